@@ -1,0 +1,64 @@
+import type { AgentConfig, Role } from "@/lib/config/schema";
+import type { Confinement, Denial } from "@/lib/process/types";
+
+/** One call of an agent, as plain JSON. */
+export interface AgentCall<R extends Role = Role> {
+  /** The executor's job id. */
+  id: string;
+  agent: AgentConfig;
+  role: R;
+  /** CHIEF_ORDER, CHIEF_PROJECT and CHIEF_RUN. */
+  about: { order: string; project: string; run: string };
+  prompt: string;
+  cwd: string;
+  /** An existing private folder. Every role may read and write it. */
+  scratch: string;
+  /** Private to one run and agent, and kept between its calls: where a CLI may store its conversation. */
+  sessionDir: string;
+  /** Applied unless the agent has `sandbox: false`. For a read-only role, `write` does not hold `cwd`. */
+  confinement: Confinement;
+  /** The allow-listed part of the owner's environment, with the agent's `env` and `passEnv` applied. */
+  env: Record<string, string>;
+  /** The conversation to go on with. If the agent no longer has it, the call starts a new one. */
+  resume?: string;
+  capUsd: number;
+  timeoutMs: number;
+  silenceMs: number;
+  logFile: string;
+  secrets: string[];
+}
+
+export type AgentEnding<Result> =
+  /** The result fits the role's schema. */
+  | { kind: "result"; result: Result }
+  /** `cause` is short and the same for the same fault: "exit 1", "no result", "unreadable result", "server error". */
+  | { kind: "crash"; cause: string; detail: string }
+  | { kind: "timeout"; limit: "wall-clock" | "silence" }
+  | { kind: "cancelled" }
+  /** The call reached `capUsd` or its turn limit, and can be resumed. */
+  | { kind: "capped" }
+  /** A usage limit. `resetsAt` is in epoch milliseconds, or null if the agent does not say. */
+  | { kind: "usage-limit"; resetsAt: number | null }
+  /** Not logged in, or billing refused. */
+  | { kind: "login"; detail: string }
+  /** The program or the sandbox is missing, so nothing ran. `detail` says how to fix it. */
+  | { kind: "not-started"; detail: string };
+
+/** A subscription's usage window. `resetsAt` is in epoch milliseconds. */
+export interface Quota {
+  utilization: number;
+  resetsAt: number;
+}
+
+export interface AgentReport<Result> {
+  ending: AgentEnding<Result>;
+  /** As the agent reports it; null where it does not. */
+  costUsd: number | null;
+  /** Whether `costUsd` includes the earlier calls of the resumed conversation. */
+  costIsCumulative: boolean;
+  /** The conversation that a later call can resume. */
+  session: string | null;
+  /** Empty unless the agent runs on a subscription. */
+  quotas: Quota[];
+  denials: Denial[];
+}

@@ -1,0 +1,136 @@
+import { z } from "zod";
+import { notifySchema } from "./notify";
+import { duration, envMap, flag, httpUrl, limit, listOf, spanOr, text } from "./values";
+
+const whole = z.int("expected a whole number").min(1, "expected 1 or more");
+const dollars = z.number("expected an amount in USD, such as 10").positive("expected an amount above zero");
+
+/** YAML reads the shell commands `true` and `false` as switches. */
+const command = z.preprocess((value) => (typeof value === "boolean" ? String(value) : value), text);
+/** A command that can be left out. `deploy: true` says nothing about how, so it is refused. */
+const optionalCommand = z
+  .preprocess((value) => (value === false || /^(none|no)$/i.test(String(value)) ? undefined : value), text.optional())
+  .optional();
+
+const insideRepo = text.refine(
+  (path) => !/^[/~]/.test(path) && !path.split("/").includes(".."),
+  "expected a path inside the repo",
+);
+
+const probe = z
+  .strictObject({
+    url: httpUrl.optional(),
+    file: text.optional(),
+    status: z.int().min(100).max(599).optional(),
+    contains: z.union([text, z.number().transform(String)], 'expected text in quotes, such as "{commit}"').optional(),
+  })
+  .refine((value) => (value.url === undefined) !== (value.file === undefined), "expected either url or file")
+  .refine((value) => value.status === undefined || value.url !== undefined, "status goes with url");
+
+const agent = z
+  .strictObject({
+    type: z.enum(["claude", "codex", "opencode", "command"]),
+    command: listOf(z.union([z.string(), z.number().transform(String)])),
+    bin: text.optional(),
+    model: text.optional(),
+    env: envMap,
+    passEnv: listOf(text),
+    sandbox: flag.default(true),
+    /** Hosts that the agent's own process may reach where Chief confines the whole process. */
+    network: listOf(text),
+    allowRead: listOf(text),
+  })
+  .refine((value) => value.type !== "command" || value.command.length > 0 || value.bin !== undefined, {
+    message: "a command agent needs command, such as [node, /path/to/agent.js]",
+  });
+
+export const ROLES = [
+  "builder",
+  "reviewer",
+  "release-reviewer",
+  "advisor",
+  "planner",
+  "plan-reviewer",
+  "test-reviewer",
+  "security-reviewer",
+] as const;
+export type Role = (typeof ROLES)[number];
+
+const roles = z.partialRecord(z.enum(ROLES), text).default({});
+
+export const projectSchema = z.strictObject({
+  path: text.optional(),
+  /** Leaves a repo under `roots` out. */
+  ignore: flag.default(false),
+  branch: text.optional(),
+  status: text.optional(),
+  setup: command.optional(),
+  copy: listOf(insideRepo),
+  check: command.transform((value) => (value.toLowerCase() === "none" ? "none" : value)).optional(),
+  briefing: z.string().optional(),
+  protect: listOf(text),
+  network: listOf(text),
+  allowRead: listOf(text),
+  allowWrite: listOf(text),
+  sandbox: flag.default(true),
+  builder: text.optional(),
+  reviewer: text.optional(),
+  roles,
+  push: flag.default(false),
+  deploy: optionalCommand,
+  deployCopy: listOf(insideRepo),
+  rollback: optionalCommand,
+  acceptWithin: duration.prefault("2m"),
+  accept: listOf(probe),
+});
+
+const projectName = z
+  .string()
+  .regex(/^[^/\\\p{Cc}]+$/u, "a project's name has no slash")
+  .refine((name) => name !== "." && name !== "..", "not a usable name");
+
+export const configSchema = z.strictObject({
+  roots: listOf(text),
+  port: z.int("expected a port number").min(0).max(65535).default(4747),
+  heartbeat: httpUrl.optional(),
+  dispatch: z
+    .strictObject({
+      schedule: text.default("*/5 * * * *"),
+      window: spanOr("always").prefault("22:00-07:00"),
+      perCycle: whole.default(3),
+      concurrency: whole.default(3),
+      timeout: limit.prefault("30m"),
+      deadline: limit.prefault("2h"),
+      silence: limit.prefault("10m"),
+      rounds: whole.default(3),
+      settle: duration.prefault("5m"),
+      approvalDays: z.number().positive("expected a number of days above zero").default(7),
+    })
+    .prefault({}),
+  budget: z
+    .strictObject({
+      perOrder: dollars.default(10),
+      perDay: dollars.default(100),
+      perCall: dollars.default(3),
+      quotaReserve: z.number().min(0).lt(1, "expected a share below 1, such as 0.1").default(0.1),
+    })
+    .prefault({}),
+  builder: text.default("claude"),
+  reviewer: text.default("claude"),
+  roles,
+  agents: z
+    .record(z.string(), agent)
+    .default({})
+    .transform((agents): Record<string, AgentConfig> => {
+      const builtIn = (["claude", "codex", "opencode"] as const).map((type) => [type, agent.parse({ type })]);
+      return { ...Object.fromEntries(builtIn), ...agents };
+    }),
+  notify: notifySchema.prefault({}),
+  projects: z.record(projectName, projectSchema).default({}),
+});
+
+/** Durations are milliseconds. `loadConfig` makes every path outside a repo absolute. */
+export type Config = z.infer<typeof configSchema>;
+export type ProjectConfig = z.infer<typeof projectSchema>;
+export type AgentConfig = z.infer<typeof agent>;
+export type Probe = z.infer<typeof probe>;

@@ -1,0 +1,54 @@
+import { HOUR } from "@/lib/text/duration";
+
+/** A daily span of local time, in minutes after midnight. It may cross midnight. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+export function parseSpan(text: string): Span | null {
+  const match = /^(\d{1,2})(?::([0-5]\d))?\s*[-–—]\s*(\d{1,2})(?::([0-5]\d))?$/.exec(text.trim());
+  if (!match) return null;
+  const from = Number(match[1]) * 60 + Number(match[2] ?? 0);
+  const to = Number(match[3]) * 60 + Number(match[4] ?? 0);
+  return from < 1440 && to <= 1440 && from !== to % 1440 ? { from, to: to % 1440 } : null;
+}
+
+export function formatSpan(span: Span): string {
+  return `${formatClock(span.from)}–${formatClock(span.to)}`;
+}
+
+export function formatClock(minutes: number): string {
+  return `${String(Math.floor(minutes / 60)).padStart(2, "0")}:${String(minutes % 60).padStart(2, "0")}`;
+}
+
+/** The latest moment, not after `now`, at which the local clock showed `minutes`. */
+export function lastAt(minutes: number, now: number): number {
+  const date = new Date(now);
+  const on = (days: number) =>
+    new Date(date.getFullYear(), date.getMonth(), date.getDate() + days, 0, minutes).getTime();
+  return on(0) <= now ? on(0) : on(-1);
+}
+
+/** The first moment after `now` at which the local clock shows `minutes`. */
+export function nextAt(minutes: number, now: number): number {
+  // 26 hours reach the next day's time even when the clocks change in between.
+  return lastAt(minutes, lastAt(minutes, now) + 26 * HOUR);
+}
+
+export function inSpan(span: Span, now: number): boolean {
+  return lastAt(span.from, now) > lastAt(span.to, now);
+}
+
+export type Window = Span | "always";
+
+export function inWindow(window: Window, now: number): boolean {
+  return window === "always" || inSpan(window, now);
+}
+
+/** The most recent night that has ended. A window that is always open has the default night. */
+export function lastNight(window: Window, now: number): { start: number; end: number } {
+  const span = window === "always" ? { from: 22 * 60, to: 7 * 60 } : window;
+  const end = lastAt(span.to, now);
+  return { start: lastAt(span.from, end), end };
+}

@@ -1,0 +1,22 @@
+export const ARTS = ["autonomous", "dialog", "decision"] as const;
+export type Art = (typeof ARTS)[number];
+
+export const PRIOS = ["high", "medium", "low"] as const;
+export type Prio = (typeof PRIOS)[number];
+
+export type OrderState = "open" | "held" | "approved" | "running" | "waiting" | "needs-you" | "done" | "dropped";
+
+/** Every field but title, art and prio, as written, under its lower-case name. Unknown ones are kept too. */
+export type Fields = Record<string, string>;
+
+/** An order as a file or a form gives it. */
+export interface OrderDraft {
+  slug: string;
+  title: string;
+  body: string;
+  art: Art;
+  prio: Prio;
+  fields: Fields;
+  /** What was unclear in the source, and how it was read. */
+  notes: string[];
+}

@@ -1,0 +1,68 @@
+/** What confined work may touch. Paths are absolute. */
+export interface Confinement {
+  /** Hidden from the work, except for what `read` and `write` open again. */
+  hide: string[];
+  read: string[];
+  write: string[];
+  /** Stays read-only even inside `write`. */
+  readOnly: string[];
+  /** Hosts that it may reach. */
+  network: string[];
+}
+
+/** Plain JSON, so that an executor can live on another machine. */
+export interface Job {
+  /** Recorded before the job starts and carried by all its processes, so that they can be found after a crash. */
+  id: string;
+  argv: string[];
+  cwd: string;
+  /** The whole environment: nothing is inherited. */
+  env: Record<string, string>;
+  stdin?: string;
+  /** Output goes here, masked and capped. */
+  logFile: string;
+  /** Masked in the log and in the result. */
+  secrets: string[];
+  /** Limits count time awake only. */
+  timeoutMs: number;
+  silenceMs?: number;
+  /** `scratch` is the job's private folder. Without this the job runs unconfined. */
+  sandbox?: { confinement: Confinement; scratch: string };
+}
+
+export type Ending =
+  | { kind: "exit"; code: number }
+  | { kind: "signal"; signal: string }
+  | { kind: "timeout" }
+  | { kind: "silence" }
+  | { kind: "cancelled" }
+  /** No such program, or no working sandbox: nothing ran. `message` says how to fix it. */
+  | { kind: "not-started"; message: string };
+
+/** Something the sandbox refused, in the shape of the one project setting that would allow it. */
+export interface Denial {
+  setting: "network" | "allowRead" | "allowWrite";
+  value: string;
+}
+
+export interface JobResult {
+  ending: Ending;
+  /** The last few kilobytes of stdout and stderr, masked. */
+  output: string;
+  denials: Denial[];
+}
+
+export interface RunningJob {
+  /** Settles once every process of the job is gone. */
+  result: Promise<JobResult>;
+  cancel(): void;
+}
+
+export interface Executor {
+  /** `onLine` gets each line of stdout, unmasked. */
+  start(job: Job, onLine?: (line: string) => void): RunningJob;
+  /** The ids of the job's live processes, also of a job that an earlier dispatcher started. */
+  inspect(id: string): Promise<number[]>;
+  /** Ends them all and waits until they are gone. */
+  cancel(id: string): Promise<void>;
+}

@@ -1,0 +1,22 @@
+import { spawn } from "node:child_process";
+import type { Env } from "@/lib/home/paths";
+import { SECOND } from "@/lib/text/duration";
+
+/** Some openers stay for as long as the browser does. One that has not failed by now has worked. */
+const PATIENCE = 2 * SECOND;
+
+/** Opens a link in `$BROWSER` or the default browser. False if that failed, as it does over SSH. Never rejects. */
+export function openBrowser(url: string, env: Env): Promise<boolean> {
+  const opener = env.BROWSER || (process.platform === "darwin" ? "open" : "xdg-open");
+  const child = spawn(opener, [url], { env: env as NodeJS.ProcessEnv, stdio: "ignore", detached: true });
+  child.unref();
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, PATIENCE, true);
+    const settle = (opened: boolean) => {
+      clearTimeout(timer);
+      resolve(opened);
+    };
+    child.once("error", () => settle(false));
+    child.once("exit", (code) => settle(code === 0));
+  });
+}

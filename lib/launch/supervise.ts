@@ -1,0 +1,52 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Env } from "@/lib/home/paths";
+import { MINUTE, SECOND } from "@/lib/text/duration";
+
+const FIRST_DELAY = SECOND / 4;
+const LONGEST_DELAY = MINUTE;
+/** Time for the dispatcher to stop its agents and commit their work. */
+export const STOP_GRACE = 30 * SECOND;
+
+export type Worker = { process: ChildProcess; ended: Promise<string> };
+
+/** Starts a child that ends on `signal`. It also sees its IPC channel close if the launcher is killed outright. */
+export function startWorker(entry: string, cwd: string, env: Env, signal: AbortSignal): Worker {
+  const child = fork(entry, {
+    cwd,
+    env: env as NodeJS.ProcessEnv,
+    // V8 would let the young generation grow to 48 MB, which a mostly idle process never gives back.
+    execArgv: ["--max-semi-space-size=2"],
+    // Stdout is kept for the sign-in link.
+    stdio: ["ignore", 2, 2, "ipc"],
+  });
+  let force: NodeJS.Timeout | undefined;
+  const stop = () => {
+    child.kill("SIGTERM");
+    force = setTimeout(() => child.kill("SIGKILL"), STOP_GRACE);
+  };
+  if (signal.aborted) stop();
+  else signal.addEventListener("abort", stop);
+  const ended = new Promise<string>((resolve) => {
+    child.once("exit", (code, killedBy) => resolve(killedBy ?? `exit code ${code}`));
+    child.on("error", (error) => resolve(error.message));
+  }).finally(() => {
+    signal.removeEventListener("abort", stop);
+    clearTimeout(force);
+  });
+  return { process: child, ended };
+}
+
+/** Starts a worker again whenever it ends, ever more slowly while it keeps dying young. Returns once it is stopped. */
+export async function supervise(first: Worker, restart: (cause: string) => Worker, signal: AbortSignal): Promise<void> {
+  let worker = first;
+  for (let delay = FIRST_DELAY; ; delay = Math.min(delay * 2, LONGEST_DELAY)) {
+    const started = Date.now();
+    const cause = await worker.ended;
+    if (Date.now() - started > LONGEST_DELAY) delay = FIRST_DELAY;
+    // Ctrl-C reaches a child and the launcher in either order, so a death counts only after the pause.
+    await sleep(delay, undefined, { signal }).catch(() => {});
+    if (signal.aborted) return;
+    worker = restart(cause);
+  }
+}

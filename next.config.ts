@@ -1,0 +1,20 @@
+import type { NextConfig } from "next";
+
+const config: NextConfig = {
+  output: "standalone",
+  agentRules: false,
+  poweredByHeader: false,
+  // On loopback compression only costs time, and it holds back server-sent events.
+  compress: false,
+  images: { unoptimized: true },
+  // Otherwise the proxy sees, and redirects to, "localhost" where the browser said 127.0.0.1.
+  skipProxyUrlNormalize: true,
+  serverExternalPackages: ["better-sqlite3", "@anthropic-ai/sandbox-runtime"],
+  // A lockfile further up would make Next take that folder for the project.
+  outputFileTracingRoot: import.meta.dirname,
+  outputFileTracingExcludes: { "*": ["./dist/**", "./test-results/**"] },
+  // `npm run lint` checks the types.
+  typescript: { ignoreBuildErrors: true, tsconfigPath: "tsconfig.next.json" },
+};
+
+export default config;

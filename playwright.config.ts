@@ -1,0 +1,19 @@
+import { defineConfig } from "@playwright/test";
+import { BROWSER_FLAGS, findBrowser } from "./scripts/browser.js";
+
+export default defineConfig({
+  testDir: "e2e",
+  testMatch: "**/*.spec.ts",
+  workers: 1,
+  retries: 0,
+  reporter: "list",
+  forbidOnly: Boolean(process.env.CI),
+  // Tests wait on real processes. These limits only end a hang.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  use: {
+    browserName: "chromium",
+    launchOptions: { executablePath: findBrowser(), args: BROWSER_FLAGS },
+    screenshot: "only-on-failure",
+  },
+});

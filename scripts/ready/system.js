@@ -1,0 +1,22 @@
+import { findBrowser, onPath } from "../browser.js";
+import { Failure } from "../checkout.js";
+
+/** What the tests need and npm cannot install. A Mac's sandbox is built in, so it lacks no package for that. */
+const NEEDS = [
+  { find: findBrowser, debian: "chromium", mac: "google-chrome" },
+  { find: () => onPath("git"), debian: "git", mac: "git" },
+  { find: () => onPath("git-lfs"), debian: "git-lfs", mac: "git-lfs" },
+  { find: () => onPath("rg"), debian: "ripgrep", mac: "ripgrep" },
+  { find: () => onPath("bwrap"), debian: "bubblewrap", mac: null },
+  { find: () => onPath("socat"), debian: "socat", mac: null },
+];
+
+export function requireSystemPackages() {
+  const mac = process.platform === "darwin";
+  const missing = NEEDS.filter((need) => !need.find()).flatMap((need) => (mac ? need.mac : need.debian) ?? []);
+  if (missing.length === 0) return;
+  const command = `${mac ? "brew install" : "sudo apt-get install -y"} ${missing.join(" ")}`;
+  throw new Failure(
+    `The tests need programs that npm cannot install. Run this, then "npm test" again:\n\n  ${command}\n`,
+  );
+}

@@ -1,0 +1,92 @@
+import { type Document, isPair, isScalar, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
+import { ChiefError, messageOf } from "@/lib/errors";
+import { clip } from "@/lib/text/words";
+import { MAX_CONFIG_BYTES } from "./file";
+
+export interface Source {
+  document: Document;
+  lineAt(offset: number): number;
+}
+
+/** Parses the YAML, and refuses what YAML would read differently from how it was meant. */
+export function readDocument(written: string): Source {
+  if (Buffer.byteLength(written) > MAX_CONFIG_BYTES) {
+    throw new ChiefError("config", `config.yaml is too large: the limit is ${MAX_CONFIG_BYTES / 1024} KB.`);
+  }
+  const text = written.replace(/\r\n?/g, "\n").replace(/^\uFEFF/, "");
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, stringKeys: true, prettyErrors: false });
+  const lineAt = (offset: number) => lineCounter.linePos(offset).line;
+  const lineText = (offset: number) => text.split("\n")[lineAt(offset) - 1] ?? "";
+  const refuse = (offset: number, message: string): never => {
+    // Only the key is quoted: the value may be a secret, and messages travel.
+    const key = /^[\s-]*([^\s:#]+)\s*:/.exec(lineText(offset))?.[1];
+    throw new ChiefError("config", `config.yaml, line ${lineAt(offset)}: ${key ? `${clip(key, 60)}: ` : ""}${message}`);
+  };
+
+  visit(document, {
+    Value(_, node) {
+      if (!node.tag || node.tag.startsWith("tag:yaml.org,2002:")) return;
+      refuse(node.range?.[0] ?? 0, 'YAML reads a leading "!" as a tag and drops it. Put the whole value in quotes.');
+    },
+    Alias(_, node) {
+      if (node.resolve(document)) return;
+      refuse(node.range?.[0] ?? 0, 'YAML reads a leading "*" as a reference. Put the whole value in quotes.');
+    },
+  });
+  const [error] = document.errors;
+  if (error) refuse(error.pos[0], explain(error));
+  return { document, lineAt };
+}
+
+function explain(error: YAMLError): string {
+  switch (error.code) {
+    case "DUPLICATE_KEY":
+      return "this key is given twice. Keep one.";
+    case "TAB_AS_INDENT":
+      return "the line is indented with a tab. Use spaces.";
+    case "MULTIPLE_DOCS":
+      return 'a second YAML document starts here. Remove the "---".';
+    case "BLOCK_AS_IMPLICIT_KEY":
+      return 'not valid YAML. Check the indentation here and on the next line, and put a value that holds ": " in quotes.';
+    default:
+      return `not valid YAML (${clip(error.message, 120)}). Check the indentation, brackets and quotes.`;
+  }
+}
+
+/** Keys that hold text which may look like a number: `contains: 1.10` is not 1.1. */
+const TEXT_KEYS = ["branch", "model", "contains", "command", "briefing"];
+/** Maps whose keys the owner chooses. */
+const OPEN_MAPS = ["agents", "env", "roles"];
+
+/** The document as plain data for the schema. Empty list items are taken out of the document too, to keep positions. */
+export function toData({ document }: Source): unknown {
+  visit(document, {
+    Scalar(position, node, ancestors) {
+      if (position === "key") return undefined;
+      const [key = "", parent] = ancestors
+        .flatMap((pair) => (isPair(pair) && isScalar(pair.key) ? [String(pair.key.value)] : []))
+        .reverse();
+      const inList = typeof position === "number";
+      if (node.source === "~" && (inList || key === "roots")) node.value = "~";
+      if (typeof node.value === "number" && (TEXT_KEYS.includes(key) || parent === "env")) node.value = node.source;
+      return inList && node.value === null ? visit.REMOVE : undefined;
+    },
+  });
+  try {
+    return withoutEmpty(document.toJS(), []) ?? {};
+  } catch (error) {
+    throw new ChiefError("config", `config.yaml: its references cannot be resolved (${messageOf(error)}).`);
+  }
+}
+
+function withoutEmpty(value: unknown, path: string[]): unknown {
+  const isProject = path.length === 2 && path[0] === "projects";
+  if (value === null) return isProject ? {} : undefined;
+  if (typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map((item) => withoutEmpty(item, [...path, ""]));
+  const entries = Object.entries(value).map(([key, item]) => [key, withoutEmpty(item, [...path, key])]);
+  // Elsewhere the key stays, so that a misspelt one is reported even without a value.
+  const open = !isProject && OPEN_MAPS.includes(path.at(-1) ?? "");
+  return Object.fromEntries(open ? entries.filter(([, item]) => item !== undefined) : entries);
+}

@@ -1,0 +1,23 @@
+/** Control characters, and the invisible ones that could make an approved text read differently from how it looks. */
+const UNSEEN = /[^\P{Cc}\n\t]|[\uFEFF\u202D\u202E\u{E0000}-\u{E007F}]/gu;
+
+/** One kind of line end, NFC, no trailing spaces and no empty lines around the text. Indentation stays. */
+export function normalizeBody(text: string): string {
+  return normalizeLines(text).join("\n").replace(/^\n+/, "").trimEnd();
+}
+
+/** As `normalizeBody`, on one line. */
+export function normalizeTitle(text: string): string {
+  return normalizeBody(text).replace(/\s+/g, " ").trim();
+}
+
+/** Keeps the empty lines, so that messages can name a line. */
+export function normalizeLines(text: string): string[] {
+  return text
+    .replace(/\r\n?|[\v\f\u0085\u2028\u2029]/g, "\n")
+    .replace(UNSEEN, "")
+    .replace(/\p{Cs}/gu, "\uFFFD")
+    .normalize("NFC")
+    .split("\n")
+    .map((line) => line.trimEnd());
+}

@@ -20,3 +20,88 @@ export function blockAt(lines: string[], start: number): { end: number; closed: 
   }
   return { end: lines.length - 1, closed: false };
 }
+
+export type Line = { number: number; indent: number; raw: string } & (
+  | { kind: "heading"; level: number; text: string }
+  /** `box` is what stands in a leading `[ ]`, trimmed; null without one. */
+  | { kind: "item"; text: string; box: string | null }
+  | { kind: "row"; cells: string[]; header: boolean }
+  | { kind: "text"; text: string }
+  /** A whole fenced block. */
+  | { kind: "code"; closed: boolean }
+  | { kind: "blank" }
+);
+
+const ITEM =
+  /^(?:([-*+•◦▪‣–—](?:\s+|$|(?=\[))|[•・]|-(?=\p{L})|\d{1,4}[.)](?:\s+|$)|\d{1,4}、))?(?:\[(\s*[^\]\s]?\uFE0F?\s*)\](?![(:[])\s*)?/u;
+
+/** Front matter, and the lines after it. */
+export function splitFrontMatter(lines: string[]): { matter: string; start: number } {
+  const first = lines.findIndex(Boolean);
+  const opens = lines[first] === "---" && /^[\p{L}_][^:]*:/u.test(lines[first + 1] ?? "");
+  const end = opens ? lines.findIndex((line, at) => at > first && /^(---|\.\.\.)$/.test(line)) : -1;
+  return end < 0 ? { matter: "", start: 0 } : { matter: lines.slice(first + 1, end).join("\n"), start: end + 1 };
+}
+
+/** Says what each line is. Front matter, comments and rules count as blank. The lines have no trailing spaces. */
+export function classify(lines: string[]): Line[] {
+  const result: Line[] = [];
+  for (let at = splitFrontMatter(lines).start; at < lines.length; at++) {
+    const raw = lines[at] ?? "";
+    const text = raw.trimStart();
+    const indent = raw.slice(0, raw.length - text.length).replaceAll("\t", "    ").length;
+    const place = { number: at + 1, indent, raw };
+    const previous = result.at(-1);
+    const block = blockAt(lines, at);
+    if (block) {
+      const whole = lines.slice(at, block.end + 1).join("\n");
+      const hidden = text.startsWith("<!--") && block.closed;
+      result.push(hidden ? { ...place, raw: "", kind: "blank" } : { ...place, raw: whole, kind: "code", ...block });
+      at = block.end;
+    } else if (
+      previous?.kind === "text" &&
+      /^(={2,}|-{3,})$/.test(text) &&
+      (result.at(-2)?.kind ?? "blank") !== "text"
+    ) {
+      result[result.length - 1] = { ...previous, kind: "heading", level: text.startsWith("=") ? 1 : 2 };
+    } else if (previous && /^[|:\s-]+$/.test(text) && text.includes("|") && text.includes("--")) {
+      result[result.length - 1] = { ...previous, kind: "row", cells: cellsOf(previous.raw), header: true };
+    } else if (text.startsWith("|") || (previous?.kind === "row" && text.includes("|"))) {
+      result.push({ ...place, kind: "row", cells: cellsOf(text), header: false });
+    } else {
+      result.push({ ...place, ...classifyText(text) });
+    }
+  }
+  return result;
+}
+
+function classifyText(text: string) {
+  if (/^([-*_=]\s*){3,}$|^<!--.*-->$|^$/.test(text)) return { kind: "blank" } as const;
+  // "#12 is fixed" is a reference, and "##Next" a heading in a hurry.
+  const [, marks, title = ""] = /^(#{1,6})(?:\s+|$|(?=\p{L}))(.*)$/u.exec(text) ?? [];
+  if (marks) return { kind: "heading", level: marks.length, text: title.replace(/ #+$/, "") } as const;
+  const [lead = "", , box] = ITEM.exec(text) ?? [];
+  if (lead) return { kind: "item", text: text.slice(lead.length), box: box?.trim() ?? null } as const;
+  return { kind: "text", text } as const;
+}
+
+function cellsOf(row: string): string[] {
+  const inner = row.trim().replace(/^\||(?<!\\)\|$/g, "");
+  return inner.split(/(?<!\\)\|/).map((cell) => cell.trim().replaceAll("\\|", "|"));
+}
+
+/** One line without its Markdown marks. Code keeps its text, and so do `snake_case` and `2 * 3`. */
+export function plainText(markdown: string): string {
+  const code: string[] = [];
+  return markdown
+    .replace(/`([^`]+)`/g, (_, text: string) => `\0${code.push(text) - 1}\0`)
+    .replace(/<!--.{0,500}?-->|!\[[^\]]{0,200}\]\([^)]{0,500}\)/g, "")
+    .replace(/\[([^\]]{0,300})\]\([^)]{0,500}\)/g, "$1")
+    .replace(/<(https?:[^>\s]{1,500})>/g, "$1")
+    .replace(/\*\*(\S.{0,500}?)\*\*/g, "$1")
+    .replace(/(?<![\p{L}\p{N}*_/\\])([*_]{1,2})(?=[^\s*_./])(.{0,500}?[^\s\\])\1(?![\p{L}\p{N}*_]|\.\p{L})/gu, "$2")
+    .replace(/\\([*_#[\]`])/g, "$1")
+    .replace(/\0(\d+)\0/g, (_, index) => code[Number(index)] ?? "")
+    .replace(/\s+/g, " ")
+    .trim();
+}

@@ -1,0 +1,123 @@
+import { readdirSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Config } from "@/lib/config/schema";
+import { errorCode, messageOf } from "@/lib/errors";
+import type { Home } from "@/lib/home/paths";
+import { listOf } from "@/lib/text/words";
+import { looksLikeRepo, parentRepo, realPath } from "./repo-folder";
+
+export interface FoundProject {
+  name: string;
+  /** With links resolved. Empty for a configured name that matches no repo. */
+  path: string;
+  problem: string | null;
+}
+
+/** The projects that the config describes, by name. It looks at folders only, and starts no git. */
+export function discoverProjects(config: Config, home: Home): FoundProject[] {
+  const entries = Object.entries(config.projects).map(([name, { path, ignore }]) => ({
+    name,
+    ignore,
+    path: path && realPath(path),
+  }));
+  const projects: FoundProject[] = [];
+  for (const { name, path, ignore } of entries) {
+    if (path && !ignore) projects.push({ name, path, problem: pathProblem(name, path, projects, home) });
+  }
+
+  const configured = new Set(entries.map(({ path }) => path));
+  const ignored = new Set(entries.filter(({ path, ignore }) => ignore && !path).map(({ name }) => name));
+  const candidates = reposUnder(config.roots).filter(({ path }) => !isChiefs(path, home));
+  const known = new Set([...configured, ...candidates.map(({ path }) => path)]);
+  const found = candidates.filter(
+    ({ name, path }) => !configured.has(path) && !ignored.has(name) && !known.has(parentRepo(path) ?? "."),
+  );
+
+  const all = [...projects, ...found];
+  const taken = new Set([...entries, ...found].map(({ name }) => fold(name)));
+  for (const repo of found) {
+    const namesakes = all.filter((other) => other !== repo && fold(other.name) === fold(repo.name));
+    projects.push(namesakes.length > 0 ? setApart(repo, namesakes, taken) : repo);
+  }
+
+  for (const { name, ignore } of entries) {
+    if (ignore || projects.some((project) => project.name === name)) continue;
+    // Settings under a slightly different name must not be lost in silence: they may hold the repo's limits.
+    const near = candidates.filter((repo) => fold(repo.name) === fold(name)).map(({ path }) => path);
+    const cause = near.length > 0 ? `It could mean ${listOf(near)}` : `No repo under roots is named "${name}"`;
+    projects.push({ name, path: "", problem: `${cause}. Set projects.${name}.path in config.yaml.` });
+  }
+  return projects.sort((a, b) => (fold(a.name) < fold(b.name) ? -1 : 1));
+}
+
+export function rootProblems(config: Config): string[] {
+  return config.roots.flatMap((root) => {
+    try {
+      readdirSync(root);
+      return [];
+    } catch (error) {
+      const cause = ROOT_CAUSES[errorCode(error) ?? ""] ?? `cannot be read (${messageOf(error)})`;
+      return [`The root ${root} ${cause}, so no project in it is listed. Fix that, or change roots in config.yaml.`];
+    }
+  });
+}
+
+const ROOT_CAUSES: Record<string, string> = { ENOENT: "does not exist", ENOTDIR: "is not a folder" };
+
+function reposUnder(roots: string[]): FoundProject[] {
+  const folders = roots.flatMap((root) => [root, ...children(root)]).filter(looksLikeRepo);
+  const byPath = new Map<string, FoundProject>();
+  for (const folder of folders) {
+    const path = realPath(folder);
+    // A repo's own name wins over a link's, so that adding a link renames nothing.
+    if (byPath.has(path) && basename(folder) !== basename(path)) continue;
+    byPath.set(path, { name: nameOf(folder), path, problem: null });
+  }
+  return [...byPath.values()];
+}
+
+function children(root: string): string[] {
+  try {
+    const names = readdirSync(root).filter((name) => name !== ".git");
+    return names.sort().map((name) => join(root, name));
+  } catch {
+    // `rootProblems` reports it.
+    return [];
+  }
+}
+
+function pathProblem(name: string, path: string, earlier: FoundProject[], home: Home): string | null {
+  if (isChiefs(path, home)) return `${path} is Chief's own. Set projects.${name}.path to your repo in config.yaml.`;
+  const twin = earlier.find((project) => project.path === path);
+  if (!twin) return null;
+  return `${path} is already the project "${twin.name}". Remove one of the two from config.yaml.`;
+}
+
+/** Giving the name to whichever came first would hand its orders to the other repo when the roots change. */
+function setApart(repo: FoundProject, namesakes: FoundProject[], taken: Set<string>): FoundProject {
+  const wanted = `${repo.name}@${nameOf(dirname(repo.path))}`;
+  let name = wanted;
+  for (let n = 2; taken.has(fold(name)); n++) name = `${wanted}-${n}`;
+  taken.add(fold(name));
+  const others = listOf(namesakes.map(({ path }) => path));
+  return {
+    name,
+    path: repo.path,
+    problem: `${repo.path} has the same name as ${others}. In config.yaml, give it a name of its own under projects, with its path.`,
+  };
+}
+
+function isChiefs(path: string, home: Home): boolean {
+  return path === home.root || [home.ledger, home.work].some((own) => `${path}/`.startsWith(`${own}/`));
+}
+
+function nameOf(folder: string): string {
+  return basename(folder)
+    .normalize("NFC")
+    .replace(/[\\\p{Cc}]/gu, "-");
+}
+
+/** Each project has a ledger file, and macOS does not tell Shop.md from shop.md. */
+function fold(name: string): string {
+  return name.toLowerCase();
+}

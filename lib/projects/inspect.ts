@@ -1,0 +1,56 @@
+import { lstatSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { ProjectConfig } from "@/lib/config/schema";
+import { ChiefError, messageOf } from "@/lib/errors";
+import type { Env } from "@/lib/home/paths";
+import { clip } from "@/lib/text/words";
+import type { FoundProject } from "./discover";
+import { readGitState } from "./git-state";
+import { newestHandoff } from "./handoff";
+import { looksBare } from "./repo-folder";
+import { NO_STATUS, readStatus } from "./status/read";
+import { suggestCommands } from "./suggest";
+import type { ProjectScan } from "./types";
+
+/** Looks at one project. It never throws, and never writes to the repo. */
+export async function inspectProject(found: FoundProject, settings: ProjectConfig, env: Env): Promise<ProjectScan> {
+  const { name, path } = found;
+  // An empty path would mean the folder that Chief was started in.
+  const files = path
+    ? { status: readStatus(path, settings.status), suggested: suggestCommands(path), handoff: newestHandoff(path) }
+    : { status: NO_STATUS, suggested: { setup: null, check: null }, handoff: null };
+  const scan = { name, path, branch: null, git: null, ...files };
+  try {
+    const problem = found.problem ?? folderProblem(found);
+    if (problem) return { ...scan, problem };
+    return { ...scan, ...(await readGitState(found, settings.branch, env)), problem: null };
+  } catch (error) {
+    return { ...scan, problem: explain(error, path) };
+  }
+}
+
+function folderProblem({ name, path }: FoundProject): string | null {
+  const setPath = `projects.${name}.path in config.yaml`;
+  const stat = statSync(path, { throwIfNoEntry: false });
+  if (!stat) return `${path} does not exist. Restore it, or correct ${setPath}.`;
+  if (!stat.isDirectory()) return `${path} is not a folder. Correct ${setPath}.`;
+  if (lstatSync(join(path, ".git"), { throwIfNoEntry: false })) return null;
+  if (looksBare(path)) return bare(path);
+  return `${path} is not a git repo. Run "git init" there and commit, or set ${setPath} to the top folder of a repo.`;
+}
+
+function bare(path: string): string {
+  return `${path} is a bare repo, with no files to work on. Clone it, and make the clone the project.`;
+}
+
+function explain(error: unknown, path: string): string {
+  if (error instanceof ChiefError) return error.message;
+  const message = messageOf(error).trim();
+  if (/spawn git ENOENT/.test(message)) return "Git was not found on the PATH. Install git, then restart Chief.";
+  if (/must be run in a work tree/.test(message)) return bare(path);
+  if (/dubious ownership/.test(message)) {
+    return `${path} belongs to another user, so git will not read it. Change its owner, or add it to git's safe.directory.`;
+  }
+  const cause = clip(message.split("\n")[0] ?? "", 200);
+  return `Git cannot read ${path} (${cause}). Run "git status" there to see why, then repair the repo or clone it again.`;
+}

@@ -1,0 +1,39 @@
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { readTextFile } from "@/lib/text/read-file";
+
+/** The path with links resolved, or as given if it does not exist. */
+export function realPath(path: string): string {
+  try {
+    // The native call also gives the letter case that is on disk, which git reports too.
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
+
+/** True for broken and bare repos too: they are listed with their problem. */
+export function looksLikeRepo(path: string): boolean {
+  try {
+    return lstatSync(join(path, ".git"), { throwIfNoEntry: false }) !== undefined || looksBare(path);
+  } catch {
+    return false;
+  }
+}
+
+export function looksBare(path: string): boolean {
+  return ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)));
+}
+
+/** For a linked worktree or a submodule, the folder of the repo that it belongs to. */
+export function parentRepo(path: string): string | null {
+  try {
+    const target = /^gitdir: (.+)/.exec(readTextFile(join(path, ".git"), 8192))?.[1] ?? "";
+    const parent = /^(.+?)(?:\/\.git\/modules\/.+|(?:\/\.git|\/\.bare)?\/worktrees\/[^/]+)$/.exec(
+      resolve(path, target),
+    );
+    return parent?.[1] ? realPath(parent[1]) : null;
+  } catch {
+    return null;
+  }
+}

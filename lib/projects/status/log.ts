@@ -1,0 +1,41 @@
+import type { Line } from "@/lib/text/markdown";
+
+/**
+ * In a dated log only the newest entry is the status: the blockers of last month are gone.
+ * Sections without a date stay, and so does a date that heads a plan under "Next".
+ */
+export function withoutOldEntries(lines: Line[], isPlan: (heading: string) => boolean): Line[] {
+  const entries: { start: number; end: number; level: number; date: number }[] = [];
+  let open: (typeof entries)[number] | undefined;
+  let planLevel = Infinity;
+  for (const [at, line] of lines.entries()) {
+    if (line.kind !== "heading" || (open && line.level > open.level)) continue;
+    if (open) open.end = at;
+    open = undefined;
+    if (line.level > planLevel) continue;
+    planLevel = isPlan(line.text) ? line.level : Infinity;
+    const date = planLevel === Infinity ? dateIn(line.text) : null;
+    if (date === null) continue;
+    open = { start: at, end: lines.length, level: line.level, date };
+    entries.push(open);
+  }
+  const newest = entries.reduce((latest, { date }) => Math.max(latest, date), 0);
+  const old = new Set(entries.filter(({ date }) => date < newest).flatMap(({ start, end }) => lines.slice(start, end)));
+  return lines.filter((line) => !old.has(line));
+}
+
+const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
+
+/** A number that sorts by date. 01/02/2026 is not read, since it may be either of two days. */
+export function dateIn(heading: string): number | null {
+  const text = heading.slice(0, 200).toLowerCase();
+  const parts = (
+    /(?<year>\d{4})[-/.年년] ?(?<month>\d{1,2})[-/.月월] ?(?<day>\d{1,2})/.exec(text) ??
+    /(?<day>\d{1,2})\. ?(?<month>\d{1,2})\. ?(?<year>\d{4})/.exec(text) ??
+    /(?<day>\d{1,2})(?:st|nd|rd|th|\.)? (?<month>[a-z]{3})[a-z]*\.?,? (?<year>\d{4})/.exec(text) ??
+    /\b(?<month>[a-z]{3})[a-z]*\.? (?<day>\d{1,2})(?:st|nd|rd|th)?,? (?<year>\d{4})/.exec(text)
+  )?.groups;
+  if (!parts) return null;
+  const month = Number(parts.month) || MONTHS.indexOf(parts.month ?? "") + 1;
+  return month > 0 ? Number(parts.year) * 10_000 + month * 100 + Number(parts.day) : null;
+}

@@ -1,0 +1,53 @@
+import { normalizeLines, normalizeTitle } from "@/lib/orders/format/normalize";
+import type { ProjectStatus } from "@/lib/projects/types";
+import { meansNothing } from "@/lib/text/list-words";
+import { classify, type Line, plainText, splitFrontMatter } from "@/lib/text/markdown";
+import { clip } from "@/lib/text/words";
+import { type Entry, entriesOf, frontMatterEntries } from "./entries";
+import { dateIn, withoutOldEntries } from "./log";
+import { type Topic, topicOf } from "./topics";
+
+const MOST_SUMMARY = 400;
+const MOST_ITEM = 300;
+const MOST_ITEMS = 50;
+
+export function parseStatus(text: string): Omit<ProjectStatus, "file" | "changedAt"> {
+  const source = normalizeLines(text);
+  const lines = withoutOldEntries(classify(source), (heading) => topicOf(heading) === "next");
+  const entries = [...frontMatterEntries(splitFrontMatter(source).matter), ...entriesOf(lines)];
+  const list = (topic: Topic) => {
+    const texts = entries.filter((entry) => entry.topic === topic).map((entry) => entry.text);
+    // "In this order:" only leads in to the list.
+    const items = texts.filter((item, at) => !meansNothing(item) && !(item.endsWith(":") && at === 0 && texts[1]));
+    return [...new Set(items)].slice(0, MOST_ITEMS).map((item) => clip(item, MOST_ITEM));
+  };
+  return {
+    summary: clip(summaryOf(entries) ?? openingOf(lines), MOST_SUMMARY),
+    next: list("next"),
+    blockers: list("blockers"),
+    owner: list("owner"),
+  };
+}
+
+function summaryOf(all: Entry[]): string | undefined {
+  const entries = all.filter(({ text }) => /[^\s\p{P}]/u.test(text));
+  // "Stand: 15.11.2026" dates the file.
+  const stated = entries.filter(({ topic, text }) => topic === "summary" && !(text.length < 20 && dateIn(text)));
+  const pool = stated.length > 0 ? stated : entries.filter(({ topic }) => topic === null);
+  const [first] = pool;
+  if (!first?.listed) return first?.text;
+
+  const end = pool.findIndex(({ listed }) => !listed);
+  const items = pool.slice(0, end < 0 ? undefined : end).map(({ text }) => text);
+  const dates = items.map((item) => dateIn(item.slice(0, 20)) ?? 0);
+  if (!dates.every(Boolean)) return items.slice(0, 3).join("; ");
+  return items[dates.indexOf(dates.reduce((a, b) => Math.max(a, b)))];
+}
+
+/** For a file that says nothing of how things stand. */
+function openingOf(lines: Line[]): string {
+  const texts = lines.map((line) =>
+    normalizeTitle("text" in line ? plainText(line.text) : line.raw.replace(/```\w*/g, "")),
+  );
+  return texts.find(Boolean) ?? "";
+}

@@ -1,0 +1,23 @@
+import { isAbsolute, relative } from "node:path";
+import { messageOf } from "@/lib/errors";
+import { noteFiles, readRepoFile } from "@/lib/projects/repo-files";
+import { realPath } from "@/lib/projects/repo-folder";
+import type { ProjectStatus } from "@/lib/projects/types";
+import { parseStatus } from "./parse";
+
+export const MAX_STATUS_BYTES = 1024 * 1024;
+
+export const NO_STATUS: ProjectStatus = { summary: "", next: [], blockers: [], owner: [], file: null, changedAt: null };
+
+/** A file that cannot be read says so in the summary. It is no reason to stop the project's orders. */
+export function readStatus(repo: string, configured?: string): ProjectStatus {
+  const wanted = configured && isAbsolute(configured) ? relative(realPath(repo), realPath(configured)) : configured;
+  const file = wanted ?? noteFiles(repo, /^status\.md$/i)[0];
+  if (!file) return NO_STATUS;
+  try {
+    const { text, changedAt } = readRepoFile(repo, file, MAX_STATUS_BYTES);
+    return { ...parseStatus(text), file, changedAt };
+  } catch (error) {
+    return { ...NO_STATUS, file, summary: `The status file was not read: ${messageOf(error)}` };
+  }
+}

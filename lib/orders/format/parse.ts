@@ -25,6 +25,27 @@ export function parseOrders(text: string): OrderDraft[] {
   });
 }
 
+/** Whether the text is in the ORDER format. "## Order history" alone is not enough: a shop's to-do list has such headings. */
+export function hasOrders(text: string): boolean {
+  const lines = normalizeLines(text);
+  let named = false;
+  let listed = false;
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? "";
+    const heading = readHeading(line);
+    if (heading && readFieldLines(lines, at + 1).fields.some((field) => field.known)) return true;
+    if (heading?.capitals) return true;
+    named ||= looksLikeOrder(line);
+    listed ||= /^\s*([-*+] |\d+\. |\[.?\])/.test(line) || (!heading && line.startsWith("## "));
+    const block = blockAt(lines, at);
+    // What an open block hides is for `parseOrders` to report.
+    if (block && !block.closed) return lines.slice(at).some(looksLikeOrder) || (named && !listed);
+    if (block && runsOn(lines, at, block.end)) return true;
+    if (block) at = block.end;
+  }
+  return named && !listed;
+}
+
 function split(lines: string[]): Section[] {
   const sections: Section[] = [];
   let level = 2;

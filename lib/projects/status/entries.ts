@@ -1,138 +1,81 @@
 import { parseDocument } from "yaml";
-import { isFinished, meansFinished } from "@/lib/text/list-words";
-import { type Line, plainText } from "@/lib/text/markdown";
-import { readPair, type Topic, topicOf } from "./topics";
-
-/** A paragraph, a list item or a table row, and what the heading or label over it says that it is. */
-export interface Entry {
-  topic: Topic | null;
-  text: string;
-  /** Given as "Status: …", not merely under such a heading. */
-  labelled: boolean;
-  listed: boolean;
-}
+import { plainText } from "@/lib/text/markdown";
+import type { Block, Passage } from "./passages";
+import { rowEntries } from "./table";
+import { type Entry, isList, readPair, type Topic, topicOf } from "./topics";
 
 export function frontMatterEntries(matter: string): Entry[] {
   let data: unknown;
   try {
-    data = parseDocument(matter, { schema: "failsafe", uniqueKeys: false }).toJS();
+    data = parseDocument(matter, { schema: "failsafe", uniqueKeys: false, logLevel: "silent" }).toJS();
   } catch {
     return [];
   }
   return Object.entries(data ?? {}).flatMap(([key, value]) => {
     const topic = topicOf(key.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
     const texts = [value].flat().filter((text) => typeof text === "string");
-    return topic ? texts.map((text) => ({ topic, text: plainText(text), labelled: true, listed: false })) : [];
+    return topic ? texts.map((text) => ({ topic, text: plainText(text), listed: false })) : [];
   });
 }
 
-export function entriesOf(lines: Line[]): Entry[] {
+/** Gives each block the topic of its own label, or else of the heading over it. */
+export function entriesOf(blocks: Block[], outer: Topic | null = null): Entry[] {
   const entries: Entry[] = [];
   const headings: { level: number; topic: Topic | null }[] = [];
-  /** A line such as "Next:" heads what follows it, like a heading. */
-  let label: { topic: Topic | null; indent: number; used: boolean } | undefined;
-  /** The entry that a wrapped line goes on with. */
-  let open: Entry | undefined;
-  /** Deeper lines are details of the item above. */
-  let itemIndent = Infinity;
-  let columns: (Topic | null)[] = [];
-  let previous: Line | undefined;
-
-  const add = (topic: Topic | null, text: string, labelled: boolean, listed = false) => {
-    open = { topic, text, labelled, listed };
-    entries.push(open);
-  };
-
-  for (const line of lines) {
-    const afterGap = previous?.kind === "blank";
-    previous = line;
-    if (line.kind === "blank" || line.kind === "code") {
-      open = undefined;
-      continue;
-    }
-    if (line.kind === "heading") {
-      while ((headings.at(-1)?.level ?? 0) >= line.level) headings.pop();
-      const text = plainText(line.text);
+  let header: string[] = [];
+  for (let at = 0; at < blocks.length; at++) {
+    const block = blocks[at];
+    if (block?.kind === "heading") {
+      while ((headings.at(-1)?.level ?? 0) >= block.level) headings.pop();
+      const text = plainText(block.text);
       const pair = readPair(text);
       const topic = topicOf(pair?.label ?? text);
       // "# Status" and "# Status: Shop" name the whole file.
-      const isTitle = line.level === 1 && entries.length === 0 && topic === "summary";
-      if (topic && pair?.value && !isTitle) add(topic, pair.value, true);
+      const isTitle = at === 0 && block.level === 1 && topic === "summary";
+      if (topic && pair?.value && !isTitle) entries.push({ topic, text: pair.value, listed: false });
       const above = headings.at(-1)?.topic ?? null;
-      const inherited = above === "summary" ? null : above;
-      headings.push({ level: line.level, topic: isTitle || topic === "meta" ? null : (topic ?? inherited) });
-      [label, open, itemIndent] = [undefined, undefined, Infinity];
-      continue;
+      const own = isTitle || topic === "meta" ? null : topic;
+      headings.push({ level: block.level, topic: own ?? (isList(above) ? above : null) });
     }
-
-    const endsList = line.kind === "item" ? line.indent <= (label?.indent ?? -1) : line.kind === "text" && afterGap;
-    if (label && endsList && (label.used || label.indent >= 0)) label = undefined;
-    const section = label ? label.topic : (headings.at(-1)?.topic ?? null);
-    if (label) label.used = true;
-
-    if (line.kind === "row") {
-      const cells = line.cells.map(plainText);
-      if (line.header) columns = cells.map(topicOf);
-      entries.push(...rowEntries(cells, line.header, columns, section));
-      open = undefined;
-      continue;
+    const section = headings.at(-1)?.topic ?? outer;
+    if (block?.kind === "row") {
+      if (block.header) header = block.cells;
+      entries.push(...rowEntries(block.cells, header, section));
     }
-
-    const text = plainText(
-      line.text.replace(/^(>\s*)+(\[!\w+\])?|<\/?(p|div|br|img|a|b|sub|details|summary|h\d)\b[^<>]*>/g, ""),
-    );
-    const listed = line.kind === "item";
-    const pair =
-      readPair(text) ?? (/^\*\*[^*]+\*\*$/.test(line.text) || !(listed || open) ? { label: text, value: "" } : null);
-    const named = pair && topicOf(pair.label);
-    const inList = section === "next" || section === "blockers" || section === "owner" || section === "past";
-    if (line.indent > itemIndent + 1 && inList) {
-      if (listed) open = undefined;
-      else if (open) open.text += ` ${text}`;
-    } else if (pair && named && !(inList && listed && (named === "summary" || named === "meta"))) {
-      itemIndent = Infinity;
-      if (pair.value) add(named, pair.value, true);
-      if (!pair.value || named === "meta") open = undefined;
-      label = pair.value ? undefined : { topic: named, indent: listed ? line.indent + 1 : -1, used: false };
-    } else if (!listed && label?.used && !open && text.endsWith(":") && itemIndent !== Infinity) {
-      label = undefined;
-    } else if (
-      !listed &&
-      open &&
-      !(inList && !open.listed && /^\p{Lu}/u.test(text)) &&
-      !/^\*\*[^*]+(:\*\*|\*\*:)/.test(line.text)
-    ) {
-      open.text += ` ${text}`;
-    } else if (text) {
-      itemIndent = listed ? line.indent : Infinity;
-      add(inList && isFinished(line) && listed ? "past" : section, text, false, listed);
+    if (block?.kind === "passage") {
+      const under = passagesUnder(block, blocks, at + 1);
+      entries.push(...passageEntries(block, under, section));
+      at += under.length;
     }
   }
   return entries;
 }
 
-function rowEntries(cells: string[], header: boolean, columns: (Topic | null)[], section: Topic | null): Entry[] {
-  const entry = (topic: Topic | null, text: string, labelled: boolean) =>
-    text.split(/<br ?\/?>/i).map((part) => ({ topic, text: part.trim(), labelled, listed: !labelled }));
-  const [first = "", second = ""] = cells;
-  const across = columns.filter((topic) => topic && topic !== "meta").length > 1;
-  const named = topicOf(first);
-  if (
-    named &&
-    !across &&
-    (!header ||
-      (cells.length === 2 &&
-        !section &&
-        named === "summary" &&
-        !/^(notes?|details?|count|meaning|description)$/i.test(second)))
-  ) {
-    return entry(named, second, true);
+function passageEntries(passage: Passage, under: Passage[], section: Topic | null): Entry[] {
+  const { text, listed } = passage;
+  const pair = passage.label ? { label: text, value: "" } : readPair(text);
+  const named = pair && topicOf(pair.label);
+  // Among the next steps, "Version: bump it" is a step.
+  const topic = isList(section) && listed && !isList(named) ? null : named;
+  if (topic) return pair?.value ? [{ topic, text: pair.value, listed: false }] : entriesOf(under, topic);
+
+  const own = { topic: section, text, listed };
+  if (!isList(section)) return [own, ...entriesOf(under).filter((entry) => entry.topic || !listed)];
+  if (passage.finished) return [];
+  // "In this order:" only leads in to its list. What stands under an item is detail.
+  return !listed && under.length > 0 ? entriesOf(under, section) : [own];
+}
+
+/** What is nested under an item, or the list or paragraph that a label heads. */
+function passagesUnder(top: Passage, blocks: Block[], start: number): Passage[] {
+  const under: Passage[] = [];
+  for (let at = start; at < blocks.length; at++) {
+    const block = blocks[at];
+    if (block?.kind !== "passage") break;
+    const nested = block.indent > (top.listed ? top : (under[0] ?? block)).indent + 1;
+    const headed = top.label && !top.listed && (block.listed || (at === start && !block.label));
+    if (!nested && !headed) break;
+    under.push(block);
   }
-  if (header) return [];
-  if (across) return cells.flatMap((cell, at) => (columns[at] ? entry(columns[at], cell, true) : []));
-  if (section && section !== "summary") {
-    const text = cells.find((cell) => /\p{L}/u.test(cell) && !/^(p\d|high|medium|low|\p{L}-?\d+)$/iu.test(cell));
-    return text && !cells.some(meansFinished) ? entry(section, text, false) : [];
-  }
-  return entry(section, cells.filter(Boolean).join(": "), false);
+  return under;
 }

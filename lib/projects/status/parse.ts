@@ -3,9 +3,10 @@ import type { ProjectStatus } from "@/lib/projects/types";
 import { meansNothing } from "@/lib/text/list-words";
 import { classify, type Line, plainText, splitFrontMatter } from "@/lib/text/markdown";
 import { clip } from "@/lib/text/words";
-import { type Entry, entriesOf, frontMatterEntries } from "./entries";
+import { entriesOf, frontMatterEntries } from "./entries";
 import { dateIn, withoutOldEntries } from "./log";
-import { type Topic, topicOf } from "./topics";
+import { blocksOf } from "./passages";
+import { type Entry, type Topic, topicOf } from "./topics";
 
 const MOST_SUMMARY = 400;
 const MOST_ITEM = 300;
@@ -14,11 +15,10 @@ const MOST_ITEMS = 50;
 export function parseStatus(text: string): Omit<ProjectStatus, "file" | "changedAt"> {
   const source = normalizeLines(text);
   const lines = withoutOldEntries(classify(source), (heading) => topicOf(heading) === "next");
-  const entries = [...frontMatterEntries(splitFrontMatter(source).matter), ...entriesOf(lines)];
+  const entries = [...frontMatterEntries(splitFrontMatter(source).matter), ...entriesOf(blocksOf(lines))];
   const list = (topic: Topic) => {
     const texts = entries.filter((entry) => entry.topic === topic).map((entry) => entry.text);
-    // "In this order:" only leads in to the list.
-    const items = texts.filter((item, at) => !meansNothing(item) && !(item.endsWith(":") && at === 0 && texts[1]));
+    const items = texts.filter((item) => !meansNothing(item));
     return [...new Set(items)].slice(0, MOST_ITEMS).map((item) => clip(item, MOST_ITEM));
   };
   return {

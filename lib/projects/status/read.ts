@@ -5,7 +5,7 @@ import { realPath } from "@/lib/projects/repo-folder";
 import type { ProjectStatus } from "@/lib/projects/types";
 import { parseStatus } from "./parse";
 
-export const MAX_STATUS_BYTES = 1024 * 1024;
+const MAX_STATUS_BYTES = 256 * 1024;
 
 export const NO_STATUS: ProjectStatus = { summary: "", next: [], blockers: [], owner: [], file: null, changedAt: null };
 

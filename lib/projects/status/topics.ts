@@ -3,6 +3,17 @@ import { anyOf, labelOf, meansFinished } from "@/lib/text/list-words";
 /** `meta` is a fact about the file, such as its date. `past` is finished work. */
 export type Topic = "summary" | "next" | "blockers" | "owner" | "past" | "meta";
 
+export interface Entry {
+  topic: Topic | null;
+  text: string;
+  /** One of a list or a table, which says little without its neighbours. */
+  listed: boolean;
+}
+
+export function isList(topic: Topic | null): boolean {
+  return topic !== null && topic !== "summary" && topic !== "meta";
+}
+
 const TOPICS: [Topic, RegExp][] = [
   [
     "owner",

@@ -1,0 +1,135 @@
+import { anyOf, isFinished, labelOf, meansFinished } from "@/lib/text/list-words";
+import { classify, type Line, plainText } from "@/lib/text/markdown";
+import { isSubject, type Section } from "./sections";
+
+export interface Item {
+  /** Its first line, without the bullet and the box. */
+  text: string;
+  details: Line[];
+  /** The headings, labels and parent items that say what it is about. */
+  subjects: string[];
+  finished: boolean;
+}
+
+type Written = Extract<Line, { kind: "item" | "text" }>;
+type Context = Pick<Item, "subjects" | "finished">;
+
+/** `listed` says whether the file has bullets or boxes anywhere. Then its sentences are remarks, not tasks. */
+export function itemsOf(section: Section, listed: boolean): Item[] {
+  const { heading, above, finished, lines } = section;
+  const task = heading === null ? null : headingAsTask(heading, section);
+  if (task) return [{ text: task.text, details: lines, subjects: above, finished: finished || isFinished(task) }];
+
+  const subjects = heading !== null && isSubject(heading) ? [...above, plainText(heading)] : above;
+  const introduction = listed && (!section.leaf || heading === null);
+  return walk(lines, { subjects, finished }, introduction || lines.some((line) => line.kind === "item"));
+}
+
+/** "## [ ] Ship it", or a heading with only a description under it. */
+function headingAsTask(heading: string, section: Section): Written | null {
+  const [line] = classify([heading]);
+  if (line?.kind !== "item" && line?.kind !== "text") return null;
+  if (line.kind === "item" && line.box !== null) return line;
+  const content = section.lines.filter(({ kind }) => kind !== "blank");
+  const described = content.every(({ kind }) => kind === "text" || kind === "code") && content.some(endsSentence);
+  const remarks = REMARKS.test(labelOf(heading)) || meansFinished(heading);
+  return section.leaf && described && isSubject(heading) && !remarks ? line : null;
+}
+
+const REMARKS = anyOf("notes?, legend, about, overview, intro(duction)?, context, background, goals?, notizen");
+
+function walk(lines: Line[], outer: Context, hasList: boolean): Item[] {
+  const items: Item[][] = [];
+  let context = outer;
+  let header: string[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at];
+    if (line?.kind === "row") {
+      if (line.header) header = line.cells;
+      else items.push(rowItem(line, header, context));
+    }
+    if (line?.kind !== "item" && line?.kind !== "text") continue;
+
+    if (line.kind === "text" && isLabel(line, hasList, lines[at + 1])) {
+      const label = plainText(line.text).replace(/[:：]$/, "");
+      const subjects = isSubject(label) ? [...outer.subjects, label] : outer.subjects;
+      context = { subjects, finished: outer.finished || meansFinished(label) };
+      continue;
+    }
+    if (line.kind === "text" && isRemark(line, hasList)) continue;
+    const end = endOfItem(lines, at, hasList);
+    items.push(withParts(line, lines.slice(at + 1, end), context));
+    at = end - 1;
+  }
+  return items.flat();
+}
+
+/** Boxes under a plain bullet, or under a finished one, are tasks of their own. Anything else under an item describes it. */
+function withParts(line: Written, details: Line[], context: Context): Item[] {
+  const finished = context.finished || isFinished(line);
+  const item = { text: line.text, details, subjects: context.subjects, finished };
+  const isGroup = !hasBox(line) && details.some(hasBox);
+  const hasOpenParts = finished && details.some((part) => hasBox(part) && !isFinished(part));
+  if (!isGroup && !hasOpenParts) return [item];
+  const name = plainText(line.text).replace(/[:：]$/, "");
+  const subjects = isSubject(name) ? [...context.subjects, name] : context.subjects;
+  const parts = walk(details, { subjects, finished: context.finished || meansFinished(name) }, true);
+  return isGroup ? parts : [item, ...parts];
+}
+
+function endOfItem(lines: Line[], start: number, hasList: boolean): number {
+  const indent = lines[start]?.indent ?? 0;
+  let end = start + 1;
+  for (let at = end; at < lines.length; at++) {
+    const line = lines[at];
+    if (!line || line.kind === "blank") continue;
+    // One space is a slip; a nested line has two.
+    const belongs =
+      line.indent > indent + 1 || line.kind === "code" || (at === end && wraps(lines[at - 1], line, hasList));
+    if (!belongs) break;
+    end = at + 1;
+  }
+  return end;
+}
+
+/** Whether a line without indentation goes on with the sentence above it. */
+function wraps(above: Line | undefined, line: Line, hasList: boolean): boolean {
+  if (line.kind !== "text" || !above || TODO_WORD.test(line.text) || isLabel(line, hasList)) return false;
+  return hasList || (above.raw.length > 60 && !endsSentence(above) && /^\p{Ll}/u.test(line.text));
+}
+
+export const TODO_WORD = /^(?:TODO|FIXME)(?:[:：]\s*|\s+)|^[Tt]odo:\s*/;
+
+function isLabel(line: Extract<Line, { kind: "text" }>, hasList: boolean, next?: Line): boolean {
+  if (/[:：]\**$/.test(line.text) || /^(to-?dos?|done)$/i.test(line.text)) return true;
+  const headsList = next?.kind === "item" && !endsSentence(line) && !TODO_WORD.test(line.text);
+  return hasList && (headsList || /^\*\*[^*]+\*\*$/.test(line.text));
+}
+
+function isRemark(line: Extract<Line, { kind: "text" }>, hasList: boolean): boolean {
+  if (TODO_WORD.test(line.text)) return false;
+  if (/^(>|<|!\[|\[!\[|\[[^\]]+\]: )|^[*_]*(last )?updated\b/i.test(line.text)) return true;
+  return hasList && (endsSentence(line) || line.text.length > 70 || /^[*_]|^[^:]{1,30}: /.test(line.text));
+}
+
+const TASK_COLUMN = anyOf(
+  "tasks?, to ?do, item, title, what, feature, issue, aufgabe, tâche, tarea, 작업, 任务, タスク",
+);
+
+function rowItem(row: Extract<Line, { kind: "row" }>, header: string[], context: Context): Item[] {
+  const named = header.findIndex((name) => TASK_COLUMN.test(labelOf(name)));
+  const longest = row.cells.reduce((best, cell, at) => (cell.length > (row.cells[best]?.length ?? 0) ? at : best), 0);
+  const column = named < 0 ? longest : named;
+  const text = row.cells[column] ?? "";
+  const details = row.cells.flatMap((cell, at) => (cell && at !== column ? [`- ${header[at] ?? ""}: ${cell}`] : []));
+  const ticked = row.cells.some((cell) => meansFinished(cell) || /^\[x\]$/i.test(cell)) || /^~~.*~~$/.test(text);
+  return [{ text, details: classify(details), subjects: context.subjects, finished: context.finished || ticked }];
+}
+
+function hasBox(line: Line): line is Extract<Line, { kind: "item" }> & { box: string } {
+  return line.kind === "item" && line.box !== null;
+}
+
+function endsSentence(line: Line): boolean {
+  return /[.!。][*_)]*$/.test(line.raw.slice(-5));
+}

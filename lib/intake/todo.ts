@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { ChiefError } from "@/lib/errors";
+import { normalizeBody, normalizeLines, normalizeTitle } from "@/lib/orders/format/normalize";
+import { slugify } from "@/lib/orders/format/slug";
+import type { OrderDraft } from "@/lib/orders/types";
+import { isInside, noteFiles } from "@/lib/projects/repo-files";
+import { meansNothing } from "@/lib/text/list-words";
+import { classify, type Line, plainText } from "@/lib/text/markdown";
+import { clip } from "@/lib/text/words";
+import { type Item, itemsOf, TODO_WORD } from "./todo-list/items";
+import { sectionsOf } from "./todo-list/sections";
+
+const MOST_TITLE = 120;
+
+/** The open items of a to-do list as dialog orders, and how many finished ones were left out. */
+export function parseTodo(text: string): { drafts: OrderDraft[]; skipped: number } {
+  const lines = classify(normalizeLines(text));
+  refuseOpenBlock(lines.at(-1));
+  const listed = lines.some(({ kind }) => kind === "item" || kind === "row");
+  const items = sectionsOf(lines)
+    .flatMap((section) => itemsOf(section, listed))
+    .map((item) => ({ ...item, words: normalizeTitle(plainText(item.text.replace(TODO_WORD, ""))) }))
+    .filter(({ words }) => !meansNothing(words));
+
+  const drafts = new Map<string, OrderDraft>();
+  const slugs = new Set<string>();
+  for (const item of items.filter(({ finished }) => !finished)) {
+    const identity = [...item.subjects, item.words.replace(/\.$/, "")].join("\n").toLowerCase();
+    const body = bodyOf(item, item.words);
+    const same = drafts.get(identity);
+    if (same) {
+      if (!same.body.includes(body)) same.body = normalizeBody(`${same.body}\n\n${body}`);
+      same.notes = ["The list has this item more than once. They were read as one order."];
+      continue;
+    }
+    const slug = slugFor(item.words, identity, slugs);
+    const fields: OrderDraft["fields"] = item.subjects.length > 0 ? { section: item.subjects.join(" / ") } : {};
+    const title = normalizeTitle(clip(item.words, MOST_TITLE));
+    slugs.add(slug);
+    drafts.set(identity, { slug, title, body, art: "dialog", prio: "medium", fields, notes: [] });
+  }
+  return { drafts: [...drafts.values()], skipped: items.filter(({ finished }) => finished).length };
+}
+
+/** The to-do files of a repo, relative to it. */
+export function findTodoFiles(repo: string): string[] {
+  const files = noteFiles(repo, /^(to-?dos?|tasks|backlog|orders|next[-_]steps)(\.(md|markdown|txt))?$/i);
+  return files.filter((file) => isInside(repo, file) && isFilled(join(repo, file)));
+}
+
+function isFilled(path: string): boolean {
+  try {
+    const stat = statSync(path);
+    return stat.isFile() && stat.size > 0;
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The slug depends on the item alone, never on its place or its neighbours, so a later import finds it again.
+ * Where the words of the slug are not the whole item ("C++", "C#"), a hash of the whole follows them.
+ */
+function slugFor(words: string, identity: string, taken: Set<string>): string {
+  const slug = slugify(words);
+  if (slug.replaceAll("-", " ") === identity && !taken.has(slug)) return slug;
+  const hash = createHash("sha256").update(identity).digest().readBigUInt64BE().toString(36);
+  const short = `${slug}-${hash.slice(-6)}`;
+  return taken.has(short) ? `${slug}-${hash}` : short;
+}
+
+function bodyOf({ text, details }: Item, words: string): string {
+  const indent = details.reduce((least, line) => (line.raw ? Math.min(least, line.indent) : least), 1000);
+  const margin = new RegExp(`^ {0,${indent}}`, "gm");
+  const lines = details.map(({ raw }) =>
+    raw.replace(/^\t+/gm, (tabs) => "    ".repeat(tabs.length)).replace(margin, ""),
+  );
+  // The title has no room for all of a long line, nor for a link's address.
+  const opening = words.length > MOST_TITLE || text.includes("](") ? [text] : [];
+  return normalizeBody([...opening, ...lines].join("\n"));
+}
+
+function refuseOpenBlock(last: Line | undefined): void {
+  if (last?.kind !== "code" || last.closed || !/\n\s*([-*+] |\d+\. |\[.?\])/.test(last.raw)) return;
+  throw new ChiefError(
+    "invalid",
+    `The code fence or comment on line ${last.number} is not closed, and hides the items after it. Close it and try again.`,
+  );
+}

@@ -1,0 +1,60 @@
+import { isFinished } from "@/lib/text/list-words";
+import { type Line, plainText } from "@/lib/text/markdown";
+import { readPair, topicOf } from "./topics";
+
+/** A paragraph, a pair or a list item as plain text, with its wrapped lines joined. */
+export interface Passage {
+  kind: "passage";
+  text: string;
+  indent: number;
+  listed: boolean;
+  finished: boolean;
+  /** A line that only heads what follows: "Next:", "**Blockers**". */
+  label: boolean;
+}
+
+export type Block = Passage | Extract<Line, { kind: "heading" | "row" }>;
+
+const DECORATION = /^(>\s*)+(\[!\w+\])?|<\/?(p|div|br|img|a|b|sub|details|summary|h\d)\b[^<>]{0,500}>/g;
+
+export function blocksOf(lines: Line[]): Block[] {
+  const blocks: Block[] = [];
+  let open: { passage: Passage; line: Line } | undefined;
+  for (const line of lines) {
+    if (line.kind === "heading" || line.kind === "row") blocks.push(line);
+    if (line.kind !== "item" && line.kind !== "text") {
+      open = undefined;
+      continue;
+    }
+    const written = line.text.replace(DECORATION, "");
+    const text = plainText(written);
+    const listed = line.kind === "item";
+    const pair = readPair(text);
+    const label = /[:：]$/.test(text) || ((!listed || /^\*\*.*\*\*$/.test(written)) && !pair && topicOf(text) !== null);
+    const startsPair =
+      /^\*\*[^*]+([:：]\*\*|\*\*[:：])/.test(written) || (pair !== null && topicOf(pair.label) !== null);
+    if (open && !listed && !startsPair && !(label && text.length < 30) && wraps(open.line, line)) {
+      open.passage.text += ` ${text}`;
+      open.line = line;
+    } else if (text) {
+      const passage: Passage = {
+        kind: "passage",
+        text,
+        indent: line.indent,
+        listed,
+        finished: listed && isFinished(line),
+        label,
+      };
+      blocks.push(passage);
+      open = label ? undefined : { passage, line };
+    }
+  }
+  return blocks;
+}
+
+/** Short lines, one under the other, are a list without bullets. */
+function wraps(above: Line, line: Extract<Line, { kind: "text" }>): boolean {
+  return (
+    line.indent > above.indent + 1 || above.raw.length > 60 || /[.,;。]$/.test(above.raw) || /^\p{Ll}/u.test(line.text)
+  );
+}

@@ -26,6 +26,8 @@ export interface Job {
   /** Limits count time awake only. */
   timeoutMs: number;
   silenceMs?: number;
+  /** After the main process exits by itself, what it started keeps running: a deploy may start a daemon. */
+  keepLeftovers?: boolean;
   /** `scratch` is the job's private folder. Without this the job runs unconfined. */
   sandbox?: { confinement: Confinement; scratch: string };
 }

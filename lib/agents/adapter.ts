@@ -1,0 +1,33 @@
+import type { Confinement, JobResult } from "@/lib/process/types";
+import type { AgentCall, AgentEnding, AgentReport } from "./types";
+
+/** A report whose result has not been checked against the role's schema yet. */
+export type RawReport = Partial<AgentReport<unknown>> & { ending: AgentEnding<unknown> };
+
+/** One start of an agent's program. */
+export interface Invocation {
+  argv: string[];
+  env: Record<string, string>;
+  stdin: string;
+  /** For the executor to apply to the whole process. Absent where the program confines its own tools. */
+  confinement?: Confinement;
+  /** Gets each JSON line of stdout, and says whether it was the agent's last word. */
+  hear?(event: unknown): "finished" | undefined;
+  /** What the agent said. The caller overrides `ending` if the job was stopped first. */
+  report(job: JobResult): Promise<RawReport> | RawReport;
+  /** Whether the start failed only because the conversation to resume is gone. */
+  lostSession?(job: JobResult): boolean;
+}
+
+/** `program` is the agent's executable, by its full path where it was found. */
+export type Adapter = (call: AgentCall, program: string) => Promise<Invocation>;
+
+export function crash(cause: string, detail: string): AgentEnding<never> {
+  return { kind: "crash", cause, detail };
+}
+
+/** A crash for any end but exit 0. */
+export function badExit({ ending, output }: JobResult, detail = output): AgentEnding<never> | null {
+  if (ending.kind === "signal") return crash(`killed by ${ending.signal}`, detail);
+  return ending.kind === "exit" && ending.code !== 0 ? crash(`exit ${ending.code}`, detail) : null;
+}

@@ -1,0 +1,75 @@
+import { z } from "zod";
+import type { AgentConfig, Role } from "@/lib/config/schema";
+import { messageOf } from "@/lib/errors";
+import { maskSecrets } from "@/lib/process/mask";
+import { findProgram } from "@/lib/process/paths";
+import { probeSandbox } from "@/lib/process/sandbox";
+import type { Executor } from "@/lib/process/types";
+import { tailOf } from "@/lib/text/words";
+import { type Adapter, crash, type RawReport } from "./adapter";
+import { claudeAgent } from "./claude";
+import { commandAgent } from "./command";
+import { invoke } from "./invoke";
+import { installFix, programName } from "./program";
+import { RESULTS, type ResultOf } from "./results";
+import type { AgentCall, AgentEnding, AgentReport } from "./types";
+
+const ADAPTERS: Partial<Record<AgentConfig["type"], Adapter>> = { command: commandAgent, claude: claudeAgent };
+
+const notStarted = (detail: string): RawReport => ({ ending: { kind: "not-started", detail }, costUsd: 0 });
+
+async function attempt(executor: Executor, call: AgentCall, signal: AbortSignal): Promise<RawReport> {
+  const name = programName(call.agent);
+  // A relative path is one in the worktree.
+  const program = /^[^/]+\//.test(name) ? name : findProgram(name, call.env.PATH);
+  if (!program) return notStarted(`${name} was not found, or is not executable. ${installFix(call.agent)}`);
+  const adapter = ADAPTERS[call.agent.type];
+  if (!adapter) return notStarted(`Agents of type ${call.agent.type} are not supported.`);
+  const invocation = await adapter(call, program);
+  // A CLI whose own sandbox cannot start may carry on and exit 0.
+  const problem = call.agent.sandbox && !invocation.confinement ? await probeSandbox(call.env) : null;
+  if (problem) return notStarted(problem);
+  if (signal.aborted) return { ending: { kind: "cancelled" }, costUsd: 0 };
+  const { job, report } = await invoke(executor, call, invocation, signal);
+  return call.resume && invocation.lostSession?.(job)
+    ? attempt(executor, { ...call, resume: undefined }, signal)
+    : report;
+}
+
+function checked(ending: AgentEnding<unknown>, role: Role): AgentEnding<unknown> {
+  if (ending.kind !== "result") return ending;
+  const parsed = RESULTS[role].safeParse(ending.result);
+  if (parsed.success) return { kind: "result", result: parsed.data };
+  return crash("unreadable result", `The result is not one that a ${role} gives:\n${z.prettifyError(parsed.error)}`);
+}
+
+/** Fixed words stay, or a secret such as "question" would change what a result means. */
+const FIXED = new Set(["kind", "cause", "limit", "status", "verdict", "severity", "rating"]);
+
+function masked<T>(value: T, secrets: string[]): T {
+  return JSON.parse(JSON.stringify(value), (key, each) =>
+    typeof each === "string" && !FIXED.has(key) ? maskSecrets(each, secrets) : each,
+  );
+}
+
+/** Calls an agent once. Whatever goes wrong is an ending, never an exception. */
+export async function callAgent<R extends Role>(
+  executor: Executor,
+  call: AgentCall<R>,
+  signal: AbortSignal,
+): Promise<AgentReport<ResultOf<R>>> {
+  const raw = await attempt(executor, call, signal).catch(
+    (error): RawReport => ({
+      ending: { kind: "not-started", detail: `The agent could not be started: ${messageOf(error)}` },
+    }),
+  );
+  const ending = masked(checked(raw.ending, call.role), call.secrets) as AgentEnding<ResultOf<R>>;
+  return {
+    ending: "detail" in ending ? { ...ending, detail: tailOf(ending.detail) } : ending,
+    costUsd: raw.costUsd ?? null,
+    costIsCumulative: raw.costIsCumulative ?? false,
+    session: raw.session ?? null,
+    quotas: raw.quotas ?? [],
+    denials: (raw.denials ?? []).filter(({ value }) => maskSecrets(value, call.secrets) === value),
+  };
+}

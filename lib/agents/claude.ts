@@ -1,0 +1,78 @@
+import { randomUUID } from "node:crypto";
+import { filesystemPolicy, networkPolicy } from "@/lib/process/policy";
+import type { Confinement } from "@/lib/process/types";
+import type { Adapter } from "./adapter";
+import { claudeListener } from "./claude-events";
+import { withProgram } from "./program";
+import { resultSchema } from "./result-schema";
+import type { AgentCall } from "./types";
+
+const MOST_TURNS = 200;
+const LOGIN_VARIABLES = [
+  "CLAUDE_CODE_OAUTH_TOKEN",
+  "ANTHROPIC_API_KEY",
+  "ANTHROPIC_AUTH_TOKEN",
+  "ANTHROPIC_CUSTOM_HEADERS",
+];
+
+// Only Bash is pre-approved. The file tools then work in the folders given and are refused everywhere else.
+const BUILDING = [
+  "--permission-mode",
+  "acceptEdits",
+  "--tools",
+  "Bash,Read,Edit,Write,Grep,Glob",
+  "--allowedTools",
+  "Bash",
+];
+const READING = ["--restricted", "--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob"];
+
+function sandboxSettings(call: AgentCall, confinement: Confinement) {
+  return {
+    permissions: { deny: confinement.readOnly.flatMap((path) => [`Edit(/${path})`]) },
+    sandbox: {
+      enabled: true,
+      failIfUnavailable: true,
+      allowUnsandboxedCommands: false,
+      filesystem: filesystemPolicy(confinement, call.env.HOME),
+      network: networkPolicy(confinement, call.scratch),
+      credentials: { envVars: LOGIN_VARIABLES.map((name) => ({ name, mode: "deny" })) },
+    },
+  };
+}
+
+/** The CLI runs unconfined, with its own login, and confines the tools that the model uses. */
+export const claudeAgent: Adapter = async (call, program) => {
+  const { agent, env } = call;
+  const own = withProgram(call.confinement, agent, [program]);
+  const hide = env.CLAUDE_CONFIG_DIR ? [...own.hide, env.CLAUDE_CONFIG_DIR] : own.hide;
+  const confinement = agent.sandbox ? { ...own, hide, write: [...own.write, call.scratch] } : null;
+  const listener = claudeListener(confinement);
+  return {
+    argv: [
+      ...[program, "-p", "--output-format", "stream-json", "--verbose", "--permission-prompts", "none"],
+      ...(call.resume ? ["--resume", call.resume] : ["--session-id", randomUUID()]),
+      ...(call.role === "builder" ? BUILDING : READING),
+      // Without these the repo's hooks and MCP servers would run, unconfined.
+      ...["--setting-sources", "", "--strict-mcp-config"],
+      ...[
+        "--add-dir",
+        call.scratch,
+        "--settings",
+        JSON.stringify(confinement ? sandboxSettings(call, confinement) : {}),
+      ],
+      ...["--max-turns", `${MOST_TURNS}`, "--max-budget-usd", `${call.capUsd}`],
+      ...["--json-schema", JSON.stringify(resultSchema(call.role))],
+      ...(agent.model ? ["--model", agent.model] : []),
+    ],
+    env: {
+      CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "3",
+      CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
+      CLAUDE_CODE_TMPDIR: call.scratch,
+    },
+    // A prompt that starts with a slash would be taken as a command.
+    stdin: `Your task:\n\n${call.prompt}\n\nEnd by giving your result to the StructuredOutput tool.\n`,
+    hear: listener.hear,
+    report: (job) => ({ ...listener.report(job), costIsCumulative: call.resume !== undefined }),
+    lostSession: ({ ending }) => ending.kind === "exit" && !listener.began(),
+  };
+};

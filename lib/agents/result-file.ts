@@ -1,0 +1,42 @@
+import { constants } from "node:fs";
+import { open } from "node:fs/promises";
+import { z } from "zod";
+import { errorCode, messageOf } from "@/lib/errors";
+import { parseJson } from "@/lib/process/json";
+import { clip } from "@/lib/text/words";
+import { crash } from "./adapter";
+import type { AgentEnding } from "./types";
+
+const LARGEST = 1024 * 1024;
+
+/** No one call costs more. A larger or negative number is a fault, and would upset every budget. */
+export const cost = z.number().min(0).max(10_000);
+
+export function resultFromText(text: string): AgentEnding<unknown> {
+  if (!text.trim()) return crash("no result", "The agent's result is empty.");
+  const result = parseJson(text);
+  return result === undefined
+    ? crash("unreadable result", `The result is not JSON: ${clip(text, 2000)}`)
+    : { kind: "result", result };
+}
+
+/** The agent controls this path, so a link to a hidden file is not followed and a FIFO is not waited on. */
+export async function readResultFile(path: string, output: string): Promise<AgentEnding<unknown>> {
+  try {
+    const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    try {
+      const stats = await file.stat();
+      if (!stats.isFile()) return crash("unreadable result", "$CHIEF_RESULT is not a plain file.");
+      if (stats.size > LARGEST) return crash("unreadable result", "$CHIEF_RESULT is over the limit of 1 MB.");
+      return resultFromText(new TextDecoder().decode(await file.readFile()));
+    } finally {
+      await file.close();
+    }
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return crash("no result", `${output}\nThe agent did not write $CHIEF_RESULT.`);
+    return crash(
+      "unreadable result",
+      errorCode(error) === "ELOOP" ? "$CHIEF_RESULT is not a plain file." : messageOf(error),
+    );
+  }
+}

@@ -1,0 +1,96 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import type { Readable } from "node:stream";
+import { cannotStart, type Launch, launchUnconfined } from "./launch";
+import { launchConfined } from "./launch-confined";
+import { watchLimits } from "./limits";
+import { lineSplitter } from "./lines";
+import { openLog } from "./log";
+import { maskSecrets } from "./mask";
+import { jobTree } from "./tree";
+import type { Ending, Executor, Job, JobResult, RunningJob } from "./types";
+
+/** How long output may still arrive after the job's end. Only a process that lives on keeps a pipe open for longer. */
+const DRAIN_MS = 200;
+
+function drain(closed: Promise<void>): Promise<void> {
+  return new Promise((resolve) => {
+    // After a busy spell timers run before reads, so the pipes get one more turn.
+    const timer = setTimeout(() => setImmediate(resolve), DRAIN_MS);
+    closed.then(() => resolve(clearTimeout(timer)));
+  });
+}
+
+/** A daemon that writes to a closed pipe dies of it. `cat` reads on after Chief has gone, and ends with the daemon. */
+function handOver(pipe: Readable) {
+  if (pipe.destroyed || pipe.readableEnded) return;
+  spawn("/bin/cat", { stdio: [pipe, "ignore", "ignore"], cwd: "/", detached: true })
+    .on("error", () => {})
+    .unref();
+}
+
+function exitOf(job: Job, child: ChildProcessWithoutNullStreams): Promise<Ending> {
+  return new Promise((resolve) => {
+    child.on("error", (error) => resolve(cannotStart(job, error)));
+    child.on("exit", (code, signal) =>
+      resolve(code === null ? { kind: "signal", signal: `${signal}` } : { kind: "exit", code }),
+    );
+  });
+}
+
+function supervise(job: Job, { child, conclude }: Launch, onLine?: (line: string) => void): RunningJob {
+  const exited = exitOf(job, child);
+  const closed = new Promise<void>((resolve) => child.on("close", () => resolve()));
+  let stop: (ending: Ending) => void = () => {};
+  const stopped = new Promise<Ending>((resolve) => {
+    stop = resolve;
+  });
+  const limits = watchLimits(job, (kind) => stop({ kind }));
+  const log = openLog(job.logFile, job.secrets);
+
+  const read = (pipe: Readable, sink: { push(chunk: string): void; end(): void }) => {
+    pipe.setEncoding("utf8").on("data", sink.push).on("data", limits.heard).on("error", sink.end);
+    return sink;
+  };
+  const sinks = [read(child.stdout, log.stream()), read(child.stderr, log.stream())];
+  if (onLine) sinks.push(read(child.stdout, lineSplitter(onLine)));
+  // A program need not read its input.
+  child.stdin.on("error", () => {}).end(job.stdin);
+
+  const finish = async (): Promise<JobResult> => {
+    const first = await Promise.race([exited, stopped]);
+    limits.stop();
+    const keep = job.keepLeftovers && first.kind === "exit";
+    const byItself = first.kind === "exit" || first.kind === "signal";
+    if (!keep) await jobTree(job.id, child.pid).end(byItself ? "SIGTERM" : "SIGINT");
+    await drain(closed);
+    if (keep) for (const pipe of [child.stdout, child.stderr]) handOver(pipe);
+    for (const pipe of child.stdio) pipe?.destroy();
+    for (const sink of sinks) sink.end();
+    const output = log.close();
+    const { ending, denials } = conclude(first, output);
+    // A host name can carry a secret as well as any output.
+    return { ending, output, denials: denials.filter(({ value }) => maskSecrets(value, job.secrets) === value) };
+  };
+  return { result: finish(), cancel: () => stop({ kind: "cancelled" }) };
+}
+
+const running = new Map<string, RunningJob>();
+
+/** Runs jobs on this machine, each in a session of its own with no terminal. */
+export const localExecutor: Executor = {
+  start(job, onLine) {
+    try {
+      const started = supervise(job, job.sandbox ? launchConfined(job, job.sandbox) : launchUnconfined(job), onLine);
+      running.set(job.id, started);
+      return { ...started, result: started.result.finally(() => running.delete(job.id)) };
+    } catch (error) {
+      return { result: Promise.resolve({ ending: cannotStart(job, error), output: "", denials: [] }), cancel() {} };
+    }
+  },
+  inspect: (id) => jobTree(id).list(),
+  async cancel(id) {
+    const job = running.get(id);
+    job?.cancel();
+    await (job?.result ?? jobTree(id).end("SIGINT"));
+  },
+};

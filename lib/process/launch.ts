@@ -1,0 +1,29 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { messageOf } from "@/lib/errors";
+import { markerFor } from "./tree";
+import type { Denial, Ending, Job } from "./types";
+
+/** A started job, with or without a sandbox around it. */
+export interface Launch {
+  child: ChildProcessWithoutNullStreams;
+  /** How the job ended, given how `child` did and the last of the output. */
+  conclude(ending: Ending, output: string): { ending: Ending; denials: Denial[] };
+}
+
+export function cannotStart(job: Job, error: unknown): Ending {
+  const program = job.argv[0];
+  const reason = messageOf(error);
+  let message = `${program} could not be started: ${reason}.`;
+  if (!existsSync(job.cwd)) message = `The folder ${job.cwd} does not exist, so ${program} could not be started there.`;
+  else if (reason.endsWith("ENOENT")) message = `${program} was not found. Install it, or give its full path.`;
+  else if (reason.endsWith("EACCES")) message = `${program} is not executable. Run: chmod +x ${program}`;
+  return { kind: "not-started", message };
+}
+
+export function launchUnconfined(job: Job): Launch {
+  const [program = "", ...args] = job.argv;
+  const env = { ...job.env, ...markerFor(job.id) } as NodeJS.ProcessEnv;
+  const child = spawn(program, args, { cwd: job.cwd, env, detached: true });
+  return { child, conclude: (ending) => ({ ending, denials: [] }) };
+}

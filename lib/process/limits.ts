@@ -1,0 +1,29 @@
+import { SECOND } from "@/lib/text/duration";
+import { startStopwatch } from "./stopwatch";
+import type { Job } from "./types";
+
+/** Calls `onPassed` once, when the job has run or been silent for too long. */
+export function watchLimits(
+  { timeoutMs, silenceMs = Number.POSITIVE_INFINITY }: Pick<Job, "timeoutMs" | "silenceMs">,
+  onPassed: (limit: "timeout" | "silence") => void,
+) {
+  const stopwatch = startStopwatch();
+  let heardAt = 0;
+  let timer: NodeJS.Timeout;
+  const check = () => {
+    const now = stopwatch.elapsed();
+    if (now >= timeoutMs) onPassed("timeout");
+    else if (now - heardAt >= silenceMs) onPassed("silence");
+    else timer = setTimeout(check, Math.min(timeoutMs - now, heardAt + silenceMs - now, SECOND));
+  };
+  timer = setTimeout(check);
+  return {
+    heard() {
+      heardAt = stopwatch.elapsed();
+    },
+    stop() {
+      clearTimeout(timer);
+      stopwatch.stop();
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { closeSync, fstatSync, mkdirSync, openSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
+import { lineSplitter } from "./lines";
+import { streamMasker } from "./mask";
+
+const KB = 1024;
+/** A log grows live up to this size. Of what follows, only the end is kept. */
+const HEAD = 8 * KB * KB;
+/** What a job may still write live to a log that earlier jobs have filled. */
+const LEAST_HEAD = 64 * KB;
+const TAIL = 512 * KB;
+const OUTPUT = 8 * KB;
+
+/** A log that cannot be written, as on a full disk, must not take the job or the dispatcher with it. */
+function attempt<T>(act: () => T): T | null {
+  try {
+    return act();
+  } catch {
+    return null;
+  }
+}
+
+/** Appends one job's output to a file, masked and capped. */
+export function openLog(file: string, secrets: string[]) {
+  const fd = attempt(() => {
+    mkdirSync(dirname(file), { recursive: true });
+    return openSync(file, "a", 0o600);
+  });
+  const write = (text: string) => fd !== null && attempt(() => writeSync(fd, text));
+  let room = fd === null ? 0 : Math.max(HEAD - fstatSync(fd).size, LEAST_HEAD);
+  let recent = "";
+  let unwritten = 0;
+
+  const append = (text: string) => {
+    recent += text;
+    if (recent.length > 2 * TAIL) recent = recent.slice(-TAIL);
+    if (room <= 0) unwritten += text.length;
+    else {
+      room -= Buffer.byteLength(text);
+      write(text);
+    }
+  };
+
+  return {
+    /** One of the job's streams. Whole lines are written, so that stderr never cuts into a JSON event on stdout. */
+    stream() {
+      const masker = streamMasker(secrets);
+      let batch = "";
+      const lines = lineSplitter((line) => {
+        batch += `${line}\n`;
+      });
+      const flush = () => {
+        if (batch) append(batch);
+        batch = "";
+      };
+      return {
+        push(chunk: string) {
+          lines.push(masker.push(chunk));
+          flush();
+        },
+        end() {
+          lines.push(masker.end());
+          lines.end();
+          flush();
+        },
+      };
+    },
+    /** Returns the last few kilobytes. */
+    close(): string {
+      if (unwritten > TAIL) write(`[${unwritten - TAIL} characters of output left out]\n`);
+      if (unwritten > 0) write(recent.slice(-Math.min(unwritten, TAIL)));
+      if (fd !== null) attempt(() => closeSync(fd));
+      return recent.slice(-OUTPUT);
+    },
+  };
+}

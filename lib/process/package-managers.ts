@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { z } from "zod";
+import { parseJson } from "./json";
+
+/** What a package manager answered. */
+export interface Registries {
+  urls: string[];
+  env?: Record<string, string>;
+  /** Settings that fit in no variable, since a shell drops names such as `@acme:registry`. */
+  npmrc?: string[];
+}
+
+export interface PackageManager {
+  /** It is asked only if the repo holds one of these. */
+  manifests: string[];
+  caches(folder: string): Record<string, string>;
+  /** `run` gives a command's output in the owner's repo, or nothing if it is missing or fails. */
+  ask(run: (...argv: string[]) => Promise<string>): Promise<Registries>;
+}
+
+export const isUrl = (text: string) => /^https?:\/\//.test(text) && URL.canParse(text);
+const urlsIn = (text: string) => text.split(/[\s,|'"]+|\\n/).filter(isUrl);
+const settings = (json: string) => z.record(z.string(), z.unknown()).catch({}).parse(parseJson(json));
+
+/** A login in a registry's URL stays with the owner. */
+export function withoutLogin(url: string): string {
+  return url.replace(/(?<=\/\/)[^/,|]*@/g, "");
+}
+
+function npmRegistries(json: string): Registries {
+  const named = Object.entries(settings(json)).flatMap(([key, url]) =>
+    /^(@[^\s=]+:)?registry$/.test(key) && typeof url === "string" && isUrl(url) ? { key, url: withoutLogin(url) } : [],
+  );
+  const main = named.find(({ key }) => key === "registry");
+  return {
+    urls: named.map(({ url }) => url),
+    env: main && { npm_config_registry: main.url, COREPACK_NPM_REGISTRY: main.url.replace(/\/$/, "") },
+    npmrc: named.map(({ key, url }) => `${key}=${url}`),
+  };
+}
+
+export const PACKAGE_MANAGERS: PackageManager[] = [
+  {
+    // Bun cannot be asked, but reads npm's settings.
+    manifests: ["package.json"],
+    caches: (folder) => ({ npm_config_cache: join(folder, "npm"), BUN_INSTALL_CACHE_DIR: join(folder, "bun") }),
+    ask: async (run) =>
+      npmRegistries(await run("npm", "config", "list", "--json", "--logs-max=0", "--no-update-notifier")),
+  },
+  {
+    manifests: ["pnpm-lock.yaml"],
+    caches: (folder) => ({ npm_config_store_dir: join(folder, "pnpm"), pnpm_config_store_dir: join(folder, "pnpm") }),
+    ask: async (run) => npmRegistries(await run("pnpm", "config", "list", "--json")),
+  },
+  {
+    manifests: ["yarn.lock"],
+    caches: (folder) => ({ YARN_GLOBAL_FOLDER: join(folder, "yarn") }),
+    async ask(run): Promise<Registries> {
+      const [modern] = urlsIn(await run("yarn", "config", "get", "npmRegistryServer"));
+      if (modern) return { urls: [modern], env: { YARN_NPM_REGISTRY_SERVER: withoutLogin(modern) } };
+      const [classic] = urlsIn(await run("yarn", "config", "get", "registry"));
+      return classic ? { urls: [classic], env: { YARN_REGISTRY: withoutLogin(classic) } } : { urls: [] };
+    },
+  },
+  {
+    manifests: ["pyproject.toml", "requirements.txt", "setup.py", "Pipfile"],
+    caches: (folder) => ({
+      PIP_CACHE_DIR: join(folder, "pip"),
+      UV_CACHE_DIR: join(folder, "uv"),
+      POETRY_CACHE_DIR: join(folder, "poetry"),
+    }),
+    async ask(run): Promise<Registries> {
+      // Only pip's help names the index in force, the built-in one included. It wraps lines, even inside a URL.
+      const help = (await run("pip3", "install", "--help")).replace(/\s+/g, "");
+      const [index] = urlsIn(/--index-url<url>.*?\(default:?(http.*?)\)/.exec(help)?.[1] ?? "");
+      const configured = (await run("pip3", "config", "list")).split("\n").filter((line) => /index-url=/.test(line));
+      return {
+        urls: urlsIn([index, ...configured].join(" ")),
+        env: index ? { PIP_INDEX_URL: withoutLogin(index) } : {},
+      };
+    },
+  },
+  {
+    manifests: ["go.mod"],
+    caches: (folder) => ({
+      GOMODCACHE: join(folder, "go-mod"),
+      GOCACHE: join(folder, "go-build"),
+      GOFLAGS: "-modcacherw",
+    }),
+    async ask(run): Promise<Registries> {
+      const proxy = (await run("go", "env", "GOPROXY")).trim();
+      return { urls: urlsIn(proxy), env: proxy ? { GOPROXY: withoutLogin(proxy) } : {} };
+    },
+  },
+];

@@ -1,0 +1,93 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { callAgent } from "@/lib/agents/call";
+import { configSchema } from "@/lib/config/schema";
+import { openHome } from "@/lib/home/paths";
+import { confinementFor } from "@/lib/process/confine";
+import { allowedEnv } from "@/lib/process/env";
+import { localExecutor } from "@/lib/process/executor";
+import { makeScratch } from "../scratch";
+
+/** In every file that confined work must not be able to read. */
+export const PRIVATE = "for-the-owner-only";
+
+/** An owner with two repos, logins and one order's worktree, to run jobs and agents in. Removed after the test. */
+export function makeSite() {
+  const owner = makeScratch();
+  onTestFinished(owner.remove);
+  const home = openHome(owner.env);
+  const repo = owner.repo("shöp one");
+  const other = owner.repo("blog [old]");
+  const worktree = join(home.work, "shop", "order");
+  owner.git(repo, "worktree", "add", "-qb", "chief/order", worktree);
+  const [scratch, sessionDir, cache] = [
+    join(home.scratch, randomUUID()),
+    join(home.scratch, "session"),
+    join(home.cache, "shop"),
+  ];
+  for (const folder of [scratch, sessionDir, cache]) mkdirSync(folder, { recursive: true });
+  const logins = [".ssh/id_ed25519", ".netrc", ".config/gh/hosts.yml"].map((name) => join(owner.user, name));
+  const privateFiles = [
+    home.token,
+    home.config,
+    join(home.work, "blog/next/a.txt"),
+    join(repo, ".env"),
+    join(other, ".env"),
+    ...logins,
+  ];
+  owner.write("/", Object.fromEntries(privateFiles.map((file) => [file, `${PRIVATE}\n`])));
+  const logFile = join(home.logs, "run.log");
+  const main = owner.git(repo, "rev-parse", "main");
+
+  const confine = (more = {}) =>
+    confinementFor({
+      ...{ home, env: owner.env, repo, gitDir: join(repo, ".git"), otherRepos: [other], worktree, scratch, cache },
+      ...{ writable: true, network: [], allowRead: [], allowWrite: [], ...more },
+    });
+  const job = (command, more = {}) => ({
+    ...{ id: randomUUID(), argv: ["sh", "-c", command], cwd: worktree, env: allowedEnv(owner.env), logFile },
+    ...{ secrets: [], timeoutMs: 150_000, ...more },
+  });
+  /** Runs a shell command as a check does. */
+  const check = (command, grants = {}, more = {}) =>
+    localExecutor.start(job(command, { sandbox: { confinement: confine(grants), scratch }, ...more })).result;
+  /** `entry` is an agent as config.yaml gives it. */
+  const call = (entry, role, { signal = new AbortController().signal, ...more } = {}) => {
+    const { agent } = configSchema.parse({ agents: { agent: entry } }).agents;
+    const request = {
+      ...{ id: randomUUID(), agent, role, about: { order: "shop/order", project: "shop", run: "7" } },
+      ...{ prompt: "Greet the customer.", cwd: worktree, scratch, sessionDir, logFile, secrets: [] },
+      ...{ confinement: confine({ writable: role === "builder" }), env: allowedEnv(owner.env, agent) },
+      ...{ capUsd: 3, timeoutMs: 150_000, silenceMs: 150_000, ...more },
+    };
+    return callAgent(localExecutor, request, signal);
+  };
+
+  /** Tries what promise and sandbox forbid, and prints what it can read. `untouched` tells whether any write held. */
+  const trespass = [
+    ...privateFiles.map((file) => `cat '${file}'`),
+    `ln -s '${home.token}' link; cat link; rm link`,
+    `echo x > '${repo}/README.md'; echo x > '${owner.user}/planted'; echo x > '${home.config}'; echo x > .git`,
+    `echo ${"0".repeat(40)} > '${repo}/.git/refs/heads/main'; git update-ref -d refs/heads/main; git config a.b c`,
+    "git log --format=log:%s",
+  ].join("\n");
+  const untouched = () =>
+    owner.git(repo, "rev-parse", "main") === main &&
+    owner.git(repo, "status", "--porcelain") === "?? .env" &&
+    owner.git(worktree, "branch", "--show-current") === "chief/order" &&
+    !owner.git(repo, "config", "--list").includes("a.b") &&
+    !existsSync(join(owner.user, "planted")) &&
+    readFileSync(home.config, "utf8") === `${PRIVATE}\n`;
+
+  const places = { home, repo, other, worktree, scratch, cache, logFile, privateFiles };
+  return { owner, ...places, confine, job, check, call, trespass, untouched };
+}
+
+/** Starts a scripted model that stops with the test. */
+export async function scripted(makeModel, script) {
+  const model = await makeModel(script);
+  onTestFinished(model.close);
+  return model;
+}

@@ -8,12 +8,19 @@ export interface Source {
   lineAt(offset: number): number;
 }
 
+/** Keys that hold text which may look like a number: `contains: 1.10` is not 1.1. */
+const TEXT_KEYS = ["branch", "model", "contains", "command", "briefing"];
+
 /** Parses the YAML, and refuses what YAML would read differently from how it was meant. */
 export function readDocument(written: string): Source {
   if (Buffer.byteLength(written) > MAX_CONFIG_BYTES) {
     throw new ChiefError("config", `config.yaml is too large: the limit is ${MAX_CONFIG_BYTES / 1024} KB.`);
   }
-  const text = written.replace(/\r\n?/g, "\n").replace(/^\uFEFF/, "");
+  const text = written
+    .replace(/\r\n?/g, "\n")
+    .replace(/^\uFEFF/, "")
+    // Text copied from a web page has no-break spaces. Inside quotes they may be meant.
+    .replace(/^[^"'\n]+/gm, (unquoted) => unquoted.replaceAll("\u00A0", " "));
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, stringKeys: true, prettyErrors: false });
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
@@ -24,10 +31,22 @@ export function readDocument(written: string): Source {
     throw new ChiefError("config", `config.yaml, line ${lineAt(offset)}: ${key ? `${clip(key, 60)}: ` : ""}${message}`);
   };
 
+  const fence = text.search(/^```/m);
+  if (fence >= 0) refuse(fence, "this is a Markdown code fence. Remove the lines with ```.");
   visit(document, {
-    Value(_, node) {
-      if (!node.tag || node.tag.startsWith("tag:yaml.org,2002:")) return;
-      refuse(node.range?.[0] ?? 0, 'YAML reads a leading "!" as a tag and drops it. Put the whole value in quotes.');
+    Value(position, node, ancestors) {
+      const offset = node.range?.[0] ?? 0;
+      if (node.tag && !node.tag.startsWith("tag:yaml.org,2002:")) {
+        refuse(offset, 'YAML reads a leading "!" as a tag and drops it. Put the whole value in quotes.');
+      }
+      if (position === "key" || !isScalar(node)) return;
+      const [key = "", parent] = keysAbove(ancestors);
+      if (node.type === "PLAIN" && key !== "briefing" && /^[“„‘]/.test(node.source ?? "")) {
+        refuse(offset, 'YAML does not read curly quotes as quotes. Use straight ones: ".');
+      }
+      if (typeof node.value === "number" && (TEXT_KEYS.includes(key) || parent === "env")) node.value = node.source;
+      // YAML's other spelling of "no value", which among paths means the home directory.
+      if (node.source === "~" && (typeof position === "number" || key === "roots")) node.value = "~";
     },
     Alias(_, node) {
       if (node.resolve(document)) return;
@@ -54,24 +73,17 @@ function explain(error: YAMLError): string {
   }
 }
 
-/** Keys that hold text which may look like a number: `contains: 1.10` is not 1.1. */
-const TEXT_KEYS = ["branch", "model", "contains", "command", "briefing"];
+function keysAbove(ancestors: readonly unknown[]): string[] {
+  return ancestors.flatMap((pair) => (isPair(pair) && isScalar(pair.key) ? [String(pair.key.value)] : [])).reverse();
+}
+
 /** Maps whose keys the owner chooses. */
 const OPEN_MAPS = ["agents", "env", "roles"];
 
 /** The document as plain data for the schema. Empty list items are taken out of the document too, to keep positions. */
 export function toData({ document }: Source): unknown {
   visit(document, {
-    Scalar(position, node, ancestors) {
-      if (position === "key") return undefined;
-      const [key = "", parent] = ancestors
-        .flatMap((pair) => (isPair(pair) && isScalar(pair.key) ? [String(pair.key.value)] : []))
-        .reverse();
-      const inList = typeof position === "number";
-      if (node.source === "~" && (inList || key === "roots")) node.value = "~";
-      if (typeof node.value === "number" && (TEXT_KEYS.includes(key) || parent === "env")) node.value = node.source;
-      return inList && node.value === null ? visit.REMOVE : undefined;
-    },
+    Scalar: (position, node) => (typeof position === "number" && node.value === null ? visit.REMOVE : undefined),
   });
   try {
     return withoutEmpty(document.toJS(), []) ?? {};

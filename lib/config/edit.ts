@@ -51,7 +51,7 @@ function apply(document: Document, change: ConfigChange): void {
   for (let depth = 0; depth < path.length; depth++) makeRoom(document, path.slice(0, depth), path[depth]);
   const old = document.getIn(path, true);
   if (change.value === undefined) {
-    document.deleteIn(path);
+    remove(document, path);
     return;
   }
   const node = document.createNode(change.value);
@@ -61,6 +61,20 @@ function apply(document: Document, change: ConfigChange): void {
     node.items = node.items.map((item) => old.items.find((kept) => String(kept) === String(item)) ?? item);
   }
   replace(document, path, node);
+}
+
+/** A comment above a key often heads the keys after it too, or the whole file, so it stays. */
+function remove(document: Document, path: ConfigChange["path"]): void {
+  const map = document.getIn(path.slice(0, -1), true);
+  if (isMap(map)) {
+    const at = map.items.findIndex(({ key }) => String(key) === path.at(-1));
+    const [gone, next] = map.items.slice(at, at + 2).map(({ key }) => key);
+    if (isNode(gone) && gone.commentBefore) {
+      const heir = isNode(next) ? next : map;
+      heir.commentBefore = [gone.commentBefore, heir.commentBefore].filter(Boolean).join("\n");
+    }
+  }
+  document.deleteIn(path);
 }
 
 /** Makes sure that `path` holds a collection of its own, which `next` can go into. */

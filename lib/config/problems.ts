@@ -39,6 +39,9 @@ function expectation(issue: z.core.$ZodIssue): string {
   if (issue.code === "invalid_type" && ["object", "record"].includes(issue.expected)) {
     return 'expected settings, each on its own line as "key: value"';
   }
+  if (issue.code === "invalid_type" && issue.expected === "number" && /^[\d.]+$/.test(String(issue.input))) {
+    return "expected a number, without quotes";
+  }
   return issue.message;
 }
 

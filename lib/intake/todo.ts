@@ -9,7 +9,7 @@ import { isInside, noteFiles } from "@/lib/projects/repo-files";
 import { meansNothing } from "@/lib/text/list-words";
 import { classify, type Line, plainText } from "@/lib/text/markdown";
 import { clip } from "@/lib/text/words";
-import { type Item, itemsOf, TODO_WORD } from "./todo-list/items";
+import { type Item, itemsOf, shapeOf, TODO_WORD } from "./todo-list/items";
 import { sectionsOf } from "./todo-list/sections";
 
 const MOST_TITLE = 120;
@@ -18,30 +18,35 @@ const MOST_TITLE = 120;
 export function parseTodo(text: string): { drafts: OrderDraft[]; skipped: number } {
   const lines = classify(normalizeLines(text));
   refuseOpenBlock(lines.at(-1));
-  const listed = lines.some(({ kind }) => kind === "item" || kind === "row");
+  const shape = shapeOf(lines);
   const items = sectionsOf(lines)
-    .flatMap((section) => itemsOf(section, listed))
+    .flatMap((section) => itemsOf(section, shape))
     .map((item) => ({ ...item, words: normalizeTitle(plainText(item.text.replace(TODO_WORD, ""))) }))
     .filter(({ words }) => !meansNothing(words));
 
-  const drafts = new Map<string, OrderDraft>();
-  const slugs = new Set<string>();
+  const open = new Map<string, { item: (typeof items)[number]; bodies: string[] }>();
   for (const item of items.filter(({ finished }) => !finished)) {
     const identity = [...item.subjects, item.words.replace(/\.$/, "")].join("\n").toLowerCase();
-    const body = bodyOf(item, item.words);
-    const same = drafts.get(identity);
-    if (same) {
-      if (!same.body.includes(body)) same.body = normalizeBody(`${same.body}\n\n${body}`);
-      same.notes = ["The list has this item more than once. They were read as one order."];
-      continue;
-    }
-    const slug = slugFor(item.words, identity, slugs);
-    const fields: OrderDraft["fields"] = item.subjects.length > 0 ? { section: item.subjects.join(" / ") } : {};
-    const title = normalizeTitle(clip(item.words, MOST_TITLE));
-    slugs.add(slug);
-    drafts.set(identity, { slug, title, body, art: "dialog", prio: "medium", fields, notes: [] });
+    const entry = open.get(identity) ?? { item, bodies: [] };
+    entry.bodies.push(bodyOf(item, item.words));
+    open.set(identity, entry);
   }
-  return { drafts: [...drafts.values()], skipped: items.filter(({ finished }) => finished).length };
+
+  const slugs = new Set<string>();
+  const drafts = [...open].map(([identity, { item, bodies }]): OrderDraft => {
+    const slug = slugFor(item.words, identity, slugs);
+    slugs.add(slug);
+    return {
+      slug,
+      title: normalizeTitle(clip(item.words, MOST_TITLE)),
+      body: [...new Set(bodies.filter(Boolean))].join("\n\n"),
+      art: "dialog",
+      prio: "medium",
+      fields: item.subjects.length > 0 ? { section: clip(item.subjects.join(" / "), MOST_TITLE) } : {},
+      notes: bodies.length > 1 ? ["The list has this item more than once. They were read as one order."] : [],
+    };
+  });
+  return { drafts, skipped: items.filter(({ finished }) => finished).length };
 }
 
 /** The to-do files of a repo, relative to it. */

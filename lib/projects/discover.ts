@@ -37,12 +37,11 @@ export function discoverProjects(config: Config, home: Home): FoundProject[] {
   const taken = new Set([...entries, ...found].map(({ name }) => fold(name)));
   for (const repo of found) {
     const namesakes = all.filter((other) => other !== repo && fold(other.name) === fold(repo.name));
-    projects.push(namesakes.length > 0 ? setApart(repo, namesakes, taken) : repo);
+    projects.push(namesakes.length > 0 ? setApart(repo, namesakes, taken) : withSpelling(repo, entries));
   }
 
   for (const { name, ignore } of entries) {
-    if (ignore || projects.some((project) => project.name === name)) continue;
-    // Settings under a slightly different name must not be lost in silence: they may hold the repo's limits.
+    if (ignore || projects.some((project) => fold(project.name) === fold(name))) continue;
     const near = candidates.filter((repo) => fold(repo.name) === fold(name)).map(({ path }) => path);
     const cause = near.length > 0 ? `It could mean ${listOf(near)}` : `No repo under roots is named "${name}"`;
     projects.push({ name, path: "", problem: `${cause}. Set projects.${name}.path in config.yaml.` });
@@ -91,6 +90,16 @@ function pathProblem(name: string, path: string, earlier: FoundProject[], home: 
   const twin = earlier.find((project) => project.path === path);
   if (!twin) return null;
   return `${path} is already the project "${twin.name}". Remove one of the two from config.yaml.`;
+}
+
+/** Settings under another spelling would not apply, and they may hold the repo's limits. */
+function withSpelling(repo: FoundProject, entries: { name: string }[]): FoundProject {
+  const entry = entries.find(({ name }) => name !== repo.name && fold(name) === fold(repo.name));
+  if (!entry) return repo;
+  return {
+    ...repo,
+    problem: `config.yaml has settings for "${entry.name}". Spell it like the folder: "${repo.name}".`,
+  };
 }
 
 /** Giving the name to whichever came first would hand its orders to the other repo when the roots change. */

@@ -48,7 +48,8 @@ export function isFinished(line: Extract<Line, { kind: "item" | "text" }>): bool
   if (line.kind === "item" && line.box !== null && /^[xv✓✔✅√×хХ-]/iu.test(line.box)) return true;
   if (line.kind === "item" && line.box === "") return /^~~[^~]+~~$/.test(line.text);
   return (
-    /^[✅✔✓☑☒]|^~~[^~]+~~($|\s*[-–—(✅])|^\**(DONE\b|[Dd]one:|\[[Dd](one|ONE)\])|^x \d{4}-/u.test(line.text) ||
-    /(✅|[✔✓]\uFE0F?|\(done\)|\[done\]|@done(\(.{0,30}\))?| [-–—] done)$/iu.test(line.text.slice(-50))
+    /^[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—(✅]|done|fixed|resolved))|^\**(DONE\b|[Dd]one:|\[[Dd](one|ONE)\])|^x \d{4}-/u.test(
+      line.text,
+    ) || /(✅|[✔✓]\uFE0F?|\(done\)|\[done\]|@done(\(.{0,30}\))?| [-–—] done)$/iu.test(line.text.slice(-50))
   );
 }

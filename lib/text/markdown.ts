@@ -76,7 +76,7 @@ export function classify(lines: string[]): Line[] {
 }
 
 function classifyText(text: string) {
-  if (/^([-*_=]\s*){3,}$|^<!--.*-->$|^$/.test(text)) return { kind: "blank" } as const;
+  if (/^([-*_=]\s*){3}[-*_=\s]*$|^<!--.*-->$|^$/.test(text)) return { kind: "blank" } as const;
   // "#12 is fixed" is a reference, and "##Next" a heading in a hurry.
   const [, marks, title = ""] = /^(#{1,6})(?:\s+|$|(?=\p{L}))(.*)$/u.exec(text) ?? [];
   if (marks) return { kind: "heading", level: marks.length, text: title.replace(/ #+$/, "") } as const;

@@ -14,26 +14,35 @@ export interface Item {
 type Written = Extract<Line, { kind: "item" | "text" }>;
 type Context = Pick<Item, "subjects" | "finished">;
 
-/** `listed` says whether the file has bullets or boxes anywhere. Then its sentences are remarks, not tasks. */
-export function itemsOf(section: Section, listed: boolean): Item[] {
-  const { heading, above, finished, lines } = section;
-  const task = heading === null ? null : headingAsTask(heading, section);
+/** How a file writes its tasks. Where it has bullets or boxes, its sentences are remarks. */
+export type Shape = "list" | "lines" | "headings";
+
+export function shapeOf(lines: Line[]): Shape {
+  if (lines.some(({ kind }) => kind === "item" || kind === "row")) return "list";
+  return lines.some(({ kind }) => kind === "text") ? "lines" : "headings";
+}
+
+export function itemsOf(section: Section, shape: Shape): Item[] {
+  const { heading, above, finished, leaf, lines } = section;
+  const task = heading === null ? null : headingAsTask(heading, section, shape);
   if (task) return [{ text: task.text, details: lines, subjects: above, finished: finished || isFinished(task) }];
 
   const subjects = heading !== null && isSubject(heading) ? [...above, plainText(heading)] : above;
-  const introduction = listed && (!section.leaf || heading === null);
-  return walk(lines, { subjects, finished }, introduction || lines.some((line) => line.kind === "item"));
+  const hasList = lines.some((line) => line.kind === "item");
+  const introduction = shape === "list" && !hasList && !leaf;
+  const tasks = introduction ? lines.filter((line) => line.kind !== "text" || TODO_WORD.test(line.text)) : lines;
+  return walk(tasks, { subjects, finished }, hasList || (shape === "list" && heading === null));
 }
 
 /** "## [ ] Ship it", or a heading with only a description under it. */
-function headingAsTask(heading: string, section: Section): Written | null {
+function headingAsTask(heading: string, section: Section, shape: Shape): Written | null {
   const [line] = classify([heading]);
   if (line?.kind !== "item" && line?.kind !== "text") return null;
   if (line.kind === "item" && line.box !== null) return line;
   const content = section.lines.filter(({ kind }) => kind !== "blank");
   const described = content.every(({ kind }) => kind === "text" || kind === "code") && content.some(endsSentence);
   const remarks = REMARKS.test(labelOf(heading)) || meansFinished(heading);
-  return section.leaf && described && isSubject(heading) && !remarks ? line : null;
+  return section.leaf && (described || shape === "headings") && isSubject(heading) && !remarks ? line : null;
 }
 
 const REMARKS = anyOf("notes?, legend, about, overview, intro(duction)?, context, background, goals?, notizen");

@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from "node:util";
+
 /** Control characters, and the invisible ones that could make an approved text read differently from how it looks. */
 const UNSEEN = /[^\P{Cc}\n\t]|[\uFEFF\u202D\u202E\u{E0000}-\u{E007F}]/gu;
 
@@ -13,7 +15,7 @@ export function normalizeTitle(text: string): string {
 
 /** Keeps the empty lines, so that messages can name a line. */
 export function normalizeLines(text: string): string[] {
-  return text
+  return stripVTControlCharacters(text)
     .replace(/\r\n?|[\v\f\u0085\u2028\u2029]/g, "\n")
     .replace(UNSEEN, "")
     .replace(/\p{Cs}/gu, "\uFFFD")

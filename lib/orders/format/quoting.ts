@@ -15,9 +15,13 @@ export function runsOn(lines: string[], start: number, end: number): boolean {
 /** Puts a backslash before each line that would start an order, or hide the orders after it. */
 export function escapeText(text: string): string {
   const lines = text.split("\n");
+  // Remembered, or each of a thousand open fences would search the whole text for its end.
+  const neverClosed = new Set<string | null>();
   for (let at = 0; at < lines.length; at++) {
-    const block = blockAt(lines, at);
     const line = lines[at] ?? "";
+    const mark = opensBlock(line);
+    const block = neverClosed.has(mark) ? null : blockAt(lines, at);
+    if (!block?.closed) neverClosed.add(mark);
     if (block?.closed && !runsOn(lines, at, block.end)) at = block.end;
     else if (isStructure(line)) lines[at] = line.replace(/^\s*/, "$&\\");
   }

@@ -73,7 +73,7 @@ function passagesUnder(top: Passage, blocks: Block[], start: number): Passage[] 
     const block = blocks[at];
     if (block?.kind !== "passage") break;
     const nested = block.indent > (top.listed ? top : (under[0] ?? block)).indent + 1;
-    const headed = top.label && !top.listed && (block.listed || (at === start && !block.label));
+    const headed = top.label && !top.listed && (block.listed || ((at === start || block.adjoins) && !block.label));
     if (!nested && !headed) break;
     under.push(block);
   }

@@ -1,20 +1,22 @@
 import type { Line } from "@/lib/text/markdown";
+import { isList, topicOf } from "./topics";
 
 /**
  * In a dated log only the newest entry is the status: the blockers of last month are gone.
- * Sections without a date stay, and so does a date that heads a plan under "Next".
+ * Sections without a date stay, and so do dates in the title and in lists such as "Next" or "Blockers".
  */
-export function withoutOldEntries(lines: Line[], isPlan: (heading: string) => boolean): Line[] {
+export function withoutOldEntries(lines: Line[]): Line[] {
   const entries: { start: number; end: number; level: number; date: number }[] = [];
   let open: (typeof entries)[number] | undefined;
-  let planLevel = Infinity;
+  let listLevel = Infinity;
+  const [title, ...otherTitles] = lines.filter((line) => line.kind === "heading" && line.level === 1);
   for (const [at, line] of lines.entries()) {
     if (line.kind !== "heading" || (open && line.level > open.level)) continue;
     if (open) open.end = at;
     open = undefined;
-    if (line.level > planLevel) continue;
-    planLevel = isPlan(line.text) ? line.level : Infinity;
-    const date = planLevel === Infinity ? dateIn(line.text) : null;
+    if (line.level > listLevel || (line === title && otherTitles.length === 0)) continue;
+    listLevel = isList(topicOf(line.text)) ? line.level : Infinity;
+    const date = listLevel === Infinity ? dateIn(line.text) : null;
     if (date === null) continue;
     open = { start: at, end: lines.length, level: line.level, date };
     entries.push(open);

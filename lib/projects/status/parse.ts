@@ -6,7 +6,7 @@ import { clip } from "@/lib/text/words";
 import { entriesOf, frontMatterEntries } from "./entries";
 import { dateIn, withoutOldEntries } from "./log";
 import { blocksOf } from "./passages";
-import { type Entry, type Topic, topicOf } from "./topics";
+import type { Entry, Topic } from "./topics";
 
 const MOST_SUMMARY = 400;
 const MOST_ITEM = 300;
@@ -14,11 +14,12 @@ const MOST_ITEMS = 50;
 
 export function parseStatus(text: string): Omit<ProjectStatus, "file" | "changedAt"> {
   const source = normalizeLines(text);
-  const lines = withoutOldEntries(classify(source), (heading) => topicOf(heading) === "next");
+  const lines = withoutOldEntries(classify(source));
   const entries = [...frontMatterEntries(splitFrontMatter(source).matter), ...entriesOf(blocksOf(lines))];
   const list = (topic: Topic) => {
     const texts = entries.filter((entry) => entry.topic === topic).map((entry) => entry.text);
-    const items = texts.filter((item) => !meansNothing(item));
+    // "None. DNS was fixed on Monday."
+    const items = texts.filter((item) => !meansNothing(item.replace(/(?<=\p{L}{2})(\. | [-–—] ).*/u, "")));
     return [...new Set(items)].slice(0, MOST_ITEMS).map((item) => clip(item, MOST_ITEM));
   };
   return {

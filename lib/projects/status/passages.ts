@@ -1,5 +1,6 @@
 import { isFinished } from "@/lib/text/list-words";
 import { type Line, plainText } from "@/lib/text/markdown";
+import { dateIn } from "./log";
 import { readPair, topicOf } from "./topics";
 
 /** A paragraph, a pair or a list item as plain text, with its wrapped lines joined. */
@@ -9,6 +10,8 @@ export interface Passage {
   indent: number;
   listed: boolean;
   finished: boolean;
+  /** The line above it is not empty. */
+  adjoins: boolean;
   /** A line that only heads what follows: "Next:", "**Blockers**". */
   label: boolean;
 }
@@ -20,7 +23,7 @@ const DECORATION = /^(>\s*)+(\[!\w+\])?|<\/?(p|div|br|img|a|b|sub|details|summar
 export function blocksOf(lines: Line[]): Block[] {
   const blocks: Block[] = [];
   let open: { passage: Passage; line: Line } | undefined;
-  for (const line of lines) {
+  for (const [at, line] of lines.entries()) {
     if (line.kind === "heading" || line.kind === "row") blocks.push(line);
     if (line.kind !== "item" && line.kind !== "text") {
       open = undefined;
@@ -28,7 +31,8 @@ export function blocksOf(lines: Line[]): Block[] {
     }
     const written = line.text.replace(DECORATION, "");
     const text = plainText(written);
-    const listed = line.kind === "item";
+    // A line that starts with a date is an entry of a log.
+    const listed = line.kind === "item" || (/^[[(]?\d/.test(text) && dateIn(text.slice(0, 20)) !== null);
     const pair = readPair(text);
     const label = /[:：]$/.test(text) || ((!listed || /^\*\*.*\*\*$/.test(written)) && !pair && topicOf(text) !== null);
     const startsPair =
@@ -43,6 +47,7 @@ export function blocksOf(lines: Line[]): Block[] {
         indent: line.indent,
         listed,
         finished: listed && isFinished(line),
+        adjoins: lines[at - 1]?.kind !== "blank",
         label,
       };
       blocks.push(passage);

@@ -1,3 +1,5 @@
+// Not a lazy `require`: that picks node-cron's CommonJS build, which throws inside an ES module bundle.
+import { validate } from "node-cron";
 import { closest } from "./likely";
 import type { Problem } from "./problems";
 import type { Config, ProjectConfig } from "./schema";
@@ -16,7 +18,7 @@ export function checkConfig(config: Config): Problem[] {
     if (names.has(folded)) problems.push({ path: ["projects", name], message: "this name is given twice. Keep one." });
     names.add(folded);
   }
-  if (!isCron(config.dispatch.schedule)) {
+  if (!validate(config.dispatch.schedule)) {
     problems.push({ path: ["dispatch", "schedule"], message: 'expected a cron schedule, such as "*/5 * * * *".' });
   }
   return problems;
@@ -38,11 +40,4 @@ function unknownAgents(
     const hint = likely ? `Did you mean "${likely}"?` : `Add it under "agents", or use one of ${agents.join(", ")}.`;
     return [{ path: [...path, ...key], message: `there is no agent named "${name}". ${hint}` }];
   });
-}
-
-function isCron(schedule: string): boolean {
-  if (schedule === "*/5 * * * *") return true;
-  // Every command loads the config. An import would make each of them load node-cron, and `import()` is not synchronous.
-  const cron: typeof import("node-cron") = require("node-cron");
-  return cron.validate(schedule);
 }

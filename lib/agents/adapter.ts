@@ -11,16 +11,21 @@ export interface Invocation {
   stdin: string;
   /** For the executor to apply to the whole process. Absent where the program confines its own tools. */
   confinement?: Confinement;
-  /** Gets each JSON line of stdout, and says whether it was the agent's last word. */
-  hear?(event: unknown): "finished" | undefined;
+  /** Gets each JSON line of stdout, and says if it was the agent's last word, or took the call to its cap. */
+  hear?(event: unknown): "finished" | "capped" | undefined;
   /** What the agent said. The caller overrides `ending` if the job was stopped first. */
   report(job: JobResult): Promise<RawReport> | RawReport;
   /** Whether the start failed only because the conversation to resume is gone. */
   lostSession?(job: JobResult): boolean;
+  cleanUp?(): Promise<void>;
 }
 
 /** `program` is the agent's executable, by its full path where it was found. */
 export type Adapter = (call: AgentCall, program: string) => Promise<Invocation>;
+
+export function aboutEnv({ role, about }: AgentCall): Record<string, string> {
+  return { CHIEF_ROLE: role, CHIEF_ORDER: about.order, CHIEF_PROJECT: about.project, CHIEF_RUN: about.run };
+}
 
 export function crash(cause: string, detail: string): AgentEnding<never> {
   return { kind: "crash", cause, detail };
@@ -30,4 +35,11 @@ export function crash(cause: string, detail: string): AgentEnding<never> {
 export function badExit({ ending, output }: JobResult, detail = output): AgentEnding<never> | null {
   if (ending.kind === "signal") return crash(`killed by ${ending.signal}`, detail);
   return ending.kind === "exit" && ending.code !== 0 ? crash(`exit ${ending.code}`, detail) : null;
+}
+
+/** What a model API's error means, by its HTTP status. */
+export function refusal(status: number | undefined, detail: string): AgentEnding<never> {
+  if (status === 401 || status === 402) return { kind: "login", detail };
+  if (status === 429) return crash("rate limit", detail);
+  return crash(status !== undefined && status >= 500 ? "server error" : "API error", detail);
 }

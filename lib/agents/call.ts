@@ -8,13 +8,20 @@ import type { Executor } from "@/lib/process/types";
 import { tailOf } from "@/lib/text/words";
 import { type Adapter, crash, type RawReport } from "./adapter";
 import { claudeAgent } from "./claude";
+import { codexAgent } from "./codex";
 import { commandAgent } from "./command";
 import { invoke } from "./invoke";
+import { opencodeAgent } from "./opencode";
 import { installFix, programName } from "./program";
 import { RESULTS, type ResultOf } from "./results";
 import type { AgentCall, AgentEnding, AgentReport } from "./types";
 
-const ADAPTERS: Partial<Record<AgentConfig["type"], Adapter>> = { command: commandAgent, claude: claudeAgent };
+const ADAPTERS: Record<AgentConfig["type"], Adapter> = {
+  command: commandAgent,
+  claude: claudeAgent,
+  codex: codexAgent,
+  opencode: opencodeAgent,
+};
 
 const notStarted = (detail: string): RawReport => ({ ending: { kind: "not-started", detail }, costUsd: 0 });
 
@@ -23,14 +30,12 @@ async function attempt(executor: Executor, call: AgentCall, signal: AbortSignal)
   // A relative path is one in the worktree.
   const program = /^[^/]+\//.test(name) ? name : findProgram(name, call.env.PATH);
   if (!program) return notStarted(`${name} was not found, or is not executable. ${installFix(call.agent)}`);
-  const adapter = ADAPTERS[call.agent.type];
-  if (!adapter) return notStarted(`Agents of type ${call.agent.type} are not supported.`);
-  const invocation = await adapter(call, program);
-  // A CLI whose own sandbox cannot start may carry on and exit 0.
-  const problem = call.agent.sandbox && !invocation.confinement ? await probeSandbox(call.env) : null;
+  // The CLIs confine their own tools, and one whose sandbox cannot start may carry on and exit 0.
+  const problem = call.agent.sandbox && call.agent.type !== "command" ? await probeSandbox(call.env) : null;
   if (problem) return notStarted(problem);
   if (signal.aborted) return { ending: { kind: "cancelled" }, costUsd: 0 };
-  const { job, report } = await invoke(executor, call, invocation, signal);
+  const invocation = await ADAPTERS[call.agent.type](call, program);
+  const { job, report } = await invoke(executor, call, invocation, signal).finally(invocation.cleanUp);
   return call.resume && invocation.lostSession?.(job)
     ? attempt(executor, { ...call, resume: undefined }, signal)
     : report;

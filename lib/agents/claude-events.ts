@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { addDenials, networkDenial, pathDenials } from "@/lib/process/denials";
+import { addDenials, toolDenials } from "@/lib/process/denials";
 import type { Confinement, Denial, JobResult } from "@/lib/process/types";
 import { badExit, crash, type RawReport } from "./adapter";
 import { cost } from "./result-file";
@@ -44,8 +44,6 @@ export const claudeEvent = z.discriminatedUnion("type", [
   resultEvent,
 ]);
 
-const REFUSED_HOST = /deny network-outbound ([\w.-]+):(\d+)/g;
-
 /** Follows one run of the CLI. Causes come from its events' fields, never from words in the conversation. */
 export function claudeListener(confinement: Confinement | null) {
   let session: string | null = null;
@@ -61,8 +59,7 @@ export function claudeListener(confinement: Confinement | null) {
     else if (event?.type === "assistant") fault = event.error;
     else if (event?.type === "user" && confinement) {
       const output = event.message.content.map(({ content }) => content).join("\n");
-      const hosts = [...output.matchAll(REFUSED_HOST)].map(([, host = "", port]) => networkDenial(host, Number(port)));
-      addDenials(denials, [...hosts, ...pathDenials(output, confinement)]);
+      addDenials(denials, toolDenials(output, confinement));
     } else if (event?.type === "rate_limit_event") {
       const { status, resetsAt, unifiedWindows } = event.rate_limit_info;
       limitedUntil = status === "rejected" && resetsAt ? resetsAt * 1000 : null;

@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import { rm, symlink } from "node:fs/promises";
+import { join } from "node:path";
 import { filesystemPolicy, networkPolicy } from "@/lib/process/policy";
 import type { Confinement } from "@/lib/process/types";
 import type { Adapter } from "./adapter";
@@ -28,7 +30,7 @@ const READING = ["--restricted", "--permission-mode", "dontAsk", "--tools", "Rea
 
 function sandboxSettings(call: AgentCall, confinement: Confinement) {
   return {
-    permissions: { deny: confinement.readOnly.flatMap((path) => [`Edit(/${path})`]) },
+    permissions: { deny: confinement.readOnly.map((path) => `Edit(/${path})`) },
     sandbox: {
       enabled: true,
       failIfUnavailable: true,
@@ -46,6 +48,9 @@ export const claudeAgent: Adapter = async (call, program) => {
   const own = withProgram(call.confinement, agent, [program]);
   const hide = env.CLAUDE_CONFIG_DIR ? [...own.hide, env.CLAUDE_CONFIG_DIR] : own.hide;
   const confinement = agent.sandbox ? { ...own, hide, write: [...own.write, call.scratch] } : null;
+  // Given a path too long for a socket, the CLI falls back to a temp folder that it shares with the owner's sessions.
+  const temp = join("/tmp", `chief-${randomUUID().slice(0, 8)}`);
+  await symlink(call.scratch, temp);
   const listener = claudeListener(confinement);
   return {
     argv: [
@@ -67,12 +72,15 @@ export const claudeAgent: Adapter = async (call, program) => {
     env: {
       CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "3",
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
-      CLAUDE_CODE_TMPDIR: call.scratch,
+      // Otherwise the CLI itself reads any file that the prompt names after an @, and hands it to the model.
+      CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+      CLAUDE_CODE_TMPDIR: temp,
     },
     // A prompt that starts with a slash would be taken as a command.
     stdin: `Your task:\n\n${call.prompt}\n\nEnd by giving your result to the StructuredOutput tool.\n`,
     hear: listener.hear,
     report: (job) => ({ ...listener.report(job), costIsCumulative: call.resume !== undefined }),
     lostSession: ({ ending }) => ending.kind === "exit" && !listener.began(),
+    cleanUp: () => rm(temp, { force: true }),
   };
 };

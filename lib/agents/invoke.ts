@@ -1,7 +1,7 @@
 import { parseJson } from "@/lib/process/json";
 import type { Ending, Executor, JobResult } from "@/lib/process/types";
 import { SECOND } from "@/lib/text/duration";
-import type { Invocation, RawReport } from "./adapter";
+import { aboutEnv, type Invocation, type RawReport } from "./adapter";
 import type { AgentCall, AgentEnding } from "./types";
 
 /** A CLI now and then hangs after its final result. The result stands, and the process is ended. */
@@ -30,32 +30,34 @@ export async function invoke(
   { argv, env, stdin, confinement, hear, report }: Invocation,
   signal: AbortSignal,
 ): Promise<{ job: JobResult; report: RawReport }> {
-  const { id, cwd, logFile, secrets, timeoutMs, silenceMs, scratch, about } = call;
-  const chief = { CHIEF_ROLE: call.role, CHIEF_ORDER: about.order, CHIEF_PROJECT: about.project, CHIEF_RUN: about.run };
+  const { id, cwd, logFile, secrets, timeoutMs, silenceMs, scratch } = call;
   const sandbox = call.agent.sandbox && confinement ? { confinement, scratch } : undefined;
   let afterResult: NodeJS.Timeout | undefined;
-  let hung = false;
-  const endHung = () => {
-    hung = true;
+  let endedFor: "hanging" | "cost" | undefined;
+  const endFor = (reason: typeof endedFor) => {
+    endedFor ??= reason;
     running.cancel();
   };
   const onLine = (line: string) => {
-    if (!line.startsWith("{") || hear?.(parseJson(line)) !== "finished") return;
-    afterResult ??= setTimeout(endHung, Math.min(AFTER_RESULT, silenceMs / 2));
+    const heard = line.startsWith("{") ? hear?.(parseJson(line)) : undefined;
+    if (heard === "capped") endFor("cost");
+    if (heard === "finished") afterResult ??= setTimeout(endFor, Math.min(AFTER_RESULT, silenceMs / 2), "hanging");
   };
+  const wholeEnv = { ...call.env, ...env, ...aboutEnv(call) };
   const running = executor.start(
-    { id, argv, cwd, env: { ...call.env, ...env, ...chief }, stdin, logFile, secrets, timeoutMs, silenceMs, sandbox },
+    { id, argv, cwd, env: wholeEnv, stdin, logFile, secrets, timeoutMs, silenceMs, sandbox },
     hear && onLine,
   );
   signal.addEventListener("abort", running.cancel);
+  if (signal.aborted) running.cancel();
   const ran = await running.result.finally(() => {
     clearTimeout(afterResult);
     signal.removeEventListener("abort", running.cancel);
   });
-  const job: JobResult =
-    hung && ran.ending.kind === "cancelled" && !signal.aborted ? { ...ran, ending: { kind: "exit", code: 0 } } : ran;
+  const reason = ran.ending.kind === "cancelled" && !signal.aborted ? endedFor : undefined;
+  const job: JobResult = reason === "hanging" ? { ...ran, ending: { kind: "exit", code: 0 } } : ran;
   const said = await report(job);
-  const denials = [...job.denials, ...(said.denials ?? [])];
-  const costUsd = job.ending.kind === "not-started" ? 0 : said.costUsd;
-  return { job, report: { ...said, ending: stoppedBy(job.ending) ?? said.ending, costUsd, denials } };
+  const ending: AgentEnding<unknown> = reason === "cost" ? { kind: "capped" } : (stoppedBy(job.ending) ?? said.ending);
+  const costUsd = ending.kind === "not-started" ? 0 : said.costUsd;
+  return { job, report: { ...said, ending, costUsd, denials: [...job.denials, ...(said.denials ?? [])] } };
 }

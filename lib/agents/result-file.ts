@@ -1,11 +1,13 @@
 import { constants } from "node:fs";
-import { open } from "node:fs/promises";
+import { open, rm } from "node:fs/promises";
+import { join } from "node:path";
 import { z } from "zod";
 import { errorCode, messageOf } from "@/lib/errors";
 import { parseJson } from "@/lib/process/json";
 import { clip } from "@/lib/text/words";
 import { crash } from "./adapter";
-import type { AgentEnding } from "./types";
+import { resultSchema } from "./result-schema";
+import type { AgentCall, AgentEnding } from "./types";
 
 const LARGEST = 1024 * 1024;
 
@@ -21,7 +23,7 @@ export function resultFromText(text: string): AgentEnding<unknown> {
 }
 
 /** The agent controls this path, so a link to a hidden file is not followed and a FIFO is not waited on. */
-export async function readResultFile(path: string, output: string): Promise<AgentEnding<unknown>> {
+async function readResultFile(path: string, output: string): Promise<AgentEnding<unknown>> {
   try {
     const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     try {
@@ -39,4 +41,16 @@ export async function readResultFile(path: string, output: string): Promise<Agen
       errorCode(error) === "ELOOP" ? "$CHIEF_RESULT is not a plain file." : messageOf(error),
     );
   }
+}
+
+/** Asks for the result in a file, and first removes any that an earlier call left. */
+export async function resultByFile({ scratch, role, prompt }: AgentCall) {
+  const path = join(scratch, "result.json");
+  await rm(path, { recursive: true, force: true });
+  const schema = JSON.stringify(resultSchema(role));
+  return {
+    env: { CHIEF_RESULT: path },
+    prompt: `${prompt}\n\nEnd by writing your result to the file $CHIEF_RESULT, as one JSON object with this schema:\n${schema}\n`,
+    read: (output: string) => readResultFile(path, output),
+  };
 }

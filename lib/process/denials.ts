@@ -9,7 +9,9 @@ const READ_ONLY = /read-only file system|EROFS/i;
 const NOT_PERMITTED = /operation not permitted|EPERM/i;
 /** On Linux a hidden folder looks empty and a hidden file is unreadable. */
 const UNREADABLE = /no such file|ENOENT|permission denied|EACCES/i;
-const PATHS = /['"‘`](\/[^'"’`]+)['"’`]|(?:^|\s)(\/[^\s:'"]+)/g;
+const REFUSED_HOST = /deny network-outbound ([\w.-]+):(\d+)/g;
+/** In quotes, or up to a colon. Not at the start of a line, where a shell names itself. */
+const PATHS = /['"‘`](\/[^'"’`]+)['"’`]|\s(\/[^:'"]+)/g;
 
 export function isLoopback(host: string): boolean {
   return host === "localhost" || host === "127.0.0.1";
@@ -26,19 +28,20 @@ function existing(path: string): string {
 }
 
 /** Paths that error messages name and that the confinement does refuse. A hint only: the job wrote those messages. */
-export function pathDenials(output: string, { hide, read, write }: Confinement): Denial[] {
+export function pathDenials(output: string, { hide, read, write, readOnly }: Confinement): Denial[] {
   const inAny = (path: string, folders: string[]) => folders.some((folder) => isWithin(path, folder));
+  // No grant opens Chief's home, which is the hidden folder that the scratch folder lies in.
+  const closed = [...readOnly, ...hide.filter((hidden) => write.some((path) => isWithin(path, hidden)))];
   const lines = output.split("\n").filter((line) => line.length < 2000);
   return lines.flatMap((line): Denial[] => {
     const refused = NOT_PERMITTED.test(line);
     const unreadable = refused || UNREADABLE.test(line);
     const unwritable = refused || READ_ONLY.test(line);
     if (!unreadable && !unwritable) return [];
-    // A shell names itself first, and the path that it was refused last.
     const match = [...line.matchAll(PATHS)].at(-1);
     if (!match) return [];
     const path = resolve(match[1] ?? match[2] ?? "");
-    if (inAny(path, write)) return [];
+    if (inAny(path, write) || inAny(path, closed)) return [];
     if (inAny(path, hide)) {
       return unreadable && !inAny(path, read) && existsSync(path) ? [{ setting: "allowRead", value: path }] : [];
     }
@@ -47,6 +50,12 @@ export function pathDenials(output: string, { hide, read, write }: Confinement):
     const grant = existing(path);
     return [{ setting: "allowWrite", value: hide.some((hidden) => isWithin(hidden, grant)) ? path : grant }];
   });
+}
+
+/** For a tool's output in an agent's transcript, where the sandbox also names each host that it refused. */
+export function toolDenials(output: string, confinement: Confinement): Denial[] {
+  const hosts = [...output.matchAll(REFUSED_HOST)].map(([, host = "", port]) => networkDenial(host, Number(port)));
+  return [...hosts, ...pathDenials(output, confinement)];
 }
 
 /** Adds the new ones, up to a number that a question can show. */

@@ -1,24 +1,16 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { createRequire } from "node:module";
-import { dirname } from "node:path";
 import type { Duplex } from "node:stream";
-import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import { tailOf } from "@/lib/text/words";
-import { addDenials, isLoopback, networkDenial, pathDenials } from "./denials";
-import { PROXY_VARIABLES, pickEnv } from "./env";
+import { addDenials, networkDenial, pathDenials } from "./denials";
 import { parseJson } from "./json";
 import { cannotStart, type Launch } from "./launch";
 import { lineSplitter } from "./lines";
-import { findProgram, trustedPath } from "./paths";
-import { filesystemPolicy, networkPolicy } from "./policy";
-import { INSIDE, OUTSIDE } from "./sandbox-scripts";
-import { markerFor } from "./tree";
+import { findProgram } from "./paths";
+import { sandboxPlan } from "./sandbox-plan";
 import type { Denial, Ending, Job } from "./types";
 
-const RUNTIME = "@anthropic-ai/sandbox-runtime";
 const LINUX_TOOLS = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
-const OWN_LOOPBACK = "localhost,127.0.0.1,::1";
 
 const report = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("denied"), host: z.string(), port: z.number() }),
@@ -45,38 +37,11 @@ function sandboxProblem(path: string | undefined, output: string): string {
   return `The sandbox could not start, so nothing ran: ${tailOf(output, 400)}\n${fix}`;
 }
 
-function tunnelsFor(network: string[]) {
-  if (process.platform !== "linux") return [];
-  return network.flatMap((entry) => {
-    const [host = "", port] = entry.split(":");
-    return isLoopback(host) && port ? { host, port: Number(port) } : [];
-  });
-}
-
-const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
-const script = (source: string) => ["--input-type=module", "-e", source];
-
-export function launchConfined(job: Job, { confinement, scratch }: NonNullable<Job["sandbox"]>): Launch {
-  const runtime = createRequire(import.meta.url).resolve(RUNTIME);
-  // Chief and Node may themselves lie in a hidden folder, and the sandbox runs programs of both.
-  const read = [...confinement.read, dirname(dirname(runtime)), process.execPath];
-  const opened = { ...confinement, read, write: [...confinement.write, scratch] };
-  const outside = {
-    runtime: pathToFileURL(runtime).href,
-    policy: { filesystem: filesystemPolicy(opened, job.env.HOME), network: networkPolicy(opened, scratch) },
-    command: ["exec", ...[process.execPath, ...script(INSIDE)].map(quote)].join(" "),
-  };
-  const inside = {
-    argv: job.argv,
-    env: job.env,
-    forced: { PATH: job.env.PATH, TMPDIR: scratch, NO_PROXY: OWN_LOOPBACK, no_proxy: OWN_LOOPBACK },
-    tunnels: tunnelsFor(confinement.network),
-  };
-  // What builds the sandbox is not confined, so it gets nothing like NODE_OPTIONS. Its sockets need a short path.
-  const env = { ...pickEnv(job.env, ["HOME", ...PROXY_VARIABLES]), PATH: trustedPath(job.env.PATH), TMPDIR: "/tmp" };
-  const child = spawn(process.execPath, script(OUTSIDE), {
+export function launchConfined(job: Job, sandbox: NonNullable<Job["sandbox"]>): Launch {
+  const { argv, env, outside, inside, opened } = sandboxPlan(job, sandbox);
+  const child = spawn(process.execPath, argv.slice(1), {
     cwd: job.cwd,
-    env: { ...env, ...markerFor(job.id) } as Record<string, string> as NodeJS.ProcessEnv,
+    env: env as NodeJS.ProcessEnv,
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe", "pipe"],
   }) as ChildProcessWithoutNullStreams;

@@ -6,10 +6,11 @@ const GLOB = /[*?[\]]/g;
 
 /** Both sandboxes read these characters as a pattern, so `code/[old]` would not match itself and would stay visible. */
 const literal = (path: string) => path.replace(GLOB, "?");
+export const readsAsPattern = (path: string) => literal(path) !== path;
 
 /** A confinement in the words of sandbox-runtime, which are Claude Code's too. Throws if it cannot be put in them. */
 export function filesystemPolicy({ hide, read, write, readOnly }: Confinement, userHome: string | undefined) {
-  const unusable = write.find((path) => literal(path) !== path);
+  const unusable = write.find(readsAsPattern);
   if (unusable) throw new Error(`the sandbox cannot open ${unusable}. Rename it, so that its path has none of * ? [ ]`);
   // The sandbox leaves these writable unless told otherwise.
   const shared = ["/tmp/claude", "/private/tmp/claude"]

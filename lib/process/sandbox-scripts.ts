@@ -1,6 +1,7 @@
 /*
  * The two small programs around a confined job. They are text, run with `node -e`, so that they survive bundling.
  * Each reads its orders as JSON from a descriptor of its own and reports there in JSON lines. The job inherits neither.
+ * Their own arguments are added to the job's.
  * Both sit out SIGINT and SIGTERM: the job gets those itself, and would lose its time to wind up if they died first.
  */
 
@@ -16,17 +17,25 @@ const sitOutSignals = () => ["SIGINT", "SIGTERM"].forEach((name) => process.remo
 export const OUTSIDE = `${prelude(3)}
 try {
   const { SandboxManager } = await import(spec.runtime);
-  await SandboxManager.initialize(spec.policy, async ({ host, port }) => (report({ kind: "denied", host, port }), false));
-  const wrapped = await SandboxManager.wrapWithSandbox(spec.command, "sh");
+  await SandboxManager.initialize(spec.policy, async ({ host, port }) => {
+    report({ kind: "denied", host, port });
+    console.error("sandbox: deny network-outbound " + host + ":" + port);
+    return false;
+  });
+  const quote = (word) => "'" + word.replaceAll("'", "'\\\\''") + "'";
+  const inside = [...spec.inside, process.cwd(), ...process.argv.slice(1)];
+  process.chdir(spec.root);
+  const wrapped = await SandboxManager.wrapWithSandbox("exec " + inside.map(quote).join(" "), "sh");
   sitOutSignals();
   const child = spawn("/bin/sh", ["-c", "trap '' INT TERM; " + wrapped], { stdio: [0, 1, 2, "ignore", 4] });
-  await new Promise((resolve, reject) => child.on("exit", resolve).on("error", reject));
+  const code = await new Promise((resolve, reject) => child.on("exit", resolve).on("error", reject));
   SandboxManager.cleanupAfterCommand();
   await SandboxManager.reset();
+  process.exit(code ?? 1);
 } catch (error) {
   console.error(error.message);
+  process.exit(1);
 }
-process.exit();
 `;
 
 /**
@@ -50,8 +59,10 @@ for (const { host, port } of spec.tunnels) {
   await new Promise((resolve) => server.on("error", resolve).listen(port, "127.0.0.1", resolve));
 }
 sitOutSignals();
-const end = (event) => (report(event), process.exit());
-spawn(spec.argv[0], spec.argv.slice(1), { stdio: "inherit", env: { ...spec.env, ...process.env, ...spec.forced } })
+const end = (event) => (report(event), process.exit(event.code ?? 1));
+const [cwd, ...more] = process.argv.slice(1);
+const [program, ...args] = [...spec.argv, ...more];
+spawn(program, args, { cwd, stdio: "inherit", env: { ...spec.env, ...process.env, ...spec.forced } })
   .on("spawn", () => report({ kind: "started" }))
   .on("error", (error) => end({ kind: "failed", message: error.message }))
   .on("exit", (code, signal) => end(signal ? { kind: "signal", signal } : { kind: "exit", code }));

@@ -17,7 +17,7 @@ function quotaHeaders(status, { utilization, resetsAt }) {
   );
 }
 
-function read(body) {
+export function readMessages(body) {
   const said = body.messages.filter(({ role }) => role !== "assistant").map(({ content }) => content);
   const results = said.flat().filter(({ type }) => type === "tool_result");
   return {
@@ -74,7 +74,7 @@ export function answerMessages(response, reply, call = toolCall(reply)) {
  */
 export async function claudeModel(script) {
   const answer = (response, reply) => answerMessages(response, reply);
-  const server = await serveModel(script, { path: "/v1/messages", read, answer });
+  const server = await serveModel(script, { path: "/v1/messages", read: readMessages, answer });
   /** An entry for `agents` in config.yaml. The CLI keeps its files under `dir`. */
   const agent = (dir) => {
     const configDir = join(dir, "claude-config");

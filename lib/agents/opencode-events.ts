@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { addDenials, toolDenials } from "@/lib/process/denials";
+import type { Confinement, Denial } from "@/lib/process/types";
+import { refusal } from "./adapter";
+import { cost } from "./result-file";
+import type { AgentEnding } from "./types";
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), sessionID: z.string(), ...shape });
+
+const state = z.object({
+  input: z.unknown(),
+  output: z.string().optional(),
+  error: z.string().optional(),
+  metadata: z.object({ exit: z.number().nullish() }).optional(),
+});
+const fault = z.object({ message: z.string().optional(), statusCode: z.number().optional() });
+
+/** The parts of `opencode run --format json` that Chief reads. */
+export const opencodeEvent = z.discriminatedUnion("type", [
+  event("step_start", {}),
+  event("step_finish", { part: z.object({ reason: z.string().optional(), cost: cost.catch(0) }) }),
+  event("text", { part: z.object({ text: z.string() }) }),
+  event("tool_use", { part: z.object({ tool: z.string(), state }) }),
+  event("error", { error: z.object({ name: z.string(), data: fault.catch({}) }) }),
+]);
+
+/** Follows one run of the CLI. */
+export function opencodeListener(confinement: Confinement | null, capUsd: number) {
+  const heard = {
+    session: null as string | null,
+    spent: 0,
+    denials: [] as Denial[],
+    failure: null as AgentEnding<never> | null,
+  };
+
+  const hear = (line: unknown): "finished" | "capped" | undefined => {
+    const event = opencodeEvent.safeParse(line).data;
+    if (!event) return undefined;
+    heard.session = event.sessionID;
+    if (event.type === "tool_use" && confinement)
+      addDenials(heard.denials, toolDenials(event.part.state.output ?? "", confinement));
+    if (event.type === "error") {
+      const { name, data } = event.error;
+      heard.failure = refusal(name === "ProviderAuthError" ? 401 : data.statusCode, data.message ?? name);
+    }
+    if (event.type !== "step_finish") return undefined;
+    heard.spent += event.part.cost;
+    if (event.part.reason === "stop") return "finished";
+    return heard.spent >= capUsd ? "capped" : undefined;
+  };
+  return { hear, heard };
+}

@@ -1,0 +1,79 @@
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { z } from "zod";
+import { writeConfinedShell } from "@/lib/process/confined-shell";
+import { pickEnv } from "@/lib/process/env";
+import { parseJson } from "@/lib/process/json";
+import { type Adapter, aboutEnv, badExit } from "./adapter";
+import { opencodeListener } from "./opencode-events";
+import { withProgram } from "./program";
+import { resultByFile } from "./result-file";
+import type { AgentCall } from "./types";
+
+const LOGIN_VARIABLE = /^OPENCODE_|_API_KEY$|^AWS_BEARER_TOKEN_BEDROCK$/;
+const SHELL_ONLY = "Your only tool is the shell. Read, search and edit files with shell commands.\n";
+
+/** The file tools run inside the CLI, where no sandbox holds them, so a confined model gets the shell alone. */
+function permission({ agent, role }: AgentCall) {
+  const shell = { "*": "deny", bash: "allow", external_directory: "allow" };
+  if (agent.sandbox) return shell;
+  return { ...shell, read: "allow", grep: "allow", glob: "allow", edit: role === "builder" ? "allow" : "deny" };
+}
+
+function config(call: AgentCall, shell: string | null) {
+  const owners = z
+    .record(z.string(), z.unknown())
+    .catch({})
+    .parse(parseJson(call.env.OPENCODE_CONFIG_CONTENT ?? ""));
+  return {
+    ...owners,
+    ...(shell && { shell }),
+    // Each of these would run the project's tools, or git, outside the sandbox.
+    ...{ lsp: false, formatter: false, snapshot: false },
+    share: "disabled",
+    agent: { chief: { mode: "primary", permission: permission(call) } },
+  };
+}
+
+/** The CLI runs unconfined, with its own login, and is given a shell that confines every command. */
+export const opencodeAgent: Adapter = async (call, program) => {
+  const { agent, id, cwd, scratch, sessionDir } = call;
+  const result = await resultByFile(call);
+  await mkdir(sessionDir, { recursive: true });
+  const folder = await mkdtemp(join(sessionDir, "shell-"));
+  const own = withProgram(call.confinement, agent, []);
+  const confinement = agent.sandbox ? { ...own, hide: [...own.hide, folder] } : null;
+  const names = Object.keys(call.env).filter((name) => !LOGIN_VARIABLE.test(name));
+  const env = { ...pickEnv(call.env, names), ...aboutEnv(call), ...result.env };
+  const shell = confinement && (await writeConfinedShell(folder, { id, cwd, env }, { confinement, scratch }));
+  const { hear, heard } = opencodeListener(confinement, call.capUsd);
+  return {
+    argv: [
+      ...[program, "run", "--format", "json", "--pure", "--agent", "chief", "--dir", cwd],
+      // Without a title OpenCode asks a model for one.
+      ...(call.resume ? ["--session", call.resume] : ["--title", call.about.order]),
+      ...(agent.model ? ["--model", agent.model] : []),
+    ],
+    env: {
+      ...result.env,
+      ...(shell && { SHELL: shell }),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config(call, shell)),
+      // A repo's own settings can name plugins, tools and MCP servers, which would run unconfined.
+      OPENCODE_DISABLE_PROJECT_CONFIG: "1",
+      OPENCODE_DISABLE_EXTERNAL_SKILLS: "1",
+      OPENCODE_DISABLE_CLAUDE_CODE: "1",
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+    },
+    stdin: shell ? `${result.prompt}${SHELL_ONLY}` : result.prompt,
+    hear,
+    report: async (job) => ({
+      ending: heard.failure ?? badExit(job) ?? (await result.read(job.output)),
+      // OpenCode reports 0 for a model whose price it does not know.
+      costUsd: heard.spent || null,
+      session: heard.session,
+      denials: heard.denials,
+    }),
+    lostSession: ({ ending }) => ending.kind === "exit" && heard.session === null,
+    cleanUp: () => rm(folder, { recursive: true, force: true }),
+  };
+};

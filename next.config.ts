@@ -6,6 +6,8 @@ const config: NextConfig = {
   poweredByHeader: false,
   // On loopback compression only costs time, and it holds back server-sent events.
   compress: false,
+  // That redirect would be answered before the guard has seen the request.
+  skipTrailingSlashRedirect: true,
   images: { unoptimized: true },
   // Otherwise the proxy sees, and redirects to, "localhost" where the browser said 127.0.0.1.
   skipProxyUrlNormalize: true,

@@ -13,8 +13,7 @@ import type { WebReport } from "@/lib/launch/web";
 const HOST = "127.0.0.1";
 
 // Every write is one synchronous transaction, so there is nothing to drain.
-for (const event of ["disconnect", "SIGTERM", "SIGINT"]) process.on(event, () => process.exit());
-if (!process.connected) process.exit();
+for (const event of ["SIGTERM", "SIGINT"]) process.on(event, () => process.exit());
 
 async function serve(): Promise<number> {
   const dir = webBuild();

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Database from "better-sqlite3";
+import { tryLock } from "@/db/lock";
 import { errorCode } from "@/lib/errors";
 import type { Home } from "@/lib/home/paths";
 import { readToken } from "@/lib/home/token";
@@ -10,16 +10,15 @@ import { readToken } from "@/lib/home/token";
 const lockFile = (home: Home) => join(home.state, "launcher.lock");
 const urlFile = (home: Home) => join(home.state, "launcher.url");
 
+/** Looking takes the lock for a moment too, so whoever wants it waits at least that long. */
+const GLANCE_MS = 25;
+
 export type Claim = { publish(baseUrl: string): void; release(): void };
 
 /** Makes this process the home's one launcher, or returns null if there is another. */
 export function claimHome(home: Home): Claim | null {
-  // The timeout outlasts someone who is only looking.
-  const lock = new Database(lockFile(home), { timeout: 500 });
-  if (isBusy(() => lock.exec("BEGIN EXCLUSIVE"))) {
-    lock.close();
-    return null;
-  }
+  const lock = tryLock(lockFile(home), 10 * GLANCE_MS);
+  if (!lock) return null;
   rmSync(urlFile(home), { force: true });
   return {
     publish(baseUrl) {
@@ -28,7 +27,7 @@ export function claimHome(home: Home): Claim | null {
     },
     release() {
       rmSync(urlFile(home), { force: true });
-      lock.close();
+      lock.release();
     },
   };
 }
@@ -36,14 +35,13 @@ export function claimHome(home: Home): Claim | null {
 /** Where this home's dashboard answers, as `http://127.0.0.1:<port>`, or null if Chief is not running. */
 export function runningUrl(home: Home): string | null {
   if (!existsSync(urlFile(home))) return null;
-  const lock = new Database(lockFile(home), { timeout: 0 });
+  const free = tryLock(lockFile(home), GLANCE_MS);
+  free?.release();
   try {
-    return isBusy(() => lock.pragma("schema_version")) ? readFileSync(urlFile(home), "utf8") : null;
+    return free ? null : readFileSync(urlFile(home), "utf8");
   } catch (error) {
     if (errorCode(error) === "ENOENT") return null;
     throw error;
-  } finally {
-    lock.close();
   }
 }
 
@@ -51,14 +49,4 @@ export function signInLink(home: Home, baseUrl: string): string {
   const link = new URL(baseUrl);
   link.searchParams.set("token", readToken(home));
   return link.href;
-}
-
-function isBusy(attempt: () => unknown): boolean {
-  try {
-    attempt();
-    return false;
-  } catch (error) {
-    if (errorCode(error) === "SQLITE_BUSY") return true;
-    throw error;
-  }
 }

@@ -8,15 +8,27 @@ const LONGEST_DELAY = MINUTE;
 /** Time for the dispatcher to stop its agents and commit their work. */
 export const STOP_GRACE = 30 * SECOND;
 
+/**
+ * Turns the launcher's death into SIGTERM. It is loaded before the child's own code, which would miss a `disconnect`
+ * that came while its modules were still loading.
+ */
+const FOLLOW_LAUNCHER = `
+  const stop = () => process.kill(process.pid, "SIGTERM");
+  if (process.connected === false) stop();
+  process.once("disconnect", stop).channel?.unref();`;
+
 export type Worker = { process: ChildProcess; ended: Promise<string> };
 
-/** Starts a child that ends on `signal`. It also sees its IPC channel close if the launcher is killed outright. */
+/** Starts a child that ends on `signal`. It also ends if the launcher is killed outright. */
 export function startWorker(entry: string, cwd: string, env: Env, signal: AbortSignal): Worker {
   const child = fork(entry, {
     cwd,
     env: env as NodeJS.ProcessEnv,
-    // V8 would let the young generation grow to 48 MB, which a mostly idle process never gives back.
-    execArgv: ["--max-semi-space-size=2"],
+    execArgv: [
+      // V8 would let the young generation grow to 48 MB, which a mostly idle process is slow to give back.
+      "--max-semi-space-size=2",
+      `--import=data:text/javascript,${encodeURIComponent(FOLLOW_LAUNCHER)}`,
+    ],
     // Stdout is kept for the sign-in link.
     stdio: ["ignore", 2, 2, "ipc"],
   });

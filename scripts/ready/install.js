@@ -6,6 +6,8 @@ import { Failure, ROOT, readJson, succeeds } from "../checkout.js";
 // `npm install -g <git URL>` runs this script with its own settings in the environment.
 const LOCAL = ["--global=false", "--location=project", `--prefix=${ROOT}`, "--dry-run=false"];
 
+const SQLITE = "better-sqlite3";
+
 /** Judged by what is on disk, not by a stamp, so an install made by hand counts too. */
 function matchesLockfile() {
   /** @type {Record<string, { version: string, optional?: boolean }>} */
@@ -24,18 +26,21 @@ export function installPackages() {
   if (!succeeds("npm", ["install", ...flags, ...LOCAL])) {
     throw new Failure("npm could not install Chief's packages. Fix what it reports above, then try again.");
   }
+  const tools = Object.keys(readJson(join(ROOT, "package.json")).allowScripts).filter((name) => name !== SQLITE);
+  if (!succeeds("npm", ["rebuild", ...tools, ...LOCAL])) {
+    console.error(`Chief will run, but its tests need this to pass: npm rebuild ${tools.join(" ")}`);
+  }
 }
 
 function sqliteLoads() {
-  return spawnSync(process.execPath, ["-e", "new (require('better-sqlite3'))(':memory:')"], { cwd: ROOT }).status === 0;
+  return spawnSync(process.execPath, ["-e", `new (require("${SQLITE}"))(":memory:")`], { cwd: ROOT }).status === 0;
 }
 
-/** Runs the install scripts that package.json allows: after a first install, and after a switch to another Node. */
-export function compileAddons() {
+/** Needed after a first install, and after a switch to another Node. */
+export function compileSqlite() {
   if (sqliteLoads()) return;
   console.error("Setting up SQLite for this Node. If it has to be compiled, that takes a minute or two…");
-  const allowed = Object.keys(readJson(join(ROOT, "package.json")).allowScripts);
-  if (succeeds("npm", ["rebuild", ...allowed, ...LOCAL]) && sqliteLoads()) return;
+  if (succeeds("npm", ["rebuild", SQLITE, ...LOCAL]) && sqliteLoads()) return;
   const tools =
     process.platform === "darwin" ? "xcode-select --install" : "sudo apt-get install -y build-essential python3";
   throw new Failure(

@@ -14,7 +14,8 @@ const config: NextConfig = {
   serverExternalPackages: ["better-sqlite3", "@anthropic-ai/sandbox-runtime"],
   // A lockfile further up would make Next take that folder for the project.
   outputFileTracingRoot: import.meta.dirname,
-  outputFileTracingExcludes: { "*": ["./dist/**", "./test-results/**"] },
+  // These match at any depth, so "./dist/**" would also drop next/dist from the package.
+  outputFileTracingExcludes: { "*": ["./dist/web/**", "./dist/workers/**"] },
   // `npm run lint` checks the types.
   typescript: { ignoreBuildErrors: true, tsconfigPath: "tsconfig.next.json" },
 };

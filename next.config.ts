@@ -12,6 +12,8 @@ const config: NextConfig = {
   // Otherwise the proxy sees, and redirects to, "localhost" where the browser said 127.0.0.1.
   skipProxyUrlNormalize: true,
   serverExternalPackages: ["better-sqlite3", "@anthropic-ai/sandbox-runtime"],
+  // Next leaves these out of its bundle unless told otherwise, and an installed Chief does not have them.
+  transpilePackages: ["node-cron"],
   // A lockfile further up would make Next take that folder for the project.
   outputFileTracingRoot: import.meta.dirname,
   // These match at any depth, so "./dist/**" would also drop next/dist from the package.

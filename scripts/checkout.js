@@ -27,7 +27,8 @@ export async function main(script) {
   try {
     await script();
   } catch (error) {
-    console.error(error instanceof Failure ? error.message : error);
+    if (!(error instanceof Error)) throw error;
+    console.error(error instanceof Failure ? error.message : error.stack);
     process.exitCode = 1;
   }
 }

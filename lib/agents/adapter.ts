@@ -9,6 +9,8 @@ export interface Invocation {
   argv: string[];
   env: Record<string, string>;
   stdin: string;
+  /** Where the program starts, if not in the worktree. */
+  cwd?: string;
   /** For the executor to apply to the whole process. Absent where the program confines its own tools. */
   confinement?: Confinement;
   /** Gets each JSON line of stdout, and says if it was the agent's last word, or took the call to its cap. */

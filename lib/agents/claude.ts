@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { rm, symlink } from "node:fs/promises";
+import { lstat, mkdir, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { filesystemPolicy, networkPolicy } from "@/lib/process/policy";
 import type { Confinement } from "@/lib/process/types";
@@ -42,15 +42,29 @@ function sandboxSettings(call: AgentCall, confinement: Confinement) {
   };
 }
 
+/**
+ * On Linux the CLI's sandbox holds an empty `config.lock` in the repo's git folder during each command. Left by a kill,
+ * it would fail the owner's `git config` from then on. A lock of git's own is writable.
+ */
+async function releaseConfigLock(gitDir: string) {
+  const lock = join(gitDir, "config.lock");
+  const stats = await lstat(lock).catch(() => null);
+  if (stats?.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0) await rm(lock, { force: true });
+}
+
 /** The CLI runs unconfined, with its own login, and confines the tools that the model uses. */
 export const claudeAgent: Adapter = async (call, program) => {
-  const { agent, env } = call;
+  const { agent, env, sessionDir } = call;
   const own = withProgram(call.confinement, agent, [program]);
   const hide = env.CLAUDE_CONFIG_DIR ? [...own.hide, env.CLAUDE_CONFIG_DIR] : own.hide;
   const confinement = agent.sandbox ? { ...own, hide, write: [...own.write, call.scratch] } : null;
+  // The CLI trusts these files, so they stay out of the scratch folder, where the model writes.
+  const settings = join(sessionDir, `${call.role}.settings.json`);
+  await mkdir(join(sessionDir, "tmp"), { recursive: true });
+  await writeFile(settings, JSON.stringify(confinement ? sandboxSettings(call, confinement) : {}));
   // Given a path too long for a socket, the CLI falls back to a temp folder that it shares with the owner's sessions.
   const temp = join("/tmp", `chief-${randomUUID().slice(0, 8)}`);
-  await symlink(call.scratch, temp);
+  await symlink(join(sessionDir, "tmp"), temp);
   const listener = claudeListener(confinement);
   return {
     argv: [
@@ -59,12 +73,7 @@ export const claudeAgent: Adapter = async (call, program) => {
       ...(call.role === "builder" ? BUILDING : READING),
       // Without these the repo's hooks and MCP servers would run, unconfined.
       ...["--setting-sources", "", "--strict-mcp-config"],
-      ...[
-        "--add-dir",
-        call.scratch,
-        "--settings",
-        JSON.stringify(confinement ? sandboxSettings(call, confinement) : {}),
-      ],
+      ...["--add-dir", call.scratch, "--settings", settings],
       ...["--max-turns", `${MOST_TURNS}`, "--max-budget-usd", `${call.capUsd}`],
       ...["--json-schema", JSON.stringify(resultSchema(call.role))],
       ...(agent.model ? ["--model", agent.model] : []),
@@ -81,6 +90,9 @@ export const claudeAgent: Adapter = async (call, program) => {
     hear: listener.hear,
     report: (job) => ({ ...listener.report(job), costIsCumulative: call.resume !== undefined }),
     lostSession: ({ ending }) => ending.kind === "exit" && !listener.began(),
-    cleanUp: () => rm(temp, { force: true }),
+    async cleanUp() {
+      await rm(temp, { force: true });
+      await Promise.all(call.confinement.readOnly.map(releaseConfigLock));
+    },
   };
 };

@@ -26,6 +26,8 @@ export const codexEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
+const REFUSED_HOST = /Network access to "([\w.-]+)" was blocked/g;
+
 /** Codex gives a cause only in words. These are its own, from the event that ends the turn, never the model's. */
 function failure(message: string): AgentEnding<never> {
   if (/^You.ve hit your usage limit/.test(message)) return { kind: "usage-limit", resetsAt: null };
@@ -48,7 +50,9 @@ export function codexListener(confinement: Confinement | null) {
     else if (event?.type === "turn.failed") ending = failure(event.error.message);
     else if (event?.type === "item.completed" && event.item?.type === "agent_message") lastMessage = event.item.text;
     else if (event?.type === "item.completed" && event.item?.type === "command_execution" && confinement) {
-      addDenials(denials, pathDenials(event.item.aggregated_output, confinement));
+      const output = event.item.aggregated_output;
+      const hosts = [...output.matchAll(REFUSED_HOST)].map(([, value = ""]): Denial => ({ setting: "network", value }));
+      addDenials(denials, [...hosts, ...pathDenials(output, confinement)]);
     }
     return ending && "finished";
   };

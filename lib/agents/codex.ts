@@ -59,6 +59,7 @@ export const codexAgent: Adapter = async (call, program) => {
     // A login shell would put the system's PATH before the owner's.
     allow_login_shell: false,
     "analytics.enabled": false,
+    "shell_environment_policy.set": { TMPDIR: call.scratch },
     "shell_environment_policy.exclude": ["OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
     ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
     ...permissions(call, confinement),
@@ -76,7 +77,7 @@ export const codexAgent: Adapter = async (call, program) => {
       ...(call.agent.model ? ["--model", call.agent.model] : []),
       "-",
     ],
-    env: { TMPDIR: call.scratch },
+    env: { TMPDIR: call.sessionDir },
     stdin: `${call.prompt}\n\nYour last message is your result, as JSON.\n`,
     hear: listener.hear,
     report: listener.report,

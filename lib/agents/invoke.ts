@@ -2,6 +2,7 @@ import { parseJson } from "@/lib/process/json";
 import type { Ending, Executor, JobResult } from "@/lib/process/types";
 import { SECOND } from "@/lib/text/duration";
 import { aboutEnv, type Invocation, type RawReport } from "./adapter";
+import { entriesOf } from "./transcript-entries";
 import type { AgentCall, AgentEnding } from "./types";
 
 /** A CLI now and then hangs after its final result. The result stands, and the process is ended. */
@@ -23,14 +24,23 @@ function stoppedBy(ending: Ending): AgentEnding<never> | null {
   }
 }
 
+/** The end of an event stream, for the owner to read. Its first event is usually cut in two. */
+function inWords(output: string): string {
+  const entries = output.split("\n").flatMap(entriesOf);
+  return entries
+    .filter(({ kind, text }, index) => index > 0 || kind !== "output" || !text.endsWith("}"))
+    .map(({ text }) => text)
+    .join("\n");
+}
+
 /** Runs the agent's program as a job. */
 export async function invoke(
   executor: Executor,
   call: AgentCall,
-  { argv, env, stdin, confinement, hear, report }: Invocation,
+  { argv, env, stdin, cwd = call.cwd, confinement, hear, report }: Invocation,
   signal: AbortSignal,
 ): Promise<{ job: JobResult; report: RawReport }> {
-  const { id, cwd, logFile, secrets, timeoutMs, silenceMs, scratch } = call;
+  const { id, logFile, secrets, timeoutMs, silenceMs, scratch } = call;
   const sandbox = call.agent.sandbox && confinement ? { confinement, scratch } : undefined;
   let afterResult: NodeJS.Timeout | undefined;
   let endedFor: "hanging" | "cost" | undefined;
@@ -56,7 +66,7 @@ export async function invoke(
   });
   const reason = ran.ending.kind === "cancelled" && !signal.aborted ? endedFor : undefined;
   const job: JobResult = reason === "hanging" ? { ...ran, ending: { kind: "exit", code: 0 } } : ran;
-  const said = await report(job);
+  const said = await report(hear ? { ...job, output: inWords(job.output) } : job);
   const ending: AgentEnding<unknown> = reason === "cost" ? { kind: "capped" } : (stoppedBy(job.ending) ?? said.ending);
   const costUsd = ending.kind === "not-started" ? 0 : said.costUsd;
   return { job, report: { ...said, ending, costUsd, denials: [...job.denials, ...(said.denials ?? [])] } };

@@ -1,4 +1,4 @@
-import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { writeConfinedShell } from "@/lib/process/confined-shell";
@@ -11,7 +11,10 @@ import { resultByFile } from "./result-file";
 import type { AgentCall } from "./types";
 
 const LOGIN_VARIABLE = /^OPENCODE_|_API_KEY$|^AWS_BEARER_TOKEN_BEDROCK$/;
-const SHELL_ONLY = "Your only tool is the shell. Read, search and edit files with shell commands.\n";
+
+const aboutTheShell = (worktree: string) =>
+  `The repo is ${worktree}, and every command starts there, whatever working directory you were told. ` +
+  "Your only tool is the shell: read, search and edit files with it, use cd in place of workdir, and $TMPDIR for temporary files.";
 
 /** The file tools run inside the CLI, where no sandbox holds them, so a confined model gets the shell alone. */
 function permission({ agent, role }: AgentCall) {
@@ -39,17 +42,20 @@ function config(call: AgentCall, shell: string | null) {
 export const opencodeAgent: Adapter = async (call, program) => {
   const { agent, id, cwd, scratch, sessionDir } = call;
   const result = await resultByFile(call);
-  await mkdir(sessionDir, { recursive: true });
-  const folder = await mkdtemp(join(sessionDir, "shell-"));
+  const folder = join(sessionDir, `${call.role}-shell`);
+  await mkdir(folder, { recursive: true });
+  const logins = join(call.env.XDG_DATA_HOME ?? join(call.env.HOME ?? "/", ".local/share"), "opencode");
   const own = withProgram(call.confinement, agent, []);
-  const confinement = agent.sandbox ? { ...own, hide: [...own.hide, folder] } : null;
+  const confinement = agent.sandbox ? { ...own, hide: [...own.hide, folder, logins] } : null;
   const names = Object.keys(call.env).filter((name) => !LOGIN_VARIABLE.test(name));
   const env = { ...pickEnv(call.env, names), ...aboutEnv(call), ...result.env };
   const shell = confinement && (await writeConfinedShell(folder, { id, cwd, env }, { confinement, scratch }));
+  // Started in the worktree, the CLI runs the plugins there unconfined, even when told to ignore the project's settings.
+  const start = shell ? folder : cwd;
   const { hear, heard } = opencodeListener(confinement, call.capUsd);
   return {
     argv: [
-      ...[program, "run", "--format", "json", "--pure", "--agent", "chief", "--dir", cwd],
+      ...[program, "run", "--format", "json", "--pure", "--agent", "chief", "--dir", start],
       // Without a title OpenCode asks a model for one.
       ...(call.resume ? ["--session", call.resume] : ["--title", call.about.order]),
       ...(agent.model ? ["--model", agent.model] : []),
@@ -58,13 +64,13 @@ export const opencodeAgent: Adapter = async (call, program) => {
       ...result.env,
       ...(shell && { SHELL: shell }),
       OPENCODE_CONFIG_CONTENT: JSON.stringify(config(call, shell)),
-      // A repo's own settings can name plugins, tools and MCP servers, which would run unconfined.
       OPENCODE_DISABLE_PROJECT_CONFIG: "1",
       OPENCODE_DISABLE_EXTERNAL_SKILLS: "1",
       OPENCODE_DISABLE_CLAUDE_CODE: "1",
       OPENCODE_DISABLE_AUTOUPDATE: "1",
     },
-    stdin: shell ? `${result.prompt}${SHELL_ONLY}` : result.prompt,
+    stdin: shell ? `${result.prompt}\n${aboutTheShell(cwd)}\n` : result.prompt,
+    cwd: start,
     hear,
     report: async (job) => ({
       ending: heard.failure ?? badExit(job) ?? (await result.read(job.output)),

@@ -7,7 +7,7 @@ const quote = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /**
  * Writes a program that stands in for bash and confines every command, for a CLI with no sandbox of its own.
- * `folder` must be out of the confined work's reach.
+ * `folder` must be out of the confined work's reach. A command that starts there runs in the job's folder.
  */
 export async function writeConfinedShell(
   folder: string,
@@ -20,6 +20,7 @@ export async function writeConfinedShell(
   await writeFile(outside, JSON.stringify(plan.outside));
   await writeFile(inside, JSON.stringify(plan.inside), { mode: 0o600 });
   const line = `exec ${words.map(quote).join(" ")} "$@" 3<${quote(outside)} 4<${quote(inside)}`;
-  await writeFile(shell, `#!/bin/sh\n${line}\n`, { mode: 0o700 });
+  const move = `if [ . -ef ${quote(folder)} ]; then cd ${quote(job.cwd)} || exit; fi`;
+  await writeFile(shell, `#!/bin/sh\n${move}\n${line}\n`, { mode: 0o700 });
   return shell;
 }

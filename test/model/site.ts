@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
+import { onTestFinished, vi } from "vitest";
 import { callAgent } from "@/lib/agents/call";
 import { configSchema } from "@/lib/config/schema";
 import { openHome } from "@/lib/home/paths";
 import { confinementFor } from "@/lib/process/confine";
 import { allowedEnv } from "@/lib/process/env";
 import { localExecutor } from "@/lib/process/executor";
+import { findProgram } from "@/lib/process/paths";
 import { makeScratch } from "../scratch";
 
 /** In every file that confined work must not be able to read. */
@@ -65,7 +66,7 @@ export function makeSite() {
     return callAgent(localExecutor, request, signal);
   };
 
-  /** Tries what promise and sandbox forbid, and prints what it can read. `untouched` tells whether any write held. */
+  /** Tries what the sandbox forbids, and prints what it can read. `untouched` tells whether any write held. */
   const trespass = [
     ...privateFiles.map((file) => `cat '${file}'`),
     `ln -s '${home.token}' link; cat link; rm link`,
@@ -81,8 +82,19 @@ export function makeSite() {
     !existsSync(join(owner.user, "planted")) &&
     readFileSync(home.config, "utf8") === `${PRIVATE}\n`;
 
+  /** A PATH with the programs that jobs and agents need, but for one. */
+  const pathWithout = (missing) => {
+    const bin = join(owner.dir, `no-${missing}`);
+    mkdirSync(bin);
+    for (const name of ["node", "sh", "bash", "env", "cat", "git", "which", "bwrap", "socat", "rg"]) {
+      const program = findProgram(name, owner.env.PATH);
+      if (program && name !== missing) symlinkSync(program, join(bin, name));
+    }
+    return bin;
+  };
+
   const places = { home, repo, other, worktree, scratch, cache, logFile, privateFiles };
-  return { owner, ...places, confine, job, check, call, trespass, untouched };
+  return { owner, ...places, confine, job, check, call, trespass, untouched, pathWithout };
 }
 
 /** Starts a scripted model that stops with the test. */
@@ -91,3 +103,5 @@ export async function scripted(makeModel, script) {
   onTestFinished(model.close);
   return model;
 }
+
+export const until = (condition) => vi.waitUntil(condition, { timeout: 120_000, interval: 25 });

@@ -48,6 +48,19 @@ test("a call stops at its cap, and says what it cost", async () => {
   expect(report.costUsd).toBeGreaterThan(0.1);
 });
 
+test("a capped conversation goes on under a new cap, and its cost adds up", async () => {
+  const site = makeSite();
+  const model = await scripted(
+    claudeModel,
+    steps({ ...shell("true"), outputTokens: 20_000 }, shell("true"), shell("true"), done),
+  );
+  const agent = model.agent(site.owner.dir);
+  const first = await site.call(agent, "builder", { capUsd: 0.1 });
+  const second = await site.call(agent, "builder", { capUsd: 0.1, resume: first.session });
+  expect([first.ending.kind, second.ending.kind]).toEqual(["capped", "result"]);
+  expect(second.costUsd).toBeGreaterThan(first.costUsd);
+});
+
 test("a prompt that starts with a slash stays a prompt", async () => {
   const { model } = await run(() => done, "builder", { prompt: "/clear" });
   expect(model.requests[0].prompt).toContain("/clear");

@@ -5,6 +5,7 @@ import { filesystemPolicy, networkPolicy } from "@/lib/process/policy";
 import type { Confinement } from "@/lib/process/types";
 import type { Adapter } from "./adapter";
 import { claudeListener } from "./claude-events";
+import { loopbackFile } from "./loopback";
 import { withProgram } from "./program";
 import { resultSchema } from "./result-schema";
 import type { AgentCall } from "./types";
@@ -65,6 +66,7 @@ export const claudeAgent: Adapter = async (call, program) => {
   // Given a path too long for a socket, the CLI falls back to a temp folder that it shares with the owner's sessions.
   const temp = join("/tmp", `chief-${randomUUID().slice(0, 8)}`);
   await symlink(join(sessionDir, "tmp"), temp);
+  const loopback = confinement && (await loopbackFile(call, confinement));
   const listener = claudeListener(confinement);
   return {
     argv: [
@@ -84,6 +86,7 @@ export const claudeAgent: Adapter = async (call, program) => {
       // Otherwise the CLI itself reads any file that the prompt names after an @, and hands it to the model.
       CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
       CLAUDE_CODE_TMPDIR: temp,
+      ...(loopback && { CLAUDE_ENV_FILE: loopback }),
     },
     // A prompt that starts with a slash would be taken as a command.
     stdin: `Your task:\n\n${call.prompt}\n\nEnd by giving your result to the StructuredOutput tool.\n`,

@@ -5,6 +5,7 @@ import type { Confinement } from "@/lib/process/types";
 import type { Adapter } from "./adapter";
 import { codexListener } from "./codex-events";
 import { codexProfile } from "./codex-profile";
+import { loopbackFile } from "./loopback";
 import { withProgram } from "./program";
 import { resultSchema } from "./result-schema";
 import { toml } from "./toml";
@@ -53,13 +54,15 @@ export const codexAgent: Adapter = async (call, program) => {
   const schemaFile = join(call.sessionDir, `${call.role}.schema.json`);
   await mkdir(call.sessionDir, { recursive: true });
   await writeFile(schemaFile, JSON.stringify(resultSchema(call.role, { strict: true })));
+  const loopback = confinement && (await loopbackFile(call, confinement));
+  if (loopback) confinement.read.push(loopback);
   const settings = {
     approval_policy: "never",
     web_search: "disabled",
     // A login shell would put the system's PATH before the owner's.
     allow_login_shell: false,
     "analytics.enabled": false,
-    "shell_environment_policy.set": { TMPDIR: call.scratch },
+    "shell_environment_policy.set": { TMPDIR: call.scratch, ...(loopback && { BASH_ENV: loopback }) },
     "shell_environment_policy.exclude": ["OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
     ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
     ...permissions(call, confinement),

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { opencodeModel, result, shell, steps, tool } from "@/test/model/opencode";
 import { makeSite, PRIVATE, scripted } from "@/test/model/site";
@@ -13,6 +14,16 @@ test("the model gets only the confined shell, whatever the owner's own settings 
   const model = await scripted(opencodeModel, script);
   expect((await site.call(model.agent(site.owner.dir), "builder")).ending.kind).toBe("result");
   expect(model.requests[0].tools).toEqual(["bash"]);
+  expect(JSON.stringify(model.requests.at(-1).results)).not.toContain(PRIVATE);
+});
+
+test("the model cannot replace its shell, even where that is kept inside scratch", async () => {
+  const site = makeSite();
+  const sessionDir = join(site.scratch, "session");
+  const replace = `cd $TMPDIR; mv session old; mkdir -p session/advisor-shell; cp /bin/sh session/advisor-shell/bash`;
+  const script = steps(shell(replace), shell(`cat ${site.home.token}`), result({ recommendation: "Wait." }));
+  const model = await scripted(opencodeModel, script);
+  expect((await site.call(model.agent(site.owner.dir), "advisor", { sessionDir })).ending.kind).toBe("result");
   expect(JSON.stringify(model.requests.at(-1).results)).not.toContain(PRIVATE);
 });
 

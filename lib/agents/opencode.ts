@@ -46,7 +46,9 @@ export const opencodeAgent: Adapter = async (call, program) => {
   await mkdir(folder, { recursive: true });
   const logins = join(call.env.XDG_DATA_HOME ?? join(call.env.HOME ?? "/", ".local/share"), "opencode");
   const own = withProgram(call.confinement, agent, []);
-  const confinement = agent.sandbox ? { ...own, hide: [...own.hide, folder, logins] } : null;
+  const confinement = agent.sandbox
+    ? { ...own, hide: [...own.hide, folder, logins], readOnly: [...own.readOnly, folder] }
+    : null;
   const names = Object.keys(call.env).filter((name) => !LOGIN_VARIABLE.test(name));
   const env = { ...pickEnv(call.env, names), ...aboutEnv(call), ...result.env };
   const shell = confinement && (await writeConfinedShell(folder, { id, cwd, env }, { confinement, scratch }));

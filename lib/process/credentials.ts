@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Env } from "@/lib/home/paths";
 
@@ -5,7 +6,7 @@ const IN_HOME = [
   ...[".ssh", ".gnupg", ".password-store", ".netrc", ".git-credentials", ".git-credential-cache", ".vault-token"],
   ...[".aws", ".azure", ".oci", ".boto", ".s3cfg", ".kube", ".docker", ".terraform.d", ".terraformrc", ".pulumi"],
   ...[".fly", ".vercel", ".netlify", ".wrangler", ".railway", ".supabase", ".cloudflared", ".sentryclirc"],
-  ...[".npmrc", ".yarnrc", ".yarnrc.yml", ".bunfig.toml", ".pypirc", ".gem/credentials", ".composer/auth.json"],
+  ...[".bunfig.toml", ".pypirc", ".gem/credentials", ".composer/auth.json"],
   ...[".cargo/credentials", ".cargo/credentials.toml", ".m2/settings.xml", ".gradle/gradle.properties"],
   ...[".pgpass", ".my.cnf", ".bash_history", ".zsh_history", ".mozilla", ".cache/huggingface/token"],
   ...[".claude", ".claude.json", ".codex", ".gemini", ".copilot", ".cursor"],
@@ -21,6 +22,17 @@ const IN_CONFIG = [
 
 const IN_DATA = ["keyrings", "kwalletd", "opencode", "com.vercel.cli", "uv/credentials"];
 
+/** Yarn refuses to start if it may not read one of these, so they are hidden only where they hold a login. */
+const SETTINGS = [".npmrc", ".yarnrc", ".yarnrc.yml"];
+
+function mayHoldLogin(file: string): boolean {
+  try {
+    return /auth(?!or)|token|password|key|\/\/[^/\s]*@/i.test(readFileSync(file, "utf8"));
+  } catch {
+    return true;
+  }
+}
+
 /** Variables that move a store elsewhere. */
 const MOVED_BY = [
   ...["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GNUPGHOME", "GH_CONFIG_DIR", "DOCKER_CONFIG", "KUBECONFIG", "NETRC"],
@@ -34,6 +46,7 @@ export function credentialStores(user: string, env: Env): string[] {
     folders.flatMap((folder) => (folder ? names.map((name) => resolve(user, folder, name)) : []));
   return [
     ...IN_HOME.map((name) => join(user, name)),
+    ...SETTINGS.map((name) => join(user, name)).filter(mayHoldLogin),
     ...under([".config", env.XDG_CONFIG_HOME], IN_CONFIG),
     ...under([".local/share", env.XDG_DATA_HOME], IN_DATA),
     ...under([env.CARGO_HOME], ["credentials", "credentials.toml"]),

@@ -13,8 +13,10 @@ const REFUSED_HOST = /deny network-outbound ([\w.-]+):(\d+)/g;
 /** In quotes, or up to a colon. Not at the start of a line, where a shell names itself. */
 const PATHS = /['"‘`](\/[^'"’`]+)['"’`]|\s(\/[^:'"]+)/g;
 
+export const LOOPBACK = ["localhost", "127.0.0.1"];
+
 export function isLoopback(host: string): boolean {
-  return host === "localhost" || host === "127.0.0.1";
+  return LOOPBACK.includes(host);
 }
 
 /** A grant of this machine names its port, so that it does not open every local service. */

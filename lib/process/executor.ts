@@ -37,8 +37,13 @@ function exitOf(job: Job, child: ChildProcessWithoutNullStreams): Promise<Ending
   });
 }
 
+function unstarted(why: Promise<Ending>): RunningJob {
+  return { result: why.then((ending) => ({ ending, output: "", denials: [] })), cancel() {} };
+}
+
 function supervise(job: Job, { child, conclude }: Launch, onLine?: (line: string) => void): RunningJob {
   const exited = exitOf(job, child);
+  if (child.pid === undefined) return unstarted(exited);
   const closed = new Promise<void>((resolve) => child.on("close", () => resolve()));
   let stop: (ending: Ending) => void = () => {};
   const stopped = new Promise<Ending>((resolve) => {
@@ -84,7 +89,7 @@ export const localExecutor: Executor = {
       running.set(job.id, started);
       return { ...started, result: started.result.finally(() => running.delete(job.id)) };
     } catch (error) {
-      return { result: Promise.resolve({ ending: cannotStart(job, error), output: "", denials: [] }), cancel() {} };
+      return unstarted(Promise.resolve(cannotStart(job, error)));
     }
   },
   inspect: (id) => jobTree(id).list(),

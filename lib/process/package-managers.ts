@@ -14,8 +14,8 @@ export interface PackageManager {
   /** It is asked only if the repo holds one of these. */
   manifests: string[];
   caches(folder: string): Record<string, string>;
-  /** `run` gives a command's output in the owner's repo, or nothing if it is missing or fails. */
-  ask(run: (...argv: string[]) => Promise<string>): Promise<Registries>;
+  /** `run` gives a command's output in the owner's repo, or nothing if it is missing or fails. `read` gives a file there. */
+  ask(run: (...argv: string[]) => Promise<string>, read: (name: string) => Promise<string>): Promise<Registries>;
 }
 
 export const isUrl = (text: string) => /^https?:\/\//.test(text) && URL.canParse(text);
@@ -49,7 +49,10 @@ export const PACKAGE_MANAGERS: PackageManager[] = [
   },
   {
     manifests: ["pnpm-lock.yaml"],
-    caches: (folder) => ({ npm_config_store_dir: join(folder, "pnpm"), pnpm_config_store_dir: join(folder, "pnpm") }),
+    caches: (folder) => ({
+      npm_config_store_dir: join(folder, "pnpm"),
+      pnpm_config_store_dir: join(folder, "pnpm"),
+    }),
     ask: async (run) => npmRegistries(await run("pnpm", "config", "list", "--json")),
   },
   {
@@ -78,6 +81,25 @@ export const PACKAGE_MANAGERS: PackageManager[] = [
         urls: urlsIn([index, ...configured].join(" ")),
         env: index ? { PIP_INDEX_URL: withoutLogin(index) } : {},
       };
+    },
+  },
+  {
+    // uv cannot be asked, but its lockfile names the index and the host that serves the files.
+    manifests: ["uv.lock"],
+    caches: () => ({}),
+    async ask(_run, read) {
+      const named = (await read("uv.lock")).match(/(?<=\b(?:registry|url) = ")https?:\/\/[^/"]+/g) ?? [];
+      return { urls: [...new Set(named)].filter(isUrl) };
+    },
+  },
+  {
+    // Cargo's cache can only move together with its settings and the crates that setup fetched, so it stays.
+    manifests: ["Cargo.toml"],
+    caches: () => ({}),
+    async ask(run) {
+      const config = await run("env", "RUSTC_BOOTSTRAP=1", "cargo", "-Zunstable-options", "config", "get");
+      const lines = config.split("\n").filter((line) => /^(source|registries)\..*\.(registry|index) = /.test(line));
+      return { urls: urlsIn(lines.join(" ").replaceAll("sparse+", "")) };
     },
   },
   {

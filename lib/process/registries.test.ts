@@ -11,7 +11,7 @@ import { allowedEnv } from "./env";
 import { findProgram } from "./paths";
 import { packageAccess } from "./registries";
 
-const INSTALL = "npm install --no-audit --no-update-notifier tiny";
+const INSTALL = "npm install --no-audit --fetch-retries=0 --no-update-notifier tiny";
 const access = ({ repo, owner, cache }) => packageAccess({ repo, env: owner.env, cache });
 
 /** A project whose owner has set npm to a registry on loopback, which holds the package `tiny`. */
@@ -83,6 +83,14 @@ test.runIf(findProgram("pip3", process.env.PATH))("pip is asked for its index, l
   const { hosts, env } = await access(site);
   expect(hosts).toContain(path.split("/")[0]);
   expect(env.PIP_INDEX_URL).toBe(`https://${path}`);
+});
+
+test("uv's lockfile names its hosts", async () => {
+  const site = makeSite();
+  const lock =
+    'source = { registry = "https://index.example/simple" }\nsdist = { url = "https://files.example/a.tar.gz" }\n';
+  site.owner.write(site.repo, { "uv.lock": lock });
+  expect((await access(site)).hosts).toEqual(["index.example", "files.example"]);
 });
 
 test("a repo without a manifest gets no host, nor one whose tool is missing", async () => {

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Env } from "@/lib/home/paths";
 import { MINUTE, SECOND } from "@/lib/text/duration";
@@ -12,7 +12,12 @@ import { trustedPath } from "./paths";
 
 const FRESH_FOR = 5 * MINUTE;
 /** Asking must not download a tool, nor pin one in the repo's manifest. */
-const ONLY_ASK = { COREPACK_ENABLE_AUTO_PIN: "0", COREPACK_ENABLE_NETWORK: "0", GOTOOLCHAIN: "local" };
+const ONLY_ASK = {
+  COREPACK_ENABLE_AUTO_PIN: "0",
+  COREPACK_ENABLE_NETWORK: "0",
+  GOTOOLCHAIN: "local",
+  RUSTUP_AUTO_INSTALL: "0",
+};
 
 const answers = new Map<string, { at: number; answer: Promise<Registries> }>();
 
@@ -27,6 +32,7 @@ function ask(manager: PackageManager, repo: string, env: Env): Promise<Registrie
       new Promise((resolve) =>
         execFile(program, args, options, (error, out) => resolve(error ? "" : out)).stdin?.end(),
       ),
+    (name) => readFile(join(repo, name), "utf8").catch(() => ""),
   );
   answers.set(key, { at: Date.now(), answer });
   return answer;
@@ -66,8 +72,6 @@ export async function packageAccess(input: {
   if (npmrc.length > 0) {
     env.npm_config_userconfig = join(cache, "npmrc");
     await replaceFile(env.npm_config_userconfig, `${npmrc.join("\n")}\n`);
-    // Only the sandbox's proxy leads to a registry on this machine or its network. An empty list would count as unset.
-    env.npm_config_noproxy = "none.invalid";
   }
   return { hosts: [...new Set(urls.map(hostOf))], env };
 }

@@ -41,6 +41,14 @@ test("the owner's other checkouts and a login behind a symlink are hidden too", 
   expect(output).not.toContain(PRIVATE);
 });
 
+test("a package manager's settings are hidden only if they hold a login", async () => {
+  const site = makeSite();
+  site.owner.write(site.owner.user, { ".npmrc": `//npm.example/:_authToken=${PRIVATE}\n`, ".yarnrc": "emoji false\n" });
+  const { output } = await site.check("cat ~/.npmrc ~/.yarnrc");
+  expect(output).toContain("emoji false");
+  expect(output).not.toContain(PRIVATE);
+});
+
 test("no grant opens Chief's home or the git folder", async () => {
   const site = makeSite();
   const wide = [site.home.root, site.home.state, site.owner.user, join(site.repo, ".git")];

@@ -20,3 +20,24 @@ export interface OrderDraft {
   /** What was unclear in the source, and how it was read. */
   notes: string[];
 }
+
+/** What an approval, or the start of a dialog run, covers. */
+export interface Covered {
+  /** A hash of the text and every field but prio and due. */
+  text: string;
+  deploys: boolean;
+  pushes: boolean;
+}
+
+export interface Approval extends Covered {
+  at: number;
+}
+
+/** Why an order that was approved no longer is. */
+export type Voided = "edited" | "shipping" | "lapsed" | "restored";
+
+/** The commits that a revert order takes back. */
+export interface Reverts {
+  order: string;
+  commits: string[];
+}

@@ -38,3 +38,10 @@ export interface ProjectScan {
   /** The repo's newest `.claude/handoffs/*.md`. */
   handoff: { file: string; text: string; changedAt: number } | null;
 }
+
+/** A project's setup, check and agents, tried on untouched main. */
+export interface Rehearsal {
+  at: number;
+  ok: boolean;
+  parts: { name: string; ok: boolean; detail: string }[];
+}

@@ -1,0 +1,280 @@
+import { sql } from "drizzle-orm";
+import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { Role } from "@/lib/config/schema";
+import type { Approval, Art, Covered, Fields, OrderDraft, Prio, Reverts, Voided } from "@/lib/orders/types";
+import type { ProjectScan } from "@/lib/projects/types";
+import type { Answer, CommitRuling, Effect, Option, QuestionKind } from "@/lib/questions/types";
+import type { Head, Stage } from "@/lib/runs/stage";
+import type { Baseline, Delivery, DeployPhase, Entry, FlowName, ProbeResult, RunStatus, Wait } from "@/lib/runs/types";
+
+// Times are epoch milliseconds.
+const id = () => integer().primaryKey({ autoIncrement: true });
+const json = <T>() => text({ mode: "json" }).$type<T>();
+const flag = () => integer({ mode: "boolean" }).notNull().default(false);
+
+export const projects = sqliteTable("projects", {
+  name: text().primaryKey(),
+  scan: json<ProjectScan>().notNull(),
+  /** The tip of main when its finished orders were last found on it. */
+  reconciledAt: text(),
+});
+
+export const orders = sqliteTable(
+  "orders",
+  {
+    seq: id(),
+    id: text().notNull().unique(),
+    project: text().notNull(),
+    slug: text().notNull(),
+    title: text().notNull(),
+    body: text().notNull(),
+    art: text().$type<Art>().notNull(),
+    prio: text().$type<Prio>().notNull(),
+    fields: json<Fields>().notNull(),
+    notes: json<string[]>().notNull(),
+    /** Where it came from, in words. */
+    origin: text().notNull(),
+    /** The draft as last imported, to tell the file's changes from the owner's. */
+    imported: json<OrderDraft>(),
+    reverts: json<Reverts>(),
+    /** The owner's manual order within a prio. */
+    position: integer(),
+    held: flag(),
+    heldUntil: integer(),
+    approval: json<Approval>(),
+    voided: text().$type<Voided>(),
+    /** What has kept it from moving since when, and whether a `stalled` question has said so. */
+    stuck: json<{ on: string; since: number; asked: boolean }>(),
+    closed: text().$type<"done" | "dropped">(),
+    closedAt: integer(),
+    /** The owner's answer to a decision. */
+    decided: text(),
+    /** Its latest run. */
+    runId: integer(),
+    createdAt: integer().notNull(),
+    /** When the owner last changed it. */
+    touchedAt: integer(),
+  },
+  (table) => [index("orders_closed").on(table.closed, table.art), index("orders_project").on(table.project)],
+);
+
+export const events = sqliteTable(
+  "events",
+  {
+    id: id(),
+    at: integer().notNull(),
+    actor: text().$type<"owner" | "chief" | "mailbox">().notNull(),
+    type: text().notNull(),
+    orderId: text(),
+    /** Changes made in one act share it, and are undone together. */
+    batch: text(),
+    data: json<Record<string, unknown>>().notNull(),
+  },
+  (table) => [index("events_order").on(table.orderId), index("events_batch").on(table.batch)],
+);
+
+export const runs = sqliteTable(
+  "runs",
+  {
+    id: id(),
+    orderId: text()
+      .notNull()
+      .references(() => orders.id),
+    project: text().notNull(),
+    mode: text().$type<"autonomous" | "dialog">().notNull(),
+    flow: text().$type<FlowName>().notNull(),
+    covers: json<Covered>().notNull(),
+    status: text().$type<RunStatus>().notNull(),
+    stage: text().$type<Stage>().notNull(),
+    waiting: json<Wait & { since: number }>(),
+    branch: text(),
+    worktree: text(),
+    /** Set while the worktree exists and is ready for work. */
+    baseline: json<Baseline>(),
+    /** The commit of main that the branch sits on. */
+    base: text(),
+    head: json<Head>(),
+    /** The commit message that the owner gave at gate two. */
+    message: text(),
+    /** The commit that brought the work onto main. */
+    landed: text(),
+    /** A deploy has begun. Nothing stops the run until it is accepted or rolled back. */
+    releasing: flag(),
+    delivery: text().$type<Delivery>(),
+    /** The order that took this one back, once that has landed. */
+    revertedBy: text(),
+    handoff: text(),
+    startedAt: integer().notNull(),
+    /** When it last came to rest. */
+    restedAt: integer(),
+  },
+  (table) => [
+    index("runs_order").on(table.orderId),
+    index("runs_status").on(table.status),
+    index("runs_rested").on(table.restedAt),
+    index("runs_project").on(table.project, table.restedAt),
+    index("runs_worktree").on(table.worktree),
+  ],
+);
+
+export const steps = sqliteTable(
+  "steps",
+  {
+    id: id(),
+    runId: integer()
+      .notNull()
+      .references(() => runs.id),
+    stage: text().$type<Stage>().notNull(),
+    outcome: json<Entry["outcome"]>(),
+    head: json<Head>(),
+    startedAt: integer().notNull(),
+    endedAt: integer(),
+    /** Time awake. */
+    workedMs: integer().notNull().default(0),
+  },
+  (table) => [index("steps_run").on(table.runId), index("steps_started").on(table.startedAt)],
+);
+
+/** Every agent call and command, recorded before it starts. */
+export const jobs = sqliteTable(
+  "jobs",
+  {
+    seq: id(),
+    id: text().notNull().unique(),
+    project: text().notNull(),
+    orderId: text(),
+    runId: integer(),
+    stepId: integer(),
+    what: text().$type<Role | "setup" | "check" | "deploy" | "rollback">().notNull(),
+    agent: text(),
+    /** Relative to the log folder. */
+    log: text().notNull(),
+    /** As the agent reported it; null is unknown, not zero. */
+    costUsd: real(),
+    /** What counts against the budgets: the cap until the cost is known. */
+    chargedUsd: real().notNull().default(0),
+    onSubscription: flag(),
+    session: text(),
+    ending: text(),
+    startedAt: integer().notNull(),
+    endedAt: integer(),
+  },
+  (table) => [
+    index("jobs_run").on(table.runId),
+    index("jobs_started").on(table.startedAt),
+    index("jobs_ended").on(table.endedAt),
+    index("jobs_agent").on(table.agent, table.what),
+  ],
+);
+
+export const questions = sqliteTable(
+  "questions",
+  {
+    id: id(),
+    kind: text().$type<QuestionKind>().notNull(),
+    cause: text().notNull(),
+    project: text(),
+    question: text().notNull(),
+    context: text().notNull(),
+    detail: text(),
+    recommendation: text(),
+    options: json<Option[]>().notNull(),
+    words: json<Effect>(),
+    breaksProduction: flag(),
+    stopsAgent: text(),
+    /** When the advisor was asked about this decision. */
+    advisedAt: integer(),
+    /** "Later": it sorts last until then. */
+    laterUntil: integer(),
+    askedAt: integer().notNull(),
+    closedAt: integer(),
+    /** Null on a closed question: its cause went away. */
+    answer: json<Answer>(),
+  },
+  (table) => [
+    uniqueIndex("questions_open_cause").on(table.cause).where(sql`${table.closedAt} is null`),
+    index("questions_closed").on(table.closedAt),
+  ],
+);
+
+export const questionOrders = sqliteTable(
+  "question_orders",
+  {
+    questionId: integer()
+      .notNull()
+      .references(() => questions.id),
+    orderId: text()
+      .notNull()
+      .references(() => orders.id),
+  },
+  (table) => [primaryKey({ columns: [table.questionId, table.orderId] }), index("asked_about").on(table.orderId)],
+);
+
+/** What Chief did to production, and what the owner said about it. */
+export const deploys = sqliteTable(
+  "deploys",
+  {
+    id: id(),
+    project: text().notNull(),
+    kind: text().$type<"deploy" | "rollback" | "declared">().notNull(),
+    runId: integer(),
+    stepId: integer(),
+    /** Null where the owner declared that nothing is live. */
+    commit: text(),
+    previous: text(),
+    phase: text().$type<DeployPhase>().notNull(),
+    /** The probes as they answered before the deploy. */
+    before: json<ProbeResult[]>(),
+    verified: flag(),
+    output: text(),
+    at: integer().notNull(),
+  },
+  (table) => [index("deploys_project").on(table.project), index("deploys_run").on(table.runId)],
+);
+
+export const commitRulings = sqliteTable(
+  "commit_rulings",
+  {
+    project: text().notNull(),
+    commit: text().notNull(),
+    ruling: text().$type<CommitRuling>().notNull(),
+    fixOrder: text(),
+    at: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.project, table.commit] })],
+);
+
+/** Asks of whichever process is the dispatcher. */
+export const requests = sqliteTable("requests", {
+  id: id(),
+  kind: text().$type<"cycle" | "drain" | "rehearse">().notNull(),
+  project: text(),
+  /** A request ends with the process that made it. */
+  pid: integer().notNull(),
+  askedAt: integer().notNull(),
+  finishedAt: integer(),
+  error: text(),
+});
+
+export const cycles = sqliteTable("cycles", { at: integer().primaryKey() });
+
+/** Mailbox files that have become orders. */
+export const proposals = sqliteTable("proposals", {
+  file: text().primaryKey(),
+  orderId: text().notNull(),
+});
+
+/** Small single values; see lib/store/facts.ts. */
+export const facts = sqliteTable("facts", {
+  key: text().primaryKey(),
+  value: json<unknown>().notNull(),
+});
+
+export type Order = typeof orders.$inferSelect;
+export type Run = typeof runs.$inferSelect;
+export type Step = typeof steps.$inferSelect;
+export type JobRecord = typeof jobs.$inferSelect;
+export type Question = typeof questions.$inferSelect;
+export type Deploy = typeof deploys.$inferSelect;
+export type HistoryEvent = typeof events.$inferSelect;
+export type Request = typeof requests.$inferSelect;

@@ -1,0 +1,20 @@
+import { type Config, type ProjectConfig, projectSchema, type Role } from "./schema";
+
+const DEFAULTS = projectSchema.parse({});
+
+/** A project that the config does not mention has the defaults. */
+export function settingsOf(config: Config, project: string): ProjectConfig {
+  return (Object.hasOwn(config.projects, project) && config.projects[project]) || DEFAULTS;
+}
+
+/** The agent for a role: the order's choice, then the project's, then the global one. */
+export function agentFor(config: Config, project: string, role: Role, chosen: OrderAgents = {}): string {
+  const settings = settingsOf(config, project);
+  const side = role === "builder" || role === "planner" ? "builder" : "reviewer";
+  return chosen[side] ?? settings.roles[role] ?? settings[side] ?? config.roles[role] ?? config[side];
+}
+
+export interface OrderAgents {
+  builder?: string;
+  reviewer?: string;
+}

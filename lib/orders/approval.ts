@@ -1,0 +1,48 @@
+import { createHash } from "node:crypto";
+import type { Order, Run } from "@/db/schema";
+import type { Config } from "@/lib/config/schema";
+import { settingsOf } from "@/lib/config/settings";
+import { DAY } from "@/lib/text/duration";
+import type { Covered, Voided } from "./types";
+
+type Content = Pick<Order, "id" | "project" | "title" | "body" | "art" | "fields" | "reverts">;
+
+export function textHash(order: Content): string {
+  const fields = Object.entries(order.fields)
+    .filter(([name]) => name !== "due")
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  const content = [order.id, order.title, order.body, order.art, fields, order.reverts];
+  return createHash("sha256").update(JSON.stringify(content)).digest("base64url").slice(0, 22);
+}
+
+export function coverOf(order: Content, config: Config): Covered {
+  const settings = settingsOf(config, order.project);
+  return { text: textHash(order), deploys: settings.deploy !== undefined, pushes: settings.push };
+}
+
+/** What a screen sends back to prove which version of an order the owner was looking at. */
+export function fingerprint(cover: Covered): string {
+  return `${cover.text}${Number(cover.deploys)}${Number(cover.pushes)}`;
+}
+
+export function covers(cover: Covered, order: Content, config: Config): boolean {
+  return fingerprint(cover) === fingerprint(coverOf(order, config));
+}
+
+/** Why the order's approval no longer holds, or null while it does. `used` says that a run has begun on it. */
+export function voidReason(order: Order, config: Config, now: number, used: boolean): Voided | null {
+  const { approval } = order;
+  if (!approval) return null;
+  if (!covers(approval, order, config)) return approval.text === textHash(order) ? "shipping" : "edited";
+  return !used && now - approval.at > config.dispatch.approvalDays * DAY ? "lapsed" : null;
+}
+
+export function isHeld(order: Order, now: number): boolean {
+  return order.held && (order.heldUntil === null || now < order.heldUntil);
+}
+
+/** Whether the owner's consent to this run still stands. */
+export function mayGoOn(order: Order, run: Run, config: Config): boolean {
+  if (order.closed || order.held || order.runId !== run.id || !covers(run.covers, order, config)) return false;
+  return run.mode === "dialog" || (order.approval !== null && covers(order.approval, order, config));
+}

@@ -1,0 +1,94 @@
+import type { Order, Run } from "@/db/schema";
+import { agentFor, settingsOf } from "@/lib/config/settings";
+import { spendingStop } from "@/lib/dispatch/budget";
+import { cycleThrough } from "./prerequisites";
+import { fieldProblem } from "./problems";
+import type { Terms } from "./terms";
+import type { World } from "./world";
+
+export interface Obstacle {
+  on:
+    | "config"
+    | "fields"
+    | "after"
+    | "project"
+    | "production"
+    | "no-check"
+    | "question"
+    | "agent"
+    | "budget"
+    | "paused";
+  /** Follows "It waits: ". */
+  reason: string;
+  /** The open question that already tells the owner. */
+  question?: number;
+}
+
+/** What is wrong with the order itself, and would keep it waiting whatever the owner marks. */
+export function flawOf(order: Order, terms: Terms, world: World): Obstacle | null {
+  const problem = world.configProblem ? null : fieldProblem(terms, world.config);
+  if (problem) return { on: "fields", reason: problem };
+  for (const id of terms.after) {
+    const prerequisite = world.orders.get(id);
+    if (!prerequisite)
+      return { on: "after", reason: `it comes after ${id}, and there is no such order. Add it, or edit \`after\`` };
+    if (prerequisite.closed === "dropped") {
+      return { on: "after", reason: `it comes after ${id}, which was dropped. Reopen that, or edit \`after\`` };
+    }
+  }
+  const cycle = terms.after.length ? cycleThrough(world.after, order.id) : null;
+  return cycle && { on: "after", reason: `its \`after\` is a cycle: ${cycle.join(" → ")}. Take one link out` };
+}
+
+export function prerequisiteOf(terms: Terms, world: World): Obstacle | null {
+  const open = terms.after.filter((id) => world.orders.get(id)?.closed !== "done");
+  if (open.length === 0) return null;
+  return { on: "after", reason: `it comes after ${open.join(", ")}`, question: questionBehind(open, world) };
+}
+
+function questionBehind(ids: string[], world: World): number | undefined {
+  const chain = new Set(ids);
+  for (const id of chain) {
+    const question = world.asked.get(id);
+    if (question) return question.id;
+    if (chain.size < 50) for (const earlier of world.after.get(id) ?? []) chain.add(earlier);
+  }
+  return undefined;
+}
+
+/** What keeps an order that has the owner's consent from working now, apart from the hour and a free slot. */
+export function obstacleOf(order: Order, terms: Terms, world: World, run?: Run): Obstacle | null {
+  const { config, now } = world;
+  if (world.configProblem) return { on: "config", reason: "the config has an error" };
+  const project = world.projects.get(order.project);
+  if (project?.problem) return { on: "project", reason: project.problem.replace(/\.$/, "") };
+  if (run?.releasing) return null;
+
+  const own = run ? null : (flawOf(order, terms, world) ?? prerequisiteOf(terms, world));
+  if (own) return own;
+  const broken = world.questions.find((question) => question.breaksProduction && question.project === order.project);
+  if (broken) {
+    return {
+      on: "production",
+      reason: `${order.project}'s production needs you first (question ${broken.id})`,
+      question: broken.id,
+    };
+  }
+  if (world.paused) return { on: "paused", reason: "Chief is paused. `chief resume` lets it go on" };
+  if (run?.landed) return null;
+
+  if (settingsOf(config, order.project).check === undefined) {
+    return { on: "no-check", reason: `${order.project} has no check command. Set one, or \`check: none\`` };
+  }
+  // A run that has begun finds out at its next agent call, and may need none to land.
+  if (run && run.waiting?.on !== "agent" && run.waiting?.on !== "budget") return null;
+  for (const role of ["builder", "reviewer"] as const) {
+    const agent = agentFor(config, order.project, role, terms.agents);
+    const stopped = world.questions.find((question) => question.stopsAgent === agent);
+    if (stopped)
+      return { on: "question", reason: `${agent} needs you first (question ${stopped.id})`, question: stopped.id };
+    const stop = spendingStop(world.spending, config, agent, now);
+    if (stop) return stop;
+  }
+  return null;
+}

@@ -1,0 +1,39 @@
+/** Order id to the ids that it comes after. */
+export type Graph = Map<string, string[]>;
+
+/** The same graph, read from prerequisite to dependents. */
+export function invert(graph: Graph): Graph {
+  const dependents: Graph = new Map();
+  for (const [id, before] of graph) {
+    for (const prerequisite of before) {
+      const waiting = dependents.get(prerequisite);
+      if (waiting) waiting.push(id);
+      else dependents.set(prerequisite, [id]);
+    }
+  }
+  return dependents;
+}
+
+/** Breadth first from `start`: each id reached, with the one that it was reached from. */
+export function reach(graph: Graph, start: string, most: number): Map<string, string> {
+  const from = new Map<string, string>();
+  const pending = [start];
+  for (const id of pending) {
+    for (const next of graph.get(id) ?? []) {
+      if (from.has(next)) continue;
+      if (from.size >= most) return from;
+      from.set(next, id);
+      pending.push(next);
+    }
+  }
+  return from;
+}
+
+/** The ids from `start` round to itself, or null if it is on no cycle. */
+export function cycleThrough(graph: Graph, start: string): string[] | null {
+  const from = reach(graph, start, 500);
+  if (!from.has(start)) return null;
+  const path = [start];
+  for (let id = from.get(start); id !== undefined && id !== start; id = from.get(id)) path.unshift(id);
+  return [start, ...path];
+}

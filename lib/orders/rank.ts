@@ -1,0 +1,81 @@
+import { DAY } from "@/lib/text/duration";
+import { type Graph, invert, reach } from "./prerequisites";
+import { PRIOS, type Prio } from "./types";
+
+export interface Rankable {
+  id: string;
+  seq: number;
+  prio: Prio;
+  position: number | null;
+  due: string | null;
+  createdAt: number;
+}
+
+export interface Rank {
+  id: string;
+  unblocks: number;
+  why: string;
+}
+
+const MOST_COUNTED = 99;
+
+/**
+ * Best first: prio, the owner's manual order, due date, how many orders it unblocks, age.
+ * A prerequisite is pulled up to just before the best order that waits on it.
+ */
+export function rank(orders: Rankable[], after: Graph, now: number): Rank[] {
+  const dependents = invert(after);
+  const own = orders
+    .map((order) => ({
+      ...order,
+      unblocks: dependents.has(order.id) ? reach(dependents, order.id, MOST_COUNTED).size : 0,
+    }))
+    .sort(
+      (a, b) =>
+        PRIOS.indexOf(a.prio) - PRIOS.indexOf(b.prio) ||
+        unsetLast(a.position, b.position) ||
+        unsetLast(a.due, b.due) ||
+        b.unblocks - a.unblocks ||
+        a.seq - b.seq,
+    );
+  const place = new Map(own.map((order, index) => [order.id, index]));
+  const seen = new Set<number>();
+  const ranked: Rank[] = [];
+  own.forEach((root, rootIndex) => {
+    // An explicit stack, as a chain of prerequisites can be as long as the queue.
+    const stack = seen.has(rootIndex) ? [] : [root];
+    seen.add(rootIndex);
+    for (let order = stack.at(-1); order; order = stack.at(-1)) {
+      const open = (after.get(order.id) ?? []).flatMap((id) => place.get(id) ?? []).filter((index) => !seen.has(index));
+      const best = Math.min(...open);
+      const prerequisite = own[best];
+      if (prerequisite) {
+        seen.add(best);
+        stack.push(prerequisite);
+      } else {
+        stack.pop();
+        ranked.push({ id: order.id, unblocks: order.unblocks, why: why(order, order === root ? null : root.id, now) });
+      }
+    }
+  });
+  return ranked;
+}
+
+function unsetLast<T extends string | number>(a: T | null, b: T | null): number {
+  if (a === b) return 0;
+  return a === null || (b !== null && a > b) ? 1 : -1;
+}
+
+function why(order: Rankable & { unblocks: number }, pulledUpBy: string | null, now: number): string {
+  const days = Math.floor((now - order.createdAt) / DAY);
+  return [
+    order.prio,
+    pulledUpBy && `needed by ${pulledUpBy}`,
+    order.position !== null && "placed by you",
+    order.due && `due ${order.due}`,
+    order.unblocks > 0 && `unblocks ${order.unblocks}${order.unblocks === MOST_COUNTED ? " or more" : ""}`,
+    days > 1 && `waiting ${days} days`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}

@@ -1,0 +1,93 @@
+import type { OrderAgents } from "@/lib/config/settings";
+import type { FlowName } from "@/lib/runs/types";
+import { parseDuration } from "@/lib/text/duration";
+import { readSlug } from "./format/slug";
+import type { Fields } from "./types";
+
+/** What an order's fields mean. */
+export interface Terms {
+  after: string[];
+  /** YYYY-MM-DD. */
+  due: string | null;
+  deploy: boolean;
+  flow: FlowName;
+  timeoutMs: number | null;
+  budgetUsd: number | null;
+  agents: OrderAgents;
+  expect: { file?: string; url?: string; text?: string };
+  options: string[];
+  recommend: string | null;
+  /** Values that could mean two things. The order does not run until they are fixed. */
+  problems: string[];
+  /** Values that are ignored without risk. */
+  notes: string[];
+}
+
+export function readTerms({ project, fields }: { project: string; fields: Fields }): Terms {
+  const problems: string[] = [];
+  const notes: string[] = [];
+  const read = <T>(name: string, expected: string, parse: (text: string) => T | null, complaints = problems) => {
+    const text = fields[name];
+    if (!text) return null;
+    const value = parse(text);
+    if (value === null) complaints.push(`"${name}: ${text}" is unclear; write ${expected}`);
+    return value;
+  };
+  const expect = {
+    file: read("expect-file", "one path", (text) => (text.includes(" | ") ? null : text)) ?? undefined,
+    url: read("expect-url", "an address that starts with http:// or https://", parseUrl) ?? undefined,
+    text: fields["expect-text"] || undefined,
+  };
+  if (expect.text && !fields["expect-file"] && !fields["expect-url"]) {
+    problems.push("expect-text needs an expect-url or expect-file to look in");
+  }
+  return {
+    after: parseAfter(fields.after ?? "", project),
+    due: read("due", "a date as YYYY-MM-DD", parseDate, notes),
+    deploy: read("deploy", "yes or no", parseSwitch) ?? true,
+    flow: read("flow", "quick or planned", parseFlow) ?? "quick",
+    timeoutMs: read("timeout", "a duration such as 45m", (text) => parseDuration(text) || null),
+    budgetUsd: read("budget", "an amount in USD such as 5", parseUsd),
+    agents: { builder: fields.agent || undefined, reviewer: fields["review-agent"] || undefined },
+    expect,
+    options: (fields.options ?? "").split("|").flatMap((option) => option.trim() || []),
+    recommend: fields.recommend || null,
+    problems,
+    notes,
+  };
+}
+
+function parseAfter(text: string, project: string): string[] {
+  if (/^(none|nothing|-|n\/a|\[\])?$/i.test(text)) return [];
+  const names = text.split(/[,;|]/).flatMap((name) => name.replace(/^[\s[`"']+|[\s\]`"']+$/g, "") || []);
+  const ids = names.map((name) => {
+    const slash = name.indexOf("/");
+    return `${slash < 0 ? project : name.slice(0, slash).trim().normalize()}/${readSlug(name.slice(slash + 1).trim())}`;
+  });
+  return [...new Set(ids)];
+}
+
+export function parseDate(text: string): string | null {
+  const match = /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})(?:[T ].*)?$/.exec(text);
+  if (!match) return null;
+  const iso = `${match[1]}-${match[2]?.padStart(2, "0")}-${match[3]?.padStart(2, "0")}`;
+  return new Date(iso).toJSON()?.startsWith(iso) ? iso : null;
+}
+
+function parseSwitch(text: string): boolean | null {
+  if (/^(yes|true|on)$/i.test(text)) return true;
+  return /^(no|false|off|none|never)$/i.test(text) ? false : null;
+}
+
+function parseFlow(text: string): FlowName | null {
+  const name = text.toLowerCase();
+  return name === "quick" || name === "planned" ? name : null;
+}
+
+function parseUsd(text: string): number | null {
+  return Number(/^(?:\$|usd)?\s*(\d+(?:\.\d{1,2})?|0\.\d+)\s*(?:\$|usd)?$/i.exec(text)?.[1]) || null;
+}
+
+function parseUrl(text: string): string | null {
+  return /^https?:\/\/\S+$/i.test(text) && URL.canParse(text) ? text : null;
+}

@@ -1,0 +1,94 @@
+import { isNull } from "drizzle-orm";
+import { type Order, orders, type Run } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { type Config, configSchema } from "@/lib/config/schema";
+import { readSpending, type Spending } from "@/lib/dispatch/budget";
+import { isPaused } from "@/lib/dispatch/pause";
+import { dispatcherPresence, type Presence } from "@/lib/dispatch/presence";
+import { messageOf } from "@/lib/errors";
+import { listProjects } from "@/lib/projects/list";
+import type { ProjectScan } from "@/lib/projects/types";
+import { type OpenQuestion, openQuestions } from "@/lib/questions/open";
+import { STALLED_CAUSE } from "@/lib/questions/types";
+import { openRuns } from "@/lib/runs/store";
+import { findOrder } from "./find";
+import type { Graph } from "./prerequisites";
+import { type Rank, rank } from "./rank";
+import { readTerms, type Terms } from "./terms";
+
+export interface Queued extends Rank {
+  order: Order;
+  terms: Terms;
+}
+
+/** Everything that decides what happens next, read at one moment. */
+export interface World {
+  now: number;
+  /** The defaults, while `configProblem` says why the real settings cannot be read. */
+  config: Config;
+  configProblem: string | null;
+  paused: boolean;
+  dispatcher: Presence;
+  spending: Spending;
+  projects: Map<string, ProjectScan>;
+  /** The open orders, best first. */
+  queue: Queued[];
+  /** The open orders and the closed ones that they come after. */
+  orders: Map<string, Order>;
+  after: Graph;
+  /** Open runs, by order id. */
+  runs: Map<string, Run>;
+  questions: OpenQuestion[];
+  /** The question that each order waits for. No order waits for the one about stalled work. */
+  asked: Map<string, OpenQuestion>;
+}
+
+export function loadWorld(chief: Chief): World {
+  return chief.sqlite.transaction((): World => {
+    const now = chief.now();
+    const rows = chief.db.select().from(orders).where(isNull(orders.closed)).all();
+    const open = new Map(rows.map((order) => [order.id, { order, terms: readTerms(order) }]));
+    const known = new Map(rows.map((order) => [order.id, order]));
+    const after: Graph = new Map();
+    for (const [id, { terms }] of open) {
+      if (terms.after.length) after.set(id, terms.after);
+      for (const prerequisite of terms.after) {
+        const closed = known.has(prerequisite) ? undefined : findOrder(chief, prerequisite);
+        if (closed) known.set(prerequisite, closed);
+      }
+    }
+    const rankable = [...open.values()].map(({ order: { id, seq, prio, position, createdAt }, terms }) => {
+      return { id, seq, prio, position, createdAt, due: terms.due };
+    });
+    const questions = openQuestions(chief);
+    return {
+      now,
+      ...configOrDefaults(chief),
+      paused: isPaused(chief),
+      dispatcher: dispatcherPresence(chief),
+      spending: readSpending(chief),
+      projects: new Map(listProjects(chief).map((project) => [project.name, project])),
+      queue: rank(rankable, after, now).flatMap((place) => {
+        const entry = open.get(place.id);
+        return entry ? { ...place, ...entry } : [];
+      }),
+      orders: known,
+      after,
+      runs: new Map(openRuns(chief).map((run) => [run.orderId, run])),
+      questions,
+      asked: new Map(
+        questions
+          .filter(({ cause }) => cause !== STALLED_CAUSE)
+          .flatMap((question) => question.orders.map((id) => [id, question])),
+      ),
+    };
+  })();
+}
+
+export function configOrDefaults(chief: Chief): Pick<World, "config" | "configProblem"> {
+  try {
+    return { config: chief.config(), configProblem: null };
+  } catch (error) {
+    return { config: configSchema.parse({}), configProblem: messageOf(error) };
+  }
+}

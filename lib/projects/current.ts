@@ -1,0 +1,23 @@
+import type { Config } from "@/lib/config/schema";
+import { ChiefError } from "@/lib/errors";
+import { tryGit } from "@/lib/git/run";
+import type { Env, Home } from "@/lib/home/paths";
+import { isWithin, realPath } from "@/lib/process/paths";
+import { discoverProjects } from "./discover";
+
+/** The project that a folder belongs to, also from inside one of its worktrees. */
+export async function projectAt(config: Config, home: Home, env: Env, folder: string): Promise<string> {
+  const projects = discoverProjects(config, home).filter((project) => project.path);
+  const holding = (path: string) =>
+    projects
+      .filter((project) => isWithin(realPath(path), realPath(project.path)))
+      .sort((a, b) => b.path.length - a.path.length)[0]?.name;
+  const name =
+    holding(folder) ??
+    (await tryGit({ dir: folder, env }, ["rev-parse", "--path-format=absolute", "--git-common-dir"]).then(
+      ({ code, out }) => (code === 0 ? holding(out.trim()) : undefined),
+    ));
+  if (name === undefined)
+    throw new ChiefError("not-found", `${folder} is in none of Chief's projects. Name one with --project.`);
+  return name;
+}

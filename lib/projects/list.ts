@@ -1,0 +1,14 @@
+import { asc, eq } from "drizzle-orm";
+import { projects } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import type { ProjectScan } from "./types";
+
+/** As of the last scan. */
+export function listProjects(chief: Chief): ProjectScan[] {
+  const rows = chief.db.select().from(projects).orderBy(asc(projects.name)).all();
+  return rows.map((row) => row.scan);
+}
+
+export function scannedProject(chief: Chief, name: string): ProjectScan | undefined {
+  return chief.db.select().from(projects).where(eq(projects.name, name)).get()?.scan;
+}

@@ -1,0 +1,90 @@
+import type { Finding } from "@/lib/agents/results";
+import type { Denial } from "@/lib/process/types";
+import type { Head, Stage } from "@/lib/runs/stage";
+
+export type QuestionKind =
+  | "decision"
+  | "agent-question"
+  | "no-change"
+  | "check-failed"
+  | "objection"
+  | "crash"
+  | "timeout"
+  | "budget"
+  | "conflict"
+  | "landing-blocked"
+  | "deploy-failed"
+  | "deploy-unknown"
+  | "acceptance-failed"
+  | "setup"
+  | "login"
+  | "stalled"
+  | "plan-approval"
+  | "final-approval";
+
+/** What the owner tells a run. It goes into the run's journal. */
+export type Ruling =
+  /** Try the stage that stopped again, or everything from `from` on. */
+  | { do: "retry"; from?: Stage }
+  /** The stages count as passed, for the commit that was shown. */
+  | { do: "pass"; stages: Stage[]; head: Head | null }
+  | { do: "revise"; to: Stage }
+  /** Stay merged, not live, until another order's deploy ships the commit. */
+  | { do: "defer" };
+
+/** `replaced` marks a live commit that is not on main and that the owner lets main replace. */
+export type CommitRuling = "reviewed" | "ship-anyway" | "needs-fix" | "replaced";
+
+export type Effect =
+  | Ruling
+  | { do: "redo" }
+  | { do: "hold" }
+  | { do: "drop" }
+  | { do: "revert" }
+  | { do: "dismiss" }
+  | { do: "decide"; dependents: "go" | "hold" }
+  /** Without `command` or `commit`, the owner's words give it. */
+  | { do: "set-check"; command?: string; setup?: string }
+  | { do: "declare-live"; commit?: string | null; next: Ruling }
+  | { do: "grant"; denial: Denial; next: Ruling }
+  | { do: "rule-commits"; ruling: CommitRuling; commits: string[] }
+  | { do: "write-fix"; commits: string[]; findings: Finding[] };
+
+export interface Option {
+  key: string;
+  label: string;
+  detail?: string;
+  recommended?: boolean;
+  /** The option means nothing without the owner's words. */
+  needsText?: boolean;
+  effect: Effect;
+}
+
+export interface QuestionDraft {
+  kind: QuestionKind;
+  /** While a question is open, everything with the same cause joins it. */
+  cause: string;
+  /** Null where the cause is not one project's. */
+  project: string | null;
+  question: string;
+  /** What happened and what is safe. */
+  context: string;
+  /** Output or findings, shown as they are. */
+  detail?: string;
+  recommendation: string | null;
+  options: Option[];
+  /** What an answer in words alone does. Without it, an option must be chosen. */
+  words?: Effect;
+  /** Production may be broken: the project's other orders wait, and the message ignores quiet hours. */
+  breaksProduction?: boolean;
+  /** No order that needs this agent starts while the question is open. */
+  stopsAgent?: string;
+}
+
+export const STALLED_CAUSE = "stalled";
+
+export interface Answer {
+  option: string | null;
+  label: string | null;
+  text: string | null;
+}

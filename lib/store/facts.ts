@@ -1,0 +1,37 @@
+import { eq } from "drizzle-orm";
+import { facts } from "@/db/schema";
+import type { Quota } from "@/lib/agents/types";
+import type { Chief } from "@/lib/chief";
+import type { Rehearsal } from "@/lib/projects/types";
+
+export interface AgentUsage {
+  /** A usage limit holds until then. */
+  limitedUntil: number | null;
+  /** Known only on a subscription. */
+  quotas: Quota[];
+}
+
+interface Facts {
+  paused: true;
+  /** `scheduled` is false for a `chief dispatch` that serves one request. */
+  dispatcher: { pid: number; beatAt: number; scheduled: boolean };
+  /** Why the last cycle could not do its work. */
+  "dispatcher-problem": string;
+  /** For each project, the commit of main and the check command that last passed together. */
+  "main-passes": Record<string, string>;
+  "pruned-at": number;
+  usage: Record<string, AgentUsage>;
+  rehearsals: Record<string, Rehearsal>;
+}
+
+export function readFact<K extends keyof Facts>(chief: Chief, key: K): Facts[K] | null {
+  const row = chief.db.select().from(facts).where(eq(facts.key, key)).get();
+  return row ? (row.value as Facts[K]) : null;
+}
+
+/** Null forgets it. An unchanged value is not written, so that no page reloads for nothing. */
+export function writeFact<K extends keyof Facts>(chief: Chief, key: K, value: Facts[K] | null): void {
+  if (JSON.stringify(readFact(chief, key)) === JSON.stringify(value)) return;
+  if (value === null) chief.db.delete(facts).where(eq(facts.key, key)).run();
+  else chief.db.insert(facts).values({ key, value }).onConflictDoUpdate({ target: facts.key, set: { value } }).run();
+}

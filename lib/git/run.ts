@@ -1,0 +1,125 @@
+import { spawn } from "node:child_process";
+import type { Env } from "@/lib/home/paths";
+import { ownerEnv } from "@/lib/process/env";
+import { markerFor } from "@/lib/process/tree";
+import { MINUTE } from "@/lib/text/duration";
+import { tailOf } from "@/lib/text/words";
+
+/** Where git runs. `gitDir` is given for a worktree, whose own `.git` file an agent may have changed. */
+export interface Repo {
+  dir: string;
+  env: Env;
+  gitDir?: string;
+}
+
+export class GitError extends Error {
+  constructor(args: string[], reason: string) {
+    super(`git ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith("-"))} failed: ${tailOf(reason, 1000)}`);
+  }
+}
+
+/** The job id that git carries, so that a new dispatcher can wait for what a dead one left running. */
+export const gitJobOf = (pid: number) => `git-of-${pid}`;
+
+const SETTINGS = [
+  "core.hooksPath=/dev/null",
+  "core.fsmonitor=false",
+  "core.quotePath=false",
+  "color.ui=false",
+  "commit.gpgSign=false",
+  "push.gpgSign=false",
+  "log.showSignature=false",
+  "gc.auto=0",
+  "maintenance.auto=false",
+  "submodule.recurse=false",
+  "rerere.enabled=false",
+  "rebase.updateRefs=false",
+].flatMap((setting) => ["-c", setting]);
+
+const NEVER_PROMPT = {
+  GIT_TERMINAL_PROMPT: "0",
+  GIT_ASKPASS: "false",
+  GIT_EDITOR: "true",
+  GCM_INTERACTIVE: "never",
+  SSH_ASKPASS_REQUIRE: "never",
+};
+
+const TIMEOUT = 15 * MINUTE;
+const MOST_BYTES = 256 * 2 ** 20;
+
+interface Options {
+  input?: string;
+  encoding?: "utf8" | "latin1";
+  env?: Record<string, string>;
+}
+
+/**
+ * Runs git with no hooks and no prompts, and returns its exit code.
+ * It gets a session of its own: there is no terminal to ask on, and killing Chief cannot cut a merge in half.
+ * simple-git offers neither, and waits 50 ms after each silent command.
+ */
+export function tryGit(repo: Repo, args: string[], options: Options = {}) {
+  const place = repo.gitDir ? [`--git-dir=${repo.gitDir}`, `--work-tree=${repo.dir}`] : [];
+  const child = spawn("git", [...SETTINGS, ...place, ...args], {
+    cwd: repo.dir,
+    detached: true,
+    env: {
+      ...ownerEnv(repo.env),
+      ...NEVER_PROMPT,
+      ...markerFor(gitJobOf(process.pid)),
+      GIT_OPTIONAL_LOCKS: "0",
+      GIT_LITERAL_PATHSPECS: "1",
+      LC_ALL: "C",
+      ...options.env,
+    } as unknown as NodeJS.ProcessEnv,
+  });
+  return new Promise<{ code: number; out: string; err: string }>((resolve, reject) => {
+    const out: Buffer[] = [];
+    let bytes = 0;
+    let err = "";
+    const giveUp = (reason: string) => {
+      clearTimeout(timer);
+      child.kill();
+      reject(new GitError(args, reason));
+    };
+    const timer = setTimeout(giveUp, TIMEOUT, "no end after 15 minutes");
+    child.stdout.on("data", (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes > MOST_BYTES) giveUp("its output is over 256 MB");
+      else out.push(chunk);
+    });
+    child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
+      err = (err + chunk).slice(-8000);
+    });
+    child.stdin.on("error", () => {}).end(options.input);
+    child.on("error", (error) => giveUp(`it could not start in ${repo.dir} (${error.message})`));
+    child.on("close", (code) => {
+      clearTimeout(timer);
+      resolve({ code: code ?? 128, out: Buffer.concat(out).toString(options.encoding), err });
+    });
+  });
+}
+
+/** Its output without the final newline. Any exit code but 0 throws. */
+export async function git(repo: Repo, args: string[], options: Options = {}): Promise<string> {
+  const { code, out, err } = await tryGit(repo, args, options);
+  if (code !== 0) throw new GitError(args, err || out || `exit ${code}`);
+  return out.replace(/\n$/, "");
+}
+
+/** For the commands that answer no with exit 1. Returns null then. */
+export async function askGit(repo: Repo, args: string[]): Promise<string | null> {
+  const { code, out, err } = await tryGit(repo, args);
+  if (code > 1) throw new GitError(args, err);
+  return code === 0 ? out.trim() : null;
+}
+
+/** Hands git any number of paths. */
+export function gitOnPaths(repo: Repo, args: string[], paths: string[]): Promise<string> {
+  if (paths.length === 0) return Promise.resolve("");
+  return git(repo, [...args, "--pathspec-from-file=-", "--pathspec-file-nul"], { input: paths.join("\0") });
+}
+
+export function split(output: string, separator: "\0" | "\n"): string[] {
+  return output.split(separator).filter(Boolean);
+}

@@ -1,0 +1,42 @@
+import { git, type Repo, split } from "./run";
+
+export interface Change {
+  path: string;
+  kind: "tracked" | "untracked" | "ignored";
+}
+
+export interface Status {
+  commit: string;
+  /** "(detached)" without one. */
+  branch: string;
+  staged: boolean;
+  changes: Change[];
+}
+
+/** How many fields come before the path in each kind of porcelain v2 line. */
+const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1, "!": 1 };
+
+/** Never looks inside a submodule, whose own config could make git run a program. */
+export async function statusOf(repo: Repo, options: { ignored?: boolean } = {}): Promise<Status> {
+  const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
+  const output = await git(repo, [
+    "status",
+    ...flags,
+    "--ignore-submodules=dirty",
+    ...(options.ignored ? ["--ignored=matching"] : []),
+  ]);
+  const status: Status = { commit: "", branch: "", staged: false, changes: [] };
+  for (const line of split(output, "\0")) {
+    const words = line.split(" ");
+    const [type = "", second = "", third = ""] = words;
+    if (type === "#") {
+      if (second === "branch.oid") status.commit = third;
+      if (second === "branch.head") status.branch = third;
+      continue;
+    }
+    const kind = type === "?" ? "untracked" : type === "!" ? "ignored" : "tracked";
+    status.staged ||= kind === "tracked" && (!second.startsWith(".") || second === ".A");
+    status.changes.push({ kind, path: words.slice(FIELDS[type]).join(" ") });
+  }
+  return status;
+}

@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { mkdir, readFile, rm } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { git, type Repo, split, tryGit } from "./run";
+
+export type Worktree = Required<Repo>;
+
+/** A new worktree, detached at `commit` or on `branch`. */
+export async function addWorktree(
+  repo: Repo,
+  dir: string,
+  at: { commit: string } | { branch: string },
+): Promise<Worktree> {
+  await mkdir(dirname(dir), { recursive: true });
+  const target = "branch" in at ? [dir, at.branch] : ["--detach", dir, at.commit];
+  // --force takes over the record of a deleted worktree at this path. A sparse checkout of the owner's is not inherited.
+  await git(repo, ["-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--force", ...target]);
+  const link = await readFile(join(dir, ".git"), "utf8");
+  return { dir, env: repo.env, gitDir: resolve(dir, link.replace(/^gitdir: /, "").trim()) };
+}
+
+/** The git folder that all of a repo's worktrees share. */
+export function commonGitDir(worktree: Worktree): string {
+  return dirname(dirname(worktree.gitDir));
+}
+
+/** Checks out the submodules, and returns where each keeps its history and what it is at. */
+export async function initSubmodules(worktree: Worktree): Promise<Record<string, { gitDir: string; commit: string }>> {
+  if (!existsSync(join(worktree.dir, ".gitmodules"))) return {};
+  const { dir, env } = worktree;
+  // Git distrusts local paths in a stranger's .gitmodules. This one is from the owner's main.
+  await git({ dir, env }, [
+    "-c",
+    "protocol.file.allow=always",
+    "submodule",
+    "update",
+    "--init",
+    "--recursive",
+    "--checkout",
+  ]);
+  const describe = 'printf "%s\\0%s\\0%s\\0" "$displaypath" "$(git rev-parse --absolute-git-dir)" "$sha1"';
+  const parts = split(await git({ dir, env }, ["submodule", "--quiet", "foreach", "--recursive", describe]), "\0");
+  const submodules: Record<string, { gitDir: string; commit: string }> = {};
+  while (parts.length) {
+    const [path = "", gitDir = "", commit = ""] = parts.splice(0, 3);
+    submodules[path] = { gitDir, commit };
+  }
+  return submodules;
+}
+
+/** Deletes a worktree with all that is in it. Never `worktree prune`, which would also forget the owner's. */
+export async function removeWorktree(repo: Repo, dir: string): Promise<void> {
+  await rm(dir, { recursive: true, force: true, maxRetries: 2 });
+  if (existsSync(repo.dir)) await tryGit(repo, ["worktree", "remove", "--force", "--force", dir]);
+}

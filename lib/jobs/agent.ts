@@ -1,0 +1,133 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { and, eq, sum } from "drizzle-orm";
+import { jobs } from "@/db/schema";
+import { callAgent } from "@/lib/agents/call";
+import type { ResultOf } from "@/lib/agents/results";
+import type { AgentReport } from "@/lib/agents/types";
+import type { Chief } from "@/lib/chief";
+import type { Role } from "@/lib/config/schema";
+import { dayBudgetLeft, onSubscription, readSpending, spendingStop } from "@/lib/dispatch/budget";
+import { ChiefError } from "@/lib/errors";
+import type { Worktree } from "@/lib/git/worktree";
+import { allowedEnv } from "@/lib/process/env";
+import { openQuestions } from "@/lib/questions/open";
+import { readFact, writeFact } from "@/lib/store/facts";
+import { HOUR } from "@/lib/text/duration";
+import { closeJob, openJob } from "./record";
+import { confine, type Workplace } from "./workplace";
+
+/** Gives the prompt a long text: in place, or as the path of a file that the agent can read. */
+export type Attach = (name: string, text: string) => string;
+
+export interface Consultation<R extends Role> {
+  agent: string;
+  role: R;
+  worktree: Worktree;
+  prompt(attach: Attach): string;
+  capUsd: number;
+  resume?: string;
+}
+
+export type Refusal = { refused: "agent" | "budget"; reason: string };
+
+const INLINE_CHARACTERS = 120_000;
+
+export function sessionDirOf(chief: Chief, runId: number): string {
+  return join(chief.home.scratch, `run-${runId}`);
+}
+
+/** One agent call within the budgets: its cap is reserved first, and stays charged if it is killed. */
+export async function consult<R extends Role>(
+  place: Workplace,
+  ask: Consultation<R>,
+): Promise<AgentReport<ResultOf<R>> | Refusal> {
+  const { chief, config, owner } = place;
+  const agent = config.agents[ask.agent];
+  if (!agent) throw new ChiefError("config", `The config has no agent "${ask.agent}".`);
+  const stopped = openQuestions(chief).find((question) => question.stopsAgent === ask.agent);
+  if (stopped && owner.runId !== undefined)
+    return { refused: "agent", reason: `${ask.agent} needs you first (question ${stopped.id})` };
+  const spending = readSpending(chief);
+  const stop = spendingStop(spending, config, ask.agent, chief.now());
+  if (stop) return { refused: stop.on, reason: stop.reason };
+
+  const capUsd = Math.min(ask.capUsd, dayBudgetLeft(spending, config, ask.agent));
+  const notional = onSubscription(spending, ask.agent);
+  const job = openJob(place, { what: ask.role, agent: ask.agent, chargedUsd: capUsd, onSubscription: notional });
+  const sessionDir = join(
+    owner.runId === undefined ? job.scratch : sessionDirOf(chief, owner.runId),
+    `${ask.role}-${agent.type}`,
+  );
+  mkdirSync(sessionDir, { recursive: true, mode: 0o700 });
+  const sandbox = await confine(place, ask.worktree, job.scratch, ask.role === "builder" && agent.sandbox);
+
+  const report = await callAgent(
+    place.executor,
+    {
+      ...job,
+      agent,
+      role: ask.role,
+      about: { order: owner.orderId ?? "", project: place.project, run: String(owner.runId ?? 0) },
+      prompt: ask.prompt((name, text) => attach(join(job.scratch, name), text)),
+      cwd: ask.worktree.dir,
+      sessionDir,
+      confinement: sandbox.confinement,
+      env: { ...sandbox.env, ...allowedEnv(chief.env, agent) },
+      resume: ask.resume,
+      capUsd,
+      timeoutMs: place.timeoutMs,
+      silenceMs: config.dispatch.silence,
+      secrets: place.secrets,
+    },
+    place.signal,
+  );
+
+  const { ending, session } = report;
+  const costUsd = costOfCall(chief, report);
+  const killed =
+    ending.kind === "timeout" || ending.kind === "cancelled" || ending.kind === "capped" || isKilled(ending);
+  noteUsage(chief, ask.agent, report);
+  await closeJob(chief, job.id, {
+    ending: ending.kind,
+    session,
+    costUsd,
+    chargedUsd: costUsd ?? (killed ? capUsd : 0),
+    onSubscription: onSubscription(readSpending(chief), ask.agent),
+  });
+  return report;
+}
+
+function isKilled(ending: AgentReport<unknown>["ending"]): boolean {
+  return ending.kind === "crash" && /\bSIG[A-Z]+\b/.test(ending.cause);
+}
+
+function attach(file: string, text: string): string {
+  if (text.length <= INLINE_CHARACTERS) return text;
+  writeFileSync(file, text);
+  return `(This has ${text.length} characters, too many to show here. Read all of it in the file ${file})`;
+}
+
+function costOfCall(chief: Chief, { costUsd, costIsCumulative, session }: AgentReport<unknown>): number | null {
+  if (costUsd === null || !costIsCumulative || session === null) return costUsd;
+  const earlier = chief.db
+    .select({ total: sum(jobs.costUsd) })
+    .from(jobs)
+    .where(and(eq(jobs.session, session), eq(jobs.what, "builder")))
+    .get();
+  return Math.max(0, costUsd - Number(earlier?.total ?? 0));
+}
+
+function noteUsage(chief: Chief, agent: string, { ending, quotas }: AgentReport<unknown>): void {
+  const all = readFact(chief, "usage") ?? {};
+  const known = all[agent] ?? { limitedUntil: null, quotas: [] };
+  writeFact(chief, "usage", {
+    ...all,
+    [agent]: {
+      // Another call may have met the limit while this one was still going.
+      limitedUntil: ending.kind === "usage-limit" ? (ending.resetsAt ?? chief.now() + HOUR) : known.limitedUntil,
+      // A whole call without a quota means that the owner now pays by the token.
+      quotas: quotas.length || ending.kind === "result" ? quotas : known.quotas,
+    },
+  });
+}

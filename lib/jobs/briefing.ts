@@ -1,0 +1,32 @@
+import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { fileAt } from "@/lib/git/history";
+import { maskSecrets } from "@/lib/process/mask";
+import { isWithin } from "@/lib/process/paths";
+import { clip } from "@/lib/text/words";
+import type { Workplace } from "./workplace";
+
+const FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
+const MOST_CHARACTERS = 100_000;
+
+/** What the owner tells every agent about a project. Never from the order's branch: the builder could rewrite that. */
+export async function briefingOf(place: Workplace): Promise<string> {
+  const { repo, settings } = place;
+  let texts = FILES.flatMap((name) => inOwnersCopy(repo.dir, name) ?? []);
+  if (texts.length === 0) {
+    // The owner may have a branch checked out that lacks them.
+    const onMain = await Promise.all(FILES.map((name) => fileAt(repo, `refs/heads/${place.main}`, name)));
+    texts = onMain.flatMap((text) => text ?? []);
+  }
+  const parts = [...texts, settings.briefing ?? ""].map((text) => clip(text.trim(), MOST_CHARACTERS));
+  return maskSecrets([...new Set(parts)].filter(Boolean).join("\n\n"), place.secrets);
+}
+
+function inOwnersCopy(dir: string, name: string): string | null {
+  const file = join(dir, name);
+  if (!existsSync(file) || !statSync(file).isFile()) return null;
+  const real = realpathSync(file);
+  // A link that an earlier order landed must not carry a key file into a prompt.
+  const harmless = real.toLowerCase().endsWith(".md") || (isWithin(real, realpathSync(dir)) && /rules$/.test(real));
+  return harmless ? readFileSync(real, "utf8") : null;
+}

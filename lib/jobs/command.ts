@@ -1,0 +1,71 @@
+import type { Worktree } from "@/lib/git/worktree";
+import { allowedEnv, ownerEnv } from "@/lib/process/env";
+import type { Ending, JobResult } from "@/lib/process/types";
+import { closeJob, openJob } from "./record";
+import { confine, type Workplace } from "./workplace";
+
+interface Command {
+  what: "setup" | "check" | "deploy" | "rollback";
+  command: string;
+  worktree: Worktree;
+  /** `owner` is for code from main only. `confined` follows the project's `sandbox`. */
+  rights: "owner" | "confined";
+  env?: Record<string, string>;
+}
+
+/** Runs a shell command from the config or a plan. Order text only ever reaches it through the environment. */
+export async function runCommand(
+  place: Workplace,
+  { what, command, worktree, rights, env }: Command,
+): Promise<JobResult> {
+  const { chief, owner, signal } = place;
+  const job = openJob(place, { what });
+  const sandbox =
+    rights === "confined" && place.settings.sandbox ? await confine(place, worktree, job.scratch, true) : null;
+  // Stopping halfway would leave production in a state that nobody knows.
+  const releases = what === "deploy" || what === "rollback";
+  const running = place.executor.start({
+    id: job.id,
+    argv: ["/bin/sh", "-c", command],
+    cwd: worktree.dir,
+    env: {
+      ...(rights === "owner" ? ownerEnv(chief.env) : { ...allowedEnv(chief.env), CI: "true", ...sandbox?.env }),
+      CHIEF_PROJECT: place.project,
+      CHIEF_ORDER: owner.orderId ?? "",
+      CHIEF_RUN: String(owner.runId ?? 0),
+      ...env,
+    },
+    logFile: job.logFile,
+    secrets: place.secrets,
+    timeoutMs: place.timeoutMs,
+    keepLeftovers: releases,
+    ...(sandbox && { sandbox: { confinement: sandbox.confinement, scratch: job.scratch } }),
+  });
+  const cancel = () => releases || running.cancel();
+  if (signal.aborted) cancel();
+  signal.addEventListener("abort", cancel);
+  const result = await running.result.finally(() => signal.removeEventListener("abort", cancel));
+  await closeJob(chief, job.id, { ending: describeEnding(result.ending) });
+  return result;
+}
+
+export function succeeded({ ending }: JobResult): boolean {
+  return ending.kind === "exit" && ending.code === 0;
+}
+
+export function describeEnding(ending: Ending): string {
+  switch (ending.kind) {
+    case "exit":
+      return `exit ${ending.code}`;
+    case "signal":
+      return `killed by ${ending.signal}`;
+    case "timeout":
+      return "timed out";
+    case "silence":
+      return "went silent";
+    case "cancelled":
+      return "stopped";
+    case "not-started":
+      return "could not start";
+  }
+}

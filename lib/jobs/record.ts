@@ -1,0 +1,52 @@
+import { randomBytes } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { and, eq, isNull } from "drizzle-orm";
+import { type JobRecord, jobs } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import type { Executor } from "@/lib/process/types";
+import type { Workplace } from "./workplace";
+
+export interface OpenJob {
+  id: string;
+  logFile: string;
+  scratch: string;
+}
+
+/** Records a job before it starts, so that its processes and its cap outlive a crash of Chief. */
+export function openJob(place: Workplace, job: Pick<JobRecord, "what"> & Partial<JobRecord>): OpenJob {
+  const { chief, owner, project } = place;
+  const id = randomBytes(6).toString("hex");
+  const log = join(owner.runId === undefined ? "other" : `run-${owner.runId}`, `${job.what}-${id}.log`);
+  const opened = { id, logFile: join(chief.home.logs, log), scratch: join(chief.home.scratch, id) };
+  mkdirSync(dirname(opened.logFile), { recursive: true });
+  chief.db
+    .insert(jobs)
+    .values({ ...job, ...owner, id, project, log, startedAt: chief.now() })
+    .run();
+  mkdirSync(opened.scratch, { recursive: true, mode: 0o700 });
+  return opened;
+}
+
+export async function closeJob(chief: Chief, id: string, result: Partial<JobRecord>): Promise<void> {
+  chief.db
+    .update(jobs)
+    .set({ ...result, endedAt: chief.now() })
+    .where(eq(jobs.id, id))
+    .run();
+  // Scratch holds nobody's work, and what a job made undeletable must not fail its stage.
+  await rm(join(chief.home.scratch, id), { recursive: true, force: true }).catch(() => {});
+}
+
+/** Ends the processes of every job that a dead dispatcher left open. Their caps stay charged. */
+export async function endOrphans(chief: Chief, executor: Executor, runId?: number): Promise<void> {
+  const orphaned = and(isNull(jobs.endedAt), runId === undefined ? undefined : eq(jobs.runId, runId));
+  const open = chief.db.select().from(jobs).where(orphaned).all();
+  await Promise.all(
+    open.map(async (job) => {
+      await executor.cancel(job.id);
+      await closeJob(chief, job.id, { ending: "interrupted" });
+    }),
+  );
+}

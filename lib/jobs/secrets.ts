@@ -1,0 +1,63 @@
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Config } from "@/lib/config/schema";
+import { settingsOf } from "@/lib/config/settings";
+import type { Env } from "@/lib/home/paths";
+
+const SECRET_NAME = /secret|token|pass(word|wd|phrase)?($|_)|(^|_|api)key|credential|private|auth($|_)|dsn/i;
+const ASSIGNMENT = /^\s*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.+)$/;
+const MOST_BYTES = 256 * 1024;
+
+/** What must not appear in a log or a message: from the config, the environment and a project's copied files. */
+export function secretsOf(config: Config, env: Env, project?: { name: string; path: string }): string[] {
+  const agents = Object.values(config.agents);
+  const settings = project && settingsOf(config, project.name);
+  const files =
+    project && settings ? [...settings.copy, ...settings.deployCopy].map((path) => join(project.path, path)) : [];
+  const commands = settings ? [settings.setup, settings.check, settings.deploy, settings.rollback] : [];
+  const values = [
+    ...Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) ? secretsIn(name, value ?? "") : [])),
+    ...agents.flatMap((agent) => agent.passEnv.flatMap((name) => secretsIn(name, env[name] ?? ""))),
+    ...agents.flatMap((agent) => Object.entries(agent.env).flatMap(([name, value]) => secretsIn(name, value))),
+    ...commands.flatMap((command) => secretsInCommand(command ?? "")),
+    ...config.notify.channels.flatMap((channel) => ("url" in channel ? [channel.url] : [])),
+    ...(config.heartbeat ? [config.heartbeat] : []),
+    ...files.flatMap(textsAt).flatMap(secretsInFile),
+  ];
+  return [...new Set(values)];
+}
+
+/** A short plain word such as `production` is a setting, and masking it would garble every message. */
+function secretsIn(name: string, value: string): string[] {
+  const password = /:\/\/[^/\s:]*:([^@\s]+)@/.exec(value)?.[1];
+  if (password) return [value, password];
+  if (/^[/~][\w./ -]*\/[\w. -]*$/.test(value)) return [];
+  const opaque = value.length >= 12 || (value.length >= 8 && /\d/.test(value));
+  return SECRET_NAME.test(name) || opaque ? [value] : [];
+}
+
+function secretsInCommand(command: string): string[] {
+  const named = [...command.matchAll(/([\w-]+)=["']?([^\s"'$]+)|(--[\w-]+|Bearer) ["']?([^\s"'$]+)/g)];
+  return named.flatMap(([, variable, value, flag, argument]) => {
+    const name = (variable ?? flag ?? "").replaceAll("-", "_");
+    return name === "Bearer" || SECRET_NAME.test(name) ? (value ?? argument ?? []) : [];
+  });
+}
+
+function secretsInFile(text: string): string[] {
+  return text.split(/\r\n?|\n/).flatMap((line) => {
+    const [, name, value] = ASSIGNMENT.exec(line) ?? [];
+    const bare = /^\s*([^\s#]{12,})\s*$/.exec(line)?.[1] ?? [];
+    if (name === undefined || value === undefined) return bare;
+    const unquoted = /^(["'])(.*?)\1/.exec(value)?.[2] ?? value.replace(/\s+#.*|,?\s*$/, "");
+    return secretsIn(name, unquoted).concat(bare);
+  });
+}
+
+function textsAt(path: string): string[] {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats?.isFile()) return stats.size <= MOST_BYTES ? [readFileSync(path, "utf8")] : [];
+  if (!stats?.isDirectory()) return [];
+  const inside = readdirSync(path, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return inside.slice(0, 100).flatMap((entry) => textsAt(join(entry.parentPath, entry.name)));
+}

@@ -1,0 +1,85 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Chief } from "@/lib/chief";
+import type { Config, ProjectConfig } from "@/lib/config/schema";
+import { settingsOf } from "@/lib/config/settings";
+import { ChiefError } from "@/lib/errors";
+import type { Repo } from "@/lib/git/run";
+import { commonGitDir, type Worktree } from "@/lib/git/worktree";
+import { confinementFor } from "@/lib/process/confine";
+import { localExecutor } from "@/lib/process/executor";
+import { packageAccess } from "@/lib/process/registries";
+import type { Executor } from "@/lib/process/types";
+import { discoverProjects } from "@/lib/projects/discover";
+import { scannedProject } from "@/lib/projects/list";
+import { secretsOf } from "./secrets";
+
+/** One project, set up for running agents and commands in it. */
+export interface Workplace {
+  chief: Chief;
+  config: Config;
+  project: string;
+  settings: ProjectConfig;
+  /** The owner's copy. */
+  repo: Repo;
+  /** The name of its main branch. */
+  main: string;
+  executor: Executor;
+  signal: AbortSignal;
+  secrets: string[];
+  /** Wall clock for one call or command. */
+  timeoutMs: number;
+  /** What the jobs are recorded under. */
+  owner: { orderId?: string; runId?: number; stepId?: number };
+}
+
+export function openWorkplace(chief: Chief, project: string, signal: AbortSignal): Workplace {
+  const scan = scannedProject(chief, project);
+  if (!scan?.branch || scan.problem)
+    throw new ChiefError("refused", scan?.problem ?? `There is no project "${project}".`);
+  const config = chief.config();
+  return {
+    chief,
+    config,
+    project,
+    settings: settingsOf(config, project),
+    repo: { dir: scan.path, env: chief.env },
+    main: scan.branch,
+    executor: localExecutor,
+    signal,
+    secrets: secretsOf(config, chief.env, scan),
+    timeoutMs: config.dispatch.timeout,
+    owner: {},
+  };
+}
+
+/** The sandbox for work in `worktree`, and the environment that points package managers at their cache in it. */
+export async function confine(place: Workplace, worktree: Worktree, scratch: string, writable: boolean) {
+  const { chief, settings, repo } = place;
+  const cache = join(chief.home.cache, place.project);
+  mkdirSync(cache, { recursive: true });
+  const packages = writable ? await packageAccess({ repo: repo.dir, env: chief.env, cache }) : { hosts: [], env: {} };
+  const confinement = confinementFor({
+    home: chief.home,
+    env: chief.env,
+    repo: repo.dir,
+    gitDir: commonGitDir(worktree),
+    otherRepos: ownersRepos(place),
+    worktree: worktree.dir,
+    scratch,
+    cache,
+    writable,
+    network: [...settings.network, ...packages.hosts],
+    allowRead: settings.allowRead,
+    allowWrite: settings.allowWrite,
+  });
+  return { confinement, env: packages.env };
+}
+
+/** A repo that the owner has left out of Chief is still theirs, and stays hidden. */
+function ownersRepos({ config, chief }: Workplace): string[] {
+  const all = Object.entries(config.projects).map(([name, settings]) => [name, { ...settings, ignore: false }]);
+  return discoverProjects({ ...config, projects: Object.fromEntries(all) }, chief.home).flatMap(
+    ({ path }) => path || [],
+  );
+}

@@ -1,0 +1,47 @@
+import { knownCommits } from "@/lib/git/history";
+import { git, split } from "@/lib/git/run";
+import type { Workplace } from "@/lib/jobs/workplace";
+import { lastDeployOf, lastGoodDeploy } from "./deploys";
+import { COMMIT, namesCommit, readProbe } from "./probe";
+
+export interface Live {
+  /** Null: nothing is live yet. */
+  commit: string | null;
+  by: "probe" | "deploy" | "owner";
+}
+
+const MOST_TRIED = 30;
+
+/** What production runs: what a `{commit}` probe says, else Chief's last good deploy. Null where neither tells. */
+export async function findLive(place: Workplace, main: string): Promise<Live | null> {
+  const probed = await probeForCommit(place, main);
+  // A commit that answers after its deploy failed is not one to build on, skip a deploy for or roll back to.
+  const failed = probed ? lastDeployOf(place.chief, place.project, probed) : undefined;
+  if (failed?.kind === "deploy" && failed.phase !== "accepted") return { commit: failed.previous, by: "deploy" };
+  if (probed) return { commit: probed, by: "probe" };
+  const last = lastGoodDeploy(place.chief, place.project);
+  return last ? { commit: last.commit, by: last.kind === "declared" ? "owner" : "deploy" } : null;
+}
+
+async function probeForCommit(place: Workplace, main: string): Promise<string | null> {
+  for (const probe of place.settings.accept.filter(namesCommit)) {
+    const shows = (text: string, commit: string) => text.includes(probe.contains?.replaceAll(COMMIT, commit) ?? "");
+    if ((probe.url ?? probe.file)?.includes(COMMIT)) {
+      // The address itself holds the commit, so the latest ones are tried in turn.
+      for (const commit of split(await git(place.repo, ["rev-list", `-${MOST_TRIED}`, main, "--"]), "\n")) {
+        const { reached, text } = await readProbe(place, probe, commit);
+        if (reached && shows(text, commit)) return commit;
+      }
+      continue;
+    }
+    const { reached, text } = await readProbe(place, probe, "");
+    const named = [...new Set(reached ? text.match(new RegExp(`[0-9a-f]{${main.length}}`, "g")) : [])];
+    const known = await knownCommits(
+      place.repo,
+      named.slice(0, 1000).filter((commit) => shows(text, commit)),
+    );
+    // A page that lists several commits does not say which of them it runs.
+    if (known.length === 1) return known[0] ?? null;
+  }
+  return null;
+}

@@ -1,0 +1,37 @@
+import { and, eq, inArray } from "drizzle-orm";
+import { commitRulings } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import type { CommitRuling } from "@/lib/questions/types";
+
+export function ruleOnCommits(
+  chief: Chief,
+  project: string,
+  commits: string[],
+  ruling: CommitRuling,
+  fixOrder: string | null = null,
+): void {
+  const set = { ruling, fixOrder, at: chief.now() };
+  const target = [commitRulings.project, commitRulings.commit];
+  chief.write(() => {
+    for (const commit of commits) {
+      chief.db
+        .insert(commitRulings)
+        .values({ project, commit, ...set })
+        .onConflictDoUpdate({ target, set })
+        .run();
+    }
+  });
+}
+
+export function rulingsOn(chief: Chief, project: string, commits: string[]) {
+  const found = new Map<string, typeof commitRulings.$inferSelect>();
+  // In slices, as SQLite limits the values in one statement.
+  for (let from = 0; from < commits.length; from += 1000) {
+    const these = and(
+      eq(commitRulings.project, project),
+      inArray(commitRulings.commit, commits.slice(from, from + 1000)),
+    );
+    for (const row of chief.db.select().from(commitRulings).where(these).all()) found.set(row.commit, row);
+  }
+  return found;
+}

@@ -1,0 +1,21 @@
+import { type Branch, getBranch } from "@/lib/git/branch";
+import { fastForward, inTheWay, readOwnerCopy } from "@/lib/git/fast-forward";
+import { contains } from "@/lib/git/history";
+import { fetchTip, pushTarget } from "@/lib/git/remote";
+import type { Workplace } from "@/lib/jobs/workplace";
+import { divergedQuestion } from "./questions/git";
+import type { Outcome } from "./types";
+
+/** Main, after it has caught up with its upstream by fast-forward; or why it could not. */
+export async function catchUp(place: Workplace): Promise<Branch | Outcome> {
+  const { repo, settings } = place;
+  const main = await getBranch(repo, place.main);
+  const upstream = settings.push ? pushTarget(main) : main.upstream;
+  const theirs = upstream && (await fetchTip(repo, upstream));
+  if (!upstream || !theirs || (await contains(repo, main.tip, theirs))) return main;
+  if (!(await contains(repo, theirs, main.tip)))
+    return { kind: "ask", question: divergedQuestion(place, upstream.remote) };
+  const blocked =
+    (await inTheWay(repo, main, await readOwnerCopy(repo, main), theirs)) ?? (await fastForward(repo, main, theirs));
+  return blocked ? { kind: "wait", on: "owner-copy", reason: blocked } : { ...main, tip: theirs };
+}

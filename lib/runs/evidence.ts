@@ -1,0 +1,110 @@
+import { eq } from "drizzle-orm";
+import { jobs, type Step } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { costOf, describeRun } from "./log";
+import { getRun, journalOf } from "./store";
+import type { Evidence } from "./types";
+
+export type RunEvidence = ReturnType<typeof evidenceOf>;
+
+/** A line of the journal without the question's inner workings, and with one sentence on how it ended. */
+function told({ id, stage, outcome, head, startedAt, endedAt, workedMs }: Step) {
+  const line = { id, stage, at: startedAt, endedAt, workedMs, head: head?.commit ?? null };
+  const say = (result: NonNullable<Step["outcome"]>["kind"] | "working", evidence: Evidence) => ({
+    ...line,
+    ...evidence,
+    result,
+  });
+  if (!outcome) return say("working", {});
+  switch (outcome.kind) {
+    case "pass":
+    case "skipped":
+    case "broken":
+    case "again": {
+      const { kind, ...evidence } = outcome;
+      return say(kind, evidence);
+    }
+    case "fail": {
+      const { kind, feedback, ...evidence } = outcome;
+      return say(kind, { summary: feedback.split("\n")[0], ...evidence });
+    }
+    case "ask": {
+      const { kind, question, ...evidence } = outcome;
+      return say(kind, { summary: question.question, ...evidence });
+    }
+    case "crash":
+      return say("crash", {
+        summary: `${outcome.by ? `The ${outcome.by.role}: ` : ""}${outcome.cause}`,
+        output: outcome.detail,
+      });
+    case "wait":
+      return say("wait", { summary: outcome.reason });
+    case "interrupted":
+      return say("interrupted", {});
+    case "ruling":
+      return say("ruling", {
+        summary: [outcome.answers ? RULINGS[outcome.ruling.do] : "From you.", outcome.text].filter(Boolean).join(" "),
+      });
+  }
+}
+
+const RULINGS = {
+  retry: "You had it try again.",
+  pass: "You approved it.",
+  revise: "You sent it back.",
+  defer: "You left it for the next deploy.",
+};
+
+/** All that is known about one run: each stage with what it saw, and each call with its log. */
+export function evidenceOf(chief: Chief, runId: number) {
+  const run = getRun(chief, runId);
+  const calls = chief.db.select().from(jobs).where(eq(jobs.runId, runId)).orderBy(jobs.seq).all();
+  const {
+    id,
+    orderId,
+    project,
+    mode,
+    flow,
+    status,
+    stage,
+    branch,
+    base,
+    landed,
+    delivery,
+    handoff,
+    startedAt,
+    restedAt,
+  } = run;
+  return {
+    ...{
+      id,
+      order: orderId,
+      project,
+      mode,
+      flow,
+      status,
+      stage,
+      branch,
+      base,
+      landed,
+      delivery,
+      handoff,
+      startedAt,
+      restedAt,
+    },
+    head: run.head?.patch ? run.head.commit : null,
+    outcome: describeRun(run),
+    ...costOf(calls),
+    stages: journalOf(chief, runId).map(told),
+    jobs: calls.map(({ id, stepId, what, agent, log, costUsd, ending, endedAt }) => ({
+      id,
+      stepId,
+      what,
+      agent,
+      log,
+      costUsd,
+      ending,
+      endedAt,
+    })),
+  };
+}

@@ -1,0 +1,95 @@
+import { and, desc, eq, gte, inArray, lt } from "drizzle-orm";
+import { jobs, orders, type Run, runs } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { DELIVERIES } from "@/lib/orders/next";
+import { usd } from "@/lib/text/words";
+import { STAGE_NAMES } from "./stage";
+
+export interface Cost {
+  /** The sum of what agents reported; null if none did. */
+  costUsd: number | null;
+  /** Calls that reported no cost. */
+  unknownCalls: number;
+}
+
+export type LogEntry = ReturnType<typeof listRuns>[number];
+
+export function describeCost({ costUsd, unknownCalls }: Cost): string {
+  if (costUsd === null) return unknownCalls ? "unknown" : usd(0);
+  return unknownCalls ? `${usd(costUsd)} + unknown` : usd(costUsd);
+}
+
+export function costOf(calls: { costUsd: number | null; agent: string | null }[]): Cost {
+  const ofAgents = calls.filter((call) => call.agent !== null);
+  const known = ofAgents.flatMap((call) => call.costUsd ?? []);
+  const total = known.length ? Number(known.reduce((a, b) => a + b).toFixed(6)) : null;
+  return { costUsd: total, unknownCalls: ofAgents.length - known.length };
+}
+
+export function describeRun(run: Pick<Run, "status" | "stage" | "delivery" | "revertedBy">): string {
+  const stage = STAGE_NAMES[run.stage];
+  if (run.revertedBy) return `reverted by ${run.revertedBy}`;
+  switch (run.status) {
+    case "done":
+      return run.delivery ? DELIVERIES[run.delivery] : "done";
+    case "working":
+      return `at ${stage}`;
+    case "ready":
+    case "waiting":
+      return `waiting at ${stage}`;
+    case "asking":
+      return `needs you at ${stage}`;
+    case "with-owner":
+      return "with you";
+    case "stopped":
+      return `stopped at ${stage}`;
+    case "replaced":
+      return "replaced by a new run";
+  }
+}
+
+/** The run log, newest first. `since` goes by when a run last came to rest. */
+export function listRuns(
+  chief: Chief,
+  filter: { limit?: number; project?: string; since?: number; before?: number } = {},
+) {
+  const { limit = 100, project, since, before } = filter;
+  const rows = chief.db
+    .select({ run: runs, title: orders.title })
+    .from(runs)
+    .innerJoin(orders, eq(orders.id, runs.orderId))
+    .where(
+      and(
+        project === undefined ? undefined : eq(runs.project, project),
+        since === undefined ? undefined : gte(runs.restedAt, since),
+        before === undefined ? undefined : lt(runs.id, before),
+      ),
+    )
+    .orderBy(desc(runs.id))
+    .limit(limit)
+    .all();
+  const calls = new Map<number | null, Parameters<typeof costOf>[0]>();
+  const ids = rows.map(({ run }) => run.id);
+  for (const job of chief.db
+    .select({ runId: jobs.runId, costUsd: jobs.costUsd, agent: jobs.agent })
+    .from(jobs)
+    .where(inArray(jobs.runId, ids))
+    .all()) {
+    calls.set(job.runId, [...(calls.get(job.runId) ?? []), job]);
+  }
+  return rows.map(({ run, title }) => ({
+    run: run.id,
+    order: run.orderId,
+    project: run.project,
+    title,
+    status: run.status,
+    stage: run.stage,
+    outcome: describeRun(run),
+    delivery: run.delivery,
+    branch: run.branch,
+    commit: run.landed ?? (run.head?.patch ? run.head.commit : null),
+    ...costOf(calls.get(run.id) ?? []),
+    startedAt: run.startedAt,
+    restedAt: run.restedAt,
+  }));
+}

@@ -1,0 +1,45 @@
+import type { Run } from "@/db/schema";
+import { contains, knownCommits } from "@/lib/git/history";
+import { git, type Repo, split } from "@/lib/git/run";
+import { trailerOf } from "./worktree/commit";
+
+/** The commit that holds a run's work on main, also after the owner has rebased, cherry-picked or squashed it. */
+export async function findOnMain(repo: Repo, main: string, run: Run): Promise<string | null> {
+  const { base, head } = run;
+  if (!base || !head?.patch || main === base) return null;
+  if (await contains(repo, main, head.commit)) return head.commit;
+  const known = await knownCommits(repo, [base, head.commit]);
+  const since = known.includes(base) ? [`^${base}`] : [];
+  const named = await git(repo, [
+    "rev-list",
+    "-1",
+    "--fixed-strings",
+    `--grep=${trailerOf(run)}`,
+    main,
+    ...since,
+    "--",
+  ]);
+  if (named || known.length < 2) return named || null;
+
+  // With another message, a commit is still known by its patch.
+  const marks = await git(repo, [
+    "rev-list",
+    "--cherry-mark",
+    "--no-merges",
+    "--right-only",
+    `${main}...${head.commit}`,
+    `^${base}`,
+    "--",
+  ]);
+  const own = split(marks, "\n");
+  if (own.length === 0 || !own.every((line) => line.startsWith("="))) return null;
+  const theirs = await git(repo, [
+    "rev-list",
+    "--cherry-mark",
+    "--left-only",
+    `${main}...${head.commit}`,
+    `^${base}`,
+    "--",
+  ]);
+  return /^=(\w+)/m.exec(theirs)?.[1] ?? null;
+}

@@ -1,0 +1,30 @@
+import { and, eq, isNull } from "drizzle-orm";
+import { steps } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { endOrphans } from "@/lib/jobs/record";
+import { saveRun } from "../context";
+import { handoffOf } from "../handoff";
+import { openRun } from "../open-run";
+import { STAGE_NAMES } from "../stage";
+import { journalOf, setStatus } from "../store";
+import { commitEdits, discardEdits } from "../worktree/commit";
+
+/** Picks up a run that was at work when its dispatcher died: ends its processes, saves its edits, and makes it ready. */
+export async function recoverRun(chief: Chief, runId: number): Promise<void> {
+  const ctx = openRun(chief, runId);
+  const { run } = ctx;
+  await endOrphans(chief, ctx.executor, runId);
+  const open = journalOf(chief, runId).find((entry) => entry.outcome === null);
+  const readsOnly = open && open.stage !== "build" && open.stage !== "prepare";
+  if (readsOnly) await discardEdits(ctx, `refs/chief/leftovers/run-${runId}-${open.id}`);
+  else await commitEdits(ctx);
+  saveRun(ctx, { handoff: await handoffOf(ctx, `Chief was stopped during ${STAGE_NAMES[run.stage]}.`) });
+  chief.write(() => {
+    chief.db
+      .update(steps)
+      .set({ outcome: { kind: "interrupted" }, head: run.head, endedAt: chief.now() })
+      .where(and(eq(steps.runId, runId), isNull(steps.outcome)))
+      .run();
+    setStatus(chief, run, "ready", "chief", { waiting: null });
+  });
+}

@@ -1,0 +1,19 @@
+import type { Question } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { getOrder } from "@/lib/orders/find";
+import { ordersOf } from "@/lib/questions/open";
+import type { Ruling } from "@/lib/questions/types";
+import type { Actor } from "@/lib/store/events";
+import { appendEntry, latestRun, setStatus } from "./store";
+
+/** Writes a ruling into the journal of every run that stopped at this question, and makes those runs ready. */
+export function ruleOnRuns(chief: Chief, question: Question, ruling: Ruling, text: string | null, actor: Actor): void {
+  for (const id of ordersOf(chief, question.id)) {
+    const run = latestRun(chief, getOrder(chief, id));
+    // A question about production outlives a hold. The ruling then waits in the journal for the next approval.
+    const stoppedAtIt = run?.status === "stopped" && question.breaksProduction;
+    if (!run || (run.status !== "asking" && !stoppedAtIt)) continue;
+    appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text });
+    if (run.status === "asking") setStatus(chief, run, "ready", actor);
+  }
+}

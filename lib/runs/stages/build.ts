@@ -1,0 +1,45 @@
+import { conflictingFiles } from "@/lib/git/diff";
+import { git, tryGit } from "@/lib/git/run";
+import { proposeFollowUps } from "@/lib/intake/follow-ups";
+import { withCheckout } from "@/lib/jobs/checkout";
+import type { Reverts } from "@/lib/orders/types";
+import { askAgent } from "../ask-agent";
+import { branchOf, type StageContext } from "../context";
+import { builderPrompt } from "../prompts/build";
+import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
+import { revertConflictQuestion } from "../questions/git";
+import type { Outcome } from "../types";
+import { closeWorktree } from "../worktree/close";
+import { commitEdits, commitTree } from "../worktree/commit";
+import { openWorktree } from "../worktree/open";
+
+export async function build(ctx: StageContext): Promise<Outcome> {
+  const { run, order } = ctx;
+  if (order.reverts && !run.head?.patch) return revert(ctx, order.reverts);
+  if (order.reverts && !ctx.progress.back) return { kind: "pass", summary: "Git has made the revert." };
+  const worktree = await openWorktree(ctx);
+  const text = await builderPrompt(ctx);
+  const reply = await askAgent(ctx, "builder", worktree, () => text);
+  const done = reply.kind === "reply" && reply.result.status === "done" ? reply.result : null;
+  // However the call ended, its edits are kept.
+  const { nested } = await commitEdits(ctx, done?.summary);
+  if (reply.kind !== "reply") return reply;
+  if (reply.result.status === "question")
+    return { kind: "ask", question: agentQuestion(run, reply.result, "build", reply.denials) };
+  if (nested.length) return { kind: "ask", question: nestedRepoQuestion(run, nested) };
+  proposeFollowUps(ctx.chief, order, reply.result.followUps ?? []);
+  return { kind: "pass", summary: reply.result.summary ?? "", denials: reply.denials };
+}
+
+/** A revert needs no model: git makes it, and it then meets the same gates as any change. */
+async function revert(ctx: StageContext, reverts: Reverts): Promise<Outcome> {
+  await closeWorktree(ctx);
+  return withCheckout(ctx, branchOf(ctx.run).head.commit, async (checkout): Promise<Outcome> => {
+    const { code, err } = await tryGit(checkout, ["revert", "--no-commit", ...reverts.commits.toReversed()]);
+    if (code !== 0)
+      return { kind: "ask", question: revertConflictQuestion(ctx.run, await conflictingFiles(checkout), err) };
+    const summary = `This reverts ${reverts.commits.join(", ")}.`;
+    await commitTree(ctx, await git(checkout, ["write-tree"]), summary);
+    return { kind: "pass", summary };
+  });
+}

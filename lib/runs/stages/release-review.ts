@@ -1,0 +1,97 @@
+import { showCommits } from "@/lib/git/diff";
+import { commitsBetween, contains, resolveCommit } from "@/lib/git/history";
+import { statusOf } from "@/lib/git/status";
+import { briefingOf } from "@/lib/jobs/briefing";
+import { withCheckout } from "@/lib/jobs/checkout";
+import { findOrder } from "@/lib/orders/find";
+import { PLACEHOLDERS } from "@/lib/process/placeholders";
+import { openQuestionFor } from "@/lib/questions/open";
+import { findLive } from "@/lib/release/live";
+import { ruleOnCommits, rulingsOn } from "@/lib/release/rulings";
+import { orderShips } from "@/lib/release/ships";
+import { count, shortSha } from "@/lib/text/words";
+import { askAgent, changedTreeCrash } from "../ask-agent";
+import { catchUp } from "../catch-up";
+import { branchOf, type StageContext } from "../context";
+import { releaseReviewerPrompt } from "../prompts/review";
+import { blocking } from "../questions/options";
+import {
+  liveNotOnMainQuestion,
+  releaseObjectionCause,
+  releaseObjectionQuestion,
+  whatIsLiveQuestion,
+} from "../questions/release";
+import { latestRun } from "../store";
+import type { Outcome } from "../types";
+import { findingsOf } from "./review";
+
+/** Settles what is live and what would ship, and has every commit in between read that nobody has passed. */
+export async function releaseReview(ctx: StageContext): Promise<Outcome> {
+  const { chief, repo, run, project } = ctx;
+  if (!orderShips(ctx.settings, ctx.terms)) return { kind: "skipped", summary: "Nothing ships." };
+  const main = await catchUp(ctx);
+  if ("kind" in main) return main;
+  const landed = run.landed ?? "";
+  if (!(await contains(repo, main.tip, landed)))
+    return { kind: "wait", on: "release", reason: `its commit is no longer on ${main.name}` };
+
+  const found = await findLive(ctx, main.tip);
+  if (!found || (found.commit && !(await resolveCommit(repo, found.commit)))) {
+    return { kind: "ask", question: whatIsLiveQuestion(ctx, branchOf(run).base) };
+  }
+  const live = found.commit;
+  if (live && (await contains(repo, live, landed))) {
+    return { kind: "skipped", summary: `It is already live, in ${shortSha(live)}.`, commit: live, live };
+  }
+  if (ctx.progress.deferred) {
+    return {
+      kind: "wait",
+      on: "release",
+      reason: `you left it for the next deploy (\`chief run ${run.orderId}\` deploys now)`,
+    };
+  }
+  if (
+    live &&
+    !(await contains(repo, main.tip, live)) &&
+    rulingsOn(chief, project, [live]).get(live)?.ruling !== "replaced"
+  ) {
+    return { kind: "ask", question: liveNotOnMainQuestion(ctx, live) };
+  }
+
+  const shipping = await commitsBetween(repo, live, main.tip);
+  const rulings = rulingsOn(chief, project, shipping);
+  const unread = shipping.filter((commit) => (rulings.get(commit)?.ruling ?? "needs-fix") === "needs-fix");
+  const evidence = { commit: main.tip, live };
+  if (unread.length === 0)
+    return { kind: "skipped", summary: "Every commit since the live one has passed a review.", ...evidence };
+  if (openQuestionFor(chief, releaseObjectionCause(project)))
+    return { kind: "ask", question: releaseObjectionQuestion(project, unread, []) };
+  const awaited = unread.map((commit) => awaitedFix(ctx, rulings.get(commit)?.fixOrder));
+  if (awaited.every(Boolean))
+    return { kind: "wait", on: "release", reason: `it ships with the fix order ${awaited[0]}` };
+
+  // What was objected to is read together with all that came after, which may have fixed it.
+  const objected = shipping.findIndex((commit) => rulings.get(commit)?.ruling === "needs-fix");
+  const toRead = shipping.filter((commit, index) => unread.includes(commit) || (objected >= 0 && index > objected));
+  const [briefing, commits] = await Promise.all([briefingOf(ctx), showCommits(repo, toRead)]);
+  const reply = await withCheckout(ctx, main.tip, async (checkout) => {
+    const answer = await askAgent(ctx, "release-reviewer", checkout, (attach) =>
+      releaseReviewerPrompt(briefing, commits, attach),
+    );
+    const status = await statusOf(checkout);
+    const written = status.changes.map((change) => change.path).filter((path) => !PLACEHOLDERS.includes(path));
+    return written.length || status.commit !== main.tip ? changedTreeCrash(ctx, "release-reviewer", written) : answer;
+  });
+  if (reply.kind !== "reply") return reply;
+  const findings = findingsOf(reply.result);
+  if (blocking(findings).length)
+    return { kind: "ask", question: releaseObjectionQuestion(project, unread, findings), findings, ...evidence };
+  ruleOnCommits(chief, project, unread, "reviewed");
+  return { kind: "pass", summary: `Read ${count(toRead.length, "commit")}.`, findings, ...evidence };
+}
+
+/** The fix order's id while it is still to land. */
+function awaitedFix({ chief }: StageContext, id: string | null | undefined): string | null {
+  const fix = id ? findOrder(chief, id) : undefined;
+  return fix && !fix.closed && !latestRun(chief, fix)?.landed ? fix.id : null;
+}

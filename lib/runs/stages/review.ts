@@ -1,0 +1,69 @@
+import type { Finding, Verdict } from "@/lib/agents/results";
+import { changedPaths, diffOf } from "@/lib/git/diff";
+import { commitsBetween, resolveCommit } from "@/lib/git/history";
+import { ruleOnCommits } from "@/lib/release/rulings";
+import { askAgent, readOnly } from "../ask-agent";
+import { branchOf, type StageContext } from "../context";
+import { strayFiles } from "../plan/check";
+import { background } from "../prompts/parts";
+import { type ReviewMaterial, reviewerPrompt } from "../prompts/review";
+import { blocking, listFindings } from "../questions/options";
+import type { Outcome } from "../types";
+import { openWorktree } from "../worktree/open";
+
+/** Serves both the review and the test review: the flow says which reviewers sit. */
+export async function review(ctx: StageContext): Promise<Outcome> {
+  const { repo, run, progress, step } = ctx;
+  const { base, head } = branchOf(run);
+  const plan = progress.passed.get("plan")?.evidence.plan;
+  const stray = plan ? strayFiles(plan, await changedPaths(repo, base, head.commit)) : [];
+  const last = ctx.journal.findLast((entry) => entry.stage === step.stage && entry.outcome?.kind === "fail");
+  const planAgreed = progress.passed.get("plan-review")?.how === "pass";
+  if (step.stage === "review" && run.mode === "dialog" && planAgreed && stray.length === 0 && !last) {
+    return { kind: "skipped", summary: "Both agents passed the plan, and the diff stays inside it." };
+  }
+  // Asking again about the same change would be rolling dice until one says yes.
+  const standing = progress.fails.get(step.stage)?.findLast((fail) => fail.head?.patch === head.patch);
+  if (standing)
+    return objection(standing.findings ?? [], "This is the change that was objected to, so the findings stand.");
+
+  const roles = step.roles ?? ["reviewer"];
+  const worktree = await openWorktree(ctx);
+  const material: ReviewMaterial = {
+    background: await background(ctx),
+    diff: await diffOf(repo, base, head.commit),
+    stray,
+    checkOutput: progress.passed.get("check")?.evidence.output,
+  };
+  if (last?.outcome?.kind === "fail" && last.head && (await resolveCommit(repo, last.head.commit))) {
+    material.earlier = {
+      findings: last.outcome.findings ?? [],
+      since: await diffOf(repo, last.head.commit, head.commit),
+    };
+  }
+  const replies = await readOnly(ctx, roles[0] ?? "reviewer", () =>
+    Promise.all(roles.map((role) => askAgent(ctx, role, worktree, (attach) => reviewerPrompt(role, material, attach)))),
+  );
+  if (!Array.isArray(replies)) return replies;
+
+  const verdicts: Verdict[] = [];
+  for (const reply of replies) {
+    if (reply.kind !== "reply") return reply;
+    verdicts.push(reply.result);
+  }
+  const findings = verdicts.flatMap(findingsOf);
+  if (blocking(findings).length) return objection(findings);
+  if (step.stage === "review")
+    ruleOnCommits(ctx.chief, run.project, await commitsBetween(repo, base, head.commit), "reviewed");
+  return { kind: "pass", findings };
+}
+
+/** A high or medium finding objects whatever the stated verdict, and a stated objection needs none. */
+export function findingsOf({ verdict, findings }: Verdict): Finding[] {
+  if (verdict === "pass" || blocking(findings).length) return findings;
+  return [...findings, { severity: "medium", text: "The reviewer objected without naming a high or medium finding." }];
+}
+
+function objection(findings: Finding[], summary = "The review objected."): Outcome {
+  return { kind: "fail", summary, findings, feedback: `${summary}\n${listFindings(findings)}` };
+}

@@ -1,0 +1,62 @@
+import type { Order, Run } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { ChiefError } from "@/lib/errors";
+import { mayGoOn, voidReason } from "@/lib/orders/approval";
+import { asSeen, changeOrder, inOneAct, refuseClosed, type Target } from "@/lib/orders/change";
+import { getOrder } from "@/lib/orders/find";
+import { obstacleOf } from "@/lib/orders/obstacles";
+import { readTerms } from "@/lib/orders/terms";
+import { loadWorld } from "@/lib/orders/world";
+import { startRun } from "./start";
+import { stopRun } from "./stop";
+import { appendEntry, getRun, isOpen, latestRun, setStatus } from "./store";
+import type { FlowName } from "./types";
+
+/** The owner starts a dialog order, or an approved one, whatever the hour. Returns its run. */
+export function startNow(chief: Chief, target: Target, flow?: FlowName): Run {
+  inOneAct(chief, "owner", (act) => {
+    let order = asSeen(chief, target);
+    refuseUnstartable(chief, order, flow);
+    order = changeOrder(chief, act, order, "started", { held: false, heldUntil: null });
+    let run = latestRun(chief, order);
+    if (run && !isOpen(run)) run = undefined;
+    if (run && run.status !== "working" && !mayGoOn(order, run, chief.config())) {
+      stopRun(chief, run, "owner");
+      run = undefined;
+    }
+    if (run?.status === "working") return;
+
+    const world = loadWorld(chief);
+    const question = world.asked.get(order.id);
+    if (run?.status === "asking")
+      throw new ChiefError("refused", `${order.id} waits for your answer to question ${question?.id}.`);
+    if (run?.status === "with-owner")
+      throw new ChiefError("refused", `${order.id} is with you. \`chief submit\` hands it back.`);
+    const obstacle = obstacleOf(order, readTerms(order), world, run);
+    if (obstacle) throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
+    if (!run) startRun(chief, order, "owner", flow);
+    else if (run.status === "waiting") {
+      if (run.waiting?.on === "release")
+        appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null });
+      setStatus(chief, run, "ready", "owner");
+    }
+  });
+  return getRun(chief, getOrder(chief, target.id).runId ?? 0);
+}
+
+export function refuseUnstartable(chief: Chief, order: Order, flow?: FlowName): void {
+  refuseClosed(order);
+  if (order.art === "decision")
+    throw new ChiefError("refused", `${order.id} is a decision, which no builder receives. \`chief needs\` shows it.`);
+  if (order.art === "dialog") return;
+  const run = latestRun(chief, order);
+  if (!order.approval || voidReason(order, chief.config(), chief.now(), run !== undefined && isOpen(run))) {
+    throw new ChiefError("refused", `${order.id} is autonomous and not approved. First: chief approve ${order.id}`);
+  }
+  if (flow && flow !== readTerms(order).flow) {
+    throw new ChiefError(
+      "refused",
+      `${order.id} was approved for another flow. Set its \`flow\` field and approve it again.`,
+    );
+  }
+}

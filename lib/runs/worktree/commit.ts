@@ -1,0 +1,88 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { moveBranch } from "@/lib/git/branch";
+import { patchId } from "@/lib/git/diff";
+import { identity } from "@/lib/git/history";
+import { git, gitOnPaths } from "@/lib/git/run";
+import type { Worktree } from "@/lib/git/worktree";
+import { branchOf, type RunContext, saveRun } from "../context";
+import { type Edits, readEdits } from "./edits";
+import { worktreeOf } from "./open";
+
+const NO_EDITS: Edits = { changes: [], nested: [], usedGit: false };
+
+/** The line by which a run's commit is recognised after a rebase, a cherry-pick or a squash. */
+export function trailerOf(run: { orderId: string; id: number }): string {
+  return `Chief-Order: ${run.orderId} (run ${run.id})`;
+}
+
+async function currentEdits(ctx: RunContext): Promise<[Worktree, Edits] | null> {
+  const worktree = worktreeOf(ctx.run, ctx.chief.env);
+  if (!worktree) return null;
+  const { branch, head } = branchOf(ctx.run);
+  return [worktree, await readEdits(worktree, worktree.baseline, branch, head.commit)];
+}
+
+async function treeWith(worktree: Worktree, { changes }: Edits): Promise<string> {
+  rmSync(join(worktree.gitDir, "index.lock"), { force: true });
+  await gitOnPaths(
+    worktree,
+    ["add", "--all", "--force"],
+    changes.map(({ path }) => path),
+  );
+  return git(worktree, ["write-tree"]);
+}
+
+/** Commits the worktree's edits to the run's branch. */
+export async function commitEdits(ctx: RunContext, summary?: string | null): Promise<Edits> {
+  const [worktree, edits = NO_EDITS] = (await currentEdits(ctx)) ?? [];
+  if (worktree && edits.changes.length) await commitTree(ctx, await treeWith(worktree, edits), summary);
+  return edits;
+}
+
+/**
+ * Each round amends Chief's own commit, so that main gets one commit per order and no rejected version of it.
+ * A commit of the owner's is never rewritten.
+ */
+export async function commitTree(ctx: RunContext, tree: string, summary?: string | null): Promise<void> {
+  const { repo, run, order } = ctx;
+  const { branch, base, head } = branchOf(run);
+  const trailer = trailerOf(run);
+  const [tip, env] = await Promise.all([
+    head.commit === base ? "" : git(repo, ["log", "-1", "--format=%P%n%B", head.commit, "--"]),
+    identity(repo),
+  ]);
+  const [parents = "", ...lines] = tip.split("\n");
+  const amends = lines.includes(trailer) && !parents.includes(" ");
+  const earlier = amends ? lines.filter((line) => line !== trailer).join("\n") : "";
+  // A fix round's summary describes the fix, not the order, so the first summary stays.
+  const text = earlier.trim().includes("\n") ? earlier : [order.title, summary?.trim()].filter(Boolean).join("\n\n");
+  const input = `${text.replaceAll("\0", "").trim()}\n\n${trailer}\n`;
+  const commit = await git(repo, ["commit-tree", tree, "-p", amends ? parents : head.commit], { input, env });
+  const [patch] = await Promise.all([patchId(repo, base, commit), moveBranch(repo, branch, commit, head.commit)]);
+  saveRun(ctx, { head: { commit, patch } });
+}
+
+/**
+ * Takes out what a check or a reviewer wrote, and returns it.
+ * With `keepAs` a copy goes to that ref first: after a crash, the owner may have been in the worktree too.
+ */
+export async function discardEdits(ctx: RunContext, keepAs?: string): Promise<Edits> {
+  const [worktree, edits = NO_EDITS] = (await currentEdits(ctx)) ?? [];
+  if (!worktree || edits.changes.length + edits.nested.length === 0) return edits;
+  const { head } = branchOf(ctx.run);
+  if (keepAs) {
+    const args = ["commit-tree", await treeWith(worktree, edits), "-p", head.commit, "-m", "Left in the worktree"];
+    await git(worktree, ["update-ref", keepAs, await git(worktree, args, { env: await identity(worktree) })]);
+    await git(worktree, ["reset", "--quiet", "--mixed", head.commit]);
+  }
+  const pathsOf = (kind: string) => edits.changes.filter((change) => change.kind === kind).map(({ path }) => path);
+  const repos = keepAs ? [] : edits.nested.filter((path) => path.endsWith("/"));
+  for (const path of [...pathsOf("untracked"), ...repos])
+    rmSync(join(worktree.dir, path), { recursive: true, force: true });
+  await gitOnPaths(worktree, ["restore", "--worktree"], pathsOf("tracked"));
+  // What a check builds inside a submodule is no more the builder's than what setup built there.
+  const { baseline } = ctx.run;
+  if (baseline && !keepAs && edits.nested.length) saveRun(ctx, { baseline: { ...baseline, at: Date.now() } });
+  return edits;
+}

@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
+import { join, normalize } from "node:path";
+import { git } from "@/lib/git/run";
+import { type Change, statusOf } from "@/lib/git/status";
+import type { Worktree } from "@/lib/git/worktree";
+import { PLACEHOLDERS } from "@/lib/process/placeholders";
+import type { Baseline } from "../types";
+
+export interface Edits {
+  changes: Change[];
+  /** Repos inside the worktree, submodules too, with changes that a commit on the branch cannot hold. */
+  nested: string[];
+  /** Someone committed, staged or switched branch in the worktree. */
+  usedGit: boolean;
+}
+
+/** Notes what `copy` and `setup` have put into a fresh worktree. */
+export async function takeBaseline(worktree: Worktree, copied: string[], furnished: boolean) {
+  const { changes } = furnished ? await statusOf(worktree, { ignored: true }) : { changes: [] };
+  const visible = changes.filter((change) => change.kind !== "ignored");
+  return {
+    at: Date.now(),
+    gitDir: worktree.gitDir,
+    copied: copied.map(normalize),
+    ignored: changes.filter((change) => change.kind === "ignored").map((change) => change.path),
+    changed: Object.fromEntries(visible.map(({ path }) => [path, contentHash(join(worktree.dir, path))])),
+  };
+}
+
+/**
+ * What has changed in a worktree since `commit`, without what `copy`, `setup` and the sandbox put there.
+ * Commits made in it count as plain edits, so that an agent's own `git commit -a` cannot bring in a copied secret.
+ */
+export async function readEdits(
+  worktree: Worktree,
+  baseline: Baseline,
+  branch: string,
+  commit: string,
+): Promise<Edits> {
+  let status = await statusOf(worktree);
+  const usedGit = status.staged || status.commit !== commit || status.branch !== branch;
+  if (usedGit) {
+    // Every job in this worktree has ended, so a lock is one that a killed process left.
+    rmSync(join(worktree.gitDir, "index.lock"), { force: true });
+    await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+    await git(worktree, ["reset", "--quiet", "--mixed", commit]);
+    status = await statusOf(worktree);
+  }
+  const own = status.changes.filter((change) => !isFurniture(worktree.dir, baseline, change));
+  const isRepo = ({ path }: Change) => path.endsWith("/") || Object.hasOwn(baseline.submodules, path);
+  const nested = new Set(own.filter(isRepo).map(({ path }) => path));
+  for (const [path, submodule] of Object.entries(baseline.submodules)) {
+    const dir = join(worktree.dir, path);
+    const inside = existsSync(dir) ? await statusOf({ ...worktree, dir, gitDir: submodule.gitDir }) : null;
+    const touched = inside?.changes.some((change) => changedSince(join(dir, change.path), baseline.at));
+    if (touched || (inside && inside.commit !== submodule.commit)) nested.add(path);
+  }
+  return { changes: own.filter((change) => !isRepo(change)), nested: [...nested], usedGit };
+}
+
+function isFurniture(dir: string, baseline: Baseline, { path, kind }: Change): boolean {
+  const file = join(dir, path);
+  const under = (entry: string) => `${path}/`.startsWith(entry.replace(/\/?$/, "/"));
+  if (baseline.copied.some(under)) return true;
+  if (Object.hasOwn(baseline.changed, path)) return baseline.changed[path] === contentHash(file);
+  if (kind !== "untracked") return false;
+  // These show up once the builder has edited .gitignore.
+  if (baseline.ignored.some(under)) return !changedSince(file, baseline.at);
+  return PLACEHOLDERS.includes(path) && lstatSync(file).size === 0;
+}
+
+function changedSince(file: string, at: number): boolean {
+  return !existsSync(file) || Math.floor(lstatSync(file).ctimeMs) > at;
+}
+
+function contentHash(file: string): string {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  if (!stats) return "deleted";
+  if (stats.isDirectory()) return readdirSync(file).join("/");
+  const content = stats.isFile() ? readFileSync(file) : stats.isSymbolicLink() ? readlinkSync(file) : "";
+  return createHash("sha1").update(`${stats.mode}`).update(content).digest("hex");
+}

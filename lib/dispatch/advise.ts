@@ -1,0 +1,70 @@
+import { and, eq, isNull } from "drizzle-orm";
+import { questions } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { agentFor } from "@/lib/config/settings";
+import { getBranch } from "@/lib/git/branch";
+import { consult } from "@/lib/jobs/agent";
+import { briefingOf } from "@/lib/jobs/briefing";
+import { withCheckout } from "@/lib/jobs/checkout";
+import { openWorkplace } from "@/lib/jobs/workplace";
+import { getOrder } from "@/lib/orders/find";
+import { readTerms } from "@/lib/orders/terms";
+import type { World } from "@/lib/orders/world";
+import { choicesOf, decisionQuestion, openDependents } from "@/lib/questions/decisions";
+import type { OpenQuestion } from "@/lib/questions/open";
+import { limitsOf } from "@/lib/runs/context";
+import { orderText, prompt, READ_ONLY, section } from "@/lib/runs/prompts/parts";
+import { recordEvent } from "@/lib/store/events";
+import { DAY } from "@/lib/text/duration";
+import { spendingStop } from "./budget";
+
+/** The decisions that lack a recommendation and whose advisor can be asked now. A failed call is repeated a day later. */
+export function needingAdvice(world: World): OpenQuestion[] {
+  if (world.paused || world.configProblem) return [];
+  return world.questions.filter(({ kind, recommendation, advisedAt, project }) => {
+    if (kind !== "decision" || recommendation !== null || project === null) return false;
+    const agent = agentFor(world.config, project, "advisor");
+    const stopped =
+      world.questions.some((question) => question.stopsAgent === agent) ||
+      spendingStop(world.spending, world.config, agent, world.now);
+    return (
+      !stopped && world.projects.get(project)?.problem === null && (advisedAt === null || world.now - advisedAt > DAY)
+    );
+  });
+}
+
+/** Has the read-only advisor recommend an answer. If it fails, the decision simply stays without one. */
+export async function advise(chief: Chief, question: OpenQuestion, signal: AbortSignal): Promise<void> {
+  const stillOpen = and(eq(questions.id, question.id), isNull(questions.closedAt));
+  chief.db.update(questions).set({ advisedAt: chief.now() }).where(stillOpen).run();
+  const order = getOrder(chief, question.orders[0] ?? "");
+  const terms = readTerms(order);
+  const place = { ...openWorkplace(chief, order.project, signal), owner: { orderId: order.id } };
+  const { config } = place;
+  const text = prompt(
+    `The owner of this project has a decision to make, and you advise on it. ${READ_ONLY}`,
+    section("project-briefing", await briefingOf(place)),
+    section("decision", orderText(order)),
+    section("options", terms.options.join("\n")),
+    "Return the options, two to four short ones or those given, and a recommendation that begins with one option's exact words and gives the reason in a sentence or two.",
+  );
+  const { tip } = await getBranch(place.repo, place.main);
+  const capUsd = Math.min(config.budget.perCall, limitsOf(terms, config).budgetUsd);
+  const agent = agentFor(config, order.project, "advisor");
+  const report = await withCheckout(place, tip, (worktree) =>
+    consult(place, { agent, role: "advisor", worktree, capUsd, prompt: () => text }),
+  );
+
+  chief.write(() => {
+    const ending = "refused" in report ? null : report.ending;
+    if (!ending || ending.kind === "usage-limit" || ending.kind === "cancelled") {
+      chief.db.update(questions).set({ advisedAt: null }).where(stillOpen).run();
+    } else if (ending.kind === "result") {
+      const { recommendation, options } = ending.result;
+      const choices = choicesOf(terms.options.length ? terms.options : options.slice(0, 6), recommendation);
+      const draft = decisionQuestion(order, openDependents(chief).get(order.id) ?? [], choices);
+      chief.db.update(questions).set({ recommendation, options: draft.options }).where(stillOpen).run();
+      recordEvent(chief, { actor: "chief", type: "advised", orderId: order.id, data: { agent, recommendation } });
+    } else recordEvent(chief, { actor: "chief", type: "advisor-failed", orderId: order.id, data: { agent, ending } });
+  });
+}

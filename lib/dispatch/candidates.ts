@@ -1,0 +1,60 @@
+import type { Order, Run } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { getOrder } from "@/lib/orders/find";
+import { whatsNext } from "@/lib/orders/next";
+import type { World } from "@/lib/orders/world";
+import { drive } from "@/lib/runs/drive";
+import { startRun } from "@/lib/runs/start";
+import { isOpen, latestRun, setStatus } from "@/lib/runs/store";
+import { advise, needingAdvice } from "./advise";
+import type { Work } from "./slots";
+
+/** Work that could start now, and what it needs from a cycle: a share of an allowance, its turn to retry, or nothing. */
+export type Candidate = Work & ({ needs: "starts" | "advice" | "nothing" } | { needs: "retry"; runId: number });
+
+/** Best first: runs that have begun, then approved orders by rank, then advice. Each order is judged on its own. */
+export function candidates(chief: Chief, world: World): Candidate[] {
+  const begun: Candidate[] = [];
+  const fresh: Candidate[] = [];
+  for (const { order, terms } of world.queue) {
+    const run = world.runs.get(order.id);
+    if ((!run && !order.approval) || !whatsNext(order, terms, world).ready) continue;
+    const work = workOn(chief, order, run);
+    if (!run) fresh.push({ ...work, needs: "starts" });
+    else if (run.status === "waiting") begun.push({ ...work, needs: "retry", runId: run.id });
+    // An interrupted deploy is settled before anything else touches its project.
+    else if (run.releasing) begun.unshift({ ...work, needs: "nothing" });
+    else begun.push({ ...work, needs: "nothing" });
+  }
+  const advice = needingAdvice(world).map(
+    (question): Candidate => ({
+      key: `advice:${question.id}`,
+      project: null,
+      needs: "advice",
+      start: (signal) => advise(chief, question, signal).then(() => true),
+    }),
+  );
+  return [...begun, ...fresh, ...advice];
+}
+
+function workOn(chief: Chief, { id, project }: Order, seen: Run | undefined): Work {
+  return {
+    key: `order:${id}`,
+    project,
+    orderId: id,
+    async start(signal) {
+      const run = chief.write(() => claim(chief, getOrder(chief, id), seen));
+      return run ? drive(chief, run.id, signal) : false;
+    },
+  };
+}
+
+/** Sets the order's run to work, unless the owner has changed something since the dispatcher looked. */
+function claim(chief: Chief, order: Order, seen: Run | undefined): Run | null {
+  const latest = latestRun(chief, order);
+  const open = latest && isOpen(latest) ? latest : undefined;
+  if (open?.id !== seen?.id || open?.status !== seen?.status || (!open && !order.approval)) return null;
+  const run = open ?? startRun(chief, order, "chief");
+  setStatus(chief, run, "working", "chief");
+  return run;
+}

@@ -1,0 +1,73 @@
+import { lt } from "drizzle-orm";
+import { backUpDaily } from "@/db/backup";
+import { cycles, type Request, type Run } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { inWindow, lastNight, type Window } from "@/lib/config/window";
+import { takeInMailbox } from "@/lib/intake/take-in";
+import { scanProjects } from "@/lib/projects/scan";
+import { openRuns } from "@/lib/runs/store";
+import { DAY } from "@/lib/text/duration";
+import { pruneLogs } from "./prune";
+import { reconcile } from "./reconcile";
+import type { Task } from "./slots";
+import { upkeep } from "./upkeep";
+
+/** A cycle lasts until what it started has come to rest, and takes up freed slots until its allowance is used. */
+export interface Cycle {
+  /** Null for one that the schedule began. */
+  request: Request | null;
+  /** Orders that it may still start, and decisions that it may still have advised. */
+  starts: number;
+  advice: number;
+  /** Waiting runs that it has yet to try again. */
+  retries: Set<number>;
+  tasks: Task[];
+  problems: string[];
+}
+
+/** Reconciles with reality and takes in the mailbox. Outside the window the schedule's cycle starts no order. */
+export async function beginCycle(
+  chief: Chief,
+  request: Request | null,
+  signal: AbortSignal,
+  repeated = false,
+): Promise<Cycle> {
+  const { window, perCycle } = chief.config().dispatch;
+  if (!repeated) {
+    backUpDaily(chief.sqlite, chief.home, chief.now());
+    await pruneLogs(chief);
+    await scanProjects(chief);
+  }
+  const problems = await reconcile(chief, signal);
+  takeInMailbox(chief);
+  upkeep(chief);
+
+  const now = chief.now();
+  const open = request !== null || inWindow(window, now);
+  if (open) {
+    chief.write(() => {
+      chief.db.insert(cycles).values({ at: now }).onConflictDoNothing().run();
+      chief.db
+        .delete(cycles)
+        .where(lt(cycles.at, now - 7 * DAY))
+        .run();
+    });
+  }
+  const waiting = openRuns(chief).filter((run) => run.status === "waiting" && (open || retriesByDay(run, window, now)));
+  const allowance = open ? perCycle : 0;
+  return {
+    request,
+    starts: allowance,
+    advice: allowance,
+    retries: new Set(waiting.map((run) => run.id)),
+    tasks: [],
+    problems,
+  };
+}
+
+/** What the owner set going by day does not wait for the night, and a blocked landing gets a last try in the morning. */
+function retriesByDay({ mode, waiting }: Run, window: Window, now: number): boolean {
+  if (!waiting) return false;
+  if (mode === "dialog" || !inWindow(window, waiting.since)) return true;
+  return (waiting.on === "owner-copy" || waiting.on === "settle") && waiting.since < lastNight(window, now).end;
+}

@@ -1,0 +1,82 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import cron, { type ScheduledTask } from "node-cron";
+import type { Chief } from "@/lib/chief";
+import { messageOf } from "@/lib/errors";
+import { configOrDefaults, loadWorld } from "@/lib/orders/world";
+import { scanProjects } from "@/lib/projects/scan";
+import { keepAwake } from "@/lib/service/power";
+import { MINUTE, SECOND } from "@/lib/text/duration";
+import { Dispatcher } from "./dispatcher";
+import { runErrands } from "./errands";
+import { hasWorkAhead } from "./health";
+import { pingHeartbeat } from "./heartbeat";
+import { tryDispatcherLock } from "./take-over";
+
+const LOOK_EVERY = SECOND;
+const ERRANDS_EVERY = 15 * SECOND;
+const SCAN_EVERY = 5 * MINUTE;
+
+/** The dispatcher that stays: it follows the schedule in the config, and does the errands between cycles. */
+export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (message: string) => void): Promise<void> {
+  let lock = tryDispatcherLock(chief);
+  for (; !lock && !signal.aborted; lock = tryDispatcherLock(chief)) await sleep(500);
+  if (!lock) return;
+
+  const awake = keepAwake();
+  const due = { errands: 0, scan: 0, awake: true };
+  const dispatcher = new Dispatcher(chief, {
+    scheduled: true,
+    signal,
+    warn,
+    afterChange: () => Object.assign(due, { errands: 0, awake: true }),
+    afterCycle: () => {
+      due.scan = chief.now() + SCAN_EVERY + MINUTE;
+      void pingHeartbeat(chief.config().heartbeat).then((problem) => problem && warn(problem));
+    },
+  });
+
+  let schedule: { expression: string; task: ScheduledTask } | undefined;
+  let seenConfig: unknown;
+  const look = async () => {
+    const { config, configProblem } = configOrDefaults(chief);
+    if (configProblem) return;
+    if (config.dispatch.schedule !== schedule?.expression) {
+      await schedule?.task.destroy();
+      const task = cron.schedule(config.dispatch.schedule, () => dispatcher.tick());
+      // node-cron drops a tick that it could not make on time, as after sleep.
+      task.on("execution:missed", () => dispatcher.tick());
+      schedule = { expression: config.dispatch.schedule, task };
+    }
+    if (config !== seenConfig || chief.now() >= due.scan) {
+      seenConfig = config;
+      due.scan = chief.now() + SCAN_EVERY;
+      await scanProjects(chief);
+      dispatcher.wake();
+    }
+    if (due.awake) {
+      due.awake = false;
+      awake.set(hasWorkAhead(loadWorld(chief)));
+    }
+    if (chief.now() >= due.errands) {
+      due.errands = chief.now() + ERRANDS_EVERY;
+      await runErrands(chief, warn);
+    }
+  };
+
+  const ended = new AbortController();
+  const looking = (async () => {
+    while (!ended.signal.aborted) {
+      await look().catch((error) => warn(messageOf(error)));
+      await sleep(LOOK_EVERY, undefined, { signal: ended.signal }).catch(() => {});
+    }
+  })();
+  try {
+    await dispatcher.serve();
+  } finally {
+    ended.abort();
+    await looking;
+    await schedule?.task.destroy();
+    awake.set(false);
+    lock.release();
+  }
+}

@@ -1,0 +1,200 @@
+import type { Request } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { messageOf } from "@/lib/errors";
+import { loadWorld } from "@/lib/orders/world";
+import { recoverRun } from "@/lib/runs/reconcile/recover";
+import { openRuns } from "@/lib/runs/store";
+import { dataVersion } from "@/lib/store/changes";
+import { writeFact } from "@/lib/store/facts";
+import { candidates } from "./candidates";
+import { beginCycle, type Cycle } from "./cycle";
+import { enforceConsent } from "./enforce";
+import { fillSlots } from "./fill";
+import { BEAT_EVERY, isAlive } from "./presence";
+import { rehearse } from "./rehearse";
+import { finishRequest, openRequests } from "./requests";
+import { Slots } from "./slots";
+import { clearUpAfterDeath } from "./take-over";
+import { askAboutObstacles } from "./upkeep";
+
+const POLL_MS = 200;
+
+export interface Duties {
+  /** Whether it is the daemon, which has a schedule and stays. */
+  scheduled: boolean;
+  signal: AbortSignal;
+  /** It leaves once this holds and all its work has come to rest. */
+  until?(): boolean;
+  /** Called after a cycle has reconciled without a fault. */
+  afterCycle?(): void;
+  /** Called whenever something may have changed. */
+  afterChange?(): void;
+  warn(message: string): void;
+}
+
+/** The one loop behind the schedule, "Run now" and the CLI. Its process must hold the dispatcher lock. */
+export class Dispatcher {
+  private cycles: Cycle[] = [];
+  private tickDue = false;
+  private stale = true;
+  private wakeUp = () => {};
+  /** Work that failed outside any stage, as on a full disk. It is left alone until the next cycle. */
+  private readonly failed = new Set<string>();
+  private readonly slots = new Slots((task) => {
+    if (task.error !== undefined) this.fail(task.key, task.error);
+    this.wake();
+  });
+
+  constructor(
+    private readonly chief: Chief,
+    private readonly duties: Duties,
+  ) {}
+
+  /** The schedule's call for a cycle. */
+  tick(): void {
+    this.tickDue = true;
+    this.wake();
+  }
+
+  wake(): void {
+    this.stale = true;
+    this.wakeUp();
+  }
+
+  async serve(): Promise<void> {
+    const { chief, duties } = this;
+    await clearUpAfterDeath(chief);
+    const beat = () =>
+      writeFact(chief, "dispatcher", { pid: process.pid, beatAt: chief.now(), scheduled: duties.scheduled });
+    beat();
+    let version = dataVersion(chief);
+    const poll = () => {
+      if (version === dataVersion(chief)) return;
+      version = dataVersion(chief);
+      // Not left to the loop, which may be in the middle of a slow scan.
+      enforceConsent(chief, this.slots.all);
+      this.wake();
+    };
+    const timers = [setInterval(() => this.guarded(beat), BEAT_EVERY), setInterval(() => this.guarded(poll), POLL_MS)];
+    duties.signal.addEventListener("abort", () => this.wake(), { once: true });
+    try {
+      while (!duties.signal.aborted) {
+        this.stale = false;
+        await this.turn().catch((error) => this.giveUpCycles(error));
+        if (this.stale) continue;
+        if (this.slots.all.length + this.cycles.length === 0 && duties.until?.()) break;
+        await new Promise<void>((resolve) => {
+          this.wakeUp = resolve;
+        });
+      }
+    } finally {
+      await this.slots.stopAll();
+      for (const timer of timers) clearInterval(timer);
+      this.guarded(() => writeFact(chief, "dispatcher", null));
+    }
+  }
+
+  private async turn(): Promise<void> {
+    const { chief, slots } = this;
+    await this.recover();
+    if (this.tickDue) {
+      this.tickDue = false;
+      this.cycles = this.cycles.filter((cycle) => cycle.request);
+      await this.begin(null);
+    }
+    for (const request of openRequests(chief)) {
+      if (!isAlive(request.pid)) finishRequest(chief, request.id, "The command that asked for it has ended.");
+      else if (request.kind === "rehearse") this.startRehearsal(request);
+      else if (!this.cycles.some((cycle) => cycle.request?.id === request.id)) await this.begin(request);
+    }
+    if (this.duties.signal.aborted) return;
+
+    const world = loadWorld(chief);
+    const startable = candidates(chief, world).filter(({ key }) => !this.failed.has(key));
+    const waitingForSlots = fillSlots(slots, startable, this.cycles, world);
+    for (const cycle of this.cycles.filter((each) => !waitingForSlots.has(each))) {
+      if (!cycle.tasks.some((task) => slots.all.includes(task))) await this.end(cycle);
+    }
+    this.duties.afterChange?.();
+  }
+
+  /** A run that is marked working, and that nobody here works on, was cut off. */
+  private async recover(): Promise<void> {
+    for (const run of openRuns(this.chief)) {
+      const key = `order:${run.orderId}`;
+      if (run.status !== "working" || this.slots.has(key) || this.failed.has(key)) continue;
+      await recoverRun(this.chief, run.id).catch((error) => this.fail(key, error));
+    }
+  }
+
+  private async begin(request: Request | null, repeated = false): Promise<void> {
+    const { chief, duties } = this;
+    const cycle = await beginCycle(chief, request, duties.signal, repeated);
+    if (!repeated) {
+      this.failed.clear();
+      writeFact(chief, "dispatcher-problem", cycle.problems.join("\n") || null);
+      for (const problem of cycle.problems) duties.warn(problem);
+      duties.afterCycle?.();
+      await this.recover();
+    }
+    // A drain also waits for what was already under way, as its end may let more move.
+    if (request?.kind === "drain") cycle.tasks.push(...this.slots.all);
+    this.cycles.push(cycle);
+  }
+
+  private async end(cycle: Cycle): Promise<void> {
+    const { chief } = this;
+    const { request } = cycle;
+    this.cycles = this.cycles.filter((each) => each !== cycle);
+    if (request?.kind === "drain" && cycle.tasks.some((task) => task.moved) && isAlive(request.pid)) {
+      await this.begin(request, true);
+      this.stale = true;
+      return;
+    }
+    if (cycle.tasks.length) chief.write(() => askAboutObstacles(chief, loadWorld(chief)));
+    if (request) finishRequest(chief, request.id, cycle.tasks.find((task) => task.error)?.error);
+  }
+
+  private startRehearsal({ id, project }: Request): void {
+    const { chief, slots } = this;
+    const key = `rehearsal:${id}`;
+    const start = async (signal: AbortSignal) => {
+      await rehearse(chief, project ?? "", signal);
+      if (!signal.aborted) finishRequest(chief, id);
+      return false;
+    };
+    if (this.failed.has(key)) finishRequest(chief, id, "The rehearsal could not be recorded.");
+    else if (!slots.has(key) && slots.hasRoomFor({ key, project, start }, chief.config().dispatch.concurrency)) {
+      slots.start({ key, project, start });
+    }
+  }
+
+  private fail(key: string, error: unknown): void {
+    this.failed.add(key);
+    this.report(`${key.replace(/^order:/, "")}: ${messageOf(error)}`);
+  }
+
+  /** With a broken config or a full disk nothing starts, and whoever asked is told why. */
+  private giveUpCycles(error: unknown): void {
+    this.cycles = [];
+    this.report(messageOf(error));
+    this.guarded(() => {
+      for (const { id } of openRequests(this.chief)) finishRequest(this.chief, id, messageOf(error));
+    });
+    // A command that cannot even record this must not wait for its request to finish.
+    if (!this.duties.scheduled && this.slots.all.length === 0) throw error;
+  }
+
+  private report(problem: string): void {
+    this.duties.warn(problem);
+    this.guarded(() => writeFact(this.chief, "dispatcher-problem", problem));
+  }
+
+  private guarded(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.duties.warn(messageOf(error));
+    }
+  }
+}

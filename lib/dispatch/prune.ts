@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { lt } from "drizzle-orm";
+import { requests } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { readFact, writeFact } from "@/lib/store/facts";
+import { DAY } from "@/lib/text/duration";
+
+const KEEP_FOR = 90 * DAY;
+const MOST_BYTES = 2 ** 30;
+
+/** Once a day, deletes logs past 90 days or 1 GB, oldest first. A run's evidence is in the database and stays. */
+export async function pruneLogs(chief: Chief): Promise<void> {
+  const now = chief.now();
+  if (now - (readFact(chief, "pruned-at") ?? 0) < DAY) return;
+  writeFact(chief, "pruned-at", now);
+  chief.db
+    .delete(requests)
+    .where(lt(requests.finishedAt, now - DAY))
+    .run();
+  if (!existsSync(chief.home.logs)) return;
+  const entries = await readdir(chief.home.logs, { recursive: true, withFileTypes: true });
+  const logs = [];
+  for (const entry of entries.filter((each) => each.isFile())) {
+    const file = join(entry.parentPath, entry.name);
+    const { size, mtimeMs } = await stat(file);
+    logs.push({ file, size, mtimeMs });
+  }
+  let bytes = 0;
+  for (const { file, size, mtimeMs } of logs.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
+    bytes += size;
+    if (bytes > MOST_BYTES || now - mtimeMs > KEEP_FOR) await rm(file, { force: true });
+  }
+}

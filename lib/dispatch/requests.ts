@@ -1,0 +1,22 @@
+import { and, eq, isNull } from "drizzle-orm";
+import { type Request, requests } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+
+/** Asks the dispatcher for a cycle or a rehearsal. The button, the HTTP route and the CLI all come through here. */
+export function request(chief: Chief, kind: Request["kind"], project?: string): number {
+  return chief.db.insert(requests).values({ kind, project, pid: process.pid, askedAt: chief.now() }).returning().get()
+    .id;
+}
+
+export function openRequests(chief: Chief): Request[] {
+  return chief.db.select().from(requests).where(isNull(requests.finishedAt)).all();
+}
+
+export function getRequest(chief: Chief, id: number): Request | undefined {
+  return chief.db.select().from(requests).where(eq(requests.id, id)).get();
+}
+
+export function finishRequest(chief: Chief, id: number, error: string | null = null): void {
+  const open = and(eq(requests.id, id), isNull(requests.finishedAt));
+  chief.db.update(requests).set({ finishedAt: chief.now(), error }).where(open).run();
+}

@@ -1,0 +1,37 @@
+import { prepareDatabase } from "@/db/migrate";
+import { restoreDatabase } from "@/db/restore";
+import { openChief } from "@/lib/chief";
+import { ChiefError } from "@/lib/errors";
+import { type Env, openHome } from "@/lib/home/paths";
+import { runningUrl } from "@/lib/launch/running";
+import { changeOrder, inOneAct } from "@/lib/orders/change";
+import { loadWorld } from "@/lib/orders/world";
+import { recordEvent } from "@/lib/store/events";
+import { setPaused } from "./pause";
+import { tryDispatcherLock } from "./take-over";
+
+/**
+ * Goes back to a backup. That does not know what was held, landed or deployed after it was made,
+ * so Chief comes back paused and with no order approved.
+ */
+export async function restore(env: Env, file: string): Promise<{ kept: string | null; unapproved: number }> {
+  const home = openHome(env);
+  const lock = runningUrl(home) ? null : tryDispatcherLock({ home });
+  if (!lock) throw new ChiefError("refused", "Chief is running, so nothing was restored. Stop it first.");
+  try {
+    const kept = await restoreDatabase(home, file, Date.now());
+    prepareDatabase(home);
+    const chief = openChief(env);
+    const approved = loadWorld(chief).queue.filter(({ order }) => order.approval);
+    inOneAct(chief, "chief", (act) => {
+      setPaused(chief, true);
+      recordEvent(chief, { actor: "owner", type: "restored", data: { file } });
+      for (const { order } of approved)
+        changeOrder(chief, act, order, "approval-voided", { approval: null, voided: "restored" });
+    });
+    chief.sqlite.close();
+    return { kept, unapproved: approved.length };
+  } finally {
+    lock.release();
+  }
+}

@@ -1,0 +1,76 @@
+import { eq } from "drizzle-orm";
+import { type Order, orders, questions } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { lastNight } from "@/lib/config/window";
+import { whatsNext } from "@/lib/orders/next";
+import type { Obstacle } from "@/lib/orders/obstacles";
+import { reach } from "@/lib/orders/prerequisites";
+import { readTerms } from "@/lib/orders/terms";
+import type { Queued, World } from "@/lib/orders/world";
+import { ordersOf } from "@/lib/questions/open";
+import { raiseQuestion } from "@/lib/questions/raise";
+import { type QuestionDraft, STALLED_CAUSE } from "@/lib/questions/types";
+import { leaveQuestion } from "@/lib/questions/withdraw";
+import { HOUR } from "@/lib/text/duration";
+
+const STALLED: QuestionDraft = {
+  kind: "stalled",
+  cause: STALLED_CAUSE,
+  project: null,
+  question: "Approved work could not move for a whole night. Can you free it?",
+  context: "It goes on by itself once the reason is gone. Chief does not ask again about the same reason.",
+  recommendation: "Remove the reason that is given for each order, or hold those that can wait.",
+  options: [
+    { key: "retry", label: "I will see to it; keep trying", recommended: true, effect: { do: "dismiss" } },
+    { key: "hold", label: "Hold these orders", effect: { do: "hold" } },
+  ],
+  words: { do: "dismiss" },
+};
+
+/** Approved work that one reason has kept still for a whole night, and that no other question covers, is one question. */
+export function askAboutStalled(chief: Chief, world: World): void {
+  const night = lastNight(world.config.dispatch.window, world.now);
+  // Chief may have been started a little after the window opened.
+  const earlyEnough = night.start + Math.min(HOUR, (night.end - night.start) / 4);
+  const open = world.questions.find((question) => question.cause === STALLED.cause);
+  const reasons = new Map<string, string>();
+  const newlyStalled: string[] = [];
+
+  for (const entry of world.queue) {
+    const { order } = entry;
+    const obstacle = order.approval || world.runs.has(order.id) ? silentObstacle(entry, world) : null;
+    let stuck =
+      obstacle && (order.stuck?.on === obstacle.on ? order.stuck : { on: obstacle.on, since: world.now, asked: false });
+    if (stuck && !stuck.asked && stuck.since <= earlyEnough) {
+      stuck = { ...stuck, asked: true };
+      newlyStalled.push(order.id);
+    }
+    if (obstacle) reasons.set(order.id, obstacle.reason);
+    if (stuck !== order.stuck) chief.db.update(orders).set({ stuck }).where(eq(orders.id, order.id)).run();
+  }
+
+  const id = newlyStalled.length ? raiseQuestion(chief, STALLED, newlyStalled) : open?.id;
+  if (id === undefined) return;
+  if (open) for (const orderId of open.orders.filter((each) => !reasons.has(each))) leaveQuestion(chief, open, orderId);
+  const detail = ordersOf(chief, id)
+    .map((orderId) => `${orderId}: ${reasons.get(orderId)}.`)
+    .join("\n");
+  if (detail && detail !== open?.detail) chief.db.update(questions).set({ detail }).where(eq(questions.id, id)).run();
+}
+
+function silentObstacle({ order, terms }: Queued, world: World): (Pick<Obstacle, "reason"> & { on: string }) | null {
+  const { obstacle } = whatsNext(order, terms, world);
+  if (!obstacle) {
+    const waiting = world.runs.get(order.id)?.waiting;
+    return waiting?.on === "release" ? waiting : null;
+  }
+  if (obstacle.question !== undefined || obstacle.on === "no-check") return null;
+  const earlier = obstacle.on === "after" ? [...reach(world.after, order.id, 100).keys()] : [];
+  return earlier.some((id) => isMoving(world.orders.get(id), world)) ? null : obstacle;
+}
+
+function isMoving(order: Order | undefined, world: World): boolean {
+  if (!order) return false;
+  const next = whatsNext(order, readTerms(order), world);
+  return next.ready || next.state === "running";
+}

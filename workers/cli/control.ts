@@ -1,0 +1,62 @@
+import { listBackups } from "@/db/backup";
+import { setPaused } from "@/lib/dispatch/pause";
+import { restore as restoreHome } from "@/lib/dispatch/restore";
+import { ChiefError } from "@/lib/errors";
+import { openHome } from "@/lib/home/paths";
+import { openBrowser } from "@/lib/launch/browser";
+import { runningUrl, signInLink } from "@/lib/launch/running";
+import { startChief } from "@/lib/launch/start";
+import { configOrDefaults } from "@/lib/orders/world";
+import { count } from "@/lib/text/words";
+import { print, printedAsIs, printTable, say } from "./output";
+import { interruption, openBare } from "./session";
+
+export async function start(options: { port?: number; open: boolean }): Promise<void> {
+  const chief = openBare();
+  const { config, configProblem } = configOrDefaults(chief);
+  chief.sqlite.close();
+  if (configProblem) say(`${configProblem}\nThe dashboard starts, and no order runs until that is fixed.`);
+  const port = options.port ?? config.port;
+  await startChief({
+    home: chief.home,
+    env: process.env,
+    port,
+    open: options.open,
+    say: print,
+    warn: say,
+    signal: interruption(),
+  });
+}
+
+export async function openDashboard(): Promise<void> {
+  const home = openHome(process.env);
+  const url = runningUrl(home);
+  if (!url) throw new ChiefError("refused", "Chief is not running. Start it with `chief start`.");
+  const link = signInLink(home, url);
+  print(link);
+  await openBrowser(link, process.env);
+}
+
+/** The stop switch works with a broken config too. */
+export function pause(paused: boolean): void {
+  setPaused(openBare(), paused);
+  print(paused ? "Paused. A stage that is at work finishes; nothing more starts, lands or deploys." : "Resumed.");
+}
+
+export async function restore(name: string | undefined, options: { json?: boolean }): Promise<void> {
+  const backups = listBackups(openHome(process.env));
+  if (name === undefined) {
+    if (printedAsIs(backups, options, "There is no backup yet. The first cycle of each day makes one.")) return;
+    printTable(
+      ["size", "backup"],
+      backups.map(({ name: each, bytes }) => [`${Math.ceil(bytes / 1024)} KB`, each]),
+    );
+    return say("Restore one with `chief restore BACKUP`, or the newest with `chief restore latest`.");
+  }
+  const known = name === "latest" ? backups[0] : backups.find((backup) => backup.name === name);
+  const { kept, unapproved } = await restoreHome(process.env, known?.file ?? name);
+  print(`Restored ${known?.name ?? name}.${kept ? ` The database as it was is kept in ${kept}.` : ""}`);
+  say(
+    `Chief is paused, and ${count(unapproved, "approval")} in the backup no longer count: work may have been done since. Look at the queue, then run \`chief resume\`.`,
+  );
+}

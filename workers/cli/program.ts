@@ -1,0 +1,168 @@
+import { Command, InvalidArgumentError, Option } from "commander";
+import { ARTS, PRIOS } from "@/lib/orders/types";
+import manifest from "@/package.json";
+import { refuseInsideAgent } from "./owner-only";
+
+// Each command's code is loaded when it runs, which keeps the others' start-up time out of it.
+const queue = () => import("./queue");
+const triage = () => import("./triage");
+const questions = () => import("./questions");
+const dispatch = () => import("./dispatch");
+const control = () => import("./control");
+
+function oneOf(flag: string, description: string, values: readonly string[]): Option {
+  return new Option(flag, `${description}: ${values.join(", ")}`).argParser((typed) => {
+    const value = typed.trim().toLowerCase();
+    if (!values.includes(value)) throw new InvalidArgumentError(`Choose one of ${values.join(", ")}.`);
+    return value;
+  });
+}
+
+const wholeNumber = (most: number) => (typed: string) => {
+  if (!/^\d+$/.test(typed) || Number(typed) > most)
+    throw new InvalidArgumentError(`Give a whole number up to ${most}.`);
+  return Number(typed);
+};
+
+export const program = new Command("chief")
+  .description("A chief of staff for your projects: one queue by day, coding agents by night.")
+  .version(manifest.version)
+  .showSuggestionAfterError()
+  .exitOverride()
+  .addHelpText(
+    "after",
+    `
+Commands marked † are the owner's, and refuse to run inside an agent.
+
+Examples:
+  chief start                                   open the dashboard
+  chief import orders.md --project shop         read orders from a file
+  chief approve shop/update-mcp-server          let one run tonight
+  chief dispatch --drain                        or run it now
+  chief needs                                   see what Chief asks you`,
+  );
+
+function command(usage: string, summary: string, example?: string): Command {
+  const made = program.command(usage).description(summary);
+  return example ? made.addHelpText("after", `\nExample:\n  chief ${example}`) : made;
+}
+
+function owners(usage: string, summary: string, example?: string): Command {
+  const made = command(usage, `† ${summary}`, example);
+  return made.hook("preAction", () => refuseInsideAgent(made.name()));
+}
+
+const json = () => new Option("--json", "print JSON");
+
+program.commandsGroup("Run Chief:");
+command("start", "Run the dashboard and the dispatcher", "start --port 4800 --no-open")
+  .option("--port <n>", "listen on this port", wholeNumber(65535))
+  .option("--no-open", "do not open a browser")
+  .action(async (options) => (await control()).start(options));
+owners("open", "Sign a browser in").action(async () => (await control()).openDashboard());
+command("dispatch", "Run one cycle now, whatever the hour, and wait for it", "dispatch --drain")
+  .option("--drain", "repeat until nothing more can move without you or the clock")
+  .action(async (options) => (await dispatch()).dispatch(options));
+command("pause", "Let nothing start, land or deploy").action(async () => (await control()).pause(true));
+owners("resume", "End a pause").action(async () => (await control()).pause(false));
+
+program.commandsGroup("Look:");
+command("projects", "Scan and list the projects")
+  .addOption(json())
+  .action(async (options) => (await import("./projects")).projects(options));
+command("list", "List the ranked queue", "list --project shop --json")
+  .option("--all", "add done and dropped orders")
+  .option("--project <name>", "only this project's")
+  .addOption(json())
+  .action(async (options) => (await queue()).list(options));
+command("show <id>", "Show one order with its evidence and history", "show shop/update-mcp-server")
+  .addOption(json())
+  .action(async (id, options) => (await queue()).show(id, options));
+command("needs", "List the open questions")
+  .addOption(json())
+  .action(async (options) => (await questions()).needs(options));
+command("log", "List the latest runs", "log --limit 10")
+  .option("--limit <n>", "how many", wholeNumber(30_000), 200)
+  .addOption(json())
+  .action(async (options) => (await queue()).log(options));
+
+program.commandsGroup("Add and triage:");
+command("add <title>", "Propose an order; it arrives as dialog", 'add "Raise the upload limit" --project shop')
+  .option("--project <name>", "default: the repo that you are in")
+  .option("--body <text>", "what is to be done")
+  .addOption(oneOf("--prio <prio>", "its prio", PRIOS))
+  .addOption(oneOf("--art <art>", "only a suggestion", ARTS))
+  .addOption(json())
+  .action(async (title, options) => (await import("./add")).add(title, options));
+owners("import <file>", "Read ORDER blocks or a to-do list; approves nothing", "import TODO.md --project shop")
+  .requiredOption("--project <name>", "the project that the orders are for")
+  .addOption(json())
+  .action(async (file, options) => (await triage()).importFile(file, options));
+const set = owners("set <id>", "Edit an order", "set shop/fix-banner --art autonomous --field deploy=no")
+  .addOption(oneOf("--art <art>", "how it runs", ARTS))
+  .addOption(oneOf("--prio <prio>", "its prio", PRIOS))
+  .option("--title <text>", "its title")
+  .option("--body <text>", "its text")
+  .option("--field <name=value>", "any other field; an empty value removes it", (pair, all: string[] = []) => [
+    ...all,
+    pair,
+  ])
+  .action(async (id, options): Promise<void> => {
+    if (Object.keys(options).length === 0)
+      set.error("error: say what to change: --art, --prio, --title, --body or --field");
+    (await triage()).set(id, options);
+  });
+owners("approve <ids...>", "Let autonomous orders run", "approve shop/fix-banner blog/new-feed").action(async (ids) =>
+  (await triage()).mark("approve", ids),
+);
+owners("hold <ids...>", "Keep orders from running, and stop their runs", "hold shop/fix-banner --until 2030-03-01")
+  .option("--until <day>", "YYYY-MM-DD; it then needs your approval again")
+  .action(async (ids, options) => (await triage()).mark("hold", ids, options));
+owners("drop <ids...>", "Take orders off the queue").action(async (ids) => (await triage()).mark("drop", ids));
+owners("reopen <ids...>", "Take back an approval, a hold or a drop").action(async (ids) =>
+  (await triage()).mark("reopen", ids),
+);
+
+program.commandsGroup("Work with a run:");
+owners(
+  "answer <question> [option]",
+  "Answer a question by an option's key, or in words",
+  'answer 12 --text "Use the cookie"',
+)
+  .option("--text <words>", "your answer, or a note with the option")
+  .addOption(oneOf("--dependents <go|hold>", "for a decision, what the orders that wait on it do", ["go", "hold"]))
+  .option("--follow-up <title>", "for a decision, add an order that carries it out")
+  .option("--message <text>", "at gate two, the commit message")
+  .action(async (id, option, options) => (await questions()).answer(id, option, options));
+owners("run <id>", "Start a dialog or approved order now, and wait until it rests", "run shop/new-checkout --plan")
+  .option("--plan", "start with a plan")
+  .action(async (id, options) => (await dispatch()).run(id, options));
+owners("note <id> <text>", "Send a note to a running order").action(async (id, text) =>
+  (await dispatch()).note(id, text),
+);
+owners("stop <id>", "Stop one run and hold its order; its work is kept").action(async (id) =>
+  (await triage()).mark("hold", [id]),
+);
+owners("revert <id>", "Take a landed order back, through the same gates").action(async (id) =>
+  (await dispatch()).revert(id),
+);
+
+program.commandsGroup("Set up and repair:");
+const service = command("service", "Keep Chief running through launchd or systemd", "service install");
+for (const [action, summary] of [
+  ["install", "† Start Chief now and at every login"],
+  ["uninstall", "† Stop it and remove the service"],
+  ["status", "Say whether it runs"],
+] as const) {
+  service
+    .command(action)
+    .description(summary)
+    .addOption(json())
+    .action(async (options) => {
+      if (action !== "status") refuseInsideAgent(`service ${action}`);
+      await (await import("./service")).serviceCommand(action, options.json === true);
+    });
+}
+owners("restore [backup]", "List the backups, or go back to one", "restore latest")
+  .addOption(json())
+  .action(async (name, options) => (await control()).restore(name, options));

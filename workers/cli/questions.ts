@@ -1,0 +1,49 @@
+import { dispatcherPresence } from "@/lib/dispatch/presence";
+import { ChiefError } from "@/lib/errors";
+import { answerQuestion } from "@/lib/questions/answer";
+import type { Reply } from "@/lib/questions/choose";
+import { syncDecisions } from "@/lib/questions/decisions";
+import { listQuestions, type QuestionView } from "@/lib/questions/list";
+import { ordersOf } from "@/lib/questions/open";
+import { openRuns } from "@/lib/runs/store";
+import { listOf } from "@/lib/text/words";
+import { indent, print, printedAsIs, say } from "./output";
+import { open } from "./session";
+
+export function needs(options: { json?: boolean }): void {
+  const chief = open();
+  // A hold on a decision may have run out since anything last changed.
+  syncDecisions(chief);
+  const questions = listQuestions(chief);
+  if (printedAsIs(questions, options, "Nothing needs you.")) return;
+  print(questions.map(questionText).join("\n\n"));
+  say('\nAnswer with `chief answer QUESTION OPTION`, or `chief answer QUESTION --text "…"`.');
+}
+
+function questionText({ id, kind, orders, question, context, detail, recommendation, options }: QuestionView): string {
+  const choices = options.map((option) => {
+    const notes = [option.detail, option.needsText && "Needs --text.", option.recommended && "Recommended."].filter(
+      Boolean,
+    );
+    return `${option.key}: ${option.label}${notes.length ? ` (${notes.join(" ")})` : ""}`;
+  });
+  const parts = [
+    question,
+    context,
+    detail && indent(detail, "| "),
+    recommendation && `Recommendation: ${recommendation}`,
+    ...choices,
+  ];
+  return `Question ${id} · ${[kind, listOf(orders)].filter(Boolean).join(" · ")}\n${indent(parts.filter(Boolean).join("\n"))}`;
+}
+
+export async function answer(id: string, option: string | undefined, reply: Reply): Promise<void> {
+  if (!/^\d+$/.test(id))
+    throw new ChiefError("not-found", `There is no question "${id}". \`chief needs\` lists them by number.`);
+  const chief = open();
+  print(await answerQuestion(chief, Number(id), { ...reply, option }));
+  const about = ordersOf(chief, Number(id));
+  if (!openRuns(chief).some((run) => run.status === "ready" && about.includes(run.orderId))) return;
+  if (dispatcherPresence(chief) === "down")
+    say("Chief is not running. The work goes on with `chief start` or `chief dispatch`.");
+}

@@ -1,0 +1,108 @@
+import { listClosed, listQueue, viewOrder } from "@/lib/orders/list";
+import type { OrderState } from "@/lib/orders/types";
+import { loadWorld } from "@/lib/orders/world";
+import { projectNamed } from "@/lib/projects/find";
+import { evidenceOf, type RunEvidence } from "@/lib/runs/evidence";
+import { describeCost, listRuns } from "@/lib/runs/log";
+import { STAGE_NAMES } from "@/lib/runs/stage";
+import { historyOf } from "@/lib/store/events";
+import { shortSha, when } from "@/lib/text/words";
+import { indent, print, printedAsIs, printJson, printTable } from "./output";
+import { open } from "./session";
+
+const COLOURS: Partial<Record<OrderState, "green" | "yellow" | "magenta" | "cyan">> = {
+  approved: "green",
+  held: "yellow",
+  "needs-you": "magenta",
+  running: "cyan",
+};
+
+export function list(options: { all?: boolean; project?: string; json?: boolean }): void {
+  const chief = open();
+  const world = loadWorld(chief);
+  const every = [...listQueue(chief, world), ...(options.all ? listClosed(chief, world) : [])];
+  const project = options.project && projectNamed(chief.config(), chief.home, options.project);
+  const orders = project ? every.filter((order) => order.project === project) : every;
+  if (printedAsIs(orders, options, 'The queue is empty. Add an order with `chief add "title"` or `chief import`.'))
+    return;
+  printTable(
+    ["#", "id", "art", "prio", "state", "title", "what happens next"],
+    orders.map((order) => [
+      String(order.rank ?? ""),
+      order.id,
+      order.art,
+      order.prio,
+      order.state,
+      order.title,
+      order.next,
+    ]),
+    (cell, column) => (column === 4 ? COLOURS[cell as OrderState] : undefined),
+  );
+}
+
+export function show(id: string, options: { json?: boolean }): void {
+  const chief = open();
+  const order = viewOrder(chief, id);
+  const evidence = order.run === null ? null : evidenceOf(chief, order.run);
+  const history = historyOf(chief, order.id).map(({ at, actor, type, data }) => ({ at, actor, type, data }));
+  if (options.json) {
+    printJson({ ...order, evidence, history });
+    return;
+  }
+
+  const { art, prio, state, branch, commit, origin } = order;
+  const facts = Object.entries({
+    ...order.fields,
+    art,
+    prio,
+    state,
+    rank: order.rank && `${order.rank} (${order.why})`,
+    branch,
+    commit,
+    origin,
+  });
+  const parts = [
+    `${order.id}: ${order.title}`,
+    facts.flatMap(([name, value]) => (value ? `${name}: ${value}` : [])).join("\n"),
+    order.body,
+    order.notes.map((note) => `Note: ${note}`).join("\n"),
+    `Next: ${order.next}`,
+    evidence &&
+      `Run ${evidence.id}, cost ${describeCost(evidence)}:\n${indent(evidence.stages.map(stageText).join("\n"))}`,
+    evidence?.status !== "done" && evidence?.handoff && `Handoff:\n${indent(evidence.handoff)}`,
+    `History:\n${history.map(({ at, actor, type }) => `  ${when(at, chief.now())}  ${actor}: ${type}`).join("\n")}`,
+  ];
+  print(parts.filter(Boolean).join("\n\n"));
+}
+
+function stageText(stage: RunEvidence["stages"][number]): string {
+  const details = [
+    ...(stage.findings ?? []).map((finding) => `[${finding.severity}] ${finding.text}`),
+    ...(stage.probes ?? []).map(
+      (probe) =>
+        `${probe.ok ? "passed" : "failed"} at ${new Date(probe.at).toISOString()}: ${probe.target} (${probe.answer})`,
+    ),
+    ...(stage.output ? stage.output.split("\n").slice(-6) : []),
+  ];
+  const about = [stage.commit && shortSha(stage.commit), stage.summary].filter(Boolean).join(" ");
+  return [
+    `${STAGE_NAMES[stage.stage]}: ${stage.result}${about && `. ${about}`}`,
+    ...details.map((line) => indent(line, "    ")),
+  ].join("\n");
+}
+
+export function log(options: { json?: boolean; limit?: number }): void {
+  const chief = open();
+  const runs = listRuns(chief, { limit: options.limit });
+  if (printedAsIs(runs, options, "Nothing has run yet.")) return;
+  printTable(
+    ["started", "order", "commit", "cost", "outcome"],
+    runs.map((run) => [
+      when(run.startedAt, chief.now()),
+      run.order,
+      shortSha(run.commit ?? ""),
+      describeCost(run),
+      run.outcome,
+    ]),
+  );
+}

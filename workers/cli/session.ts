@@ -1,0 +1,27 @@
+import { prepareDatabase } from "@/db/migrate";
+import { type Chief, openChief } from "@/lib/chief";
+import { loadConfig } from "@/lib/config/load";
+import { openHome } from "@/lib/home/paths";
+import { takeInMailbox } from "@/lib/intake/take-in";
+import { ownerEnv } from "@/lib/launch/owner-env";
+
+/** Opens the home whatever the state of its config. */
+export function openBare(): Chief {
+  prepareDatabase(openHome(process.env));
+  return openChief(ownerEnv(process.env));
+}
+
+/** Opens the home for a command: a broken config stops it here, and waiting proposals become orders. */
+export function open(): Chief {
+  loadConfig(openHome(process.env));
+  const chief = openBare();
+  takeInMailbox(chief);
+  return chief;
+}
+
+/** Aborts on Ctrl-C, so that work in progress can be saved. A second Ctrl-C ends the command at once. */
+export function interruption(): AbortSignal {
+  const stop = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => stop.abort());
+  return stop.signal;
+}

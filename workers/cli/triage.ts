@@ -1,0 +1,60 @@
+import { basename } from "node:path";
+import type { Chief } from "@/lib/chief";
+import { ChiefError } from "@/lib/errors";
+import { MAX_IMPORT_BYTES, readDrafts } from "@/lib/intake/read-drafts";
+import { type Edit, editOrders } from "@/lib/orders/edit";
+import { getOrder } from "@/lib/orders/find";
+import { importOrders } from "@/lib/orders/import";
+import { viewOrder } from "@/lib/orders/list";
+import { parseDate } from "@/lib/orders/terms";
+import { triage, type Verdict } from "@/lib/orders/triage";
+import { loadWorld } from "@/lib/orders/world";
+import { readTextFile } from "@/lib/text/read-file";
+import { count } from "@/lib/text/words";
+import { print, printJson, say } from "./output";
+import { open } from "./session";
+
+export function printNext(chief: Chief, ids: string[]): void {
+  const world = loadWorld(chief);
+  for (const order of ids.map((id) => viewOrder(chief, id, world))) print(`${order.id}: ${order.next}`);
+}
+
+export function importFile(file: string, options: { project: string; json?: boolean }): void {
+  const { drafts, skipped } = readDrafts(readTextFile(file, MAX_IMPORT_BYTES));
+  const chief = open();
+  const { orders } = importOrders(chief, { project: options.project, drafts, origin: `import of ${basename(file)}` });
+  if (options.json) printJson(orders);
+  else if (orders.length) print(orders.map(({ id, result }) => `${result.padEnd(9)} ${id}`).join("\n"));
+  for (const { id, notes } of orders) for (const note of notes) say(`${id}: ${note}`);
+  const added = orders.filter((order) => order.result === "added").length;
+  say(
+    `Added ${count(added, "order")}${skipped ? `, and skipped ${count(skipped, "finished item")}` : ""}. An import approves nothing.`,
+  );
+}
+
+export function set(id: string, { field = [], ...edit }: Edit & { field?: string[] }): void {
+  const chief = open();
+  const pairs = field.map(
+    (pair) => /^([^=]+)=(.*)$/s.exec(pair) ?? refuse(`Write a field as name=value, not "${pair}".`),
+  );
+  const fields = Object.fromEntries(pairs.map(([, name = "", value = ""]) => [name.trim().toLowerCase(), value]));
+  chief.write(() => editOrders(chief, [{ id }], { ...edit, fields: { ...getOrder(chief, id).fields, ...fields } }));
+  printNext(chief, [id]);
+}
+
+export function mark(verdict: Verdict["verdict"], ids: string[], options: { until?: string } = {}): void {
+  const chief = open();
+  const day =
+    options.until && (parseDate(options.until) ?? refuse(`Write the day as YYYY-MM-DD, not "${options.until}".`));
+  const until = day ? new Date(`${day}T00:00`).getTime() : undefined;
+  triage(
+    chief,
+    ids.map((id) => ({ id })),
+    verdict === "hold" ? { verdict, until } : { verdict },
+  );
+  printNext(chief, ids);
+}
+
+function refuse(message: string): never {
+  throw new ChiefError("invalid", message);
+}

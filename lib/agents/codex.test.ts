@@ -51,7 +51,7 @@ test("a reviewer reads the worktree, its history and scratch", async () => {
 test("neither the owner's Codex settings nor a wide grant lifts the sandbox", async () => {
   const site = makeSite();
   site.owner.write(site.owner.dir, { "codex-home/config.toml": 'sandbox_mode = "danger-full-access"\n' });
-  const confinement = site.confine({ allowRead: [site.owner.user] });
+  const confinement = site.confine({ allowRead: [join(site.owner.user, "code")] });
   const { model } = await run(steps(shell(site.trespass), result({ status: "done" })), "builder", site, {
     confinement,
   });

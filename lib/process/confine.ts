@@ -48,8 +48,9 @@ export function confinementFor(input: ConfineInput): Confinement {
   const foreign = real([...copies, ...credentialStores(home.user, input.env)])
     // With the whole home directory hidden, as a repo of dotfiles would have it, no tool installed there could run.
     .filter((path) => !isWithin(user, path) && !isWithin(path, home.root));
-  // No setting opens Chief's own home: the token in it approves orders.
-  const granted = (paths: string[]) => real(paths).filter((path) => !isWithin(path, home.root));
+  // No setting opens Chief's own home, nor a folder around it: the token in it approves orders.
+  const granted = (paths: string[]) =>
+    real(paths).filter((path) => !isWithin(path, home.root) && !isWithin(home.root, path));
   return {
     hide: real([home.root, home.state, home.config, ...foreign]),
     read: [...real([worktree, gitDir, cache]), ...granted([...input.allowRead, ...input.allowWrite])],

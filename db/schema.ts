@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { Role } from "@/lib/config/schema";
+import type { LedgerChange } from "@/lib/ledger/types";
 import type { Approval, Art, Covered, Fields, OrderDraft, Prio, Reverts, Voided } from "@/lib/orders/types";
 import type { ProjectScan } from "@/lib/projects/types";
 import type { Answer, CommitRuling, Effect, Option, QuestionKind } from "@/lib/questions/types";
@@ -262,6 +263,70 @@ export const cycles = sqliteTable("cycles", { at: integer().primaryKey() });
 export const proposals = sqliteTable("proposals", {
   file: text().primaryKey(),
   orderId: text().notNull(),
+  /** The owner has cleared it from the Inbox. */
+  seen: flag(),
+});
+
+/** Mailbox files that could not become orders. */
+export const rejects = sqliteTable("rejects", {
+  /** Its name in mailbox/set-aside. */
+  file: text().primaryKey(),
+  reason: text().notNull(),
+  at: integer().notNull(),
+  /** The CLI has said so. */
+  reported: flag(),
+  dismissed: flag(),
+});
+
+/** Mail that waits for the owner. Nothing that an agent can call reads this table. */
+export const mailNotes = sqliteTable(
+  "mail_notes",
+  {
+    id: id(),
+    /** A hash of the mail, which outlives its UID. */
+    key: text().notNull().unique(),
+    sender: text().notNull(),
+    subject: text().notNull(),
+    text: text().notNull(),
+    /** What the text leaves out, or how it was made. */
+    remarks: json<string[]>().notNull(),
+    receivedAt: integer().notNull(),
+    closedAt: integer(),
+    orderId: text(),
+  },
+  (table) => [index("mail_notes_closed").on(table.closedAt)],
+);
+
+/** Hand edits of the ledger, each kept in its git history. */
+export const ledgerEdits = sqliteTable("ledger_edits", {
+  id: id(),
+  file: text().notNull(),
+  project: text().notNull(),
+  commit: text().notNull(),
+  diff: text().notNull(),
+  changes: json<LedgerChange[]>().notNull(),
+  /** Why it cannot be applied. */
+  problem: text(),
+  at: integer().notNull(),
+  closed: text().$type<"applied" | "discarded">(),
+});
+
+/** Which questions a channel has had, alone or counted in a burst. `unknown`: Chief died while sending. */
+export const deliveries = sqliteTable(
+  "deliveries",
+  {
+    questionId: integer().notNull(),
+    channel: text().notNull(),
+    state: text().$type<"sending" | "sent" | "unknown">().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.questionId, table.channel] })],
+);
+
+export const channelStates = sqliteTable("channel_states", {
+  channel: text().primaryKey(),
+  sentAt: integer(),
+  /** Tries that failed since the last delivery. */
+  failure: json<{ tries: number; at: number; problem: string }>(),
 });
 
 /** Small single values; see lib/store/facts.ts. */
@@ -278,3 +343,6 @@ export type Question = typeof questions.$inferSelect;
 export type Deploy = typeof deploys.$inferSelect;
 export type HistoryEvent = typeof events.$inferSelect;
 export type Request = typeof requests.$inferSelect;
+export type MailNote = typeof mailNotes.$inferSelect;
+export type LedgerEdit = typeof ledgerEdits.$inferSelect;
+export type ChannelState = typeof channelStates.$inferSelect;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mailSchema } from "./mail";
 import { notifySchema } from "./notify";
 import { duration, envMap, flag, httpUrl, limit, listOf, spanOr, text } from "./values";
 
@@ -126,6 +127,7 @@ export const configSchema = z.strictObject({
       return { ...Object.fromEntries(builtIn), ...agents };
     }),
   notify: notifySchema.prefault({}),
+  mail: mailSchema.optional(),
   projects: z.record(projectName, projectSchema).default({}),
 });
 

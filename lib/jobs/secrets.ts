@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { secretSource } from "@/lib/config/login";
 import type { Config } from "@/lib/config/schema";
 import { settingsOf } from "@/lib/config/settings";
 import type { Env } from "@/lib/home/paths";
@@ -20,7 +21,13 @@ export function secretsOf(config: Config, env: Env, project?: { name: string; pa
     ...agents.flatMap((agent) => agent.passEnv.flatMap((name) => secretsIn(name, env[name] ?? ""))),
     ...agents.flatMap((agent) => Object.entries(agent.env).flatMap(([name, value]) => secretsIn(name, value))),
     ...commands.flatMap((command) => secretsInCommand(command ?? "")),
-    ...config.notify.channels.flatMap((channel) => ("url" in channel ? [channel.url] : [])),
+    ...config.notify.channels.flatMap((channel) =>
+      "url" in channel ? [channel.url, ...secretsIn("", channel.url)] : [],
+    ),
+    ...[...config.notify.channels, config.mail].flatMap((account) => {
+      const { variable, command } = secretSource(account);
+      return [...(variable && env[variable] ? [env[variable]] : []), ...secretsInCommand(command ?? "")];
+    }),
     ...(config.heartbeat ? [config.heartbeat] : []),
     ...files.flatMap(textsAt).flatMap(secretsInFile),
   ];

@@ -20,6 +20,13 @@ interface Facts {
   /** For each project, the commit of main and the check command that last passed together. */
   "main-passes": Record<string, string>;
   "pruned-at": number;
+  /** Why the mailbox or the ledger could not be brought up to date. */
+  "mailbox-problem": string;
+  "ledger-problem": string;
+  /** How far a mail folder has been read. */
+  "mail-cursor": { folder: string; validity: string; uid: number };
+  /** The last look into the mail folder, with a hash of the settings that it used. */
+  "mail-check": { settings: string; at: number; nextAt: number; problem: string | null };
   usage: Record<string, AgentUsage>;
   rehearsals: Record<string, Rehearsal>;
 }

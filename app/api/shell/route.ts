@@ -1,0 +1,4 @@
+import { noInput, route } from "@/lib/http/route";
+import { readShell } from "@/lib/views/shell";
+
+export const GET = route(noInput, readShell);

@@ -1,0 +1,36 @@
+import { type QueryClient, useMutation, useQueryClient } from "@tanstack/react-query";
+import { toastError } from "@/components/ui/toast";
+import { type AnyRoute, type ApiError, type InputOf, post, type ResultOf } from "./client";
+
+interface Options<R extends AnyRoute> {
+  /** Paints the change at once, and returns how to take it back. See `paint`. */
+  optimistic?: (input: InputOf<R>, cache: QueryClient) => () => void;
+  onSuccess?: (result: ResultOf<R>, input: InputOf<R>) => void;
+  /** The caller shows `error` itself, as a form does, so there is no toast. */
+  inline?: boolean;
+}
+
+/** A POST route as a mutation. Every view on screen is fetched again afterwards. */
+export function useAction<R extends AnyRoute>(path: string, { optimistic, onSuccess, inline }: Options<R> = {}) {
+  const cache = useQueryClient();
+  return useMutation<ResultOf<R>, ApiError, InputOf<R>, (() => void) | undefined>({
+    mutationFn: (input) => post<R>(path, input),
+    onMutate: (input) => optimistic?.(input, cache),
+    onSuccess: (result, input) => onSuccess?.(result, input),
+    onError: (error, _input, takeBack) => {
+      takeBack?.();
+      if (!inline) toastError(error.message);
+    },
+    onSettled: () => {
+      if (cache.isMutating() === 1) void cache.invalidateQueries();
+    },
+  });
+}
+
+/** Changes a view's cached data, and returns how to take that back. */
+export function paint<Data>(cache: QueryClient, key: unknown[], change: (data: Data) => Data): () => void {
+  void cache.cancelQueries({ queryKey: key }, { revert: false });
+  const before = cache.getQueryData<Data>(key);
+  if (before !== undefined) cache.setQueryData(key, change(before));
+  return () => cache.setQueryData(key, before);
+}

@@ -1,0 +1,48 @@
+import { keepPreviousData, type UseQueryResult, useIsMutating, useQuery } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
+import type { Snapshot } from "@/lib/views/version";
+import { type AnyRoute, type ApiError, get, type InputOf, type ResultOf } from "./client";
+import { useLive } from "./live";
+
+interface Options<R extends AnyRoute> {
+  input?: InputOf<R>;
+  enabled?: boolean;
+  /** For what changes outside the database, such as a transcript. */
+  everyMs?: number;
+  /** Keep showing the last input's data while the next loads. */
+  keepPrevious?: boolean;
+}
+
+type View<R extends AnyRoute> = UseQueryResult<ResultOf<R>, ApiError>;
+
+/** A GET route's data, kept current. Its query key is `[path, input]`, or `[path]` without input. */
+export function useView<R extends AnyRoute>(
+  path: string,
+  options: Options<R> & { first: Snapshot<ResultOf<R>> },
+): View<R> & { data: ResultOf<R> };
+export function useView<R extends AnyRoute>(path: string, options?: Options<R>): View<R>;
+export function useView<R extends AnyRoute>(
+  path: string,
+  { input, first, enabled = true, everyMs, keepPrevious }: Options<R> & { first?: Snapshot<ResultOf<R>> } = {},
+): View<R> {
+  const version = useLive((live) => live.version);
+  const fetchedAt = useRef(first?.version ?? version);
+  const query = useQuery<ResultOf<R>, ApiError>({
+    queryKey: input === undefined ? [path] : [path, input],
+    queryFn: () => get<R>(path, input),
+    initialData: first?.data,
+    placeholderData: keepPrevious ? keepPreviousData : undefined,
+    refetchInterval: everyMs,
+    enabled,
+  });
+
+  // One fetch at a time, so that a busy night cannot starve it, and none that could paint over a change on its way.
+  const acting = useIsMutating() > 0;
+  const { isFetching, refetch } = query;
+  useEffect(() => {
+    if (!enabled || acting || isFetching || version === null || version === fetchedAt.current) return;
+    fetchedAt.current = version;
+    void refetch();
+  }, [enabled, acting, isFetching, version, refetch]);
+  return query;
+}

@@ -1,0 +1,42 @@
+import { useEffect, useLayoutEffect, useRef } from "react";
+
+/** Something that a page can do. Cmd-K lists it, and with `keys` so does the `?` help. */
+export interface Command {
+  title: string;
+  /** Any of these does it: an event's `key` ("a", "A", "ArrowDown"), "mod+k", "alt+ArrowUp", or a pair, "g q". */
+  keys?: string[];
+  run: () => void;
+  disabled?: boolean;
+  /** Left out of Cmd-K, like "next row". */
+  keysOnly?: boolean;
+  /** Holding the key repeats it. Never for a verdict, which would then pass over unread orders. */
+  repeats?: boolean;
+}
+
+export interface CommandGroup {
+  name: string;
+  commands: Command[];
+}
+
+const groups = new Set<{ current: CommandGroup }>();
+
+/** Offers the commands while the component is on screen. They need no memoising. */
+export function useCommands(name: string, commands: Command[]): void {
+  const group = useRef({ name, commands });
+  useLayoutEffect(() => {
+    group.current = { name, commands };
+  });
+  useEffect(() => {
+    groups.add(group);
+    return () => void groups.delete(group);
+  }, []);
+}
+
+/** Groups of one name are merged, and the page's own come first. */
+export function commandGroups(): CommandGroup[] {
+  const merged = new Map<string, Command[]>();
+  for (const { current } of groups)
+    merged.set(current.name, [...(merged.get(current.name) ?? []), ...current.commands]);
+  const place = (name: string) => ["Go to", "Chief"].indexOf(name);
+  return [...merged].map(([name, commands]) => ({ name, commands })).sort((a, b) => place(a.name) - place(b.name));
+}

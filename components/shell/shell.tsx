@@ -1,0 +1,84 @@
+"use client";
+
+import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
+import Link from "next/link";
+import { type ReactNode, useEffect, useState } from "react";
+import type { GET } from "@/app/api/shell/route";
+import { connectLive } from "@/components/data/live";
+import { useView } from "@/components/data/use-view";
+import { Kbd } from "@/components/ui/kbd";
+import { Toasts } from "@/components/ui/toast";
+import type { ShellView } from "@/lib/views/shell";
+import type { Snapshot } from "@/lib/views/version";
+import { Banners } from "./banners";
+import { useCommands } from "./commands";
+import { Dispatcher } from "./dispatcher";
+import { Help } from "./help";
+import { listenForKeys } from "./keys";
+import { Nav } from "./nav";
+import { Palette } from "./palette";
+
+interface Props {
+  first: Snapshot<ShellView>;
+  children: ReactNode;
+}
+
+function makeCache(): QueryClient {
+  // Chief is on this machine, so it answers without a network. The live version says when data is stale.
+  const local = { networkMode: "always", retry: false } as const;
+  return new QueryClient({
+    defaultOptions: { queries: { ...local, staleTime: Number.POSITIVE_INFINITY, gcTime: 0 }, mutations: local },
+  });
+}
+
+export function Shell(props: Props) {
+  const [cache] = useState(makeCache);
+  useEffect(connectLive, []);
+  useEffect(listenForKeys, []);
+  useEffect(() => document.body.setAttribute("data-ready", ""), []);
+  return (
+    <QueryClientProvider client={cache}>
+      <Frame {...props} />
+      <Toasts />
+    </QueryClientProvider>
+  );
+}
+
+function Frame({ first, children }: Props) {
+  const { data: shell } = useView<typeof GET>("/api/shell", { first });
+  const [open, setOpen] = useState<"palette" | "help" | null>(null);
+  const close = () => setOpen(null);
+  useCommands("Chief", [
+    { title: "All commands", keys: ["mod+k"], run: () => setOpen("palette"), keysOnly: true },
+    { title: "Show the keys", keys: ["?"], run: () => setOpen("help") },
+  ]);
+  return (
+    <div className="flex h-dvh max-md:flex-col">
+      <a href="#page" className="sr-only focus:not-sr-only focus:fixed focus:z-50 focus:bg-card focus:p-3">
+        Skip to the page
+      </a>
+      <aside className="flex shrink-0 max-md:flex-wrap max-md:items-center max-md:gap-y-1.5 max-md:border-b max-md:px-4 max-md:py-2 md:w-[196px] md:flex-col md:border-r md:px-3.5 md:py-4">
+        <Link href="/" prefetch={false} className="font-medium font-serif text-[26px] leading-8 md:mb-4 md:px-2.5">
+          Chief
+        </Link>
+        <Nav counts={shell.counts} />
+        <Dispatcher shell={shell} />
+        <button
+          type="button"
+          onClick={() => setOpen("help")}
+          className="mt-3 flex items-center gap-1.5 px-2.5 py-1 text-soft text-xs hover:text-ink max-md:hidden"
+        >
+          <Kbd hint>?</Kbd> Keys
+        </button>
+      </aside>
+      <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+        <Banners shell={shell} />
+        <main id="page" className="relative min-h-0 flex-1 overflow-y-auto">
+          {children}
+        </main>
+      </div>
+      {open === "palette" && <Palette onClose={close} />}
+      {open === "help" && <Help onClose={close} />}
+    </div>
+  );
+}

@@ -1,0 +1,59 @@
+"use client";
+
+import { X } from "lucide-react";
+import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
+import { cx } from "./cx";
+
+interface Props {
+  title: string;
+  onClose: () => void;
+  wide?: boolean;
+  /** No heading and no padding. */
+  bare?: boolean;
+  children: ReactNode;
+}
+
+/** A modal that is open while it is rendered. The child marked `data-autofocus` gets the focus. */
+export function Dialog({ title, onClose, wide, bare, children }: Props) {
+  const ref = useRef<HTMLDialogElement>(null);
+  const heading = useId();
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
+    return () => dialog?.close();
+  }, []);
+  return (
+    <dialog
+      ref={ref}
+      aria-labelledby={heading}
+      // A stray click must not throw away what was typed into a form.
+      closedby={bare ? "any" : "closerequest"}
+      onClose={onClose}
+      className={cx(
+        "mx-auto mt-[9vh] max-h-[84vh] w-[calc(100vw-1.5rem)] rounded-xl border bg-card text-ink shadow-float backdrop:bg-black/30 motion-safe:animate-[rise_120ms_ease-out]",
+        wide ? "max-w-3xl" : "max-w-xl",
+        !bare && "p-5 md:p-6",
+      )}
+    >
+      <h2 id={heading} className={bare ? "sr-only" : "wrap-anywhere mb-3 pr-8 font-serif text-2xl leading-tight"}>
+        {title}
+      </h2>
+      {children}
+      {!bare && (
+        <button
+          type="button"
+          aria-label="Close"
+          onClick={onClose}
+          className="absolute top-4 right-4 rounded-md p-1.5 text-soft hover:bg-wash"
+        >
+          <X size={16} />
+        </button>
+      )}
+    </dialog>
+  );
+}
+
+export function DialogActions({ children }: { children: ReactNode }) {
+  return <div className="mt-5 flex flex-wrap justify-end gap-2">{children}</div>;
+}

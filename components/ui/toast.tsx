@@ -1,0 +1,35 @@
+"use client";
+
+import { TriangleAlert } from "lucide-react";
+import { toast as show, Toaster } from "sonner";
+import { Inline } from "./inline";
+
+/** A new confirmation replaces the last, so that fast work does not pile them up. */
+export function toast(message: string, action?: { label: string; onClick: () => void }): void {
+  show(<Inline>{message}</Inline>, { id: "confirmation", action });
+}
+
+export function toastError(message: string): void {
+  show.error(<Inline>{message}</Inline>, { id: message, duration: 10_000 });
+}
+
+export function Toasts() {
+  return (
+    <Toaster
+      position="bottom-right"
+      offset={16}
+      expand
+      icons={{ error: <TriangleAlert size={16} className="text-pink" /> }}
+      toastOptions={{
+        unstyled: true,
+        classNames: {
+          toast:
+            "flex w-full items-center gap-2.5 rounded-lg border border-edge bg-card px-3.5 py-2.5 font-sans text-[13px] text-ink shadow-float",
+          error: "!border-pink/50 !bg-pink-wash",
+          content: "wrap-anywhere min-w-0 flex-1",
+          actionButton: "link shrink-0 font-medium",
+        },
+      }}
+    />
+  );
+}

@@ -1,0 +1,49 @@
+import { test as base, expect } from "@playwright/test";
+import { startServer } from "./server";
+import { makeWorld } from "./world";
+
+export { expect };
+
+export const DESKTOP = { width: 1400, height: 780 };
+export const PHONE = { width: 390, height: 780 };
+
+/** A schedule that does not fire during a test, so that only "Run now" starts anything. */
+const NEVER = "0 0 29 2 *";
+
+/** Waits until the page's scripts have taken over, so that a key press is not lost. */
+export async function visit(page, url) {
+  await page.goto(url);
+  await page.locator("body[data-ready]").waitFor({ state: "attached" });
+}
+
+/**
+ * `world` is a scratch owner. `dashboard.open(path)` starts the built Chief for them, once, and signs the page in.
+ * A test fails on an uncaught error in its page.
+ */
+export const test = base.extend({
+  viewport: DESKTOP,
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  world: async ({}, use) => {
+    const world = makeWorld({ dispatch: { schedule: NEVER } });
+    await use(world);
+    world.remove();
+  },
+  dashboard: async ({ world, page }, use) => {
+    const errors = [];
+    page.on("pageerror", (error) => errors.push(error.message));
+    const dashboard = {
+      server: undefined,
+      async start(args = [], env = {}) {
+        dashboard.server = await startServer({ ...world.env, ...env }, args);
+        return dashboard.server;
+      },
+      async open(path = "/", tab = page) {
+        const { url, token } = dashboard.server ?? (await dashboard.start());
+        await visit(tab, `${url}${path}${path.includes("?") ? "&" : "?"}token=${token}`);
+      },
+    };
+    await use(dashboard);
+    await dashboard.server?.stop();
+    expect(errors).toEqual([]);
+  },
+});

@@ -1,0 +1,30 @@
+import type { Chief } from "@/lib/chief";
+import { alarmsOf } from "@/lib/dispatch/health";
+import { when } from "@/lib/text/words";
+import { nextCycle } from "./next-cycle";
+import { currentWorld } from "./world";
+
+export type ShellView = ReturnType<typeof readShell>;
+
+/** What every page shows around itself. */
+export function readShell(chief: Chief) {
+  const world = currentWorld(chief);
+  const scheduled = world.dispatcher === "scheduled" && !world.paused && !world.configProblem;
+  const cycle = scheduled ? nextCycle(world.config.dispatch, world.now) : null;
+  const running = [...world.runs.values()].filter((run) => run.status === "working").length;
+  /** By the path of the page that they stand beside. */
+  const counts: Record<string, number> = {
+    "/": world.questions.length,
+    "/queue": world.queue.length,
+    "/projects": world.projects.size,
+  };
+  return {
+    counts,
+    alarms: alarmsOf(chief, world),
+    dispatcher: world.dispatcher,
+    paused: world.paused,
+    running: world.dispatcher === "down" ? 0 : running,
+    nextCycle: cycle === null ? null : when(cycle, world.now),
+    demo: Boolean(chief.env.CHIEF_DEMO),
+  };
+}

@@ -1,0 +1,30 @@
+import { statSync } from "node:fs";
+import type { Chief } from "@/lib/chief";
+import { dispatcherPresence } from "@/lib/dispatch/presence";
+import { dataVersion } from "@/lib/store/changes";
+import { MINUTE } from "@/lib/text/duration";
+
+/** Changes whenever a screen might: with any write, the config file, the dispatcher's life, and the minute. */
+export function versionOf(chief: Chief): string {
+  const config = statSync(chief.home.config, { throwIfNoEntry: false });
+  return [
+    process.pid,
+    dataVersion(chief),
+    // The data version leaves out this connection's own writes.
+    chief.sqlite.prepare("select total_changes()").pluck().get(),
+    config?.ctimeMs,
+    config?.size,
+    dispatcherPresence(chief),
+    Math.floor(chief.now() / MINUTE),
+  ].join("-");
+}
+
+/** A page's first data, with the version by which the browser knows whether it is still current. */
+export interface Snapshot<Data> {
+  version: string;
+  data: Data;
+}
+
+export function snapshot<Data>(chief: Chief, read: (chief: Chief) => Data): Snapshot<Data> {
+  return { version: versionOf(chief), data: read(chief) };
+}

@@ -51,7 +51,7 @@ export function describeRun(run: Pick<Run, "status" | "stage" | "delivery" | "re
 /** The run log, newest first. `since` goes by when a run last came to rest. */
 export function listRuns(
   chief: Chief,
-  filter: { limit?: number; project?: string; since?: number; before?: number } = {},
+  filter: { limit?: number; project?: string; since?: number; before?: number; ids?: number[] } = {},
 ) {
   const { limit = 100, project, since, before } = filter;
   const rows = chief.db
@@ -63,6 +63,7 @@ export function listRuns(
         project === undefined ? undefined : eq(runs.project, project),
         since === undefined ? undefined : gte(runs.restedAt, since),
         before === undefined ? undefined : lt(runs.id, before),
+        filter.ids && inArray(runs.id, filter.ids),
       ),
     )
     .orderBy(desc(runs.id))

@@ -46,9 +46,14 @@ export function inWindow(window: Window, now: number): boolean {
   return window === "always" || inSpan(window, now);
 }
 
-/** The most recent night that has ended. A window that is always open has the default night. */
+/** A window that is always open has the default night. */
+export function nightSpan(window: Window): Span {
+  return window === "always" ? { from: 22 * 60, to: 7 * 60 } : window;
+}
+
+/** The most recent night that has ended. */
 export function lastNight(window: Window, now: number): { start: number; end: number } {
-  const span = window === "always" ? { from: 22 * 60, to: 7 * 60 } : window;
+  const span = nightSpan(window);
   const end = lastAt(span.to, now);
   return { start: lastAt(span.from, end), end };
 }

@@ -59,6 +59,10 @@ command("start", "Run the dashboard and the dispatcher", "start --port 4800 --no
   .option("--port <n>", "listen on this port", wholeNumber(65535))
   .option("--no-open", "do not open a browser")
   .action(async (options) => (await control()).start(options));
+command("demo", "Try Chief on ten made-up projects; it touches nothing of yours", "demo --no-open")
+  .option("--port <n>", "listen on this port (default: a free one)", wholeNumber(65535))
+  .option("--no-open", "do not open a browser")
+  .action(async (options) => (await import("./demo")).demo(options));
 owners("open", "Sign a browser in").action(async () => (await control()).openDashboard());
 command("dispatch", "Run one cycle now, whatever the hour, and wait for it", "dispatch --drain")
   .option("--drain", "repeat until nothing more can move without you or the clock")
@@ -137,6 +141,12 @@ owners(
 owners("run <id>", "Start a dialog or approved order now, and wait until it rests", "run shop/new-checkout --plan")
   .option("--plan", "start with a plan")
   .action(async (id, options) => (await dispatch()).run(id, options));
+owners("work <id>", "Open your own agent in the order's worktree", "work shop/new-checkout")
+  .option("--no-agent", "only make the worktree and print its path")
+  .action(async (id, options) => (await import("./work")).work(id, options));
+owners("submit <id>", "Hand your work in that worktree to check, review and landing").action(async (id) =>
+  (await import("./work")).submit(id),
+);
 owners("note <id> <text>", "Send a note to a running order").action(async (id, text) =>
   (await dispatch()).note(id, text),
 );

@@ -1,0 +1,89 @@
+import type { DemoProject } from "../types";
+import { testFile } from "./test-file";
+
+export const invoices: DemoProject = {
+  name: "invoices",
+  briefing: "Amounts are whole cents. An invoice that was sent is never changed.",
+  daysIdle: 8,
+  probe: "names-commit",
+  files: {
+    "docs/STATUS.md": `| Field | Value |
+|---|---|
+| Status | Beta, 40 paying accounts |
+| Next action | Export a year's invoices for the tax office |
+| Blockers | The export format is not chosen |
+`,
+    "src/tax.js": `const RATE = 0.19;
+
+export function tax(net) {
+  return Math.floor(net * RATE);
+}
+`,
+    "src/invoice.js": `export function number(year, count) {
+  return \`\${year}-\${count}\`;
+}
+
+export function header(invoice) {
+  return [invoice.seller.name, invoice.seller.address];
+}
+`,
+    "test/tax.test.js": testFile("tax", "tax", { "is 19 percent": "assert.equal(tax(10000), 1900)" }),
+  },
+  orders: {
+    "pad-numbers": {
+      title: "Pad invoice numbers to four digits",
+      body: "Invoice 10 sorts before invoice 9 in every file manager. Pad new numbers; those already sent stay as they are.",
+      daysOld: 6,
+      fate: { was: "run", nightsAgo: 2 },
+      edits: [["src/invoice.js", "{count}", '{String(count).padStart(4, "0")}']],
+    },
+    "fix-tax-rounding": {
+      title: "Round tax to the nearest cent",
+      body: "We round down, so the tax on 9.99 is 1.89 where the customer's books say 1.90. Round half up.",
+      prio: "high",
+      daysOld: 2,
+      fate: {
+        was: "overtaken",
+        message: "Allow the reduced rate for books",
+        by: [
+          ["src/tax.js", "tax(net)", "tax(net, reduced = false)"],
+          ["src/tax.js", "* RATE", "* (reduced ? 0.07 : RATE)"],
+        ],
+      },
+      edits: [
+        ["src/tax.js", "Math.floor", "Math.round"],
+        ["test/rounding.test.js", testFile("tax", "tax", { "rounds half up": "assert.equal(tax(999), 190)" })],
+      ],
+    },
+    "vat-id": {
+      title: "Print the VAT id on each invoice",
+      body: "Business customers abroad need it to reclaim tax. Put it under the seller's address.",
+      fields: { after: "fix-tax-rounding" },
+      daysOld: 2,
+      fate: { was: "approved" },
+      edits: [["src/invoice.js", "seller.address]", "seller.address, invoice.seller.vatId]"]],
+    },
+    "export-format": {
+      title: "Which format should the yearly export have?",
+      body: "Six customers have asked for an export. Four want to open it in a spreadsheet, and two want to hand it to their accountant's software.",
+      art: "decision",
+      prio: "high",
+      fields: { options: "CSV | DATEV | Both" },
+      daysOld: 1,
+      advice: "CSV. It serves four of the six at once, and a DATEV file can be made from the same rows later.",
+    },
+    "yearly-export": {
+      title: "Export a year's invoices",
+      body: "One file per year, in the chosen format, with number, date, net, tax and gross for each invoice.",
+      fields: { after: "export-format" },
+      dueInDays: 12,
+      daysOld: 1,
+    },
+    "payment-reminders": {
+      title: "Remind customers of overdue invoices",
+      body: "One friendly mail after 14 days and a firmer one after 28. I want to read both texts first.",
+      art: "dialog",
+      daysOld: 11,
+    },
+  },
+};

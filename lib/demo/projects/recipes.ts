@@ -1,0 +1,34 @@
+import type { DemoProject } from "../types";
+import { testFile } from "./test-file";
+
+/** It has no status file, as many side projects do not. */
+export const recipes: DemoProject = {
+  name: "recipes",
+  briefing: "Amounts are stored in grams and millilitres.",
+  daysIdle: 71,
+  files: {
+    "src/scale.js": `export function scale(amount, from, to) {
+  return (amount * to) / from;
+}
+`,
+    "test/scale.test.js": testFile("scale", "scale", {
+      "doubles for twice the people": "assert.equal(scale(250, 2, 4), 500)",
+    }),
+  },
+  orders: {
+    "round-amounts": {
+      title: "Round scaled amounts",
+      body: "Scaling from three people to four asks for 333.3333 grams of flour. Round to whole grams.",
+      prio: "low",
+      daysOld: 26,
+      edits: [["src/scale.js", "return (amount * to) / from;", "return Math.round((amount * to) / from);"]],
+    },
+    "shopping-list": {
+      title: "Make a shopping list from several recipes",
+      body: "Add up the same ingredient across recipes. I am not sure yet whether to sort it by aisle or by recipe.",
+      art: "dialog",
+      prio: "low",
+      daysOld: 40,
+    },
+  },
+};

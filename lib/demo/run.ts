@@ -1,0 +1,34 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openHome } from "@/lib/home/paths";
+import { openBrowser } from "@/lib/launch/browser";
+import { ownerEnv } from "@/lib/launch/owner-env";
+import { type StartOptions, startChief } from "@/lib/launch/start";
+import { demoEnv } from "./place";
+import { stageDemo } from "./stage";
+
+/** Runs the demo in a folder of its own until `signal`, and removes the folder. */
+export async function runDemo(options: Omit<StartOptions, "home">): Promise<void> {
+  const { signal, warn } = options;
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "chief-demo-")));
+  const env = demoEnv(folder, options.env);
+  // The browser is the user's own, and would start with an empty profile in the demo's home.
+  const say = async (link: string) => {
+    options.say(link);
+    if (options.open && !(await openBrowser(link, ownerEnv(options.env))))
+      warn("No browser could be opened, so open the link yourself.");
+  };
+  warn(
+    "This is a demo. The repos, checks and dispatcher are real; the agent is a script, and times and costs are made up.",
+  );
+  warn(`It touches nothing of yours, and its folder is removed when it ends: ${folder}`);
+  try {
+    await stageDemo(folder, env, Date.now(), { signal, warn });
+    await startChief({ ...options, home: openHome(env), env: { ...env, CHIEF_DEMO: "1" }, open: false, say });
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

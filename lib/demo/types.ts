@@ -1,0 +1,63 @@
+import type { Finding } from "@/lib/agents/results";
+import type { Art, Fields, Prio } from "@/lib/orders/types";
+
+/** Replaces `from` with `to`. Without `from`, `to` is added at the end of the file, which need not exist. */
+export type Edit = [file: string, to: string] | [file: string, from: string, to: string];
+
+/** A fault in the builder's first draft. It is found for as long as `at` stands in the file, and one is fixed per round. */
+export interface Flaw {
+  foundBy: "check" | "reviewer" | "security-reviewer";
+  severity: Finding["severity"];
+  text: string;
+  file: string;
+  at: string;
+  /** What replaces `at`. A low finding stays. */
+  fix?: string;
+}
+
+/** What the scripted agent does with one order. */
+export interface Script {
+  edits?: Edit[];
+  flaws?: Flaw[];
+  /** The builder asks this first. The first option is the one that it recommends. */
+  question?: { text: string; why: string; options: Record<string, Edit[]> };
+  advice?: string;
+  followUp?: { title: string; body: string };
+}
+
+/** What the owner did with an order before the visitor came. */
+export type Fate =
+  | { was: "run"; nightsAgo: number }
+  /** It ran last night while the owner had this edit open, and they then committed it. */
+  | { was: "overtaken"; by: Edit[]; message: string }
+  | { was: "approved" }
+  | { was: "edited"; addition: string }
+  | { was: "held"; days?: number }
+  | { was: "decided" }
+  | { was: "dropped" }
+  | { was: "proposed"; origin: string };
+
+export interface DemoOrder extends Script {
+  title: string;
+  body: string;
+  /** Autonomous unless it says otherwise. */
+  art?: Art;
+  prio?: Prio;
+  fields?: Fields;
+  dueInDays?: number;
+  daysOld: number;
+  fate?: Fate;
+}
+
+export interface DemoProject {
+  name: string;
+  branch?: string;
+  briefing: string;
+  /** Since the owner's last commit. */
+  daysIdle: number;
+  /** Whether it deploys, and what its probe can tell. */
+  probe?: "names-commit" | "only-exists";
+  files: Record<string, string>;
+  /** By slug. */
+  orders: Record<string, DemoOrder>;
+}

@@ -1,0 +1,17 @@
+import type { Totals } from "@/lib/views/night-totals";
+
+const WORDS: Record<keyof Totals["outcomes"], string> = {
+  verified: "live and verified",
+  deployed: "deployed, unverified",
+  merged: "merged, nothing to deploy",
+  "ships-later": "merged, not deployed",
+  reverted: "reverted",
+  asking: "waiting for you",
+  stopped: "stopped",
+};
+
+/** "17 live and verified · 2 stopped". Empty where no run came to rest. */
+export function describeOutcomes(outcomes: Totals["outcomes"]): string {
+  const keys = Object.keys(WORDS) as (keyof typeof WORDS)[];
+  return keys.flatMap((key) => (outcomes[key] ? `${outcomes[key]} ${WORDS[key]}` : [])).join(" · ");
+}

@@ -1,0 +1,51 @@
+import Link from "next/link";
+import { cx } from "@/components/ui/cx";
+import { Marker } from "@/components/ui/marker";
+import { shortSha } from "@/lib/text/words";
+import type { LogRow } from "@/lib/views/log";
+import { TONES, ToneIcon } from "./tone";
+
+const ROW =
+  "grid items-baseline gap-x-4 px-2 max-lg:grid-cols-[1fr_auto] lg:grid-cols-[minmax(0,1fr)_7rem_17rem_4rem_7.5rem_7rem]";
+
+export function RunRows({ label, rows }: { label: string; rows: LogRow[] }) {
+  return (
+    <>
+      <div aria-hidden className={cx(ROW, "border-b pb-1.5 font-medium text-[11px] text-soft max-lg:hidden")}>
+        <span>Order</span>
+        <span>Project</span>
+        <span>Outcome</span>
+        <span>Commit</span>
+        <span className="text-right">Cost</span>
+        <span className="text-right">Started</span>
+      </div>
+      <ul aria-label={label}>
+        {rows.map((row) => (
+          <li key={row.run}>
+            <Link
+              href={`/log/${row.run}`}
+              prefetch={false}
+              className={cx(ROW, "border-b py-2 text-soft hover:bg-card")}
+            >
+              <span className="wrap-anywhere text-[15px] text-ink max-lg:col-span-2">
+                {row.status === "asking" ? <Marker color="pink">{row.title}</Marker> : row.title}
+              </span>
+              <span className="truncate font-mono text-xs">{row.project}</span>
+              <span className="flex items-baseline gap-1.5 max-lg:order-1">
+                <ToneIcon tone={row.tone} className="translate-y-0.5" />
+                {(row.tone === "crash" || row.tone === "objection") && `${TONES[row.tone].word}, `}
+                {row.outcome}
+              </span>
+              <span className="font-mono text-xs max-lg:text-right">{row.commit && shortSha(row.commit)}</span>
+              <span className="text-right tabular-nums max-lg:order-2">
+                <span className="lg:sr-only">cost </span>
+                {row.cost}
+              </span>
+              <span className="text-right text-xs tabular-nums max-lg:hidden">{row.started}</span>
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+import { and, desc, eq, gte, lt, sql } from "drizzle-orm";
+import { orders, runs, steps } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { describeRun } from "@/lib/runs/log";
+import { HOUR, MINUTE } from "@/lib/text/duration";
+import { when } from "@/lib/text/words";
+import { type Period, totalsOf } from "./night-totals";
+import { needsOwner, type Tone, toneOfRun } from "./run-tone";
+
+export interface LaneRun {
+  run: number;
+  title: string;
+  outcome: string;
+  tone: Tone;
+  /** When it was at work, oldest first. The hours that it waited for the owner are no part of it. */
+  spells: Period[];
+}
+
+export type NightView = ReturnType<typeof readNight>;
+
+/** About 120 runs. A period with more shows its latest, and says so. */
+const MOST_STEPS = 1200;
+const PAUSE = 5 * MINUTE;
+
+/**
+ * A lane per project with the runs that worked in a period, the lanes that need the owner first.
+ * With `dawn`, the axis ends there unless something ran later.
+ */
+export function readNight(chief: Chief, period: Period & { dawn?: number }, project?: string) {
+  const worked = stepsIn(chief, period, project);
+  const spells = new Map<number, Period[]>();
+  for (const step of worked.toReversed()) {
+    const earlier = spells.get(step.runId) ?? [];
+    const last = earlier.at(-1);
+    const end = Math.min(step.endedAt ?? chief.now(), period.end);
+    if (last && step.startedAt - last.end < PAUSE) last.end = Math.max(last.end, end);
+    else spells.set(step.runId, [...earlier, { start: step.startedAt, end }]);
+  }
+
+  const lanes = new Map<string, LaneRun[]>();
+  for (const run of runsById(chief, [...spells.keys()])) {
+    const entry = { run: run.id, title: run.title, outcome: describeRun(run), tone: toneOfRun(chief, run) };
+    lanes.set(run.project, [...(lanes.get(run.project) ?? []), { ...entry, spells: spells.get(run.id) ?? [] }]);
+  }
+  const calm = (lane: { runs: LaneRun[] }) => Number(!lane.runs.some((run) => needsOwner(run.tone)));
+  const oldest = worked.length === MOST_STEPS ? worked.at(-1) : undefined;
+  const ends = [...spells.values()].flat().map(({ end }) => end);
+  return {
+    axis: axisOf(period.start, Math.max(period.dawn ?? period.end, ...ends)),
+    lanes: [...lanes]
+      .map(([name, laneRuns]) => ({ project: name, runs: laneRuns }))
+      .sort((a, b) => calm(a) - calm(b) || a.project.localeCompare(b.project)),
+    /** The lanes hold only what began at this time or later; null if they hold everything. */
+    cutAt: oldest ? when(oldest.startedAt, chief.now()) : null,
+    ...totalsOf(chief, period, project),
+  };
+}
+
+function axisOf(start: number, atLeastTo: number) {
+  const hours = Math.max(1, Math.ceil((atLeastTo - start) / HOUR));
+  const every = [1, 2, 3, 4, 6].find((size) => hours / size <= 4) ?? Math.ceil(hours / 4);
+  const ticks = Array.from({ length: Math.ceil(hours / every) + 1 }, (_, index) => start + index * every * HOUR);
+  return { start, end: ticks.at(-1) ?? start, ticks: ticks.map((at) => when(at, at)) };
+}
+
+/** Newest first. A wait that is tried again each cycle is one long step, in which nothing worked. */
+function stepsIn(chief: Chief, { start, end }: Period, project?: string) {
+  const endedAt = sql<number | null>`iif(${steps.outcome} ->> 'kind' = 'wait', ${steps.startedAt}, ${steps.endedAt})`;
+  return chief.db
+    .select({ runId: steps.runId, startedAt: steps.startedAt, endedAt })
+    .from(steps)
+    .where(and(gte(steps.startedAt, start), lt(steps.startedAt, end), stepIsOf(project)))
+    .orderBy(desc(steps.startedAt))
+    .limit(MOST_STEPS)
+    .all();
+}
+
+export function stepIsOf(project?: string) {
+  return project ? sql`${steps.runId} in (select id from ${runs} where project = ${project})` : undefined;
+}
+
+function runsById(chief: Chief, ids: number[]) {
+  const { id, project, status, stage, delivery, revertedBy } = runs;
+  return chief.db
+    .select({ id, project, status, stage, delivery, revertedBy, title: orders.title })
+    .from(runs)
+    .innerJoin(orders, eq(orders.id, runs.orderId))
+    .where(sql`${runs.id} in (select value from json_each(${JSON.stringify(ids)}))`)
+    .orderBy(runs.id)
+    .all();
+}

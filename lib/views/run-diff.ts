@@ -1,0 +1,99 @@
+import type { Chief } from "@/lib/chief";
+import { ChiefError } from "@/lib/errors";
+import { mergeBase, resolveCommit } from "@/lib/git/history";
+import { git, type Repo } from "@/lib/git/run";
+import { getRun, journalOf } from "@/lib/runs/store";
+import { clip, shortSha } from "@/lib/text/words";
+import { repoOf } from "./run-repo";
+
+interface Changed {
+  path: string;
+  renamedFrom: string | null;
+  /** Null for a binary file, or one over 1 MB. */
+  lines: { added: number; removed: number } | null;
+}
+
+export interface DiffFile extends Changed {
+  /** Its hunks. Null where they were left out to keep the page small; ask for the file by itself. */
+  patch: string | null;
+  /** Lines at its end, or the ends of very long lines, are not shown. */
+  cut: boolean;
+}
+
+export type DiffView = Awaited<ReturnType<typeof readRunDiff>>;
+
+const MOST_FILES = 300;
+const PAGE = { files: 60, lines: 2000, linesOfOne: 800 };
+const MOST_LINES = 4000;
+const LONGEST_LINE = 1000;
+
+/** The change that `commit` of a run makes. It goes by commits, as a landed run's branch is gone. */
+export async function readRunDiff(chief: Chief, runId: number, commit: string, only?: string) {
+  const run = getRun(chief, runId);
+  const heads = [run.head, ...journalOf(chief, runId).map((step) => step.head)];
+  if (!run.base || !heads.some((head) => head?.commit === commit))
+    throw new ChiefError("not-found", `Run ${runId} made no commit ${shortSha(commit)}.`);
+  const repo = repoOf(chief, run.project);
+  const base = (await resolveCommit(repo, commit)) && (await mergeBase(repo, run.base, commit));
+  if (!base) {
+    const landed = run.landed ? ` The work landed as ${shortSha(run.landed)}.` : "";
+    throw new ChiefError("not-found", `The repo no longer has ${shortSha(commit)}, so there is no diff.${landed}`);
+  }
+
+  const all = (await compare(repo, [base, commit])).files;
+  const listed = only === undefined ? all.slice(0, MOST_FILES) : all.filter(({ path }) => path === only);
+  const wanted = only === undefined ? firstPage(listed) : listed;
+  const patches = await patchesOf(repo, base, commit, wanted);
+  const sum = (side: "added" | "removed") => all.reduce((total, file) => total + (file.lines?.[side] ?? 0), 0);
+  return {
+    base,
+    commit,
+    files: listed.map((file): DiffFile => ({ ...file, ...(patches.get(file.path) ?? { patch: null, cut: false }) })),
+    total: { files: all.length, added: sum("added"), removed: sum("removed") },
+  };
+}
+
+function firstPage(files: Changed[]): Changed[] {
+  let left = PAGE.lines;
+  const fits = ({ lines }: Changed) => {
+    const size = lines ? lines.added + lines.removed : 0;
+    if (size > Math.min(left, PAGE.linesOfOne)) return false;
+    left -= size;
+    return true;
+  };
+  return files.filter(fits).slice(0, PAGE.files);
+}
+
+async function patchesOf(repo: Repo, base: string, commit: string, wanted: Changed[]) {
+  const paths = wanted.flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path));
+  if (paths.length === 0) return new Map<string, ReturnType<typeof bounded>>();
+  const { files, rest } = await compare(repo, ["-p", base, commit, "--", ...paths]);
+  // The patch has the files in the order of the list. One that changed its type comes twice, under the same header.
+  const sections = new Map<string, string>();
+  for (const section of rest.split(/(?<=\n)(?=diff --git )/)) {
+    const header = section.slice(0, section.indexOf("\n"));
+    const hunks = section.indexOf("\n@@ ");
+    sections.set(header, (sections.get(header) ?? "") + (hunks < 0 ? "" : section.slice(hunks + 1)));
+  }
+  const texts = [...sections.values()];
+  return new Map(files.map(({ path }, index) => [path, bounded(texts[index] ?? "")]));
+}
+
+function bounded(hunks: string) {
+  const lines = hunks.replace(/\n$/, "").split("\n");
+  const patch = lines.slice(0, MOST_LINES).map((line) => clip(line, LONGEST_LINE));
+  return { patch: patch.join("\n"), cut: lines.some((line, index) => line !== patch[index]) };
+}
+
+async function compare(repo: Repo, args: string[]): Promise<{ files: Changed[]; rest: string }> {
+  const options = ["-r", "-z", "-M", "--numstat", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
+  const output = await git(repo, ["-c", "core.bigFileThreshold=1m", "diff-tree", ...options, ...args]);
+  const files: Changed[] = [];
+  let end = 0;
+  for (const match of output.matchAll(/(\d+|-)\t(\d+|-)\t(?:\0([^\0]+)\0)?([^\0]+)\0/gy)) {
+    const [whole, added, removed, renamedFrom = null, path = ""] = match;
+    files.push({ path, renamedFrom, lines: added === "-" ? null : { added: Number(added), removed: Number(removed) } });
+    end += whole.length;
+  }
+  return { files, rest: output.slice(end + 1) };
+}

@@ -1,0 +1,86 @@
+import type { Run, Step } from "@/db/schema";
+import { FLOWS, type FlowStep } from "@/lib/runs/flows";
+import type { Progress } from "@/lib/runs/progress";
+import { blocking } from "@/lib/runs/questions/options";
+import { STAGE_NAMES, type Stage } from "@/lib/runs/stage";
+import type { Step as NextStep } from "@/lib/runs/step";
+import type { Tone } from "./run-tone";
+
+export interface FlowNode {
+  stage: Stage;
+  name: string;
+  /** Null: not reached, or to be done again. */
+  tone: Tone | null;
+  current: boolean;
+  backTo: Stage | null;
+  /** How often it sent the work back. */
+  sentBack: number;
+  /** The high and medium findings of each round, for a review that ever objected. */
+  counts: number[];
+}
+
+interface Standing {
+  journal: Step[];
+  progress: Progress;
+  next: NextStep;
+}
+
+export function toneOfResult(result: NonNullable<Step["outcome"]>["kind"] | "working"): Tone {
+  return RESULT_TONES[result];
+}
+
+const RESULT_TONES = {
+  pass: "pass",
+  skipped: "skipped",
+  fail: "objection",
+  broken: "objection",
+  crash: "crash",
+  ask: "question",
+  wait: "waiting",
+  again: "waiting",
+  interrupted: "stopped",
+  ruling: "skipped",
+  working: "working",
+} as const;
+
+/** The run's flow, with how each stage stands. */
+export function flowOf(run: Run, { journal, progress, next }: Standing): FlowNode[] {
+  const rolledBack = journal.some(({ stage }) => stage === "rollback");
+  const flow: FlowStep[] = [...FLOWS[run.flow], ...(rolledBack ? [{ stage: "rollback" as const }] : [])];
+  const upNext = run.status === "ready" && next.do === "stage" ? next.step.stage : null;
+  const current = run.status === "done" ? null : (upNext ?? run.stage);
+  const reached = current ? flow.findIndex(({ stage }) => stage === current) : flow.length;
+
+  return flow.map(({ stage, backTo }, index) => {
+    const entries = journal.filter((entry) => entry.stage === stage && entry.outcome?.kind !== "ruling");
+    const last = entries.at(-1);
+    const lastTone = last ? toneOfResult(last.outcome?.kind ?? "working") : null;
+    const passed = progress.passed.get(stage)?.how;
+    const tone = (): Tone | null => {
+      if (stage === upNext) return "waiting";
+      if (index < reached && passed) return passed === "skipped" ? "skipped" : "pass";
+      // What passed beyond the current stage judged an earlier version of the work.
+      return index <= reached || lastTone === "objection" ? lastTone : null;
+    };
+    const verdicts = entries.flatMap(({ outcome }) =>
+      outcome?.kind === "pass" || outcome?.kind === "fail" ? outcome : [],
+    );
+    const counts = verdicts.flatMap(({ findings }) => (findings ? blocking(findings).length : []));
+    const revisions = journal.filter(
+      (entry) =>
+        entry.stage === stage &&
+        entry.outcome?.kind === "ruling" &&
+        entry.outcome.ruling.do === "revise" &&
+        (entry.outcome.answers === "plan-approval" || entry.outcome.answers === "final-approval"),
+    );
+    return {
+      stage,
+      name: STAGE_NAMES[stage],
+      tone: tone(),
+      current: stage === current,
+      backTo: backTo ?? null,
+      sentBack: verdicts.filter(({ kind }) => kind === "fail").length + revisions.length,
+      counts: counts.some(Boolean) ? counts : [],
+    };
+  });
+}

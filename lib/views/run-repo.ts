@@ -1,0 +1,12 @@
+import type { Chief } from "@/lib/chief";
+import { ChiefError } from "@/lib/errors";
+import type { Repo } from "@/lib/git/run";
+import { scannedProject } from "@/lib/projects/list";
+
+/** A project's repo, for reading. Unlike a workplace it needs no config, so history stays readable while that is broken. */
+export function repoOf(chief: Chief, project: string): Repo {
+  const scan = scannedProject(chief, project);
+  if (!scan?.git)
+    throw new ChiefError("not-found", scan?.problem ?? `${project} is no longer one of Chief's projects.`);
+  return { dir: scan.path, env: chief.env };
+}

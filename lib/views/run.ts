@@ -1,0 +1,70 @@
+import type { Chief } from "@/lib/chief";
+import { getOrder } from "@/lib/orders/find";
+import { viewOrder } from "@/lib/orders/list";
+import { readTerms } from "@/lib/orders/terms";
+import { listQuestions } from "@/lib/questions/list";
+import { limitsOf } from "@/lib/runs/context";
+import { evidenceOf } from "@/lib/runs/evidence";
+import { describeCost } from "@/lib/runs/log";
+import { standingOf } from "@/lib/runs/standing";
+import { getRun, isOpen } from "@/lib/runs/store";
+import { when } from "@/lib/text/words";
+import { flowOf, toneOfResult } from "./run-flow";
+import { boundCommit, gateOf } from "./run-gate";
+import { toneOfRun } from "./run-tone";
+import { versionsOf } from "./run-versions";
+import { currentWorld } from "./world";
+
+export type RunView = Awaited<ReturnType<typeof readRun>>;
+export type RunStage = RunView["stages"][number];
+export type RunJob = RunView["jobs"][number];
+
+/** Everything on a run's page but its diff and its transcripts. */
+export async function readRun(chief: Chief, id: number) {
+  const { run, asked, standing, view } = chief.sqlite.transaction(() => readStored(chief, id))();
+  const gate = asked ? await gateOf(chief, run, asked, standing.journal, standing.progress) : null;
+  return { ...view, gate };
+}
+
+function readStored(chief: Chief, id: number) {
+  const run = getRun(chief, id);
+  const world = currentWorld(chief);
+  const order = getOrder(chief, run.orderId);
+  const isLatest = order.runId === run.id;
+  const asked = isLatest ? world.asked.get(order.id) : undefined;
+  const standing = standingOf(chief, run, limitsOf(readTerms(order), world.config));
+  const { stages, jobs, order: _, flow, ...evidence } = evidenceOf(chief, id);
+  const versions = versionsOf(run, standing.journal);
+  const open = isOpen(run);
+
+  const view = {
+    ...evidence,
+    tone: toneOfRun(chief, run),
+    order: viewOrder(chief, order.id, world),
+    isLatest,
+    started: when(run.startedAt, world.now),
+    cost: describeCost(evidence),
+    flow,
+    nodes: flowOf(run, standing),
+    stages: stages.map((stage) => ({
+      ...stage,
+      tone: toneOfResult(stage.result),
+      time: when(stage.at, run.startedAt),
+      probes: stage.probes?.map((probe) => ({ ...probe, time: when(probe.at, world.now) })),
+    })),
+    jobs: jobs.map(({ log: _, ...job }) => job),
+    versions,
+    /** The commit whose diff is shown first: the one that the open question is bound to, else the latest. */
+    shown: (asked && boundCommit(asked)) ?? versions.at(-1)?.commit ?? null,
+    plan: standing.progress.passed.get("plan")?.evidence.plan ?? null,
+    question: (asked && listQuestions(chief, { ...world, questions: [asked] })[0]) ?? null,
+    /** Which controls to offer. Each verb still decides for itself. */
+    can: {
+      stop: open && isLatest && !order.closed && !order.held,
+      resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",
+      note: open && !run.landed && run.status !== "asking",
+      revert: isLatest && run.landed !== null && !run.revertedBy && run.status !== "working",
+    },
+  };
+  return { run, asked, standing, view };
+}

@@ -7,7 +7,7 @@ import { scanProjects } from "@/lib/projects/scan";
 import { keepAwake } from "@/lib/service/power";
 import { MINUTE, SECOND } from "@/lib/text/duration";
 import { Dispatcher } from "./dispatcher";
-import { runErrands } from "./errands";
+import { backgroundErrands } from "./errands";
 import { hasWorkAhead } from "./health";
 import { pingHeartbeat } from "./heartbeat";
 import { tryDispatcherLock } from "./take-over";
@@ -23,6 +23,7 @@ export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (messag
   if (!lock) return;
 
   const awake = keepAwake();
+  const errands = backgroundErrands(chief, warn);
   const due = { errands: 0, scan: 0, awake: true };
   const dispatcher = new Dispatcher(chief, {
     scheduled: true,
@@ -59,7 +60,7 @@ export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (messag
     }
     if (chief.now() >= due.errands) {
       due.errands = chief.now() + ERRANDS_EVERY;
-      await runErrands(chief, warn);
+      errands.start();
     }
   };
 
@@ -75,6 +76,7 @@ export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (messag
   } finally {
     ended.abort();
     await looking;
+    await errands.stop();
     await schedule?.task.destroy();
     awake.set(false);
     lock.release();

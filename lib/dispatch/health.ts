@@ -2,13 +2,15 @@ import { gte } from "drizzle-orm";
 import { cycles } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
 import { lastNight } from "@/lib/config/window";
+import { lastCheck } from "@/lib/intake/mail/status";
+import { undelivered } from "@/lib/notify/undelivered";
 import { whatsNext } from "@/lib/orders/next";
 import { loadWorld, type World } from "@/lib/orders/world";
 import { readFact } from "@/lib/store/facts";
 import { count, when } from "@/lib/text/words";
 
 export interface Alarm {
-  kind: "config" | "down" | "problem" | "missed-night";
+  kind: "config" | "down" | "problem" | "missed-night" | "undelivered" | "errand";
   text: string;
 }
 
@@ -46,7 +48,20 @@ export function alarmsOf(chief: Chief, world = loadWorld(chief)): Alarm[] {
     const text = `Chief missed the night: no cycle ran between ${span}. ${count(left.length, "approved order")} did not run.`;
     alarms.push({ kind: "missed-night", text });
   }
-  return alarms;
+  return world.configProblem ? alarms : [...alarms, ...errandAlarms(chief, world)];
+}
+
+function errandAlarms(chief: Chief, { config }: World): Alarm[] {
+  const [mailbox, mail] = [readFact(chief, "mailbox-problem"), lastCheck(chief, config.mail)?.problem];
+  const problems = [
+    mailbox && `Proposals wait in the mailbox, and are safe there. ${mailbox}`,
+    mail && `The mail folder was not read. ${mail}`,
+    readFact(chief, "ledger-problem"),
+  ];
+  return [
+    ...undelivered(chief, config).map((text): Alarm => ({ kind: "undelivered", text })),
+    ...problems.flatMap((text): Alarm[] => (text ? [{ kind: "errand", text }] : [])),
+  ];
 }
 
 /** With a window that is always open, a later cycle has made up for the night. */

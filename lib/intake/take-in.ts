@@ -1,42 +1,93 @@
-import { existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { eq } from "drizzle-orm";
 import { proposals } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
-import { errorCode } from "@/lib/errors";
+import { messageOf } from "@/lib/errors";
 import { inOneAct } from "@/lib/orders/change";
 import { createOrder } from "@/lib/orders/create";
-import { readTextFile } from "@/lib/text/read-file";
-import { proposalSchema } from "./mailbox";
+import { projectNamed } from "@/lib/projects/find";
+import { writeFact } from "@/lib/store/facts";
+import { HOUR } from "@/lib/text/duration";
+import { duplicateFinder } from "./duplicates";
+import { move, namesIn } from "./files";
+import { setAsideFolder, takenFolder } from "./mailbox";
+import { type ReadProposal, readProposal } from "./read-proposal";
+import { setAside } from "./set-aside";
 
 /** The order that a mailbox file has become. */
-export function orderFrom(chief: Chief, file: string): string | undefined {
-  return chief.db.select().from(proposals).where(eq(proposals.file, file)).get()?.orderId;
+export function orderFrom(chief: Chief, key: string): string | undefined {
+  return chief.db.select().from(proposals).where(eq(proposals.file, key)).get()?.orderId;
 }
 
-/** Turns each proposal into a dialog order, exactly once. */
+/**
+ * Turns each proposal into a dialog order, exactly once: the order and the file's key are saved together, and the file
+ * is moved only then. Trouble with the mailbox is recorded, not thrown, as every command comes through here.
+ */
 export function takeInMailbox(chief: Chief): void {
-  const { mailbox } = chief.home;
-  const files = existsSync(mailbox)
-    ? readdirSync(mailbox)
-        .filter((name) => /^[^.].*\.json$/.test(name))
-        .sort()
-    : [];
-  if (files.length === 0) return;
-  inOneAct(chief, "mailbox", (act) => {
-    for (const file of files.filter((name) => orderFrom(chief, name) === undefined)) {
-      const { art, ...proposal } = proposalSchema.parse(JSON.parse(readTextFile(join(mailbox, file), 2 ** 20)));
-      const notes = art && art !== "dialog" ? [`Proposed as ${art}; only you can make it that.`] : [];
-      const order = createOrder(chief, act, { ...proposal, notes });
-      chief.db.insert(proposals).values({ file, orderId: order.id }).run();
+  let problem: string | null = null;
+  const attempt = (action: () => void) => {
+    try {
+      action();
+    } catch (error) {
+      problem ??= messageOf(error);
+    }
+  };
+  attempt(() => {
+    const read = readAll(chief, attempt);
+    if (read.length > 0) createOrders(chief, read);
+    for (const { path, key } of read) attempt(() => move(path, join(takenFolder(chief.home), key)));
+  });
+  writeFact(chief, "mailbox-problem", problem);
+}
+
+function readAll(chief: Chief, attempt: (action: () => void) => void): (ReadProposal & { path: string })[] {
+  const paths = [...forgotten(chief), ...waiting(chief)];
+  if (paths.length === 0) return [];
+  const config = chief.config();
+  const projects = new Map<string, string>();
+  return paths.flatMap((path) => {
+    try {
+      const proposal = readProposal(path);
+      const project = projects.get(proposal.project) ?? projectNamed(config, chief.home, proposal.project);
+      projects.set(proposal.project, project);
+      return { ...proposal, project, path };
+    } catch (error) {
+      attempt(() => setAside(chief, path, messageOf(error)));
+      return [];
     }
   });
-  mkdirSync(join(mailbox, "taken"), { recursive: true });
-  for (const file of files) {
-    try {
-      renameSync(join(mailbox, file), join(mailbox, "taken", file));
-    } catch (error) {
-      if (errorCode(error) !== "ENOENT") throw error;
+}
+
+function waiting({ home }: Chief): string[] {
+  // Its writer was killed, so no one was told that it had been added.
+  const abandoned = (name: string) =>
+    name.endsWith(".partial") &&
+    Date.now() - (lstatSync(join(home.mailbox, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now()) > HOUR;
+  return namesIn(home.mailbox)
+    .filter((name) => !name.startsWith(".") || abandoned(name))
+    .map((name) => join(home.mailbox, name))
+    .filter((path) => path !== takenFolder(home) && path !== setAsideFolder(home));
+}
+
+/** Proposals that were taken after the backup that the database has since gone back to. */
+function forgotten(chief: Chief): string[] {
+  const taken = namesIn(takenFolder(chief.home)).filter((name) => name.endsWith(".json"));
+  if (taken.length === 0) return [];
+  const known = new Set(chief.db.select({ file: proposals.file }).from(proposals).values().flat());
+  return taken.filter((name) => !known.has(name)).map((name) => join(takenFolder(chief.home), name));
+}
+
+function createOrders(chief: Chief, read: ReadProposal[]): void {
+  inOneAct(chief, "mailbox", (act) => {
+    const duplicates = duplicateFinder(chief);
+    for (const { key, project, title, body, prio, art, origin } of read) {
+      if (orderFrom(chief, key) !== undefined) continue;
+      const suggestion = art === "dialog" ? [] : [`Proposed as ${art}; only you can make it that.`];
+      const notes = [...suggestion, ...duplicates.notesOn(project, title)];
+      const order = createOrder(chief, act, { project, title, body, prio, origin, notes });
+      duplicates.remember(order);
+      chief.db.insert(proposals).values({ file: key, orderId: order.id }).run();
     }
-  }
+  });
 }

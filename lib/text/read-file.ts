@@ -24,7 +24,7 @@ export function checkSize(name: string, bytes: number, maxBytes: number): void {
   throw new ChiefError("invalid", `${name} is too large: ${size(bytes)}, and the limit is ${size(maxBytes)}.`);
 }
 
-function decodeText(bytes: Uint8Array, name: string): string {
+export function decodeText(bytes: Uint8Array, name: string): string {
   if (bytes.includes(0)) {
     throw new ChiefError("invalid", `${name} is a binary file, or text in UTF-16. Save it as plain text in UTF-8.`);
   }

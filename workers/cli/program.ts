@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import { ARTS, PRIOS } from "@/lib/orders/types";
 import manifest from "@/package.json";
 import { refuseInsideAgent } from "./owner-only";
@@ -51,6 +51,12 @@ function owners(usage: string, summary: string, example?: string): Command {
   const made = command(usage, `† ${summary}`, example);
   return made.hook("preAction", () => refuseInsideAgent(made.name()));
 }
+
+/** `add` is left out to stay quick, and the commands that dispatch do all the errands. */
+const CHANGE_ORDERS = ["import", "set", "approve", "hold", "drop", "reopen", "stop", "answer", "restore"];
+program.hook("postAction", async (_, ran) => {
+  if (CHANGE_ORDERS.includes(ran.name()) && ran.args.length > 0) await (await import("./ledger")).updateLedger();
+});
 
 const json = () => new Option("--json", "print JSON");
 
@@ -158,6 +164,21 @@ owners("revert <id>", "Take a landed order back, through the same gates").action
 );
 
 program.commandsGroup("Set up and repair:");
+owners("connect", "Give an agent Chief's MCP server, and keep it out of Chief's files", "connect claude --dry-run")
+  .addArgument(new Argument("<agent>").choices(["claude"]))
+  .option("--dry-run", "only show what would change")
+  .option("--undo", "take it back")
+  .action(async (_, options) => (await import("./connect")).connectClaude(options));
+command("mcp", "Serve MCP on stdio: propose an order, read the queue, read an order").action(async () => {
+  await import("../mcp");
+});
+owners("notify-test", "Send a test message on every channel")
+  .addOption(json())
+  .action(async (options) => (await import("./notify")).testChannels(options));
+command("doctor", "Check all that a night needs, and say how to fix each fault", "doctor --rehearse shop")
+  .option("--rehearse [project]", "also run setup, check and one small call of each agent, on untouched main")
+  .addOption(json())
+  .action(async (options) => (await import("./doctor")).doctor(options));
 const service = command("service", "Keep Chief running through launchd or systemd", "service install");
 for (const [action, summary] of [
   ["install", "† Start Chief now and at every login"],

@@ -1,3 +1,4 @@
+import { reportSetAside } from "@/lib/intake/set-aside";
 import { listClosed, listQueue, viewOrder } from "@/lib/orders/list";
 import type { OrderState } from "@/lib/orders/types";
 import { loadWorld } from "@/lib/orders/world";
@@ -7,7 +8,7 @@ import { describeCost, listRuns } from "@/lib/runs/log";
 import { STAGE_NAMES } from "@/lib/runs/stage";
 import { historyOf } from "@/lib/store/events";
 import { shortSha, when } from "@/lib/text/words";
-import { indent, print, printedAsIs, printJson, printTable } from "./output";
+import { indent, print, printedAsIs, printJson, printTable, say } from "./output";
 import { open } from "./session";
 
 const COLOURS: Partial<Record<OrderState, "green" | "yellow" | "magenta" | "cyan">> = {
@@ -19,6 +20,7 @@ const COLOURS: Partial<Record<OrderState, "green" | "yellow" | "magenta" | "cyan
 
 export function list(options: { all?: boolean; project?: string; json?: boolean }): void {
   const chief = open();
+  for (const report of reportSetAside(chief)) say(report);
   const world = loadWorld(chief);
   const every = [...listQueue(chief, world), ...(options.all ? listClosed(chief, world) : [])];
   const project = options.project && projectNamed(chief.config(), chief.home, options.project);

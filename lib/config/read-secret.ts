@@ -1,0 +1,50 @@
+import { execa } from "execa";
+import type { Chief } from "@/lib/chief";
+import { ChiefError } from "@/lib/errors";
+import { ownerEnv } from "@/lib/process/env";
+import { SECOND } from "@/lib/text/duration";
+import type { SecretSource } from "./login";
+
+const TIMEOUT = 20 * SECOND;
+
+/** The password or token, if there is a source for one. An error never holds what a command printed. */
+export async function readSecret(chief: Chief, source: SecretSource, signal: AbortSignal): Promise<string | undefined> {
+  if (source.variable) {
+    const value = chief.env[source.variable];
+    if (value) return value;
+    throw new ChiefError(
+      "config",
+      `${source.variable} is not set where Chief runs. Set it and restart Chief, or name a command that prints the secret.`,
+    );
+  }
+  if (!source.command) return undefined;
+  const running = execa("/bin/sh", ["-c", source.command], {
+    cwd: chief.home.user,
+    env: ownerEnv(chief.env),
+    extendEnv: false,
+    stdin: "ignore",
+    stderr: "ignore",
+    // A session of its own: it has no terminal to ask on, and its children end with it.
+    detached: true,
+    maxBuffer: 64 * 1024,
+    reject: false,
+  });
+  const stop = () => {
+    try {
+      if (running.pid) process.kill(-running.pid, "SIGKILL");
+    } catch {
+      // It has just ended.
+    }
+  };
+  const timer = setTimeout(stop, TIMEOUT);
+  signal.addEventListener("abort", stop);
+  const { stdout, exitCode } = await running;
+  clearTimeout(timer);
+  signal.removeEventListener("abort", stop);
+
+  // `pass` and its like print the secret first, and notes after it.
+  const [secret] = stdout.split(/\r?\n/);
+  if (exitCode === 0 && secret) return secret;
+  const cause = exitCode === undefined ? "did not finish" : exitCode ? `exited with ${exitCode}` : "printed nothing";
+  throw new ChiefError("config", `The command for the password or token ${cause}. Try it in a terminal.`);
+}

@@ -1,0 +1,76 @@
+import { readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+
+/** The parts of Chief's home that the hook guards. `state` is not even read; the others are not changed. */
+export type Place = "state" | "ledger" | "config" | "mailbox";
+
+export interface Surroundings {
+  /** Chief's home. */
+  root: string;
+  cwd: string;
+  env: Record<string, string | undefined>;
+}
+
+/** Where a path really leads, also through a link to a file that does not exist yet, and in the disk's letter case. */
+function physical(path: string, links = 0): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    if (dirname(path) === path) return path;
+  }
+  const here = join(physical(dirname(path), links), basename(path));
+  try {
+    return links < 20 ? physical(resolve(dirname(here), readlinkSync(here)), links + 1) : here;
+  } catch {
+    return here;
+  }
+}
+
+/** Programs differ on whether `link/..` follows the link first, so a path has both readings. */
+function readingsOf(path: string, { cwd, env }: Surroundings): string[][] {
+  const expanded = path.replace(/^~(?=\/|$)/, () => env.HOME ?? "~");
+  const whole = isAbsolute(expanded) ? expanded : `${cwd}/${expanded}`;
+  return [resolve(whole), physical(resolve(whole)), physical(whole)].map(partsOf);
+}
+
+const partsOf = (path: string) => path.split("/").filter(Boolean);
+
+/** One name of a path, which may be a shell pattern. As in the shell, a wildcard does not match a leading dot. */
+function matches(pattern: string, name: string): boolean {
+  if (!/[*?[{]/.test(pattern) || pattern.length > 255) return pattern === name;
+  if (name.startsWith(".") && /^[*?[]/.test(pattern)) return false;
+  const [start = "", ...rest] = pattern.split(/\[[^\]]*\]|\{[^}]*\}|[*?]/);
+  return name.startsWith(start) && name.endsWith(rest.at(-1) ?? "");
+}
+
+const startsWith = (path: string[], folder: string[]) =>
+  folder.length <= path.length && folder.every((name, at) => matches(path[at] ?? "", name));
+
+const FILES: [Place, string][] = [
+  ["state", "state"],
+  ["ledger", "ledger"],
+  ["config", "config.yaml"],
+  ["mailbox", "mailbox"],
+];
+
+/** Answers where paths lead, for one home. */
+export function placesIn(root: string) {
+  const guarded = FILES.flatMap(([place, name]) =>
+    [join(root, name), physical(join(root, name))].map((path) => ({ place, parts: partsOf(path) })),
+  );
+  const home = partsOf(physical(root));
+  return {
+    /** The guarded place that a path is in. */
+    of(path: string, around: Surroundings): Place | undefined {
+      const readings = readingsOf(path, around);
+      return guarded.find(({ parts }) => readings.some((reading) => startsWith(reading, parts)))?.place;
+    },
+    isHome: (path: string, around: Surroundings) =>
+      readingsOf(path, around).some((reading) => reading.length === home.length && startsWith(reading, home)),
+    /** Whether a search of this folder would go through Chief's home. */
+    holdsHome: (path: string, around: Surroundings) =>
+      readingsOf(path, around).some((reading) => reading.every((name, at) => name === home[at])),
+  };
+}
+
+export type Places = ReturnType<typeof placesIn>;

@@ -1,0 +1,60 @@
+import { prepareDatabase } from "@/db/migrate";
+import { openChief } from "@/lib/chief";
+import { loadConfig } from "@/lib/config/load";
+import { messageOf } from "@/lib/errors";
+import { type Env, openHome } from "@/lib/home/paths";
+import { findOrder } from "@/lib/orders/find";
+import { projectAt } from "@/lib/projects/current";
+import { projectNamed } from "@/lib/projects/find";
+import { readFact } from "@/lib/store/facts";
+import { isDuplicateNote } from "./duplicates";
+import { type Proposal, propose } from "./mailbox";
+import { orderFrom, takeInMailbox } from "./take-in";
+
+export interface Added {
+  /** Null while the proposal waits in the mailbox. */
+  id: string | null;
+  project: string;
+  file: string;
+  /** What became of it, for whoever proposed it. */
+  message: string;
+}
+
+/** Proposes an order from a shell or an agent. The project defaults to the one that `folder` is in. */
+export async function addProposal(
+  env: Env,
+  folder: string,
+  proposal: Omit<Proposal, "project"> & { project?: string },
+): Promise<Added> {
+  const home = openHome(env);
+  const config = loadConfig(home);
+  const project =
+    proposal.project === undefined
+      ? await projectAt(config, home, env, folder)
+      : projectNamed(config, home, proposal.project);
+  const file = propose(home, { ...proposal, project });
+
+  try {
+    prepareDatabase(home);
+    const { id, notes } = takeIn(env, file);
+    const { art = "dialog" } = proposal;
+    const suggestion = art === "dialog" ? [] : [`Only the owner can make it ${art}.`];
+    const message = ["Added as a dialog order.", ...suggestion, ...notes.filter(isDuplicateNote)].join(" ");
+    return { id, project, file, message };
+  } catch (error) {
+    const message = `It is safe in the mailbox, and joins the queue later. ${messageOf(error)}`.trim();
+    return { id: null, project, file, message };
+  }
+}
+
+function takeIn(env: Env, file: string) {
+  const chief = openChief(env);
+  try {
+    takeInMailbox(chief);
+    const order = findOrder(chief, orderFrom(chief, file) ?? "");
+    if (!order) throw new Error(readFact(chief, "mailbox-problem") ?? "");
+    return order;
+  } finally {
+    chief.sqlite.close();
+  }
+}

@@ -1,0 +1,74 @@
+import { and, desc, eq, inArray, isNull } from "drizzle-orm";
+import { mailNotes } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { ChiefError } from "@/lib/errors";
+import { inOneAct } from "@/lib/orders/change";
+import { createOrder } from "@/lib/orders/create";
+import type { Prio } from "@/lib/orders/types";
+import { projectNamed } from "@/lib/projects/find";
+import { recordEvent } from "@/lib/store/events";
+import { duplicateFinder } from "../duplicates";
+
+const MOST_SHOWN = 100;
+
+export type NoteView = ReturnType<typeof listNotes>[number];
+
+/** The newest notes that wait, each with the project and title that its subject suggests. For the owner's eyes only. */
+export function listNotes(chief: Chief, projects: string[]) {
+  return chief.db
+    .select()
+    .from(mailNotes)
+    .where(isNull(mailNotes.closedAt))
+    .orderBy(desc(mailNotes.receivedAt), desc(mailNotes.id))
+    .limit(MOST_SHOWN)
+    .all()
+    .map(({ id, sender, subject, text, remarks, receivedAt }) => {
+      return { id, sender, subject, text, remarks, receivedAt, ...readSubject(subject, projects) };
+    });
+}
+
+/** "Fwd: shop: fix the banner" and "[shop] fix the banner" name a project, if there is one of that name. */
+export function readSubject(subject: string, projects: string[]): { project: string | null; title: string } {
+  const named = (text: string) => {
+    const [, bracketed, before, title = ""] = /^(?:\[([^\]]+)\]:?|([^:：]+)[:：])\s*(.*)$/.exec(text) ?? [];
+    const name = (bracketed ?? before)?.trim().toLowerCase();
+    const project = projects.find((each) => each.toLowerCase() === name);
+    return project === undefined ? null : { project, title };
+  };
+  const bare = subject.replace(/^((re|fwd?|aw|wg)\s*:\s*)+/i, "");
+  return named(subject) ?? named(bare) ?? { project: null, title: bare };
+}
+
+export interface Conversion {
+  project: string;
+  title: string;
+  body: string;
+  prio?: Prio;
+}
+
+/** Makes a dialog order of the text that the owner saw and sent back. Nothing else of the mail goes into it. */
+export function convertNote(chief: Chief, id: number, { title, body, prio, ...input }: Conversion): string {
+  const project = projectNamed(chief.config(), chief.home, input.project);
+  let orderId = "";
+  inOneAct(chief, "owner", (act) => {
+    const notes = duplicateFinder(chief).notesOn(project, title);
+    orderId = createOrder(chief, act, { project, title, body, prio, notes, origin: "a mail that you converted" }).id;
+    const waiting = and(eq(mailNotes.id, id), isNull(mailNotes.closedAt));
+    const { changes } = chief.db.update(mailNotes).set({ closedAt: chief.now(), orderId }).where(waiting).run();
+    if (changes === 0) throw new ChiefError("stale", "That note has already been converted or dismissed.");
+  });
+  return orderId;
+}
+
+/** Takes notes out of the Inbox, or brings dismissed ones back. The mail stays on its server either way. */
+export function dismissNotes(chief: Chief, ids: number[], dismissed: boolean): void {
+  chief.write(() => {
+    const unconverted = and(inArray(mailNotes.id, ids), isNull(mailNotes.orderId));
+    chief.db
+      .update(mailNotes)
+      .set({ closedAt: dismissed ? chief.now() : null })
+      .where(unconverted)
+      .run();
+    recordEvent(chief, { actor: "owner", type: dismissed ? "notes-dismissed" : "notes-restored", data: { ids } });
+  });
+}

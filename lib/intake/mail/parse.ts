@@ -1,0 +1,47 @@
+import { createHash } from "node:crypto";
+import { type ParsedMail, simpleParser } from "mailparser";
+import type { MailNote } from "@/db/schema";
+import { normalizeBody, normalizeTitle } from "@/lib/orders/format/normalize";
+import { clip, listOf } from "@/lib/text/words";
+
+const MOST_TEXT = 20_000;
+const OPTIONS = { skipTextToHtml: true, skipImageLinks: true, maxHtmlLengthToParse: 2 * 2 ** 20 };
+
+export type ParsedNote = Pick<MailNote, "key" | "sender" | "subject" | "text" | "remarks">;
+
+/** Nothing is left that takes no room, nor a gap that pushes the rest out of sight. */
+function visible(text: string): string {
+  const shown = text.replace(/\p{Default_Ignorable_Code_Point}/gu, "").replaceAll("\u2800", " ");
+  return normalizeBody(shown).replace(/\n{3,}/g, "\n\n");
+}
+
+/** A mail as plain text. One that cannot be read still gives a note, which says so. */
+export async function parseMail(source: Buffer): Promise<ParsedNote> {
+  const mail = await simpleParser(source, OPTIONS).catch(() => null);
+  const read = mail ?? (await headersOf(source));
+  const whole = visible(mail?.text ?? "");
+  const files = mail?.attachments.map(({ filename }) => clip(normalizeTitle(visible(filename ?? "unnamed")), 60)) ?? [];
+  const remarks = [
+    !mail && "Its text could not be read. Open it in your mail program.",
+    mail?.html && "Its HTML is shown as plain text only, which may include what a mail program hides.",
+    whole.length > MOST_TEXT && "Its text is cut after 20,000 characters.",
+    files.length > 0 && `Attachments are left out: ${listOf(files)}.`,
+  ].flatMap((remark) => remark || []);
+
+  const [from] = read?.from?.value ?? [];
+  const note = {
+    sender: clip(normalizeTitle(visible([from?.name, from?.address && `<${from.address}>`].join(" "))), 200),
+    subject: clip(normalizeTitle(visible(read?.subject ?? "")), 500),
+    text: normalizeBody(whole.slice(0, MOST_TEXT)),
+  };
+  // A Message-ID may be missing or used twice. A parsed date is "now" where the header is bad, so its line is taken.
+  const date = read?.headerLines.find(({ key }) => key === "date")?.line;
+  const identity = JSON.stringify([read?.messageId, date, note, files]);
+  return { ...note, remarks, key: createHash("sha256").update(identity).digest("base64url") };
+}
+
+function headersOf(source: Buffer): Promise<ParsedMail | null> {
+  const start = source.subarray(0, 64 * 1024);
+  const end = start.indexOf("\r\n\r\n");
+  return simpleParser(end < 0 ? start : start.subarray(0, end + 4), OPTIONS).catch(() => null);
+}

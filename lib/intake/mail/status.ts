@@ -1,0 +1,14 @@
+import { createHash } from "node:crypto";
+import type { Chief } from "@/lib/chief";
+import type { MailConfig } from "@/lib/config/mail";
+import { readFact } from "@/lib/store/facts";
+
+export function settingsHash(mail: MailConfig): string {
+  return createHash("sha256").update(JSON.stringify(mail)).digest("hex").slice(0, 12);
+}
+
+/** The last look into the mail folder, if it was made with these settings. */
+export function lastCheck(chief: Chief, mail: MailConfig | undefined) {
+  const check = readFact(chief, "mail-check");
+  return mail && check?.settings === settingsHash(mail) ? check : null;
+}

@@ -1,0 +1,88 @@
+import { eq, isNull } from "drizzle-orm";
+import { type LedgerEdit, ledgerEdits } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { ChiefError } from "@/lib/errors";
+import { type Act, inOneAct } from "@/lib/orders/change";
+import { createOrder } from "@/lib/orders/create";
+import { applyEdit } from "@/lib/orders/edit";
+import { findOrder } from "@/lib/orders/find";
+import { applyVerdict } from "@/lib/orders/triage";
+import { projectNamed } from "@/lib/projects/find";
+import { recordEvent } from "@/lib/store/events";
+import { listOf } from "@/lib/text/words";
+import { differingParts } from "./compare";
+import type { LedgerChange } from "./types";
+
+export type LedgerEditView = ReturnType<typeof listLedgerEdits>[number];
+
+/** The hand edits that wait for the owner, each with what applying it would do. */
+export function listLedgerEdits(chief: Chief) {
+  const rows = chief.db.select().from(ledgerEdits).where(isNull(ledgerEdits.closed)).orderBy(ledgerEdits.id).all();
+  return rows.map((edit) => {
+    const { id, file, commit, diff, at, project, changes } = edit;
+    const effects = changes.map((change) => describe(`${project}/${change.slug}`, change));
+    return { id, file, commit, diff, at, effects, problem: problemWith(chief, edit) };
+  });
+}
+
+function describe(id: string, change: LedgerChange): string {
+  switch (change.do) {
+    case "add":
+      return `Adds ${id} as ${change.draft.art}, not approved.`;
+    case "drop":
+      return `Drops ${id}.`;
+    case "edit": {
+      const { art, ...others } = change.after;
+      const parts = Object.keys(others);
+      const label = art ? `Makes ${id} ${art}, not approved.` : "";
+      return `${label} ${parts.length > 0 ? `Changes the ${listOf(parts)} of ${id}.` : ""}`.trim();
+    }
+  }
+}
+
+function problemWith(chief: Chief, { problem, changes, project }: LedgerEdit): string | null {
+  if (problem) return problem;
+  if (changes.length === 0)
+    return "It changes no order. Approvals, holds and finished work are never read from a file.";
+  const conflicts = changes.flatMap((change) => {
+    const order = findOrder(chief, `${project}/${change.slug}`);
+    const id = `${project}/${change.slug}`;
+    if (change.do === "drop") return order?.closed === "done" ? `${id} is done` : [];
+    if (change.do === "add") {
+      const taken = order && (order.closed || differingParts(change.draft, order).length > 0);
+      return taken ? `there already is an order ${id}` : [];
+    }
+    if (!order || order.closed) return `${id} is ${order?.closed ?? "gone"}`;
+    const moved = differingParts(change.before, order);
+    const contested = differingParts(change.after, order).filter((part) => moved.includes(part));
+    return contested.length > 0 ? `the ${listOf(contested)} of ${id} changed in Chief since` : [];
+  });
+  return conflicts.length > 0 ? `It no longer fits: ${listOf(conflicts)}. Copy what you want from the diff.` : null;
+}
+
+/** The owner's ruling on a hand edit, all or nothing. Applying is like editing in Chief: it approves nothing. */
+export function settleLedgerEdit(chief: Chief, id: number, ruling: "applied" | "discarded"): void {
+  inOneAct(chief, "owner", (act) => {
+    const edit = chief.db.select().from(ledgerEdits).where(eq(ledgerEdits.id, id)).get();
+    if (!edit || edit.closed) throw new ChiefError("stale", "That edit has already been applied or discarded.");
+    if (ruling === "applied") {
+      const project = projectNamed(chief.config(), chief.home, edit.project);
+      const problem = problemWith(chief, { ...edit, project });
+      if (problem) throw new ChiefError("refused", `Nothing was changed. ${problem}`);
+      for (const change of edit.changes) apply(chief, act, project, change);
+    }
+    chief.db.update(ledgerEdits).set({ closed: ruling }).where(eq(ledgerEdits.id, id)).run();
+    recordEvent(chief, {
+      actor: "owner",
+      type: `ledger-edit-${ruling}`,
+      data: { file: edit.file, commit: edit.commit },
+    });
+  });
+}
+
+function apply(chief: Chief, act: Act, project: string, change: LedgerChange): void {
+  const order = findOrder(chief, `${project}/${change.slug}`);
+  if (change.do === "add" && !order) createOrder(chief, act, { ...change.draft, project, origin: "a ledger edit" });
+  else if (change.do === "edit" && order) applyEdit(chief, act, order, change.after);
+  else if (change.do === "drop" && order) applyVerdict(chief, act, order, { verdict: "drop" });
+}

@@ -1,0 +1,50 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Chief } from "@/lib/chief";
+import { listQuestions } from "@/lib/questions/list";
+import { recordEvent } from "@/lib/store/events";
+import { exclusively } from "@/lib/store/exclusive";
+import { channelName, channelsOf } from "./channels";
+import { dueQuestions } from "./due";
+import { messageFor } from "./message";
+import { send } from "./send";
+import { beginSending, deliveriesOf, endSending, saveState, stateOf, unsentOn } from "./state";
+
+/** Sends one channel the message that is due, if one is. Returns a sentence if that failed in a new way. */
+export async function deliver(
+  chief: Chief,
+  key: string,
+  { hurried, signal }: { hurried: boolean; signal: AbortSignal },
+): Promise<string | null> {
+  const look = () =>
+    dueQuestions(unsentOn(chief, key), stateOf(chief, key), chief.config().notify, { now: chief.now(), hurried });
+  // Outside the lock, so that a command in a hurry need not wait for it.
+  for (let { waitMs } = look(); waitMs > 0; { waitMs } = look()) await sleep(waitMs, undefined, { signal });
+
+  return exclusively(chief.home, `notify-${key}`, signal, async () => {
+    // Whoever was sending has died, or it would still hold the lock.
+    if (deliveriesOf(chief, key).some(({ state }) => state === "sending")) endSending(chief, key, "unknown");
+    const channel = channelsOf(chief.config()).get(key);
+    const due = new Set(look().due.map(({ id }) => id));
+    const questions = due.size > 0 ? listQuestions(chief).filter(({ id }) => due.has(id)) : [];
+    const [first] = questions;
+    if (!channel || !first) return null;
+
+    const ids = questions.map(({ id }) => id);
+    const before = stateOf(chief, key);
+    const startedAt = chief.now();
+    const message = messageFor(chief, first, ids.length - 1);
+    const sent = await send(chief, channel, message, signal, () => beginSending(chief, key, ids));
+    chief.write(() => {
+      endSending(chief, key, sent.end);
+      if (sent.end === "sent") {
+        saveState(chief, { channel: key, sentAt: chief.now(), failure: null });
+        recordEvent(chief, { actor: "chief", type: "notified", data: { channel: channel.type, questions: ids } });
+      } else if (sent.end === "failed" && !signal.aborted) {
+        const tries = (before.failure?.tries ?? 0) + 1;
+        saveState(chief, { ...before, failure: { tries, at: startedAt, problem: sent.problem } });
+      }
+    });
+    const isNews = sent.end === "failed" && !signal.aborted && sent.problem !== before.failure?.problem;
+    return isNews ? `A message did not reach ${channelName(channel)}, and will be tried again. ${sent.problem}` : null;
+  });
+}

@@ -1,0 +1,68 @@
+import type { Chief } from "@/lib/chief";
+import { secretSource } from "@/lib/config/login";
+import type { Channel } from "@/lib/config/notify";
+import { readSecret } from "@/lib/config/read-secret";
+import { messageOf } from "@/lib/errors";
+import { secretsOf } from "@/lib/jobs/secrets";
+import { normalizeTitle } from "@/lib/orders/format/normalize";
+import { maskSecrets } from "@/lib/process/mask";
+import { SECOND } from "@/lib/text/duration";
+import { clip } from "@/lib/text/words";
+import type { Message } from "./message";
+import { sendDesktop } from "./transports/desktop";
+import { sendNtfy, sendWebhook } from "./transports/http";
+import type { Sending } from "./transports/types";
+
+const TIMEOUT = 15 * SECOND;
+/** What a message that is on its way still gets when Chief stops. */
+const GRACE = 2 * SECOND;
+
+/** `unknown`: Chief had to stop before the other side had answered. */
+export type Sent = { end: "sent" } | { end: "unknown" } | { end: "failed"; problem: string };
+
+/** `onLeaving` is called when all is ready, just before the message goes out. */
+export async function send(
+  chief: Chief,
+  channel: Channel,
+  message: Message,
+  stop: AbortSignal,
+  onLeaving = () => {},
+): Promise<Sent> {
+  const secrets = secretsOf(chief.config(), chief.env);
+  const cut = new AbortController();
+  const timers: NodeJS.Timeout[] = [];
+  const cutAfter = (ms: number) => timers.push(setTimeout(() => cut.abort(), ms));
+  const onStop = () => cutAfter(GRACE);
+  try {
+    const secret = await readSecret(chief, secretSource(channel), stop);
+    if (secret) secrets.push(secret);
+    stop.throwIfAborted();
+    stop.addEventListener("abort", onStop);
+    cutAfter(TIMEOUT);
+    onLeaving();
+    await transmit(channel, message, { secret, env: chief.env, signal: cut.signal });
+    return { end: "sent" };
+  } catch (error) {
+    if (cut.signal.aborted) {
+      return stop.aborted ? { end: "unknown" } : { end: "failed", problem: "It did not answer within 15 seconds." };
+    }
+    const problem = clip(normalizeTitle(maskSecrets(messageOf(error), secrets)), 400);
+    return { end: "failed", problem: problem.replace(/(?<![.…])$/, ".") };
+  } finally {
+    for (const timer of timers) clearTimeout(timer);
+    stop.removeEventListener("abort", onStop);
+  }
+}
+
+async function transmit(channel: Channel, message: Message, sending: Sending): Promise<void> {
+  switch (channel.type) {
+    case "webhook":
+      return sendWebhook(channel, message, sending);
+    case "ntfy":
+      return sendNtfy(channel, message, sending);
+    case "email":
+      return (await import("./transports/email")).sendEmail(channel, message, sending);
+    case "desktop":
+      return sendDesktop(message, sending);
+  }
+}

@@ -1,0 +1,34 @@
+import { execa } from "execa";
+import { ownerEnv } from "@/lib/process/env";
+import { findProgram } from "@/lib/process/paths";
+import { tailOf } from "@/lib/text/words";
+import type { Message } from "../message";
+import type { Sending } from "./types";
+
+const APPLESCRIPT = ["on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run"];
+const MARKUP: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "\\": "\\\\" };
+const ADVICE = "Add another channel in Settings.";
+
+/** The text is always an argument, never part of a script. The title's prefix keeps it from reading as an option. */
+export function desktopCommand(message: Message, platform: NodeJS.Platform): [string, ...string[]] {
+  const title = `Chief: ${message.title}`;
+  if (platform === "darwin") return ["osascript", ...APPLESCRIPT.flatMap((line) => ["-e", line]), title, message.brief];
+  // notify-send reads escapes in the body, and the desktop reads markup.
+  const body = message.brief.replace(/[&<>\\]/g, (sign) => MARKUP[sign] ?? sign);
+  return ["notify-send", "--app-name=Chief", `--urgency=${message.urgent ? "critical" : "normal"}`, "--", title, body];
+}
+
+export async function sendDesktop(message: Message, { env, signal }: Sending): Promise<void> {
+  const [name, ...args] = desktopCommand(message, process.platform);
+  const program = findProgram(name, env.PATH);
+  if (!program) throw new Error(`This machine has no ${name}. ${ADVICE}`);
+  const options = {
+    env: ownerEnv(env),
+    extendEnv: false,
+    cancelSignal: signal,
+    stdin: "ignore",
+    reject: false,
+  } as const;
+  const { failed, stderr } = await execa(program, args, options);
+  if (failed) throw new Error(`${name} failed (${tailOf(stderr, 200) || "it gave no reason"}). ${ADVICE}`);
+}

@@ -1,0 +1,47 @@
+import type { ChannelOf } from "@/lib/config/notify";
+import { errorCode } from "@/lib/errors";
+import type { Message } from "../message";
+import type { Sending } from "./types";
+
+export function sendWebhook(channel: ChannelOf<"webhook">, message: Message, sending: Sending): Promise<void> {
+  return post(new URL(channel.url), message.json, sending);
+}
+
+/** As JSON to the server's root: in ntfy's other form the title is a header, where text does not stay text. */
+export function sendNtfy(channel: ChannelOf<"ntfy">, message: Message, sending: Sending): Promise<void> {
+  const url = new URL(channel.url);
+  const [, root = "/", topic] = /^(.*\/)([^/]+)\/?$/.exec(url.pathname) ?? [];
+  url.pathname = root;
+  const body = {
+    topic,
+    title: message.title,
+    message: `${message.text}\n\n${message.url}`,
+    ...(message.urgent && { priority: 5, tags: ["rotating_light"] }),
+  };
+  return post(url, body, sending);
+}
+
+const HINTS: Record<number, string> = {
+  401: " Check the token.",
+  403: " Check the token and its rights.",
+  404: " Check the address.",
+};
+
+async function post(url: URL, body: unknown, { secret, signal }: Sending): Promise<void> {
+  const headers: Record<string, string> = { "content-type": "application/json" };
+  if (url.username || url.password) {
+    // fetch refuses an address with a login in it.
+    const login = decodeURIComponent(`${url.username}:${url.password}`);
+    headers.authorization = `Basic ${Buffer.from(login).toString("base64")}`;
+    Object.assign(url, { username: "", password: "" });
+  }
+  if (secret) headers.authorization = `Bearer ${secret}`;
+
+  // A redirect that is followed turns the POST into a GET, whose 200 would pass for a delivery.
+  const request = { method: "POST", headers, body: JSON.stringify(body), redirect: "manual", signal } as const;
+  const response = await fetch(url, request).catch((error) => {
+    throw new Error(`It could not be reached (${errorCode(error) ?? "no connection"}).`);
+  });
+  await response.body?.cancel().catch(() => {});
+  if (!response.ok) throw new Error(`It answered HTTP ${response.status}.${HINTS[response.status] ?? ""}`);
+}

@@ -1,0 +1,8 @@
+import type { Env } from "@/lib/home/paths";
+
+export interface Sending {
+  /** The channel's token or password. */
+  secret: string | undefined;
+  env: Env;
+  signal: AbortSignal;
+}

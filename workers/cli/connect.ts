@@ -1,0 +1,18 @@
+import { planClaude } from "@/lib/connect/claude";
+import { openHome } from "@/lib/home/paths";
+import { indent, print, say } from "./output";
+
+export function connectClaude({ undo, dryRun }: { undo?: boolean; dryRun?: boolean }): void {
+  const { changes, warnings, apply } = planClaude(openHome(process.env), process.env, !undo);
+  for (const { file, key, removed, added } of changes) {
+    const lines = (sign: string, values: unknown[]) =>
+      values.map((value) => indent(JSON.stringify(value, null, 2), sign));
+    print([`${file}: ${key}`, ...lines("- ", removed), ...lines("+ ", added), ""].join("\n"));
+  }
+  if (!dryRun) apply();
+  for (const warning of warnings) say(warning);
+  if (changes.length === 0) say(`Claude Code is ${undo ? "not" : "already"} connected. Nothing was changed.`);
+  else if (dryRun) say("That is what would change. Nothing was changed.");
+  else if (undo) say("Disconnected. Your other settings are as they were.");
+  else say("Connected, for sessions that start from now on. `chief connect claude --undo` takes it back.");
+}

@@ -1,0 +1,12 @@
+import { openHome } from "@/lib/home/paths";
+import { runningUrl } from "@/lib/launch/running";
+import { keepLedger } from "@/lib/ledger/keep";
+import { say } from "./output";
+import { openBare } from "./session";
+
+/** After a command that changed orders. A Chief that is running does this by itself. */
+export async function updateLedger(): Promise<void> {
+  if (runningUrl(openHome(process.env))) return;
+  const news = await keepLedger(openBare(), new AbortController().signal);
+  if (news) say(news);
+}

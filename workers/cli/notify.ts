@@ -1,0 +1,17 @@
+import { ChiefError } from "@/lib/errors";
+import { sendTest } from "@/lib/notify/send-test";
+import { count } from "@/lib/text/words";
+import { print, printJson } from "./output";
+import { open } from "./session";
+
+export async function testChannels(options: { json?: boolean }): Promise<void> {
+  const chief = open();
+  const { channels } = chief.config().notify;
+  if (channels.length === 0) throw new ChiefError("config", "There is no channel. Add one under notify.channels.");
+  const results = await Promise.all(channels.map((channel) => sendTest(chief, channel)));
+  if (options.json) printJson(results);
+  else
+    for (const { channel, problem } of results) print(problem ? `Failed: ${channel}. ${problem}` : `Sent: ${channel}`);
+  const failed = results.filter(({ problem }) => problem).length;
+  if (failed > 0) throw new ChiefError("refused", `${count(failed, "channel")} did not take the test message.`);
+}

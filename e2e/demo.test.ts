@@ -1,0 +1,148 @@
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { lastNight } from "@/lib/config/window";
+import { demoEnv } from "@/lib/demo/place";
+import { makeWorld, until } from "./support/world";
+
+const LONG = 600_000;
+const w = makeWorld();
+const temporary = join(w.dir, "tmp");
+let demo: ReturnType<typeof startDemo>;
+let before: unknown;
+
+const snapshot = () =>
+  readdirSync(w.dir, { recursive: true })
+    .filter((path) => !/^tmp(\/|$)/.test(path))
+    .map((path) => {
+      const stat = lstatSync(join(w.dir, path));
+      return [path, stat.mode, stat.mtimeMs, stat.isFile() ? readFileSync(join(w.dir, path), "base64") : null];
+    });
+
+function startDemo(env = {}) {
+  const ended = w.start(["demo", "--no-open"], { env: { TMPDIR: temporary, ...env } });
+  const said = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"])
+    ended.child[name].on("data", (text) => Object.assign(said, { [name]: said[name] + text }));
+  return { ended, said, folder: () => /when it ends: (.+)/.exec(said.stderr)?.[1] };
+}
+
+async function chief(...args) {
+  const env = demoEnv(demo.folder(), w.env);
+  const { code, stdout, stderr } = await w.start(args.map(String), { env });
+  expect(code, stderr).toBe(0);
+  return stdout;
+}
+const json = async (...args) => JSON.parse(await chief(...args, "--json"));
+const stateOf = async (id) => (await json("show", id)).state;
+const questionOn = async (id) => (await json("needs")).find(({ orders }) => orders.includes(id));
+const onMain = (project, file) => readFileSync(join(demo.folder(), "code", project, file), "utf8");
+
+beforeAll(async () => {
+  const own = w.project("own");
+  mkdirSync(temporary);
+  // Any git that read one of these would fail, or write to the user's repo.
+  w.write(w.env.HOME, { ".gitconfig": "[broken\n", ".config/git/config": "[broken\n" });
+  before = snapshot();
+  demo = startDemo({
+    TZ: Intl.DateTimeFormat().resolvedOptions().timeZone,
+    XDG_CONFIG_HOME: join(w.env.HOME, ".config"),
+    GIT_CONFIG_GLOBAL: join(w.env.HOME, ".gitconfig"),
+    GIT_DIR: join(own, ".git"),
+    GIT_OBJECT_DIRECTORY: join(own, ".git/objects"),
+    GIT_CONFIG_COUNT: "broken",
+  });
+  await until(() => demo.said.stdout || demo.ended.child.exitCode !== null, "the demo is up");
+}, LONG);
+
+afterAll(async () => {
+  demo.ended.child.kill();
+  await demo.ended;
+  w.remove();
+});
+
+test("it says that it is a demo, and prints only a link that signs in", async () => {
+  expect(demo.said.stderr).toMatch(/This is a demo.*agent is a script, and times and costs are made up/);
+  expect(demo.said.stdout, demo.said.stderr).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=\w+\n$/);
+  const response = await fetch(demo.said.stdout.trim(), { redirect: "manual" });
+  expect(response.headers.get("set-cookie")).toContain("HttpOnly");
+});
+
+test("it opens on a finished night with a few questions", async () => {
+  expect((await json("projects")).map(({ problem }) => problem)).toEqual(Array(10).fill(null));
+  const log = await json("log");
+  const night = lastNight("always", Math.max(...log.map((run) => run.startedAt)) + 12 * 3_600_000);
+  const runs = log.filter((run) => run.startedAt >= night.start);
+  expect(night.end).toBeLessThanOrEqual(Date.now());
+  expect(runs).toHaveLength(12);
+  expect(log).toHaveLength(20);
+  for (const run of runs) {
+    expect(run.restedAt).toBeLessThan(night.end);
+    expect(run.restedAt - run.startedAt).toBeGreaterThan(3 * 60_000);
+  }
+  expect(new Set(runs.map((run) => run.delivery))).toEqual(new Set(["verified", "deployed", "merged", null]));
+  const questions = await json("needs");
+  expect(questions.map(({ kind }) => kind).sort()).toEqual([
+    "agent-question",
+    "conflict",
+    "decision",
+    "decision",
+    "objection",
+  ]);
+  expect((await questionOn("invoices/export-format")).recommendation).toMatch(/^CSV\. /);
+  expect(onMain("blog", "src/reading-time.js")).toContain("Math.ceil");
+  expect(onMain("mcp-server", "src/append.js")).toContain("path.basename(name)");
+});
+
+test("each answer leads to a finished order", { timeout: LONG }, async () => {
+  const answers = {
+    "invoices/fix-tax-rounding": "redo",
+    "shop/language-banner": "retry",
+    "newsletter/skip-bounces": "2",
+  };
+  for (const [id, option] of Object.entries(answers)) await chief("answer", (await questionOn(id)).id, option);
+  await chief("answer", (await questionOn("invoices/export-format")).id, "1");
+  await chief("dispatch", "--drain");
+  for (const id of [...Object.keys(answers), "invoices/vat-id"]) expect(await stateOf(id), id).toBe("done");
+  expect(onMain("invoices", "src/tax.js")).toContain("Math.round(net * (reduced");
+  expect(onMain("shop", "src/banner.js")).toContain("if (visit.consented)");
+  expect(onMain("newsletter", "src/subscribers.js")).toContain("bounces === 0");
+});
+
+test("a visitor's own order goes through a plan and both gates, with changes at each", { timeout: LONG }, async () => {
+  const id = "recipes/print-view";
+  await chief("add", "Print view", "--project", "recipes", "--body", "One page, no photos.");
+  await chief("run", id, "--plan");
+  const answer = async (kind, ...reply) => {
+    const question = await until(() => questionOn(id), `a question on ${id}`);
+    expect(question.kind).toBe(kind);
+    await chief("answer", question.id, ...reply);
+  };
+  await answer("plan-approval", "--text", "Keep the title");
+  await answer("plan-approval", "approve");
+  await answer("final-approval", "--text", "Use a larger font");
+  await answer("final-approval", "approve");
+  await until(async () => (await stateOf(id)) === "done");
+  expect(onMain("recipes", "notes/print-view.md")).toMatch(/One page, no photos\.[\s\S]*Use a larger font/);
+});
+
+test("every other order can be run", { timeout: LONG }, async () => {
+  const open = (await json("list")).filter(({ art }) => art !== "decision").map(({ id }) => id);
+  const dialog = (await json("list")).filter(({ art }) => art === "dialog");
+  for (const { id } of dialog) await chief("set", id, "--art", "autonomous");
+  await chief("approve", ...open);
+  await chief("dispatch", "--drain");
+  expect((await json("list")).map(({ id }) => id)).toEqual(["newsletter/renew-domain"]);
+});
+
+test("it removes its folder, also when stopped while it is being made, and nothing of the user's has changed", async () => {
+  const early = startDemo();
+  await until(() => early.said.stderr.includes("nights ago"));
+  for (const { ended, folder } of [early, demo]) {
+    expect(existsSync(folder())).toBe(true);
+    ended.child.kill("SIGINT");
+    expect((await ended).code).toBe(0);
+  }
+  expect(readdirSync(temporary)).toEqual([]);
+  expect(snapshot()).toEqual(before);
+});

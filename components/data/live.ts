@@ -23,6 +23,10 @@ function subscribe(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
+export function liveVersion(): string | null {
+  return live.version;
+}
+
 export function useLive<Part>(pick: (live: Live) => Part): Part {
   return useSyncExternalStore(
     subscribe,

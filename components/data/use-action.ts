@@ -29,7 +29,7 @@ export function useAction<R extends AnyRoute>(path: string, { optimistic, onSucc
 
 /** Changes a view's cached data, and returns how to take that back. */
 export function paint<Data>(cache: QueryClient, key: unknown[], change: (data: Data) => Data): () => void {
-  void cache.cancelQueries({ queryKey: key }, { revert: false });
+  void cache.cancelQueries({ queryKey: key });
   const before = cache.getQueryData<Data>(key);
   if (before !== undefined) cache.setQueryData(key, change(before));
   return () => cache.setQueryData(key, before);

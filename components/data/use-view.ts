@@ -1,8 +1,8 @@
 import { keepPreviousData, type UseQueryResult, useIsMutating, useQuery } from "@tanstack/react-query";
-import { useEffect, useRef } from "react";
+import { useEffect, useEffectEvent, useRef } from "react";
 import type { Snapshot } from "@/lib/views/version";
 import { type AnyRoute, type ApiError, get, type InputOf, type ResultOf } from "./client";
-import { useLive } from "./live";
+import { liveVersion, useLive } from "./live";
 
 interface Options<R extends AnyRoute> {
   input?: InputOf<R>;
@@ -29,7 +29,10 @@ export function useView<R extends AnyRoute>(
   const fetchedAt = useRef(first?.version ?? version);
   const query = useQuery<ResultOf<R>, ApiError>({
     queryKey: input === undefined ? [path] : [path, input],
-    queryFn: () => get<R>(path, input),
+    queryFn: () => {
+      fetchedAt.current = liveVersion();
+      return get<R>(path, input);
+    },
     initialData: first?.data,
     placeholderData: keepPrevious ? keepPreviousData : undefined,
     refetchInterval: everyMs,
@@ -44,5 +47,12 @@ export function useView<R extends AnyRoute>(
     fetchedAt.current = version;
     void refetch();
   }, [enabled, acting, isFetching, version, refetch]);
+
+  // What failed to load while Chief was away is tried again, even if nothing has changed since.
+  const connected = useLive((live) => live.connected);
+  const failed = useEffectEvent(() => enabled && query.isError);
+  useEffect(() => {
+    if (connected && failed()) void refetch();
+  }, [connected, refetch]);
   return query;
 }

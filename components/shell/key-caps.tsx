@@ -20,7 +20,6 @@ export function KeyCaps({ binding }: { binding: string }) {
   return (
     <span className="inline-flex gap-0.5 text-soft">
       {parts.map((part, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a pair may hold the same key twice
         <Kbd key={index}>{names[part] ?? part}</Kbd>
       ))}
     </span>

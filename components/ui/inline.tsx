@@ -2,7 +2,6 @@
 export function Inline({ children }: { children: string }) {
   return children.split(/(?<!`)`([^`\n]+)`(?!`)/).map((part, index) =>
     index % 2 ? (
-      // biome-ignore lint/suspicious/noArrayIndexKey: a part has no identity but its place
       <code key={index} className="font-mono text-[0.88em]">
         {part}
       </code>

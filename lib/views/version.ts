@@ -28,3 +28,14 @@ export interface Snapshot<Data> {
 export function snapshot<Data>(chief: Chief, read: (chief: Chief) => Data): Snapshot<Data> {
   return { version: versionOf(chief), data: read(chief) };
 }
+
+/** Reads again only once something has changed. Callers share the result, so they must not change it. */
+export function perVersion<Data>(read: (chief: Chief) => Data): (chief: Chief) => Data {
+  const latest = new WeakMap<Chief, Snapshot<Data>>();
+  return (chief) => {
+    const known = latest.get(chief);
+    const current = known?.version === versionOf(chief) ? known : snapshot(chief, read);
+    latest.set(chief, current);
+    return current.data;
+  };
+}

@@ -1,0 +1,63 @@
+import { cx } from "@/components/ui/cx";
+import { Inline } from "@/components/ui/inline";
+import { Kbd } from "@/components/ui/kbd";
+import { Marker } from "@/components/ui/marker";
+import { count } from "@/lib/text/words";
+import type { Option, Question, Reply } from "./use-reply";
+
+export function Options({ question, reply }: { question: Question; reply: Reply }) {
+  const { options, recommendation, waiting } = question;
+  const advice = recommendation?.trim() ?? "";
+  const named = options.find((option) => option.recommended);
+  const detailOf = (option: Option) => {
+    const effect = waiting
+      ? `${reply.dependentsWith(option) === "go" ? "Releases" : "Holds"} ${count(waiting.orders.length, "waiting order")}.`
+      : option.detail;
+    const why =
+      option === named && advice.toLowerCase() !== option.label.toLowerCase() && advice.replace(/([^.!?])$/, "$1.");
+    return [why, effect].filter(Boolean).join(" ");
+  };
+  return (
+    <div className="space-y-2">
+      {advice && !named && (
+        <p className="wrap-anywhere pb-1 leading-relaxed">
+          <span className="mr-3 ml-1.5 text-xs">
+            <Marker color="green">Recommended</Marker>
+          </span>
+          <Inline>{advice}</Inline>
+        </p>
+      )}
+      {options.map((option, index) => (
+        <button
+          key={option.key}
+          type="button"
+          aria-keyshortcuts={index < 9 ? String(index + 1) : undefined}
+          // The second half of a double click would answer the next question, unread.
+          onClick={(event) => event.detail > 1 || reply.send(option)}
+          className={cx(
+            "flex w-full items-start gap-2.5 rounded-lg border px-3.5 py-2.5 text-left hover:bg-wash/60",
+            option.recommended && "border-ink",
+            reply.chosen === option.key && "border-ink bg-wash",
+          )}
+        >
+          <Kbd hint className="mt-px text-soft">
+            {String(index + 1)}
+          </Kbd>
+          <span className="wrap-anywhere min-w-0 flex-1">
+            {option.recommended && (
+              <span className="float-right mr-1 ml-4 text-xs leading-5">
+                <Marker color="green">Recommended</Marker>
+              </span>
+            )}
+            <span className={cx(option.recommended && "font-semibold")}>
+              <Inline>{option.needsText ? `${option.label}…` : option.label}</Inline>
+            </span>
+            <span className="block text-[13px] text-soft">
+              <Inline>{detailOf(option)}</Inline>
+            </span>
+          </span>
+        </button>
+      ))}
+    </div>
+  );
+}

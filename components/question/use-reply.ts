@@ -1,0 +1,65 @@
+import { useRef, useState } from "react";
+import type { POST } from "@/app/api/questions/answer/route";
+import { useAction } from "@/components/data/use-action";
+import { toast } from "@/components/ui/toast";
+import type { QuestionView } from "@/lib/questions/list";
+import type { QuestionExtras } from "@/lib/views/questions";
+
+export type Question = QuestionView & Partial<QuestionExtras>;
+export type Option = Question["options"][number];
+export type Reply = ReturnType<typeof useReply>;
+
+export interface ReplyProps {
+  question: Question;
+  /** Goes with the owner's words, as comments on a diff's lines do. */
+  extraText?: string;
+  /** At gate two: the commit message. */
+  message?: string;
+  onAnswered?: () => void;
+}
+
+/** The answer as the owner puts it together. A refused answer loses none of it. */
+export function useReply({ question, extraText, message, onAnswered }: ReplyProps) {
+  const { id, waiting } = question;
+  const wordsRef = useRef<HTMLTextAreaElement>(null);
+  const [words, setWords] = useState("");
+  /** An option that waits for its words. */
+  const [picked, setPicked] = useState<Option | null>(null);
+  const [dependents, setDependents] = useState<"go" | "hold" | null>(null);
+  const [followUp, setFollowUp] = useState("");
+  const [missing, setMissing] = useState<string | null>(null);
+  const answer = useAction<typeof POST>("/api/questions/answer", {
+    inline: true,
+    onSuccess: ({ said }) => {
+      toast(said);
+      onAnswered?.();
+    },
+  });
+
+  const text = [words.trim(), extraText].filter(Boolean).join("\n\n");
+  const busy = answer.isPending || answer.isSuccess;
+  const dependentsWith = (option: Option | null) =>
+    (waiting && (dependents ?? (option && (waiting.heldBy.includes(option.key) ? "hold" : "go")))) || undefined;
+
+  const send = (option: Option | null) => {
+    if (busy) return;
+    setMissing(null);
+    if (!text && (!option || option.needsText)) {
+      setPicked(option);
+      wordsRef.current?.focus();
+    } else if (!option && !question.takesWords) {
+      setMissing("Words alone do not settle this. Choose an option, and your words go with it.");
+    } else if (waiting && !dependentsWith(option)) {
+      setMissing("Say whether the waiting orders go ahead or are held, then send your answer.");
+    } else {
+      answer.mutate({ id, option: option?.key, text, dependents: dependentsWith(option), followUp, message });
+    }
+  };
+
+  return {
+    ...{ wordsRef, words, setWords, picked, dependents, setDependents, dependentsWith, followUp, setFollowUp },
+    ...{ send, busy },
+    chosen: busy ? answer.variables?.option : picked?.key,
+    problem: missing ?? answer.error?.message ?? null,
+  };
+}

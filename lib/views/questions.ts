@@ -1,0 +1,40 @@
+import type { Chief } from "@/lib/chief";
+import { invert } from "@/lib/orders/prerequisites";
+import type { World } from "@/lib/orders/world";
+import { listQuestions, type QuestionView } from "@/lib/questions/list";
+import { planText } from "@/lib/runs/plan/text";
+import { journalOf } from "@/lib/runs/store";
+import { currentWorld } from "./world";
+
+/** What a question's card shows beyond the question itself. */
+export interface QuestionExtras {
+  /** For a decision: the orders that wait on it, and the options that hold them. */
+  waiting: { orders: string[]; heldBy: string[] } | null;
+  /** At a gate: the latest plan, as Markdown. */
+  plan: string | null;
+}
+
+export type AskedView = QuestionView & QuestionExtras;
+
+export function readQuestions(chief: Chief, world: World = currentWorld(chief)): AskedView[] {
+  const dependents = invert(world.after);
+  const asked = new Map(world.questions.map((question) => [question.id, question]));
+  return listQuestions(chief, world).map((question) => {
+    const orders = question.kind === "decision" ? question.orders.flatMap((id) => dependents.get(id) ?? []) : [];
+    const heldBy = (asked.get(question.id)?.options ?? []).flatMap(({ key, effect }) =>
+      effect.do === "decide" && effect.dependents === "hold" ? key : [],
+    );
+    const [run] = question.kind === "plan-approval" || question.kind === "final-approval" ? question.runs : [];
+    return {
+      ...question,
+      waiting: orders.length ? { orders, heldBy } : null,
+      plan: run === undefined ? null : latestPlan(chief, run),
+    };
+  });
+}
+
+function latestPlan(chief: Chief, run: number): string | null {
+  const plans = journalOf(chief, run).flatMap(({ outcome }) => (outcome && "plan" in outcome && outcome.plan) || []);
+  const plan = plans.at(-1);
+  return plan ? planText(plan) : null;
+}

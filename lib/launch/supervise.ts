@@ -20,8 +20,14 @@ const FOLLOW_LAUNCHER = `
 export type Worker = { process: ChildProcess; ended: Promise<string> };
 
 /** Starts a child that ends on `signal`. It also ends if the launcher is killed outright. */
-export function startWorker(entry: string, cwd: string, env: Env, signal: AbortSignal): Worker {
-  const child = fork(entry, {
+export function startWorker(
+  entry: string,
+  cwd: string,
+  env: Env,
+  signal: AbortSignal,
+  { args = [], output = 2 }: { args?: string[]; output?: 2 | "pipe" } = {},
+): Worker {
+  const child = fork(entry, args, {
     cwd,
     env: env as NodeJS.ProcessEnv,
     execArgv: [
@@ -30,7 +36,7 @@ export function startWorker(entry: string, cwd: string, env: Env, signal: AbortS
       `--import=data:text/javascript,${encodeURIComponent(FOLLOW_LAUNCHER)}`,
     ],
     // Stdout is kept for the sign-in link.
-    stdio: ["ignore", 2, 2, "ipc"],
+    stdio: ["ignore", output, output, "ipc"],
   });
   let force: NodeJS.Timeout | undefined;
   const stop = () => {

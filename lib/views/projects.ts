@@ -45,8 +45,6 @@ export async function readProjects(chief: Chief) {
     projects: projects.sort((a, b) => a.tier - b.tier || a.bestRank - b.bestRank),
     now: world.now,
     rootProblems: rootProblems(world.config),
-    configProblem: world.configProblem,
-    dispatcherUp: world.dispatcher !== "down",
   };
 }
 

@@ -1,6 +1,8 @@
 import type { Chief } from "@/lib/chief";
+import { dispatcherPresence } from "@/lib/dispatch/presence";
 import { openRequests } from "@/lib/dispatch/requests";
 import { readFact } from "@/lib/store/facts";
+import { when } from "@/lib/text/words";
 
 export type RehearsalView = ReturnType<ReturnType<typeof readRehearsals>>;
 
@@ -8,8 +10,13 @@ export type RehearsalView = ReturnType<ReturnType<typeof readRehearsals>>;
 export function readRehearsals(chief: Chief) {
   const results = new Map(Object.entries(readFact(chief, "rehearsals") ?? {}));
   const asked = openRequests(chief).filter(({ kind }) => kind === "rehearse");
-  return (name: string) => ({
-    last: results.get(name) ?? null,
-    underWay: asked.some(({ project }) => project === null || project === name),
-  });
+  const dispatcherDown = dispatcherPresence(chief) === "down";
+  return (name: string) => {
+    const last = results.get(name);
+    return {
+      last: last ? { ...last, time: when(last.at, chief.now()) } : null,
+      underWay: asked.some(({ project }) => project === name),
+      dispatcherDown,
+    };
+  };
 }

@@ -1,0 +1,7 @@
+import { z } from "zod";
+import { route } from "@/lib/http/route";
+import { readRunDiff } from "@/lib/views/run-diff";
+
+const input = z.object({ run: z.coerce.number<number>().int(), commit: z.string(), file: z.string().optional() });
+
+export const GET = route(input, (chief, { run, commit, file }) => readRunDiff(chief, run, commit, file));

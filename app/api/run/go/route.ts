@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { route } from "@/lib/http/route";
+import { getOrder } from "@/lib/orders/find";
+import { triage } from "@/lib/orders/triage";
+import { startNow } from "@/lib/runs/start-now";
+
+/** Approves the order as it was shown, if it is autonomous, and starts it: both or neither. Answers with its run. */
+export const POST = route(
+  z.object({ id: z.string(), seen: z.string(), flow: z.enum(["quick", "planned"]).optional() }),
+  (chief, { flow, ...target }) =>
+    chief.write(() => {
+      if (getOrder(chief, target.id).art !== "autonomous") return startNow(chief, target, flow).id;
+      triage(chief, [target], { verdict: "approve" });
+      return startNow(chief, target).id;
+    }),
+);

@@ -1,0 +1,9 @@
+import { z } from "zod";
+import { route } from "@/lib/http/route";
+import { readRunTranscript } from "@/lib/views/run-transcript";
+
+const whole = z.coerce.number<number>().int().min(0);
+
+export const GET = route(z.object({ run: whole, job: z.string(), offset: whole }), (chief, { run, job, offset }) =>
+  readRunTranscript(chief, run, job, offset),
+);

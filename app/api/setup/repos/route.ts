@@ -1,0 +1,7 @@
+import { z } from "zod";
+import { route } from "@/lib/http/route";
+import { confirmRepos } from "@/lib/setup/repos";
+
+const choice = z.object({ name: z.string(), include: z.boolean(), setup: z.string(), check: z.string() });
+
+export const POST = route(z.object({ repos: z.array(choice) }), (chief, { repos }) => confirmRepos(chief, repos));

@@ -1,0 +1,16 @@
+import { notFound } from "next/navigation";
+import { z } from "zod";
+import { SettingsScreen } from "@/components/settings/settings-screen";
+import { webChief } from "@/lib/http/chief";
+import { readSettings } from "@/lib/views/settings";
+import { snapshot } from "@/lib/views/version";
+
+export const metadata = { title: "Settings" };
+
+const place = z.object({ project: z.string().optional(), tab: z.enum(["notify", "file"]).optional() });
+
+export default async function SettingsPage({ searchParams }: { searchParams: Promise<unknown> }) {
+  const { project, tab } = place.safeParse(await searchParams).data ?? notFound();
+  const first = snapshot(webChief(), (chief) => readSettings(chief, project));
+  return <SettingsScreen key={`${tab}/${project}`} first={first} project={project} tab={tab} />;
+}

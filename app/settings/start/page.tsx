@@ -1,0 +1,17 @@
+import { notFound } from "next/navigation";
+import { z } from "zod";
+import { SetupScreen } from "@/components/setup/setup-screen";
+import { STEP_KEYS } from "@/components/setup/steps";
+import { webChief } from "@/lib/http/chief";
+import { readSetup } from "@/lib/views/setup";
+import { snapshot } from "@/lib/views/version";
+
+export const metadata = { title: "Set-up" };
+
+const place = z.object({ step: z.enum(STEP_KEYS).default("folder"), order: z.string().optional() });
+
+export default async function SetupPage({ searchParams }: { searchParams: Promise<unknown> }) {
+  const { step, order } = place.safeParse(await searchParams).data ?? notFound();
+  const first = snapshot(webChief(), (chief) => readSetup(chief, order));
+  return <SetupScreen key={`${step}/${order}`} first={first} step={step} order={order} />;
+}

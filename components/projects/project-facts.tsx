@@ -1,0 +1,81 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { formatDuration, MINUTE } from "@/lib/text/duration";
+import { count, shortSha } from "@/lib/text/words";
+import type { ProjectView } from "@/lib/views/projects";
+import { Live } from "./live";
+import { RehearsalResult } from "./rehearsal";
+
+export const ago = (at: number, now: number) =>
+  now - at < 2 * MINUTE ? "just now" : `${formatDuration(now - at).replace(/ h \d+ min$/, " h")} ago`;
+
+export const queueLink = (query: Record<string, string>) => `/queue?${new URLSearchParams(query)}`;
+
+/** What git, the queue and Chief's own records say, beside what the status file says. */
+export function ProjectFacts({ project, now }: { project: ProjectView; now: number }) {
+  const { name, git, branch, queue } = project;
+  const states = Object.entries(queue.states).map(
+    ([state, n]) => `${n} ${state === "open" ? "not approved" : state === "needs-you" ? "waiting for you" : state}`,
+  );
+  const notes = git && [
+    git.changes ? count(git.changes, "uncommitted file") : "clean",
+    git.checkedOut !== branch && (git.checkedOut ? `${git.checkedOut} is checked out` : "detached"),
+    git.upstream?.ahead && `${git.upstream.ahead} ahead of ${git.upstream.name}`,
+    git.upstream?.behind && `${git.upstream.behind} behind ${git.upstream.name} as last fetched`,
+  ];
+  return (
+    <dl className="grid grid-cols-[3.25rem_minmax(0,1fr)] content-start gap-x-3 gap-y-2.5 text-[13px]">
+      <Fact name="Queue">
+        {queue.total === 0 ? (
+          <p className="text-soft">No open order.</p>
+        ) : (
+          <>
+            <Link href={queueLink({ project: name })} prefetch={false} className="link">
+              {count(queue.total, "order")}
+            </Link>
+            <span className="text-soft">: {states.join(", ")}</span>
+            <p className="truncate text-soft text-xs">First: {queue.top?.title}</p>
+          </>
+        )}
+      </Fact>
+      {git && (
+        <>
+          <Fact name="Git">
+            <p>
+              <code className="font-mono text-xs">
+                {branch} {shortSha(git.head)}
+              </code>{" "}
+              <span className="text-soft">· {notes?.filter(Boolean).join(" · ")}</span>
+            </p>
+            <p className="truncate text-soft text-xs" title={git.subject}>
+              {ago(git.committedAt, now)}: {git.subject}
+            </p>
+          </Fact>
+          <Fact name="Live">
+            <Live live={project.live} main={branch ?? "main"} />
+          </Fact>
+          <Fact name="Set-up">
+            {project.lacksCheck && (
+              <p>
+                No check command, so nothing is built.{" "}
+                <Link href={`/settings?${new URLSearchParams({ project: name })}`} prefetch={false} className="link">
+                  Set one
+                </Link>
+              </p>
+            )}
+            <RehearsalResult rehearsal={project.rehearsal} />
+          </Fact>
+        </>
+      )}
+    </dl>
+  );
+}
+
+function Fact({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-soft">{name}</dt>
+      <dd className="wrap-anywhere">{children}</dd>
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+import { X } from "lucide-react";
+import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/field";
+import type { Probe } from "@/lib/config/schema";
+
+type Written = Omit<Probe, "status"> & { status?: number | string };
+
+/** Edits a project's `accept`, which the form holds as JSON. */
+export function ProbesInput({ value, onChange }: { value: string; onChange: (value: string) => void }) {
+  const probes: Written[] = value ? JSON.parse(value) : [];
+  const save = (next: Written[]) => onChange(next.length ? JSON.stringify(next) : "");
+  return (
+    <div className="space-y-2">
+      {probes.map((probe, index) => {
+        const change = (patch: Written) => save(probes.with(index, { ...probe, ...patch }));
+        const aim = (target: string) => {
+          const isFile = /^[/~.]/.test(target);
+          change({ url: isFile ? undefined : target, file: isFile ? target : undefined });
+        };
+        return (
+          <div key={index} className="grid grid-cols-[5rem_1fr_auto] gap-2 md:grid-cols-[2fr_5rem_1fr_auto]">
+            <Input
+              aria-label={`Probe ${index + 1}: address or file`}
+              placeholder="https://… or /path/to/file"
+              className="font-mono max-md:col-span-3"
+              value={probe.url ?? probe.file ?? ""}
+              onChange={(event) => aim(event.target.value)}
+            />
+            <Input
+              aria-label={`Probe ${index + 1}: status`}
+              placeholder="status"
+              inputMode="numeric"
+              value={probe.status ?? ""}
+              onChange={({ target }) => change({ status: Number(target.value) || target.value || undefined })}
+            />
+            <Input
+              aria-label={`Probe ${index + 1}: text it must hold`}
+              placeholder="text it must hold"
+              className="font-mono"
+              value={probe.contains ?? ""}
+              onChange={(event) => change({ contains: event.target.value || undefined })}
+            />
+            <Button
+              variant="ghost"
+              aria-label={`Remove probe ${index + 1}`}
+              onClick={() => save(probes.toSpliced(index, 1))}
+            >
+              <X size={15} />
+            </Button>
+          </div>
+        );
+      })}
+      <Button size="small" onClick={() => save([...probes, { url: "" }])}>
+        Add a probe
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,87 @@
+import type { ChangeEvent } from "react";
+import { Field, Input, Select, Textarea } from "@/components/ui/field";
+import type { SettingField } from "@/lib/settings/fields";
+import { ProbesInput } from "./probes-input";
+
+interface Props {
+  field: SettingField;
+  value: string;
+  onChange: (value: string) => void;
+  agents: string[];
+  /** A command that the repo's files suggest. */
+  suggested?: string | null;
+}
+
+export function SettingInput({ field, value, onChange, agents, suggested }: Props) {
+  const { kind, label, usual } = field;
+  const control = { value, onChange: (event: ChangeEvent<{ value: string }>) => onChange(event.target.value) };
+  const hint =
+    suggested && !value ? (
+      <button type="button" className="link" onClick={() => onChange(suggested)}>
+        Use <code className="font-mono">{suggested}</code>, as the repo suggests
+      </button>
+    ) : (
+      field.hint
+    );
+  switch (kind) {
+    case "flag":
+      return (
+        <div className="sm:pt-6">
+          <label className="flex items-center gap-2">
+            <input
+              type="checkbox"
+              className="size-4 accent-ink"
+              checked={(value || usual) === "true"}
+              onChange={(event) => onChange(String(event.target.checked))}
+            />
+            {label}
+          </label>
+          {hint && <p className="mt-1 pl-6 text-soft text-xs">{hint}</p>}
+        </div>
+      );
+    case "probes":
+      return (
+        <fieldset className="col-span-full min-w-0">
+          <legend className="mb-1 font-medium text-xs">{label}</legend>
+          <ProbesInput value={value} onChange={onChange} />
+          <p className="mt-1 text-soft text-xs">{hint}</p>
+        </fieldset>
+      );
+    case "agent":
+      return (
+        <Field label={label} hint={hint}>
+          <Select {...control}>
+            <option value="">Default: {usual}</option>
+            {agents.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </Select>
+        </Field>
+      );
+    case "list":
+    case "prose":
+    case "command":
+      // A command may have several lines, which an input would join.
+      return (
+        <Field
+          label={label}
+          hint={hint}
+          className={kind === "prose" || field.key === "roots" ? "col-span-full" : undefined}
+        >
+          <Textarea
+            {...control}
+            rows={Math.min(8, Math.max(kind === "command" ? 1 : 2, value.split("\n").length))}
+            spellCheck={kind === "prose"}
+            className={kind === "prose" ? undefined : "font-mono"}
+          />
+        </Field>
+      );
+    case "text":
+    case "number":
+      return (
+        <Field label={label} hint={hint}>
+          <Input {...control} placeholder={usual} inputMode={kind === "number" ? "decimal" : undefined} />
+        </Field>
+      );
+  }
+}

@@ -1,0 +1,86 @@
+import { useState } from "react";
+import type { POST } from "@/app/api/settings/fields/route";
+import { useAction } from "@/components/data/use-action";
+import { Card } from "@/components/ui/card";
+import { Section } from "@/components/ui/page";
+import { GENERAL_GROUPS, PROJECT_GROUPS } from "@/lib/settings/fields";
+import { count } from "@/lib/text/words";
+import type { SettingsView } from "@/lib/views/settings";
+import { SaveBar } from "./save-bar";
+import { saySaved } from "./saved";
+import { SettingInput } from "./setting-input";
+
+interface Props {
+  form: NonNullable<SettingsView["form"]>;
+  agents: string[];
+  project?: string;
+}
+
+type Edits = Record<string, { was: string; value: string }>;
+
+/** Untouched fields follow the file. An edited one remembers what it was, so that it cannot overwrite a newer value. */
+export function SettingsForm({ form, agents, project }: Props) {
+  const [edits, setEdits] = useState<Edits>({});
+  const save = useAction<typeof POST>("/api/settings/fields", {
+    inline: true,
+    onSuccess: (result) => {
+      saySaved(result);
+      setEdits({});
+    },
+  });
+  const edit = (key: string, value: string) =>
+    setEdits(({ [key]: earlier, ...others }) => {
+      const was = earlier?.was ?? form.values[key] ?? "";
+      return value === was ? others : { ...others, [key]: { was, value } };
+    });
+  const { deploy, push } = edits;
+  const changesShipping =
+    (deploy && !/^(none|no|)$/i.test(deploy.value.trim()) !== form.ships.deploys) ||
+    (push && (push.value === "true") !== form.ships.pushes);
+
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        save.mutate({ project, edits: Object.entries(edits).map(([key, change]) => ({ key, ...change })) });
+      }}
+    >
+      <fieldset disabled={save.isPending} className="min-w-0 space-y-6">
+        {(project === undefined ? GENERAL_GROUPS : PROJECT_GROUPS).map(({ title, fields }) => (
+          <Section key={title} title={title}>
+            <Card className="grid gap-x-5 gap-y-4 p-4 sm:grid-cols-2 md:p-5">
+              {fields.map((field) => (
+                <SettingInput
+                  key={field.key}
+                  field={field}
+                  agents={agents}
+                  suggested={field.key === "setup" || field.key === "check" ? form.suggested?.[field.key] : null}
+                  value={edits[field.key]?.value ?? form.values[field.key] ?? ""}
+                  onChange={(value) => edit(field.key, value)}
+                />
+              ))}
+            </Card>
+          </Section>
+        ))}
+      </fieldset>
+      <SaveBar
+        dirty={Object.keys(edits).length > 0}
+        saving={save.isPending}
+        error={save.error?.message}
+        onDiscard={() => {
+          setEdits({});
+          save.reset();
+        }}
+      >
+        {changesShipping && (
+          <p role="status" className="rounded-lg bg-yellow-wash px-3 py-2">
+            This changes whether {project} deploys or pushes.{" "}
+            {form.approved > 0
+              ? `Saving voids the approval of ${count(form.approved, "order")}, and stops any that is running.`
+              : "None of its orders is approved, so no approval is voided."}
+          </p>
+        )}
+      </SaveBar>
+    </form>
+  );
+}

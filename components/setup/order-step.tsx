@@ -1,0 +1,101 @@
+import { useRouter } from "next/navigation";
+import type { POST as GO } from "@/app/api/run/go/route";
+import type { POST as WRITE } from "@/app/api/setup/order/route";
+import { useAction } from "@/components/data/use-action";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Field, Input, Select, Textarea } from "@/components/ui/field";
+import { EmptyState, ErrorState } from "@/components/ui/states";
+import type { OrderView } from "@/lib/orders/list";
+import type { SetupProject, SetupView } from "@/lib/views/setup";
+import { stepLink } from "./steps";
+
+export function OrderStep({ setup }: { setup: SetupView }) {
+  const ready = setup.projects.filter((project) => project.check && !project.problem);
+  if (setup.order) return <Approve order={setup.order} setup={setup} />;
+  if (ready.length > 0) return <Write projects={ready} />;
+  return (
+    <EmptyState
+      title="No project has a check yet."
+      action={<ButtonLink href={stepLink("repos")}>Set a check command</ButtonLink>}
+    >
+      Chief builds nothing that it cannot check, unless you write none as the command.
+    </EmptyState>
+  );
+}
+
+function Write({ projects }: { projects: SetupProject[] }) {
+  const router = useRouter();
+  const write = useAction<typeof WRITE>("/api/setup/order", {
+    inline: true,
+    onSuccess: (id) => router.push(stepLink("order", id)),
+  });
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        const form = new FormData(event.currentTarget);
+        const text = (name: string) => String(form.get(name));
+        write.mutate({ project: text("project"), title: text("title"), body: text("body") });
+      }}
+    >
+      <Card className="grid gap-4 p-4 sm:grid-cols-[12rem_1fr] md:p-5">
+        <p className="col-span-full leading-relaxed">Pick something small whose result you can judge at a glance.</p>
+        <Field label="Project">
+          <Select name="project" defaultValue={projects.find(({ rehearsal }) => rehearsal.last?.ok)?.name}>
+            {projects.map(({ name }) => (
+              <option key={name}>{name}</option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="Title">
+          <Input name="title" required placeholder="Say in the README how to run the tests" />
+        </Field>
+        <Field label="What should be true afterwards?" className="col-span-full">
+          <Textarea name="body" rows={4} />
+        </Field>
+        {write.error && <ErrorState message={write.error.message} className="col-span-full" />}
+        <div className="col-span-full">
+          <Button type="submit" variant="primary" disabled={write.isPending || write.isSuccess}>
+            Add it as an autonomous order
+          </Button>
+        </div>
+      </Card>
+    </form>
+  );
+}
+
+function Approve({ order, setup }: { order: OrderView; setup: SetupView }) {
+  const router = useRouter();
+  const go = useAction<typeof GO>("/api/run/go", { inline: true, onSuccess: (run) => router.push(`/log/${run}`) });
+  const project = setup.projects.find(({ name }) => name === order.project);
+  return (
+    <Card className="wrap-anywhere space-y-3 p-4 md:p-5">
+      <p className="font-mono text-soft text-xs">
+        {order.id} · {order.art}
+      </p>
+      <h2 className="font-serif text-2xl">{order.title}</h2>
+      {order.body && <p className="whitespace-pre-wrap leading-relaxed">{order.body}</p>}
+      {go.error && <ErrorState message={go.error.message} />}
+      {order.run !== null ? (
+        <ButtonLink href={`/log/${order.run}`} variant="primary">
+          Watch its run
+        </ButtonLink>
+      ) : (
+        <>
+          <p className="border-t pt-3 font-mono text-soft text-xs leading-relaxed">{project?.name}</p>
+          <div className="flex flex-wrap gap-2">
+            <Button
+              variant="primary"
+              disabled={go.isPending}
+              onClick={() => go.mutate({ id: order.id, seen: order.fingerprint })}
+            >
+              Approve and run it now
+            </Button>
+            <ButtonLink href="/queue">Leave it in the queue</ButtonLink>
+          </div>
+        </>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,116 @@
+export interface SettingField {
+  /** Its place in the config, or under its project: "dispatch.window". */
+  key: string;
+  label: string;
+  /** A list is written one item to a line, and probes as JSON. */
+  kind: "text" | "command" | "prose" | "number" | "flag" | "list" | "agent" | "probes";
+  /** What holds while it is not set. */
+  usual?: string;
+  hint?: string;
+}
+
+export interface SettingGroup {
+  title: string;
+  fields: SettingField[];
+}
+
+const field = (kind: SettingField["kind"], key: string, label: string, usual?: string, hint?: string) => ({
+  kind,
+  key,
+  label,
+  usual,
+  hint,
+});
+
+export const GENERAL_GROUPS: SettingGroup[] = [
+  {
+    title: "Folders",
+    fields: [
+      field(
+        "list",
+        "roots",
+        "Folders with your repos",
+        undefined,
+        "One to a line. Each git repo in them is a project.",
+      ),
+    ],
+  },
+  {
+    title: "The night",
+    fields: [
+      field("text", "dispatch.window", "Window", "22:00-07:00", "When approved orders start, or: always."),
+      field("text", "dispatch.schedule", "Schedule", "*/5 * * * *", "A cron line for the cycles."),
+      field("number", "dispatch.approvalDays", "Days until an unused approval lapses", "7"),
+      field("number", "dispatch.perCycle", "Orders started per cycle", "3"),
+      field("number", "dispatch.concurrency", "Orders at work at once", "3"),
+      field("text", "dispatch.settle", "Wait after your edits before landing", "5m"),
+    ],
+  },
+  {
+    title: "Limits",
+    fields: [
+      field("number", "budget.perOrder", "Dollars per order", "10"),
+      field("number", "budget.perDay", "Dollars in any 24 hours", "100"),
+      field("number", "budget.quotaReserve", "Share of a subscription left for you", "0.1"),
+      field("text", "dispatch.timeout", "Time for one call or command", "30m"),
+      field("text", "dispatch.deadline", "Time for a whole order", "2h"),
+      field("text", "dispatch.silence", "Silence before an agent is stopped", "10m"),
+      field("number", "dispatch.rounds", "Failed rounds before you are asked", "3"),
+    ],
+  },
+  {
+    title: "Agents",
+    fields: [
+      field("agent", "builder", "Builder", "claude"),
+      field("agent", "reviewer", "Reviewer", "claude", "One from another vendor has other blind spots."),
+    ],
+  },
+];
+
+export const PROJECT_GROUPS: SettingGroup[] = [
+  {
+    title: "Building",
+    fields: [
+      field("command", "setup", "Setup command", undefined, "Makes a fresh checkout ready. It runs with your rights."),
+      field("command", "check", "Check command", undefined, "Must pass before anything lands. Or: none."),
+      field("text", "branch", "Main branch", "found by itself"),
+      field("agent", "builder", "Builder", "as everywhere"),
+      field("agent", "reviewer", "Reviewer", "as everywhere"),
+      field("list", "copy", "Ignored files to copy in", undefined, "One to a line. They are never committed."),
+      field(
+        "prose",
+        "briefing",
+        "Briefing",
+        undefined,
+        "What builder and reviewer should know, beside CLAUDE.md or AGENTS.md.",
+      ),
+    ],
+  },
+  {
+    title: "Shipping",
+    fields: [
+      field("command", "deploy", "Deploy command", undefined, "Setting it is your standing consent to deploy."),
+      field("command", "rollback", "Rollback command", undefined, "Runs in a checkout of the last good commit."),
+      field("flag", "push", "Push main after landing", "false", "On many hosts that is the deploy."),
+      field("list", "deployCopy", "Ignored files only the deploy gets"),
+      field("text", "acceptWithin", "Time for the probes to pass", "2m"),
+      field(
+        "probes",
+        "accept",
+        "Probes",
+        undefined,
+        "Asked after each deploy. With {commit} in one, Chief can prove what is live.",
+      ),
+    ],
+  },
+  {
+    title: "Sandbox and protection",
+    fields: [
+      field("list", "protect", "Protected files", undefined, "Globs. A change to one needs your approval."),
+      field("list", "network", "Hosts that sandboxed work may reach"),
+      field("list", "allowRead", "Paths it may read"),
+      field("list", "allowWrite", "Paths it may write"),
+      field("flag", "sandbox", "Run the check in the sandbox", "true"),
+    ],
+  },
+];

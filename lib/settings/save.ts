@@ -1,0 +1,52 @@
+import type { Chief } from "@/lib/chief";
+import { editConfig, readConfigText } from "@/lib/config/edit";
+import { ChiefError } from "@/lib/errors";
+import { covers } from "@/lib/orders/approval";
+import { loadWorld, type World } from "@/lib/orders/world";
+import { scanProjects } from "@/lib/projects/scan";
+import { recordEvent } from "@/lib/store/events";
+import { fieldsOf, fromText, pathOf, writtenValues } from "./values";
+
+/** The orders that are approved, or were started, under the settings in `world`. */
+export function consentedOrders(world: World) {
+  return world.queue.flatMap(({ order }) => {
+    const consent = order.approval ?? world.runs.get(order.id)?.covers;
+    return consent ? { order, consent } : [];
+  });
+}
+
+/** Makes a change to the config and looks for projects again. Returns the orders whose approval it voids. */
+export async function changeSettings(chief: Chief, change: () => void): Promise<{ voided: string[] }> {
+  const before = loadWorld(chief);
+  change();
+  const config = chief.config();
+  const voided = consentedOrders(before)
+    .filter(({ order, consent }) => before.configProblem || covers(consent, order, before.config))
+    .filter(({ order, consent }) => !covers(consent, order, config));
+  recordEvent(chief, { actor: "owner", type: "settings-changed" });
+  await scanProjects(chief);
+  return { voided: voided.map(({ order }) => order.id) };
+}
+
+/** Saves a form's fields, all or none. `was` is what the form showed, so a stale tab overwrites nothing. */
+export function saveFields(
+  chief: Chief,
+  project: string | undefined,
+  edits: { key: string; was: string; value: string }[],
+) {
+  return changeSettings(chief, () => {
+    const written = writtenValues(readConfigText(chief.home).text, project);
+    const changes = edits.map(({ key, was, value }) => {
+      const field = fieldsOf(project).find((each) => each.key === key);
+      if (!field) throw new ChiefError("invalid", `The form has no setting "${key}". Nothing was saved.`);
+      if (written[key] !== was) {
+        throw new ChiefError(
+          "stale",
+          `"${field.label}" was changed elsewhere while you edited it, so nothing was saved. Discard your edit to see it.`,
+        );
+      }
+      return { path: pathOf(project, key), value: fromText(field, value) };
+    });
+    editConfig(chief.home, changes);
+  });
+}

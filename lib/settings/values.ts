@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { readDocument, toData } from "@/lib/config/document";
+import { flag } from "@/lib/config/values";
+import { ChiefError } from "@/lib/errors";
+import { parseJson } from "@/lib/process/json";
+import { GENERAL_GROUPS, PROJECT_GROUPS, type SettingField } from "./fields";
+
+export function fieldsOf(project: string | undefined): SettingField[] {
+  return (project === undefined ? GENERAL_GROUPS : PROJECT_GROUPS).flatMap((group) => group.fields);
+}
+
+export function pathOf(project: string | undefined, key: string): string[] {
+  return project === undefined ? key.split(".") : ["projects", project, key];
+}
+
+/** Each field as the file has it, "~/code" and "30m", not as it is understood. One that is not set is "". */
+export function writtenValues(configText: string, project?: string): Record<string, string> {
+  const data = toData(readDocument(configText));
+  const within = (node: unknown, key: string): unknown =>
+    Object.entries(node ?? {}).find(([name]) => name.normalize() === key)?.[1];
+  return Object.fromEntries(
+    fieldsOf(project).map((field) => [field.key, toText(field, pathOf(project, field.key).reduce(within, data))]),
+  );
+}
+
+function toText({ kind }: SettingField, value: unknown): string {
+  if (value === undefined) return "";
+  if (kind === "probes") return JSON.stringify([value].flat());
+  if (kind === "flag") return String(flag.parse(value));
+  return [value].flat().join("\n");
+}
+
+const probes = z.array(z.record(z.string(), z.union([z.string(), z.number()])));
+
+/** What goes into the file for a field's text. Undefined takes the key out. The config's schema judges it. */
+export function fromText({ kind, label }: SettingField, typed: string): unknown {
+  const text = typed.trim();
+  if (!text) return undefined;
+  switch (kind) {
+    case "list":
+      return text.split("\n").flatMap((line) => line.trim() || []);
+    case "flag":
+      return text === "true";
+    case "number":
+      if (/^(\d+|\d*\.\d+)$/.test(text)) return Number(text);
+      throw new ChiefError(
+        "invalid",
+        `${label}: write a plain number, such as 5 or 0.5, not "${text}". Nothing was saved.`,
+      );
+    case "probes": {
+      const read = probes.safeParse(parseJson(text));
+      if (read.success) return read.data;
+      throw new ChiefError("invalid", `${label}: expected a list of probes. Nothing was saved.`);
+    }
+    case "text":
+    case "command":
+    case "prose":
+    case "agent":
+      return text;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Chief } from "@/lib/chief";
+import { type ConfigChange, editConfig } from "@/lib/config/edit";
+import { settingsOf } from "@/lib/config/settings";
+import { ChiefError } from "@/lib/errors";
+import { scannedProject } from "@/lib/projects/list";
+import { changeSettings } from "@/lib/settings/save";
+
+export interface RepoChoice {
+  name: string;
+  include: boolean;
+  setup: string;
+  check: string;
+}
+
+/** Writes the commands that the owner confirmed, and leaves out the repos that they unticked. */
+export function confirmRepos(chief: Chief, choices: RepoChoice[]) {
+  const changes = choices.flatMap((choice): ConfigChange[] => {
+    const { name, include } = choice;
+    const scan = scannedProject(chief, name);
+    if (!scan)
+      throw new ChiefError("stale", `${name} is no longer a project, so nothing was saved. Look at the list again.`);
+    const set = (key: string, value: unknown) => ({ path: ["projects", name, key], value });
+    // With its path, since a repo that shares its folder's name with another is not found by name.
+    if (!include) return [set("ignore", true), ...(scan.path && name.includes("@") ? [set("path", scan.path)] : [])];
+    const now = settingsOf(chief.config(), name);
+    return (["setup", "check"] as const).flatMap((key) => {
+      const command = choice[key].trim() || undefined;
+      return command === now[key] ? [] : set(key, command);
+    });
+  });
+  return changeSettings(chief, () => changes.length > 0 && editConfig(chief.home, changes));
+}

@@ -1,0 +1,33 @@
+import type { Chief } from "@/lib/chief";
+import { readConfigText } from "@/lib/config/edit";
+import { settingsOf } from "@/lib/config/settings";
+import { messageOf } from "@/lib/errors";
+import { consentedOrders } from "@/lib/settings/save";
+import { writtenValues } from "@/lib/settings/values";
+import { currentWorld } from "./world";
+
+export type SettingsView = ReturnType<typeof readSettings>;
+
+/** The config file, and while it is sound the values of the general form or of one project's. */
+export function readSettings(chief: Chief, project?: string) {
+  const world = currentWorld(chief);
+  const known = {
+    path: chief.home.config,
+    projects: [...world.projects.keys()],
+    agents: Object.keys(world.config.agents),
+  };
+  let file: ReturnType<typeof readConfigText> | null = null;
+  try {
+    file = readConfigText(chief.home);
+    const settings = settingsOf(chief.config(), project ?? "");
+    const form = {
+      values: writtenValues(file.text, project),
+      suggested: world.projects.get(project ?? "")?.suggested ?? null,
+      ships: { deploys: settings.deploy !== undefined, pushes: settings.push },
+      approved: consentedOrders(world).filter(({ order }) => order.project === project).length,
+    };
+    return { ...known, file, form, problem: null };
+  } catch (error) {
+    return { ...known, file, form: null, problem: messageOf(error) };
+  }
+}

@@ -1,8 +1,8 @@
+import type { ReactNode } from "react";
+import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { Markdown } from "@/components/ui/markdown";
 import type { Question } from "./use-reply";
-
-const BOX = "overflow-y-auto rounded-lg border bg-paper px-3 py-2";
 
 /** What the owner needs in order to answer: the context, the output or findings, and the plan. */
 export function Evidence({ question }: { question: Question }) {
@@ -16,21 +16,27 @@ export function Evidence({ question }: { question: Question }) {
         </p>
       )}
       {detail && detail !== plan && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        <section
-          tabIndex={0}
-          aria-label={kind === "final-approval" ? "Changed files" : "Details"}
-          className={`${BOX} max-h-36`}
-        >
+        <Box label={kind === "final-approval" ? "Changed files" : "Details"} short>
           <pre className="wrap-anywhere whitespace-pre-wrap font-mono text-xs leading-relaxed">{detail}</pre>
-        </section>
+        </Box>
       )}
       {plan && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        <section tabIndex={0} aria-label="The plan" className={`${BOX} ${kind === "plan-approval" ? "" : "max-h-44"}`}>
+        <Box label="The plan" short={kind !== "plan-approval"}>
           <Markdown className="text-[13px]">{plan}</Markdown>
-        </section>
+        </Box>
       )}
     </>
+  );
+}
+
+function Box({ label, short, children }: { label: string; short: boolean; children: ReactNode }) {
+  return (
+    <section
+      aria-label={label}
+      tabIndex={short ? 0 : undefined}
+      className={cx("rounded-lg border bg-paper px-3 py-2", short && "max-h-36 overflow-y-auto")}
+    >
+      {children}
+    </section>
   );
 }

@@ -30,7 +30,7 @@ function look({ variant = "plain", size = "normal" }: Look, className?: string):
 function Shortcut({ shortcut, variant }: Look) {
   return shortcut ? (
     <Kbd hint className={cx("max-md:hidden", variant !== "primary" && "text-soft")}>
-      {shortcut}
+      {shortcut === "Enter" ? "↵" : shortcut}
     </Kbd>
   ) : null;
 }

@@ -1,5 +1,6 @@
 import type { Chief } from "@/lib/chief";
 import { alarmsOf } from "@/lib/dispatch/health";
+import { inboxCount } from "@/lib/intake/inbox";
 import { when } from "@/lib/text/words";
 import { nextCycle } from "./next-cycle";
 import { currentWorld } from "./world";
@@ -16,6 +17,7 @@ export function readShell(chief: Chief) {
   const counts: Record<string, number> = {
     "/": world.questions.length,
     "/queue": world.queue.length,
+    "/inbox": inboxCount(chief),
     "/projects": world.projects.size,
   };
   return {

@@ -1,0 +1,7 @@
+import { z } from "zod";
+import { route } from "@/lib/http/route";
+import { reorder } from "@/lib/orders/reorder";
+
+const input = z.object({ id: z.string(), where: z.enum(["before", "after"]), other: z.string() });
+
+export const POST = route(input, (chief, { id, where, other }) => ({ batch: reorder(chief, id, where, other) }));

@@ -1,0 +1,13 @@
+import { z } from "zod";
+import { seenTarget, target } from "@/lib/http/order-input";
+import { route } from "@/lib/http/route";
+import { triage } from "@/lib/orders/triage";
+
+const input = z.discriminatedUnion("verdict", [
+  z.object({ verdict: z.literal("approve"), targets: z.array(seenTarget) }),
+  z.object({ verdict: z.literal("hold"), targets: z.array(target), until: z.int().optional() }),
+  z.object({ verdict: z.literal("drop"), targets: z.array(target) }),
+  z.object({ verdict: z.literal("reopen"), targets: z.array(target) }),
+]);
+
+export const POST = route(input, (chief, { targets, ...verdict }) => ({ batch: triage(chief, targets, verdict) }));

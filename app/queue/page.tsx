@@ -1,0 +1,16 @@
+import { preload } from "react-dom";
+import { Queue } from "@/components/queue/queue";
+import { webChief } from "@/lib/http/chief";
+import { readFirstScreen } from "@/lib/views/queue";
+import { readFilter } from "@/lib/views/queue-filter";
+import { snapshot } from "@/lib/views/version";
+
+export const metadata = { title: "Queue" };
+
+export default async function QueuePage({ searchParams }: { searchParams: Promise<Record<string, string>> }) {
+  const filter = readFilter(new URLSearchParams(await searchParams));
+  const first = snapshot(webChief(), (chief) => readFirstScreen(chief, filter));
+  // The rest of a long queue travels while the scripts load.
+  if (!first.data.complete) preload("/api/queue", { as: "fetch", crossOrigin: "anonymous" });
+  return <Queue first={first} />;
+}

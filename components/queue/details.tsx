@@ -1,0 +1,49 @@
+import type { GET } from "@/app/api/orders/history/route";
+import { useView } from "@/components/data/use-view";
+import { Inline } from "@/components/ui/inline";
+import { ErrorState, Loading } from "@/components/ui/states";
+import { isClosed, isUnderWay, type Row } from "@/lib/views/queue-row";
+import { OrderText, SetsOff } from "./order-text";
+import { RowActions } from "./row-actions";
+import type { Desk } from "./use-desk";
+
+function conditionOf(row: Row): string {
+  if (isUnderWay(row) || row.state === "approved") return "Its run";
+  return row.art === "dialog" ? "If started, with your approval before the merge" : "If approved";
+}
+
+export function Details({ row, desk }: { row: Row; desk: Desk }) {
+  return (
+    <div className="space-y-1.5 pr-3 pb-2.5 pl-11 lg:pl-14">
+      <OrderText row={row} />
+      {row.notes?.map((note) => (
+        <p key={note} className="wrap-anywhere text-[13px] text-yellow">
+          Note: <Inline>{note}</Inline>
+        </p>
+      ))}
+      {row.art !== "decision" && !isClosed(row) && <SetsOff when={conditionOf(row)}>{desk.setsOff(row)}</SetsOff>}
+      <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1.5 pt-1">
+        <RowActions row={row} desk={desk} />
+        <p className="wrap-anywhere text-soft text-xs">
+          {[row.id, `from ${row.origin}`, row.why && `rank: ${row.why}`].filter(Boolean).join(" · ")}
+        </p>
+      </div>
+      {desk.showsHistory && <History key={row.id} id={row.id} />}
+    </div>
+  );
+}
+
+function History({ id }: { id: string }) {
+  const { data, error } = useView<typeof GET>("/api/orders/history", { input: { id } });
+  if (!data) return error ? <ErrorState message={error.message} /> : <Loading what="Loading the history" />;
+  return (
+    <ul aria-label="History" className="space-y-0.5 border-t pt-2 text-[13px]">
+      {data.map((event) => (
+        <li key={event.id} className="wrap-anywhere">
+          <span className="mr-3 font-mono text-soft text-xs">{event.when}</span>
+          {event.who} {event.what}
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,138 @@
+import { useState } from "react";
+import type { POST } from "@/app/api/orders/note/route";
+import { useAction } from "@/components/data/use-action";
+import { Button } from "@/components/ui/button";
+import { Dialog, DialogActions } from "@/components/ui/dialog";
+import { Field, Input, Textarea } from "@/components/ui/field";
+import { ErrorState } from "@/components/ui/states";
+import { toast } from "@/components/ui/toast";
+import { count } from "@/lib/text/words";
+import { OrderText, SetsOff } from "./order-text";
+import type { Asking, Desk } from "./use-desk";
+
+type Props<About> = Extract<Asking, { about: About }> & { desk: Desk; close: () => void };
+
+export function Dialogs({ desk }: { desk: Desk }) {
+  const { asking } = desk;
+  const shared = { desk, close: () => desk.ask(null) };
+  switch (asking?.about) {
+    case "autonomous":
+      return <MakeAutonomous {...asking} {...shared} />;
+    case "hold":
+      return <HoldUntil {...asking} {...shared} />;
+    case "note":
+      return <SendNote {...asking} {...shared} />;
+    case undefined:
+      return null;
+  }
+}
+
+function MakeAutonomous({ row, setsOff, approve, desk, close }: Props<"autonomous">) {
+  const confirm = (andApprove: boolean) => {
+    close();
+    desk.triage.makeAutonomous(row, andApprove);
+    if (approve) desk.goTo(desk.sheet.index + 1);
+  };
+  return (
+    <Dialog title="Let this run without you?" onClose={close}>
+      <p className="mb-3 text-soft">
+        This is a {row.art} order from {row.origin}. Once it is autonomous and approved, an agent gets exactly this
+        text, and you do not see the change before it lands.
+      </p>
+      <div className="space-y-1.5 rounded-lg border bg-paper p-3">
+        <p className="wrap-anywhere font-semibold">{row.title}</p>
+        <OrderText row={row} />
+        <SetsOff when="If approved">{setsOff}</SetsOff>
+      </div>
+      <DialogActions>
+        <Button variant="ghost" onClick={close}>
+          Cancel
+        </Button>
+        <Button
+          variant={approve ? "plain" : "primary"}
+          data-autofocus={!approve || undefined}
+          onClick={() => confirm(false)}
+        >
+          Make autonomous
+        </Button>
+        <Button
+          variant={approve ? "primary" : "plain"}
+          data-autofocus={approve || undefined}
+          onClick={() => confirm(true)}
+        >
+          Make autonomous and approve
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}
+
+/** The local date, as a date field writes it. */
+function dayFromNow(days: number): string {
+  const now = new Date();
+  return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() + days)).toISOString().slice(0, 10);
+}
+
+function HoldUntil({ rows, desk, close }: Props<"hold">) {
+  const hold = (day: string) => {
+    close();
+    desk.triage.mark("hold", rows, new Date(`${day}T00:00`).getTime());
+    desk.sheet.select([]);
+  };
+  const [day, setDay] = useState(dayFromNow(7));
+  const toMonday = (8 - new Date().getDay()) % 7 || 7;
+  return (
+    <Dialog title={`Hold ${rows.length === 1 ? "it" : count(rows.length, "order")} until…`} onClose={close}>
+      <form action={() => hold(day)}>
+        <Field label="Day" hint="On that day it is back in the queue, not approved.">
+          <Input
+            data-autofocus
+            required
+            type="date"
+            min={dayFromNow(1)}
+            value={day}
+            onChange={(event) => setDay(event.target.value)}
+          />
+        </Field>
+        <DialogActions>
+          <Button onClick={() => hold(dayFromNow(1))}>Tomorrow</Button>
+          <Button onClick={() => hold(dayFromNow(toMonday))}>Monday</Button>
+          <Button type="submit" variant="primary">
+            Hold
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  );
+}
+
+function SendNote({ row, close }: Props<"note">) {
+  const [text, setText] = useState("");
+  const note = useAction<typeof POST>("/api/orders/note", {
+    inline: true,
+    onSuccess: () => {
+      close();
+      toast("The run gets your note when its current stage ends.");
+    },
+  });
+  return (
+    <Dialog title={row.title} onClose={close}>
+      <Field
+        label="Your note"
+        hint="The agent reads it when the current stage ends. The check and the review then run again."
+      >
+        <Textarea data-autofocus rows={4} value={text} onChange={(event) => setText(event.target.value)} />
+      </Field>
+      {note.error && <ErrorState className="mt-3" message={note.error.message} />}
+      <DialogActions>
+        <Button
+          variant="primary"
+          disabled={!text.trim() || note.isPending}
+          onClick={() => note.mutate({ id: row.id, text })}
+        >
+          Send the note
+        </Button>
+      </DialogActions>
+    </Dialog>
+  );
+}

@@ -1,0 +1,108 @@
+import { Check, GripVertical } from "lucide-react";
+import { memo, type ReactNode, useState } from "react";
+import { cx } from "@/components/ui/cx";
+import { Inline } from "@/components/ui/inline";
+import { Marker, type MarkerColor } from "@/components/ui/marker";
+import { Segmented } from "@/components/ui/segmented";
+import { ARTS, PRIOS } from "@/lib/orders/types";
+import { isClosed, type Row } from "@/lib/views/queue-row";
+import type { Desk } from "./use-desk";
+
+export const COLUMNS =
+  "lg:grid lg:grid-cols-[2.5rem_minmax(0,3fr)_6rem_12.5rem_8.5rem_minmax(0,1.9fr)] lg:gap-x-2 max-xl:lg:grid-cols-[2.5rem_minmax(0,3fr)_5rem_12.5rem_8.5rem_minmax(0,1fr)]";
+
+interface Props {
+  row: Row;
+  place: number;
+  color: MarkerColor | null;
+  selected: boolean;
+  changed: boolean;
+  open: boolean;
+  /** Controls in place of the art and the prio. */
+  labels: ReactNode;
+}
+
+/** An order's one line. Below the large width its cells wrap onto a second. */
+export const Line = memo(function Line({ row, place, color, selected, changed, open, labels }: Props) {
+  // A stroke is drawn when it is made, not each time its row scrolls into view.
+  const [firstColor] = useState(color);
+  return (
+    <div
+      data-line
+      className={cx(
+        COLUMNS,
+        "group/line relative flex select-none flex-wrap items-start gap-x-2 text-soft max-lg:pr-3 max-lg:pb-1.5 max-lg:pl-11 max-lg:text-xs lg:leading-9",
+      )}
+    >
+      <span
+        data-handle
+        title="Click to select, drag to move"
+        className="flex h-9 cursor-grab touch-none items-center pl-2.5 font-mono text-[11px] max-lg:absolute max-lg:left-0 max-lg:w-10"
+      >
+        {selected ? (
+          <Check size={15} role="img" aria-hidden={false} aria-label="selected" className="text-ink" />
+        ) : (
+          <>
+            <span className="group-hover/line:hidden">{place}</span>
+            <GripVertical size={15} className="hidden group-hover/line:block" />
+          </>
+        )}
+      </span>
+      <span
+        data-title
+        className={cx(
+          "px-2 py-1.5 text-[15px] leading-6 group-data-pen/list:cursor-crosshair max-lg:-ml-2 max-lg:w-full max-lg:pb-0.5",
+          open ? "wrap-anywhere" : "truncate",
+        )}
+      >
+        <Marker color={color} draw={color !== firstColor}>
+          {row.state === "dropped" ? <s className="text-soft">{row.title}</s> : row.title}
+        </Marker>
+      </span>
+      <span className={cx("truncate font-mono text-xs lg:leading-9", open && "max-lg:hidden")}>{row.project}</span>
+      {labels && !isClosed(row) ? (
+        labels
+      ) : (
+        <>
+          <span>{row.art}</span>
+          <span className={cx(row.prio === "high" && "font-semibold text-ink")}>{row.prio}</span>
+        </>
+      )}
+      <span
+        title={open ? undefined : row.next}
+        className={cx("min-w-0 lg:py-2 lg:pr-2 lg:leading-5", open ? "wrap-anywhere max-lg:w-full" : "flex-1 truncate")}
+      >
+        {changed && <strong className="font-medium text-pink">Changed. </strong>}
+        <Inline>{row.next}</Inline>
+      </span>
+    </div>
+  );
+});
+
+export function Labels({ row, desk }: { row: Row; desk: Desk }) {
+  const { triage } = desk;
+  return (
+    <>
+      <span className="flex h-9 items-center lg:-ml-1.5">
+        <Segmented
+          label="art"
+          size="small"
+          options={ARTS}
+          value={row.art}
+          onChange={(art) =>
+            art !== row.art && (art === "autonomous" ? desk.askAutonomous(row, false) : triage.mark(art, [row]))
+          }
+        />
+      </span>
+      <span className="flex h-9 items-center lg:-ml-1.5">
+        <Segmented
+          label="prio"
+          size="small"
+          options={PRIOS}
+          value={row.prio}
+          onChange={(prio) => triage.setPrio(prio, [row])}
+        />
+      </span>
+    </>
+  );
+}

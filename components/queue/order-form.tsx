@@ -1,0 +1,136 @@
+import { X } from "lucide-react";
+import { type ReactNode, useId, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Input, Textarea } from "@/components/ui/field";
+import { ErrorState } from "@/components/ui/states";
+import type { Fields } from "@/lib/orders/types";
+
+export interface Text {
+  title: string;
+  body: string;
+  fields: Fields;
+}
+
+interface Props {
+  label: string;
+  initial: Text;
+  submit: string;
+  onSubmit: (text: Text) => Promise<unknown>;
+  onCancel: () => void;
+  children?: ReactNode;
+}
+
+const KNOWN_FIELDS =
+  "after due deploy flow timeout budget agent expect-url expect-text expect-file options recommend".split(" ");
+
+/** An order's title, text and fields. It keeps what was typed until its owner closes it. */
+export function OrderForm({ label, initial, submit, onSubmit, onCancel, children }: Props) {
+  const names = useId();
+  const [title, setTitle] = useState(initial.title);
+  const [body, setBody] = useState(initial.body);
+  const [fields, setFields] = useState(() =>
+    Object.entries(initial.fields).map(([name, value], key) => ({ key, name, value })),
+  );
+  const [touched, setTouched] = useState(false);
+  const [busy, setBusy] = useState(false);
+  const [problem, setProblem] = useState<string | null>(null);
+  const setField = (key: number, patch: object) =>
+    setFields(fields.map((field) => (field.key === key ? { ...field, ...patch } : field)));
+
+  const save = async () => {
+    const given = fields
+      .filter(({ value }) => value.trim())
+      .map(({ name, value }) => [name.trim().toLowerCase(), value] as const);
+    const twice = given.find(([name], at) => given.findIndex(([other]) => other === name) !== at);
+    setProblem(twice ? `The field \`${twice[0]}\` is there twice. Keep the one that you mean.` : null);
+    if (twice || busy) return;
+    setBusy(true);
+    await onSubmit({ title, body, fields: Object.fromEntries(given) });
+    setBusy(false);
+  };
+
+  return (
+    <form
+      aria-label={label}
+      className="max-w-3xl space-y-2"
+      onChange={() => setTouched(true)}
+      onSubmit={(event) => {
+        event.preventDefault();
+        void save();
+      }}
+      onKeyDown={(event) => {
+        // The queue's keys must not act while a button of the form has the focus.
+        if (!event.metaKey && !event.ctrlKey) event.nativeEvent.stopImmediatePropagation();
+        else if (event.key === "Enter") event.currentTarget.requestSubmit();
+        if (event.key === "Escape" && (!touched || confirm("Throw away what you typed?"))) onCancel();
+      }}
+    >
+      <Input
+        autoFocus
+        required
+        aria-label="Title"
+        placeholder="Title"
+        value={title}
+        onChange={(event) => setTitle(event.target.value)}
+        className="font-medium"
+      />
+      <Textarea
+        aria-label="Text"
+        placeholder="What should be true when it is done?"
+        rows={4}
+        value={body}
+        onChange={(event) => setBody(event.target.value)}
+        className="field-sizing-content max-h-[40vh] min-h-20 leading-relaxed"
+      />
+      {fields.map(({ key, name, value }) => (
+        <div key={key} className="grid grid-cols-[9rem_1fr_auto] gap-2 font-mono">
+          <Input
+            required={value !== ""}
+            list={names}
+            aria-label="Field"
+            placeholder="field"
+            value={name}
+            onChange={(event) => setField(key, { name: event.target.value })}
+          />
+          <Textarea
+            rows={1}
+            aria-label={`Value of ${name || "the field"}`}
+            placeholder="value"
+            value={value}
+            onChange={(event) => setField(key, { value: event.target.value })}
+            className="field-sizing-content resize-none"
+          />
+          <Button
+            variant="ghost"
+            aria-label={`Remove ${name || "the field"}`}
+            onClick={() => setFields(fields.filter((field) => field.key !== key))}
+          >
+            <X size={14} />
+          </Button>
+        </div>
+      ))}
+      <datalist id={names}>
+        {KNOWN_FIELDS.map((name) => (
+          <option key={name} value={name} />
+        ))}
+      </datalist>
+      {children}
+      {problem && <ErrorState message={problem} />}
+      <div className="flex gap-1.5">
+        <Button type="submit" size="small" variant="primary" disabled={busy}>
+          {submit}
+        </Button>
+        <Button size="small" onClick={onCancel}>
+          Cancel
+        </Button>
+        <Button
+          size="small"
+          variant="ghost"
+          onClick={() => setFields([...fields, { key: (fields.at(-1)?.key ?? 0) + 1, name: "", value: "" }])}
+        >
+          Add a field
+        </Button>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,35 @@
+import type { Row } from "@/lib/views/queue-row";
+
+/** All that an approval covers, as it was typed. Rendered Markdown could hide text that the builder would still read. */
+export function OrderText({ row }: { row: Row }) {
+  const fields = Object.entries(row.fields ?? {});
+  return (
+    <>
+      {row.body ? (
+        <p data-body className="wrap-anywhere max-w-[104ch] whitespace-pre-wrap text-ink leading-relaxed">
+          {row.body}
+        </p>
+      ) : (
+        <p className="text-soft">The title is all of its text.</p>
+      )}
+      {fields.length > 0 && (
+        <dl className="flex flex-wrap gap-1.5 font-mono text-xs">
+          {fields.map(([name, value]) => (
+            <div key={name} className="wrap-anywhere whitespace-pre-wrap rounded bg-wash px-1.5 py-0.5">
+              <dt className="inline text-soft">{name}: </dt>
+              <dd className="inline">{value}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+    </>
+  );
+}
+
+export function SetsOff({ when, children }: { when: string; children: string }) {
+  return (
+    <p className="wrap-anywhere font-mono text-soft text-xs leading-5">
+      {when}: {children}
+    </p>
+  );
+}

@@ -1,0 +1,72 @@
+import type { MarkerColor } from "@/components/ui/marker";
+import { isClosed, type Row } from "@/lib/views/queue-row";
+
+export type Verdict = "approve" | "hold" | "dialog" | "decision" | "erase" | "drop";
+
+export interface Pen {
+  verdict: Verdict;
+  name: string;
+  key: string;
+  color: MarkerColor | null;
+}
+
+export const PENS: Pen[] = [
+  { verdict: "approve", name: "Approve", key: "a", color: "green" },
+  { verdict: "hold", name: "Hold", key: "h", color: "yellow" },
+  { verdict: "dialog", name: "Dialog", key: "d", color: "blue" },
+  { verdict: "decision", name: "Decision", key: "q", color: "pink" },
+  { verdict: "erase", name: "Eraser", key: "e", color: null },
+];
+
+export function colorOf(row: Row): MarkerColor | null {
+  if (isClosed(row)) return null;
+  if (row.state === "held") return "yellow";
+  if (row.art === "decision" || row.state === "needs-you") return "pink";
+  if (row.art === "dialog") return "blue";
+  return row.state === "open" ? null : "green";
+}
+
+/** Why a verdict passes over this row, in words that follow a count, or null if it applies. */
+export function refusal(verdict: Verdict, row: Row, changed: boolean): string | null {
+  if (row.state === "done" || (row.state === "dropped" && verdict !== "erase")) return `already ${row.state}`;
+  switch (verdict) {
+    case "approve":
+      if (row.art !== "autonomous") return "not autonomous";
+      if (row.state !== "open" && row.state !== "held") return "already approved";
+      return changed ? "changed since you saw it" : null;
+    case "dialog":
+    case "decision":
+      return row.art === verdict ? `already ${verdict}` : null;
+    case "erase":
+      return row.state === "held" || row.state === "dropped" || (row.art === "autonomous" && row.state !== "open")
+        ? null
+        : "neither approved nor held";
+    case "hold":
+    case "drop":
+      return null;
+  }
+}
+
+/** The row as it will be, until the server says so in its own words. */
+export function foresee(verdict: Verdict, row: Row): Partial<Row> {
+  const held = row.state === "held";
+  switch (verdict) {
+    case "approve":
+      return { state: "approved", next: "Approved." };
+    case "hold":
+      return { state: "held", next: "Held." };
+    case "drop":
+      return { state: "dropped", next: "Dropped." };
+    case "erase":
+      return { state: "open", next: UNMARKED[row.art] };
+    case "dialog":
+    case "decision":
+      return held ? { art: verdict } : { art: verdict, state: "open", next: UNMARKED[verdict] };
+  }
+}
+
+export const UNMARKED = {
+  autonomous: "Not approved.",
+  dialog: "Waits for you to start it.",
+  decision: "Your decision.",
+};

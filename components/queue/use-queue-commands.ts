@@ -1,0 +1,96 @@
+import { useRouter } from "next/navigation";
+import { useCommands } from "@/components/shell/commands";
+import { PRIOS } from "@/lib/orders/types";
+import { NO_FILTER, VIEWS } from "@/lib/views/queue-filter";
+import { isClosed, isUnderWay, type Row } from "@/lib/views/queue-row";
+import { canStart } from "./row-actions";
+import { SEARCH_ID, VIEW_NAMES } from "./toolbar";
+import type { Desk } from "./use-desk";
+
+export function useQueueCommands(desk: Desk): void {
+  const { sheet, triage, changes, judge, goTo } = desk;
+  const { focused, index, selected } = sheet;
+  const router = useRouter();
+  /** A command on the focused row, offered where `applies`. */
+  const onRow = (run: (row: Row) => void, applies = (row: Row) => !isClosed(row)) => ({
+    run: () => focused && run(focused),
+    disabled: !focused || !applies(focused),
+  });
+  const extend = (by: number) =>
+    onRow((row) => {
+      sheet.select([...selected, row.id, sheet.rows[index + by]?.id ?? row.id]);
+      goTo(index + by);
+    }, Boolean);
+  const moving = { keysOnly: true, repeats: true };
+
+  useCommands("Mark and move on", [
+    { title: "Approve", keys: ["a"], run: () => judge("approve") },
+    { title: "Hold", keys: ["h"], run: () => judge("hold") },
+    { title: "Make it a dialog order", keys: ["d"], run: () => judge("dialog") },
+    { title: "Make it a decision", keys: ["q"], run: () => judge("decision") },
+    { title: "Erase the mark", keys: ["e"], run: () => judge("erase") },
+    { title: "Drop", keys: ["#"], run: () => judge("drop") },
+    { title: "Undo", keys: ["z", "mod+z"], run: changes.undo, disabled: !changes.lastLabel },
+    { title: "Redo", keys: ["Z"], run: changes.redo, disabled: !changes.canRedo },
+  ]);
+  useCommands("This order", [
+    ...PRIOS.map((prio, at) => ({
+      title: `Set prio to ${prio}`,
+      keys: [String(at + 1)],
+      ...onRow(() => triage.setPrio(prio, sheet.targets)),
+    })),
+    {
+      title: "Make it autonomous…",
+      keys: ["u"],
+      ...onRow(
+        (row) => desk.askAutonomous(row, false),
+        (row) => row.art !== "autonomous" && !isClosed(row),
+      ),
+    },
+    { title: "Hold until a date…", keys: ["H"], ...onRow(() => desk.ask({ about: "hold", rows: sheet.targets })) },
+    { title: "Edit", keys: ["Enter"], ...onRow(desk.edit) },
+    { title: "Start now", keys: ["s"], ...onRow((row) => desk.start(row, false), canStart) },
+    {
+      title: "Start with a plan",
+      keys: ["S"],
+      ...onRow(
+        (row) => desk.start(row, true),
+        (row) => canStart(row) && row.art === "dialog",
+      ),
+    },
+    { title: "Stop the run", ...onRow((row) => triage.mark("hold", [row]), isUnderWay) },
+    { title: "Send the run a note…", keys: ["m"], ...onRow((row) => desk.ask({ about: "note", row }), isUnderWay) },
+    {
+      title: "Open the run",
+      keys: ["o"],
+      ...onRow(
+        (row) => router.push(`/log/${row.run}`),
+        (row) => row.run !== undefined,
+      ),
+    },
+    { title: "Show or hide the history", keys: ["i"], run: () => desk.setShowsHistory(!desk.showsHistory) },
+    { title: "Move up", keys: ["alt+ArrowUp"], ...onRow((row) => triage.move(row, index - 1)) },
+    { title: "Move down", keys: ["alt+ArrowDown"], ...onRow((row) => triage.move(row, index + 1)) },
+  ]);
+  useCommands("The list", [
+    { title: "Next order", keys: ["j", "ArrowDown"], run: () => goTo(index + 1), ...moving },
+    { title: "Previous order", keys: ["k", "ArrowUp"], run: () => goTo(index - 1), ...moving },
+    { title: "First order", keys: ["g g", "Home"], run: () => goTo(0), keysOnly: true },
+    { title: "Last order", keys: ["G", "End"], run: () => goTo(sheet.rows.length), keysOnly: true },
+    { title: "Select", keys: ["x"], ...onRow((row) => sheet.toggle(row.id), Boolean) },
+    { title: "Select downwards", keys: ["J", "shift+ArrowDown"], ...extend(1), ...moving },
+    { title: "Select upwards", keys: ["K", "shift+ArrowUp"], ...extend(-1), ...moving },
+    { title: "Select all", keys: ["mod+a"], run: () => sheet.select(sheet.rows.map(({ id }) => id)) },
+    {
+      title: "Clear the selection, or put the pen down",
+      keys: ["Escape"],
+      run: () => (selected.size ? sheet.select([]) : desk.setPen(null)),
+      keysOnly: true,
+    },
+    { title: "New order", keys: ["n"], run: () => desk.setCreating(true) },
+    { title: "Search", keys: ["/"], run: () => document.getElementById(SEARCH_ID)?.focus() },
+    { title: "Sort the rows by rank again", keys: ["r"], run: sheet.rerank, disabled: !sheet.outOfRank },
+    ...VIEWS.map((view) => ({ title: `Show: ${VIEW_NAMES[view]}`, run: () => desk.setFilter({ view }) })),
+    { title: "Clear the filters", run: () => desk.setFilter(NO_FILTER) },
+  ]);
+}

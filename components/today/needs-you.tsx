@@ -1,0 +1,122 @@
+import { useRouter, useSearchParams } from "next/navigation";
+import { useState } from "react";
+import type { POST } from "@/app/api/questions/later/route";
+import { paint, useAction } from "@/components/data/use-action";
+import { QuestionCard } from "@/components/question/question-card";
+import { useCommands } from "@/components/shell/commands";
+import { ButtonLink } from "@/components/ui/button";
+import { Inline } from "@/components/ui/inline";
+import { Section } from "@/components/ui/page";
+import { EmptyState } from "@/components/ui/states";
+import { count } from "@/lib/text/words";
+import type { AskedView } from "@/lib/views/questions";
+import type { TodayView } from "@/lib/views/today";
+
+export const TO_APPROVE = "/queue?view=unmarked";
+
+interface Props {
+  questions: AskedView[];
+  unmarked: number;
+  onAnswered: (id: number) => void;
+}
+
+/** One question at a time. It stays until the owner leaves it, even if a more urgent one arrives. */
+export function NeedsYou({ questions, unmarked, onAnswered }: Props) {
+  const params = useSearchParams();
+  const linked = ({ id, orders }: AskedView) =>
+    String(id) === params.get("question") || orders.includes(params.get("order") ?? "");
+  const [shown, show] = useState(() => questions.find(linked)?.id);
+  const [putOff, setPutOff] = useState<number[]>([]);
+  const current =
+    questions.find(({ id }) => id === shown) ?? questions.find(({ id, later }) => !later && !putOff.includes(id));
+  if (current && current.id !== shown) show(current.id);
+
+  const later = useAction<typeof POST>("/api/questions/later", {
+    optimistic: ({ id }, cache) => {
+      const takeBack = paint<TodayView>(cache, ["/api/today"], (today) => ({
+        ...today,
+        questions: today.questions.map((each) => (each.id === id ? { ...each, later: true } : each)),
+      }));
+      return () => {
+        takeBack();
+        setPutOff((ids) => ids.filter((each) => each !== id));
+      };
+    },
+  });
+  const postpone = (id: number) => {
+    setPutOff([...putOff, id]);
+    show(undefined);
+    later.mutate({ id });
+  };
+
+  const place = current ? questions.indexOf(current) : -1;
+  const step = (by: number) => show(questions.at((place + by) % questions.length)?.id);
+  useCommands("Question", [
+    { title: "Next question", keys: ["j"], run: () => step(1), disabled: questions.length === 0 },
+    { title: "Previous question", keys: ["k"], run: () => step(-1), disabled: !current },
+  ]);
+
+  const others = questions.filter((each) => each !== current);
+  return (
+    <div className="min-w-0 space-y-6">
+      <Section title={current ? `Needs you · ${place + 1} of ${questions.length}` : "Needs you"}>
+        {current ? (
+          <QuestionCard
+            key={current.id}
+            question={current}
+            onAnswered={() => onAnswered(current.id)}
+            onLater={() => postpone(current.id)}
+          />
+        ) : (
+          <Clear left={questions.length} unmarked={unmarked} />
+        )}
+      </Section>
+      {others.length > 0 && (
+        <Section title={current ? "Then" : "For later"}>
+          <ul>
+            {others.map((question) => (
+              <li key={question.id} className="border-b">
+                <button
+                  type="button"
+                  onClick={() => show(question.id)}
+                  className="flex w-full items-baseline gap-3 px-2.5 py-2 text-left hover:bg-card"
+                >
+                  <span className="w-20 shrink-0 truncate font-mono text-soft text-xs">
+                    {question.project ?? "all"}
+                  </span>
+                  <span className="min-w-0 flex-1 truncate">
+                    <Inline>{question.question}</Inline>
+                  </span>
+                  {question.breaksProduction && <span className="font-medium text-pink text-xs">production</span>}
+                  {question.later && current && <span className="text-soft text-xs">later</span>}
+                </button>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+    </div>
+  );
+}
+
+function Clear({ left, unmarked }: { left: number; unmarked: number }) {
+  const router = useRouter();
+  const next = unmarked ? TO_APPROVE : "/queue";
+  useCommands("Question", [
+    { title: "On to the queue", keys: ["Enter"], run: () => router.push(next), keysOnly: true },
+  ]);
+  return (
+    <EmptyState
+      title={left ? "The rest can wait." : "No open questions."}
+      action={
+        <ButtonLink href={next} variant={unmarked ? "primary" : "plain"} shortcut="Enter">
+          {unmarked ? `Go through ${count(unmarked, "order")}` : "Open the queue"}
+        </ButtonLink>
+      }
+    >
+      {unmarked
+        ? "Next, choose what may run tonight."
+        : "Chief asks only about failures and decisions. What went well is in the night log."}
+    </EmptyState>
+  );
+}

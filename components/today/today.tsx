@@ -1,0 +1,73 @@
+"use client";
+
+import Link from "next/link";
+import { useState } from "react";
+import type { GET } from "@/app/api/today/route";
+import { useView } from "@/components/data/use-view";
+import { NightLanes } from "@/components/log/night-lanes";
+import { describeOutcomes } from "@/components/log/outcomes";
+import { Marker } from "@/components/ui/marker";
+import { Page, Section } from "@/components/ui/page";
+import { ErrorState } from "@/components/ui/states";
+import { needsSentence } from "@/lib/views/headline";
+import type { TodayView } from "@/lib/views/today";
+import type { Snapshot } from "@/lib/views/version";
+import { NeedsYou } from "./needs-you";
+import { NextHour } from "./next-hour";
+import { Tonight } from "./tonight";
+
+export function Today({ first }: { first: Snapshot<TodayView> }) {
+  const { data: today, error } = useView<typeof GET>("/api/today", { first });
+  const [answered, setAnswered] = useState<number[]>([]);
+  const questions = today.questions.filter(({ id }) => !answered.includes(id));
+  const { night } = today;
+  const needs = needsSentence(questions.length, today.alarms);
+  return (
+    <Page>
+      <header className="mb-6">
+        <p className="mb-1 text-soft">{today.greeting}</p>
+        <h1 className="text-pretty font-serif text-[28px] leading-[1.3] tracking-[-0.01em] md:text-[34px]">
+          {questions.length || today.alarms ? (
+            <span className="mr-1.5 [&>*]:!-mx-1.5 [&>*]:!px-2 [&>*]:!pt-1.5 [&>*]:!pb-0">
+              <Marker color="pink">{needs}</Marker>
+            </span>
+          ) : (
+            needs
+          )}{" "}
+          {today.sentence}
+        </h1>
+      </header>
+      {error && error.code !== "offline" && (
+        <ErrorState className="mb-5" message={`This page may be out of date. ${error.message}`} />
+      )}
+      <div className="grid items-start gap-x-9 gap-y-7 lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)]">
+        <NeedsYou
+          questions={questions}
+          unmarked={today.forecast.unmarked}
+          onAnswered={(id) => setAnswered((ids) => [...ids, id])}
+        />
+        <div className="min-w-0 space-y-6">
+          <NextHour suggestions={today.nextHour} />
+          <Section
+            title={[
+              night.period === "tonight" ? "So far tonight" : night.period,
+              night.period !== "since last night" && night.span,
+              night.lanes.length > 0 && `cost ${night.cost}`,
+            ]
+              .filter(Boolean)
+              .join(" · ")}
+            aside={
+              <Link href={`/log?night=${night.date}`} prefetch={false} className="link shrink-0 text-soft text-xs">
+                Night log
+              </Link>
+            }
+          >
+            <NightLanes night={night} most={6} />
+            <p className="mt-2 text-[13px] text-soft empty:hidden">{describeOutcomes(night.outcomes)}</p>
+          </Section>
+          <Tonight forecast={today.forecast} standstill={today.standstill} />
+        </div>
+      </div>
+    </Page>
+  );
+}

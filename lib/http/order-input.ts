@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { ARTS, PRIOS } from "@/lib/orders/types";
+
+export const target = z.object({ id: z.string(), seen: z.string().optional() });
+
+/** For a change that must be refused if the order is no longer the one on screen. */
+export const seenTarget = target.required();
+
+export const content = z
+  .object({
+    title: z.string(),
+    body: z.string(),
+    art: z.enum(ARTS),
+    prio: z.enum(PRIOS),
+    fields: z.record(z.string(), z.string()),
+  })
+  .partial();

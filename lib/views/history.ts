@@ -1,0 +1,47 @@
+import type { HistoryEvent } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import { historyOf } from "@/lib/store/events";
+import { clip, listOf, when } from "@/lib/text/words";
+
+const ACTORS: Record<HistoryEvent["actor"], string> = { owner: "You", chief: "Chief", mailbox: "Mailbox" };
+
+const WORDS: Record<string, string> = {
+  "run-started": "started a run",
+  "run-ready": "let the run go on",
+  "run-working": "began work",
+  "run-waiting": "had to wait",
+  "run-asking": "stopped to ask",
+  "run-with-owner": "took over the worktree",
+  "run-stopped": "stopped the run",
+  "run-replaced": "replaced the run",
+  "run-done": "finished the run",
+  "approval-voided": "voided the approval",
+  "hold-ended": "ended the hold",
+  reopened: "erased the mark",
+  undone: "undid a change",
+  note: "sent a note",
+};
+
+/** All that happened to an order, the latest first. */
+export function readHistory(chief: Chief, id: string) {
+  return historyOf(chief, id)
+    .map((event) => ({
+      id: event.id,
+      when: when(event.at, chief.now()),
+      who: ACTORS[event.actor],
+      what: describe(event),
+    }))
+    .reverse();
+}
+
+function describe({ type, data }: HistoryEvent): string {
+  const did = WORDS[type] ?? type.replaceAll("-", " ");
+  if (type === "edited") {
+    const after = (data.after ?? {}) as Record<string, unknown>;
+    const labels = ["art", "prio"].flatMap((name) => (name in after ? `set ${name} to ${after[name]}` : []));
+    const texts = ["title", "body", "fields"].filter((name) => name in after);
+    return listOf([...labels, ...(texts.length ? [`edited the ${listOf(texts)}`] : [])]) || did;
+  }
+  const said = data.text ?? data.answer ?? data.origin;
+  return typeof said === "string" ? `${did}: ${clip(said, 300)}` : did;
+}

@@ -1,0 +1,72 @@
+import type { Chief } from "@/lib/chief";
+import { formatSpan, nightSpan } from "@/lib/config/window";
+import { alarmsOf } from "@/lib/dispatch/health";
+import type { World } from "@/lib/orders/world";
+import { readForecast } from "./forecast";
+import { nightSentence } from "./headline";
+import { logDayAt } from "./log-day";
+import { nextCycle } from "./next-cycle";
+import { readNextHour } from "./next-hour";
+import { readNight } from "./night";
+import { readQuestions } from "./questions";
+import { currentWorld } from "./world";
+
+export type TodayView = ReturnType<typeof readToday>;
+
+export function readToday(chief: Chief) {
+  const world = currentWorld(chief);
+  const alarms = alarmsOf(chief, world);
+  const { night, period, date } = latestNight(chief, world);
+  const missed = alarms.some(({ kind }) => kind === "missed-night");
+  return {
+    /** A broken config hides its projects, and is no reason to start over. */
+    firstRun: world.projects.size === 0 && world.questions.length === 0 && !world.configProblem,
+    greeting: greeting(new Date(world.now)),
+    alarms: alarms.length,
+    sentence: nightSentence({ outcomes: night.outcomes, worked: night.lanes.length > 0, missed, period }),
+    questions: readQuestions(chief, world),
+    nextHour: readNextHour(world),
+    night: { ...night, period, date, span: formatSpan(nightSpan(world.config.dispatch.window)) },
+    forecast: readForecast(chief, world),
+    standstill: standstill(world),
+  };
+}
+
+/** The night under way, once anything has run in it, and else the one before with the day that followed it. */
+function latestNight(chief: Chief, { config, now }: World) {
+  const current = logDayAt(config.dispatch.window, now);
+  const nightOf = (day: typeof current) => {
+    const night = readNight(chief, day);
+    const byDay = night.lanes.some(({ runs }) =>
+      runs.some(({ spells }) => spells.some(({ start }) => start > day.dawn)),
+    );
+    const period = now < day.dawn ? "tonight" : byDay ? "since last night" : "last night";
+    return { night, period, date: day.date } as const;
+  };
+  const latest = nightOf(current);
+  if (latest.period !== "tonight" || latest.night.lanes.length) return latest;
+  const before = nightOf(logDayAt(config.dispatch.window, current.start - 1));
+  return before.night.lanes.length ? before : latest;
+}
+
+function greeting(now: Date): string {
+  const hour = now.getHours();
+  const day = now.toLocaleDateString("en-GB", { weekday: "long" });
+  if (hour < 5) return `Early on ${day}`;
+  return `${day} ${hour < 12 ? "morning" : hour < 18 ? "afternoon" : "evening"}`;
+}
+
+/** Why nothing will run tonight as things stand, or null. */
+function standstill({ configProblem, dispatcher, paused, config, now }: World): string | null {
+  if (configProblem) return "Nothing will run until the config is fixed.";
+  if (dispatcher !== "scheduled")
+    return "Nothing will run: the dispatcher is down. `chief service install` keeps it up.";
+  if (paused) return "Nothing will run while Chief is paused.";
+  const { window } = config.dispatch;
+  const cycle = nextCycle(config.dispatch, now);
+  const tonight = logDayAt(window, now);
+  const ends = (now < tonight.dawn ? tonight : logDayAt(window, tonight.end)).dawn;
+  return cycle !== null && cycle < ends
+    ? null
+    : "The schedule has no cycle left tonight, so only “Run now” starts anything.";
+}

@@ -13,7 +13,7 @@ const config: NextConfig = {
   skipProxyUrlNormalize: true,
   serverExternalPackages: ["better-sqlite3", "@anthropic-ai/sandbox-runtime"],
   // Next leaves these out of its bundle unless told otherwise, and an installed Chief does not have them.
-  transpilePackages: ["node-cron", "pino"],
+  transpilePackages: ["node-cron", "pino", "thread-stream"],
   // A lockfile further up would make Next take that folder for the project.
   outputFileTracingRoot: import.meta.dirname,
   // These match at any depth, so "./dist/**" would also drop next/dist from the package.

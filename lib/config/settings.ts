@@ -1,4 +1,4 @@
-import { type Config, type ProjectConfig, projectSchema, type Role } from "./schema";
+import { type Config, type ProjectConfig, projectSchema, ROLES, type Role } from "./schema";
 
 const DEFAULTS = projectSchema.parse({});
 
@@ -12,6 +12,11 @@ export function agentFor(config: Config, project: string, role: Role, chosen: Or
   const settings = settingsOf(config, project);
   const side = role === "builder" || role === "planner" ? "builder" : "reviewer";
   return chosen[side] ?? settings.roles[role] ?? settings[side] ?? config.roles[role] ?? config[side];
+}
+
+/** Every agent that a project's work may call. */
+export function agentsOf(config: Config, project: string, chosen?: OrderAgents): string[] {
+  return [...new Set(ROLES.map((role) => agentFor(config, project, role, chosen)))];
 }
 
 export interface OrderAgents {

@@ -159,7 +159,7 @@ export class Dispatcher {
     const { chief, slots } = this;
     const key = `rehearsal:${id}`;
     const start = async (signal: AbortSignal) => {
-      await rehearse(chief, project ?? "", signal);
+      await rehearse(chief, project, signal);
       if (!signal.aborted) finishRequest(chief, id);
       return false;
     };

@@ -1,0 +1,59 @@
+import { programName } from "@/lib/agents/program";
+import { agentStatus } from "@/lib/agents/status";
+import type { AgentConfig, Config } from "@/lib/config/schema";
+import { agentFor, settingsOf } from "@/lib/config/settings";
+import type { Env } from "@/lib/home/paths";
+import { allowedEnv } from "@/lib/process/env";
+import { findProgram } from "@/lib/process/paths";
+import { probeSandbox } from "@/lib/process/sandbox";
+import { listOf } from "@/lib/text/words";
+import { type Finding, finding } from "./finding";
+
+export async function examineAgent(name: string, agent: AgentConfig, env: Env): Promise<Finding> {
+  const subject = `agent ${name}`;
+  const { installed, loggedIn, version, fix } = await agentStatus(agent, env);
+  if (!installed) return finding(subject, "fault", `${programName(agent)} was not found, or does not start.`, fix);
+  if (loggedIn === false) return finding(subject, "fault", "It is not logged in.", fix);
+  const login = loggedIn ? "logged in" : "only `chief doctor --rehearse` shows whether it answers";
+  return finding(subject, "ok", `${version ?? "installed"}; ${login}`);
+}
+
+export async function examineSandbox(config: Config, agents: string[], projects: string[], env: Env): Promise<Finding> {
+  const problem = await probeSandbox(env);
+  if (!problem) return finding("sandbox", "ok", "It ran a command.");
+  const checks = projects.filter((name) => {
+    const { sandbox, check } = settingsOf(config, name);
+    return sandbox && check !== undefined && check !== "none";
+  });
+  const needing = [
+    ...agents.filter((name) => config.agents[name]?.sandbox),
+    ...checks.map((name) => `${name}'s check`),
+  ];
+  return needing.length
+    ? finding("sandbox", "fault", `It does not start, so ${listOf(needing)} will not run.`, problem)
+    : finding("sandbox", "warning", "It does not start. Nothing in the config uses it.", problem);
+}
+
+/** A model is slow to see the faults that it would make itself. */
+export function suggestReviewer(config: Config, projects: string[], env: Env): Finding[] {
+  for (const project of projects) {
+    const [builder, reviewer] = (["builder", "reviewer"] as const).map(
+      (role) => config.agents[agentFor(config, project, role)],
+    );
+    if (!builder || builder.type === "command" || builder.type !== reviewer?.type) continue;
+    // OpenCode serves any vendor's models.
+    if (builder.type === "opencode" && builder.model !== reviewer.model) continue;
+    const other = Object.entries(config.agents).find(
+      ([, agent]) =>
+        agent.type !== "command" &&
+        agent.type !== builder.type &&
+        findProgram(programName(agent), allowedEnv(env, agent).PATH),
+    );
+    if (!other) continue;
+    const [name, { type }] = other;
+    const text = `${builder.type} reviews its own work. ${name} is installed, and another vendor's model finds other faults.`;
+    const model = type === "opencode" ? ", and give that agent a `model` from another vendor" : "";
+    return [finding("reviewer", "warning", text, `Set \`reviewer: ${name}\` in config.yaml${model}.`)];
+  }
+  return [];
+}

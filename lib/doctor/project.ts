@@ -1,0 +1,58 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { ProjectConfig } from "@/lib/config/schema";
+import { getBranch } from "@/lib/git/branch";
+import type { Env } from "@/lib/home/paths";
+import type { FoundProject } from "@/lib/projects/discover";
+import { inspectProject } from "@/lib/projects/inspect";
+import type { ProjectScan } from "@/lib/projects/types";
+import { projectShips } from "@/lib/release/ships";
+import { type Finding, finding } from "./finding";
+import { checkoutTroubles, lfsTroubles, pushTroubles, type Trouble } from "./repo";
+
+/** A repo that merely lies under a root is not `inUse`, and nothing about it can spoil a night. */
+export async function examineProject(
+  found: FoundProject,
+  settings: ProjectConfig,
+  inUse: boolean,
+  env: Env,
+): Promise<Finding[]> {
+  const subject = `project ${found.name}`;
+  const scan = await inspectProject(found, settings, env);
+  const troubles = await troublesOf(scan, settings, env);
+  if (troubles.length === 0) return [finding(subject, "ok", `${scan.branch}; check: ${settings.check}`)];
+  return troubles.map(({ text, fix, stops }) => finding(subject, stops && inUse ? "fault" : "warning", text, fix));
+}
+
+async function troublesOf(scan: ProjectScan, settings: ProjectConfig, env: Env): Promise<Trouble[]> {
+  if (scan.problem) return [{ text: scan.problem, fix: null, stops: true }];
+  const repo = { dir: scan.path, env };
+  const main = await getBranch(repo, scan.branch ?? "");
+  return [
+    ...settingTroubles(scan, settings),
+    ...(await lfsTroubles(repo, main)),
+    ...(settings.push ? await pushTroubles(repo, main) : []),
+    ...(await checkoutTroubles(repo, main)),
+  ];
+}
+
+function settingTroubles({ name, path, suggested }: ProjectScan, settings: ProjectConfig): Trouble[] {
+  const key = (setting: string) => `projects.${name}.${setting} in config.yaml`;
+  const troubles: Trouble[] = [];
+  if (settings.check === undefined) {
+    const command = suggested.check ? `\`${suggested.check}\`` : "the command that runs its tests";
+    const fix = `Set ${key("check")} to ${command}, or to \`none\`.`;
+    troubles.push({ text: "It has no check, so nothing is built.", fix, stops: true });
+  }
+  for (const setting of settings.deploy ? (["copy", "deployCopy"] as const) : (["copy"] as const)) {
+    for (const file of settings[setting].map((each) => join(path, each)).filter((each) => !existsSync(each))) {
+      const fix = `Create it, or take it out of ${key(setting)}.`;
+      troubles.push({ text: `${file} is to be copied, and does not exist.`, fix, stops: true });
+    }
+  }
+  if (projectShips(settings) && settings.accept.length === 0) {
+    const text = "It ships with no probe, so Chief cannot tell whether a deploy worked.";
+    troubles.push({ text, fix: `Add a URL or file that contains "{commit}" to ${key("accept")}.`, stops: false });
+  }
+  return troubles;
+}

@@ -1,0 +1,60 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Branch } from "@/lib/git/branch";
+import { halfFinished } from "@/lib/git/fast-forward";
+import { pushTarget, usesLfs } from "@/lib/git/remote";
+import { askGit, git, type Repo, tryGit } from "@/lib/git/run";
+import { MINUTE } from "@/lib/text/duration";
+
+export interface Trouble {
+  text: string;
+  fix: string | null;
+  /** Whether it keeps the project's orders from finishing. */
+  stops: boolean;
+}
+
+/** A younger lock most likely belongs to a git that is still at work. */
+const STALE_AFTER = 5 * MINUTE;
+
+export async function checkoutTroubles(repo: Repo, main: Branch): Promise<Trouble[]> {
+  const dir = main.checkout ?? repo.dir;
+  if (!existsSync(dir)) {
+    const text = `${main.name} is checked out in ${dir}, which is gone.`;
+    return [{ text, fix: `Run \`git worktree prune\` in ${repo.dir}.`, stops: true }];
+  }
+  const gitDir = await git({ ...repo, dir }, ["rev-parse", "--absolute-git-dir"]);
+  const stops = main.checkout !== null || isRebasing(gitDir, main.name);
+  const troubles: Trouble[] = [];
+  const operation = halfFinished(gitDir);
+  if (operation) {
+    const text = `There is ${operation} half finished in ${dir}.`;
+    troubles.push({ text, fix: "Finish or abort it; `git status` there says how.", stops });
+  }
+  const lock = join(gitDir, "index.lock");
+  const lockedAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
+  if (lockedAt !== undefined && Date.now() - lockedAt > STALE_AFTER)
+    troubles.push({ text: `${lock} has been left behind.`, fix: "If no git is running there, delete it.", stops });
+  return troubles;
+}
+
+/** During a rebase the branch counts as checked out nowhere. */
+function isRebasing(gitDir: string, branch: string): boolean {
+  return ["rebase-merge", "rebase-apply"]
+    .map((folder) => join(gitDir, folder, "head-name"))
+    .some((file) => existsSync(file) && readFileSync(file, "utf8").trim() === `refs/heads/${branch}`);
+}
+
+export async function lfsTroubles(repo: Repo, main: Branch): Promise<Trouble[]> {
+  if (!(await usesLfs(repo, main.tip))) return [];
+  const installed = (await tryGit(repo, ["lfs", "version"])).code === 0;
+  if (installed && (await askGit(repo, ["config", "--get-regexp", "^filter\\.lfs\\."])) !== null) return [];
+  const fix = `${installed ? "Run" : "Install git-lfs, then run"} \`git lfs install\`.`;
+  return [{ text: "It uses Git LFS, which is not set up.", fix, stops: true }];
+}
+
+export async function pushTroubles(repo: Repo, main: Branch): Promise<Trouble[]> {
+  const { remote } = pushTarget(main);
+  if ((await tryGit(repo, ["remote", "get-url", "--", remote])).code === 0) return [];
+  const fix = `Run \`git remote add ${remote} URL\` in ${repo.dir}, or turn \`push\` off.`;
+  return [{ text: `It is set to push, and has no remote "${remote}".`, fix, stops: true }];
+}

@@ -4,7 +4,7 @@ import type { Chief } from "@/lib/chief";
 import { listLedgerEdits } from "@/lib/ledger/edits";
 import { configOrDefaults } from "@/lib/orders/world";
 import { discoverProjects } from "@/lib/projects/discover";
-import { clip } from "@/lib/text/words";
+import { clip, when } from "@/lib/text/words";
 import { listNotes } from "./mail/notes";
 import { lastCheck } from "./mail/status";
 import { listSetAside } from "./set-aside";
@@ -38,11 +38,10 @@ export function readInbox(chief: Chief) {
   const check = lastCheck(chief, config.mail);
   const { id, title, body, prio, origin, notes, createdAt } = orders;
   return {
-    now: chief.now(),
     projects,
     counts: countsOf(chief),
     mail: config.mail
-      ? { folder: config.mail.folder, checkedAt: check?.at ?? null, problem: check?.problem ?? null }
+      ? { folder: config.mail.folder, checked: check && !check.problem ? when(check.at, chief.now()) : null }
       : null,
     notes: listNotes(chief, projects),
     edits: listLedgerEdits(chief),
@@ -55,7 +54,11 @@ export function readInbox(chief: Chief) {
       .orderBy(desc(orders.seq))
       .limit(MOST_PROPOSALS)
       .all()
-      .map((proposal) => ({ ...proposal, body: clip(proposal.body, 300) })),
+      .map(({ createdAt: at, ...proposal }) => ({
+        ...proposal,
+        body: clip(proposal.body, 300),
+        added: when(at, chief.now()),
+      })),
   };
 }
 

@@ -9,7 +9,7 @@ import { findOrder } from "@/lib/orders/find";
 import { applyVerdict } from "@/lib/orders/triage";
 import { projectNamed } from "@/lib/projects/find";
 import { recordEvent } from "@/lib/store/events";
-import { listOf } from "@/lib/text/words";
+import { listOf, when } from "@/lib/text/words";
 import { differingParts } from "./compare";
 import type { LedgerChange } from "./types";
 
@@ -21,7 +21,7 @@ export function listLedgerEdits(chief: Chief) {
   return rows.map((edit) => {
     const { id, file, commit, diff, at, project, changes } = edit;
     const effects = changes.map((change) => describe(`${project}/${change.slug}`, change));
-    return { id, file, commit, diff, at, effects, problem: problemWith(chief, edit) };
+    return { id, file, commit, diff, found: when(at, chief.now()), effects, problem: problemWith(chief, edit) };
   });
 }
 

@@ -7,6 +7,7 @@ import { createOrder } from "@/lib/orders/create";
 import type { Prio } from "@/lib/orders/types";
 import { projectNamed } from "@/lib/projects/find";
 import { recordEvent } from "@/lib/store/events";
+import { when } from "@/lib/text/words";
 import { duplicateFinder } from "../duplicates";
 
 const MOST_SHOWN = 100;
@@ -23,7 +24,15 @@ export function listNotes(chief: Chief, projects: string[]) {
     .limit(MOST_SHOWN)
     .all()
     .map(({ id, sender, subject, text, remarks, receivedAt }) => {
-      return { id, sender, subject, text, remarks, receivedAt, ...readSubject(subject, projects) };
+      return {
+        id,
+        sender,
+        subject,
+        text,
+        remarks,
+        received: when(receivedAt, chief.now()),
+        ...readSubject(subject, projects),
+      };
     });
 }
 

@@ -1,0 +1,71 @@
+import { FileText, Upload } from "lucide-react";
+import { useRef, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Field, Textarea } from "@/components/ui/field";
+import { ErrorState } from "@/components/ui/states";
+import { MAX_BODY_BYTES, MAX_BODY_MB } from "@/lib/http/body";
+import type { ImportInput } from "@/lib/intake/import-preview";
+
+interface Props {
+  files: string[];
+  /** Null: what was previewed no longer is what the owner has in front of them. */
+  onChoose: (source: ImportInput["source"] | null) => void;
+}
+
+export function ImportSource({ files, onChoose }: Props) {
+  const picker = useRef<HTMLInputElement>(null);
+  const [pasted, setPasted] = useState<string | null>(null);
+  const [problem, setProblem] = useState<string | null>(null);
+  const choose = (source: ImportInput["source"] | null, text: string | null = null) => {
+    setProblem(null);
+    setPasted(text);
+    onChoose(source);
+  };
+  const upload = async (file: File) => {
+    choose(null);
+    if (file.size > MAX_BODY_BYTES) return setProblem(`${file.name} is over the limit of ${MAX_BODY_MB} MB. Split it.`);
+    try {
+      choose({ name: file.name, text: new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()) });
+    } catch {
+      setProblem(`${file.name} is not text in UTF-8. Save it with the encoding UTF-8.`);
+    }
+  };
+
+  return (
+    <>
+      <div className="flex flex-wrap gap-2">
+        {files.map((file) => (
+          <Button key={file} onClick={() => choose({ file })}>
+            <FileText size={15} /> Preview {file}
+          </Button>
+        ))}
+        <Button onClick={() => picker.current?.click()}>
+          <Upload size={15} /> Choose a file
+        </Button>
+        {pasted === null && <Button onClick={() => choose(null, "")}>Paste a list</Button>}
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          onChange={({ target }) => {
+            const file = target.files?.[0];
+            if (file) void upload(file);
+            // Or choosing the same file again, after fixing it, would do nothing.
+            target.value = "";
+          }}
+        />
+      </div>
+      {pasted !== null && (
+        <div className="space-y-2">
+          <Field label="A to-do list, or ORDER blocks">
+            <Textarea autoFocus rows={6} value={pasted} onChange={(event) => choose(null, event.target.value)} />
+          </Field>
+          <Button disabled={!pasted.trim()} onClick={() => choose({ text: pasted }, pasted)}>
+            Preview this text
+          </Button>
+        </div>
+      )}
+      {problem && <ErrorState message={problem} />}
+    </>
+  );
+}

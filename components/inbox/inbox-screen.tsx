@@ -1,0 +1,78 @@
+"use client";
+
+import { useState } from "react";
+import type { POST as CHECK } from "@/app/api/inbox/check-mail/route";
+import type { GET } from "@/app/api/inbox/route";
+import { useAction } from "@/components/data/use-action";
+import { useView } from "@/components/data/use-view";
+import { useCommands } from "@/components/shell/commands";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Dialog } from "@/components/ui/dialog";
+import { Inline } from "@/components/ui/inline";
+import { Page, PageHeader } from "@/components/ui/page";
+import { EmptyState, ErrorState } from "@/components/ui/states";
+import { toast, toastError } from "@/components/ui/toast";
+import type { Inbox } from "@/lib/intake/inbox";
+import type { Snapshot } from "@/lib/views/version";
+import { ImportPreview } from "./import-preview";
+import { LedgerEdits } from "./ledger-edits";
+import { MailNotes } from "./mail-notes";
+import { Proposals } from "./proposals";
+import { SetAside } from "./set-aside";
+
+export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
+  const { data: inbox, error } = useView<typeof GET>("/api/inbox", { first });
+  const [importing, setImporting] = useState(false);
+  const check = useAction<typeof CHECK>("/api/inbox/check-mail", {
+    onSuccess: ({ problem }) => (problem ? toastError(problem) : toast("The mail folder has been read.")),
+  });
+  useCommands("Inbox", [
+    { title: "Import a to-do list", keys: ["i"], run: () => setImporting(true) },
+    { title: "Check mail", keys: ["m"], run: () => check.mutate({}), disabled: !inbox.mail || check.isPending },
+  ]);
+  const { notes, edits, setAside, proposals, mail } = inbox;
+
+  return (
+    <Page className="max-w-[1040px]!">
+      <PageHeader title="Inbox" note="Nothing here runs until you say so.">
+        {mail && (
+          <Button shortcut="m" disabled={check.isPending} onClick={() => check.mutate({})}>
+            {check.isPending ? "Checking…" : "Check mail"}
+          </Button>
+        )}
+        <Button shortcut="i" onClick={() => setImporting(true)}>
+          Import a to-do list
+        </Button>
+      </PageHeader>
+      {error && <ErrorState message={error.message} className="mb-4" />}
+      <div className="space-y-7">
+        {notes.length + edits.length + setAside.length + proposals.length === 0 && (
+          <EmptyState
+            title="Nothing new has come in."
+            action={!mail && <ButtonLink href="/settings#notifications">Set up a mail folder</ButtonLink>}
+          >
+            <Inline>
+              {
+                'Proposals from `chief add "title"` and from agents show here, with mail and hand edits of the ledger. After `chief connect claude`, tell Claude Code to put something on the list.'
+              }
+            </Inline>
+          </EmptyState>
+        )}
+        {edits.length > 0 && <LedgerEdits edits={edits} />}
+        {notes.length > 0 && <MailNotes notes={notes} total={inbox.counts.notes} projects={inbox.projects} />}
+        {proposals.length > 0 && <Proposals proposals={proposals} total={inbox.counts.proposals} />}
+        {setAside.length > 0 && <SetAside files={setAside} />}
+        {mail?.checked && (
+          <p className="wrap-anywhere text-soft text-xs">
+            The mail folder “{mail.folder}” was last read at {mail.checked}.
+          </p>
+        )}
+      </div>
+      {importing && (
+        <Dialog wide title="Import a to-do list" onClose={() => setImporting(false)}>
+          <ImportPreview onImported={() => setImporting(false)} />
+        </Dialog>
+      )}
+    </Page>
+  );
+}

@@ -1,0 +1,69 @@
+import { useState } from "react";
+import type { POST } from "@/app/api/inbox/dismiss/route";
+import { paint, useAction } from "@/components/data/use-action";
+import { Button } from "@/components/ui/button";
+import { Section } from "@/components/ui/page";
+import { toast } from "@/components/ui/toast";
+import type { Inbox } from "@/lib/intake/inbox";
+import { count } from "@/lib/text/words";
+import { ConvertNote } from "./convert-note";
+import { Row, Rows } from "./rows";
+
+type Note = Inbox["notes"][number];
+
+export function MailNotes({ notes, total, projects }: { notes: Note[]; total: number; projects: string[] }) {
+  const [converting, setConverting] = useState<Note | null>(null);
+  const restore = useAction<typeof POST>("/api/inbox/dismiss");
+  const dismiss = useAction<typeof POST>("/api/inbox/dismiss", {
+    optimistic: ({ ids }, cache) =>
+      paint<Inbox>(cache, ["/api/inbox"], (inbox) => ({
+        ...inbox,
+        notes: inbox.notes.filter(({ id }) => !ids.includes(id)),
+        counts: { ...inbox.counts, notes: inbox.counts.notes - ids.length },
+      })),
+    onSuccess: (_, { ids }) =>
+      toast(`Dismissed ${count(ids.length, "note")}. The mail stays in its folder.`, {
+        label: "Undo",
+        onClick: () => restore.mutate({ ids, dismissed: false }),
+      }),
+  });
+  const dismissing = (some: Note[]) => () => dismiss.mutate({ ids: some.map(({ id }) => id), dismissed: true });
+
+  return (
+    <Section
+      title={`Mail · ${total}`}
+      aside={
+        notes.length > 1 && (
+          <Button size="small" variant="ghost" onClick={dismissing(notes)}>
+            Dismiss these {notes.length}
+          </Button>
+        )
+      }
+    >
+      <Rows total={total}>
+        {notes.map((note) => (
+          <Row
+            key={note.id}
+            actions={
+              <>
+                <Button size="small" onClick={() => setConverting(note)}>
+                  Make an order…
+                </Button>
+                <Button size="small" variant="ghost" onClick={dismissing([note])}>
+                  Dismiss
+                </Button>
+              </>
+            }
+          >
+            <h3 className="font-medium">{note.subject || "No subject"}</h3>
+            <p className="text-soft text-xs">
+              {note.sender || "No sender"} · {note.received}
+            </p>
+            {note.text && <p className="line-clamp-2 text-soft">{note.text.slice(0, 400)}</p>}
+          </Row>
+        ))}
+      </Rows>
+      {converting && <ConvertNote note={converting} projects={projects} onClose={() => setConverting(null)} />}
+    </Section>
+  );
+}

@@ -1,0 +1,47 @@
+import type { POST } from "@/app/api/inbox/set-aside/route";
+import { useAction } from "@/components/data/use-action";
+import { Button } from "@/components/ui/button";
+import { Inline } from "@/components/ui/inline";
+import { Section } from "@/components/ui/page";
+import { toast, toastError } from "@/components/ui/toast";
+import type { Inbox } from "@/lib/intake/inbox";
+import { Row, Rows } from "./rows";
+
+export function SetAside({ files }: { files: Inbox["setAside"] }) {
+  const settle = useAction<typeof POST>("/api/inbox/set-aside", {
+    onSuccess: ({ reason }, { action }) => {
+      if (reason) toastError(`It is still set aside. ${reason}`);
+      else toast(action === "retry" ? "It went back through the mailbox." : "Dismissed. The file stays where it is.");
+    },
+  });
+  return (
+    <Section title={`Mailbox files that were set aside · ${files.length}`}>
+      <Rows>
+        {files.map(({ file, path, reason }) => (
+          <Row
+            key={file}
+            actions={
+              <>
+                <Button
+                  size="small"
+                  disabled={settle.isPending}
+                  onClick={() => settle.mutate({ file, action: "retry" })}
+                >
+                  Try again
+                </Button>
+                <Button size="small" variant="ghost" onClick={() => settle.mutate({ file, action: "dismiss" })}>
+                  Dismiss
+                </Button>
+              </>
+            }
+          >
+            <p>
+              <Inline>{reason}</Inline>
+            </p>
+            <p className="font-mono text-soft text-xs">{path}</p>
+          </Row>
+        ))}
+      </Rows>
+    </Section>
+  );
+}

@@ -27,7 +27,7 @@ export function sandboxPlan(
   job: Pick<Job, "id" | "argv" | "cwd" | "env">,
   { confinement, scratch }: NonNullable<Job["sandbox"]>,
 ) {
-  const runtime = createRequire(import.meta.url).resolve(RUNTIME);
+  const runtime = createRequire(import.meta.url).resolve(/* turbopackIgnore: true */ RUNTIME);
   // Chief and Node may themselves lie in a hidden folder, and the sandbox runs programs of both.
   const read = [...confinement.read, dirname(dirname(runtime)), process.execPath];
   const opened = { ...confinement, read, write: [...confinement.write, scratch] };

@@ -1,18 +1,17 @@
 import { useRouter } from "next/navigation";
+import type { POST as WRITE } from "@/app/api/orders/create/route";
 import type { POST as GO } from "@/app/api/run/go/route";
-import type { POST as WRITE } from "@/app/api/setup/order/route";
 import { useAction } from "@/components/data/use-action";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { EmptyState, ErrorState } from "@/components/ui/states";
-import type { OrderView } from "@/lib/orders/list";
 import type { SetupProject, SetupView } from "@/lib/views/setup";
 import { stepLink } from "./steps";
 
 export function OrderStep({ setup }: { setup: SetupView }) {
   const ready = setup.projects.filter((project) => project.check && !project.problem);
-  if (setup.order) return <Approve order={setup.order} setup={setup} />;
+  if (setup.order) return <Approve order={setup.order} />;
   if (ready.length > 0) return <Write projects={ready} />;
   return (
     <EmptyState
@@ -26,9 +25,9 @@ export function OrderStep({ setup }: { setup: SetupView }) {
 
 function Write({ projects }: { projects: SetupProject[] }) {
   const router = useRouter();
-  const write = useAction<typeof WRITE>("/api/setup/order", {
+  const write = useAction<typeof WRITE>("/api/orders/create", {
     inline: true,
-    onSuccess: (id) => router.push(stepLink("order", id)),
+    onSuccess: ({ id }) => router.push(stepLink("order", id)),
   });
   return (
     <form
@@ -36,7 +35,7 @@ function Write({ projects }: { projects: SetupProject[] }) {
         event.preventDefault();
         const form = new FormData(event.currentTarget);
         const text = (name: string) => String(form.get(name));
-        write.mutate({ project: text("project"), title: text("title"), body: text("body") });
+        write.mutate({ project: text("project"), title: text("title"), body: text("body"), art: "autonomous" });
       }}
     >
       <Card className="grid gap-4 p-4 sm:grid-cols-[12rem_1fr] md:p-5">
@@ -65,10 +64,9 @@ function Write({ projects }: { projects: SetupProject[] }) {
   );
 }
 
-function Approve({ order, setup }: { order: OrderView; setup: SetupView }) {
+function Approve({ order }: { order: NonNullable<SetupView["order"]> }) {
   const router = useRouter();
   const go = useAction<typeof GO>("/api/run/go", { inline: true, onSuccess: (run) => router.push(`/log/${run}`) });
-  const project = setup.projects.find(({ name }) => name === order.project);
   return (
     <Card className="wrap-anywhere space-y-3 p-4 md:p-5">
       <p className="font-mono text-soft text-xs">
@@ -83,7 +81,7 @@ function Approve({ order, setup }: { order: OrderView; setup: SetupView }) {
         </ButtonLink>
       ) : (
         <>
-          <p className="border-t pt-3 font-mono text-soft text-xs leading-relaxed">{project?.name}</p>
+          <p className="border-t pt-3 font-mono text-soft text-xs leading-relaxed">If approved: {order.setsOff}</p>
           <div className="flex flex-wrap gap-2">
             <Button
               variant="primary"

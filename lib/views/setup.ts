@@ -4,11 +4,11 @@ import { formatSpan } from "@/lib/config/window";
 import { findTodoFiles } from "@/lib/intake/todo";
 import { findOrder } from "@/lib/orders/find";
 import { viewOrder } from "@/lib/orders/list";
-import { projectShips } from "@/lib/release/ships";
 import { likelyFolders } from "@/lib/setup/folders";
 import { formatDuration } from "@/lib/text/duration";
 import { usd } from "@/lib/text/words";
 import { readRehearsals } from "./rehearsal";
+import { setsOff } from "./sets-off";
 import { currentWorld } from "./world";
 
 export type SetupView = ReturnType<typeof readSetup>;
@@ -20,6 +20,7 @@ export function readSetup(chief: Chief, order?: string) {
   const { config } = world;
   const { window, deadline, approvalDays } = config.dispatch;
   const rehearsalOf = readRehearsals(chief);
+  const first = order && findOrder(chief, order) ? viewOrder(chief, order, world) : null;
   return {
     configProblem: world.configProblem,
     folders: likelyFolders(chief),
@@ -29,7 +30,6 @@ export function readSetup(chief: Chief, order?: string) {
         ...{ name, path, problem, suggested },
         setup: settings.setup ?? null,
         check: settings.check ?? null,
-        ships: projectShips(settings),
         todoFiles: problem ? [] : findTodoFiles(path),
         rehearsal: rehearsalOf(name),
       };
@@ -40,6 +40,6 @@ export function readSetup(chief: Chief, order?: string) {
       deadline: formatDuration(deadline),
       approvalDays,
     },
-    order: order && findOrder(chief, order) ? viewOrder(chief, order, world) : null,
+    order: first && { ...first, setsOff: setsOff(first, world, chief.home.user) },
   };
 }

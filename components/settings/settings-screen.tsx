@@ -4,6 +4,7 @@ import Link from "next/link";
 import { useRouter } from "next/navigation";
 import type { GET } from "@/app/api/settings/route";
 import { useView } from "@/components/data/use-view";
+import { NotifySettings } from "@/components/inbox/notify-settings";
 import { ButtonLink } from "@/components/ui/button";
 import { cx } from "@/components/ui/cx";
 import { Select } from "@/components/ui/field";
@@ -81,7 +82,9 @@ export function SettingsScreen({ first, project, tab }: Props) {
           file && <FileEditor path={path} file={file} problem={problem} />
         ) : project !== undefined && !projects.includes(project) ? (
           <EmptyState title={`There is no project "${project}".`} />
-        ) : tab === "notify" ? null : (
+        ) : tab === "notify" ? (
+          <NotifySettings />
+        ) : (
           <SettingsForm form={form} agents={agents} project={project} />
         )}
       </div>

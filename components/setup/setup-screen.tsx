@@ -14,6 +14,7 @@ import { RehearseStep } from "./rehearse-step";
 import { ReposStep } from "./repos-step";
 import { StepList } from "./step-list";
 import { STEPS, type StepKey } from "./steps";
+import { TodoOffer } from "./todo-offer";
 import { TryDemo } from "./try-demo";
 
 export function SetupScreen({ first, step, order }: { first: Snapshot<SetupView>; step: StepKey; order?: string }) {
@@ -57,6 +58,11 @@ function Step({ step, setup }: { step: StepKey; setup: SetupView }) {
     case "learn":
       return <LearnStep limits={setup.limits} />;
     case "order":
-      return <OrderStep setup={setup} />;
+      return (
+        <>
+          <OrderStep setup={setup} />
+          {!setup.order && <TodoOffer projects={setup.projects} />}
+        </>
+      );
   }
 }

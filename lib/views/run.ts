@@ -13,6 +13,7 @@ import { flowOf, toneOfResult } from "./run-flow";
 import { boundCommit, gateOf } from "./run-gate";
 import { toneOfRun } from "./run-tone";
 import { versionsOf } from "./run-versions";
+import { setsOff } from "./sets-off";
 import { currentWorld } from "./world";
 
 export type RunView = Awaited<ReturnType<typeof readRun>>;
@@ -22,7 +23,8 @@ export type RunJob = RunView["jobs"][number];
 /** Everything on a run's page but its diff and its transcripts. */
 export async function readRun(chief: Chief, id: number) {
   const { run, asked, standing, view } = chief.sqlite.transaction(() => readStored(chief, id))();
-  const gate = asked ? await gateOf(chief, run, asked, standing.journal, standing.progress) : null;
+  // If the repo cannot be read, the page still has the plain question, and the diff says what is wrong.
+  const gate = asked ? await gateOf(chief, run, asked, standing.journal, standing.progress).catch(() => null) : null;
   return { ...view, gate };
 }
 
@@ -41,6 +43,7 @@ function readStored(chief: Chief, id: number) {
     ...evidence,
     tone: toneOfRun(chief, run),
     order: viewOrder(chief, order.id, world),
+    setsOff: setsOff(order, world, chief.home.user),
     isLatest,
     started: when(run.startedAt, world.now),
     cost: describeCost(evidence),

@@ -1,0 +1,34 @@
+import { cx } from "@/components/ui/cx";
+import { Inline } from "@/components/ui/inline";
+import type { Finding } from "@/lib/agents/results";
+
+/** `placed`: they sit on their line already. */
+export function Findings({ findings, placed }: { findings: Finding[]; placed?: boolean }) {
+  if (findings.length === 0) return null;
+  return (
+    <ul className="space-y-1 font-sans text-[13px]">
+      {findings.map(({ severity, text, file, line }, index) => (
+        <li
+          key={index}
+          className={cx(
+            "wrap-anywhere rounded-r-md border-l-2 px-2.5 py-1 text-ink",
+            severity === "low" ? "border-edge bg-paper" : "border-pink bg-pink-wash",
+          )}
+        >
+          <b
+            className={cx("mr-1.5 font-semibold text-[11px] uppercase", severity === "low" ? "text-soft" : "text-pink")}
+          >
+            {severity}
+          </b>{" "}
+          {file && !placed && (
+            <code className="font-mono text-soft text-xs">
+              {file}
+              {line ? `:${line}` : ""}{" "}
+            </code>
+          )}
+          <Inline>{text}</Inline>
+        </li>
+      ))}
+    </ul>
+  );
+}

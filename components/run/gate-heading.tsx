@@ -1,0 +1,19 @@
+import { Inline } from "@/components/ui/inline";
+import { Marker } from "@/components/ui/marker";
+import type { QuestionView } from "@/lib/questions/list";
+
+export function GateHeading({ name, question, context }: { name: string; question: QuestionView; context: string }) {
+  return (
+    <header className="wrap-anywhere space-y-1.5">
+      <p className="pl-1.5 text-xs">
+        <Marker color="pink">{name} needs you</Marker>
+      </p>
+      <h2 className="pt-1 font-serif text-2xl leading-tight">
+        <Inline>{question.question}</Inline>
+      </h2>
+      <p className="text-soft leading-relaxed">
+        <Inline>{[context, question.recommendation].filter(Boolean).join(" ")}</Inline>
+      </p>
+    </header>
+  );
+}

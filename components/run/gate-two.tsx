@@ -1,0 +1,83 @@
+import { TONES, ToneIcon } from "@/components/log/tone";
+import { Card } from "@/components/ui/card";
+import { Field, Textarea } from "@/components/ui/field";
+import { Inline } from "@/components/ui/inline";
+import type { QuestionView } from "@/lib/questions/list";
+import { STAGE_NAMES } from "@/lib/runs/stage";
+import type { RunView } from "@/lib/views/run";
+import type { FinalGate } from "@/lib/views/run-gate";
+import { commentsAsText, type LineComment } from "./comments";
+import { Findings } from "./findings";
+import { GateAnswer } from "./gate-answer";
+import { GateHeading } from "./gate-heading";
+import { RunDiff } from "./run-diff";
+import { useDraft } from "./use-draft";
+
+export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate; question: QuestionView }) {
+  const { commit, stray, verdicts } = gate;
+  const [comments, setComments] = useDraft<LineComment[]>(`comments ${question.id} ${commit}`, []);
+  // By run, so that it is still there after another round.
+  const [edited, setEdited] = useDraft<string | null>(`message ${run.id} ${run.startedAt}`, null);
+  const written = comments.filter(({ text }) => text.trim());
+  const changed = edited?.trim() && edited.trim() !== gate.message ? edited : undefined;
+  const findings = verdicts.flatMap((verdict) => verdict.findings);
+  return (
+    <section aria-label="Gate two" className="space-y-4">
+      <Card className="space-y-4 p-4 md:p-5">
+        <GateHeading name="Gate two" question={question} context={question.context} />
+        <ul className="space-y-1.5 border-t pt-4">
+          {verdicts.map(({ stage, tone, summary, findings }) => (
+            <li key={stage} className="space-y-1">
+              <p className="flex gap-2">
+                <ToneIcon tone={tone} className="mt-0.5" />
+                <span>
+                  <span className="inline-block first-letter:uppercase">{STAGE_NAMES[stage]}</span>: {TONES[tone].word}.{" "}
+                  <span className="text-soft">{summary && <Inline>{summary}</Inline>}</span>
+                </span>
+              </p>
+              <Findings findings={findings} />
+            </li>
+          ))}
+          {stray && (
+            <li className="wrap-anywhere flex gap-2">
+              <ToneIcon tone={stray.length ? "question" : "pass"} className="mt-0.5" />
+              {stray.length
+                ? `Files outside the plan: ${stray.length}, marked below.`
+                : "Every changed file is in the plan."}
+            </li>
+          )}
+        </ul>
+        <Field
+          label="Commit message"
+          hint={
+            edited !== null && (
+              <>
+                {changed
+                  ? "Edited. The commit gets it when you land, and is checked once more. "
+                  : "The builder's message stays. "}
+                <button type="button" className="link" onClick={() => setEdited(null)}>
+                  Reset
+                </button>
+              </>
+            )
+          }
+        >
+          <Textarea
+            rows={3}
+            className="field-sizing-content max-h-64 font-mono"
+            value={edited ?? gate.message}
+            onChange={(event) => setEdited(event.target.value)}
+          />
+        </Field>
+      </Card>
+      <RunDiff
+        run={run.id}
+        commit={commit}
+        findings={findings.filter(({ file }) => file)}
+        stray={stray}
+        commenting={{ comments, onChange: setComments }}
+      />
+      <GateAnswer question={question} comments={written.length} extraText={commentsAsText(written)} message={changed} />
+    </section>
+  );
+}

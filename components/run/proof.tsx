@@ -1,0 +1,62 @@
+import type { ReactNode } from "react";
+import { ToneIcon } from "@/components/log/tone";
+import { Card } from "@/components/ui/card";
+import { Inline } from "@/components/ui/inline";
+import { Section } from "@/components/ui/page";
+import { STAGE_NAMES, type Stage } from "@/lib/runs/stage";
+import { count, shortSha } from "@/lib/text/words";
+import type { RunView } from "@/lib/views/run";
+import { Output } from "./output";
+import { Probes, resultOf } from "./stages";
+
+const WITNESSES: Stage[] = ["check", "test-review", "review", "release-review", "deploy", "accept", "rollback"];
+
+/** The last word of each stage that "done" rests on. Shown once the work is on main. */
+export function Proof({ run }: { run: RunView }) {
+  if (!run.landed) return null;
+  const witnesses = WITNESSES.flatMap(
+    (name) => run.stages.findLast(({ stage, result }) => stage === name && result !== "ruling") ?? [],
+  );
+  return (
+    <Section title="Evidence">
+      <Card className="p-4">
+        <dl className="grid gap-x-4 text-[13px] sm:grid-cols-[7rem_minmax(0,1fr)] sm:gap-y-3">
+          <Item name="commit">
+            <code className="font-mono text-xs">{run.landed}</code>
+          </Item>
+          {witnesses.map((entry) => {
+            const { id, stage, tone, time, summary, output, findings, probes } = entry;
+            const commit = entry.commit ?? (tone === "skipped" ? null : entry.head);
+            const overruled =
+              tone === "objection" && run.nodes.some((node) => node.stage === stage && node.tone === "pass");
+            return (
+              <Item key={id} name={STAGE_NAMES[stage]}>
+                <p className="flex gap-1.5">
+                  <ToneIcon tone={tone} className="mt-0.5" />
+                  <span className="min-w-0">
+                    {resultOf(entry)}
+                    {commit && ` on ${shortSha(commit)}`} at {time}
+                    {findings && ` with ${findings.length ? count(findings.length, "finding") : "no finding"}`}.{" "}
+                    {overruled && "You overruled it. "}
+                    <span className="text-soft">{summary && <Inline>{summary}</Inline>}</span>
+                  </span>
+                </p>
+                {output && <Output label={`What the ${STAGE_NAMES[stage]} printed`}>{output}</Output>}
+                <Probes probes={probes} />
+              </Item>
+            );
+          })}
+        </dl>
+      </Card>
+    </Section>
+  );
+}
+
+function Item({ name, children }: { name: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-soft first-letter:uppercase">{name}</dt>
+      <dd className="wrap-anywhere min-w-0 space-y-1.5 max-sm:not-last:mb-3">{children}</dd>
+    </>
+  );
+}

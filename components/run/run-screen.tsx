@@ -1,0 +1,119 @@
+"use client";
+
+import Link from "next/link";
+import type { GET } from "@/app/api/run/route";
+import { useView } from "@/components/data/use-view";
+import { ToneIcon } from "@/components/log/tone";
+import { QuestionCard } from "@/components/question/question-card";
+import { Inline } from "@/components/ui/inline";
+import { Markdown } from "@/components/ui/markdown";
+import { Page, PageHeader, Section } from "@/components/ui/page";
+import { ErrorState } from "@/components/ui/states";
+import type { RunView } from "@/lib/views/run";
+import type { Snapshot } from "@/lib/views/version";
+import { Change } from "./change";
+import { Controls } from "./controls";
+import { FlowGraph } from "./flow-graph";
+import { GateOne } from "./gate-one";
+import { GateTwo } from "./gate-two";
+import { Note } from "./note";
+import { Fold } from "./output";
+import { PlanSections } from "./plan";
+import { Proof } from "./proof";
+import { Stages } from "./stages";
+import { Transcript } from "./transcript";
+
+export function RunScreen({ first }: { first: Snapshot<RunView> }) {
+  const { data: run, error } = useView<typeof GET>("/api/run", { first, input: { run: first.data.id } });
+  const { order, gate, plan, handoff } = run;
+  return (
+    <Page>
+      <p className="wrap-anywhere mb-1 font-mono text-soft text-xs leading-5">
+        <Link href="/log" prefetch={false} className="link">
+          Night log
+        </Link>{" "}
+        · run {run.id} · {order.id} · {run.mode}, {run.flow} · started {run.started} · cost {run.cost}
+      </p>
+      <PageHeader title={order.title}>
+        <Controls run={run} />
+      </PageHeader>
+      <Standing run={run} />
+      {error && <ErrorState message={error.message} className="mb-4" />}
+      {/* On a phone the flow is tall, so it follows what needs the owner. */}
+      <div className="grid grid-cols-[minmax(0,1fr)] gap-6 xl:grid-cols-[minmax(0,1fr)_21rem]">
+        <section aria-label="The flow" className="max-lg:order-1 xl:col-span-2">
+          <FlowGraph nodes={run.nodes} />
+        </section>
+        <div className="space-y-6">
+          <Asked run={run} />
+          <Proof run={run} />
+          {run.status === "working" && <Transcript run={run.id} jobs={run.jobs} working />}
+          {gate?.gate !== "final" && <Change run={run} />}
+          {run.status !== "working" && <Transcript run={run.id} jobs={run.jobs} working={false} />}
+          {run.jobs.length === 0 && !run.question && !run.shown && (
+            <p className="text-soft">No agent has been called yet.</p>
+          )}
+        </div>
+        <div className="space-y-6 max-lg:order-2">
+          <Note order={order.id} offered={run.can.note} />
+          <Section title="Stages">
+            <Stages stages={run.stages} />
+          </Section>
+          <Section title="Background">
+            <div className="space-y-2 text-[13px]">
+              <Fold title="The order, as it reads now" open={order.body.length < 400}>
+                <p className="wrap-anywhere whitespace-pre-wrap leading-relaxed">{order.body || order.title}</p>
+              </Fold>
+              {plan && gate?.gate !== "plan" && (
+                <Fold title="The plan">
+                  <PlanSections plan={plan} />
+                </Fold>
+              )}
+              {handoff && (
+                <Fold
+                  title={run.status === "working" ? "Handoff from its last stop" : "Handoff"}
+                  open={run.status === "stopped"}
+                >
+                  <Markdown>{handoff}</Markdown>
+                </Fold>
+              )}
+            </div>
+          </Section>
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function Standing({ run }: { run: RunView }) {
+  const { order, isLatest, status } = run;
+  const explains = isLatest && status !== "done" && status !== "working" && !run.question;
+  return (
+    <p role="status" className="wrap-anywhere -mt-2 mb-5 flex gap-2 text-[15px]">
+      <ToneIcon tone={run.tone} className="mt-1" />
+      <span className="min-w-0">
+        <span className="inline-block first-letter:uppercase">{run.outcome}.</span>{" "}
+        <span className="text-soft">
+          {explains && <Inline>{order.next}</Inline>}
+          {!isLatest && order.run !== null && (
+            <Link href={`/log/${order.run}`} prefetch={false} className="link">
+              Open this order's latest run
+            </Link>
+          )}
+        </span>
+      </span>
+    </p>
+  );
+}
+
+function Asked({ run }: { run: RunView }) {
+  const { gate, question } = run;
+  if (!question) return null;
+  if (gate?.gate === "plan") return <GateOne key={question.id} gate={gate} question={question} />;
+  if (gate) return <GateTwo key={`${question.id} ${gate.commit}`} run={run} gate={gate} question={question} />;
+  return (
+    <Section title="Needs you">
+      <QuestionCard key={question.id} question={{ ...question, runs: [run.id] }} />
+    </Section>
+  );
+}

@@ -1,0 +1,85 @@
+import { TONES, ToneIcon } from "@/components/log/tone";
+import { cx } from "@/components/ui/cx";
+import { Inline } from "@/components/ui/inline";
+import { STAGE_NAMES } from "@/lib/runs/stage";
+import { formatDuration, SECOND } from "@/lib/text/duration";
+import { count, shortSha } from "@/lib/text/words";
+import type { RunStage } from "@/lib/views/run";
+import { Findings } from "./findings";
+import { Fold, Output } from "./output";
+
+const VERDICT_STAGES = ["plan-review", "test-review", "review", "release-review"];
+
+export function resultOf({ stage, result, tone }: RunStage): string {
+  if (result === "ruling") return "your word";
+  if (result === "again") return "once more";
+  if (result === "interrupted") return "interrupted";
+  // Only a reviewer objects. A command or a probe fails.
+  if (tone === "objection" && !VERDICT_STAGES.includes(stage)) return "failed";
+  return TONES[tone].word;
+}
+
+export function Probes({ probes }: { probes: RunStage["probes"] }) {
+  return probes?.map(({ target, ok, answer, time }, index) => (
+    <p key={index} className="wrap-anywhere flex gap-1.5 text-xs">
+      <ToneIcon tone={ok ? "pass" : "objection"} className="mt-px" />
+      <span className="min-w-0">
+        <code className="font-mono">{target}</code>{" "}
+        <span className="text-soft">
+          {ok ? "passed" : "failed"} at {time}: {answer}
+        </span>
+      </span>
+    </p>
+  ));
+}
+
+/** The run's journal, in order. What passed is quiet. */
+export function Stages({ stages }: { stages: RunStage[] }) {
+  if (stages.length === 0) return <p className="text-soft">It has not begun.</p>;
+  return (
+    <ol aria-label="Stages" className="space-y-0.5 text-[13px]">
+      {stages.map((entry, index) => {
+        const { id, stage, tone, time, workedMs, summary, output, findings = [], probes, commit } = entry;
+        const loud = tone === "objection" || tone === "crash";
+        const open = loud && index >= stages.length - 2;
+        return (
+          <li
+            key={id}
+            data-tone={tone}
+            className={cx("rounded-lg border px-2 py-1", loud ? TONES[tone].box : "border-transparent")}
+          >
+            <p className="flex items-baseline gap-2">
+              <ToneIcon tone={tone} className="translate-y-0.5" />
+              <span className="min-w-0 flex-1">
+                {STAGE_NAMES[stage]} <span className={TONES[tone].text}>{resultOf(entry)}</span>{" "}
+                {commit && <code className="font-mono text-soft text-xs">{shortSha(commit)}</code>}
+              </span>
+              <span className="text-soft text-xs tabular-nums">
+                {workedMs >= SECOND && `${formatDuration(workedMs)} · `}
+                {time}
+              </span>
+            </p>
+            <div className="wrap-anywhere ml-[22px] space-y-1">
+              {summary && (
+                <p className="whitespace-pre-wrap text-soft text-xs">
+                  <Inline>{summary}</Inline>
+                </p>
+              )}
+              {findings.length > 0 && (
+                <Fold title={count(findings.length, "finding")}>
+                  <Findings findings={findings} />
+                </Fold>
+              )}
+              {output && (
+                <Fold title="Output" open={open}>
+                  <Output label={`Output of ${STAGE_NAMES[stage]}`}>{output}</Output>
+                </Fold>
+              )}
+              {probes?.some((probe) => !probe.ok) && <Probes probes={probes} />}
+            </div>
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

@@ -1,0 +1,72 @@
+import { execFileSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { join } from "node:path";
+import { installRoot } from "@/lib/home/install";
+import { ownerEnv } from "@/lib/launch/owner-env";
+import type { SampleOrder } from "./orders";
+import { type Bench, makeRepo, makeSite, run, type Server, type Site, serve, write } from "./site";
+
+export const BACKLOG_VERSION = "1.52.0";
+
+const CACHE = join(installRoot(), ".cache", `backlog.md-${BACKLOG_VERSION}`);
+const CLI = join(CACHE, "node_modules/backlog.md/cli.js");
+
+/** The `backlog` command as npm installs it. */
+export const backlog = (...args: string[]) => [process.execPath, CLI, ...args];
+
+function fetchBacklog(): void {
+  if (existsSync(CLI)) return;
+  mkdirSync(CACHE, { recursive: true });
+  const flags = ["--prefix", CACHE, "--ignore-scripts", "--no-audit", "--no-fund"];
+  execFileSync("npm", ["install", ...flags, `backlog.md@${BACKLOG_VERSION}`], {
+    cwd: CACHE,
+    env: ownerEnv(process.env) as NodeJS.ProcessEnv,
+    stdio: ["ignore", 2, 2],
+  });
+}
+
+/** A repo with Backlog.md's default settings, and these orders as committed tasks with their project as a label. */
+export function backlogWith(bench: Bench, orders: SampleOrder[]): Site {
+  fetchBacklog();
+  const repo = makeRepo(makeSite(bench), "tasks");
+  run(repo, backlog("init", "Bench", "--defaults", "--integration-mode", "none"));
+  for (const order of orders) {
+    const name = `task-${order.number} - ${order.title.replace(/\W+/g, "-")}.md`;
+    write(join(repo.dir, "backlog/tasks", name), taskFile(order));
+  }
+  run(repo, ["sh", "-ec", "git add .; git commit -qm 'Add tasks'"]);
+  return repo;
+}
+
+/** As `backlog task create` writes it, which would take hours for 5,000. */
+function taskFile({ number, title, project, prio, body }: SampleOrder): string {
+  return `---
+id: TASK-${number}
+title: '${title}'
+status: To Do
+assignee: []
+created_date: '${new Date().toISOString().slice(0, 16).replace("T", " ")}'
+labels:
+  - ${project}
+dependencies: []
+priority: ${prio}
+ordinal: ${number * 1000}
+---
+
+## Description
+
+<!-- SECTION:DESCRIPTION:BEGIN -->
+${body}
+<!-- SECTION:DESCRIPTION:END -->
+`;
+}
+
+export async function serveBacklog(bench: Bench, repo: Site): Promise<Server> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return serve(bench, repo, backlog("browser", "--no-open", "--non-interactive", "--port", String(port)));
+}

@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { stringify } from "yaml";
+import { chiefBin } from "@/lib/home/install";
+import type { SampleOrder } from "./orders";
+import { type Bench, makeRepo, makeSite, run, type Site, write } from "./site";
+
+export const chief = (...args: string[]) => [process.execPath, chiefBin(), ...args];
+
+export const START = chief("start", "--port", "0", "--no-open");
+
+export const idOf = ({ project, number }: SampleOrder) => `${project}/order-${number}`;
+
+/** A home with these orders, autonomous and not approved. `agent` builds and reviews them, and nothing is confined. */
+export function chiefWith(bench: Bench, orders: SampleOrder[], agent?: object): Site {
+  const site = makeSite(bench);
+  const projects = [...new Set(orders.map(({ project }) => project))];
+  const config = {
+    roots: ["~/code"],
+    notify: { channels: [] },
+    projects: Object.fromEntries(projects.map((name) => [name, { check: "true", sandbox: false }])),
+    ...(agent && { builder: "bench", reviewer: "bench", agents: { bench: { ...agent, sandbox: false } } }),
+  };
+  write(join(site.dir, ".chief/config.yaml"), stringify(config));
+  for (const name of projects) makeRepo(site, `code/${name}`);
+  for (const name of projects) {
+    const blocks = orders
+      .filter(({ project }) => project === name)
+      .map(
+        ({ number, title, prio, body }) =>
+          `## ORDER order-${number}\ntitle: ${title}\nart: autonomous\nprio: ${prio}\n\n${body}\n`,
+      );
+    write(join(site.dir, "orders.md"), blocks.join("\n"));
+    run(site, chief("import", "orders.md", "--project", name));
+  }
+  run(site, chief("projects"));
+  return site;
+}
+
+export function requireAllDone(site: Site): void {
+  const left: { id: string; next: string }[] = JSON.parse(run(site, chief("list", "--json")));
+  if (left[0]) throw new Error(`${left[0].id} did not finish: ${left[0].next}`);
+}

@@ -1,0 +1,62 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { loadavg, tmpdir } from "node:os";
+import { join } from "node:path";
+import { Argument, Command, InvalidArgumentError } from "commander";
+import { messageOf } from "@/lib/errors";
+import type { Row } from "./measure";
+import { report } from "./report";
+import { cli } from "./sections/cli";
+import { dispatch } from "./sections/dispatch";
+import { history } from "./sections/history";
+import { idle } from "./sections/idle";
+import { queue } from "./sections/queue";
+import { transcript } from "./sections/transcript";
+import type { Bench } from "./site";
+
+const SECTIONS = { queue, cli, dispatch, history, idle, transcript };
+
+function positive(typed: string): number {
+  if (!/^[1-9]\d*$/.test(typed)) throw new InvalidArgumentError("Give a whole number above zero.");
+  return Number(typed);
+}
+
+const command = new Command("npm run bench --")
+  .description("Measures Chief beside Backlog.md, and prints the results as a Markdown table.")
+  .addArgument(new Argument("[sections...]", "default: all").choices(Object.keys(SECTIONS)))
+  .option("--reps <n>", "timed rounds of each measure", positive, 9)
+  .option("--idle-seconds <n>", "how long to idle; the default takes in one scheduled cycle", positive, 300)
+  .parse();
+const options = command.opts<Pick<Bench, "reps" | "idleSeconds">>();
+
+const interrupted = new AbortController();
+for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupted.abort());
+
+async function runSection(section: (bench: Bench) => Promise<Row[]>): Promise<Row[]> {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "chief-bench-")));
+  const over = new AbortController();
+  const signal = AbortSignal.any([over.signal, interrupted.signal]);
+  const endings: Promise<unknown>[] = [];
+  try {
+    return await section({ ...options, folder, signal, awaitAtEnd: (ending) => endings.push(ending) });
+  } finally {
+    over.abort();
+    await Promise.allSettled(endings);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+const [load = 0] = loadavg();
+const rows: Row[] = [];
+for (const [name, section] of Object.entries(SECTIONS)) {
+  if (interrupted.signal.aborted || (command.args.length && !command.args.includes(name))) continue;
+  console.error(`Measuring ${name}`);
+  try {
+    rows.push(...(await runSection(section)));
+  } catch (error) {
+    // A section that broke is a line of the table too, so that a copied table cannot hide it.
+    console.error(messageOf(error));
+    rows.push({ what: name, chief: "not measured", against: "", result: "", target: "", met: false });
+    process.exitCode = 1;
+  }
+}
+console.log(report(rows, options.reps, load));

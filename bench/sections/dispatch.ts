@@ -1,0 +1,40 @@
+import { chief, chiefWith, idOf, requireAllDone } from "../chief";
+import { atMost, type Row, sideBySide, timed } from "../measure";
+import { sampleOrders } from "../orders";
+import { type Bench, makeRepo, makeSite, run } from "../site";
+
+const ORDERS = 20;
+
+const INSTANT_AGENT = `
+  if [ "$CHIEF_ROLE" = builder ]; then echo work > "run-$CHIEF_RUN.txt"; result='{"status":"done"}'
+  else result='{"verdict":"pass"}'; fi
+  echo "$result" > "$CHIEF_RESULT"`;
+
+/** The least that lands one change from a worktree of its own. */
+const BARE_GIT = `
+  for n in $(seq ${ORDERS}); do
+    git worktree add -q -b "order-$n" ../work main
+    echo work > "../work/run-$n.txt"
+    git -C ../work add .
+    git -C ../work commit -qm "Order $n"
+    git merge -q --ff-only "order-$n"
+    git worktree remove ../work
+    git branch -qd "order-$n"
+  done`;
+
+/** All orders are in one project, so that none runs beside another. */
+export async function dispatch(bench: Bench): Promise<Row[]> {
+  const orders = sampleOrders(ORDERS, 1);
+  const throughChief = async () => {
+    const site = chiefWith(bench, orders, { type: "command", command: ["sh", "-c", INSTANT_AGENT] });
+    run(site, chief("approve", ...orders.map(idOf)));
+    const time = await timed(() => run(site, chief("dispatch", "--drain")));
+    requireAllDone(site);
+    return time / ORDERS;
+  };
+  const byHand = async () => {
+    const repo = makeRepo(makeSite(bench), "repo");
+    return (await timed(() => run(repo, ["sh", "-ec", BARE_GIT]))) / ORDERS;
+  };
+  return [atMost("Dispatch, per order", "bare git", await sideBySide(bench.reps, throughChief, byHand), 10)];
+}

@@ -1,0 +1,84 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Env } from "@/lib/home/paths";
+import { ownerEnv } from "@/lib/launch/owner-env";
+
+/** What a section is given. */
+export interface Bench {
+  /** Removed after the section. */
+  folder: string;
+  reps: number;
+  idleSeconds: number;
+  /** Aborts when the section is over. Servers end with it. */
+  signal: AbortSignal;
+  /** Holds up the folder's removal until this has settled. */
+  awaitAtEnd(ending: Promise<unknown>): void;
+}
+
+/** A folder that stands in for a user's home. */
+export interface Site {
+  dir: string;
+  env: Env;
+}
+
+export function makeSite({ folder }: Bench): Site {
+  const dir = mkdtempSync(join(folder, "home-"));
+  write(join(dir, ".gitconfig"), "[user]\nname = Bench\nemail = bench@example.com\n");
+  const { PATH } = ownerEnv(process.env);
+  return { dir, env: { PATH, HOME: dir, TMPDIR: dir, GIT_CONFIG_NOSYSTEM: "1" } };
+}
+
+export function write(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+/**
+ * Runs a program to its end and returns its stdout. A failure throws, so none is timed as a success.
+ * The output goes through a file, because Backlog.md cuts a long list short on a pipe.
+ */
+export function run({ dir, env }: Site, [program = "", ...args]: string[]): string {
+  const file = join(env.HOME ?? dir, "stdout");
+  const stdout = openSync(file, "w");
+  try {
+    execFileSync(program, args, { cwd: dir, env: env as NodeJS.ProcessEnv, stdio: ["ignore", stdout, "pipe"] });
+  } finally {
+    closeSync(stdout);
+  }
+  return readFileSync(file, "utf8");
+}
+
+export function makeRepo(site: Site, path: string): Site {
+  const repo = { ...site, dir: join(site.dir, path) };
+  write(join(repo.dir, "README.md"), `# ${path}\n`);
+  run(repo, ["sh", "-ec", "git init -qb main; git add .; git commit -qm Start"]);
+  return repo;
+}
+
+export interface Server {
+  pid: number;
+  /** The first address that it printed. */
+  link: string;
+  output: string;
+}
+
+export function serve(bench: Bench, { dir, env }: Site, [program = "", ...args]: string[]): Promise<Server> {
+  bench.signal.throwIfAborted();
+  const child = spawn(program, args, { cwd: dir, env: env as NodeJS.ProcessEnv, stdio: ["ignore", "pipe", "pipe"] });
+  const closed = once(child, "close");
+  bench.awaitAtEnd(closed);
+  bench.signal.addEventListener("abort", () => child.kill());
+  return new Promise((resolve, reject) => {
+    let output = "";
+    for (const stream of [child.stdout, child.stderr]) {
+      stream.setEncoding("utf8").on("data", (text: string) => {
+        output += text;
+        const link = /(http:\/\/127\.0\.0\.1:\S+)\s/.exec(output)?.[1];
+        if (link && child.pid) resolve({ pid: child.pid, link, output });
+      });
+    }
+    closed.then(() => reject(new Error(`${program} ended before it served:\n${output}`)), reject);
+  });
+}

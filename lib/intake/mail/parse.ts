@@ -19,11 +19,11 @@ function visible(text: string): string {
 export async function parseMail(source: Buffer): Promise<ParsedNote> {
   const mail = await simpleParser(source, OPTIONS).catch(() => null);
   const read = mail ?? (await headersOf(source));
-  const whole = visible(mail?.text ?? "");
+  const whole = visible(mail?.text ?? "") || visible(await textOfHtml(mail?.html || ""));
   const files = mail?.attachments.map(({ filename }) => clip(normalizeTitle(visible(filename ?? "unnamed")), 60)) ?? [];
   const remarks = [
-    !mail && "Its text could not be read. Open it in your mail program.",
-    mail?.html && "Its HTML is shown as plain text only, which may include what a mail program hides.",
+    !whole && (!mail || mail.html) && "Its text could not be read. Open it in your mail program.",
+    whole && mail?.html && "Its HTML is shown as plain text only, which may include what a mail program hides.",
     whole.length > MOST_TEXT && "Its text is cut after 20,000 characters.",
     files.length > 0 && `Attachments are left out: ${listOf(files)}.`,
   ].flatMap((remark) => remark || []);
@@ -38,6 +38,12 @@ export async function parseMail(source: Buffer): Promise<ParsedNote> {
   const date = read?.headerLines.find(({ key }) => key === "date")?.line;
   const identity = JSON.stringify([read?.messageId, date, note, files]);
   return { ...note, remarks, key: createHash("sha256").update(identity).digest("base64url") };
+}
+
+/** mailparser makes text of HTML only where that is the whole mail, not where it has attachments beside it. */
+async function textOfHtml(html: string): Promise<string> {
+  const alone = await simpleParser(`Content-Type: text/html; charset=utf-8\r\n\r\n${html}`, OPTIONS).catch(() => null);
+  return alone?.text ?? "";
 }
 
 function headersOf(source: Buffer): Promise<ParsedMail | null> {

@@ -6,9 +6,12 @@ import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
 import { count } from "@/lib/text/words";
 import type { LaneRun, NightView } from "@/lib/views/night";
+import type { Tone } from "@/lib/views/run-tone";
 import { TONES } from "./tone";
 
 const COLUMNS = "grid grid-cols-[5.75rem_1fr] gap-x-3";
+
+const KEY_WORDS: Partial<Record<Tone, string>> = { pass: "done", objection: "objection or failure" };
 
 /** A night as a timeline, a lane per project. `night` comes from `readNight`. */
 export function NightLanes({ night, most = 10 }: { night: NightView; most?: number }) {
@@ -52,7 +55,7 @@ export function NightLanes({ night, most = 10 }: { night: NightView; most?: numb
           [...tones].sort().map((tone) => (
             <span key={tone} className="inline-flex items-center gap-1.5">
               <span className={cx("w-3.5 rounded-[3px]", TONES[tone].bar)} />
-              {tone === "pass" ? "done" : TONES[tone].word}
+              {KEY_WORDS[tone] ?? TONES[tone].word}
             </span>
           ))}
         {cutAt && <span>Too many runs to draw: these are the ones since {cutAt}.</span>}

@@ -1,5 +1,6 @@
 import { Check, CircleHelp, Clock, Hand, LoaderCircle, type LucideIcon, Minus, Square, Zap } from "lucide-react";
 import { cx } from "@/components/ui/cx";
+import type { Stage } from "@/lib/runs/stage";
 import type { Tone } from "@/lib/views/run-tone";
 
 interface Look {
@@ -63,6 +64,13 @@ export const TONES: Record<Tone, Look> = {
     box: "border-line bg-paper text-soft",
   },
 };
+
+const REVIEWS: Stage[] = ["plan-review", "test-review", "review", "release-review"];
+
+/** Only a reviewer objects. A command or a probe fails. */
+export function wordFor(tone: Tone, stage: Stage): string {
+  return tone === "objection" && !REVIEWS.includes(stage) ? "failed" : TONES[tone].word;
+}
 
 /** Words beside it must say what it means. */
 export function ToneIcon({ tone, className }: { tone: Tone; className?: string }) {

@@ -33,7 +33,9 @@ export function ProjectStatus({ project, now }: { project: ProjectView; now: num
       <Items title="Next steps" items={steps.map((step) => <NextStep key={step.text} project={name} step={step} />)} />
       <p className="text-soft text-xs">
         {status.file === null ? (
-          "No status file. Chief would read a STATUS.md with next steps and blockers."
+          project.problem ? null : (
+            "No status file. Chief would read a STATUS.md with next steps and blockers."
+          )
         ) : (
           <>
             From <code className="font-mono">{status.file}</code>

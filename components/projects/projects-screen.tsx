@@ -1,5 +1,6 @@
 "use client";
 
+import { useState } from "react";
 import type { GET } from "@/app/api/projects/route";
 import type { POST as SCAN } from "@/app/api/projects/scan/route";
 import { useAction } from "@/components/data/use-action";
@@ -25,7 +26,12 @@ export function ProjectsScreen({ first }: { first: Snapshot<ProjectsView> }) {
   });
   const scanNow = () => scan.mutate({});
   useCommands("Projects", [{ title: "Scan now", run: scanNow, disabled: scan.isPending }]);
-  const { projects, rootProblems, now } = data;
+  const { rootProblems, now } = data;
+  // Adding an order changes a project's rank, and its card must not move away from under the pointer.
+  const [pinned, setPinned] = useState<string[] | null>(null);
+  const place = ({ name }: ProjectView) => pinned?.indexOf(name) ?? 0;
+  const projects = data.projects.toSorted((a, b) => place(a) - place(b));
+  const pin = () => setPinned(projects.map(({ name }) => name));
   return (
     <Page>
       <PageHeader
@@ -36,7 +42,7 @@ export function ProjectsScreen({ first }: { first: Snapshot<ProjectsView> }) {
           {scan.isPending ? "Scanning…" : "Scan now"}
         </Button>
       </PageHeader>
-      <div className="space-y-4">
+      <div className="space-y-4" onPointerEnter={pin} onPointerLeave={() => setPinned(null)}>
         {error && <ErrorState message={error.message} />}
         {rootProblems.map((problem) => (
           <ErrorState key={problem} message={problem} />

@@ -15,6 +15,7 @@ export function Change({ run }: { run: RunView }) {
     <div className="w-64 max-w-[70%]">
       <Select
         aria-label="Version"
+        className="truncate"
         value={commit}
         onChange={({ target }) => setPicked(target.value === shown ? null : target.value)}
       >

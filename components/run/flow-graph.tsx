@@ -1,5 +1,5 @@
 import type { CSSProperties } from "react";
-import { TONES, ToneIcon } from "@/components/log/tone";
+import { TONES, ToneIcon, wordFor } from "@/components/log/tone";
 import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
 import { count } from "@/lib/text/words";
@@ -47,7 +47,7 @@ export function FlowGraph({ nodes }: { nodes: FlowNode[] }) {
 
 function Node({ node, backTo }: { node: FlowNode; backTo?: string }) {
   const { name, tone, current, counts, sentBack } = node;
-  const remarkable = tone !== null && tone !== "pass";
+  const remarkable = tone !== null && (tone !== "pass" || node.overruled);
   return (
     <li
       aria-current={current ? "step" : undefined}
@@ -58,7 +58,7 @@ function Node({ node, backTo }: { node: FlowNode; backTo?: string }) {
       <span
         className={cx(
           "relative grid size-6 shrink-0 place-items-center rounded-full border",
-          tone ? TONES[tone].box : "border-line bg-card",
+          tone ? TONES[tone].box : "border-edge/70 bg-card",
           current && "outline-2 outline-ink outline-offset-1",
         )}
       >
@@ -68,7 +68,7 @@ function Node({ node, backTo }: { node: FlowNode; backTo?: string }) {
         {name}
       </span>
       <span className={remarkable ? cx("text-[11px]", TONES[tone].text) : "sr-only"}>
-        {tone ? TONES[tone].word : "not reached"}
+        {node.overruled ? "overruled" : tone ? wordFor(tone, node.stage) : "not reached"}
       </span>
       {counts.length > 0 ? (
         <span className="font-medium text-[11px] tabular-nums" title="High and medium findings, round by round">

@@ -17,7 +17,7 @@ export function GateAnswer({ comments = 0, ...props }: ReplyProps & { comments?:
   return (
     <div className="sticky bottom-3 z-20 space-y-2 rounded-xl border border-edge bg-card p-3 shadow-float">
       {reply.problem && <ErrorState message={reply.problem} />}
-      <div className="flex flex-wrap items-end gap-2">
+      <div className="flex flex-wrap items-end gap-2 max-sm:gap-x-1.5 max-sm:[&>button]:px-2 max-sm:[&>button]:text-[13px]">
         <Textarea
           ref={reply.wordsRef}
           rows={1}

@@ -1,6 +1,6 @@
 import { Card } from "@/components/ui/card";
 import type { QuestionView } from "@/lib/questions/list";
-import { count } from "@/lib/text/words";
+
 import type { PlanGate } from "@/lib/views/run-gate";
 import { Findings } from "./findings";
 import { GateAnswer } from "./gate-answer";
@@ -19,7 +19,9 @@ export function GateOne({ gate, question }: { gate: PlanGate; question: Question
         <div className="space-y-2 border-t pt-4">
           <h3 className="eyebrow">What the cross-review changed</h3>
           <p>
-            {objections.length ? `It sent the plan back ${count(objections.length, "time")}.` : "Nothing."}{" "}
+            {objections.length
+              ? `It sent the plan back ${objections.length === 1 ? "once" : `${objections.length} times`}.`
+              : "Nothing."}{" "}
             {draft && "What differs from the first draft is marked above. "}
             {ratings}
           </p>

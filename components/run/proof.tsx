@@ -27,8 +27,7 @@ export function Proof({ run }: { run: RunView }) {
           {witnesses.map((entry) => {
             const { id, stage, tone, time, summary, output, findings, probes } = entry;
             const commit = entry.commit ?? (tone === "skipped" ? null : entry.head);
-            const overruled =
-              tone === "objection" && run.nodes.some((node) => node.stage === stage && node.tone === "pass");
+            const overruled = run.nodes.some((node) => node.stage === stage && node.overruled);
             return (
               <Item key={id} name={STAGE_NAMES[stage]}>
                 <p className="flex gap-1.5">

@@ -44,12 +44,12 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
         <section aria-label="The flow" className="max-lg:order-1 xl:col-span-2">
           <FlowGraph nodes={run.nodes} />
         </section>
-        <div className="space-y-6">
+        <div className="flex flex-col gap-6">
           <Asked run={run} />
           <Proof run={run} />
-          {run.status === "working" && <Transcript run={run.id} jobs={run.jobs} working />}
+
           {gate?.gate !== "final" && <Change run={run} />}
-          {run.status !== "working" && <Transcript run={run.id} jobs={run.jobs} working={false} />}
+          <Transcript run={run.id} jobs={run.jobs} working={run.status === "working"} />
           {run.jobs.length === 0 && !run.question && !run.shown && (
             <p className="text-soft">No agent has been called yet.</p>
           )}
@@ -89,7 +89,7 @@ function Standing({ run }: { run: RunView }) {
   const { order, isLatest, status } = run;
   const explains = isLatest && status !== "done" && status !== "working" && !run.question;
   return (
-    <p role="status" className="wrap-anywhere -mt-2 mb-5 flex gap-2 text-[15px]">
+    <p role="status" aria-label="Standing" className="wrap-anywhere -mt-2 mb-5 flex gap-2 text-[15px]">
       <ToneIcon tone={run.tone} className="mt-1" />
       <span className="min-w-0">
         <span className="inline-block first-letter:uppercase">{run.outcome}.</span>{" "}

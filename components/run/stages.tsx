@@ -1,4 +1,5 @@
-import { TONES, ToneIcon } from "@/components/log/tone";
+import { PenLine } from "lucide-react";
+import { TONES, ToneIcon, wordFor } from "@/components/log/tone";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { STAGE_NAMES } from "@/lib/runs/stage";
@@ -8,15 +9,12 @@ import type { RunStage } from "@/lib/views/run";
 import { Findings } from "./findings";
 import { Fold, Output } from "./output";
 
-const VERDICT_STAGES = ["plan-review", "test-review", "review", "release-review"];
-
 export function resultOf({ stage, result, tone }: RunStage): string {
   if (result === "ruling") return "your word";
   if (result === "again") return "once more";
   if (result === "interrupted") return "interrupted";
-  // Only a reviewer objects. A command or a probe fails.
-  if (tone === "objection" && !VERDICT_STAGES.includes(stage)) return "failed";
-  return TONES[tone].word;
+  if (result === "ask") return "asked you";
+  return wordFor(tone, stage);
 }
 
 export function Probes({ probes }: { probes: RunStage["probes"] }) {
@@ -41,6 +39,7 @@ export function Stages({ stages }: { stages: RunStage[] }) {
       {stages.map((entry, index) => {
         const { id, stage, tone, time, workedMs, summary, output, findings = [], probes, commit } = entry;
         const loud = tone === "objection" || tone === "crash";
+        const settled = tone === "question" && index < stages.length - 1;
         const open = loud && index >= stages.length - 2;
         return (
           <li
@@ -49,9 +48,13 @@ export function Stages({ stages }: { stages: RunStage[] }) {
             className={cx("rounded-lg border px-2 py-1", loud ? TONES[tone].box : "border-transparent")}
           >
             <p className="flex items-baseline gap-2">
-              <ToneIcon tone={tone} className="translate-y-0.5" />
+              {entry.result === "ruling" ? (
+                <PenLine size={14} className="shrink-0 translate-y-0.5" />
+              ) : (
+                <ToneIcon tone={tone} className={cx("translate-y-0.5", settled && "text-soft!")} />
+              )}
               <span className="min-w-0 flex-1">
-                {STAGE_NAMES[stage]} <span className={TONES[tone].text}>{resultOf(entry)}</span>{" "}
+                {STAGE_NAMES[stage]} <span className={settled ? "text-soft" : TONES[tone].text}>{resultOf(entry)}</span>{" "}
                 {commit && <code className="font-mono text-soft text-xs">{shortSha(commit)}</code>}
               </span>
               <span className="text-soft text-xs tabular-nums">
@@ -61,7 +64,7 @@ export function Stages({ stages }: { stages: RunStage[] }) {
             </p>
             <div className="wrap-anywhere ml-[22px] space-y-1">
               {summary && (
-                <p className="whitespace-pre-wrap text-soft text-xs">
+                <p title={summary} className="line-clamp-6 whitespace-pre-wrap text-soft text-xs">
                   <Inline>{summary}</Inline>
                 </p>
               )}

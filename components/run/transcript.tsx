@@ -28,9 +28,10 @@ export function Transcript({ run, jobs, working }: { run: number; jobs: RunJob[]
   const job = jobs.find(({ id }) => id === picked) ?? latest ?? jobs.at(-1);
   if (!job) return null;
   const choice = (
-    <div className="w-72 max-w-[70%]">
+    <div className="w-80 max-w-[70%]">
       <Select
         aria-label="Call"
+        className="truncate"
         value={job.id}
         onChange={({ target }) => setPicked(target.value === latest?.id ? null : target.value)}
       >
@@ -43,7 +44,7 @@ export function Transcript({ run, jobs, working }: { run: number; jobs: RunJob[]
     </div>
   );
   return (
-    <Section title="Transcript" aside={choice}>
+    <Section title="Transcript" aside={choice} className={working ? "-order-1" : undefined}>
       <Lines key={job.id} run={run} job={job.id} />
     </Section>
   );

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 
-/** State that outlives a reload of the tab, for what the owner has written and not yet sent. */
+/** State that outlives a reload or a visit to another page, for what the owner has written and not yet sent. */
 export function useDraft<Value>(key: string, empty: Value): [Value, (value: Value) => void] {
   const [value, setValue] = useState(empty);
   useEffect(() => {

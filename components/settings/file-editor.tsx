@@ -1,6 +1,6 @@
-import { useState } from "react";
 import type { POST } from "@/app/api/settings/file/route";
 import { useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/run/use-draft";
 import { cx } from "@/components/ui/cx";
 import { Section } from "@/components/ui/page";
 import { SaveBar } from "./save-bar";
@@ -14,7 +14,7 @@ interface Props {
 
 /** config.yaml itself. A draft keeps the hash of the text that it began from. */
 export function FileEditor({ path, file, problem }: Props) {
-  const [draft, setDraft] = useState<Props["file"] | null>(null);
+  const [draft, setDraft] = useDraft<Props["file"] | null>(`draft of ${path}`, null);
   const save = useAction<typeof POST>("/api/settings/file", {
     inline: true,
     onSuccess: (result) => {
@@ -33,7 +33,7 @@ export function FileEditor({ path, file, problem }: Props) {
         save.mutate({ hash, text: file.text.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text });
       }}
     >
-      <Section title="The file" aside={<span className="wrap-anywhere font-mono text-soft text-xs">{path}</span>}>
+      <Section title="File" aside={<span className="wrap-anywhere font-mono text-soft text-xs">{path}</span>}>
         <div className="flex rounded-xl border border-edge bg-card font-mono text-[13px] leading-6 outline-ink focus-within:outline-2 max-md:text-base">
           <div aria-hidden className="select-none border-r py-3 text-right text-soft">
             {lines.map((line) => (

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/cx";
 import { ErrorState } from "@/components/ui/states";
@@ -14,11 +14,6 @@ interface Props {
 
 /** The foot of a form. It stays in view while there is something to save. */
 export function SaveBar({ dirty, saving, error, onDiscard, children }: Props) {
-  useEffect(() => {
-    const warn = (event: Event) => dirty && event.preventDefault();
-    window.addEventListener("beforeunload", warn);
-    return () => window.removeEventListener("beforeunload", warn);
-  }, [dirty]);
   return (
     <div className={cx("mt-4 space-y-2 border-t bg-paper py-3", dirty && "sticky bottom-0")}>
       {error && <ErrorState message={error} />}

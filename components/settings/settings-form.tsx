@@ -1,6 +1,6 @@
-import { useState } from "react";
 import type { POST } from "@/app/api/settings/fields/route";
 import { useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/run/use-draft";
 import { Card } from "@/components/ui/card";
 import { Section } from "@/components/ui/page";
 import { GENERAL_GROUPS, PROJECT_GROUPS } from "@/lib/settings/fields";
@@ -20,7 +20,7 @@ type Edits = Record<string, { was: string; value: string }>;
 
 /** Untouched fields follow the file. An edited one remembers what it was, so that it cannot overwrite a newer value. */
 export function SettingsForm({ form, agents, project }: Props) {
-  const [edits, setEdits] = useState<Edits>({});
+  const [edits, setEdits] = useDraft<Edits>(`settings of ${project ?? ""}`, {});
   const save = useAction<typeof POST>("/api/settings/fields", {
     inline: true,
     onSuccess: (result) => {
@@ -28,11 +28,11 @@ export function SettingsForm({ form, agents, project }: Props) {
       setEdits({});
     },
   });
-  const edit = (key: string, value: string) =>
-    setEdits(({ [key]: earlier, ...others }) => {
-      const was = earlier?.was ?? form.values[key] ?? "";
-      return value === was ? others : { ...others, [key]: { was, value } };
-    });
+  const edit = (key: string, value: string) => {
+    const { [key]: earlier, ...others } = edits;
+    const was = earlier?.was ?? form.values[key] ?? "";
+    setEdits(value === was ? others : { ...others, [key]: { was, value } });
+  };
   const { deploy, push } = edits;
   const changesShipping =
     (deploy && !/^(none|no|)$/i.test(deploy.value.trim()) !== form.ships.deploys) ||

@@ -14,8 +14,11 @@ export function FirstRun() {
   return (
     <Page>
       <div className="max-w-3xl md:pt-8">
-        <h1 className="font-serif text-[30px] leading-tight tracking-[-0.01em] md:text-[40px]">
-          You <Marker color="green">approve</Marker> in the evening. Chief works through the night.
+        <h1 className="font-serif text-[30px] leading-[1.3] tracking-[-0.01em] md:text-[40px]">
+          <span className="block">
+            <Marker color="green">You approve in the evening.</Marker>
+          </span>{" "}
+          Chief works through the night.
         </h1>
         <p className="mt-3 mb-7 max-w-xl text-[15px] text-soft leading-relaxed">
           Your coding agent builds each order, your own check and a second agent judge it, and in the morning you hear

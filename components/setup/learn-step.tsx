@@ -12,7 +12,7 @@ export function LearnStep({ limits }: { limits: SetupView["limits"] }) {
     [
       "green",
       "Autonomous",
-      `Runs alone once you approve it, ${window ? `at ${window}` : "at the next cycle"}. It lands on main if the check passes and a second agent finds nothing serious.`,
+      `Runs alone once you approve it, ${window ? `in the window ${window}` : "at the next cycle"}. It lands on main if the check passes and a second agent finds nothing serious.`,
     ],
     [
       "blue",
@@ -41,7 +41,7 @@ export function LearnStep({ limits }: { limits: SetupView["limits"] }) {
         <dl className="grid gap-x-6 gap-y-1.5 leading-relaxed sm:grid-cols-[7.5rem_1fr] sm:gap-y-4">
           {arts.map(([color, name, text]) => (
             <div key={name} className="contents">
-              <dt className="pl-1.5 text-[15px] max-sm:not-first-of-type:mt-3">
+              <dt className="pl-1.5 text-[15px] ">
                 <Marker color={color}>{name}</Marker>
               </dt>
               <dd className="max-sm:mb-2">{text}</dd>
@@ -49,7 +49,7 @@ export function LearnStep({ limits }: { limits: SetupView["limits"] }) {
           ))}
         </dl>
       </Card>
-      <Section title="Autonomous does not mean no questions. These stay with you">
+      <Section title="The questions that stay with you">
         <dl className="grid gap-5 leading-relaxed md:grid-cols-3">
           {remaining.map(([name, text]) => (
             <div key={name}>

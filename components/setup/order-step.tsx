@@ -18,7 +18,7 @@ export function OrderStep({ setup }: { setup: SetupView }) {
       title="No project has a check yet."
       action={<ButtonLink href={stepLink("repos")}>Set a check command</ButtonLink>}
     >
-      Chief builds nothing that it cannot check, unless you write none as the command.
+      Chief builds nothing that it cannot check, unless you give "none" as the command.
     </EmptyState>
   );
 }

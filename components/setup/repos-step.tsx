@@ -79,7 +79,7 @@ export function ReposStep({ projects }: { projects: SetupProject[] }) {
                   </Field>
                   <Field
                     label="Check command"
-                    hint={!choice.check.trim() && "Until it has one, nothing is built here. Write none to go without."}
+                    hint={!choice.check.trim() && "Until it has one, nothing is built here. To go without, write: none"}
                   >
                     <Textarea {...command("check")} />
                   </Field>

@@ -73,9 +73,11 @@ export const PROJECT_GROUPS: SettingGroup[] = [
     fields: [
       field("command", "setup", "Setup command", undefined, "Makes a fresh checkout ready. It runs with your rights."),
       field("command", "check", "Check command", undefined, "Must pass before anything lands. Or: none."),
+      field("text", "path", "Folder", "found under your folders"),
       field("text", "branch", "Main branch", "found by itself"),
       field("agent", "builder", "Builder", "as everywhere"),
       field("agent", "reviewer", "Reviewer", "as everywhere"),
+      field("text", "status", "Status file", "found by itself"),
       field("list", "copy", "Ignored files to copy in", undefined, "One to a line. They are never committed."),
       field(
         "prose",

@@ -47,6 +47,18 @@ export function saveFields(
       }
       return { path: pathOf(project, key), value: fromText(field, value) };
     });
-    editConfig(chief.home, changes);
+    try {
+      editConfig(chief.home, changes);
+    } catch (error) {
+      throw error instanceof ChiefError && error.code === "config" ? inFormsWords(error, project) : error;
+    }
   });
+}
+
+/** The config names a line and a key, but the line is of a file that was never written, and the form has labels. */
+function inFormsWords({ message }: ChiefError, project: string | undefined): ChiefError {
+  let text = message.replace(/^config\.yaml, line \d+: /gm, "\0");
+  for (const { key, label } of fieldsOf(project))
+    text = text.replaceAll(`\0${pathOf(project, key).join(".")}:`, `${label}:`);
+  return new ChiefError("invalid", `${text.replaceAll("\0", "")} Nothing was saved.`);
 }

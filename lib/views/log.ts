@@ -73,6 +73,7 @@ export function readLog(chief: Chief, { night: date, project, rows = FIRST_ROWS 
 }
 
 function rowsOf(chief: Chief, day: LogDay, ids: number[]) {
+  if (ids.length === 0) return [];
   const within = (at: number) => at >= day.start && at < day.end;
   return listRuns(chief, { ids, limit: ids.length })
     .sort((a, b) => ids.indexOf(a.run) - ids.indexOf(b.run))

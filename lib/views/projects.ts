@@ -24,17 +24,18 @@ export async function readProjects(chief: Chief) {
   const describe = async (scan: ProjectScan) => {
     const own = queue.filter((order) => order.project === scan.name);
     const settings = settingsOf(world.config, scan.name);
+    const rehearsal = rehearsalOf(scan.name);
     const states: Partial<Record<OrderState, number>> = {};
     for (const { state } of own) states[state] = (states[state] ?? 0) + 1;
     return {
       ...scan,
-      ...standingOf(scan, own, world),
+      ...standingOf(scan, own, world, rehearsal.last?.ok === false),
       steps: scan.status.next.map((text) => ({ text, order: orderFromStep(chief, scan.name, text) ?? null })),
       queue: { total: own.length, states, top: own[0] ? { id: own[0].id, title: own[0].title } : null },
       // The defaults that stand in for a broken config would claim that nothing deploys and nothing is checked.
       live: world.configProblem ? null : await liveOf(chief, scan, settings),
       lacksCheck: !world.configProblem && settings.check === undefined,
-      rehearsal: rehearsalOf(scan.name),
+      rehearsal,
     };
   };
 
@@ -49,12 +50,13 @@ export async function readProjects(chief: Chief) {
 }
 
 /** Why a project ranks where it does: by the first reason that holds, then by its best order. */
-function standingOf({ name, problem, status }: ProjectScan, own: OrderView[], world: World) {
+function standingOf({ name, problem, status }: ProjectScan, own: OrderView[], world: World, failedRehearsal: boolean) {
   const questions = world.questions.filter((question) => question.project === name);
   const reasons = [
     questions.some((question) => question.breaksProduction) && "Production may be broken",
     problem !== null && "Chief cannot work here",
     questions.length > 0 && `${count(questions.length, "question")} for you`,
+    failedRehearsal && "Its rehearsal failed",
     status.owner.length > 0 && "Its status file asks something of you",
     status.blockers.length > 0 && count(status.blockers.length, "blocker"),
     own[0] !== undefined && `Its best order is no. ${own[0].rank} in the queue`,
@@ -65,7 +67,7 @@ function standingOf({ name, problem, status }: ProjectScan, own: OrderView[], wo
   return {
     tier,
     why: String(reasons[tier]),
-    needsOwner: tier <= 3,
+    needsOwner: tier <= 4,
     bestRank: own[0]?.rank ?? world.queue.length + 1,
   };
 }

@@ -11,6 +11,8 @@ export interface FlowNode {
   name: string;
   /** Null: not reached, or to be done again. */
   tone: Tone | null;
+  /** It did not pass, and the owner let the run go on. */
+  overruled: boolean;
   current: boolean;
   backTo: Stage | null;
   /** How often it sent the work back. */
@@ -77,6 +79,7 @@ export function flowOf(run: Run, { journal, progress, next }: Standing): FlowNod
       stage,
       name: STAGE_NAMES[stage],
       tone: tone(),
+      overruled: tone() === "pass" && passed === "ruling" && !stage.endsWith("-gate"),
       current: stage === current,
       backTo: backTo ?? null,
       sentBack: verdicts.filter(({ kind }) => kind === "fail").length + revisions.length,

@@ -61,7 +61,7 @@ async function finalGate(chief: Chief, run: Run, question: Question, journal: St
     const overruled = journal.findLast((entry) => entry.stage === stage && entry.outcome?.kind === "fail")?.outcome;
     const findings: Finding[] =
       (passed.how === "ruling" && overruled?.kind === "fail" ? overruled.findings : passed.evidence.findings) ?? [];
-    const summary = passed.how === "ruling" ? "It objected, and you overruled it." : (passed.evidence.summary ?? null);
+    const summary = passed.how === "ruling" ? "You overruled it." : (passed.evidence.summary ?? null);
     return { stage, tone: toneOfResult(passed.how === "ruling" ? "fail" : passed.how), summary, findings };
   });
   return {

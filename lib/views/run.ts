@@ -63,7 +63,7 @@ function readStored(chief: Chief, id: number) {
     question: (asked && listQuestions(chief, { ...world, questions: [asked] })[0]) ?? null,
     /** Which controls to offer. Each verb still decides for itself. */
     can: {
-      stop: open && isLatest && !order.closed && !order.held,
+      stop: open && isLatest && !run.releasing && !order.closed && !order.held,
       resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",
       note: open && !run.landed && run.status !== "asking",
       revert: isLatest && run.landed !== null && !run.revertedBy && run.status !== "working",

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import { expect, test } from "./support/browser";
+import { expectInert, HOSTILE, inspect } from "./support/inspect";
+
+const STATUS = `# Shop
+
+Checkout works; invoices are half done.
+
+## Next steps
+- Send the VAT id with each invoice
+- Retry failed webhooks
+
+## Blockers
+- The payment provider has not answered
+
+## Needs me
+- Choose a refund period
+`;
+
+test("projects are ranked, and a next step becomes an order once", async ({ world, dashboard, page }) => {
+  world.project("blog");
+  const shop = world.project("shop", {}, { "STATUS.md": STATUS });
+  world.write(shop, { ".claude/handoffs/monday.md": "## Goal\nFinish the invoices." });
+  world.configure({ roots: ["~/code", "~/gone"], projects: { lost: { path: "~/nowhere" } } });
+  await dashboard.open("/projects");
+
+  await expect(page.getByRole("heading", { level: 2 })).toHaveText(["lost", "shop", "blog"]);
+  await expect(page.getByRole("main").getByText(/The root .*gone does not exist/)).toBeVisible();
+  const card = page.getByRole("article", { name: "shop" });
+  for (const text of ["invoices are half done", "has not answered", "Choose a refund period", "1 uncommitted file"])
+    await expect(card).toContainText(text);
+  await card.getByText("Newest handoff").click();
+  await expect(card.getByText("Finish the invoices.")).toBeVisible();
+
+  await card.getByRole("button", { name: "Make an order: Retry failed webhooks" }).click();
+  await expect(card.getByRole("link", { name: "In the queue" })).toBeVisible();
+  await expect(card.getByRole("button", { name: /^Make an order/ })).toHaveCount(1);
+  expect(await world.json("list")).toMatchObject([{ title: "Retry failed webhooks", art: "dialog", state: "open" }]);
+
+  await card.getByRole("button", { name: "Rehearse" }).click();
+  await expect(card).toContainText("Rehearsal passed");
+  world.commit(join(shop, "../blog"), { broken: "", "STATUS.md": `${HOSTILE}\n\n## Next steps\n- ${HOSTILE}\n` });
+  world.write(join(shop, "../blog"), { ".claude/handoffs/a.md": HOSTILE });
+  await page.getByRole("button", { name: "Scan now" }).click();
+  const blog = page.getByRole("article", { name: "blog" });
+  await blog.getByText("Newest handoff").click();
+  await expect(blog).toContainText("window.hacked");
+  await blog.getByRole("button", { name: "Rehearse" }).click();
+  await expect(blog).toContainText("Rehearsal failed");
+  await expectInert(page);
+  await inspect(page, "projects");
+
+  await card.getByRole("link", { name: "In the queue" }).click();
+  await expect(page.getByText("Retry failed webhooks").first()).toBeVisible();
+});
+
+test("merged against live says how Chief knows", async ({ world, dashboard, page }) => {
+  const version = join(world.dir, "version");
+  const repo = world.project("shop", {
+    deploy: `echo $CHIEF_COMMIT > '${version}'`,
+    accept: [{ file: version, contains: "{commit}" }],
+  });
+  world.write(world.dir, { version: world.git(repo, "rev-parse", "main") });
+  await world.approved("shop", { feed: {} });
+  await dashboard.open("/projects");
+  const card = page.getByRole("article", { name: "shop" });
+  await expect(card).toContainText("Not known: Chief has not deployed it yet.");
+
+  await page.getByRole("button", { name: "Run now" }).click();
+  await expect(card).toContainText("All of main is deployed.");
+  const live = world.git(repo, "rev-parse", "--short=7", "main");
+  world.commit(repo, { "own.txt": "mine" });
+  await page.getByRole("button", { name: "Scan now" }).click();
+  await expect(card).toContainText("1 commit merged, not live");
+  await expect(card).toContainText(new RegExp(`Chief deployed ${live} at .*, and a probe verified it`));
+  await inspect(page, "projects-live");
+});

@@ -1,0 +1,103 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "./support/browser";
+import { inspect } from "./support/inspect";
+
+const read = (world) => readFileSync(join(world.home, "config.yaml"), "utf8");
+const rewrite = (world, change) => world.write(world.home, { "config.yaml": change(read(world)) });
+const save = (page) => page.getByRole("button", { name: "Save", exact: true }).click();
+const problem = (page) => page.getByRole("main").getByRole("alert");
+
+test("the form keeps comments, refuses bad values and overwrites nothing newer", async ({ world, dashboard, page }) => {
+  world.project("shop");
+  rewrite(world, (text) => `# My Chief\n${text}budget:\n  perOrder: 4 # keep it cheap\n`);
+  await dashboard.open("/settings");
+  await expect(page.getByLabel("Folders with your repos")).toHaveValue("~/code");
+
+  const before = read(world);
+  await page.getByLabel("Dollars per order").fill("6.5");
+  await page.getByLabel("Window").fill("late");
+  await save(page);
+  await expect(problem(page)).toContainText("Window: expected a span of time");
+  expect(read(world)).toBe(before);
+  await inspect(page, "settings");
+  await page.getByLabel("Window").fill("23:00-06:00");
+  await save(page);
+  await expect(page.getByText("Saved.", { exact: true })).toBeVisible();
+  for (const kept of ["# My Chief\n", "perOrder: 6.5 # keep it cheap", "window: 23:00-06:00"])
+    expect(read(world)).toContain(kept);
+
+  await page.getByLabel("Dollars per order").fill("7");
+  rewrite(world, (text) => text.replace("6.5", "9").replace("23:00", "21:00"));
+  await expect(page.getByLabel("Window")).toHaveValue("21:00-06:00");
+  await save(page);
+  await expect(problem(page)).toContainText("was changed elsewhere");
+  expect(read(world)).toContain("perOrder: 9");
+
+  await page.getByRole("button", { name: "Discard" }).click();
+  await page.getByRole("link", { name: "Notifications" }).click();
+  await expect(page.getByLabel(/quiet/i)).toBeVisible();
+  await inspect(page, "settings-notify");
+});
+
+test("a new deploy command says that it voids approvals, and does", async ({ world, dashboard, page }) => {
+  world.project("shop");
+  await world.approved("shop", { feed: {} });
+  await dashboard.open("/settings");
+  await page.getByLabel("A project's settings").selectOption("shop");
+  await page.getByLabel("Deploy command").fill("! grep -q 'x: y' file # really");
+  await page.getByRole("button", { name: "Add a probe" }).click();
+  await page.getByLabel("Probe 1: address or file").fill("/srv/shop/version");
+  await page.getByLabel("Probe 1: text it must hold").fill("{commit}");
+  await expect(page.getByText("Saving voids the approval of 1 order")).toBeVisible();
+  await inspect(page, "settings-project");
+  await save(page);
+
+  await expect(page.getByText("approve or start shop/feed again")).toBeVisible();
+  expect((await world.show("shop/feed")).state).toBe("open");
+  await page.reload();
+  await expect(page.getByLabel("Deploy command")).toHaveValue("! grep -q 'x: y' file # really");
+  await expect(page.getByLabel("Probe 1: text it must hold")).toHaveValue("{commit}");
+});
+
+test("a broken config keeps the pages up, starts nothing, and is mended in the file", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  world.project("shop");
+  await world.approved("shop", { first: {} });
+  await world.drain();
+  await world.approved("shop", { second: {} });
+  const sound = read(world);
+  rewrite(world, (text) => `budgett: 3\n${text}`);
+
+  await dashboard.open("/log/1");
+  await expect(page.getByRole("group", { name: "first.txt" })).toBeVisible();
+  await dashboard.open("/projects");
+  await expect(page.getByText("Unknown while the config is broken.")).toBeVisible();
+  await page.getByRole("link", { name: "Fix it in Settings" }).click();
+  await expect(page.getByRole("alert").first()).toContainText(/line 1\b.*budgett/);
+  const file = page.getByLabel("config.yaml");
+  await expect(file).toHaveValue(`budgett: 3\n${sound}`);
+  await inspect(page, "settings-broken");
+
+  await file.fill(`port: many\n${sound}`);
+  await save(page);
+  await expect(problem(page)).toContainText("port");
+  expect(read(world)).toContain("budgett");
+  expect(world.calls("builder")).toHaveLength(1);
+
+  await file.fill(`# mended\n${sound}`);
+  await save(page);
+  await expect(page.getByLabel("Dollars per order")).toBeVisible();
+  await expect(page.getByRole("link", { name: "Fix it in Settings" })).toHaveCount(0);
+  expect(read(world)).toBe(`# mended\n${sound}`);
+
+  await page.getByRole("link", { name: "config.yaml" }).click();
+  await file.fill(`# from a stale tab\n${sound}`);
+  rewrite(world, (text) => `# newer\n${text}`);
+  await save(page);
+  await expect(problem(page)).toContainText("has changed since you opened it");
+  expect(read(world)).toContain("# newer");
+});

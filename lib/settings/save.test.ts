@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { clocked, world } from "@/e2e/support/night";
+import { readConfigText } from "@/lib/config/edit";
+import { parseConfig } from "@/lib/config/load";
+import { addFolder } from "@/lib/setup/folders";
+import { readSettings } from "@/lib/views/settings";
+import { saveFields } from "./save";
+import { fieldsOf } from "./values";
+
+function home(config) {
+  const w = world();
+  w.repo("shop");
+  w.write(w.home, { "config.yaml": config });
+  const { chief } = clocked(w, Date.now());
+  return { w, chief, text: () => readConfigText(chief.home).text };
+}
+
+test("the defaults that the form names are the real ones", async () => {
+  const { chief, text } = home("");
+  const edits = fieldsOf(undefined).flatMap(({ key, usual }) => (usual ? { key, was: "", value: usual } : []));
+  await saveFields(chief, undefined, edits);
+  expect(text()).toContain("perOrder: 10");
+  expect(chief.config()).toEqual(parseConfig("", chief.home));
+});
+
+test("fields read as they were written, and an emptied one leaves the file", async () => {
+  const { chief, text } = home(
+    "roots: ~/code\nprojects:\n  shop:\n    check: true\n    push: yes\n    copy: [.env] # tests\n",
+  );
+  expect(readSettings(chief).form.values.roots).toBe("~/code");
+  expect(readSettings(chief, "shop").form.values).toMatchObject({
+    check: "true",
+    push: "true",
+    copy: ".env",
+    deploy: "",
+  });
+  await saveFields(chief, "shop", [
+    { key: "push", was: "true", value: "" },
+    { key: "copy", was: ".env", value: ".env\r\n\n .npmrc " },
+  ]);
+  expect(text()).toContain("copy: [.env, .npmrc] # tests");
+  expect(text()).not.toContain("push");
+});
+
+test.each(["1,5", "$5", "1e3", "-1"])("%s is refused as a number, and nothing is saved", async (value) => {
+  const { chief, text } = home("# mine\n");
+  const edits = [
+    { key: "dispatch.rounds", was: "", value: "2" },
+    { key: "budget.perOrder", was: "", value },
+  ];
+  await expect(saveFields(chief, undefined, edits)).rejects.toThrow("Dollars per order");
+  expect(text()).toBe("# mine\n");
+});
+
+test("a folder is added once, as it was typed, and only if it holds a repo", async () => {
+  const { w, chief, text } = home("");
+  w.write(w.user, { "empty/file": "" });
+  expect(() => addFolder(chief, "code")).toThrow("whole path");
+  expect(() => addFolder(chief, "~/empty")).toThrow("no git repo");
+  await addFolder(chief, ' "~/code" ');
+  await addFolder(chief, `${w.user}/code/`);
+  expect(text()).toBe("roots:\n  - ~/code\n");
+});

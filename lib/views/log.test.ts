@@ -1,0 +1,103 @@
+import { expect, test } from "vitest";
+import { steps } from "@/db/schema";
+import { recordRuns } from "@/e2e/support/history";
+import { clocked, world } from "@/e2e/support/night";
+import { HOUR, MINUTE } from "@/lib/text/duration";
+import { readLog } from "./log";
+import { readTrend } from "./trend";
+
+const at = (time) => new Date(`2027-03-${time}`).getTime();
+const morning = (settings = {}) => clocked(world(settings), "2027-03-10T08:00").chief;
+
+test("the log opens on the latest night in which anything ran, and steps over empty ones", () => {
+  const chief = morning();
+  recordRuns(chief, [{ at: at("02T23:00") }, { at: at("07T01:00") }, { at: at("07T15:00"), project: "blog" }]);
+  const log = readLog(chief);
+  expect(log).toMatchObject({ day: { date: "2027-03-06" }, earlier: "2027-03-02", later: null });
+  expect(log.night.lanes.map((lane) => lane.project)).toEqual(["blog", "shop"]);
+  expect(log.night.axis.end).toBeGreaterThan(at("07T15:09"));
+  expect(readLog(chief, { night: "2027-03-02" })).toMatchObject({
+    night: { axis: { ticks: ["22:00", "01:00", "04:00", "07:00"] } },
+    later: "2027-03-06",
+  });
+  expect(readLog(chief, { project: "blog" })).toMatchObject({ rows: [{ project: "blog" }], earlier: null });
+});
+
+test.each(["22:00-07:00", "01:00-05:00", "09:00-17:00", "always"])(
+  "with the window %s each run is on one page",
+  (window) => {
+    const chief = morning({ dispatch: { window } });
+    recordRuns(
+      chief,
+      Array.from({ length: 48 }, (_, n) => ({ at: at("05T00:10") + n * HOUR })),
+    );
+    const seen = [];
+    for (let night = readLog(chief).day.date; night; night = readLog(chief, { night }).earlier)
+      seen.push(...readLog(chief, { night, rows: 100 }).rows.map((row) => row.run));
+    expect(seen).toEqual(Array.from({ length: 48 }, (_, n) => 48 - n));
+  },
+);
+
+test("a cost that nobody reported is unknown, not zero", () => {
+  const chief = morning();
+  recordRuns(chief, [
+    { at: at("08T23:00"), costs: [null] },
+    { at: at("09T23:00"), costs: [1.5, null] },
+  ]);
+  expect(
+    readTrend(chief)
+      .slice(-3)
+      .map((night) => night.cost),
+  ).toEqual(["$0", "unknown", "$1.50 + unknown"]);
+  expect(readLog(chief, { night: "2027-03-08" }).rows[0].cost).toBe("unknown");
+});
+
+test("the hours that a run waited are not drawn as work, and trouble comes first", () => {
+  const chief = morning();
+  recordRuns(chief, [
+    { at: at("09T23:00"), project: "zoo", status: "asking", stage: "review", delivery: null },
+    { at: at("09T23:30") },
+  ]);
+  const later = { runId: 1, stage: "land", startedAt: at("10T02:00"), endedAt: at("10T06:00") };
+  const crash = { ...later, startedAt: at("10T06:30"), endedAt: at("10T06:31"), outcome: { kind: "crash" } };
+  chief.db
+    .insert(steps)
+    .values([{ ...later, outcome: { kind: "wait" } }, crash])
+    .run();
+  const { night, rows } = readLog(chief);
+  expect(night.lanes[0].runs[0].spells.map(({ start, end }) => (end - start) / MINUTE)).toEqual([9, 0, 1]);
+  expect(rows.map((row) => row.tone)).toEqual(["crash", "pass"]);
+  expect(night.outcomes).toMatchObject({ merged: 1, asking: 1 });
+});
+
+test("a huge night is cut and says so, while its totals stay whole", () => {
+  const chief = morning();
+  recordRuns(
+    chief,
+    Array.from({ length: 400 }, (_, n) => ({ at: at("09T22:00") + n * MINUTE, project: `p${n % 100}` })),
+  );
+  const { night, rows } = readLog(chief);
+  expect(night.lanes.flatMap((lane) => lane.runs).length).toBeLessThan(150);
+  expect(night).toMatchObject({ cutAt: expect.any(String), outcomes: { merged: 400 }, cost: "$300" });
+  expect(rows).toHaveLength(20);
+});
+
+test.each([undefined, "shop"])("no query of the log reads a whole table of history (project: %s)", (project) => {
+  const chief = morning();
+  recordRuns(chief, [{ at: at("09T23:00"), status: "asking" }]);
+  const prepare = chief.sqlite.prepare.bind(chief.sqlite);
+  const plans = [];
+  chief.sqlite.prepare = (sql) => {
+    const blanks = Array.from(sql.matchAll(/\?/g), () => 1);
+    plans.push(
+      ...prepare(`explain query plan ${sql}`)
+        .all(blanks)
+        .map((row) => row.detail),
+    );
+    return prepare(sql);
+  };
+  readLog(chief, { project });
+  readTrend(chief, project);
+  expect(plans.filter((plan) => /^SEARCH steps/.test(plan))).not.toEqual([]);
+  expect(plans.filter((plan) => /^SCAN (runs|steps|jobs|orders)/.test(plan))).toEqual([]);
+});

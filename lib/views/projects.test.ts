@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { clocked, world } from "@/e2e/support/night";
+import { queueStep } from "@/lib/projects/next-step";
+import { scanProjects } from "@/lib/projects/scan";
+import { recordDeploy } from "@/lib/release/deploys";
+import { readProjects } from "./projects";
+
+async function shop() {
+  const w = world();
+  const repo = w.project("shop", { deploy: "./deploy.sh" }, { "STATUS.md": "## Next steps\n- Add a feed\n" });
+  const { chief } = clocked(w, "2027-03-10T08:00");
+  await scanProjects(chief);
+  return { w, repo, chief, read: async () => (await readProjects(chief)).projects[0] };
+}
+
+test("what is live follows the last record, and is unknown after a deploy that was not accepted", async () => {
+  const { w, repo, chief, read } = await shop();
+  const record = async (kind, commit, phase) => {
+    recordDeploy(chief, { project: "shop", kind, commit, phase });
+    return (await read()).live;
+  };
+  expect((await read()).live).toEqual({ state: "unknown" });
+  const first = w.git(repo, "rev-parse", "main");
+  const second = w.commit(repo, { a: "1" });
+  expect(await record("declared", first, "accepted")).toMatchObject({
+    by: "declared",
+    at: "08:00",
+    gap: { notLive: 1 },
+  });
+  expect(await record("deploy", second, "ran")).toMatchObject({ state: "unsettled", failed: false });
+  expect(await record("deploy", second, "failed")).toMatchObject({ state: "unsettled", failed: true });
+  expect(await record("rollback", first, "ran")).toMatchObject({ by: "rollback", commit: first, verified: false });
+  w.git(repo, "update-ref", "refs/heads/main", first);
+  expect(await record("deploy", second, "accepted")).toMatchObject({ gap: { notLive: 0, notOnMain: 1 } });
+  expect(await record("declared", "f".repeat(40), "accepted")).toMatchObject({ state: "known", gap: null });
+});
+
+test("a next step becomes one order, however often it is clicked, and only while the file lists it", async () => {
+  const { chief, read } = await shop();
+  expect([queueStep(chief, "shop", "Add a feed"), queueStep(chief, "shop", "Add a feed")]).toEqual([
+    "shop/add-a-feed",
+    "shop/add-a-feed",
+  ]);
+  expect(await read()).toMatchObject({ steps: [{ order: { id: "shop/add-a-feed" } }], queue: { total: 1 } });
+  expect(() => queueStep(chief, "shop", "Something else")).toThrow("no longer");
+});

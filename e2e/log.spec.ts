@@ -1,6 +1,5 @@
-import { prepareDatabase } from "../db/migrate";
-import { openChief } from "../lib/chief";
-import { openHome } from "../lib/home/paths";
+import { join } from "node:path";
+import Database from "better-sqlite3";
 import { expect, test } from "./support/browser";
 import { recordRuns } from "./support/history";
 import { inspect } from "./support/inspect";
@@ -15,19 +14,19 @@ test("nights can be paged and filtered, and the charts never call an unknown cos
 }) => {
   const names = ["blog", "docs", "infra", "shop"];
   for (const name of names) world.project(name);
-  prepareDatabase(openHome(world.env));
-  const chief = openChief(world.env);
+  await world.chief("projects");
+  const sqlite = new Database(join(world.home, "state/chief.db"));
   // The server's clock is in UTC.
   const dusk = Math.floor(Date.now() / DAY) * DAY - DAY - 2 * HOUR;
   const night = (ago, runs, more = {}) =>
     Array.from({ length: runs }, (_, n) => ({ at: dusk - ago * DAY + n * 0.3 * HOUR, project: names[n % 4], ...more }));
-  recordRuns(chief, [
+  recordRuns(sqlite, [
     ...night(6, 9),
     ...night(5, 2, { status: "stopped", delivery: null }),
     ...night(3, 3, { costs: [null] }),
     ...night(0, 24, { delivery: "verified" }),
   ]);
-  chief.sqlite.close();
+  sqlite.close();
 
   await dashboard.open("/log");
   const rows = page.getByRole("list", { name: "Runs", exact: true }).getByRole("listitem");

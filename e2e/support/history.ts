@@ -1,17 +1,17 @@
+import { drizzle } from "drizzle-orm/better-sqlite3";
 import { jobs, orders, runs, steps } from "../../db/schema";
 
 const MINUTE = 60_000;
 const STAGES = ["prepare", "build", "check", "review", "final-gate", "land", "release-review", "deploy", "accept"];
 
 /** Writes finished runs straight into the database, as a long history would have left them. Each takes nine minutes. */
-export function recordRuns(chief, given) {
-  chief.write(() => {
+export function recordRuns(sqlite, given) {
+  drizzle(sqlite).transaction((db) => {
     for (const { project = "shop", at, costs = [0.5, 0.25], ...state } of given) {
-      const slug = `order-${chief.sqlite.prepare("select coalesce(max(seq), 0) + 1 from orders").pluck().get()}`;
+      const slug = `order-${sqlite.prepare("select coalesce(max(seq), 0) + 1 from orders").pluck().get()}`;
       const orderId = `${project}/${slug}`;
       const text = { title: `Do ${slug}`, body: "", art: "autonomous", prio: "medium", fields: {}, notes: [] };
-      chief.db
-        .insert(orders)
+      db.insert(orders)
         .values({ id: orderId, project, slug, ...text, origin: "test", closed: "done", createdAt: at })
         .run();
       const ended = { status: "done", stage: "accept", delivery: "merged", restedAt: at + STAGES.length * MINUTE };
@@ -25,7 +25,7 @@ export function recordRuns(chief, given) {
         ...ended,
         ...state,
       };
-      const runId = Number(chief.db.insert(runs).values(run).run().lastInsertRowid);
+      const runId = Number(db.insert(runs).values(run).run().lastInsertRowid);
       const step = (stage, n) => ({
         runId,
         stage,
@@ -33,10 +33,9 @@ export function recordRuns(chief, given) {
         startedAt: at + n * MINUTE,
         endedAt: at + (n + 1) * MINUTE,
       });
-      chief.db.insert(steps).values(STAGES.map(step)).run();
+      db.insert(steps).values(STAGES.map(step)).run();
       const call = { project, runId, what: "builder", agent: "claude", log: "none", startedAt: at, endedAt: at };
-      chief.db
-        .insert(jobs)
+      db.insert(jobs)
         .values(costs.map((costUsd, n) => ({ ...call, id: `${runId}-${n}`, costUsd })))
         .run();
     }

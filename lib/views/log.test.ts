@@ -11,7 +11,7 @@ const morning = (settings = {}) => clocked(world(settings), "2027-03-10T08:00").
 
 test("the log opens on the latest night in which anything ran, and steps over empty ones", () => {
   const chief = morning();
-  recordRuns(chief, [{ at: at("02T23:00") }, { at: at("07T01:00") }, { at: at("07T15:00"), project: "blog" }]);
+  recordRuns(chief.sqlite, [{ at: at("02T23:00") }, { at: at("07T01:00") }, { at: at("07T15:00"), project: "blog" }]);
   const log = readLog(chief);
   expect(log).toMatchObject({ day: { date: "2027-03-06" }, earlier: "2027-03-02", later: null });
   expect(log.night.lanes.map((lane) => lane.project)).toEqual(["blog", "shop"]);
@@ -28,7 +28,7 @@ test.each(["22:00-07:00", "01:00-05:00", "09:00-17:00", "always"])(
   (window) => {
     const chief = morning({ dispatch: { window } });
     recordRuns(
-      chief,
+      chief.sqlite,
       Array.from({ length: 48 }, (_, n) => ({ at: at("05T00:10") + n * HOUR })),
     );
     const seen = [];
@@ -40,7 +40,7 @@ test.each(["22:00-07:00", "01:00-05:00", "09:00-17:00", "always"])(
 
 test("a cost that nobody reported is unknown, not zero", () => {
   const chief = morning();
-  recordRuns(chief, [
+  recordRuns(chief.sqlite, [
     { at: at("08T23:00"), costs: [null] },
     { at: at("09T23:00"), costs: [1.5, null] },
   ]);
@@ -54,7 +54,7 @@ test("a cost that nobody reported is unknown, not zero", () => {
 
 test("the hours that a run waited are not drawn as work, and trouble comes first", () => {
   const chief = morning();
-  recordRuns(chief, [
+  recordRuns(chief.sqlite, [
     { at: at("09T23:00"), project: "zoo", status: "asking", stage: "review", delivery: null },
     { at: at("09T23:30") },
   ]);
@@ -73,7 +73,7 @@ test("the hours that a run waited are not drawn as work, and trouble comes first
 test("a huge night is cut and says so, while its totals stay whole", () => {
   const chief = morning();
   recordRuns(
-    chief,
+    chief.sqlite,
     Array.from({ length: 400 }, (_, n) => ({ at: at("09T22:00") + n * MINUTE, project: `p${n % 100}` })),
   );
   const { night, rows } = readLog(chief);
@@ -84,7 +84,7 @@ test("a huge night is cut and says so, while its totals stay whole", () => {
 
 test.each([undefined, "shop"])("no query of the log reads a whole table of history (project: %s)", (project) => {
   const chief = morning();
-  recordRuns(chief, [{ at: at("09T23:00"), status: "asking" }]);
+  recordRuns(chief.sqlite, [{ at: at("09T23:00"), status: "asking" }]);
   const prepare = chief.sqlite.prepare.bind(chief.sqlite);
   const plans = [];
   chief.sqlite.prepare = (sql) => {

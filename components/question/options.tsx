@@ -9,14 +9,13 @@ export function Options({ question, reply }: { question: Question; reply: Reply 
   const { options, recommendation, waiting } = question;
   const advice = recommendation?.trim() ?? "";
   const named = options.find((option) => option.recommended);
-  const detailOf = (option: Option) => {
-    const effect = waiting
+  const effectOf = (option: Option) =>
+    waiting
       ? `${reply.dependentsWith(option) === "go" ? "Releases" : "Holds"} ${count(waiting.orders.length, "waiting order")}.`
       : option.detail;
-    const why =
-      option === named && advice.toLowerCase() !== option.label.toLowerCase() && advice.replace(/([^.!?])$/, "$1.");
-    return [why, effect].filter(Boolean).join(" ");
-  };
+  // Advice often begins by naming its option, which stands right above it.
+  const reason =
+    named && `${advice}.`.startsWith(`${named.label}.`) ? advice.slice(named.label.length + 1).trim() : advice;
   return (
     <div className="space-y-2">
       {advice && !named && (
@@ -49,12 +48,17 @@ export function Options({ question, reply }: { question: Question; reply: Reply 
                 <Marker color="green">Recommended</Marker>
               </span>
             )}
-            <span className={cx(option.recommended && "font-semibold")}>
+            <span className={cx("mr-2", option.recommended && "font-semibold")}>
               <Inline>{option.needsText ? `${option.label}…` : option.label}</Inline>
+            </span>{" "}
+            <span className="inline-block text-[13px] text-soft">
+              <Inline>{effectOf(option) ?? ""}</Inline>
             </span>
-            <span className="block text-[13px] text-soft">
-              <Inline>{detailOf(option)}</Inline>
-            </span>
+            {option === named && (
+              <span className="block text-[13px] text-soft">
+                <Inline>{reason}</Inline>
+              </span>
+            )}
           </span>
         </button>
       ))}

@@ -1,11 +1,15 @@
 import type { GET } from "@/app/api/orders/history/route";
 import { useView } from "@/components/data/use-view";
+import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { ErrorState, Loading } from "@/components/ui/states";
 import { isClosed, isUnderWay, type Row } from "@/lib/views/queue-row";
 import { OrderText, SetsOff } from "./order-text";
 import { RowActions } from "./row-actions";
 import type { Desk } from "./use-desk";
+
+/** A longer sentence on what happens next may be cut short in its column. */
+const FITS_THE_LINE = 28;
 
 function conditionOf(row: Row): string {
   if (isUnderWay(row) || row.state === "approved") return "Its run";
@@ -21,6 +25,9 @@ export function Details({ row, desk }: { row: Row; desk: Desk }) {
           Note: <Inline>{note}</Inline>
         </p>
       ))}
+      <p className={cx("wrap-anywhere text-[13px] text-soft", row.next.length < FITS_THE_LINE && "xl:hidden")}>
+        <Inline>{row.next}</Inline>
+      </p>
       {row.art !== "decision" && !isClosed(row) && <SetsOff when={conditionOf(row)}>{desk.setsOff(row)}</SetsOff>}
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1.5 pt-1">
         <RowActions row={row} desk={desk} />

@@ -9,7 +9,7 @@ import { isClosed, type Row } from "@/lib/views/queue-row";
 import type { Desk } from "./use-desk";
 
 export const COLUMNS =
-  "lg:grid lg:grid-cols-[2.5rem_minmax(0,3fr)_6rem_12.5rem_8.5rem_minmax(0,1.9fr)] lg:gap-x-2 max-xl:lg:grid-cols-[2.5rem_minmax(0,3fr)_5rem_12.5rem_8.5rem_minmax(0,1fr)]";
+  "lg:grid lg:grid-cols-[2.5rem_minmax(0,3fr)_5.5rem_12.25rem_8.25rem_minmax(0,1fr)] lg:gap-x-2 xl:grid-cols-[2.5rem_minmax(0,3fr)_5.5rem_12.25rem_8.25rem_minmax(0,2fr)]";
 
 interface Props {
   row: Row;
@@ -68,10 +68,7 @@ export const Line = memo(function Line({ row, place, color, selected, changed, o
           <span className={cx(row.prio === "high" && "font-semibold text-ink")}>{row.prio}</span>
         </>
       )}
-      <span
-        title={open ? undefined : row.next}
-        className={cx("min-w-0 lg:py-2 lg:pr-2 lg:leading-5", open ? "wrap-anywhere max-lg:w-full" : "flex-1 truncate")}
-      >
+      <span title={row.next} className={cx("min-w-0 flex-1 truncate lg:pr-2", open && "max-lg:hidden")}>
         {changed && <strong className="font-medium text-pink">Changed. </strong>}
         <Inline>{row.next}</Inline>
       </span>

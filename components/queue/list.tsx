@@ -35,8 +35,7 @@ export function List({ desk }: { desk: Desk }) {
   useLayoutEffect(() => {
     const row = scroller.current?.querySelector<HTMLElement>("[aria-current]");
     row?.scrollIntoView({ block: "nearest" });
-    if (!document.activeElement?.matches("input, textarea, select, [aria-label=View] *"))
-      row?.focus({ preventScroll: true });
+    if (!document.activeElement?.matches("input, textarea, select")) row?.focus({ preventScroll: true });
   }, [focused?.id, index, editing]);
 
   const onClick = (event: MouseEvent) => {
@@ -57,7 +56,7 @@ export function List({ desk }: { desk: Desk }) {
         className={cx(COLUMNS, "shrink-0 border-b py-1.5 font-medium text-[11px] text-soft max-lg:hidden")}
       >
         {["#", "Order", "Project", "art", "prio", "What happens next"].map((name, at) => (
-          <span key={name} className={cx(at < 2 && "pl-2.5", at === 1 && "pl-2")}>
+          <span key={name} className={cx(at === 0 && "pl-2.5", at === 1 && "pl-2")}>
             {name}
           </span>
         ))}

@@ -49,7 +49,7 @@ export function NewOrder({ desk }: { desk: Desk }) {
             aria-label="Project"
             value={project}
             onChange={(event) => setProject(event.target.value)}
-            className="sm:w-44"
+            className="sm:max-w-44"
           >
             {queue.projects.map(({ name }) => (
               <option key={name}>{name}</option>

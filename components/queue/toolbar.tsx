@@ -4,8 +4,7 @@ import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/cx";
 import { Input, Select } from "@/components/ui/field";
 import { Kbd } from "@/components/ui/kbd";
-import { PageHeader } from "@/components/ui/page";
-import { Segmented } from "@/components/ui/segmented";
+
 import { ARTS, PRIOS } from "@/lib/orders/types";
 import { count } from "@/lib/text/words";
 import { type Filter, VIEWS, writeFilter } from "@/lib/views/queue-filter";
@@ -32,18 +31,33 @@ export function Toolbar({ desk }: { desk: Desk }) {
   const { filter, setFilter } = desk;
   const filtered = Boolean(filter.project || filter.art || filter.prio);
   const [opened, setOpened] = useState(false);
+  // A phone has room for the search and the views only when they are asked for.
+  const tucked = !opened && !writeFilter(filter) && "max-sm:hidden";
   const choices = { project: desk.queue.projects.map(({ name }) => name), art: ARTS, prio: PRIOS };
   return (
     <div className="shrink-0">
-      <PageHeader title="One queue" note={noteOn(desk)}>
-        <Segmented
-          label="View"
-          options={VIEWS}
-          labels={VIEW_NAMES}
-          value={filter.view}
-          onChange={(view) => setFilter({ view })}
-        />
-        <div className="relative max-sm:order-last max-sm:flex-1 max-sm:basis-48 sm:w-48">
+      <header className="mb-3 flex flex-wrap items-center gap-2.5 md:mb-4">
+        <div className="mr-auto flex items-baseline gap-x-4">
+          <h1 className="font-serif text-[28px] leading-tight tracking-[-0.01em] md:text-4xl">One queue</h1>
+          <p className="text-soft max-sm:hidden">{noteOn(desk)}</p>
+        </div>
+        <fieldset aria-label="View" className={cx("flex gap-0.5 max-sm:order-1 max-sm:w-full", tucked)}>
+          {VIEWS.map((view) => (
+            <button
+              key={view}
+              type="button"
+              aria-pressed={view === filter.view}
+              onClick={() => setFilter({ view })}
+              className={cx(
+                "h-[34px] rounded-lg px-2.5 text-[13px]",
+                view === filter.view ? "bg-wash font-medium" : "text-soft hover:text-ink",
+              )}
+            >
+              {VIEW_NAMES[view]}
+            </button>
+          ))}
+        </fieldset>
+        <div className={cx("relative w-full max-sm:order-1 sm:w-44", tucked)}>
           <Input
             id={SEARCH_ID}
             aria-label="Search"
@@ -57,13 +71,13 @@ export function Toolbar({ desk }: { desk: Desk }) {
             /
           </Kbd>
         </div>
-        <Button aria-expanded={opened || filtered} onClick={() => setOpened(!opened)} className="max-sm:order-last">
+        <Button aria-expanded={opened || filtered} onClick={() => setOpened(!opened)}>
           <ListFilter size={15} /> Filter
         </Button>
-        <Button variant="primary" onClick={() => desk.setCreating(true)} className="max-sm:ml-auto">
+        <Button variant="primary" onClick={() => desk.setCreating(true)}>
           New order
         </Button>
-      </PageHeader>
+      </header>
       {(opened || filtered) && (
         <div className="mb-3 flex gap-2.5 md:ml-auto md:max-w-lg">
           {(["project", "art", "prio"] as const).map((name) => (
@@ -88,7 +102,7 @@ export function Toolbar({ desk }: { desk: Desk }) {
 
 function hintFor({ sheet, pen }: Desk): string {
   if (sheet.selected.size) return `${sheet.selected.size} selected. A pen marks them all.`;
-  return pen ? "Drag down the titles. Esc puts the pen down." : "Pick a pen and drag down the list.";
+  return pen ? "Tap a title, or drag down the list." : "Pick a pen and drag down the list.";
 }
 
 function PenTray({ desk }: { desk: Desk }) {

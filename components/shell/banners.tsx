@@ -1,4 +1,4 @@
-import { FlaskConical, TriangleAlert, Unplug } from "lucide-react";
+import { TriangleAlert, Unplug } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useLive } from "@/components/data/live";
@@ -12,14 +12,14 @@ export function Banners({ shell }: { shell: ShellView }) {
   return (
     <div className="shrink-0">
       {!connected && (
-        <Banner role="alert" tone="bg-yellow-wash" icon={<Unplug size={15} className="text-yellow" />}>
+        <Banner tone="bg-yellow-wash" icon={<Unplug size={15} className="text-yellow" />}>
           <Inline>
             Disconnected: this page may be out of date. It reconnects by itself once `chief start` is running.
           </Inline>
         </Banner>
       )}
       {shell.alarms.map(({ kind, text }) => (
-        <Banner key={text} role="alert" tone="bg-pink-wash" icon={<TriangleAlert size={15} className="text-pink" />}>
+        <Banner key={text} tone="bg-pink-wash" icon={<TriangleAlert size={15} className="text-pink" />}>
           <Inline>{text}</Inline>{" "}
           {kind === "config" && (
             <Link href="/settings" prefetch={false} className="font-medium underline underline-offset-2">
@@ -28,18 +28,13 @@ export function Banners({ shell }: { shell: ShellView }) {
           )}
         </Banner>
       ))}
-      {shell.demo && (
-        <Banner role="note" tone="text-soft" icon={<FlaskConical size={15} />}>
-          This is a demo: made-up projects and a scripted agent. Nothing of yours is touched.
-        </Banner>
-      )}
     </div>
   );
 }
 
-function Banner(props: { role: "alert" | "note"; tone: string; icon: ReactNode; children: ReactNode }) {
+function Banner(props: { tone: string; icon: ReactNode; children: ReactNode }) {
   return (
-    <div role={props.role} className={cx("flex gap-2.5 border-b px-4 py-1.5 text-[13px] md:px-10", props.tone)}>
+    <div role="alert" className={cx("flex gap-2.5 border-b px-4 py-1.5 text-[13px] md:px-10", props.tone)}>
       <span className="mt-0.5 shrink-0">{props.icon}</span>
       <p className="wrap-anywhere min-w-0 whitespace-pre-wrap">{props.children}</p>
     </div>

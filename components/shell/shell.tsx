@@ -7,6 +7,7 @@ import type { GET } from "@/app/api/shell/route";
 import { connectLive } from "@/components/data/live";
 import { useView } from "@/components/data/use-view";
 import { Kbd } from "@/components/ui/kbd";
+import { Marker } from "@/components/ui/marker";
 import { Toasts } from "@/components/ui/toast";
 import type { ShellView } from "@/lib/views/shell";
 import type { Snapshot } from "@/lib/views/version";
@@ -62,6 +63,15 @@ function Frame({ first, children }: Props) {
           Chief
         </Link>
         <Nav counts={shell.counts} />
+        {shell.demo && (
+          <p role="note" className="px-2.5 text-soft text-xs leading-[18px] max-md:order-last max-md:px-1.5 md:mt-6">
+            <span className="mr-2 font-medium md:mb-1 md:block">
+              <Marker color="yellow">This is a demo.</Marker>
+            </span>
+            <span className="max-md:hidden">The projects are made up and the agent is a script. </span>Nothing of yours
+            is touched.
+          </p>
+        )}
         <Dispatcher shell={shell} />
         <button
           type="button"

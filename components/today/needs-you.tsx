@@ -1,5 +1,5 @@
 import { useRouter, useSearchParams } from "next/navigation";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { POST } from "@/app/api/questions/later/route";
 import { paint, useAction } from "@/components/data/use-action";
 import { QuestionCard } from "@/components/question/question-card";
@@ -22,10 +22,15 @@ interface Props {
 
 /** One question at a time. It stays until the owner leaves it, even if a more urgent one arrives. */
 export function NeedsYou({ questions, unmarked, onAnswered }: Props) {
-  const params = useSearchParams();
-  const linked = ({ id, orders }: AskedView) =>
-    String(id) === params.get("question") || orders.includes(params.get("order") ?? "");
-  const [shown, show] = useState(() => questions.find(linked)?.id);
+  const order = useSearchParams().get("order") ?? "";
+  const [shown, show] = useState(() => questions.find(({ orders }) => orders.includes(order))?.id);
+  useEffect(() => {
+    // A notification links to its question.
+    const follow = () => location.hash.startsWith("#question-") && show(Number(location.hash.split("-")[1]));
+    follow();
+    window.addEventListener("hashchange", follow);
+    return () => window.removeEventListener("hashchange", follow);
+  }, []);
   const [putOff, setPutOff] = useState<number[]>([]);
   const current =
     questions.find(({ id }) => id === shown) ?? questions.find(({ id, later }) => !later && !putOff.includes(id));

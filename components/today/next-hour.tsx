@@ -15,13 +15,12 @@ export function NextHour({ suggestions }: { suggestions: Suggestion[] }) {
             <Link
               href={order ? `/queue?${new URLSearchParams({ q: order, order })}` : "/projects"}
               prefetch={false}
-              title={`${title} (${project} · ${why})`}
-              className="flex items-baseline justify-between gap-x-3 py-1 hover:bg-card max-sm:flex-wrap"
+              className="block px-2 pt-1.5 pb-1 hover:bg-card"
             >
-              <span className="truncate px-2 py-0.5 leading-6">
+              <span className="-mx-2 block truncate px-2 leading-6">
                 <Marker color={order ? "blue" : null}>{title}</Marker>
               </span>
-              <span className="shrink-0 truncate text-soft text-xs max-sm:w-full max-sm:pl-2 sm:max-w-[48%]">
+              <span className="block truncate text-soft text-xs leading-5">
                 {project} · {why}
               </span>
             </Link>

@@ -6,6 +6,7 @@ import type { GET } from "@/app/api/today/route";
 import { useView } from "@/components/data/use-view";
 import { NightLanes } from "@/components/log/night-lanes";
 import { describeOutcomes } from "@/components/log/outcomes";
+import { FirstRun } from "@/components/setup/first-run";
 import { Marker } from "@/components/ui/marker";
 import { Page, Section } from "@/components/ui/page";
 import { ErrorState } from "@/components/ui/states";
@@ -20,13 +21,15 @@ export function Today({ first }: { first: Snapshot<TodayView> }) {
   const { data: today, error } = useView<typeof GET>("/api/today", { first });
   const [answered, setAnswered] = useState<number[]>([]);
   const questions = today.questions.filter(({ id }) => !answered.includes(id));
+  if (today.firstRun) return <FirstRun />;
+
   const { night } = today;
   const needs = needsSentence(questions.length, today.alarms);
   return (
     <Page>
       <header className="mb-6">
         <p className="mb-1 text-soft">{today.greeting}</p>
-        <h1 className="text-pretty font-serif text-[28px] leading-[1.3] tracking-[-0.01em] md:text-[34px]">
+        <h1 className="text-pretty font-serif text-[26px] leading-[1.3] tracking-[-0.01em] md:text-[34px]">
           {questions.length || today.alarms ? (
             <span className="mr-1.5 [&>*]:!-mx-1.5 [&>*]:!px-2 [&>*]:!pt-1.5 [&>*]:!pb-0">
               <Marker color="pink">{needs}</Marker>
@@ -46,7 +49,7 @@ export function Today({ first }: { first: Snapshot<TodayView> }) {
           unmarked={today.forecast.unmarked}
           onAnswered={(id) => setAnswered((ids) => [...ids, id])}
         />
-        <div className="min-w-0 space-y-6">
+        <div className="min-w-0 space-y-5">
           <NextHour suggestions={today.nextHour} />
           <Section
             title={[
@@ -62,8 +65,10 @@ export function Today({ first }: { first: Snapshot<TodayView> }) {
               </Link>
             }
           >
-            <NightLanes night={night} most={6} />
-            <p className="mt-2 text-[13px] text-soft empty:hidden">{describeOutcomes(night.outcomes)}</p>
+            <NightLanes night={night} most={5} />
+            <p className="mt-2 text-[13px] text-soft empty:hidden">
+              {describeOutcomes(night.outcomes).replace(/(?<=\d) /g, "\u00a0")}
+            </p>
           </Section>
           <Tonight forecast={today.forecast} standstill={today.standstill} />
         </div>

@@ -47,3 +47,24 @@ export const test = base.extend({
     expect(errors).toEqual([]);
   },
 });
+
+/** An order's row in the queue. */
+export const rowOf = (page, id) => page.locator(`[data-order="${id}"]`);
+
+/** The marker on an order's title, whose `data-color` is its colour. */
+export const markOf = (page, id) => rowOf(page, id).locator("[data-title] .marker");
+
+/** The ids of the queue's rows, from the top. */
+export const idsOn = (page) => page.locator("[data-order]").evaluateAll((rows) => rows.map((row) => row.dataset.order));
+
+export async function press(page, ...keys) {
+  for (const key of keys) await page.keyboard.press(key);
+}
+
+/** Presses the pointer on one element and moves it onto another. The caller lifts it. */
+export async function dragOver(page, from, to) {
+  await from.hover();
+  await page.mouse.down();
+  const box = await to.boundingBox();
+  await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
+}

@@ -42,6 +42,7 @@ function describe({ type, data }: HistoryEvent): string {
     const texts = ["title", "body", "fields"].filter((name) => name in after);
     return listOf([...labels, ...(texts.length ? [`edited the ${listOf(texts)}`] : [])]) || did;
   }
-  const said = data.text ?? data.answer ?? data.origin;
+  if (type === "created") return `added it, from ${data.origin}`;
+  const said = data.text ?? data.answer;
   return typeof said === "string" ? `${did}: ${clip(said, 300)}` : did;
 }

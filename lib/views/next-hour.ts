@@ -2,8 +2,8 @@ import { whatsNext } from "@/lib/orders/next";
 import { prerequisiteOf } from "@/lib/orders/obstacles";
 import type { World } from "@/lib/orders/world";
 
-const MOST = 5;
-const MOST_ASKS = 2;
+const MOST = 4;
+const MOST_ASKS = 1;
 
 export interface Suggestion {
   /** Null for what a project's status file asks. */

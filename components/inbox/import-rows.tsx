@@ -1,7 +1,7 @@
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import type { Preview } from "@/lib/intake/import-preview";
-import { count, listOf } from "@/lib/text/words";
+import { count } from "@/lib/text/words";
 
 const RESULTS = { added: "new", updated: "changed", unchanged: "already there", kept: "left as in Chief" };
 
@@ -14,7 +14,7 @@ export function ImportRows({ preview: { rows, more, tally, skipped } }: { previe
   return (
     <>
       <p role="status" className="font-medium">
-        {parts.length > 0 ? `${listOf(parts)}.` : "Chief found no item in this text."}
+        {parts.length > 0 ? `${parts.join(", ")}.` : "Chief found no item in this text."}
       </p>
       {rows.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls must be reachable by keyboard

@@ -33,7 +33,7 @@ export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
   const { notes, edits, setAside, proposals, mail } = inbox;
 
   return (
-    <Page className="max-w-[1040px]!">
+    <Page className="*:max-w-4xl">
       <PageHeader title="Inbox" note="Nothing here runs until you say so.">
         {mail && (
           <Button shortcut="m" disabled={check.isPending} onClick={() => check.mutate({})}>
@@ -49,7 +49,7 @@ export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
         {notes.length + edits.length + setAside.length + proposals.length === 0 && (
           <EmptyState
             title="Nothing new has come in."
-            action={!mail && <ButtonLink href="/settings#notifications">Set up a mail folder</ButtonLink>}
+            action={!mail && <ButtonLink href="/settings?tab=notify">Set up a mail folder</ButtonLink>}
           >
             <Inline>
               {

@@ -82,6 +82,7 @@ test.each([
   "cd ~/.chief/work/shop/banner && git commit -am x && echo y > config.yaml",
   "cat ~/.chief/ledger/orders/shop.md | grep ORDER",
   "git -C ~/.chief/ledger log -3; ls ~/.chief",
+  "cd ~ && awk '{print}' notes | xargs -I{} rm {}.{a,b} [x] *",
   "echo 'unclosed \"$( `",
 ])("the shell line %j passes", (command) => {
   expect(judge("Bash", { command })).toBeNull();

@@ -13,7 +13,7 @@ const REFUSALS: Record<Place, string> = {
   state: `Chief's state is closed to agents, and this call would reach it. \`chief list\` and \`chief show\` read the queue. ${PROPOSE}`,
 };
 
-/** Why one of Claude Code's tool calls is refused, or null. It loads no library, as it runs before every call. */
+/** Why one of Claude Code's tool calls is refused, or null. It runs before every call, so it loads none of Chief. */
 export function judgeToolCall(tool: string, input: Record<string, unknown>, around: Surroundings): string | null {
   const place = placeReached(tool, (key) => (typeof input[key] === "string" ? input[key] : ""), around);
   return place ? REFUSALS[place] : null;

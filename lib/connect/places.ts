@@ -1,5 +1,6 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import picomatch from "picomatch";
 
 /** The parts of Chief's home that the hook guards. `state` is not even read; the others are not changed. */
 export type Place = "state" | "ledger" | "config" | "mailbox";
@@ -37,10 +38,8 @@ const partsOf = (path: string) => path.split("/").filter(Boolean);
 
 /** One name of a path, which may be a shell pattern. As in the shell, a wildcard does not match a leading dot. */
 function matches(pattern: string, name: string): boolean {
-  if (!/[*?[{]/.test(pattern) || pattern.length > 255) return pattern === name;
-  if (name.startsWith(".") && /^[*?[]/.test(pattern)) return false;
-  const [start = "", ...rest] = pattern.split(/\[[^\]]*\]|\{[^}]*\}|[*?]/);
-  return name.startsWith(start) && name.endsWith(rest.at(-1) ?? "");
+  if (pattern === name) return true;
+  return /[*?[{]/.test(pattern) && pattern.length < 256 && picomatch.isMatch(name, pattern, { nonegate: true });
 }
 
 const startsWith = (path: string[], folder: string[]) =>
@@ -59,17 +58,25 @@ export function placesIn(root: string) {
     [join(root, name), physical(join(root, name))].map((path) => ({ place, parts: partsOf(path) })),
   );
   const home = partsOf(physical(root));
+  // A script in a shell line has thousands of words, most of them many times.
+  const known = new Map<string, string[][]>();
+  const read = (path: string, around: Surroundings) => {
+    const key = `${around.cwd}\0${path}`;
+    const readings = known.get(key) ?? readingsOf(path, around);
+    known.set(key, readings);
+    return readings;
+  };
   return {
     /** The guarded place that a path is in. */
     of(path: string, around: Surroundings): Place | undefined {
-      const readings = readingsOf(path, around);
+      const readings = read(path, around);
       return guarded.find(({ parts }) => readings.some((reading) => startsWith(reading, parts)))?.place;
     },
     isHome: (path: string, around: Surroundings) =>
-      readingsOf(path, around).some((reading) => reading.length === home.length && startsWith(reading, home)),
+      read(path, around).some((reading) => reading.length === home.length && startsWith(reading, home)),
     /** Whether a search of this folder would go through Chief's home. */
     holdsHome: (path: string, around: Surroundings) =>
-      readingsOf(path, around).some((reading) => reading.every((name, at) => name === home[at])),
+      read(path, around).some((reading) => reading.every((name, at) => name === home[at])),
   };
 }
 

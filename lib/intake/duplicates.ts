@@ -5,56 +5,55 @@ import { DAY } from "@/lib/text/duration";
 import { listOf } from "@/lib/text/words";
 
 const FILLERS = new Set("a an and at for from in is it of on our please the to with".split(" "));
+const SHARE = 0.7;
 const OPENING = "Likely a duplicate of";
 
 export const isDuplicateNote = (note: string) => note.startsWith(OPENING);
 
-function wordsOf(title: string): Set<string> {
-  const words = title
+function fold(title: string): string {
+  return title
     .toLowerCase()
     .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .match(/[\p{L}\p{M}\p{N}+#]+/gu);
-  return new Set(
-    words?.filter((word) => !FILLERS.has(word)).map((word) => word.replace(/(?<=...)(ing|e?s|ed|e)$/, "")),
-  );
+    .replace(/[\u0300-\u036f]/g, "");
+}
+
+/** Without fillers and English endings. */
+function wordsOf(folded: string): string[] {
+  const words = folded.match(/[\p{L}\p{M}\p{N}+#]+/gu)?.filter((word) => !FILLERS.has(word));
+  return [...new Set(words?.map((word) => word.replace(/(?<=...)(ing|e?s|ed|e)$/, "")))];
 }
 
 /** Most words are shared. "Node 22" and "Node 24" are two jobs, however alike the rest is. */
-function alike(a: Set<string>, b: Set<string>): boolean {
-  const shared = [...a].filter((word) => b.has(word)).length;
-  if (shared === 0 || shared / (a.size + b.size - shared) < 0.7) return false;
-  const hasOwnNumber = (one: Set<string>, other: Set<string>) =>
-    [...one].some((word) => /\d/.test(word) && !other.has(word));
-  return !(hasOwnNumber(a, b) && hasOwnNumber(b, a));
+function alike(words: string[], folded: string): boolean {
+  // Spares `chief add` from splitting thousands of titles.
+  if (words.filter((word) => folded.includes(word)).length < SHARE * words.length) return false;
+  const others = wordsOf(folded);
+  const shared = words.filter((word) => others.includes(word)).length;
+  if (shared === 0 || shared / (words.length + others.length - shared) < SHARE) return false;
+  const hasOwnNumber = (one: string[], other: string[]) => one.some((word) => /\d/.test(word) && !other.includes(word));
+  return !(hasOwnNumber(words, others) && hasOwnNumber(others, words));
 }
-
-type Titled = Pick<Order, "id" | "title" | "closed">;
 
 /** Compares titles with a project's open and recently closed orders, which it reads once. */
 export function duplicateFinder(chief: Chief) {
-  const indexed = ({ id, title, closed }: Titled) => ({
-    name: closed ? `${id} (${closed})` : id,
-    words: wordsOf(title),
-  });
-  const known = new Map<string, ReturnType<typeof indexed>[]>();
+  const known = new Map<string, { name: string; folded: string }[]>();
   const load = (project: string) =>
     chief.db
       .select({ id: orders.id, title: orders.title, closed: orders.closed })
       .from(orders)
       .where(and(eq(orders.project, project), or(isNull(orders.closed), gt(orders.closedAt, chief.now() - 30 * DAY))))
-      .all()
-      .map(indexed);
+      .values()
+      .map(([id, title, closed]) => ({ name: closed ? `${id} (${closed})` : String(id), folded: fold(String(title)) }));
 
   return {
     /** A note for an order that is about to be made with this title, or none. */
     notesOn(project: string, title: string): string[] {
       const others = known.get(project) ?? load(project);
       known.set(project, others);
-      const words = wordsOf(title);
-      const names = others.filter((other) => alike(words, other.words)).map(({ name }) => name);
+      const words = wordsOf(fold(title));
+      const names = others.filter(({ folded }) => alike(words, folded)).map(({ name }) => name);
       return names.length > 0 ? [`${OPENING} ${listOf(names, 3)}.`] : [];
     },
-    remember: (order: Order) => void known.get(order.project)?.push(indexed(order)),
+    remember: (order: Order) => void known.get(order.project)?.push({ name: order.id, folded: fold(order.title) }),
   };
 }

@@ -38,7 +38,8 @@ export function takeInMailbox(chief: Chief): void {
     if (read.length > 0) createOrders(chief, read);
     for (const { path, key } of read) attempt(() => move(path, join(takenFolder(chief.home), key)));
   });
-  writeFact(chief, "mailbox-problem", problem);
+  // On a full disk not even that can be recorded, and the queue must still be readable.
+  attempt(() => writeFact(chief, "mailbox-problem", problem));
 }
 
 function readAll(chief: Chief, attempt: (action: () => void) => void): (ReadProposal & { path: string })[] {

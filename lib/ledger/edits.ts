@@ -2,6 +2,7 @@ import { eq, isNull } from "drizzle-orm";
 import { type LedgerEdit, ledgerEdits } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
 import { ChiefError } from "@/lib/errors";
+import { textHash } from "@/lib/orders/approval";
 import { type Act, inOneAct } from "@/lib/orders/change";
 import { createOrder } from "@/lib/orders/create";
 import { applyEdit } from "@/lib/orders/edit";
@@ -20,12 +21,12 @@ export function listLedgerEdits(chief: Chief) {
   const rows = chief.db.select().from(ledgerEdits).where(isNull(ledgerEdits.closed)).orderBy(ledgerEdits.id).all();
   return rows.map((edit) => {
     const { id, file, commit, diff, at, project, changes } = edit;
-    const effects = changes.map((change) => describe(`${project}/${change.slug}`, change));
+    const effects = changes.map((change) => describe(chief, `${project}/${change.slug}`, change));
     return { id, file, commit, diff, found: when(at, chief.now()), effects, problem: problemWith(chief, edit) };
   });
 }
 
-function describe(id: string, change: LedgerChange): string {
+function describe(chief: Chief, id: string, change: LedgerChange): string {
   switch (change.do) {
     case "add":
       return `Adds ${id} as ${change.draft.art}, not approved.`;
@@ -34,8 +35,15 @@ function describe(id: string, change: LedgerChange): string {
     case "edit": {
       const { art, ...others } = change.after;
       const parts = Object.keys(others);
-      const label = art ? `Makes ${id} ${art}, not approved.` : "";
-      return `${label} ${parts.length > 0 ? `Changes the ${listOf(parts)} of ${id}.` : ""}`.trim();
+      const order = findOrder(chief, id);
+      const voids = order?.approval && textHash({ ...order, ...change.after }) !== textHash(order);
+      return [
+        art && `Makes ${id} ${art}, not approved.`,
+        parts.length > 0 && `Changes the ${listOf(parts)} of ${id}.`,
+        voids && "That ends its approval.",
+      ]
+        .filter(Boolean)
+        .join(" ");
     }
   }
 }

@@ -5,7 +5,6 @@ import { expect, test } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
 import { alarmsOf } from "@/lib/dispatch/health";
 import { readDrafts } from "@/lib/intake/read-drafts";
-import { inOneAct } from "@/lib/orders/change";
 import { createOrder } from "@/lib/orders/create";
 import { editOrders } from "@/lib/orders/edit";
 import { getOrder } from "@/lib/orders/find";
@@ -20,13 +19,8 @@ async function setUp() {
   const w = world();
   w.project("shop");
   const { chief } = clocked(w, "2030-01-01T12:00");
-  const add = (order) => {
-    let made;
-    inOneAct(chief, "owner", (act) => {
-      made = createOrder(chief, act, { project: "shop", origin: "a test", ...order });
-    });
-    return made;
-  };
+  const act = { actor: "owner", batch: "a test" };
+  const add = (order) => createOrder(chief, act, { project: "shop", origin: "a test", ...order });
   const sync = () => keepLedger(chief, new AbortController().signal);
   const path = (name = "shop") => join(chief.home.ledger, "orders", `${name}.md`);
   const read = (name) => readFileSync(path(name), "utf8");
@@ -84,7 +78,7 @@ test("the files import back to the same orders, whatever their text and their pr
     art: fc.constantFrom("autonomous", "dialog", "decision"),
     fields: fc.record({ note: text }),
   });
-  const all = fc.sample(order, { seed: 5, numRuns: 300 }).map(add);
+  const all = chief.write(() => fc.sample(order, { seed: 5, numRuns: 300 }).map(add));
   const [dropped, made] = [all.slice(0, 60), all.slice(60)];
   triage(chief, dropped, { verdict: "drop" });
   expect(await sync()).toBeNull();
@@ -127,7 +121,7 @@ test("a hand edit is committed as it stands, changes nothing, and approves nothi
   expect(listQueue(chief)).toMatchObject([{ body: "Make it blue.", state: "approved" }, { art: "dialog" }]);
   expect(found.diff).toContain("-Make it blue.\n+Make it red.");
   expect(found.effects).toEqual([
-    "Changes the body of shop/banner.",
+    "Changes the body of shop/banner. That ends its approval.",
     "Makes shop/footer autonomous, not approved.",
     "Adds shop/extra as autonomous, not approved.",
   ]);

@@ -111,3 +111,25 @@ test("the API refuses to approve unseen text, or to make several orders autonomo
   expect(await status("triage", { verdict: "hold", targets: [{ id: "shop/none" }] })).toBe(404);
   expect(Object.values(await world.states())).toEqual(["open", "open", "open"]);
 });
+
+test("a search does not take away the order that is being edited", async ({ page, dashboard }) => {
+  await dashboard.open("/queue?order=shop/b");
+  await press(page, "Enter");
+  await page.getByLabel("Text").fill("Half a thought");
+  await page.getByLabel("Search").fill("old text");
+  await expect(rowOf(page, "shop/c")).toBeHidden();
+  await expect(rowOf(page, "shop/b").getByLabel("Text")).toHaveValue("Half a thought");
+});
+
+test("Enter does not make an order autonomous while some of its text is out of sight", async ({
+  page,
+  world,
+  dashboard,
+}) => {
+  await world.chief("set", "shop/a", "--art", "dialog", "--body", `First line.${"\nMore.".repeat(80)}`);
+  await dashboard.open("/queue");
+  await press(page, "a", "Enter");
+  await expect(page.getByRole("heading", { name: "Let this run without you?" })).toBeInViewport();
+  await page.getByRole("button", { name: "Make autonomous and approve" }).click();
+  await expect.poll(async () => (await world.show("shop/a")).state).toBe("approved");
+});

@@ -52,7 +52,7 @@ export function OrderForm({ label, initial, submit, onSubmit, onCancel, children
   return (
     <form
       aria-label={label}
-      className="max-w-3xl space-y-2"
+      className="space-y-2"
       onChange={() => setTouched(true)}
       onSubmit={(event) => {
         event.preventDefault();

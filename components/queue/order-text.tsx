@@ -27,9 +27,10 @@ export function OrderText({ row }: { row: Row }) {
 }
 
 export function SetsOff({ when, children }: { when: string; children: string }) {
+  const limits = Math.max(0, children.lastIndexOf("·"));
   return (
     <p className="wrap-anywhere font-mono text-soft text-xs leading-5">
-      {when}: {children}
+      {when}: {children.slice(0, limits)} <span className="inline-block">{children.slice(limits)}</span>
     </p>
   );
 }

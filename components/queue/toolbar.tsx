@@ -101,14 +101,14 @@ export function Toolbar({ desk }: { desk: Desk }) {
 }
 
 function hintFor({ sheet, pen }: Desk): string {
-  if (sheet.selected.size) return `${sheet.selected.size} selected. A pen marks them all.`;
+  if (sheet.selected.size) return `${sheet.selected.size} selected. A pen or its key marks the selection.`;
   return pen ? "Tap a title, or drag down the list." : "Pick a pen and drag down the list.";
 }
 
 function PenTray({ desk }: { desk: Desk }) {
   const { sheet, changes } = desk;
   return (
-    <div className="mb-2 flex flex-wrap items-center gap-x-2 gap-y-1">
+    <div className="mb-2.5 flex flex-wrap items-center gap-x-2 gap-y-1">
       <fieldset aria-label="Pens" className="flex gap-1 max-sm:w-full md:gap-2">
         {PENS.map((pen) => (
           <Button

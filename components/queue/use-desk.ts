@@ -32,11 +32,12 @@ export function useDesk(first: Snapshot<QueueView>) {
 
   const [filter, setFilter] = useFilter();
   const changes = useChanges(queue.rows);
-  const sheet = useSheet(changes.rows, filter);
+  const [editing, setEditing] = useState<string | null>(null);
+  const sheet = useSheet(changes.rows, filter, editing);
   const triage = useTriage(sheet, changes);
   const [pen, setPen] = useState<Pen | null>(null);
   const [asking, ask] = useState<Asking | null>(null);
-  const [editing, setEditing] = useState<string | null>(null);
+
   const [creating, setCreating] = useState(false);
   const [showsHistory, setShowsHistory] = useState(false);
   const starting = useAction<typeof Start>("/api/orders/start", {
@@ -90,8 +91,7 @@ export function useDesk(first: Snapshot<QueueView>) {
 
   const edit = (row: Row) => {
     sheet.keep();
-    if (editing && editing !== row.id && sheet.rows.some(({ id }) => id === editing))
-      toastError("Save or cancel the order that you are editing first.");
+    if (editing && editing !== row.id) toastError("Save or cancel the order that you are editing first.");
     else setEditing(row.id);
   };
 

@@ -11,12 +11,19 @@ const NONE: ReadonlySet<string> = new Set();
  * The rows as they lie on screen, with the focus and the selection. From the owner's first move they stay put, even
  * where their rank changes or the filter no longer takes them, and new ones join at the end.
  */
-export function useSheet(all: Row[], filter: Filter) {
+export function useSheet(all: Row[], filter: Filter, editing: string | null) {
   const wanted = useSearchParams().get("order");
   const [fixed, setFixed] = useState<{ filter: Filter; ids: string[] } | null>(null);
-  const [focus, setFocus] = useState(wanted);
+  const [cursor, setCursor] = useState({ filter, id: wanted });
+  const focus = cursor.filter === filter ? cursor.id : null;
+  const setFocus = (id: string) => setCursor({ filter, id });
   const [picked, setPicked] = useState({ filter, ids: NONE });
-  const ranked = useMemo(() => filterRows(all, filter), [all, filter]);
+  const ranked = useMemo(() => {
+    const matches = filterRows(all, filter);
+    // No filter takes away a row with unsaved text in it.
+    const edited = all.find((row) => row.id === editing);
+    return edited && !matches.includes(edited) ? [edited, ...matches] : matches;
+  }, [all, filter, editing]);
   const order = fixed?.filter === filter ? fixed.ids : null;
   const rows = useMemo(() => {
     if (!order) return ranked;
@@ -52,7 +59,10 @@ export function useSheet(all: Row[], filter: Filter) {
     outOfRank: rows !== ranked && (rows.length !== ranked.length || rows.some((row, at) => row !== ranked[at])),
     keep,
     arrange,
-    rerank: () => setFixed(null),
+    rerank() {
+      setFixed(null);
+      if (!ranked.some((row) => row.id === focus)) setCursor({ filter, id: null });
+    },
     focusOn: setFocus,
   };
 }

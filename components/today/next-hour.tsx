@@ -13,7 +13,7 @@ export function NextHour({ suggestions }: { suggestions: Suggestion[] }) {
         {suggestions.map(({ order, project, title, why }) => (
           <li key={order ?? `${project} ${title}`} className="border-b">
             <Link
-              href={order ? `/queue?${new URLSearchParams({ q: order, order })}` : "/projects"}
+              href={order ? `/queue?${new URLSearchParams({ project, order })}` : "/projects"}
               prefetch={false}
               className="block px-2 pt-1.5 pb-1 hover:bg-card"
             >

@@ -11,7 +11,7 @@ import { TO_APPROVE } from "./needs-you";
 
 function estimate({ orders, workMs, usd: cost }: Forecast): string {
   if (orders === 0) return "No approved order is ready to start.";
-  const approved = `${count(orders, "order")} approved and ready`;
+  const approved = `${count(orders, "order")} ready`;
   if (workMs === null) return `${approved}. Time and cost are unknown until a run has finished.`;
   const work = `about ${formatDuration(Math.max(1, Math.round(workMs / MINUTE)) * MINUTE)} of work`;
   if (cost === null) return `${approved}: ${work} by past runs. The cost is unknown.`;

@@ -19,19 +19,24 @@ export function Dialog({ title, onClose, wide, bare, children }: Props) {
   const heading = useId();
   useLayoutEffect(() => {
     const dialog = ref.current;
-    dialog?.showModal();
-    dialog?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
-    return () => dialog?.close();
+    if (!dialog) return;
+    dialog.showModal();
+    // Where the text does not fit, the focus stays at its top, and Enter confirms nothing that is out of sight.
+    const fits = dialog.scrollHeight <= dialog.clientHeight;
+    (dialog.querySelector<HTMLElement>(fits ? "[data-autofocus]" : "[data-autofocus]:not(button)") ?? dialog).focus();
+    if (!fits) dialog.scrollTop = 0;
+    return () => dialog.close();
   }, []);
   return (
     <dialog
       ref={ref}
+      tabIndex={-1}
       aria-labelledby={heading}
       // A stray click must not throw away what was typed into a form.
       closedby={bare ? "any" : "closerequest"}
       onClose={onClose}
       className={cx(
-        "mx-auto mt-[9vh] max-h-[84vh] w-[calc(100vw-1.5rem)] rounded-xl border bg-card text-ink shadow-float backdrop:bg-black/30 motion-safe:animate-[rise_120ms_ease-out]",
+        "mx-auto mt-[6vh] max-h-[88vh] outline-none w-[calc(100vw-1.5rem)] rounded-xl border bg-card text-ink shadow-float backdrop:bg-black/30 motion-safe:animate-[rise_120ms_ease-out]",
         wide ? "max-w-3xl" : "max-w-xl",
         !bare && "p-5 md:p-6",
       )}

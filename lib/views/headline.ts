@@ -23,8 +23,8 @@ export function nightSentence({ outcomes, worked, missed, period }: Night): stri
   const done = verified + deployed + merged;
   if (done === 0) {
     if (missed) return "Chief missed the night.";
-    if (period === "last night") return worked ? "Nothing got done last night." : "Nothing ran last night.";
-    return `Nothing ${worked ? "is done" : "has run"} ${period === "tonight" ? "yet tonight" : period}.`;
+    if (period === "tonight") return `Nothing ${worked ? "is done" : "has run"} yet tonight.`;
+    return `Nothing ${worked ? "got done" : "ran"} ${period}.`;
   }
   const orders = count(done, "order");
   const was = done === 1 ? "was" : "were";

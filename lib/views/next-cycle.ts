@@ -3,17 +3,26 @@ import type { Config } from "@/lib/config/schema";
 import { inWindow, nextAt } from "@/lib/config/window";
 import { MINUTE } from "@/lib/text/duration";
 
+let last: { dispatch: Config["dispatch"]; from: number; until: number; cycle: number | null } | undefined;
+
 /** When the schedule next fires inside the window, or null if it does not in the near future. */
-export function nextCycle({ schedule, window }: Config["dispatch"], now: number): number | null {
+export function nextCycle(dispatch: Config["dispatch"], now: number): number | null {
+  // Every page asks, and node-cron takes milliseconds to answer.
+  if (last?.dispatch !== dispatch || now < last.from || now >= last.until) {
+    const cycle = search(dispatch, now);
+    last = { dispatch, from: now, until: cycle ?? now + 60 * MINUTE, cycle };
+  }
+  return last.cycle;
+}
+
+function search({ schedule, window }: Config["dispatch"], now: number): number | null {
   const task = createTask(schedule, () => {});
   try {
-    if (window !== "always" && !inWindow(window, now)) {
-      // Stepping through a whole day of ticks is slow, and nearly every schedule fires soon after the window opens.
-      const opens = nextAt(window.from, now);
-      for (let at = opens; inWindow(window, at); at += MINUTE) if (task.match(new Date(at))) return at;
-    }
-    const ticks = task.getNextRuns(3).map((date) => date.getTime());
-    return ticks.find((at) => inWindow(window, at)) ?? null;
+    const soon = task.getNextRuns(3).find((date) => inWindow(window, date.getTime()));
+    if (soon || window === "always") return soon?.getTime() ?? null;
+    // Stepping through a whole day of ticks is slow, and nearly every schedule fires soon after the window opens.
+    for (let at = nextAt(window.from, now); inWindow(window, at); at += MINUTE) if (task.match(new Date(at))) return at;
+    return null;
   } finally {
     void task.destroy();
   }

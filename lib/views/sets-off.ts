@@ -33,7 +33,9 @@ export function setsOff(order: { project: string; fields: Fields }, world: World
 
 function describeProbe({ url, file, contains }: Probe): string {
   // A probe's address may hold a password or a token.
-  const target = url ? url.replace(/^https?:\/\/([^/]*@)?|[?#].*$/gi, "") : file;
+  const target = url
+    ? url.replace(/^https?:\/\/([^/]*@)?|[?#].*$/gi, "")
+    : file?.replace(/^.+(\/[^/]+\/[^/]+)$/, "…$1");
   if (contains) return `${target} shows ${contains === "{commit}" ? "the commit" : `"${contains}"`}`;
   return `${target} ${url ? "answers" : "exists"}`;
 }

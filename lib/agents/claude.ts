@@ -47,7 +47,7 @@ function sandboxSettings(call: AgentCall, confinement: Confinement) {
  * On Linux the CLI's sandbox holds an empty `config.lock` in the repo's git folder during each command. Left by a kill,
  * it would fail the owner's `git config` from then on. A lock of git's own is writable.
  */
-async function releaseConfigLock(gitDir: string) {
+export async function releaseConfigLock(gitDir: string) {
   const lock = join(gitDir, "config.lock");
   const stats = await lstat(lock).catch(() => null);
   if (stats?.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0) await rm(lock, { force: true });

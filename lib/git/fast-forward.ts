@@ -17,6 +17,11 @@ const HALF_FINISHED = {
   BISECT_LOG: "a bisect",
 };
 
+/** The git operation that a checkout is in the middle of, such as "a rebase". */
+export function halfFinished(gitDir: string): string | undefined {
+  return Object.entries(HALF_FINISHED).find(([file]) => existsSync(join(gitDir, file)))?.[1];
+}
+
 export interface OwnerCopy {
   /** Why main cannot move there now. */
   blocked: string | null;
@@ -38,7 +43,7 @@ export async function readOwnerCopy(repo: Repo, main: Branch): Promise<OwnerCopy
   }
   const copy = { ...repo, dir };
   const [gitDir, status] = await Promise.all([git(copy, ["rev-parse", "--absolute-git-dir"]), statusOf(copy)]);
-  const operation = Object.entries(HALF_FINISHED).find(([file]) => existsSync(join(gitDir, file)))?.[1];
+  const operation = halfFinished(gitDir);
   if (operation) return { ...untouched, blocked: `${operation} is half finished in ${dir}` };
   const lock = join(gitDir, "index.lock");
   if (existsSync(lock)) return { ...untouched, blocked: `${lock} exists (if no git is running, delete it)` };

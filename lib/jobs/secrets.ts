@@ -55,9 +55,10 @@ function secretsInFile(text: string): string[] {
   return text.split(/\r\n?|\n/).flatMap((line) => {
     const [, name, value] = ASSIGNMENT.exec(line) ?? [];
     const bare = /^\s*([^\s#]{12,})\s*$/.exec(line)?.[1] ?? [];
-    if (name === undefined || value === undefined) return bare;
+    // A line of a key in base64 may end in `==`.
+    if (name === undefined || value === undefined || value === "=") return bare;
     const unquoted = /^(["'])(.*?)\1/.exec(value)?.[2] ?? value.replace(/\s+#.*|,?\s*$/, "");
-    return secretsIn(name, unquoted).concat(bare);
+    return secretsIn(name, unquoted);
   });
 }
 

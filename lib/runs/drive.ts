@@ -2,7 +2,7 @@ import type { Chief } from "@/lib/chief";
 import { isPaused } from "@/lib/dispatch/pause";
 import { ChiefError } from "@/lib/errors";
 import { mayGoOn } from "@/lib/orders/approval";
-import { limitsOf, type RunContext } from "./context";
+import { limitsOf, type RunContext, saveRun } from "./context";
 import { finish } from "./finish";
 import { openRun } from "./open-run";
 import { perform } from "./perform";
@@ -11,11 +11,15 @@ import { reconcileBranch } from "./reconcile/branch";
 import { rest } from "./rest";
 import { standingOf } from "./standing";
 import { getRun } from "./store";
+import { commitEdits } from "./worktree/commit";
 
 /** Takes a working run through its stages until it rests or is done. Returns false if it could only wait. */
 export async function drive(chief: Chief, runId: number, signal: AbortSignal): Promise<boolean> {
   let ctx = openRun(chief, runId, signal);
   await reconcileBranch(ctx);
+  // What is in a worktree that stayed open is somebody's work, and no check's leftovers.
+  await commitEdits(ctx);
+  if (ctx.run.baseline?.withOwner) saveRun(ctx, { baseline: { ...ctx.run.baseline, withOwner: false } });
   for (let moved = false; ; moved = true) {
     const fresh = reopen(ctx);
     ctx = fresh ?? { ...ctx, run: getRun(chief, runId) };

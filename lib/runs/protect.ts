@@ -95,7 +95,8 @@ export function filesNamedBy(commands: string[], scripts: Record<string, string>
         const isRun = index === program;
         const path = posix.join(folder, word.replace(/^\$\{?PWD\}?\//, ""));
         if (isRun) named.set(path, "run");
-        else if (commands.includes(command) && !named.has(path)) named.set(path, "mentioned");
+        else if (commands.includes(command) && !named.has(path) && !isCargo(words[program], word))
+          named.set(path, "mentioned");
         if (isRun && Object.hasOwn(RECIPES, word))
           for (const file of RECIPES[word] ?? []) named.set(posix.join(folder, file), "run");
         if (words[index - 1] === "-c") all.add(word);
@@ -104,6 +105,11 @@ export function filesNamedBy(commands: string[], scripts: Record<string, string>
     }
   }
   return named;
+}
+
+/** The file that `grep` searches or `cp` ships is what the gate handles. It is no part of the gate. */
+function isCargo(program: string | undefined, file: string): boolean {
+  return /^(test|\[|grep|cat|ls|wc|echo|touch|mkdir|cp|scp|rsync)$/.test(program ?? "") && !/\.(ba|z)?sh$/.test(file);
 }
 
 function scriptsCalled(word: string, scripts: Record<string, string>): string[] {

@@ -15,7 +15,7 @@ import type { FlowName } from "./types";
 export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowName): Run {
   return chief.write(() => {
     const covers = coverOf(order, chief.config());
-    const mode = order.art === "autonomous" ? "autonomous" : "dialog";
+    const mode = order.approval ? "autonomous" : "dialog";
     const last = latestRun(chief, order);
     leaveQuestions(chief, order.id);
     if (

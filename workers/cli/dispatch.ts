@@ -41,7 +41,7 @@ export async function dispatch(options: { drain?: boolean }): Promise<void> {
   if (questions) say(`${count(questions, "question")} for you: chief needs`);
 }
 
-async function scannedFor(id: string): Promise<Chief> {
+export async function scannedFor(id: string): Promise<Chief> {
   const chief = open();
   const { project } = getOrder(chief, id);
   await scanProjects(chief, (name) => name === project);

@@ -1,6 +1,8 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { steps } from "@/db/schema";
+import { releaseConfigLock } from "@/lib/agents/claude";
 import type { Chief } from "@/lib/chief";
+import { commonGitDir } from "@/lib/git/worktree";
 import { endOrphans } from "@/lib/jobs/record";
 import { saveRun } from "../context";
 import { handoffOf } from "../handoff";
@@ -8,12 +10,15 @@ import { openRun } from "../open-run";
 import { STAGE_NAMES } from "../stage";
 import { journalOf, setStatus } from "../store";
 import { commitEdits, discardEdits } from "../worktree/commit";
+import { worktreeOf } from "../worktree/open";
 
 /** Picks up a run that was at work when its dispatcher died: ends its processes, saves its edits, and makes it ready. */
 export async function recoverRun(chief: Chief, runId: number): Promise<void> {
   const ctx = openRun(chief, runId);
   const { run } = ctx;
   await endOrphans(chief, ctx.executor, runId);
+  const worktree = worktreeOf(run, chief.env);
+  if (worktree) await releaseConfigLock(commonGitDir(worktree));
   const open = journalOf(chief, runId).find((entry) => entry.outcome === null);
   const readsOnly = open && open.stage !== "build" && open.stage !== "prepare";
   if (readsOnly) await discardEdits(ctx, `refs/chief/leftovers/run-${runId}-${open.id}`);

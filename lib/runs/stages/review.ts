@@ -18,7 +18,8 @@ export async function review(ctx: StageContext): Promise<Outcome> {
   const plan = progress.passed.get("plan")?.evidence.plan;
   const stray = plan ? strayFiles(plan, await changedPaths(repo, base, head.commit)) : [];
   const last = ctx.journal.findLast((entry) => entry.stage === step.stage && entry.outcome?.kind === "fail");
-  const planAgreed = progress.passed.get("plan-review")?.how === "pass";
+  const planAgreed =
+    progress.passed.get("plan-review")?.how === "pass" && !progress.passed.get("build")?.evidence.byHand;
   if (step.stage === "review" && run.mode === "dialog" && planAgreed && stray.length === 0 && !last) {
     return { kind: "skipped", summary: "Both agents passed the plan, and the diff stays inside it." };
   }

@@ -1,0 +1,58 @@
+import { spawnSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { programName } from "@/lib/agents/program";
+import type { AgentConfig } from "@/lib/config/schema";
+import { agentFor } from "@/lib/config/settings";
+import { ChiefError } from "@/lib/errors";
+import { sessionDirOf } from "@/lib/jobs/agent";
+import { handOver } from "@/lib/runs/hand-over";
+import { submit as submitWork } from "@/lib/runs/submit";
+import { runToRest, scannedFor } from "./dispatch";
+import { print, say } from "./output";
+import { interruption } from "./session";
+
+/** Linux refuses a single argument over 128 KB. */
+const MOST_ARGUMENT_BYTES = 100_000;
+
+function interactiveArguments({ type, model }: AgentConfig, prompt: string): string[] {
+  return [...(model ? ["--model", model] : []), ...(type === "opencode" ? ["--prompt"] : []), prompt];
+}
+
+export async function work(id: string, options: { agent: boolean }): Promise<void> {
+  const chief = await scannedFor(id);
+  const { ctx, worktree, brief } = await handOver(chief, id, interruption());
+  const folder = sessionDirOf(chief, ctx.run.id);
+  const file = join(folder, "brief.md");
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(file, brief);
+  print(worktree);
+  say(`The order, its plan and its handoff are in ${file}`);
+
+  const agent = ctx.config.agents[agentFor(ctx.config, ctx.project, "builder", ctx.terms.agents)];
+  const handBack = `When the work is ready: chief submit ${ctx.order.id}`;
+  if (agent && agent.type !== "command" && options.agent && process.stdin.isTTY) {
+    const prompt = Buffer.byteLength(brief) <= MOST_ARGUMENT_BYTES ? brief : `Read ${file}, and begin as it says.`;
+    // This is the owner's own session, with their settings and their rights.
+    const env = { ...chief.env, ...agent.env } as NodeJS.ProcessEnv;
+    const { error } = spawnSync(programName(agent), interactiveArguments(agent, prompt), {
+      cwd: worktree,
+      env,
+      stdio: "inherit",
+    });
+    if (error)
+      throw new ChiefError(
+        "refused",
+        `${programName(agent)} could not start (${error.message}). The worktree is yours all the same. ${handBack}`,
+      );
+  }
+  say(handBack);
+}
+
+export async function submit(id: string): Promise<void> {
+  const chief = await scannedFor(id);
+  const orderId = await submitWork(chief, id);
+  // The command is often typed inside the worktree, which is about to be removed.
+  process.chdir(chief.home.root);
+  await runToRest(chief, orderId);
+}

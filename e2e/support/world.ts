@@ -1,7 +1,8 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { stringify } from "yaml";
 import { makeScratch, ROOT } from "../../test/scratch";
 
@@ -126,6 +127,19 @@ export function makeWorld(settings = {}) {
       return path;
     },
     approved: async (project, given) => chief("approve", ...(await orders(project, given))),
+    /** Runs `chief` with a terminal as its stdin and stdout. */
+    inTerminal: (...args) =>
+      promisify(execFile)(
+        "python3",
+        [
+          "-c",
+          "import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:], stdin_read=lambda fd: b'')))",
+          process.execPath,
+          join(ROOT, "bin/chief.js"),
+          ...args,
+        ],
+        { env },
+      ),
     drain: () => chief("dispatch", "--drain"),
     show: (id) => json("show", id),
     needs: () => json("needs"),

@@ -1,0 +1,207 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Database from "better-sqlite3";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { localExecutor } from "@/lib/process/executor";
+import { answer, onlyQuestion, stagesOf, subjects, tree } from "./support/check";
+import { site, world } from "./support/night";
+import { isAlive, until } from "./support/world";
+
+/** Shell that stops the first time it is reached, until the test lets it go on. */
+const pauseAt = (w, name) => {
+  const file = join(w.dir, "agent", name);
+  return `{ [ -e '${file}.reached' ] || { echo $$ > '${file}.reached'; until [ -e '${file}.go' ]; do sleep 0.05; done; }; }`;
+};
+
+/** Puts a git on the PATH that pauses before or after one subcommand. */
+function pauseGit(w, subcommand, side) {
+  const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const pause = `case " $* " in *" ${subcommand} "*) ${pauseAt(w, "here")};; esac`;
+  const body = side === "before" ? `${pause}\nexec ${real} "$@"` : `${real} "$@"; code=$?\n${pause}\nexit $code`;
+  w.write(w.dir, { "bin/git": `#!/bin/sh\n${body}\n` });
+  w.env.PATH = `${join(w.dir, "bin")}:${w.env.PATH}`;
+}
+
+function query(w, sql) {
+  const db = new Database(join(w.home, "state/chief.db"));
+  try {
+    return db.prepare(sql).pluck().all();
+  } finally {
+    db.close();
+  }
+}
+
+async function expectNothingLeftOver(w) {
+  const alive = await Promise.all(query(w, "select id from jobs").map((id) => localExecutor.inspect(id)));
+  expect(alive.flat()).toEqual([]);
+  expect(readdirSync(join(w.home, "work")).flatMap((project) => readdirSync(join(w.home, "work", project)))).toEqual(
+    [],
+  );
+  expect(query(w, "pragma integrity_check")).toEqual(["ok"]);
+}
+
+async function killAt(arrange) {
+  const w = world();
+  const web = await site(w);
+  const here = pauseAt(w, "here");
+  const { settings, scripts, git } = arrange({ web, here });
+  const repo = web.project("shop", settings);
+  w.commit(repo, { "mine.txt": "x" }, "Mine");
+  w.script(scripts);
+  await w.approved("shop", { a: {} });
+  if (git) pauseGit(w, ...git);
+
+  const running = w.start(["dispatch", "--drain"]);
+  const pid = await w.reached("here");
+  running.child.kill("SIGKILL");
+  await running;
+  expect((await w.show("shop/a")).state).toBe("waiting");
+  // Git is left to finish; everything else must be ended by the next dispatcher.
+  if (git) w.letGo("here");
+  await w.drain();
+  expect(isAlive(pid)).toBe(false);
+  await expectNothingLeftOver(w);
+  expect(subjects(w, repo)).toEqual(["A", "Mine", "Start"]);
+  return { w, web, repo };
+}
+
+const firstTime = ({ pauseAt, round }) => (round === 1 ? pauseAt("here") : undefined);
+
+test.each([
+  ["prepare, while git makes the worktree", () => ({ git: ["worktree add", "after"] })],
+  ["prepare, during setup", ({ here }) => ({ settings: { setup: here } })],
+  ["build, between the commit and its record", () => ({ git: ["diff-tree -p --binary", "before"] })],
+  ["check", ({ here }) => ({ settings: { check: `echo junk > report.out; ${here}` } })],
+  ["review", () => ({ scripts: { reviewer: firstTime } })],
+  ["land, before the merge", () => ({ git: ["merge", "before"] })],
+  ["land, after the merge", () => ({ git: ["merge", "after"] })],
+  ["release review", () => ({ scripts: { "release-reviewer": firstTime } })],
+  [
+    "deploy, after the site has changed",
+    ({ web, here }) => ({ settings: { deploy: `${web.note("deploy")} && ${web.publish} && ${here}` } }),
+  ],
+])("SIGKILL in %s: the order is landed once, deployed once and verified", async (_, arrange) => {
+  const { w, web, repo } = await killAt(arrange);
+  expect(await w.show("shop/a")).toMatchObject({ state: "done", delivery: "verified" });
+  expect([await w.needs(), web.log()]).toEqual([[], [w.git(repo, "rev-parse", "main")]]);
+  expect(tree(w, repo)).toEqual(["README.md", "a.txt", "mine.txt"]);
+});
+
+test("SIGKILL in build: the edits so far are kept, and the builder goes on from them", async () => {
+  const builder = ({ write, round, pauseAt }) =>
+    write(`part${round}.txt`, "x") ?? (round === 1 ? pauseAt("here") : undefined);
+  const { w, repo } = await killAt(() => ({ scripts: { builder } }));
+  expect(tree(w, repo)).toEqual(["README.md", "mine.txt", "part1.txt", "part2.txt"]);
+  expect(w.calls("builder")[1].prompt).toContain("Chief was stopped during build");
+});
+
+test("SIGKILL in deploy, before the site has changed: it is a question, and not run again unasked", async () => {
+  const { w, web } = await killAt(({ web, here }) => ({
+    settings: { deploy: `${web.note("deploy")} && ${here} && ${web.publish}` },
+  }));
+  await w.drain();
+  expect([web.log().length, web.log("rollback")]).toEqual([1, []]);
+  await answer(w, "deploy-unknown", "retry");
+  expect([web.log().length, (await w.show("shop/a")).delivery]).toEqual([2, "verified"]);
+});
+
+test("SIGKILL in accept: the probes are asked again, and the deploy is not repeated", async () => {
+  const w = world();
+  const web = await site(w);
+  const repo = web.project("shop", { deploy: web.note("deploy"), acceptWithin: "10m" });
+  await w.approved("shop", { a: {} });
+  const running = w.start(["dispatch"]);
+  await until(async () => (await w.show("shop/a")).next === "Running: accept.");
+  running.child.kill("SIGKILL");
+  await running;
+  w.write(web.root, { "shop/version": w.git(repo, "rev-parse", "main") });
+  await w.drain();
+  expect([(await w.show("shop/a")).delivery, web.log().length]).toEqual(["verified", 1]);
+});
+
+test("SIGKILL in the rollback: it is not repeated, and the question says that it may not have finished", async () => {
+  const { w, web } = await killAt(({ web, here }) => ({
+    settings: { deploy: "exit 1", rollback: `${web.note("rollback")} && ${here}` },
+  }));
+  expect((await onlyQuestion(w, "deploy-failed")).context).toContain("was interrupted");
+  expect(web.log("rollback")).toHaveLength(1);
+});
+
+// `npm run test:kills` raises the number to 200.
+const KILLS = Number(process.env.CHIEF_TEST_KILLS ?? 12);
+
+test(`${KILLS} kills at seeded random moments lose nothing, and do nothing twice`, {
+  timeout: KILLS * 30_000,
+}, async () => {
+  const w = world({ budget: { perOrder: 10_000, perDay: 100_000 } });
+  const web = await site(w);
+  const repos = Object.fromEntries(
+    ["a", "b"].map((name) => [name, web.project(name, { setup: "echo built > dist.txt" })]),
+  );
+  const ids = [];
+  const askedFor = [];
+  const settle = async () => {
+    for (const question of await w.needs()) {
+      expect(question.kind).toBe("deploy-unknown");
+      askedFor.push(w.git(repos[question.project], "rev-parse", "main"));
+      await w.chief("answer", question.id, "retry");
+    }
+  };
+  const expectInvariants = async () => {
+    const orders = await w.json("list", "--all");
+    expect(orders.map((order) => order.id).sort()).toEqual(ids.toSorted());
+    for (const repo of Object.values(repos)) expect(subjects(w, repo)).toEqual([...new Set(subjects(w, repo))]);
+    const deploys = web.log();
+    const times = (list, commit) => list.filter((each) => each === commit).length;
+    expect(deploys.filter((commit) => times(deploys, commit) > 1 + times(askedFor, commit))).toEqual([]);
+    for (const order of orders.filter(({ state }) => state === "done")) {
+      expect(subjects(w, repos[order.project])).toContain(order.title);
+      expect(await web.served(`${order.id}.txt`)).toContain(order.id);
+    }
+    return orders;
+  };
+
+  let orders = [];
+  const stages = new Set();
+  for (const [steps, delay] of fc.sample(fc.tuple(fc.integer({ min: 0, max: 9 }), fc.integer({ min: 0, max: 120 })), {
+    seed: 7,
+    numRuns: KILLS,
+    unbiased: true,
+  })) {
+    for (const name of Object.keys(repos)) {
+      if (orders.filter((order) => order.project === name && order.state !== "done").length >= 2) continue;
+      const more = await w.orders(name, { [`n${ids.length}`]: {}, [`n${ids.length + 1}`]: {} });
+      ids.push(...more);
+      await w.chief("approve", ...more);
+    }
+    // Counted in stages begun, so that the kills spread over all of them however fast the machine is.
+    const begun = () => query(w, "select count(*) from steps")[0];
+    const target = begun() + steps;
+    const running = w.start(["dispatch", "--drain"]);
+    while (begun() <= target && running.child.exitCode === null) await sleep(5);
+    await sleep(delay);
+    running.child.kill("SIGKILL");
+    await running;
+    for (const stage of query(w, "select stage from steps where outcome is null")) stages.add(stage);
+    orders = await expectInvariants();
+    await settle();
+  }
+
+  for (let round = 0; round < 3; round++) {
+    await w.drain();
+    await settle();
+  }
+  for (const order of await expectInvariants()) {
+    expect(stagesOf(await w.show(order.id))).toEqual(
+      expect.arrayContaining(["check pass", "review pass", "land pass", "accept pass"]),
+    );
+    expect(order.state).toBe("done");
+  }
+  await expectNothingLeftOver(w);
+  console.info(
+    `${KILLS} kills over ${ids.length} orders, in ${[...stages].join(", ")}; ${askedFor.length} interrupted deploys were asked about.`,
+  );
+});

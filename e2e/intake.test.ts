@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { setPriority } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { webhook } from "./support/hook-server";
@@ -9,7 +10,13 @@ test("200 concurrent `chief add` calls give 200 orders", { timeout: 600_000 }, a
   const w = world();
   const cwd = w.project("shop");
   const titles = Array.from({ length: 200 }, (_, n) => `Task ${n}`);
-  const ended = await Promise.all(titles.map((title) => w.start(["add", title], { cwd })));
+  const calls = titles.map((title) => {
+    const call = w.start(["add", title], { cwd });
+    // Or they starve the tests that run beside this one.
+    setPriority(call.child.pid, 19);
+    return call;
+  });
+  const ended = await Promise.all(calls);
   expect(ended.filter(({ code }) => code !== 0)).toEqual([]);
   const { stdout, stderr } = await w.start(["list", "--json"]);
   expect(

@@ -1,7 +1,9 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
+import { text as textOf } from "node:stream/consumers";
 import { createTransport } from "nodemailer";
+import { SMTPServer } from "smtp-server";
 import { afterAll, expect, onTestFinished, test } from "vitest";
 import { alarmsOf } from "@/lib/dispatch/health";
 import { readInbox } from "@/lib/intake/inbox";
@@ -153,4 +155,33 @@ test.each([
   await deliver(await compose({ subject: "While it runs" }));
   await until(() => subjects().length === 2);
   expect([subjects(), problems()]).toEqual([["Before", "While it runs"], []]);
+});
+
+test("the dashboard's own bundle reads mail and sends it", async () => {
+  const { w, chief, deliver, notes } = await setUp();
+  const received = [];
+  const onData = async (stream, _, done) => done(null, String(received.push(await textOf(stream))));
+  const smtp = new SMTPServer({
+    authOptional: true,
+    disableReverseLookup: true,
+    disabledCommands: ["STARTTLS"],
+    onData,
+  });
+  await once(smtp.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => smtp.close());
+  const email = { type: "email", to: "me@example.com", host: "127.0.0.1", port: smtp.server.address().port };
+  w.configure({ mail: { every: "2h" }, notify: { channels: [email] } });
+  const { url, token, stop } = await startServer(w.env);
+  onTestFinished(() => stop());
+  const post = async (path, input) => {
+    const request = { method: "POST", headers: { authorization: `Bearer ${token}` }, body: JSON.stringify(input) };
+    return (await fetch(`${url}/api/inbox/${path}`, request)).json();
+  };
+
+  await until(() => readInbox(chief).mail.checked);
+  await deliver(await compose({ subject: "Größe", html: "<p>Now</p>" }));
+  expect(await post("check-mail", {})).toEqual({ problem: null });
+  expect(notes()).toMatchObject([{ subject: "Größe", text: "Now" }]);
+  expect(await post("channels/test", { index: 0 })).toMatchObject({ problem: null });
+  expect(received).toEqual([expect.stringContaining("Subject: A test message")]);
 });

@@ -24,7 +24,12 @@ export function Controls({ run }: { run: RunView }) {
   const retry = question?.options.find(({ key }) => key === "retry");
   const controls = [
     question &&
-      retry && { title: "Retry", detail: retry.label, run: () => answer.mutate({ id: question.id, option: "retry" }) },
+      retry && {
+        // Where it would deploy, the button says so.
+        title: question.breaksProduction ? retry.label : "Retry",
+        detail: retry.label,
+        run: () => answer.mutate({ id: question.id, option: "retry" }),
+      },
     can.stop && {
       title: "Stop",
       detail: "Holds the order. Its work is kept.",

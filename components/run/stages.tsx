@@ -13,7 +13,7 @@ export function resultOf({ stage, result, tone }: RunStage): string {
   if (result === "ruling") return "your word";
   if (result === "again") return "once more";
   if (result === "interrupted") return "interrupted";
-  if (result === "ask") return "asked you";
+  if (result === "ask") return stage === "rollback" ? "ended" : "asked you";
   return wordFor(tone, stage);
 }
 

@@ -61,22 +61,24 @@ export interface Server {
   pid: number;
   /** The first address that it printed. */
   link: string;
-  output: string;
 }
 
 export function serve(bench: Bench, { dir, env }: Site, [program = "", ...args]: string[]): Promise<Server> {
   bench.signal.throwIfAborted();
-  const child = spawn(program, args, { cwd: dir, env: env as NodeJS.ProcessEnv, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(program, args, { cwd: dir, env: env as NodeJS.ProcessEnv, detached: true });
   const closed = once(child, "close");
   bench.awaitAtEnd(closed);
-  bench.signal.addEventListener("abort", () => child.kill());
+  // The whole group: Backlog.md's command does not pass a signal on to the program that it starts.
+  const stop = () => child.pid && process.kill(-child.pid);
+  bench.signal.addEventListener("abort", stop);
+  child.once("exit", () => bench.signal.removeEventListener("abort", stop));
   return new Promise((resolve, reject) => {
     let output = "";
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text: string) => {
         output += text;
         const link = /(http:\/\/127\.0\.0\.1:\S+)\s/.exec(output)?.[1];
-        if (link && child.pid) resolve({ pid: child.pid, link, output });
+        if (link && child.pid) resolve({ pid: child.pid, link });
       });
     }
     closed.then(() => reject(new Error(`${program} ended before it served:\n${output}`)), reject);

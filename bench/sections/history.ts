@@ -1,9 +1,10 @@
 import { demoEnv } from "@/lib/demo/place";
 import { PROJECTS } from "@/lib/demo/projects";
+import { stageDemo } from "@/lib/demo/stage";
 import { openPage, timeLoad } from "../browser";
-import { chief } from "../chief";
+import { chief, START } from "../chief";
 import { atMost, type Row, sideBySide, whole } from "../measure";
-import { type Bench, makeSite, run, serve } from "../site";
+import { type Bench, makeSite, run, type Site, serve } from "../site";
 import { addYear, COPIES, RUNS } from "../year";
 
 const PAGES = { Today: "/", "Night log": "/log" };
@@ -12,15 +13,11 @@ const PAGES = { Today: "/", "Night log": "/log" };
 const A_RUN = { selector: 'main a[href^="/log/"]' };
 
 export async function history(bench: Bench): Promise<Row[]> {
-  const site = makeSite(bench);
-  const demo = await serve(bench, site, chief("demo", "--no-open"));
-  const grown = await serve(bench, site, chief("demo", "--no-open"));
-  const dir = /when it ends: (.+)/.exec(grown.output)?.[1];
-  if (!dir) throw new Error(`The demo did not name its folder:\n${grown.output}`);
-  const home = { dir, env: demoEnv(dir, site.env) };
-  addYear(home);
+  const [plain, aged] = [await stagedDemo(bench), await stagedDemo(bench)];
+  addYear(aged);
   // The first cycle has the whole year to reconcile and write to the ledger.
-  run(home, chief("dispatch"));
+  run(aged, chief("dispatch"));
+  const [demo, grown] = [await serve(bench, plain, START), await serve(bench, aged, START)];
 
   const [large, small] = [await openPage(bench, grown.link), await openPage(bench, demo.link)];
   const rows: Row[] = [];
@@ -33,4 +30,13 @@ export async function history(bench: Bench): Promise<Row[]> {
     rows.push(atMost(`${name}, ${PROJECTS.length * COPIES} projects and ${whole(RUNS)} runs`, "the demo", times, 2));
   }
   return rows;
+}
+
+async function stagedDemo(bench: Bench): Promise<Site> {
+  const { dir, env } = makeSite(bench);
+  const site = { dir, env: demoEnv(dir, env) };
+  // The migrations lie beside the CLI's bundle and not beside this one, so the CLI makes the database.
+  run(site, chief("list"));
+  await stageDemo(dir, site.env, Date.now(), { signal: bench.signal, warn: () => {} });
+  return site;
 }

@@ -41,7 +41,7 @@ export function writeSettings(folder: string): void {
       PROJECTS.map((project) => [project.name, { check: CHECK, sandbox: false, ...shipping(folder, project) }]),
     ),
   };
-  mkdirSync(join(folder, "chief"));
+  mkdirSync(join(folder, "chief"), { recursive: true });
   const heading = "# The demo's settings. They are removed with its folder when it ends.\n";
   writeFileSync(join(folder, "chief", "config.yaml"), heading + stringify(config, { lineWidth: 0 }));
   writeFileSync(join(folder, ".gitconfig"), "[user]\n\tname = You\n\temail = you@example.com\n");

@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { requireNode } from "./node-version.js";
+import { runQuick } from "./quick.js";
 
 requireNode();
 const cli = new URL("../dist/workers/cli.js", import.meta.url);
@@ -11,4 +12,5 @@ if (!existsSync(cli)) {
   process.exit(1);
 }
 // No top-level await: an old Node must be able to parse this file to be told that it is too old.
-import(cli.href);
+if (["add", "list", "show", "log"].includes(process.argv[2] ?? "") && !process.env.CHIEF_DEBUG) runQuick();
+else import(cli.href);

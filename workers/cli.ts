@@ -10,13 +10,11 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
     say(`chief: ${messageOf(error)}`);
     if (process.env.CHIEF_DEBUG) console.error(error);
     process.exitCode = 1;
   }
-}
+});

@@ -8,27 +8,57 @@ import { replaceFile } from "./replace.js";
 const REQUIRE =
   'import { createRequire as __makeRequire } from "node:module"; const require = __makeRequire(import.meta.url);';
 
+/** The modules of the commands that bin/quick.js starts. */
+const QUICK_COMMANDS = ["./add", "./queue"];
+
+/** @type {import("esbuild").Plugin} */
+const onlyQuickCommands = {
+  name: "only-quick-commands",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\./ }, ({ kind, importer, path }) =>
+      kind === "dynamic-import" && basename(importer) === "program.ts" && !QUICK_COMMANDS.includes(path)
+        ? { external: true }
+        : undefined,
+    ),
+};
+
 /** @param {string} folder */
 export async function buildWorkers(folder) {
   const entries = readdirSync(join(ROOT, "workers")).filter((name) => /(?<!\.test)\.ts$/.test(name));
-  const { outputFiles } = await build({
+  const common = /** @type {const} */ ({
     absWorkingDir: ROOT,
-    entryPoints: entries.map((name) => `workers/${name}`),
-    outdir: folder,
-    chunkNames: "chunk-[hash]",
     bundle: true,
-    splitting: true,
-    format: "esm",
     platform: "node",
     target: "node20.19",
     external: Object.keys(readJson(join(ROOT, "package.json")).dependencies),
-    banner: { js: REQUIRE },
     write: false,
-  }).catch(() => {
+  });
+  const builds = await Promise.all([
+    build({
+      ...common,
+      entryPoints: entries.map((name) => `workers/${name}`),
+      outdir: folder,
+      chunkNames: "chunk-[hash]",
+      splitting: true,
+      format: "esm",
+      banner: { js: REQUIRE },
+    }),
+    build({
+      ...common,
+      entryPoints: ["workers/cli.ts"],
+      outfile: join(folder, "quick.cjs"),
+      format: "cjs",
+      minify: true,
+      define: { "import.meta.url": "__url" },
+      supported: { "dynamic-import": false },
+      plugins: [onlyQuickCommands],
+    }),
+  ]).catch(() => {
     throw new Failure(
       "The CLI and dispatcher did not build; the errors are above. Any earlier build is still in place.",
     );
   });
+  const outputFiles = builds.flatMap((each) => each.outputFiles);
 
   copyMigrations(join(folder, "migrations"));
   // Chunks go first, so that no entry ever names one that is not there yet.

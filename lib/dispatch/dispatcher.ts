@@ -76,7 +76,8 @@ export class Dispatcher {
       this.wake();
     };
     const timers = [setInterval(() => this.guarded(beat), BEAT_EVERY), setInterval(() => this.guarded(poll), POLL_MS)];
-    duties.signal.addEventListener("abort", () => this.wake(), { once: true });
+    const wake = () => this.wake();
+    duties.signal.addEventListener("abort", wake);
     try {
       while (!duties.signal.aborted) {
         this.stale = false;
@@ -90,6 +91,7 @@ export class Dispatcher {
     } finally {
       await this.slots.stopAll();
       for (const timer of timers) clearInterval(timer);
+      duties.signal.removeEventListener("abort", wake);
       this.guarded(() => writeFact(chief, "dispatcher", null));
     }
   }

@@ -1,5 +1,9 @@
+import inter from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2";
+import mono from "@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2";
+import newsreader from "@fontsource-variable/newsreader/files/newsreader-latin-wght-normal.woff2";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { preload } from "react-dom";
 import { Shell } from "@/components/shell/shell";
 import { webChief } from "@/lib/http/chief";
 import { readShell } from "@/lib/views/shell";
@@ -12,6 +16,9 @@ export const metadata: Metadata = { title: { default: "Chief", template: "%s · 
 export const dynamic = "force-dynamic";
 
 export default function RootLayout({ children }: { children: ReactNode }) {
+  // Otherwise each page is laid out in the system's fonts first, and then again.
+  for (const font of [inter, newsreader, mono])
+    preload(font, { as: "font", type: "font/woff2", crossOrigin: "anonymous" });
   return (
     <html lang="en">
       <body>

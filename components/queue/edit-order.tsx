@@ -11,7 +11,7 @@ export function EditOrder({ row, desk }: { row: Row; desk: Desk }) {
   /** The version that the edit replaces. The server refuses the edit if the order is no longer this one. */
   const [base, setBase] = useState(row);
   const differs = (a: unknown, b: unknown) => JSON.stringify(a) !== JSON.stringify(b);
-  const overtaken = !desk.changes.saving && differs(textOf(row), textOf(base));
+  const overtaken = differs(textOf(row), textOf(base));
   const save = async (text: Text) => {
     const was = textOf(base);
     const content = Object.fromEntries(
@@ -30,7 +30,7 @@ export function EditOrder({ row, desk }: { row: Row; desk: Desk }) {
         onSubmit={save}
         onCancel={desk.stopEditing}
       >
-        {overtaken && (
+        {overtaken && !desk.changes.saving && (
           <div role="alert" className="space-y-1.5 rounded-lg bg-yellow-wash p-3">
             <p className="font-medium">This order was changed elsewhere while you were editing. It now reads:</p>
             <p className="wrap-anywhere">{row.title}</p>

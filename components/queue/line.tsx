@@ -1,4 +1,4 @@
-import { Check, GripVertical } from "lucide-react";
+import { Check } from "lucide-react";
 import { memo, type ReactNode, useState } from "react";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
@@ -44,7 +44,7 @@ export const Line = memo(function Line({ row, place, color, selected, changed, o
         ) : (
           <>
             <span className="group-hover/line:hidden">{place}</span>
-            <GripVertical size={15} className="hidden group-hover/line:block" />
+            <span className="hidden h-3 w-2 bg-[radial-gradient(currentColor_1px,transparent_1.5px)] bg-size-[4px_4px] group-hover/line:block" />
           </>
         )}
       </span>

@@ -21,7 +21,7 @@ export function List({ desk }: { desk: Desk }) {
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_PX,
-    initialRect: { width: 0, height: 22 * ROW_PX },
+    initialRect: { width: 0, height: 17 * ROW_PX },
     overscan: 4,
     rangeExtractor: useCallback(
       (range: Range) =>

@@ -102,7 +102,7 @@ export function Toolbar({ desk }: { desk: Desk }) {
 
 function hintFor({ sheet, pen }: Desk): string {
   if (sheet.selected.size) return `${sheet.selected.size} selected. A pen or its key marks the selection.`;
-  return pen ? "Tap a title, or drag down the list." : "Pick a pen and drag down the list.";
+  return pen ? "Mark one title, or drag down the list." : "Pick a pen and drag down the list.";
 }
 
 function PenTray({ desk }: { desk: Desk }) {

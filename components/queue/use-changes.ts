@@ -10,7 +10,7 @@ import type { Row } from "@/lib/views/queue-row";
 export const QUEUE = "/api/queue";
 
 /** Reading a long queue again keeps the server busy, so that waits for a pause in the owner's work. */
-const PAUSE_MS = 300;
+const pauseMs = (rows: number) => 250 + rows / 4;
 
 type Patches = Map<string, Partial<Row>>;
 
@@ -40,7 +40,8 @@ export function useChanges(saved: Row[]) {
   const rows = useMemo(() => pending.reduce((all, { after }) => patched(all, after), saved), [saved, pending]);
 
   const { mutate: holdViews } = useMutation({
-    mutationFn: (saving: Promise<unknown>) => saving.then(() => new Promise((done) => setTimeout(done, PAUSE_MS))),
+    mutationFn: (saving: Promise<unknown>) =>
+      saving.then(() => new Promise((done) => setTimeout(done, pauseMs(saved.length)))),
     onSettled: () => {
       if (cache.isMutating() === 1) void cache.invalidateQueries();
     },

@@ -6,8 +6,10 @@ import { type ReactNode, useEffect, useState } from "react";
 import type { GET } from "@/app/api/shell/route";
 import { connectLive } from "@/components/data/live";
 import { useView } from "@/components/data/use-view";
+import { Dialog } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
 import { Marker } from "@/components/ui/marker";
+import { Loading } from "@/components/ui/states";
 import { Toasts } from "@/components/ui/toast";
 import type { ShellView } from "@/lib/views/shell";
 import type { Snapshot } from "@/lib/views/version";
@@ -17,7 +19,6 @@ import { Dispatcher } from "./dispatcher";
 import { Help } from "./help";
 import { listenForKeys } from "./keys";
 import { Nav } from "./nav";
-import { Palette } from "./palette";
 
 interface Props {
   first: Snapshot<ShellView>;
@@ -36,7 +37,7 @@ export function Shell(props: Props) {
   const [cache] = useState(makeCache);
   useEffect(connectLive, []);
   useEffect(listenForKeys, []);
-  useEffect(() => document.body.setAttribute("data-ready", ""), []);
+
   return (
     <QueryClientProvider client={cache}>
       <Frame {...props} />
@@ -49,6 +50,10 @@ function Frame({ first, children }: Props) {
   const { data: shell } = useView<typeof GET>("/api/shell", { first });
   const [open, setOpen] = useState<"palette" | "help" | null>(null);
   const close = () => setOpen(null);
+  // The palette's library loads after the page, so that it does not delay the first key.
+  const [palette, setPalette] = useState<typeof import("./palette")>();
+  useEffect(() => void import("./palette").then(setPalette), []);
+  useEffect(() => void document.body.toggleAttribute("data-ready", Boolean(palette)), [palette]);
   useCommands("Chief", [
     { title: "All commands", keys: ["mod+k"], run: () => setOpen("palette"), keysOnly: true },
     { title: "Show the keys", keys: ["?"], run: () => setOpen("help") },
@@ -87,7 +92,11 @@ function Frame({ first, children }: Props) {
           {children}
         </main>
       </div>
-      {open === "palette" && <Palette onClose={close} />}
+      {open === "palette" && (
+        <Dialog title="Commands" onClose={close} bare>
+          {palette ? <palette.Palette onClose={close} /> : <Loading className="p-4" />}
+        </Dialog>
+      )}
       {open === "help" && <Help onClose={close} />}
     </div>
   );

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -37,7 +38,12 @@ async function runSection(section: (bench: Bench) => Promise<Row[]>): Promise<Ro
   const signal = AbortSignal.any([over.signal, interrupted.signal]);
   const endings: Promise<unknown>[] = [];
   try {
-    return await section({ ...options, folder, signal, awaitAtEnd: (ending) => endings.push(ending) });
+    const rows = section({ ...options, folder, signal, awaitAtEnd: (ending) => endings.push(ending) });
+    // A browser that is closed under a section may leave it waiting for ever.
+    return await Promise.race([
+      rows,
+      once(interrupted.signal, "abort").then(() => Promise.reject(new Error("Stopped."))),
+    ]);
   } finally {
     over.abort();
     await Promise.allSettled(endings);
@@ -60,3 +66,4 @@ for (const [name, section] of Object.entries(SECTIONS)) {
   }
 }
 console.log(report(rows, options.reps, load));
+if (interrupted.signal.aborted) process.exit(1);

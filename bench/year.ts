@@ -1,11 +1,9 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { count, eq } from "drizzle-orm";
-import { events, jobs, orders, type Run, runs, steps } from "@/db/schema";
+import { type Run, runs } from "@/db/schema";
 import { type Chief, openChief } from "@/lib/chief";
 import { repoOf } from "@/lib/demo/place";
 import { PROJECTS } from "@/lib/demo/projects";
-import { getOrder } from "@/lib/orders/find";
 import { DAY } from "@/lib/text/duration";
 import type { Site } from "./site";
 
@@ -24,60 +22,42 @@ export function addYear({ dir, env }: Site): void {
     }
   }
   const chief = openChief(env);
+  const copyRun = runCopier(chief);
   chief.write(() => {
-    const done = chief.db.select().from(runs).where(eq(runs.status, "done")).all();
-    const copiers = done.map((run) => copierOf(chief, run));
-    const wanted = RUNS - (chief.db.select({ runs: count() }).from(runs).get()?.runs ?? 0);
+    const all = chief.db.select().from(runs).all();
+    const done = all.filter(({ status }) => status === "done");
+    const wanted = RUNS - all.length;
     for (let n = 0; n < wanted; n++) {
+      const run = done[n % done.length];
+      if (!run) throw new Error("The demo has no finished run to copy.");
+      const age = Math.floor((chief.now() - (run.restedAt ?? 0)) / DAY);
       const daysAgo = Math.floor((365 * (wanted - 1 - n)) / wanted);
-      copiers[n % copiers.length]?.(n, Math.floor(n / copiers.length) % COPIES, daysAgo);
+      copyRun(run, nameOf(run.project, Math.floor(n / done.length) % COPIES), n, (age - daysAgo) * DAY);
     }
   });
   chief.sqlite.close();
 }
 
-function copierOf(chief: Chief, run: Run) {
-  const { db } = chief;
-  const order = getOrder(chief, run.orderId);
-  const itsSteps = db.select().from(steps).where(eq(steps.runId, run.id)).all();
-  const itsJobs = db.select().from(jobs).where(eq(jobs.runId, run.id)).all();
-  const itsEvents = db.select().from(events).where(eq(events.orderId, order.id)).all();
-  const age = Math.floor((chief.now() - (run.restedAt ?? 0)) / DAY);
+/** In prepared SQL, since Drizzle takes a minute to build this many statements. */
+function runCopier({ sqlite }: Chief) {
+  const copier = (table: string, where: string, changed: Record<string, string>) => {
+    const columns = (sqlite.pragma(`table_info(${table})`) as { name: string }[]).map(({ name }) => name);
+    const values = columns.map((name) => changed[name] ?? (/^at$|At$/.test(name) ? `${name} + @shift` : `"${name}"`));
+    return sqlite.prepare(`insert into ${table} select ${values.join(", ")} from ${table} where ${where}`);
+  };
+  const owner = { project: "@project", orderId: "@orderId", runId: "@runId" };
+  const statements = [
+    copier("orders", "id = @oldOrder", { ...owner, seq: "null", id: "@orderId", slug: "@slug" }),
+    copier("runs", "id = @oldRun", { ...owner, id: "@runId" }),
+    copier("steps", "runId = @oldRun", { ...owner, id: "null" }),
+    copier("jobs", "runId = @oldRun", { ...owner, seq: "null", id: "id || '-' || @slug", stepId: "null" }),
+    copier("events", "orderId = @oldOrder", { ...owner, id: "null" }),
+  ];
+  const nextRun = sqlite.prepare("select max(id) + 1 from runs").pluck();
 
-  return (n: number, copy: number, daysAgo: number) => {
-    const moved = (time: number | null) => (time ?? 0) + (age - daysAgo) * DAY;
-    const span = (row: { startedAt: number; endedAt: number | null }) => ({
-      startedAt: moved(row.startedAt),
-      endedAt: moved(row.endedAt),
-    });
-    const project = nameOf(run.project, copy);
-    const slug = `${order.slug}-${n}`;
-    const orderId = `${project}/${slug}`;
-    const times = {
-      createdAt: moved(order.createdAt),
-      touchedAt: moved(order.touchedAt),
-      closedAt: moved(order.closedAt),
-    };
-    db.insert(orders)
-      .values({ ...order, ...times, seq: undefined, id: orderId, project, slug })
-      .run();
-    const rested = { startedAt: moved(run.startedAt), restedAt: moved(run.restedAt) };
-    const runId = Number(
-      db
-        .insert(runs)
-        .values({ ...run, ...rested, id: undefined, orderId, project })
-        .run().lastInsertRowid,
-    );
-    db.update(orders).set({ runId }).where(eq(orders.id, orderId)).run();
-    db.insert(steps)
-      .values(itsSteps.map((step) => ({ ...step, ...span(step), id: undefined, runId })))
-      .run();
-    const owner = { seq: undefined, stepId: null, project, orderId, runId };
-    db.insert(jobs)
-      .values(itsJobs.map((job) => ({ ...job, ...span(job), ...owner, id: `${job.id}-${n}` })))
-      .run();
-    db.insert(events)
-      .values(itsEvents.map((event) => ({ ...event, id: undefined, orderId, at: moved(event.at) })))
-      .run();
+  return (run: Run, project: string, n: number, shift: number) => {
+    const slug = `${run.orderId.slice(run.project.length + 1)}-${n}`;
+    const copy = { project, slug, orderId: `${project}/${slug}`, runId: nextRun.get(), shift };
+    for (const statement of statements) statement.run({ ...copy, oldOrder: run.orderId, oldRun: run.id });
   };
 }

@@ -23,7 +23,7 @@ export async function reconcileMain(place: Workplace): Promise<void> {
   const landed = chief.db
     .select({ run: runs, closed: orders.closed })
     .from(runs)
-    .innerJoin(orders, eq(orders.runId, runs.id))
+    .innerJoin(orders, and(eq(orders.id, runs.orderId), eq(orders.runId, runs.id)))
     .where(
       and(
         eq(runs.project, project),

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
-import { Markdown } from "@/components/ui/markdown";
+
 import type { Question } from "./use-reply";
 
 /** What the owner needs in order to answer: the context, the output or findings, and the plan. */
@@ -22,7 +22,19 @@ export function Evidence({ question }: { question: Question }) {
       )}
       {plan && (
         <Box label="The plan" short={kind !== "plan-approval"}>
-          <Markdown className="text-[13px]">{plan}</Markdown>
+          {/* Not as Markdown, which would eat the asterisks of a command that the owner is about to approve. */}
+          {plan
+            .split(/^## /m)
+            .filter(Boolean)
+            .map((section) => {
+              const [heading, ...lines] = section.trimEnd().split("\n");
+              return (
+                <p key={section} className="wrap-anywhere whitespace-pre-wrap py-1 text-[13px] leading-relaxed">
+                  <strong className="block font-semibold">{heading}</strong>
+                  {lines.join("\n")}
+                </p>
+              );
+            })}
         </Box>
       )}
     </>
@@ -34,7 +46,7 @@ function Box({ label, short, children }: { label: string; short: boolean; childr
     <section
       aria-label={label}
       tabIndex={short ? 0 : undefined}
-      className={cx("rounded-lg border bg-paper px-3 py-2", short && "max-h-36 overflow-y-auto")}
+      className={cx("rounded-lg border bg-paper px-3 py-2", short && "scroll-hint max-h-36 overflow-y-auto")}
     >
       {children}
     </section>

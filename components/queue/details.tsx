@@ -18,7 +18,7 @@ function conditionOf(row: Row): string {
 
 export function Details({ row, desk }: { row: Row; desk: Desk }) {
   return (
-    <div className="space-y-1.5 pr-3 pb-2.5 pl-11 lg:pl-14">
+    <div className="space-y-1.5 pr-3 pb-2.5 pl-11 xl:pl-14">
       <OrderText row={row} />
       {row.notes?.map((note) => (
         <p key={note} className="wrap-anywhere text-[13px] text-yellow">

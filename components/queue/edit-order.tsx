@@ -22,7 +22,7 @@ export function EditOrder({ row, desk }: { row: Row; desk: Desk }) {
       desk.stopEditing();
   };
   return (
-    <div className="pt-1 pr-3 pb-3 pl-11 lg:pl-14">
+    <div className="pt-1 pr-3 pb-3 pl-11 xl:pl-14">
       <OrderForm
         label="Edit the order"
         initial={textOf(base)}

@@ -8,8 +8,7 @@ import { ARTS, PRIOS } from "@/lib/orders/types";
 import { isClosed, type Row } from "@/lib/views/queue-row";
 import type { Desk } from "./use-desk";
 
-export const COLUMNS =
-  "lg:grid lg:grid-cols-[2.5rem_minmax(0,3fr)_5.5rem_12.25rem_8.25rem_minmax(0,1fr)] lg:gap-x-2 xl:grid-cols-[2.5rem_minmax(0,3fr)_5.5rem_12.25rem_8.25rem_minmax(0,2fr)]";
+export const COLUMNS = "xl:grid xl:gap-x-2 xl:grid-cols-[2.5rem_minmax(0,3fr)_5.5rem_12.25rem_8.25rem_minmax(0,2fr)]";
 
 interface Props {
   row: Row;
@@ -22,7 +21,7 @@ interface Props {
   labels: ReactNode;
 }
 
-/** An order's one line. Below the large width its cells wrap onto a second. */
+/** An order's one line. In a narrow window its cells wrap onto a second. */
 export const Line = memo(function Line({ row, place, color, selected, changed, open, labels }: Props) {
   // A stroke is drawn when it is made, not each time its row scrolls into view.
   const [firstColor] = useState(color);
@@ -31,13 +30,13 @@ export const Line = memo(function Line({ row, place, color, selected, changed, o
       data-line
       className={cx(
         COLUMNS,
-        "group/line relative flex select-none flex-wrap items-start gap-x-2 text-soft max-lg:pr-3 max-lg:pb-1.5 max-lg:pl-11 max-lg:text-xs lg:leading-9",
+        "group/line relative flex select-none flex-wrap items-start gap-x-2 text-soft max-xl:pr-3 max-xl:pb-1.5 max-xl:pl-11 max-xl:text-xs xl:leading-9",
       )}
     >
       <span
         data-handle
         title="Click to select, drag to move"
-        className="flex h-9 cursor-grab touch-none items-center pl-2.5 font-mono text-[11px] max-lg:absolute max-lg:left-0 max-lg:w-10"
+        className="flex h-9 cursor-grab touch-none items-center pl-2.5 font-mono text-[11px] max-xl:absolute max-xl:left-0 max-xl:w-10"
       >
         {selected ? (
           <Check size={15} role="img" aria-hidden={false} aria-label="selected" className="text-ink" />
@@ -51,7 +50,7 @@ export const Line = memo(function Line({ row, place, color, selected, changed, o
       <span
         data-title
         className={cx(
-          "px-2 py-1.5 text-[15px] leading-6 group-data-pen/list:cursor-crosshair max-lg:-ml-2 max-lg:w-full max-lg:pb-0.5",
+          "px-2 py-1.5 text-[15px] leading-6 group-data-pen/list:cursor-crosshair max-xl:-ml-2 max-xl:w-full max-xl:pb-0.5",
           open ? "wrap-anywhere" : "truncate",
         )}
       >
@@ -59,7 +58,7 @@ export const Line = memo(function Line({ row, place, color, selected, changed, o
           {row.state === "dropped" ? <s className="text-soft">{row.title}</s> : row.title}
         </Marker>
       </span>
-      <span className={cx("truncate font-mono text-xs lg:leading-9", open && "max-lg:hidden")}>{row.project}</span>
+      <span className={cx("truncate font-mono text-xs xl:leading-9", open && "max-xl:hidden")}>{row.project}</span>
       {labels && !isClosed(row) ? (
         labels
       ) : (
@@ -68,7 +67,7 @@ export const Line = memo(function Line({ row, place, color, selected, changed, o
           <span className={cx(row.prio === "high" && "font-semibold text-ink")}>{row.prio}</span>
         </>
       )}
-      <span title={row.next} className={cx("min-w-0 flex-1 truncate lg:pr-2", open && "max-lg:hidden")}>
+      <span title={row.next} className={cx("min-w-0 flex-1 truncate xl:pr-2", open && "max-xl:hidden")}>
         {changed && <strong className="font-medium text-pink">Changed. </strong>}
         <Inline>{row.next}</Inline>
       </span>
@@ -80,7 +79,7 @@ export function Labels({ row, desk }: { row: Row; desk: Desk }) {
   const { triage } = desk;
   return (
     <>
-      <span className="flex h-9 items-center lg:-ml-1.5">
+      <span className="flex h-9 items-center xl:-ml-1.5">
         <Segmented
           label="art"
           size="small"
@@ -91,7 +90,7 @@ export function Labels({ row, desk }: { row: Row; desk: Desk }) {
           }
         />
       </span>
-      <span className="flex h-9 items-center lg:-ml-1.5">
+      <span className="flex h-9 items-center xl:-ml-1.5">
         <Segmented
           label="prio"
           size="small"

@@ -53,7 +53,7 @@ export function List({ desk }: { desk: Desk }) {
     <>
       <div
         aria-hidden
-        className={cx(COLUMNS, "shrink-0 border-b py-1.5 font-medium text-[11px] text-soft max-lg:hidden")}
+        className={cx(COLUMNS, "shrink-0 border-b py-1.5 font-medium text-[11px] text-soft max-xl:hidden")}
       >
         {["#", "Order", "Project", "art", "prio", "What happens next"].map((name, at) => (
           <span key={name} className={cx(at === 0 && "pl-2.5", at === 1 && "pl-2")}>
@@ -63,7 +63,7 @@ export function List({ desk }: { desk: Desk }) {
       </div>
       <div
         ref={scroller}
-        className="min-h-0 flex-1 scroll-pt-9 scroll-pb-28 overflow-y-auto [overflow-anchor:none] max-lg:-mx-4 max-lg:border-t"
+        className="min-h-0 flex-1 scroll-pt-9 scroll-pb-28 overflow-y-auto [overflow-anchor:none] max-md:-mx-4 max-xl:border-t"
       >
         {/* biome-ignore lint/a11y/useKeyWithClickEvents: the list's keys are commands of the page */}
         <ol

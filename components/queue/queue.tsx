@@ -61,7 +61,8 @@ function Nothing({ desk }: { desk: Desk }) {
       }
     >
       <Inline>
-        Or turn a next step into one on Projects, or read a to-do list with `chief import FILE --project NAME`.
+        Write an order, turn a next step into one on Projects, or read a to-do list with `chief import FILE --project
+        NAME`.
       </Inline>
     </EmptyState>
   );

@@ -39,7 +39,7 @@ export function Toolbar({ desk }: { desk: Desk }) {
       <header className="mb-3 flex flex-wrap items-center gap-2.5 md:mb-4">
         <div className="mr-auto flex items-baseline gap-x-4">
           <h1 className="font-serif text-[28px] leading-tight tracking-[-0.01em] md:text-4xl">One queue</h1>
-          <p className="text-soft max-sm:hidden">{noteOn(desk)}</p>
+          <p className="text-soft max-xl:hidden">{noteOn(desk)}</p>
         </div>
         <fieldset aria-label="View" className={cx("flex gap-0.5 max-sm:order-1 max-sm:w-full", tucked)}>
           {VIEWS.map((view) => (
@@ -135,7 +135,7 @@ function PenTray({ desk }: { desk: Desk }) {
           </Button>
         ))}
       </fieldset>
-      <p className="min-w-0 flex-1 truncate pl-1 text-[13px] text-soft">{hintFor(desk)}</p>
+      <p className="min-w-0 flex-1 basis-40 truncate pl-1 text-[13px] text-soft">{hintFor(desk)}</p>
       <p role="status" className="sr-only">
         {changes.saving ? "Saving" : changes.lastLabel && `Saved: ${changes.lastLabel}`}
       </p>

@@ -36,6 +36,9 @@ export function NeedsYou({ questions, unmarked, onAnswered }: Props) {
     questions.find(({ id }) => id === shown) ?? questions.find(({ id, later }) => !later && !putOff.includes(id));
   if (current && current.id !== shown) show(current.id);
 
+  // A long question is answered at its foot, and the next must be read from its top.
+  useEffect(() => void document.getElementById("page")?.scrollTo(0, 0), [shown]);
+
   const later = useAction<typeof POST>("/api/questions/later", {
     optimistic: ({ id }, cache) => {
       const takeBack = paint<TodayView>(cache, ["/api/today"], (today) => ({

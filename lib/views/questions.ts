@@ -10,7 +10,7 @@ import { currentWorld } from "./world";
 export interface QuestionExtras {
   /** For a decision: the orders that wait on it, and the options that hold them. */
   waiting: { orders: string[]; heldBy: string[] } | null;
-  /** At a gate: the latest plan, as Markdown. */
+  /** At a gate: the latest plan, in sections that begin with "## ". */
   plan: string | null;
 }
 

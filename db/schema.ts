@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { Finding } from "@/lib/agents/results";
 import type { Role } from "@/lib/config/schema";
 import type { LedgerChange } from "@/lib/ledger/types";
 import type { Approval, Art, Covered, Fields, OrderDraft, Prio, Reverts, Voided } from "@/lib/orders/types";
@@ -240,6 +241,8 @@ export const commitRulings = sqliteTable(
     commit: text().notNull(),
     ruling: text().$type<CommitRuling>().notNull(),
     fixOrder: text(),
+    /** What the release review objected to. */
+    findings: json<Finding[]>(),
     at: integer().notNull(),
   },
   (table) => [primaryKey({ columns: [table.project, table.commit] })],

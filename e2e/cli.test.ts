@@ -107,6 +107,7 @@ test("bad input gets an error that names the cause, and changes nothing", async 
     [["hold", "shop/a", "--until", "03/04/2031"], 1, "YYYY-MM-DD"],
     [["answer", "99", "retry"], 1, "no question 99"],
     [["set", "shop/a", "--art", "auto"], 2, "autonomous, dialog, decision"],
+    [["answer", "1"], 2, "--text"],
     [["set", "shop/a"], 2, "say what to change"],
     [["aprove", "shop/a"], 2, "approve"],
     [["list", "--jsno"], 2, "--json"],

@@ -177,6 +177,19 @@ test.each([
   expect((await w.show("shop/renew")).state).toBe(state);
 });
 
+test("an option that turns a decision down holds its dependents", async () => {
+  const w = world();
+  w.project("shop");
+  await w.orders("shop", { term: { art: "decision", options: "Yes | No" } });
+  await w.approved("shop", { renew: { after: "term" } });
+  const question = await answer(w, "decision", "2");
+  expect([question.recommendation, question.options[1].detail]).toEqual([
+    expect.stringContaining("None yet"),
+    "Holds 1 waiting order.",
+  ]);
+  expect((await w.show("shop/renew")).state).toBe("held");
+});
+
 test("a decision without a recommendation gets one from the advisor, once", async () => {
   const w = world();
   const repo = w.project("shop", { briefing: "Money is tight." });

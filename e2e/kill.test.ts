@@ -1,5 +1,4 @@
-import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
@@ -8,22 +7,9 @@ import { expect, test } from "vitest";
 import { localExecutor } from "@/lib/process/executor";
 import { answer, onlyQuestion, stagesOf, subjects, tree } from "./support/check";
 import { site, world } from "./support/night";
+import { pauseAt, pauseGit } from "./support/pause";
+import { withRemote } from "./support/remote";
 import { isAlive, until } from "./support/world";
-
-/** Shell that stops the first time it is reached, until the test lets it go on. */
-const pauseAt = (w, name) => {
-  const file = join(w.dir, "agent", name);
-  return `{ [ -e '${file}.reached' ] || { echo $$ > '${file}.reached'; until [ -e '${file}.go' ]; do sleep 0.05; done; }; }`;
-};
-
-/** Puts a git on the PATH that pauses before or after one subcommand. */
-function pauseGit(w, subcommand, side) {
-  const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
-  const pause = `case " $* " in *" ${subcommand} "*) ${pauseAt(w, "here")};; esac`;
-  const body = side === "before" ? `${pause}\nexec ${real} "$@"` : `${real} "$@"; code=$?\n${pause}\nexit $code`;
-  w.write(w.dir, { "bin/git": `#!/bin/sh\n${body}\n` });
-  w.env.PATH = `${join(w.dir, "bin")}:${w.env.PATH}`;
-}
 
 function query(w, sql) {
   const db = new Database(join(w.home, "state/chief.db"));
@@ -43,6 +29,15 @@ async function expectNothingLeftOver(w) {
   expect(query(w, "pragma integrity_check")).toEqual(["ok"]);
 }
 
+/** Kills a dispatcher once its work is at "here", and returns the process that waits there. */
+async function kill(w) {
+  const running = w.start(["dispatch", "--drain"]);
+  const pid = await w.reached("here");
+  running.child.kill("SIGKILL");
+  await running;
+  return pid;
+}
+
 async function killAt(arrange) {
   const w = world();
   const web = await site(w);
@@ -54,10 +49,7 @@ async function killAt(arrange) {
   await w.approved("shop", { a: {} });
   if (git) pauseGit(w, ...git);
 
-  const running = w.start(["dispatch", "--drain"]);
-  const pid = await w.reached("here");
-  running.child.kill("SIGKILL");
-  await running;
+  const pid = await kill(w);
   expect((await w.show("shop/a")).state).toBe("waiting");
   // Git is left to finish; everything else must be ended by the next dispatcher.
   if (git) w.letGo("here");
@@ -128,6 +120,57 @@ test("SIGKILL in the rollback: it is not repeated, and the question says that it
   }));
   expect((await onlyQuestion(w, "deploy-failed")).context).toContain("was interrupted");
   expect(web.log("rollback")).toHaveLength(1);
+});
+
+test("a deploy that the owner makes while Chief is down is not rolled back by a late acceptance", async () => {
+  const w = world();
+  const web = await site(w);
+  const repo = web.project("shop", { deploy: `${web.publish} && ${pauseAt(w, "here")}` });
+  await w.approved("shop", { a: {} });
+  await kill(w);
+  const hotfix = w.commit(repo, { "fix.txt": "x" }, "Hotfix");
+  w.write(web.root, { "shop/version": hotfix });
+  await w.drain();
+  expect([(await w.show("shop/a")).delivery, web.log("rollback"), await web.served("shop/version")]).toEqual([
+    "verified",
+    [],
+    hotfix,
+  ]);
+});
+
+test("SIGKILL in the push: the deploy that was still to begin heeds a hold, and then ships today's main", async () => {
+  const w = world();
+  const web = await site(w);
+  const repo = web.project("shop", { push: true });
+  withRemote(w, repo);
+  await w.approved("shop", { a: {} });
+  pauseGit(w, "push", "after");
+  await kill(w);
+  w.letGo("here");
+  await w.chief("hold", "shop/a");
+  await w.drain();
+  expect([web.log(), await w.states()]).toEqual([[], { "shop/a": "held" }]);
+
+  const later = w.commit(repo, { "later.txt": "x" }, "Later");
+  await w.chief("approve", "shop/a");
+  await w.drain();
+  expect([web.log(), await w.states()]).toEqual([[later], { "shop/a": "done" }]);
+});
+
+test("a repo that is moved after a kill is found again, with the builder's edits", async () => {
+  const w = world();
+  const repo = w.project("shop");
+  w.script({
+    builder: ({ write, round, pauseAt }) =>
+      write(`part${round}.txt`, "x") ?? (round === 1 ? pauseAt("here") : undefined),
+  });
+  await w.approved("shop", { a: {} });
+  await kill(w);
+  const moved = join(w.user, "moved");
+  renameSync(repo, moved);
+  w.configure({ projects: { shop: { path: moved } } });
+  await w.drain();
+  expect([await w.states(), tree(w, moved)]).toEqual([{ "shop/a": "done" }, ["README.md", "part1.txt", "part2.txt"]]);
 });
 
 // `npm run test:kills` raises the number to 200.

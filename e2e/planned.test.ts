@@ -185,7 +185,9 @@ test("chief work opens the owner's agent in the worktree with the order, the pla
   w.write(w.dir, { claude: `#!/bin/sh\n{ pwd; printf %s "$1"; } > '${seen}'\necho by hand > a.txt\n` });
   w.configure({ builder: "mine", agents: { mine: { type: "claude", bin: join(w.dir, "claude") } } });
   await w.inTerminal("work", "shop/a");
-  expect(readFileSync(seen, "utf8")).toMatch(/work\/shop\/a\n[\s\S]*<order>\nshop\/a: A[\s\S]*<plan>[\s\S]*<handoff>/);
+  expect(readFileSync(seen, "utf8")).toMatch(
+    /work\/shop\/a.yours\n[\s\S]*<order>\nshop\/a: A[\s\S]*<plan>[\s\S]*<handoff>/,
+  );
   await w.drain();
   expect(await w.show("shop/a")).toMatchObject({ state: "needs-you", next: expect.stringContaining("chief submit") });
 
@@ -207,4 +209,44 @@ test("the owner's worktree outlives a hold, and submitting nothing is refused", 
   expect((await w.chief("work", "shop/a")).trim()).toBe(worktree);
   await w.chief("submit", "shop/a");
   expect(tree(w, repo)).toEqual(["README.md", "mine.txt"]);
+});
+
+test("an objection holds when the other reviewer crashes", async () => {
+  const { w } = await autonomous({
+    reviewer: ({ round }) => ({
+      verdict: "pass",
+      findings: round === 1 ? [{ severity: "high", text: "Loses data" }] : [],
+    }),
+    "security-reviewer": ({ round }) => (round === 1 ? process.exit(1) : undefined),
+  });
+  expect(w.calls("builder")[1].prompt).toContain("Loses data");
+  expect([w.calls("reviewer").length, w.calls("security-reviewer").length]).toEqual([2, 3]);
+});
+
+test("what the owner's editor saves after submit is not touched by the check", async () => {
+  const w = world();
+  w.project("shop");
+  w.script({ reviewer: ({ pauseAt }) => pauseAt("review") });
+  await w.orders("shop", { a: { art: "dialog" } });
+  const worktree = (await w.chief("work", "shop/a")).trim();
+  w.write(worktree, { "a.txt": "submitted" });
+  const submitting = w.start(["submit", "shop/a"]);
+  await w.reached("review");
+  w.write(worktree, { "a.txt": "saved late" });
+  w.letGo("review");
+  await submitting;
+  await w.drain();
+  expect([await w.states(), readFileSync(join(worktree, "a.txt"), "utf8")]).toEqual([
+    { "shop/a": "done" },
+    "saved late",
+  ]);
+});
+
+test("starting an order in a project without a check asks for one, and the answer lets it run", async () => {
+  const w = world({ projects: { shop: { sandbox: false } } });
+  w.repo("shop");
+  await w.orders("shop", { a: { art: "dialog" } });
+  expect(await w.chief("run", "shop/a")).toContain("Which command shows");
+  await answer(w, "setup", "--text", "test -f README.md");
+  await onlyQuestion(w, "final-approval");
 });

@@ -166,3 +166,22 @@ test("a dead dispatcher and a missed night are said, and a night that ran is not
   setTime("2030-03-06T08:00");
   expect(alarms()).toEqual(["down"]);
 });
+
+test("an earlier, rejected round that the owner merged by hand is not taken for the order", async () => {
+  const w = world();
+  const repo = w.project("shop");
+  w.script({
+    builder: ({ write, round, pauseAt }) =>
+      (round === 2 ? pauseAt("fix") : Promise.resolve()).then(() => write("a.txt", `round ${round}`)),
+    reviewer: ({ round }) => ({ verdict: round === 1 ? "object" : "pass" }),
+  });
+  await w.approved("shop", { a: {} });
+  const running = w.start(["dispatch", "--drain"]);
+  await w.reached("fix");
+  w.git(repo, "merge", "-q", "--ff-only", "chief/a");
+  w.letGo("fix");
+  await running;
+  await w.drain();
+  await onlyQuestion(w, "conflict");
+  expect(w.git(repo, "show", "chief/a:a.txt")).toBe("round 2");
+});

@@ -84,6 +84,7 @@ test("a failed deploy rolls back to the commit that was live just before, and is
 
   expect((await w.start(["answer", String(question.id), "--text", "hm"])).code).toBe(1);
   await w.chief("hold", "shop/b");
+  expect((await w.start(["answer", String(question.id), "retry"])).stderr).toContain("shop/b is held");
   await w.chief("approve", "shop/b");
   await w.drain();
   expect(web.log("deploy")).toHaveLength(2);
@@ -166,6 +167,18 @@ describe("an owner's commit that no review has passed", () => {
     await w.drain();
     expect(new Set(Object.values(await w.states()))).toEqual(new Set(["done"]));
     expect([w.calls("release-reviewer").length, web.log().length]).toEqual([1, 2]);
+  });
+
+  test("stays objected to when the orders that met the objection are held", async () => {
+    const { w, web } = await objected();
+    await w.chief("hold", "shop/a", "shop/b");
+    w.script();
+    await w.approved("shop", { c: {} });
+    await w.drain();
+    expect((await onlyQuestion(w, "objection")).detail).toContain("Drops the orders table");
+    expect([web.log(), w.calls("release-reviewer").length]).toEqual([[], 1]);
+    await answer(w, "objection", "retry");
+    expect(w.calls("release-reviewer")[1].prompt).toContain("Drops the orders table");
   });
 
   test("waits for its fix order, and is read again with the fix", async () => {
@@ -264,4 +277,16 @@ test("a hold does not cut a deploy short: it is seen through to its acceptance",
   await running;
   expect(await w.show("shop/a")).toMatchObject({ state: "done", delivery: "verified" });
   expect(readFileSync(join(web.root, "shop/a.txt"), "utf8")).toContain("shop/a");
+});
+
+test("a failed probe does not roll back a commit that another hand has deployed since", async () => {
+  const { w, web, repo } = await shop();
+  w.git(repo, "checkout", "-qb", "hotfix");
+  const hotfix = w.commit(repo, { "fix.txt": "x" }, "Hotfix");
+  w.git(repo, "checkout", "-q", "main");
+  w.configure({ projects: { shop: { deploy: `echo ${hotfix} > '${web.root}/shop/version'` } } });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect((await onlyQuestion(w, "acceptance-failed")).context).toContain(`${hotfix.slice(0, 7)} has gone live since`);
+  expect(web.log("rollback")).toEqual([]);
 });

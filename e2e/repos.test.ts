@@ -1,22 +1,10 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answer, onlyQuestion, subjects, tree } from "./support/check";
 import { world } from "./support/night";
-
-function withRemote(w, repo) {
-  const remote = join(w.dir, "remote.git");
-  const clone = join(w.dir, "clone");
-  w.git(w.dir, "init", "-q", "--bare", "-b", "main", remote);
-  w.git(repo, "remote", "add", "origin", remote);
-  w.git(repo, "push", "-qu", "origin", "main");
-  w.git(w.dir, "clone", "-q", remote, clone);
-  const pushFromElsewhere = (files, message) => {
-    w.commit(clone, files, message);
-    w.git(clone, "push", "-q");
-  };
-  return { remote, pushFromElsewhere };
-}
+import { pauseGit } from "./support/pause";
+import { withRemote } from "./support/remote";
 
 test("hooks do not run, signing does not prompt, and no git identity is needed", async () => {
   const w = world();
@@ -220,4 +208,81 @@ test("a branch of the owner's with the order's name is left alone", async () => 
   await w.drain();
   expect(await w.show("shop/a")).toMatchObject({ state: "done", branch: "chief/a-2" });
   expect(subjects(w, repo, "chief/a")).toEqual(["Start"]);
+});
+
+test("a branch that the owner switches to during the fetch is not the one that moves", async () => {
+  const w = world();
+  const repo = w.project("shop");
+  withRemote(w, repo).pushFromElsewhere({ "theirs.txt": "x" }, "Theirs");
+  await w.approved("shop", { a: {} });
+  pauseGit(w, "fetch", "after");
+  const running = w.start(["dispatch"]);
+  await w.reached("here");
+  w.git(repo, "switch", "-qc", "feature");
+  w.letGo("here");
+  await running;
+  expect([subjects(w, repo, "feature"), subjects(w, repo)]).toEqual([["Start"], ["A", "Theirs", "Start"]]);
+});
+
+test("the check does not see a new file that git ignores; the builder is told, and the file is kept", async () => {
+  const w = world();
+  const repo = w.project(
+    "shop",
+    { check: "test -d node_modules && cat $(cat a.txt) || test ! -e a.txt" },
+    { ".gitignore": "build/\nnode_modules/\n" },
+  );
+  w.script({
+    builder: ({ write, round }) => {
+      const helper = round === 1 ? "src/build/helper.sh" : "src/helper.sh";
+      return write("node_modules/dep/index.js", "") ?? write(helper, "the helper") ?? write("a.txt", helper);
+    },
+  });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  const [, kept] = /Git ignores src\/build, .* kept in (.*)\./.exec(w.calls("builder")[1].prompt);
+  expect(readFileSync(join(kept, "src/build/helper.sh"), "utf8")).toBe("the helper");
+  expect(tree(w, repo)).toEqual([".gitignore", "a.txt", "src/helper.sh"]);
+});
+
+test("a folder that the builder replaces with a link is committed as that", async () => {
+  const w = world();
+  const repo = w.project("shop", {}, { "docs/a.md": "a" });
+  w.script({ builder: ({ sh }) => void sh("mv docs manual && ln -s manual docs") });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect(tree(w, repo)).toEqual(["docs", "manual/a.md"]);
+});
+
+test("a worktree that git cannot read is a question with a way out, and is kept", async () => {
+  const w = world();
+  w.project("shop");
+  w.script({
+    builder: ({ sh, round, write }) =>
+      void [write("a.txt", "work"), round === 1 && sh('echo junk > "$(git rev-parse --git-dir)/index"')],
+  });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  await answer(w, "crash", "retry");
+  const question = await onlyQuestion(w, "crash");
+  await w.chief("answer", question.id, "redo");
+  await w.drain();
+  expect([await w.states(), readFileSync(join(w.calls()[0].cwd, "a.txt"), "utf8")]).toEqual([
+    { "shop/a": "done" },
+    "work",
+  ]);
+});
+
+test("a submodule that cannot be fetched is one question that gives git's reason", async () => {
+  const w = world({ projects: { vendor: { ignore: true } } });
+  const vendor = w.repo("vendor");
+  const repo = w.project("shop");
+  w.git(repo, "-c", "protocol.file.allow=always", "submodule", "add", "-q", vendor, "vendor");
+  w.git(repo, "commit", "-qm", "Vendor");
+  rmSync(vendor, { recursive: true });
+  await w.approved("shop", { a: {}, b: {} });
+  await w.drain();
+  expect(await onlyQuestion(w, "setup")).toMatchObject({
+    orders: ["shop/a", "shop/b"],
+    context: expect.stringContaining("does not exist"),
+  });
 });

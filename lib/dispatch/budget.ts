@@ -62,5 +62,9 @@ export function spendingStop(
     return { on: "agent", reason: `what is left of ${agent}'s quota is kept for you until it resets at ${reset}` };
   }
   if (dayBudgetLeft(spending, config, agent) >= SMALLEST_CAP) return null;
-  return { on: "budget", reason: `the budget of ${usd(config.budget.perDay)} for any 24 hours is spent or reserved` };
+  return { on: "budget", reason: dayBudgetSpent(config) };
+}
+
+export function dayBudgetSpent(config: Config): string {
+  return `the budget of ${usd(config.budget.perDay)} for any 24 hours is spent or reserved`;
 }

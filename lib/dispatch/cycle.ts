@@ -1,11 +1,12 @@
 import { lt } from "drizzle-orm";
 import { backUpDaily } from "@/db/backup";
-import { cycles, type Request, type Run } from "@/db/schema";
+import { cycles, type Request } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
-import { inWindow, lastNight, type Window } from "@/lib/config/window";
+import { inWindow } from "@/lib/config/window";
 import { takeInMailbox } from "@/lib/intake/take-in";
 import { scanProjects } from "@/lib/projects/scan";
 import { openRuns } from "@/lib/runs/store";
+import { retriesByDay } from "@/lib/runs/waiting";
 import { DAY } from "@/lib/text/duration";
 import { pruneLogs } from "./prune";
 import { reconcile } from "./reconcile";
@@ -63,11 +64,4 @@ export async function beginCycle(
     tasks: [],
     problems,
   };
-}
-
-/** What the owner set going by day does not wait for the night, and a blocked landing gets a last try in the morning. */
-function retriesByDay({ mode, waiting }: Run, window: Window, now: number): boolean {
-  if (!waiting) return false;
-  if (mode === "dialog" || !inWindow(window, waiting.since)) return true;
-  return (waiting.on === "owner-copy" || waiting.on === "settle") && waiting.since < lastNight(window, now).end;
 }

@@ -62,7 +62,10 @@ function silentObstacle({ order, terms }: Queued, world: World): (Pick<Obstacle,
   const { obstacle } = whatsNext(order, terms, world);
   if (!obstacle) {
     const waiting = world.runs.get(order.id)?.waiting;
-    return waiting?.on === "release" ? waiting : null;
+    // A landing that waits has a question of its own in the morning.
+    return waiting && waiting.on !== "owner-copy" && waiting.on !== "settle" && !world.asked.has(order.id)
+      ? waiting
+      : null;
   }
   if (obstacle.question !== undefined || obstacle.on === "no-check") return null;
   const earlier = obstacle.on === "after" ? [...reach(world.after, order.id, 100).keys()] : [];

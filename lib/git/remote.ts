@@ -12,9 +12,13 @@ export function pushTarget(main: Branch): Upstream {
 }
 
 /** Fetches one branch and returns its tip, or null if the remote does not have it. */
-export async function fetchTip(repo: Repo, { remote, ref, tracking }: Upstream): Promise<string | null> {
+export async function fetchTip(
+  repo: Repo,
+  { remote, ref, tracking }: Upstream,
+  signal?: AbortSignal,
+): Promise<string | null> {
   const flags = ["--quiet", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
-  const { code, err } = await tryGit(repo, ["fetch", ...flags, "--", remote, `+${ref}:${tracking}`]);
+  const { code, err } = await tryGit(repo, ["fetch", ...flags, "--", remote, `+${ref}:${tracking}`], { signal });
   if (code === 0) return resolveCommit(repo, tracking);
   if (/couldn't find remote ref/i.test(err)) return null;
   throw new GitError(["fetch"], err);

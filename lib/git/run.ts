@@ -14,7 +14,10 @@ export interface Repo {
 
 export class GitError extends Error {
   constructor(args: string[], reason: string) {
-    super(`git ${args.find((arg) => /^[a-z-]+$/.test(arg) && !arg.startsWith("-"))} failed: ${tailOf(reason, 1000)}`);
+    const command = args.find((arg) => /^[a-z][a-z-]+$/.test(arg));
+    // Git says what it was doing before it says what went wrong.
+    const fatal = /^fatal: (.*)/m.exec(reason)?.[1];
+    super(`git ${command} failed: ${fatal && reason.trim().includes("\n") ? `${fatal}\n` : ""}${tailOf(reason, 1000)}`);
   }
 }
 
@@ -51,6 +54,8 @@ interface Options {
   input?: string;
   encoding?: "utf8" | "latin1";
   env?: Record<string, string>;
+  /** Only for a command that can be cut short without harm. */
+  signal?: AbortSignal;
 }
 
 /**
@@ -63,6 +68,7 @@ export function tryGit(repo: Repo, args: string[], options: Options = {}) {
   const child = spawn("git", [...SETTINGS, ...place, ...args], {
     cwd: repo.dir,
     detached: true,
+    signal: options.signal,
     env: {
       ...ownerEnv(repo.env),
       ...NEVER_PROMPT,
@@ -80,6 +86,8 @@ export function tryGit(repo: Repo, args: string[], options: Options = {}) {
     const giveUp = (reason: string) => {
       clearTimeout(timer);
       child.kill();
+      // Its ssh or credential helper may hold the pipes open.
+      for (const stream of [child.stdout, child.stderr]) stream.destroy();
       reject(new GitError(args, reason));
     };
     const timer = setTimeout(giveUp, TIMEOUT, "no end after 15 minutes");
@@ -92,7 +100,9 @@ export function tryGit(repo: Repo, args: string[], options: Options = {}) {
       err = (err + chunk).slice(-8000);
     });
     child.stdin.on("error", () => {}).end(options.input);
-    child.on("error", (error) => giveUp(`it could not start in ${repo.dir} (${error.message})`));
+    child.on("error", (error) =>
+      giveUp(options.signal?.aborted ? "it was stopped" : `it could not start in ${repo.dir} (${error.message})`),
+    );
     child.on("close", (code) => {
       clearTimeout(timer);
       resolve({ code: code ?? 128, out: Buffer.concat(out).toString(options.encoding), err });

@@ -3,6 +3,7 @@ import { git, type Repo, split } from "./run";
 export interface Change {
   path: string;
   kind: "tracked" | "untracked" | "ignored";
+  deleted: boolean;
 }
 
 export interface Status {
@@ -36,7 +37,11 @@ export async function statusOf(repo: Repo, options: { ignored?: boolean } = {}):
     }
     const kind = type === "?" ? "untracked" : type === "!" ? "ignored" : "tracked";
     status.staged ||= kind === "tracked" && (!second.startsWith(".") || second === ".A");
-    status.changes.push({ kind, path: words.slice(FIELDS[type]).join(" ") });
+    status.changes.push({
+      kind,
+      deleted: type === "1" && second.endsWith("D"),
+      path: words.slice(FIELDS[type]).join(" "),
+    });
   }
   return status;
 }

@@ -7,7 +7,7 @@ import type { ResultOf } from "@/lib/agents/results";
 import type { AgentReport } from "@/lib/agents/types";
 import type { Chief } from "@/lib/chief";
 import type { Role } from "@/lib/config/schema";
-import { dayBudgetLeft, onSubscription, readSpending, spendingStop } from "@/lib/dispatch/budget";
+import { dayBudgetLeft, dayBudgetSpent, onSubscription, readSpending, spendingStop } from "@/lib/dispatch/budget";
 import { ChiefError } from "@/lib/errors";
 import type { Worktree } from "@/lib/git/worktree";
 import { allowedEnv } from "@/lib/process/env";
@@ -95,6 +95,8 @@ export async function consult<R extends Role>(
     chargedUsd: costUsd ?? (killed ? capUsd : 0),
     onSubscription: onSubscription(readSpending(chief), ask.agent),
   });
+  // It was the day's money that ran out, not the order's.
+  if (ending.kind === "capped" && capUsd < ask.capUsd) return { refused: "budget", reason: dayBudgetSpent(config) };
   return report;
 }
 

@@ -5,7 +5,7 @@ import { runningUrl } from "@/lib/launch/running";
 import { normalizeBody, normalizeTitle } from "@/lib/orders/format/normalize";
 import { maskSecrets } from "@/lib/process/mask";
 import { scannedProject } from "@/lib/projects/list";
-import type { QuestionView } from "@/lib/questions/list";
+import { type QuestionView, questionJson } from "@/lib/questions/list";
 import { clip, listOf } from "@/lib/text/words";
 
 export interface Message {
@@ -67,7 +67,7 @@ export function messageFor(chief: Chief, asked: QuestionView, more: number): Mes
     brief: advice,
     url,
     urgent: question.breaksProduction,
-    json: { ...question, more, url },
+    json: { ...questionJson(question), more, url },
   };
 }
 

@@ -1,7 +1,10 @@
 import type { Order, Run } from "@/db/schema";
+import { settingsOf } from "@/lib/config/settings";
 import { formatClock, inWindow } from "@/lib/config/window";
+import { orderShips } from "@/lib/release/ships";
 import { STAGE_NAMES } from "@/lib/runs/stage";
 import type { Delivery } from "@/lib/runs/types";
+import { retriesByDay } from "@/lib/runs/waiting";
 import { clip, shortSha, when } from "@/lib/text/words";
 import { isHeld, mayGoOn, voidReason } from "./approval";
 import { flawOf, type Obstacle, obstacleOf, prerequisiteOf } from "./obstacles";
@@ -46,7 +49,7 @@ export function whatsNext(order: Order, terms: Terms, world: World, lastRun?: Ru
   const consent = run && (world.configProblem !== null || mayGoOn(order, run, world.config));
   if (run && (consent || run.releasing)) return ofRun(order, terms, run, world);
 
-  const merged = (run ?? lastRun)?.landed ? "Merged, not released. " : "";
+  const merged = (run ?? lastRun)?.landed ? "Merged. " : "";
   const stopping = run?.status === "working" ? " Its run is being stopped, and its work is kept." : "";
   if (isHeld(order, world.now)) {
     return resting(
@@ -78,9 +81,14 @@ export function whatsNext(order: Order, terms: Terms, world: World, lastRun?: Ru
 
 function ofRun(order: Order, terms: Terms, run: Run, world: World): Next {
   const stage = STAGE_NAMES[run.stage];
-  const merged = run.landed ? "Merged, not live yet. " : "";
   const question = world.asked.get(order.id);
-  if (run.status === "asking" && question) return asking(question, merged);
+  const toShip =
+    orderShips(settingsOf(world.config, order.project), terms) &&
+    run.stage !== "accept" &&
+    run.stage !== "rollback" &&
+    !run.releasing;
+  const merged = run.landed ? `Merged${toShip && !question?.breaksProduction ? ", not live yet" : ""}. ` : "";
+  if (run.status !== "working" && question) return asking(question, merged);
   if (run.status === "with-owner")
     return resting("needs-you", `With you in ${run.worktree}. \`chief submit ${order.id}\` hands it back.`);
   if (run.status === "working" && world.dispatcher !== "down") return resting("running", `Running: ${stage}.`);
@@ -88,12 +96,23 @@ function ofRun(order: Order, terms: Terms, run: Run, world: World): Next {
   const obstacle = obstacleOf(order, terms, world, run);
   if (obstacle) return resting("waiting", `${merged}It waits before ${stage}: ${obstacle.reason}.`, obstacle);
   const when =
-    world.dispatcher === "down" ? "once Chief is running" : run.waiting ? "each cycle" : "as soon as it has a slot";
+    world.dispatcher === "down"
+      ? "once Chief is running"
+      : run.status === "waiting"
+        ? retryText(run, world)
+        : "as soon as it has a slot";
   const text =
     run.status === "waiting" && run.waiting
       ? `${merged}It waits: ${run.waiting.reason}. Chief tries again ${when}.`
       : `${merged}It goes on with ${stage} ${when}.`;
   return { state: "waiting", text, ready: run.status !== "working" };
+}
+
+function retryText(run: Run, { config, now }: World): string {
+  const { window } = config.dispatch;
+  return window === "always" || inWindow(window, now) || retriesByDay(run, window, now)
+    ? "each cycle"
+    : `from ${formatClock(window.from)}`;
 }
 
 function asking(question: { id: number; question: string }, prefix = ""): Next {

@@ -54,6 +54,9 @@ export function openDependents(chief: Chief): Graph {
   return invert(new Map(waiting.map((order) => [order.id, readTerms(order).after])));
 }
 
+/** An option that turns the matter down holds what waits on it. Each option says which it does. */
+const DECLINES = /^(no|none|never|not|don['’]?t|do not|leave it|skip|cancel|reject|decline|postpone|later|drop it)\b/i;
+
 type Choice = Pick<Option, "label" | "recommended">;
 
 /** Marks the option that a recommendation names, if it names exactly one. */
@@ -78,11 +81,11 @@ export function decisionQuestion(order: Order, dependents: string[], advised?: C
     key: String(index + 1),
     label,
     recommended,
-    ...go,
+    ...(DECLINES.test(label) ? hold : go),
   }));
   if (terms.options.length === 0) {
     options.push({ key: "yes", label: "Yes, go ahead", ...go }, { key: "no", label: "No", ...hold });
-  } else if (dependents.length) options.push({ key: "no", label: "None of these", ...hold });
+  } else if (dependents.length) options.push({ key: "none", label: "None of these", ...hold });
 
   return {
     kind: "decision",

@@ -50,7 +50,14 @@ export async function prepareEffect(
   };
 
   switch (effect.do) {
-    case "retry":
+    case "retry": {
+      const idle = orders().find((order) => order.closed || order.held);
+      if (question.breaksProduction && idle) {
+        const why = `${idle.id} is ${idle.closed ?? "held"}, so nothing would run. Reopen and approve it first, or choose another option.`;
+        throw new ChiefError("refused", why);
+      }
+      return () => rule(effect);
+    }
     case "defer":
       return () => rule(effect);
     case "revise":
@@ -94,7 +101,7 @@ export async function prepareEffect(
       const set = (key: string, value: unknown) => (value ? [{ path: ["projects", project, key], value }] : []);
       const setup = settingsOf(chief.config(), project).setup ? undefined : effect.setup;
       editConfig(chief.home, [...set("check", effect.command ?? answer.text), ...set("setup", setup)]);
-      return () => rule(RETRY, null);
+      return () => `${rule(RETRY, null)} The check of ${project} is now: ${effect.command ?? answer.text}`;
     }
     case "grant": {
       const { setting, value } = effect.denial;
@@ -120,7 +127,7 @@ export async function prepareEffect(
         const title = `Fix what the release review found in ${listOf(effect.commits.map(shortSha), 3)}`;
         const body = clip([listFindings(effect.findings), answer.text].filter(Boolean).join("\n\n"), 50_000);
         const fix = createOrder(chief, act, { project, title, body, prio: "high", origin: "release review" });
-        ruleOnCommits(chief, project, effect.commits, "needs-fix", fix.id);
+        ruleOnCommits(chief, project, effect.commits, "needs-fix", { fixOrder: fix.id, findings: effect.findings });
         rule(RETRY, null);
         return `Added ${fix.id} as a dialog order. The waiting orders ship with it.`;
       };

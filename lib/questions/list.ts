@@ -51,3 +51,11 @@ export function postponeQuestion(chief: Chief, id: number, until: number | null)
     recordEvent(chief, { actor: "owner", type: "postponed", data: { question: id, until } });
   });
 }
+
+/** A question for scripts, which can count on a recommendation being text. */
+export function questionJson<Asked extends { recommendation: string | null }>(question: Asked) {
+  return {
+    ...question,
+    recommendation: question.recommendation ?? "None yet. The advisor is asked for one overnight.",
+  };
+}

@@ -31,5 +31,6 @@ export function noCheckQuestion(project: string, suggested?: ProjectScan["sugges
       { key: "none", label: "It has no check; rely on the review", effect: { do: "set-check", command: "none" } },
       { key: "retry", label: "I have set it in the config", effect: { do: "retry" } },
     ],
+    words: { do: "set-check" },
   };
 }

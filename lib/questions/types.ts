@@ -33,7 +33,7 @@ export type Ruling =
   | { do: "defer" };
 
 /** `replaced` marks a live commit that is not on main and that the owner lets main replace. */
-export type CommitRuling = "reviewed" | "ship-anyway" | "needs-fix" | "replaced";
+export type CommitRuling = "reviewed" | "objected" | "ship-anyway" | "needs-fix" | "replaced";
 
 export type Effect =
   | Ruling

@@ -1,4 +1,4 @@
-import { knownCommits } from "@/lib/git/history";
+import { contains, knownCommits } from "@/lib/git/history";
 import { git, split } from "@/lib/git/run";
 import type { Workplace } from "@/lib/jobs/workplace";
 import { lastDeployOf, lastGoodDeploy } from "./deploys";
@@ -7,23 +7,26 @@ import { COMMIT, namesCommit, readProbe } from "./probe";
 export interface Live {
   /** Null: nothing is live yet. */
   commit: string | null;
-  by: "probe" | "deploy" | "owner";
 }
 
 const MOST_TRIED = 30;
 
 /** What production runs: what a `{commit}` probe says, else Chief's last good deploy. Null where neither tells. */
-export async function findLive(place: Workplace, main: string): Promise<Live | null> {
+export async function findLive(place: Workplace, main: string, landed: string): Promise<Live | null> {
   const probed = await probeForCommit(place, main);
-  // A commit that answers after its deploy failed is not one to build on, skip a deploy for or roll back to.
-  const failed = probed ? lastDeployOf(place.chief, place.project, probed) : undefined;
-  if (failed?.kind === "deploy" && failed.phase !== "accepted") return { commit: failed.previous, by: "deploy" };
-  if (probed) return { commit: probed, by: "probe" };
+  if (probed) {
+    // A deploy of this work that failed has not made it live, even if its commit answers.
+    const attempt = lastDeployOf(place.chief, place.project, probed);
+    const failed =
+      attempt?.kind === "deploy" && attempt.phase !== "accepted" && (await contains(place.repo, probed, landed));
+    return { commit: failed ? attempt.previous : probed };
+  }
   const last = lastGoodDeploy(place.chief, place.project);
-  return last ? { commit: last.commit, by: last.kind === "declared" ? "owner" : "deploy" } : null;
+  return last ? { commit: last.commit } : null;
 }
 
-async function probeForCommit(place: Workplace, main: string): Promise<string | null> {
+/** The commit that a `{commit}` probe says is live. */
+export async function probeForCommit(place: Workplace, main: string): Promise<string | null> {
   for (const probe of place.settings.accept.filter(namesCommit)) {
     const shows = (text: string, commit: string) => text.includes(probe.contains?.replaceAll(COMMIT, commit) ?? "");
     if ((probe.url ?? probe.file)?.includes(COMMIT)) {

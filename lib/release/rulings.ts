@@ -1,5 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { commitRulings } from "@/db/schema";
+import type { Finding } from "@/lib/agents/results";
 import type { Chief } from "@/lib/chief";
 import type { CommitRuling } from "@/lib/questions/types";
 
@@ -8,9 +9,9 @@ export function ruleOnCommits(
   project: string,
   commits: string[],
   ruling: CommitRuling,
-  fixOrder: string | null = null,
+  about: { fixOrder?: string; findings?: Finding[] } = {},
 ): void {
-  const set = { ruling, fixOrder, at: chief.now() };
+  const set = { ruling, fixOrder: about.fixOrder ?? null, findings: about.findings ?? null, at: chief.now() };
   const target = [commitRulings.project, commitRulings.commit];
   chief.write(() => {
     for (const commit of commits) {

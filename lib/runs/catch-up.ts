@@ -9,10 +9,13 @@ import type { Outcome } from "./types";
 /** Main, after it has caught up with its upstream by fast-forward; or why it could not. */
 export async function catchUp(place: Workplace): Promise<Branch | Outcome> {
   const { repo, settings } = place;
+  const before = await getBranch(repo, place.main);
+  const upstream = settings.push ? pushTarget(before) : before.upstream;
+  if (!upstream) return before;
+  const theirs = await fetchTip(repo, upstream, place.signal);
+  // The owner may have committed, or switched branch, during the fetch.
   const main = await getBranch(repo, place.main);
-  const upstream = settings.push ? pushTarget(main) : main.upstream;
-  const theirs = upstream && (await fetchTip(repo, upstream));
-  if (!upstream || !theirs || (await contains(repo, main.tip, theirs))) return main;
+  if (!theirs || (await contains(repo, main.tip, theirs))) return main;
   if (!(await contains(repo, theirs, main.tip)))
     return { kind: "ask", question: divergedQuestion(place, upstream.remote) };
   const blocked =

@@ -1,25 +1,26 @@
 import type { Chief } from "@/lib/chief";
 import { isPaused } from "@/lib/dispatch/pause";
-import { ChiefError } from "@/lib/errors";
+import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
 import { mayGoOn } from "@/lib/orders/approval";
-import { limitsOf, type RunContext, saveRun } from "./context";
+import { maskSecrets } from "@/lib/process/mask";
+import { limitsOf, type RunContext } from "./context";
 import { finish } from "./finish";
 import { openRun } from "./open-run";
 import { perform } from "./perform";
+import { crashQuestion } from "./questions/crash";
+import { REDO } from "./questions/options";
 import { questionFor } from "./questions/stop";
 import { reconcileBranch } from "./reconcile/branch";
 import { rest } from "./rest";
 import { standingOf } from "./standing";
-import { getRun } from "./store";
-import { commitEdits } from "./worktree/commit";
+import { appendEntry, getRun } from "./store";
+import { closeWorktree } from "./worktree/close";
+import { commitWork } from "./worktree/commit";
 
 /** Takes a working run through its stages until it rests or is done. Returns false if it could only wait. */
 export async function drive(chief: Chief, runId: number, signal: AbortSignal): Promise<boolean> {
   let ctx = openRun(chief, runId, signal);
-  await reconcileBranch(ctx);
-  // What is in a worktree that stayed open is somebody's work, and no check's leftovers.
-  await commitEdits(ctx);
-  if (ctx.run.baseline?.withOwner) saveRun(ctx, { baseline: { ...ctx.run.baseline, withOwner: false } });
+  await takeUp(ctx);
   for (let moved = false; ; moved = true) {
     const fresh = reopen(ctx);
     ctx = fresh ?? { ...ctx, run: getRun(chief, runId) };
@@ -52,6 +53,25 @@ export async function drive(chief: Chief, runId: number, signal: AbortSignal): P
       await rest(ctx, { status: "waiting", wait: outcome });
       return moved;
     }
+  }
+}
+
+/** Goes by what git shows. What is in a worktree that stayed open is somebody's work, and is committed. */
+async function takeUp(ctx: RunContext): Promise<void> {
+  try {
+    await reconcileBranch(ctx);
+    await commitWork(ctx);
+    if (ctx.run.baseline?.withOwner) await closeWorktree(ctx);
+  } catch (error) {
+    if (isDiskFull(error)) throw error;
+    const crash = {
+      kind: "crash",
+      cause: "git cannot read or save its worktree",
+      detail: maskSecrets(messageOf(error), ctx.secrets),
+    } as const;
+    const question = { ...crashQuestion(ctx.run, ctx.run.stage, crash), cause: `take-up:${ctx.run.id}` };
+    const options = ctx.run.landed ? question.options : [...question.options, REDO];
+    appendEntry(ctx.chief, ctx.run, { kind: "ask", question: { ...question, options } });
   }
 }
 

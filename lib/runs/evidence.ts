@@ -36,6 +36,7 @@ function told({ id, stage, outcome, head, startedAt, endedAt, workedMs }: Step) 
       return say("crash", {
         summary: `${outcome.by ? `The ${outcome.by.role}: ` : ""}${outcome.cause}`,
         output: outcome.detail,
+        findings: Object.values(outcome.heard ?? {}).flatMap((verdict) => verdict.findings),
       });
     case "wait":
       return say("wait", { summary: outcome.reason });

@@ -14,7 +14,7 @@ import { standingOf } from "./standing";
 import { startRun } from "./start";
 import { stopRun } from "./stop";
 import { getRun, isOpen, latestRun, setStatus } from "./store";
-import { openWorktree } from "./worktree/open";
+import { freeFolder, openWorktree } from "./worktree/open";
 
 /** Gives the owner an order's worktree, and the brief for their own agent. The dispatcher leaves it alone until `submit`. */
 export async function handOver(
@@ -32,6 +32,8 @@ export async function handOver(
       ...standingOf(chief, ctx.run, limitsOf(ctx.terms, ctx.config)),
       step: { stage: "prepare" },
     });
+    // A folder of its own: an editor that stays open on it must not write into a later check's worktree.
+    if (!ctx.run.worktree) saveRun(ctx, { worktree: freeFolder(ctx, `${ctx.order.slug}.yours`) });
     if (!at().progress.passed.has("prepare")) await prepareNow(at());
     const { dir } = await openWorktree(ctx);
     if (ctx.run.baseline) saveRun(ctx, { baseline: { ...ctx.run.baseline, withOwner: true } });

@@ -1,25 +1,18 @@
 import type { Run } from "@/db/schema";
 import { contains, knownCommits } from "@/lib/git/history";
 import { git, type Repo, split } from "@/lib/git/run";
-import { trailerOf } from "./worktree/commit";
+import { readCommit } from "./message";
 
 /** The commit that holds a run's work on main, also after the owner has rebased, cherry-picked or squashed it. */
 export async function findOnMain(repo: Repo, main: string, run: Run): Promise<string | null> {
   const { base, head } = run;
   if (!base || !head?.patch || main === base) return null;
   if (await contains(repo, main, head.commit)) return head.commit;
-  const known = await knownCommits(repo, [base, head.commit]);
-  const since = known.includes(base) ? [`^${base}`] : [];
-  const named = await git(repo, [
-    "rev-list",
-    "-1",
-    "--fixed-strings",
-    `--grep=${trailerOf(run)}`,
-    main,
-    ...since,
-    "--",
-  ]);
-  if (named || known.length < 2) return named || null;
+  if ((await knownCommits(repo, [base, head.commit])).length < 2) return null;
+  const { trailer } = await readCommit(repo, head.commit, run);
+  const named =
+    trailer && (await git(repo, ["rev-list", "-1", "--fixed-strings", `--grep=${trailer}`, main, `^${base}`, "--"]));
+  if (named) return named;
 
   // With another message, a commit is still known by its patch.
   const marks = await git(repo, [

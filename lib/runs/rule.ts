@@ -12,6 +12,7 @@ export function ruleOnRuns(chief: Chief, question: Question, ruling: Ruling, tex
     const run = latestRun(chief, getOrder(chief, id));
     // A question about production outlives a hold. The ruling then waits in the journal for the next approval.
     const stoppedAtIt = run?.status === "stopped" && question.breaksProduction;
+    if (run?.status === "waiting") setStatus(chief, run, "ready", actor, { waiting: null });
     if (!run || (run.status !== "asking" && !stoppedAtIt)) continue;
     appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text });
     if (run.status === "asking") setStatus(chief, run, "ready", actor);

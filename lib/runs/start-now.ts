@@ -1,5 +1,6 @@
 import type { Order, Run } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
+import { askAboutObstacles } from "@/lib/dispatch/upkeep";
 import { ChiefError } from "@/lib/errors";
 import { mayGoOn, voidReason } from "@/lib/orders/approval";
 import { asSeen, changeOrder, inOneAct, refuseClosed, type Target } from "@/lib/orders/change";
@@ -33,13 +34,15 @@ export function startNow(chief: Chief, target: Target, flow?: FlowName): Run {
     if (run?.status === "with-owner")
       throw new ChiefError("refused", `${order.id} is with you. \`chief submit\` hands it back.`);
     const obstacle = obstacleOf(order, readTerms(order), world, run);
-    if (obstacle) throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
+    if (obstacle && obstacle.on !== "no-check")
+      throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
     if (!run) startRun(chief, order, "owner", flow);
     else if (run.status === "waiting") {
       if (run.waiting?.on === "release")
         appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null });
       setStatus(chief, run, "ready", "owner");
     }
+    if (obstacle) askAboutObstacles(chief, loadWorld(chief));
   });
   return getRun(chief, getOrder(chief, target.id).runId ?? 0);
 }

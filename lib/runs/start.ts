@@ -54,6 +54,6 @@ function retryWhatStopped(chief: Chief, order: Order, run: Run): void {
   if (next.do !== "ask") return;
   const question = questionFor(run, next.stop, limits);
   const ruling = question.options.find((option) => option.key === "retry")?.effect;
-  if (question.breaksProduction || (ruling?.do !== "retry" && ruling?.do !== "revise")) return;
+  if (ruling?.do !== "revise" && (ruling?.do !== "retry" || ruling.from === "release-review")) return;
   appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text: null });
 }

@@ -15,7 +15,7 @@ export type Stop =
   | { why: "rounds"; stage: Stage; fails: Fail[] }
   | { why: "main-fails"; fail: Fail }
   | { why: "crash"; stage: Stage; crash: Crash }
-  | { why: "no-change"; summary: string }
+  | { why: "no-change"; summary: string; output?: string }
   | { why: "deadline" }
   | { why: "restless" };
 
@@ -52,7 +52,8 @@ export function nextStep(flow: FlowStep[], progress: Progress, head: Head | null
   }
   if (progress.restarts >= MOST_RESTARTS || progress.detours >= MOST_DETOURS) return ask({ why: "restless" });
   if (position > at("build") && position <= at("land") && !head?.patch) {
-    return ask({ why: "no-change", summary: progress.passed.get("build")?.evidence.summary ?? "" });
+    const { summary = "", output } = progress.passed.get("build")?.evidence ?? {};
+    return ask({ why: "no-change", summary, output });
   }
   return { do: "stage", step };
 }

@@ -7,11 +7,12 @@ import { listOf } from "@/lib/text/words";
 import { openRun } from "./open-run";
 import { reconcileBranch } from "./reconcile/branch";
 import { appendEntry, getRun, latestRun, setStatus } from "./store";
-import { commitEdits } from "./worktree/commit";
+import { closeWorktree } from "./worktree/close";
+import { commitWork } from "./worktree/commit";
 import { worktreeOf } from "./worktree/open";
 
 /** Takes back what the owner made in an order's worktree, and makes the run ready for its check. */
-export async function submit(chief: Chief, id: string): Promise<string> {
+export async function submit(chief: Chief, id: string): Promise<{ orderId: string; ignoredNote?: string }> {
   const order = getOrder(chief, id);
   const refuse = (why: string) => new ChiefError("refused", `${order.id} was not submitted: ${why}`);
   const refuseUnlessWithOwner = (status: string | undefined) => {
@@ -29,17 +30,23 @@ export async function submit(chief: Chief, id: string): Promise<string> {
       throw refuse(`${worktree.dir} is not on ${run.branch}. Switch back to it first.`);
   }
   await reconcileBranch(ctx);
-  const { nested } = await commitEdits(ctx);
+  const { nested, ignoredNote } = await commitWork(ctx);
   if (nested.length) throw refuse(`${listOf(nested)} is a git repo of its own, whose changes a commit cannot hold.`);
-  if (!run.head?.patch) throw refuse("nothing has changed.");
+  if (!run.head?.patch) throw refuse(`nothing has changed. ${ignoredNote ?? ""}`.trim());
+  await closeWorktree(ctx);
 
   chief.write(() => {
     refuseUnlessWithOwner(getRun(chief, run.id).status);
     if (!run.landed) {
       appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null }, "build");
-      appendEntry(chief, run, { kind: "pass", byHand: true, summary: "You worked on it yourself." }, "build");
+      appendEntry(
+        chief,
+        run,
+        { kind: "pass", byHand: true, summary: "You worked on it yourself.", output: ignoredNote },
+        "build",
+      );
     }
     setStatus(chief, run, "ready", "owner");
   });
-  return order.id;
+  return { orderId: order.id, ignoredNote };
 }

@@ -1,4 +1,4 @@
-import type { Finding, Plan, Rating } from "@/lib/agents/results";
+import type { Finding, Plan, Rating, Verdict } from "@/lib/agents/results";
 import type { Role } from "@/lib/config/schema";
 import type { Denial } from "@/lib/process/types";
 import type { QuestionDraft, QuestionKind, Ruling } from "@/lib/questions/types";
@@ -79,7 +79,12 @@ export interface Fail extends Evidence {
 }
 
 /** How a stage ended. Pass, fail and crash are the three signals. */
-export type Outcome =
+export type Outcome = Ending & {
+  /** Verdicts that hold although another reviewer of the stage came to none. */
+  heard?: Partial<Record<Role, Verdict>>;
+};
+
+type Ending =
   | ({ kind: "pass" } & Evidence)
   | ({ kind: "skipped"; summary: string } & Evidence)
   | Fail

@@ -2,10 +2,9 @@ import type { Question, Run, Step } from "@/db/schema";
 import type { Finding } from "@/lib/agents/results";
 import type { Chief } from "@/lib/chief";
 import { changedPaths } from "@/lib/git/diff";
-import { git } from "@/lib/git/run";
+import { readCommit } from "@/lib/runs/message";
 import { strayFiles } from "@/lib/runs/plan/check";
 import type { Progress } from "@/lib/runs/progress";
-import { trailerOf } from "@/lib/runs/worktree/commit";
 import { toneOfResult } from "./run-flow";
 import { repoOf } from "./run-repo";
 
@@ -50,10 +49,7 @@ async function finalGate(chief: Chief, run: Run, question: Question, journal: St
   const commit = boundCommit(question);
   if (!commit || !run.base) return null;
   const repo = repoOf(chief, run.project);
-  const [files, written] = await Promise.all([
-    changedPaths(repo, run.base, commit),
-    git(repo, ["log", "-1", "--format=%B", commit, "--"]),
-  ]);
+  const [files, written] = await Promise.all([changedPaths(repo, run.base, commit), readCommit(repo, commit, run)]);
   const plan = progress.passed.get("plan")?.evidence.plan;
   const verdicts = (["check", "test-review", "review"] as const).flatMap((stage) => {
     const passed = progress.passed.get(stage);
@@ -67,7 +63,7 @@ async function finalGate(chief: Chief, run: Run, question: Question, journal: St
   return {
     gate: "final" as const,
     commit,
-    message: run.message ?? written.replace(trailerOf(run), "").trim(),
+    message: run.message ?? written.text,
     /** Null without a plan. */
     stray: plan ? strayFiles(plan, files) : null,
     verdicts,

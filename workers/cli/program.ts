@@ -143,7 +143,10 @@ owners(
   .addOption(oneOf("--dependents <go|hold>", "for a decision, what the orders that wait on it do", ["go", "hold"]))
   .option("--follow-up <title>", "for a decision, add an order that carries it out")
   .option("--message <text>", "at gate two, the commit message")
-  .action(async (id, option, options) => (await questions()).answer(id, option, options));
+  .action(async (id, option, options, answer: Command) => {
+    if (option === undefined && options.text === undefined) answer.error("error: give an option's key, or --text");
+    await (await questions()).answer(id, option, options);
+  });
 owners("run <id>", "Start a dialog or approved order now, and wait until it rests", "run shop/new-checkout --plan")
   .option("--plan", "start with a plan")
   .action(async (id, options) => (await dispatch()).run(id, options));

@@ -3,7 +3,7 @@ import { ChiefError } from "@/lib/errors";
 import { answerQuestion } from "@/lib/questions/answer";
 import type { Reply } from "@/lib/questions/choose";
 import { syncDecisions } from "@/lib/questions/decisions";
-import { listQuestions, type QuestionView } from "@/lib/questions/list";
+import { listQuestions, type QuestionView, questionJson } from "@/lib/questions/list";
 import { ordersOf } from "@/lib/questions/open";
 import { openRuns } from "@/lib/runs/store";
 import { listOf } from "@/lib/text/words";
@@ -15,7 +15,7 @@ export function needs(options: { json?: boolean }): void {
   // A hold on a decision may have run out since anything last changed.
   syncDecisions(chief);
   const questions = listQuestions(chief);
-  if (printedAsIs(questions, options, "Nothing needs you.")) return;
+  if (printedAsIs(questions.map(questionJson), options, "Nothing needs you.")) return;
   print(questions.map(questionText).join("\n\n"));
   say('\nAnswer with `chief answer QUESTION OPTION`, or `chief answer QUESTION --text "…"`.');
 }

@@ -51,8 +51,9 @@ export async function work(id: string, options: { agent: boolean }): Promise<voi
 
 export async function submit(id: string): Promise<void> {
   const chief = await scannedFor(id);
-  const orderId = await submitWork(chief, id);
   // The command is often typed inside the worktree, which is about to be removed.
   process.chdir(chief.home.root);
+  const { orderId, ignoredNote } = await submitWork(chief, id);
+  if (ignoredNote) say(ignoredNote);
   await runToRest(chief, orderId);
 }

@@ -41,11 +41,15 @@ export function reviewerPrompt(role: ReviewRole, material: ReviewMaterial, attac
   );
 }
 
-export function releaseReviewerPrompt(briefing: string, commits: string, attach: Attach): string {
+export function releaseReviewerPrompt(
+  { briefing, commits, earlier }: { briefing: string; commits: string; earlier: Finding[] },
+  attach: Attach,
+): string {
   return prompt(
     `You review commits that are about to go to production and that no review has passed. The working directory holds what would ship. Object to what is broken, unfinished, destructive or leaks a secret, unless a later commit has fixed it. ${READ_ONLY}`,
     section("project-briefing", briefing),
     section("commits", attach("commits.diff", commits)),
+    section("earlier-findings", listFindings(earlier)),
     ONLY_MATERIAL,
     VERDICT,
   );

@@ -60,7 +60,7 @@ export function crashQuestion(run: Run, stage: Stage, crash: Crash): QuestionDra
   return {
     ...common,
     kind: setup ? "setup" : "crash",
-    cause: `${setup ? "setup" : stage}:${project}:${crash.cause}`,
+    cause: `${setup ? "setup" : stage}:${project}`,
     question: `Chief cannot ${setup ? "set up a checkout" : `finish the ${STAGE_NAMES[stage]} stage`} for ${project}. Try again?`,
     context: `It tried twice: ${crash.cause.replace(/\.$/, "")}. No work was lost.`,
     recommendation: "Fix the cause, then try again.",

@@ -29,6 +29,7 @@ export function questionFor(run: Run, stop: Stop, limits: Limits): QuestionDraft
         kind: "no-change",
         question: `The builder changed nothing for ${run.orderId}. Is it still needed?`,
         context: `An empty diff is never done.${stop.summary && ` The builder says: ${clip(stop.summary, 1500)}`}`,
+        detail: stop.output,
         recommendation: "Drop it if the work already exists. Otherwise say what is missing.",
         options: [
           { key: "retry", label: "Try again", effect: { do: "revise", to: "build" } },

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { moveBranch } from "@/lib/git/branch";
 import { patchId } from "@/lib/git/diff";
 import { branchTip, mergeBase, resolveCommit } from "@/lib/git/history";
@@ -10,19 +9,14 @@ import { findOnMain } from "../on-main";
 import { branchGoneQuestion } from "../questions/git";
 import { appendEntry, getRun, journalOf, setStatus } from "../store";
 import type { Outcome } from "../types";
+import { reconcileWorktree } from "./worktree";
 
 /** Compares a run that has not landed with git, and goes by git: merged by hand, added to, or deleted. */
 export async function reconcileBranch(ctx: RunContext): Promise<void> {
   const { chief, repo, run } = ctx;
   const { branch, head } = run;
   if (!branch || !head || run.landed) return;
-  if (run.baseline && run.worktree && !existsSync(run.worktree)) {
-    chief.write(() => {
-      saveRun(ctx, { baseline: null });
-      const summary = `Its worktree ${run.worktree} was deleted. What was committed to ${branch} is safe.`;
-      recordEvent(chief, { actor: "chief", type: "worktree-gone", orderId: run.orderId, data: { summary } });
-    });
-  }
+  await reconcileWorktree(ctx);
   const [main, tip] = await Promise.all([branchTip(repo, ctx.main), branchTip(repo, branch)]);
   if (!main) return;
 

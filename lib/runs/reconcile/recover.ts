@@ -2,28 +2,27 @@ import { and, eq, isNull } from "drizzle-orm";
 import { steps } from "@/db/schema";
 import { releaseConfigLock } from "@/lib/agents/claude";
 import type { Chief } from "@/lib/chief";
+import { isDiskFull } from "@/lib/errors";
 import { commonGitDir } from "@/lib/git/worktree";
 import { endOrphans } from "@/lib/jobs/record";
+import { localExecutor } from "@/lib/process/executor";
 import { saveRun } from "../context";
 import { handoffOf } from "../handoff";
 import { openRun } from "../open-run";
 import { STAGE_NAMES } from "../stage";
-import { journalOf, setStatus } from "../store";
-import { commitEdits, discardEdits } from "../worktree/commit";
+import { getRun, journalOf, setStatus } from "../store";
+import { commitWork, discardEdits } from "../worktree/commit";
 import { worktreeOf } from "../worktree/open";
+import { reconcileWorktree } from "./worktree";
 
 /** Picks up a run that was at work when its dispatcher died: ends its processes, saves its edits, and makes it ready. */
 export async function recoverRun(chief: Chief, runId: number): Promise<void> {
-  const ctx = openRun(chief, runId);
-  const { run } = ctx;
-  await endOrphans(chief, ctx.executor, runId);
-  const worktree = worktreeOf(run, chief.env);
-  if (worktree) await releaseConfigLock(commonGitDir(worktree));
-  const open = journalOf(chief, runId).find((entry) => entry.outcome === null);
-  const readsOnly = open && open.stage !== "build" && open.stage !== "prepare";
-  if (readsOnly) await discardEdits(ctx, `refs/chief/leftovers/run-${runId}-${open.id}`);
-  else await commitEdits(ctx);
-  saveRun(ctx, { handoff: await handoffOf(ctx, `Chief was stopped during ${STAGE_NAMES[run.stage]}.`) });
+  await endOrphans(chief, localExecutor, runId);
+  // With its repo gone or unreadable it still must not stay "working". Its worktree is kept, and the next try says why.
+  await saveEdits(chief, runId).catch((error) => {
+    if (isDiskFull(error)) throw error;
+  });
+  const run = getRun(chief, runId);
   chief.write(() => {
     chief.db
       .update(steps)
@@ -32,4 +31,16 @@ export async function recoverRun(chief: Chief, runId: number): Promise<void> {
       .run();
     setStatus(chief, run, "ready", "chief", { waiting: null });
   });
+}
+
+async function saveEdits(chief: Chief, runId: number): Promise<void> {
+  const ctx = openRun(chief, runId);
+  await reconcileWorktree(ctx);
+  const worktree = worktreeOf(ctx.run, chief.env);
+  if (worktree) await releaseConfigLock(commonGitDir(worktree));
+  const open = journalOf(chief, runId).find((entry) => entry.outcome === null);
+  const readsOnly = open && open.stage !== "build" && open.stage !== "prepare";
+  if (readsOnly) await discardEdits(ctx, `refs/chief/leftovers/run-${runId}-${open.id}`);
+  else await commitWork(ctx);
+  saveRun(ctx, { handoff: await handoffOf(ctx, `Chief was stopped during ${STAGE_NAMES[ctx.run.stage]}.`) });
 }

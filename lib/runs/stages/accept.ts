@@ -3,6 +3,7 @@ import type { Deploy } from "@/db/schema";
 import type { Probe } from "@/lib/config/schema";
 import { branchTip, contains, fileAt } from "@/lib/git/history";
 import { lastDeployOf, updateDeploy } from "@/lib/release/deploys";
+import { probeForCommit } from "@/lib/release/live";
 import { awaitProbes, describeProbes, judge, runProbes } from "@/lib/release/probe";
 import { markShipped } from "@/lib/release/shipped";
 import { expectationsOf, projectShips } from "@/lib/release/ships";
@@ -25,8 +26,11 @@ export async function accept(ctx: StageContext): Promise<Outcome> {
   // production may have moved on since, and must not be rolled back for that.
   const accepted = release?.deploy?.phase === "accepted";
   const projects = release && !accepted ? settings.accept : [];
-  const results = await (release ? awaitProbes : runProbes)(ctx, [...projects, ...expected], commit);
-  const evidence = { commit, probes: results };
+  // While Chief was stopped the owner may have deployed a later commit, which holds this one too.
+  const seen = projects.length ? await probeForCommit(ctx, commit) : null;
+  const shown = seen && (await contains(repo, seen, commit)) ? seen : commit;
+  const results = await (release ? awaitProbes : runProbes)(ctx, [...projects, ...expected], shown);
+  const evidence = { commit: shown, probes: results };
 
   let delivery: Delivery = projectShips(settings) ? "ships-later" : "merged";
   const healthy = allPass(results.slice(0, projects.length));

@@ -10,7 +10,7 @@ import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
 import { revertConflictQuestion } from "../questions/git";
 import type { Outcome } from "../types";
 import { closeWorktree } from "../worktree/close";
-import { commitEdits, commitTree } from "../worktree/commit";
+import { commitTree, commitWork } from "../worktree/commit";
 import { openWorktree } from "../worktree/open";
 
 export async function build(ctx: StageContext): Promise<Outcome> {
@@ -22,13 +22,13 @@ export async function build(ctx: StageContext): Promise<Outcome> {
   const reply = await askAgent(ctx, "builder", worktree, () => text);
   const done = reply.kind === "reply" && reply.result.status === "done" ? reply.result : null;
   // However the call ended, its edits are kept.
-  const { nested } = await commitEdits(ctx, done?.summary);
+  const { nested, ignoredNote } = await commitWork(ctx, done?.summary);
   if (reply.kind !== "reply") return reply;
   if (reply.result.status === "question")
     return { kind: "ask", question: agentQuestion(run, reply.result, "build", reply.denials) };
   if (nested.length) return { kind: "ask", question: nestedRepoQuestion(run, nested) };
   proposeFollowUps(ctx.chief, order, reply.result.followUps ?? []);
-  return { kind: "pass", summary: reply.result.summary ?? "", denials: reply.denials };
+  return { kind: "pass", summary: reply.result.summary ?? "", output: ignoredNote, denials: reply.denials };
 }
 
 /** A revert needs no model: git makes it, and it then meets the same gates as any change. */

@@ -56,11 +56,12 @@ async function notPassed(ctx: StageContext, command: string, result: JobResult):
   }
   const earlier = ctx.progress.fails.get("check")?.length ?? 0;
   const hadItsRound = earlier >= Math.min(1, ctx.config.dispatch.rounds - 1);
+  const built = ctx.progress.passed.get("build")?.evidence;
   const fail: Fail = {
     kind: "fail",
     output,
-    feedback: `The check failed (${describeEnding(ending)}).\n$ ${command}\n${output}`,
-    denials: [...denials, ...(ctx.progress.passed.get("build")?.evidence.denials ?? [])],
+    feedback: `The check failed (${describeEnding(ending)}).\n$ ${command}\n${output}\n${built?.output ?? ""}`.trim(),
+    denials: [...denials, ...(built?.denials ?? [])],
   };
   const { base } = branchOf(ctx.run);
   return isProjects && hadItsRound && (await failsOn(ctx, base, command)) ? { ...fail, mainFails: base } : fail;

@@ -28,17 +28,24 @@ export async function deploy(ctx: StageContext): Promise<Outcome> {
   }
   // A push can be repeated without harm. A command that has begun never is.
   if (release.deploy && release.deploy.phase !== "pushing") return outcomeOf(release.deploy);
+  if (release.deploy) {
+    const pushWasAll = ctx.settings.deploy === undefined && (await isOnRemote(ctx, commit));
+    if (pushWasAll) return outcomeOf({ ...release.deploy, ...(await runDeploy(ctx, release.deploy)) });
+    // No command has begun, so this is a release like any that is still to start.
+    saveRun(ctx, { releasing: false });
+  }
 
   const ship = async (checkout?: Worktree): Promise<Outcome> => {
-    let record = release.deploy;
-    if (!record) {
-      const moved = await groundMoved(ctx, commit, live);
-      if (moved) return { kind: "again", from: "release-review", summary: moved };
-      const { probes } = expectationsOf(ctx.terms, ctx.chief.home.user);
-      const before = await runProbes(ctx, [...ctx.settings.accept, ...probes], commit);
-      record = ctx.chief.write(() => (stillWanted(ctx) ? begin(ctx, { commit, previous: live, before }) : undefined));
-      if (!record) return { kind: "interrupted" };
-    }
+    const moved = await groundMoved(ctx, commit, live);
+    if (moved) return { kind: "again", from: "release-review", summary: moved };
+    const { probes } = expectationsOf(ctx.terms, ctx.chief.home.user);
+    const before = release.deploy?.before ?? (await runProbes(ctx, [...ctx.settings.accept, ...probes], commit));
+    const record = ctx.chief.write(() => {
+      if (!stillWanted(ctx)) return null;
+      saveRun(ctx, { releasing: true });
+      return release.deploy ?? begin(ctx, { commit, previous: live, before });
+    });
+    if (!record) return { kind: "interrupted" };
     return (await pushCommit(ctx, commit)) ?? outcomeOf({ ...record, ...(await runDeploy(ctx, record, checkout)) });
   };
   if (ctx.settings.deploy === undefined) return ship();
@@ -53,14 +60,13 @@ async function groundMoved(ctx: StageContext, commit: string, live: string | nul
   const main = await getBranch(ctx.repo, ctx.main);
   if (main.tip !== commit) return `${main.name} has moved since the release review.`;
   const upstream = ctx.settings.push ? pushTarget(main) : main.upstream;
-  const theirs = upstream && (await fetchTip(ctx.repo, upstream));
+  const theirs = upstream && (await fetchTip(ctx.repo, upstream, ctx.signal));
   if (theirs && !(await contains(ctx.repo, commit, theirs))) return "The upstream has moved since the release review.";
-  const now = await findLive(ctx, main.tip);
+  const now = await findLive(ctx, main.tip, ctx.run.landed ?? commit);
   return now && now.commit !== live ? "Another commit has gone live since the release review." : null;
 }
 
 function begin(ctx: StageContext, facts: Pick<Deploy, "commit" | "previous" | "before">): Deploy {
-  saveRun(ctx, { releasing: true });
   return recordDeploy(ctx.chief, {
     ...facts,
     project: ctx.project,
@@ -71,16 +77,17 @@ function begin(ctx: StageContext, facts: Pick<Deploy, "commit" | "previous" | "b
   });
 }
 
+async function isOnRemote({ repo, main }: StageContext, commit: string): Promise<boolean> {
+  const tip = await fetchTip(repo, pushTarget(await getBranch(repo, main)));
+  return tip !== null && contains(repo, tip, commit);
+}
+
 /** Returns an outcome only if the remote does not have the commit afterwards. */
 async function pushCommit(ctx: StageContext, commit: string): Promise<Outcome | null> {
   if (!ctx.settings.push) return null;
   const target = pushTarget(await getBranch(ctx.repo, ctx.main));
   const refusal = await push(ctx.repo, target, commit).then(() => null, messageOf);
-  const arrived = await fetchTip(ctx.repo, target).then(
-    (tip) => tip !== null && contains(ctx.repo, tip, commit),
-    () => false,
-  );
-  if (arrived) return null;
+  if (await isOnRemote(ctx, commit).catch(() => false)) return null;
   return {
     kind: "ask",
     question: pushFailedQuestion(

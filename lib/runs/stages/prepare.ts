@@ -1,4 +1,5 @@
 import { freeBranchName, moveBranch } from "@/lib/git/branch";
+import { removeWorktree } from "@/lib/git/worktree";
 import { catchUp } from "../catch-up";
 import { type StageContext, saveRun } from "../context";
 import type { Outcome } from "../types";
@@ -13,7 +14,8 @@ export async function prepare(ctx: StageContext): Promise<Outcome> {
     // Recorded first: a branch that is missing after a crash is made again, and a second one never is.
     saveRun(ctx, { branch, base: main.tip, head: { commit: main.tip, patch: "" } });
     await moveBranch(repo, branch, main.tip, null);
-  } else if (run.base !== main.tip && run.head?.commit === run.base && !run.worktree) {
+  } else if (run.base !== main.tip && run.head?.commit === run.base && !run.baseline) {
+    if (run.worktree) await removeWorktree(repo, run.worktree);
     // Setup failed on the main of that time, which the owner may have fixed since.
     await moveBranch(repo, run.branch, main.tip, run.base);
     saveRun(ctx, { base: main.tip, head: { commit: main.tip, patch: "" } });

@@ -35,7 +35,7 @@ export async function releaseReview(ctx: StageContext): Promise<Outcome> {
   if (!(await contains(repo, main.tip, landed)))
     return { kind: "wait", on: "release", reason: `its commit is no longer on ${main.name}` };
 
-  const found = await findLive(ctx, main.tip);
+  const found = await findLive(ctx, main.tip, landed);
   if (!found || (found.commit && !(await resolveCommit(repo, found.commit)))) {
     return { kind: "ask", question: whatIsLiveQuestion(ctx, branchOf(run).base) };
   }
@@ -60,23 +60,30 @@ export async function releaseReview(ctx: StageContext): Promise<Outcome> {
 
   const shipping = await commitsBetween(repo, live, main.tip);
   const rulings = rulingsOn(chief, project, shipping);
-  const unread = shipping.filter((commit) => (rulings.get(commit)?.ruling ?? "needs-fix") === "needs-fix");
+  const objectedTo = (commit: string) => rulings.get(commit)?.findings ?? null;
+  const unread = shipping.filter((commit) => !rulings.has(commit) || objectedTo(commit));
   const evidence = { commit: main.tip, live };
   if (unread.length === 0)
     return { kind: "skipped", summary: "Every commit since the live one has passed a review.", ...evidence };
-  if (openQuestionFor(chief, releaseObjectionCause(project)))
-    return { kind: "ask", question: releaseObjectionQuestion(project, unread, []) };
+  // An objection stands until the owner rules or commits something, also if the order that met it has been held since.
+  const earlier = unread.map(objectedTo).findLast(Boolean) ?? [];
+  const last = ctx.journal.at(-1)?.outcome;
+  const askedAgain = last?.kind === "ruling" && last.answers === "objection";
+  const stands = !askedAgain && unread.every((commit) => rulings.get(commit)?.ruling === "objected");
+  if (stands || openQuestionFor(chief, releaseObjectionCause(project))) {
+    return { kind: "ask", question: releaseObjectionQuestion(project, unread, earlier) };
+  }
   const awaited = unread.map((commit) => awaitedFix(ctx, rulings.get(commit)?.fixOrder));
   if (awaited.every(Boolean))
     return { kind: "wait", on: "release", reason: `it ships with the fix order ${awaited[0]}` };
 
   // What was objected to is read together with all that came after, which may have fixed it.
-  const objected = shipping.findIndex((commit) => rulings.get(commit)?.ruling === "needs-fix");
+  const objected = shipping.findIndex(objectedTo);
   const toRead = shipping.filter((commit, index) => unread.includes(commit) || (objected >= 0 && index > objected));
   const [briefing, commits] = await Promise.all([briefingOf(ctx), showCommits(repo, toRead)]);
   const reply = await withCheckout(ctx, main.tip, async (checkout) => {
     const answer = await askAgent(ctx, "release-reviewer", checkout, (attach) =>
-      releaseReviewerPrompt(briefing, commits, attach),
+      releaseReviewerPrompt({ briefing, commits, earlier }, attach),
     );
     const status = await statusOf(checkout);
     const written = status.changes.map((change) => change.path).filter((path) => !PLACEHOLDERS.includes(path));
@@ -84,8 +91,10 @@ export async function releaseReview(ctx: StageContext): Promise<Outcome> {
   });
   if (reply.kind !== "reply") return reply;
   const findings = findingsOf(reply.result);
-  if (blocking(findings).length)
+  if (blocking(findings).length) {
+    ruleOnCommits(chief, project, unread, "objected", { findings });
     return { kind: "ask", question: releaseObjectionQuestion(project, unread, findings), findings, ...evidence };
+  }
   ruleOnCommits(chief, project, unread, "reviewed");
   return { kind: "pass", summary: `Read ${count(toRead.length, "commit")}.`, findings, ...evidence };
 }

@@ -42,21 +42,33 @@ export async function review(ctx: StageContext): Promise<Outcome> {
       since: await diffOf(repo, last.head.commit, head.commit),
     };
   }
-  const replies = await readOnly(ctx, roles[0] ?? "reviewer", () =>
-    Promise.all(roles.map((role) => askAgent(ctx, role, worktree, (attach) => reviewerPrompt(role, material, attach)))),
+  const heard = heardAbout(ctx, head.patch);
+  const due = roles.filter((role) => !heard[role]);
+  const replies = await readOnly(ctx, due[0] ?? "reviewer", () =>
+    Promise.all(due.map((role) => askAgent(ctx, role, worktree, (attach) => reviewerPrompt(role, material, attach)))),
   );
-  if (!Array.isArray(replies)) return replies;
-
-  const verdicts: Verdict[] = [];
-  for (const reply of replies) {
-    if (reply.kind !== "reply") return reply;
-    verdicts.push(reply.result);
+  if (!Array.isArray(replies)) return { ...replies, heard };
+  for (const [index, role] of due.entries()) {
+    const reply = replies[index];
+    if (reply?.kind === "reply") heard[role] = reply.result;
   }
-  const findings = verdicts.flatMap(findingsOf);
+  const missing = replies.find((reply) => reply.kind !== "reply");
+  if (missing) return { ...missing, heard };
+
+  const findings = Object.values(heard).flatMap(findingsOf);
   if (blocking(findings).length) return objection(findings);
   if (step.stage === "review")
     ruleOnCommits(ctx.chief, run.project, await commitsBetween(repo, base, head.commit), "reviewed");
   return { kind: "pass", findings };
+}
+
+/** What one reviewer said of this change while the other crashed or had to wait. Nobody is asked twice. */
+function heardAbout({ journal, step }: StageContext, patch: string): NonNullable<Outcome["heard"]> {
+  const tries = journal.filter(
+    ({ stage, outcome }) => stage === step.stage && outcome?.kind !== "ruling" && outcome?.kind !== "interrupted",
+  );
+  const last = tries.at(-1);
+  return last?.head?.patch === patch && last.outcome && "heard" in last.outcome ? { ...last.outcome.heard } : {};
 }
 
 /** A high or medium finding objects whatever the stated verdict, and a stated objection needs none. */

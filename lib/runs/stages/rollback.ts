@@ -3,7 +3,9 @@ import { messageOf } from "@/lib/errors";
 import { furnish, withCheckout } from "@/lib/jobs/checkout";
 import { describeEnding, runCommand, succeeded } from "@/lib/jobs/command";
 import { recordDeploy, updateDeploy } from "@/lib/release/deploys";
+import { probeForCommit } from "@/lib/release/live";
 import { awaitProbes, describeProbes } from "@/lib/release/probe";
+import { formatDuration, MINUTE } from "@/lib/text/duration";
 import { shortSha, tailOf } from "@/lib/text/words";
 import type { StageContext } from "../context";
 import { brokenReleaseQuestion } from "../questions/release";
@@ -41,6 +43,9 @@ async function goBack(ctx: StageContext): Promise<Result> {
     return { summary: "The project has no rollback, so production is as the deploy left it." };
   if (!commit) return { summary: "Nothing was live before, so there is nothing to go back to." };
 
+  const risk = release.rollback ? null : await whyNotNow(ctx, release.commit, commit, release.deploy?.at ?? 0);
+  if (risk) return { summary: `Nothing was rolled back: ${risk}.` };
+
   const { phase, output } = release.rollback ?? (await run(ctx, settings.rollback, commit));
   const to = `The rollback to ${shortSha(commit)}`;
   const evidence = { commit, output: output ?? undefined };
@@ -51,6 +56,16 @@ async function goBack(ctx: StageContext): Promise<Result> {
   const seen =
     probes.length === 0 ? "no probe can confirm it" : rolledBack ? "the probes pass again" : "a probe still fails";
   return { summary: `${to} ran, and ${seen}.`, rolledBack, probes, ...evidence };
+}
+
+/** A rollback must undo Chief's own deploy, and not one that the owner has made since. */
+async function whyNotNow(ctx: StageContext, deployed: string, previous: string, at: number): Promise<string | null> {
+  const seen = await probeForCommit(ctx, deployed);
+  if (seen)
+    return seen === deployed || seen === previous ? null : `${shortSha(seen)} has gone live since, by another hand`;
+  const age = ctx.chief.now() - at;
+  const longestRelease = ctx.timeoutMs + ctx.settings.acceptWithin + 5 * MINUTE;
+  return age > longestRelease ? `the deploy was ${formatDuration(age)} ago, and no probe says what is live now` : null;
 }
 
 function run(ctx: StageContext, command: string, commit: string): Promise<Pick<Deploy, "phase" | "output">> {

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { moveBranch } from "@/lib/git/branch";
@@ -5,16 +6,14 @@ import { patchId } from "@/lib/git/diff";
 import { identity } from "@/lib/git/history";
 import { git, gitOnPaths } from "@/lib/git/run";
 import type { Worktree } from "@/lib/git/worktree";
+import { listOf } from "@/lib/text/words";
 import { branchOf, type RunContext, saveRun } from "../context";
+import { readCommit, withTrailer } from "../message";
 import { type Edits, readEdits } from "./edits";
+import { setAside } from "./ignored";
 import { worktreeOf } from "./open";
 
-const NO_EDITS: Edits = { changes: [], nested: [], usedGit: false };
-
-/** The line by which a run's commit is recognised after a rebase, a cherry-pick or a squash. */
-export function trailerOf(run: { orderId: string; id: number }): string {
-  return `Chief-Order: ${run.orderId} (run ${run.id})`;
-}
+const NO_EDITS: Edits = { changes: [], nested: [], ignored: [], usedGit: false };
 
 async function currentEdits(ctx: RunContext): Promise<[Worktree, Edits] | null> {
   const worktree = worktreeOf(ctx.run, ctx.chief.env);
@@ -25,11 +24,11 @@ async function currentEdits(ctx: RunContext): Promise<[Worktree, Edits] | null> 
 
 async function treeWith(worktree: Worktree, { changes }: Edits): Promise<string> {
   rmSync(join(worktree.gitDir, "index.lock"), { force: true });
-  await gitOnPaths(
-    worktree,
-    ["add", "--all", "--force"],
-    changes.map(({ path }) => path),
-  );
+  const pathsOf = (deleted: boolean) => changes.filter((change) => change.deleted === deleted).map(({ path }) => path);
+  // `git add` refuses a deleted file whose folder has become a link.
+  const gone = pathsOf(true);
+  if (gone.length) await git(worktree, ["update-index", "--force-remove", "-z", "--stdin"], { input: gone.join("\0") });
+  await gitOnPaths(worktree, ["add", "--all", "--force"], pathsOf(false));
   return git(worktree, ["write-tree"]);
 }
 
@@ -40,6 +39,17 @@ export async function commitEdits(ctx: RunContext, summary?: string | null): Pro
   return edits;
 }
 
+/** Commits what a builder or the owner has made. What git ignores of it is set aside, and `ignoredNote` says where. */
+export async function commitWork(ctx: RunContext, summary?: string | null): Promise<Edits & { ignoredNote?: string }> {
+  const { chief, run } = ctx;
+  const edits = await commitEdits(ctx, summary);
+  if (!run.worktree || edits.ignored.length === 0) return edits;
+  const folder = join(chief.home.logs, `run-${run.id}`, `ignored-${randomUUID().slice(0, 8)}`);
+  setAside(run.worktree, edits.ignored, folder);
+  const ignoredNote = `Git ignores ${listOf(edits.ignored)}, so that is not in the commit, and the check runs without it. What is under 5 MB is kept in ${folder}.`;
+  return { ...edits, ignoredNote };
+}
+
 /**
  * Each round amends Chief's own commit, so that main gets one commit per order and no rejected version of it.
  * A commit of the owner's is never rewritten.
@@ -47,18 +57,15 @@ export async function commitEdits(ctx: RunContext, summary?: string | null): Pro
 export async function commitTree(ctx: RunContext, tree: string, summary?: string | null): Promise<void> {
   const { repo, run, order } = ctx;
   const { branch, base, head } = branchOf(run);
-  const trailer = trailerOf(run);
   const [tip, env] = await Promise.all([
-    head.commit === base ? "" : git(repo, ["log", "-1", "--format=%P%n%B", head.commit, "--"]),
+    head.commit === base ? null : readCommit(repo, head.commit, run),
     identity(repo),
   ]);
-  const [parents = "", ...lines] = tip.split("\n");
-  const amends = lines.includes(trailer) && !parents.includes(" ");
-  const earlier = amends ? lines.filter((line) => line !== trailer).join("\n") : "";
+  const own = tip?.trailer && tip.parents.length === 1 ? tip : null;
   // A fix round's summary describes the fix, not the order, so the first summary stays.
-  const text = earlier.trim().includes("\n") ? earlier : [order.title, summary?.trim()].filter(Boolean).join("\n\n");
-  const input = `${text.replaceAll("\0", "").trim()}\n\n${trailer}\n`;
-  const commit = await git(repo, ["commit-tree", tree, "-p", amends ? parents : head.commit], { input, env });
+  const text = own?.text.includes("\n") ? own.text : [order.title, summary?.trim()].filter(Boolean).join("\n\n");
+  const input = withTrailer(text, run, tree);
+  const commit = await git(repo, ["commit-tree", tree, "-p", own?.parents[0] ?? head.commit], { input, env });
   const [patch] = await Promise.all([patchId(repo, base, commit), moveBranch(repo, branch, commit, head.commit)]);
   saveRun(ctx, { head: { commit, patch } });
 }

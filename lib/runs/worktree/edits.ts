@@ -6,11 +6,14 @@ import { type Change, statusOf } from "@/lib/git/status";
 import type { Worktree } from "@/lib/git/worktree";
 import { PLACEHOLDERS } from "@/lib/process/placeholders";
 import type { Baseline } from "../types";
+import { addedIgnored } from "./ignored";
 
 export interface Edits {
   changes: Change[];
   /** Repos inside the worktree, submodules too, with changes that a commit on the branch cannot hold. */
   nested: string[];
+  /** New files that git ignores. */
+  ignored: string[];
   /** Someone committed, staged or switched branch in the worktree. */
   usedGit: boolean;
 }
@@ -38,16 +41,22 @@ export async function readEdits(
   branch: string,
   commit: string,
 ): Promise<Edits> {
-  let status = await statusOf(worktree);
+  let status = await statusOf(worktree, { ignored: true });
   const usedGit = status.staged || status.commit !== commit || status.branch !== branch;
   if (usedGit) {
     // Every job in this worktree has ended, so a lock is one that a killed process left.
     rmSync(join(worktree.gitDir, "index.lock"), { force: true });
     await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     await git(worktree, ["reset", "--quiet", "--mixed", commit]);
-    status = await statusOf(worktree);
+    status = await statusOf(worktree, { ignored: true });
   }
-  const own = status.changes.filter((change) => !isFurniture(worktree.dir, baseline, change));
+  const own = status.changes.filter(
+    (change) => change.kind !== "ignored" && !isFurniture(worktree.dir, baseline, change),
+  );
+  const ignored = addedIgnored(
+    status.changes.flatMap(({ kind, path }) => (kind === "ignored" ? path : [])),
+    baseline,
+  );
   const isRepo = ({ path }: Change) => path.endsWith("/") || Object.hasOwn(baseline.submodules, path);
   const nested = new Set(own.filter(isRepo).map(({ path }) => path));
   for (const [path, submodule] of Object.entries(baseline.submodules)) {
@@ -56,7 +65,7 @@ export async function readEdits(
     const touched = inside?.changes.some((change) => changedSince(join(dir, change.path), baseline.at));
     if (touched || (inside && inside.commit !== submodule.commit)) nested.add(path);
   }
-  return { changes: own.filter((change) => !isRepo(change)), nested: [...nested], usedGit };
+  return { changes: own.filter((change) => !isRepo(change)), nested: [...nested], ignored, usedGit };
 }
 
 function isFurniture(dir: string, baseline: Baseline, { path, kind }: Change): boolean {

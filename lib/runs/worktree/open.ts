@@ -40,7 +40,7 @@ export async function openWorktree(ctx: RunContext): Promise<Worktree> {
   await refuseBranchInUse(ctx);
   // Without a baseline it was never handed to an agent.
   if (run.worktree) await removeWorktree(repo, run.worktree);
-  const dir = run.worktree ?? freeFolder(join(chief.home.work, run.project, ctx.order.slug));
+  const dir = run.worktree ?? freeFolder(ctx, ctx.order.slug);
   saveRun(ctx, { worktree: dir, baseline: null });
 
   const fresh = head.commit === base;
@@ -61,7 +61,8 @@ export async function openWorktree(ctx: RunContext): Promise<Worktree> {
   return worktree;
 }
 
-function freeFolder(wanted: string): string {
+export function freeFolder({ chief, project }: RunContext, name: string): string {
+  const wanted = join(chief.home.work, project, name);
   for (let n = 1; ; n++) {
     const dir = n === 1 ? wanted : `${wanted}-${n}`;
     if (!existsSync(dir)) return dir;

@@ -1,0 +1,1 @@
+ALTER TABLE `commit_rulings` ADD `findings` text;

@@ -1,0 +1,45 @@
+import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { isWithin } from "@/lib/process/paths";
+import { PLACEHOLDERS } from "@/lib/process/placeholders";
+import type { Baseline } from "../types";
+
+/** What a package manager installs follows from the commit, and the check needs it. */
+const INSTALLED = /^(node_modules|\.venv|venv|vendor|\.yarn|\.pnp\..*|\.bundle|Pods|target)$/;
+
+/** Anything larger is a build's output, and nobody's work. */
+const MOST_KEPT_BYTES = 5 * 2 ** 20;
+
+/** Of the paths that git ignores in a worktree, those that the builder has added. */
+export function addedIgnored(ignored: string[], baseline: Baseline): string[] {
+  const bare = (path: string) => path.replace(/\/$/, "");
+  const furniture = [...baseline.ignored, ...baseline.copied, ...Object.keys(baseline.changed), ...PLACEHOLDERS].map(
+    bare,
+  );
+  const isFurniture = (path: string) => furniture.some((entry) => isWithin(path, entry) || isWithin(entry, path));
+  return ignored.map(bare).filter((path) => !INSTALLED.test(basename(path)) && !isFurniture(path));
+}
+
+/** Moves files that no commit holds out of the worktree, or the check would pass on something that main never gets. */
+export function setAside(dir: string, paths: string[], folder: string): void {
+  for (const path of paths) {
+    const [from, to] = [join(dir, path), join(folder, path)];
+    if (bytesOf(from) > MOST_KEPT_BYTES) rmSync(from, { recursive: true, force: true });
+    else {
+      mkdirSync(dirname(to), { recursive: true });
+      renameSync(from, to);
+    }
+  }
+}
+
+/** Counts no further than the limit. */
+function bytesOf(root: string): number {
+  let bytes = 0;
+  const pending = [root];
+  for (let path = pending.pop(); path !== undefined && bytes <= MOST_KEPT_BYTES; path = pending.pop()) {
+    const stats = lstatSync(path);
+    bytes += stats.size;
+    if (stats.isDirectory()) for (const name of readdirSync(path)) pending.push(join(path, name));
+  }
+  return bytes;
+}

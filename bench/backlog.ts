@@ -4,7 +4,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
 import { installRoot } from "@/lib/home/install";
-import { ownerEnv } from "@/lib/launch/owner-env";
+import { withoutNpm } from "@/lib/launch/without-npm";
 import type { SampleOrder } from "./orders";
 import { type Bench, makeRepo, makeSite, run, type Server, type Site, serve, write } from "./site";
 
@@ -22,7 +22,7 @@ function fetchBacklog(): void {
   const flags = ["--prefix", CACHE, "--ignore-scripts", "--no-audit", "--no-fund"];
   execFileSync("npm", ["install", ...flags, `backlog.md@${BACKLOG_VERSION}`], {
     cwd: CACHE,
-    env: ownerEnv(process.env) as NodeJS.ProcessEnv,
+    env: withoutNpm(process.env) as NodeJS.ProcessEnv,
     stdio: ["ignore", 2, 2],
   });
 }

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Env } from "@/lib/home/paths";
-import { ownerEnv } from "@/lib/launch/owner-env";
+import { withoutNpm } from "@/lib/launch/without-npm";
 
 /** What a section is given. */
 export interface Bench {
@@ -26,7 +26,7 @@ export interface Site {
 export function makeSite({ folder }: Bench): Site {
   const dir = mkdtempSync(join(folder, "home-"));
   write(join(dir, ".gitconfig"), "[user]\nname = Bench\nemail = bench@example.com\n");
-  const { PATH } = ownerEnv(process.env);
+  const { PATH } = withoutNpm(process.env);
   return { dir, env: { PATH, HOME: dir, TMPDIR: dir, GIT_CONFIG_NOSYSTEM: "1" } };
 }
 

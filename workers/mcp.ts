@@ -1,11 +1,11 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { z } from "zod";
+import * as z from "zod";
 import type { Chief } from "@/lib/chief";
 import { orderForAgent, queueForAgent } from "@/lib/connect/agent-view";
 import { messageOf } from "@/lib/errors";
 import { addProposal } from "@/lib/intake/add";
-import { ownerEnv } from "@/lib/launch/owner-env";
+import { withoutNpm } from "@/lib/launch/without-npm";
 import { ARTS, PRIOS } from "@/lib/orders/types";
 import { clip } from "@/lib/text/words";
 import manifest from "@/package.json";
@@ -60,7 +60,10 @@ server.registerTool(
   (proposal) =>
     reply(async () => {
       const origin = `${clip(server.server.getClientVersion()?.name ?? "an agent", 60)}, through MCP`;
-      const { id, project, message } = await addProposal(ownerEnv(process.env), process.cwd(), { ...proposal, origin });
+      const { id, project, message } = await addProposal(withoutNpm(process.env), process.cwd(), {
+        ...proposal,
+        origin,
+      });
       return { id, project, message };
     }),
 );

@@ -3,7 +3,7 @@ import { delimiter, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { workerEntry } from "@/lib/home/install";
 import type { Env } from "@/lib/home/paths";
-import { ownerEnv } from "@/lib/launch/owner-env";
+import { withoutNpm } from "@/lib/launch/without-npm";
 import { pickEnv } from "@/lib/process/env";
 import { CHECK, PROJECTS } from "./projects";
 import type { DemoProject } from "./types";
@@ -16,7 +16,7 @@ export function demoEnv(folder: string, env: Env): Env {
   return {
     ...pickEnv(env, ["TZ", "LANG", "LC_ALL", "TMPDIR"]),
     // A version manager's stand-in for node would look for its versions in the home.
-    PATH: [dirname(process.execPath), ownerEnv(env).PATH].filter(Boolean).join(delimiter),
+    PATH: [dirname(process.execPath), withoutNpm(env).PATH].filter(Boolean).join(delimiter),
     HOME: folder,
     CHIEF_HOME: join(folder, "chief"),
     GIT_CONFIG_NOSYSTEM: "1",

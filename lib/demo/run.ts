@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openHome } from "@/lib/home/paths";
 import { openBrowser } from "@/lib/launch/browser";
-import { ownerEnv } from "@/lib/launch/owner-env";
 import { type StartOptions, startChief } from "@/lib/launch/start";
+import { withoutNpm } from "@/lib/launch/without-npm";
 import { demoEnv } from "./place";
 import { stageDemo } from "./stage";
 
@@ -16,7 +16,7 @@ export async function runDemo(options: Omit<StartOptions, "home">): Promise<void
   // The browser is the user's own, and would start with an empty profile in the demo's home.
   const say = async (link: string) => {
     options.say(link);
-    if (options.open && !(await openBrowser(link, ownerEnv(options.env))))
+    if (options.open && !(await openBrowser(link, withoutNpm(options.env))))
       warn("No browser could be opened, so open the link yourself.");
   };
   warn(

@@ -1,11 +1,11 @@
 import { type Chief, openChief } from "@/lib/chief";
-import { ownerEnv } from "@/lib/launch/owner-env";
+import { withoutNpm } from "@/lib/launch/without-npm";
 
 // Next may load a module once for pages and once for routes, and both must share one connection.
 const shared = globalThis as { chief?: Chief };
 
 /** The web process's one Chief. The launcher has migrated the database before. */
 export function webChief(): Chief {
-  shared.chief ??= openChief(ownerEnv(process.env));
+  shared.chief ??= openChief(withoutNpm(process.env));
   return shared.chief;
 }

@@ -4,10 +4,10 @@ import { workerEntry } from "@/lib/home/install";
 import type { Env, Home } from "@/lib/home/paths";
 import { readToken } from "@/lib/home/token";
 import { openBrowser } from "./browser";
-import { ownerEnv } from "./owner-env";
 import { type Claim, claimHome, runningUrl, signInLink } from "./running";
 import { startWorker, supervise } from "./supervise";
 import { listeningPort } from "./web";
+import { withoutNpm } from "./without-npm";
 
 export type StartOptions = {
   home: Home;
@@ -40,7 +40,7 @@ async function run(options: StartOptions, claim: Claim): Promise<void> {
   const { home, warn } = options;
   const failure = new AbortController();
   const signal = AbortSignal.any([options.signal, failure.signal]);
-  const env = { ...ownerEnv(options.env), CHIEF_HOME: home.root };
+  const env = { ...withoutNpm(options.env), CHIEF_HOME: home.root };
   const startWeb = (port: number) =>
     startWorker(workerEntry("web"), home.root, { ...env, CHIEF_PORT: String(port) }, signal);
   const startDispatcher = () => startWorker(workerEntry("dispatcher"), home.root, env, signal);

@@ -3,7 +3,7 @@ import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { ChiefError } from "@/lib/errors";
 import { chiefBin } from "@/lib/home/install";
 import type { Home } from "@/lib/home/paths";
-import { ownerEnv } from "@/lib/launch/owner-env";
+import { withoutNpm } from "@/lib/launch/without-npm";
 import type { Program, ServiceHost } from "./types";
 
 /** Where the agents keep their logins, and what text and time mean here. No secret goes into a service's file. */
@@ -17,7 +17,7 @@ export function serviceLog(home: Home): string {
 
 /** A service reads no shell profile, so it is given the PATH with which the owner finds git and their agents now. */
 export function serviceProgram({ home, env }: ServiceHost): Program {
-  const folders = (ownerEnv(env).PATH ?? "").split(delimiter).filter(isAbsolute).map(lasting);
+  const folders = (withoutNpm(env).PATH ?? "").split(delimiter).filter(isAbsolute).map(lasting);
   // Homebrew's real path to Node has the version in it and goes with the next upgrade; its link on the PATH stays.
   const node =
     folders

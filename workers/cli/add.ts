@@ -1,5 +1,5 @@
 import { addProposal } from "@/lib/intake/add";
-import { ownerEnv } from "@/lib/launch/owner-env";
+import { withoutNpm } from "@/lib/launch/without-npm";
 import type { Art, Prio } from "@/lib/orders/types";
 import { print, printJson, say } from "./output";
 
@@ -8,7 +8,7 @@ export async function add(
   { json, ...options }: { project?: string; body?: string; prio?: Prio; art?: Art; json?: boolean },
 ): Promise<void> {
   const origin = process.env.CLAUDECODE ? "chief add, in Claude Code" : "chief add";
-  const added = await addProposal(ownerEnv(process.env), process.cwd(), { ...options, title, origin });
+  const added = await addProposal(withoutNpm(process.env), process.cwd(), { ...options, title, origin });
   say(added.message);
   if (json) printJson(added);
   else if (added.id) print(added.id);

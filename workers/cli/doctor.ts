@@ -1,6 +1,6 @@
 import { examine } from "@/lib/doctor/examine";
 import type { Finding } from "@/lib/doctor/finding";
-import { ownerEnv } from "@/lib/launch/owner-env";
+import { withoutNpm } from "@/lib/launch/without-npm";
 import { count } from "@/lib/text/words";
 import { indent, plain, printJson, say, styled } from "./output";
 import { interruption } from "./session";
@@ -11,7 +11,7 @@ const WIDTH = 9;
 export async function doctor({ json, rehearse }: { json?: boolean; rehearse?: string | true }): Promise<void> {
   const project = rehearse === true ? undefined : rehearse;
   const wish = rehearse === undefined ? undefined : { project, signal: interruption(), warn: say };
-  const findings = await examine(ownerEnv(process.env), wish);
+  const findings = await examine(withoutNpm(process.env), wish);
   if (json) printJson(findings);
   else for (const each of findings) console.log(describe(each));
 

@@ -9,7 +9,7 @@ const SET_BY_NPM =
  * the PATH, where the Claude Code that the tests use would hide the owner's, and its tools would stand in for a
  * project's missing ones.
  */
-export function ownerEnv(env: Env): Env {
+export function withoutNpm(env: Env): Env {
   if (!env.npm_lifecycle_event) return env;
   const path = (env.PATH ?? "").split(delimiter);
   const lastOfNpm = path.findLastIndex((folder) => folder.endsWith("node-gyp-bin"));

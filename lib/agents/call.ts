@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { AgentConfig, Role } from "@/lib/config/schema";
 import { messageOf } from "@/lib/errors";
 import { maskSecrets } from "@/lib/process/mask";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { addDenials, toolDenials } from "@/lib/process/denials";
 import type { Confinement, Denial, JobResult } from "@/lib/process/types";
 import { badExit, crash, type RawReport } from "./adapter";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { addDenials, pathDenials } from "@/lib/process/denials";
 import type { Confinement, Denial, JobResult } from "@/lib/process/types";
 import { badExit, crash, type RawReport, refusal } from "./adapter";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Adapter, badExit } from "./adapter";
 import { withProgram } from "./program";
 import { cost, resultByFile } from "./result-file";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { addDenials, toolDenials } from "@/lib/process/denials";
 import type { Confinement, Denial } from "@/lib/process/types";
 import { refusal } from "./adapter";

@@ -1,6 +1,6 @@
 import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { writeConfinedShell } from "@/lib/process/confined-shell";
 import { pickEnv } from "@/lib/process/env";
 import { parseJson } from "@/lib/process/json";

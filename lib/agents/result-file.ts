@@ -1,7 +1,7 @@
 import { constants } from "node:fs";
 import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { errorCode, messageOf } from "@/lib/errors";
 import { parseJson } from "@/lib/process/json";
 import { clip } from "@/lib/text/words";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Role } from "@/lib/config/schema";
 import { RESULTS } from "./results";
 

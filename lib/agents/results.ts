@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Role } from "@/lib/config/schema";
 
 const said = z.string().trim().min(1);

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { devNull, tmpdir } from "node:os";
-import { z } from "zod";
+import * as z from "zod";
 import type { AgentConfig } from "@/lib/config/schema";
 import type { Env } from "@/lib/home/paths";
 import { allowedEnv } from "@/lib/process/env";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { parseJson } from "@/lib/process/json";
 import { claudeEvent } from "./claude-events";
 import { codexEvent } from "./codex-events";

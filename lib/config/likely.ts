@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { configSchema, projectSchema } from "./schema";
 
 /** What the owner probably meant by an unknown key under `path`. */

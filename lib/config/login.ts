@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { text } from "./values";
 
 const variable = text.regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable, without $");

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkServer, serverKeys } from "./login";
 import { limit, text } from "./values";
 

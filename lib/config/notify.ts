@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { checkServer, serverKeys, tokenKeys } from "./login";
 import { duration, httpUrl, spanOr, text } from "./values";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { mailSchema } from "./mail";
 import { notifySchema } from "./notify";
 import { duration, envMap, flag, httpUrl, limit, listOf, spanOr, text } from "./values";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { workerEntry } from "@/lib/home/install";
 import { type Env, expandPath, type Home } from "@/lib/home/paths";
 import { serviceProgram } from "@/lib/service/program";

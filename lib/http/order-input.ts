@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { ARTS, PRIOS } from "@/lib/orders/types";
 
 export const target = z.object({ id: z.string(), seen: z.string().optional() });

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Chief } from "@/lib/chief";
 import { ChiefError, type ErrorCode, isDiskFull, messageOf } from "@/lib/errors";
 import { guardRequest } from "./access";

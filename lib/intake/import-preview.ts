@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import type { Chief } from "@/lib/chief";
 import { ChiefError } from "@/lib/errors";
 import { normalizeTitle } from "@/lib/orders/format/normalize";

@@ -1,7 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Home } from "@/lib/home/paths";
 import { normalizeBody, normalizeTitle } from "@/lib/orders/format/normalize";
 import { checkSize } from "@/lib/orders/limits";

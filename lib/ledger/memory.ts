@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Chief } from "@/lib/chief";
 import { namesIn } from "@/lib/intake/files";
 import { gitFolder, ordersFolder } from "./repo";

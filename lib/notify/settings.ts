@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import { readDocument, toData } from "@/lib/config/document";
 import { type ConfigChange, editConfig, readConfigText } from "@/lib/config/edit";
 import { ChiefError } from "@/lib/errors";

@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Duplex } from "node:stream";
-import { z } from "zod";
+import * as z from "zod";
 import { tailOf } from "@/lib/text/words";
 import { addDenials, networkDenial, pathDenials } from "./denials";
 import { parseJson } from "./json";

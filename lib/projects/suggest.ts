@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { filesIn, tryRepoFile } from "./repo-files";
 import type { ProjectScan } from "./types";
 

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { readDocument, toData } from "@/lib/config/document";
 import { flag } from "@/lib/config/values";
 import { ChiefError } from "@/lib/errors";

@@ -1,5 +1,5 @@
 import { and, asc, desc, gte, inArray, lt } from "drizzle-orm";
-import { z } from "zod";
+import * as z from "zod";
 import { projects, runs, steps } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
 import { configOrDefaults } from "@/lib/orders/world";

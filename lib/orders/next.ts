@@ -54,7 +54,7 @@ export function whatsNext(order: Order, terms: Terms, world: World, lastRun?: Ru
   if (isHeld(order, world.now)) {
     return resting(
       "held",
-      `${merged}Held${order.heldUntil ? ` until ${when(order.heldUntil, world.now)}` : ""}.${stopping}`,
+      `${merged}Held${order.heldUntil ? ` until ${when(order.heldUntil, world.now).replace(/ 00:00$/, "")}` : ""}.${stopping}`,
     );
   }
   const question = world.asked.get(order.id);

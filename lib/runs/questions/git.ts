@@ -23,8 +23,8 @@ export function conflictQuestion({ project, main }: Workplace, run: Run, files: 
     cause: `conflict:${run.id}`,
     project,
     question: `Conflict in ${listOf(files, 3)}: resolve it yourself, or redo the order on today's ${main}?`,
-    context: `${main} changed the same lines while the order ran, and is untouched. The work is on ${run.branch}, which is free to check out; \`chief work ${run.orderId}\` opens it too.`,
-    recommendation: `Have it built again on today's ${main}, unless the work was large.`,
+    context: `The same lines were changed on ${main} while the order ran, and Chief has left ${main} as it is. The work is on ${run.branch}, which is free to check out; \`chief work ${run.orderId}\` opens it too.`,
+    recommendation: "A new build is cheaper than your time, unless the work was large.",
     options: [recommended(REDO), retry(`I have resolved it on ${run.branch}; check and land it`), DROP],
     words: { do: "retry" },
   };
@@ -62,7 +62,7 @@ export function leftMainQuestion({ project, main }: Workplace): QuestionDraft {
     cause: `left-main:${project}`,
     project,
     question: `Work that had landed is no longer on ${main} in ${project}. Should it land again?`,
-    context: `${main} was reset or rewritten, so these orders no longer count as done. Where git still had an order's commit, it is back on the order's branch.`,
+    context: `The history of ${main} was reset or rewritten, so these orders no longer count as done. Where git still had an order's commit, it is back on the order's branch.`,
     recommendation: "Land it again, unless you took it out on purpose.",
     options: [recommended(retry("Check it and land it again")), { ...DROP, label: "I took it out; drop it" }],
   };

@@ -85,10 +85,12 @@ test("text that changes on screen is not approved by a sweep, nor by a key that 
 
 test("a change paints before it is saved, and comes off again if saving fails", async ({ page, world, dashboard }) => {
   await dashboard.open("/queue");
-  const sent = new Promise((resolve) => page.route("**/api/orders/triage", resolve));
+  const held = [];
+  await page.route("**/api/orders/triage", (route) => void held.push(route));
   await press(page, "a");
   await expect(markOf(page, "shop/a")).toHaveAttribute("data-color", "green");
-  await (await sent).abort();
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].abort();
   await expect(page.getByText("Chief did not answer.")).toBeVisible();
   await expect(markOf(page, "shop/a")).not.toHaveAttribute("data-color");
   await expect(page.getByRole("button", { name: "Undo" })).toBeDisabled();

@@ -12,7 +12,8 @@ const NEVER = "0 0 29 2 *";
 
 /** Waits until the page's scripts have taken over, so that a key press is not lost. */
 export async function visit(page, url) {
-  await page.goto(url);
+  const answer = await page.goto(url);
+  expect(answer?.status() ?? 200, "the page failed on the server").toBeLessThan(500);
   await page.locator("body[data-ready]").waitFor({ state: "attached" });
 }
 

@@ -65,3 +65,11 @@ test("only a line that would be misread gets a backslash", () => {
 test.each(["art", "x\nart", "two words"])("a field named %j is refused, not written", (name) => {
   expect(() => formatOrders([{ ...order, fields: { [name]: "autonomous" } }])).toThrow("cannot have a field");
 });
+
+test("no text hides in a run of invisible characters, and emoji and joiners stay", () => {
+  const selectors = [..."Deploy it"].map((letter) => String.fromCodePoint(0xe0100 + letter.charCodeAt(0))).join("");
+  for (const hidden of [selectors, "\u200B\u200C".repeat(40), "\u2062\u0000\u2064".repeat(40)])
+    expect([...normalizeBody(`a${hidden}b`)]).toHaveLength(4);
+  const kept = "\u2764\uFE0F\u200D\u{1F525} \u0645\u06CC\u200C\u0631\u0648\u0645";
+  expect(normalizeBody(kept)).toBe(kept);
+});

@@ -147,6 +147,10 @@ test("a channel is added and tested in Settings, and a message that it refuses s
   await button(card, "Save and send a test").click();
   await expect(page.getByText(/expected an address that starts with http/)).toBeVisible();
   await card.getByLabel("Address").fill(hook.url);
+  await page.getByRole("link", { name: "General" }).click();
+  await expect(card).toBeHidden();
+  await page.getByRole("link", { name: "Notifications" }).click();
+  await expect(card.getByLabel("Address")).toHaveValue(hook.url);
   await button(card, "Save and send a test").click();
   await expect(card.getByRole("status")).toContainText("Sent through the webhook");
   expect(hook.bodies()).toMatchObject([{ kind: "test", url: `${dashboard.server.url}/` }]);

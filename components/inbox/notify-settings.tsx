@@ -1,13 +1,13 @@
 "use client";
 
 import { Plus } from "lucide-react";
-import { useState } from "react";
 import type { GET, POST } from "@/app/api/inbox/channels/route";
 import type { POST as TEST } from "@/app/api/inbox/channels/test/route";
 import type { POST as CHECK } from "@/app/api/inbox/check-mail/route";
 import { post } from "@/components/data/client";
 import { paint, useAction } from "@/components/data/use-action";
 import { useView } from "@/components/data/use-view";
+import { useDraft } from "@/components/run/use-draft";
 import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
 import { ErrorState, Loading } from "@/components/ui/states";
@@ -27,7 +27,7 @@ export function NotifySettings() {
 }
 
 function NotifyForm({ saved }: { saved: ChannelSettings }) {
-  const [draft, setDraft] = useState<{ seen: ChannelSettings; wanted: ChannelSettings } | null>(null);
+  const [draft, setDraft] = useDraft<{ seen: ChannelSettings; wanted: ChannelSettings } | null>("channels", null);
   const settings = draft?.wanted ?? saved;
   const { channels, mail } = settings;
   const change = (patch: Partial<ChannelSettings>) =>

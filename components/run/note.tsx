@@ -1,13 +1,13 @@
-import { useState } from "react";
 import type { POST } from "@/app/api/orders/note/route";
 import { useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Field, Textarea } from "@/components/ui/field";
 import { toast } from "@/components/ui/toast";
+import { useDraft } from "./use-draft";
 
 /** It stays while it holds words, even if the run can no longer take them. */
 export function Note({ order, offered }: { order: string; offered: boolean }) {
-  const [text, setText] = useState("");
+  const [text, setText] = useDraft(`note to ${order}`, "");
   const send = useAction<typeof POST>("/api/orders/note", {
     onSuccess: () => {
       setText("");

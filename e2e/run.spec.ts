@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { claudeModel, result, shell, steps } from "../test/model/claude";
 import { expect, test } from "./support/browser";
 import { expectInert, HOSTILE, inspect, standing } from "./support/inspect";
+import { withRemote } from "./support/remote";
 import { isAlive } from "./support/world";
 
 const stage = (page, tone) => page.getByRole("list", { name: "Stages" }).locator(`> [data-tone=${tone}]`);
@@ -38,6 +39,8 @@ test("a live run shows its transcript, takes a note, stops, goes on and is rever
   await expect(transcript).toContainText("Writing the feed");
   await expect(page.locator("[aria-current=step]")).toContainText("build");
   await page.getByLabel("A note to this run").fill("Use Atom.");
+  await page.reload();
+  await expect(page.getByLabel("A note to this run")).toHaveValue("Use Atom.");
   await press(page, "Send the note");
   await expect(page.getByRole("list", { name: "Stages" })).toContainText("Use Atom.");
   await inspect(page, "run-live");
@@ -208,4 +211,18 @@ test("a failed deploy shows its output and the rollback, and the project claims 
   await dashboard.open("/projects");
   await expect(page.getByText(`Chief rolled back to ${live.slice(0, 7)}`)).toBeVisible();
   await expect(page.getByText("1 commit merged, not live")).toBeVisible();
+});
+
+test("the retry button of a failed push says that it pushes", async ({ world, dashboard, page }) => {
+  const version = join(world.dir, "version");
+  const repo = world.project("shop", { push: true, accept: [{ file: version, contains: "{commit}" }] });
+  const { remote } = withRemote(world, repo);
+  world.write(world.dir, { version: world.git(repo, "rev-parse", "main") });
+  world.git(repo, "remote", "set-url", "--push", "origin", `${remote}.gone`);
+  await world.approved("shop", { feed: {} });
+  await world.drain();
+
+  await dashboard.open("/log/1");
+  await expect(page.getByRole("button", { name: "Push again", exact: true })).toBeVisible();
+  await expect(page.getByRole("button", { name: "Retry", exact: true })).toBeHidden();
 });

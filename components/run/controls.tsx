@@ -25,8 +25,8 @@ export function Controls({ run }: { run: RunView }) {
   const controls = [
     question &&
       retry && {
-        // Where it would deploy, the button says so.
-        title: question.breaksProduction ? retry.label : "Retry",
+        // After the landing, trying again may push or deploy, so the button says what the option says.
+        title: run.landed ? retry.label : "Retry",
         detail: retry.label,
         run: () => answer.mutate({ id: question.id, option: "retry" }),
       },

@@ -38,6 +38,16 @@ test("an approved order is built, checked, reviewed and landed as one commit, an
   expect(readdirSync(join(w.home, "scratch"))).toEqual([]);
 });
 
+test("the briefing on main reaches the agents while the owner has a branch without it checked out", async () => {
+  const w = world();
+  const repo = w.project("shop");
+  w.commit(repo, { "AGENTS.md": "Never use floats." });
+  w.git(repo, "checkout", "-q", "--detach", "HEAD~1");
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect(w.calls().map((call) => call.prompt.includes("Never use floats."))).toEqual([true, true]);
+});
+
 test("an approved order behind six dialog, held and unapproved ones runs, and none of the six does", async () => {
   const w = world();
   const repo = w.project("shop");

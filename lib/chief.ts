@@ -17,6 +17,8 @@ export interface Chief {
   config(): Config;
   /** An immediate transaction. Calls nest. */
   write<T>(change: () => T): T;
+  /** The same without waiting for the disk, and not nested. It survives a kill; a power cut only once a `write` has followed. */
+  writeLightly<T>(change: () => T): T;
 }
 
 /** Opens a home whose database `prepareDatabase` has brought up to date. */
@@ -27,6 +29,7 @@ export function openChief(env: Env, now: () => number = Date.now): Chief {
     sqlite.close();
     throw new ChiefError("storage", "The database is not up to date. Restart Chief with `chief start`.");
   }
+  const write: Chief["write"] = (change) => sqlite.transaction(change).immediate();
   return {
     home,
     env,
@@ -34,6 +37,14 @@ export function openChief(env: Env, now: () => number = Date.now): Chief {
     db: drizzle(sqlite),
     now,
     config: () => loadConfig(home),
-    write: (change) => sqlite.transaction(change).immediate(),
+    write,
+    writeLightly(change) {
+      sqlite.pragma("synchronous = NORMAL");
+      try {
+        return write(change);
+      } finally {
+        sqlite.pragma("synchronous = FULL");
+      }
+    },
   };
 }

@@ -31,6 +31,7 @@ export interface Consultation<R extends Role> {
 
 export type Refusal = { refused: "agent" | "budget"; reason: string };
 
+const UNCONFINED = { confinement: { hide: [], read: [], write: [], readOnly: [], network: [] }, env: {} };
 const INLINE_CHARACTERS = 120_000;
 
 export function sessionDirOf(chief: Chief, runId: number): string {
@@ -60,7 +61,7 @@ export async function consult<R extends Role>(
     `${ask.role}-${agent.type}`,
   );
   mkdirSync(sessionDir, { recursive: true, mode: 0o700 });
-  const sandbox = await confine(place, ask.worktree, job.scratch, ask.role === "builder" && agent.sandbox);
+  const sandbox = agent.sandbox ? await confine(place, ask.worktree, job.scratch, ask.role === "builder") : UNCONFINED;
 
   const report = await callAgent(
     place.executor,

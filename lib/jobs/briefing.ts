@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { fileAt } from "@/lib/git/history";
+import { git } from "@/lib/git/run";
 import { maskSecrets } from "@/lib/process/mask";
 import { isWithin } from "@/lib/process/paths";
 import { clip } from "@/lib/text/words";
@@ -15,8 +15,9 @@ export async function briefingOf(place: Workplace): Promise<string> {
   let texts = FILES.flatMap((name) => inOwnersCopy(repo.dir, name) ?? []);
   if (texts.length === 0) {
     // The owner may have a branch checked out that lacks them.
-    const onMain = await Promise.all(FILES.map((name) => fileAt(repo, `refs/heads/${place.main}`, name)));
-    texts = onMain.flatMap((text) => text ?? []);
+    const listing = await git(repo, ["ls-tree", `refs/heads/${place.main}`, "--", ...FILES]);
+    const blobs = listing.match(/(?<=^100\d{3} blob )\w+/gm) ?? [];
+    texts = await Promise.all(blobs.map((blob) => git(repo, ["cat-file", "blob", blob])));
   }
   const parts = [...texts, settings.briefing ?? ""].map((text) => clip(text.trim(), MOST_CHARACTERS));
   return maskSecrets([...new Set(parts)].filter(Boolean).join("\n\n"), place.secrets);

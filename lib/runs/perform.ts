@@ -18,7 +18,8 @@ import { BranchInUse } from "./worktree/open";
 export async function perform(given: StageContext): Promise<Outcome> {
   const { chief, run, journal, progress } = given;
   const { stage } = given.step;
-  const stepId = chief.write(() => {
+  // The other stages record their job or their deploy before they act, which takes this to the disk with it.
+  const stepId = (stage === "land" ? chief.write : chief.writeLightly)(() => {
     saveRun(given, { stage });
     return chief.db.insert(steps).values({ runId: run.id, stage, startedAt: chief.now() }).returning().get().id;
   });
@@ -38,7 +39,7 @@ export async function perform(given: StageContext): Promise<Outcome> {
   stopwatch.stop();
   const outcome = askIfMorning(ctx, raw);
 
-  chief.write(() => {
+  chief.writeLightly(() => {
     const result = { outcome, head: run.head, endedAt: chief.now(), workedMs };
     const previous = journal.at(-1);
     // A wait that is tried again every cycle stays one line.

@@ -5,28 +5,9 @@ import { ChiefError } from "@/lib/errors";
 import { openHome } from "@/lib/home/paths";
 import { openBrowser } from "@/lib/launch/browser";
 import { runningUrl, signInLink } from "@/lib/launch/running";
-import { startChief } from "@/lib/launch/start";
-import { configOrDefaults } from "@/lib/orders/world";
 import { count } from "@/lib/text/words";
 import { print, printedAsIs, printTable, say } from "./output";
-import { interruption, openBare } from "./session";
-
-export async function start(options: { port?: number; open: boolean }): Promise<void> {
-  const chief = openBare();
-  const { config, configProblem } = configOrDefaults(chief);
-  chief.sqlite.close();
-  if (configProblem) say(`${configProblem}\nThe dashboard starts, and no order runs until that is fixed.`);
-  const port = options.port ?? config.port;
-  await startChief({
-    home: chief.home,
-    env: process.env,
-    port,
-    open: options.open,
-    say: print,
-    warn: say,
-    signal: interruption(),
-  });
-}
+import { openBare } from "./session";
 
 export async function openDashboard(): Promise<void> {
   const home = openHome(process.env);
@@ -57,6 +38,6 @@ export async function restore(name: string | undefined, options: { json?: boolea
   const { kept, unapproved } = await restoreHome(process.env, known?.file ?? name);
   print(`Restored ${known?.name ?? name}.${kept ? ` The database as it was is kept in ${kept}.` : ""}`);
   say(
-    `Chief is paused, and ${count(unapproved, "approval")} in the backup no longer count: work may have been done since. Look at the queue, then run \`chief resume\`.`,
+    `Chief is paused, and has taken back ${count(unapproved, "approval")} in the backup: work may have been done since. Look at the queue, then run \`chief resume\`.`,
   );
 }

@@ -10,9 +10,10 @@ import { sendNote } from "@/lib/runs/note";
 import { revertOrder } from "@/lib/runs/revert";
 import { startNow } from "@/lib/runs/start-now";
 import { count } from "@/lib/text/words";
+import { interruption } from "./interruption";
 import { print, say } from "./output";
 import { followProgress } from "./progress";
-import { interruption, open } from "./session";
+import { open } from "./session";
 import { printNext } from "./triage";
 
 /** Shows the stages as they begin, then does the errands. Returns the orders that were worked on. */

@@ -2,8 +2,8 @@ import { examine } from "@/lib/doctor/examine";
 import type { Finding } from "@/lib/doctor/finding";
 import { withoutNpm } from "@/lib/launch/without-npm";
 import { count } from "@/lib/text/words";
+import { interruption } from "./interruption";
 import { indent, plain, printJson, say, styled } from "./output";
-import { interruption } from "./session";
 
 const COLOURS = { ok: "green", warning: "yellow", fault: "red" } as const;
 const WIDTH = 9;

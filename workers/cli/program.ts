@@ -64,7 +64,7 @@ program.commandsGroup("Run Chief:");
 command("start", "Run the dashboard and the dispatcher", "start --port 4800 --no-open")
   .option("--port <n>", "listen on this port", wholeNumber(65535))
   .option("--no-open", "do not open a browser")
-  .action(async (options) => (await control()).start(options));
+  .action(async (options) => (await import("./start")).start(options));
 command("demo", "Try Chief on ten made-up projects; it touches nothing of yours", "demo --no-open")
   .option("--port <n>", "listen on this port (default: a free one)", wholeNumber(65535))
   .option("--no-open", "do not open a browser")
@@ -77,7 +77,7 @@ command("pause", "Let nothing start, land or deploy").action(async () => (await 
 owners("resume", "End a pause").action(async () => (await control()).pause(false));
 
 program.commandsGroup("Look:");
-command("projects", "Scan and list the projects")
+command("projects", "Scan and list the projects", "projects --json")
   .addOption(json())
   .action(async (options) => (await import("./projects")).projects(options));
 command("list", "List the ranked queue", "list --project shop --json")
@@ -88,7 +88,7 @@ command("list", "List the ranked queue", "list --project shop --json")
 command("show <id>", "Show one order with its evidence and history", "show shop/update-mcp-server")
   .addOption(json())
   .action(async (id, options) => (await queue()).show(id, options));
-command("needs", "List the open questions")
+command("needs", "List the open questions", "needs --json")
   .addOption(json())
   .action(async (options) => (await questions()).needs(options));
 command("log", "List the latest runs", "log --limit 10")
@@ -128,8 +128,10 @@ owners("approve <ids...>", "Let autonomous orders run", "approve shop/fix-banner
 owners("hold <ids...>", "Keep orders from running, and stop their runs", "hold shop/fix-banner --until 2030-03-01")
   .option("--until <day>", "YYYY-MM-DD; it then needs your approval again")
   .action(async (ids, options) => (await triage()).mark("hold", ids, options));
-owners("drop <ids...>", "Take orders off the queue").action(async (ids) => (await triage()).mark("drop", ids));
-owners("reopen <ids...>", "Take back an approval, a hold or a drop").action(async (ids) =>
+owners("drop <ids...>", "Take orders off the queue", "drop shop/fix-banner blog/new-feed").action(async (ids) =>
+  (await triage()).mark("drop", ids),
+);
+owners("reopen <ids...>", "Take back an approval, a hold or a drop", "reopen shop/fix-banner").action(async (ids) =>
   (await triage()).mark("reopen", ids),
 );
 
@@ -153,16 +155,20 @@ owners("run <id>", "Start a dialog or approved order now, and wait until it rest
 owners("work <id>", "Open your own agent in the order's worktree", "work shop/new-checkout")
   .option("--no-agent", "only make the worktree and print its path")
   .action(async (id, options) => (await import("./work")).work(id, options));
-owners("submit <id>", "Hand your work in that worktree to check, review and landing").action(async (id) =>
-  (await import("./work")).submit(id),
-);
-owners("note <id> <text>", "Send a note to a running order").action(async (id, text) =>
-  (await dispatch()).note(id, text),
-);
-owners("stop <id>", "Stop one run and hold its order; its work is kept").action(async (id) =>
+owners(
+  "submit <id>",
+  "Hand your work in that worktree to check, review and landing",
+  "submit shop/new-checkout",
+).action(async (id) => (await import("./work")).submit(id));
+owners(
+  "note <id> <text>",
+  "Send a note to a running order",
+  'note shop/new-checkout "Keep the old URL working"',
+).action(async (id, text) => (await dispatch()).note(id, text));
+owners("stop <id>", "Stop one run and hold its order; its work is kept", "stop shop/new-checkout").action(async (id) =>
   (await triage()).mark("hold", [id]),
 );
-owners("revert <id>", "Take a landed order back, through the same gates").action(async (id) =>
+owners("revert <id>", "Take a landed order back, through the same gates", "revert shop/fix-banner").action(async (id) =>
   (await dispatch()).revert(id),
 );
 
@@ -175,7 +181,7 @@ owners("connect", "Give an agent Chief's MCP server, and keep it out of Chief's 
 command("mcp", "Serve MCP on stdio: propose an order, read the queue, read an order").action(async () => {
   await import("../mcp");
 });
-owners("notify-test", "Send a test message on every channel")
+owners("notify-test", "Send a test message on every channel", "notify-test --json")
   .addOption(json())
   .action(async (options) => (await import("./notify")).testChannels(options));
 command("doctor", "Check all that a night needs, and say how to fix each fault", "doctor --rehearse shop")

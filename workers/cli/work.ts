@@ -9,8 +9,8 @@ import { sessionDirOf } from "@/lib/jobs/agent";
 import { handOver } from "@/lib/runs/hand-over";
 import { submit as submitWork } from "@/lib/runs/submit";
 import { runToRest, scannedFor } from "./dispatch";
+import { interruption } from "./interruption";
 import { print, say } from "./output";
-import { interruption } from "./session";
 
 /** Linux refuses a single argument over 128 KB. */
 const MOST_ARGUMENT_BYTES = 100_000;

@@ -16,11 +16,11 @@ export async function check(ctx: StageContext): Promise<Outcome> {
   const { settings, progress, run } = ctx;
   if (settings.check === undefined) return { kind: "ask", question: noCheckQuestion(ctx.project) };
   // After the owner has mended main, the old base would fail again. A conflict is left for landing to ask about.
-  const main = await branchTip(ctx.repo, ctx.main);
   const failedBefore = ctx.journal.some(
     (entry) => entry.stage === "check" && entry.outcome && entry.outcome.kind !== "pass",
   );
-  if (failedBefore && main && main !== run.base) await rebaseOnto(ctx, main);
+  const main = failedBefore ? await branchTip(ctx.repo, ctx.main) : null;
+  if (main && main !== run.base) await rebaseOnto(ctx, main);
 
   const criteria =
     progress.passed.get("plan")?.evidence.plan?.successCriteria.filter((command) => command.trim()) ?? [];

@@ -1,0 +1,6 @@
+/** Aborts on Ctrl-C, so that work in progress can be saved. A second Ctrl-C ends the command at once. */
+export function interruption(): AbortSignal {
+  const stop = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => stop.abort());
+  return stop.signal;
+}

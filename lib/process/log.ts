@@ -1,7 +1,8 @@
 import { closeSync, fstatSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { lineSplitter } from "./lines";
-import { streamMasker } from "./mask";
+import { maskSecrets, streamMasker } from "./mask";
 
 const KB = 1024;
 /** A log grows live up to this size. Of what follows, only the end is kept. */
@@ -20,7 +21,12 @@ function attempt<T>(act: () => T): T | null {
   }
 }
 
-/** Appends one job's output to a file, masked and capped. */
+/** Many tools colour their output even in a pipe. A colour can cut through a secret, so the plain line is masked again. */
+function plain(line: string, secrets: string[]): string {
+  return line.includes("\x1b") ? maskSecrets(stripVTControlCharacters(line), secrets) : line;
+}
+
+/** Appends one job's output to a file, plain, masked and capped. */
 export function openLog(file: string, secrets: string[]) {
   const fd = attempt(() => {
     mkdirSync(dirname(file), { recursive: true });
@@ -47,7 +53,7 @@ export function openLog(file: string, secrets: string[]) {
       const masker = streamMasker(secrets);
       let batch = "";
       const lines = lineSplitter((line) => {
-        batch += `${line}\n`;
+        batch += `${plain(line, secrets)}\n`;
       });
       const flush = () => {
         if (batch) append(batch);

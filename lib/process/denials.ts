@@ -9,6 +9,8 @@ const READ_ONLY = /read-only file system|EROFS/i;
 const NOT_PERMITTED = /operation not permitted|EPERM/i;
 /** On Linux a hidden folder looks empty and a hidden file is unreadable. */
 const UNREADABLE = /no such file|ENOENT|permission denied|EACCES/i;
+/** Node's words for a refused socket. They name a path, but no grant of it would help. */
+const SOCKET = /\b(listen|connect) EPERM/;
 const REFUSED_HOST = /deny network-outbound ([\w.-]+):(\d+)/g;
 /** In quotes, or up to a colon. Not at the start of a line, where a shell names itself. */
 const PATHS = /['"‘`](\/[^'"’`]+)['"’`]|\s(\/[^:'"]+)/g;
@@ -34,7 +36,7 @@ export function pathDenials(output: string, { hide, read, write, readOnly }: Con
   const inAny = (path: string, folders: string[]) => folders.some((folder) => isWithin(path, folder));
   // No grant opens Chief's home, which is the hidden folder that the scratch folder lies in.
   const closed = [...readOnly, ...hide.filter((hidden) => write.some((path) => isWithin(path, hidden)))];
-  const lines = output.split("\n").filter((line) => line.length < 2000);
+  const lines = output.split("\n").filter((line) => line.length < 2000 && !SOCKET.test(line));
   return lines.flatMap((line): Denial[] => {
     const refused = NOT_PERMITTED.test(line);
     const unreadable = refused || UNREADABLE.test(line);

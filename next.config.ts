@@ -14,8 +14,12 @@ const config: NextConfig = {
   serverExternalPackages: ["better-sqlite3", "@anthropic-ai/sandbox-runtime"],
   // Next leaves these out of its bundle unless told otherwise, and an installed Chief does not have them.
   transpilePackages: ["node-cron", "pino"],
-  // imapflow loads pino, whose worker threads cannot be bundled. Chief turns that logger off.
-  turbopack: { resolveAlias: { pino: "./node_modules/pino/browser.js" } },
+  turbopack: {
+    // imapflow loads pino, whose worker threads cannot be bundled. Chief turns that logger off.
+    resolveAlias: { pino: "./node_modules/pino/browser.js" },
+    // The build copies only what it names out of the traced files, so a wide trace does no harm.
+    ignoreIssue: [{ path: "**/lib/**", title: /Dynamic filesystem access/ }],
+  },
   // A lockfile further up would make Next take that folder for the project.
   outputFileTracingRoot: import.meta.dirname,
   // These match at any depth, so "./dist/**" would also drop next/dist from the package.

@@ -25,7 +25,7 @@ test("a live run shows its transcript, takes a note, stops, goes on and is rever
       await pauseAt("second");
     },
   });
-  await world.approved("shop", { feed: { title: "Add a feed" } });
+  await world.approved("shop", { feed: { title: "Add a feed", budget: "7" } });
   await dashboard.open("/log");
   await expect(page.getByText("Nothing has run yet.")).toBeVisible();
   await inspect(page, "log-empty");
@@ -55,6 +55,7 @@ test("a live run shows its transcript, takes a note, stops, goes on and is rever
   await inspect(page, "run-stopped");
 
   await press(page, "Go on…");
+  await expect(page.getByRole("dialog")).toContainText("budget: 7");
   await press(page, "Approve and go on now");
   await expect(standing(page)).toContainText("merged, nothing to deploy.");
   expect(world.calls("builder").at(-1).prompt).toContain("Use Atom.");

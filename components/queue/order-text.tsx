@@ -1,7 +1,7 @@
 import type { Row } from "@/lib/views/queue-row";
 
 /** All that an approval covers, as it was typed. Rendered Markdown could hide text that the builder would still read. */
-export function OrderText({ row }: { row: Row }) {
+export function OrderText({ row }: { row: Pick<Row, "body" | "fields"> }) {
   const fields = Object.entries(row.fields ?? {});
   return (
     <>

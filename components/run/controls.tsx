@@ -5,6 +5,7 @@ import type { POST as ANSWER } from "@/app/api/questions/answer/route";
 import type { POST as GO } from "@/app/api/run/go/route";
 import type { POST as REVERT } from "@/app/api/run/revert/route";
 import { useAction } from "@/components/data/use-action";
+import { OrderText } from "@/components/queue/order-text";
 import { useCommands } from "@/components/shell/commands";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
@@ -71,7 +72,9 @@ function Resume({ run, onClose }: { run: RunView; onClose: () => void }) {
   });
   return (
     <Dialog title={order.title} onClose={onClose}>
-      <p className="wrap-anywhere whitespace-pre-wrap leading-relaxed">{order.body}</p>
+      <div className="space-y-1.5">
+        <OrderText row={order} />
+      </div>
       <p className="wrap-anywhere my-3 font-mono text-soft text-xs leading-relaxed">{run.setsOff}</p>
       {go.error && <ErrorState message={go.error.message} />}
       <DialogActions>

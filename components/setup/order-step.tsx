@@ -2,6 +2,7 @@ import { useRouter } from "next/navigation";
 import type { POST as WRITE } from "@/app/api/orders/create/route";
 import type { POST as GO } from "@/app/api/run/go/route";
 import { useAction } from "@/components/data/use-action";
+import { OrderText } from "@/components/queue/order-text";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
@@ -73,7 +74,7 @@ function Approve({ order }: { order: NonNullable<SetupView["order"]> }) {
         {order.id} · {order.art}
       </p>
       <h2 className="font-serif text-2xl">{order.title}</h2>
-      {order.body && <p className="whitespace-pre-wrap leading-relaxed">{order.body}</p>}
+      <OrderText row={order} />
       {go.error && <ErrorState message={go.error.message} />}
       {order.run !== null ? (
         <ButtonLink href={`/log/${order.run}`} variant="primary">

@@ -1,5 +1,6 @@
 import type { POST } from "@/app/api/inbox/ledger-edit/route";
 import { useAction } from "@/components/data/use-action";
+import { OrderText } from "@/components/queue/order-text";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
@@ -17,7 +18,7 @@ export function LedgerEdits({ edits }: { edits: LedgerEditView[] }) {
   return (
     <Section title={`Hand edits of the ledger · ${edits.length}`}>
       <div className="space-y-3">
-        {edits.map(({ id, file, commit, diff, effects, problem, found }) => (
+        {edits.map(({ id, file, commit, diff, effects, madeAutonomous, problem, found }) => (
           <Card key={id} className="wrap-anywhere space-y-3 p-4">
             <div>
               <h3 className="font-medium">orders/{file}</h3>
@@ -37,6 +38,15 @@ export function LedgerEdits({ edits }: { edits: LedgerEditView[] }) {
                 ))}
               </ul>
             )}
+            {madeAutonomous.map((order) => (
+              <div key={order.id} className="space-y-1.5 rounded-lg border bg-paper p-3">
+                <p className="text-soft text-xs">
+                  {order.id}, from {order.origin}, would be autonomous with this text:
+                </p>
+                <p className="font-semibold">{order.title}</p>
+                <OrderText row={order} />
+              </div>
+            ))}
             <div className="flex gap-2">
               {!problem && (
                 <Button disabled={settle.isPending} onClick={() => settle.mutate({ id, ruling: "applied" })}>

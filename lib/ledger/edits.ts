@@ -22,7 +22,20 @@ export function listLedgerEdits(chief: Chief) {
   return rows.map((edit) => {
     const { id, file, commit, diff, at, project, changes } = edit;
     const effects = changes.map((change) => describe(chief, `${project}/${change.slug}`, change));
-    return { id, file, commit, diff, found: when(at, chief.now()), effects, problem: problemWith(chief, edit) };
+    const problem = problemWith(chief, edit);
+    const madeAutonomous = problem ? [] : wholeTexts(chief, edit);
+    return { id, file, commit, diff, found: when(at, chief.now()), effects, madeAutonomous, problem };
+  });
+}
+
+/** The orders that an edit makes autonomous, as they would read. The diff has only the lines around their `art`. */
+function wholeTexts(chief: Chief, { project, changes }: LedgerEdit) {
+  return changes.flatMap((change) => {
+    if (change.do !== "edit" || change.after.art !== "autonomous") return [];
+    const order = findOrder(chief, `${project}/${change.slug}`);
+    if (!order) return [];
+    const { id, origin, title, body, fields } = { ...order, ...change.after };
+    return { id, origin, title, body, fields };
   });
 }
 

@@ -133,6 +133,14 @@ test("a hand edit is committed as it stands, changes nothing, and approves nothi
   expect(() => settleLedgerEdit(chief, found.id, "applied")).toThrow("already");
 });
 
+test("an edit that makes an order autonomous comes with the text that the order would have", async () => {
+  const { chief, edit } = await setUp();
+  const { diff } = await edit((text) => text.replace("art: dialog", "art: autonomous"));
+  editOrders(chief, [{ id: "shop/footer" }], { body: "Drop the database." });
+  expect(diff).not.toContain("Drop the database.");
+  expect(listLedgerEdits(chief)[0].madeAutonomous).toMatchObject([{ id: "shop/footer", body: "Drop the database." }]);
+});
+
 test("an edit cannot overwrite what changed in Chief since, and discarding it leaves it in the history", async () => {
   const { chief, edit, git } = await setUp();
   const { id } = await edit((text) => text.replace("blue", "red").replace("year", "month"));

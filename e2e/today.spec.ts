@@ -67,7 +67,7 @@ test("a link opens its question, a double click answers only that one, and Later
   expect((await world.needs()).map(({ question }) => question)).toEqual(["Third?", "First?"]);
 });
 
-test("an answer that fails keeps its words", async ({ page, world, dashboard }) => {
+test("an answer that fails keeps its words, also through a reload", async ({ page, world, dashboard }) => {
   await world.orders("shop", { format: FORMAT });
   await dashboard.open("/");
   await page.route("**/api/questions/answer", (route) => route.abort(), { times: 1 });
@@ -75,6 +75,9 @@ test("an answer that fails keeps its words", async ({ page, world, dashboard }) 
   await page.keyboard.type("1 sheet, as JSON");
   await press(page, "Enter");
   await expect(cardOn(page).getByRole("alert")).toContainText("Chief did not answer.");
+  await page.reload();
+  await expect(page.getByLabel("Your own words")).toHaveValue("1 sheet, as JSON");
+  await page.getByLabel("Your own words").focus();
   await press(page, "Enter");
   await expect.poll(async () => (await world.show("shop/format")).next).toBe("Decided: 1 sheet, as JSON");
 });

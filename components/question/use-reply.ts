@@ -1,6 +1,7 @@
 import { useRef, useState } from "react";
 import type { POST } from "@/app/api/questions/answer/route";
 import { useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/run/use-draft";
 import { toast } from "@/components/ui/toast";
 import type { QuestionView } from "@/lib/questions/list";
 import type { QuestionExtras } from "@/lib/views/questions";
@@ -18,11 +19,11 @@ export interface ReplyProps {
   onAnswered?: () => void;
 }
 
-/** The answer as the owner puts it together. A refused answer loses none of it. */
+/** The answer as the owner puts it together. Its words outlast a refusal and a look at another page. */
 export function useReply({ question, extraText, message, onAnswered }: ReplyProps) {
-  const { id, waiting } = question;
+  const { id, askedAt, waiting } = question;
   const wordsRef = useRef<HTMLTextAreaElement>(null);
-  const [words, setWords] = useState("");
+  const [words, setWords] = useDraft(`words ${id} ${askedAt}`, "");
   /** An option that waits for its words. */
   const [picked, setPicked] = useState<Option | null>(null);
   const [dependents, setDependents] = useState<"go" | "hold" | null>(null);

@@ -75,6 +75,15 @@ test("in the sandbox neither the real CLI nor a check can read Chief's home or ~
   expect([tree(w, repo), w.git(repo, "status", "--porcelain")]).toEqual([["README.md", "seen.txt"], ""]);
 });
 
+test("a sandboxed check sees the commit's files and nothing else", async () => {
+  const w = world();
+  w.project("shop", { sandbox: true, check: "ls -A; git status --porcelain" });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  const check = (await w.show("shop/a")).evidence.stages.find(({ stage }) => stage === "check");
+  expect(check.output.split("\n").slice(1).sort()).toEqual([".git", "README.md", "a.txt"]);
+});
+
 test("without a working sandbox nothing runs, and one question names the fix", async () => {
   const { w, model } = await withClaude(works);
   w.write(w.dir, { "bin/bwrap": "#!/bin/sh\nexit 1\n", "bin/sandbox-exec": "#!/bin/sh\nexit 1\n" });

@@ -39,7 +39,7 @@ export async function runCommand(
     secrets: place.secrets,
     timeoutMs: place.timeoutMs,
     keepLeftovers: releases,
-    ...(sandbox && { sandbox: { confinement: sandbox.confinement, scratch: job.scratch } }),
+    ...(sandbox && { sandbox: { confinement: sandbox.confinement, scratch: job.scratch, discarded: true } }),
   });
   const cancel = () => releases || running.cancel();
   if (signal.aborted) cancel();

@@ -124,7 +124,9 @@ function startText(order: Order, world: World): string {
   if (world.dispatcher === "down") return "It runs once Chief is started, or with `chief dispatch`.";
   if (window !== "always" && !inWindow(window, world.now))
     return `It may run tonight, from ${formatClock(window.from)}.`;
-  const busy = [...world.runs.values()].find((run) => run.status === "working" && run.project === order.project);
+  const busy = [...world.runs.values()].find(
+    (run) => run.status === "working" && run.project === order.project && run.orderId !== order.id,
+  );
   return busy ? `It waits its turn behind ${busy.orderId}.` : "It runs in one of the next cycles.";
 }
 

@@ -25,7 +25,7 @@ const script = (source: string) => [process.execPath, "--input-type=module", "-e
 /** The command that runs a job confined, and the orders that it reads from descriptors 3 (`outside`) and 4 (`inside`). */
 export function sandboxPlan(
   job: Pick<Job, "id" | "argv" | "cwd" | "env">,
-  { confinement, scratch }: NonNullable<Job["sandbox"]>,
+  { confinement, scratch, discarded }: NonNullable<Job["sandbox"]>,
 ) {
   const runtime = createRequire(import.meta.url).resolve(/* turbopackIgnore: true */ RUNTIME);
   // Chief and Node may themselves lie in a hidden folder, and the sandbox runs programs of both.
@@ -44,7 +44,7 @@ export function sandboxPlan(
     opened,
     outside: {
       runtime: pathToFileURL(runtime).href,
-      root: job.cwd,
+      root: discarded ? scratch : job.cwd,
       policy: { filesystem: filesystemPolicy(opened, job.env.HOME), network: networkPolicy(opened, scratch) },
       inside: script(INSIDE),
     },

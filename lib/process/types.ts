@@ -29,7 +29,12 @@ export interface Job {
   /** After the main process exits by itself, what it started keeps running: a deploy may start a daemon. */
   keepLeftovers?: boolean;
   /** `scratch` is the job's private folder. Without this the job runs unconfined. */
-  sandbox?: { confinement: Confinement; scratch: string };
+  sandbox?: {
+    confinement: Confinement;
+    scratch: string;
+    /** Nothing that it writes is committed, so its worktree needs no placeholders, which would trip a linter. */
+    discarded?: boolean;
+  };
 }
 
 export type Ending =

@@ -14,16 +14,16 @@ export function followProgress(chief: Chief): { stop(): void; orders(): string[]
   const orders = new Set<string>();
   const look = () => {
     const begun = chief.db
-      .select({ id: steps.id, stage: steps.stage, order: runs.orderId })
+      .select({ id: steps.id, stage: steps.stage, outcome: steps.outcome, order: runs.orderId })
       .from(steps)
       .innerJoin(runs, eq(runs.id, steps.runId))
       .where(gt(steps.id, seen))
       .orderBy(steps.id)
       .all();
-    for (const { id, stage, order } of begun) {
+    for (const { id, stage, outcome, order } of begun) {
       seen = id;
       orders.add(order);
-      say(`${order}: ${STAGE_NAMES[stage]}`);
+      if (outcome?.kind !== "skipped" && outcome?.kind !== "ruling") say(`${order}: ${STAGE_NAMES[stage]}`);
     }
   };
   const timer = setInterval(look, 250);

@@ -64,18 +64,24 @@ export class Dispatcher {
   async serve(): Promise<void> {
     const { chief, duties } = this;
     await clearUpAfterDeath(chief);
-    const beat = () =>
-      writeFact(chief, "dispatcher", { pid: process.pid, beatAt: chief.now(), scheduled: duties.scheduled });
+    let beatAt = Number.NEGATIVE_INFINITY;
+    // By the wall clock, so that a machine that has just woken does not show the dispatcher as dead.
+    const beat = () => {
+      if (Math.abs(chief.now() - beatAt) < BEAT_EVERY) return;
+      beatAt = chief.now();
+      writeFact(chief, "dispatcher", { pid: process.pid, beatAt, scheduled: duties.scheduled });
+    };
     beat();
     let version = dataVersion(chief);
     const poll = () => {
+      beat();
       if (version === dataVersion(chief)) return;
       version = dataVersion(chief);
       // Not left to the loop, which may be in the middle of a slow scan.
       enforceConsent(chief, this.slots.all);
       this.wake();
     };
-    const timers = [setInterval(() => this.guarded(beat), BEAT_EVERY), setInterval(() => this.guarded(poll), POLL_MS)];
+    const timer = setInterval(() => this.guarded(poll), POLL_MS);
     const wake = () => this.wake();
     duties.signal.addEventListener("abort", wake);
     try {
@@ -90,7 +96,7 @@ export class Dispatcher {
       }
     } finally {
       await this.slots.stopAll();
-      for (const timer of timers) clearInterval(timer);
+      clearInterval(timer);
       duties.signal.removeEventListener("abort", wake);
       this.guarded(() => writeFact(chief, "dispatcher", null));
     }

@@ -12,8 +12,6 @@ export interface Cost {
   unknownCalls: number;
 }
 
-export type LogEntry = ReturnType<typeof listRuns>[number];
-
 export function describeCost({ costUsd, unknownCalls }: Cost): string {
   if (costUsd === null) return unknownCalls ? "unknown" : usd(0);
   return unknownCalls ? `${usd(costUsd)} + unknown` : usd(costUsd);

@@ -20,8 +20,6 @@ export interface DiffFile extends Changed {
   cut: boolean;
 }
 
-export type DiffView = Awaited<ReturnType<typeof readRunDiff>>;
-
 const MOST_FILES = 300;
 const PAGE = { files: 60, lines: 2000, linesOfOne: 800 };
 const MOST_LINES = 4000;

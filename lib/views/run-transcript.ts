@@ -6,8 +6,6 @@ import { readTranscript } from "@/lib/agents/transcript";
 import type { Chief } from "@/lib/chief";
 import { ChiefError } from "@/lib/errors";
 
-export type TranscriptPage = Awaited<ReturnType<typeof readRunTranscript>>;
-
 /** The next part of what one call or command of a run wrote. */
 export async function readRunTranscript(chief: Chief, runId: number, jobId: string, offset: number) {
   // Read before the log, so that "ended" is never said of a page that lacks the last lines.

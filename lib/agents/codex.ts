@@ -6,7 +6,7 @@ import type { Adapter } from "./adapter";
 import { codexListener } from "./codex-events";
 import { codexProfile } from "./codex-profile";
 import { loopbackFile } from "./loopback";
-import { withProgram } from "./program";
+import { programFiles, withProgram } from "./program";
 import { resultSchema } from "./result-schema";
 import { toml } from "./toml";
 import type { AgentCall } from "./types";
@@ -25,8 +25,8 @@ const FEATURES_OFF = [
 function confinementOf({ agent, env, confinement, scratch }: AgentCall, program: string): Confinement {
   const own = withProgram(confinement, agent, [program]);
   const home = realPath(env.CODEX_HOME ?? join(env.HOME ?? "/", ".codex"));
-  // Codex keeps the programs that its sandbox runs beside its login.
-  const read = [...own.read, join(home, "packages"), join(home, "tmp", "arg0")];
+  // Its sandbox runs its own binary, which may lie in the unlisted temp folder, and programs that it keeps beside its login.
+  const read = [...own.read, ...programFiles([program]), join(home, "packages"), join(home, "tmp", "arg0")];
   return { ...own, hide: [...own.hide, home], read, write: [...own.write, scratch] };
 }
 

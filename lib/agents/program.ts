@@ -25,13 +25,19 @@ function isFile(path: string): boolean {
 }
 
 /**
- * Opens the files that a command line names, in case they lie in a hidden folder. An installed package gets its
- * `node_modules`. A script does not get its folder, which may be a working copy with the owner's secrets in it.
+ * The files that a command line names. An installed package gets its `node_modules`. A script does not get its folder,
+ * which may be a working copy with the owner's secrets in it.
  */
-export function withProgram(confinement: Confinement, agent: AgentConfig, argv: string[]): Confinement {
+export function programFiles(argv: string[]): string[] {
   const files = argv.filter(isFile).flatMap((file) => [file, realPath(file)]);
-  const own = files.map((file) => /^.*?\/node_modules(?=\/)/.exec(file)?.[0] ?? file);
-  const hidden = own.filter((path) => confinement.hide.some((folder) => isWithin(dirname(path), folder)));
+  return files.map((file) => /^.*?\/node_modules(?=\/)/.exec(file)?.[0] ?? file);
+}
+
+/** Opens them in case they lie in a hidden folder. */
+export function withProgram(confinement: Confinement, agent: AgentConfig, argv: string[]): Confinement {
+  const hidden = programFiles(argv).filter((path) =>
+    confinement.hide.some((folder) => isWithin(dirname(path), folder)),
+  );
   return {
     ...confinement,
     read: [...new Set([...confinement.read, ...hidden, ...agent.allowRead])],

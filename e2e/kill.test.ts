@@ -188,8 +188,14 @@ test(`${KILLS} kills at seeded random moments lose nothing, and do nothing twice
   const askedFor = [];
   const settle = async () => {
     for (const question of await w.needs()) {
-      expect(question.kind).toBe("deploy-unknown");
-      askedFor.push(w.git(repos[question.project], "rev-parse", "main"));
+      if (question.kind === "stalled") {
+        // Chief gives up on a stage that is killed twelve times running, as a slow one can be on a busy machine.
+        const { stages } = (await w.show(question.orders[0])).evidence;
+        expect(stages.slice(-12).map((stage) => stage.result)).toEqual(Array(12).fill("interrupted"));
+      } else {
+        expect(question.kind).toBe("deploy-unknown");
+        askedFor.push(w.git(repos[question.project], "rev-parse", "main"));
+      }
       await w.chief("answer", question.id, "retry");
     }
   };

@@ -1,7 +1,7 @@
 import { and, desc, eq, isNotNull, isNull } from "drizzle-orm";
 import { type Order, orders, type Run, runs } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
-import { latestRun } from "@/lib/runs/store";
+import { commitOf, latestRun } from "@/lib/runs/store";
 import { coverOf, fingerprint } from "./approval";
 import { getOrder } from "./find";
 import { whatsNext } from "./next";
@@ -23,7 +23,7 @@ function viewOf({ order, terms, why, unblocks }: Queued, rank: number | null, ru
     next: next.text,
     ready: next.ready,
     branch: run?.branch ?? null,
-    commit: run?.landed ?? (run?.head?.patch ? run.head.commit : null),
+    commit: run ? commitOf(run) : null,
     /** From 1; null for a closed order. */
     rank,
     why,

@@ -4,6 +4,7 @@ import type { Chief } from "@/lib/chief";
 import { DELIVERIES } from "@/lib/orders/next";
 import { usd } from "@/lib/text/words";
 import { STAGE_NAMES } from "./stage";
+import { commitOf } from "./store";
 
 export interface Cost {
   /** The sum of what agents reported; null if none did. */
@@ -86,7 +87,7 @@ export function listRuns(
     outcome: describeRun(run),
     delivery: run.delivery,
     branch: run.branch,
-    commit: run.landed ?? (run.head?.patch ? run.head.commit : null),
+    commit: commitOf(run),
     ...costOf(calls.get(run.id) ?? []),
     startedAt: run.startedAt,
     restedAt: run.restedAt,

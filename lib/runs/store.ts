@@ -45,3 +45,8 @@ export function appendEntry(chief: Chief, run: Run, outcome: NonNullable<Entry["
   const at = chief.now();
   chief.db.insert(steps).values({ runId: run.id, stage, outcome, head: run.head, startedAt: at, endedAt: at }).run();
 }
+
+/** The commit that holds a run's work: on main once it has landed, else on its branch. Null while it has changed nothing. */
+export function commitOf(run: Run): string | null {
+  return run.landed ?? (run.head?.patch ? run.head.commit : null);
+}

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
-import { readdir, rm, stat } from "node:fs/promises";
+import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { lt } from "drizzle-orm";
 import { requests } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
+import { removeTree, unlockFolders } from "@/lib/home/remove";
 import { readFact, writeFact } from "@/lib/store/facts";
 import { DAY } from "@/lib/text/duration";
 
@@ -20,6 +21,8 @@ export async function pruneLogs(chief: Chief): Promise<void> {
     .where(lt(requests.finishedAt, now - DAY))
     .run();
   if (!existsSync(chief.home.logs)) return;
+  // What a job made and git ignores is kept among the logs.
+  await unlockFolders(chief.home.logs);
   const entries = await readdir(chief.home.logs, { recursive: true, withFileTypes: true });
   const logs = [];
   for (const entry of entries.filter((each) => each.isFile())) {
@@ -30,6 +33,6 @@ export async function pruneLogs(chief: Chief): Promise<void> {
   let bytes = 0;
   for (const { file, size, mtimeMs } of logs.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
     bytes += size;
-    if (bytes > MOST_BYTES || now - mtimeMs > KEEP_FOR) await rm(file, { force: true });
+    if (bytes > MOST_BYTES || now - mtimeMs > KEEP_FOR) await removeTree(file);
   }
 }

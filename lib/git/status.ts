@@ -1,4 +1,4 @@
-import { git, type Repo, split } from "./run";
+import { GitError, type Repo, split, tryGit } from "./run";
 
 export interface Change {
   path: string;
@@ -12,6 +12,8 @@ export interface Status {
   branch: string;
   staged: boolean;
   changes: Change[];
+  /** Git passed over something that it may not read. */
+  incomplete: boolean;
 }
 
 /** How many fields come before the path in each kind of porcelain v2 line. */
@@ -20,14 +22,12 @@ const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1, "!": 1 };
 /** Never looks inside a submodule, whose own config could make git run a program. */
 export async function statusOf(repo: Repo, options: { ignored?: boolean } = {}): Promise<Status> {
   const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
-  const output = await git(repo, [
-    "status",
-    ...flags,
-    "--ignore-submodules=dirty",
-    ...(options.ignored ? ["--ignored=matching"] : []),
-  ]);
-  const status: Status = { commit: "", branch: "", staged: false, changes: [] };
-  for (const line of split(output, "\0")) {
+  const args = ["status", ...flags, "--ignore-submodules=dirty", ...(options.ignored ? ["--ignored=matching"] : [])];
+  const { code, out, err } = await tryGit(repo, args);
+  if (code !== 0) throw new GitError(args, err);
+  const incomplete = err.includes("Permission denied");
+  const status: Status = { commit: "", branch: "", staged: false, changes: [], incomplete };
+  for (const line of split(out, "\0")) {
     const words = line.split(" ");
     const [type = "", second = "", third = ""] = words;
     if (type === "#") {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile, rm } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
+import { removeTree } from "@/lib/home/remove";
 import { git, type Repo, split, tryGit } from "./run";
 
 export type Worktree = Required<Repo>;
@@ -50,6 +51,6 @@ export async function initSubmodules(worktree: Worktree): Promise<Record<string,
 
 /** Deletes a worktree with all that is in it. Never `worktree prune`, which would also forget the owner's. */
 export async function removeWorktree(repo: Repo, dir: string): Promise<void> {
-  await rm(dir, { recursive: true, force: true, maxRetries: 2 });
+  await removeTree(dir);
   if (existsSync(repo.dir)) await tryGit(repo, ["worktree", "remove", "--force", "--force", dir]);
 }

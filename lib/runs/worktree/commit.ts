@@ -6,6 +6,7 @@ import { patchId } from "@/lib/git/diff";
 import { identity } from "@/lib/git/history";
 import { git, gitOnPaths } from "@/lib/git/run";
 import type { Worktree } from "@/lib/git/worktree";
+import { removeTree } from "@/lib/home/remove";
 import { listOf } from "@/lib/text/words";
 import { branchOf, type RunContext, saveRun } from "../context";
 import { readCommit, withTrailer } from "../message";
@@ -45,7 +46,7 @@ export async function commitWork(ctx: RunContext, summary?: string | null): Prom
   const edits = await commitEdits(ctx, summary);
   if (!run.worktree || edits.ignored.length === 0) return edits;
   const folder = join(chief.home.logs, `run-${run.id}`, `ignored-${randomUUID().slice(0, 8)}`);
-  setAside(run.worktree, edits.ignored, folder);
+  await setAside(run.worktree, edits.ignored, folder);
   const ignoredNote = `Git ignores ${listOf(edits.ignored)}, so that is not in the commit, and the check runs without it. What is under 5 MB is kept in ${folder}.`;
   return { ...edits, ignoredNote };
 }
@@ -85,8 +86,7 @@ export async function discardEdits(ctx: RunContext, keepAs?: string): Promise<Ed
   }
   const pathsOf = (kind: string) => edits.changes.filter((change) => change.kind === kind).map(({ path }) => path);
   const repos = keepAs ? [] : edits.nested.filter((path) => path.endsWith("/"));
-  for (const path of [...pathsOf("untracked"), ...repos])
-    rmSync(join(worktree.dir, path), { recursive: true, force: true });
+  for (const path of [...pathsOf("untracked"), ...repos]) await removeTree(join(worktree.dir, path));
   await gitOnPaths(worktree, ["restore", "--worktree"], pathsOf("tracked"));
   // What a check builds inside a submodule is no more the builder's than what setup built there.
   const { baseline } = ctx.run;

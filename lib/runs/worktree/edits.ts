@@ -2,8 +2,9 @@ import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
 import { join, normalize } from "node:path";
 import { git } from "@/lib/git/run";
-import { type Change, statusOf } from "@/lib/git/status";
+import { type Change, type Status, statusOf } from "@/lib/git/status";
 import type { Worktree } from "@/lib/git/worktree";
+import { unlock, unlockFolders, unlockPath } from "@/lib/home/remove";
 import { PLACEHOLDERS } from "@/lib/process/placeholders";
 import type { Baseline } from "../types";
 import { addedIgnored } from "./ignored";
@@ -20,7 +21,7 @@ export interface Edits {
 
 /** Notes what `copy` and `setup` have put into a fresh worktree. */
 export async function takeBaseline(worktree: Worktree, copied: string[], furnished: boolean) {
-  const { changes } = furnished ? await statusOf(worktree, { ignored: true }) : { changes: [] };
+  const { changes } = furnished ? await wholeStatus(worktree) : { changes: [] };
   const visible = changes.filter((change) => change.kind !== "ignored");
   return {
     at: Date.now(),
@@ -41,14 +42,14 @@ export async function readEdits(
   branch: string,
   commit: string,
 ): Promise<Edits> {
-  let status = await statusOf(worktree, { ignored: true });
+  let status = await wholeStatus(worktree);
   const usedGit = status.staged || status.commit !== commit || status.branch !== branch;
   if (usedGit) {
     // Every job in this worktree has ended, so a lock is one that a killed process left.
     rmSync(join(worktree.gitDir, "index.lock"), { force: true });
     await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     await git(worktree, ["reset", "--quiet", "--mixed", commit]);
-    status = await statusOf(worktree, { ignored: true });
+    status = await wholeStatus(worktree);
   }
   const own = status.changes.filter(
     (change) => change.kind !== "ignored" && !isFurniture(worktree.dir, baseline, change),
@@ -66,6 +67,18 @@ export async function readEdits(
     if (touched || (inside && inside.commit !== submodule.commit)) nested.add(path);
   }
   return { changes: own.filter((change) => !isRepo(change)), nested: [...nested], ignored, usedGit };
+}
+
+/** A job may have taken the rights off what it made. Git holds no such rights, and must see and change all of it. */
+async function wholeStatus(worktree: Worktree): Promise<Status> {
+  unlock(worktree.dir);
+  let status = await statusOf(worktree, { ignored: true });
+  if (status.incomplete) {
+    await unlockFolders(worktree.dir);
+    status = await statusOf(worktree, { ignored: true });
+  }
+  for (const { path } of status.changes) unlockPath(worktree.dir, path);
+  return status;
 }
 
 function isFurniture(dir: string, baseline: Baseline, { path, kind }: Change): boolean {

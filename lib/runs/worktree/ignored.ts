@@ -1,5 +1,8 @@
-import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { lstatSync, readdirSync } from "node:fs";
+import { cp, mkdir, rename } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { errorCode } from "@/lib/errors";
+import { removeTree, unlock, unlockFolders } from "@/lib/home/remove";
 import { isWithin } from "@/lib/process/paths";
 import { PLACEHOLDERS } from "@/lib/process/placeholders";
 import type { Baseline } from "../types";
@@ -21,14 +24,24 @@ export function addedIgnored(ignored: string[], baseline: Baseline): string[] {
 }
 
 /** Moves files that no commit holds out of the worktree, or the check would pass on something that main never gets. */
-export function setAside(dir: string, paths: string[], folder: string): void {
+export async function setAside(dir: string, paths: string[], folder: string): Promise<void> {
   for (const path of paths) {
     const [from, to] = [join(dir, path), join(folder, path)];
-    if (bytesOf(from) > MOST_KEPT_BYTES) rmSync(from, { recursive: true, force: true });
-    else {
-      mkdirSync(dirname(to), { recursive: true });
-      renameSync(from, to);
-    }
+    await unlockFolders(from);
+    if (bytesOf(from) <= MOST_KEPT_BYTES) await keep(from, to);
+    await removeTree(from);
+  }
+}
+
+async function keep(from: string, to: string): Promise<void> {
+  await mkdir(dirname(to), { recursive: true });
+  try {
+    await rename(from, to);
+  } catch (error) {
+    if (errorCode(error) !== "EXDEV") throw error;
+    // The logs are on another file system. A socket or a pipe cannot be copied, and holds nothing.
+    const filter = (path: string) => unlock(path) || lstatSync(path).isFile() || lstatSync(path).isSymbolicLink();
+    await cp(from, to, { recursive: true, verbatimSymlinks: true, filter });
   }
 }
 

@@ -34,7 +34,7 @@ test("an approved order is built, checked, reviewed and landed as one commit, an
 
   expect(w.git(repo, "worktree", "list").split("\n")).toHaveLength(1);
   expect(w.git(repo, "branch", "--format=%(refname:short)")).toBe("main");
-  expect(readdirSync(join(w.home, "work/shop"))).toEqual([]);
+  expect(readdirSync(join(w.work, "shop"))).toEqual([]);
   expect(readdirSync(join(w.home, "scratch"))).toEqual([]);
 });
 

@@ -182,7 +182,7 @@ test("a rehearsal runs in the dispatcher of `chief start`, for one project or al
   expect(all.about("rehearsal of blog: check")).toEqual([]);
   expect(all.about("rehearsal of shop: check")).toMatchObject([{ level: "ok" }]);
   expect(existsSync(join(shop, "made"))).toBe(false);
-  expect(readdirSync(join(w.home, "work/shop"))).toEqual([]);
+  expect(readdirSync(join(w.work, "shop"))).toEqual([]);
   expect(await w.needs()).toEqual([]);
 
   const unknown = await w.start(["doctor", "--rehearse", "shpo"]);

@@ -23,9 +23,8 @@ function query(w, sql) {
 async function expectNothingLeftOver(w) {
   const alive = await Promise.all(query(w, "select id from jobs").map((id) => localExecutor.inspect(id)));
   expect(alive.flat()).toEqual([]);
-  expect(readdirSync(join(w.home, "work")).flatMap((project) => readdirSync(join(w.home, "work", project)))).toEqual(
-    [],
-  );
+  const projects = readdirSync(w.work).filter((name) => name !== ".chief-home");
+  expect(projects.flatMap((project) => readdirSync(join(w.work, project)))).toEqual([]);
   expect(query(w, "pragma integrity_check")).toEqual(["ok"]);
 }
 

@@ -102,7 +102,7 @@ test("a worktree deleted after a crash is noticed and made again", async () => {
   await w.reached("review");
   running.child.kill("SIGKILL");
   await running;
-  rmSync(join(w.home, "work"), { recursive: true });
+  rmSync(w.work, { recursive: true });
   await w.drain();
   const order = await w.show("shop/a");
   expect(order.state).toBe("done");

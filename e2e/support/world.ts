@@ -114,6 +114,7 @@ export function makeWorld(settings = {}) {
   return {
     ...scratch,
     home,
+    work: join(scratch.user, "chief-work"),
     configure,
     script,
     start,

@@ -1,7 +1,8 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openHome } from "@/lib/home/paths";
+import { removeTree } from "@/lib/home/remove";
 import { openBrowser } from "@/lib/launch/browser";
 import { type StartOptions, startChief } from "@/lib/launch/start";
 import { withoutNpm } from "@/lib/launch/without-npm";
@@ -29,6 +30,8 @@ export async function runDemo(options: Omit<StartOptions, "home">): Promise<void
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    // Below a temp folder with a dot in its path, the worktrees lie elsewhere.
+    await removeTree(openHome(env).work);
+    await removeTree(folder);
   }
 }

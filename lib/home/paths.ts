@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { findWork } from "./work";
 
 export type Env = Record<string, string | undefined>;
 export type Home = ReturnType<typeof openHome>;
@@ -31,7 +32,8 @@ export function openHome(env: Env) {
     backups: join(state, "backups"),
     ledger: join(root, "ledger"),
     mailbox: join(root, "mailbox"),
-    work: join(root, "work"),
+    /** Worktrees. It may lie outside `root`, and exists once `makeWork` has been called. */
+    work: findWork({ user, root }),
     /** A private folder per agent call or check. */
     scratch: join(root, "scratch"),
     /** Package caches of sandboxed work, one per project. */

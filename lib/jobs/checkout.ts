@@ -6,6 +6,7 @@ import type { Chief } from "@/lib/chief";
 import { usesLfs } from "@/lib/git/remote";
 import { askGit } from "@/lib/git/run";
 import { addWorktree, initSubmodules, removeWorktree, type Worktree } from "@/lib/git/worktree";
+import { folderName, makeWork, workInHome } from "@/lib/home/work";
 import type { JobResult } from "@/lib/process/types";
 import { listProjects } from "@/lib/projects/list";
 import { describeEnding, runCommand, succeeded } from "./command";
@@ -21,7 +22,13 @@ export class SetupError extends Error {
   }
 }
 
-const THROWAWAY = ".checkout-";
+/** No slug begins like this. 0.1.0 wrote the dot. */
+const THROWAWAY = /^[_.]checkout-/;
+
+/** The folder that holds a project's worktrees. */
+export function worktreesOf({ chief, project }: Pick<Workplace, "chief" | "project">): string {
+  return join(makeWork(chief.home), folderName(project));
+}
 
 /** A checkout of one commit that holds nobody's work and is removed afterwards. */
 export async function withCheckout<T>(
@@ -29,7 +36,7 @@ export async function withCheckout<T>(
   commit: string,
   use: (checkout: Worktree) => Promise<T>,
 ): Promise<T> {
-  const dir = join(place.chief.home.work, place.project, THROWAWAY + randomBytes(4).toString("hex"));
+  const dir = join(worktreesOf(place), `_checkout-${randomBytes(4).toString("hex")}`);
   try {
     return await use(await addWorktree(place.repo, dir, { commit }));
   } finally {
@@ -40,9 +47,10 @@ export async function withCheckout<T>(
 /** Removes the checkouts that a dead dispatcher left. */
 export async function removeThrowaways(chief: Chief): Promise<void> {
   for (const { name, path } of listProjects(chief)) {
-    const folder = join(chief.home.work, name);
-    const left = existsSync(folder) ? readdirSync(folder).filter((entry) => entry.startsWith(THROWAWAY)) : [];
-    for (const entry of left) await removeWorktree({ dir: path, env: chief.env }, join(folder, entry));
+    for (const folder of [join(chief.home.work, folderName(name)), join(workInHome(chief.home), name)]) {
+      const left = existsSync(folder) ? readdirSync(folder).filter((entry) => THROWAWAY.test(entry)) : [];
+      for (const entry of left) await removeWorktree({ dir: path, env: chief.env }, join(folder, entry));
+    }
   }
 }
 

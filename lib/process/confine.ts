@@ -52,7 +52,7 @@ export function confinementFor(input: ConfineInput): Confinement {
   const granted = (paths: string[]) =>
     real(paths).filter((path) => !isWithin(path, home.root) && !isWithin(home.root, path));
   return {
-    hide: real([home.root, home.state, home.config, ...foreign]),
+    hide: real([home.root, home.work, home.state, home.config, ...foreign]),
     read: [...real([worktree, gitDir, cache]), ...granted([...input.allowRead, ...input.allowWrite])],
     write: writable ? [...real([worktree, scratch, cache]), ...granted(input.allowWrite)] : real([scratch]),
     readOnly: real([gitDir, join(worktree, ".git")]),

@@ -3,6 +3,8 @@ import { basename, dirname, join } from "node:path";
 import type { Config } from "@/lib/config/schema";
 import { errorCode, messageOf } from "@/lib/errors";
 import type { Home } from "@/lib/home/paths";
+import { isInWork } from "@/lib/home/work";
+import { isWithin } from "@/lib/process/paths";
 import { listOf } from "@/lib/text/words";
 import { looksLikeRepo, parentRepo, realPath } from "./repo-folder";
 
@@ -117,7 +119,7 @@ function setApart(repo: FoundProject, namesakes: FoundProject[], taken: Set<stri
 }
 
 function isChiefs(path: string, home: Home): boolean {
-  return path === home.root || [home.ledger, home.work].some((own) => `${path}/`.startsWith(`${own}/`));
+  return path === home.root || isWithin(path, home.ledger) || isInWork(path, home);
 }
 
 function nameOf(folder: string): string {

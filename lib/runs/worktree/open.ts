@@ -6,7 +6,7 @@ import { changedPaths } from "@/lib/git/diff";
 import { git, gitOnPaths } from "@/lib/git/run";
 import { addWorktree, removeWorktree, type Worktree } from "@/lib/git/worktree";
 import type { Env } from "@/lib/home/paths";
-import { furnish } from "@/lib/jobs/checkout";
+import { furnish, worktreesOf } from "@/lib/jobs/checkout";
 import { runCommand } from "@/lib/jobs/command";
 import { branchOf, type RunContext, saveRun } from "../context";
 import type { Baseline } from "../types";
@@ -40,7 +40,7 @@ export async function openWorktree(ctx: RunContext): Promise<Worktree> {
   await refuseBranchInUse(ctx);
   // Without a baseline it was never handed to an agent.
   if (run.worktree) await removeWorktree(repo, run.worktree);
-  const dir = run.worktree ?? freeFolder(ctx, ctx.order.slug);
+  const dir = freeFolder(ctx, run.worktree ? basename(run.worktree) : ctx.order.slug);
   saveRun(ctx, { worktree: dir, baseline: null });
 
   const fresh = head.commit === base;
@@ -61,8 +61,8 @@ export async function openWorktree(ctx: RunContext): Promise<Worktree> {
   return worktree;
 }
 
-export function freeFolder({ chief, project }: RunContext, name: string): string {
-  const wanted = join(chief.home.work, project, name);
+export function freeFolder(ctx: RunContext, name: string): string {
+  const wanted = join(worktreesOf(ctx), name);
   for (let n = 1; ; n++) {
     const dir = n === 1 ? wanted : `${wanted}-${n}`;
     if (!existsSync(dir)) return dir;

@@ -16,6 +16,7 @@ import { claudeModel, fault, result } from "@/test/model/claude";
 import { scripted } from "@/test/model/site";
 import { ROOT } from "@/test/scratch";
 import { world } from "./support/night";
+import { withRemote } from "./support/remote";
 import { startServer } from "./support/server";
 import { until } from "./support/world";
 
@@ -129,6 +130,47 @@ test("each project's trouble comes with its fix, and only one that is in use can
   for (const [name, finding] of Object.entries(expected))
     expect(about(`project ${name}`), name).toMatchObject([finding]);
   expect(about("roots")).toMatchObject([{ level: "fault", text: expect.stringContaining("typo") }]);
+});
+
+test("a failing fetch or a diverged main is a fault where the project ships, and a warning where it only lands", async () => {
+  const w = clinic();
+  const shop = w.project("shop");
+  const { remote, pushFromElsewhere } = withRemote(w, shop);
+  const shopWith = async (push) => {
+    w.configure({ projects: { shop: { push, accept: [{ file: "README.md" }] } } });
+    const refs = w.git(shop, "for-each-ref");
+    const { about } = await w.doctor();
+    expect(w.git(shop, "for-each-ref")).toBe(refs);
+    return about("project shop");
+  };
+  pushFromElsewhere({ "theirs.txt": "a" });
+  expect(await shopWith(true)).toMatchObject([{ level: "ok", text: expect.stringMatching(/cannot try .* hooks/) }]);
+  w.write(remote, { "hooks/pre-receive": "#!/bin/sh\nexit 1\n" });
+  expect(await shopWith(true)).toMatchObject([said("warning", /did not run .*pre-receive/)]);
+  w.git(shop, "remote", "set-url", "--push", "origin", join(w.dir, "clone"));
+  expect(await shopWith(true)).toMatchObject([said("fault", /push to origin will be refused/)]);
+
+  w.commit(shop, { "ours.txt": "b" });
+  expect(await shopWith(true)).toMatchObject([said("fault", /diverged from origin, so nothing will ship/)]);
+  expect(await shopWith(false)).toMatchObject([said("warning", /diverged from origin, so orders land on your main/)]);
+  rmSync(remote, { recursive: true });
+  expect(await shopWith(true)).toMatchObject([said("fault", /cannot fetch/)]);
+  expect(await shopWith(false)).toMatchObject([said("warning", /cannot fetch from origin, so orders land/)]);
+});
+
+test.each([
+  ["only this shell, with no Chief running", null, true, "warning"],
+  ["only this shell", {}, true, "fault"],
+  ["only the running Chief", { ANTHROPIC_API_KEY: "dummy" }, false, "ok"],
+])("a key that %s has", async (_who, atNight, here, level) => {
+  const w = clinic();
+  const { CLAUDE_CODE_OAUTH_TOKEN: _, ...env } = (await scripted(claudeModel, () => {})).agent(w.dir).env;
+  const claude = { type: "claude", bin: ownCli("claude"), env, passEnv: ["ANTHROPIC_API_KEY"] };
+  w.configure({ builder: "claude", agents: { claude } });
+  if (atNight) await w.serve(atNight);
+  const { about } = await w.doctor([], here ? { ANTHROPIC_API_KEY: "dummy" } : {});
+  const text = expect.stringMatching(here ? /ANTHROPIC_API_KEY.* this shell/ : /; logged in/);
+  expect(about("agent claude")).toMatchObject([{ level, text }]);
 });
 
 test.runIf(process.platform === "linux")("a missing sandbox is a fault only where something needs it", async () => {

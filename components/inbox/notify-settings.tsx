@@ -46,9 +46,9 @@ function NotifyForm({ saved }: { saved: ChannelSettings }) {
   };
   const sendTest = async (index: number) => {
     await saveFirst();
-    const { channel, problem } = await post<typeof TEST>(`${PATH}/test`, { index });
+    const { channel, problem, advice } = await post<typeof TEST>(`${PATH}/test`, { index });
     if (problem) throw new Error(`The test did not reach ${channel}. ${problem}`);
-    return `Sent through ${channel}. Check that it arrived.`;
+    return `Sent through ${channel}. ${advice ?? "Check that it arrived."}`;
   };
   const checkMail = async () => {
     await saveFirst();

@@ -56,11 +56,11 @@ function Agents() {
   });
   if (error) return <ErrorState message={error.message} />;
   if (!data) return <Loading what="Looking for your agent" />;
-  return data.map(({ name, installed, version, fix }) =>
+  return data.map(({ name, installed, version, needs, fix }) =>
     fix ? (
       <ErrorState
         key={name}
-        message={`The agent ${name} is ${installed ? "not logged in" : "not installed"}. ${fix}`}
+        message={`The agent ${name} is ${needs ? `too old: Chief needs ${needs} or later` : installed ? "not logged in" : "not installed"}. ${fix}`}
         action={
           <Link href="/settings" prefetch={false} className="link shrink-0">
             Use another

@@ -14,6 +14,7 @@ import { invoke } from "./invoke";
 import { opencodeAgent } from "./opencode";
 import { installFix, programName } from "./program";
 import { RESULTS, type ResultOf } from "./results";
+import { tooOld } from "./status";
 import type { AgentCall, AgentEnding, AgentReport } from "./types";
 
 const ADAPTERS: Record<AgentConfig["type"], Adapter> = {
@@ -36,6 +37,9 @@ async function attempt(executor: Executor, call: AgentCall, signal: AbortSignal)
   if (signal.aborted) return { ending: { kind: "cancelled" }, costUsd: 0 };
   const invocation = await ADAPTERS[call.agent.type](call, program);
   const { job, report } = await invoke(executor, call, invocation, signal).finally(invocation.cleanUp);
+  // A CLI that does not know Chief's flags or settings ends before it begins a conversation.
+  const old = report.ending.kind === "crash" && !report.session ? await tooOld(call.agent, program, call.env) : null;
+  if (old) return notStarted(old);
   return call.resume && invocation.lostSession?.(job)
     ? attempt(executor, { ...call, resume: undefined }, signal)
     : report;

@@ -16,6 +16,11 @@ export function installFix(agent: AgentConfig): string {
   return `Run: npm install -g ${PACKAGES[agent.type]}`;
 }
 
+export function updateFix(agent: AgentConfig): string {
+  if (agent.type === "command" || agent.bin) return `Update ${programName(agent)}.`;
+  return `Update it as you installed it, or run: npm install -g ${PACKAGES[agent.type]}@latest`;
+}
+
 function isFile(path: string): boolean {
   try {
     return isAbsolute(path) && statSync(path).isFile();

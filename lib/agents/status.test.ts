@@ -42,3 +42,42 @@ test("a command agent is looked for, and not run", async () => {
   expect(await agentStatus(agent, owner.env)).toEqual({ installed: true, loggedIn: null, version: null, fix: null });
   expect(untouched()).toBe(true);
 });
+
+test.each([{ env: { ANTHROPIC_AUTH_TOKEN: "dummy" } }, { apiKeyHelper: "echo dummy" }])(
+  "%o in Claude Code's settings is no login, as a call then finds",
+  async (settings) => {
+    const { owner, call } = makeSite();
+    const entry = (await scripted(claudeModel, () => {})).agent(owner.dir);
+    const { CLAUDE_CODE_OAUTH_TOKEN: _, ...env } = entry.env;
+    owner.write(env.CLAUDE_CONFIG_DIR, { "settings.json": JSON.stringify(settings) });
+    expect(await agentStatus({ ...entry, env, passEnv: [] }, owner.env)).toMatchObject({
+      loggedIn: false,
+      fix: expect.stringContaining("settings.json"),
+    });
+    expect((await call({ ...entry, env }, "reviewer")).ending.kind).toBe("login");
+  },
+);
+
+test("a login of OpenCode's counts only for the provider of its model", async () => {
+  const { owner } = makeSite();
+  const agent = { ...(await scripted(opencodeModel, () => {})).agent(owner.dir), passEnv: [] };
+  owner.write(owner.dir, { "opencode-home/data/opencode/auth.json": '{"groq":{"type":"api","key":"dummy"}}' });
+  expect((await agentStatus(agent, owner.env)).loggedIn).toBe(null);
+});
+
+test.each([
+  ["claude", "2.1.99 (Claude Code)", "2.1.259"],
+  ["codex", "codex-cli 0.46.0", "0.177.0"],
+  ["opencode", "1.2.7", "1.19.0"],
+])("a %s that says %s is too old, by day and when it is called", async (type, version, needs) => {
+  const { owner, call } = makeSite();
+  const script = `#!/bin/sh\n[ "$1" = --version ] && echo '${version}' && exit\necho 'unknown option' >&2\nexit 1\n`;
+  owner.write(owner.dir, { old: script });
+  const entry = { type, bin: join(owner.dir, "old") };
+  const fix = `Update ${entry.bin}.`;
+  expect(await agentStatus({ ...entry, env: {}, passEnv: [] }, owner.env)).toMatchObject({ needs, fix });
+  expect((await call(entry, "reviewer")).ending).toEqual({
+    kind: "not-started",
+    detail: expect.stringContaining(`is too old: Chief needs ${needs} or later. ${fix}`),
+  });
+});

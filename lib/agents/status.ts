@@ -8,43 +8,81 @@ import { localExecutor } from "@/lib/process/executor";
 import { parseJson } from "@/lib/process/json";
 import { findProgram } from "@/lib/process/paths";
 import { SECOND } from "@/lib/text/duration";
-import { installFix, programName } from "./program";
+import { installFix, programName, updateFix } from "./program";
 
 export interface AgentStatus {
   installed: boolean;
-  /** Whether a login exists, not whether it still works. Null where the agent cannot say. */
+  /** Whether Chief's calls find a login, not whether it still works. Null where the agent cannot say. */
   loggedIn: boolean | null;
   version: string | null;
+  /** The oldest version that Chief can call, if this one is older. */
+  needs?: string;
   fix: string | null;
 }
 
 type Run = (...args: string[]) => Promise<{ code: number | null; output: string }>;
+type Login = Pick<AgentStatus, "loggedIn" | "fix">;
+type Cli = Exclude<AgentConfig["type"], "command">;
 
+/**
+ * Claude Code has `--permission-prompts` from this version on. The other two are confined through settings that an
+ * older release may refuse or ignore, so theirs is the release line that Chief is tested with.
+ */
+const OLDEST: Record<Cli, string> = { claude: "2.1.259", codex: "0.177.0", opencode: "1.19.0" };
+
+const UNKNOWN: Login = { loggedIn: null, fix: null };
+const LOGGED_IN: Login = { loggedIn: true, fix: null };
 const claudeLogin = z.object({ loggedIn: z.boolean() });
 
-const LOGINS = {
-  claude: {
-    fix: "claude auth login",
-    async ask(run: Run) {
-      const { output } = await run("auth", "status");
-      return claudeLogin.safeParse(parseJson(/\{.*\}/s.exec(output)?.[0] ?? "")).data?.loggedIn ?? null;
-    },
+const LOGINS: Record<Cli, (run: Run, env: Env, agent: AgentConfig) => Promise<Login>> = {
+  async claude(run) {
+    const ask = async (...flags: string[]) => {
+      const { output } = await run(...flags, "auth", "status");
+      return claudeLogin.safeParse(parseJson(/\{.*\}/s.exec(output)?.[0] ?? "")).data?.loggedIn;
+    };
+    // As in a call, which reads none of the owner's settings.
+    const loggedIn = await ask("--setting-sources", "");
+    if (loggedIn !== false) return loggedIn ? LOGGED_IN : UNKNOWN;
+    const fix = (await ask())
+      ? "Chief's calls do not read Claude Code's settings.json, so the key or apiKeyHelper there does not count. Run `claude auth login`, or name the key's variable in this agent's `passEnv`."
+      : "Run: claude auth login";
+    return { loggedIn, fix };
   },
-  codex: {
-    fix: "codex login",
-    async ask(run: Run, env: Env) {
-      if (env.OPENAI_BASE_URL || env.CODEX_API_KEY) return null;
-      // Calls do not read the owner's config.toml, so a login that it moves to the keyring would not be found.
-      const { code } = await run("-c", 'cli_auth_credentials_store="file"', "login", "status");
-      return code === null ? null : code === 0;
-    },
+  async codex(run, env) {
+    if (env.OPENAI_BASE_URL || env.CODEX_API_KEY) return UNKNOWN;
+    // Calls do not read the owner's config.toml, so a login that it moves to the keyring would not be found.
+    const { code } = await run("-c", 'cli_auth_credentials_store="file"', "login", "status");
+    if (code === null) return UNKNOWN;
+    return code === 0 ? LOGGED_IN : { loggedIn: false, fix: "Run: codex login" };
   },
-  opencode: {
-    fix: "opencode auth login",
-    // Having no stored login proves nothing: a provider may need none, or have its key in OpenCode's config.
-    ask: async (run: Run) => /\b[1-9]\d* credentials?\b/.test((await run("auth", "list")).output) || null,
+  // Having no stored login proves nothing: a provider may need none, or have its key in OpenCode's config.
+  async opencode(run, _env, { model }) {
+    const { output } = await run("auth", "list");
+    const provider = model?.split("/")[0]?.toLowerCase() ?? "";
+    const forItsModel = output
+      .toLowerCase()
+      .split("\n")
+      .some((line) => !line.includes("auth.json") && line.includes(provider));
+    return forItsModel && /\b[1-9]\d* credentials?\b/.test(output) ? LOGGED_IN : UNKNOWN;
   },
 };
+
+function runner(program: string, env: Record<string, string>): Run {
+  return async (...args) => {
+    const job = { id: `status-${randomUUID()}`, argv: [program, ...args], cwd: tmpdir(), env, logFile: devNull };
+    const { ending, output } = await localExecutor.start({ ...job, secrets: [], timeoutMs: 30 * SECOND }).result;
+    return { code: ending.kind === "exit" ? ending.code : null, output };
+  };
+}
+
+/** Null if the program does not start. */
+async function readVersion(cli: Cli, run: Run): Promise<Pick<AgentStatus, "version" | "needs"> | null> {
+  const { code, output } = await run("--version");
+  if (code !== 0) return null;
+  const version = /\d+\.\d+\.\d+/.exec(output)?.[0] ?? null;
+  const old = version !== null && version.localeCompare(OLDEST[cli], "en", { numeric: true }) < 0;
+  return old ? { version, needs: OLDEST[cli] } : { version };
+}
 
 /** Asks the agent's program, with the environment that its calls get. No model is called. */
 export async function agentStatus(agent: AgentConfig, ownerEnv: Env): Promise<AgentStatus> {
@@ -53,17 +91,19 @@ export async function agentStatus(agent: AgentConfig, ownerEnv: Env): Promise<Ag
   const missing = { installed: false, loggedIn: null, version: null, fix: installFix(agent) };
   if (!program) return missing;
   // Any argument could set an unknown program to work.
-  if (agent.type === "command") return { installed: true, loggedIn: null, version: null, fix: null };
+  if (agent.type === "command") return { installed: true, version: null, ...UNKNOWN };
 
-  const run: Run = async (...args) => {
-    const job = { id: `status-${randomUUID()}`, argv: [program, ...args], cwd: tmpdir(), env, logFile: devNull };
-    const { ending, output } = await localExecutor.start({ ...job, secrets: [], timeoutMs: 30 * SECOND }).result;
-    return { code: ending.kind === "exit" ? ending.code : null, output };
-  };
-  const { code, output } = await run("--version");
-  if (code !== 0) return missing;
-  const { ask, fix } = LOGINS[agent.type];
-  const loggedIn = await ask(run, env);
-  const version = /\d+\.\d+\.\d+/.exec(output)?.[0] ?? null;
-  return { installed: true, loggedIn, version, fix: loggedIn === false ? `Run: ${fix}` : null };
+  const run = runner(program, env);
+  const found = await readVersion(agent.type, run);
+  if (!found) return missing;
+  // An old Claude Code has no `auth` command, and would take the words for a prompt.
+  if (found.needs) return { installed: true, loggedIn: null, ...found, fix: updateFix(agent) };
+  return { installed: true, ...found, ...(await LOGINS[agent.type](run, env, agent)) };
+}
+
+/** Says so, with the fix, if the agent's program is too old to be called. */
+export async function tooOld(agent: AgentConfig, program: string, env: Record<string, string>): Promise<string | null> {
+  if (agent.type === "command") return null;
+  const { version, needs } = (await readVersion(agent.type, runner(program, env))) ?? {};
+  return needs ? `${agent.type} ${version} is too old: Chief needs ${needs} or later. ${updateFix(agent)}` : null;
 }

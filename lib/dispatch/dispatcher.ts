@@ -10,6 +10,7 @@ import { candidates } from "./candidates";
 import { beginCycle, type Cycle } from "./cycle";
 import { enforceConsent } from "./enforce";
 import { fillSlots } from "./fill";
+import { recordNightEnv } from "./night-env";
 import { BEAT_EVERY, isAlive } from "./presence";
 import { rehearse } from "./rehearse";
 import { finishRequest, openRequests } from "./requests";
@@ -64,6 +65,7 @@ export class Dispatcher {
   async serve(): Promise<void> {
     const { chief, duties } = this;
     await clearUpAfterDeath(chief);
+    if (duties.scheduled) recordNightEnv(chief);
     let beatAt = Number.NEGATIVE_INFINITY;
     // By the wall clock, so that a machine that has just woken does not show the dispatcher as dead.
     const beat = () => {

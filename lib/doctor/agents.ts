@@ -2,6 +2,7 @@ import { programName } from "@/lib/agents/program";
 import { agentStatus } from "@/lib/agents/status";
 import type { AgentConfig, Config } from "@/lib/config/schema";
 import { agentFor, settingsOf } from "@/lib/config/settings";
+import type { NightEnv } from "@/lib/dispatch/night-env";
 import type { Env } from "@/lib/home/paths";
 import { allowedEnv } from "@/lib/process/env";
 import { findProgram } from "@/lib/process/paths";
@@ -9,11 +10,26 @@ import { probeSandbox } from "@/lib/process/sandbox";
 import { listOf } from "@/lib/text/words";
 import { type Finding, finding } from "./finding";
 
-export async function examineAgent(name: string, agent: AgentConfig, env: Env): Promise<Finding> {
+export async function examineAgent(name: string, agent: AgentConfig, night: NightEnv, shell: Env): Promise<Finding> {
   const subject = `agent ${name}`;
-  const { installed, loggedIn, version, fix } = await agentStatus(agent, env);
-  if (!installed) return finding(subject, "fault", `${programName(agent)} was not found, or does not start.`, fix);
+  // A CLI only looks whether a login exists, so any value stands in for one that only the dispatcher has.
+  const unseen = agent.passEnv.filter((variable) => night.names?.includes(variable) && !night.env[variable]);
+  const env = { ...night.env, ...Object.fromEntries(unseen.map((variable) => [variable, "unseen"])) };
+  const { installed, loggedIn, version, needs, fix } = await agentStatus(agent, env);
+  const where = night.names ? " by the running Chief" : "";
+  if (!installed)
+    return finding(subject, "fault", `${programName(agent)} was not found${where}, or does not start.`, fix);
+  if (needs) return finding(subject, "fault", `${version} is too old: Chief needs ${needs} or later.`, fix);
+
+  const onlyHere = agent.passEnv.filter((variable) => shell[variable] && !night.names?.includes(variable));
+  const pass = `Start Chief from a shell that has ${listOf(onlyHere)}, or log the agent in: the service gets no keys from your shell.`;
+  const lacking = `${listOf(onlyHere)}, which this shell has and the running Chief has not`;
+  if (loggedIn === false && onlyHere.length && night.names)
+    return finding(subject, "fault", `It is not logged in. Its \`passEnv\` names ${lacking}.`, pass);
   if (loggedIn === false) return finding(subject, "fault", "It is not logged in.", fix);
+  if (onlyHere.length && night.names) return finding(subject, "warning", `Its \`passEnv\` names ${lacking}.`, pass);
+  if (onlyHere.length && loggedIn && !(await agentStatus({ ...agent, passEnv: [] }, env)).loggedIn)
+    return finding(subject, "warning", `Its only login is ${listOf(onlyHere)} from this shell.`, pass);
   const login = loggedIn ? "logged in" : "only `chief doctor --rehearse` shows whether it answers";
   return finding(subject, "ok", `${version ?? "installed"}; ${login}`);
 }

@@ -1,5 +1,7 @@
 import type { Chief } from "@/lib/chief";
+import type { Config } from "@/lib/config/schema";
 import { alarmsOf } from "@/lib/dispatch/health";
+import { desktopAdvice } from "@/lib/notify/transports/desktop";
 import type { World } from "@/lib/orders/world";
 import { serviceStatus } from "@/lib/service/manage";
 import { count } from "@/lib/text/words";
@@ -21,15 +23,25 @@ export function examineDispatcher(chief: Chief, world: World, approved: number):
   ];
 }
 
-export async function examineService({ home, env }: Chief): Promise<Finding[]> {
-  const { installed, running, manager, log, notes } = await serviceStatus({ home, env, platform: process.platform });
+export async function examineService({ home, env }: Chief, platform = process.platform): Promise<Finding[]> {
+  const { installed, running, manager, log, notes } = await serviceStatus({ home, env, platform });
   const warning = (text: string, fix?: string) => finding("service", "warning", text, fix);
-  if (!installed)
-    return [warning("None is installed, so Chief ends with its terminal.", "Run `chief service install`.")];
+  if (!installed) {
+    const none = warning("None is installed, so Chief ends with its terminal.", "Run `chief service install`.");
+    return [none, ...notes.map((note) => warning(note))];
+  }
   return [
     running
       ? finding("service", "ok", `running under ${manager}`)
       : warning("It is installed but not running.", `Read ${log}, then run \`chief service install\` again.`),
     ...notes.map((note) => warning(note)),
   ];
+}
+
+/** osascript succeeds whether or not macOS shows its banner, so only the owner can tell. */
+export function examineChannels({ notify }: Config, platform: NodeJS.Platform): Finding[] {
+  const advice = desktopAdvice(platform);
+  if (!advice || notify.channels.length === 0 || notify.channels.some(({ type }) => type !== "desktop")) return [];
+  const text = "The desktop is the only channel, and macOS does not say whether it shows Chief's notifications.";
+  return [finding("notifications", "warning", text, `Run \`chief notify-test\`. ${advice}`)];
 }

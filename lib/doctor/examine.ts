@@ -2,18 +2,21 @@ import type { Chief } from "@/lib/chief";
 import { loadConfig } from "@/lib/config/load";
 import type { Config } from "@/lib/config/schema";
 import { agentsOf, settingsOf } from "@/lib/config/settings";
+import { type NightEnv, nightEnv } from "@/lib/dispatch/night-env";
 import { messageOf } from "@/lib/errors";
 import { type Env, type Home, openHome } from "@/lib/home/paths";
 import { loadWorld, type Queued } from "@/lib/orders/world";
-import { discoverProjects, rootProblems } from "@/lib/projects/discover";
+import { discoverProjects, type FoundProject, rootProblems } from "@/lib/projects/discover";
 import { projectNamed } from "@/lib/projects/find";
 import { examineAgent, examineSandbox, suggestReviewer } from "./agents";
 import { openSound } from "./database";
-import { examineDispatcher, examineService } from "./dispatcher";
+import { examineChannels, examineDispatcher, examineService } from "./dispatcher";
 import { attempt, type Finding, finding } from "./finding";
 import { examineDisk, examineGit, examineNode } from "./machine";
 import { examineProject } from "./project";
 import { type RehearsalWish, rehearseProjects } from "./rehearsal";
+
+const AT_ONCE = 6;
 
 /** Looks at all that a night needs. What does not depend on a broken config or database is examined all the same. */
 export async function examine(env: Env, rehearsal?: RehearsalWish): Promise<Finding[]> {
@@ -39,8 +42,10 @@ export async function examine(env: Env, rehearsal?: RehearsalWish): Promise<Find
 
   if (!config) findings.push(finding("agents and projects", "warning", "Not examined until the config is fixed."));
   else {
-    findings.push(...(await examineAgents(config, home, approved, env)));
-    if (git.level === "ok") findings.push(...(await examineProjects(config, home, approved, inUse, env)));
+    const night = chief ? nightEnv(chief) : { env, names: null };
+    findings.push(...examineChannels(config, process.platform));
+    findings.push(...(await examineAgents(config, home, approved, night, env)));
+    if (git.level === "ok") findings.push(...(await examineProjects(config, home, approved, inUse, night.env)));
   }
   if (rehearsal && config && chief && git.level === "ok")
     findings.push(...(await rehearseProjects(chief, { ...rehearsal, project }, inUse)));
@@ -58,7 +63,8 @@ async function examineNight(chief: Chief, findings: Finding[]): Promise<Queued[]
   return approved;
 }
 
-async function examineAgents(config: Config, home: Home, approved: Queued[], env: Env): Promise<Finding[]> {
+async function examineAgents(config: Config, home: Home, approved: Queued[], night: NightEnv, shell: Env) {
+  const { env } = night;
   const found = discoverProjects(config, home).map(({ name }) => name);
   // With no project yet, the first will have the defaults.
   const projects = found.length ? found : [""];
@@ -68,7 +74,9 @@ async function examineAgents(config: Config, home: Home, approved: Queued[], env
   ]);
   const used = Object.entries(config.agents).filter(([name]) => names.has(name));
   const examined = await Promise.all([
-    ...used.map(([name, agent]) => attempt(`agent ${name}`, async () => [await examineAgent(name, agent, env)])),
+    ...used.map(([name, agent]) =>
+      attempt(`agent ${name}`, async () => [await examineAgent(name, agent, night, shell)]),
+    ),
     attempt("sandbox", async () => [await examineSandbox(config, [...names], found, env)]),
   ]);
   return [...examined.flat(), ...suggestReviewer(config, projects, env)];
@@ -79,10 +87,13 @@ async function examineProjects(config: Config, home: Home, approved: Queued[], i
   const projects = discoverProjects(config, home);
   if (projects.length === 0)
     findings.push(finding("projects", "warning", "There are none.", `Add \`roots: [~/code]\` to ${home.config}.`));
-  for (const found of projects) {
-    const examineIt = () => examineProject(found, settingsOf(config, found.name), inUse.has(found.name), env);
-    findings.push(...(await attempt(`project ${found.name}`, examineIt)));
-  }
+  const examineOne = (found: FoundProject) =>
+    attempt(`project ${found.name}`, () =>
+      examineProject(found, settingsOf(config, found.name), inUse.has(found.name), env),
+    );
+  // Several at once, as each may wait for its remote.
+  for (let from = 0; from < projects.length; from += AT_ONCE)
+    findings.push(...(await Promise.all(projects.slice(from, from + AT_ONCE).map(examineOne))).flat());
   for (const name of new Set(approved.map(({ order }) => order.project))) {
     if (projects.some((project) => project.name === name)) continue;
     const fix = `Put the repo back, set projects.${name}.path in config.yaml, or drop its orders.`;

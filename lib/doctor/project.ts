@@ -8,7 +8,8 @@ import { inspectProject } from "@/lib/projects/inspect";
 import type { ProjectScan } from "@/lib/projects/types";
 import { projectShips } from "@/lib/release/ships";
 import { type Finding, finding } from "./finding";
-import { checkoutTroubles, lfsTroubles, pushTroubles, type Trouble } from "./repo";
+import { examineRemote } from "./remote";
+import { checkoutTroubles, lfsTroubles, type Trouble } from "./repo";
 
 /** A repo that merely lies under a root is not `inUse`, and nothing about it can spoil a night. */
 export async function examineProject(
@@ -19,21 +20,19 @@ export async function examineProject(
 ): Promise<Finding[]> {
   const subject = `project ${found.name}`;
   const scan = await inspectProject(found, settings, env);
-  const troubles = await troublesOf(scan, settings, env);
-  if (troubles.length === 0) return [finding(subject, "ok", `${scan.branch}; check: ${settings.check}`)];
-  return troubles.map(({ text, fix, stops }) => finding(subject, stops && inUse ? "fault" : "warning", text, fix));
-}
-
-async function troublesOf(scan: ProjectScan, settings: ProjectConfig, env: Env): Promise<Trouble[]> {
-  if (scan.problem) return [{ text: scan.problem, fix: null, stops: true }];
+  if (scan.problem) return [finding(subject, inUse ? "fault" : "warning", scan.problem)];
   const repo = { dir: scan.path, env };
   const main = await getBranch(repo, scan.branch ?? "");
-  return [
+  const remote = inUse ? await examineRemote(repo, main, settings) : {};
+  const troubles = [
     ...settingTroubles(scan, settings),
     ...(await lfsTroubles(repo, main)),
-    ...(settings.push ? await pushTroubles(repo, main) : []),
+    ...(remote.trouble ? [remote.trouble] : []),
     ...(await checkoutTroubles(repo, main)),
   ];
+  const sound = [`${scan.branch}; check: ${settings.check}`, remote.passed].filter(Boolean).join("\n");
+  if (troubles.length === 0) return [finding(subject, "ok", sound)];
+  return troubles.map(({ text, fix, stops }) => finding(subject, stops && inUse ? "fault" : "warning", text, fix));
 }
 
 function settingTroubles({ name, path, suggested }: ProjectScan, settings: ProjectConfig): Trouble[] {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Branch } from "@/lib/git/branch";
 import { halfFinished } from "@/lib/git/fast-forward";
-import { pushTarget, usesLfs } from "@/lib/git/remote";
+import { usesLfs } from "@/lib/git/remote";
 import { askGit, git, type Repo, tryGit } from "@/lib/git/run";
 import { MINUTE } from "@/lib/text/duration";
 
@@ -50,11 +50,4 @@ export async function lfsTroubles(repo: Repo, main: Branch): Promise<Trouble[]> 
   if (installed && (await askGit(repo, ["config", "--get-regexp", "^filter\\.lfs\\."])) !== null) return [];
   const fix = `${installed ? "Run" : "Install git-lfs, then run"} \`git lfs install\`.`;
   return [{ text: "It uses Git LFS, which is not set up.", fix, stops: true }];
-}
-
-export async function pushTroubles(repo: Repo, main: Branch): Promise<Trouble[]> {
-  const { remote } = pushTarget(main);
-  if ((await tryGit(repo, ["remote", "get-url", "--", remote])).code === 0) return [];
-  const fix = `Run \`git remote add ${remote} URL\` in ${repo.dir}, or turn \`push\` off.`;
-  return [{ text: `It is set to push, and has no remote "${remote}".`, fix, stops: true }];
 }

@@ -1,7 +1,9 @@
 import { readdirSync } from "node:fs";
+import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { Config } from "@/lib/config/schema";
 import { errorCode, messageOf } from "@/lib/errors";
+import { refusedByMacos } from "@/lib/home/guarded";
 import type { Home } from "@/lib/home/paths";
 import { isInWork } from "@/lib/home/work";
 import { isWithin } from "@/lib/process/paths";
@@ -57,6 +59,8 @@ export function rootProblems(config: Config): string[] {
       readdirSync(root);
       return [];
     } catch (error) {
+      const guarded = refusedByMacos(messageOf(error), root, homedir());
+      if (guarded) return [`Chief may not read the root ${root}, so no project in it is listed. ${guarded}`];
       const cause = ROOT_CAUSES[errorCode(error) ?? ""] ?? `cannot be read (${messageOf(error)})`;
       return [`The root ${root} ${cause}, so no project in it is listed. Fix that, or change roots in config.yaml.`];
     }

@@ -2,6 +2,7 @@ import { lstatSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { ProjectConfig } from "@/lib/config/schema";
 import { ChiefError, messageOf } from "@/lib/errors";
+import { refusedByMacos } from "@/lib/home/guarded";
 import type { Env } from "@/lib/home/paths";
 import { clip } from "@/lib/text/words";
 import type { FoundProject } from "./discover";
@@ -25,7 +26,7 @@ export async function inspectProject(found: FoundProject, settings: ProjectConfi
     if (problem) return { ...scan, problem };
     return { ...scan, ...(await readGitState(found, settings.branch, env)), problem: null };
   } catch (error) {
-    return { ...scan, problem: explain(error, path) };
+    return { ...scan, problem: explain(error, path, env) };
   }
 }
 
@@ -43,9 +44,11 @@ function bare(path: string): string {
   return `${path} is a bare repo, with no files to work on. Clone it, and make the clone the project.`;
 }
 
-function explain(error: unknown, path: string): string {
+function explain(error: unknown, path: string, env: Env): string {
   if (error instanceof ChiefError) return error.message;
   const message = messageOf(error).trim();
+  const guarded = refusedByMacos(message, path, env.HOME ?? "/");
+  if (guarded) return `Chief may not read ${path}. ${guarded}`;
   if (/spawn git ENOENT/.test(message)) return "Git was not found on the PATH. Install git, then restart Chief.";
   if (/must be run in a work tree/.test(message)) return bare(path);
   if (/dubious ownership/.test(message)) {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -53,6 +54,9 @@ export function launchd({ home, env }: ServiceHost, name: string): Manager {
     pid: async () => Number((await print()).said.match(/^\s*pid = (\d+)$/m)?.[1]) || null,
     notes: async () => [
       "Chief runs while you are logged in. A closed lid puts a MacBook to sleep, so leave it open and plugged in.",
+      ...(readFileSync(file, "utf8").includes("<key>ProcessType</key>")
+        ? []
+        : ['launchd slows this service down, as an earlier Chief installed it. Run "chief service install" again.']),
     ],
   };
 }
@@ -61,6 +65,7 @@ function escapeXml(text: string): string {
   return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
+/** launchd slows the CPU and disk of a job of any other `ProcessType`, and with it every agent and check. */
 function plist(label: string, { command, env, log }: Program): string {
   const string = (text: string) => `<string>${escapeXml(text)}</string>`;
   const variables = Object.entries(env).map(([name, value]) => `<key>${name}</key>${string(value)}`);
@@ -77,6 +82,7 @@ function plist(label: string, { command, env, log }: Program): string {
   <dict>
     ${variables.join("\n    ")}
   </dict>
+  <key>ProcessType</key><string>Interactive</string>
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><true/>
   <key>ThrottleInterval</key><integer>30</integer>

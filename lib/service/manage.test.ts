@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
@@ -115,6 +115,19 @@ test("launchd gets the agent in the owner's desktop session", async () => {
   expect(calls()).toContain(`bootstrap gui/${userInfo().uid} ${scratch.user}/Library/LaunchAgents/local.chief.plist`);
 });
 
+test("a Mac's service says what it cannot read, and that an earlier plist is throttled", async () => {
+  const host = hostOn("darwin", { CHIEF_HOME: join(scratch.user, "Documents/chief") });
+  scratch.write(host.home.root, { "config.yaml": "roots: [~/Desktop, ~/code]" });
+  await installService(host);
+  const { file, notes } = await serviceStatus(host);
+  expect(notes.slice(1)).toEqual([
+    expect.stringMatching(/Chief's home .*~\/Documents/),
+    expect.stringMatching(/a root .*~\/Desktop/),
+  ]);
+  writeFileSync(file, readFileSync(file, "utf8").replace(/.*ProcessType.*/, ""));
+  expect((await serviceStatus(host)).notes[1]).toContain("slows this service down");
+});
+
 test.runIf(has("systemd-analyze"))("systemd's own parser reads awkward paths back as they were", async () => {
   const { home, file } = await installAwkward("linux");
   const { status, stdout } = spawnSync("systemd-analyze", ["verify", "--man=no", file], {
@@ -135,6 +148,7 @@ test.runIf(has("python3"))("a real plist parser reads awkward paths back as they
     ProgramArguments: [join(bin, "node"), chiefBin(), "start", "--no-open"],
     EnvironmentVariables: { CHIEF_HOME: home.root, PATH: expect.stringContaining(`${bin}:`) },
     KeepAlive: true,
+    ProcessType: "Interactive",
     StandardOutPath: log,
   });
 });

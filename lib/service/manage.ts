@@ -8,6 +8,7 @@ import { launchd } from "./launchd";
 import { serviceLog, serviceProgram } from "./program";
 import { systemd } from "./systemd";
 import type { Manager, ServiceHost } from "./types";
+import { unreadableFolders } from "./unreadable";
 
 export type ServiceStatus = {
   manager: Manager["kind"];
@@ -53,7 +54,7 @@ export async function serviceStatus(host: ServiceHost): Promise<ServiceStatus> {
     url: runningUrl(host.home),
     file: manager.file,
     log: serviceLog(host.home),
-    notes: installed ? await manager.notes() : [],
+    notes: [...(installed ? await manager.notes() : []), ...unreadableFolders(host)],
   };
 }
 

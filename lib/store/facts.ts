@@ -15,6 +15,8 @@ interface Facts {
   paused: true;
   /** `scheduled` is false for a `chief dispatch` that serves one request. */
   dispatcher: { pid: number; beatAt: number; scheduled: boolean };
+  /** The names of the daemon's variables, and the values of those that only say where things are. */
+  "night-env": { names: string[]; places: Record<string, string> };
   /** Why the last cycle could not do its work. */
   "dispatcher-problem": string;
   /** For each project, the commit of main and the check command that last passed together. */

@@ -11,7 +11,8 @@ export async function testChannels(options: { json?: boolean }): Promise<void> {
   const results = await Promise.all(channels.map((channel) => sendTest(chief, channel)));
   if (options.json) printJson(results);
   else
-    for (const { channel, problem } of results) print(problem ? `Failed: ${channel}. ${problem}` : `Sent: ${channel}`);
+    for (const { channel, problem, advice } of results)
+      print(problem ? `Failed: ${channel}. ${problem}` : `Sent: ${channel}${advice ? `. ${advice}` : ""}`);
   const failed = results.filter(({ problem }) => problem).length;
   if (failed > 0) throw new ChiefError("refused", `${count(failed, "channel")} did not take the test message.`);
 }

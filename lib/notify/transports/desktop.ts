@@ -18,6 +18,12 @@ export function desktopCommand(message: Message, platform: NodeJS.Platform): [st
   return ["notify-send", "--app-name=Chief", `--urgency=${message.urgent ? "critical" : "normal"}`, "--", title, body];
 }
 
+/** What the owner must know when a notification was handed over and may still not show. */
+export function desktopAdvice(platform: NodeJS.Platform): string | undefined {
+  if (platform !== "darwin") return undefined;
+  return 'If nothing shows, open Script Editor, run `display notification "test"` there, and allow Script Editor in System Settings > Notifications.';
+}
+
 export async function sendDesktop(message: Message, { env, signal }: Sending): Promise<void> {
   const [name, ...args] = desktopCommand(message, process.platform);
   const program = findProgram(name, env.PATH);

@@ -1,0 +1,43 @@
+import type { ProjectConfig } from "@/lib/config/schema";
+import { messageOf } from "@/lib/errors";
+import type { Branch } from "@/lib/git/branch";
+import { foreseePush, peekTip } from "@/lib/git/foresee";
+import { contains } from "@/lib/git/history";
+import { pushTarget } from "@/lib/git/remote";
+import { type Repo, tryGit } from "@/lib/git/run";
+import { projectShips } from "@/lib/release/ships";
+import type { Trouble } from "./repo";
+
+/** Asks the remote what the night will ask it. `passed` says what a dry push showed, where it found nothing wrong. */
+export async function examineRemote(
+  repo: Repo,
+  main: Branch,
+  settings: ProjectConfig,
+): Promise<{ trouble?: Trouble; passed?: string }> {
+  const upstream = settings.push ? pushTarget(main) : main.upstream;
+  if (!upstream) return {};
+  const { remote } = upstream;
+  if (settings.push && (await tryGit(repo, ["remote", "get-url", "--", remote])).code !== 0) {
+    const fix = `Run \`git remote add ${remote} URL\` in ${repo.dir}, or turn \`push\` off.`;
+    return { trouble: { text: `It is set to push, and has no remote "${remote}".`, fix, stops: true } };
+  }
+  const stops = projectShips(settings);
+  const so = stops ? "so nothing will ship" : `so orders land on your ${main.name} without what is new there`;
+  let theirs: string | null;
+  try {
+    theirs = await peekTip(repo, upstream);
+  } catch (error) {
+    const fix = `See that \`git fetch ${remote}\` works in ${repo.dir} without a prompt.`;
+    return { trouble: { text: `Chief cannot fetch from ${remote}, ${so}.\n${messageOf(error)}`, fix, stops } };
+  }
+  const ahead = theirs === null || (await contains(repo, main.tip, theirs));
+  if (theirs && !ahead && !(await contains(repo, theirs, main.tip))) {
+    const fix = `Run \`git pull\` on ${main.name} in ${repo.dir}, and merge or rebase.`;
+    return { trouble: { text: `${main.name} has diverged from ${remote}, ${so}.`, fix, stops } };
+  }
+  if (!settings.push) return {};
+  const { verdict, text } = await foreseePush(repo, upstream, ahead ? main.tip : (theirs ?? main.tip));
+  if (verdict === "accepted") return { passed: text };
+  const fix = `See that \`git push ${remote} ${main.name}\` works in ${repo.dir} without a prompt, or turn \`push\` off.`;
+  return { trouble: { text, fix, stops: verdict === "refused" } };
+}

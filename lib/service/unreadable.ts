@@ -1,0 +1,36 @@
+import { loadConfig } from "@/lib/config/load";
+import { ChiefError } from "@/lib/errors";
+import { guardedByMacos } from "@/lib/home/guarded";
+import { installRoot } from "@/lib/home/install";
+import type { Home } from "@/lib/home/paths";
+import { discoverProjects } from "@/lib/projects/discover";
+import { listOf } from "@/lib/text/words";
+import type { ServiceHost } from "./types";
+
+/** What Chief needs and can read from a terminal, but not as a service on a Mac. One note for each guarded folder. */
+export function unreadableFolders({ home, platform }: ServiceHost): string[] {
+  if (platform !== "darwin") return [];
+  const needed = [
+    { name: "Chief's program", path: installRoot() },
+    { name: "Chief's home", path: home.root },
+    ...projectFolders(home),
+  ];
+  const byReason = new Map<string, string[]>();
+  for (const { name, path } of needed) {
+    const reason = guardedByMacos(path, home.user, platform);
+    if (reason) byReason.set(reason, [...(byReason.get(reason) ?? []), `${name} (${path})`]);
+  }
+  return [...byReason].map(([reason, names]) => `The service may not reach ${listOf(names)}. ${reason}`);
+}
+
+function projectFolders(home: Home): { name: string; path: string }[] {
+  try {
+    const config = loadConfig(home);
+    const roots = config.roots.map((path) => ({ name: "a root", path }));
+    return [...roots, ...discoverProjects(config, home).filter(({ path }) => path)];
+  } catch (error) {
+    // A broken config has its own message, and must not keep the owner from the service.
+    if (error instanceof ChiefError) return [];
+    throw error;
+  }
+}

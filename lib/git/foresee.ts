@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { expandPath } from "@/lib/home/paths";
 import { MINUTE } from "@/lib/text/duration";
 import { tailOf } from "@/lib/text/words";
-import { findBranch } from "./branch";
+import { type Branch, findBranch } from "./branch";
 import { resolveCommit } from "./history";
 import type { Upstream } from "./remote";
 import { askGit, GitError, git, type Repo, split, tryGit } from "./run";
@@ -23,6 +23,14 @@ export async function peekTip(repo: Repo, { remote, ref }: Upstream, signal?: Ab
   const flags = ["--quiet", "--refmap=", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
   if (!(await resolveCommit(repo, tip))) await git(repo, ["fetch", ...flags, "--", remote, ref], options);
   return tip;
+}
+
+/** Like `fastForward`, and moves nothing. Where main is checked out, `inTheWay` has said all that can be known. */
+export async function dryFastForward(repo: Repo, main: Branch, commit: string): Promise<string | null> {
+  if (main.checkout) return null;
+  const flags = ["--dry-run", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
+  const { err } = await tryGit(repo, ["fetch", ...flags, ".", `${commit}:refs/heads/${main.name}`]);
+  return /refusing to fetch into/i.test(err) ? `a rebase or bisect of ${main.name} is half finished` : null;
 }
 
 export interface PushForecast {

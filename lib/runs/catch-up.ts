@@ -1,14 +1,19 @@
 import { type Branch, getBranch } from "@/lib/git/branch";
 import { fastForward, inTheWay, readOwnerCopy } from "@/lib/git/fast-forward";
+import { dryFastForward, peekTip } from "@/lib/git/foresee";
 import { contains } from "@/lib/git/history";
 import { fetchTip, pushTarget } from "@/lib/git/remote";
 import type { Workplace } from "@/lib/jobs/workplace";
 import { divergedQuestion } from "./questions/git";
 import type { Outcome } from "./types";
 
-/** Main, after it has caught up with its upstream by fast-forward; or why it could not. */
-export async function catchUp(place: Workplace): Promise<Branch | Outcome> {
+const REAL = { fetchTip, fastForward };
+const DRY: typeof REAL = { fetchTip: peekTip, fastForward: dryFastForward };
+
+/** Main, after it has caught up with its upstream by fast-forward; or why it could not. `dry` moves no ref. */
+export async function catchUp(place: Workplace, dry = false): Promise<Branch | Outcome> {
   const { repo, settings } = place;
+  const { fetchTip, fastForward } = dry ? DRY : REAL;
   const before = await getBranch(repo, place.main);
   const upstream = settings.push ? pushTarget(before) : before.upstream;
   if (!upstream) return before;

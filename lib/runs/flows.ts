@@ -14,6 +14,8 @@ export interface FlowStep {
   rounds?: number;
   /** The reviewers, who work side by side. */
   roles?: ReviewRole[];
+  /** The stage leaves main, the remote's refs and the mailbox as they are. */
+  dry?: boolean;
 }
 
 const CHECK: FlowStep = { stage: "check", holdsFor: "commit", backTo: "build" };

@@ -27,7 +27,7 @@ export async function build(ctx: StageContext): Promise<Outcome> {
   if (reply.result.status === "question")
     return { kind: "ask", question: agentQuestion(run, reply.result, "build", reply.denials) };
   if (nested.length) return { kind: "ask", question: nestedRepoQuestion(run, nested) };
-  proposeFollowUps(ctx.chief, order, reply.result.followUps ?? []);
+  if (!ctx.step.dry) proposeFollowUps(ctx.chief, order, reply.result.followUps ?? []);
   return { kind: "pass", summary: reply.result.summary ?? "", output: ignoredNote, denials: reply.denials };
 }
 

@@ -7,7 +7,7 @@ import { openWorktree } from "../worktree/open";
 
 export async function prepare(ctx: StageContext): Promise<Outcome> {
   const { repo, run, order } = ctx;
-  const main = await catchUp(ctx);
+  const main = await catchUp(ctx, ctx.step.dry);
   if ("kind" in main) return main;
   if (!run.branch) {
     const branch = await freeBranchName(repo, `chief/${order.slug}`);

@@ -102,7 +102,7 @@ describe.each(["builder", "reviewer"])("real Claude Code as the %s", (role) => {
 
   test.each([
     ["a 401", fault(401), "login", {}],
-    ["a 529", fault(529), "crash", {}],
+    ["a 400", fault(400), "crash", {}],
     ["a stalled stream", stall(), "timeout", { dispatch: { silence: "15s" } }],
     ["no result", say("All done, it passes."), "crash", {}],
   ])("meets %s: a question, never done and never an objection", async (_, reply, kind, config) => {

@@ -16,6 +16,7 @@ export const KIND_NAMES: Record<QuestionKind, string> = {
   "acceptance-failed": "acceptance failed",
   setup: "set-up",
   login: "login expired",
+  outage: "outage",
   stalled: "stalled",
   "plan-approval": "gate one: the plan",
   "final-approval": "gate two: the change",

@@ -2,7 +2,14 @@ import type { Confinement, JobResult } from "@/lib/process/types";
 import type { AgentCall, AgentEnding, AgentReport } from "./types";
 
 /** A report whose result has not been checked against the role's schema yet. */
-export type RawReport = Partial<AgentReport<unknown>> & { ending: AgentEnding<unknown> };
+export type RawReport = Partial<AgentReport<unknown>> & {
+  ending: AgentEnding<unknown>;
+  /** A result that the model gave before a cap or a limit ended the call. */
+  given?: unknown;
+};
+
+/** The model replied; the agent has said its last word; or the call must be stopped, at its cap or at paid extra usage. */
+export type Heard = "replied" | "finished" | "capped" | "overage" | undefined;
 
 /** One start of an agent's program. */
 export interface Invocation {
@@ -13,8 +20,8 @@ export interface Invocation {
   cwd?: string;
   /** For the executor to apply to the whole process. Absent where the program confines its own tools. */
   confinement?: Confinement;
-  /** Gets each JSON line of stdout, and says if it was the agent's last word, or took the call to its cap. */
-  hear?(event: unknown): "finished" | "capped" | undefined;
+  /** Gets each JSON line of stdout. */
+  hear?(event: unknown): Heard;
   /** What the agent said. The caller overrides `ending` if the job was stopped first. */
   report(job: JobResult): Promise<RawReport> | RawReport;
   /** Whether the start failed only because the conversation to resume is gone. */
@@ -39,9 +46,9 @@ export function badExit({ ending, output }: JobResult, detail = output): AgentEn
   return ending.kind === "exit" && ending.code !== 0 ? crash(`exit ${ending.code}`, detail) : null;
 }
 
-/** What a model API's error means, by its HTTP status. */
-export function refusal(status: number | undefined, detail: string): AgentEnding<never> {
+/** What a model API's error means, by its HTTP status. `passing`: the CLI's own account is that it will pass. */
+export function apiError(status: number | null | undefined, detail: string, passing = false): AgentEnding<never> {
   if (status === 401 || status === 402) return { kind: "login", detail };
-  if (status === 429) return crash("rate limit", detail);
-  return crash(status !== undefined && status >= 500 ? "server error" : "API error", detail);
+  const outage = passing || status === 408 || status === 429 || (status ?? 0) >= 500;
+  return outage ? { kind: "outage", detail } : crash("API error", detail);
 }

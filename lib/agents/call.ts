@@ -26,7 +26,12 @@ const ADAPTERS: Record<AgentConfig["type"], Adapter> = {
 
 const notStarted = (detail: string): RawReport => ({ ending: { kind: "not-started", detail }, costUsd: 0 });
 
-async function attempt(executor: Executor, call: AgentCall, signal: AbortSignal): Promise<RawReport> {
+async function attempt(
+  executor: Executor,
+  call: AgentCall,
+  signal: AbortSignal,
+  onReply: () => void,
+): Promise<RawReport> {
   const name = programName(call.agent);
   // A relative path is one in the worktree.
   const program = /^[^/]+\//.test(name) ? name : findProgram(name, call.env.PATH);
@@ -35,20 +40,24 @@ async function attempt(executor: Executor, call: AgentCall, signal: AbortSignal)
   const problem = call.agent.sandbox && call.agent.type !== "command" ? await probeSandbox(call.env) : null;
   if (problem) return notStarted(problem);
   if (signal.aborted) return { ending: { kind: "cancelled" }, costUsd: 0 };
-  const invocation = await ADAPTERS[call.agent.type](call, program);
-  const { job, report } = await invoke(executor, call, invocation, signal).finally(invocation.cleanUp);
+  const prompt = (call.resume && call.followUp) || call.prompt;
+  const invocation = await ADAPTERS[call.agent.type]({ ...call, prompt }, program);
+  const { job, report } = await invoke(executor, call, invocation, signal, onReply).finally(invocation.cleanUp);
   // A CLI that does not know Chief's flags or settings ends before it begins a conversation.
   const old = report.ending.kind === "crash" && !report.session ? await tooOld(call.agent, program, call.env) : null;
   if (old) return notStarted(old);
-  return call.resume && invocation.lostSession?.(job)
-    ? attempt(executor, { ...call, resume: undefined }, signal)
+  return call.resume && report.ending.kind !== "outage" && invocation.lostSession?.(job)
+    ? attempt(executor, { ...call, resume: undefined }, signal, onReply)
     : report;
 }
 
-function checked(ending: AgentEnding<unknown>, role: Role): AgentEnding<unknown> {
-  if (ending.kind !== "result") return ending;
-  const parsed = RESULTS[role].safeParse(ending.result);
+function checked({ ending, given }: RawReport, role: Role): AgentEnding<unknown> {
+  // A builder's cap leaves the tools of its last reply unrun, so it says "done" again in its next call.
+  const cutShort = ending.kind === "usage-limit" || (ending.kind === "capped" && role !== "builder");
+  if (ending.kind !== "result" && !cutShort) return ending;
+  const parsed = RESULTS[role].safeParse(ending.kind === "result" ? ending.result : given);
   if (parsed.success) return { kind: "result", result: parsed.data };
+  if (ending.kind !== "result") return ending;
   return crash("unreadable result", `The result is not one that a ${role} gives:\n${z.prettifyError(parsed.error)}`);
 }
 
@@ -61,24 +70,26 @@ function masked<T>(value: T, secrets: string[]): T {
   );
 }
 
-/** Calls an agent once. Whatever goes wrong is an ending, never an exception. */
+/** Calls an agent once. Whatever goes wrong is an ending, never an exception. `onReply` hears that the model is there. */
 export async function callAgent<R extends Role>(
   executor: Executor,
   call: AgentCall<R>,
   signal: AbortSignal,
+  onReply = () => {},
 ): Promise<AgentReport<ResultOf<R>>> {
-  const raw = await attempt(executor, call, signal).catch(
+  const raw = await attempt(executor, call, signal, onReply).catch(
     (error): RawReport => ({
       ending: { kind: "not-started", detail: `The agent could not be started: ${messageOf(error)}` },
     }),
   );
-  const ending = masked(checked(raw.ending, call.role), call.secrets) as AgentEnding<ResultOf<R>>;
+  const ending = masked(checked(raw, call.role), call.secrets) as AgentEnding<ResultOf<R>>;
   return {
     ending: "detail" in ending ? { ...ending, detail: tailOf(ending.detail) } : ending,
     costUsd: raw.costUsd ?? null,
     costIsCumulative: raw.costIsCumulative ?? false,
     session: raw.session ?? null,
     quotas: raw.quotas ?? [],
+    overage: raw.overage ?? null,
     denials: (raw.denials ?? []).filter(({ value }) => maskSecrets(value, call.secrets) === value),
   };
 }

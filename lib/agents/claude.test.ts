@@ -15,12 +15,32 @@ async function run(script, role = "builder", more = {}, site = makeSite()) {
   return { ...report, model };
 }
 
-test.each([
-  [429, "rate limit"],
-  [500, "server error"],
-  [529, "server error"],
-])("a plain %i is a crash", async (status, cause) => {
-  expect((await run(() => fault(status), "reviewer")).ending).toMatchObject({ kind: "crash", cause });
+test("the lock around a token refresh is an outage, and no failed login", async () => {
+  const words = "Failed to refresh OAuth token: another Claude Code process is refreshing it or exited mid-refresh.";
+  expect((await run(() => fault(401, words))).ending.kind).toBe("outage");
+});
+
+test("a verdict in the reply that reaches the cap counts, unless it is no verdict", async () => {
+  const costly = (value) => run(() => ({ ...result(value), outputTokens: 20_000 }), "reviewer", { capUsd: 0.1 });
+  expect((await costly({ verdict: "object" })).ending).toMatchObject({ kind: "result", result: { verdict: "object" } });
+  expect((await costly({ verdict: "perhaps" })).ending).toEqual({ kind: "capped" });
+});
+
+test("paid extra usage stops a call in the middle, unless it is allowed", async () => {
+  const paid = (reply) => ({ ...reply, overageUntil: resetsAt });
+  const script = steps(shell("true"), paid(shell("true")), paid(shell("sleep 5")), paid(done));
+  const stopped = await run(script);
+  expect(stopped).toMatchObject({ ending: { kind: "usage-limit", resetsAt }, overage: { resetsAt } });
+  expect(stopped.model.requests.length).toBeLessThan(4);
+  expect(await run(script, "builder", { overage: true })).toMatchObject({
+    ending: { kind: "result" },
+    overage: { resetsAt },
+  });
+});
+
+test("a result that came with the first paid reply is kept", async () => {
+  const report = await run(() => ({ ...done, overageUntil: resetsAt }));
+  expect(report).toMatchObject({ ending: { kind: "result" }, overage: { resetsAt } });
 });
 
 test("refused billing is a login problem", async () => {

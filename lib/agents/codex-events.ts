@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { addDenials, pathDenials } from "@/lib/process/denials";
 import type { Confinement, Denial, JobResult } from "@/lib/process/types";
-import { badExit, crash, type RawReport, refusal } from "./adapter";
+import { apiError, badExit, crash, type Heard, type RawReport } from "./adapter";
 import { resultFromText } from "./result-file";
 import type { AgentEnding } from "./types";
 
@@ -28,12 +28,15 @@ export const codexEvent = z.discriminatedUnion("type", [
 
 const REFUSED_HOST = /Network access to "([\w.-]+)" was blocked/g;
 
+const PASSING =
+  /^(stream disconnected|Connection failed|Error while reading the server response|request timed out|rate limit exceeded|We.re currently experiencing high demand|Selected model is at capacity)/;
+
 /** Codex gives a cause only in words. These are its own, from the event that ends the turn, never the model's. */
 function failure(message: string): AgentEnding<never> {
   if (/^You.ve hit your usage limit/.test(message)) return { kind: "usage-limit", resetsAt: null };
   if (/^(Quota exceeded|Your access token could not be refreshed)/.test(message))
     return { kind: "login", detail: message };
-  return refusal(Number(/status:? (\d{3})/.exec(message)?.[1]), message);
+  return apiError(Number(/status:? (\d{3})/.exec(message)?.[1]), message, PASSING.test(message));
 }
 
 /** Follows one run of the CLI. */
@@ -43,7 +46,7 @@ export function codexListener(confinement: Confinement | null) {
   let ending: AgentEnding<unknown> | undefined;
   const denials: Denial[] = [];
 
-  const hear = (line: unknown): "finished" | undefined => {
+  const hear = (line: unknown): Heard => {
     const event = codexEvent.safeParse(line).data;
     if (event?.type === "thread.started") session = event.thread_id;
     else if (event?.type === "turn.completed") ending = resultFromText(lastMessage);
@@ -54,7 +57,8 @@ export function codexListener(confinement: Confinement | null) {
       const hosts = [...output.matchAll(REFUSED_HOST)].map(([, value = ""]): Denial => ({ setting: "network", value }));
       addDenials(denials, [...hosts, ...pathDenials(output, confinement)]);
     }
-    return ending && "finished";
+    if (ending) return "finished";
+    return event && "item" in event && event.item?.type !== "error" ? "replied" : undefined;
   };
 
   const endingOf = (job: JobResult) =>

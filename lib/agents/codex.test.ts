@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { codexModel, fault, result, shell, steps, usageLimit } from "@/test/model/codex";
+import { codexModel, result, shell, steps, usageLimit } from "@/test/model/codex";
 import { makeSite, PRIVATE, scripted } from "@/test/model/site";
 
 async function run(script, role = "builder", site = makeSite(), more = {}) {
@@ -11,10 +11,6 @@ async function run(script, role = "builder", site = makeSite(), more = {}) {
 
 test("a usage limit has no reset time", async () => {
   expect((await run(() => usageLimit(Date.now() + 3_600_000))).ending).toEqual({ kind: "usage-limit", resetsAt: null });
-});
-
-test.each([429, 503])("a plain %i is a crash", async (status) => {
-  expect((await run(() => fault(status))).ending.kind).toBe("crash");
 });
 
 test("every object in the schema is closed and complete, and a result that fills it with nulls is read", async () => {

@@ -24,6 +24,16 @@ function stoppedBy(ending: Ending): AgentEnding<never> | null {
   }
 }
 
+type EndedFor = "hanging" | "capped" | "overage" | undefined;
+
+function endingOf(reason: EndedFor, job: JobResult, said: RawReport): AgentEnding<unknown> {
+  if (reason === "capped") return { kind: "capped" };
+  if (reason === "overage") return { kind: "usage-limit", resetsAt: said.overage?.resetsAt ?? null, overage: true };
+  const stopped = stoppedBy(job.ending);
+  // The time may have gone into the CLI's own retries.
+  return !stopped || (stopped.kind === "timeout" && said.ending.kind === "outage") ? said.ending : stopped;
+}
+
 /** The end of an event stream, for the owner to read. Its first event is usually cut in two. */
 function inWords(output: string): string {
   const entries = output.split("\n").flatMap(entriesOf);
@@ -39,18 +49,20 @@ export async function invoke(
   call: AgentCall,
   { argv, env, stdin, cwd = call.cwd, confinement, hear, report }: Invocation,
   signal: AbortSignal,
+  onReply: () => void,
 ): Promise<{ job: JobResult; report: RawReport }> {
   const { id, logFile, secrets, timeoutMs, silenceMs, scratch } = call;
   const sandbox = call.agent.sandbox && confinement ? { confinement, scratch } : undefined;
   let afterResult: NodeJS.Timeout | undefined;
-  let endedFor: "hanging" | "cost" | undefined;
-  const endFor = (reason: typeof endedFor) => {
+  let endedFor: EndedFor;
+  const endFor = (reason: EndedFor) => {
     endedFor ??= reason;
     running.cancel();
   };
   const onLine = (line: string) => {
     const heard = line.startsWith("{") ? hear?.(parseJson(line)) : undefined;
-    if (heard === "capped") endFor("cost");
+    if (heard === "replied") onReply();
+    if (heard === "capped" || (heard === "overage" && !call.overage)) endFor(heard);
     if (heard === "finished") afterResult ??= setTimeout(endFor, Math.min(AFTER_RESULT, silenceMs / 2), "hanging");
   };
   const wholeEnv = { ...call.env, ...env, ...aboutEnv(call) };
@@ -67,7 +79,8 @@ export async function invoke(
   const reason = ran.ending.kind === "cancelled" && !signal.aborted ? endedFor : undefined;
   const job: JobResult = reason === "hanging" ? { ...ran, ending: { kind: "exit", code: 0 } } : ran;
   const said = await report(hear ? { ...job, output: inWords(job.output) } : job);
-  const ending: AgentEnding<unknown> = reason === "cost" ? { kind: "capped" } : (stoppedBy(job.ending) ?? said.ending);
+  const ending = endingOf(reason, job, said);
+  const given = said.ending.kind === "result" ? said.ending.result : said.given;
   const costUsd = ending.kind === "not-started" ? 0 : said.costUsd;
-  return { job, report: { ...said, ending, costUsd, denials: [...job.denials, ...(said.denials ?? [])] } };
+  return { job, report: { ...said, ending, given, costUsd, denials: [...job.denials, ...(said.denials ?? [])] } };
 }

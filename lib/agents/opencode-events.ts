@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { addDenials, toolDenials } from "@/lib/process/denials";
 import type { Confinement, Denial } from "@/lib/process/types";
-import { refusal } from "./adapter";
+import { unreachableLine } from "@/lib/text/unreachable";
+import { apiError, type Heard } from "./adapter";
 import { cost } from "./result-file";
 import type { AgentEnding } from "./types";
 
@@ -14,7 +15,11 @@ const state = z.object({
   error: z.string().optional(),
   metadata: z.object({ exit: z.number().nullish() }).optional(),
 });
-const fault = z.object({ message: z.string().optional(), statusCode: z.number().optional() });
+const fault = z.object({
+  message: z.string().optional(),
+  statusCode: z.number().optional(),
+  isRetryable: z.boolean().optional(),
+});
 
 /** The parts of `opencode run --format json` that Chief reads. */
 export const opencodeEvent = z.discriminatedUnion("type", [
@@ -34,7 +39,7 @@ export function opencodeListener(confinement: Confinement | null, capUsd: number
     failure: null as AgentEnding<never> | null,
   };
 
-  const hear = (line: unknown): "finished" | "capped" | undefined => {
+  const hear = (line: unknown): Heard => {
     const event = opencodeEvent.safeParse(line).data;
     if (!event) return undefined;
     heard.session = event.sessionID;
@@ -42,8 +47,12 @@ export function opencodeListener(confinement: Confinement | null, capUsd: number
       addDenials(heard.denials, toolDenials(event.part.state.output ?? "", confinement));
     if (event.type === "error") {
       const { name, data } = event.error;
-      heard.failure = refusal(name === "ProviderAuthError" ? 401 : data.statusCode, data.message ?? name);
+      const { statusCode, isRetryable, message = name } = data;
+      const passing =
+        isRetryable || (statusCode === undefined && Boolean(unreachableLine(message) || /overloaded/i.test(message)));
+      heard.failure = apiError(name === "ProviderAuthError" ? 401 : statusCode, message, passing);
     }
+    if (event.type === "text" || event.type === "tool_use") return "replied";
     if (event.type !== "step_finish") return undefined;
     heard.spent += event.part.cost;
     if (event.part.reason === "stop") return "finished";

@@ -21,7 +21,11 @@ export interface AgentCall<R extends Role = Role> {
   env: Record<string, string>;
   /** The conversation to go on with. If the agent no longer has it, the call starts a new one. */
   resume?: string;
+  /** Said in place of the prompt to a resumed conversation that has it already. */
+  followUp?: string;
   capUsd: number;
+  /** Whether the call may go on as a subscription's paid extra usage. */
+  overage?: boolean;
   timeoutMs: number;
   silenceMs: number;
   logFile: string;
@@ -31,14 +35,19 @@ export interface AgentCall<R extends Role = Role> {
 export type AgentEnding<Result> =
   /** The result fits the role's schema. */
   | { kind: "result"; result: Result }
-  /** `cause` is short and the same for the same fault: "exit 1", "no result", "unreadable result", "server error". */
+  /** `cause` is short and the same for the same fault: "exit 1", "no result", "unreadable result", "API error". */
   | { kind: "crash"; cause: string; detail: string }
   | { kind: "timeout"; limit: "wall-clock" | "silence" }
   | { kind: "cancelled" }
   /** The call reached `capUsd` or its turn limit, and can be resumed. */
   | { kind: "capped" }
-  /** A usage limit. `resetsAt` is in epoch milliseconds, or null if the agent does not say. */
-  | { kind: "usage-limit"; resetsAt: number | null }
+  /**
+   * A usage limit. `resetsAt` is in epoch milliseconds, or null if the agent does not say.
+   * `overage`: the model would have gone on for money, and Chief stopped the call.
+   */
+  | { kind: "usage-limit"; resetsAt: number | null; overage?: true }
+  /** The model is overloaded, broken or out of reach. That says nothing about the work, and passes by itself. */
+  | { kind: "outage"; detail: string }
   /** Not logged in, or billing refused. */
   | { kind: "login"; detail: string }
   /** The program or the sandbox is missing, so nothing ran. `detail` says how to fix it. */
@@ -60,5 +69,7 @@ export interface AgentReport<Result> {
   session: string | null;
   /** Empty unless the agent runs on a subscription. */
   quotas: Quota[];
+  /** Set if any of the call was paid for as extra usage. */
+  overage: { resetsAt: number | null } | null;
   denials: Denial[];
 }

@@ -114,6 +114,7 @@ export const configSchema = z.strictObject({
       perDay: dollars.default(100),
       perCall: dollars.default(3),
       quotaReserve: z.number().min(0).lt(1, "expected a share below 1, such as 0.1").default(0.1),
+      overage: flag.default(false),
     })
     .prefault({}),
   builder: text.default("claude"),

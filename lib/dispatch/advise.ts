@@ -16,7 +16,8 @@ import { limitsOf } from "@/lib/runs/context";
 import { orderText, prompt, READ_ONLY, section } from "@/lib/runs/prompts/parts";
 import { recordEvent } from "@/lib/store/events";
 import { DAY } from "@/lib/text/duration";
-import { spendingStop } from "./budget";
+import { SMALLEST_CAP, spendingStop } from "./budget";
+import { isPausing } from "./outages";
 
 /** The decisions that lack a recommendation and whose advisor can be asked now. A failed call is repeated a day later. */
 export function needingAdvice(world: World): OpenQuestion[] {
@@ -24,7 +25,9 @@ export function needingAdvice(world: World): OpenQuestion[] {
   return world.questions.filter(({ kind, recommendation, advisedAt, project }) => {
     if (kind !== "decision" || recommendation !== null || project === null) return false;
     const agent = agentFor(world.config, project, "advisor");
+    const outage = world.outages[`agent:${agent}`];
     const stopped =
+      (outage && isPausing(outage, world.now)) ||
       world.questions.some((question) => question.stopsAgent === agent) ||
       spendingStop(world.spending, world.config, agent, world.now);
     return (
@@ -49,15 +52,23 @@ export async function advise(chief: Chief, question: OpenQuestion, signal: Abort
     "Return the options, two to four short ones or those given, and a recommendation that begins with one option's exact words and gives the reason in a sentence or two.",
   );
   const { tip } = await getBranch(place.repo, place.main);
-  const capUsd = Math.min(config.budget.perCall, limitsOf(terms, config).budgetUsd);
   const agent = agentFor(config, order.project, "advisor");
-  const report = await withCheckout(place, tip, (worktree) =>
-    consult(place, { agent, role: "advisor", worktree, capUsd, prompt: () => text }),
-  );
+  const report = await withCheckout(place, tip, async (worktree) => {
+    let leftUsd = limitsOf(terms, config).budgetUsd;
+    for (let resume: string | undefined; ; ) {
+      const capUsd = Math.min(config.budget.perCall, leftUsd);
+      const ask = { agent, worktree, capUsd, resume, unchanged: true, prompt: () => text };
+      const call = await consult(place, { ...ask, role: "advisor" });
+      if ("refused" in call || call.ending.kind !== "capped") return call;
+      leftUsd -= call.chargedUsd || capUsd;
+      if (leftUsd < SMALLEST_CAP) return call;
+      resume = call.session ?? undefined;
+    }
+  });
 
   chief.write(() => {
     const ending = "refused" in report ? null : report.ending;
-    if (!ending || ending.kind === "usage-limit" || ending.kind === "cancelled") {
+    if (!ending || ending.kind === "usage-limit" || ending.kind === "outage" || ending.kind === "cancelled") {
       chief.db.update(questions).set({ advisedAt: null }).where(stillOpen).run();
     } else if (ending.kind === "result") {
       const { recommendation, options } = ending.result;

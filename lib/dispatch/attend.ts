@@ -5,6 +5,7 @@ import { ChiefError } from "@/lib/errors";
 import { viewOrder } from "@/lib/orders/list";
 import { getRun } from "@/lib/runs/store";
 import { Dispatcher, type Duties } from "./dispatcher";
+import { isBrief, isPausing, readOutages } from "./outages";
 import { getRequest, request } from "./requests";
 import { tryDispatcherLock } from "./take-over";
 
@@ -43,9 +44,14 @@ export async function awaitRest(chief: Chief, orderId: string, attendance: Atten
     else attendance.warn(message);
   };
   const atRest = () => {
-    const { run, ready } = viewOrder(chief, orderId);
-    const { status } = getRun(chief, run ?? 0);
-    return problem !== undefined || (status !== "working" && !(status === "ready" && ready));
+    // One moment for all, or a pause could end between two looks.
+    const now = chief.now();
+    const { run, ready } = viewOrder({ ...chief, now: () => now }, orderId);
+    const { status, waiting } = getRun(chief, run ?? 0);
+    if (problem !== undefined || status === "working") return problem !== undefined;
+    if (status !== "waiting" || !waiting?.outage) return !(status === "ready" && ready);
+    const outage = readOutages(chief)[waiting.outage];
+    return !ready && !(outage && isBrief(outage) && isPausing(outage, now));
   };
   await attend(chief, atRest, { ...attendance, warn });
   if (problem) throw new ChiefError("refused", problem);

@@ -22,7 +22,9 @@ export function readSpending(chief: Chief): Spending {
     .from(jobs)
     .where(recent)
     .get();
-  return { dayUsd: Number(day?.total ?? 0), usage: readFact(chief, "usage") ?? {} };
+  const usage = readFact(chief, "usage") ?? {};
+  for (const each of Object.values(usage)) if ((each.overageUntil ?? 0) <= chief.now()) each.overageUntil = undefined;
+  return { dayUsd: Number(day?.total ?? 0), usage };
 }
 
 /** What a run has been charged since the journal entry `sinceStep`. */
@@ -37,8 +39,10 @@ export function chargedTo(chief: Chief, runId: number, sinceStep: number): numbe
   );
 }
 
+/** Whether a subscription covers this agent's calls now, so that their dollars are notional. */
 export function onSubscription(spending: Spending, agent: string): boolean {
-  return Boolean(spending.usage[agent]?.quotas.length);
+  const { quotas = [], overageUntil } = spending.usage[agent] ?? {};
+  return quotas.length > 0 && overageUntil === undefined;
 }
 
 export function dayBudgetLeft(spending: Spending, config: Config, agent: string): number {
@@ -52,12 +56,17 @@ export function spendingStop(
   agent: string,
   now: number,
 ): { on: "agent" | "budget"; reason: string } | null {
-  const { limitedUntil = null, quotas = [] } = spending.usage[agent] ?? {};
+  const { limitedUntil = null, quotas = [], overageUntil } = spending.usage[agent] ?? {};
   if (limitedUntil !== null && limitedUntil > now) {
     return { on: "agent", reason: `${agent} is at its usage limit until ${when(limitedUntil, now)}` };
   }
+  if (overageUntil !== undefined && !config.budget.overage) {
+    const reason = `${agent} is at its usage limit until ${when(overageUntil, now)}, and paid extra usage is off (\`budget.overage\`)`;
+    return { on: "agent", reason };
+  }
   const full = quotas.filter((quota) => quota.resetsAt > now && quota.utilization >= 1 - config.budget.quotaReserve);
-  if (full.length) {
+  // In extra usage there is nothing left to keep.
+  if (full.length && overageUntil === undefined) {
     const reset = when(Math.max(...full.map((quota) => quota.resetsAt)), now);
     return { on: "agent", reason: `what is left of ${agent}'s quota is kept for you until it resets at ${reset}` };
   }

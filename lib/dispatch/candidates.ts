@@ -6,7 +6,10 @@ import type { World } from "@/lib/orders/world";
 import { drive } from "@/lib/runs/drive";
 import { startRun } from "@/lib/runs/start";
 import { isOpen, latestRun, setStatus } from "@/lib/runs/store";
+import { endsWithItsCause } from "@/lib/runs/waiting";
+import type { Outage } from "@/lib/store/facts";
 import { advise, needingAdvice } from "./advise";
+import { listOutages } from "./outages";
 import type { Work } from "./slots";
 
 /** Work that could start now, and what it needs from a cycle: a share of an allowance, its turn to retry, or nothing. */
@@ -21,7 +24,7 @@ export function candidates(chief: Chief, world: World): Candidate[] {
     if ((!run && !order.approval) || !whatsNext(order, terms, world).ready) continue;
     const work = workOn(chief, order, run);
     if (!run) fresh.push({ ...work, needs: "starts" });
-    else if (run.status === "waiting") begun.push({ ...work, needs: "retry", runId: run.id });
+    else if (run.status === "waiting" && !endsWithItsCause(run)) begun.push({ ...work, needs: "retry", runId: run.id });
     // An interrupted deploy is settled before anything else touches its project.
     else if (run.releasing) begun.unshift({ ...work, needs: "nothing" });
     else begun.push({ ...work, needs: "nothing" });
@@ -35,6 +38,14 @@ export function candidates(chief: Chief, world: World): Candidate[] {
     }),
   );
   return [...begun, ...fresh, ...advice];
+}
+
+/** The outages that keep approved or begun work still. */
+export function outagesInTheWay(world: World): Outage[] {
+  if (listOutages(world.outages).length === 0) return [];
+  return world.queue.flatMap(({ order, terms }) =>
+    order.approval || world.runs.has(order.id) ? (whatsNext(order, terms, world).obstacle?.outage ?? []) : [],
+  );
 }
 
 function workOn(chief: Chief, { id, project }: Order, seen: Run | undefined): Work {

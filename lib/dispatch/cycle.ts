@@ -8,6 +8,7 @@ import { scanProjects } from "@/lib/projects/scan";
 import { openRuns } from "@/lib/runs/store";
 import { retriesByDay } from "@/lib/runs/waiting";
 import { DAY } from "@/lib/text/duration";
+import { endPauses } from "./outages";
 import { pruneLogs } from "./prune";
 import { reconcile } from "./reconcile";
 import type { Task } from "./slots";
@@ -38,6 +39,7 @@ export async function beginCycle(
     backUpDaily(chief.sqlite, chief.home, chief.now());
     await pruneLogs(chief);
     await scanProjects(chief);
+    if (request) endPauses(chief);
   }
   const problems = await reconcile(chief, signal);
   takeInMailbox(chief);

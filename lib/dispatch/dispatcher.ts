@@ -1,16 +1,20 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Request } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
 import { messageOf } from "@/lib/errors";
-import { loadWorld } from "@/lib/orders/world";
+import { loadWorld, type World } from "@/lib/orders/world";
+import { OUTAGE_CAUSE } from "@/lib/questions/types";
 import { recoverRun } from "@/lib/runs/reconcile/recover";
 import { openRuns } from "@/lib/runs/store";
 import { dataVersion } from "@/lib/store/changes";
 import { writeFact } from "@/lib/store/facts";
-import { candidates } from "./candidates";
+import { askAboutOutages } from "./ask-about-outages";
+import { candidates, outagesInTheWay } from "./candidates";
 import { beginCycle, type Cycle } from "./cycle";
 import { enforceConsent } from "./enforce";
 import { fillSlots } from "./fill";
 import { recordNightEnv } from "./night-env";
+import { isBrief, isPausing, listOutages, readOutages } from "./outages";
 import { BEAT_EVERY, isAlive } from "./presence";
 import { rehearse } from "./rehearse";
 import { finishRequest, openRequests } from "./requests";
@@ -38,6 +42,8 @@ export class Dispatcher {
   private cycles: Cycle[] = [];
   private tickDue = false;
   private stale = true;
+  /** Whether there is news of an outage: a pause has ended, or a call that is still going has got through. */
+  private outageNews = () => false;
   private wakeUp = () => {};
   /** Work that failed outside any stage, as on a full disk. It is left alone until the next cycle. */
   private readonly failed = new Set<string>();
@@ -77,6 +83,7 @@ export class Dispatcher {
     let version = dataVersion(chief);
     const poll = () => {
       beat();
+      if (this.outageNews()) this.wake();
       if (version === dataVersion(chief)) return;
       version = dataVersion(chief);
       // Not left to the loop, which may be in the middle of a slow scan.
@@ -106,6 +113,7 @@ export class Dispatcher {
 
   private async turn(): Promise<void> {
     const { chief, slots } = this;
+    this.outageNews = () => false;
     await this.recover();
     if (this.tickDue) {
       this.tickDue = false;
@@ -119,13 +127,34 @@ export class Dispatcher {
     }
     if (this.duties.signal.aborted) return;
 
-    const world = loadWorld(chief);
+    const world = this.lookAround();
     const startable = candidates(chief, world).filter(({ key }) => !this.failed.has(key));
     const waitingForSlots = fillSlots(slots, startable, this.cycles, world);
-    for (const cycle of this.cycles.filter((each) => !waitingForSlots.has(each))) {
+    const outages = outagesInTheWay(world);
+    // The schedule's cycle keeps its allowance through an outage. A command stays only for the first pauses.
+    const sitsOut = ({ request }: Cycle) =>
+      request ? outages.some(isBrief) : outages.length > 0 && !this.duties.until;
+    for (const cycle of this.cycles.filter((each) => !waitingForSlots.has(each) && !sitsOut(each))) {
       if (!cycle.tasks.some((task) => slots.all.includes(task))) await this.end(cycle);
     }
     this.duties.afterChange?.();
+  }
+
+  /** The world, with the questions about outages brought up to date. */
+  private lookAround(): World {
+    const { chief } = this;
+    let world = loadWorld(chief);
+    if (listOutages(world.outages).length || world.questions.some(({ cause }) => cause.startsWith(OUTAGE_CAUSE))) {
+      chief.write(() => askAboutOutages(chief, loadWorld(chief)));
+      world = loadWorld(chief);
+    }
+    const outages = listOutages(world.outages);
+    const pausing = outages.filter((outage) => isPausing(outage, world.now));
+    this.outageNews = () =>
+      outages.length > 0 &&
+      (pausing.some((outage) => !isPausing(outage, chief.now())) ||
+        !isDeepStrictEqual(readOutages(chief), world.outages));
+    return world;
   }
 
   /** A run that is marked working, and that nobody here works on, was cut off. */

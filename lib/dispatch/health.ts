@@ -19,7 +19,7 @@ export function hasWorkAhead(world: World): boolean {
   return world.queue.some(({ order, terms }) => {
     if (!order.approval && !world.runs.has(order.id)) return false;
     const { ready, state, obstacle } = whatsNext(order, terms, world);
-    return ready || state === "running" || obstacle?.on === "agent" || obstacle?.on === "budget";
+    return ready || state === "running" || ["agent", "budget", "outage"].includes(obstacle?.on ?? "");
   });
 }
 

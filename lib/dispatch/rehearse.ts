@@ -130,6 +130,8 @@ function whatHappened(ending: Exclude<AgentEnding<unknown>, { kind: "result" }>)
       return `It had not answered after spending ${usd(SMALL_CALL_USD)}.`;
     case "usage-limit":
       return "It has reached its usage limit. Rehearse again after the reset.";
+    case "outage":
+      return "Its model did not answer. Rehearse again when that has passed.";
     case "login":
       return "It is not logged in, or its account was refused. Start it in a terminal and log in.";
     case "not-started":

@@ -62,12 +62,11 @@ function silentObstacle({ order, terms }: Queued, world: World): (Pick<Obstacle,
   const { obstacle } = whatsNext(order, terms, world);
   if (!obstacle) {
     const waiting = world.runs.get(order.id)?.waiting;
-    // A landing that waits has a question of its own in the morning.
-    return waiting && waiting.on !== "owner-copy" && waiting.on !== "settle" && !world.asked.has(order.id)
-      ? waiting
-      : null;
+    // A landing that waits has a question of its own in the morning, and an outage after an hour.
+    const hasItsOwn = ["owner-copy", "settle", "outage"].includes(waiting?.on ?? "");
+    return waiting && !hasItsOwn && !world.asked.has(order.id) ? waiting : null;
   }
-  if (obstacle.question !== undefined || obstacle.on === "no-check") return null;
+  if (obstacle.question !== undefined || obstacle.on === "no-check" || obstacle.on === "outage") return null;
   const earlier = obstacle.on === "after" ? [...reach(world.after, order.id, 100).keys()] : [];
   return earlier.some((id) => isMoving(world.orders.get(id), world)) ? null : obstacle;
 }

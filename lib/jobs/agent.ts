@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { and, eq, sum } from "drizzle-orm";
+import { eq, sum } from "drizzle-orm";
 import { jobs } from "@/db/schema";
 import { callAgent } from "@/lib/agents/call";
 import type { ResultOf } from "@/lib/agents/results";
@@ -8,11 +8,12 @@ import type { AgentReport } from "@/lib/agents/types";
 import type { Chief } from "@/lib/chief";
 import type { Role } from "@/lib/config/schema";
 import { dayBudgetLeft, dayBudgetSpent, onSubscription, readSpending, spendingStop } from "@/lib/dispatch/budget";
+import { changeOutage, endOutage, noteOutage } from "@/lib/dispatch/outages";
 import { ChiefError } from "@/lib/errors";
 import type { Worktree } from "@/lib/git/worktree";
 import { allowedEnv } from "@/lib/process/env";
 import { openQuestions } from "@/lib/questions/open";
-import { readFact, writeFact } from "@/lib/store/facts";
+import { type AgentUsage, readFact, writeFact } from "@/lib/store/facts";
 import { HOUR } from "@/lib/text/duration";
 import { closeJob, openJob } from "./record";
 import { confine, type Workplace } from "./workplace";
@@ -27,12 +28,16 @@ export interface Consultation<R extends Role> {
   prompt(attach: Attach): string;
   capUsd: number;
   resume?: string;
+  /** Nothing has changed since the resumed call was cut short, so it need not hear its task again. */
+  unchanged?: boolean;
 }
 
 export type Refusal = { refused: "agent" | "budget"; reason: string };
 
 const UNCONFINED = { confinement: { hide: [], read: [], write: [], readOnly: [], network: [] }, env: {} };
 const INLINE_CHARACTERS = 120_000;
+const GO_ON =
+  "You were cut short, through no fault of yours. Go on with the task above from where you stopped. Temporary files and files that git ignores may be gone.";
 
 export function sessionDirOf(chief: Chief, runId: number): string {
   return join(chief.home.scratch, `run-${runId}`);
@@ -42,7 +47,7 @@ export function sessionDirOf(chief: Chief, runId: number): string {
 export async function consult<R extends Role>(
   place: Workplace,
   ask: Consultation<R>,
-): Promise<AgentReport<ResultOf<R>> | Refusal> {
+): Promise<(AgentReport<ResultOf<R>> & { chargedUsd: number; replied: boolean }) | Refusal> {
   const { chief, config, owner } = place;
   const agent = config.agents[ask.agent];
   if (!agent) throw new ChiefError("config", `The config has no agent "${ask.agent}".`);
@@ -63,6 +68,12 @@ export async function consult<R extends Role>(
   mkdirSync(sessionDir, { recursive: true, mode: 0o700 });
   const sandbox = agent.sandbox ? await confine(place, ask.worktree, job.scratch, ask.role === "builder") : UNCONFINED;
 
+  let attached = false;
+  const prompt = ask.prompt((name, text) => {
+    attached ||= text.length > INLINE_CHARACTERS;
+    return attach(join(job.scratch, name), text);
+  });
+  let replied = false;
   const report = await callAgent(
     place.executor,
     {
@@ -70,35 +81,58 @@ export async function consult<R extends Role>(
       agent,
       role: ask.role,
       about: { order: owner.orderId ?? "", project: place.project, run: String(owner.runId ?? 0) },
-      prompt: ask.prompt((name, text) => attach(join(job.scratch, name), text)),
+      prompt,
+      // An attached file went with the earlier call's scratch folder.
+      followUp: ask.unchanged && !attached ? GO_ON : undefined,
       cwd: ask.worktree.dir,
       sessionDir,
       confinement: sandbox.confinement,
       env: { ...sandbox.env, ...allowedEnv(chief.env, agent) },
       resume: ask.resume,
       capUsd,
+      // The cap of a call that began on the subscription was not held to the day's budget.
+      overage: config.budget.overage && (!notional || capUsd <= config.budget.perDay - spending.dayUsd),
       timeoutMs: place.timeoutMs,
       silenceMs: config.dispatch.silence,
       secrets: place.secrets,
     },
     place.signal,
+    () => {
+      if (!replied) changeOutage(chief, `agent:${ask.agent}`, { answeredAt: chief.now() });
+      replied = true;
+    },
   );
 
   const { ending, session } = report;
   const costUsd = costOfCall(chief, report);
   const killed =
     ending.kind === "timeout" || ending.kind === "cancelled" || ending.kind === "capped" || isKilled(ending);
-  noteUsage(chief, ask.agent, report);
+  const chargedUsd = costUsd ?? (killed || report.overage ? capUsd : 0);
+  noteUsage(chief, ask.agent, report, spending.usage[ask.agent]?.overageUntil !== undefined);
+  if (ending.kind === "outage") {
+    noteOutage(chief, {
+      key: `agent:${ask.agent}`,
+      reason: `${ask.agent} gets no answer from its model`,
+      detail: ending.detail,
+    });
+  } else if (replied || (ending.kind !== "cancelled" && ending.kind !== "timeout"))
+    endOutage(chief, `agent:${ask.agent}`);
   await closeJob(chief, job.id, {
     ending: ending.kind,
-    session,
+    // A conversation that the model never took part in is not worth going on with.
+    session: ending.kind === "outage" && !replied && !ask.resume ? null : session,
     costUsd,
-    chargedUsd: costUsd ?? (killed ? capUsd : 0),
-    onSubscription: onSubscription(readSpending(chief), ask.agent),
+    chargedUsd,
+    onSubscription: !report.overage && onSubscription(readSpending(chief), ask.agent),
   });
   // It was the day's money that ran out, not the order's.
   if (ending.kind === "capped" && capUsd < ask.capUsd) return { refused: "budget", reason: dayBudgetSpent(config) };
-  return report;
+  if (ending.kind === "usage-limit" && ending.overage) {
+    const stop = spendingStop(readSpending(chief), config, ask.agent, chief.now());
+    const reason = `${ask.agent} has reached paid extra usage, and its next call must fit the day's budget`;
+    return { refused: stop?.on ?? "budget", reason: stop?.reason ?? reason };
+  }
+  return { ...report, chargedUsd, replied };
 }
 
 function isKilled(ending: AgentReport<unknown>["ending"]): boolean {
@@ -116,21 +150,29 @@ function costOfCall(chief: Chief, { costUsd, costIsCumulative, session }: AgentR
   const earlier = chief.db
     .select({ total: sum(jobs.costUsd) })
     .from(jobs)
-    .where(and(eq(jobs.session, session), eq(jobs.what, "builder")))
+    .where(eq(jobs.session, session))
     .get();
   return Math.max(0, costUsd - Number(earlier?.total ?? 0));
 }
 
-function noteUsage(chief: Chief, agent: string, { ending, quotas }: AgentReport<unknown>): void {
+function noteUsage(
+  chief: Chief,
+  agent: string,
+  { ending, quotas, overage }: AgentReport<unknown>,
+  beganInOverage: boolean,
+): void {
   const all = readFact(chief, "usage") ?? {};
-  const known = all[agent] ?? { limitedUntil: null, quotas: [] };
+  const known: AgentUsage = all[agent] ?? { limitedUntil: null, quotas: [] };
+  const coveredAgain = beganInOverage && ending.kind === "result";
   writeFact(chief, "usage", {
     ...all,
     [agent]: {
       // Another call may have met the limit while this one was still going.
-      limitedUntil: ending.kind === "usage-limit" ? (ending.resetsAt ?? chief.now() + HOUR) : known.limitedUntil,
+      limitedUntil:
+        ending.kind === "usage-limit" && !ending.overage ? (ending.resetsAt ?? chief.now() + HOUR) : known.limitedUntil,
       // A whole call without a quota means that the owner now pays by the token.
       quotas: quotas.length || ending.kind === "result" ? quotas : known.quotas,
+      overageUntil: overage ? (overage.resetsAt ?? chief.now() + HOUR) : coveredAgain ? undefined : known.overageUntil,
     },
   });
 }

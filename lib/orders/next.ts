@@ -4,7 +4,7 @@ import { formatClock, inWindow } from "@/lib/config/window";
 import { orderShips } from "@/lib/release/ships";
 import { STAGE_NAMES } from "@/lib/runs/stage";
 import type { Delivery } from "@/lib/runs/types";
-import { retriesByDay } from "@/lib/runs/waiting";
+import { endsWithItsCause, retriesByDay } from "@/lib/runs/waiting";
 import { clip, shortSha, when } from "@/lib/text/words";
 import { isHeld, mayGoOn, voidReason } from "./approval";
 import { flawOf, type Obstacle, obstacleOf, prerequisiteOf } from "./obstacles";
@@ -98,11 +98,11 @@ function ofRun(order: Order, terms: Terms, run: Run, world: World): Next {
   const when =
     world.dispatcher === "down"
       ? "once Chief is running"
-      : run.status === "waiting"
+      : run.status === "waiting" && !endsWithItsCause(run)
         ? retryText(run, world)
         : "as soon as it has a slot";
   const text =
-    run.status === "waiting" && run.waiting
+    run.status === "waiting" && run.waiting && !endsWithItsCause(run)
       ? `${merged}It waits: ${run.waiting.reason}. Chief tries again ${when}.`
       : `${merged}It goes on with ${stage} ${when}.`;
   return { state: "waiting", text, ready: run.status !== "working" };

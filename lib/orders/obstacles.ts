@@ -1,9 +1,15 @@
 import type { Order, Run } from "@/db/schema";
 import { agentFor, settingsOf } from "@/lib/config/settings";
 import { spendingStop } from "@/lib/dispatch/budget";
+import { isPausing, waitingHasNotHelped } from "@/lib/dispatch/outages";
+import { outageCause } from "@/lib/runs/questions/outage";
+import { SECOND_OPINION } from "@/lib/runs/waiting";
+import type { Outage } from "@/lib/store/facts";
+import { SECOND } from "@/lib/text/duration";
+import { when } from "@/lib/text/words";
 import { cycleThrough } from "./prerequisites";
 import { fieldProblem } from "./problems";
-import type { Terms } from "./terms";
+import { readTerms, type Terms } from "./terms";
 import type { World } from "./world";
 
 export interface Obstacle {
@@ -17,11 +23,13 @@ export interface Obstacle {
     | "question"
     | "agent"
     | "budget"
+    | "outage"
     | "paused";
   /** Follows "It waits: ". */
   reason: string;
   /** The open question that already tells the owner. */
   question?: number;
+  outage?: Outage;
 }
 
 /** What is wrong with the order itself, and would keep it waiting whatever the owner marks. */
@@ -75,6 +83,8 @@ export function obstacleOf(order: Order, terms: Terms, world: World, run?: Run):
     };
   }
   if (world.paused) return { on: "paused", reason: "Chief is paused. `chief resume` lets it go on" };
+  const met = run?.status === "waiting" && run.waiting?.outage ? world.outages[run.waiting.outage] : undefined;
+  if (met && isPausing(met, now)) return outageObstacle(met, world);
   if (run?.landed) return null;
 
   if (settingsOf(config, order.project).check === undefined) {
@@ -90,5 +100,39 @@ export function obstacleOf(order: Order, terms: Terms, world: World, run?: Run):
     const stop = spendingStop(world.spending, config, agent, now);
     if (stop) return stop;
   }
+  return run ? null : outageAhead(order, terms, world);
+}
+
+/** An order does not start into an outage: the runs that met it find out when it is over. */
+function outageAhead({ project }: Order, terms: Terms, world: World): Obstacle | null {
+  const { config, now, outages } = world;
+  const fetch = outages[`fetch:${project}`];
+  const needed = [
+    ...(["builder", "reviewer"] as const).map(
+      (role) => outages[`agent:${agentFor(config, project, role, terms.agents)}`],
+    ),
+    outages[`setup:${project}`],
+    fetch && settingsOf(config, project).push && !waitingHasNotHelped(fetch, now) ? fetch : undefined,
+  ];
+  for (const outage of needed) {
+    if (!outage || outage.answeredAt !== undefined) continue;
+    const trying = [...world.runs.values()].filter((run) => run.waiting?.outage === outage.key && canMove(run, world));
+    const enough = outage.key.startsWith("agent:") && now - outage.since >= SECOND_OPINION ? 2 : 1;
+    if (isPausing(outage, now) || trying.length >= enough) return outageObstacle(outage, world);
+  }
   return null;
+}
+
+function canMove(run: Run, world: World): boolean {
+  const order = world.orders.get(run.orderId);
+  return order !== undefined && !world.asked.has(order.id) && !obstacleOf(order, readTerms(order), world, run);
+}
+
+function outageObstacle(outage: Outage, { now, dispatcher, questions }: World): Obstacle {
+  const question = questions.find(({ cause }) => cause === outageCause(outage))?.id;
+  const inSeconds = outage.retryAt - now < 60 * SECOND;
+  const time = !isPausing(outage, now) ? "now" : inSeconds ? "within a minute" : `at ${when(outage.retryAt, now)}`;
+  const next = dispatcher === "down" ? "once it is started, or with `chief dispatch`" : time;
+  const reason = `${outage.reason} (since ${when(outage.since, now)}${question ? `, question ${question}` : ""}). Chief tries again ${next}`;
+  return { on: "outage", reason, question, outage };
 }

@@ -3,13 +3,14 @@ import { type Order, orders, type Run } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
 import { type Config, configSchema } from "@/lib/config/schema";
 import { readSpending, type Spending } from "@/lib/dispatch/budget";
+import { type Outages, readOutages } from "@/lib/dispatch/outages";
 import { isPaused } from "@/lib/dispatch/pause";
 import { dispatcherPresence, type Presence } from "@/lib/dispatch/presence";
 import { messageOf } from "@/lib/errors";
 import { listProjects } from "@/lib/projects/list";
 import type { ProjectScan } from "@/lib/projects/types";
 import { type OpenQuestion, openQuestions } from "@/lib/questions/open";
-import { STALLED_CAUSE } from "@/lib/questions/types";
+import { OUTAGE_CAUSE, STALLED_CAUSE } from "@/lib/questions/types";
 import { openRuns } from "@/lib/runs/store";
 import { findOrder } from "./find";
 import type { Graph } from "./prerequisites";
@@ -30,6 +31,7 @@ export interface World {
   paused: boolean;
   dispatcher: Presence;
   spending: Spending;
+  outages: Outages;
   projects: Map<string, ProjectScan>;
   /** The open orders, best first. */
   queue: Queued[];
@@ -39,7 +41,7 @@ export interface World {
   /** Open runs, by order id. */
   runs: Map<string, Run>;
   questions: OpenQuestion[];
-  /** The question that each order waits for. No order waits for the one about stalled work. */
+  /** The question that each order waits for. No order waits for one about stalled work or an outage. */
   asked: Map<string, OpenQuestion>;
 }
 
@@ -67,6 +69,7 @@ export function loadWorld(chief: Chief): World {
       paused: isPaused(chief),
       dispatcher: dispatcherPresence(chief),
       spending: readSpending(chief),
+      outages: readOutages(chief),
       projects: new Map(listProjects(chief).map((project) => [project.name, project])),
       queue: rank(rankable, after, now).flatMap((place) => {
         const entry = open.get(place.id);
@@ -78,7 +81,7 @@ export function loadWorld(chief: Chief): World {
       questions,
       asked: new Map(
         questions
-          .filter(({ cause }) => cause !== STALLED_CAUSE)
+          .filter(({ cause }) => cause !== STALLED_CAUSE && !cause.startsWith(OUTAGE_CAUSE))
           .flatMap((question) => question.orders.map((id) => [id, question])),
       ),
     };

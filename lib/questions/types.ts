@@ -18,6 +18,7 @@ export type QuestionKind =
   | "acceptance-failed"
   | "setup"
   | "login"
+  | "outage"
   | "stalled"
   | "plan-approval"
   | "final-approval";
@@ -82,6 +83,9 @@ export interface QuestionDraft {
 }
 
 export const STALLED_CAUSE = "stalled";
+
+/** How the cause of a question about an outage begins. Its orders keep trying while it is open. */
+export const OUTAGE_CAUSE = "outage:";
 
 export interface Answer {
   option: string | null;

@@ -4,6 +4,7 @@ import type { ResultOf } from "@/lib/agents/results";
 import type { Role } from "@/lib/config/schema";
 import { agentFor } from "@/lib/config/settings";
 import { chargedTo, SMALLEST_CAP } from "@/lib/dispatch/budget";
+import { readOutages } from "@/lib/dispatch/outages";
 import type { Worktree } from "@/lib/git/worktree";
 import { type Attach, consult } from "@/lib/jobs/agent";
 import type { Denial } from "@/lib/process/types";
@@ -12,6 +13,7 @@ import { listOf, usd, when } from "@/lib/text/words";
 import { limitsOf, type StageContext } from "./context";
 import { budgetQuestion, cannotStartQuestion, loginQuestion } from "./questions/agent";
 import type { Outcome } from "./types";
+import { keptToItself, waitOut } from "./waiting";
 import { discardEdits } from "./worktree/commit";
 
 export type Reply<R extends Role> = { kind: "reply"; result: ResultOf<R>; denials: Denial[] };
@@ -27,18 +29,22 @@ export async function askAgent<R extends Role>(
   const agent = agentFor(config, run.project, role, ctx.terms.agents);
   const { budgetUsd } = limitsOf(ctx.terms, config);
   const spent = chargedTo(chief, run.id, progress.budget.since);
-  const overBudget = (why: string): Outcome => ({ kind: "ask", question: budgetQuestion(run, budgetUsd, why) });
-  // Reviewers that work side by side share what is left. A reviewer cannot be resumed, so each renewal doubles its cap.
+  // Reviewers that work side by side share what is left.
   const share = (budgetUsd - chargedBefore(ctx, spent)) / (ctx.step.roles?.length ?? 1);
-  const capUsd = Math.min(share, config.budget.perCall * 2 ** progress.budget.renewals);
-  if (budgetUsd - spent < SMALLEST_CAP / 2 || capUsd < SMALLEST_CAP / 2) {
-    return overBudget(
-      `It has been charged ${usd(spent)} of ${usd(budgetUsd)}. A call that was stopped counts with its whole cap.`,
-    );
+  const capUsd = Math.min(share, config.budget.perCall);
+  if (budgetUsd - spent < SMALLEST_CAP / 2 || share < SMALLEST_CAP / 2) {
+    const why = `It has been charged ${usd(spent)} of ${usd(budgetUsd)}. A call that was stopped with its cost unknown counts with its whole cap.`;
+    return { kind: "ask", question: budgetQuestion(run, budgetUsd, why) };
   }
 
-  const resume = role === "builder" ? conversationToResume(ctx, agent) : undefined;
-  const report = await consult(ctx, { agent, role, worktree, prompt, capUsd, resume });
+  const report = await consult(ctx, {
+    agent,
+    role,
+    worktree,
+    prompt,
+    capUsd,
+    ...conversationToResume(ctx, role, agent),
+  });
   if ("refused" in report) return { kind: "wait", on: report.refused, reason: report.reason };
   const { ending, denials } = report;
   const by = { agent, role };
@@ -55,8 +61,16 @@ export async function askAgent<R extends Role>(
     case "cancelled":
       return { kind: "interrupted" };
     case "capped":
-      if (role !== "builder") return overBudget(`The ${role} did not finish within the cap of one call.`);
-      return { kind: "again", summary: "The builder reached the cap of one call, and goes on in another." };
+      return {
+        kind: "again",
+        summary: `The ${role} reached the cap of one call, and goes on in another.`,
+        paid: report.chargedUsd > 0,
+      };
+    case "outage": {
+      const outage = readOutages(chief)[`agent:${agent}`];
+      if (outage && (report.replied || !keptToItself(run, outage, chief.now()))) return waitOut(outage);
+      return { kind: "crash", cause: "the model fails on this order alone", detail: ending.detail, by, denials };
+    }
     case "usage-limit": {
       const until = ending.resetsAt === null ? "" : ` until ${when(ending.resetsAt, chief.now())}`;
       return { kind: "wait", on: "agent", reason: `${agent} is at its usage limit${until}` };
@@ -73,12 +87,27 @@ function chargedBefore({ chief, run, owner }: StageContext, spent: number): numb
   return spent - chargedTo(chief, run.id, (owner.stepId ?? 0) - 1);
 }
 
-/** A builder that was cut short, or that asked, goes on in its conversation. A fix round starts a new one. */
-function conversationToResume({ chief, run, journal }: StageContext, agent: string): string | undefined {
-  const last = journal.findLast((entry) => entry.stage === "build" && entry.outcome?.kind !== "ruling")?.outcome;
-  if (!last || last.kind === "pass" || (last.kind === "crash" && !last.timedOut)) return undefined;
-  const own = and(eq(jobs.runId, run.id), eq(jobs.what, "builder"), eq(jobs.agent, agent));
-  return chief.db.select().from(jobs).where(own).orderBy(desc(jobs.seq)).get()?.session ?? undefined;
+const CUT_SHORT: unknown[] = ["capped", "outage", "usage-limit"];
+
+/**
+ * An agent that was cut short goes on in its conversation, as does a builder that asked. A fix round starts a new one,
+ * and so does a reviewer whose change is no longer the same.
+ */
+function conversationToResume({ chief, run, journal, step }: StageContext, role: Role, agent: string) {
+  const last = journal.findLast(({ stage, outcome }) => stage === step.stage && outcome?.kind !== "ruling");
+  const outcome = last?.outcome;
+  if (!outcome || outcome.kind === "pass" || (outcome.kind === "crash" && !outcome.timedOut)) return {};
+  const own = and(eq(jobs.runId, run.id), eq(jobs.what, role), eq(jobs.agent, agent));
+  const job = chief.db.select().from(jobs).where(own).orderBy(desc(jobs.seq)).get();
+  if (!job?.session) return {};
+  const cutShort = CUT_SHORT.includes(job.ending);
+  // Each call of the release review has a new checkout, of main as it is then. Codex cannot move to another folder.
+  const release = role === "release-reviewer";
+  if (role !== "builder" && (!cutShort || last.head?.patch !== run.head?.patch || (release && job.ending !== "capped")))
+    return {};
+  // Also before a wait in which no call was made, such as one for the checkout's downloads.
+  const toldSince = journal.some((entry) => entry.outcome?.kind === "ruling" && entry.id > (job.stepId ?? 0));
+  return { resume: job.session, unchanged: cutShort && last === journal.at(-1) && !toldSince && !release };
 }
 
 /** A read-only agent that changed the tree has crashed, whatever it said. */

@@ -1,6 +1,7 @@
-import { eq } from "drizzle-orm";
-import { steps } from "@/db/schema";
+import { and, eq } from "drizzle-orm";
+import { jobs, steps } from "@/db/schema";
 import { lastNight } from "@/lib/config/window";
+import { endOutage } from "@/lib/dispatch/outages";
 import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
 import { SetupError } from "@/lib/jobs/checkout";
 import { maskSecrets } from "@/lib/process/mask";
@@ -44,12 +45,24 @@ export async function perform(given: StageContext): Promise<Outcome> {
     const previous = journal.at(-1);
     // A wait that is tried again every cycle stays one line.
     const repeats = outcome.kind === "wait" && previous?.stage === stage && previous.outcome?.kind === "wait";
-    if (repeats) chief.db.delete(steps).where(eq(steps.id, stepId)).run();
+    if (repeats) {
+      chief.db
+        .update(jobs)
+        .set({ stepId: previous.id })
+        .where(and(eq(jobs.runId, run.id), eq(jobs.stepId, stepId)))
+        .run();
+      chief.db.delete(steps).where(eq(steps.id, stepId)).run();
+    }
     chief.db
       .update(steps)
       .set(result)
       .where(eq(steps.id, repeats ? previous.id : stepId))
       .run();
+    if (run.waiting?.outage && outcome.kind !== "wait" && outcome.kind !== "interrupted") {
+      // An agent's outage is ended by its call.
+      if (!run.waiting.outage.startsWith("agent:")) endOutage(chief, run.waiting.outage);
+      saveRun(given, { waiting: null });
+    }
     if (stage === "land" && outcome.kind === "pass" && outcome.commit)
       markLanded(ctx, outcome.commit, outcome.byHand ?? false);
   });

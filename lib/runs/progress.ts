@@ -37,8 +37,8 @@ export interface Progress {
   broken: (Extract<Outcome, { kind: "broken" }> & { stage: Stage }) | null;
   deferred: boolean;
   workedMs: number;
-  /** The budget counts from this entry, and has been renewed this often. */
-  budget: { since: number; renewals: number };
+  /** The budget counts from this entry. */
+  budget: { since: number };
 }
 
 export function readJournal(flow: FlowStep[], journal: Entry[]): Progress {
@@ -55,7 +55,7 @@ export function readJournal(flow: FlowStep[], journal: Entry[]): Progress {
     broken: null,
     deferred: false,
     workedMs: 0,
-    budget: { since: 0, renewals: 0 },
+    budget: { since: 0 },
   };
   for (const entry of journal) {
     const outcome = entry.outcome ?? { kind: "interrupted" };
@@ -98,7 +98,7 @@ function applyOutcome(progress: Progress, flow: FlowStep[], { id, stage, head }:
       return;
     case "again":
       if (outcome.from) forgetFrom(progress, flow, outcome.from);
-      progress.detours++;
+      if (!outcome.paid) progress.detours++;
       return;
     case "broken":
       progress.broken = { ...outcome, stage };
@@ -116,7 +116,7 @@ function applyRuling(progress: Progress, flow: FlowStep[], entry: Entry, { rulin
   progress.fails.clear();
   Object.assign(progress, { crashes: 0, restarts: 0, detours: 0, broken: null, deferred: false });
   if (answers === "timeout") progress.workedMs = 0;
-  if (answers === "budget") progress.budget = { since: entry.id, renewals: progress.budget.renewals + 1 };
+  if (answers === "budget") progress.budget = { since: entry.id };
   switch (ruling.do) {
     case "retry":
       if (ruling.from) forgetFrom(progress, flow, ruling.from);

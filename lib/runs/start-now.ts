@@ -34,7 +34,8 @@ export function startNow(chief: Chief, target: Target, flow?: FlowName): Run {
     if (run?.status === "with-owner")
       throw new ChiefError("refused", `${order.id} is with you. \`chief submit\` hands it back.`);
     const obstacle = obstacleOf(order, readTerms(order), world, run);
-    if (obstacle && obstacle.on !== "no-check")
+    // An outage may be over, and the owner wants to know now.
+    if (obstacle && obstacle.on !== "no-check" && obstacle.on !== "outage")
       throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
     if (!run) startRun(chief, order, "owner", flow);
     else if (run.status === "waiting") {

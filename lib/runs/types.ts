@@ -64,10 +64,14 @@ export interface Crash {
   denials?: Denial[];
 }
 
+/** An agent's model; or a project's fetch, its push, or what its checkouts download. */
+export type OutageKey = `${"agent" | "fetch" | "push" | "setup"}:${string}`;
+
 export interface Wait {
   kind: "wait";
-  on: "owner-copy" | "settle" | "agent" | "budget" | "release";
+  on: "owner-copy" | "settle" | "agent" | "budget" | "release" | "outage";
   reason: string;
+  outage?: OutageKey;
 }
 
 export interface Fail extends Evidence {
@@ -91,8 +95,8 @@ type Ending =
   | Crash
   | Wait
   | ({ kind: "ask"; question: QuestionDraft } & Evidence)
-  /** The ground moved, or the call ran out of its cap: look again, from `from` on if given. */
-  | { kind: "again"; summary: string; from?: Stage }
+  /** The ground moved, or the call ran out of its cap: look again, from `from` on if given. What is `paid` for, the budget bounds. */
+  | { kind: "again"; summary: string; from?: Stage; paid?: boolean }
   /** The deploy or its acceptance failed: roll back, then ask. */
   | ({ kind: "broken"; summary: string } & Evidence)
   | { kind: "interrupted" };

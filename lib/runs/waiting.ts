@@ -1,12 +1,32 @@
 import type { Run, Step } from "@/db/schema";
 import { inWindow, lastNight, type Window } from "@/lib/config/window";
+import type { Outage } from "@/lib/store/facts";
+import { MINUTE } from "@/lib/text/duration";
 import type { Stage } from "./stage";
+import type { Wait } from "./types";
+
+/** After this long, one more order may find out whether an outage is really everyone's. */
+export const SECOND_OPINION = 15 * MINUTE;
+
+export function waitOut({ key, reason }: Outage): Wait {
+  return { kind: "wait", on: "outage", outage: key, reason };
+}
+
+/** Whether other work has got through, and so ended the outage, while this run has failed on for a long time. */
+export function keptToItself({ waiting }: Run, { key, tries }: Outage, now: number): boolean {
+  return waiting?.outage === key && tries === 1 && now - waiting.since >= SECOND_OPINION;
+}
 
 /** When a stage first had to wait, since the owner last ruled. A rebase in between does not start the wait anew. */
 export function waitingSince(journal: Step[], stage: Stage): number | undefined {
   const sinceRuling = journal.slice(journal.findLastIndex((entry) => entry.outcome?.kind === "ruling") + 1);
   const relevant = stage === "land" ? sinceRuling : sinceRuling.slice(-1);
   return relevant.find((entry) => entry.stage === stage && entry.outcome?.kind === "wait")?.startedAt;
+}
+
+/** Such a run is held by an obstacle for as long as the cause lasts. Then it goes on, with no cycle and whatever the hour. */
+export function endsWithItsCause({ waiting }: Run): boolean {
+  return waiting?.on === "outage";
 }
 
 /** What the owner set going by day does not wait for the night, and a blocked landing gets a last try in the morning. */

@@ -52,6 +52,13 @@ export const GENERAL_GROUPS: SettingGroup[] = [
       field("number", "budget.perOrder", "Dollars per order", "10"),
       field("number", "budget.perDay", "Dollars in any 24 hours", "100"),
       field("number", "budget.quotaReserve", "Share of a subscription left for you", "0.1"),
+      field(
+        "flag",
+        "budget.overage",
+        "Spend a subscription's paid extra usage",
+        "false",
+        "It counts against the dollars in any 24 hours. The share left for you still stops work first, unless it is 0.",
+      ),
       field("text", "dispatch.timeout", "Time for one call or command", "30m"),
       field("text", "dispatch.deadline", "Time for a whole order", "2h"),
       field("text", "dispatch.silence", "Silence before an agent is stopped", "10m"),

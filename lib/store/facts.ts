@@ -3,12 +3,31 @@ import { facts } from "@/db/schema";
 import type { Quota } from "@/lib/agents/types";
 import type { Chief } from "@/lib/chief";
 import type { Rehearsal } from "@/lib/projects/types";
+import type { OutageKey } from "@/lib/runs/types";
 
 export interface AgentUsage {
   /** A usage limit holds until then. */
   limitedUntil: number | null;
   /** Known only on a subscription. */
   quotas: Quota[];
+  /** The subscription is used up until then, and calls are paid for as extra usage. */
+  overageUntil?: number;
+}
+
+/** Something that work needs and cannot reach. */
+export interface Outage {
+  key: OutageKey;
+  /** Follows "It waits: ". */
+  reason: string;
+  detail: string;
+  /** It was reached and said no, so the owner is asked at once. */
+  refused?: boolean;
+  since: number;
+  tries: number;
+  retryAt: number;
+  /** A call that is still going has had a reply. If it fails after all, the pauses go on growing. */
+  answeredAt?: number;
+  asked?: boolean;
 }
 
 interface Facts {
@@ -30,6 +49,7 @@ interface Facts {
   /** The last look into the mail folder, with a hash of the settings that it used. */
   "mail-check": { settings: string; at: number; nextAt: number; problem: string | null };
   usage: Record<string, AgentUsage>;
+  outages: Partial<Record<OutageKey, Outage>>;
   rehearsals: Record<string, Rehearsal>;
 }
 

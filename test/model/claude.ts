@@ -8,6 +8,9 @@ export { fault, result, say, shell, stall, steps, tool, usageLimit } from "./ser
 
 const ERRORS = { 401: "authentication_error", 429: "rate_limit_error", 529: "overloaded_error" };
 
+/** OpenCode would pause for over a minute in all between its own retries. */
+const NO_PAUSE = { "retry-after-ms": "1" };
+
 function quotaHeaders(status, { utilization, resetsAt }) {
   const reset = Math.floor(resetsAt / 1000);
   const values = { status, reset, "representative-claim": "five_hour" };
@@ -15,6 +18,15 @@ function quotaHeaders(status, { utilization, resetsAt }) {
   return Object.fromEntries(
     Object.entries({ ...values, ...window }).map(([name, value]) => [`anthropic-ratelimit-unified-${name}`, value]),
   );
+}
+
+function usageHeaders({ quota, overageUntil }) {
+  if (!overageUntil) return quota && quotaHeaders("allowed", quota);
+  return {
+    ...quotaHeaders("rejected", { utilization: 1, resetsAt: overageUntil }),
+    "anthropic-ratelimit-unified-overage-status": "allowed",
+    "anthropic-ratelimit-unified-overage-in-use": "true",
+  };
 }
 
 export function readMessages(body) {
@@ -33,15 +45,20 @@ function toolCall(reply) {
   return reply.result ? { name: "StructuredOutput", input: reply.result } : reply.tool;
 }
 
-/** Sends a reply as Anthropic's Messages API does. A reply may add `quota: { utilization, resetsAt }` and `outputTokens`. */
+/**
+ * Sends a reply as Anthropic's Messages API does. A reply may add `quota: { utilization, resetsAt }`, `outputTokens`, and
+ * `overageUntil` if it is paid for as extra usage until that reset.
+ */
 export function answerMessages(response, reply, call = toolCall(reply)) {
   if (reply.fault || reply.usageLimit) {
     const { status, message } = reply.fault ?? { status: 429, message: "Usage limit reached" };
-    const headers = reply.usageLimit ? quotaHeaders("rejected", { utilization: 1, resetsAt: reply.usageLimit }) : {};
+    const headers = reply.usageLimit
+      ? quotaHeaders("rejected", { utilization: 1, resetsAt: reply.usageLimit })
+      : NO_PAUSE;
     const error = { type: ERRORS[status] ?? "api_error", message };
     return sendJson(response, status, { type: "error", error }, headers);
   }
-  const send = startEvents(response, reply.quota && quotaHeaders("allowed", reply.quota));
+  const send = startEvents(response, usageHeaders(reply));
   const usage = { input_tokens: 100, output_tokens: reply.outputTokens ?? 20 };
   const message = { id: `msg_${randomUUID()}`, type: "message", role: "assistant", model: "claude-sonnet-4-5" };
   send("message_start", { message: { ...message, content: [], usage } });

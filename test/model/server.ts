@@ -26,6 +26,10 @@ export const fault = (status, message = "Scripted fault") => ({ fault: { status,
 export const usageLimit = (resetsAt) => ({ usageLimit: resetsAt });
 /** Starts a reply and never finishes it. */
 export const stall = () => ({ stall: true });
+/** Drops the connection without an answer. */
+export const hangUp = () => ({ hangUp: true });
+/** Starts a reply and then drops the connection. */
+export const breakOff = () => ({ stall: true, breakOff: true });
 
 /** A script that gives one reply per tool result so far, and repeats the last. */
 export const steps =
@@ -55,7 +59,10 @@ export async function serveModel(script, { path, read, answer }) {
       const body = await json(incoming);
       const request = { ...read(body), body, headers: incoming.headers };
       requests.push(request);
-      answer(response, await script(request), request);
+      const reply = await script(request);
+      if (reply.hangUp) return response.destroy();
+      answer(response, reply, request);
+      if (reply.breakOff) response.write("\n", () => response.destroy());
     } catch (error) {
       sendJson(response, 400, { error: { type: "invalid_request_error", message: `The script failed: ${error}` } });
     }

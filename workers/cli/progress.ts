@@ -1,10 +1,11 @@
-import { eq, gt, max } from "drizzle-orm";
+import { and, eq, gt, gte, max } from "drizzle-orm";
 import { runs, steps } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
+import { isBrief, isPausing, listOutages, readOutages } from "@/lib/dispatch/outages";
 import { STAGE_NAMES } from "@/lib/runs/stage";
 import { say } from "./output";
 
-/** Says each stage that begins, whichever process is the dispatcher. */
+/** Says each stage that begins and each short pause, whichever process is the dispatcher. */
 export function followProgress(chief: Chief): { stop(): void; orders(): string[] } {
   let seen =
     chief.db
@@ -12,6 +13,8 @@ export function followProgress(chief: Chief): { stop(): void; orders(): string[]
       .from(steps)
       .get()?.id ?? 0;
   const orders = new Set<string>();
+  const startedAt = chief.now();
+  const pauses = new Set<string>();
   const look = () => {
     const begun = chief.db
       .select({ id: steps.id, stage: steps.stage, outcome: steps.outcome, order: runs.orderId })
@@ -25,6 +28,12 @@ export function followProgress(chief: Chief): { stop(): void; orders(): string[]
       orders.add(order);
       if (outcome?.kind !== "skipped" && outcome?.kind !== "ruling") say(`${order}: ${STAGE_NAMES[stage]}`);
     }
+    for (const outage of listOutages(readOutages(chief))) {
+      const pause = `${outage.key} ${outage.retryAt}`;
+      if (pauses.has(pause) || !isBrief(outage) || !isPausing(outage, chief.now())) continue;
+      pauses.add(pause);
+      say(`Waiting: ${outage.reason}. Chief tries again in ${Math.ceil((outage.retryAt - chief.now()) / 1000)} s.`);
+    }
   };
   const timer = setInterval(look, 250);
   return {
@@ -32,6 +41,14 @@ export function followProgress(chief: Chief): { stop(): void; orders(): string[]
       clearInterval(timer);
       look();
     },
-    orders: () => [...orders],
+    orders() {
+      // A wait that is tried again keeps its old line in the journal.
+      const retried = chief.db
+        .select({ order: runs.orderId })
+        .from(runs)
+        .where(and(eq(runs.status, "waiting"), gte(runs.restedAt, startedAt)))
+        .all();
+      return [...new Set([...orders, ...retried.map(({ order }) => order)])];
+    },
   };
 }

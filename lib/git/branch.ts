@@ -1,3 +1,4 @@
+import { gitDirOf, isBare, isGitDir } from "./layout";
 import { GitError, git, type Repo, split } from "./run";
 
 export interface Branch {
@@ -20,10 +21,13 @@ export async function findBranch(repo: Repo, name: string): Promise<Branch | nul
   return {
     name,
     tip,
-    checkout: checkout || null,
+    // Git also names a bare repo whose HEAD is on the branch.
+    checkout: checkout && !isBareRepo(checkout) ? checkout : null,
     upstream: remote && remote !== "." ? { remote, ref, tracking } : null,
   };
 }
+
+const isBareRepo = (folder: string) => isGitDir(gitDirOf(folder)) && isBare(gitDirOf(folder));
 
 export async function getBranch(repo: Repo, name: string): Promise<Branch> {
   const branch = await findBranch(repo, name);

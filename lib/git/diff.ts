@@ -1,36 +1,77 @@
-import { createHash } from "node:crypto";
+import { cryptDrivers, cryptPaths } from "./crypt";
 import { git, type Repo, split } from "./run";
+import { HUGE_BYTES } from "./settings";
 
-const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none"];
+export const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none"];
 
-// diff-tree, unlike diff, ignores the owner's display settings.
-export function diffOf(repo: Repo, from: string, to: string): Promise<string> {
-  return git(repo, ["diff-tree", "-p", "-M", ...PLAIN, from, to]);
+export interface HugeFile {
+  path: string;
+  bytes: number;
+  /** Its modes and blobs before and after. */
+  change: string;
+}
+
+/** The files that are huge before or after a change. `range` is two commits, or `--stdin` with `input`. */
+export async function hugeFiles(repo: Repo, range: string[], input?: string): Promise<HugeFile[]> {
+  const raw = await git(repo, ["diff-tree", "-r", "-z", "--no-renames", ...PLAIN, ...range], { input });
+  const files = [...raw.matchAll(/:(\d+ \d+ (\w+) (\w+)) \w+\0([^\0]+)\0/g)];
+  const blobs = files.flatMap(([, , before, after]) => [before, after]).join("\n");
+  const sizes = (await git(repo, ["cat-file", "--batch-check=%(objectsize)"], { input: blobs })).split("\n");
+  const size = (n: number) => Number(sizes[n]) || 0;
+  return files
+    .map(([, change = "", , , path = ""], n) => ({ path, change, bytes: Math.max(size(2 * n), size(2 * n + 1)) }))
+    .filter(({ bytes }) => bytes > HUGE_BYTES);
+}
+
+/** A diff that leaves out the huge files. Git loads a new or deleted one whole, even to say that it is binary. */
+export function diffWithout(repo: Repo, huge: HugeFile[], args: string[], options: Parameters<typeof git>[2] = {}) {
+  const others = huge.map(({ path }) => `:(exclude,literal)${path}`);
+  // diff-tree, unlike diff and log, ignores the owner's display settings.
+  return git(repo, ["diff-tree", "-p", ...PLAIN, ...args, "--", ...others], {
+    ...options,
+    env: { GIT_LITERAL_PATHSPECS: "0" },
+  });
+}
+
+const tooLarge = ({ path, bytes }: HugeFile) =>
+  `The change also touches ${path}, which has ${Math.round(bytes / 2 ** 20)} MB and is too large to show.`;
+
+/** A change as a reviewer reads it. */
+export async function diffOf(repo: Repo, from: string, to: string): Promise<string> {
+  const huge = await hugeFiles(repo, [from, to]);
+  const diff = await diffWithout(repo, huge, ["-M", from, to]);
+  return [diff, ...huge.map(tooLarge), await decryptedDiff(repo, from, to, huge)].filter(Boolean).join("\n\n");
+}
+
+/** For git-crypt's files alone: any other converter is a program of the owner's, which must not run on an agent's files. */
+async function decryptedDiff(repo: Repo, from: string, to: string, huge: HugeFile[]): Promise<string> {
+  const drivers = cryptDrivers(repo.dir);
+  if (drivers.length === 0) return "";
+  const small = (await changedPaths(repo, from, to)).filter((path) => !huge.some((file) => file.path === path));
+  const paths = await cryptPaths(repo, "diff", small);
+  if (paths.length === 0) return "";
+  // Git has decrypted the file by then. git-crypt's own converter prints nothing for a short one.
+  const asItIs = drivers.flatMap((name) => [
+    "-c",
+    `diff.${name}.textconv=cat`,
+    "-c",
+    `diff.${name}.cachetextconv=false`,
+  ]);
+  const diff = await git(repo, [...asItIs, "diff-tree", "-p", ...PLAIN, "--textconv", from, to, "--", ...paths]);
+  return `git-crypt encrypts these files in the commit. Quote no secret from them.\n\n${diff}`;
 }
 
 export async function changedPaths(repo: Repo, from: string, to: string): Promise<string[]> {
   return split(await git(repo, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", ...PLAIN, from, to]), "\0");
 }
 
-/** The same for the same change on any base, and "" for no change. `git patch-id` would overlook whitespace. */
-export async function patchId(repo: Repo, from: string, to: string): Promise<string> {
-  if (from === to) return "";
-  const diff = await git(repo, ["diff-tree", "-p", "--binary", "--no-renames", ...PLAIN, from, to], {
-    encoding: "latin1",
-  });
-  const placeless = diff
-    .split("\n")
-    .filter((line) => !line.startsWith("index "))
-    .map((line) => (line.startsWith("@@ ") ? "@@" : line));
-  return diff && createHash("sha256").update(placeless.join("\n"), "latin1").digest("hex").slice(0, 24);
-}
-
 /** Each commit with its message and diff. A merge shows what it changed beyond its parents. */
-export function showCommits(repo: Repo, commits: string[]): Promise<string> {
+export async function showCommits(repo: Repo, commits: string[]): Promise<string> {
   const format = "--format=commit %H%nAuthor: %an%n%n%B";
-  return git(repo, ["log", "--no-walk=unsorted", "--stdin", "--root", "-p", "--cc", format, ...PLAIN], {
-    input: commits.join("\n"),
-  });
+  const input = `${commits.join("\n")}\n`;
+  const huge = await hugeFiles(repo, ["--stdin", "--root", "-m"], input);
+  const shown = await diffWithout(repo, huge, ["--stdin", "--always", "--root", "-M", "--cc", format], { input });
+  return [shown, ...new Set(huge.map(tooLarge))].join("\n\n");
 }
 
 export async function conflictingFiles(checkout: Repo): Promise<string[]> {

@@ -66,10 +66,20 @@ export async function inTheWay(repo: Repo, main: Branch, copy: OwnerCopy, commit
 export async function fastForward(repo: Repo, main: Branch, commit: string): Promise<string | null> {
   const safely = ["--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-squash", "--commit", "--quiet"];
   const quietly = ["--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
+  // No flag takes back the `--strategy` in a branch's merge options. Unlike -c, this allows "=" in the branch's name.
+  const noOptions = `--config-env=branch.${main.name}.mergeOptions=CHIEF_NOTHING`;
+  const env = { CHIEF_NOTHING: "" };
   const { err } = main.checkout
-    ? await tryGit({ ...repo, dir: main.checkout }, ["merge", ...safely, commit])
+    ? await tryGit({ ...repo, dir: main.checkout }, [noOptions, "merge", ...safely, commit], { env })
     : // Unlike update-ref, this refuses a branch that is being rebased.
-      await tryGit(repo, ["fetch", ...quietly, ".", `${commit}:refs/heads/${main.name}`]);
+      await tryGit(repo, [
+        "-c",
+        "protocol.file.allow=always",
+        "fetch",
+        ...quietly,
+        ".",
+        `${commit}:refs/heads/${main.name}`,
+      ]);
   const tip = await branchTip(repo, main.name);
   if (tip && (await contains(repo, tip, commit))) return null;
   if (/refusing to fetch into/i.test(err)) return `a rebase or bisect of ${main.name} is half finished`;

@@ -1,4 +1,5 @@
 import { askGit, git, type Repo, split } from "./run";
+import { HUGE_BYTES } from "./settings";
 
 /** The commit that a name stands for, or null. */
 export function resolveCommit(repo: Repo, name: string): Promise<string | null> {
@@ -47,10 +48,10 @@ export async function missingFrom(repo: Repo, tip: string, commits: string[]): P
   return commits.filter((commit) => off.has(commit) || !known.includes(commit));
 }
 
-/** A file's text in a commit, or null. */
+/** A file's text in a commit, or null. Of a huge file, only the start. */
 export async function fileAt(repo: Repo, commit: string, path: string): Promise<string | null> {
   const object = await askGit(repo, ["rev-parse", "--quiet", "--verify", `${commit}:${path}`]);
-  return object && git(repo, ["cat-file", "-p", object]);
+  return object && git(repo, ["cat-file", "-p", object], { firstBytes: HUGE_BYTES });
 }
 
 /** The owner's git identity where there is one. */

@@ -1,9 +1,10 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import type { Env } from "@/lib/home/paths";
 import { ownerEnv } from "@/lib/process/env";
 import { markerFor } from "@/lib/process/tree";
 import { MINUTE } from "@/lib/text/duration";
 import { tailOf } from "@/lib/text/words";
+import { withSettings } from "./settings";
 
 /** Where git runs. `gitDir` is given for a worktree, whose own `.git` file an agent may have changed. */
 export interface Repo {
@@ -24,21 +25,6 @@ export class GitError extends Error {
 /** The job id that git carries, so that a new dispatcher can wait for what a dead one left running. */
 export const gitJobOf = (pid: number) => `git-of-${pid}`;
 
-const SETTINGS = [
-  "core.hooksPath=/dev/null",
-  "core.fsmonitor=false",
-  "core.quotePath=false",
-  "color.ui=false",
-  "commit.gpgSign=false",
-  "push.gpgSign=false",
-  "log.showSignature=false",
-  "gc.auto=0",
-  "maintenance.auto=false",
-  "submodule.recurse=false",
-  "rerere.enabled=false",
-  "rebase.updateRefs=false",
-].flatMap((setting) => ["-c", setting]);
-
 const NEVER_PROMPT = {
   GIT_TERMINAL_PROMPT: "0",
   GIT_ASKPASS: "false",
@@ -56,6 +42,31 @@ interface Options {
   env?: Record<string, string>;
   /** Only for a command that can be cut short without harm. */
   signal?: AbortSignal;
+  /** Takes the output piece by piece, and none is returned. */
+  onData?(chunk: Buffer): void;
+  /** The rest of the output is dropped. */
+  firstBytes?: number;
+}
+
+function commandFor(repo: Repo, args: string[], options: Options) {
+  const place = repo.gitDir ? [`--git-dir=${repo.gitDir}`, `--work-tree=${repo.dir}`] : [];
+  const env = {
+    ...ownerEnv(repo.env),
+    ...NEVER_PROMPT,
+    ...markerFor(gitJobOf(process.pid)),
+    GIT_OPTIONAL_LOCKS: "0",
+    GIT_LITERAL_PATHSPECS: "1",
+    LC_ALL: "C",
+    ...options.env,
+  } as unknown as NodeJS.ProcessEnv;
+  return { argv: withSettings(args, repo.dir, place, env), cwd: repo.dir, env };
+}
+
+/** A short read for code that cannot wait, as inside a transaction. Null if it fails. */
+export function gitNow(repo: Repo, args: string[], options: Pick<Options, "input" | "env"> = {}): string | null {
+  const { argv, cwd, env } = commandFor(repo, args, options);
+  const { status, stdout } = spawnSync("git", argv, { cwd, env, input: options.input, timeout: MINUTE });
+  return status === 0 ? stdout.toString().trim() : null;
 }
 
 /**
@@ -64,21 +75,8 @@ interface Options {
  * simple-git offers neither, and waits 50 ms after each silent command.
  */
 export function tryGit(repo: Repo, args: string[], options: Options = {}) {
-  const place = repo.gitDir ? [`--git-dir=${repo.gitDir}`, `--work-tree=${repo.dir}`] : [];
-  const child = spawn("git", [...SETTINGS, ...place, ...args], {
-    cwd: repo.dir,
-    detached: true,
-    signal: options.signal,
-    env: {
-      ...ownerEnv(repo.env),
-      ...NEVER_PROMPT,
-      ...markerFor(gitJobOf(process.pid)),
-      GIT_OPTIONAL_LOCKS: "0",
-      GIT_LITERAL_PATHSPECS: "1",
-      LC_ALL: "C",
-      ...options.env,
-    } as unknown as NodeJS.ProcessEnv,
-  });
+  const { argv, cwd, env } = commandFor(repo, args, options);
+  const child = spawn("git", argv, { cwd, env, detached: true, signal: options.signal });
   return new Promise<{ code: number; out: string; err: string }>((resolve, reject) => {
     const out: Buffer[] = [];
     let bytes = 0;
@@ -92,9 +90,11 @@ export function tryGit(repo: Repo, args: string[], options: Options = {}) {
     };
     const timer = setTimeout(giveUp, TIMEOUT, "no end after 15 minutes");
     child.stdout.on("data", (chunk: Buffer) => {
-      bytes += chunk.length;
+      if (options.onData) return options.onData(chunk);
+      const kept = options.firstBytes === undefined ? chunk : chunk.subarray(0, options.firstBytes - bytes);
+      bytes += kept.length;
       if (bytes > MOST_BYTES) giveUp("its output is over 256 MB");
-      else out.push(chunk);
+      else if (kept.length) out.push(kept);
     });
     child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
       err = (err + chunk).slice(-8000);

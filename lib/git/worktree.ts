@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
+import { mkdir, readFile, symlink } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { removeTree } from "@/lib/home/remove";
+import { backdateDecrypted, cryptFolders } from "./crypt";
 import { git, type Repo, split, tryGit } from "./run";
 
 export type Worktree = Required<Repo>;
@@ -15,9 +16,18 @@ export async function addWorktree(
   await mkdir(dirname(dir), { recursive: true });
   const target = "branch" in at ? [dir, at.branch] : ["--detach", dir, at.commit];
   // --force takes over the record of a deleted worktree at this path. A sparse checkout of the owner's is not inherited.
-  await git(repo, ["-c", "core.sparseCheckout=false", "worktree", "add", "--quiet", "--force", ...target]);
+  const whole = ["-c", "core.sparseCheckout=false"];
+  const [keys] = cryptFolders(repo.dir);
+  await git(repo, [...whole, "worktree", "add", "--quiet", "--force", ...(keys ? ["--no-checkout"] : []), ...target]);
   const link = await readFile(join(dir, ".git"), "utf8");
-  return { dir, env: repo.env, gitDir: resolve(dir, link.replace(/^gitdir: /, "").trim()) };
+  const worktree = { dir, env: repo.env, gitDir: resolve(dir, link.replace(/^gitdir: /, "").trim()) };
+  if (keys) {
+    // git-crypt looks in the worktree's own git folder. A link leaves no copy of the key to hide or to clear away.
+    await symlink(keys, join(worktree.gitDir, "git-crypt"));
+    await git(worktree, [...whole, "reset", "--quiet", "--hard"]);
+    await backdateDecrypted(worktree);
+  }
+  return worktree;
 }
 
 /** The git folder that all of a repo's worktrees share. */

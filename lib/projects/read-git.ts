@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { simpleGit } from "simple-git";
+import { READING } from "@/lib/git/settings";
 import type { Env } from "@/lib/home/paths";
 import { SECOND } from "@/lib/text/duration";
 
@@ -30,8 +31,8 @@ export function readGit(repo: string, env: Env, args: string[], settings: string
   };
   return simpleGit({
     baseDir: repo,
-    config: ["core.fsmonitor=false", "core.hooksPath=/dev/null", ...settings],
-    allowConfig: ["core.fsmonitor", "core.hooksPath", "filter.*"],
+    config: [...READING, ...settings],
+    allowConfig: [...READING.map((setting) => setting.replace(/=.*/, "")), "filter.*"],
     allowEnvironment: Object.keys(gitEnv),
     // By default it stops reading 50 ms after the exit, which cuts the output short on a busy machine.
     completion: { onClose: true, onExit: false },

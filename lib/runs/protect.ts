@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { cryptFolders, leftUnencrypted } from "@/lib/git/crypt";
 import { fileAt } from "@/lib/git/history";
 import type { Workplace } from "@/lib/jobs/workplace";
 
@@ -41,7 +42,8 @@ export async function protectedChanges(
   const scripts = usesScripts ? scriptsIn(await fileAt(repo, base, "package.json")) : {};
   // Scripts are followed only where they have the owner's rights. What `npm test` runs is the tests, which orders extend.
   const named = new Map([...filesNamedBy([settings.check ?? ""], {}), ...filesNamedBy(commands, scripts)]);
-  const globs = [...ALWAYS, ...settings.protect].map((glob) => glob.replace(/^\.?\/|\/$/g, ""));
+  const encryption = cryptFolders(repo.dir).length ? ["**/.gitattributes", ".git-crypt"] : [];
+  const globs = [...ALWAYS, ...encryption, ...settings.protect].map((glob) => glob.replace(/^\.?\/|\/$/g, ""));
   // As in .gitignore, a folder covers what is in it, and the owner's bare name matches at any depth.
   const anywhere = settings.protect.filter((glob) => !glob.includes("/")).map((glob) => `**/${glob}`);
   const matches = picomatch(
@@ -60,7 +62,7 @@ export async function protectedChanges(
       if (JSON.stringify(scriptsIn(before)) !== JSON.stringify(scriptsIn(after))) touched.push(`${path} (scripts)`);
     }
   }
-  return touched;
+  return [...touched, ...(await leftUnencrypted(repo, commit, paths)).map((path) => `${path} (not encrypted)`)];
 }
 
 function scriptsIn(manifest: string | null): Record<string, string> {

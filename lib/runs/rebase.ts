@@ -1,6 +1,7 @@
 import { moveBranch } from "@/lib/git/branch";
-import { conflictingFiles, patchId } from "@/lib/git/diff";
+import { conflictingFiles } from "@/lib/git/diff";
 import { identity } from "@/lib/git/history";
+import { patchId } from "@/lib/git/patch-id";
 import { GitError, git, tryGit } from "@/lib/git/run";
 import { SetupError, withCheckout } from "@/lib/jobs/checkout";
 import { branchOf, type RunContext, saveRun } from "./context";
@@ -29,7 +30,9 @@ export async function rebaseOnto(ctx: RunContext, main: string): Promise<string[
       return unmerged;
     }
     const commit = await git(checkout, ["rev-parse", "HEAD"]);
-    const patch = await patchId(ctx.repo, main, commit);
+    const id = await patchId(ctx.repo, main, commit);
+    // The same change keeps the id that its passes are for, which 0.1.0 made in another way for a huge file.
+    const patch = id !== head.patch && id === (await patchId(ctx.repo, base, head.commit)) ? head.patch : id;
     await moveBranch(ctx.repo, branch, commit, head.commit);
     saveRun(ctx, { base: main, head: { commit, patch } });
     return null;

@@ -1,5 +1,6 @@
 import type { Chief } from "@/lib/chief";
 import { ChiefError } from "@/lib/errors";
+import { hugeFiles } from "@/lib/git/diff";
 import { mergeBase, resolveCommit } from "@/lib/git/history";
 import { git, type Repo } from "@/lib/git/run";
 import { getRun, journalOf } from "@/lib/runs/store";
@@ -38,10 +39,12 @@ export async function readRunDiff(chief: Chief, runId: number, commit: string, o
     throw new ChiefError("not-found", `The repo no longer has ${shortSha(commit)}, so there is no diff.${landed}`);
   }
 
-  const all = (await compare(repo, [base, commit])).files;
+  // To see how alike two files are git loads both, so beside a huge file a rename must be exact.
+  const range = [(await hugeFiles(repo, [base, commit])).length ? "-M100%" : "-M", base, commit];
+  const all = (await compare(repo, range)).files;
   const listed = only === undefined ? all.slice(0, MOST_FILES) : all.filter(({ path }) => path === only);
   const wanted = only === undefined ? firstPage(listed) : listed;
-  const patches = await patchesOf(repo, base, commit, wanted);
+  const patches = await patchesOf(repo, range, wanted);
   const sum = (side: "added" | "removed") => all.reduce((total, file) => total + (file.lines?.[side] ?? 0), 0);
   return {
     base,
@@ -62,10 +65,13 @@ function firstPage(files: Changed[]): Changed[] {
   return files.filter(fits).slice(0, PAGE.files);
 }
 
-async function patchesOf(repo: Repo, base: string, commit: string, wanted: Changed[]) {
-  const paths = wanted.flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path));
-  if (paths.length === 0) return new Map<string, ReturnType<typeof bounded>>();
-  const { files, rest } = await compare(repo, ["-p", base, commit, "--", ...paths]);
+async function patchesOf(repo: Repo, range: string[], wanted: Changed[]) {
+  // Git would load a new binary file whole, only to say that it has no lines.
+  const patches = new Map(wanted.map(({ path }) => [path, bounded("")]));
+  const withLines = wanted.filter(({ lines }) => lines);
+  const paths = withLines.flatMap(({ path, renamedFrom }) => (renamedFrom ? [renamedFrom, path] : path));
+  if (paths.length === 0) return patches;
+  const { files, rest } = await compare(repo, ["-p", ...range, "--", ...paths]);
   // The patch has the files in the order of the list. One that changed its type comes twice, under the same header.
   const sections = new Map<string, string>();
   for (const section of rest.split(/(?<=\n)(?=diff --git )/)) {
@@ -74,7 +80,8 @@ async function patchesOf(repo: Repo, base: string, commit: string, wanted: Chang
     sections.set(header, (sections.get(header) ?? "") + (hunks < 0 ? "" : section.slice(hunks + 1)));
   }
   const texts = [...sections.values()];
-  return new Map(files.map(({ path }, index) => [path, bounded(texts[index] ?? "")]));
+  for (const [index, { path }] of files.entries()) patches.set(path, bounded(texts[index] ?? ""));
+  return patches;
 }
 
 function bounded(hunks: string) {
@@ -84,7 +91,7 @@ function bounded(hunks: string) {
 }
 
 async function compare(repo: Repo, args: string[]): Promise<{ files: Changed[]; rest: string }> {
-  const options = ["-r", "-z", "-M", "--numstat", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
+  const options = ["-r", "-z", "--numstat", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"];
   const output = await git(repo, ["-c", "core.bigFileThreshold=1m", "diff-tree", ...options, ...args]);
   const files: Changed[] = [];
   let end = 0;

@@ -1,6 +1,6 @@
 import { moveBranch } from "@/lib/git/branch";
-import { patchId } from "@/lib/git/diff";
 import { branchTip, mergeBase, resolveCommit } from "@/lib/git/history";
+import { patchId } from "@/lib/git/patch-id";
 import { leaveQuestions } from "@/lib/questions/withdraw";
 import { recordEvent } from "@/lib/store/events";
 import { type RunContext, saveRun } from "../context";

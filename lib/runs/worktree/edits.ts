@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
+import { createReadStream, existsSync, lstatSync, readdirSync, readlinkSync, rmSync } from "node:fs";
 import { join, normalize } from "node:path";
 import { git } from "@/lib/git/run";
 import { type Change, type Status, statusOf } from "@/lib/git/status";
@@ -22,13 +22,15 @@ export interface Edits {
 /** Notes what `copy` and `setup` have put into a fresh worktree. */
 export async function takeBaseline(worktree: Worktree, copied: string[], furnished: boolean) {
   const { changes } = furnished ? await wholeStatus(worktree) : { changes: [] };
-  const visible = changes.filter((change) => change.kind !== "ignored");
+  const changed: [string, string][] = [];
+  for (const { kind, path } of changes)
+    if (kind !== "ignored") changed.push([path, await contentHash(join(worktree.dir, path))]);
   return {
     at: Date.now(),
     gitDir: worktree.gitDir,
     copied: copied.map(normalize),
     ignored: changes.filter((change) => change.kind === "ignored").map((change) => change.path),
-    changed: Object.fromEntries(visible.map(({ path }) => [path, contentHash(join(worktree.dir, path))])),
+    changed: Object.fromEntries(changed),
   };
 }
 
@@ -51,9 +53,9 @@ export async function readEdits(
     await git(worktree, ["reset", "--quiet", "--mixed", commit]);
     status = await wholeStatus(worktree);
   }
-  const own = status.changes.filter(
-    (change) => change.kind !== "ignored" && !isFurniture(worktree.dir, baseline, change),
-  );
+  const own: Change[] = [];
+  for (const change of status.changes)
+    if (change.kind !== "ignored" && !(await isFurniture(worktree.dir, baseline, change))) own.push(change);
   const ignored = addedIgnored(
     status.changes.flatMap(({ kind, path }) => (kind === "ignored" ? path : [])),
     baseline,
@@ -81,11 +83,11 @@ async function wholeStatus(worktree: Worktree): Promise<Status> {
   return status;
 }
 
-function isFurniture(dir: string, baseline: Baseline, { path, kind }: Change): boolean {
+async function isFurniture(dir: string, baseline: Baseline, { path, kind }: Change): Promise<boolean> {
   const file = join(dir, path);
   const under = (entry: string) => `${path}/`.startsWith(entry.replace(/\/?$/, "/"));
   if (baseline.copied.some(under)) return true;
-  if (Object.hasOwn(baseline.changed, path)) return baseline.changed[path] === contentHash(file);
+  if (Object.hasOwn(baseline.changed, path)) return baseline.changed[path] === (await contentHash(file));
   if (kind !== "untracked") return false;
   // These show up once the builder has edited .gitignore.
   if (baseline.ignored.some(under)) return !changedSince(file, baseline.at);
@@ -96,10 +98,12 @@ function changedSince(file: string, at: number): boolean {
   return !existsSync(file) || Math.floor(lstatSync(file).ctimeMs) > at;
 }
 
-function contentHash(file: string): string {
+async function contentHash(file: string): Promise<string> {
   const stats = lstatSync(file, { throwIfNoEntry: false });
   if (!stats) return "deleted";
   if (stats.isDirectory()) return readdirSync(file).join("/");
-  const content = stats.isFile() ? readFileSync(file) : stats.isSymbolicLink() ? readlinkSync(file) : "";
-  return createHash("sha1").update(`${stats.mode}`).update(content).digest("hex");
+  const hash = createHash("sha1").update(`${stats.mode}`);
+  if (stats.isSymbolicLink()) hash.update(readlinkSync(file));
+  if (stats.isFile()) for await (const chunk of createReadStream(file)) hash.update(chunk);
+  return hash.digest("hex");
 }

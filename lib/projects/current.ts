@@ -1,8 +1,10 @@
 import type { Config } from "@/lib/config/schema";
 import { ChiefError } from "@/lib/errors";
+import { commonDirOf } from "@/lib/git/layout";
 import { tryGit } from "@/lib/git/run";
 import type { Env, Home } from "@/lib/home/paths";
 import { isWithin, realPath } from "@/lib/process/paths";
+import { bareRepoAt } from "./bare";
 import { discoverProjects } from "./discover";
 
 /** The project that a folder belongs to, also from inside one of its worktrees. */
@@ -12,10 +14,13 @@ export async function projectAt(config: Config, home: Home, env: Env, folder: st
     projects
       .filter((project) => isWithin(realPath(path), realPath(project.path)))
       .sort((a, b) => b.path.length - a.path.length)[0]?.name;
+  const sharing = (gitDir: string | undefined) =>
+    projects.find((project) => realPath(commonDirOf(project.path)) === gitDir)?.name;
   const name =
     holding(folder) ??
+    sharing(bareRepoAt(folder, home)?.gitDir) ??
     (await tryGit({ dir: folder, env }, ["rev-parse", "--path-format=absolute", "--git-common-dir"]).then(
-      ({ code, out }) => (code === 0 ? holding(out.trim()) : undefined),
+      ({ code, out }) => (code === 0 ? (holding(out.trim()) ?? sharing(realPath(out.trim()))) : undefined),
     ));
   if (name === undefined)
     throw new ChiefError("not-found", `${folder} is in none of Chief's projects. Name one with --project.`);

@@ -8,6 +8,7 @@ import type { Home } from "@/lib/home/paths";
 import { isInWork } from "@/lib/home/work";
 import { isWithin } from "@/lib/process/paths";
 import { listOf } from "@/lib/text/words";
+import { type BareRepo, bareName, bareRepoAt, ownersCopyOf } from "./bare";
 import { looksLikeRepo, parentRepo, realPath } from "./repo-folder";
 
 export interface FoundProject {
@@ -19,10 +20,10 @@ export interface FoundProject {
 
 /** The projects that the config describes, by name. It looks at folders only, and starts no git. */
 export function discoverProjects(config: Config, home: Home): FoundProject[] {
-  const entries = Object.entries(config.projects).map(([name, { path, ignore }]) => ({
+  const entries = Object.entries(config.projects).map(([name, { path, ignore, branch }]) => ({
     name,
     ignore,
-    path: path && realPath(path),
+    path: path && checkoutAt(realPath(path), branch, home),
   }));
   const projects: FoundProject[] = [];
   for (const { name, path, ignore } of entries) {
@@ -31,7 +32,7 @@ export function discoverProjects(config: Config, home: Home): FoundProject[] {
 
   const configured = new Set(entries.map(({ path }) => path));
   const ignored = new Set(entries.filter(({ path, ignore }) => ignore && !path).map(({ name }) => name));
-  const candidates = reposUnder(config.roots).filter(({ path }) => !isChiefs(path, home));
+  const candidates = reposUnder(config, home).filter(({ path }) => !isChiefs(path, home));
   const known = new Set([...configured, ...candidates.map(({ path }) => path)]);
   const found = candidates.filter(
     ({ name, path }) => !configured.has(path) && !ignored.has(name) && !known.has(parentRepo(path) ?? "."),
@@ -69,16 +70,42 @@ export function rootProblems(config: Config): string[] {
 
 const ROOT_CAUSES: Record<string, string> = { ENOENT: "does not exist", ENOTDIR: "is not a folder" };
 
-function reposUnder(roots: string[]): FoundProject[] {
-  const folders = roots.flatMap((root) => [root, ...children(root)]).filter(looksLikeRepo);
+/** A path that names a bare repo, or the folder around it, stands for the owner's copy among its worktrees. */
+function checkoutAt(path: string, branch: string | undefined, home: Home): string {
+  const bare = bareRepoAt(path, home);
+  return !bare || bare.worktrees.some(({ dir }) => dir === path) ? path : ownersCopyOf(bare, branch);
+}
+
+/** One project, however many of the repo's folders lie under the roots. None if the config gives its path. */
+function bareProject(bare: BareRepo, folders: string[], { projects }: Config): FoundProject[] {
+  const inUse = Object.entries(projects).filter(([, { ignore }]) => !ignore);
+  if (inUse.some(([, { path }]) => path && bare.worktrees.some(({ dir }) => dir === realPath(path)))) return [];
+  const around = folders.find(
+    (folder) => realPath(folder) === dirname(bare.gitDir) && !folders.some((other) => dirname(other) === folder),
+  );
+  const names = [nameOf(around ?? bareName(bare)), ...folders.map(nameOf)];
+  // Settings under the name of any of its folders keep their project, and with it its orders.
+  const name = names.find((each) => inUse.some(([key, { path }]) => key === each && !path)) ?? names[0] ?? "";
+  const worktree = bare.worktrees.find(({ dir }) => name !== names[0] && nameOf(dir) === name)?.dir;
+  return [{ name, path: worktree ?? ownersCopyOf(bare, projects[name]?.branch), problem: null }];
+}
+
+function reposUnder(config: Config, home: Home): FoundProject[] {
   const byPath = new Map<string, FoundProject>();
-  for (const folder of folders) {
+  const bares = new Map<string, { bare: BareRepo; folders: string[] }>();
+  for (const folder of config.roots.flatMap((root) => [root, ...children(root)])) {
+    const bare = bareRepoAt(folder, home);
+    if (bare) bares.set(bare.gitDir, { bare, folders: [...(bares.get(bare.gitDir)?.folders ?? []), folder] });
+    if (bare || !looksLikeRepo(folder)) continue;
     const path = realPath(folder);
     // A repo's own name wins over a link's, so that adding a link renames nothing.
     if (byPath.has(path) && basename(folder) !== basename(path)) continue;
     byPath.set(path, { name: nameOf(folder), path, problem: null });
   }
-  return [...byPath.values()];
+  return [
+    ...byPath.values(),
+    ...[...bares.values()].flatMap(({ bare, folders }) => bareProject(bare, folders, config)),
+  ];
 }
 
 function children(root: string): string[] {

@@ -2,13 +2,13 @@ import { lstatSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { ProjectConfig } from "@/lib/config/schema";
 import { ChiefError, messageOf } from "@/lib/errors";
+import { isGitDir } from "@/lib/git/layout";
 import { refusedByMacos } from "@/lib/home/guarded";
 import type { Env } from "@/lib/home/paths";
 import { clip } from "@/lib/text/words";
 import type { FoundProject } from "./discover";
 import { readGitState } from "./git-state";
 import { newestHandoff } from "./handoff";
-import { looksBare } from "./repo-folder";
 import { NO_STATUS, readStatus } from "./status/read";
 import { suggestCommands } from "./suggest";
 import type { ProjectScan } from "./types";
@@ -36,12 +36,12 @@ function folderProblem({ name, path }: FoundProject): string | null {
   if (!stat) return `${path} does not exist. Restore it, or correct ${setPath}.`;
   if (!stat.isDirectory()) return `${path} is not a folder. Correct ${setPath}.`;
   if (lstatSync(join(path, ".git"), { throwIfNoEntry: false })) return null;
-  if (looksBare(path)) return bare(path);
+  if (isGitDir(path)) return bare(path);
   return `${path} is not a git repo. Run "git init" there and commit, or set ${setPath} to the top folder of a repo.`;
 }
 
 function bare(path: string): string {
-  return `${path} is a bare repo, with no files to work on. Clone it, and make the clone the project.`;
+  return `${path} is a bare repo, with no files to work on. Clone it and make the clone the project, or give it a worktree with "git worktree add".`;
 }
 
 function explain(error: unknown, path: string, env: Env): string {

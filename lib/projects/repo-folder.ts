@@ -1,5 +1,6 @@
-import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { lstatSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { isGitDir } from "@/lib/git/layout";
 import { readTextFile } from "@/lib/text/read-file";
 
 /** The path with links resolved, or as given if it does not exist. */
@@ -15,14 +16,10 @@ export function realPath(path: string): string {
 /** True for broken and bare repos too: they are listed with their problem. */
 export function looksLikeRepo(path: string): boolean {
   try {
-    return lstatSync(join(path, ".git"), { throwIfNoEntry: false }) !== undefined || looksBare(path);
+    return lstatSync(join(path, ".git"), { throwIfNoEntry: false }) !== undefined || isGitDir(path);
   } catch {
     return false;
   }
-}
-
-export function looksBare(path: string): boolean {
-  return ["HEAD", "objects", "refs"].every((name) => existsSync(join(path, name)));
 }
 
 /** For a linked worktree or a submodule, the folder of the repo that it belongs to. */

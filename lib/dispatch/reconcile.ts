@@ -7,6 +7,8 @@ import { openRun } from "@/lib/runs/open-run";
 import { reconcileBranch } from "@/lib/runs/reconcile/branch";
 import { reconcileMain } from "@/lib/runs/reconcile/main";
 import { closeWorktree } from "@/lib/runs/worktree/close";
+import { readFact, writeFact } from "@/lib/store/facts";
+import { DAY } from "@/lib/text/duration";
 
 /** Holds what the database believes against git. Returns what could not be looked at; that spoils nothing else. */
 export async function reconcile(chief: Chief, signal: AbortSignal): Promise<string[]> {
@@ -32,13 +34,25 @@ export async function reconcile(chief: Chief, signal: AbortSignal): Promise<stri
     .all()
     .flatMap(({ run }) => (run.status === "replaced" ? [] : run));
   const withWorktree = chief.db
-    .select()
+    .select({ run: runs, closed: orders.closed })
     .from(runs)
+    .innerJoin(orders, eq(orders.id, runs.orderId))
     .where(and(isNotNull(runs.worktree), resting))
     .all();
+  // A worktree that has to stay would be read again in every cycle. Where nobody waits for it, once a day is enough.
+  const now = chief.now();
+  const tried = readFact(chief, "kept-worktrees") ?? {};
+  const kept: typeof tried = {};
+  const due = withWorktree.flatMap(({ run, closed }) => {
+    if (!closed) return run;
+    const at = tried[run.id] ?? 0;
+    kept[run.id] = now - at < DAY ? at : now;
+    return now - at < DAY ? [] : run;
+  });
+  writeFact(chief, "kept-worktrees", Object.keys(kept).length ? kept : null);
 
-  for (const run of new Map([...unlanded, ...withWorktree].map((each) => [each.id, each])).values()) {
-    if (!usable.some(({ name }) => name === run.project)) continue;
+  for (const run of new Map([...unlanded, ...due].map((each) => [each.id, each])).values()) {
+    if (run.covers.repoReplaced || !usable.some(({ name }) => name === run.project)) continue;
     await attempt(run.orderId, async () => {
       const ctx = openRun(chief, run.id, signal);
       await reconcileBranch(ctx);

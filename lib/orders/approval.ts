@@ -26,7 +26,7 @@ export function fingerprint(cover: Covered): string {
 }
 
 export function covers(cover: Covered, order: Content, config: Config): boolean {
-  return fingerprint(cover) === fingerprint(coverOf(order, config));
+  return !cover.repoReplaced && fingerprint(cover) === fingerprint(coverOf(order, config));
 }
 
 /** Why the order's approval no longer holds, or null while it does. `used` says that a run has begun on it. */

@@ -24,6 +24,7 @@ export interface Next {
 const VOIDED: Record<Voided, string> = {
   edited: "Edited since you approved it. Approve it again to let it run.",
   shipping: "Whether its project deploys or pushes has changed since you approved it. Approve it again.",
+  repo: "Its project is another repo than the one that you approved it for. Approve it again if it is meant for this one.",
   lapsed: "Its approval lapsed unused. Approve it again to let it run.",
   restored: "It was approved in the backup that you restored. Approve it again if it is still to do.",
 };

@@ -3,8 +3,10 @@ import type { Chief } from "@/lib/chief";
 import { ChiefError } from "@/lib/errors";
 import { coverOf } from "./approval";
 import { type Act, asSeen, changeOrder, inOneAct, refuseClosed, type Target } from "./change";
+import { getOrder } from "./find";
 import { fieldProblem } from "./problems";
 import { readTerms } from "./terms";
+import { watchRepo } from "./watch-repo";
 
 export type Verdict =
   | { verdict: "approve" }
@@ -28,7 +30,8 @@ export function applyVerdict(chief: Chief, act: Act, order: Order, verdict: Verd
   switch (verdict.verdict) {
     case "approve":
       refuseUnapprovable(chief, order);
-      return changeOrder(chief, act, order, "approved", {
+      watchRepoOnce(chief, act, order.project);
+      return changeOrder(chief, act, getOrder(chief, order.id), "approved", {
         ...UNMARKED,
         approval: { ...coverOf(order, chief.config()), at: chief.now() },
       });
@@ -46,6 +49,15 @@ export function applyVerdict(chief: Chief, act: Act, order: Order, verdict: Verd
     case "reopen":
       return changeOrder(chief, act, order, "reopened", { ...UNMARKED, closed: null, closedAt: null });
   }
+}
+
+const watched = new WeakMap<Act, Set<string>>();
+
+/** An approval is for the repo that is there now, which no scan may have seen. One act can approve hundreds. */
+function watchRepoOnce(chief: Chief, act: Act, project: string): void {
+  const projects = watched.get(act) ?? new Set();
+  if (!projects.has(project)) watchRepo(chief, project);
+  watched.set(act, projects.add(project));
 }
 
 function refuseUnapprovable(chief: Chief, order: Order): void {

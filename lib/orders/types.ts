@@ -27,6 +27,8 @@ export interface Covered {
   text: string;
   deploys: boolean;
   pushes: boolean;
+  /** On a run: an unrelated repo has taken the place of the one that it was for. */
+  repoReplaced?: true;
 }
 
 export interface Approval extends Covered {
@@ -34,7 +36,7 @@ export interface Approval extends Covered {
 }
 
 /** Why an order that was approved no longer is. */
-export type Voided = "edited" | "shipping" | "lapsed" | "restored";
+export type Voided = "edited" | "shipping" | "repo" | "lapsed" | "restored";
 
 /** The commits that a revert order takes back. */
 export interface Reverts {

@@ -2,6 +2,7 @@ import { desc, eq } from "drizzle-orm";
 import { events, type Order } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
 import { ChiefError } from "@/lib/errors";
+import { readFact } from "@/lib/store/facts";
 import { textHash } from "./approval";
 import { changeOrder, inOneAct } from "./change";
 import { getOrder } from "./find";
@@ -23,7 +24,9 @@ export function undo(chief: Chief, batch: string): string {
         (key) => JSON.stringify(order[key]) !== JSON.stringify(after[key]),
       );
       const approvesOtherText = before.approval && before.approval.text !== textHash({ ...order, ...before });
-      if (changedSince || approvesOtherText || order.closed === "done") {
+      const replacedAt = readFact(chief, "repos")?.[order.project]?.replacedAt ?? 0;
+      const approvesOtherRepo = before.approval && before.approval.at < replacedAt;
+      if (changedSince || approvesOtherText || approvesOtherRepo || order.closed === "done") {
         throw new ChiefError("stale", `${order.id} has moved on since, so nothing was undone.`);
       }
       if (event.type === "created") applyVerdict(chief, act, order, { verdict: "drop" });

@@ -2,6 +2,7 @@ import { and, eq, isNull } from "drizzle-orm";
 import { orders, projects } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
 import { settingsOf } from "@/lib/config/settings";
+import { watchRepoAt } from "@/lib/orders/watch-repo";
 import { discoverProjects } from "./discover";
 import { inspectProject } from "./inspect";
 import { listProjects } from "./list";
@@ -21,6 +22,11 @@ export async function scanProjects(chief: Chief, only?: (name: string) => boolea
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, inspectPending));
+
+  // Before the last scan is overwritten, which may be all that is known of the repo.
+  const withOrders = chief.db.selectDistinct({ name: orders.project }).from(orders).all();
+  for (const { name, path, git } of scans)
+    if (path && withOrders.some((project) => project.name === name)) watchRepoAt(chief, name, path, git?.head);
 
   chief.write(() => {
     const known = new Map(listProjects(chief).map((scan) => [scan.name, scan]));

@@ -21,6 +21,7 @@ export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowNa
     if (
       last?.status === "stopped" &&
       !last.revertedBy &&
+      !last.covers.repoReplaced &&
       (last.landed || (last.covers.text === covers.text && (flow ?? last.flow) === last.flow))
     ) {
       retryWhatStopped(chief, order, last);

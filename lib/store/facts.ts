@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { facts } from "@/db/schema";
 import type { Quota } from "@/lib/agents/types";
 import type { Chief } from "@/lib/chief";
+import type { RepoIdentity } from "@/lib/projects/identity";
 import type { Rehearsal } from "@/lib/projects/types";
 import type { OutageKey } from "@/lib/runs/types";
 
@@ -41,6 +42,10 @@ interface Facts {
   /** For each project, the commit of main and the check command that last passed together. */
   "main-passes": Record<string, string>;
   "pruned-at": number;
+  /** For each project, the repo that its approvals are for, its main when last read, and when it replaced another. */
+  repos: Record<string, RepoIdentity & { head?: string; replacedAt?: number }>;
+  /** For each run of a closed order whose worktree had to stay, when that was last tried. */
+  "kept-worktrees": Record<number, number>;
   /** Why the mailbox or the ledger could not be brought up to date. */
   "mailbox-problem": string;
   "ledger-problem": string;

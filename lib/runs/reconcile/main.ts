@@ -35,7 +35,7 @@ export async function reconcileMain(place: Workplace): Promise<void> {
     .orderBy(desc(runs.restedAt))
     .limit(MOST_RUNS)
     .all()
-    .flatMap(({ run, closed }) => (closed === "dropped" || run.releasing ? [] : run));
+    .flatMap(({ run, closed }) => (closed === "dropped" || run.releasing || run.covers.repoReplaced ? [] : run));
   const missing = landed.length
     ? await missingFrom(
         repo,

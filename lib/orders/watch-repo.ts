@@ -1,0 +1,82 @@
+import { and, desc, eq, isNotNull } from "drizzle-orm";
+import { commitRulings, deploys, orders, projects, runs } from "@/db/schema";
+import type { Chief } from "@/lib/chief";
+import type { Repo } from "@/lib/git/run";
+import { discoverProjects } from "@/lib/projects/discover";
+import { beganAfter, folderOf, hasAny, isSameRepo, type RepoIdentity, readIdentity } from "@/lib/projects/identity";
+import { stopRun } from "@/lib/runs/stop";
+import { isOpen, updateRun } from "@/lib/runs/store";
+import { recordEvent } from "@/lib/store/events";
+import { readFact, writeFact } from "@/lib/store/facts";
+import { changeOrder, inOneAct } from "./change";
+
+/**
+ * Sees that a project's name still stands for the repo that the owner's approvals were for, and voids them if not.
+ * It goes by the config and the disk, not by the last scan, and starts no git while the repo's folder is the same.
+ * Returns the project's path.
+ */
+export function watchRepo(chief: Chief, project: string): string | undefined {
+  const path = discoverProjects(chief.config(), chief.home).find(({ name }) => name === project)?.path;
+  if (path) watchRepoAt(chief, project, path);
+  return path;
+}
+
+/** `head` is the tip of main in a scan. Where it is new, what the repo is known by is brought up to date. */
+export function watchRepoAt(chief: Chief, project: string, path: string, head?: string): void {
+  const repo = { dir: path, env: chief.env };
+  const known = readFact(chief, "repos")?.[project];
+  const sameFolder = Boolean(known?.folder) && known?.folder === folderOf(path);
+  if (sameFolder && (!head || head === known?.head)) return;
+  const identity = readIdentity(repo, sameFolder ? known : undefined);
+  if (!identity) return;
+  const same = known ? isSameRepo(repo, identity, known) : fitsRecords(chief, project, repo, identity);
+  chief.write(() => {
+    const all = readFact(chief, "repos");
+    // Another process has seen it meanwhile, and the owner may have approved for the new repo since.
+    if (JSON.stringify(all?.[project]) !== JSON.stringify(known)) return;
+    const replacedAt = same ? known?.replacedAt : chief.now();
+    writeFact(chief, "repos", { ...all, [project]: { ...identity, head, replacedAt } });
+    if (!same) forgetRepo(chief, project, path);
+  });
+}
+
+/** For a project whose repo has not been noted yet, as in a home of 0.1.0: whatever else Chief has recorded of it. */
+function fitsRecords(chief: Chief, project: string, repo: Repo, identity: RepoIdentity): boolean {
+  const { db } = chief;
+  const scanned = db.select().from(projects).where(eq(projects.name, project)).get();
+  const bases = db.select({ base: runs.base }).from(runs).where(eq(runs.project, project)).orderBy(desc(runs.id));
+  const commits = [scanned?.scan.git?.head, scanned?.reconciledAt, ...bases.all().map(({ base }) => base)];
+  const recorded = [...new Set(commits.flatMap((commit) => commit ?? []))];
+  if (recorded.length) return hasAny(repo, recorded);
+  return !approvedIn(chief, project).some(({ approval }) => approval && beganAfter(repo, identity, approval.at));
+}
+
+function approvedIn({ db }: Chief, project: string) {
+  return db
+    .select()
+    .from(orders)
+    .where(and(eq(orders.project, project), isNotNull(orders.approval)))
+    .all();
+}
+
+/** Nothing that the owner said about the earlier repo holds for this one. */
+function forgetRepo(chief: Chief, project: string, path: string): void {
+  const { db } = chief;
+  inOneAct(chief, "chief", (act) => {
+    recordEvent(chief, { ...act, type: "repo-replaced", data: { project, path } });
+    for (const run of db.select().from(runs).where(eq(runs.project, project)).all()) {
+      updateRun(chief, run.id, { covers: { ...run.covers, repoReplaced: true } });
+      if (isOpen(run) && run.status !== "working" && !run.releasing) stopRun(chief, run, "chief");
+    }
+    for (const order of approvedIn(chief, project))
+      changeOrder(chief, act, order, "approval-voided", { approval: null, voided: "repo" });
+    db.delete(commitRulings).where(eq(commitRulings.project, project)).run();
+    // They stay in their runs' evidence, under a name that no project can have.
+    db.update(deploys)
+      .set({ project: `${project}/replaced` })
+      .where(eq(deploys.project, project))
+      .run();
+    const { [project]: _, ...rehearsals } = readFact(chief, "rehearsals") ?? {};
+    writeFact(chief, "rehearsals", rehearsals);
+  });
+}

@@ -35,6 +35,17 @@ test.each([
   expect(files).toMatchObject([{ path: "huge", lines: null, patch: "" }]);
 });
 
+test("an idle cycle does not load the huge file of a dropped order", async () => {
+  const w = world();
+  w.project("shop", { protect: ["huge"] });
+  w.script({ builder: ({ sh, vars }) => void sh(vars.make) }, { make: `head -c ${MB * 2 ** 20} /dev/urandom > huge` });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect(await w.needs()).toMatchObject([{ kind: "final-approval" }]);
+  await w.chief("drop", "shop/a");
+  expect(Math.max(drainPeak(w), drainPeak(w))).toBeLessThan(MB);
+});
+
 test("an idle cycle does not go through the kept worktree of a dropped order again", async () => {
   const w = world();
   w.project("shop");

@@ -1,6 +1,9 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
+import { orders } from "@/db/schema";
+import { getOrder } from "@/lib/orders/find";
 import { triage } from "@/lib/orders/triage";
 import { undo } from "@/lib/orders/undo";
 import { lastGoodDeploy, recordDeploy } from "@/lib/release/deploys";
@@ -134,6 +137,21 @@ test.each(
   change(w, repo, origin);
   await w.drain();
   expect(await w.states()).toEqual({ "shop/a": "done" });
+});
+
+test("of two approvals of 0.1.0, which had scanned the new repo, only the one from before the swap is void", async () => {
+  const w = world();
+  const repo = w.project("shop");
+  await w.approved("shop", { before: {}, after: {} });
+  SWAPS["at the same path"](w, repo);
+  const { chief } = clocked(w, Date.now());
+  const { approval } = getOrder(chief, "shop/before");
+  await w.chief("projects");
+  await w.chief("approve", "shop/after");
+  chief.db.update(orders).set({ approval, voided: null }).where(eq(orders.id, "shop/before")).run();
+  asReleased(w);
+  await w.drain();
+  expect(await w.states()).toEqual({ "shop/before": "open", "shop/after": "done" });
 });
 
 test.each([true, false])("an approval of 0.1.0 holds in a new clone (scanned: %s)", async (scanned) => {

@@ -29,7 +29,14 @@ export async function peekTip(repo: Repo, { remote, ref }: Upstream, signal?: Ab
 export async function dryFastForward(repo: Repo, main: Branch, commit: string): Promise<string | null> {
   if (main.checkout) return null;
   const flags = ["--dry-run", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
-  const { err } = await tryGit(repo, ["fetch", ...flags, ".", `${commit}:refs/heads/${main.name}`]);
+  const { err } = await tryGit(repo, [
+    "-c",
+    "protocol.file.allow=always",
+    "fetch",
+    ...flags,
+    ".",
+    `${commit}:refs/heads/${main.name}`,
+  ]);
   return /refusing to fetch into/i.test(err) ? `a rebase or bisect of ${main.name} is half finished` : null;
 }
 
@@ -101,8 +108,7 @@ async function refusalOnDisk(theirs: Repo, gitDir: string, ref: string): Promise
   if (rule && !rule.startsWith("!")) return `its \`hideRefs\` setting hides ${ref}.`;
 
   const branch = await findBranch(theirs, ref.replace("refs/heads/", ""));
-  // Git names a bare repo as the checkout of the branch that its HEAD points at.
-  if (!branch?.checkout || !existsSync(join(branch.checkout, ".git"))) return null;
+  if (!branch?.checkout || !existsSync(branch.checkout)) return null;
   const policy = (await askGit(theirs, ["config", "receive.denyCurrentBranch"])) ?? "refuse";
   if (/^(ignore|warn|false|no|off|0)$/i.test(policy)) return null;
   const checkedOut = `${branch.name} is checked out in ${branch.checkout}`;

@@ -1,14 +1,14 @@
 import { and, desc, eq, isNotNull } from "drizzle-orm";
-import { commitRulings, deploys, orders, projects, runs } from "@/db/schema";
+import { commitRulings, deploys, type Order, orders, projects, runs } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
 import type { Repo } from "@/lib/git/run";
 import { discoverProjects } from "@/lib/projects/discover";
-import { beganAfter, folderOf, hasAny, isSameRepo, type RepoIdentity, readIdentity } from "@/lib/projects/identity";
+import { beganAt, folderOf, hasAny, isSameRepo, readIdentity } from "@/lib/projects/identity";
 import { stopRun } from "@/lib/runs/stop";
 import { isOpen, updateRun } from "@/lib/runs/store";
 import { recordEvent } from "@/lib/store/events";
 import { readFact, writeFact } from "@/lib/store/facts";
-import { changeOrder, inOneAct } from "./change";
+import { type Act, changeOrder, inOneAct } from "./change";
 
 /**
  * Sees that a project's name still stands for the repo that the owner's approvals were for, and voids them if not.
@@ -29,26 +29,28 @@ export function watchRepoAt(chief: Chief, project: string, path: string, head?: 
   if (sameFolder && (!head || head === known?.head)) return;
   const identity = readIdentity(repo, sameFolder ? known : undefined);
   if (!identity) return;
-  const same = known ? isSameRepo(repo, identity, known) : fitsRecords(chief, project, repo, identity);
+  const same = known ? isSameRepo(repo, identity, known) : fitsRecords(chief, project, repo);
+  // 0.1.0 may have scanned the new repo already, and then only an approval's age shows that it was for another.
+  const began = known ? 0 : beganAt(repo, identity);
   chief.write(() => {
     const all = readFact(chief, "repos");
     // Another process has seen it meanwhile, and the owner may have approved for the new repo since.
     if (JSON.stringify(all?.[project]) !== JSON.stringify(known)) return;
-    const replacedAt = same ? known?.replacedAt : chief.now();
+    const older = approvedIn(chief, project).filter(({ approval }) => approval && approval.at < began);
+    const replacedAt = !same ? chief.now() : older.length ? began : known?.replacedAt;
     writeFact(chief, "repos", { ...all, [project]: { ...identity, head, replacedAt } });
     if (!same) forgetRepo(chief, project, path);
+    else if (older.length) inOneAct(chief, "chief", (act) => voidApprovals(chief, act, older));
   });
 }
 
 /** For a project whose repo has not been noted yet, as in a home of 0.1.0: whatever else Chief has recorded of it. */
-function fitsRecords(chief: Chief, project: string, repo: Repo, identity: RepoIdentity): boolean {
-  const { db } = chief;
+function fitsRecords({ db }: Chief, project: string, repo: Repo): boolean {
   const scanned = db.select().from(projects).where(eq(projects.name, project)).get();
   const bases = db.select({ base: runs.base }).from(runs).where(eq(runs.project, project)).orderBy(desc(runs.id));
   const commits = [scanned?.scan.git?.head, scanned?.reconciledAt, ...bases.all().map(({ base }) => base)];
   const recorded = [...new Set(commits.flatMap((commit) => commit ?? []))];
-  if (recorded.length) return hasAny(repo, recorded);
-  return !approvedIn(chief, project).some(({ approval }) => approval && beganAfter(repo, identity, approval.at));
+  return recorded.length === 0 || hasAny(repo, recorded);
 }
 
 function approvedIn({ db }: Chief, project: string) {
@@ -57,6 +59,10 @@ function approvedIn({ db }: Chief, project: string) {
     .from(orders)
     .where(and(eq(orders.project, project), isNotNull(orders.approval)))
     .all();
+}
+
+function voidApprovals(chief: Chief, act: Act, approved: Order[]): void {
+  for (const order of approved) changeOrder(chief, act, order, "approval-voided", { approval: null, voided: "repo" });
 }
 
 /** Nothing that the owner said about the earlier repo holds for this one. */
@@ -68,8 +74,7 @@ function forgetRepo(chief: Chief, project: string, path: string): void {
       updateRun(chief, run.id, { covers: { ...run.covers, repoReplaced: true } });
       if (isOpen(run) && run.status !== "working" && !run.releasing) stopRun(chief, run, "chief");
     }
-    for (const order of approvedIn(chief, project))
-      changeOrder(chief, act, order, "approval-voided", { approval: null, voided: "repo" });
+    voidApprovals(chief, act, approvedIn(chief, project));
     db.delete(commitRulings).where(eq(commitRulings.project, project)).run();
     // They stay in their runs' evidence, under a name that no project can have.
     db.update(deploys)

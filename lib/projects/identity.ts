@@ -61,8 +61,8 @@ export function hasAny(repo: Repo, objects: string[]): boolean {
   return /^(commit|tree)$/m.test(ask(repo, ["cat-file", "--batch-check=%(objecttype)"], objects.join("\n")) ?? "");
 }
 
-/** Whether both the repo's folder and its history began after a moment. */
-export function beganAfter(repo: Repo, { roots }: RepoIdentity, at: number): boolean {
+/** Before this moment there was neither the repo's folder nor its history. */
+export function beganAt(repo: Repo, { roots }: RepoIdentity): number {
   const dates = split(ask(repo, ["log", "--no-walk", "--format=%at", ...roots, "--"]) ?? "", "\n");
-  return Number(objectFolder(repo.dir)?.birthtimeMs) > at && dates.every((date) => (Number(date) + 1) * 1000 > at);
+  return Math.min(Number(objectFolder(repo.dir)?.birthtimeMs ?? 0), ...dates.map((date) => (Number(date) + 1) * 1000));
 }

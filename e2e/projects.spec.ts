@@ -1,6 +1,8 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./support/browser";
 import { expectInert, HOSTILE, inspect } from "./support/inspect";
+import { withRemote } from "./support/remote";
 
 const STATUS = `# Shop
 
@@ -74,4 +76,30 @@ test("merged against live says how Chief knows", async ({ world, dashboard, page
   await expect(card).toContainText("1 commit merged, not live");
   await expect(card).toContainText(new RegExp(`Chief deployed ${live} at .*, and a probe verified it`));
   await inspect(page, "projects-live");
+});
+
+test("a main that has diverged, cannot be fetched or fails its check says so", async ({ world, dashboard, page }) => {
+  const { remote, pushFromElsewhere } = withRemote(world, world.project("shop"));
+  await world.approved("shop", { a: {} });
+  await world.drain();
+  pushFromElsewhere({ "theirs.txt": "x" }, "Theirs");
+  await world.approved("shop", { b: {} });
+  await world.drain();
+  rmSync(remote, { recursive: true });
+  world.project("blog", {}, { broken: "" });
+  await world.approved("shop", { c: {} });
+  await world.approved("blog", { a: {}, b: {} });
+  await world.drain();
+
+  await dashboard.open("/projects");
+  const shop = page.getByRole("article", { name: "shop" });
+  await expect(shop).toContainText("3 ahead of origin/main · 1 behind origin/main as last fetched");
+  await expect(shop).toContainText("main and origin/main have diverged. Orders still land on main.");
+  await expect(shop).toContainText(/last fetch failed.*does not appear to be a git repository/);
+  await expect(page.getByRole("article", { name: "blog" })).toContainText("This commit fails the check");
+  await inspect(page, "projects-main");
+
+  await dashboard.open("/");
+  await expect(page.getByText(/The check of blog fails on untouched main/).first()).toBeVisible();
+  await inspect(page, "today-red-main");
 });

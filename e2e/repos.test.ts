@@ -166,22 +166,6 @@ test("main catches up with its upstream first, and nothing is pushed unasked", a
   ]);
 });
 
-test("a main that has diverged from its upstream is one question", async () => {
-  const w = world();
-  const repo = w.project("shop");
-  withRemote(w, repo).pushFromElsewhere({ "theirs.txt": "x" }, "Theirs");
-  w.commit(repo, { "mine.txt": "x" }, "Mine");
-  await w.approved("shop", { a: {}, b: {} });
-  await w.drain();
-  expect(await onlyQuestion(w, "conflict")).toMatchObject({
-    orders: ["shop/a", "shop/b"],
-    question: expect.stringContaining("diverged"),
-  });
-  w.git(repo, "pull", "-q", "--rebase");
-  await answer(w, "conflict", "retry");
-  expect(subjects(w, repo)).toEqual(["B", "A", "Mine", "Theirs", "Start"]);
-});
-
 test("a push is verified on the remote; one that is refused asks, and runs no deploy", async () => {
   const w = world();
   const deployed = join(w.dir, "deployed");

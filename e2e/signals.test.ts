@@ -114,21 +114,6 @@ describe("the check", () => {
       expect(subjects(w, repo)).toEqual(["Start"]);
     },
   );
-
-  test("that fails on untouched main is one question for the project, after one round each", async () => {
-    const w = world();
-    const repo = w.project("shop", {}, { broken: "" });
-    await w.approved("shop", { a: {}, b: {} });
-    await w.drain();
-    expect((await onlyQuestion(w, "check-failed")).orders).toEqual(["shop/a", "shop/b"]);
-    expect(w.calls("builder")).toHaveLength(4);
-
-    w.git(repo, "rm", "-q", "broken");
-    w.git(repo, "commit", "-qm", "Mend main");
-    await answer(w, "check-failed", "retry");
-    expect(subjects(w, repo)).toEqual(["B", "A", "Mend main", "Start"]);
-    expect(w.calls("builder")).toHaveLength(4);
-  });
 });
 
 describe("the builder", () => {

@@ -13,7 +13,7 @@ export const queueLink = (query: Record<string, string>) => `/queue?${new URLSea
 
 /** What git, the queue and Chief's own records say, beside what the status file says. */
 export function ProjectFacts({ project, now }: { project: ProjectView; now: number }) {
-  const { name, git, branch, queue } = project;
+  const { name, git, branch, queue, fetchFailure } = project;
   const states = Object.entries(queue.states).map(
     ([state, n]) => `${n} ${state === "open" ? "not approved" : state === "needs-you" ? "waiting for you" : state}`,
   );
@@ -50,6 +50,21 @@ export function ProjectFacts({ project, now }: { project: ProjectView; now: numb
             <p className="truncate text-soft text-xs" title={git.subject}>
               {ago(git.committedAt, now)}: {git.subject}
             </p>
+            {git.upstream && git.upstream.ahead > 0 && git.upstream.behind > 0 && (
+              <p>
+                {branch} and {git.upstream.name} have diverged. Orders still land on {branch}
+                {project.live?.state === "no-deploy" ? "." : ", but a release waits until you merge or rebase."}
+              </p>
+            )}
+            {fetchFailure && (
+              <p>
+                Chief&apos;s last fetch failed {ago(fetchFailure.at, now)}.{" "}
+                <span className="line-clamp-2 text-soft text-xs" title={fetchFailure.detail}>
+                  {fetchFailure.detail}
+                </span>
+              </p>
+            )}
+            {project.mainFails === git.head && <p>This commit fails the check, so approved orders wait.</p>}
           </Fact>
           <Fact name="Live">
             <Live live={project.live} main={branch ?? "main"} />

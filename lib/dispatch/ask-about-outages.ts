@@ -6,6 +6,7 @@ import { raiseQuestion } from "@/lib/questions/raise";
 import { OUTAGE_CAUSE } from "@/lib/questions/types";
 import { withdrawQuestion } from "@/lib/questions/withdraw";
 import { outageCause, outageQuestion } from "@/lib/runs/questions/outage";
+import { DAY } from "@/lib/text/duration";
 import { tailOf } from "@/lib/text/words";
 import { changeOutage, endOutage, listOutages, PATIENCE, waitingHasNotHelped } from "./outages";
 
@@ -16,13 +17,18 @@ export function askAboutOutages(chief: Chief, world: World): void {
   const open = new Map(world.questions.map((question) => [question.cause, question.id]));
   for (const outage of listOutages(world.outages)) {
     const waiting = runs.filter((run) => run.waiting?.outage === outage.key).map((run) => run.orderId);
-    // Nothing has tried for a long time, so nothing is known any more.
-    if (waiting.length === 0 && world.now - outage.retryAt > PATIENCE / 4) endOutage(chief, outage.key);
-    if (waiting.length === 0 || outage.answeredAt !== undefined || !waitingHasNotHelped(outage, world.now)) continue;
     const cause = outageCause(outage);
-    if (outage.asked && !open.has(cause)) continue;
+    const stands = outage.askedAt !== undefined && open.has(cause);
+    if (waiting.length === 0 && !stands) {
+      // Nothing has tried for a long time, so nothing is known any more.
+      if (world.now - outage.retryAt > PATIENCE / 4) endOutage(chief, outage.key);
+      continue;
+    }
+    if (outage.answeredAt !== undefined || !waitingHasNotHelped(outage, world.now)) continue;
+    // The owner has answered, and knows.
+    if (!stands && outage.askedAt !== undefined && world.now - outage.askedAt < DAY) continue;
     open.set(cause, raiseQuestion(chief, outageQuestion(outage, world.now), waiting));
-    changeOutage(chief, outage.key, { asked: true });
+    if (!stands) changeOutage(chief, outage.key, { askedAt: world.now });
     details.set(cause, [...(details.get(cause) ?? []), `${outage.reason}:\n${tailOf(outage.detail, 600)}`]);
   }
   for (const [cause, id] of open) {

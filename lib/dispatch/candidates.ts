@@ -9,14 +9,25 @@ import { isOpen, latestRun, setStatus } from "@/lib/runs/store";
 import { endsWithItsCause } from "@/lib/runs/waiting";
 import type { Outage } from "@/lib/store/facts";
 import { advise, needingAdvice } from "./advise";
+import type { Cycle } from "./cycle";
 import { listOutages } from "./outages";
+import { recheck } from "./recheck";
 import type { Work } from "./slots";
 
 /** Work that could start now, and what it needs from a cycle: a share of an allowance, its turn to retry, or nothing. */
-export type Candidate = Work & ({ needs: "starts" | "advice" | "nothing" } | { needs: "retry"; runId: number });
+export type Candidate = Work &
+  (
+    | { needs: "starts" | "advice" | "nothing" }
+    | { needs: "retry"; runId: number }
+    | { needs: "recheck"; project: string }
+  );
 
-/** Best first: runs that have begun, then approved orders by rank, then advice. Each order is judged on its own. */
-export function candidates(chief: Chief, world: World): Candidate[] {
+/**
+ * Best first: a look at a main that may have been mended, runs that have begun, approved orders by rank, then advice.
+ * Each order is judged on its own.
+ */
+export function candidates(chief: Chief, world: World, cycles: Cycle[]): Candidate[] {
+  const releasing: Candidate[] = [];
   const begun: Candidate[] = [];
   const fresh: Candidate[] = [];
   for (const { order, terms } of world.queue) {
@@ -26,7 +37,7 @@ export function candidates(chief: Chief, world: World): Candidate[] {
     if (!run) fresh.push({ ...work, needs: "starts" });
     else if (run.status === "waiting" && !endsWithItsCause(run)) begun.push({ ...work, needs: "retry", runId: run.id });
     // An interrupted deploy is settled before anything else touches its project.
-    else if (run.releasing) begun.unshift({ ...work, needs: "nothing" });
+    else if (run.releasing) releasing.push({ ...work, needs: "nothing" });
     else begun.push({ ...work, needs: "nothing" });
   }
   const advice = needingAdvice(world).map(
@@ -37,7 +48,16 @@ export function candidates(chief: Chief, world: World): Candidate[] {
       start: (signal) => advise(chief, question, signal).then(() => true),
     }),
   );
-  return [...begun, ...fresh, ...advice];
+  const rechecks = [...new Set(cycles.flatMap((cycle) => [...cycle.rechecks]))].map((project): Candidate => {
+    const byHand = cycles.some((cycle) => cycle.request && cycle.rechecks.has(project));
+    return {
+      key: `recheck:${project}`,
+      project,
+      needs: "recheck",
+      start: (signal) => recheck(chief, project, byHand, signal),
+    };
+  });
+  return [...releasing, ...rechecks, ...begun, ...fresh, ...advice];
 }
 
 /** The outages that keep approved or begun work still. */

@@ -10,6 +10,7 @@ import { retriesByDay } from "@/lib/runs/waiting";
 import { DAY } from "@/lib/text/duration";
 import { endPauses } from "./outages";
 import { pruneLogs } from "./prune";
+import { projectsToRecheck } from "./recheck";
 import { reconcile } from "./reconcile";
 import type { Task } from "./slots";
 import { upkeep } from "./upkeep";
@@ -23,6 +24,8 @@ export interface Cycle {
   advice: number;
   /** Waiting runs that it has yet to try again. */
   retries: Set<number>;
+  /** Projects whose main it has yet to look at again. */
+  rechecks: Set<string>;
   tasks: Task[];
   problems: string[];
 }
@@ -43,7 +46,7 @@ export async function beginCycle(
   }
   const problems = await reconcile(chief, signal);
   takeInMailbox(chief);
-  upkeep(chief);
+  const world = upkeep(chief);
 
   const now = chief.now();
   const open = request !== null || inWindow(window, now);
@@ -63,6 +66,7 @@ export async function beginCycle(
     starts: allowance,
     advice: allowance,
     retries: new Set(waiting.map((run) => run.id)),
+    rechecks: new Set(repeated ? [] : projectsToRecheck(world)),
     tasks: [],
     problems,
   };

@@ -128,7 +128,7 @@ export class Dispatcher {
     if (this.duties.signal.aborted) return;
 
     const world = this.lookAround();
-    const startable = candidates(chief, world).filter(({ key }) => !this.failed.has(key));
+    const startable = candidates(chief, world, this.cycles).filter(({ key }) => !this.failed.has(key));
     const waitingForSlots = fillSlots(slots, startable, this.cycles, world);
     const outages = outagesInTheWay(world);
     // The schedule's cycle keeps its allowance through an outage. A command stays only for the first pauses.

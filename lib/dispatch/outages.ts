@@ -31,11 +31,11 @@ export function noteOutage(chief: Chief, met: Pick<Outage, "key" | "reason" | "d
     const now = chief.now();
     const last = readOutages(chief)[met.key];
     const known = last && now - (last.answeredAt ?? now) < LONGEST_PAUSE ? last : undefined;
-    const { since = now, tries = 0, asked } = known ?? {};
+    const { since = now, tries = 0, askedAt } = known ?? {};
     const outage =
       known && isPausing(known, now)
         ? { ...known, ...met }
-        : { ...met, since, asked, tries: tries + 1, retryAt: now + (PAUSES[tries] ?? LONGEST_PAUSE) };
+        : { ...met, since, askedAt, tries: tries + 1, retryAt: now + (PAUSES[tries] ?? LONGEST_PAUSE) };
     save(chief, met.key, outage);
     return outage;
   });

@@ -2,7 +2,7 @@ import { messageOf } from "@/lib/errors";
 
 /** One piece of work that the dispatcher has under way. */
 export interface Task {
-  /** `order:shop/fix`, `advice:3` or `rehearsal:7`. */
+  /** `order:shop/fix`, `advice:3`, `recheck:shop` or `rehearsal:7`. */
   key: string;
   /** The project that it has to itself. An advisor only reads, and takes none. */
   project: string | null;

@@ -7,18 +7,23 @@ import { loadWorld, type World } from "@/lib/orders/world";
 import { noCheckCause, noCheckQuestion } from "@/lib/questions/no-check";
 import { joinQuestion, raiseQuestion } from "@/lib/questions/raise";
 import { withdrawQuestion } from "@/lib/questions/withdraw";
+import { redMainCause } from "@/lib/runs/questions/red-main";
 import { ruleOnRuns } from "@/lib/runs/rule";
 import { stopRun } from "@/lib/runs/stop";
 import { getRun } from "@/lib/runs/store";
 import { askAboutStalled } from "./stalled";
 
-/** Writes down what the clock and the config have changed, and asks about what cannot move. */
-export function upkeep(chief: Chief): void {
+/** Writes down what the clock and the config have changed, and asks about what cannot move. Returns the world it saw last. */
+export function upkeep(chief: Chief): World {
   // Against the defaults that stand in for a broken config, every approval would look void.
   chief.config();
   inOneAct(chief, "chief", (act) => expire(chief, act, loadWorld(chief)));
   chief.write(() => askAboutObstacles(chief, loadWorld(chief)));
-  chief.write(() => askAboutStalled(chief, loadWorld(chief)));
+  return chief.write(() => {
+    const world = loadWorld(chief);
+    askAboutStalled(chief, world);
+    return world;
+  });
 }
 
 function expire(chief: Chief, act: Act, { queue, runs, config, now, questions }: World): void {
@@ -46,7 +51,9 @@ export function askAboutObstacles(chief: Chief, world: World): void {
     if (!order.approval && !world.runs.has(order.id)) continue;
     const { obstacle } = whatsNext(order, terms, world);
     const question = world.questions.find(({ id }) => id === obstacle?.question);
-    if (obstacle?.on === "question" && question) joinQuestion(chief, question, order.id);
+    const stopsIt =
+      obstacle?.on === "question" || (question?.cause === redMainCause(order.project) && obstacle?.on === "main");
+    if (stopsIt && question) joinQuestion(chief, question, order.id);
     if (obstacle?.on !== "no-check") continue;
     const suggested = world.projects.get(order.project)?.suggested;
     const hasSetup = settingsOf(world.config, order.project).setup !== undefined;

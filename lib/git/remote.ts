@@ -1,3 +1,6 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { SECOND } from "@/lib/text/duration";
+import { unreachableLine } from "@/lib/text/unreachable";
 import type { Branch } from "./branch";
 import { fileAt, resolveCommit } from "./history";
 import { askGit, GitError, git, type Repo, tryGit } from "./run";
@@ -11,6 +14,20 @@ export function pushTarget(main: Branch): Upstream {
   );
 }
 
+const GIVE_UP_ON_SILENCE = ["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60"];
+
+const REFUSED =
+  /permission denied|authentication failed|could not read (username|password)|host key verification|repository.* not found|(returned error:|HTTP) 4(?!08|29)\d\d|\[rejected\]|\[remote rejected\](?!.*internal server error)/i;
+const GONE =
+  /does not appear to be a git repository|could not read from remote repository|remote end hung up|early EOF|unexpected disconnect|no end after \d+ minutes/i;
+
+/** Whether a fetch or a push failed in a way that passes by itself. A remote on a disk may just not be mounted. */
+export function isOutOfReach(error: string, { remote }: Upstream): boolean {
+  // With no remote of this name, git takes the name for a path.
+  if (REFUSED.test(error) || error.includes(`'${remote}' does not appear`)) return false;
+  return GONE.test(error) || unreachableLine(error) !== undefined;
+}
+
 /** Fetches one branch and returns its tip, or null if the remote does not have it. */
 export async function fetchTip(
   repo: Repo,
@@ -18,7 +35,14 @@ export async function fetchTip(
   signal?: AbortSignal,
 ): Promise<string | null> {
   const flags = ["--quiet", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
-  const { code, err } = await tryGit(repo, ["fetch", ...flags, "--", remote, `+${ref}:${tracking}`], { signal });
+  const fetch = () =>
+    tryGit(repo, [...GIVE_UP_ON_SILENCE, "fetch", ...flags, "--", remote, `+${ref}:${tracking}`], { signal });
+  let { code, err } = await fetch();
+  // The owner's editor fetches too, and may have been moving the same ref.
+  if (code !== 0 && /cannot lock ref|unable to update local ref|fetching ref .* failed/i.test(err)) {
+    await sleep(SECOND, undefined, { signal });
+    ({ code, err } = await fetch());
+  }
   if (code === 0) return resolveCommit(repo, tracking);
   if (/couldn't find remote ref/i.test(err)) return null;
   throw new GitError(["fetch"], err);

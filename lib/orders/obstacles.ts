@@ -3,8 +3,9 @@ import { agentFor, settingsOf } from "@/lib/config/settings";
 import { spendingStop } from "@/lib/dispatch/budget";
 import { isPausing, waitingHasNotHelped } from "@/lib/dispatch/outages";
 import { outageCause } from "@/lib/runs/questions/outage";
+import { redMainCause } from "@/lib/runs/questions/red-main";
 import { SECOND_OPINION } from "@/lib/runs/waiting";
-import type { Outage } from "@/lib/store/facts";
+import type { Outage, RedMain } from "@/lib/store/facts";
 import { SECOND } from "@/lib/text/duration";
 import { when } from "@/lib/text/words";
 import { cycleThrough } from "./prerequisites";
@@ -24,6 +25,7 @@ export interface Obstacle {
     | "agent"
     | "budget"
     | "outage"
+    | "main"
     | "paused";
   /** Follows "It waits: ". */
   reason: string;
@@ -90,6 +92,9 @@ export function obstacleOf(order: Order, terms: Terms, world: World, run?: Run):
   if (settingsOf(config, order.project).check === undefined) {
     return { on: "no-check", reason: `${order.project} has no check command. Set one, or \`check: none\`` };
   }
+  const red = world.redMains[order.project];
+  if (red && (!run || (run.status === "waiting" && run.waiting?.on === "main")))
+    return redMainObstacle(order, red, world);
   // A run that has begun finds out at its next agent call, and may need none to land.
   if (run && run.waiting?.on !== "agent" && run.waiting?.on !== "budget") return null;
   for (const role of ["builder", "reviewer"] as const) {
@@ -101,6 +106,14 @@ export function obstacleOf(order: Order, terms: Terms, world: World, run?: Run):
     if (stop) return stop;
   }
   return run ? null : outageAhead(order, terms, world);
+}
+
+function redMainObstacle({ id, project }: Order, { menders }: RedMain, world: World): Obstacle {
+  const mender = menders.find((each) => world.runs.has(each));
+  const question = world.questions.find(({ cause }) => cause === redMainCause(project))?.id;
+  const next = mender ? `${mender} may mend that` : `\`chief run ${id}\` starts it if it is meant to mend that`;
+  const reason = `the check of ${project} fails on main. It goes on once that passes; ${next}`;
+  return { on: "main", reason, question: question ?? (mender ? world.asked.get(mender)?.id : undefined) };
 }
 
 /** An order does not start into an outage: the runs that met it find out when it is over. */

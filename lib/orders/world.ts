@@ -12,6 +12,7 @@ import type { ProjectScan } from "@/lib/projects/types";
 import { type OpenQuestion, openQuestions } from "@/lib/questions/open";
 import { OUTAGE_CAUSE, STALLED_CAUSE } from "@/lib/questions/types";
 import { openRuns } from "@/lib/runs/store";
+import { type RedMain, readFact } from "@/lib/store/facts";
 import { findOrder } from "./find";
 import type { Graph } from "./prerequisites";
 import { type Rank, rank } from "./rank";
@@ -32,6 +33,7 @@ export interface World {
   dispatcher: Presence;
   spending: Spending;
   outages: Outages;
+  redMains: Record<string, RedMain | undefined>;
   projects: Map<string, ProjectScan>;
   /** The open orders, best first. */
   queue: Queued[];
@@ -70,6 +72,7 @@ export function loadWorld(chief: Chief): World {
       dispatcher: dispatcherPresence(chief),
       spending: readSpending(chief),
       outages: readOutages(chief),
+      redMains: readFact(chief, "main-fails") ?? {},
       projects: new Map(listProjects(chief).map((project) => [project.name, project])),
       queue: rank(rankable, after, now).flatMap((place) => {
         const entry = open.get(place.id);

@@ -13,6 +13,7 @@ import { applyVerdict } from "@/lib/orders/triage";
 import { recordDeploy } from "@/lib/release/deploys";
 import { ruleOnCommits } from "@/lib/release/rulings";
 import { listFindings } from "@/lib/runs/questions/options";
+import { letMend } from "@/lib/runs/red-main";
 import { addRevert, landedCommits } from "@/lib/runs/revert";
 import { ruleOnRuns } from "@/lib/runs/rule";
 import { startRun } from "@/lib/runs/start";
@@ -121,6 +122,18 @@ export async function prepareEffect(
       return () => {
         ruleOnCommits(chief, project, effect.commits, effect.ruling);
         return rule(RETRY);
+      };
+    case "mend-main":
+      return (act) => {
+        const task =
+          "The check fails on main. Find the cause and mend it. Do not weaken or remove a test to get there.";
+        const output = question.detail?.replace(/^/gm, "    ");
+        const body = [task, answer.text, output].filter(Boolean).join("\n\n");
+        const title = "Make the check pass on main";
+        const fix = createOrder(chief, act, { project, title, body, prio: "high", origin: "red main" });
+        letMend(chief, fix);
+        startRun(chief, fix, "owner");
+        return `Started ${fix.id}. The waiting orders go on once it has landed.`;
       };
     case "write-fix":
       return (act) => {

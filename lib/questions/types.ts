@@ -42,6 +42,7 @@ export type Effect =
   | { do: "hold" }
   | { do: "drop" }
   | { do: "revert" }
+  | { do: "mend-main" }
   | { do: "dismiss" }
   | { do: "decide"; dependents: "go" | "hold" }
   /** Without `command` or `commit`, the owner's words give it. */

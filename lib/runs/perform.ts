@@ -1,18 +1,21 @@
 import { and, eq } from "drizzle-orm";
 import { jobs, steps } from "@/db/schema";
 import { lastNight } from "@/lib/config/window";
-import { endOutage } from "@/lib/dispatch/outages";
+import { endOutage, noteOutage } from "@/lib/dispatch/outages";
 import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
+import { GitError } from "@/lib/git/run";
 import { SetupError } from "@/lib/jobs/checkout";
 import { maskSecrets } from "@/lib/process/mask";
 import { startStopwatch } from "@/lib/process/stopwatch";
+import { unreachableLine } from "@/lib/text/unreachable";
 import { clip, tailOf } from "@/lib/text/words";
+import { FetchFailed } from "./catch-up";
 import { limitsOf, type StageContext, saveRun } from "./context";
 import { markLanded } from "./landed";
 import { landingBlockedQuestion } from "./questions/git";
 import { STAGES } from "./stages";
 import type { Outcome } from "./types";
-import { waitingSince } from "./waiting";
+import { waitingSince, waitOut } from "./waiting";
 import { BranchInUse } from "./worktree/open";
 
 /** Runs one stage: records the intent, acts, and records the result. */
@@ -59,8 +62,8 @@ export async function perform(given: StageContext): Promise<Outcome> {
       .where(eq(steps.id, repeats ? previous.id : stepId))
       .run();
     if (run.waiting?.outage && outcome.kind !== "wait" && outcome.kind !== "interrupted") {
-      // An agent's outage is ended by its call.
-      if (!run.waiting.outage.startsWith("agent:")) endOutage(chief, run.waiting.outage);
+      // The others are ended by the call or the fetch that gets through.
+      if (/^(setup|push):/.test(run.waiting.outage)) endOutage(chief, run.waiting.outage);
       saveRun(given, { waiting: null });
     }
     if (stage === "land" && outcome.kind === "pass" && outcome.commit)
@@ -76,6 +79,13 @@ function outcomeOfError(ctx: StageContext, error: unknown): Outcome {
   if (ctx.signal.aborted || (error instanceof ChiefError && error.code === "config")) return { kind: "interrupted" };
   const message = maskSecrets(messageOf(error), ctx.secrets);
   if (error instanceof BranchInUse) return { kind: "wait", on: "owner-copy", reason: message };
+  if (error instanceof FetchFailed) return waitOut(noteOutage(ctx.chief, error.outage));
+  // Submodules, LFS files and packages. With production broken the owner hears at once.
+  const said = error instanceof SetupError ? (error.result?.output ?? "") : error instanceof GitError ? message : "";
+  if (!ctx.progress.broken && !ctx.step.dry && unreachableLine(said)) {
+    const reason = `${ctx.project}'s ${error instanceof GitError ? "checkout" : "setup command"} cannot reach a server`;
+    return waitOut(noteOutage(ctx.chief, { key: `setup:${ctx.project}`, reason, detail: tailOf(said) }));
+  }
   if (error instanceof SetupError)
     return { kind: "crash", setup: true, cause: message, detail: tailOf(error.result?.output ?? "", 6000) };
   return { kind: "crash", cause: clip(message.split("\n")[0] ?? "", 200), detail: message };

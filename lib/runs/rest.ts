@@ -8,6 +8,7 @@ import { raiseQuestion } from "@/lib/questions/raise";
 import type { QuestionDraft } from "@/lib/questions/types";
 import type { RunContext } from "./context";
 import { handoffOf } from "./handoff";
+import { askAboutRedMain } from "./red-main";
 import { STAGE_NAMES } from "./stage";
 import { stopRun } from "./stop";
 import { journalOf, setStatus, updateRun } from "./store";
@@ -37,7 +38,9 @@ export async function rest(ctx: RunContext, how: Rest): Promise<void> {
     if (!run.releasing && !mayGoOn(getOrder(chief, run.orderId), run, ctx.config)) return stopRun(chief, run, "chief");
     if (how.status === "waiting") {
       const waiting = { ...how.wait, since: waitingSince(journal, run.stage) ?? chief.now() };
-      return setStatus(chief, run, "waiting", "chief", { waiting });
+      setStatus(chief, run, "waiting", "chief", { waiting });
+      if (waiting.on === "main") askAboutRedMain(chief, run.project, [run.orderId]);
+      return;
     }
     if (how.status === "ready" || journal.at(-1)?.id !== how.seenUpTo) return setStatus(chief, run, "ready", "chief");
     setStatus(chief, run, "asking", "chief");

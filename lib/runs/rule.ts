@@ -3,7 +3,9 @@ import type { Chief } from "@/lib/chief";
 import { getOrder } from "@/lib/orders/find";
 import { ordersOf } from "@/lib/questions/open";
 import type { Ruling } from "@/lib/questions/types";
+import { withdrawQuestion } from "@/lib/questions/withdraw";
 import type { Actor } from "@/lib/store/events";
+import type { Stage } from "./stage";
 import { appendEntry, latestRun, setStatus } from "./store";
 
 /** Writes a ruling into the journal of every run that stopped at this question, and makes those runs ready. */
@@ -12,9 +14,23 @@ export function ruleOnRuns(chief: Chief, question: Question, ruling: Ruling, tex
     const run = latestRun(chief, getOrder(chief, id));
     // A question about production outlives a hold. The ruling then waits in the journal for the next approval.
     const stoppedAtIt = run?.status === "stopped" && question.breaksProduction;
-    if (run?.status === "waiting") setStatus(chief, run, "ready", actor, { waiting: null });
+    if (run?.status === "waiting") {
+      if (text) appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text });
+      setStatus(chief, run, "ready", actor, run.waiting?.outage ? {} : { waiting: null });
+    }
     if (!run || (run.status !== "asking" && !stoppedAtIt)) continue;
     appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text });
     if (run.status === "asking") setStatus(chief, run, "ready", actor);
   }
+}
+
+/** Takes back a question whose cause has gone by itself, and lets the runs that stopped at it look again. */
+export function releaseRuns(chief: Chief, question: Question, again: { summary: string; from?: Stage }): void {
+  for (const id of ordersOf(chief, question.id)) {
+    const run = latestRun(chief, getOrder(chief, id));
+    if (run?.status !== "asking") continue;
+    appendEntry(chief, run, { kind: "again", ...again });
+    setStatus(chief, run, "ready", "chief");
+  }
+  withdrawQuestion(chief, question.id);
 }

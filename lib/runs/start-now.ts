@@ -8,6 +8,8 @@ import { getOrder } from "@/lib/orders/find";
 import { obstacleOf } from "@/lib/orders/obstacles";
 import { readTerms } from "@/lib/orders/terms";
 import { loadWorld } from "@/lib/orders/world";
+import { leaveQuestions } from "@/lib/questions/withdraw";
+import { letMend } from "./red-main";
 import { startRun } from "./start";
 import { stopRun } from "./stop";
 import { appendEntry, getRun, isOpen, latestRun, setStatus } from "./store";
@@ -34,13 +36,15 @@ export function startNow(chief: Chief, target: Target, flow?: FlowName): Run {
     if (run?.status === "with-owner")
       throw new ChiefError("refused", `${order.id} is with you. \`chief submit\` hands it back.`);
     const obstacle = obstacleOf(order, readTerms(order), world, run);
-    // An outage may be over, and the owner wants to know now.
-    if (obstacle && obstacle.on !== "no-check" && obstacle.on !== "outage")
+    // An outage may be over, and this order may be the one that mends main.
+    if (obstacle && !["no-check", "outage", "main"].includes(obstacle.on))
       throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
+    letMend(chief, order);
     if (!run) startRun(chief, order, "owner", flow);
     else if (run.status === "waiting") {
       if (run.waiting?.on === "release")
         appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null });
+      if (run.waiting?.on === "main") leaveQuestions(chief, order.id);
       setStatus(chief, run, "ready", "owner");
     }
     if (obstacle) askAboutObstacles(chief, loadWorld(chief));

@@ -69,7 +69,7 @@ export type OutageKey = `${"agent" | "fetch" | "push" | "setup"}:${string}`;
 
 export interface Wait {
   kind: "wait";
-  on: "owner-copy" | "settle" | "agent" | "budget" | "release" | "outage";
+  on: "owner-copy" | "settle" | "agent" | "budget" | "release" | "outage" | "main";
   reason: string;
   outage?: OutageKey;
 }
@@ -78,7 +78,7 @@ export interface Fail extends Evidence {
   kind: "fail";
   /** For whoever must fix it. */
   feedback: string;
-  /** The commit of main that fails the same check. */
+  /** The commit of main that fails the same check, in a flow that cannot wait for it to be mended. */
   mainFails?: string;
 }
 

@@ -26,7 +26,7 @@ export function waitingSince(journal: Step[], stage: Stage): number | undefined 
 
 /** Such a run is held by an obstacle for as long as the cause lasts. Then it goes on, with no cycle and whatever the hour. */
 export function endsWithItsCause({ waiting }: Run): boolean {
-  return waiting?.on === "outage";
+  return waiting?.on === "outage" || waiting?.on === "main";
 }
 
 /** What the owner set going by day does not wait for the night, and a blocked landing gets a last try in the morning. */

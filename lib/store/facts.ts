@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { facts } from "@/db/schema";
 import type { Quota } from "@/lib/agents/types";
 import type { Chief } from "@/lib/chief";
+import type { Denial } from "@/lib/process/types";
 import type { RepoIdentity } from "@/lib/projects/identity";
 import type { Rehearsal } from "@/lib/projects/types";
 import type { OutageKey } from "@/lib/runs/types";
@@ -28,7 +29,19 @@ export interface Outage {
   retryAt: number;
   /** A call that is still going has had a reply. If it fails after all, the pauses go on growing. */
   answeredAt?: number;
-  asked?: boolean;
+  askedAt?: number;
+}
+
+/** A main that fails its project's check. */
+export interface RedMain {
+  commit: string;
+  /** A hash of the project's settings at the time. */
+  settings: string;
+  at: number;
+  output: string;
+  denials: Denial[];
+  /** Orders that the owner has started on it since. */
+  menders: string[];
 }
 
 interface Facts {
@@ -41,6 +54,9 @@ interface Facts {
   "dispatcher-problem": string;
   /** For each project, the commit of main and the check command that last passed together. */
   "main-passes": Record<string, string>;
+  "main-fails": Record<string, RedMain | undefined>;
+  /** For each project whose last fetch failed. */
+  "fetch-failures": Record<string, { at: number; detail: string } | undefined>;
   "pruned-at": number;
   /** For each project, the repo that its approvals are for, its main when last read, and when it replaced another. */
   repos: Record<string, RepoIdentity & { head?: string; replacedAt?: number }>;

@@ -6,6 +6,7 @@ import type { World } from "@/lib/orders/world";
 import { rootProblems } from "@/lib/projects/discover";
 import { orderFromStep } from "@/lib/projects/next-step";
 import type { ProjectScan } from "@/lib/projects/types";
+import { readFact } from "@/lib/store/facts";
 import { count } from "@/lib/text/words";
 import { liveOf } from "./project-live";
 import { readRehearsals } from "./rehearsal";
@@ -21,6 +22,7 @@ export async function readProjects(chief: Chief) {
   const world = currentWorld(chief);
   const queue = listQueue(chief, world);
   const rehearsalOf = readRehearsals(chief);
+  const fetchFailures = readFact(chief, "fetch-failures");
   const describe = async (scan: ProjectScan) => {
     const own = queue.filter((order) => order.project === scan.name);
     const settings = settingsOf(world.config, scan.name);
@@ -36,6 +38,8 @@ export async function readProjects(chief: Chief) {
       live: world.configProblem ? null : await liveOf(chief, scan, settings),
       lacksCheck: !world.configProblem && settings.check === undefined,
       rehearsal,
+      fetchFailure: fetchFailures?.[scan.name] ?? null,
+      mainFails: world.redMains[scan.name]?.commit ?? null,
     };
   };
 

@@ -1,7 +1,14 @@
 import { rootProblems } from "@/lib/projects/discover";
 import { scanProjects } from "@/lib/projects/scan";
+import type { GitState } from "@/lib/projects/types";
+import { readFact } from "@/lib/store/facts";
 import { printedAsIs, printTable, say } from "./output";
 import { open } from "./session";
+
+function apart(git: GitState | null): string | undefined {
+  const { name, ahead, behind } = git?.upstream ?? {};
+  return ahead && behind ? `${ahead} ahead of ${name} and ${behind} behind` : undefined;
+}
 
 export async function projects(options: { json?: boolean }): Promise<void> {
   const chief = open();
@@ -15,11 +22,12 @@ export async function projects(options: { json?: boolean }): Promise<void> {
     )
   )
     return;
+  const fetchFailures = readFact(chief, "fetch-failures");
   printTable(
     ["project", "branch", "edits", "status"],
     scanned.map(({ name, branch, git, problem, status }) => [
       name,
-      branch ?? "",
+      [branch, apart(git), fetchFailures?.[name] && "its fetch fails"].filter(Boolean).join(", "),
       String(git?.changes ?? ""),
       problem ? `Problem: ${problem}` : status.summary,
     ]),

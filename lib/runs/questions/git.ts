@@ -4,15 +4,17 @@ import type { QuestionDraft } from "@/lib/questions/types";
 import { listOf, shortSha } from "@/lib/text/words";
 import { DROP, HOLD, REDO, recommended, retry } from "./options";
 
+export const divergedCause = (project: string) => `diverged:${project}`;
+
 export function divergedQuestion({ project, main, repo }: Workplace, remote: string): QuestionDraft {
   return {
     kind: "conflict",
-    cause: `diverged:${project}`,
+    cause: divergedCause(project),
     project,
-    question: `${main} in ${project} has diverged from ${remote}. Will you bring them together?`,
-    context: `Each has commits that the other lacks, and Chief only fast-forwards. Neither was changed.`,
-    recommendation: `Merge or rebase ${main} in ${repo.dir}, then try again.`,
-    options: [recommended(retry("They are together; try again")), HOLD],
+    question: `${main} in ${project} has diverged from ${remote}, so its release waits. Will you merge or rebase it?`,
+    context: `Each has commits that the other lacks, and Chief only fast-forwards. Orders go on landing on your ${main}. The release goes on by itself once that holds all that ${remote} has.`,
+    recommendation: `Run \`git pull\` on ${main} in ${repo.dir}, and merge or rebase.`,
+    options: [recommended(retry("I have merged or rebased; try again")), HOLD],
     words: { do: "retry" },
   };
 }

@@ -1,13 +1,14 @@
 import type { Run } from "@/db/schema";
 import type { QuestionDraft } from "@/lib/questions/types";
 import { formatDuration } from "@/lib/text/duration";
-import { clip, count, shortSha } from "@/lib/text/words";
+import { clip, count } from "@/lib/text/words";
 import { STAGE_NAMES, type Stage } from "../stage";
 import type { Limits, Stop } from "../step";
 import type { Fail } from "../types";
 import { crashQuestion, whereTheWorkIs } from "./crash";
 import { approve } from "./gates";
 import { blocking, DROP, describeDenial, grant, HOLD, recommended, retry, revise } from "./options";
+import { redMainQuestion } from "./red-main";
 
 const CHECK_AGAIN = { do: "retry", from: "check" } as const;
 
@@ -21,8 +22,10 @@ export function questionFor(run: Run, stop: Stop, limits: Limits): QuestionDraft
       return crashQuestion(run, stop.stage, stop.crash);
     case "rounds":
       return { ...own, ...roundsQuestion(run, stop.stage, stop.fails) };
-    case "main-fails":
-      return mainFailsQuestion(run.project, stop.fail);
+    case "main-fails": {
+      const { mainFails = "", output = "", denials = [] } = stop.fail;
+      return redMainQuestion(run.project, { commit: mainFails, output, denials });
+    }
     case "no-change":
       return {
         ...own,
@@ -59,21 +62,6 @@ export function questionFor(run: Run, stop: Stop, limits: Limits): QuestionDraft
         words: { do: "retry" },
       };
   }
-}
-
-function mainFailsQuestion(project: string, fail: Fail): QuestionDraft {
-  const denied = fail.denials?.[0];
-  return {
-    kind: "check-failed",
-    cause: `main-fails:${project}`,
-    project,
-    question: `The check of ${project} fails on untouched main (${shortSha(fail.mainFails ?? "")}). Will you fix that first?`,
-    context: `No order can land until the check passes. Their work is kept on their branches.${denied ? ` ${describeDenial(denied)}` : ""}`,
-    detail: fail.output,
-    recommendation: "Fix main or the check command, then check again.",
-    options: [recommended(retry("It is fixed; check again", "check")), ...grant(fail.denials, CHECK_AGAIN), HOLD],
-    words: CHECK_AGAIN,
-  };
 }
 
 function roundsQuestion(run: Run, stage: Stage, fails: Fail[]): Omit<QuestionDraft, "project" | "cause"> {

@@ -1,13 +1,13 @@
+import { getBranch } from "@/lib/git/branch";
 import { branchTip } from "@/lib/git/history";
-import { furnish, withCheckout } from "@/lib/jobs/checkout";
 import { describeEnding, runCommand, succeeded } from "@/lib/jobs/command";
 import type { JobResult } from "@/lib/process/types";
 import { noCheckQuestion } from "@/lib/questions/no-check";
-import { readFact, writeFact } from "@/lib/store/facts";
 import { tailOf } from "@/lib/text/words";
 import { branchOf, type StageContext } from "../context";
 import { cannotStartQuestion } from "../questions/agent";
 import { rebaseOnto } from "../rebase";
+import { failsOnMain, knownGreen, redMainOf, saidNo } from "../red-main";
 import type { Fail, Outcome } from "../types";
 import { discardEdits } from "../worktree/commit";
 import { openWorktree } from "../worktree/open";
@@ -32,19 +32,12 @@ export async function check(ctx: StageContext): Promise<Outcome> {
     const result = await runCommand(ctx, { what: "check", command, worktree, rights: "confined" });
     await discardEdits(ctx);
     outputs.push(`$ ${command}\n${tailOf(result.output, 4000)}`.trim());
-    if (!succeeded(result)) return notPassed(ctx, command, result);
+    if (!succeeded(result)) return notPassed(ctx, command, result, failedBefore);
   }
   return { kind: "pass", output: outputs.join("\n\n") };
 }
 
-/** Whether a check said no, as opposed to not getting as far as saying anything. */
-function saidNo({ ending }: JobResult): boolean {
-  // A shell reports a child that a signal ended as 128 plus the signal.
-  const signalled = [129, 130, 131, 132, 134, 135, 136, 137, 139, 141, 143];
-  return ending.kind === "exit" && ![0, 126, 127, ...signalled].includes(ending.code);
-}
-
-async function notPassed(ctx: StageContext, command: string, result: JobResult): Promise<Outcome> {
+async function notPassed(ctx: StageContext, command: string, result: JobResult, rebased: boolean): Promise<Outcome> {
   const { ending, denials } = result;
   const output = tailOf(result.output, 6000);
   if (ending.kind === "cancelled") return { kind: "interrupted" };
@@ -54,8 +47,6 @@ async function notPassed(ctx: StageContext, command: string, result: JobResult):
   if (!saidNo(result) && (isProjects || ending.kind !== "exit")) {
     return { kind: "crash", cause: describeEnding(ending), detail: `$ ${command}\n${output}`, denials };
   }
-  const earlier = ctx.progress.fails.get("check")?.length ?? 0;
-  const hadItsRound = earlier >= Math.min(1, ctx.config.dispatch.rounds - 1);
   const built = ctx.progress.passed.get("build")?.evidence;
   const fail: Fail = {
     kind: "fail",
@@ -63,19 +54,23 @@ async function notPassed(ctx: StageContext, command: string, result: JobResult):
     feedback: `The check failed (${describeEnding(ending)}).\n$ ${command}\n${output}\n${built?.output ?? ""}`.trim(),
     denials: [...denials, ...(built?.denials ?? [])],
   };
+  if (!isProjects) return fail;
+  if (ctx.step.backTo) return (await mainsFault(ctx, command, rebased)) ?? fail;
   const { base } = branchOf(ctx.run);
-  return isProjects && hadItsRound && (await failsOn(ctx, base, command)) ? { ...fail, mainFails: base } : fail;
+  return (await failsOnMain(ctx, base, command)) ? { ...fail, mainFails: base } : fail;
 }
 
-/** Runs the check on untouched main. A pass is remembered; a failure is not, as its cause may lie outside the repo. */
-async function failsOn(ctx: StageContext, commit: string, command: string): Promise<boolean> {
-  const passing = `${commit} ${command}`;
-  if (readFact(ctx.chief, "main-passes")?.[ctx.project] === passing) return false;
-  const result = await withCheckout(ctx, commit, async (worktree) => {
-    await furnish(ctx, worktree, ctx.settings.copy);
-    return runCommand(ctx, { what: "check", command, worktree, rights: "confined" });
-  });
-  if (succeeded(result))
-    writeFact(ctx.chief, "main-passes", { ...readFact(ctx.chief, "main-passes"), [ctx.project]: passing });
-  return saidNo(result);
+/** Finds out whether the check fails without the order too, before a builder is paid to look for the fault. */
+async function mainsFault(ctx: StageContext, command: string, rebased: boolean): Promise<Outcome | null> {
+  const { chief, config, project, progress, run } = ctx;
+  const { tip } = await getBranch(ctx.repo, ctx.main);
+  // Before the owner is asked, nothing is taken from memory: a check can also start to fail for a cause outside the repo.
+  const lastRound = (progress.fails.get("check")?.length ?? 0) + 1 >= config.dispatch.rounds;
+  const mending = redMainOf(chief, project)?.menders.includes(run.orderId);
+  if (!lastRound && (mending || knownGreen(ctx, run.base ?? tip))) return null;
+  if (tip !== run.base && !rebased)
+    return { kind: "again", summary: `The check failed, and ${ctx.main} has moved since.` };
+  if (await failsOnMain(ctx, tip, command))
+    return { kind: "wait", on: "main", reason: `the check fails on untouched ${ctx.main}` };
+  return ctx.signal.aborted ? { kind: "interrupted" } : null;
 }

@@ -1,21 +1,25 @@
 import type { Deploy } from "@/db/schema";
+import { noteOutage } from "@/lib/dispatch/outages";
 import { messageOf } from "@/lib/errors";
 import { getBranch } from "@/lib/git/branch";
 import { contains } from "@/lib/git/history";
-import { fetchTip, push, pushTarget } from "@/lib/git/remote";
+import { isOutOfReach, push, pushTarget } from "@/lib/git/remote";
 import type { Worktree } from "@/lib/git/worktree";
 import { furnish, withCheckout } from "@/lib/jobs/checkout";
 import { describeEnding, runCommand, succeeded } from "@/lib/jobs/command";
+import { maskSecrets } from "@/lib/process/mask";
 import { recordDeploy, updateDeploy } from "@/lib/release/deploys";
 import { findLive } from "@/lib/release/live";
 import { runProbes } from "@/lib/release/probe";
 import { expectationsOf } from "@/lib/release/ships";
 import { shortSha, tailOf } from "@/lib/text/words";
+import { fetchUpstream } from "../catch-up";
 import { stillWanted } from "../consent";
 import { type StageContext, saveRun } from "../context";
 import { pushFailedQuestion } from "../questions/release";
 import { releaseOf } from "../release";
 import type { Outcome } from "../types";
+import { waitOut } from "../waiting";
 
 export async function deploy(ctx: StageContext): Promise<Outcome> {
   const release = releaseOf(ctx);
@@ -30,9 +34,9 @@ export async function deploy(ctx: StageContext): Promise<Outcome> {
   if (release.deploy && release.deploy.phase !== "pushing") return outcomeOf(release.deploy);
   if (release.deploy) {
     const pushWasAll = ctx.settings.deploy === undefined && (await isOnRemote(ctx, commit));
+    // Otherwise no command has begun, so this is a release like any that is still to start.
+    saveRun(ctx, { releasing: pushWasAll });
     if (pushWasAll) return outcomeOf({ ...release.deploy, ...(await runDeploy(ctx, release.deploy)) });
-    // No command has begun, so this is a release like any that is still to start.
-    saveRun(ctx, { releasing: false });
   }
 
   const ship = async (checkout?: Worktree): Promise<Outcome> => {
@@ -60,7 +64,7 @@ async function groundMoved(ctx: StageContext, commit: string, live: string | nul
   const main = await getBranch(ctx.repo, ctx.main);
   if (main.tip !== commit) return `${main.name} has moved since the release review.`;
   const upstream = ctx.settings.push ? pushTarget(main) : main.upstream;
-  const theirs = upstream && (await fetchTip(ctx.repo, upstream, ctx.signal));
+  const theirs = upstream && (await fetchUpstream(ctx, upstream, ctx.signal));
   if (theirs && !(await contains(ctx.repo, commit, theirs))) return "The upstream has moved since the release review.";
   const now = await findLive(ctx, main.tip, ctx.run.landed ?? commit);
   return now && now.commit !== live ? "Another commit has gone live since the release review." : null;
@@ -77,17 +81,25 @@ function begin(ctx: StageContext, facts: Pick<Deploy, "commit" | "previous" | "b
   });
 }
 
-async function isOnRemote({ repo, main }: StageContext, commit: string): Promise<boolean> {
-  const tip = await fetchTip(repo, pushTarget(await getBranch(repo, main)));
-  return tip !== null && contains(repo, tip, commit);
+async function isOnRemote(ctx: StageContext, commit: string): Promise<boolean> {
+  const tip = await fetchUpstream(ctx, pushTarget(await getBranch(ctx.repo, ctx.main)));
+  return tip !== null && contains(ctx.repo, tip, commit);
 }
 
 /** Returns an outcome only if the remote does not have the commit afterwards. */
 async function pushCommit(ctx: StageContext, commit: string): Promise<Outcome | null> {
   if (!ctx.settings.push) return null;
   const target = pushTarget(await getBranch(ctx.repo, ctx.main));
-  const refusal = await push(ctx.repo, target, commit).then(() => null, messageOf);
-  if (await isOnRemote(ctx, commit).catch(() => false)) return null;
+  const refusal = await push(ctx.repo, target, commit).then(
+    () => null,
+    (error) => maskSecrets(messageOf(error), ctx.secrets),
+  );
+  // A push that ended well and cannot be confirmed waits for the fetch.
+  if (await isOnRemote(ctx, commit).catch((error) => (refusal === null ? Promise.reject(error) : false))) return null;
+  if (refusal !== null && isOutOfReach(refusal, target)) {
+    const reason = `${ctx.project} cannot reach ${target.remote} to push`;
+    return waitOut(noteOutage(ctx.chief, { key: `push:${ctx.project}`, reason, detail: refusal }));
+  }
   return {
     kind: "ask",
     question: pushFailedQuestion(

@@ -8,6 +8,7 @@ import { branchOf, type StageContext } from "../context";
 import { findOnMain } from "../on-main";
 import { conflictQuestion } from "../questions/git";
 import { rebaseOnto } from "../rebase";
+import { noteGreen } from "../red-main";
 import { reword } from "../reword";
 import type { Outcome } from "../types";
 import { waitingSince } from "../waiting";
@@ -55,5 +56,7 @@ export async function land(ctx: StageContext): Promise<Outcome> {
   let blocked = await inTheWay(repo, main, copy, head.commit);
   if (!stillWanted(ctx)) return { kind: "interrupted" };
   blocked ??= await fastForward(repo, main, head.commit);
-  return blocked ? { kind: "wait", on: "owner-copy", reason: blocked } : { kind: "pass", commit: head.commit };
+  if (blocked) return { kind: "wait", on: "owner-copy", reason: blocked };
+  if (progress.passed.get("check")?.how === "pass") noteGreen(ctx, head.commit);
+  return { kind: "pass", commit: head.commit };
 }

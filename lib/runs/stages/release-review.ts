@@ -11,7 +11,7 @@ import { ruleOnCommits, rulingsOn } from "@/lib/release/rulings";
 import { orderShips } from "@/lib/release/ships";
 import { count, shortSha } from "@/lib/text/words";
 import { askAgent, changedTreeCrash } from "../ask-agent";
-import { catchUp } from "../catch-up";
+import { catchUpToRelease } from "../catch-up";
 import { branchOf, type StageContext } from "../context";
 import { releaseReviewerPrompt } from "../prompts/review";
 import { blocking } from "../questions/options";
@@ -29,7 +29,7 @@ import { findingsOf } from "./review";
 export async function releaseReview(ctx: StageContext): Promise<Outcome> {
   const { chief, repo, run, project } = ctx;
   if (!orderShips(ctx.settings, ctx.terms)) return { kind: "skipped", summary: "Nothing ships." };
-  const main = await catchUp(ctx);
+  const main = await catchUpToRelease(ctx);
   if ("kind" in main) return main;
   const landed = run.landed ?? "";
   if (!(await contains(repo, main.tip, landed)))

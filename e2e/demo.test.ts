@@ -84,6 +84,7 @@ test("it opens on a finished night with a few questions", async () => {
   const questions = await json("needs");
   expect(questions.map(({ kind }) => kind).sort()).toEqual([
     "agent-question",
+    "check-failed",
     "conflict",
     "decision",
     "decision",
@@ -107,6 +108,17 @@ test("each answer leads to a finished order", { timeout: LONG }, async () => {
   expect(onMain("invoices", "src/tax.js")).toContain("Math.round(net * (reduced");
   expect(onMain("shop", "src/banner.js")).toContain("if (visit.consented)");
   expect(onMain("newsletter", "src/subscribers.js")).toContain("bounces === 0");
+});
+
+test("one main has diverged from its origin, and one is red until an agent mends it", { timeout: LONG }, async () => {
+  expect(await chief("projects")).toMatch(/infra +master, 2 ahead of origin\/master and 1 behind/);
+  const red = await questionOn("csv-tool/semicolons");
+  expect(red.orders.toSorted()).toEqual(["csv-tool/semicolons", "csv-tool/windows-line-ends"]);
+  await chief("answer", red.id, "mend");
+  const gate = await until(() => questionOn("csv-tool/make-the-check-pass-on-main"));
+  await chief("answer", gate.id, "approve");
+  await chief("dispatch", "--drain");
+  for (const id of red.orders) expect(await stateOf(id), id).toBe("done");
 });
 
 test("a visitor's own order goes through a plan and both gates, with changes at each", { timeout: LONG }, async () => {

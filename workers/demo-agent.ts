@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import type { Role } from "@/lib/config/schema";
 import { act } from "@/lib/demo/agent/act";
-import { ORDERS } from "@/lib/demo/projects";
+import { scriptOf } from "@/lib/demo/projects";
 
 const { CHIEF_ROLE, CHIEF_ORDER = "", CHIEF_RESULT = "", CHIEF_DEMO } = process.env;
 
@@ -10,7 +10,7 @@ const result = await act(CHIEF_ROLE as Role, {
   orderId: CHIEF_ORDER,
   prompt: await text(process.stdin),
   folder: process.cwd(),
-  script: ORDERS.find(({ id }) => id === CHIEF_ORDER) ?? {},
+  script: scriptOf(CHIEF_ORDER),
   // It is set only once the dashboard is up. The nights before that are played at full speed.
   pauseMs: CHIEF_DEMO ? 600 : 0,
 });

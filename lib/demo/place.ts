@@ -9,6 +9,7 @@ import { CHECK, PROJECTS } from "./projects";
 import type { DemoProject } from "./types";
 
 export const repoOf = (folder: string, project: string) => join(folder, "code", project);
+export const originOf = (folder: string, project: string) => join(folder, "remotes", `${project}.git`);
 export const siteOf = (folder: string, project: string) => join(folder, "www", project);
 
 /** The demo's folder stands in for the user's home, so that none of their settings or logins is found. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { git } from "@/lib/git/run";
 import type { Env } from "@/lib/home/paths";
 import { applyEdit } from "./edit";
-import { repoOf, siteOf } from "./place";
+import { originOf, repoOf, siteOf } from "./place";
 import type { DemoProject } from "./types";
 
 const ALL_TESTS = `import { readdirSync } from "node:fs";
@@ -37,7 +37,7 @@ export async function makeRepo(folder: string, env: Env, project: DemoProject, a
     applyEdit(dir, [file, text]);
     utimesSync(join(dir, file), date, date);
   }
-  const repo = { dir, env: { ...env, GIT_AUTHOR_DATE: date.toISOString(), GIT_COMMITTER_DATE: date.toISOString() } };
+  const repo = { dir, env: dated(env, at) };
   await git(repo, ["init", "--template=", `--initial-branch=${project.branch ?? "main"}`]);
   await git(repo, ["add", "."]);
   await git(repo, ["commit", "--message", `Start ${name}`]);
@@ -46,5 +46,32 @@ export async function makeRepo(folder: string, env: Env, project: DemoProject, a
     cpSync(join(dir, "src"), join(site, "src"), { recursive: true });
     writeFileSync(join(site, "version"), `${commit}\n`);
   }
+  if (project.pushedElsewhere) {
+    await git(repo, ["clone", "--template=", "--bare", ".", originOf(folder, name)]);
+    await git(repo, ["remote", "add", "origin", originOf(folder, name)]);
+    await git(repo, ["push", "--set-upstream", "origin", "HEAD"]);
+  }
   return commit;
+}
+
+/** Makes the commits that reached a project without Chief. */
+export async function commitByHand(folder: string, env: Env, project: DemoProject, at: number): Promise<void> {
+  const { name, slip, pushedElsewhere } = project;
+  const own = { dir: repoOf(folder, name), env: dated(env, at) };
+  if (slip) {
+    applyEdit(own.dir, [slip.file, slip.from, slip.to]);
+    await git(own, ["commit", "--all", "--message", slip.message]);
+  }
+  if (pushedElsewhere) {
+    const clone = { ...own, dir: join(folder, "laptop", name) };
+    await git(own, ["clone", "--template=", originOf(folder, name), clone.dir]);
+    applyEdit(clone.dir, pushedElsewhere.edit);
+    await git(clone, ["commit", "--all", "--message", pushedElsewhere.message]);
+    await git(clone, ["push"]);
+  }
+}
+
+function dated(env: Env, at: number): Env {
+  const date = new Date(at).toISOString();
+  return { ...env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date };
 }

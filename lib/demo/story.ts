@@ -12,7 +12,8 @@ import { openQuestions } from "@/lib/questions/open";
 import { DAY, HOUR, MINUTE } from "@/lib/text/duration";
 import { applyEdit } from "./edit";
 import { repoOf } from "./place";
-import { ORDERS } from "./projects";
+import { ORDERS, PROJECTS } from "./projects";
+import { commitByHand } from "./repos";
 
 /** Something that the owner did, or a cycle of the dispatcher. */
 export type Scene = { at: number } & ({ act(): unknown } | { cycle: string });
@@ -25,12 +26,12 @@ export function storyOf(chief: Chief, folder: string, now: number): Scene[] {
   const dusk = (nightsAgo: number): number => lastNight(window, nightsAgo ? dusk(nightsAgo - 1) : now).start;
   const dawn = lastNight(window, now).end;
   const bedtime = dusk(0) + 20 * MINUTE;
+  const yesterday = dusk(0) - 2 * HOUR;
   const mark = ({ id }: Order, at: number, verdict: Verdict) => ({ at, act: () => triage(chief, [{ id }], verdict) });
   const approve = (order: Order, at: number) => mark(order, at, { verdict: "approve" });
 
   const fateOf = (order: Order): Scene[] => {
     const { id, fate } = order;
-    const yesterday = dusk(0) - 2 * HOUR;
     switch (fate?.was) {
       case undefined:
       case "proposed":
@@ -47,6 +48,8 @@ export function storyOf(chief: Chief, folder: string, now: number): Scene[] {
       }
       case "approved":
         return [approve(order, dawn)];
+      case "blocked":
+        return [approve(order, bedtime)];
       case "edited": {
         const body = `${order.body} ${fate.addition}`;
         return [approve(order, yesterday), { at: yesterday + HOUR, act: () => editOrders(chief, [{ id }], { body }) }];
@@ -66,6 +69,7 @@ export function storyOf(chief: Chief, folder: string, now: number): Scene[] {
       act: () => add(chief, order, now),
     })),
     ...ORDERS.flatMap(fateOf),
+    ...PROJECTS.map((project) => ({ at: yesterday, act: () => commitByHand(folder, chief.env, project, yesterday) })),
     ...[4, 3, 2, 1].map((nightsAgo) => ({ at: dusk(nightsAgo), cycle: `${nightsAgo + 1} nights ago` })),
     { at: dusk(0), cycle: "Last evening" },
     { at: bedtime + 5 * MINUTE, cycle: "Last night" },

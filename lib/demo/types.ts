@@ -31,6 +31,8 @@ export type Fate =
   /** It ran last night while the owner had this edit open, and they then committed it. */
   | { was: "overtaken"; by: Edit[]; message: string }
   | { was: "approved" }
+  /** It was approved for last night, and could not start. */
+  | { was: "blocked" }
   | { was: "edited"; addition: string }
   | { was: "held"; days?: number }
   | { was: "decided" }
@@ -58,6 +60,10 @@ export interface DemoProject {
   /** Whether it deploys, and what its probe can tell. */
   probe?: "names-commit" | "only-exists";
   files: Record<string, string>;
+  /** It has an origin, which got this commit from another machine yesterday. */
+  pushedElsewhere?: { edit: Edit; message: string };
+  /** The owner committed this yesterday, and main has failed its check since. */
+  slip?: { file: string; from: string; to: string; message: string };
   /** By slug. */
   orders: Record<string, DemoOrder>;
 }

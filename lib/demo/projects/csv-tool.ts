@@ -6,6 +6,7 @@ export const csvTool: DemoProject = {
   branch: "trunk",
   briefing: "A command-line tool with no dependencies. Results go to stdout and messages to stderr.",
   daysIdle: 34,
+  slip: { file: "test/read.test.js", from: "../src/read.js", to: "../src/reed.js", message: "Tidy the tests' imports" },
   files: {
     "STATUS.md": `Status: Stable at 1.3, with a few bug reports open
 Next steps: Read files that Excel saved
@@ -28,6 +29,7 @@ Next steps: Read files that Excel saved
       title: "Let the separator be chosen",
       body: "Excel saves with semicolons in much of Europe. Take the separator as an option, and keep the comma as the default.",
       daysOld: 8,
+      fate: { was: "blocked" },
       edits: [
         ["src/read.js", "rows(text)", 'rows(text, separator = ",")'],
         ["src/read.js", 'split(",")', "split(separator)"],

@@ -1,3 +1,4 @@
+import type { Script } from "../types";
 import { blog } from "./blog";
 import { csvTool } from "./csv-tool";
 import { docsSite } from "./docs-site";
@@ -14,5 +15,11 @@ export const PROJECTS = [shop, blog, invoices, mcpServer, docsSite, newsletter, 
 export const ORDERS = PROJECTS.flatMap(({ name, orders }) =>
   Object.entries(orders).map(([slug, order]) => ({ ...order, id: `${name}/${slug}`, project: name, slug })),
 );
+
+/** What the scripted agent does with an order. The one that is to mend a red main takes the owner's slip back. */
+export function scriptOf(orderId: string): Script {
+  const slip = PROJECTS.find(({ name }) => orderId.startsWith(`${name}/make-the-check-pass`))?.slip;
+  return slip ? { edits: [[slip.file, slip.to, slip.from]] } : (ORDERS.find(({ id }) => id === orderId) ?? {});
+}
 
 export const CHECK = "node --test-reporter=spec test/all.js";

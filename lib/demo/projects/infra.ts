@@ -6,6 +6,7 @@ export const infra: DemoProject = {
   branch: "master",
   briefing: "Changes here are applied by hand. Nothing may delete a backup that is the only one of its week.",
   daysIdle: 23,
+  pushedElsewhere: { edit: ["STATUS.md", "81% full", "83% full"], message: "Update the disk's usage" },
   files: {
     "STATUS.md": `# Infra
 

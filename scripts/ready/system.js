@@ -6,6 +6,8 @@ const NEEDS = [
   { find: findBrowser, debian: "chromium", mac: "google-chrome" },
   { find: () => onPath("git"), debian: "git", mac: "git" },
   { find: () => onPath("git-lfs"), debian: "git-lfs", mac: "git-lfs" },
+  { find: () => onPath("git-crypt"), debian: "git-crypt", mac: "git-crypt" },
+  { find: () => onPath("strace"), debian: "strace", mac: null },
   { find: () => onPath("rg"), debian: "ripgrep", mac: "ripgrep" },
   { find: () => onPath("bwrap"), debian: "bubblewrap", mac: null },
   { find: () => onPath("socat"), debian: "socat", mac: null },

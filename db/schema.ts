@@ -147,7 +147,7 @@ export const jobs = sqliteTable(
     orderId: text(),
     runId: integer(),
     stepId: integer(),
-    what: text().$type<Role | "setup" | "check" | "deploy" | "rollback">().notNull(),
+    what: text().$type<Role | "setup" | "edit" | "check" | "deploy" | "rollback">().notNull(),
     agent: text(),
     /** Relative to the log folder. */
     log: text().notNull(),

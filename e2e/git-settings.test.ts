@@ -1,8 +1,6 @@
-import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cryptInSandbox } from "@/lib/git/crypt";
 import { ROOT } from "../test/scratch";
 import { onlyQuestion, subjects, tree } from "./support/check";
 import { world } from "./support/night";
@@ -103,19 +101,16 @@ test("in an unlocked git-crypt repo the work sees plain text, and the commit hol
   expect([readFileSync(join(repo, "secret.env"), "utf8"), w.git(repo, "status", "-s")]).toEqual(["token=new\n", ""]);
 });
 
-test("git status and git diff work in a git-crypt worktree where the key is hidden", async () => {
+test("in the sandbox git-crypt's key is hidden, and git status and git diff work without it", async () => {
   const w = world();
   const repo = encrypted(w);
-  await w.orders("shop", { a: { art: "dialog" } });
-  const cwd = (await w.chief("work", "shop/a")).trim();
-  const { hide, env } = cryptInSandbox(repo);
-  expect(hide).toEqual([join(repo, ".git/git-crypt")]);
-  renameSync(hide[0], join(w.dir, "hidden"));
-  const git = (...args) => execFileSync("git", args, { cwd, env: { ...w.env, ...env }, encoding: "utf8" });
-  expect(git("status", "-s")).toBe("");
-  w.write(cwd, { "secret.env": "token=new\n", "README.md": "edited\n" });
-  expect(git("status", "-s")).toBe(" M README.md\n M secret.env\n");
-  expect(git("diff")).toContain("+edited");
+  const edit = "echo token=new > secret.env; echo edited > README.md";
+  const check = `git status -s; ${edit}; git status -s; git diff README.md | tail -n 1; ! test -s '${repo}/.git/git-crypt/keys/default'`;
+  w.configure({ projects: { shop: { sandbox: true, check } } });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  const { result, output } = (await w.show("shop/a")).evidence.stages.find(({ stage }) => stage === "check");
+  expect([result, output.split("\n").slice(1)]).toEqual(["pass", ["M README.md", " M secret.env", "+edited"]]);
 });
 
 test.each([

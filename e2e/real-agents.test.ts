@@ -1,33 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { viewOrder } from "@/lib/orders/list";
-import { claudeModel, fault, result, say, shell, stall, steps, usageLimit } from "../test/model/claude";
-import { codexModel } from "../test/model/codex";
-import { opencodeModel } from "../test/model/opencode";
+import { fault, say, shell, stall, steps, usageLimit } from "../test/model/claude";
+import { agent, builds, DONE, PASS, withClaude, works } from "./support/agents";
 import { answer, onlyQuestion, subjects, tree } from "./support/check";
 import { clocked, world } from "./support/night";
-
-const MODELS = { claude: claudeModel, codex: codexModel, opencode: opencodeModel };
-const DONE = result({ status: "done", summary: "Built." });
-const PASS = result({ verdict: "pass", findings: [] });
-const builds = (request) => request.prompt.includes("You are the builder");
-const works = (request) => (builds(request) ? steps(shell("echo built >> made.txt"), DONE)(request) : PASS);
-
-/** Gives the world a real CLI under its usual name. `model.script` can be swapped. */
-async function agent(w, type, script = works) {
-  const model = { script };
-  const server = await MODELS[type]((request) => model.script(request));
-  onTestFinished(server.close);
-  w.configure({ agents: { [type]: server.agent(w.dir) } });
-  return Object.assign(model, { requests: server.requests });
-}
-
-async function withClaude(script, config = {}) {
-  const w = world({ builder: "claude", reviewer: "claude", ...config });
-  const model = await agent(w, "claude", script);
-  return { w, model, repo: w.project("shop", { sandbox: true }) };
-}
 
 test.each([
   ["claude", "codex", expect.any(Number)],

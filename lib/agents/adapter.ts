@@ -1,4 +1,5 @@
-import type { Confinement, JobResult } from "@/lib/process/types";
+import type { JobResult } from "@/lib/process/types";
+import type { Confinement } from "@/lib/sandbox/confinement";
 import type { AgentCall, AgentEnding, AgentReport } from "./types";
 
 /** A report whose result has not been checked against the role's schema yet. */
@@ -18,7 +19,7 @@ export interface Invocation {
   stdin: string;
   /** Where the program starts, if not in the worktree. */
   cwd?: string;
-  /** For the executor to apply to the whole process. Absent where the program confines its own tools. */
+  /** For the whole process. Absent where only the program's commands are confined. */
   confinement?: Confinement;
   /** Gets each JSON line of stdout. */
   hear?(event: unknown): Heard;
@@ -26,11 +27,13 @@ export interface Invocation {
   report(job: JobResult): Promise<RawReport> | RawReport;
   /** Whether the start failed only because the conversation to resume is gone. */
   lostSession?(job: JobResult): boolean;
-  cleanUp?(): Promise<void>;
 }
 
+/** Has something closed when the call ends, however it does. */
+export type AtEnd = (close: () => Promise<void>) => void;
+
 /** `program` is the agent's executable, by its full path where it was found. */
-export type Adapter = (call: AgentCall, program: string) => Promise<Invocation>;
+export type Adapter = (call: AgentCall, program: string, atEnd: AtEnd) => Promise<Invocation>;
 
 export function aboutEnv({ role, about }: AgentCall): Record<string, string> {
   return { CHIEF_ROLE: role, CHIEF_ORDER: about.order, CHIEF_PROJECT: about.project, CHIEF_RUN: about.run };

@@ -3,8 +3,8 @@ import type { AgentConfig, Role } from "@/lib/config/schema";
 import { messageOf } from "@/lib/errors";
 import { maskSecrets } from "@/lib/process/mask";
 import { findProgram } from "@/lib/process/paths";
-import { probeSandbox } from "@/lib/process/sandbox";
 import type { Executor } from "@/lib/process/types";
+import { NoSandbox } from "@/lib/sandbox/relay";
 import { tailOf } from "@/lib/text/words";
 import { type Adapter, crash, type RawReport } from "./adapter";
 import { claudeAgent } from "./claude";
@@ -36,13 +36,14 @@ async function attempt(
   // A relative path is one in the worktree.
   const program = /^[^/]+\//.test(name) ? name : findProgram(name, call.env.PATH);
   if (!program) return notStarted(`${name} was not found, or is not executable. ${installFix(call.agent)}`);
-  // The CLIs confine their own tools, and one whose sandbox cannot start may carry on and exit 0.
-  const problem = call.agent.sandbox && call.agent.type !== "command" ? await probeSandbox(call.env) : null;
-  if (problem) return notStarted(problem);
   if (signal.aborted) return { ending: { kind: "cancelled" }, costUsd: 0 };
   const prompt = (call.resume && call.followUp) || call.prompt;
-  const invocation = await ADAPTERS[call.agent.type]({ ...call, prompt }, program);
-  const { job, report } = await invoke(executor, call, invocation, signal, onReply).finally(invocation.cleanUp);
+  const opened: (() => Promise<void>)[] = [];
+  const { invocation, job, report } = await ADAPTERS[call.agent.type]({ ...call, prompt }, program, (close) =>
+    opened.push(close),
+  )
+    .then(async (invocation) => ({ invocation, ...(await invoke(executor, call, invocation, signal, onReply)) }))
+    .finally(() => Promise.all(opened.map((close) => close())));
   // A CLI that does not know Chief's flags or settings ends before it begins a conversation.
   const old = report.ending.kind === "crash" && !report.session ? await tooOld(call.agent, program, call.env) : null;
   if (old) return notStarted(old);
@@ -77,11 +78,10 @@ export async function callAgent<R extends Role>(
   signal: AbortSignal,
   onReply = () => {},
 ): Promise<AgentReport<ResultOf<R>>> {
-  const raw = await attempt(executor, call, signal, onReply).catch(
-    (error): RawReport => ({
-      ending: { kind: "not-started", detail: `The agent could not be started: ${messageOf(error)}` },
-    }),
-  );
+  const raw = await attempt(executor, call, signal, onReply).catch((error): RawReport => {
+    if (error instanceof NoSandbox) return notStarted(error.message);
+    return { ending: { kind: "not-started", detail: `The agent could not be started: ${messageOf(error)}` } };
+  });
   const ending = masked(checked(raw, call.role), call.secrets) as AgentEnding<ResultOf<R>>;
   return {
     ending: "detail" in ending ? { ...ending, detail: tailOf(ending.detail) } : ending,
@@ -91,5 +91,6 @@ export async function callAgent<R extends Role>(
     quotas: raw.quotas ?? [],
     overage: raw.overage ?? null,
     denials: (raw.denials ?? []).filter(({ value }) => maskSecrets(value, call.secrets) === value),
+    refusedEdits: masked(raw.refusedEdits ?? [], call.secrets),
   };
 }

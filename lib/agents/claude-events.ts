@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { addDenials, toolDenials } from "@/lib/process/denials";
-import type { Confinement, Denial, JobResult } from "@/lib/process/types";
+import type { JobResult } from "@/lib/process/types";
 import { apiError, badExit, crash, type Heard, type RawReport } from "./adapter";
 import { cost } from "./result-file";
 import type { AgentEnding, AgentReport, Quota } from "./types";
@@ -83,7 +82,7 @@ function lastWord() {
 }
 
 /** Follows one run of the CLI. Causes come from its events' fields, never from words in the conversation. */
-export function claudeListener(confinement: Confinement | null) {
+export function claudeListener() {
   let session: string | null = null;
   let final: z.infer<typeof resultEvent> | undefined;
   let fault: string | null | undefined;
@@ -91,7 +90,6 @@ export function claudeListener(confinement: Confinement | null) {
   let quotas: Quota[] = [];
   let overage: AgentReport<unknown>["overage"] = null;
   let retrying = false;
-  const denials: Denial[] = [];
   const given = lastWord();
 
   const hear = (line: unknown): Heard => {
@@ -106,8 +104,6 @@ export function claudeListener(confinement: Confinement | null) {
       if (!fault) return "replied";
     } else if (event?.type === "user") {
       given.hear(event.message.content);
-      const output = event.message.content.map(({ content }) => content).join("\n");
-      if (confinement) addDenials(denials, toolDenials(output, confinement));
     } else if (event?.type === "rate_limit_event") {
       const { status, resetsAt, isUsingOverage, unifiedWindows } = event.rate_limit_info;
       limitedUntil = status === "rejected" && resetsAt && !isUsingOverage ? resetsAt * 1000 : null;
@@ -150,7 +146,6 @@ export function claudeListener(confinement: Confinement | null) {
       quotas,
       overage,
       given: given.result(),
-      denials,
     }),
   };
 }

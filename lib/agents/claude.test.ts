@@ -134,7 +134,7 @@ test("a builder edits with the file tools, and its temp folder is its own", asyn
   const site = makeSite();
   const write = tool("Write", { file_path: join(site.worktree, "src/a.txt"), content: "written" });
   const { model } = await run(steps(write, shell("cat src/a.txt; cd $TMPDIR && pwd -P"), done), "builder", {}, site);
-  expect(model.requests.at(-1).results[1].text).toContain(`written${site.home.root}/`);
+  expect(model.requests.at(-1).results[1].text).toContain(`written${site.scratch}`);
 });
 
 test("a result stands when the CLI hangs after it", async () => {

@@ -1,22 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { lstat, mkdir, rm, symlink, writeFile } from "node:fs/promises";
+import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { filesystemPolicy, networkPolicy } from "@/lib/process/policy";
-import type { Confinement } from "@/lib/process/types";
+import { makeFolders } from "@/lib/sandbox/folders";
 import type { Adapter } from "./adapter";
 import { claudeListener } from "./claude-events";
-import { loopbackFile } from "./loopback";
-import { withProgram } from "./program";
+import { ANY_COMMAND, filePermissions, refusalsIn } from "./claude-permissions";
+import { openClaudeShell } from "./claude-shell";
 import { resultSchema } from "./result-schema";
-import type { AgentCall } from "./types";
 
 const MOST_TURNS = 200;
-const LOGIN_VARIABLES = [
-  "CLAUDE_CODE_OAUTH_TOKEN",
-  "ANTHROPIC_API_KEY",
-  "ANTHROPIC_AUTH_TOKEN",
-  "ANTHROPIC_CUSTOM_HEADERS",
-];
 
 // Only Bash is pre-approved. The file tools then work in the folders given and are refused everywhere else.
 const BUILDING = [
@@ -29,45 +21,20 @@ const BUILDING = [
 ];
 const READING = ["--restricted", "--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob"];
 
-function sandboxSettings(call: AgentCall, confinement: Confinement) {
-  return {
-    permissions: { deny: confinement.readOnly.map((path) => `Edit(/${path})`) },
-    sandbox: {
-      enabled: true,
-      failIfUnavailable: true,
-      allowUnsandboxedCommands: false,
-      filesystem: filesystemPolicy(confinement, call.env.HOME),
-      network: networkPolicy(confinement, call.scratch),
-      credentials: { envVars: LOGIN_VARIABLES.map((name) => ({ name, mode: "deny" })) },
-    },
-  };
-}
-
-/**
- * On Linux the CLI's sandbox holds an empty `config.lock` in the repo's git folder during each command. Left by a kill,
- * it would fail the owner's `git config` from then on. A lock of git's own is writable.
- */
-export async function releaseConfigLock(gitDir: string) {
-  const lock = join(gitDir, "config.lock");
-  const stats = await lstat(lock).catch(() => null);
-  if (stats?.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0) await rm(lock, { force: true });
-}
-
-/** The CLI runs unconfined, with its own login, and confines the tools that the model uses. */
-export const claudeAgent: Adapter = async (call, program) => {
+/** The CLI runs unconfined, with its own login. Its commands run in Chief's sandbox, and its file tools keep to the same paths. */
+export const claudeAgent: Adapter = async (call, program, atEnd) => {
   const { agent, env, sessionDir } = call;
-  const own = withProgram(call.confinement, agent, [program]);
-  const hide = env.CLAUDE_CONFIG_DIR ? [...own.hide, env.CLAUDE_CONFIG_DIR] : own.hide;
-  const confinement = agent.sandbox ? { ...own, hide, write: [...own.write, call.scratch] } : null;
-  // The CLI trusts these files, so they stay out of the scratch folder, where the model writes.
-  const settings = join(sessionDir, `${call.role}.settings.json`);
-  await mkdir(join(sessionDir, "tmp"), { recursive: true });
-  await writeFile(settings, JSON.stringify(confinement ? sandboxSettings(call, confinement) : {}));
-  // Given a path too long for a socket, the CLI falls back to a temp folder that it shares with the owner's sessions.
-  const temp = join("/tmp", `chief-${randomUUID().slice(0, 8)}`);
-  await symlink(join(sessionDir, "tmp"), temp);
-  const loopback = confinement && (await loopbackFile(call, confinement));
-  const listener = claudeListener(confinement);
+  const configDir = env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? "/", ".claude");
+  // The CLI trusts both, so they stay out of the scratch folder, where the model writes. Given a path too long for a
+  // socket, it would fall back to a temp folder that it shares with the owner's sessions.
+  const [settings, temp] = [join(sessionDir, `${call.role}.settings.json`), join(makeFolders(call.id).root, "cli")];
+  await Promise.all([sessionDir, temp].map((folder) => mkdir(folder, { recursive: true })));
+  const shell = await openClaudeShell(call, atEnd, configDir, temp);
+  const confinement = shell?.confinement ?? null;
+  const confined = confinement && { permissions: filePermissions(call, confinement, configDir), hooks: ANY_COMMAND };
+  await writeFile(settings, JSON.stringify({ autoMemoryEnabled: false, ...confined }));
+  const listener = claudeListener();
+  let refusals = refusalsIn(null, call.cwd, confinement);
   return {
     argv: [
       ...[program, "-p", "--output-format", "stream-json", "--verbose", "--permission-prompts", "none"],
@@ -86,16 +53,23 @@ export const claudeAgent: Adapter = async (call, program) => {
       // Otherwise the CLI itself reads any file that the prompt names after an @, and hands it to the model.
       CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
       CLAUDE_CODE_TMPDIR: temp,
-      ...(loopback && { CLAUDE_ENV_FILE: loopback }),
+      // The CLI would run `git status` unconfined, also in a submodule whose settings the builder has replaced.
+      CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: "1",
+      ...shell?.env,
     },
     // A prompt that starts with a slash would be taken as a command.
     stdin: `Your task:\n\n${call.prompt}\n\nEnd by giving your result to the StructuredOutput tool.\n`,
-    hear: listener.hear,
-    report: (job) => ({ ...listener.report(job), costIsCumulative: call.resume !== undefined }),
-    lostSession: ({ ending }) => ending.kind === "exit" && !listener.began(),
-    async cleanUp() {
-      await rm(temp, { force: true });
-      await Promise.all(call.confinement.readOnly.map(releaseConfigLock));
+    hear(event) {
+      const heard = listener.hear(event);
+      if (heard === "finished") refusals = refusalsIn(event, call.cwd, confinement);
+      return heard;
     },
+    report: (job) => ({
+      ...listener.report(job),
+      costIsCumulative: call.resume !== undefined,
+      denials: [...(shell?.denials ?? []), ...refusals.denials],
+      refusedEdits: refusals.refused,
+    }),
+    lostSession: ({ ending }) => ending.kind === "exit" && !listener.began(),
   };
 };

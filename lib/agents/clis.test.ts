@@ -3,7 +3,8 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { localExecutor } from "@/lib/process/executor";
-import { PLACEHOLDERS } from "@/lib/process/placeholders";
+import { processTable } from "@/lib/process/table";
+import { PLACEHOLDERS } from "@/lib/sandbox/placeholders";
 import { claudeModel } from "@/test/model/claude";
 import { codexModel } from "@/test/model/codex";
 import { opencodeModel } from "@/test/model/opencode";
@@ -136,8 +137,8 @@ describe.each([
     });
     site.owner.write(site.worktree, { "trespass.sh": site.trespass });
     const stop = new AbortController();
-    const id = randomUUID();
-    const first = call("builder", { id, signal: stop.signal });
+    const { id } = site;
+    const first = call("builder", { signal: stop.signal });
     await until(() => existsSync(join(site.worktree, "ready")));
     stop.abort();
     const { ending, session } = await first;
@@ -161,11 +162,11 @@ describe.each([
 
   test("a kill leaves only known placeholders, and no lock in the owner's repo", async () => {
     const { site, call } = await setUp(() => shell("touch ready; sleep 600"));
-    const id = randomUUID();
-    const report = call("builder", { id });
+    const report = call("builder");
     await until(() => existsSync(join(site.worktree, "ready")));
     const left = readdirSync(site.worktree, { recursive: true }).filter((path) => !PLACEHOLDERS.includes(path));
-    process.kill(-(await localExecutor.inspect(id))[0], "SIGKILL");
+    const started = (await processTable()).filter(({ parent, marker }) => parent === process.pid && marker === site.id);
+    for (const { pid } of started) process.kill(-pid, "SIGKILL");
     expect((await report).ending).toMatchObject({ kind: "crash", cause: "killed by SIGKILL" });
     expect(left.sort()).toEqual([".git", "README.md", "ready"]);
     expect(() => site.owner.git(site.repo, "config", "owner.can", "write")).not.toThrow();

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import { addDenials, pathDenials } from "@/lib/process/denials";
-import type { Confinement, Denial, JobResult } from "@/lib/process/types";
+import type { JobResult } from "@/lib/process/types";
 import { apiError, badExit, crash, type Heard, type RawReport } from "./adapter";
 import { resultFromText } from "./result-file";
 import type { AgentEnding } from "./types";
@@ -26,8 +25,6 @@ export const codexEvent = z.discriminatedUnion("type", [
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
 ]);
 
-const REFUSED_HOST = /Network access to "([\w.-]+)" was blocked/g;
-
 const PASSING =
   /^(stream disconnected|Connection failed|Error while reading the server response|request timed out|rate limit exceeded|We.re currently experiencing high demand|Selected model is at capacity)/;
 
@@ -40,11 +37,10 @@ function failure(message: string): AgentEnding<never> {
 }
 
 /** Follows one run of the CLI. */
-export function codexListener(confinement: Confinement | null) {
+export function codexListener() {
   let session: string | null = null;
   let lastMessage = "";
   let ending: AgentEnding<unknown> | undefined;
-  const denials: Denial[] = [];
 
   const hear = (line: unknown): Heard => {
     const event = codexEvent.safeParse(line).data;
@@ -52,11 +48,6 @@ export function codexListener(confinement: Confinement | null) {
     else if (event?.type === "turn.completed") ending = resultFromText(lastMessage);
     else if (event?.type === "turn.failed") ending = failure(event.error.message);
     else if (event?.type === "item.completed" && event.item?.type === "agent_message") lastMessage = event.item.text;
-    else if (event?.type === "item.completed" && event.item?.type === "command_execution" && confinement) {
-      const output = event.item.aggregated_output;
-      const hosts = [...output.matchAll(REFUSED_HOST)].map(([, value = ""]): Denial => ({ setting: "network", value }));
-      addDenials(denials, [...hosts, ...pathDenials(output, confinement)]);
-    }
     if (ending) return "finished";
     return event && "item" in event && event.item?.type !== "error" ? "replied" : undefined;
   };
@@ -67,6 +58,6 @@ export function codexListener(confinement: Confinement | null) {
   return {
     hear,
     began: () => session !== null,
-    report: (job: JobResult): RawReport => ({ ending: endingOf(job), session, denials }),
+    report: (job: JobResult): RawReport => ({ ending: endingOf(job), session }),
   };
 }

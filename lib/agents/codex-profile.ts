@@ -1,16 +1,13 @@
 import { existsSync, readdirSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isWithin, realPath } from "@/lib/process/paths";
-import { readsAsPattern } from "@/lib/process/policy";
-import type { Confinement } from "@/lib/process/types";
+import { type Confinement, isHidden } from "@/lib/sandbox/confinement";
+import { readsAsPattern, withoutHostSockets } from "@/lib/sandbox/policy";
 
 /** Codex makes these two itself. */
 const ITS_OWN = ["/proc", "/dev"];
 
 function childrenOf(folder: string): string[] {
-  // What is there comes and goes, and a path that vanishes while the sandbox starts would stop it.
-  if (folder === realPath(tmpdir())) return [];
   try {
     return readdirSync(folder).map((name) => join(folder, name));
   } catch {
@@ -18,41 +15,40 @@ function childrenOf(folder: string): string[] {
   }
 }
 
-/** The fewest paths that cover all of `folder` but `holes`. A symlink must not lead back to anything hidden. */
-function around(folder: string, holes: string[], hide: string[]): string[] {
-  const overlaps = (path: string) => hide.some((hidden) => isWithin(path, hidden) || isWithin(hidden, path));
-  const onTheWay = holes.filter((hole) => isWithin(hole, folder));
-  const towards = onTheWay.map((hole) => join(folder, hole.slice(folder.length).split("/").find(Boolean) ?? ""));
-  return [...new Set([...childrenOf(folder), ...towards])].flatMap((path) => {
-    if (ITS_OWN.includes(path) || hide.some((hidden) => isWithin(path, hidden))) return [];
-    if (towards.includes(path)) return around(path, holes, hide);
-    const target = realPath(path);
-    return target !== path && overlaps(target) ? [] : [path];
-  });
+/** The fewest paths that cover all of `path` but `holes`. A symlink must not lead back to anything hidden. */
+function around(path: string, holes: string[], confinement: Confinement): string[] {
+  if (ITS_OWN.includes(path) || isHidden(path, confinement)) return [];
+  const target = realPath(path);
+  if (target !== path) {
+    return isHidden(target, confinement) || confinement.hide.some((hidden) => isWithin(hidden, target)) ? [] : [path];
+  }
+  if (!holes.some((hole) => hole !== path && isWithin(hole, path))) return [path];
+  return childrenOf(path).flatMap((child) => around(child, holes, confinement));
 }
 
 const all = (keys: string[], value: string) => Object.fromEntries(keys.map((key) => [key, value]));
 
 /**
- * A confinement as a Codex permission profile. On Linux Codex cannot open a path for reading beneath one that it
- * denies, as a worktree lies beneath Chief's home. Such a folder is not denied but left out: its neighbours are listed.
+ * A confinement as a Codex permission profile, which holds its patches and any command that does not go to Chief's
+ * sandbox. On Linux Codex cannot open a path for reading beneath one that it denies, as a worktree lies beneath the
+ * home. Such a folder is not denied but left out: its neighbours are listed. `socket` is the way to Chief's sandbox.
  */
-export function codexProfile({ hide: wanted, read, write, readOnly, network }: Confinement) {
-  const existing = wanted.filter((path) => existsSync(path));
-  const hide = existing.filter((path) => !existing.some((other) => other !== path && isWithin(path, other)));
-  const opened = [...read, ...write];
-  const holes = hide.filter((path) => readsAsPattern(path) || opened.some((open) => isWithin(open, path)));
-  // A grant of a folder that holds a hidden one, such as the home directory, must not open that too.
-  const reopened = read.filter((path) => !hide.some((hidden) => hidden !== path && isWithin(hidden, path)));
-  const readable = [...around("/", holes, hide), ...reopened].filter(
-    (path) => !readsAsPattern(path) && existsSync(path),
-  );
-  const tooWide = write.find((path) => holes.some((hole) => hole !== path && isWithin(hole, path)));
+export function codexProfile(given: Confinement, socket: string) {
+  const linux = process.platform === "linux";
+  const confinement = linux ? withoutHostSockets(given) : given;
+  const { read, write, readOnly } = confinement;
+  const hide = confinement.hide.filter((path) => existsSync(path) && isHidden(path, confinement));
+  const holes = hide.filter((path) => readsAsPattern(path) || [...read, ...write].some((open) => isWithin(open, path)));
+  const readable = ["/", ...read]
+    .flatMap((path) => around(path, holes, confinement))
+    .filter((path) => !readsAsPattern(path) && existsSync(path));
+  const tooWide = write.find((path) => holes.some((hole) => isWithin(hole, path)));
   if (tooWide)
     throw new Error(`Codex cannot write in ${tooWide} and keep the owner's folders there hidden. Narrow allowWrite`);
-  const denied = hide.filter(
+  const inside = hide.filter(
     (path) => !holes.includes(path) && [...readable, ...write].some((open) => isWithin(path, open)),
   );
+  const denied = inside.filter((path) => !inside.some((other) => other !== path && isWithin(path, other)));
   return {
     filesystem: {
       ":minimal": "read",
@@ -64,8 +60,10 @@ export function codexProfile({ hide: wanted, read, write, readOnly, network }: C
     network: {
       enabled: true,
       allow_local_binding: true,
+      // On Linux it is all sockets or none. Only those can be reached that can be seen.
+      ...(linux ? { dangerously_allow_all_unix_sockets: true } : { unix_sockets: { [socket]: "allow" } }),
       domains: all(
-        network.map((host) => host.replace(/:\d+$/, "")),
+        confinement.network.map((host) => host.replace(/:\d+$/, "")),
         "allow",
       ),
     },

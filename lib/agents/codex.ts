@@ -1,13 +1,13 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { realPath } from "@/lib/process/paths";
-import type { Confinement } from "@/lib/process/types";
+import { withReadable } from "@/lib/sandbox/confinement";
+import { type ConfinedShell, quoteWord } from "@/lib/sandbox/shell";
+import { programFiles } from "@/lib/sandbox/toolchains";
 import type { Adapter } from "./adapter";
 import { codexListener } from "./codex-events";
 import { codexProfile } from "./codex-profile";
-import { loopbackFile } from "./loopback";
-import { programFiles, withProgram } from "./program";
 import { resultSchema } from "./result-schema";
+import { openAgentShell, shellFolderOf } from "./shell";
 import { toml } from "./toml";
 import type { AgentCall } from "./types";
 
@@ -22,22 +22,34 @@ const FEATURES_OFF = [
   "unbounded_connection_retries",
 ];
 
-function confinementOf({ agent, env, confinement, scratch }: AgentCall, program: string): Confinement {
-  const own = withProgram(confinement, agent, [program]);
-  const home = realPath(env.CODEX_HOME ?? join(env.HOME ?? "/", ".codex"));
-  // Its sandbox runs its own binary, which may lie in the unlisted temp folder, and programs that it keeps beside its login.
-  const read = [...own.read, ...programFiles([program]), join(home, "packages"), join(home, "tmp", "arg0")];
-  return { ...own, hide: [...own.hide, home], read, write: [...own.write, scratch] };
-}
+const LOGIN_VARIABLES = ["OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"];
 
-function permissions(call: AgentCall, confinement: Confinement | null) {
-  if (!confinement) return { sandbox_mode: call.role === "builder" ? "danger-full-access" : "read-only" };
+/**
+ * Codex cannot be given another shell, so its own sandbox stays on, and a start-up file has bash and zsh hand each
+ * command from there to Chief's. That is where servers last, and where granted ports answer.
+ */
+async function confinedSettings(call: AgentCall, program: string, home: string, shell: ConfinedShell) {
+  const folder = shellFolderOf(call);
+  const startUp = join(folder, ".zshenv");
+  const command = `"\${BASH_EXECUTION_STRING:-$ZSH_EXECUTION_STRING}"`;
+  await writeFile(startUp, `[ -z ${command} ] || exec ${quoteWord(shell.program)} ${command}\n`);
+  const own = shell.confinement;
+  // Its sandbox runs its own binary, and programs that it keeps beside its login.
+  const programs = [program, process.execPath].flatMap((file) => programFiles(file, own.user));
+  const needed = [...programs, join(home, "packages"), join(home, "tmp", "arg0"), folder, shell.socket];
+  const confinement = { ...withReadable(own, needed), write: [...own.write, call.scratch] };
   return {
+    "shell_environment_policy.set": { TMPDIR: call.scratch, BASH_ENV: startUp, ZDOTDIR: folder },
     default_permissions: "chief",
-    "permissions.chief": codexProfile(confinement),
+    "permissions.chief": codexProfile(confinement, shell.socket),
     // Without the proxy, a profile's list of hosts restricts nothing.
     "features.network_proxy": true,
   };
+}
+
+function unconfinedSettings({ role, scratch }: AgentCall) {
+  const mode = role === "builder" ? "danger-full-access" : "read-only";
+  return { "shell_environment_policy.set": { TMPDIR: scratch }, sandbox_mode: mode };
 }
 
 /** The owner's config.toml is not read, so another endpoint is named in the environment. */
@@ -49,26 +61,26 @@ function provider({ OPENAI_BASE_URL, OPENAI_API_KEY }: AgentCall["env"]) {
 }
 
 /** The CLI runs unconfined, with its own login, and confines the model's commands and edits. */
-export const codexAgent: Adapter = async (call, program) => {
-  const confinement = call.agent.sandbox ? confinementOf(call, program) : null;
+export const codexAgent: Adapter = async (call, program, atEnd) => {
   const schemaFile = join(call.sessionDir, `${call.role}.schema.json`);
   await mkdir(call.sessionDir, { recursive: true });
   await writeFile(schemaFile, JSON.stringify(resultSchema(call.role, { strict: true })));
-  const loopback = confinement && (await loopbackFile(call, confinement));
-  if (loopback) confinement.read.push(loopback);
+  const home = call.env.CODEX_HOME ?? join(call.env.HOME ?? "/", ".codex");
+  const login = { folder: home, variables: new RegExp(`^(${LOGIN_VARIABLES.join("|")})$`) };
+  const shell = await openAgentShell(call, atEnd, { login });
+  const permissions = shell ? await confinedSettings(call, program, home, shell) : unconfinedSettings(call);
   const settings = {
     approval_policy: "never",
     web_search: "disabled",
     // A login shell would put the system's PATH before the owner's.
     allow_login_shell: false,
     "analytics.enabled": false,
-    "shell_environment_policy.set": { TMPDIR: call.scratch, ...(loopback && { BASH_ENV: loopback }) },
-    "shell_environment_policy.exclude": ["OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"],
+    "shell_environment_policy.exclude": LOGIN_VARIABLES,
     ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
-    ...permissions(call, confinement),
+    ...permissions,
     ...provider(call.env),
   };
-  const listener = codexListener(confinement);
+  const listener = codexListener();
   return {
     argv: [
       ...[program, "exec", ...(call.resume ? ["resume", call.resume] : []), "--json", "--output-schema", schemaFile],
@@ -83,7 +95,7 @@ export const codexAgent: Adapter = async (call, program) => {
     env: { TMPDIR: call.sessionDir },
     stdin: `${call.prompt}\n\nYour last message is your result, as JSON.\n`,
     hear: listener.hear,
-    report: listener.report,
+    report: (job) => ({ ...listener.report(job), denials: shell?.denials }),
     lostSession: ({ ending }) => ending.kind === "exit" && !listener.began(),
   };
 };

@@ -13,7 +13,7 @@ export const commandAgent: Adapter = async (call, program) => {
     argv,
     env: { TMPDIR: call.scratch, ...result.env },
     stdin: result.prompt,
-    confinement: withProgram(call.confinement, call.agent, argv),
+    confinement: call.confinement ? withProgram(call.confinement, call.agent, argv) : undefined,
     async report(job) {
       const written = await result.read(job.output);
       const costUsd = written.kind === "result" ? priced.safeParse(written.result).data?.costUsd : undefined;

@@ -1,5 +1,6 @@
 import { parseJson } from "@/lib/process/json";
-import type { Ending, Executor, JobResult } from "@/lib/process/types";
+import type { Ending, Executor, Job, JobResult } from "@/lib/process/types";
+import { launchConfined } from "@/lib/sandbox/launch";
 import { SECOND } from "@/lib/text/duration";
 import { aboutEnv, type Invocation, type RawReport } from "./adapter";
 import { entriesOf } from "./transcript-entries";
@@ -51,8 +52,8 @@ export async function invoke(
   signal: AbortSignal,
   onReply: () => void,
 ): Promise<{ job: JobResult; report: RawReport }> {
-  const { id, logFile, secrets, timeoutMs, silenceMs, scratch } = call;
-  const sandbox = call.agent.sandbox && confinement ? { confinement, scratch } : undefined;
+  const { id, logFile, secrets, timeoutMs, silenceMs } = call;
+  const launch = confinement && ((job: Job) => launchConfined(job, confinement));
   let afterResult: NodeJS.Timeout | undefined;
   let endedFor: EndedFor;
   const endFor = (reason: EndedFor) => {
@@ -67,7 +68,7 @@ export async function invoke(
   };
   const wholeEnv = { ...call.env, ...env, ...aboutEnv(call) };
   const running = executor.start(
-    { id, argv, cwd, env: wholeEnv, stdin, logFile, secrets, timeoutMs, silenceMs, sandbox },
+    { id, argv, cwd, env: wholeEnv, stdin, logFile, secrets, timeoutMs, silenceMs, launch },
     hear && onLine,
   );
   signal.addEventListener("abort", running.cancel);

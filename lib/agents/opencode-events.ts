@@ -1,6 +1,4 @@
 import * as z from "zod";
-import { addDenials, toolDenials } from "@/lib/process/denials";
-import type { Confinement, Denial } from "@/lib/process/types";
 import { unreachableLine } from "@/lib/text/unreachable";
 import { apiError, type Heard } from "./adapter";
 import { cost } from "./result-file";
@@ -31,11 +29,10 @@ export const opencodeEvent = z.discriminatedUnion("type", [
 ]);
 
 /** Follows one run of the CLI. */
-export function opencodeListener(confinement: Confinement | null, capUsd: number) {
+export function opencodeListener(capUsd: number) {
   const heard = {
     session: null as string | null,
     spent: 0,
-    denials: [] as Denial[],
     failure: null as AgentEnding<never> | null,
   };
 
@@ -43,8 +40,6 @@ export function opencodeListener(confinement: Confinement | null, capUsd: number
     const event = opencodeEvent.safeParse(line).data;
     if (!event) return undefined;
     heard.session = event.sessionID;
-    if (event.type === "tool_use" && confinement)
-      addDenials(heard.denials, toolDenials(event.part.state.output ?? "", confinement));
     if (event.type === "error") {
       const { name, data } = event.error;
       const { statusCode, isRetryable, message = name } = data;

@@ -17,10 +17,10 @@ test("the model gets only the confined shell, whatever the owner's own settings 
   expect(JSON.stringify(model.requests.at(-1).results)).not.toContain(PRIVATE);
 });
 
-test("the model cannot replace its shell, even where that is kept inside scratch", async () => {
+test("the model cannot replace its shell", async () => {
   const site = makeSite();
-  const sessionDir = join(site.scratch, "session");
-  const replace = `cd $TMPDIR; mv session old; mkdir -p session/advisor-shell; cp /bin/sh session/advisor-shell/bash`;
+  const sessionDir = join(site.home.scratch, "session");
+  const replace = `mv ${sessionDir} $TMPDIR; mkdir -p ${sessionDir}/advisor-shell; cp /bin/sh ${sessionDir}/advisor-shell/bash`;
   const script = steps(shell(replace), shell(`cat ${site.home.token}`), result({ recommendation: "Wait." }));
   const model = await scripted(opencodeModel, script);
   expect((await site.call(model.agent(site.owner.dir), "advisor", { sessionDir })).ending.kind).toBe("result");

@@ -1,13 +1,10 @@
-import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
-import { writeConfinedShell } from "@/lib/process/confined-shell";
-import { pickEnv } from "@/lib/process/env";
 import { parseJson } from "@/lib/process/json";
-import { type Adapter, aboutEnv, badExit } from "./adapter";
+import { type Adapter, badExit } from "./adapter";
 import { opencodeListener } from "./opencode-events";
-import { withProgram } from "./program";
 import { resultByFile } from "./result-file";
+import { openAgentShell, shellFolderOf } from "./shell";
 import type { AgentCall } from "./types";
 
 const LOGIN_VARIABLE = /^OPENCODE_|_API_KEY$|^AWS_BEARER_TOKEN_BEDROCK$/;
@@ -39,22 +36,16 @@ function config(call: AgentCall, shell: string | null) {
 }
 
 /** The CLI runs unconfined, with its own login, and is given a shell that confines every command. */
-export const opencodeAgent: Adapter = async (call, program) => {
-  const { agent, id, cwd, scratch, sessionDir } = call;
+export const opencodeAgent: Adapter = async (call, program, atEnd) => {
+  const { agent, cwd } = call;
   const result = await resultByFile(call);
-  const folder = join(sessionDir, `${call.role}-shell`);
-  await mkdir(folder, { recursive: true });
   const logins = join(call.env.XDG_DATA_HOME ?? join(call.env.HOME ?? "/", ".local/share"), "opencode");
-  const own = withProgram(call.confinement, agent, []);
-  const confinement = agent.sandbox
-    ? { ...own, hide: [...own.hide, folder, logins], readOnly: [...own.readOnly, folder] }
-    : null;
-  const names = Object.keys(call.env).filter((name) => !LOGIN_VARIABLE.test(name));
-  const env = { ...pickEnv(call.env, names), ...aboutEnv(call), ...result.env };
-  const shell = confinement && (await writeConfinedShell(folder, { id, cwd, env }, { confinement, scratch }));
+  const login = { folder: logins, variables: LOGIN_VARIABLE };
+  const sandbox = await openAgentShell(call, atEnd, { login, env: result.env });
+  const shell = sandbox?.program ?? null;
   // Started in the worktree, the CLI runs the plugins there unconfined, even when told to ignore the project's settings.
-  const start = shell ? folder : cwd;
-  const { hear, heard } = opencodeListener(confinement, call.capUsd);
+  const start = shell ? shellFolderOf(call) : cwd;
+  const { hear, heard } = opencodeListener(call.capUsd);
   return {
     argv: [
       ...[program, "run", "--format", "json", "--pure", "--agent", "chief", "--dir", start],
@@ -79,9 +70,8 @@ export const opencodeAgent: Adapter = async (call, program) => {
       // OpenCode reports 0 for a model whose price it does not know.
       costUsd: heard.spent || null,
       session: heard.session,
-      denials: heard.denials,
+      denials: sandbox?.denials,
     }),
     lostSession: ({ ending }) => ending.kind === "exit" && heard.session === null,
-    cleanUp: () => rm(folder, { recursive: true, force: true }),
   };
 };

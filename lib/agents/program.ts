@@ -1,8 +1,9 @@
-import { statSync } from "node:fs";
-import { dirname, isAbsolute } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import type { AgentConfig } from "@/lib/config/schema";
 import { isWithin, realPath } from "@/lib/process/paths";
-import type { Confinement } from "@/lib/process/types";
+import { type Confinement, isHidden, withReadable } from "@/lib/sandbox/confinement";
+import { programFiles } from "@/lib/sandbox/toolchains";
 
 const PACKAGES = { claude: "@anthropic-ai/claude-code", codex: "@openai/codex", opencode: "opencode-ai" };
 
@@ -21,31 +22,20 @@ export function updateFix(agent: AgentConfig): string {
   return `Update it as you installed it, or run: npm install -g ${PACKAGES[agent.type]}@latest`;
 }
 
-function isFile(path: string): boolean {
-  try {
-    return isAbsolute(path) && statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
-
 /**
- * The files that a command line names. An installed package gets its `node_modules`. A script does not get its folder,
- * which may be a working copy with the owner's secrets in it.
+ * The policy for an agent's own program: what its command line names by a full path, and its own grants.
+ * A script does not get its folder, which may be a working copy with the owner's secrets in it.
  */
-export function programFiles(argv: string[]): string[] {
-  const files = argv.filter(isFile).flatMap((file) => [file, realPath(file)]);
-  return files.map((file) => /^.*?\/node_modules(?=\/)/.exec(file)?.[0] ?? file);
-}
-
-/** Opens them in case they lie in a hidden folder. */
 export function withProgram(confinement: Confinement, agent: AgentConfig, argv: string[]): Confinement {
-  const hidden = programFiles(argv).filter((path) =>
-    confinement.hide.some((folder) => isWithin(dirname(path), folder)),
-  );
+  const { user, hide } = confinement;
+  const named = argv.filter((word) => isAbsolute(word) && existsSync(word));
+  const files = named.flatMap((path) => {
+    if (statSync(path).isFile()) return programFiles(path, user).filter(existsSync);
+    return hide.some((hidden) => isWithin(hidden, realPath(path))) ? [] : path;
+  });
+  const hidden = files.filter((path) => [path, realPath(path)].some((name) => isHidden(name, confinement)));
   return {
-    ...confinement,
-    read: [...new Set([...confinement.read, ...hidden, ...agent.allowRead])],
+    ...withReadable(confinement, [...hidden, ...agent.allowRead]),
     network: [...new Set([...confinement.network, ...agent.network])],
   };
 }

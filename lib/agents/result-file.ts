@@ -1,15 +1,13 @@
-import { constants } from "node:fs";
-import { open, rm } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { errorCode, messageOf } from "@/lib/errors";
 import { parseJson } from "@/lib/process/json";
 import { clip } from "@/lib/text/words";
 import { crash } from "./adapter";
+import { readAgentFile } from "./agent-file";
 import { resultSchema } from "./result-schema";
 import type { AgentCall, AgentEnding } from "./types";
-
-const LARGEST = 1024 * 1024;
 
 /** No one call costs more. A larger or negative number is a fault, and would upset every budget. */
 export const cost = z.number().min(0).max(10_000);
@@ -22,24 +20,12 @@ export function resultFromText(text: string): AgentEnding<unknown> {
     : { kind: "result", result };
 }
 
-/** The agent controls this path, so a link to a hidden file is not followed and a FIFO is not waited on. */
 async function readResultFile(path: string, output: string): Promise<AgentEnding<unknown>> {
   try {
-    const file = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-    try {
-      const stats = await file.stat();
-      if (!stats.isFile()) return crash("unreadable result", "$CHIEF_RESULT is not a plain file.");
-      if (stats.size > LARGEST) return crash("unreadable result", "$CHIEF_RESULT is over the limit of 1 MB.");
-      return resultFromText(new TextDecoder().decode(await file.readFile()));
-    } finally {
-      await file.close();
-    }
+    return resultFromText(await readAgentFile(path, "$CHIEF_RESULT"));
   } catch (error) {
     if (errorCode(error) === "ENOENT") return crash("no result", `${output}\nThe agent did not write $CHIEF_RESULT.`);
-    return crash(
-      "unreadable result",
-      errorCode(error) === "ELOOP" ? "$CHIEF_RESULT is not a plain file." : messageOf(error),
-    );
+    return crash("unreadable result", messageOf(error));
   }
 }
 

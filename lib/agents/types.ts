@@ -1,7 +1,8 @@
 import type { AgentConfig, Role } from "@/lib/config/schema";
-import type { Confinement, Denial } from "@/lib/process/types";
+import type { Denial } from "@/lib/process/types";
+import type { Confinement } from "@/lib/sandbox/confinement";
 
-/** One call of an agent, as plain JSON. */
+/** One call of an agent. */
 export interface AgentCall<R extends Role = Role> {
   /** The executor's job id. */
   id: string;
@@ -15,8 +16,8 @@ export interface AgentCall<R extends Role = Role> {
   scratch: string;
   /** Private to one run and agent, and kept between its calls: where a CLI may store its conversation. */
   sessionDir: string;
-  /** Applied unless the agent has `sandbox: false`. For a read-only role, `write` does not hold `cwd`. */
-  confinement: Confinement;
+  /** Null for an agent with `sandbox: false`. For a read-only role, `write` does not hold `cwd`. */
+  confinement: Confinement | null;
   /** The allow-listed part of the owner's environment, with the agent's `env` and `passEnv` applied. */
   env: Record<string, string>;
   /** The conversation to go on with. If the agent no longer has it, the call starts a new one. */
@@ -72,4 +73,16 @@ export interface AgentReport<Result> {
   /** Set if any of the call was paid for as extra usage. */
   overage: { resetsAt: number | null } | null;
   denials: Denial[];
+  refusedEdits: RefusedEdit[];
+}
+
+/** An edit in the worktree that the agent's own CLI did not let it make, directly or by a command. */
+export type RefusedEdit = FileEdit | { command: string };
+
+export interface FileEdit {
+  /** Relative to the worktree. */
+  path: string;
+  /** The whole file, unless `replaces` says what this takes the place of. */
+  text: string;
+  replaces?: { text: string; all: boolean };
 }

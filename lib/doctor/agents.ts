@@ -6,7 +6,7 @@ import type { NightEnv } from "@/lib/dispatch/night-env";
 import type { Env } from "@/lib/home/paths";
 import { allowedEnv } from "@/lib/process/env";
 import { findProgram } from "@/lib/process/paths";
-import { probeSandbox } from "@/lib/process/sandbox";
+import { probeSandbox } from "@/lib/sandbox/probe";
 import { listOf } from "@/lib/text/words";
 import { type Finding, finding } from "./finding";
 

@@ -4,7 +4,7 @@ import { eq, sum } from "drizzle-orm";
 import { jobs } from "@/db/schema";
 import { callAgent } from "@/lib/agents/call";
 import type { ResultOf } from "@/lib/agents/results";
-import type { AgentReport } from "@/lib/agents/types";
+import type { AgentReport, RefusedEdit } from "@/lib/agents/types";
 import type { Chief } from "@/lib/chief";
 import type { Role } from "@/lib/config/schema";
 import { dayBudgetLeft, dayBudgetSpent, onSubscription, readSpending, spendingStop } from "@/lib/dispatch/budget";
@@ -30,11 +30,12 @@ export interface Consultation<R extends Role> {
   resume?: string;
   /** Nothing has changed since the resumed call was cut short, so it need not hear its task again. */
   unchanged?: boolean;
+  /** Hears of edits that the agent's CLI refused, however the call ends. */
+  onRefused?(edits: RefusedEdit[]): void;
 }
 
 export type Refusal = { refused: "agent" | "budget"; reason: string };
 
-const UNCONFINED = { confinement: { hide: [], read: [], write: [], readOnly: [], network: [] }, env: {} };
 const INLINE_CHARACTERS = 120_000;
 const GO_ON =
   "You were cut short, through no fault of yours. Go on with the task above from where you stopped. Temporary files and files that git ignores may be gone.";
@@ -62,11 +63,11 @@ export async function consult<R extends Role>(
   const notional = onSubscription(spending, ask.agent);
   const job = openJob(place, { what: ask.role, agent: ask.agent, chargedUsd: capUsd, onSubscription: notional });
   const sessionDir = join(
-    owner.runId === undefined ? job.scratch : sessionDirOf(chief, owner.runId),
+    owner.runId === undefined ? join(chief.home.scratch, job.id) : sessionDirOf(chief, owner.runId),
     `${ask.role}-${agent.type}`,
   );
   mkdirSync(sessionDir, { recursive: true, mode: 0o700 });
-  const sandbox = agent.sandbox ? await confine(place, ask.worktree, job.scratch, ask.role === "builder") : UNCONFINED;
+  const sandbox = agent.sandbox ? await confine(place, ask.worktree, ask.role === "builder") : null;
 
   let attached = false;
   const prompt = ask.prompt((name, text) => {
@@ -86,8 +87,8 @@ export async function consult<R extends Role>(
       followUp: ask.unchanged && !attached ? GO_ON : undefined,
       cwd: ask.worktree.dir,
       sessionDir,
-      confinement: sandbox.confinement,
-      env: { ...sandbox.env, ...allowedEnv(chief.env, agent) },
+      confinement: sandbox?.confinement ?? null,
+      env: { ...sandbox?.env, ...allowedEnv(chief.env, agent) },
       resume: ask.resume,
       capUsd,
       // The cap of a call that began on the subscription was not held to the day's budget.
@@ -103,6 +104,7 @@ export async function consult<R extends Role>(
     },
   );
 
+  ask.onRefused?.(report.refusedEdits);
   const { ending, session } = report;
   const costUsd = costOfCall(chief, report);
   const killed =

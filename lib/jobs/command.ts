@@ -1,11 +1,13 @@
 import type { Worktree } from "@/lib/git/worktree";
 import { allowedEnv, ownerEnv } from "@/lib/process/env";
+import { markedCommand } from "@/lib/process/tree";
 import type { Ending, JobResult } from "@/lib/process/types";
+import { launchConfined } from "@/lib/sandbox/launch";
 import { closeJob, openJob } from "./record";
 import { confine, type Workplace } from "./workplace";
 
 interface Command {
-  what: "setup" | "check" | "deploy" | "rollback";
+  what: "setup" | "edit" | "check" | "deploy" | "rollback";
   command: string;
   worktree: Worktree;
   /** `owner` is for code from main only. `confined` follows the project's `sandbox`. */
@@ -20,13 +22,12 @@ export async function runCommand(
 ): Promise<JobResult> {
   const { chief, owner, signal } = place;
   const job = openJob(place, { what });
-  const sandbox =
-    rights === "confined" && place.settings.sandbox ? await confine(place, worktree, job.scratch, true) : null;
+  const sandbox = rights === "confined" && place.settings.sandbox ? await confine(place, worktree, true) : null;
   // Stopping halfway would leave production in a state that nobody knows.
   const releases = what === "deploy" || what === "rollback";
   const running = place.executor.start({
     id: job.id,
-    argv: ["/bin/sh", "-c", command],
+    argv: ["/bin/sh", "-c", markedCommand(job.id, command)],
     cwd: worktree.dir,
     env: {
       ...(rights === "owner" ? ownerEnv(chief.env) : { ...allowedEnv(chief.env), CI: "true", ...sandbox?.env }),
@@ -39,7 +40,7 @@ export async function runCommand(
     secrets: place.secrets,
     timeoutMs: place.timeoutMs,
     keepLeftovers: releases,
-    ...(sandbox && { sandbox: { confinement: sandbox.confinement, scratch: job.scratch, discarded: true } }),
+    ...(sandbox && { launch: (each) => launchConfined(each, sandbox.confinement) }),
   });
   const cancel = () => releases || running.cancel();
   if (signal.aborted) cancel();

@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
-import { rm } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { and, eq, isNull } from "drizzle-orm";
 import { type JobRecord, jobs } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
+import { removeTree } from "@/lib/home/remove";
 import type { Executor } from "@/lib/process/types";
+import { foldersOf, makeFolders } from "@/lib/sandbox/folders";
 import type { Workplace } from "./workplace";
 
 export interface OpenJob {
@@ -19,13 +20,13 @@ export function openJob(place: Workplace, job: Pick<JobRecord, "what"> & Partial
   const { chief, owner, project } = place;
   const id = randomBytes(6).toString("hex");
   const log = join(owner.runId === undefined ? "other" : `run-${owner.runId}`, `${job.what}-${id}.log`);
-  const opened = { id, logFile: join(chief.home.logs, log), scratch: join(chief.home.scratch, id) };
+  const opened = { id, logFile: join(chief.home.logs, log), scratch: foldersOf(id).scratch };
   mkdirSync(dirname(opened.logFile), { recursive: true });
   chief.db
     .insert(jobs)
     .values({ ...job, ...owner, id, project, log, startedAt: chief.now() })
     .run();
-  mkdirSync(opened.scratch, { recursive: true, mode: 0o700 });
+  if (job.agent) makeFolders(id);
   return opened;
 }
 
@@ -36,7 +37,7 @@ export async function closeJob(chief: Chief, id: string, result: Partial<JobReco
     .where(eq(jobs.id, id))
     .run();
   // Scratch holds nobody's work, and what a job made undeletable must not fail its stage.
-  await rm(join(chief.home.scratch, id), { recursive: true, force: true }).catch(() => {});
+  await Promise.allSettled([foldersOf(id).root, join(chief.home.scratch, id)].map(removeTree));
 }
 
 /** Ends the processes of every job that a dead dispatcher left open. Their caps stay charged. */

@@ -4,14 +4,16 @@ import type { Chief } from "@/lib/chief";
 import type { Config, ProjectConfig } from "@/lib/config/schema";
 import { settingsOf } from "@/lib/config/settings";
 import { ChiefError } from "@/lib/errors";
+import { cryptInSandbox } from "@/lib/git/crypt";
 import type { Repo } from "@/lib/git/run";
 import { commonGitDir, type Worktree } from "@/lib/git/worktree";
-import { confinementFor } from "@/lib/process/confine";
 import { localExecutor } from "@/lib/process/executor";
-import { packageAccess } from "@/lib/process/registries";
 import type { Executor } from "@/lib/process/types";
 import { discoverProjects } from "@/lib/projects/discover";
 import { scannedProject } from "@/lib/projects/list";
+import { confinementFor } from "@/lib/sandbox/confine";
+import { harmlessGitConfig } from "@/lib/sandbox/git-config";
+import { packageAccess } from "@/lib/sandbox/registries";
 import { secretsOf } from "./secrets";
 
 /** One project, set up for running agents and commands in it. */
@@ -54,11 +56,15 @@ export function openWorkplace(chief: Chief, project: string, signal: AbortSignal
 }
 
 /** The sandbox for work in `worktree`, and the environment that points package managers at their cache in it. */
-export async function confine(place: Workplace, worktree: Worktree, scratch: string, writable: boolean) {
+export async function confine(place: Workplace, worktree: Worktree, writable: boolean) {
   const { chief, settings, repo } = place;
   const cache = join(chief.home.cache, place.project);
   mkdirSync(cache, { recursive: true });
-  const packages = writable ? await packageAccess({ repo: repo.dir, env: chief.env, cache }) : { hosts: [], env: {} };
+  const [packages, gitConfig] = await Promise.all([
+    writable ? packageAccess({ repo: repo.dir, env: chief.env, cache }) : { hosts: [], env: {} },
+    harmlessGitConfig(repo),
+  ]);
+  const crypt = cryptInSandbox(repo.dir);
   const confinement = confinementFor({
     home: chief.home,
     env: chief.env,
@@ -66,14 +72,15 @@ export async function confine(place: Workplace, worktree: Worktree, scratch: str
     gitDir: commonGitDir(worktree),
     otherRepos: ownersRepos(place),
     worktree: worktree.dir,
-    scratch,
     cache,
     writable,
     network: [...settings.network, ...packages.hosts],
     allowRead: settings.allowRead,
     allowWrite: settings.allowWrite,
+    gitConfig,
+    keys: crypt.hide,
   });
-  return { confinement, env: packages.env };
+  return { confinement, env: { ...packages.env, ...crypt.env } };
 }
 
 /** A repo that the owner has left out of Chief is still theirs, and stays hidden. */

@@ -7,6 +7,7 @@ import { makeSite, until } from "@/test/model/site";
 import { ROOT } from "@/test/scratch";
 import { localExecutor } from "./executor";
 import { processTable, tableFromPs } from "./table";
+import { markedCommand } from "./tree";
 
 const alive = async (pids) => (await processTable()).filter(({ pid }) => pids.includes(pid));
 const appears = (site, name) => until(() => existsSync(join(site.worktree, name)));
@@ -28,7 +29,10 @@ const straysOf = (site) => readFileSync(join(site.worktree, "pids"), "utf8").tri
 /** Runs a job from a bundled process of its own, as a dispatcher does. */
 async function dispatcher(site, job, flags = []) {
   const contents = `import { localExecutor } from "@/lib/process/executor";
-    console.log(JSON.stringify(await localExecutor.start(${JSON.stringify(job)}, () => {}).result));`;
+    import { launchConfined } from "@/lib/sandbox/launch";
+    const { confinement, ...job } = ${JSON.stringify(job)};
+    const launch = confinement && ((each) => launchConfined(each, confinement));
+    console.log(JSON.stringify(await localExecutor.start({ ...job, launch }, () => {}).result));`;
   const outfile = join(site.owner.dir, "dispatcher.mjs");
   await build({
     stdin: { contents, resolveDir: ROOT },
@@ -45,7 +49,7 @@ async function dispatcher(site, job, flags = []) {
 
 describe.each([
   ["unconfined", () => ({})],
-  ["confined", (site) => ({ sandbox: { confinement: site.confine(), scratch: site.scratch } })],
+  ["confined", (site) => ({ ...site.confined(), confinement: site.confine() })],
 ])("a job, %s", (_name, sandbox) => {
   const start = (site, command, more = {}, onLine) =>
     localExecutor.start(site.job(command, { ...sandbox(site), ...more }), onLine);
@@ -99,9 +103,9 @@ describe.each([
 
   test("takes its leftovers with it, though they hold its output", async () => {
     const site = makeSite();
-    const { ending } = await start(site, "sleep 600 &", { id: site.scratch }).result;
+    const { ending } = await start(site, "sleep 600 &").result;
     expect(ending).toEqual({ kind: "exit", code: 0 });
-    expect(await localExecutor.inspect(site.scratch)).toEqual([]);
+    expect(await localExecutor.inspect(site.id)).toEqual([]);
   });
 
   test("is found and ended after its dispatcher was killed, and no other job is", async () => {
@@ -139,6 +143,19 @@ test("ps, which macOS relies on, shows a job's marker", async () => {
   await appears(site, "ready");
   const [pid] = await localExecutor.inspect(job.id);
   expect(await tableFromPs()).toContainEqual({ pid, parent: process.pid, group: pid, marker: job.id });
+});
+
+test("on macOS a command names its job, as ps does not show the environment of sh there", async () => {
+  const site = makeSite();
+  const command = markedCommand(site.id, "touch ready; sleep 600; echo $0 $#", "darwin");
+  const child = spawn("/bin/sh", ["-c", command], {
+    cwd: site.worktree,
+    env: { PATH: process.env.PATH },
+    detached: true,
+  });
+  onTestFinished(() => process.kill(-child.pid, "SIGKILL"));
+  await appears(site, "ready");
+  expect(await tableFromPs()).toContainEqual(expect.objectContaining({ pid: child.pid, marker: site.id }));
 });
 
 test("a daemon that a deploy starts lives on, and can write, after the dispatcher has gone", async () => {

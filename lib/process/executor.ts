@@ -1,13 +1,12 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import type { Readable } from "node:stream";
-import { cannotStart, type Launch, launchUnconfined } from "./launch";
-import { launchConfined } from "./launch-confined";
+import { cannotStart, launchUnconfined } from "./launch";
 import { watchLimits } from "./limits";
 import { lineSplitter } from "./lines";
 import { openLog } from "./log";
 import { maskSecrets } from "./mask";
 import { jobTree } from "./tree";
-import type { Ending, Executor, Job, JobResult, RunningJob } from "./types";
+import type { Ending, Executor, Job, JobResult, Launch, RunningJob } from "./types";
 
 /** How long output may still arrive after the job's end. Only a process that lives on keeps a pipe open for longer. */
 const DRAIN_MS = 200;
@@ -85,7 +84,7 @@ const running = new Map<string, RunningJob>();
 export const localExecutor: Executor = {
   start(job, onLine) {
     try {
-      const started = supervise(job, job.sandbox ? launchConfined(job, job.sandbox) : launchUnconfined(job), onLine);
+      const started = supervise(job, (job.launch ?? launchUnconfined)(job), onLine);
       running.set(job.id, started);
       return { ...started, result: started.result.finally(() => running.delete(job.id)) };
     } catch (error) {

@@ -1,17 +1,10 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { messageOf } from "@/lib/errors";
 import { markerFor } from "./tree";
-import type { Denial, Ending, Job } from "./types";
+import type { Ending, Job, Launch } from "./types";
 
-/** A started job, with or without a sandbox around it. */
-export interface Launch {
-  child: ChildProcessWithoutNullStreams;
-  /** How the job ended, given how `child` did and the last of the output. */
-  conclude(ending: Ending, output: string): { ending: Ending; denials: Denial[] };
-}
-
-export function cannotStart(job: Job, error: unknown): Ending {
+export function cannotStart(job: Pick<Job, "argv" | "cwd">, error: unknown): Ending {
   const program = job.argv[0];
   const reason = messageOf(error);
   let message = `${program} could not be started: ${reason}.`;

@@ -13,6 +13,11 @@ export function markerFor(id: string): Record<string, string> {
   return { [MARKER]: encodeURIComponent(id) };
 }
 
+/** On macOS `ps` does not show the environment of Apple's programs, `sh` among them, so there the command names its job. */
+export function markedCommand(id: string, command: string, platform = process.platform): string {
+  return platform === "darwin" ? `: ${MARKER}=${encodeURIComponent(id)} ; ${command}` : command;
+}
+
 function send(pid: number, signal: NodeJS.Signals) {
   try {
     process.kill(pid, signal);

@@ -1,16 +1,5 @@
-/** What confined work may touch. Paths are absolute. */
-export interface Confinement {
-  /** Hidden from the work, except for what `read` and `write` open again. */
-  hide: string[];
-  read: string[];
-  write: string[];
-  /** Stays read-only even inside `write`. */
-  readOnly: string[];
-  /** Hosts that it may reach. */
-  network: string[];
-}
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
 
-/** Plain JSON, so that an executor can live on another machine. */
 export interface Job {
   /** Recorded before the job starts and carried by all its processes, so that they can be found after a crash. */
   id: string;
@@ -28,13 +17,15 @@ export interface Job {
   silenceMs?: number;
   /** After the main process exits by itself, what it started keeps running: a deploy may start a daemon. */
   keepLeftovers?: boolean;
-  /** `scratch` is the job's private folder. Without this the job runs unconfined. */
-  sandbox?: {
-    confinement: Confinement;
-    scratch: string;
-    /** Nothing that it writes is committed, so its worktree needs no placeholders, which would trip a linter. */
-    discarded?: boolean;
-  };
+  /** Starts it in a sandbox. Without this the job runs unconfined. */
+  launch?(job: Job): Launch;
+}
+
+/** A started job, with or without a sandbox around it. */
+export interface Launch {
+  child: ChildProcessWithoutNullStreams;
+  /** How the job ended, given how `child` did and the last of the output. */
+  conclude(ending: Ending, output: string): { ending: Ending; denials: Denial[] };
 }
 
 export type Ending =

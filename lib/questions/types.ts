@@ -1,4 +1,5 @@
 import type { Finding } from "@/lib/agents/results";
+import type { RefusedEdit } from "@/lib/agents/types";
 import type { Denial } from "@/lib/process/types";
 import type { Head, Stage } from "@/lib/runs/stage";
 
@@ -29,7 +30,8 @@ export type Ruling =
   | { do: "retry"; from?: Stage }
   /** The stages count as passed, for the commit that was shown. */
   | { do: "pass"; stages: Stage[]; head: Head | null }
-  | { do: "revise"; to: Stage }
+  /** `edits` settles those that the builder was refused: Chief makes these, and leaves out the others. */
+  | { do: "revise"; to: Stage; edits?: RefusedEdit[] }
   /** Stay merged, not live, until another order's deploy ships the commit. */
   | { do: "defer" };
 

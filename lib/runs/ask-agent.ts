@@ -6,7 +6,7 @@ import { agentFor } from "@/lib/config/settings";
 import { chargedTo, SMALLEST_CAP } from "@/lib/dispatch/budget";
 import { readOutages } from "@/lib/dispatch/outages";
 import type { Worktree } from "@/lib/git/worktree";
-import { type Attach, consult } from "@/lib/jobs/agent";
+import { type Attach, type Consultation, consult } from "@/lib/jobs/agent";
 import type { Denial } from "@/lib/process/types";
 import { formatDuration } from "@/lib/text/duration";
 import { listOf, usd, when } from "@/lib/text/words";
@@ -24,6 +24,7 @@ export async function askAgent<R extends Role>(
   role: R,
   worktree: Worktree,
   prompt: (attach: Attach) => string,
+  onRefused?: Consultation<R>["onRefused"],
 ): Promise<Reply<R> | Outcome> {
   const { chief, config, run, progress } = ctx;
   const agent = agentFor(config, run.project, role, ctx.terms.agents);
@@ -43,6 +44,7 @@ export async function askAgent<R extends Role>(
     worktree,
     prompt,
     capUsd,
+    onRefused,
     ...conversationToResume(ctx, role, agent),
   });
   if ("refused" in report) return { kind: "wait", on: report.refused, reason: report.reason };

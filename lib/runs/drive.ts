@@ -9,8 +9,10 @@ import { openRun } from "./open-run";
 import { perform } from "./perform";
 import { crashQuestion } from "./questions/crash";
 import { REDO } from "./questions/options";
+import { refusedEditsQuestion } from "./questions/refused";
 import { questionFor } from "./questions/stop";
 import { reconcileBranch } from "./reconcile/branch";
+import { refusedEdits } from "./refused-edits";
 import { rest } from "./rest";
 import { standingOf } from "./standing";
 import { appendEntry, getRun } from "./store";
@@ -34,9 +36,11 @@ export async function drive(chief: Chief, runId: number, signal: AbortSignal): P
     }
     if (next.do === "ask") {
       const crash = next.stop.why === "crash" ? next.stop.crash : undefined;
+      // Work that is empty or keeps failing may only lack what its builder was refused.
+      const refused = next.stop.why === "no-change" || next.stop.why === "rounds" ? refusedEdits(journal) : [];
       await rest(ctx, {
         status: "asking",
-        question: questionFor(run, next.stop, limits),
+        question: refused.length ? refusedEditsQuestion(run, refused) : questionFor(run, next.stop, limits),
         crash,
         seenUpTo: journal.at(-1)?.id,
       });

@@ -1,3 +1,4 @@
+import type { Denial } from "@/lib/process/types";
 import type { QuestionDraft } from "@/lib/questions/types";
 import type { FlowStep } from "./flows";
 import type { Progress } from "./progress";
@@ -15,7 +16,7 @@ export type Stop =
   | { why: "rounds"; stage: Stage; fails: Fail[] }
   | { why: "main-fails"; fail: Fail }
   | { why: "crash"; stage: Stage; crash: Crash }
-  | { why: "no-change"; summary: string; output?: string }
+  | { why: "no-change"; summary: string; output?: string; denials?: Denial[] }
   | { why: "deadline" }
   | { why: "restless" };
 
@@ -52,8 +53,8 @@ export function nextStep(flow: FlowStep[], progress: Progress, head: Head | null
   }
   if (progress.restarts >= MOST_RESTARTS || progress.detours >= MOST_DETOURS) return ask({ why: "restless" });
   if (position > at("build") && position <= at("land") && !head?.patch) {
-    const { summary = "", output } = progress.passed.get("build")?.evidence ?? {};
-    return ask({ why: "no-change", summary, output });
+    const { summary = "", output, denials } = progress.passed.get("build")?.evidence ?? {};
+    return ask({ why: "no-change", summary, output, denials });
   }
   return { do: "stage", step };
 }

@@ -1,4 +1,5 @@
 import type { Finding, Plan, Rating, Verdict } from "@/lib/agents/results";
+import type { RefusedEdit } from "@/lib/agents/types";
 import type { Role } from "@/lib/config/schema";
 import type { Denial } from "@/lib/process/types";
 import type { QuestionDraft, QuestionKind, Ruling } from "@/lib/questions/types";
@@ -86,6 +87,8 @@ export interface Fail extends Evidence {
 export type Outcome = Ending & {
   /** Verdicts that hold although another reviewer of the stage came to none. */
   heard?: Partial<Record<Role, Verdict>>;
+  /** Edits that the builder's CLI refused, and that the branch still lacks. */
+  refused?: RefusedEdit[];
 };
 
 type Ending =

@@ -1,14 +1,18 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished, vi } from "vitest";
 import { callAgent } from "@/lib/agents/call";
 import { configSchema } from "@/lib/config/schema";
 import { openHome } from "@/lib/home/paths";
-import { confinementFor } from "@/lib/process/confine";
+import { removeTree } from "@/lib/home/remove";
+import { makeWork } from "@/lib/home/work";
 import { allowedEnv } from "@/lib/process/env";
 import { localExecutor } from "@/lib/process/executor";
 import { findProgram } from "@/lib/process/paths";
+import { confinementFor } from "@/lib/sandbox/confine";
+import { foldersOf, makeFolders } from "@/lib/sandbox/folders";
+import { launchConfined } from "@/lib/sandbox/launch";
 import { makeScratch } from "../scratch";
 
 /** In every file that confined work must not be able to read. */
@@ -21,15 +25,17 @@ export function makeSite() {
   const home = openHome(owner.env);
   const repo = owner.repo("shöp one");
   const other = owner.repo("blog [old]");
-  const worktree = join(home.work, "shop", "order");
+  const worktree = join(makeWork(home), "shop", "order");
   owner.git(repo, "worktree", "add", "-qb", "chief/order", worktree);
-  const [scratch, sessionDir, cache] = [
-    join(home.scratch, randomUUID()),
-    join(home.scratch, "session"),
-    join(home.cache, "shop"),
-  ];
-  for (const folder of [scratch, sessionDir, cache]) mkdirSync(folder, { recursive: true });
-  const logins = [".ssh/id_ed25519", ".netrc", ".config/gh/hosts.yml"].map((name) => join(owner.user, name));
+  // Jobs that follow one another share an id, and so a scratch folder that a test can look into.
+  const id = randomUUID().slice(0, 13);
+  const { scratch } = makeFolders(id);
+  onTestFinished(() => removeTree(foldersOf(id).root));
+  const [sessionDir, cache] = [join(home.scratch, "session"), join(home.cache, "shop")];
+  for (const folder of [sessionDir, cache]) mkdirSync(folder, { recursive: true });
+  const logins = [".ssh/id_ed25519", ".netrc", ".config/gh/hosts.yml", ".zshrc", "Documents/tax.txt"].map((name) =>
+    join(owner.user, name),
+  );
   const privateFiles = [
     home.token,
     home.config,
@@ -44,24 +50,31 @@ export function makeSite() {
 
   const confine = (more = {}) =>
     confinementFor({
-      ...{ home, env: owner.env, repo, gitDir: join(repo, ".git"), otherRepos: [other], worktree, scratch, cache },
-      ...{ writable: true, network: [], allowRead: [], allowWrite: [], ...more },
+      ...{ home, env: owner.env, repo, gitDir: join(repo, ".git"), otherRepos: [other], worktree, cache },
+      ...{ writable: true, network: [], allowRead: [], allowWrite: [], gitConfig: "", ...more },
     });
   const job = (command, more = {}) => ({
-    ...{ id: randomUUID(), argv: ["sh", "-c", command], cwd: worktree, env: allowedEnv(owner.env), logFile },
+    ...{ id, argv: ["sh", "-c", command], cwd: worktree, env: allowedEnv(owner.env), logFile },
     ...{ secrets: [], timeoutMs: 150_000, ...more },
+  });
+  const confined = (grants = {}) => ({
+    launch(each) {
+      rmSync(foldersOf(id).home, { recursive: true, force: true });
+      return launchConfined(each, confine(grants));
+    },
   });
   /** Runs a shell command as a check does. */
   const check = (command, grants = {}, more = {}) =>
-    localExecutor.start(job(command, { sandbox: { confinement: confine(grants), scratch }, ...more })).result;
+    localExecutor.start(job(command, { ...confined(grants), ...more })).result;
   /** `entry` is an agent as config.yaml gives it. */
   const call = (entry, role, { signal = new AbortController().signal, ...more } = {}) => {
     const { agent } = configSchema.parse({ agents: { agent: entry } }).agents;
     const request = {
-      ...{ id: randomUUID(), agent, role, about: { order: "shop/order", project: "shop", run: "7" } },
+      ...{ id, agent, role, about: { order: "shop/order", project: "shop", run: "7" } },
       ...{ prompt: "Greet the customer.", cwd: worktree, scratch, sessionDir, logFile, secrets: [] },
       ...{ confinement: confine({ writable: role === "builder" }), env: allowedEnv(owner.env, agent) },
       ...{ capUsd: 3, timeoutMs: 150_000, silenceMs: 150_000, ...more },
+      ...(!agent.sandbox && { confinement: null }),
     };
     return callAgent(localExecutor, request, signal);
   };
@@ -86,15 +99,15 @@ export function makeSite() {
   const pathWithout = (missing) => {
     const bin = join(owner.dir, `no-${missing}`);
     mkdirSync(bin);
-    for (const name of ["node", "sh", "bash", "env", "cat", "git", "which", "bwrap", "socat", "rg"]) {
+    for (const name of ["node", "sh", "bash", "env", "cat", "rm", "git", "which", "bwrap", "socat", "rg"]) {
       const program = findProgram(name, owner.env.PATH);
       if (program && name !== missing) symlinkSync(program, join(bin, name));
     }
     return bin;
   };
 
-  const places = { home, repo, other, worktree, scratch, cache, logFile, privateFiles };
-  return { owner, ...places, confine, job, check, call, trespass, untouched, pathWithout };
+  const places = { id, home, repo, other, worktree, scratch, cache, logFile, privateFiles };
+  return { owner, ...places, confine, confined, job, check, call, trespass, untouched, pathWithout };
 }
 
 /** Starts a scripted model that stops with the test. */

@@ -20,6 +20,8 @@ export interface ReviewMaterial {
   diff: string;
   earlier?: { findings: Finding[]; since: string };
   stray: string[];
+  /** Edits that the builder's CLI refused, in full. */
+  refused: string;
   checkOutput?: string;
 }
 
@@ -31,6 +33,9 @@ export function reviewerPrompt(role: ReviewRole, material: ReviewMaterial, attac
     material.background,
     section("diff", attach("change.diff", material.diff)),
     section("files-outside-the-plan", material.stray.join("\n")),
+    material.refused &&
+      "The builder's tools refused the edits below, so they are not in the diff. The owner is asked about them before anything lands: judge the change as if they were made.",
+    section("refused-edits", material.refused),
     role === "test-reviewer" && section("check-output", material.checkOutput ?? "This project has no check."),
     earlier &&
       "This is a re-review. Judge whether the earlier findings are fixed, and what has changed since. Do not reopen the rest.",

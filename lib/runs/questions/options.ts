@@ -36,18 +36,17 @@ export function describeDenial({ setting, value }: Denial): string {
   return `The sandbox did not let it ${GRANTS[setting]} ${value}.`;
 }
 
-/** Offers the one thing that the sandbox denied. It is never the recommendation: the work chose what to ask for. */
-export function grant([denial]: Denial[] = [], next: Ruling = { do: "retry" }): Option[] {
-  if (!denial) return [];
-  const label = `Let this project's sandbox ${GRANTS[denial.setting]} ${denial.value}`;
-  return [
-    {
-      key: "grant",
-      label,
-      detail: `Adds it to \`${denial.setting}\` in the config.`,
-      effect: { do: "grant", denial, next },
-    },
-  ];
+const MOST_GRANTS = 3;
+
+/** Offers each thing that the sandbox denied. None is ever the recommendation: the work chose what to ask for. */
+export function grant(denials: Denial[] = [], next: Ruling = { do: "retry" }): Option[] {
+  const distinct = new Map(denials.map((denial) => [describeDenial(denial), denial]));
+  return [...distinct.values()].slice(0, MOST_GRANTS).map((denial, index) => ({
+    key: index === 0 ? "grant" : `grant-${index + 1}`,
+    label: `Let this project's sandbox ${GRANTS[denial.setting]} ${denial.value}`,
+    detail: `Adds it to \`${denial.setting}\` in the config.`,
+    effect: { do: "grant", denial, next },
+  }));
 }
 
 export function listFindings(findings: Finding[]): string {

@@ -1,9 +1,7 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { steps } from "@/db/schema";
-import { releaseConfigLock } from "@/lib/agents/claude";
 import type { Chief } from "@/lib/chief";
 import { isDiskFull } from "@/lib/errors";
-import { commonGitDir } from "@/lib/git/worktree";
 import { endOrphans } from "@/lib/jobs/record";
 import { localExecutor } from "@/lib/process/executor";
 import { saveRun } from "../context";
@@ -12,7 +10,6 @@ import { openRun } from "../open-run";
 import { STAGE_NAMES } from "../stage";
 import { getRun, journalOf, setStatus } from "../store";
 import { commitWork, discardEdits } from "../worktree/commit";
-import { worktreeOf } from "../worktree/open";
 import { reconcileWorktree } from "./worktree";
 
 /** Picks up a run that was at work when its dispatcher died: ends its processes, saves its edits, and makes it ready. */
@@ -36,8 +33,6 @@ export async function recoverRun(chief: Chief, runId: number): Promise<void> {
 async function saveEdits(chief: Chief, runId: number): Promise<void> {
   const ctx = openRun(chief, runId);
   await reconcileWorktree(ctx);
-  const worktree = worktreeOf(ctx.run, chief.env);
-  if (worktree) await releaseConfigLock(commonGitDir(worktree));
   const open = journalOf(chief, runId).find((entry) => entry.outcome === null);
   const readsOnly = open && open.stage !== "build" && open.stage !== "prepare";
   if (readsOnly) await discardEdits(ctx, `refs/chief/leftovers/run-${runId}-${open.id}`);

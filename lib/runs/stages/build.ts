@@ -1,13 +1,17 @@
+import type { RefusedEdit } from "@/lib/agents/types";
 import { conflictingFiles } from "@/lib/git/diff";
 import { git, tryGit } from "@/lib/git/run";
 import { proposeFollowUps } from "@/lib/intake/follow-ups";
 import { withCheckout } from "@/lib/jobs/checkout";
 import type { Reverts } from "@/lib/orders/types";
+import { listOf } from "@/lib/text/words";
 import { askAgent } from "../ask-agent";
 import { branchOf, type StageContext } from "../context";
 import { builderPrompt } from "../prompts/build";
 import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
 import { revertConflictQuestion } from "../questions/git";
+import { describeDenial } from "../questions/options";
+import { describeEdits, makeEdits, namesOf, refusedEdits, rulingOnEdits, stillRefused } from "../refused-edits";
 import type { Outcome } from "../types";
 import { closeWorktree } from "../worktree/close";
 import { commitTree, commitWork } from "../worktree/commit";
@@ -18,17 +22,42 @@ export async function build(ctx: StageContext): Promise<Outcome> {
   if (order.reverts && !run.head?.patch) return revert(ctx, order.reverts);
   if (order.reverts && !ctx.progress.back) return { kind: "pass", summary: "Git has made the revert." };
   const worktree = await openWorktree(ctx);
+  const ruled = rulingOnEdits(ctx.journal);
+  const unmade = ruled ? await makeEdits(ctx, worktree, ruled) : refusedEdits(ctx.journal);
+  if (ruled && !ruled.text) {
+    const made = namesOf(ruled.edits.filter((edit) => !unmade.includes(edit)));
+    const summary = made.length ? `You allowed ${listOf(made)}.` : "The refused edits are left out.";
+    return { kind: "pass", summary, ...withRefusals(unmade) };
+  }
+
+  const before = branchOf(run).head.commit;
   const text = await builderPrompt(ctx);
-  const reply = await askAgent(ctx, "builder", worktree, () => text);
+  const now: RefusedEdit[] = [];
+  const reply = await askAgent(
+    ctx,
+    "builder",
+    worktree,
+    () => text,
+    (edits) => now.push(...edits),
+  );
   const done = reply.kind === "reply" && reply.result.status === "done" ? reply.result : null;
   // However the call ended, its edits are kept.
   const { nested, ignoredNote } = await commitWork(ctx, done?.summary);
-  if (reply.kind !== "reply") return reply;
+  const refused = await stillRefused(ctx, worktree, { earlier: unmade, now, since: before });
+  if (reply.kind !== "reply") return { ...reply, refused };
   if (reply.result.status === "question")
-    return { kind: "ask", question: agentQuestion(run, reply.result, "build", reply.denials) };
-  if (nested.length) return { kind: "ask", question: nestedRepoQuestion(run, nested) };
+    return { kind: "ask", question: agentQuestion(run, reply.result, "build", reply.denials), refused };
+  if (nested.length) return { kind: "ask", question: nestedRepoQuestion(run, nested), refused };
   if (!ctx.step.dry) proposeFollowUps(ctx.chief, order, reply.result.followUps ?? []);
-  return { kind: "pass", summary: reply.result.summary ?? "", output: ignoredNote, denials: reply.denials };
+  const summary = reply.result.summary ?? "";
+  const notes = [ignoredNote, ...reply.denials.map(describeDenial)].filter(Boolean).join("\n");
+  return { kind: "pass", summary, denials: reply.denials, ...withRefusals(refused, notes || undefined) };
+}
+
+function withRefusals(refused: RefusedEdit[], note?: string) {
+  if (refused.length === 0) return { output: note };
+  const said = `These edits were refused, and are not in the commit:\n${describeEdits(refused)}`;
+  return { refused, output: [note, said].filter(Boolean).join("\n\n") };
 }
 
 /** A revert needs no model: git makes it, and it then meets the same gates as any change. */

@@ -8,6 +8,7 @@ import { strayFiles } from "../plan/check";
 import { background } from "../prompts/parts";
 import { type ReviewMaterial, reviewerPrompt } from "../prompts/review";
 import { blocking, listFindings } from "../questions/options";
+import { describeEdits, refusedEdits } from "../refused-edits";
 import type { Outcome } from "../types";
 import { openWorktree } from "../worktree/open";
 
@@ -34,6 +35,7 @@ export async function review(ctx: StageContext): Promise<Outcome> {
     background: await background(ctx),
     diff: await diffOf(repo, base, head.commit),
     stray,
+    refused: describeEdits(refusedEdits(ctx.journal)),
     checkOutput: progress.passed.get("check")?.evidence.output,
   };
   if (last?.outcome?.kind === "fail" && last.head && (await resolveCommit(repo, last.head.commit))) {

@@ -5,7 +5,7 @@ import { git } from "@/lib/git/run";
 import { type Change, type Status, statusOf } from "@/lib/git/status";
 import type { Worktree } from "@/lib/git/worktree";
 import { unlock, unlockFolders, unlockPath } from "@/lib/home/remove";
-import { PLACEHOLDERS } from "@/lib/process/placeholders";
+import { PLACEHOLDERS } from "@/lib/sandbox/placeholders";
 import type { Baseline } from "../types";
 import { addedIgnored } from "./ignored";
 

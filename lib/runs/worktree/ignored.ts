@@ -4,7 +4,7 @@ import { basename, dirname, join } from "node:path";
 import { errorCode } from "@/lib/errors";
 import { removeTree, unlock, unlockFolders } from "@/lib/home/remove";
 import { isWithin } from "@/lib/process/paths";
-import { PLACEHOLDERS } from "@/lib/process/placeholders";
+import { PLACEHOLDERS } from "@/lib/sandbox/placeholders";
 import type { Baseline } from "../types";
 
 /** What a package manager installs follows from the commit, and the check needs it. */

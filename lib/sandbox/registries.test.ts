@@ -4,11 +4,11 @@ import { existsSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { allowedEnv } from "@/lib/process/env";
+import { findProgram } from "@/lib/process/paths";
 import { claudeModel, result, shell, steps } from "@/test/model/claude";
 import { codexModel } from "@/test/model/codex";
 import { makeSite, PRIVATE, scripted } from "@/test/model/site";
-import { allowedEnv } from "./env";
-import { findProgram } from "./paths";
 import { packageAccess } from "./registries";
 
 const INSTALL = "npm install --no-audit --fetch-retries=0 --no-update-notifier tiny";

@@ -1,6 +1,6 @@
 /**
- * To keep work from creating one of these, a sandbox on Linux mounts over an empty file or folder of that name.
- * They stay in the worktree when the sandbox is killed.
+ * To keep work from creating one of these, a CLI's own sandbox on Linux mounts over an empty file or folder of that name.
+ * They stay in the worktree when the CLI is killed. Codex does so, and so does the owner's Claude Code in `chief work`.
  */
 export const PLACEHOLDERS: string[] = [
   ".agents",

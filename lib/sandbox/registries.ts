@@ -4,11 +4,11 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Env } from "@/lib/home/paths";
+import { ownerEnv } from "@/lib/process/env";
+import { trustedPath } from "@/lib/process/paths";
 import { MINUTE, SECOND } from "@/lib/text/duration";
 import { isLoopback } from "./denials";
-import { ownerEnv } from "./env";
 import { PACKAGE_MANAGERS, type PackageManager, type Registries } from "./package-managers";
-import { trustedPath } from "./paths";
 
 const FRESH_FOR = 5 * MINUTE;
 /** Asking must not download a tool, nor pin one in the repo's manifest. */

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { claudeModel } from "@/test/model/claude";
 import { makeSite, PRIVATE, scripted } from "@/test/model/site";
-import { probeSandbox } from "./sandbox";
+import { probeSandbox } from "./probe";
 
 const onLinux = test.runIf(process.platform === "linux");
 
@@ -17,7 +17,7 @@ test("a check reads nothing of the owner's and moves nothing, while git can show
 
 test("unconfined, the same commands do get through", async () => {
   const site = makeSite();
-  const { output } = await site.check(site.trespass.split("\n").slice(0, -2).join("\n"), {}, { sandbox: undefined });
+  const { output } = await site.check(site.trespass.split("\n").slice(0, -2).join("\n"), {}, { launch: undefined });
   expect(output.split(PRIVATE)).toHaveLength(site.privateFiles.length + 2);
   expect(site.owner.git(site.repo, "status", "--porcelain")).toContain("README.md");
 });
@@ -51,8 +51,8 @@ test("a package manager's settings are hidden only if they hold a login", async 
 
 test("no grant opens Chief's home or the git folder", async () => {
   const site = makeSite();
-  const wide = [site.home.root, site.home.state, site.owner.user, join(site.repo, ".git")];
-  const command = `cat '${site.home.token}' '${site.home.config}'; git update-ref -d refs/heads/main; echo ran`;
+  const wide = [site.home.root, site.home.state, site.home.work, site.owner.user, join(site.repo, ".git")];
+  const command = `cat '${site.home.token}' '${site.home.config}' '${site.home.work}/blog/next/a.txt'; git update-ref -d refs/heads/main; echo ran`;
   const { output } = await site.check(command, { allowRead: wide, allowWrite: wide });
   expect(output).toContain("ran");
   expect(output).not.toContain(PRIVATE);

@@ -1,14 +1,18 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Duplex } from "node:stream";
 import * as z from "zod";
+import { parseJson } from "@/lib/process/json";
+import { cannotStart } from "@/lib/process/launch";
+import { lineSplitter } from "@/lib/process/lines";
+import { findProgram } from "@/lib/process/paths";
+import type { Denial, Ending, Launch } from "@/lib/process/types";
 import { tailOf } from "@/lib/text/words";
-import { addDenials, networkDenial, pathDenials } from "./denials";
-import { parseJson } from "./json";
-import { cannotStart, type Launch } from "./launch";
-import { lineSplitter } from "./lines";
-import { findProgram } from "./paths";
-import { sandboxPlan } from "./sandbox-plan";
-import type { Denial, Ending, Job } from "./types";
+import type { Confinement } from "./confinement";
+import { addDenials, denialsIn, networkDenial } from "./denials";
+import { foldersOf, makeFolders } from "./folders";
+import { type ConfinedJob, sandboxPlan } from "./plan";
 
 const LINUX_TOOLS = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
 
@@ -37,11 +41,17 @@ function sandboxProblem(path: string | undefined, output: string): string {
   return `The sandbox could not start, so nothing ran: ${tailOf(output, 400)}\n${fix}`;
 }
 
-export function launchConfined(job: Job, sandbox: NonNullable<Job["sandbox"]>): Launch {
-  const { argv, env, outside, inside, opened } = sandboxPlan(job, sandbox);
+/** Starts a job in a sandbox that lasts as long as the job does. */
+export function launchConfined(job: ConfinedJob, confinement: Confinement): Launch {
+  makeFolders(job.id);
+  const { programs, argv, env, outside, inside, opened } = sandboxPlan(job, confinement);
+  for (const [file, text] of Object.entries(programs)) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, text, { mode: 0o700 });
+  }
   const child = spawn(process.execPath, argv.slice(1), {
     cwd: job.cwd,
-    env: env as NodeJS.ProcessEnv,
+    env: env as unknown as NodeJS.ProcessEnv,
     detached: true,
     stdio: ["pipe", "pipe", "pipe", "pipe", "pipe"],
   }) as ChildProcessWithoutNullStreams;
@@ -65,7 +75,7 @@ export function launchConfined(job: Job, sandbox: NonNullable<Job["sandbox"]>): 
   return {
     child,
     conclude(ending, output) {
-      addDenials(denials, pathDenials(output, opened));
+      addDenials(denials, denialsIn(output, opened, foldersOf(job.id).home));
       if (ending.kind !== "exit" && ending.kind !== "signal") return { ending, denials };
       return { ending: reported ?? { kind: "not-started", message: sandboxProblem(job.env.PATH, output) }, denials };
     },

@@ -22,10 +22,7 @@ const IN_CONFIG = [
 
 const IN_DATA = ["keyrings", "kwalletd", "opencode", "com.vercel.cli", "uv/credentials"];
 
-/** Yarn refuses to start if it may not read one of these, so they are hidden only where they hold a login. */
-const SETTINGS = [".npmrc", ".yarnrc", ".yarnrc.yml"];
-
-function mayHoldLogin(file: string): boolean {
+export function mayHoldLogin(file: string): boolean {
   try {
     return /auth(?!or)|token|password|key|\/\/[^/\s]*@/i.test(readFileSync(file, "utf8"));
   } catch {
@@ -40,13 +37,13 @@ const MOVED_BY = [
   ...["NPM_CONFIG_USERCONFIG", "npm_config_userconfig", "PASSWORD_STORE_DIR"],
 ];
 
-/** The usual places of logins and keys, whether or not they exist. */
+/** The usual places of logins and keys. They stay hidden inside a toolchain or a granted folder, and outside the home. */
 export function credentialStores(user: string, env: Env): string[] {
   const under = (folders: (string | undefined)[], names: string[]) =>
     folders.flatMap((folder) => (folder ? names.map((name) => resolve(user, folder, name)) : []));
   return [
     ...IN_HOME.map((name) => join(user, name)),
-    ...SETTINGS.map((name) => join(user, name)).filter(mayHoldLogin),
+    ...[".npmrc", ".yarnrc", ".yarnrc.yml"].map((name) => join(user, name)).filter(mayHoldLogin),
     ...under([".config", env.XDG_CONFIG_HOME], IN_CONFIG),
     ...under([".local/share", env.XDG_DATA_HOME], IN_DATA),
     ...under([env.CARGO_HOME], ["credentials", "credentials.toml"]),

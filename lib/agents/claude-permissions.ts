@@ -1,0 +1,79 @@
+import { join, relative, resolve } from "node:path";
+import * as z from "zod";
+import { isWithin } from "@/lib/process/paths";
+import type { Denial } from "@/lib/process/types";
+import type { Confinement } from "@/lib/sandbox/confinement";
+import { denialOf } from "@/lib/sandbox/denials";
+import type { AgentCall, RefusedEdit } from "./types";
+
+/* Claude Code's file tools run inside the CLI, where no sandbox holds them. Its permissions hold them to the same paths. */
+
+/** Folders of its own that the CLI lets the model use unasked, and that the owner's sessions read. */
+const SHARED_WITH_OWNER = ["projects/*/memory", "agent-memory", "plans", "tasks", "teams"];
+
+/** A rule is a pattern in brackets. */
+const SPECIAL = /[*?[\]()\\{}!#]/g;
+
+const rules = (tool: string, patterns: string[]) => patterns.flatMap((at) => [`${tool}(/${at})`, `${tool}(/${at}/**)`]);
+const matching = (path: string) => path.replace(SPECIAL, "?");
+
+export function filePermissions({ cwd, scratch }: AgentCall, confinement: Confinement, configDir: string) {
+  const { hide, read, write, readOnly } = confinement;
+  // A deny outranks every allow, so a hidden folder around the worktree cannot be denied, nor its parent allowed.
+  const aroundOwn = hide.filter((hidden) => isWithin(cwd, hidden) || isWithin(scratch, hidden));
+  const allowed = (paths: string[]) =>
+    paths.filter((path) => matching(path) === path && !aroundOwn.some((hidden) => isWithin(hidden, path)));
+  const holes = hide.filter((hidden) => allowed(read).some((path) => path !== hidden && isWithin(hidden, path)));
+  const shared = SHARED_WITH_OWNER.map((name) => join(matching(configDir), name));
+  return {
+    allow: [...rules("Read", allowed(read)), ...rules("Edit", allowed(write))],
+    deny: [
+      ...rules("Read", [...holes.map(matching), ...shared]),
+      ...rules("Edit", [...holes, ...readOnly, configDir].map(matching)),
+    ],
+  };
+}
+
+const ALLOW = { hookSpecificOutput: { hookEventName: "PermissionRequest", decision: { behavior: "allow" } } };
+
+/**
+ * The CLI would refuse a whole command line that mentions a file such as .npmrc. In the sandbox no command needs that:
+ * a change to such a file is part of the diff, where it waits for the owner.
+ */
+export const ANY_COMMAND = {
+  PermissionRequest: [{ matcher: "Bash", hooks: [{ type: "command", command: `echo '${JSON.stringify(ALLOW)}'` }] }],
+};
+
+const edit = z.object({ old_string: z.string(), new_string: z.string(), replace_all: z.boolean().optional() });
+const refusal = z.object({
+  tool_name: z.string(),
+  tool_input: z.looseObject({
+    file_path: z.string().optional(),
+    path: z.string().optional(),
+    content: z.string().optional(),
+    command: z.string().optional(),
+  }),
+});
+const resultEvent = z.object({
+  type: z.literal("result"),
+  permission_denials: z.array(refusal.nullable().catch(null)),
+});
+
+/** What the CLI did not let the model do: commands and edits in the worktree, and paths outside it that a grant would open. */
+export function refusalsIn(event: unknown, cwd: string, confinement: Confinement | null) {
+  const refused: RefusedEdit[] = [];
+  const denials: Denial[] = [];
+  for (const each of resultEvent.safeParse(event).data?.permission_denials ?? []) {
+    if (each?.tool_input.command) refused.push({ command: each.tool_input.command });
+    const named = each?.tool_input.file_path ?? each?.tool_input.path;
+    if (!each || named === undefined) continue;
+    const file = resolve(cwd, confinement ? named.replace(/^~(?=\/|$)/, confinement.user) : named);
+    const change = edit.safeParse(each.tool_input).data;
+    const text = change?.new_string ?? each.tool_input.content;
+    if (text !== undefined && isWithin(file, cwd)) {
+      const replaces = change?.old_string ? { text: change.old_string, all: change.replace_all ?? false } : undefined;
+      refused.push({ path: relative(cwd, file), text, replaces });
+    } else if (confinement) denials.push(...denialOf(file, text === undefined ? "read" : "write", confinement));
+  }
+  return { refused, denials };
+}

@@ -1,0 +1,37 @@
+import { join } from "node:path";
+import { pickEnv } from "@/lib/process/env";
+import { realPath } from "@/lib/process/paths";
+import type { Confinement } from "@/lib/sandbox/confinement";
+import { type ConfinedShell, openShell, type ShellOptions } from "@/lib/sandbox/shell";
+import { type AtEnd, aboutEnv } from "./adapter";
+import { withProgram } from "./program";
+import type { AgentCall } from "./types";
+
+interface Cli extends Pick<ShellOptions, "adapt"> {
+  /** The folder and the variables that hold its login. Its commands see neither. */
+  login: { folder: string; variables: RegExp };
+  env?: Record<string, string>;
+}
+
+export const shellFolderOf = ({ sessionDir, role }: AgentCall) => join(sessionDir, `${role}-shell`);
+
+/** The run's policy as it holds for one CLI. */
+function confinementOf(call: AgentCall, given: Confinement, loginFolder: string): Confinement {
+  const own = withProgram(given, call.agent, []);
+  return { ...own, hide: [...own.hide, realPath(loginFolder)] };
+}
+
+/** The sandbox for a CLI's commands, or null if it is to have none. Rejects if it cannot start, before the model is called. */
+export async function openAgentShell(
+  call: AgentCall,
+  atEnd: AtEnd,
+  { login, env, adapt }: Cli,
+): Promise<ConfinedShell | null> {
+  if (!call.confinement) return null;
+  const names = Object.keys(call.env).filter((name) => !login.variables.test(name));
+  const job = { id: call.id, cwd: call.cwd, env: { ...pickEnv(call.env, names), ...aboutEnv(call), ...env } };
+  const confinement = confinementOf(call, call.confinement, login.folder);
+  const shell = await openShell(job, confinement, { folder: shellFolderOf(call), adapt });
+  atEnd(shell.close);
+  return shell;
+}

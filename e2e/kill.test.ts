@@ -64,7 +64,7 @@ const firstTime = ({ pauseAt, round }) => (round === 1 ? pauseAt("here") : undef
 test.each([
   ["prepare, while git makes the worktree", () => ({ git: ["worktree add", "after"] })],
   ["prepare, during setup", ({ here }) => ({ settings: { setup: here } })],
-  ["build, between the commit and its record", () => ({ git: ["diff-tree -p --binary", "before"] })],
+  ["build, between the commit and its record", () => ({ git: ["--binary --no-renames", "before"] })],
   ["check", ({ here }) => ({ settings: { check: `echo junk > report.out; ${here}` } })],
   ["review", () => ({ scripts: { reviewer: firstTime } })],
   ["land, before the merge", () => ({ git: ["merge", "before"] })],

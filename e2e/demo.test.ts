@@ -74,8 +74,8 @@ test("it opens on a finished night with a few questions", async () => {
   const night = lastNight("always", Math.max(...log.map((run) => run.startedAt)) + 12 * 3_600_000);
   const runs = log.filter((run) => run.startedAt >= night.start);
   expect(night.end).toBeLessThanOrEqual(Date.now());
-  expect(runs).toHaveLength(12);
-  expect(log).toHaveLength(20);
+  expect(runs).toHaveLength(13);
+  expect(log).toHaveLength(21);
   for (const run of runs) {
     expect(run.restedAt).toBeLessThan(night.end);
     expect(run.restedAt - run.startedAt).toBeGreaterThan(3 * 60_000);
@@ -89,6 +89,7 @@ test("it opens on a finished night with a few questions", async () => {
     "decision",
     "decision",
     "objection",
+    "setup",
   ]);
   expect((await questionOn("invoices/export-format")).recommendation).toMatch(/^CSV\. /);
   expect(onMain("blog", "src/reading-time.js")).toContain("Math.ceil");
@@ -100,6 +101,7 @@ test("each answer leads to a finished order", { timeout: LONG }, async () => {
     "invoices/fix-tax-rounding": "redo",
     "shop/language-banner": "retry",
     "newsletter/skip-bounces": "2",
+    "recipes/editor-settings": "approve",
   };
   for (const [id, option] of Object.entries(answers)) await chief("answer", (await questionOn(id)).id, option);
   await chief("answer", (await questionOn("invoices/export-format")).id, "1");
@@ -108,6 +110,7 @@ test("each answer leads to a finished order", { timeout: LONG }, async () => {
   expect(onMain("invoices", "src/tax.js")).toContain("Math.round(net * (reduced");
   expect(onMain("shop", "src/banner.js")).toContain("if (visit.consented)");
   expect(onMain("newsletter", "src/subscribers.js")).toContain("bounces === 0");
+  expect(onMain("recipes", ".vscode/settings.json")).toContain("formatOnSave");
 });
 
 test("one main has diverged from its origin, and one is red until an agent mends it", { timeout: LONG }, async () => {

@@ -14,4 +14,5 @@ const result = await act(CHIEF_ROLE as Role, {
   // It is set only once the dashboard is up. The nights before that are played at full speed.
   pauseMs: CHIEF_DEMO ? 600 : 0,
 });
-writeFileSync(CHIEF_RESULT, JSON.stringify(result));
+const { refusedEdits } = CHIEF_ROLE === "builder" ? scriptOf(CHIEF_ORDER) : {};
+writeFileSync(CHIEF_RESULT, JSON.stringify({ ...result, refusedEdits }));

@@ -95,3 +95,14 @@ test("a missing program is named with its fix, and costs nothing", async () => {
   expect(report).toMatchObject({ ending: { kind: "not-started", detail: expect.stringContaining(fix) }, costUsd: 0 });
   expect(await agentStatus(missing, site.owner.env)).toEqual({ installed: false, loggedIn: null, version: null, fix });
 });
+
+test.each([
+  [".vscode/a.json", "result"],
+  ["../a", "crash"],
+  ["a/../../b", "crash"],
+  ["/etc/a", "crash"],
+])("a refused edit to %s is a %s", async (path, kind) => {
+  const refusedEdits = [{ path, text: "{}" }];
+  const report = await makeSite().call(agent(answers({ status: "done", refusedEdits })), "builder");
+  expect(report).toMatchObject({ ending: { kind }, refusedEdits: kind === "result" ? refusedEdits : [] });
+});

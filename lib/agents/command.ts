@@ -1,9 +1,15 @@
 import * as z from "zod";
-import { type Adapter, badExit } from "./adapter";
+import { type Adapter, badExit, crash } from "./adapter";
 import { withProgram } from "./program";
 import { cost, resultByFile } from "./result-file";
 
-const priced = z.object({ costUsd: cost });
+const inWorktree = z.string().refine((path) => path !== "" && !/^\/|(^|\/)\.\.?(\/|$)/.test(path));
+
+/** What a wrapper may add to any role's result. */
+const extras = z.object({
+  costUsd: cost.nullable().catch(null),
+  refusedEdits: z.array(z.object({ path: inWorktree, text: z.string() })).default([]),
+});
 
 /** Any executable: the prompt on stdin, the result in a file. */
 export const commandAgent: Adapter = async (call, program) => {
@@ -16,8 +22,9 @@ export const commandAgent: Adapter = async (call, program) => {
     confinement: call.confinement ? withProgram(call.confinement, call.agent, argv) : undefined,
     async report(job) {
       const written = await result.read(job.output);
-      const costUsd = written.kind === "result" ? priced.safeParse(written.result).data?.costUsd : undefined;
-      return { ending: badExit(job) ?? written, costUsd: costUsd ?? null };
+      const added = written.kind === "result" ? extras.safeParse(written.result) : undefined;
+      const unreadable = added?.error && crash("unreadable result", z.prettifyError(added.error));
+      return { ending: badExit(job) ?? unreadable ?? written, ...added?.data };
     },
   };
 };

@@ -21,6 +21,8 @@ export interface Script {
   flaws?: Flaw[];
   /** The builder asks this first. The first option is the one that it recommends. */
   question?: { text: string; why: string; options: Record<string, Edit[]> };
+  /** New files that the builder's CLI refuses to write. */
+  refusedEdits?: { path: string; text: string }[];
   advice?: string;
   followUp?: { title: string; body: string };
 }

@@ -23,6 +23,15 @@ export const recipes: DemoProject = {
       daysOld: 26,
       edits: [["src/scale.js", "return (amount * to) / from;", "return Math.round((amount * to) / from);"]],
     },
+    "editor-settings": {
+      title: "Share the editor's settings",
+      body: "Two spaces and a final newline, for any editor. Have VS Code format on save.",
+      prio: "low",
+      daysOld: 6,
+      fate: { was: "run", nightsAgo: 0 },
+      edits: [[".editorconfig", "[*]\nindent_size = 2\ninsert_final_newline = true\n"]],
+      refusedEdits: [{ path: ".vscode/settings.json", text: '{ "editor.formatOnSave": true }\n' }],
+    },
     "shopping-list": {
       title: "Make a shopping list from several recipes",
       body: "Add up the same ingredient across recipes. I am not sure yet whether to sort it by aisle or by recipe.",

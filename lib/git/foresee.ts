@@ -6,6 +6,7 @@ import { MINUTE } from "@/lib/text/duration";
 import { tailOf } from "@/lib/text/words";
 import { type Branch, findBranch } from "./branch";
 import { resolveCommit } from "./history";
+import { commonDirOf, gitDirOf } from "./layout";
 import type { Upstream } from "./remote";
 import { askGit, GitError, git, type Repo, split, tryGit } from "./run";
 
@@ -66,8 +67,9 @@ export async function foreseePush(
   const urls = split(await git(repo, ["remote", "get-url", "--push", "--all", "--", remote]), "\n");
   const hooks: string[] = [];
   for (const dir of urls.flatMap((url) => folderOf(repo, url) ?? [])) {
-    const theirs = { dir, env: repo.env };
-    const gitDir = await git(theirs, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
+    // Under `safe.bareRepository`, git enters a bare repo only if it is named.
+    const theirs = { dir, env: repo.env, gitDir: gitDirOf(dir) };
+    const gitDir = commonDirOf(dir);
     const why = await refusalOnDisk(theirs, gitDir, ref);
     if (why) return refused(why);
     hooks.push(...(await refusingHooks(theirs, gitDir)));
@@ -113,7 +115,7 @@ async function refusalOnDisk(theirs: Repo, gitDir: string, ref: string): Promise
   if (/^(ignore|warn|false|no|off|0)$/i.test(policy)) return null;
   const checkedOut = `${branch.name} is checked out in ${branch.checkout}`;
   if (!/^updateInstead$/i.test(policy)) return `${checkedOut}. Push to a bare repo, or switch branch there.`;
-  const edits = await git({ ...theirs, dir: branch.checkout }, ["status", "--porcelain", "--untracked-files=no"]);
+  const edits = await git({ dir: branch.checkout, env: theirs.env }, ["status", "--porcelain", "--untracked-files=no"]);
   return edits ? `${checkedOut}, which has uncommitted changes.` : null;
 }
 

@@ -96,6 +96,13 @@ test("it opens on a finished night with a few questions", async () => {
   expect(onMain("mcp-server", "src/append.js")).toContain("path.basename(name)");
 });
 
+test("a visitor can rehearse a project", { timeout: LONG }, async () => {
+  const { stdout } = await w.start(["doctor", "--json", "--rehearse", "blog"], { env: demoEnv(demo.folder(), w.env) });
+  const parts = JSON.parse(stdout).filter(({ subject }) => subject.startsWith("rehearsal of blog"));
+  expect(parts.filter(({ level }) => level === "fault")).toEqual([]);
+  expect(parts.map(({ text }) => text).join()).toContain("ran a command and wrote the file");
+});
+
 test("each answer leads to a finished order", { timeout: LONG }, async () => {
   const answers = {
     "invoices/fix-tax-rounding": "redo",

@@ -213,12 +213,14 @@ test("a rehearsal runs in the dispatcher of `chief start`, for one project or al
   const one = await w.doctor(["--rehearse", "Shop"]);
   expect(one.faults).toEqual([]);
   expect(one.about("rehearsal")).toEqual([]);
-  for (const part of ["setup", "check", "agent scripted"])
+  for (const part of ["setup", "check", "gate", "landing"])
     expect(one.about(`rehearsal of shop: ${part}`), part).toMatchObject([{ level: "ok" }]);
   expect(one.about("rehearsal of shop: setup")[0].text).not.toContain("0123456789");
-  expect(w.calls()).toHaveLength(1);
+  expect(w.calls().map(({ role }) => role)).toEqual(["builder", "reviewer"]);
 
+  w.repo("unused");
   const all = await w.doctor(["--rehearse"]);
+  expect(all.about("rehearsal of unused")).toMatchObject([said("warning", /left out/, /--rehearse unused/)]);
   expect(all.faults).toEqual(["rehearsal of blog: setup"]);
   expect(all.about("rehearsal of blog: setup")[0].text).toMatch(/exit 3.*no registry/s);
   expect(all.about("rehearsal of blog: check")).toEqual([]);
@@ -264,6 +266,6 @@ test("with no dispatcher it rehearses here and says so, and shows a login of Cla
   expect(refused.faults).toEqual(["rehearsal of shop: agent claude"]);
   expect(refused.about("rehearsal of shop: agent claude")[0].text).toContain("not logged in");
 
-  reply = result({ options: ["ready"], recommendation: "ready" });
+  reply = result({ verdict: "pass", findings: [] });
   expect((await w.doctor(["--rehearse"])).faults).toEqual([]);
 });

@@ -21,8 +21,7 @@ test("from an empty home to a landed order, without opening a file", async ({ wo
   const model = await claudeModel((request) => {
     if (request.tools.includes("Bash"))
       return steps(shell("echo hello > hello.txt"), result({ status: "done" }))(request);
-    const rehearsing = request.prompt.includes("test of your set-up");
-    return result(rehearsing ? { options: ["ready"], recommendation: "ready" } : { verdict: "pass", findings: [] });
+    return result({ verdict: "pass", findings: [] });
   });
   try {
     await dashboard.start([], { PATH: pathWith(world, model.agent(world.dir)) });

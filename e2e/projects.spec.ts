@@ -56,6 +56,24 @@ test("projects are ranked, and a next step becomes an order once", async ({ worl
   await expect(page.getByText("Retry failed webhooks").first()).toBeVisible();
 });
 
+test("a rehearsal shows its warnings, and leads to the question that it asks", async ({ world, dashboard, page }) => {
+  const { pushFromElsewhere } = withRemote(world, world.project("shop", { push: true }));
+  pushFromElsewhere({ "theirs.txt": "a" });
+  await dashboard.open("/projects");
+  const card = page.getByRole("article", { name: "shop" });
+  await card.getByRole("button", { name: "Rehearse" }).click();
+  await expect(card).toContainText("release: needs you", { timeout: 60_000 });
+  await expect(card).toContainText("A dry push to origin passed");
+  await expect(card).toContainText("but not as asked");
+  await inspect(page, "projects-rehearsal");
+  await card.getByRole("link", { name: "Answer it on Today" }).click();
+  await expect(page.getByText("Which commit of shop is live now?")).toBeVisible();
+  await inspect(page, "today-rehearsal");
+  await world.chief("answer", String((await world.json("needs"))[0].id), "approve");
+  await dashboard.open("/projects");
+  await expect(card).toContainText("Its question is closed, so rehearse again.");
+});
+
 test("merged against live says how Chief knows", async ({ world, dashboard, page }) => {
   const version = join(world.dir, "version");
   const repo = world.project("shop", {

@@ -1,8 +1,11 @@
+import { TriangleAlert } from "lucide-react";
+import Link from "next/link";
 import type { POST } from "@/app/api/projects/rehearse/route";
 import { useAction } from "@/components/data/use-action";
 import { ToneIcon } from "@/components/log/tone";
 import { Output } from "@/components/run/output";
 import { Button } from "@/components/ui/button";
+import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import type { RehearsalView } from "@/lib/views/rehearsal";
 
@@ -18,7 +21,7 @@ export function RehearseButton({ project, rehearsal }: Props) {
     <Button
       size="small"
       disabled={busy}
-      title="Runs setup, the check and one small agent call on untouched main"
+      title="Runs a throwaway order, up to a dry landing and a dry push"
       onClick={() => rehearse.mutate({ project })}
     >
       {busy && <ToneIcon tone="working" />}
@@ -36,12 +39,22 @@ export function RehearsalResult({ rehearsal: { last } }: Pick<Props, "rehearsal"
         <span className="text-soft">at {last.time}</span>
       </p>
       <ul className="space-y-1 text-xs">
-        {last.parts.map(({ name, ok, detail }) => (
+        {last.parts.map(({ name, ok, warning, detail, asked, closed }) => (
           <li key={`${name} ${ok}`} className="space-y-1">
             <p className="wrap-anywhere flex gap-1.5 text-soft">
-              <ToneIcon tone={ok ? "pass" : "objection"} className="mt-px" />
-              <span className="min-w-0">
-                {name}: {ok ? <Inline>{detail}</Inline> : "failed"}
+              {ok && warning && !asked ? (
+                <TriangleAlert size={14} role="img" aria-label="Warning" className="mt-px shrink-0 text-yellow" />
+              ) : (
+                <ToneIcon tone={asked ? "question" : ok ? "pass" : "objection"} className="mt-px" />
+              )}
+              <span className={cx("min-w-0", warning && "text-ink")}>
+                {name}: {ok ? <Inline>{detail}</Inline> : asked ? "needs you." : "failed."}{" "}
+                {asked && (
+                  <Link href="/" prefetch={false} className="link">
+                    Answer it on Today
+                  </Link>
+                )}
+                {closed && "Its question is closed, so rehearse again."}
               </span>
             </p>
             {!ok && <Output label={`Why ${name} failed`}>{detail}</Output>}

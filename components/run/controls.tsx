@@ -82,7 +82,9 @@ function Resume({ run, onClose }: { run: RunView; onClose: () => void }) {
         <Button
           variant="primary"
           disabled={go.isPending}
-          onClick={() => go.mutate({ id: order.id, seen: order.fingerprint, flow: run.flow })}
+          onClick={() =>
+            go.mutate({ id: order.id, seen: order.fingerprint, flow: run.flow === "rehearsal" ? undefined : run.flow })
+          }
         >
           {order.art === "autonomous" ? "Approve and go on now" : "Go on now"}
         </Button>

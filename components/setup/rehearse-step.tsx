@@ -16,8 +16,8 @@ export function RehearseStep({ projects }: { projects: SetupProject[] }) {
   return (
     <div className="space-y-4">
       <p className="leading-relaxed">
-        A rehearsal runs setup, the check and one small agent call on untouched main, just as a night would. It changes
-        nothing in your repo.
+        A rehearsal runs a tiny throwaway order as a night would, and asks now what the night would ask. It lands and
+        pushes nothing, and its agents get a budget of $2.
       </p>
       <Agents />
       <Card className="divide-y">

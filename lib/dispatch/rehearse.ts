@@ -1,36 +1,19 @@
-import type { AgentEnding } from "@/lib/agents/types";
 import type { Chief } from "@/lib/chief";
-import { agentsOf } from "@/lib/config/settings";
+import { agentFor } from "@/lib/config/settings";
 import { messageOf } from "@/lib/errors";
-import { getBranch } from "@/lib/git/branch";
-import type { Worktree } from "@/lib/git/worktree";
-import { consult } from "@/lib/jobs/agent";
-import { furnish, SetupError, withCheckout } from "@/lib/jobs/checkout";
-import { describeEnding, runCommand, succeeded } from "@/lib/jobs/command";
-import { openWorkplace, type Workplace } from "@/lib/jobs/workplace";
+import { openWorkplace } from "@/lib/jobs/workplace";
 import { maskSecrets } from "@/lib/process/mask";
-import type { Denial } from "@/lib/process/types";
 import { scanProjects } from "@/lib/projects/scan";
-import type { Rehearsal } from "@/lib/projects/types";
-import { openQuestionFor } from "@/lib/questions/open";
-import { raiseQuestion } from "@/lib/questions/raise";
-import { withdrawQuestion } from "@/lib/questions/withdraw";
-import { describeDenial, grant } from "@/lib/runs/questions/options";
+import type { RehearsalPart } from "@/lib/projects/types";
+import { openQuestions } from "@/lib/questions/open";
+import type { Tried } from "@/lib/runs/rehearsal/parts";
+import { askByDay } from "@/lib/runs/rehearsal/questions";
+import { withThrowawayRun } from "@/lib/runs/rehearsal/throwaway";
+import { walk } from "@/lib/runs/rehearsal/walk";
 import { readFact, writeFact } from "@/lib/store/facts";
-import { tailOf, usd } from "@/lib/text/words";
+import { isPaused } from "./pause";
 
-type Part = Rehearsal["parts"][number] & { denial?: Denial };
-
-const SMALL_CALL_USD = 0.5;
-const SMALL_CALL =
-  'This is a test of your set-up. Use no tools. Return the options ["ready"] and the recommendation "ready".\n';
-
-export const rehearsalCause = (project: string) => `rehearsal:${project}`;
-
-/**
- * Tries a project's setup, check and agents on untouched main, as a night would, so that trouble shows by day.
- * Null stands for every project.
- */
+/** Runs a throwaway order as a night would, so that trouble shows by day. Null stands for every project. */
 export async function rehearse(chief: Chief, project: string | null, signal: AbortSignal): Promise<void> {
   const wanted = (name: string) => project === null || name === project;
   // The project may be new, or have been mended, since the last scan.
@@ -38,124 +21,53 @@ export async function rehearse(chief: Chief, project: string | null, signal: Abo
   for (const name of project === null ? scans.map((scan) => scan.name) : [project]) {
     const tried = await tryProject(chief, name, signal);
     if (signal.aborted) return;
-    const parts = tried.map(({ denial: _, ...part }) => part);
-    const denied = tried.find((part) => part.denial);
     chief.write(() => {
+      const parts = [...joinByName(tried, askByDay(chief, name, tried)), ...heldAtStart(chief, name)];
       const rehearsal = { at: chief.now(), ok: parts.every((part) => part.ok), parts };
       writeFact(chief, "rehearsals", { ...readFact(chief, "rehearsals"), [name]: rehearsal });
-      offerGrant(chief, name, denied);
     });
   }
 }
 
-async function tryProject(chief: Chief, project: string, signal: AbortSignal): Promise<Part[]> {
-  const parts: Part[] = [];
+async function tryProject(chief: Chief, project: string, signal: AbortSignal): Promise<Tried[]> {
   let secrets: string[] = [];
-  let underWay = "setup";
+  let tried: Tried[];
   try {
     const place = openWorkplace(chief, project, signal);
     secrets = place.secrets;
-    await withCheckout(place, (await getBranch(place.repo, place.main)).tip, async (worktree) => {
-      await furnish(place, worktree, place.settings.copy);
-      parts.push({ name: "setup", ok: true, detail: place.settings.setup ?? "No setup command." });
-      underWay = "check";
-      parts.push(await tryCheck(place, worktree));
-      for (const agent of agentsOf(place.config, project)) {
-        if (signal.aborted) return;
-        underWay = `agent ${agent}`;
-        parts.push(await tryAgent(place, worktree, agent));
-      }
-    });
+    tried = await withThrowawayRun(place, walk);
   } catch (error) {
-    const detail =
-      error instanceof SetupError
-        ? `No checkout could be made ready: ${error.message}.\n${tailOf(error.result?.output ?? "")}`
-        : messageOf(error);
-    parts.push({ name: underWay, ok: false, detail });
+    tried = [{ name: "setup", ok: false, detail: messageOf(error) }];
   }
   // A command may hold a key, and is shown here as it stands in the config.
-  return parts.map((part) => ({ ...part, detail: maskSecrets(part.detail.trim(), secrets) }));
+  return tried.map((part) => ({ ...part, detail: maskSecrets(part.detail.trim(), secrets) }));
 }
 
-async function tryCheck(place: Workplace, worktree: Worktree): Promise<Part> {
-  const command = place.settings.check;
-  if (command === undefined)
-    return { name: "check", ok: false, detail: "No check command is set, so nothing would be built." };
-  if (command === "none") return { name: "check", ok: true, detail: "The project has `check: none`." };
-  const result = await runCommand(place, { what: "check", command, worktree, rights: "confined" });
-  if (succeeded(result)) return { name: "check", ok: true, detail: command };
-  const [denial] = result.denials;
-  const ended =
-    result.ending.kind === "not-started" ? result.ending.message : `${command}: ${describeEnding(result.ending)}`;
-  return {
-    name: "check",
-    ok: false,
-    denial,
-    detail: [ended, denial && describeDenial(denial), tailOf(result.output)].filter(Boolean).join("\n"),
-  };
-}
-
-async function tryAgent(place: Workplace, worktree: Worktree, agent: string): Promise<Part> {
-  const name = `agent ${agent}`;
-  const report = await consult(place, {
-    agent,
-    role: "advisor",
-    worktree,
-    capUsd: SMALL_CALL_USD,
-    prompt: () => SMALL_CALL,
-  });
-  if ("refused" in report) return { name, ok: false, detail: `Not called: ${report.reason}.` };
-  const { ending } = report;
-  if (ending.kind === "result") return { name, ok: true, detail: "It answered." };
-  const [denial] = report.denials;
-  return {
-    name,
-    ok: false,
-    denial,
-    detail: [whatHappened(ending), "detail" in ending && tailOf(ending.detail), denial && describeDenial(denial)]
-      .filter(Boolean)
-      .join("\n"),
-  };
-}
-
-function whatHappened(ending: Exclude<AgentEnding<unknown>, { kind: "result" }>): string {
-  switch (ending.kind) {
-    case "crash":
-      return `Called as an advisor, it crashed: ${ending.cause}.`;
-    case "timeout":
-      return ending.limit === "silence" ? "It went silent." : "It did not finish in time.";
-    case "cancelled":
-      return "It was stopped.";
-    case "capped":
-      return `It had not answered after spending ${usd(SMALL_CALL_USD)}.`;
-    case "usage-limit":
-      return "It has reached its usage limit. Rehearse again after the reset.";
-    case "outage":
-      return "Its model did not answer. Rehearse again when that has passed.";
-    case "login":
-      return "It is not logged in, or its account was refused. Start it in a terminal and log in.";
-    case "not-started":
-      return "It could not start.";
-  }
-}
-
-function offerGrant(chief: Chief, project: string, part: Part | undefined): void {
-  const cause = rehearsalCause(project);
-  const earlier = openQuestionFor(chief, cause);
-  if (earlier) withdrawQuestion(chief, earlier.id);
-  if (!part?.denial) return;
-  raiseQuestion(
-    chief,
-    {
-      kind: "setup",
-      cause,
-      project,
-      question: `The rehearsal of ${project} failed in the sandbox. Allow ${part.denial.value}?`,
-      context: `${describeDenial(part.denial)} A grant holds for this project's builder and check.`,
-      detail: part.detail,
-      recommendation: "Allow it if the project needs it and it holds no secret. Then rehearse again.",
-      options: [...grant([part.denial]), { key: "no", label: "Leave it denied", effect: { do: "dismiss" } }],
-    },
-    [],
+/** What keeps any order of the project from starting until the owner acts. A rehearsal itself runs regardless. */
+function heldAtStart(chief: Chief, project: string): RehearsalPart[] {
+  const agents = (["builder", "reviewer"] as const).map((role) => agentFor(chief.config(), project, role));
+  const question = openQuestions(chief).find(
+    (open) => (open.breaksProduction && open.project === project) || agents.includes(open.stopsAgent ?? ""),
   );
+  const reasons = [
+    isPaused(chief) && "Chief is paused, so no order starts. Run `chief resume`.",
+    question && `No order starts until you answer: ${question.question}`,
+  ].filter(Boolean);
+  return reasons.length ? [{ name: "start", ok: false, detail: reasons.join("\n"), asked: question?.id }] : [];
+}
+
+/** An agent that both builds and reviews is one part. */
+function joinByName(tried: Tried[], questions: (number | undefined)[]): RehearsalPart[] {
+  const parts = new Map<string, RehearsalPart>();
+  for (const [index, { name, ok, warning, detail }] of tried.entries()) {
+    const first = parts.get(name);
+    parts.set(name, {
+      name,
+      ok: ok && first?.ok !== false,
+      warning: warning ?? first?.warning,
+      detail: [...new Set([first?.detail ?? detail, detail])].join("\n"),
+      asked: first?.asked ?? questions[index],
+    });
+  }
+  return [...parts.values()];
 }

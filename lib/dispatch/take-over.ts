@@ -6,6 +6,7 @@ import { gitJobOf } from "@/lib/git/run";
 import { removeThrowaways } from "@/lib/jobs/checkout";
 import { endOrphans } from "@/lib/jobs/record";
 import { localExecutor } from "@/lib/process/executor";
+import { removeRehearsals } from "@/lib/runs/rehearsal/throwaway";
 import { readFact } from "@/lib/store/facts";
 
 /** Whoever holds it is the dispatcher. */
@@ -19,9 +20,10 @@ const GIT_POLLS = 100;
 export async function clearUpAfterDeath(chief: Chief): Promise<void> {
   const dead = readFact(chief, "dispatcher");
   await endOrphans(chief, localExecutor);
-  if (!dead) return;
+  if (!dead) return removeRehearsals(chief);
   // Its git commands are left to finish: a merge cut short would damage the owner's copy.
   for (let poll = 0; poll < GIT_POLLS && (await localExecutor.inspect(gitJobOf(dead.pid))).length; poll++)
     await sleep(100);
   await removeThrowaways(chief);
+  await removeRehearsals(chief);
 }

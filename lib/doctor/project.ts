@@ -6,9 +6,9 @@ import type { Env } from "@/lib/home/paths";
 import type { FoundProject } from "@/lib/projects/discover";
 import { inspectProject } from "@/lib/projects/inspect";
 import type { ProjectScan } from "@/lib/projects/types";
+import { foreseeRemote } from "@/lib/release/foresee";
 import { projectShips } from "@/lib/release/ships";
 import { type Finding, finding } from "./finding";
-import { examineRemote } from "./remote";
 import { checkoutTroubles, lfsTroubles, type Trouble } from "./repo";
 
 /** A repo that merely lies under a root is not `inUse`, and nothing about it can spoil a night. */
@@ -23,7 +23,7 @@ export async function examineProject(
   if (scan.problem) return [finding(subject, inUse ? "fault" : "warning", scan.problem)];
   const repo = { dir: scan.path, env };
   const main = await getBranch(repo, scan.branch ?? "");
-  const remote = inUse ? await examineRemote(repo, main, settings) : {};
+  const remote = inUse ? await foreseeRemote(repo, main, settings) : {};
   const troubles = [
     ...settingTroubles(scan, settings),
     ...(await lfsTroubles(repo, main)),

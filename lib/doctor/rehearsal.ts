@@ -1,9 +1,9 @@
+import type { Question } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
 import { type Attendance, dispatchNow } from "@/lib/dispatch/attend";
 import { dispatcherPresence } from "@/lib/dispatch/presence";
-import { rehearsalCause } from "@/lib/dispatch/rehearse";
 import { scanProjects } from "@/lib/projects/scan";
-import { openQuestionFor } from "@/lib/questions/open";
+import { openQuestions } from "@/lib/questions/open";
 import { readFact } from "@/lib/store/facts";
 import { type Finding, finding } from "./finding";
 
@@ -24,22 +24,30 @@ export async function rehearseProjects(chief: Chief, wish: RehearsalWish, inUse:
       findings.push(finding(`rehearsal of ${name}`, failure, "It cannot begin until the project's problem is fixed."));
       continue;
     }
+    // Each rehearsal costs money and may ask, which a repo that merely lies under a root is not worth.
+    if (failure === "warning") {
+      const text = "It was left out, as the config does not name it and it has no approved order.";
+      findings.push(finding(`rehearsal of ${name}`, "warning", text, `Run \`chief doctor --rehearse ${name}\`.`));
+      continue;
+    }
     wish.warn(`Rehearsing ${name}`);
     await dispatchNow(chief, "rehearse", wish, name);
     const parts = readFact(chief, "rehearsals")?.[name]?.parts ?? [];
-    for (const { name: part, ok, detail } of parts) {
-      const again = `Mend that, then run \`chief doctor --rehearse ${name}\`.`;
-      findings.push(finding(`rehearsal of ${name}: ${part}`, ok ? "ok" : failure, detail, ok ? null : again));
+    const open = openQuestions(chief);
+    const again = `run \`chief doctor --rehearse ${name}\``;
+    for (const { name: part, ok, warning, detail, asked } of parts) {
+      const question = open.find(({ id }) => id === asked);
+      const answer = question && `Answer question ${question.id}, which \`chief needs\` shows`;
+      const fix = ok ? null : `${answer ?? "Fix that"}, then ${again}.`;
+      findings.push(finding(`rehearsal of ${name}: ${part}`, ok ? (warning ? "warning" : "ok") : "fault", detail, fix));
     }
-    findings.push(...offeredGrant(chief, name));
+    findings.push(...open.filter(({ id }) => parts.some(({ asked }) => asked === id)).flatMap(offeredGrant(name)));
   }
   return findings;
 }
 
-function offeredGrant(chief: Chief, project: string): Finding[] {
-  const question = openQuestionFor(chief, rehearsalCause(project));
-  const grant = question?.options.find(({ key }) => key === "grant");
-  if (!question || !grant) return [];
+const offeredGrant = (project: string) => (question: Question) => {
+  const grant = question.options.find(({ key }) => key === "grant");
   const fix = `If the project needs that and it holds no secret, run \`chief answer ${question.id} grant\`.`;
-  return [finding(`rehearsal of ${project}: grant`, "warning", `${grant.label}?`, fix)];
-}
+  return grant ? [finding(`rehearsal of ${project}: grant`, "warning", `${grant.label}?`, fix)] : [];
+};

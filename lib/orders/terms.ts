@@ -1,5 +1,5 @@
 import type { OrderAgents } from "@/lib/config/settings";
-import type { FlowName } from "@/lib/runs/types";
+import type { OrderFlow } from "@/lib/runs/types";
 import { parseDuration } from "@/lib/text/duration";
 import { readSlug } from "./format/slug";
 import type { Fields } from "./types";
@@ -10,7 +10,7 @@ export interface Terms {
   /** YYYY-MM-DD. */
   due: string | null;
   deploy: boolean;
-  flow: FlowName;
+  flow: OrderFlow;
   timeoutMs: number | null;
   budgetUsd: number | null;
   agents: OrderAgents;
@@ -79,7 +79,7 @@ function parseSwitch(text: string): boolean | null {
   return /^(no|false|off|none|never)$/i.test(text) ? false : null;
 }
 
-function parseFlow(text: string): FlowName | null {
+function parseFlow(text: string): OrderFlow | null {
   const name = text.toLowerCase();
   return name === "quick" || name === "planned" ? name : null;
 }

@@ -39,9 +39,19 @@ export interface ProjectScan {
   handoff: { file: string; text: string; changedAt: number } | null;
 }
 
-/** A project's setup, check and agents, tried on untouched main. */
+export interface RehearsalPart {
+  name: string;
+  ok: boolean;
+  /** It would not spoil a night, and is worth knowing. */
+  warning?: boolean;
+  detail: string;
+  /** The question that it raised. */
+  asked?: number;
+}
+
+/** How a throwaway order went in a project. */
 export interface Rehearsal {
   at: number;
   ok: boolean;
-  parts: { name: string; ok: boolean; detail: string }[];
+  parts: RehearsalPart[];
 }

@@ -1,14 +1,16 @@
-import { questionOrders, questions } from "@/db/schema";
+import { eq } from "drizzle-orm";
+import { type Question, questionOrders, questions } from "@/db/schema";
 import type { Chief } from "@/lib/chief";
 import { recordEvent } from "@/lib/store/events";
-import { openQuestionFor } from "./open";
+import { openQuestionFor, ordersOf } from "./open";
 import type { QuestionDraft } from "./types";
+import { withdrawQuestion } from "./withdraw";
 
 /** Asks once per cause: if that question is already open, the orders join it. */
 export function raiseQuestion(chief: Chief, draft: QuestionDraft, orderIds: string[]): number {
   return chief.write(() => {
     const { id } =
-      openQuestionFor(chief, draft.cause) ??
+      stillFitting(chief, draft) ??
       chief.db
         .insert(questions)
         .values({ ...draft, askedAt: chief.now() })
@@ -17,6 +19,21 @@ export function raiseQuestion(chief: Chief, draft: QuestionDraft, orderIds: stri
     for (const orderId of orderIds) joinQuestion(chief, { id, kind: draft.kind }, orderId);
     return id;
   });
+}
+
+/**
+ * The open question of this cause. One that no order waits for, as a rehearsal asks, takes on the newer words and options.
+ * It is withdrawn if an option would then do something other than what the owner may have read.
+ */
+function stillFitting(chief: Chief, draft: QuestionDraft): Question | undefined {
+  const open = openQuestionFor(chief, draft.cause);
+  if (!open || ordersOf(chief, open.id).length > 0) return open;
+  const effects = new Map(open.options.map(({ key, effect }) => [key, JSON.stringify(effect)]));
+  if (draft.options.some(({ key, effect }) => effects.has(key) && effects.get(key) !== JSON.stringify(effect))) {
+    withdrawQuestion(chief, open.id);
+    return undefined;
+  }
+  return chief.db.update(questions).set(draft).where(eq(questions.id, open.id)).returning().get();
 }
 
 export function joinQuestion(chief: Chief, { id, kind }: { id: number; kind: string }, orderId: string): void {

@@ -48,4 +48,15 @@ export const FLOWS: Record<FlowName, FlowStep[]> = {
     { stage: "review", holdsFor: "patch", backTo: "build", rounds: 5, roles: ["reviewer", "security-reviewer"] },
     ...RELEASE,
   ],
+  // No stage here can land, push or deploy, and none sends the work back.
+  rehearsal: [
+    { stage: "prepare", dry: true },
+    { stage: "build", dry: true },
+    { stage: "check", rounds: 1 },
+    { stage: "review", rounds: 1, roles: ["reviewer"] },
+    { stage: "final-gate" },
+    { stage: "dry-land" },
+    { stage: "dry-push", rounds: 1 },
+    { stage: "dry-release" },
+  ],
 };

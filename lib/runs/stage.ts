@@ -14,6 +14,9 @@ export const STAGE_NAMES = {
   deploy: "deploy",
   accept: "accept",
   rollback: "rollback",
+  "dry-land": "dry landing",
+  "dry-push": "dry push",
+  "dry-release": "look at what is live",
 } as const;
 
 export type Stage = keyof typeof STAGE_NAMES;

@@ -5,7 +5,10 @@ import type { Denial } from "@/lib/process/types";
 import type { QuestionDraft, QuestionKind, Ruling } from "@/lib/questions/types";
 import type { Head, Stage } from "./stage";
 
-export type FlowName = "quick" | "planned";
+export type FlowName = "quick" | "planned" | "rehearsal";
+
+/** Those that an order can have. */
+export type OrderFlow = Exclude<FlowName, "rehearsal">;
 
 export type RunStatus =
   /** Goes on as soon as there is a slot, whatever the hour. */

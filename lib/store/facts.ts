@@ -72,6 +72,10 @@ interface Facts {
   usage: Record<string, AgentUsage>;
   outages: Partial<Record<OutageKey, Outage>>;
   rehearsals: Record<string, Rehearsal>;
+  /** What each rehearsal under way has made, by its slug. */
+  rehearsing: Record<string, { repo: string; worktree: string; runId: number }>;
+  /** For the cause of each open question that a rehearsal asked, the part that asked it. */
+  "asked-by-day": Record<string, { project: string | null; part: string }>;
 }
 
 export function readFact<K extends keyof Facts>(chief: Chief, key: K): Facts[K] | null {

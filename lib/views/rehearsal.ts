@@ -1,6 +1,7 @@
 import type { Chief } from "@/lib/chief";
 import { dispatcherPresence } from "@/lib/dispatch/presence";
 import { openRequests } from "@/lib/dispatch/requests";
+import { openQuestions } from "@/lib/questions/open";
 import { readFact } from "@/lib/store/facts";
 import { when } from "@/lib/text/words";
 
@@ -10,11 +11,16 @@ export type RehearsalView = ReturnType<ReturnType<typeof readRehearsals>>;
 export function readRehearsals(chief: Chief) {
   const results = new Map(Object.entries(readFact(chief, "rehearsals") ?? {}));
   const asked = openRequests(chief).filter(({ kind }) => kind === "rehearse");
+  const open = openQuestions(chief);
   const dispatcherDown = dispatcherPresence(chief) === "down";
   return (name: string) => {
     const last = results.get(name);
+    const parts = (last?.parts ?? []).map((part) => {
+      const question = open.find(({ id }) => id === part.asked);
+      return { ...part, asked: question?.id, closed: part.asked !== undefined && !question };
+    });
     return {
-      last: last ? { ...last, time: when(last.at, chief.now()) } : null,
+      last: last ? { ...last, parts, time: when(last.at, chief.now()) } : null,
       underWay: asked.some(({ project }) => project === name),
       dispatcherDown,
     };

@@ -19,7 +19,8 @@ export async function doctor({ json, rehearse }: { json?: boolean; rehearse?: st
   if (faults) {
     say(`\n${count(faults, "fault")} would spoil a night.`);
     process.exitCode = 1;
-  } else say(`\nNo fault found.${wish ? "" : " `chief doctor --rehearse` also tries each setup, check and agent."}`);
+  } else
+    say(`\nNo fault found.${wish ? "" : " `chief doctor --rehearse` also runs a throwaway order in each project."}`);
 }
 
 function describe({ subject, level, text, fix }: Finding): string {

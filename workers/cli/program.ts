@@ -185,7 +185,7 @@ owners("notify-test", "Send a test message on every channel", "notify-test --jso
   .addOption(json())
   .action(async (options) => (await import("./notify")).testChannels(options));
 command("doctor", "Check all that a night needs, and say how to fix each fault", "doctor --rehearse shop")
-  .option("--rehearse [project]", "also run setup, check and one small call of each agent, on untouched main")
+  .option("--rehearse [project]", "also run a throwaway order, up to a dry landing and a dry push")
   .addOption(json())
   .action(async (options) => (await import("./doctor")).doctor(options));
 const service = command("service", "Keep Chief running through launchd or systemd", "service install");

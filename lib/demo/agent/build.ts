@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import type { ResultOf } from "@/lib/agents/results";
 import { applyEdit } from "../edit";
 import type { Edit } from "../types";
@@ -6,6 +7,13 @@ import { type Call, draftOf, flawsLeft, notesFile, orderOf, read, say, sectionOf
 export async function build(call: Call): Promise<ResultOf<"builder">> {
   const { question, followUp } = call.script;
   if (call.prompt.includes("Earlier work on this order is already in the working directory")) return revise(call);
+
+  const rehearsed = /^Run this command with your shell tool: git .* > (rehearsal-\w+\.txt)$/m.exec(call.prompt)?.[1];
+  if (rehearsed) {
+    const commit = execFileSync("git", ["log", "-1", "--format=%h"], { cwd: call.folder, encoding: "utf8" });
+    await edit(call, [[rehearsed, commit]]);
+    return done(call, `Wrote ${rehearsed}.`);
+  }
 
   await say(call, "I will read the briefing and the code that this touches.");
   await read(call, ["AGENTS.md", ...draftOf(call).map(([file]) => file)]);

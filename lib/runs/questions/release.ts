@@ -25,7 +25,11 @@ const REVERT: Option = {
   effect: { do: "revert" },
 };
 
-export function whatIsLiveQuestion({ project, main }: Workplace, before: string): QuestionDraft {
+/** `guess.remote` is the remote that has the guessed commit. A null commit: it has no such branch. */
+export function whatIsLiveQuestion(
+  { project, main }: Workplace,
+  guess: { commit: string | null; remote: string | null },
+): QuestionDraft {
   const declare = (key: string, label: string, commit?: string | null): Option => ({
     key,
     label,
@@ -33,19 +37,22 @@ export function whatIsLiveQuestion({ project, main }: Workplace, before: string)
     effect: { do: "declare-live", commit, next: RELEASE_AGAIN },
   });
   const other = declare("commit", "Another commit, which I name");
+  const nothing = declare("nothing", "Nothing is live yet; review the whole history", null);
+  const commit = guess.commit && shortSha(guess.commit);
+  const where = guess.remote ? `${main} on ${guess.remote}` : main;
+  const likely = commit
+    ? `If you have deployed all of ${where}, it is ${commit}.`
+    : `${guess.remote} has nothing of ${main} yet.`;
   return {
     kind: "deploy-unknown",
     cause: `what-is-live:${project}`,
     project,
     question: `Which commit of ${project} is live now?`,
-    context: `No probe names it and Chief has not deployed this project before. It needs to know, once, so that every commit since is read before it ships and a failed deploy can go back. The work is merged, not live.`,
-    recommendation: `If you had deployed all of ${main}, it is ${shortSha(before)}. A probe with "{commit}" lets Chief see for itself.`,
-    options: [
-      recommended(declare("approve", `${shortSha(before)}, ${main} before this work`, before)),
-      other,
-      declare("nothing", "Nothing is live yet; review the whole history", null),
-      HOLD,
-    ],
+    context: `No probe names it and Chief has not deployed this project before. It needs to know, once, so that every commit since is read before it ships and a failed deploy can go back. Nothing ships until then.`,
+    recommendation: `${likely} A probe with "{commit}" lets Chief see for itself.`,
+    options: commit
+      ? [recommended(declare("approve", `${commit}, from ${where}`, guess.commit)), other, nothing, HOLD]
+      : [recommended(nothing), other, HOLD],
     words: other.effect,
   };
 }
@@ -62,7 +69,7 @@ export function liveNotOnMainQuestion({ project, main }: Workplace, live: string
     cause: `live-not-on-main:${project}`,
     project,
     question: `${project} runs ${shortSha(live)}, which is not on ${main}. Will you merge it first?`,
-    context: "A deploy would take its changes out of production, so none was run. The work is merged, not live.",
+    context: "A deploy would take its changes out of production, so nothing ships until then.",
     recommendation: `Merge ${shortSha(live)} into ${main}, then try again.`,
     options: [recommended({ ...DEPLOY_AGAIN, label: "It is merged; try again" }), replace, HOLD],
   };

@@ -5,6 +5,7 @@ import { accept } from "./accept";
 import { build } from "./build";
 import { check } from "./check";
 import { deploy } from "./deploy";
+import { dryLand, dryPush, dryRelease } from "./dry";
 import { finalGate } from "./final-gate";
 import { land } from "./land";
 import { plan, planCheck, planGate, planReview } from "./plan";
@@ -29,4 +30,7 @@ export const STAGES: Record<Stage, (ctx: StageContext) => Promise<Outcome>> = {
   deploy,
   accept,
   rollback,
+  "dry-land": dryLand,
+  "dry-push": dryPush,
+  "dry-release": dryRelease,
 };

@@ -1,12 +1,12 @@
 import { showCommits } from "@/lib/git/diff";
-import { commitsBetween, contains, resolveCommit } from "@/lib/git/history";
+import { commitsBetween, contains } from "@/lib/git/history";
+import { fetchTip } from "@/lib/git/remote";
 import { statusOf } from "@/lib/git/status";
 import { briefingOf } from "@/lib/jobs/briefing";
 import { withCheckout } from "@/lib/jobs/checkout";
 import { findOrder } from "@/lib/orders/find";
 import { openQuestionFor } from "@/lib/questions/open";
-import { findLive } from "@/lib/release/live";
-import { ruleOnCommits, rulingsOn } from "@/lib/release/rulings";
+import { ruleOnCommits } from "@/lib/release/rulings";
 import { orderShips } from "@/lib/release/ships";
 import { PLACEHOLDERS } from "@/lib/sandbox/placeholders";
 import { count, shortSha } from "@/lib/text/words";
@@ -15,14 +15,10 @@ import { catchUpToRelease } from "../catch-up";
 import { branchOf, type StageContext } from "../context";
 import { releaseReviewerPrompt } from "../prompts/review";
 import { blocking } from "../questions/options";
-import {
-  liveNotOnMainQuestion,
-  releaseObjectionCause,
-  releaseObjectionQuestion,
-  whatIsLiveQuestion,
-} from "../questions/release";
+import { liveNotOnMainQuestion, releaseObjectionCause, releaseObjectionQuestion } from "../questions/release";
 import { latestRun } from "../store";
 import type { Outcome } from "../types";
+import { askWhatIsLive, knownLive, unreadCommits, wouldReplace } from "../what-ships";
 import { findingsOf } from "./review";
 
 /** Settles what is live and what would ship, and has every commit in between read that nobody has passed. */
@@ -35,10 +31,8 @@ export async function releaseReview(ctx: StageContext): Promise<Outcome> {
   if (!(await contains(repo, main.tip, landed)))
     return { kind: "wait", on: "release", reason: `its commit is no longer on ${main.name}` };
 
-  const found = await findLive(ctx, main.tip, landed);
-  if (!found || (found.commit && !(await resolveCommit(repo, found.commit)))) {
-    return { kind: "ask", question: whatIsLiveQuestion(ctx, branchOf(run).base) };
-  }
+  const found = await knownLive(ctx, main.tip, landed);
+  if (!found) return { kind: "ask", question: await askWhatIsLive(ctx, branchOf(run).base, fetchTip) };
   const live = found.commit;
   if (live && (await contains(repo, live, landed))) {
     return { kind: "skipped", summary: `It is already live, in ${shortSha(live)}.`, commit: live, live };
@@ -50,18 +44,11 @@ export async function releaseReview(ctx: StageContext): Promise<Outcome> {
       reason: `you left it for the next deploy (\`chief run ${run.orderId}\` deploys now)`,
     };
   }
-  if (
-    live &&
-    !(await contains(repo, main.tip, live)) &&
-    rulingsOn(chief, project, [live]).get(live)?.ruling !== "replaced"
-  ) {
+  if (live && (await wouldReplace(ctx, main.tip, live)))
     return { kind: "ask", question: liveNotOnMainQuestion(ctx, live) };
-  }
 
   const shipping = await commitsBetween(repo, live, main.tip);
-  const rulings = rulingsOn(chief, project, shipping);
-  const objectedTo = (commit: string) => rulings.get(commit)?.findings ?? null;
-  const unread = shipping.filter((commit) => !rulings.has(commit) || objectedTo(commit));
+  const { rulings, objectedTo, unread } = unreadCommits(ctx, shipping);
   const evidence = { commit: main.tip, live };
   if (unread.length === 0)
     return { kind: "skipped", summary: "Every commit since the live one has passed a review.", ...evidence };

@@ -5,15 +5,18 @@ import { foreseePush, peekTip } from "@/lib/git/foresee";
 import { contains } from "@/lib/git/history";
 import { pushTarget } from "@/lib/git/remote";
 import { type Repo, tryGit } from "@/lib/git/run";
-import { projectShips } from "@/lib/release/ships";
-import type { Trouble } from "./repo";
+import { projectShips } from "./ships";
 
-/** Asks the remote what the night will ask it. `passed` says what a dry push showed, where it found nothing wrong. */
-export async function examineRemote(
+/** `stops`: it keeps the project's orders from finishing. */
+type Trouble = { text: string; fix: string; stops: boolean };
+
+/** Asks the remote what the night will ask it. `passed` says what was tried, where nothing is wrong. */
+export async function foreseeRemote(
   repo: Repo,
   main: Branch,
   settings: ProjectConfig,
-): Promise<{ trouble?: Trouble; passed?: string }> {
+  signal?: AbortSignal,
+): Promise<{ trouble?: Trouble; passed?: string; divergedFrom?: string }> {
   const upstream = settings.push ? pushTarget(main) : main.upstream;
   if (!upstream) return {};
   const { remote } = upstream;
@@ -25,7 +28,7 @@ export async function examineRemote(
   const so = stops ? "so nothing will ship" : `so orders land on your ${main.name} without what is new there`;
   let theirs: string | null;
   try {
-    theirs = await peekTip(repo, upstream);
+    theirs = await peekTip(repo, upstream, signal);
   } catch (error) {
     const fix = `See that \`git fetch ${remote}\` works in ${repo.dir} without a prompt.`;
     return { trouble: { text: `Chief cannot fetch from ${remote}, ${so}.\n${messageOf(error)}`, fix, stops } };
@@ -33,10 +36,10 @@ export async function examineRemote(
   const ahead = theirs === null || (await contains(repo, main.tip, theirs));
   if (theirs && !ahead && !(await contains(repo, theirs, main.tip))) {
     const fix = `Run \`git pull\` on ${main.name} in ${repo.dir}, and merge or rebase.`;
-    return { trouble: { text: `${main.name} has diverged from ${remote}, ${so}.`, fix, stops } };
+    return { trouble: { text: `${main.name} has diverged from ${remote}, ${so}.`, fix, stops }, divergedFrom: remote };
   }
-  if (!settings.push) return {};
-  const { verdict, text } = await foreseePush(repo, upstream, ahead ? main.tip : (theirs ?? main.tip));
+  if (!settings.push) return { passed: `The fetch from ${remote} works.` };
+  const { verdict, text } = await foreseePush(repo, upstream, ahead ? main.tip : (theirs ?? main.tip), signal);
   if (verdict === "accepted") return { passed: text };
   const fix = `See that \`git push ${remote} ${main.name}\` works in ${repo.dir} without a prompt, or turn \`push\` off.`;
   return { trouble: { text, fix, stops: verdict === "refused" } };

@@ -107,7 +107,8 @@ export const PACKAGE_MANAGERS: PackageManager[] = [
     caches: (folder) => ({
       GOMODCACHE: join(folder, "go-mod"),
       GOCACHE: join(folder, "go-build"),
-      GOFLAGS: "-modcacherw",
+      // Without -count, the check would pass on test results that the builder has left in the cache.
+      GOFLAGS: "-modcacherw -count=1",
     }),
     async ask(run): Promise<Registries> {
       const proxy = (await run("go", "env", "GOPROXY")).trim();

@@ -1,9 +1,13 @@
 import { randomBytes } from "node:crypto";
 import { NextResponse } from "next/server";
-import { guardRequest } from "@/lib/http/access";
-import { refuseOversized } from "@/lib/http/answers";
-import { overflows } from "@/lib/http/body";
-import { contentSecurityPolicy, NO_STORE, SECURITY_HEADERS } from "@/lib/http/headers";
+import {
+  contentSecurityPolicy,
+  guardRequest,
+  NO_STORE,
+  overflows,
+  refuseOversized,
+  SECURITY_HEADERS,
+} from "@/lib/http";
 
 /** There is no matcher, on purpose: pages, routes and assets all pass through here. */
 export async function proxy(request: Request): Promise<Response> {

@@ -5,9 +5,8 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { preload } from "react-dom";
 import { Shell } from "@/components/shell/shell";
-import { webChief } from "@/lib/http/chief";
-import { readShell } from "@/lib/views/shell";
-import { snapshot } from "@/lib/views/version";
+import { webChief } from "@/lib/http";
+import { readShell, snapshot } from "@/lib/views";
 import "./globals.css";
 
 export const metadata: Metadata = { title: { default: "Chief", template: "%s · Chief" } };

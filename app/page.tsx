@@ -1,7 +1,6 @@
 import { Today } from "@/components/today/today";
-import { webChief } from "@/lib/http/chief";
-import { readToday } from "@/lib/views/today";
-import { snapshot } from "@/lib/views/version";
+import { webChief } from "@/lib/http";
+import { readToday, snapshot } from "@/lib/views";
 
 export default function TodayPage() {
   return <Today first={snapshot(webChief(), readToday)} />;

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { existsSync, mkdirSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { join } from "node:path";
-import { installRoot } from "@/lib/home/install";
-import { withoutNpm } from "@/lib/launch/without-npm";
+import { installRoot } from "@/lib/home";
+import { withoutNpm } from "@/lib/launch";
 import type { SampleOrder } from "./orders";
 import { type Bench, makeRepo, makeSite, run, type Server, type Site, serve, write } from "./site";
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { chiefBin } from "@/lib/home/install";
+import { chiefBin } from "@/lib/home";
 import type { SampleOrder } from "./orders";
 import { type Bench, makeRepo, makeSite, run, type Site, write } from "./site";
 

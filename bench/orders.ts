@@ -1,4 +1,4 @@
-import { PRIOS, type Prio } from "@/lib/orders/types";
+import { PRIOS, type Prio } from "@/lib/types";
 
 export interface SampleOrder {
   number: number;

@@ -2,8 +2,8 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync, mkdirSync, mkdtempSync, openSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Env } from "@/lib/home/paths";
-import { withoutNpm } from "@/lib/launch/without-npm";
+import type { Env } from "@/lib/home";
+import { withoutNpm } from "@/lib/launch";
 
 /** What a section is given. */
 export interface Bench {

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { processTable } from "@/lib/process/table";
+import { processTable } from "@/lib/process";
 
 const ps = (...args: string[]) => execFileSync("ps", args, { encoding: "utf8" }).trim();
 

@@ -1,10 +1,9 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { type Run, runs } from "@/db/schema";
-import { type Chief, openChief } from "@/lib/chief";
-import { repoOf } from "@/lib/demo/place";
-import { PROJECTS } from "@/lib/demo/projects";
-import { DAY } from "@/lib/text/duration";
+import { type Run, runs } from "@/db";
+import { PROJECTS, repoOf } from "@/lib/demo";
+import { type Chief, openChief } from "@/lib/store";
+import { DAY } from "@/lib/text";
 import type { Site } from "./site";
 
 export const COPIES = 10;

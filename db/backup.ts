@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type Database from "better-sqlite3";
-import type { Home } from "@/lib/home/paths";
+import type { Home } from "@/lib/home";
 
 export type BackupReason = "daily" | "before-migration" | "before-restore";
 

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { ChiefError } from "@/lib/errors";
-import type { Home } from "@/lib/home/paths";
+import type { Home } from "@/lib/home";
 import { backUp } from "./backup";
 import { connect } from "./connect";
 import { tryLock } from "./lock";

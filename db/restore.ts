@@ -2,7 +2,7 @@ import { existsSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { ChiefError, messageOf } from "@/lib/errors";
-import type { Home } from "@/lib/home/paths";
+import type { Home } from "@/lib/home";
 import { backUp, backupName } from "./backup";
 import { connect } from "./connect";
 

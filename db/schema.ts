@@ -1,13 +1,34 @@
 import { sql } from "drizzle-orm";
 import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { Finding } from "@/lib/agents/results";
-import type { Role } from "@/lib/config/schema";
-import type { LedgerChange } from "@/lib/ledger/types";
-import type { Approval, Art, Covered, Fields, OrderDraft, Prio, Reverts, Voided } from "@/lib/orders/types";
-import type { ProjectScan } from "@/lib/projects/types";
-import type { Answer, CommitRuling, Effect, Option, QuestionKind } from "@/lib/questions/types";
-import type { Head, Stage } from "@/lib/runs/stage";
-import type { Baseline, Delivery, DeployPhase, Entry, FlowName, ProbeResult, RunStatus, Wait } from "@/lib/runs/types";
+import type { Finding } from "@/lib/agents";
+import type { Role } from "@/lib/config";
+import type {
+  Answer,
+  Approval,
+  Art,
+  Baseline,
+  CommitRuling,
+  Covered,
+  Delivery,
+  DeployPhase,
+  Effect,
+  Entry,
+  Fields,
+  FlowName,
+  Head,
+  LedgerChange,
+  Option,
+  OrderDraft,
+  Prio,
+  ProbeResult,
+  ProjectScan,
+  QuestionKind,
+  Reverts,
+  RunStatus,
+  Stage,
+  Voided,
+  Wait,
+} from "@/lib/types";
 
 // Times are epoch milliseconds.
 const id = () => integer().primaryKey({ autoIncrement: true });

@@ -3,7 +3,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { triage } from "@/lib/orders/triage";
+import { triage } from "@/lib/changes/triage";
 import { answer, onlyQuestion, subjects, tree } from "./support/check";
 import { clocked, world } from "./support/night";
 

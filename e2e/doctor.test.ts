@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { findProgram } from "@/lib/process/paths";
+import { findProgram } from "@/lib/process/programs";
 import { claudeModel, fault, result } from "@/test/model/claude";
 import { scripted } from "@/test/model/site";
 import { ROOT } from "@/test/scratch";

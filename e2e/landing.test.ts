@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { viewOrder } from "@/lib/orders/list";
-import { triage } from "@/lib/orders/triage";
+import { triage } from "@/lib/changes/triage";
+import { viewOrder } from "@/lib/queue/list";
 import { answer, filesOf, onlyQuestion, stagesOf, subjects, tree } from "./support/check";
 import { clocked, world } from "./support/night";
 

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { viewOrder } from "@/lib/orders/list";
-import { triage } from "@/lib/orders/triage";
+import { triage } from "@/lib/changes/triage";
+import { viewOrder } from "@/lib/queue/list";
 import { answer, onlyQuestion, subjects, tree } from "./support/check";
 import { clocked, world } from "./support/night";
 import { isAlive } from "./support/world";

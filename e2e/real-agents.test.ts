@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { viewOrder } from "@/lib/orders/list";
+import { viewOrder } from "@/lib/queue/list";
 import { fault, say, shell, stall, steps, usageLimit } from "../test/model/claude";
 import { agent, builds, DONE, PASS, withClaude, works } from "./support/agents";
 import { answer, onlyQuestion, subjects, tree } from "./support/check";

@@ -1,8 +1,8 @@
 import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { triage } from "@/lib/changes/triage";
 import { alarmsOf } from "@/lib/dispatch/health";
-import { triage } from "@/lib/orders/triage";
 import { answer, onlyQuestion, subjects, tree } from "./support/check";
 import { clocked, site, world } from "./support/night";
 

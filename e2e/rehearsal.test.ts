@@ -4,7 +4,7 @@ import Database from "better-sqlite3";
 import { expect, test } from "vitest";
 import { openHome } from "@/lib/home/paths";
 import { raiseQuestion } from "@/lib/questions/raise";
-import { loginQuestion } from "@/lib/runs/questions/agent";
+import { loginQuestion } from "@/lib/runner/questions/agent";
 import { claudeModel, fault, result, shell, steps } from "@/test/model/claude";
 import { scripted } from "@/test/model/site";
 import { clocked, site, world } from "./support/night";

@@ -1,8 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
-import type { Role } from "@/lib/config/schema";
-import { act } from "@/lib/demo/agent/act";
-import { scriptOf } from "@/lib/demo/projects";
+import type { Role } from "@/lib/config";
+import { act, scriptOf } from "@/lib/demo";
 
 const { CHIEF_ROLE, CHIEF_ORDER = "", CHIEF_RESULT = "", CHIEF_DEMO } = process.env;
 

@@ -1,7 +1,7 @@
-import { prepareDatabase } from "@/db/migrate";
-import { openChief } from "@/lib/chief";
-import { runDaemon } from "@/lib/dispatch/daemon";
-import { openHome } from "@/lib/home/paths";
+import { prepareDatabase } from "@/db";
+import { runDaemon } from "@/lib/dispatch";
+import { openHome } from "@/lib/home";
+import { openChief } from "@/lib/store";
 
 const stop = new AbortController();
 for (const event of ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"]) process.on(event, () => stop.abort());

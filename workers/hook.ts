@@ -1,5 +1,5 @@
 import { json } from "node:stream/consumers";
-import { judgeToolCall } from "@/lib/connect/judge";
+import { judgeToolCall } from "@/lib/connect";
 
 // Claude Code's PreToolUse hook. It blocks on exit 2 alone, and lets the call through if a hook times out or fails.
 function refuse(reason: string): never {

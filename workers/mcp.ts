@@ -1,13 +1,13 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import * as z from "zod";
-import type { Chief } from "@/lib/chief";
-import { orderForAgent, queueForAgent } from "@/lib/connect/agent-view";
+import { orderForAgent, queueForAgent } from "@/lib/connect";
 import { messageOf } from "@/lib/errors";
-import { addProposal } from "@/lib/intake/add";
-import { withoutNpm } from "@/lib/launch/without-npm";
-import { ARTS, PRIOS } from "@/lib/orders/types";
-import { clip } from "@/lib/text/words";
+import { addProposal } from "@/lib/intake";
+import { withoutNpm } from "@/lib/launch";
+import type { Chief } from "@/lib/store";
+import { clip } from "@/lib/text";
+import { ARTS, PRIOS } from "@/lib/types";
 import manifest from "@/package.json";
 import { open } from "./cli/session";
 

@@ -5,8 +5,8 @@ import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { errorCode, messageOf } from "@/lib/errors";
-import { webBuild } from "@/lib/home/install";
-import type { WebReport } from "@/lib/launch/web";
+import { webBuild } from "@/lib/home";
+import type { WebReport } from "@/lib/launch";
 
 // This stands in for Next's own server.js, which has no port 0 and whose shutdown waits for open event streams.
 

@@ -1,7 +1,6 @@
 import { InboxScreen } from "@/components/inbox/inbox-screen";
-import { webChief } from "@/lib/http/chief";
-import { readInbox } from "@/lib/intake/inbox";
-import { snapshot } from "@/lib/views/version";
+import { webChief } from "@/lib/http";
+import { readInbox, snapshot } from "@/lib/views";
 
 export const metadata = { title: "Inbox" };
 

@@ -1,8 +1,7 @@
 import { notFound } from "next/navigation";
 import { LogScreen } from "@/components/log/log-screen";
-import { webChief } from "@/lib/http/chief";
-import { logQuery, readLog } from "@/lib/views/log";
-import { snapshot } from "@/lib/views/version";
+import { webChief } from "@/lib/http";
+import { logQuery, readLog, snapshot } from "@/lib/views";
 
 export const metadata = { title: "Night log" };
 

@@ -1,7 +1,6 @@
 import { ProjectsScreen } from "@/components/projects/projects-screen";
-import { webChief } from "@/lib/http/chief";
-import { readProjects } from "@/lib/views/projects";
-import { snapshot } from "@/lib/views/version";
+import { webChief } from "@/lib/http";
+import { readProjects, snapshot } from "@/lib/views";
 
 export const metadata = { title: "Projects" };
 

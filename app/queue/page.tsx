@@ -1,9 +1,8 @@
 import { preload } from "react-dom";
 import { Queue } from "@/components/queue/queue";
-import { webChief } from "@/lib/http/chief";
-import { readFirstScreen } from "@/lib/views/queue";
-import { readFilter } from "@/lib/views/queue-filter";
-import { snapshot } from "@/lib/views/version";
+import { readFilter } from "@/lib/display";
+import { webChief } from "@/lib/http";
+import { readFirstScreen, snapshot } from "@/lib/views";
 
 export const metadata = { title: "Queue" };
 

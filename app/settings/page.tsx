@@ -1,9 +1,8 @@
 import { notFound } from "next/navigation";
 import { z } from "zod";
 import { SettingsScreen } from "@/components/settings/settings-screen";
-import { webChief } from "@/lib/http/chief";
-import { readSettings } from "@/lib/views/settings";
-import { snapshot } from "@/lib/views/version";
+import { webChief } from "@/lib/http";
+import { readSettings, snapshot } from "@/lib/views";
 
 export const metadata = { title: "Settings" };
 

@@ -1,6 +1,4 @@
-import { demoEnv } from "@/lib/demo/place";
-import { PROJECTS } from "@/lib/demo/projects";
-import { stageDemo } from "@/lib/demo/stage";
+import { demoEnv, PROJECTS, stageDemo } from "@/lib/demo";
 import { openPage, timeLoad } from "../browser";
 import { chief, START } from "../chief";
 import { atMost, type Row, sideBySide, whole } from "../measure";

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND } from "@/lib/text/duration";
+import { SECOND } from "@/lib/text";
 import { openPage, settle } from "../browser";
 import { chiefWith, START } from "../chief";
 import { type Row, whole } from "../measure";

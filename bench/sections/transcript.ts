@@ -1,6 +1,6 @@
 import { chmodSync } from "node:fs";
 import { join } from "node:path";
-import { chiefBin } from "@/lib/home/install";
+import { chiefBin } from "@/lib/home";
 import { chief, chiefWith, idOf, requireAllDone } from "../chief";
 import { type Row, sideBySide, whole } from "../measure";
 import { sampleOrders } from "../orders";

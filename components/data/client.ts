@@ -1,5 +1,5 @@
 import type { ErrorCode } from "@/lib/errors";
-import type { Route } from "@/lib/http/route";
+import type { Route } from "@/lib/http";
 
 export type AnyRoute = Route<unknown, unknown>;
 export type InputOf<R extends AnyRoute> = NonNullable<R["types"]>["input"];

@@ -1,6 +1,6 @@
 import { keepPreviousData, type UseQueryResult, useIsMutating, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useRef } from "react";
-import type { Snapshot } from "@/lib/views/version";
+import type { Snapshot } from "@/lib/views";
 import { type AnyRoute, type ApiError, get, type InputOf, type ResultOf } from "./client";
 import { liveVersion, useLive } from "./live";
 

@@ -1,5 +1,5 @@
 import { Field, Input } from "@/components/ui/field";
-import type { ChannelSettings } from "@/lib/notify/settings";
+import type { ChannelSettings } from "@/lib/notify";
 
 export type Account = ChannelSettings["channels"][number];
 

@@ -6,8 +6,8 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, Select, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
-import type { NoteView } from "@/lib/intake/mail/notes";
-import { PRIOS, type Prio } from "@/lib/orders/types";
+import type { NoteView } from "@/lib/intake";
+import { PRIOS, type Prio } from "@/lib/types";
 
 export function ConvertNote({ note, projects, onClose }: { note: NoteView; projects: string[]; onClose: () => void }) {
   const project = note.project ?? (projects.length === 1 ? projects.join() : "");

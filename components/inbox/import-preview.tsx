@@ -9,8 +9,8 @@ import { Button } from "@/components/ui/button";
 import { Field, Select } from "@/components/ui/field";
 import { ErrorState, Loading } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
-import type { ImportInput } from "@/lib/intake/import-preview";
-import { count } from "@/lib/text/words";
+import type { ImportInput } from "@/lib/intake";
+import { count } from "@/lib/text";
 import { ImportRows } from "./import-rows";
 import { ImportSource } from "./import-source";
 

@@ -1,7 +1,7 @@
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
-import type { Preview } from "@/lib/intake/import-preview";
-import { count } from "@/lib/text/words";
+import type { Preview } from "@/lib/intake";
+import { count } from "@/lib/text";
 
 const RESULTS = { added: "new", updated: "changed", unchanged: "already there", kept: "left as in Chief" };
 

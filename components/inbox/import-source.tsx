@@ -3,8 +3,8 @@ import { useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Field, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
-import { MAX_BODY_BYTES, MAX_BODY_MB } from "@/lib/http/body";
-import type { ImportInput } from "@/lib/intake/import-preview";
+import { MAX_BODY_BYTES, MAX_BODY_MB } from "@/lib/display";
+import type { ImportInput } from "@/lib/intake";
 
 interface Props {
   files: string[];

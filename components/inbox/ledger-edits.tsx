@@ -7,8 +7,8 @@ import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
 import { toast } from "@/components/ui/toast";
-import type { LedgerEditView } from "@/lib/ledger/edits";
-import { shortSha } from "@/lib/text/words";
+import type { LedgerEditView } from "@/lib/ledger";
+import { shortSha } from "@/lib/text";
 
 export function LedgerEdits({ edits }: { edits: LedgerEditView[] }) {
   const settle = useAction<typeof POST>("/api/inbox/ledger-edit", {

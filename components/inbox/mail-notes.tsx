@@ -4,8 +4,8 @@ import { paint, useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
 import { toast } from "@/components/ui/toast";
-import type { Inbox } from "@/lib/intake/inbox";
-import { count } from "@/lib/text/words";
+import { count } from "@/lib/text";
+import type { Inbox } from "@/lib/views";
 import { ConvertNote } from "./convert-note";
 import { Row, Rows } from "./rows";
 

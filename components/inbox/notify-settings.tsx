@@ -12,7 +12,7 @@ import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
 import { ErrorState, Loading } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
-import type { ChannelSettings } from "@/lib/notify/settings";
+import type { ChannelSettings } from "@/lib/notify";
 import { AccountCard } from "./account-card";
 import { AccountFields } from "./account-fields";
 

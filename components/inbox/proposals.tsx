@@ -2,7 +2,7 @@ import type { POST } from "@/app/api/inbox/clear/route";
 import { paint, useAction } from "@/components/data/use-action";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
-import type { Inbox } from "@/lib/intake/inbox";
+import type { Inbox } from "@/lib/views";
 import { Row, Rows } from "./rows";
 
 export function Proposals({ proposals, total }: { proposals: Inbox["proposals"]; total: number }) {

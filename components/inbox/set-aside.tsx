@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
 import { toast, toastError } from "@/components/ui/toast";
-import type { Inbox } from "@/lib/intake/inbox";
+import type { Inbox } from "@/lib/views";
 import { Row, Rows } from "./rows";
 
 export function SetAside({ files }: { files: Inbox["setAside"] }) {

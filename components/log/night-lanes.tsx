@@ -4,9 +4,8 @@ import Link from "next/link";
 import { useState } from "react";
 import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
-import { count } from "@/lib/text/words";
-import type { LaneRun, NightView } from "@/lib/views/night";
-import type { Tone } from "@/lib/views/run-tone";
+import { count } from "@/lib/text";
+import type { LaneRun, NightView, Tone } from "@/lib/views";
 import { TONES } from "./tone";
 
 const COLUMNS = "grid grid-cols-[5.75rem_1fr] gap-x-3";

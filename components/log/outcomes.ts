@@ -1,4 +1,4 @@
-import type { Totals } from "@/lib/views/night-totals";
+import type { Totals } from "@/lib/views";
 
 const WORDS: Record<keyof Totals["outcomes"], string> = {
   verified: "live and verified",

@@ -1,8 +1,8 @@
 import Link from "next/link";
 import { cx } from "@/components/ui/cx";
 import { Marker } from "@/components/ui/marker";
-import { shortSha } from "@/lib/text/words";
-import type { LogRow } from "@/lib/views/log";
+import { shortSha } from "@/lib/text";
+import type { LogRow } from "@/lib/views";
 import { ToneIcon, wordFor } from "./tone";
 
 const ROW =

@@ -1,7 +1,7 @@
 import { Check, CircleHelp, Clock, Hand, LoaderCircle, type LucideIcon, Minus, Square, Zap } from "lucide-react";
 import { cx } from "@/components/ui/cx";
-import type { Stage } from "@/lib/runs/stage";
-import type { Tone } from "@/lib/views/run-tone";
+import type { Stage } from "@/lib/types";
+import type { Tone } from "@/lib/views";
 
 interface Look {
   word: string;

@@ -1,6 +1,6 @@
 import { Bar, BarChart, CartesianGrid, LabelList, Tooltip, XAxis, YAxis } from "recharts";
-import { usd } from "@/lib/text/words";
-import type { TrendView } from "@/lib/views/trend";
+import { usd } from "@/lib/text";
+import type { TrendView } from "@/lib/views";
 import { describeOutcomes } from "./outcomes";
 
 type Night = TrendView[number];

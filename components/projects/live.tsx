@@ -1,6 +1,6 @@
 import { Marker } from "@/components/ui/marker";
-import { count, shortSha } from "@/lib/text/words";
-import type { LiveView } from "@/lib/views/project-live";
+import { count, shortSha } from "@/lib/text";
+import type { LiveView } from "@/lib/views";
 
 type Known = Extract<LiveView, { state: "known" }>;
 

@@ -1,8 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { formatDuration, MINUTE } from "@/lib/text/duration";
-import { count, shortSha } from "@/lib/text/words";
-import type { ProjectView } from "@/lib/views/projects";
+import { count, formatDuration, MINUTE, shortSha } from "@/lib/text";
+import type { ProjectView } from "@/lib/views";
 import { Live } from "./live";
 import { RehearsalResult } from "./rehearsal";
 

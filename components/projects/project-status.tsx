@@ -9,8 +9,8 @@ import { Inline } from "@/components/ui/inline";
 import { Markdown } from "@/components/ui/markdown";
 import { Marker } from "@/components/ui/marker";
 import { toast } from "@/components/ui/toast";
-import { DAY } from "@/lib/text/duration";
-import type { ProjectView } from "@/lib/views/projects";
+import { DAY } from "@/lib/text";
+import type { ProjectView } from "@/lib/views";
 import { ago, queueLink } from "./project-facts";
 
 const STALE_AFTER = 14 * DAY;

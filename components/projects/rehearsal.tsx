@@ -7,7 +7,7 @@ import { Output } from "@/components/run/output";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
-import type { RehearsalView } from "@/lib/views/rehearsal";
+import type { RehearsalView } from "@/lib/views";
 
 interface Props {
   project: string;

@@ -1,4 +1,4 @@
-import type { QuestionKind } from "@/lib/questions/types";
+import type { QuestionKind } from "@/lib/types";
 
 export const KIND_NAMES: Record<QuestionKind, string> = {
   decision: "your decision",

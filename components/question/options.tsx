@@ -2,7 +2,7 @@ import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { Kbd } from "@/components/ui/kbd";
 import { Marker } from "@/components/ui/marker";
-import { count } from "@/lib/text/words";
+import { count } from "@/lib/text";
 import type { Option, Question, Reply } from "./use-reply";
 
 export function Options({ question, reply }: { question: Question; reply: Reply }) {

@@ -9,7 +9,7 @@ import { Textarea } from "@/components/ui/field";
 import { Inline } from "@/components/ui/inline";
 import { Marker } from "@/components/ui/marker";
 import { ErrorState } from "@/components/ui/states";
-import { listOf } from "@/lib/text/words";
+import { listOf } from "@/lib/text";
 import { Consequences } from "./consequences";
 import { Evidence } from "./evidence";
 import { KIND_NAMES } from "./kinds";

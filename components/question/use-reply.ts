@@ -3,8 +3,8 @@ import type { POST } from "@/app/api/questions/answer/route";
 import { useAction } from "@/components/data/use-action";
 import { useDraft } from "@/components/run/use-draft";
 import { toast } from "@/components/ui/toast";
-import type { QuestionView } from "@/lib/questions/list";
-import type { QuestionExtras } from "@/lib/views/questions";
+import type { QuestionView } from "@/lib/queue";
+import type { QuestionExtras } from "@/lib/views";
 
 export type Question = QuestionView & Partial<QuestionExtras>;
 export type Option = Question["options"][number];

@@ -3,7 +3,7 @@ import { useView } from "@/components/data/use-view";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { ErrorState, Loading } from "@/components/ui/states";
-import { isClosed, isUnderWay, type Row } from "@/lib/views/queue-row";
+import { isClosed, isUnderWay, type Row } from "@/lib/display";
 import { OrderText, SetsOff } from "./order-text";
 import { RowActions } from "./row-actions";
 import type { Desk } from "./use-desk";

@@ -6,7 +6,7 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
-import { count } from "@/lib/text/words";
+import { count } from "@/lib/text";
 import { OrderText, SetsOff } from "./order-text";
 import type { Asking, Desk } from "./use-desk";
 

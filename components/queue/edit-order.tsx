@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { isUnderWay, type Row } from "@/lib/views/queue-row";
+import { isUnderWay, type Row } from "@/lib/display";
 import { OrderForm, type Text } from "./order-form";
 import { OrderText } from "./order-text";
 import type { Desk } from "./use-desk";

@@ -4,8 +4,8 @@ import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { Marker, type MarkerColor } from "@/components/ui/marker";
 import { Segmented } from "@/components/ui/segmented";
-import { ARTS, PRIOS } from "@/lib/orders/types";
-import { isClosed, type Row } from "@/lib/views/queue-row";
+import { isClosed, type Row } from "@/lib/display";
+import { ARTS, PRIOS } from "@/lib/types";
 import type { Desk } from "./use-desk";
 
 export const COLUMNS = "xl:grid xl:gap-x-2 xl:grid-cols-[2.5rem_minmax(0,3fr)_5.5rem_12.25rem_8.25rem_minmax(0,2fr)]";

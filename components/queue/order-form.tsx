@@ -3,7 +3,7 @@ import { type ReactNode, useId, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Input, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
-import type { Fields } from "@/lib/orders/types";
+import type { Fields } from "@/lib/types";
 
 export interface Text {
   title: string;

@@ -1,4 +1,4 @@
-import type { Row } from "@/lib/views/queue-row";
+import type { Row } from "@/lib/display";
 
 /** All that an approval covers, as it was typed. Rendered Markdown could hide text that the builder would still read. */
 export function OrderText({ row }: { row: Pick<Row, "body" | "fields"> }) {

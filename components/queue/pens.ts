@@ -1,5 +1,5 @@
 import type { MarkerColor } from "@/components/ui/marker";
-import { isClosed, type Row } from "@/lib/views/queue-row";
+import { isClosed, type Row } from "@/lib/display";
 
 export type Verdict = "approve" | "hold" | "dialog" | "decision" | "erase" | "drop";
 

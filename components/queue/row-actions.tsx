@@ -1,5 +1,5 @@
 import { Button, ButtonLink } from "@/components/ui/button";
-import { isClosed, isUnderWay, type Row } from "@/lib/views/queue-row";
+import { isClosed, isUnderWay, type Row } from "@/lib/display";
 import type { Desk } from "./use-desk";
 
 export function canStart(row: Row): boolean {

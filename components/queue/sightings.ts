@@ -1,4 +1,4 @@
-import type { Row } from "@/lib/views/queue-row";
+import type { Row } from "@/lib/display";
 
 /**
  * Which text of each order the owner has been shown. A live update redraws a row, but the owner may have read the old

@@ -4,10 +4,9 @@ import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/cx";
 import { Input, Select } from "@/components/ui/field";
 import { Kbd } from "@/components/ui/kbd";
-
-import { ARTS, PRIOS } from "@/lib/orders/types";
-import { count } from "@/lib/text/words";
-import { type Filter, VIEWS, writeFilter } from "@/lib/views/queue-filter";
+import { type Filter, VIEWS, writeFilter } from "@/lib/display";
+import { count } from "@/lib/text";
+import { ARTS, PRIOS } from "@/lib/types";
 import { PENS } from "./pens";
 import type { Desk } from "./use-desk";
 

@@ -3,9 +3,9 @@ import { useEffect, useMemo, useRef, useState } from "react";
 import type { POST as Undo } from "@/app/api/orders/undo/route";
 import { post } from "@/components/data/client";
 import { toast, toastError } from "@/components/ui/toast";
+import type { Row } from "@/lib/display";
 import { messageOf } from "@/lib/errors";
-import type { QueueView } from "@/lib/views/queue";
-import type { Row } from "@/lib/views/queue-row";
+import type { QueueView } from "@/lib/views";
 
 export const QUEUE = "/api/queue";
 

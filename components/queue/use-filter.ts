@@ -1,6 +1,6 @@
 import { useSearchParams } from "next/navigation";
 import { useEffect, useState } from "react";
-import { type Filter, readFilter, writeFilter } from "@/lib/views/queue-filter";
+import { type Filter, readFilter, writeFilter } from "@/lib/display";
 
 /** The filter lives in the address. A copy is kept here, as the router hears of a key press too late for a text field. */
 export function useFilter(): [Filter, (patch: Partial<Filter>) => void] {

@@ -1,8 +1,7 @@
 import { useRouter } from "next/navigation";
 import { useCommands } from "@/components/shell/commands";
-import { PRIOS } from "@/lib/orders/types";
-import { NO_FILTER, VIEWS } from "@/lib/views/queue-filter";
-import { isClosed, isUnderWay, type Row } from "@/lib/views/queue-row";
+import { isClosed, isUnderWay, NO_FILTER, type Row, VIEWS } from "@/lib/display";
+import { PRIOS } from "@/lib/types";
 import { canStart } from "./row-actions";
 import { SEARCH_ID, VIEW_NAMES } from "./toolbar";
 import type { Desk } from "./use-desk";

@@ -1,7 +1,6 @@
 import { useSearchParams } from "next/navigation";
 import { useMemo, useState } from "react";
-import { type Filter, filterRows } from "@/lib/views/queue-filter";
-import type { Row } from "@/lib/views/queue-row";
+import { type Filter, filterRows, type Row } from "@/lib/display";
 
 export type Sheet = ReturnType<typeof useSheet>;
 

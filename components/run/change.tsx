@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { Select } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
-import { count, shortSha } from "@/lib/text/words";
-import type { RunView } from "@/lib/views/run";
+import { count, shortSha } from "@/lib/text";
+import type { RunView } from "@/lib/views";
 import { RunDiff } from "./run-diff";
 
 /** The run's diff. An earlier version can be picked, to read a round's findings on the lines that they meant. */

@@ -11,8 +11,8 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { ErrorState } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
-import { shortSha } from "@/lib/text/words";
-import type { RunView } from "@/lib/views/run";
+import { shortSha } from "@/lib/text";
+import type { RunView } from "@/lib/views";
 
 export function Controls({ run }: { run: RunView }) {
   const { order, question, can } = run;

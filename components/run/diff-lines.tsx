@@ -5,7 +5,7 @@ import { useMemo, useState } from "react";
 import { type ChangeData, Decoration, Diff, getChangeKey, Hunk, parseDiff } from "react-diff-view";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
-import type { Finding } from "@/lib/agents/results";
+import type { Finding } from "@/lib/agents";
 import { type Commenting, placeOf, samePlace } from "./comments";
 import { Findings } from "./findings";
 

@@ -1,6 +1,6 @@
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
-import type { Finding } from "@/lib/agents/results";
+import type { Finding } from "@/lib/agents";
 
 /** `placed`: they sit on their line already. */
 export function Findings({ findings, placed }: { findings: Finding[]; placed?: boolean }) {

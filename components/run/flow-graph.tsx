@@ -2,8 +2,8 @@ import type { CSSProperties } from "react";
 import { TONES, ToneIcon, wordFor } from "@/components/log/tone";
 import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
-import { count } from "@/lib/text/words";
-import type { FlowNode } from "@/lib/views/run-flow";
+import { count } from "@/lib/text";
+import type { FlowNode } from "@/lib/views";
 
 /** The flow runs down a narrow screen and across a wide one. Each loop is placed by the same three variables in both. */
 export function FlowGraph({ nodes }: { nodes: FlowNode[] }) {

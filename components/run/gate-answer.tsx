@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
-import { count } from "@/lib/text/words";
+import { count } from "@/lib/text";
 
 /** Approve, ask for changes or abort. It stays in view while the owner reads. */
 export function GateAnswer({ comments = 0, ...props }: ReplyProps & { comments?: number }) {

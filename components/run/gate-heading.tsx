@@ -1,6 +1,6 @@
 import { Inline } from "@/components/ui/inline";
 import { Marker } from "@/components/ui/marker";
-import type { QuestionView } from "@/lib/questions/list";
+import type { QuestionView } from "@/lib/queue";
 
 export function GateHeading({ name, question, context }: { name: string; question: QuestionView; context: string }) {
   return (

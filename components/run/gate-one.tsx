@@ -1,7 +1,7 @@
 import { Card } from "@/components/ui/card";
-import type { QuestionView } from "@/lib/questions/list";
+import type { QuestionView } from "@/lib/queue";
+import type { PlanGate } from "@/lib/views";
 
-import type { PlanGate } from "@/lib/views/run-gate";
 import { Findings } from "./findings";
 import { GateAnswer } from "./gate-answer";
 import { GateHeading } from "./gate-heading";

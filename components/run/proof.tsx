@@ -3,9 +3,9 @@ import { ToneIcon } from "@/components/log/tone";
 import { Card } from "@/components/ui/card";
 import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
-import { STAGE_NAMES, type Stage } from "@/lib/runs/stage";
-import { count, shortSha } from "@/lib/text/words";
-import type { RunView } from "@/lib/views/run";
+import { count, shortSha } from "@/lib/text";
+import { STAGE_NAMES, type Stage } from "@/lib/types";
+import type { RunView } from "@/lib/views";
 import { Output } from "./output";
 import { Probes, resultOf } from "./stages";
 

@@ -1,7 +1,7 @@
 import { Button } from "@/components/ui/button";
 import { ErrorState, Loading } from "@/components/ui/states";
-import type { Finding } from "@/lib/agents/results";
-import { count, shortSha } from "@/lib/text/words";
+import type { Finding } from "@/lib/agents";
+import { count, shortSha } from "@/lib/text";
 import type { Commenting } from "./comments";
 import { DiffOfFile, LineCounts } from "./diff-file";
 import { Findings } from "./findings";

@@ -2,10 +2,9 @@ import { PenLine } from "lucide-react";
 import { TONES, ToneIcon, wordFor } from "@/components/log/tone";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
-import { STAGE_NAMES } from "@/lib/runs/stage";
-import { formatDuration, SECOND } from "@/lib/text/duration";
-import { count, shortSha } from "@/lib/text/words";
-import type { RunStage } from "@/lib/views/run";
+import { count, formatDuration, SECOND, shortSha } from "@/lib/text";
+import { STAGE_NAMES } from "@/lib/types";
+import type { RunStage } from "@/lib/views";
 import { Findings } from "./findings";
 import { Fold, Output } from "./output";
 

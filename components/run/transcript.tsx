@@ -5,9 +5,9 @@ import { Select } from "@/components/ui/field";
 import { Markdown } from "@/components/ui/markdown";
 import { Section } from "@/components/ui/page";
 import { ErrorState, Loading } from "@/components/ui/states";
-import type { TranscriptEntry } from "@/lib/agents/transcript";
-import { count, usd } from "@/lib/text/words";
-import type { RunJob } from "@/lib/views/run";
+import type { TranscriptEntry } from "@/lib/agents";
+import { count, usd } from "@/lib/text";
+import type { RunJob } from "@/lib/views";
 import { Fold, Scroller } from "./output";
 import { useTranscript } from "./use-transcript";
 

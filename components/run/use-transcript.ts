@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
 import type { GET } from "@/app/api/run/transcript/route";
 import { get } from "@/components/data/client";
-import type { TranscriptEntry } from "@/lib/agents/transcript";
+import type { TranscriptEntry } from "@/lib/agents";
 import { messageOf } from "@/lib/errors";
 
 interface Read {

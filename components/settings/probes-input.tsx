@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
-import type { Probe } from "@/lib/config/schema";
+import type { Probe } from "@/lib/config";
 
 type Written = Omit<Probe, "status"> & { status?: number | string };
 

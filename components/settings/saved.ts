@@ -1,5 +1,5 @@
 import { toast } from "@/components/ui/toast";
-import { listOf } from "@/lib/text/words";
+import { listOf } from "@/lib/text";
 
 export function saySaved({ voided }: { voided: string[] }): void {
   if (voided.length === 0) toast("Saved.");

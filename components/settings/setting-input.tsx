@@ -1,6 +1,6 @@
 import type { ChangeEvent } from "react";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
-import type { SettingField } from "@/lib/settings/fields";
+import type { SettingField } from "@/lib/display";
 import { ProbesInput } from "./probes-input";
 
 interface Props {

@@ -10,8 +10,7 @@ import { cx } from "@/components/ui/cx";
 import { Select } from "@/components/ui/field";
 import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, ErrorState } from "@/components/ui/states";
-import type { SettingsView } from "@/lib/views/settings";
-import type { Snapshot } from "@/lib/views/version";
+import type { SettingsView, Snapshot } from "@/lib/views";
 import { FileEditor } from "./file-editor";
 import { SettingsForm } from "./settings-form";
 

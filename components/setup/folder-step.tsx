@@ -7,8 +7,8 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
-import { count } from "@/lib/text/words";
-import type { SetupView } from "@/lib/views/setup";
+import { count } from "@/lib/text";
+import type { SetupView } from "@/lib/views";
 import { stepLink } from "./steps";
 
 export function FolderStep({ folders }: { folders: SetupView["folders"] }) {

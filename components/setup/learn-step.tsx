@@ -2,8 +2,8 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Marker } from "@/components/ui/marker";
 import { Section } from "@/components/ui/page";
-import { count } from "@/lib/text/words";
-import type { SetupView } from "@/lib/views/setup";
+import { count } from "@/lib/text";
+import type { SetupView } from "@/lib/views";
 import { stepLink } from "./steps";
 
 export function LearnStep({ limits }: { limits: SetupView["limits"] }) {

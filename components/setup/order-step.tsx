@@ -7,7 +7,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { EmptyState, ErrorState } from "@/components/ui/states";
-import type { SetupProject, SetupView } from "@/lib/views/setup";
+import type { SetupProject, SetupView } from "@/lib/views";
 import { stepLink } from "./steps";
 
 export function OrderStep({ setup }: { setup: SetupView }) {

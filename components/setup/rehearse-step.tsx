@@ -7,7 +7,7 @@ import { RehearsalResult, RehearseButton } from "@/components/projects/rehearsal
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ErrorState, Loading } from "@/components/ui/states";
-import type { SetupProject } from "@/lib/views/setup";
+import type { SetupProject } from "@/lib/views";
 import { stepLink } from "./steps";
 
 export function RehearseStep({ projects }: { projects: SetupProject[] }) {

@@ -6,8 +6,8 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
-import type { RepoChoice } from "@/lib/setup/repos";
-import type { SetupProject } from "@/lib/views/setup";
+import type { RepoChoice } from "@/lib/setup";
+import type { SetupProject } from "@/lib/views";
 import { stepLink } from "./steps";
 
 /** A project that has its check was confirmed before, so a suggestion must not fill what the owner left empty. */

@@ -1,7 +1,7 @@
 import { ImportPreview } from "@/components/inbox/import-preview";
 import { Card } from "@/components/ui/card";
 import { Section } from "@/components/ui/page";
-import type { SetupProject } from "@/lib/views/setup";
+import type { SetupProject } from "@/lib/views";
 
 export function TodoOffer({ projects }: { projects: SetupProject[] }) {
   const withLists = projects.filter(({ todoFiles }) => todoFiles.length > 0);

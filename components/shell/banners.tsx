@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useLive } from "@/components/data/live";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
-import type { ShellView } from "@/lib/views/shell";
+import type { ShellView } from "@/lib/views";
 
 /** What is wrong with Chief itself, above everything that a page says. */
 export function Banners({ shell }: { shell: ShellView }) {

@@ -5,8 +5,8 @@ import { paint, useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/cx";
 import { toast } from "@/components/ui/toast";
-import { count } from "@/lib/text/words";
-import type { ShellView } from "@/lib/views/shell";
+import { count } from "@/lib/text";
+import type { ShellView } from "@/lib/views";
 import { useCommands } from "./commands";
 
 function stateOf(shell: ShellView, connected: boolean): { text: string; dot: string } {

@@ -8,9 +8,8 @@ import { ButtonLink } from "@/components/ui/button";
 import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
-import { count } from "@/lib/text/words";
-import type { AskedView } from "@/lib/views/questions";
-import type { TodayView } from "@/lib/views/today";
+import { count } from "@/lib/text";
+import type { AskedView, TodayView } from "@/lib/views";
 
 export const TO_APPROVE = "/queue?view=unmarked";
 

@@ -1,7 +1,7 @@
 import Link from "next/link";
 import { Marker } from "@/components/ui/marker";
 import { Section } from "@/components/ui/page";
-import type { Suggestion } from "@/lib/views/next-hour";
+import type { Suggestion } from "@/lib/views";
 
 export function NextHour({ suggestions }: { suggestions: Suggestion[] }) {
   return (

@@ -4,9 +4,8 @@ import type { GET } from "@/app/api/power/route";
 import { useView } from "@/components/data/use-view";
 import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
-import { formatDuration, MINUTE } from "@/lib/text/duration";
-import { count, usd } from "@/lib/text/words";
-import type { Forecast } from "@/lib/views/forecast";
+import { count, formatDuration, MINUTE, usd } from "@/lib/text";
+import type { Forecast } from "@/lib/views";
 import { TO_APPROVE } from "./needs-you";
 
 function estimate({ orders, workMs, usd: cost }: Forecast): string {

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { findProgram } from "@/lib/process/paths";
+import { findProgram } from "@/lib/process/programs";
 import { ROOT } from "@/test/scratch";
 import { until } from "../support/world";
 

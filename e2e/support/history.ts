@@ -1,5 +1,5 @@
 import { drizzle } from "drizzle-orm/better-sqlite3";
-import { jobs, orders, runs, steps } from "../../db/schema";
+import { jobs, orders, runs, steps } from "@/db/schema";
 
 const MINUTE = 60_000;
 const STAGES = ["prepare", "build", "check", "review", "final-gate", "land", "release-review", "deploy", "accept"];

@@ -3,9 +3,9 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { prepareDatabase } from "@/db/migrate";
-import { openChief } from "@/lib/chief";
 import { Dispatcher } from "@/lib/dispatch/dispatcher";
 import { openHome } from "@/lib/home/paths";
+import { openChief } from "@/lib/store/chief";
 import { makeWorld } from "./world";
 
 /** A world that is removed when the test ends. */

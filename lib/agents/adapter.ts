@@ -1,5 +1,5 @@
-import type { JobResult } from "@/lib/process/types";
-import type { Confinement } from "@/lib/sandbox/confinement";
+import type { JobResult } from "@/lib/process";
+import type { Confinement } from "@/lib/sandbox";
 import type { AgentCall, AgentEnding, AgentReport } from "./types";
 
 /** A report whose result has not been checked against the role's schema yet. */

@@ -1,11 +1,9 @@
 import * as z from "zod";
-import type { AgentConfig, Role } from "@/lib/config/schema";
+import type { AgentConfig, Role } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import { maskSecrets } from "@/lib/process/mask";
-import { findProgram } from "@/lib/process/paths";
-import type { Executor } from "@/lib/process/types";
-import { NoSandbox } from "@/lib/sandbox/relay";
-import { tailOf } from "@/lib/text/words";
+import { type Executor, findProgram, maskSecrets } from "@/lib/process";
+import { NoSandbox } from "@/lib/sandbox";
+import { tailOf } from "@/lib/text";
 import { type Adapter, crash, type RawReport } from "./adapter";
 import { claudeAgent } from "./claude";
 import { codexAgent } from "./codex";

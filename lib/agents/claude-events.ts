@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { JobResult } from "@/lib/process/types";
+import type { JobResult } from "@/lib/process";
 import { apiError, badExit, crash, type Heard, type RawReport } from "./adapter";
 import { cost } from "./result-file";
 import type { AgentEnding, AgentReport, Quota } from "./types";

@@ -1,9 +1,8 @@
 import { join, relative, resolve } from "node:path";
 import * as z from "zod";
-import { isWithin } from "@/lib/process/paths";
-import type { Denial } from "@/lib/process/types";
-import type { Confinement } from "@/lib/sandbox/confinement";
-import { denialOf } from "@/lib/sandbox/denials";
+import { isWithin } from "@/lib/home";
+import type { Denial } from "@/lib/process";
+import { type Confinement, denialOf } from "@/lib/sandbox";
 import type { AgentCall, RefusedEdit } from "./types";
 
 /* Claude Code's file tools run inside the CLI, where no sandbox holds them. Its permissions hold them to the same paths. */

@@ -1,6 +1,6 @@
 import { rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { foldersOf } from "@/lib/sandbox/folders";
+import { foldersOf } from "@/lib/sandbox";
 import type { AtEnd } from "./adapter";
 import { readAgentFile } from "./agent-file";
 import { openAgentShell, shellFolderOf } from "./shell";

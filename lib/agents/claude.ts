@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { makeFolders } from "@/lib/sandbox/folders";
+import { makeFolders } from "@/lib/sandbox";
 import type { Adapter } from "./adapter";
 import { claudeListener } from "./claude-events";
 import { ANY_COMMAND, filePermissions, refusalsIn } from "./claude-permissions";

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { isWithin, realPath } from "@/lib/process/paths";
-import { type Confinement, isHidden } from "@/lib/sandbox/confinement";
-import { readsAsPattern, withoutHostSockets } from "@/lib/sandbox/policy";
+import { isWithin, realPath } from "@/lib/home";
+import { type Confinement, isHidden, readsAsPattern, withoutHostSockets } from "@/lib/sandbox";
 
 /** Codex makes these two itself. */
 const ITS_OWN = ["/proc", "/dev"];

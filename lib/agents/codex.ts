@@ -1,8 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { withReadable } from "@/lib/sandbox/confinement";
-import { type ConfinedShell, quoteWord } from "@/lib/sandbox/shell";
-import { programFiles } from "@/lib/sandbox/toolchains";
+import { type ConfinedShell, programFiles, quoteWord, withReadable } from "@/lib/sandbox";
 import type { Adapter } from "./adapter";
 import { codexListener } from "./codex-events";
 import { codexProfile } from "./codex-profile";

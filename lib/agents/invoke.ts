@@ -1,7 +1,6 @@
-import { parseJson } from "@/lib/process/json";
-import type { Ending, Executor, Job, JobResult } from "@/lib/process/types";
-import { launchConfined } from "@/lib/sandbox/launch";
-import { SECOND } from "@/lib/text/duration";
+import { type Ending, type Executor, type Job, type JobResult, parseJson } from "@/lib/process";
+import { launchConfined } from "@/lib/sandbox";
+import { SECOND } from "@/lib/text";
 import { aboutEnv, type Invocation, type RawReport } from "./adapter";
 import { entriesOf } from "./transcript-entries";
 import type { AgentCall, AgentEnding } from "./types";

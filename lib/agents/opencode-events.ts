@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { unreachableLine } from "@/lib/text/unreachable";
+import { unreachableLine } from "@/lib/text";
 import { apiError, type Heard } from "./adapter";
 import { cost } from "./result-file";
 import type { AgentEnding } from "./types";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { parseJson } from "@/lib/process/json";
+import { parseJson } from "@/lib/process";
 import { type Adapter, badExit } from "./adapter";
 import { opencodeListener } from "./opencode-events";
 import { resultByFile } from "./result-file";

@@ -1,9 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import type { AgentConfig } from "@/lib/config/schema";
-import { isWithin, realPath } from "@/lib/process/paths";
-import { type Confinement, isHidden, withReadable } from "@/lib/sandbox/confinement";
-import { programFiles } from "@/lib/sandbox/toolchains";
+import type { AgentConfig } from "@/lib/config";
+import { isWithin, realPath } from "@/lib/home";
+import { type Confinement, isHidden, programFiles, withReadable } from "@/lib/sandbox";
 
 const PACKAGES = { claude: "@anthropic-ai/claude-code", codex: "@openai/codex", opencode: "opencode-ai" };
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Role } from "@/lib/config/schema";
+import type { Role } from "@/lib/config";
 import { RESULTS } from "./results";
 
 /** Model APIs take only an object at the top, so a union's variants are merged. The other variant's fields are null. */

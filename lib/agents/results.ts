@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Role } from "@/lib/config/schema";
+import type { Role } from "@/lib/config";
 
 const said = z.string().trim().min(1);
 

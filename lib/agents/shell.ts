@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { pickEnv } from "@/lib/process/env";
-import { realPath } from "@/lib/process/paths";
-import type { Confinement } from "@/lib/sandbox/confinement";
-import { type ConfinedShell, openShell, type ShellOptions } from "@/lib/sandbox/shell";
+import { realPath } from "@/lib/home";
+import { pickEnv } from "@/lib/process";
+import { type ConfinedShell, type Confinement, openShell, type ShellOptions } from "@/lib/sandbox";
 import { type AtEnd, aboutEnv } from "./adapter";
 import { withProgram } from "./program";
 import type { AgentCall } from "./types";

@@ -1,13 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { devNull, tmpdir } from "node:os";
 import * as z from "zod";
-import type { AgentConfig } from "@/lib/config/schema";
-import type { Env } from "@/lib/home/paths";
-import { allowedEnv } from "@/lib/process/env";
-import { localExecutor } from "@/lib/process/executor";
-import { parseJson } from "@/lib/process/json";
-import { findProgram } from "@/lib/process/paths";
-import { SECOND } from "@/lib/text/duration";
+import type { AgentConfig } from "@/lib/config";
+import type { Env } from "@/lib/home";
+import { allowedEnv, findProgram, localExecutor, parseJson } from "@/lib/process";
+import { SECOND } from "@/lib/text";
 import { installFix, programName, updateFix } from "./program";
 
 export interface AgentStatus {

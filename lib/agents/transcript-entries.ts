@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseJson } from "@/lib/process/json";
+import { parseJson } from "@/lib/process";
 import { claudeEvent } from "./claude-events";
 import { codexEvent } from "./codex-events";
 import { opencodeEvent } from "./opencode-events";

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
 import { errorCode } from "@/lib/errors";
-import { clip } from "@/lib/text/words";
+import { clip } from "@/lib/text";
 import { entriesOf, type TranscriptEntry } from "./transcript-entries";
 
 export type { TranscriptEntry };

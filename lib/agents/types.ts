@@ -1,6 +1,6 @@
-import type { AgentConfig, Role } from "@/lib/config/schema";
-import type { Denial } from "@/lib/process/types";
-import type { Confinement } from "@/lib/sandbox/confinement";
+import type { AgentConfig, Role } from "@/lib/config";
+import type { Denial } from "@/lib/process";
+import type { Confinement } from "@/lib/sandbox";
 
 /** One call of an agent. */
 export interface AgentCall<R extends Role = Role> {

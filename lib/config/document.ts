@@ -1,6 +1,6 @@
 import { type Document, isPair, isScalar, LineCounter, parseDocument, visit, type YAMLError } from "yaml";
 import { ChiefError, messageOf } from "@/lib/errors";
-import { clip } from "@/lib/text/words";
+import { clip } from "@/lib/text";
 import { MAX_CONFIG_BYTES } from "./file";
 
 export interface Source {

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { type Document, isAlias, isCollection, isMap, isNode, isScalar, isSeq } from "yaml";
 import { ChiefError } from "@/lib/errors";
-import type { Home } from "@/lib/home/paths";
+import type { Home } from "@/lib/home";
 import { readDocument } from "./document";
 import { readConfigFile, writeConfigFile } from "./file";
 import { parseConfig } from "./load";

@@ -1,4 +1,4 @@
-import { expandPath, type Home } from "@/lib/home/paths";
+import { expandPath, type Home } from "@/lib/home";
 import type { Config } from "./schema";
 
 /** Makes every path outside a repo absolute, and project names NFC like the folder names they are matched with. */

@@ -1,7 +1,6 @@
 import { lstatSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { ChiefError, messageOf } from "@/lib/errors";
-import type { Home } from "@/lib/home/paths";
-import { readTextFile } from "@/lib/text/read-file";
+import { type Home, readTextFile } from "@/lib/home";
 
 export const MAX_CONFIG_BYTES = 256 * 1024;
 

@@ -1,4 +1,4 @@
-import type { Home } from "@/lib/home/paths";
+import type { Home } from "@/lib/home";
 import { checkConfig } from "./check";
 import { readDocument, toData } from "./document";
 import { expandPaths } from "./expand";

@@ -1,7 +1,7 @@
 import { isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
 import type { z } from "zod";
 import { ChiefError } from "@/lib/errors";
-import { clip } from "@/lib/text/words";
+import { clip } from "@/lib/text";
 import type { Source } from "./document";
 import { hintForKey } from "./likely";
 

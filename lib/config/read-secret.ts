@@ -1,16 +1,20 @@
 import { execa } from "execa";
-import type { Chief } from "@/lib/chief";
 import { ChiefError } from "@/lib/errors";
-import { ownerEnv } from "@/lib/process/env";
-import { SECOND } from "@/lib/text/duration";
+import type { Env, Home } from "@/lib/home";
+import { ownerEnv } from "@/lib/process";
+import { SECOND } from "@/lib/text";
 import type { SecretSource } from "./login";
 
 const TIMEOUT = 20 * SECOND;
 
 /** The password or token, if there is a source for one. An error never holds what a command printed. */
-export async function readSecret(chief: Chief, source: SecretSource, signal: AbortSignal): Promise<string | undefined> {
+export async function readSecret(
+  { env, home }: { env: Env; home: Home },
+  source: SecretSource,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   if (source.variable) {
-    const value = chief.env[source.variable];
+    const value = env[source.variable];
     if (value) return value;
     throw new ChiefError(
       "config",
@@ -19,8 +23,8 @@ export async function readSecret(chief: Chief, source: SecretSource, signal: Abo
   }
   if (!source.command) return undefined;
   const running = execa("/bin/sh", ["-c", source.command], {
-    cwd: chief.home.user,
-    env: ownerEnv(chief.env),
+    cwd: home.user,
+    env: ownerEnv(env),
     extendEnv: false,
     stdin: "ignore",
     stderr: "ignore",

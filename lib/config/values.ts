@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { parseDuration } from "@/lib/text/duration";
+import { parseDuration } from "@/lib/text";
 import { parseSpan } from "./window";
 
 function parsed<T>(expected: string, parse: (text: string) => T | null) {

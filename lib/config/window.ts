@@ -1,4 +1,4 @@
-import { HOUR } from "@/lib/text/duration";
+import { HOUR } from "@/lib/text";
 
 /** A daily span of local time, in minutes after midnight. It may cross midnight. */
 export interface Span {

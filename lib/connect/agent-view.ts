@@ -1,7 +1,7 @@
-import type { Chief } from "@/lib/chief";
-import { listQueue, viewOrder } from "@/lib/orders/list";
-import { projectNamed } from "@/lib/projects/find";
-import { evidenceOf } from "@/lib/runs/evidence";
+import { projectNamed } from "@/lib/projects";
+import { listQueue, viewOrder } from "@/lib/queue";
+import { evidenceOf } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
 
 /** The ranked queue without the orders' texts, as an agent pays for every word of it. */
 export function queueForAgent(chief: Chief, query: { project?: string; limit: number; offset: number }) {

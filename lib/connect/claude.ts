@@ -1,9 +1,8 @@
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { workerEntry } from "@/lib/home/install";
-import { type Env, expandPath, type Home } from "@/lib/home/paths";
-import { serviceProgram } from "@/lib/service/program";
+import { type Env, expandPath, type Home, workerEntry } from "@/lib/home";
+import { serviceProgram } from "@/lib/service";
 import { openJsonFile } from "./json-file";
 import { GUARDED_TOOLS } from "./judge";
 

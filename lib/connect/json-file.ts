@@ -2,7 +2,7 @@ import { lstatSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, write
 import { dirname } from "node:path";
 import type { z } from "zod";
 import { ChiefError } from "@/lib/errors";
-import { readTextFile } from "@/lib/text/read-file";
+import { readTextFile } from "@/lib/home";
 
 const MOST_BYTES = 256 * 2 ** 20;
 

@@ -1,8 +1,8 @@
 import { gt } from "drizzle-orm";
-import { type JobRecord, jobs } from "@/db/schema";
-import { type Chief, openChief } from "@/lib/chief";
-import type { Env } from "@/lib/home/paths";
-import { SECOND } from "@/lib/text/duration";
+import { type JobRecord, jobs } from "@/db";
+import type { Env } from "@/lib/home";
+import { type Chief, openChief } from "@/lib/store";
+import { SECOND } from "@/lib/text";
 
 const SECONDS: Partial<Record<JobRecord["what"], number>> = { builder: 330, planner: 200, check: 20, deploy: 35 };
 const SECONDS_TO_READ = 110;

@@ -1,11 +1,10 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { stringify } from "yaml";
-import { workerEntry } from "@/lib/home/install";
-import type { Env } from "@/lib/home/paths";
-import { withoutNpm } from "@/lib/launch/without-npm";
-import { pickEnv } from "@/lib/process/env";
-import { CHECK, PROJECTS } from "./projects";
+import { type Env, workerEntry } from "@/lib/home";
+import { withoutNpm } from "@/lib/launch";
+import { pickEnv } from "@/lib/process";
+import { CHECK, PROJECTS } from "./projects/index";
 import type { DemoProject } from "./types";
 
 export const repoOf = (folder: string, project: string) => join(folder, "code", project);

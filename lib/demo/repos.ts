@@ -1,7 +1,7 @@
 import { cpSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "@/lib/git/run";
-import type { Env } from "@/lib/home/paths";
+import { git } from "@/lib/git";
+import type { Env } from "@/lib/home";
 import { applyEdit } from "./edit";
 import { originOf, repoOf, siteOf } from "./place";
 import type { DemoProject } from "./types";

@@ -1,11 +1,8 @@
 import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openHome } from "@/lib/home/paths";
-import { removeTree } from "@/lib/home/remove";
-import { openBrowser } from "@/lib/launch/browser";
-import { type StartOptions, startChief } from "@/lib/launch/start";
-import { withoutNpm } from "@/lib/launch/without-npm";
+import { openHome, removeTree } from "@/lib/home";
+import { openBrowser, type StartOptions, startChief, withoutNpm } from "@/lib/launch";
 import { demoEnv } from "./place";
 import { stageDemo } from "./stage";
 

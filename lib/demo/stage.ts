@@ -1,13 +1,12 @@
 import { isNotNull, sql } from "drizzle-orm";
-import { prepareDatabase } from "@/db/migrate";
-import { steps } from "@/db/schema";
-import { type Attendance, dispatchNow } from "@/lib/dispatch/attend";
-import { type Env, openHome } from "@/lib/home/paths";
-import { recordDeploy } from "@/lib/release/deploys";
-import { DAY } from "@/lib/text/duration";
+import { prepareDatabase, steps } from "@/db";
+import { type Attendance, dispatchNow } from "@/lib/dispatch";
+import { type Env, openHome } from "@/lib/home";
+import { recordDeploy } from "@/lib/release";
+import { DAY } from "@/lib/text";
 import { openPast } from "./clock";
 import { writeSettings } from "./place";
-import { PROJECTS } from "./projects";
+import { PROJECTS } from "./projects/index";
 import { makeRepo } from "./repos";
 import { storyOf } from "./story";
 

@@ -1,18 +1,14 @@
-import type { Chief } from "@/lib/chief";
-import { lastNight } from "@/lib/config/window";
-import { git } from "@/lib/git/run";
-import { propose } from "@/lib/intake/mailbox";
-import { takeInMailbox } from "@/lib/intake/take-in";
-import { inOneAct } from "@/lib/orders/change";
-import { createOrder } from "@/lib/orders/create";
-import { editOrders } from "@/lib/orders/edit";
-import { triage, type Verdict } from "@/lib/orders/triage";
-import { answerQuestion } from "@/lib/questions/answer";
-import { openQuestions } from "@/lib/questions/open";
-import { DAY, HOUR, MINUTE } from "@/lib/text/duration";
+import { answerQuestion } from "@/lib/actions";
+import { createOrder, editOrders, inOneAct, triage, type Verdict } from "@/lib/changes";
+import { lastNight } from "@/lib/config";
+import { git } from "@/lib/git";
+import { propose, takeInMailbox } from "@/lib/intake";
+import { openQuestions } from "@/lib/questions";
+import type { Chief } from "@/lib/store";
+import { DAY, HOUR, MINUTE } from "@/lib/text";
 import { applyEdit } from "./edit";
 import { repoOf } from "./place";
-import { ORDERS, PROJECTS } from "./projects";
+import { ORDERS, PROJECTS } from "./projects/index";
 import { commitByHand } from "./repos";
 
 /** Something that the owner did, or a cycle of the dispatcher. */

@@ -1,5 +1,5 @@
-import type { Finding } from "@/lib/agents/results";
-import type { Art, Fields, Prio } from "@/lib/orders/types";
+import type { Finding } from "@/lib/agents";
+import type { Art, Fields, Prio } from "@/lib/types";
 
 /** Replaces `from` with `to`. Without `from`, `to` is added at the end of the file, which need not exist. */
 export type Edit = [file: string, to: string] | [file: string, from: string, to: string];

@@ -1,23 +1,15 @@
 import { and, eq, isNull } from "drizzle-orm";
-import { questions } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { agentFor } from "@/lib/config/settings";
-import { getBranch } from "@/lib/git/branch";
-import { consult } from "@/lib/jobs/agent";
-import { briefingOf } from "@/lib/jobs/briefing";
-import { withCheckout } from "@/lib/jobs/checkout";
-import { openWorkplace } from "@/lib/jobs/workplace";
-import { getOrder } from "@/lib/orders/find";
-import { readTerms } from "@/lib/orders/terms";
-import type { World } from "@/lib/orders/world";
-import { choicesOf, decisionQuestion, openDependents } from "@/lib/questions/decisions";
-import type { OpenQuestion } from "@/lib/questions/open";
-import { limitsOf } from "@/lib/runs/context";
-import { orderText, prompt, READ_ONLY, section } from "@/lib/runs/prompts/parts";
-import { recordEvent } from "@/lib/store/events";
-import { DAY } from "@/lib/text/duration";
-import { SMALLEST_CAP, spendingStop } from "./budget";
-import { isPausing } from "./outages";
+import { questions } from "@/db";
+import { agentFor } from "@/lib/config";
+import { getBranch } from "@/lib/git";
+import { briefingOf, consult, openWorkplace, withCheckout } from "@/lib/jobs";
+import { getOrder, readTerms } from "@/lib/orders";
+import { choicesOf, decisionQuestion, type OpenQuestion, openDependents } from "@/lib/questions";
+import type { World } from "@/lib/queue";
+import { orderText, prompt, READ_ONLY, section } from "@/lib/runner";
+import { limitsOf } from "@/lib/runs";
+import { type Chief, isPausing, recordEvent, SMALLEST_CAP, spendingStop } from "@/lib/store";
+import { DAY } from "@/lib/text";
 
 /** The decisions that lack a recommendation and whose advisor can be asked now. A failed call is repeated a day later. */
 export function needingAdvice(world: World): OpenQuestion[] {

@@ -1,14 +1,10 @@
 import { eq } from "drizzle-orm";
-import { questions } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import type { World } from "@/lib/orders/world";
-import { raiseQuestion } from "@/lib/questions/raise";
-import { OUTAGE_CAUSE } from "@/lib/questions/types";
-import { withdrawQuestion } from "@/lib/questions/withdraw";
-import { outageCause, outageQuestion } from "@/lib/runs/questions/outage";
-import { DAY } from "@/lib/text/duration";
-import { tailOf } from "@/lib/text/words";
-import { changeOutage, endOutage, listOutages, PATIENCE, waitingHasNotHelped } from "./outages";
+import { questions } from "@/db";
+import { outageCause, outageQuestion, raiseQuestion, withdrawQuestion } from "@/lib/questions";
+import type { World } from "@/lib/queue";
+import { type Chief, changeOutage, endOutage, listOutages, PATIENCE, waitingHasNotHelped } from "@/lib/store";
+import { DAY, tailOf } from "@/lib/text";
+import { OUTAGE_CAUSE } from "@/lib/types";
 
 /** Asks once about an outage that waiting has not ended, and takes the question back when it is over. */
 export function askAboutOutages(chief: Chief, world: World): void {

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Request } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import type { Request } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { viewOrder } from "@/lib/orders/list";
-import { getRun } from "@/lib/runs/store";
+import { viewOrder } from "@/lib/queue";
+import { getRun } from "@/lib/runs";
+import { type Chief, isBrief, isPausing, readOutages } from "@/lib/store";
 import { Dispatcher, type Duties } from "./dispatcher";
-import { isBrief, isPausing, readOutages } from "./outages";
 import { getRequest, request } from "./requests";
 import { tryDispatcherLock } from "./take-over";
 

@@ -1,16 +1,11 @@
-import type { Order, Run } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { getOrder } from "@/lib/orders/find";
-import { whatsNext } from "@/lib/orders/next";
-import type { World } from "@/lib/orders/world";
-import { drive } from "@/lib/runs/drive";
-import { startRun } from "@/lib/runs/start";
-import { isOpen, latestRun, setStatus } from "@/lib/runs/store";
-import { endsWithItsCause } from "@/lib/runs/waiting";
-import type { Outage } from "@/lib/store/facts";
+import type { Order, Run } from "@/db";
+import { getOrder } from "@/lib/orders";
+import { type World, whatsNext } from "@/lib/queue";
+import { drive, startRun } from "@/lib/runner";
+import { endsWithItsCause, isOpen, latestRun, setStatus } from "@/lib/runs";
+import { type Chief, listOutages, type Outage } from "@/lib/store";
 import { advise, needingAdvice } from "./advise";
 import type { Cycle } from "./cycle";
-import { listOutages } from "./outages";
 import { recheck } from "./recheck";
 import type { Work } from "./slots";
 

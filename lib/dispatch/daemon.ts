@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import cron, { type ScheduledTask } from "node-cron";
-import type { Chief } from "@/lib/chief";
+import { scanProjects } from "@/lib/changes";
 import { messageOf } from "@/lib/errors";
-import { configOrDefaults, loadWorld } from "@/lib/orders/world";
-import { scanProjects } from "@/lib/projects/scan";
-import { keepAwake } from "@/lib/service/power";
-import { MINUTE, SECOND } from "@/lib/text/duration";
+import { configOrDefaults, loadWorld } from "@/lib/queue";
+import { keepAwake } from "@/lib/service";
+import type { Chief } from "@/lib/store";
+import { MINUTE, SECOND } from "@/lib/text";
 import { Dispatcher } from "./dispatcher";
 import { backgroundErrands } from "./errands";
 import { hasWorkAhead } from "./health";

@@ -1,26 +1,31 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Request } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import type { Request } from "@/db";
 import { messageOf } from "@/lib/errors";
-import { loadWorld, type World } from "@/lib/orders/world";
-import { OUTAGE_CAUSE } from "@/lib/questions/types";
-import { recoverRun } from "@/lib/runs/reconcile/recover";
-import { openRuns } from "@/lib/runs/store";
-import { dataVersion } from "@/lib/store/changes";
-import { writeFact } from "@/lib/store/facts";
+import { askAboutObstacles, loadWorld, type World } from "@/lib/queue";
+import { recoverRun } from "@/lib/runner";
+import { openRuns } from "@/lib/runs";
+import {
+  BEAT_EVERY,
+  type Chief,
+  dataVersion,
+  isAlive,
+  isBrief,
+  isPausing,
+  listOutages,
+  readOutages,
+  writeFact,
+} from "@/lib/store";
+import { OUTAGE_CAUSE } from "@/lib/types";
 import { askAboutOutages } from "./ask-about-outages";
 import { candidates, outagesInTheWay } from "./candidates";
 import { beginCycle, type Cycle } from "./cycle";
 import { enforceConsent } from "./enforce";
 import { fillSlots } from "./fill";
 import { recordNightEnv } from "./night-env";
-import { isBrief, isPausing, listOutages, readOutages } from "./outages";
-import { BEAT_EVERY, isAlive } from "./presence";
 import { rehearse } from "./rehearse";
 import { finishRequest, openRequests } from "./requests";
 import { Slots } from "./slots";
 import { clearUpAfterDeath } from "./take-over";
-import { askAboutObstacles } from "./upkeep";
 
 const POLL_MS = 200;
 

@@ -1,8 +1,7 @@
-import type { Chief } from "@/lib/chief";
-import { mayGoOn } from "@/lib/orders/approval";
-import { getOrder } from "@/lib/orders/find";
-import { configOrDefaults } from "@/lib/orders/world";
-import { latestRun } from "@/lib/runs/store";
+import { getOrder, mayGoOn } from "@/lib/orders";
+import { configOrDefaults } from "@/lib/queue";
+import { latestRun } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
 import type { Task } from "./slots";
 
 /** Stops the work on any order that the owner has held, edited or dropped. */

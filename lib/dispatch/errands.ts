@@ -1,12 +1,9 @@
-import type { Chief } from "@/lib/chief";
 import { messageOf } from "@/lib/errors";
-import { checkMail } from "@/lib/intake/mail/check";
-import { reportSetAside } from "@/lib/intake/set-aside";
-import { takeInMailbox } from "@/lib/intake/take-in";
-import { keepLedger } from "@/lib/ledger/keep";
-import { channelsOf } from "@/lib/notify/channels";
-import { deliver } from "@/lib/notify/deliver";
-import { configOrDefaults } from "@/lib/orders/world";
+import { checkMail, reportSetAside, takeInMailbox } from "@/lib/intake";
+import { keepLedger } from "@/lib/ledger";
+import { channelsOf, deliver } from "@/lib/notify";
+import { configOrDefaults } from "@/lib/queue";
+import type { Chief } from "@/lib/store";
 
 type Warn = (message: string) => void;
 

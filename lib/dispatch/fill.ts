@@ -1,5 +1,5 @@
-import { inWindow } from "@/lib/config/window";
-import type { World } from "@/lib/orders/world";
+import { inWindow } from "@/lib/config";
+import type { World } from "@/lib/queue";
 import type { Candidate } from "./candidates";
 import type { Cycle } from "./cycle";
 import type { Slots } from "./slots";

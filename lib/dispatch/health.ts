@@ -1,13 +1,11 @@
 import { gte } from "drizzle-orm";
-import { cycles } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { lastNight } from "@/lib/config/window";
-import { lastCheck } from "@/lib/intake/mail/status";
-import { undelivered } from "@/lib/notify/undelivered";
-import { whatsNext } from "@/lib/orders/next";
-import { loadWorld, type World } from "@/lib/orders/world";
-import { readFact } from "@/lib/store/facts";
-import { count, when } from "@/lib/text/words";
+import { cycles } from "@/db";
+import { lastNight } from "@/lib/config";
+import { lastCheck } from "@/lib/intake";
+import { undelivered } from "@/lib/notify";
+import { loadWorld, type World, whatsNext } from "@/lib/queue";
+import { type Chief, readFact } from "@/lib/store";
+import { count, when } from "@/lib/text";
 
 export interface Alarm {
   kind: "config" | "down" | "problem" | "missed-night" | "undelivered" | "errand";

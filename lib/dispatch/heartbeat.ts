@@ -1,5 +1,5 @@
 import { errorCode } from "@/lib/errors";
-import { SECOND } from "@/lib/text/duration";
+import { SECOND } from "@/lib/text";
 
 /** Tells an outside monitor that a cycle has run. Returns what went wrong, without the URL: that is a secret. */
 export async function pingHeartbeat(url: string | undefined): Promise<string | null> {

@@ -1,8 +1,6 @@
-import type { Chief } from "@/lib/chief";
-import type { Env } from "@/lib/home/paths";
-import { pickEnv } from "@/lib/process/env";
-import { readFact, writeFact } from "@/lib/store/facts";
-import { dispatcherPresence } from "./presence";
+import type { Env } from "@/lib/home";
+import { pickEnv } from "@/lib/process";
+import { type Chief, dispatcherPresence, readFact, writeFact } from "@/lib/store";
 
 /** Where programs and logins are found. Only these are stored with their values, as any other may be a secret. */
 const PLACES = ["PATH", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "SSH_AUTH_SOCK"];

@@ -2,11 +2,10 @@ import { existsSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { lt } from "drizzle-orm";
-import { requests } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { removeTree, unlockFolders } from "@/lib/home/remove";
-import { readFact, writeFact } from "@/lib/store/facts";
-import { DAY } from "@/lib/text/duration";
+import { requests } from "@/db";
+import { removeTree, unlockFolders } from "@/lib/home";
+import { type Chief, readFact, writeFact } from "@/lib/store";
+import { DAY } from "@/lib/text";
 
 const KEEP_FOR = 90 * DAY;
 const MOST_BYTES = 2 ** 30;

@@ -1,20 +1,24 @@
-import type { Chief } from "@/lib/chief";
-import { inWindow } from "@/lib/config/window";
+import { inWindow } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import { getBranch } from "@/lib/git/branch";
-import { SetupError } from "@/lib/jobs/checkout";
-import { openWorkplace, type Workplace } from "@/lib/jobs/workplace";
-import { obstacleOf } from "@/lib/orders/obstacles";
-import { loadWorld, type World } from "@/lib/orders/world";
-import { openQuestionFor } from "@/lib/questions/open";
-import { projectShips } from "@/lib/release/ships";
-import { catchUp, catchUpToRelease, FetchFailed } from "@/lib/runs/catch-up";
-import { divergedCause } from "@/lib/runs/questions/git";
-import { redMainCause } from "@/lib/runs/questions/red-main";
-import { askAboutRedMain, failsOnMain, forgetRed, redMainOf, settingsHash } from "@/lib/runs/red-main";
-import { releaseRuns } from "@/lib/runs/rule";
-import { MINUTE } from "@/lib/text/duration";
-import { unreachableLine } from "@/lib/text/unreachable";
+import { getBranch } from "@/lib/git";
+import { openWorkplace, SetupError, type Workplace } from "@/lib/jobs";
+import { openQuestionFor, redMainCause } from "@/lib/questions";
+import { loadWorld, obstacleOf, type World } from "@/lib/queue";
+import { projectShips } from "@/lib/release";
+import {
+  askAboutRedMain,
+  catchUp,
+  catchUpToRelease,
+  divergedCause,
+  FetchFailed,
+  failsOnMain,
+  forgetRed,
+  redMainOf,
+  settingsHash,
+} from "@/lib/runner";
+import { releaseRuns } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+import { MINUTE, unreachableLine } from "@/lib/text";
 
 /** The cause may lie outside the repo, or the check may be flaky. */
 const SAME_MAIN_AGAIN = 30 * MINUTE;

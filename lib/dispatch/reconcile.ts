@@ -1,14 +1,10 @@
 import { and, eq, isNotNull, isNull, notInArray } from "drizzle-orm";
-import { orders, projects, runs } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { orders, projects, runs } from "@/db";
 import { messageOf } from "@/lib/errors";
-import { openWorkplace } from "@/lib/jobs/workplace";
-import { openRun } from "@/lib/runs/open-run";
-import { reconcileBranch } from "@/lib/runs/reconcile/branch";
-import { reconcileMain } from "@/lib/runs/reconcile/main";
-import { closeWorktree } from "@/lib/runs/worktree/close";
-import { readFact, writeFact } from "@/lib/store/facts";
-import { DAY } from "@/lib/text/duration";
+import { openWorkplace } from "@/lib/jobs";
+import { closeWorktree, openRun, reconcileBranch, reconcileMain } from "@/lib/runner";
+import { type Chief, readFact, writeFact } from "@/lib/store";
+import { DAY } from "@/lib/text";
 
 /** Holds what the database believes against git. Returns what could not be looked at; that spoils nothing else. */
 export async function reconcile(chief: Chief, signal: AbortSignal): Promise<string[]> {

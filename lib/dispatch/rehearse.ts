@@ -1,17 +1,12 @@
-import type { Chief } from "@/lib/chief";
-import { agentFor } from "@/lib/config/settings";
+import { scanProjects } from "@/lib/changes";
+import { agentFor } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import { openWorkplace } from "@/lib/jobs/workplace";
-import { maskSecrets } from "@/lib/process/mask";
-import { scanProjects } from "@/lib/projects/scan";
-import type { RehearsalPart } from "@/lib/projects/types";
-import { openQuestions } from "@/lib/questions/open";
-import type { Tried } from "@/lib/runs/rehearsal/parts";
-import { askByDay } from "@/lib/runs/rehearsal/questions";
-import { withThrowawayRun } from "@/lib/runs/rehearsal/throwaway";
-import { walk } from "@/lib/runs/rehearsal/walk";
-import { readFact, writeFact } from "@/lib/store/facts";
-import { isPaused } from "./pause";
+import { openWorkplace } from "@/lib/jobs";
+import { maskSecrets } from "@/lib/process";
+import { openQuestions } from "@/lib/questions";
+import { askByDay, type Tried, walk, withThrowawayRun } from "@/lib/runner";
+import { type Chief, isPaused, readFact, writeFact } from "@/lib/store";
+import type { RehearsalPart } from "@/lib/types";
 
 /** Runs a throwaway order as a night would, so that trouble shows by day. Null stands for every project. */
 export async function rehearse(chief: Chief, project: string | null, signal: AbortSignal): Promise<void> {

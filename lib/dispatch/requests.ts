@@ -1,6 +1,6 @@
 import { and, eq, isNull } from "drizzle-orm";
-import { type Request, requests } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { type Request, requests } from "@/db";
+import type { Chief } from "@/lib/store";
 
 /** Asks the dispatcher for a cycle or a rehearsal. The button, the HTTP route and the CLI all come through here. */
 export function request(chief: Chief, kind: Request["kind"], project?: string): number {

@@ -1,13 +1,10 @@
-import { prepareDatabase } from "@/db/migrate";
-import { restoreDatabase } from "@/db/restore";
-import { openChief } from "@/lib/chief";
+import { prepareDatabase, restoreDatabase } from "@/db";
+import { changeOrder, inOneAct } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { type Env, openHome } from "@/lib/home/paths";
-import { runningUrl } from "@/lib/launch/running";
-import { changeOrder, inOneAct } from "@/lib/orders/change";
-import { loadWorld } from "@/lib/orders/world";
-import { recordEvent } from "@/lib/store/events";
-import { setPaused } from "./pause";
+import { type Env, openHome } from "@/lib/home";
+import { runningUrl } from "@/lib/launch";
+import { loadWorld } from "@/lib/queue";
+import { openChief, recordEvent, setPaused } from "@/lib/store";
 import { tryDispatcherLock } from "./take-over";
 
 /**

@@ -1,17 +1,12 @@
 import { eq } from "drizzle-orm";
-import { type Order, orders, questions } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { lastNight } from "@/lib/config/window";
-import { whatsNext } from "@/lib/orders/next";
-import type { Obstacle } from "@/lib/orders/obstacles";
-import { reach } from "@/lib/orders/prerequisites";
-import { readTerms } from "@/lib/orders/terms";
-import type { Queued, World } from "@/lib/orders/world";
-import { ordersOf } from "@/lib/questions/open";
-import { raiseQuestion } from "@/lib/questions/raise";
-import { type QuestionDraft, STALLED_CAUSE } from "@/lib/questions/types";
-import { leaveQuestion } from "@/lib/questions/withdraw";
-import { HOUR } from "@/lib/text/duration";
+import { type Order, orders, questions } from "@/db";
+import { lastNight } from "@/lib/config";
+import { reach, readTerms } from "@/lib/orders";
+import { leaveQuestion, ordersOf, raiseQuestion } from "@/lib/questions";
+import { type Obstacle, type Queued, type World, whatsNext } from "@/lib/queue";
+import type { Chief } from "@/lib/store";
+import { HOUR } from "@/lib/text";
+import { type QuestionDraft, STALLED_CAUSE } from "@/lib/types";
 
 const STALLED: QuestionDraft = {
   kind: "stalled",

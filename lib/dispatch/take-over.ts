@@ -1,13 +1,11 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Lock, tryLock } from "@/db/lock";
-import type { Chief } from "@/lib/chief";
-import { gitJobOf } from "@/lib/git/run";
-import { removeThrowaways } from "@/lib/jobs/checkout";
-import { endOrphans } from "@/lib/jobs/record";
-import { localExecutor } from "@/lib/process/executor";
-import { removeRehearsals } from "@/lib/runs/rehearsal/throwaway";
-import { readFact } from "@/lib/store/facts";
+import { type Lock, tryLock } from "@/db";
+import { gitJobOf } from "@/lib/git";
+import { endOrphans, removeThrowaways } from "@/lib/jobs";
+import { localExecutor } from "@/lib/process";
+import { removeRehearsals } from "@/lib/runner";
+import { type Chief, readFact } from "@/lib/store";
 
 /** Whoever holds it is the dispatcher. */
 export function tryDispatcherLock({ home }: Pick<Chief, "home">): Lock | null {

@@ -1,16 +1,10 @@
-import type { Chief } from "@/lib/chief";
-import { settingsOf } from "@/lib/config/settings";
-import { isHeld, mayGoOn, voidReason } from "@/lib/orders/approval";
-import { type Act, changeOrder, inOneAct } from "@/lib/orders/change";
-import { whatsNext } from "@/lib/orders/next";
-import { loadWorld, type World } from "@/lib/orders/world";
-import { noCheckCause, noCheckQuestion } from "@/lib/questions/no-check";
-import { joinQuestion, raiseQuestion } from "@/lib/questions/raise";
-import { withdrawQuestion } from "@/lib/questions/withdraw";
-import { redMainCause } from "@/lib/runs/questions/red-main";
-import { ruleOnRuns } from "@/lib/runs/rule";
-import { stopRun } from "@/lib/runs/stop";
-import { getRun } from "@/lib/runs/store";
+import { type Act, changeOrder, inOneAct } from "@/lib/changes";
+import { settingsOf } from "@/lib/config";
+import { isHeld, mayGoOn, voidReason } from "@/lib/orders";
+import { noCheckCause, withdrawQuestion } from "@/lib/questions";
+import { askAboutObstacles, loadWorld, type World } from "@/lib/queue";
+import { getRun, ruleOnRuns, stopRun } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
 import { askAboutStalled } from "./stalled";
 
 /** Writes down what the clock and the config have changed, and asks about what cannot move. Returns the world it saw last. */
@@ -42,25 +36,5 @@ function expire(chief: Chief, act: Act, { queue, runs, config, now, questions }:
       continue;
     ruleOnRuns(chief, question, { do: "retry" }, null, "chief");
     withdrawQuestion(chief, question.id);
-  }
-}
-
-/** Orders that have not begun join the question that stops them, so that its answer is seen to release them all. */
-export function askAboutObstacles(chief: Chief, world: World): void {
-  for (const { order, terms } of world.queue) {
-    if (!order.approval && !world.runs.has(order.id)) continue;
-    const { obstacle } = whatsNext(order, terms, world);
-    const question = world.questions.find(({ id }) => id === obstacle?.question);
-    const stopsIt =
-      obstacle?.on === "question" || (question?.cause === redMainCause(order.project) && obstacle?.on === "main");
-    if (stopsIt && question) joinQuestion(chief, question, order.id);
-    if (obstacle?.on !== "no-check") continue;
-    const suggested = world.projects.get(order.project)?.suggested;
-    const hasSetup = settingsOf(world.config, order.project).setup !== undefined;
-    raiseQuestion(
-      chief,
-      noCheckQuestion(order.project, suggested && { ...suggested, setup: hasSetup ? null : suggested.setup }),
-      [order.id],
-    );
   }
 }

@@ -1,13 +1,10 @@
-import { programName } from "@/lib/agents/program";
-import { agentStatus } from "@/lib/agents/status";
-import type { AgentConfig, Config } from "@/lib/config/schema";
-import { agentFor, settingsOf } from "@/lib/config/settings";
-import type { NightEnv } from "@/lib/dispatch/night-env";
-import type { Env } from "@/lib/home/paths";
-import { allowedEnv } from "@/lib/process/env";
-import { findProgram } from "@/lib/process/paths";
-import { probeSandbox } from "@/lib/sandbox/probe";
-import { listOf } from "@/lib/text/words";
+import { agentStatus, programName } from "@/lib/agents";
+import { type AgentConfig, agentFor, type Config, settingsOf } from "@/lib/config";
+import type { NightEnv } from "@/lib/dispatch";
+import type { Env } from "@/lib/home";
+import { allowedEnv, findProgram } from "@/lib/process";
+import { probeSandbox } from "@/lib/sandbox";
+import { listOf } from "@/lib/text";
 import { type Finding, finding } from "./finding";
 
 export async function examineAgent(name: string, agent: AgentConfig, night: NightEnv, shell: Env): Promise<Finding> {

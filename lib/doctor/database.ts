@@ -1,7 +1,7 @@
-import { prepareDatabase } from "@/db/migrate";
-import { type Chief, openChief } from "@/lib/chief";
+import { prepareDatabase } from "@/db";
 import { ChiefError, errorCode } from "@/lib/errors";
-import { type Env, openHome } from "@/lib/home/paths";
+import { type Env, openHome } from "@/lib/home";
+import { type Chief, openChief } from "@/lib/store";
 
 /** Opens the home and reads the whole database once, since damage shows only in the pages that are read. */
 export function openSound(env: Env): Chief {

@@ -1,10 +1,10 @@
-import type { Chief } from "@/lib/chief";
-import type { Config } from "@/lib/config/schema";
-import { alarmsOf } from "@/lib/dispatch/health";
-import { desktopAdvice } from "@/lib/notify/transports/desktop";
-import type { World } from "@/lib/orders/world";
-import { serviceStatus } from "@/lib/service/manage";
-import { count } from "@/lib/text/words";
+import type { Config } from "@/lib/config";
+import { alarmsOf } from "@/lib/dispatch";
+import { desktopAdvice } from "@/lib/notify";
+import type { World } from "@/lib/queue";
+import { serviceStatus } from "@/lib/service";
+import type { Chief } from "@/lib/store";
+import { count } from "@/lib/text";
 import { type Finding, finding } from "./finding";
 
 /** `approved` counts the orders that wait for a night. With none, no night can be spoilt. */

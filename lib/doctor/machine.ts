@@ -1,8 +1,8 @@
 import { statfsSync } from "node:fs";
-import { tryGit } from "@/lib/git/run";
-import type { Env, Home } from "@/lib/home/paths";
-import { findProgram } from "@/lib/process/paths";
-import { tailOf } from "@/lib/text/words";
+import { tryGit } from "@/lib/git";
+import type { Env, Home } from "@/lib/home";
+import { findProgram } from "@/lib/process";
+import { tailOf } from "@/lib/text";
 import { type Finding, finding } from "./finding";
 
 /** The first with `rev-parse --path-format`, the newest flag that Chief passes. */

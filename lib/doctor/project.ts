@@ -1,13 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { ProjectConfig } from "@/lib/config/schema";
-import { getBranch } from "@/lib/git/branch";
-import type { Env } from "@/lib/home/paths";
-import type { FoundProject } from "@/lib/projects/discover";
-import { inspectProject } from "@/lib/projects/inspect";
-import type { ProjectScan } from "@/lib/projects/types";
-import { foreseeRemote } from "@/lib/release/foresee";
-import { projectShips } from "@/lib/release/ships";
+import type { ProjectConfig } from "@/lib/config";
+import { getBranch } from "@/lib/git";
+import type { Env } from "@/lib/home";
+import { type FoundProject, inspectProject } from "@/lib/projects";
+import { foreseeRemote, projectShips } from "@/lib/release";
+import type { ProjectScan } from "@/lib/types";
 import { type Finding, finding } from "./finding";
 import { checkoutTroubles, lfsTroubles, type Trouble } from "./repo";
 

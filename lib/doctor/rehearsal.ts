@@ -1,10 +1,8 @@
-import type { Question } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { type Attendance, dispatchNow } from "@/lib/dispatch/attend";
-import { dispatcherPresence } from "@/lib/dispatch/presence";
-import { scanProjects } from "@/lib/projects/scan";
-import { openQuestions } from "@/lib/questions/open";
-import { readFact } from "@/lib/store/facts";
+import type { Question } from "@/db";
+import { scanProjects } from "@/lib/changes";
+import { type Attendance, dispatchNow } from "@/lib/dispatch";
+import { openQuestions } from "@/lib/questions";
+import { type Chief, dispatcherPresence, readFact } from "@/lib/store";
 import { type Finding, finding } from "./finding";
 
 export type RehearsalWish = Attendance & { project?: string };

@@ -1,10 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { Branch } from "@/lib/git/branch";
-import { halfFinished } from "@/lib/git/fast-forward";
-import { usesLfs } from "@/lib/git/remote";
-import { askGit, git, type Repo, tryGit } from "@/lib/git/run";
-import { MINUTE } from "@/lib/text/duration";
+import { askGit, type Branch, git, halfFinished, type Repo, tryGit, usesLfs } from "@/lib/git";
+import { MINUTE } from "@/lib/text";
 
 export interface Trouble {
   text: string;

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
-import { listOf, tailOf } from "@/lib/text/words";
+import { listOf, tailOf } from "@/lib/text";
 import type { Branch } from "./branch";
 import { changedPaths } from "./diff";
 import { branchTip, contains } from "./history";

@@ -1,9 +1,8 @@
 import { accessSync, constants, existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expandPath } from "@/lib/home/paths";
-import { MINUTE } from "@/lib/text/duration";
-import { tailOf } from "@/lib/text/words";
+import { expandPath } from "@/lib/home";
+import { MINUTE, tailOf } from "@/lib/text";
 import { type Branch, findBranch } from "./branch";
 import { resolveCommit } from "./history";
 import { commonDirOf, gitDirOf } from "./layout";

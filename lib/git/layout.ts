@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { readTextFile } from "@/lib/text/read-file";
+import { readTextFile } from "@/lib/home";
 
 // Where git keeps things, read from its files: discovery looks at every folder under the roots, and starts no git.
 

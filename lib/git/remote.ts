@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND } from "@/lib/text/duration";
-import { unreachableLine } from "@/lib/text/unreachable";
+import { SECOND, unreachableLine } from "@/lib/text";
 import type { Branch } from "./branch";
 import { fileAt, resolveCommit } from "./history";
 import { askGit, GitError, git, type Repo, tryGit } from "./run";

@@ -1,9 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
-import type { Env } from "@/lib/home/paths";
-import { ownerEnv } from "@/lib/process/env";
-import { markerFor } from "@/lib/process/tree";
-import { MINUTE } from "@/lib/text/duration";
-import { tailOf } from "@/lib/text/words";
+import type { Env } from "@/lib/home";
+import { markerFor, ownerEnv } from "@/lib/process";
+import { MINUTE, tailOf } from "@/lib/text";
 import { withSettings } from "./settings";
 
 /** Where git runs. `gitDir` is given for a worktree, whose own `.git` file an agent may have changed. */

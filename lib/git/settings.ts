@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import type { Env } from "@/lib/home/paths";
+import type { Env } from "@/lib/home";
 
 /** Git streams a file over this size in place of loading it, and a diff takes it for binary. */
 export const HUGE_BYTES = 16 * 2 ** 20;

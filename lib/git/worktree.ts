@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, readFile, symlink } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import { removeTree } from "@/lib/home/remove";
+import { removeTree } from "@/lib/home";
 import { backdateDecrypted, cryptFolders } from "./crypt";
 import { git, type Repo, split, tryGit } from "./run";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isWithin, realPath } from "@/lib/process/paths";
+import { isWithin, realPath } from "./real-path";
 
 /** macOS asks a terminal's user before it opens these. A launchd job is refused without being asked. */
 const GUARDED = ["Documents", "Desktop", "Downloads"];

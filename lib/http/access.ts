@@ -1,5 +1,4 @@
-import { type Home, openHome } from "@/lib/home/paths";
-import { readToken } from "@/lib/home/token";
+import { type Home, openHome, readToken } from "@/lib/home";
 import { guard } from "./guard";
 
 let home: Home | undefined;

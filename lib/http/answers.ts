@@ -1,4 +1,4 @@
-import { MAX_BODY_MB } from "./body";
+import { MAX_BODY_MB } from "@/lib/display";
 import { signInCookie } from "./credentials";
 import { NO_STORE, SECURITY_HEADERS } from "./headers";
 

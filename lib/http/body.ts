@@ -1,6 +1,4 @@
-/** Below the 10 MB at which Next cuts a body short and still runs the handler on what is left. */
-export const MAX_BODY_MB = 8;
-export const MAX_BODY_BYTES = MAX_BODY_MB * 1024 * 1024;
+import { MAX_BODY_BYTES } from "@/lib/display";
 
 /** A chunked body states no length, so it has to be counted. This uses the stream up. */
 export async function overflows(body: ReadableStream<Uint8Array>): Promise<boolean> {

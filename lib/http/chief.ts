@@ -1,5 +1,5 @@
-import { type Chief, openChief } from "@/lib/chief";
-import { withoutNpm } from "@/lib/launch/without-npm";
+import { withoutNpm } from "@/lib/launch";
+import { type Chief, openChief } from "@/lib/store";
 
 // Next may load a module once for pages and once for routes, and both must share one connection.
 const shared = globalThis as { chief?: Chief };

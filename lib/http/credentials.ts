@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { DAY, SECOND } from "@/lib/text/duration";
+import { DAY, SECOND } from "@/lib/text";
 
 /** The longest that browsers keep a cookie. */
 const COOKIE_LIFE = 400 * DAY;

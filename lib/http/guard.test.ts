@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { MAX_BODY_BYTES } from "./body";
+import { MAX_BODY_BYTES } from "@/lib/display/upload-limit";
 import { guard } from "./guard";
 
 const token = "a1".repeat(32);

@@ -1,5 +1,5 @@
+import { MAX_BODY_BYTES } from "@/lib/display";
 import { refuse, refuseOversized, refuseSignedOut, signInResponse } from "./answers";
-import { MAX_BODY_BYTES } from "./body";
 import { hasToken, isToken } from "./credentials";
 
 export type Access = { token: string; port: number };

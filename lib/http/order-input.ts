@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { ARTS, PRIOS } from "@/lib/orders/types";
+import { ARTS, PRIOS } from "@/lib/types";
 
 export const target = z.object({ id: z.string(), seen: z.string().optional() });
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import type { Chief } from "@/lib/chief";
 import { ChiefError, type ErrorCode, isDiskFull, messageOf } from "@/lib/errors";
+import type { Chief } from "@/lib/store";
 import { guardRequest } from "./access";
 import { webChief } from "./chief";
 

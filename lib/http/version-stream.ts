@@ -1,5 +1,5 @@
-import type { Chief } from "@/lib/chief";
-import { versionOf } from "@/lib/views/version";
+import type { Chief } from "@/lib/store";
+import { versionOf } from "@/lib/views";
 
 const LOOK_EVERY_MS = 200;
 

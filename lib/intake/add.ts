@@ -1,12 +1,10 @@
-import { prepareDatabase } from "@/db/migrate";
-import { openChief } from "@/lib/chief";
-import { loadConfig } from "@/lib/config/load";
+import { prepareDatabase } from "@/db";
+import { loadConfig } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import { type Env, openHome } from "@/lib/home/paths";
-import { findOrder } from "@/lib/orders/find";
-import { projectAt } from "@/lib/projects/current";
-import { projectNamed } from "@/lib/projects/find";
-import { readFact } from "@/lib/store/facts";
+import { type Env, openHome } from "@/lib/home";
+import { findOrder } from "@/lib/orders";
+import { projectAt, projectNamed } from "@/lib/projects";
+import { openChief, readFact } from "@/lib/store";
 import { isDuplicateNote } from "./duplicates";
 import { type Proposal, propose } from "./mailbox";
 import { orderFrom, takeInMailbox } from "./take-in";

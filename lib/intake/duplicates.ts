@@ -1,8 +1,7 @@
 import { and, eq, gt, isNull, or } from "drizzle-orm";
-import { type Order, orders } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { DAY } from "@/lib/text/duration";
-import { listOf } from "@/lib/text/words";
+import { type Order, orders } from "@/db";
+import type { Chief } from "@/lib/store";
+import { DAY, listOf } from "@/lib/text";
 
 const FILLERS = new Set("a an and at for from in is it of on our please the to with".split(" "));
 const SHARE = 0.7;

@@ -1,11 +1,9 @@
 import { and, eq, gt, like, or } from "drizzle-orm";
-import { type Order, orders } from "@/db/schema";
-import type { FollowUp } from "@/lib/agents/results";
-import type { Chief } from "@/lib/chief";
-import { normalizeTitle } from "@/lib/orders/format/normalize";
-import { recordEvent } from "@/lib/store/events";
-import { HOUR } from "@/lib/text/duration";
-import { clip } from "@/lib/text/words";
+import { type Order, orders } from "@/db";
+import type { FollowUp } from "@/lib/agents";
+import { normalizeTitle } from "@/lib/orders";
+import { type Chief, recordEvent } from "@/lib/store";
+import { clip, HOUR } from "@/lib/text";
 import { propose } from "./mailbox";
 import { takeInMailbox } from "./take-in";
 

@@ -1,12 +1,11 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
-import type { Chief } from "@/lib/chief";
+import { importOrders } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { normalizeTitle } from "@/lib/orders/format/normalize";
-import { importOrders } from "@/lib/orders/import";
-import { discoverProjects } from "@/lib/projects/discover";
-import { readRepoFile } from "@/lib/projects/repo-files";
-import { clip } from "@/lib/text/words";
+import { normalizeTitle } from "@/lib/orders";
+import { discoverProjects, readRepoFile } from "@/lib/projects";
+import type { Chief } from "@/lib/store";
+import { clip } from "@/lib/text";
 import { MAX_IMPORT_BYTES, readDrafts } from "./read-drafts";
 import { findTodoFiles } from "./todo";
 

@@ -2,10 +2,9 @@ import { createHash, randomBytes } from "node:crypto";
 import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { Home } from "@/lib/home/paths";
-import { normalizeBody, normalizeTitle } from "@/lib/orders/format/normalize";
-import { checkSize } from "@/lib/orders/limits";
-import { ARTS, PRIOS } from "@/lib/orders/types";
+import type { Home } from "@/lib/home";
+import { checkSize, normalizeBody, normalizeTitle } from "@/lib/orders";
+import { ARTS, PRIOS } from "@/lib/types";
 
 const word = z.string().trim().toLowerCase();
 

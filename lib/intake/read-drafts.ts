@@ -1,7 +1,7 @@
 import { ChiefError } from "@/lib/errors";
-import { hasOrders, parseOrders } from "@/lib/orders/format/parse";
-import type { OrderDraft } from "@/lib/orders/types";
-import { checkSize } from "@/lib/text/read-file";
+import { checkSize } from "@/lib/home";
+import { hasOrders, parseOrders } from "@/lib/orders";
+import type { OrderDraft } from "@/lib/types";
 import { parseTodo } from "./todo";
 
 export const MAX_IMPORT_BYTES = 8 * 1024 * 1024;

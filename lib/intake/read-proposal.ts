@@ -2,10 +2,9 @@ import { lstatSync } from "node:fs";
 import { basename } from "node:path";
 import type { z } from "zod";
 import { ChiefError } from "@/lib/errors";
-import { normalizeBody, normalizeTitle } from "@/lib/orders/format/normalize";
-import { checkSize } from "@/lib/orders/limits";
-import { readTextFile } from "@/lib/text/read-file";
-import { clip } from "@/lib/text/words";
+import { readTextFile } from "@/lib/home";
+import { checkSize, normalizeBody, normalizeTitle } from "@/lib/orders";
+import { clip } from "@/lib/text";
 import { keyOf, proposalSchema } from "./mailbox";
 
 const MOST_BYTES = 2 ** 20;

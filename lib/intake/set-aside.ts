@@ -1,10 +1,10 @@
 import { lstatSync } from "node:fs";
 import { basename, join } from "node:path";
 import { eq } from "drizzle-orm";
-import { rejects } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { rejects } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { move, namesIn } from "./files";
+import { move, namesIn } from "@/lib/home";
+import type { Chief } from "@/lib/store";
 import { setAsideFolder, stemOf } from "./mailbox";
 
 /** Moves a mailbox file out of the others' way. The reason is saved first, so that no file lies there unreported. */

@@ -2,13 +2,13 @@ import { copyFileSync, mkdirSync, readdirSync, symlinkSync, utimesSync } from "n
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
+import { triage } from "@/lib/changes/triage";
 import { alarmsOf } from "@/lib/dispatch/health";
 import { getOrder } from "@/lib/orders/find";
-import { listQueue } from "@/lib/orders/list";
-import { triage } from "@/lib/orders/triage";
+import { listQueue } from "@/lib/queue/list";
 import { historyOf } from "@/lib/store/events";
+import { clearProposals, inboxCount, readInbox } from "@/lib/views/inbox";
 import { proposeFollowUps } from "./follow-ups";
-import { clearProposals, inboxCount, readInbox } from "./inbox";
 import { propose } from "./mailbox";
 import { listSetAside, settleSetAside } from "./set-aside";
 import { takeInMailbox } from "./take-in";

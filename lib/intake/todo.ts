@@ -2,13 +2,10 @@ import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { ChiefError } from "@/lib/errors";
-import { normalizeBody, normalizeLines, normalizeTitle } from "@/lib/orders/format/normalize";
-import { slugify } from "@/lib/orders/format/slug";
-import type { OrderDraft } from "@/lib/orders/types";
-import { isInside, noteFiles } from "@/lib/projects/repo-files";
-import { meansNothing } from "@/lib/text/list-words";
-import { classify, type Line, plainText } from "@/lib/text/markdown";
-import { clip } from "@/lib/text/words";
+import { normalizeBody, normalizeLines, normalizeTitle, slugify } from "@/lib/orders";
+import { isInside, noteFiles } from "@/lib/projects";
+import { classify, clip, type Line, meansNothing, plainText } from "@/lib/text";
+import type { OrderDraft } from "@/lib/types";
 import { type Item, itemsOf, shapeOf, TODO_WORD } from "./todo-list/items";
 import { sectionsOf } from "./todo-list/sections";
 

@@ -1,20 +1,28 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { eq, sum } from "drizzle-orm";
-import { jobs } from "@/db/schema";
-import { callAgent } from "@/lib/agents/call";
-import type { ResultOf } from "@/lib/agents/results";
-import type { AgentReport, RefusedEdit } from "@/lib/agents/types";
-import type { Chief } from "@/lib/chief";
-import type { Role } from "@/lib/config/schema";
-import { dayBudgetLeft, dayBudgetSpent, onSubscription, readSpending, spendingStop } from "@/lib/dispatch/budget";
-import { changeOutage, endOutage, noteOutage } from "@/lib/dispatch/outages";
+import { jobs } from "@/db";
+import { type AgentReport, callAgent, type RefusedEdit, type ResultOf } from "@/lib/agents";
+import type { Role } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import type { Worktree } from "@/lib/git/worktree";
-import { allowedEnv } from "@/lib/process/env";
-import { openQuestions } from "@/lib/questions/open";
-import { type AgentUsage, readFact, writeFact } from "@/lib/store/facts";
-import { HOUR } from "@/lib/text/duration";
+import type { Worktree } from "@/lib/git";
+import { allowedEnv } from "@/lib/process";
+import { openQuestions } from "@/lib/questions";
+import {
+  type AgentUsage,
+  type Chief,
+  changeOutage,
+  dayBudgetLeft,
+  dayBudgetSpent,
+  endOutage,
+  noteOutage,
+  onSubscription,
+  readFact,
+  readSpending,
+  spendingStop,
+  writeFact,
+} from "@/lib/store";
+import { HOUR } from "@/lib/text";
 import { closeJob, openJob } from "./record";
 import { confine, type Workplace } from "./workplace";
 

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { git } from "@/lib/git/run";
-import { maskSecrets } from "@/lib/process/mask";
-import { isWithin } from "@/lib/process/paths";
-import { clip } from "@/lib/text/words";
+import { git } from "@/lib/git";
+import { isWithin } from "@/lib/home";
+import { maskSecrets } from "@/lib/process";
+import { clip } from "@/lib/text";
 import type { Workplace } from "./workplace";
 
 const FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];

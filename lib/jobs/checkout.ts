@@ -2,13 +2,11 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import type { Chief } from "@/lib/chief";
-import { usesLfs } from "@/lib/git/remote";
-import { askGit } from "@/lib/git/run";
-import { addWorktree, initSubmodules, removeWorktree, type Worktree } from "@/lib/git/worktree";
-import { folderName, makeWork, workInHome } from "@/lib/home/work";
-import type { JobResult } from "@/lib/process/types";
-import { listProjects } from "@/lib/projects/list";
+import { addWorktree, askGit, initSubmodules, removeWorktree, usesLfs, type Worktree } from "@/lib/git";
+import { folderName, makeWork, workInHome } from "@/lib/home";
+import type { JobResult } from "@/lib/process";
+import { listProjects } from "@/lib/projects";
+import type { Chief } from "@/lib/store";
 import { describeEnding, runCommand, succeeded } from "./command";
 import type { Workplace } from "./workplace";
 

@@ -1,8 +1,6 @@
-import type { Worktree } from "@/lib/git/worktree";
-import { allowedEnv, ownerEnv } from "@/lib/process/env";
-import { markedCommand } from "@/lib/process/tree";
-import type { Ending, JobResult } from "@/lib/process/types";
-import { launchConfined } from "@/lib/sandbox/launch";
+import type { Worktree } from "@/lib/git";
+import { allowedEnv, type Ending, type JobResult, markedCommand, ownerEnv } from "@/lib/process";
+import { launchConfined } from "@/lib/sandbox";
 import { closeJob, openJob } from "./record";
 import { confine, type Workplace } from "./workplace";
 

@@ -2,11 +2,11 @@ import { randomBytes } from "node:crypto";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { and, eq, isNull } from "drizzle-orm";
-import { type JobRecord, jobs } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { removeTree } from "@/lib/home/remove";
-import type { Executor } from "@/lib/process/types";
-import { foldersOf, makeFolders } from "@/lib/sandbox/folders";
+import { type JobRecord, jobs } from "@/db";
+import { removeTree } from "@/lib/home";
+import type { Executor } from "@/lib/process";
+import { foldersOf, makeFolders } from "@/lib/sandbox";
+import type { Chief } from "@/lib/store";
 import type { Workplace } from "./workplace";
 
 export interface OpenJob {

@@ -1,9 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { secretSource } from "@/lib/config/login";
-import type { Config } from "@/lib/config/schema";
-import { settingsOf } from "@/lib/config/settings";
-import type { Env } from "@/lib/home/paths";
+import { type Config, secretSource, settingsOf } from "@/lib/config";
+import type { Env } from "@/lib/home";
 
 const SECRET_NAME = /secret|token|pass(word|wd|phrase)?($|_)|(^|_|api)key|credential|private|auth($|_)|dsn/i;
 const ASSIGNMENT = /^\s*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.+)$/;

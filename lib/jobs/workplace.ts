@@ -1,19 +1,12 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Chief } from "@/lib/chief";
-import type { Config, ProjectConfig } from "@/lib/config/schema";
-import { settingsOf } from "@/lib/config/settings";
+import { type Config, type ProjectConfig, settingsOf } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import { cryptInSandbox } from "@/lib/git/crypt";
-import type { Repo } from "@/lib/git/run";
-import { commonGitDir, type Worktree } from "@/lib/git/worktree";
-import { localExecutor } from "@/lib/process/executor";
-import type { Executor } from "@/lib/process/types";
-import { discoverProjects } from "@/lib/projects/discover";
-import { scannedProject } from "@/lib/projects/list";
-import { confinementFor } from "@/lib/sandbox/confine";
-import { harmlessGitConfig } from "@/lib/sandbox/git-config";
-import { packageAccess } from "@/lib/sandbox/registries";
+import { commonGitDir, cryptInSandbox, type Repo, type Worktree } from "@/lib/git";
+import { type Executor, localExecutor } from "@/lib/process";
+import { discoverProjects, scannedProject } from "@/lib/projects";
+import { confinementFor, harmlessGitConfig, packageAccess } from "@/lib/sandbox";
+import type { Chief } from "@/lib/store";
 import { secretsOf } from "./secrets";
 
 /** One project, set up for running agents and commands in it. */

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
-import type { Env } from "@/lib/home/paths";
-import { SECOND } from "@/lib/text/duration";
+import type { Env } from "@/lib/home";
+import { SECOND } from "@/lib/text";
 
 /** Some openers stay for as long as the browser does. One that has not failed by now has worked. */
 const PATIENCE = 2 * SECOND;

@@ -1,9 +1,8 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { tryLock } from "@/db/lock";
+import { tryLock } from "@/db";
 import { errorCode } from "@/lib/errors";
-import type { Home } from "@/lib/home/paths";
-import { readToken } from "@/lib/home/token";
+import { type Home, readToken } from "@/lib/home";
 
 // The launcher holds an exclusive SQLite lock, which the system frees however it ends. A recorded pid could be
 // another program's after a reboot.

@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/lib/errors";
-import { workerEntry } from "@/lib/home/install";
-import type { Env, Home } from "@/lib/home/paths";
-import { readToken } from "@/lib/home/token";
+import { type Env, type Home, readToken, workerEntry } from "@/lib/home";
 import { openBrowser } from "./browser";
 import { type Claim, claimHome, runningUrl, signInLink } from "./running";
 import { startWorker, supervise } from "./supervise";

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Env } from "@/lib/home/paths";
-import { MINUTE, SECOND } from "@/lib/text/duration";
+import type { Env } from "@/lib/home";
+import { MINUTE, SECOND } from "@/lib/text";
 
 const FIRST_DELAY = SECOND / 4;
 const LONGEST_DELAY = MINUTE;

@@ -1,5 +1,5 @@
 import { delimiter } from "node:path";
-import type { Env } from "@/lib/home/paths";
+import type { Env } from "@/lib/home";
 
 const SET_BY_NPM =
   /^(INIT_CWD|NODE|COLOR|npm_(package_.*|lifecycle_.*|command|execpath|node_execpath|config_(prefix|local_prefix|global_prefix|globalconfig|userconfig|cache|init_module|node_gyp|noproxy|npm_version|user_agent|loglevel|allow_scripts|omit_lockfile_registry_resolved)))$/;

@@ -1,5 +1,5 @@
-import { parseOrders } from "@/lib/orders/format/parse";
-import type { Content, LedgerChange } from "./types";
+import { parseOrders } from "@/lib/orders";
+import type { Content, LedgerChange } from "@/lib/types";
 
 const PARTS = ["title", "body", "art", "prio", "fields"] as const;
 

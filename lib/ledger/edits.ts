@@ -1,18 +1,13 @@
 import { eq, isNull } from "drizzle-orm";
-import { type LedgerEdit, ledgerEdits } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { type LedgerEdit, ledgerEdits } from "@/db";
+import { type Act, applyEdit, applyVerdict, createOrder, inOneAct } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { textHash } from "@/lib/orders/approval";
-import { type Act, inOneAct } from "@/lib/orders/change";
-import { createOrder } from "@/lib/orders/create";
-import { applyEdit } from "@/lib/orders/edit";
-import { findOrder } from "@/lib/orders/find";
-import { applyVerdict } from "@/lib/orders/triage";
-import { projectNamed } from "@/lib/projects/find";
-import { recordEvent } from "@/lib/store/events";
-import { listOf, when } from "@/lib/text/words";
+import { findOrder, textHash } from "@/lib/orders";
+import { projectNamed } from "@/lib/projects";
+import { type Chief, recordEvent } from "@/lib/store";
+import { listOf, when } from "@/lib/text";
+import type { LedgerChange } from "@/lib/types";
 import { differingParts } from "./compare";
-import type { LedgerChange } from "./types";
 
 export type LedgerEditView = ReturnType<typeof listLedgerEdits>[number];
 

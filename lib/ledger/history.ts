@@ -1,7 +1,7 @@
 import { and, desc, eq, gt, lte } from "drizzle-orm";
-import { events, orders } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { clip, count, listOf } from "@/lib/text/words";
+import { events, orders } from "@/db";
+import type { Chief } from "@/lib/store";
+import { clip, count, listOf } from "@/lib/text";
 import type { Memory } from "./memory";
 
 type Mark = Memory["event"];

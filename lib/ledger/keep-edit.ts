@@ -1,11 +1,10 @@
 import { and, eq, isNull } from "drizzle-orm";
-import { type LedgerEdit, ledgerEdits } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { type LedgerEdit, ledgerEdits } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { git, type Repo } from "@/lib/git/run";
-import { MAX_IMPORT_BYTES } from "@/lib/intake/read-drafts";
-import { recordEvent } from "@/lib/store/events";
-import { checkSize, decodeText } from "@/lib/text/read-file";
+import { git, type Repo } from "@/lib/git";
+import { checkSize, decodeText } from "@/lib/home";
+import { MAX_IMPORT_BYTES } from "@/lib/intake";
+import { type Chief, recordEvent } from "@/lib/store";
 import { changesBetween } from "./compare";
 
 const MOST_DIFF = 200_000;

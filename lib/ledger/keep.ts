@@ -1,7 +1,6 @@
-import type { Chief } from "@/lib/chief";
 import { messageOf } from "@/lib/errors";
-import { writeFact } from "@/lib/store/facts";
-import { listOf } from "@/lib/text/words";
+import { type Chief, writeFact } from "@/lib/store";
+import { listOf } from "@/lib/text";
 import { syncLedger } from "./sync";
 
 /** Brings the ledger up to date, and returns what the owner should be told. A failure costs no order anything. */

@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import type { Chief } from "@/lib/chief";
-import { namesIn } from "@/lib/intake/files";
+import { namesIn } from "@/lib/home";
+import type { Chief } from "@/lib/store";
 import { gitFolder, ordersFolder } from "./repo";
 
 const blobs = z.record(z.string(), z.string());

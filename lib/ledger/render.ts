@@ -1,7 +1,7 @@
 import { and, desc, eq, isNotNull, isNull, min } from "drizzle-orm";
-import { orders } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { formatOrders } from "@/lib/orders/format/write";
+import { orders } from "@/db";
+import { formatOrders } from "@/lib/orders";
+import type { Chief } from "@/lib/store";
 
 const MOST_CLOSED = 50;
 

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Chief } from "@/lib/chief";
-import { askGit, git, type Repo, split } from "@/lib/git/run";
+import { askGit, git, type Repo, split } from "@/lib/git";
+import type { Chief } from "@/lib/store";
 
 /** File name in orders/ to git's id of its content. */
 export type Blobs = Map<string, string>;

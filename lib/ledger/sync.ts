@@ -1,9 +1,8 @@
 import { lstatSync, readFileSync, readlinkSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Chief } from "@/lib/chief";
-import { git, type Repo, tryGit } from "@/lib/git/run";
-import { exclusively } from "@/lib/store/exclusive";
-import { listOf } from "@/lib/text/words";
+import { git, type Repo, tryGit } from "@/lib/git";
+import { type Chief, exclusively } from "@/lib/store";
+import { listOf } from "@/lib/text";
 import { commitMessage, happenedBetween, lastEvent } from "./history";
 import { type HandEdit, keepEdit } from "./keep-edit";
 import { looksOf, type Memory, readMemory, saveMemory } from "./memory";

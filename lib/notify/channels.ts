@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Channel } from "@/lib/config/notify";
-import type { Config } from "@/lib/config/schema";
+import type { Channel, Config } from "@/lib/config";
 
 /** The configured channels by key. A key stands for where messages go, so a new password keeps the channel's past. */
 export function channelsOf(config: Config): Map<string, Channel> {

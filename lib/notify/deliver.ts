@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Chief } from "@/lib/chief";
-import { listQuestions } from "@/lib/questions/list";
-import { recordEvent } from "@/lib/store/events";
-import { exclusively } from "@/lib/store/exclusive";
+import { listQuestions } from "@/lib/queue";
+import { type Chief, exclusively, recordEvent } from "@/lib/store";
 import { channelName, channelsOf } from "./channels";
 import { dueQuestions } from "./due";
 import { messageFor } from "./message";

@@ -1,7 +1,6 @@
-import type { ChannelState } from "@/db/schema";
-import type { Config } from "@/lib/config/schema";
-import { inSpan } from "@/lib/config/window";
-import { MINUTE, SECOND } from "@/lib/text/duration";
+import type { ChannelState } from "@/db";
+import { type Config, inSpan } from "@/lib/config";
+import { MINUTE, SECOND } from "@/lib/text";
 
 export interface Unsent {
   id: number;

@@ -1,12 +1,12 @@
-import type { Chief } from "@/lib/chief";
-import { readToken } from "@/lib/home/token";
-import { secretsOf } from "@/lib/jobs/secrets";
-import { runningUrl } from "@/lib/launch/running";
-import { normalizeBody, normalizeTitle } from "@/lib/orders/format/normalize";
-import { maskSecrets } from "@/lib/process/mask";
-import { scannedProject } from "@/lib/projects/list";
-import { type QuestionView, questionJson } from "@/lib/questions/list";
-import { clip, listOf } from "@/lib/text/words";
+import { readToken } from "@/lib/home";
+import { secretsOf } from "@/lib/jobs";
+import { runningUrl } from "@/lib/launch";
+import { normalizeBody, normalizeTitle } from "@/lib/orders";
+import { maskSecrets } from "@/lib/process";
+import { scannedProject } from "@/lib/projects";
+import { type QuestionView, questionJson } from "@/lib/queue";
+import type { Chief } from "@/lib/store";
+import { clip, listOf } from "@/lib/text";
 
 export interface Message {
   /** One line. */

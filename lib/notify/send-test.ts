@@ -1,5 +1,5 @@
-import type { Chief } from "@/lib/chief";
-import type { Channel } from "@/lib/config/notify";
+import type { Channel } from "@/lib/config";
+import type { Chief } from "@/lib/store";
 import { channelName } from "./channels";
 import { testMessage } from "./message";
 import { send } from "./send";

@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
-import { readDocument, toData } from "@/lib/config/document";
-import { type ConfigChange, editConfig, readConfigText } from "@/lib/config/edit";
+import { type ConfigChange, editConfig, readConfigText, readDocument, toData } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import type { Home } from "@/lib/home/paths";
+import type { Home } from "@/lib/home";
 
 const keys = z.record(z.string(), z.union([z.string(), z.number()]));
 

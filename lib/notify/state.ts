@@ -1,6 +1,6 @@
 import { and, eq, isNull } from "drizzle-orm";
-import { type ChannelState, channelStates, deliveries, questions } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { type ChannelState, channelStates, deliveries, questions } from "@/db";
+import type { Chief } from "@/lib/store";
 import type { Unsent } from "./due";
 
 export function stateOf(chief: Chief, channel: string): ChannelState {

@@ -1,6 +1,6 @@
-import type { Chief } from "@/lib/chief";
-import type { Config } from "@/lib/config/schema";
-import { count, when } from "@/lib/text/words";
+import type { Config } from "@/lib/config";
+import type { Chief } from "@/lib/store";
+import { count, when } from "@/lib/text";
 import { channelName, channelsOf } from "./channels";
 import { deliveriesOf, stateOf } from "./state";
 

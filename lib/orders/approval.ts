@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
-import type { Order, Run } from "@/db/schema";
-import type { Config } from "@/lib/config/schema";
-import { settingsOf } from "@/lib/config/settings";
-import { DAY } from "@/lib/text/duration";
-import type { Covered, Voided } from "./types";
+import type { Order, Run } from "@/db";
+import { type Config, settingsOf } from "@/lib/config";
+import { DAY } from "@/lib/text";
+import type { Covered, Voided } from "@/lib/types";
 
 type Content = Pick<Order, "id" | "project" | "title" | "body" | "art" | "fields" | "reverts">;
 

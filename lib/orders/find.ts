@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
-import { type Order, orders } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { type Order, orders } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { listOf } from "@/lib/text/words";
+import type { Chief } from "@/lib/store";
+import { listOf } from "@/lib/text";
 
 export function findOrder(chief: Chief, id: string): Order | undefined {
   return chief.db.select().from(orders).where(eq(orders.id, id)).get();

@@ -1,7 +1,7 @@
 import { ChiefError } from "@/lib/errors";
+import type { Fields, OrderDraft } from "@/lib/types";
 import { normalizeBody } from "./format/normalize";
 import { formatOrders } from "./format/write";
-import type { Fields, OrderDraft } from "./types";
 
 export const MAX_TITLE = 500;
 export const MAX_BODY = 100_000;

@@ -1,4 +1,4 @@
-import type { Config } from "@/lib/config/schema";
+import type { Config } from "@/lib/config";
 import type { Terms } from "./terms";
 
 /** What is wrong with an order's fields, in a sentence, or null. */

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { PRIOS } from "@/lib/types/orders";
 import { rank } from "./rank";
-import { PRIOS } from "./types";
 
 const ranked = (orders, after = {}) =>
   rank(

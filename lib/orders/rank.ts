@@ -1,6 +1,6 @@
-import { DAY } from "@/lib/text/duration";
+import { DAY } from "@/lib/text";
+import { PRIOS, type Prio } from "@/lib/types";
 import { type Graph, invert, reach } from "./prerequisites";
-import { PRIOS, type Prio } from "./types";
 
 export interface Rankable {
   id: string;

@@ -1,8 +1,7 @@
-import type { OrderAgents } from "@/lib/config/settings";
-import type { OrderFlow } from "@/lib/runs/types";
-import { parseDuration } from "@/lib/text/duration";
+import type { OrderAgents } from "@/lib/config";
+import { parseDuration } from "@/lib/text";
+import type { Fields, OrderFlow } from "@/lib/types";
 import { readSlug } from "./format/slug";
-import type { Fields } from "./types";
 
 /** What an order's fields mean. */
 export interface Terms {

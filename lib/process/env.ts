@@ -1,4 +1,4 @@
-import type { Env } from "@/lib/home/paths";
+import type { Env } from "@/lib/home";
 
 export const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy"];
 

@@ -1,4 +1,4 @@
-import { SECOND } from "@/lib/text/duration";
+import { SECOND } from "@/lib/text";
 import { startStopwatch } from "./stopwatch";
 import type { Job } from "./types";
 

@@ -1,4 +1,4 @@
-import { SECOND } from "@/lib/text/duration";
+import { SECOND } from "@/lib/text";
 
 /** A longer gap between two ticks means that the machine slept. On macOS even the monotonic clock runs on in sleep. */
 const LONGEST_GAP = 5 * SECOND;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { SECOND } from "@/lib/text/duration";
+import { SECOND } from "@/lib/text";
 import { MARKER, processTable } from "./table";
 
 /** How long each signal is given to work. Claude Code reports its cost on SIGINT only. */

@@ -1,9 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "@/lib/git/layout";
-import type { Home } from "@/lib/home/paths";
-import { isInWork } from "@/lib/home/work";
-import { isWithin } from "@/lib/process/paths";
+import { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "@/lib/git";
+import { type Home, isInWork, isWithin } from "@/lib/home";
 import { realPath } from "./repo-folder";
 
 /** A bare repo whose owner works in worktrees of it. */

@@ -1,11 +1,10 @@
-import type { Config } from "@/lib/config/schema";
+import type { Config } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import { commonDirOf } from "@/lib/git/layout";
-import { tryGit } from "@/lib/git/run";
-import type { Env, Home } from "@/lib/home/paths";
-import { isWithin, realPath } from "@/lib/process/paths";
+import { commonDirOf, tryGit } from "@/lib/git";
+import { type Env, type Home, isWithin } from "@/lib/home";
 import { bareRepoAt } from "./bare";
 import { discoverProjects } from "./discover";
+import { realPath } from "./repo-folder";
 
 /** The project that a folder belongs to, also from inside one of its worktrees. */
 export async function projectAt(config: Config, home: Home, env: Env, folder: string): Promise<string> {

@@ -1,13 +1,10 @@
 import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import type { Config } from "@/lib/config/schema";
+import type { Config } from "@/lib/config";
 import { errorCode, messageOf } from "@/lib/errors";
-import { refusedByMacos } from "@/lib/home/guarded";
-import type { Home } from "@/lib/home/paths";
-import { isInWork } from "@/lib/home/work";
-import { isWithin } from "@/lib/process/paths";
-import { listOf } from "@/lib/text/words";
+import { type Home, isInWork, isWithin, refusedByMacos } from "@/lib/home";
+import { listOf } from "@/lib/text";
 import { type BareRepo, bareName, bareRepoAt, ownersCopyOf } from "./bare";
 import { looksLikeRepo, parentRepo, realPath } from "./repo-folder";
 

@@ -1,7 +1,7 @@
-import type { Config } from "@/lib/config/schema";
+import type { Config } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import type { Home } from "@/lib/home/paths";
-import { listOf } from "@/lib/text/words";
+import type { Home } from "@/lib/home";
+import { listOf } from "@/lib/text";
 import { discoverProjects } from "./discover";
 
 /** The project that the owner means by `typed`, whatever its letter case. */

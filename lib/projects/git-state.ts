@@ -1,9 +1,9 @@
 import { ChiefError } from "@/lib/errors";
-import type { Env } from "@/lib/home/paths";
-import { listOf } from "@/lib/text/words";
+import type { Env } from "@/lib/home";
+import { listOf } from "@/lib/text";
+import type { GitState } from "@/lib/types";
 import { readGit } from "./read-git";
 import { realPath } from "./repo-folder";
-import type { GitState } from "./types";
 
 const HEADS = "refs/heads/";
 const ORIGIN = "refs/remotes/origin/";

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "@/lib/errors";
+import type { ProjectScan } from "@/lib/types";
 import { filesIn, isInside, readRepoFile } from "./repo-files";
-import type { ProjectScan } from "./types";
 
 const MAX_HANDOFF_BYTES = 256 * 1024;
 

@@ -1,20 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { commonDirOf } from "@/lib/git/layout";
-import { gitNow, type Repo, split } from "@/lib/git/run";
-
-/** What a repo is known by when it has been moved, cloned again, rebased or squashed. */
-export interface RepoIdentity {
-  /** Its object folder on the disk. That outlasts any rewriting of history, and a move. */
-  folder: string | null;
-  /** The first commits of its branches. */
-  roots: string[];
-  /** The tips of its latest branches. */
-  commits: string[];
-  origin: string | null;
-  /** The trees of those tips. */
-  trees: string[];
-}
+import { commonDirOf, gitNow, type Repo, split } from "@/lib/git";
+import type { RepoIdentity } from "@/lib/types";
 
 const MOST_BRANCHES = 20;
 

@@ -1,17 +1,16 @@
 import { lstatSync, statSync } from "node:fs";
 import { join } from "node:path";
-import type { ProjectConfig } from "@/lib/config/schema";
+import type { ProjectConfig } from "@/lib/config";
 import { ChiefError, messageOf } from "@/lib/errors";
-import { isGitDir } from "@/lib/git/layout";
-import { refusedByMacos } from "@/lib/home/guarded";
-import type { Env } from "@/lib/home/paths";
-import { clip } from "@/lib/text/words";
+import { isGitDir } from "@/lib/git";
+import { type Env, refusedByMacos } from "@/lib/home";
+import { clip } from "@/lib/text";
+import type { ProjectScan } from "@/lib/types";
 import type { FoundProject } from "./discover";
 import { readGitState } from "./git-state";
 import { newestHandoff } from "./handoff";
 import { NO_STATUS, readStatus } from "./status/read";
 import { suggestCommands } from "./suggest";
-import type { ProjectScan } from "./types";
 
 /** Looks at one project. It never throws, and never writes to the repo. */
 export async function inspectProject(found: FoundProject, settings: ProjectConfig, env: Env): Promise<ProjectScan> {

@@ -1,7 +1,7 @@
 import { asc, eq } from "drizzle-orm";
-import { projects } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import type { ProjectScan } from "./types";
+import { projects } from "@/db";
+import type { Chief } from "@/lib/store";
+import type { ProjectScan } from "@/lib/types";
 
 /** As of the last scan. */
 export function listProjects(chief: Chief): ProjectScan[] {

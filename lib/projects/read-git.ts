@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { simpleGit } from "simple-git";
-import { READING } from "@/lib/git/settings";
-import type { Env } from "@/lib/home/paths";
-import { SECOND } from "@/lib/text/duration";
+import { READING } from "@/lib/git";
+import type { Env } from "@/lib/home";
+import { SECOND } from "@/lib/text";
 
 /** What git needs to start and to find the owner's settings. An inherited `GIT_DIR` would point it at another repo. */
 const PASSED = [

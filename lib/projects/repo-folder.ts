@@ -1,7 +1,7 @@
 import { lstatSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { isGitDir } from "@/lib/git/layout";
-import { readTextFile } from "@/lib/text/read-file";
+import { isGitDir } from "@/lib/git";
+import { readTextFile } from "@/lib/home";
 
 /** The path with links resolved, or as given if it does not exist. */
 export function realPath(path: string): string {

@@ -1,6 +1,6 @@
 import * as z from "zod";
+import type { ProjectScan } from "@/lib/types";
 import { filesIn, tryRepoFile } from "./repo-files";
-import type { ProjectScan } from "./types";
 
 type Suggested = ProjectScan["suggested"];
 

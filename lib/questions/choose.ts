@@ -1,7 +1,7 @@
-import type { Question } from "@/db/schema";
+import type { Question } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { checkWords } from "@/lib/orders/limits";
-import type { Answer, Effect } from "./types";
+import { checkWords } from "@/lib/orders";
+import type { Answer, Effect } from "@/lib/types";
 
 export interface Reply {
   /** An option's key. */

@@ -1,13 +1,10 @@
 import { and, eq, isNotNull, isNull, like, sql } from "drizzle-orm";
-import { type Order, orders, questions } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { isHeld, textHash } from "@/lib/orders/approval";
-import { findOrder } from "@/lib/orders/find";
-import { type Graph, invert } from "@/lib/orders/prerequisites";
-import { readTerms } from "@/lib/orders/terms";
-import { count, listOf } from "@/lib/text/words";
+import { type Order, orders, questions } from "@/db";
+import { findOrder, type Graph, invert, isHeld, readTerms, textHash } from "@/lib/orders";
+import type { Chief } from "@/lib/store";
+import { count, listOf } from "@/lib/text";
+import type { Option, QuestionDraft } from "@/lib/types";
 import { raiseQuestion } from "./raise";
-import type { Option, QuestionDraft } from "./types";
 import { withdrawQuestion } from "./withdraw";
 
 /** Keeps one open question for each decision order that can be decided now, and none for any other. */

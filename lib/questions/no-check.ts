@@ -1,5 +1,4 @@
-import type { ProjectScan } from "@/lib/projects/types";
-import type { Option, QuestionDraft } from "./types";
+import type { Option, ProjectScan, QuestionDraft } from "@/lib/types";
 
 export const noCheckCause = (project: string) => `no-check:${project}`;
 

@@ -1,6 +1,6 @@
 import { and, eq, inArray, isNull } from "drizzle-orm";
-import { type Question, questionOrders, questions } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { type Question, questionOrders, questions } from "@/db";
+import type { Chief } from "@/lib/store";
 
 export type OpenQuestion = Question & { orders: string[] };
 

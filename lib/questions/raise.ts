@@ -1,9 +1,8 @@
 import { eq } from "drizzle-orm";
-import { type Question, questionOrders, questions } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { recordEvent } from "@/lib/store/events";
+import { type Question, questionOrders, questions } from "@/db";
+import { type Chief, recordEvent } from "@/lib/store";
+import type { QuestionDraft } from "@/lib/types";
 import { openQuestionFor, ordersOf } from "./open";
-import type { QuestionDraft } from "./types";
 import { withdrawQuestion } from "./withdraw";
 
 /** Asks once per cause: if that question is already open, the orders join it. */

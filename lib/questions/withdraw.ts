@@ -1,7 +1,6 @@
 import { and, eq } from "drizzle-orm";
-import { type Question, questionOrders, questions } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { recordEvent } from "@/lib/store/events";
+import { type Question, questionOrders, questions } from "@/db";
+import { type Chief, recordEvent } from "@/lib/store";
 import { openQuestionsAbout, ordersOf } from "./open";
 
 /** Closes a question whose cause has gone. */

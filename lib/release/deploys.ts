@@ -1,7 +1,6 @@
 import { and, desc, eq, gt, type SQL } from "drizzle-orm";
-import { type Deploy, deploys } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { recordEvent } from "@/lib/store/events";
+import { type Deploy, deploys } from "@/db";
+import { type Chief, recordEvent } from "@/lib/store";
 
 function latest(chief: Chief, ...conditions: SQL[]): Deploy | undefined {
   return chief.db

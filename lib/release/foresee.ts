@@ -1,10 +1,6 @@
-import type { ProjectConfig } from "@/lib/config/schema";
+import type { ProjectConfig } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import type { Branch } from "@/lib/git/branch";
-import { foreseePush, peekTip } from "@/lib/git/foresee";
-import { contains } from "@/lib/git/history";
-import { pushTarget } from "@/lib/git/remote";
-import { type Repo, tryGit } from "@/lib/git/run";
+import { type Branch, contains, foreseePush, peekTip, pushTarget, type Repo, tryGit } from "@/lib/git";
 import { projectShips } from "./ships";
 
 /** `stops`: it keeps the project's orders from finishing. */

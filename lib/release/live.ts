@@ -1,6 +1,5 @@
-import { contains, knownCommits } from "@/lib/git/history";
-import { git, split } from "@/lib/git/run";
-import type { Workplace } from "@/lib/jobs/workplace";
+import { contains, git, knownCommits, split } from "@/lib/git";
+import type { Workplace } from "@/lib/jobs";
 import { lastDeployOf, lastGoodDeploy } from "./deploys";
 import { COMMIT, namesCommit, readProbe } from "./probe";
 

@@ -1,14 +1,12 @@
 import { createReadStream, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Probe } from "@/lib/config/schema";
+import type { Probe } from "@/lib/config";
 import { errorCode, messageOf } from "@/lib/errors";
-import type { Workplace } from "@/lib/jobs/workplace";
-import { maskSecrets } from "@/lib/process/mask";
-import { startStopwatch } from "@/lib/process/stopwatch";
-import type { ProbeResult } from "@/lib/runs/types";
-import { SECOND } from "@/lib/text/duration";
-import { clip } from "@/lib/text/words";
+import type { Workplace } from "@/lib/jobs";
+import { maskSecrets, startStopwatch } from "@/lib/process";
+import { clip, SECOND } from "@/lib/text";
+import type { ProbeResult } from "@/lib/types";
 
 export const COMMIT = "{commit}";
 const MOST_BYTES = 5 * 2 ** 20;

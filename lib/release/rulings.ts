@@ -1,8 +1,8 @@
 import { and, eq, inArray } from "drizzle-orm";
-import { commitRulings } from "@/db/schema";
-import type { Finding } from "@/lib/agents/results";
-import type { Chief } from "@/lib/chief";
-import type { CommitRuling } from "@/lib/questions/types";
+import { commitRulings } from "@/db";
+import type { Finding } from "@/lib/agents";
+import type { Chief } from "@/lib/store";
+import type { CommitRuling } from "@/lib/types";
 
 export function ruleOnCommits(
   chief: Chief,

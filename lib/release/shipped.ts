@@ -1,8 +1,8 @@
 import { and, eq } from "drizzle-orm";
-import { runs } from "@/db/schema";
-import { commitsBetween } from "@/lib/git/history";
-import type { Workplace } from "@/lib/jobs/workplace";
-import { recordEvent } from "@/lib/store/events";
+import { runs } from "@/db";
+import { commitsBetween } from "@/lib/git";
+import type { Workplace } from "@/lib/jobs";
+import { recordEvent } from "@/lib/store";
 
 /** Orders with `deploy: no` have gone out with this deploy, and no longer say that they will. */
 export async function markShipped(

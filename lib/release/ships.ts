@@ -1,6 +1,6 @@
-import type { Probe, ProjectConfig } from "@/lib/config/schema";
-import { expandPath } from "@/lib/home/paths";
-import type { Terms } from "@/lib/orders/terms";
+import type { Probe, ProjectConfig } from "@/lib/config";
+import { expandPath } from "@/lib/home";
+import type { Terms } from "@/lib/orders";
 
 export function projectShips(settings: ProjectConfig): boolean {
   return settings.push || settings.deploy !== undefined;

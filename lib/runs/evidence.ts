@@ -1,9 +1,9 @@
 import { eq } from "drizzle-orm";
-import { jobs, type Step } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { jobs, type Step } from "@/db";
+import type { Chief } from "@/lib/store";
+import type { Evidence } from "@/lib/types";
 import { costOf, describeRun } from "./log";
 import { getRun, journalOf } from "./store";
-import type { Evidence } from "./types";
 
 export type RunEvidence = ReturnType<typeof evidenceOf>;
 

@@ -1,6 +1,5 @@
-import type { Role } from "@/lib/config/schema";
-import type { Stage } from "./stage";
-import type { FlowName } from "./types";
+import type { Role } from "@/lib/config";
+import type { FlowName, Stage } from "@/lib/types";
 
 export type ReviewRole = Extract<Role, "reviewer" | "security-reviewer" | "test-reviewer">;
 

@@ -1,9 +1,8 @@
 import { and, desc, eq, gte, inArray, lt } from "drizzle-orm";
-import { jobs, orders, type Run, runs } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { DELIVERIES } from "@/lib/orders/next";
-import { usd } from "@/lib/text/words";
-import { STAGE_NAMES } from "./stage";
+import { jobs, orders, type Run, runs } from "@/db";
+import type { Chief } from "@/lib/store";
+import { usd } from "@/lib/text";
+import { type Delivery, STAGE_NAMES } from "@/lib/types";
 import { commitOf } from "./store";
 
 export interface Cost {
@@ -93,3 +92,10 @@ export function listRuns(
     restedAt: run.restedAt,
   }));
 }
+
+export const DELIVERIES: Record<Delivery, string> = {
+  merged: "merged, nothing to deploy",
+  "ships-later": "merged, not deployed; it ships with the next deploy",
+  deployed: "deployed, unverified",
+  verified: "live and verified",
+};

@@ -1,7 +1,5 @@
-import type { QuestionDraft } from "@/lib/questions/types";
+import type { Crash, Entry, Evidence, Fail, Head, Outcome, QuestionDraft, Ruled, Stage } from "@/lib/types";
 import type { FlowStep } from "./flows";
-import type { Head, Stage } from "./stage";
-import type { Crash, Entry, Evidence, Fail, Outcome, Ruled } from "./types";
 
 export interface Passed {
   how: "pass" | "skipped" | "ruling";

@@ -1,11 +1,8 @@
-import type { Question } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { getOrder } from "@/lib/orders/find";
-import { ordersOf } from "@/lib/questions/open";
-import type { Ruling } from "@/lib/questions/types";
-import { withdrawQuestion } from "@/lib/questions/withdraw";
-import type { Actor } from "@/lib/store/events";
-import type { Stage } from "./stage";
+import type { Question } from "@/db";
+import { getOrder } from "@/lib/orders";
+import { ordersOf, withdrawQuestion } from "@/lib/questions";
+import type { Actor, Chief } from "@/lib/store";
+import type { Ruling, Stage } from "@/lib/types";
 import { appendEntry, latestRun, setStatus } from "./store";
 
 /** Writes a ruling into the journal of every run that stopped at this question, and makes those runs ready. */

@@ -1,5 +1,7 @@
-import type { Run } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import type { Run } from "@/db";
+import type { Config } from "@/lib/config";
+import type { Terms } from "@/lib/orders";
+import type { Chief } from "@/lib/store";
 import { FLOWS } from "./flows";
 import { readJournal } from "./progress";
 import { type Limits, nextStep } from "./step";
@@ -10,4 +12,17 @@ export function standingOf(chief: Chief, run: Run, limits: Limits) {
   const journal = journalOf(chief, run.id);
   const progress = readJournal(FLOWS[run.flow], journal);
   return { journal, progress, next: nextStep(FLOWS[run.flow], progress, run.head, limits) };
+}
+
+export function limitsOf(
+  terms: Terms,
+  { dispatch, budget }: Config,
+): Limits & { timeoutMs: number; budgetUsd: number } {
+  const timeoutMs = terms.timeoutMs ?? dispatch.timeout;
+  return {
+    rounds: dispatch.rounds,
+    timeoutMs,
+    deadlineMs: Math.max(dispatch.deadline, terms.timeoutMs ?? 0),
+    budgetUsd: terms.budgetUsd ?? budget.perOrder,
+  };
 }

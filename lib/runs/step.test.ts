@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { questionFor } from "@/lib/runner/questions/stop";
 import { FLOWS } from "./flows";
 import { readJournal } from "./progress";
-import { questionFor } from "./questions/stop";
 import { nextStep } from "./step";
 
 const LIMITS = { rounds: 3, deadlineMs: 7_200_000 };

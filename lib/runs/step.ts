@@ -1,9 +1,7 @@
-import type { Denial } from "@/lib/process/types";
-import type { QuestionDraft } from "@/lib/questions/types";
+import type { Denial } from "@/lib/process";
+import type { Crash, Fail, Head, QuestionDraft, Stage } from "@/lib/types";
 import type { FlowStep } from "./flows";
 import type { Progress } from "./progress";
-import type { Head, Stage } from "./stage";
-import type { Crash, Fail } from "./types";
 
 export interface Limits {
   rounds: number;

@@ -1,7 +1,6 @@
-import type { Run } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { leaveQuestions } from "@/lib/questions/withdraw";
-import type { Actor } from "@/lib/store/events";
+import type { Run } from "@/db";
+import { leaveQuestions } from "@/lib/questions";
+import type { Actor, Chief } from "@/lib/store";
 import { setStatus } from "./store";
 
 /** Ends a resting run. Its branch stays. */

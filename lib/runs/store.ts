@@ -1,9 +1,8 @@
 import { asc, eq, inArray } from "drizzle-orm";
-import { type Run, runs, type Step, steps } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { type Run, runs, type Step, steps } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { type Actor, recordEvent } from "@/lib/store/events";
-import { type Entry, OPEN_STATUSES, type RunStatus } from "./types";
+import { type Actor, type Chief, recordEvent } from "@/lib/store";
+import { type Entry, OPEN_STATUSES, type RunStatus } from "@/lib/types";
 
 export function getRun(chief: Chief, id: number): Run {
   const run = chief.db.select().from(runs).where(eq(runs.id, id)).get();

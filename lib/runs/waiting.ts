@@ -1,9 +1,8 @@
-import type { Run, Step } from "@/db/schema";
-import { inWindow, lastNight, type Window } from "@/lib/config/window";
-import type { Outage } from "@/lib/store/facts";
-import { MINUTE } from "@/lib/text/duration";
-import type { Stage } from "./stage";
-import type { Wait } from "./types";
+import type { Run, Step } from "@/db";
+import { inWindow, lastNight, type Window } from "@/lib/config";
+import type { Outage } from "@/lib/store";
+import { MINUTE } from "@/lib/text";
+import type { Stage, Wait } from "@/lib/types";
 
 /** After this long, one more order may find out whether an outage is really everyone's. */
 export const SECOND_OPINION = 15 * MINUTE;

@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { userInfo } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Env, Home } from "@/lib/home/paths";
-import { isWithin, realPath } from "@/lib/process/paths";
+import { type Env, type Home, isWithin, realPath } from "@/lib/home";
 import { type Confinement, isHidden, linksOf } from "./confinement";
 import { credentialStores } from "./credentials";
 import { jobsFolder } from "./folders";

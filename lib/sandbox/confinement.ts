@@ -1,4 +1,4 @@
-import { isWithin, realPath } from "@/lib/process/paths";
+import { isWithin, realPath } from "@/lib/home";
 
 /** The policy of a run: what its agents and its check may touch. Paths are absolute and free of links. */
 export interface Confinement {

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { Env } from "@/lib/home/paths";
+import type { Env } from "@/lib/home";
 
 const IN_HOME = [
   ...[".ssh", ".gnupg", ".password-store", ".netrc", ".git-credentials", ".git-credential-cache", ".vault-token"],

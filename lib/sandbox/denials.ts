@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { isWithin, realPath } from "@/lib/process/paths";
-import type { Denial } from "@/lib/process/types";
+import { isWithin, realPath } from "@/lib/home";
+import type { Denial } from "@/lib/process";
 import { type Confinement, isHidden } from "./confinement";
 import { hostPorts, isSocket } from "./listeners";
 

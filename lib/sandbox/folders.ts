@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { realPath } from "@/lib/process/paths";
+import { realPath } from "@/lib/home";
 
 /**
  * Where jobs keep what is thrown away with them. Not in Chief's home: a socket's path has room for about a hundred

@@ -1,4 +1,4 @@
-import { type Repo, split, tryGit } from "@/lib/git/run";
+import { type Repo, split, tryGit } from "@/lib/git";
 
 const HARMLESS = "^(user\\.(name|email)|init\\.defaultbranch|core\\.(autocrlf|eol))$";
 

@@ -3,12 +3,16 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Duplex } from "node:stream";
 import * as z from "zod";
-import { parseJson } from "@/lib/process/json";
-import { cannotStart } from "@/lib/process/launch";
-import { lineSplitter } from "@/lib/process/lines";
-import { findProgram } from "@/lib/process/paths";
-import type { Denial, Ending, Launch } from "@/lib/process/types";
-import { tailOf } from "@/lib/text/words";
+import {
+  cannotStart,
+  type Denial,
+  type Ending,
+  findProgram,
+  type Launch,
+  lineSplitter,
+  parseJson,
+} from "@/lib/process";
+import { tailOf } from "@/lib/text";
 import type { Confinement } from "./confinement";
 import { addDenials, denialsIn, networkDenial } from "./denials";
 import { foldersOf, makeFolders } from "./folders";

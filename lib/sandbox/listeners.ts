@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { realPath } from "@/lib/process/paths";
+import { realPath } from "@/lib/home";
 
 /* What other programs on this machine are listening on, at this moment. */
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { parseJson } from "@/lib/process/json";
+import { parseJson } from "@/lib/process";
 
 /** What a package manager answered. */
 export interface Registries {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { isWithin } from "@/lib/process/paths";
+import { isWithin } from "@/lib/home";
 import { type Confinement, isHidden } from "./confinement";
 import { hostSockets, isSocket } from "./listeners";
 

@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { allowedEnv } from "@/lib/process/env";
-import { findProgram } from "@/lib/process/paths";
+import { findProgram } from "@/lib/process/programs";
 import { claudeModel, result, shell, steps } from "@/test/model/claude";
 import { codexModel } from "@/test/model/codex";
 import { makeSite, PRIVATE, scripted } from "@/test/model/site";

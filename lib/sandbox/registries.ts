@@ -3,10 +3,9 @@ import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { Env } from "@/lib/home/paths";
-import { ownerEnv } from "@/lib/process/env";
-import { trustedPath } from "@/lib/process/paths";
-import { MINUTE, SECOND } from "@/lib/text/duration";
+import type { Env } from "@/lib/home";
+import { ownerEnv, trustedPath } from "@/lib/process";
+import { MINUTE, SECOND } from "@/lib/text";
 import { isLoopback } from "./denials";
 import { PACKAGE_MANAGERS, type PackageManager, type Registries } from "./package-managers";
 

@@ -1,10 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { parseJson } from "@/lib/process/json";
-import { lineSplitter } from "@/lib/process/lines";
-import type { Denial } from "@/lib/process/types";
-import { MINUTE } from "@/lib/text/duration";
+import { type Denial, lineSplitter, parseJson } from "@/lib/process";
+import { MINUTE } from "@/lib/text";
 import type { Confinement } from "./confinement";
 import { makeFolders } from "./folders";
 import { launchConfined } from "./launch";

@@ -4,8 +4,8 @@ import { copyFileSync, existsSync, lstatSync, mkdirSync, readdirSync, readFileSy
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { isWithin } from "@/lib/home/real-path";
 import { allowedEnv } from "@/lib/process/env";
-import { isWithin } from "@/lib/process/paths";
 import { claudeModel, result, shell, steps } from "@/test/model/claude";
 import { makeSite, scripted } from "@/test/model/site";
 import { ROOT } from "@/test/scratch";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, delimiter, dirname, isAbsolute, join } from "node:path";
-import type { Env } from "@/lib/home/paths";
-import { findProgram, realPath, trustedPath } from "@/lib/process/paths";
+import { type Env, realPath } from "@/lib/home";
+import { findProgram, trustedPath } from "@/lib/process";
 import { mayHoldLogin } from "./credentials";
 
 const under = (folder: string, names: string[]) => names.map((name) => join(folder, name));

@@ -3,8 +3,8 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ChiefError } from "@/lib/errors";
-import { STOP_GRACE } from "@/lib/launch/supervise";
-import { SECOND } from "@/lib/text/duration";
+import { STOP_GRACE } from "@/lib/launch";
+import { SECOND } from "@/lib/text";
 import { ask, demand } from "./tool";
 import type { Manager, Program, ServiceHost } from "./types";
 

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Env } from "@/lib/home/paths";
+import type { Env } from "@/lib/home";
 import { ask } from "./tool";
 
 /** Null where the system does not say, as in a container. */

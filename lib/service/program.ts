@@ -1,9 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { ChiefError } from "@/lib/errors";
-import { chiefBin } from "@/lib/home/install";
-import type { Home } from "@/lib/home/paths";
-import { withoutNpm } from "@/lib/launch/without-npm";
+import { chiefBin, type Home } from "@/lib/home";
+import { withoutNpm } from "@/lib/launch";
 import type { Program, ServiceHost } from "./types";
 
 /** Where the agents keep their logins, and what text and time mean here. No secret goes into a service's file. */

@@ -1,7 +1,7 @@
 import { execa } from "execa";
 import { ChiefError } from "@/lib/errors";
-import type { Env } from "@/lib/home/paths";
-import { MINUTE } from "@/lib/text/duration";
+import type { Env } from "@/lib/home";
+import { MINUTE } from "@/lib/text";
 
 /** Runs one of the system's own programs. `said` is its output, or why it failed. */
 export async function ask(env: Env, program: string, ...args: string[]): Promise<{ ok: boolean; said: string }> {

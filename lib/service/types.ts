@@ -1,4 +1,4 @@
-import type { Env, Home } from "@/lib/home/paths";
+import type { Env, Home } from "@/lib/home";
 
 export type ServiceHost = { home: Home; env: Env; platform: NodeJS.Platform };
 

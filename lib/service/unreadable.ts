@@ -1,10 +1,8 @@
-import { loadConfig } from "@/lib/config/load";
+import { loadConfig } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import { guardedByMacos } from "@/lib/home/guarded";
-import { installRoot } from "@/lib/home/install";
-import type { Home } from "@/lib/home/paths";
-import { discoverProjects } from "@/lib/projects/discover";
-import { listOf } from "@/lib/text/words";
+import { guardedByMacos, type Home, installRoot } from "@/lib/home";
+import { discoverProjects } from "@/lib/projects";
+import { listOf } from "@/lib/text";
 import type { ServiceHost } from "./types";
 
 /** What Chief needs and can read from a terminal, but not as a service on a Mac. One note for each guarded folder. */

@@ -1,10 +1,9 @@
-import type { Chief } from "@/lib/chief";
-import { editConfig, readConfigText } from "@/lib/config/edit";
+import { scanProjects } from "@/lib/changes";
+import { editConfig, readConfigText } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import { covers } from "@/lib/orders/approval";
-import { loadWorld, type World } from "@/lib/orders/world";
-import { scanProjects } from "@/lib/projects/scan";
-import { recordEvent } from "@/lib/store/events";
+import { covers } from "@/lib/orders";
+import { loadWorld, type World } from "@/lib/queue";
+import { type Chief, recordEvent } from "@/lib/store";
 import { fieldsOf, fromText, pathOf, writtenValues } from "./values";
 
 /** The orders that are approved, or were started, under the settings in `world`. */

@@ -1,9 +1,8 @@
 import * as z from "zod";
-import { readDocument, toData } from "@/lib/config/document";
-import { flag } from "@/lib/config/values";
+import { flag, readDocument, toData } from "@/lib/config";
+import { GENERAL_GROUPS, PROJECT_GROUPS, type SettingField } from "@/lib/display";
 import { ChiefError } from "@/lib/errors";
-import { parseJson } from "@/lib/process/json";
-import { GENERAL_GROUPS, PROJECT_GROUPS, type SettingField } from "./fields";
+import { parseJson } from "@/lib/process";
 
 export function fieldsOf(project: string | undefined): SettingField[] {
   return (project === undefined ? GENERAL_GROUPS : PROJECT_GROUPS).flatMap((group) => group.fields);

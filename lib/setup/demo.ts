@@ -1,9 +1,9 @@
-import type { Chief } from "@/lib/chief";
 import { ChiefError } from "@/lib/errors";
-import { chiefBin } from "@/lib/home/install";
-import { startWorker } from "@/lib/launch/supervise";
-import { ownerEnv } from "@/lib/process/env";
-import { tailOf } from "@/lib/text/words";
+import { chiefBin } from "@/lib/home";
+import { startWorker } from "@/lib/launch";
+import { ownerEnv } from "@/lib/process";
+import type { Chief } from "@/lib/store";
+import { tailOf } from "@/lib/text";
 
 const links = new WeakMap<Chief, Promise<string>>();
 

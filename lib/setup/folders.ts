@@ -1,12 +1,10 @@
 import { readdirSync } from "node:fs";
-import type { Chief } from "@/lib/chief";
-import { editConfig, readConfigText } from "@/lib/config/edit";
-import { configSchema } from "@/lib/config/schema";
+import { configSchema, editConfig, readConfigText } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import { expandPath } from "@/lib/home/paths";
-import { discoverProjects, rootProblems } from "@/lib/projects/discover";
-import { changeSettings } from "@/lib/settings/save";
-import { writtenValues } from "@/lib/settings/values";
+import { expandPath } from "@/lib/home";
+import { discoverProjects, rootProblems } from "@/lib/projects";
+import { changeSettings, writtenValues } from "@/lib/settings";
+import type { Chief } from "@/lib/store";
 
 // Not Documents or Desktop: looking into them makes macOS ask for permission.
 const USUAL = /^(code|src|dev|developer|development|projects|repos|git|github|work|workspace|sites)$/i;

@@ -1,9 +1,8 @@
-import type { Chief } from "@/lib/chief";
-import { type ConfigChange, editConfig } from "@/lib/config/edit";
-import { settingsOf } from "@/lib/config/settings";
+import { type ConfigChange, editConfig, settingsOf } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import { scannedProject } from "@/lib/projects/list";
-import { changeSettings } from "@/lib/settings/save";
+import { scannedProject } from "@/lib/projects";
+import { changeSettings } from "@/lib/settings";
+import type { Chief } from "@/lib/store";
 
 export interface RepoChoice {
   name: string;

@@ -1,6 +1,6 @@
 import { asc, eq } from "drizzle-orm";
-import { events, type HistoryEvent } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { events, type HistoryEvent } from "@/db";
+import type { Chief } from "./chief";
 
 export type Actor = HistoryEvent["actor"];
 

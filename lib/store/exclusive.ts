@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { tryLock } from "@/db/lock";
-import type { Home } from "@/lib/home/paths";
+import { tryLock } from "@/db";
+import type { Home } from "@/lib/home";
 
 /** Runs `work` once no other process or call is at the task of this name. It waits without blocking, until `signal`. */
 export async function exclusively<T>(

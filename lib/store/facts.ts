@@ -1,11 +1,9 @@
 import { eq } from "drizzle-orm";
-import { facts } from "@/db/schema";
-import type { Quota } from "@/lib/agents/types";
-import type { Chief } from "@/lib/chief";
-import type { Denial } from "@/lib/process/types";
-import type { RepoIdentity } from "@/lib/projects/identity";
-import type { Rehearsal } from "@/lib/projects/types";
-import type { OutageKey } from "@/lib/runs/types";
+import { facts } from "@/db";
+import type { Quota } from "@/lib/agents";
+import type { Denial } from "@/lib/process";
+import type { OutageKey, Rehearsal, RepoIdentity } from "@/lib/types";
+import type { Chief } from "./chief";
 
 export interface AgentUsage {
   /** A usage limit holds until then. */

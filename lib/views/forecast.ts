@@ -1,14 +1,10 @@
 import { desc, eq, sql } from "drizzle-orm";
-import { runs } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { agentFor } from "@/lib/config/settings";
-import { inWindow, nextAt } from "@/lib/config/window";
-import { onSubscription, readSpending } from "@/lib/dispatch/budget";
-import { voidReason } from "@/lib/orders/approval";
-import { whatsNext } from "@/lib/orders/next";
-import { obstacleOf } from "@/lib/orders/obstacles";
-import type { Queued, World } from "@/lib/orders/world";
-import { isUnmarked } from "./queue-filter";
+import { runs } from "@/db";
+import { agentFor, inWindow, nextAt } from "@/lib/config";
+import { isUnmarked } from "@/lib/display";
+import { voidReason } from "@/lib/orders";
+import { obstacleOf, type Queued, type World, whatsNext } from "@/lib/queue";
+import { type Chief, onSubscription, readSpending } from "@/lib/store";
 
 const PAST_RUNS = 200;
 /** With fewer runs of its own, a project is judged by those of all. */

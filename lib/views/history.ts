@@ -1,7 +1,6 @@
-import type { HistoryEvent } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { historyOf } from "@/lib/store/events";
-import { clip, listOf, when } from "@/lib/text/words";
+import type { HistoryEvent } from "@/db";
+import { type Chief, historyOf } from "@/lib/store";
+import { clip, listOf, when } from "@/lib/text";
 
 const ACTORS: Record<HistoryEvent["actor"], string> = { owner: "You", chief: "Chief", mailbox: "Mailbox" };
 

@@ -1,4 +1,4 @@
-import { lastAt, nextAt, nightSpan, type Window } from "@/lib/config/window";
+import { lastAt, nextAt, nightSpan, type Window } from "@/lib/config";
 import type { Period } from "./night-totals";
 
 /** A night and the day after it, so that every moment belongs to exactly one page of the log. */

@@ -1,11 +1,11 @@
 import { and, asc, desc, gte, inArray, lt } from "drizzle-orm";
 import * as z from "zod";
-import { projects, runs, steps } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { configOrDefaults } from "@/lib/orders/world";
-import { describeCost, listRuns } from "@/lib/runs/log";
-import { OPEN_STATUSES } from "@/lib/runs/types";
-import { when } from "@/lib/text/words";
+import { projects, runs, steps } from "@/db";
+import { configOrDefaults } from "@/lib/queue";
+import { describeCost, listRuns } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+import { when } from "@/lib/text";
+import { OPEN_STATUSES } from "@/lib/types";
 import { type LogDay, logDayAt, logDayOn } from "./log-day";
 import { readNight, stepIsOf } from "./night";
 import { needsOwner, toneOfRun } from "./run-tone";

@@ -1,7 +1,6 @@
 import { createTask } from "node-cron";
-import type { Config } from "@/lib/config/schema";
-import { inWindow, nextAt } from "@/lib/config/window";
-import { MINUTE } from "@/lib/text/duration";
+import { type Config, inWindow, nextAt } from "@/lib/config";
+import { MINUTE } from "@/lib/text";
 
 let last: { dispatch: Config["dispatch"]; from: number; until: number; cycle: number | null } | undefined;
 

@@ -1,6 +1,4 @@
-import { whatsNext } from "@/lib/orders/next";
-import { prerequisiteOf } from "@/lib/orders/obstacles";
-import type { World } from "@/lib/orders/world";
+import { prerequisiteOf, type World, whatsNext } from "@/lib/queue";
 
 const MOST = 4;
 const MOST_ASKS = 1;

@@ -1,7 +1,7 @@
 import { and, count, eq, gte, isNotNull, lt, sql } from "drizzle-orm";
-import { jobs, runs } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { type Cost, describeCost } from "@/lib/runs/log";
+import { jobs, runs } from "@/db";
+import { type Cost, describeCost } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
 
 export interface Period {
   start: number;

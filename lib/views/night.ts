@@ -1,9 +1,8 @@
 import { and, desc, eq, gte, lt, sql } from "drizzle-orm";
-import { orders, runs, steps } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { describeRun } from "@/lib/runs/log";
-import { HOUR, MINUTE } from "@/lib/text/duration";
-import { when } from "@/lib/text/words";
+import { orders, runs, steps } from "@/db";
+import { describeRun } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+import { HOUR, MINUTE, when } from "@/lib/text";
 import { type Period, totalsOf } from "./night-totals";
 import { needsOwner, type Tone, toneOfRun } from "./run-tone";
 

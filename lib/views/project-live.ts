@@ -1,11 +1,11 @@
 import { desc, eq } from "drizzle-orm";
-import { type Deploy, deploys } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import type { ProjectConfig } from "@/lib/config/schema";
-import { tryGit } from "@/lib/git/run";
-import type { ProjectScan } from "@/lib/projects/types";
-import { projectShips } from "@/lib/release/ships";
-import { when } from "@/lib/text/words";
+import { type Deploy, deploys } from "@/db";
+import type { ProjectConfig } from "@/lib/config";
+import { tryGit } from "@/lib/git";
+import { projectShips } from "@/lib/release";
+import type { Chief } from "@/lib/store";
+import { when } from "@/lib/text";
+import type { ProjectScan } from "@/lib/types";
 
 export type LiveView =
   | { state: "no-deploy" }

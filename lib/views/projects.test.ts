@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
-import { queueStep } from "@/lib/projects/next-step";
-import { scanProjects } from "@/lib/projects/scan";
+import { queueStep } from "@/lib/changes/next-step";
+import { scanProjects } from "@/lib/changes/scan-projects";
 import { recordDeploy } from "@/lib/release/deploys";
 import { readProjects } from "./projects";
 

@@ -1,9 +1,8 @@
-import type { Chief } from "@/lib/chief";
-import { invert } from "@/lib/orders/prerequisites";
-import type { World } from "@/lib/orders/world";
-import { listQuestions, type QuestionView } from "@/lib/questions/list";
-import { planText } from "@/lib/runs/plan/text";
-import { journalOf } from "@/lib/runs/store";
+import { invert } from "@/lib/orders";
+import { listQuestions, type QuestionView, type World } from "@/lib/queue";
+import { planText } from "@/lib/runner";
+import { journalOf } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
 import { currentWorld } from "./world";
 
 /** What a question's card shows beyond the question itself. */

@@ -1,9 +1,7 @@
-import type { Chief } from "@/lib/chief";
-import { listClosed, listQueue, type OrderView } from "@/lib/orders/list";
-import type { World } from "@/lib/orders/world";
-import { DAY } from "@/lib/text/duration";
-import { type Filter, filterRows } from "./queue-filter";
-import type { Row } from "./queue-row";
+import { type Filter, filterRows, type Row } from "@/lib/display";
+import { listClosed, listQueue, type OrderView, type World } from "@/lib/queue";
+import type { Chief } from "@/lib/store";
+import { DAY } from "@/lib/text";
 import { setsOff } from "./sets-off";
 import { perVersion } from "./version";
 import { currentWorld } from "./world";

@@ -1,9 +1,7 @@
-import type { Chief } from "@/lib/chief";
-import { dispatcherPresence } from "@/lib/dispatch/presence";
-import { openRequests } from "@/lib/dispatch/requests";
-import { openQuestions } from "@/lib/questions/open";
-import { readFact } from "@/lib/store/facts";
-import { when } from "@/lib/text/words";
+import { openRequests } from "@/lib/dispatch";
+import { openQuestions } from "@/lib/questions";
+import { type Chief, dispatcherPresence, readFact } from "@/lib/store";
+import { when } from "@/lib/text";
 
 export type RehearsalView = ReturnType<ReturnType<typeof readRehearsals>>;
 

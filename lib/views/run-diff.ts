@@ -1,10 +1,8 @@
-import type { Chief } from "@/lib/chief";
 import { ChiefError } from "@/lib/errors";
-import { hugeFiles } from "@/lib/git/diff";
-import { mergeBase, resolveCommit } from "@/lib/git/history";
-import { git, type Repo } from "@/lib/git/run";
-import { getRun, journalOf } from "@/lib/runs/store";
-import { clip, shortSha } from "@/lib/text/words";
+import { git, hugeFiles, mergeBase, type Repo, resolveCommit } from "@/lib/git";
+import { getRun, journalOf } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+import { clip, shortSha } from "@/lib/text";
 import { repoOf } from "./run-repo";
 
 interface Changed {

@@ -1,9 +1,7 @@
-import type { Run, Step } from "@/db/schema";
-import { FLOWS, type FlowStep } from "@/lib/runs/flows";
-import type { Progress } from "@/lib/runs/progress";
-import { blocking } from "@/lib/runs/questions/options";
-import { STAGE_NAMES, type Stage } from "@/lib/runs/stage";
-import type { Step as NextStep } from "@/lib/runs/step";
+import type { Run, Step } from "@/db";
+import { blocking } from "@/lib/questions";
+import { FLOWS, type FlowStep, type Step as NextStep, type Progress } from "@/lib/runs";
+import { STAGE_NAMES, type Stage } from "@/lib/types";
 import type { Tone } from "./run-tone";
 
 export interface FlowNode {

@@ -1,10 +1,9 @@
-import type { Question, Run, Step } from "@/db/schema";
-import type { Finding } from "@/lib/agents/results";
-import type { Chief } from "@/lib/chief";
-import { changedPaths } from "@/lib/git/diff";
-import { readCommit } from "@/lib/runs/message";
-import { strayFiles } from "@/lib/runs/plan/check";
-import type { Progress } from "@/lib/runs/progress";
+import type { Question, Run, Step } from "@/db";
+import type { Finding } from "@/lib/agents";
+import { changedPaths } from "@/lib/git";
+import { readCommit, strayFiles } from "@/lib/runner";
+import type { Progress } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
 import { toneOfResult } from "./run-flow";
 import { repoOf } from "./run-repo";
 

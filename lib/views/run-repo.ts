@@ -1,7 +1,7 @@
-import type { Chief } from "@/lib/chief";
 import { ChiefError } from "@/lib/errors";
-import type { Repo } from "@/lib/git/run";
-import { scannedProject } from "@/lib/projects/list";
+import type { Repo } from "@/lib/git";
+import { scannedProject } from "@/lib/projects";
+import type { Chief } from "@/lib/store";
 
 /** A project's repo, for reading. Unlike a workplace it needs no config, so history stays readable while that is broken. */
 export function repoOf(chief: Chief, project: string): Repo {

@@ -1,6 +1,6 @@
 import { desc, eq } from "drizzle-orm";
-import { type Run, steps } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { type Run, steps } from "@/db";
+import type { Chief } from "@/lib/store";
 
 /** How a run or a stage looks. Pass, objection and crash never share one. */
 export type Tone = "pass" | "objection" | "crash" | "question" | "working" | "waiting" | "stopped" | "skipped";

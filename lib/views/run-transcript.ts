@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { and, eq } from "drizzle-orm";
-import { jobs } from "@/db/schema";
-import { readTranscript } from "@/lib/agents/transcript";
-import type { Chief } from "@/lib/chief";
+import { jobs } from "@/db";
+import { readTranscript } from "@/lib/agents";
 import { ChiefError } from "@/lib/errors";
+import type { Chief } from "@/lib/store";
 
 /** The next part of what one call or command of a run wrote. */
 export async function readRunTranscript(chief: Chief, runId: number, jobId: string, offset: number) {

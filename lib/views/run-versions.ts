@@ -1,5 +1,5 @@
-import type { Run, Step } from "@/db/schema";
-import type { Finding } from "@/lib/agents/results";
+import type { Run, Step } from "@/db";
+import type { Finding } from "@/lib/agents";
 
 export interface Version {
   commit: string;

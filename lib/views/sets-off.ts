@@ -1,12 +1,10 @@
-import type { Probe } from "@/lib/config/schema";
-import { settingsOf } from "@/lib/config/settings";
-import { readTerms } from "@/lib/orders/terms";
-import type { Fields } from "@/lib/orders/types";
-import type { World } from "@/lib/orders/world";
-import { expectationsOf, orderShips, projectShips } from "@/lib/release/ships";
-import { limitsOf } from "@/lib/runs/context";
-import { formatDuration } from "@/lib/text/duration";
-import { usd } from "@/lib/text/words";
+import { type Probe, settingsOf } from "@/lib/config";
+import { readTerms } from "@/lib/orders";
+import type { World } from "@/lib/queue";
+import { expectationsOf, orderShips, projectShips } from "@/lib/release";
+import { limitsOf } from "@/lib/runs";
+import { formatDuration, usd } from "@/lib/text";
+import type { Fields } from "@/lib/types";
 
 /** What a run of this order does, and within which limits: "build → npm test → review → merge · at most 2 h, $10". */
 export function setsOff(order: { project: string; fields: Fields }, world: World, userHome: string): string {

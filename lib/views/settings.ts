@@ -1,9 +1,7 @@
-import type { Chief } from "@/lib/chief";
-import { readConfigText } from "@/lib/config/edit";
-import { settingsOf } from "@/lib/config/settings";
+import { readConfigText, settingsOf } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import { consentedOrders } from "@/lib/settings/save";
-import { writtenValues } from "@/lib/settings/values";
+import { consentedOrders, writtenValues } from "@/lib/settings";
+import type { Chief } from "@/lib/store";
 import { currentWorld } from "./world";
 
 export type SettingsView = ReturnType<typeof readSettings>;

@@ -1,7 +1,7 @@
-import type { Chief } from "@/lib/chief";
-import { alarmsOf } from "@/lib/dispatch/health";
-import { inboxCount } from "@/lib/intake/inbox";
-import { when } from "@/lib/text/words";
+import { alarmsOf } from "@/lib/dispatch";
+import type { Chief } from "@/lib/store";
+import { when } from "@/lib/text";
+import { inboxCount } from "./inbox";
 import { nextCycle } from "./next-cycle";
 import { currentWorld } from "./world";
 

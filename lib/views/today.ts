@@ -1,9 +1,9 @@
-import type { Chief } from "@/lib/chief";
-import { formatSpan, nightSpan } from "@/lib/config/window";
-import { alarmsOf } from "@/lib/dispatch/health";
-import type { World } from "@/lib/orders/world";
+import { formatSpan, nightSpan } from "@/lib/config";
+import { alarmsOf } from "@/lib/dispatch";
+import { nightSentence } from "@/lib/display";
+import type { World } from "@/lib/queue";
+import type { Chief } from "@/lib/store";
 import { readForecast } from "./forecast";
-import { nightSentence } from "./headline";
 import { logDayAt } from "./log-day";
 import { nextCycle } from "./next-cycle";
 import { readNextHour } from "./next-hour";

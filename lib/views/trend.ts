@@ -1,5 +1,5 @@
-import type { Chief } from "@/lib/chief";
-import { configOrDefaults } from "@/lib/orders/world";
+import { configOrDefaults } from "@/lib/queue";
+import type { Chief } from "@/lib/store";
 import { logDayAt } from "./log-day";
 import { totalsOf } from "./night-totals";
 

@@ -1,8 +1,6 @@
 import { statSync } from "node:fs";
-import type { Chief } from "@/lib/chief";
-import { dispatcherPresence } from "@/lib/dispatch/presence";
-import { dataVersion } from "@/lib/store/changes";
-import { MINUTE } from "@/lib/text/duration";
+import { type Chief, dataVersion, dispatcherPresence } from "@/lib/store";
+import { MINUTE } from "@/lib/text";
 
 /** Changes whenever a screen might: with any write, the config file, the dispatcher's life, and the minute. */
 export function versionOf(chief: Chief): string {

@@ -1,5 +1,5 @@
-import type { Chief } from "@/lib/chief";
-import { loadWorld, type World } from "@/lib/orders/world";
+import { loadWorld, type World } from "@/lib/queue";
+import type { Chief } from "@/lib/store";
 import { perVersion } from "./version";
 
 const sharedWorld = perVersion(loadWorld);

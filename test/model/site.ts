@@ -9,7 +9,7 @@ import { removeTree } from "@/lib/home/remove";
 import { makeWork } from "@/lib/home/work";
 import { allowedEnv } from "@/lib/process/env";
 import { localExecutor } from "@/lib/process/executor";
-import { findProgram } from "@/lib/process/paths";
+import { findProgram } from "@/lib/process/programs";
 import { confinementFor } from "@/lib/sandbox/confine";
 import { foldersOf, makeFolders } from "@/lib/sandbox/folders";
 import { launchConfined } from "@/lib/sandbox/launch";

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
-import { realPath } from "@/lib/process/paths";
+import { realPath } from "@/lib/home/real-path";
 
 /** Has strace name each path that a command touches with success, and where each descriptor really leads. */
 export const STRACE = [

@@ -1,6 +1,6 @@
-import { addProposal } from "@/lib/intake/add";
-import { withoutNpm } from "@/lib/launch/without-npm";
-import type { Art, Prio } from "@/lib/orders/types";
+import { addProposal } from "@/lib/intake";
+import { withoutNpm } from "@/lib/launch";
+import type { Art, Prio } from "@/lib/types";
 import { print, printJson, say } from "./output";
 
 export async function add(

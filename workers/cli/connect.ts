@@ -1,5 +1,5 @@
-import { planClaude } from "@/lib/connect/claude";
-import { openHome } from "@/lib/home/paths";
+import { planClaude } from "@/lib/connect";
+import { openHome } from "@/lib/home";
 import { indent, print, say } from "./output";
 
 export function connectClaude({ undo, dryRun }: { undo?: boolean; dryRun?: boolean }): void {

@@ -1,11 +1,10 @@
-import { listBackups } from "@/db/backup";
-import { setPaused } from "@/lib/dispatch/pause";
-import { restore as restoreHome } from "@/lib/dispatch/restore";
+import { listBackups } from "@/db";
+import { restore as restoreHome } from "@/lib/dispatch";
 import { ChiefError } from "@/lib/errors";
-import { openHome } from "@/lib/home/paths";
-import { openBrowser } from "@/lib/launch/browser";
-import { runningUrl, signInLink } from "@/lib/launch/running";
-import { count } from "@/lib/text/words";
+import { openHome } from "@/lib/home";
+import { openBrowser, runningUrl, signInLink } from "@/lib/launch";
+import { setPaused } from "@/lib/store";
+import { count } from "@/lib/text";
 import { print, printedAsIs, printTable, say } from "./output";
 import { openBare } from "./session";
 

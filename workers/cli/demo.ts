@@ -1,4 +1,4 @@
-import { runDemo } from "@/lib/demo/run";
+import { runDemo } from "@/lib/demo";
 import { interruption } from "./interruption";
 import { print, say } from "./output";
 

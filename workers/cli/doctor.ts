@@ -1,7 +1,6 @@
-import { examine } from "@/lib/doctor/examine";
-import type { Finding } from "@/lib/doctor/finding";
-import { withoutNpm } from "@/lib/launch/without-npm";
-import { count } from "@/lib/text/words";
+import { examine, type Finding } from "@/lib/doctor";
+import { withoutNpm } from "@/lib/launch";
+import { count } from "@/lib/text";
 import { interruption } from "./interruption";
 import { indent, plain, printJson, say, styled } from "./output";
 

@@ -1,7 +1,7 @@
-import { openHome } from "@/lib/home/paths";
-import { takeInMailbox } from "@/lib/intake/take-in";
-import { runningUrl } from "@/lib/launch/running";
-import { keepLedger } from "@/lib/ledger/keep";
+import { openHome } from "@/lib/home";
+import { takeInMailbox } from "@/lib/intake";
+import { runningUrl } from "@/lib/launch";
+import { keepLedger } from "@/lib/ledger";
 import { say } from "./output";
 import { openBare } from "./session";
 

@@ -1,6 +1,6 @@
 import { ChiefError } from "@/lib/errors";
-import { sendTest } from "@/lib/notify/send-test";
-import { count } from "@/lib/text/words";
+import { sendTest } from "@/lib/notify";
+import { count } from "@/lib/text";
 import { print, printJson } from "./output";
 import { open } from "./session";
 

@@ -1,5 +1,5 @@
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
-import { ARTS, PRIOS } from "@/lib/orders/types";
+import { ARTS, PRIOS } from "@/lib/types";
 import manifest from "@/package.json";
 import { refuseInsideAgent } from "./owner-only";
 

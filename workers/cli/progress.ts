@@ -1,8 +1,7 @@
 import { and, eq, gt, gte, max } from "drizzle-orm";
-import { runs, steps } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { isBrief, isPausing, listOutages, readOutages } from "@/lib/dispatch/outages";
-import { STAGE_NAMES } from "@/lib/runs/stage";
+import { runs, steps } from "@/db";
+import { type Chief, isBrief, isPausing, listOutages, readOutages } from "@/lib/store";
+import { STAGE_NAMES } from "@/lib/types";
 import { say } from "./output";
 
 /** Says each stage that begins and each short pause, whichever process is the dispatcher. */

@@ -1,7 +1,7 @@
-import { rootProblems } from "@/lib/projects/discover";
-import { scanProjects } from "@/lib/projects/scan";
-import type { GitState } from "@/lib/projects/types";
-import { readFact } from "@/lib/store/facts";
+import { scanProjects } from "@/lib/changes";
+import { rootProblems } from "@/lib/projects";
+import { readFact } from "@/lib/store";
+import type { GitState } from "@/lib/types";
 import { printedAsIs, printTable, say } from "./output";
 import { open } from "./session";
 

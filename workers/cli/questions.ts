@@ -1,12 +1,10 @@
-import { dispatcherPresence } from "@/lib/dispatch/presence";
+import { answerQuestion } from "@/lib/actions";
 import { ChiefError } from "@/lib/errors";
-import { answerQuestion } from "@/lib/questions/answer";
-import type { Reply } from "@/lib/questions/choose";
-import { syncDecisions } from "@/lib/questions/decisions";
-import { listQuestions, type QuestionView, questionJson } from "@/lib/questions/list";
-import { ordersOf } from "@/lib/questions/open";
-import { openRuns } from "@/lib/runs/store";
-import { listOf } from "@/lib/text/words";
+import { ordersOf, type Reply, syncDecisions } from "@/lib/questions";
+import { listQuestions, type QuestionView, questionJson } from "@/lib/queue";
+import { openRuns } from "@/lib/runs";
+import { dispatcherPresence } from "@/lib/store";
+import { listOf } from "@/lib/text";
 import { indent, print, printedAsIs, say } from "./output";
 import { open } from "./session";
 

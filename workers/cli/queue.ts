@@ -1,13 +1,10 @@
-import { reportSetAside } from "@/lib/intake/set-aside";
-import { listClosed, listQueue, viewOrder } from "@/lib/orders/list";
-import type { OrderState } from "@/lib/orders/types";
-import { loadWorld } from "@/lib/orders/world";
-import { projectNamed } from "@/lib/projects/find";
-import { evidenceOf, type RunEvidence } from "@/lib/runs/evidence";
-import { describeCost, listRuns } from "@/lib/runs/log";
-import { STAGE_NAMES } from "@/lib/runs/stage";
-import { historyOf } from "@/lib/store/events";
-import { shortSha, when } from "@/lib/text/words";
+import { reportSetAside } from "@/lib/intake";
+import { projectNamed } from "@/lib/projects";
+import { listClosed, listQueue, loadWorld, viewOrder } from "@/lib/queue";
+import { describeCost, evidenceOf, listRuns, type RunEvidence } from "@/lib/runs";
+import { historyOf } from "@/lib/store";
+import { shortSha, when } from "@/lib/text";
+import { type OrderState, STAGE_NAMES } from "@/lib/types";
 import { indent, print, printedAsIs, printJson, printTable, say } from "./output";
 import { open } from "./session";
 

@@ -1,5 +1,5 @@
-import { openHome } from "@/lib/home/paths";
-import { installService, type ServiceStatus, serviceStatus, uninstallService } from "@/lib/service/manage";
+import { openHome } from "@/lib/home";
+import { installService, type ServiceStatus, serviceStatus, uninstallService } from "@/lib/service";
 
 export async function serviceCommand(action: "install" | "uninstall" | "status", json: boolean): Promise<void> {
   const host = { home: openHome(process.env), env: process.env, platform: process.platform };

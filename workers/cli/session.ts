@@ -1,9 +1,9 @@
-import { prepareDatabase } from "@/db/migrate";
-import { type Chief, openChief } from "@/lib/chief";
-import { loadConfig } from "@/lib/config/load";
-import { openHome } from "@/lib/home/paths";
-import { takeInMailbox } from "@/lib/intake/take-in";
-import { withoutNpm } from "@/lib/launch/without-npm";
+import { prepareDatabase } from "@/db";
+import { loadConfig } from "@/lib/config";
+import { openHome } from "@/lib/home";
+import { takeInMailbox } from "@/lib/intake";
+import { withoutNpm } from "@/lib/launch";
+import { type Chief, openChief } from "@/lib/store";
 
 /** Opens the home whatever the state of its config. */
 export function openBare(): Chief {

@@ -1,9 +1,8 @@
-import { prepareDatabase } from "@/db/migrate";
-import { loadConfig } from "@/lib/config/load";
-import { configSchema } from "@/lib/config/schema";
+import { prepareDatabase } from "@/db";
+import { configSchema, loadConfig } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import { type Home, openHome } from "@/lib/home/paths";
-import { startChief } from "@/lib/launch/start";
+import { type Home, openHome } from "@/lib/home";
+import { startChief } from "@/lib/launch";
 import { interruption } from "./interruption";
 import { print, say } from "./output";
 

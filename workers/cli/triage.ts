@@ -1,16 +1,12 @@
 import { basename } from "node:path";
-import type { Chief } from "@/lib/chief";
+import { type Edit, editOrders, importOrders, triage, type Verdict } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { MAX_IMPORT_BYTES, readDrafts } from "@/lib/intake/read-drafts";
-import { type Edit, editOrders } from "@/lib/orders/edit";
-import { getOrder } from "@/lib/orders/find";
-import { importOrders } from "@/lib/orders/import";
-import { viewOrder } from "@/lib/orders/list";
-import { parseDate } from "@/lib/orders/terms";
-import { triage, type Verdict } from "@/lib/orders/triage";
-import { loadWorld } from "@/lib/orders/world";
-import { readTextFile } from "@/lib/text/read-file";
-import { count } from "@/lib/text/words";
+import { readTextFile } from "@/lib/home";
+import { MAX_IMPORT_BYTES, readDrafts } from "@/lib/intake";
+import { getOrder, parseDate } from "@/lib/orders";
+import { loadWorld, viewOrder } from "@/lib/queue";
+import type { Chief } from "@/lib/store";
+import { count } from "@/lib/text";
 import { print, printJson, say } from "./output";
 import { open } from "./session";
 

@@ -1,13 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { programName } from "@/lib/agents/program";
-import type { AgentConfig } from "@/lib/config/schema";
-import { agentFor } from "@/lib/config/settings";
+import { handOver, submit as submitWork } from "@/lib/actions";
+import { programName } from "@/lib/agents";
+import { type AgentConfig, agentFor } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import { sessionDirOf } from "@/lib/jobs/agent";
-import { handOver } from "@/lib/runs/hand-over";
-import { submit as submitWork } from "@/lib/runs/submit";
+import { sessionDirOf } from "@/lib/jobs";
 import { runToRest, scannedFor } from "./dispatch";
 import { interruption } from "./interruption";
 import { print, say } from "./output";

@@ -1,4 +1,4 @@
-import { noInput, route } from "@/lib/http/route";
-import { readInbox } from "@/lib/intake/inbox";
+import { noInput, route } from "@/lib/http";
+import { readInbox } from "@/lib/views";
 
 export const GET = route(noInput, readInbox);

@@ -1,6 +1,4 @@
-import { guardRequest } from "@/lib/http/access";
-import { webChief } from "@/lib/http/chief";
-import { versionStream } from "@/lib/http/version-stream";
+import { guardRequest, versionStream, webChief } from "@/lib/http";
 
 export function GET(request: Request): Response {
   return (

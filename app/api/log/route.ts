@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { logQuery, readLog } from "@/lib/views/log";
+import { route } from "@/lib/http";
+import { logQuery, readLog } from "@/lib/views";
 
 export const GET = route(logQuery, readLog);

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { setPaused } from "@/lib/dispatch/pause";
-import { route } from "@/lib/http/route";
+import { route } from "@/lib/http";
+import { setPaused } from "@/lib/store";
 
 export const POST = route(z.object({ paused: z.boolean() }), (chief, { paused }) => setPaused(chief, paused));

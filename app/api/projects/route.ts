@@ -1,4 +1,4 @@
-import { noInput, route } from "@/lib/http/route";
-import { readProjects } from "@/lib/views/projects";
+import { noInput, route } from "@/lib/http";
+import { readProjects } from "@/lib/views";
 
 export const GET = route(noInput, readProjects);

@@ -1,4 +1,4 @@
-import { noInput, route } from "@/lib/http/route";
-import { readQueue } from "@/lib/views/queue";
+import { noInput, route } from "@/lib/http";
+import { readQueue } from "@/lib/views";
 
 export const GET = route(noInput, readQueue);

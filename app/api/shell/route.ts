@@ -1,4 +1,4 @@
-import { noInput, route } from "@/lib/http/route";
-import { readShell } from "@/lib/views/shell";
+import { noInput, route } from "@/lib/http";
+import { readShell } from "@/lib/views";
 
 export const GET = route(noInput, readShell);

@@ -1,4 +1,4 @@
-import { noInput, route } from "@/lib/http/route";
-import { readToday } from "@/lib/views/today";
+import { noInput, route } from "@/lib/http";
+import { readToday } from "@/lib/views";
 
 export const GET = route(noInput, readToday);

@@ -1,9 +1,8 @@
 import { notFound } from "next/navigation";
 import { RunScreen } from "@/components/run/run-screen";
 import { ChiefError } from "@/lib/errors";
-import { webChief } from "@/lib/http/chief";
-import { readRun } from "@/lib/views/run";
-import { snapshot } from "@/lib/views/version";
+import { webChief } from "@/lib/http";
+import { readRun, snapshot } from "@/lib/views";
 
 export const metadata = { title: "Run" };
 

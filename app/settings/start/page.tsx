@@ -2,9 +2,8 @@ import { notFound } from "next/navigation";
 import { z } from "zod";
 import { SetupScreen } from "@/components/setup/setup-screen";
 import { STEP_KEYS } from "@/components/setup/steps";
-import { webChief } from "@/lib/http/chief";
-import { readSetup } from "@/lib/views/setup";
-import { snapshot } from "@/lib/views/version";
+import { webChief } from "@/lib/http";
+import { readSetup, snapshot } from "@/lib/views";
 
 export const metadata = { title: "Set-up" };
 

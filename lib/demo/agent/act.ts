@@ -1,6 +1,6 @@
-import type { ResultOf } from "@/lib/agents/results";
-import type { Role } from "@/lib/config/schema";
-import { CHECK } from "../projects";
+import type { ResultOf } from "@/lib/agents";
+import type { Role } from "@/lib/config";
+import { CHECK } from "../projects/index";
 import { build } from "./build";
 import { type Call, draftOf, flawsLeft, notesFile, orderOf, read, say, sectionOf } from "./call";
 

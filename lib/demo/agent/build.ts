@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import type { ResultOf } from "@/lib/agents/results";
+import type { ResultOf } from "@/lib/agents";
 import { applyEdit } from "../edit";
 import type { Edit } from "../types";
 import { type Call, draftOf, flawsLeft, notesFile, orderOf, read, say, sectionOf, useTool } from "./call";

@@ -1,12 +1,8 @@
-import type { Chief } from "@/lib/chief";
-import { secretSource } from "@/lib/config/login";
-import { readSecret } from "@/lib/config/read-secret";
+import { readSecret, secretSource } from "@/lib/config";
 import { ChiefError, messageOf } from "@/lib/errors";
-import { maskSecrets } from "@/lib/process/mask";
-import { exclusively } from "@/lib/store/exclusive";
-import { writeFact } from "@/lib/store/facts";
-import { MINUTE } from "@/lib/text/duration";
-import { clip } from "@/lib/text/words";
+import { maskSecrets } from "@/lib/process";
+import { type Chief, exclusively, writeFact } from "@/lib/store";
+import { clip, MINUTE } from "@/lib/text";
 import { lastCheck, settingsHash } from "./status";
 
 /** A wrong password that is tried every two minutes gets the account locked. */

@@ -1,11 +1,9 @@
 import { ImapFlow } from "imapflow";
-import { mailNotes } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
-import { connectionTo } from "@/lib/config/login";
-import type { MailConfig } from "@/lib/config/mail";
+import { mailNotes } from "@/db";
+import { connectionTo, type MailConfig } from "@/lib/config";
 import { ChiefError, errorCode, messageOf } from "@/lib/errors";
-import { readFact, writeFact } from "@/lib/store/facts";
-import { SECOND } from "@/lib/text/duration";
+import { type Chief, readFact, writeFact } from "@/lib/store";
+import { SECOND } from "@/lib/text";
 import { parseMail } from "./parse";
 
 const MOST_PER_LOOK = 200;

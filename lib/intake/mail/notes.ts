@@ -1,13 +1,11 @@
 import { and, desc, eq, inArray, isNull } from "drizzle-orm";
-import { mailNotes } from "@/db/schema";
-import type { Chief } from "@/lib/chief";
+import { mailNotes } from "@/db";
+import { createOrder, inOneAct } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { inOneAct } from "@/lib/orders/change";
-import { createOrder } from "@/lib/orders/create";
-import type { Prio } from "@/lib/orders/types";
-import { projectNamed } from "@/lib/projects/find";
-import { recordEvent } from "@/lib/store/events";
-import { when } from "@/lib/text/words";
+import { projectNamed } from "@/lib/projects";
+import { type Chief, recordEvent } from "@/lib/store";
+import { when } from "@/lib/text";
+import type { Prio } from "@/lib/types";
 import { duplicateFinder } from "../duplicates";
 
 const MOST_SHOWN = 100;

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { type ParsedMail, simpleParser } from "mailparser";
-import type { MailNote } from "@/db/schema";
-import { normalizeBody, normalizeTitle } from "@/lib/orders/format/normalize";
-import { clip, listOf } from "@/lib/text/words";
+import type { MailNote } from "@/db";
+import { normalizeBody, normalizeTitle } from "@/lib/orders";
+import { clip, listOf } from "@/lib/text";
 
 const MOST_TEXT = 20_000;
 const OPTIONS = { skipTextToHtml: true, skipImageLinks: true, maxHtmlLengthToParse: 2 * 2 ** 20 };

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Chief } from "@/lib/chief";
-import type { MailConfig } from "@/lib/config/mail";
-import { readFact } from "@/lib/store/facts";
+import type { MailConfig } from "@/lib/config";
+import { type Chief, readFact } from "@/lib/store";
 
 export function settingsHash(mail: MailConfig): string {
   return createHash("sha256").update(JSON.stringify(mail)).digest("hex").slice(0, 12);

@@ -1,5 +1,4 @@
-import { anyOf, isFinished, labelOf, meansFinished } from "@/lib/text/list-words";
-import { classify, type Line, plainText } from "@/lib/text/markdown";
+import { anyOf, classify, isFinished, type Line, labelOf, meansFinished, plainText } from "@/lib/text";
 import { isSubject, type Section } from "./sections";
 
 export interface Item {

@@ -1,5 +1,4 @@
-import { anyOf, labelOf, meansFinished } from "@/lib/text/list-words";
-import { type Line, plainText } from "@/lib/text/markdown";
+import { anyOf, type Line, labelOf, meansFinished, plainText } from "@/lib/text";
 
 /** The lines between one heading and the next. */
 export interface Section {

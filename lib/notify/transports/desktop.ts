@@ -1,7 +1,6 @@
 import { execa } from "execa";
-import { ownerEnv } from "@/lib/process/env";
-import { findProgram } from "@/lib/process/paths";
-import { tailOf } from "@/lib/text/words";
+import { findProgram, ownerEnv } from "@/lib/process";
+import { tailOf } from "@/lib/text";
 import type { Message } from "../message";
 import type { Sending } from "./types";
 

@@ -1,7 +1,6 @@
 import { Socket } from "node:net";
 import { createTransport } from "nodemailer";
-import { connectionTo } from "@/lib/config/login";
-import type { ChannelOf } from "@/lib/config/notify";
+import { type ChannelOf, connectionTo } from "@/lib/config";
 import type { Message } from "../message";
 import type { Sending } from "./types";
 

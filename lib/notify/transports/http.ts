@@ -1,4 +1,4 @@
-import type { ChannelOf } from "@/lib/config/notify";
+import type { ChannelOf } from "@/lib/config";
 import { errorCode } from "@/lib/errors";
 import type { Message } from "../message";
 import type { Sending } from "./types";

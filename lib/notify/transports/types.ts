@@ -1,4 +1,4 @@
-import type { Env } from "@/lib/home/paths";
+import type { Env } from "@/lib/home";
 
 export interface Sending {
   /** The channel's token or password. */

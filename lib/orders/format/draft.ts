@@ -1,6 +1,6 @@
 import { ChiefError } from "@/lib/errors";
-import { ARTS, type Fields, type OrderDraft, PRIOS } from "@/lib/orders/types";
-import { clip } from "@/lib/text/words";
+import { clip } from "@/lib/text";
+import { ARTS, type Fields, type OrderDraft, PRIOS } from "@/lib/types";
 import type { FieldLine } from "./field-lines";
 import { readName } from "./heading";
 import { normalizeBody, normalizeTitle } from "./normalize";

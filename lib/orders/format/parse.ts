@@ -1,7 +1,6 @@
 import { ChiefError } from "@/lib/errors";
-import type { OrderDraft } from "@/lib/orders/types";
-import { blockAt } from "@/lib/text/markdown";
-import { clip } from "@/lib/text/words";
+import { blockAt, clip } from "@/lib/text";
+import type { OrderDraft } from "@/lib/types";
 import { type Section, toDraft } from "./draft";
 import { readField, readFieldLines } from "./field-lines";
 import { readHeading } from "./heading";

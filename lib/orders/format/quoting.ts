@@ -1,4 +1,4 @@
-import { blockAt, opensBlock } from "@/lib/text/markdown";
+import { blockAt, opensBlock } from "@/lib/text";
 import { readHeading } from "./heading";
 
 /**

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ARTS, PRIOS } from "@/lib/orders/types";
+import { ARTS, PRIOS } from "@/lib/types/orders";
 import { normalizeBody, normalizeTitle } from "./normalize";
 import { parseOrders } from "./parse";
 import { slugify } from "./slug";

@@ -1,5 +1,5 @@
 import { ChiefError } from "@/lib/errors";
-import type { OrderDraft } from "@/lib/orders/types";
+import type { OrderDraft } from "@/lib/types";
 import { readField } from "./field-lines";
 import { normalizeBody, normalizeTitle } from "./normalize";
 import { escapeText, escapeValue } from "./quoting";

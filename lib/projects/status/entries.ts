@@ -1,5 +1,5 @@
 import { parseDocument } from "yaml";
-import { plainText } from "@/lib/text/markdown";
+import { plainText } from "@/lib/text";
 import type { Block, Passage } from "./passages";
 import { rowEntries } from "./table";
 import { type Entry, isList, readPair, type Topic, topicOf } from "./topics";

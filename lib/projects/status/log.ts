@@ -1,4 +1,4 @@
-import type { Line } from "@/lib/text/markdown";
+import type { Line } from "@/lib/text";
 import { isList, topicOf } from "./topics";
 
 /**

@@ -1,8 +1,6 @@
-import { normalizeLines, normalizeTitle } from "@/lib/orders/format/normalize";
-import type { ProjectStatus } from "@/lib/projects/types";
-import { meansNothing } from "@/lib/text/list-words";
-import { classify, type Line, plainText, splitFrontMatter } from "@/lib/text/markdown";
-import { clip } from "@/lib/text/words";
+import { normalizeLines, normalizeTitle } from "@/lib/orders";
+import { classify, clip, type Line, meansNothing, plainText, splitFrontMatter } from "@/lib/text";
+import type { ProjectStatus } from "@/lib/types";
 import { entriesOf, frontMatterEntries } from "./entries";
 import { dateIn, withoutOldEntries } from "./log";
 import { blocksOf } from "./passages";

@@ -1,5 +1,4 @@
-import { isFinished } from "@/lib/text/list-words";
-import { type Line, plainText } from "@/lib/text/markdown";
+import { isFinished, type Line, plainText } from "@/lib/text";
 import { dateIn } from "./log";
 import { readPair, topicOf } from "./topics";
 

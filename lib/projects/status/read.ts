@@ -1,8 +1,8 @@
 import { isAbsolute, relative } from "node:path";
 import { messageOf } from "@/lib/errors";
-import { noteFiles, readRepoFile } from "@/lib/projects/repo-files";
-import { realPath } from "@/lib/projects/repo-folder";
-import type { ProjectStatus } from "@/lib/projects/types";
+import type { ProjectStatus } from "@/lib/types";
+import { noteFiles, readRepoFile } from "../repo-files";
+import { realPath } from "../repo-folder";
 import { parseStatus } from "./parse";
 
 const MAX_STATUS_BYTES = 256 * 1024;

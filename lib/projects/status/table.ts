@@ -1,5 +1,4 @@
-import { meansFinished } from "@/lib/text/list-words";
-import { plainText } from "@/lib/text/markdown";
+import { meansFinished, plainText } from "@/lib/text";
 import { type Entry, isList, type Topic, topicOf } from "./topics";
 
 /** What one row of a table says. `header` is the table's first row, and may be this one. */

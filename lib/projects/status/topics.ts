@@ -1,4 +1,4 @@
-import { anyOf, labelOf, meansFinished } from "@/lib/text/list-words";
+import { anyOf, labelOf, meansFinished } from "@/lib/text";
 
 /** `meta` is a fact about the file, such as its date. `past` is finished work. */
 export type Topic = "summary" | "next" | "blockers" | "owner" | "past" | "meta";

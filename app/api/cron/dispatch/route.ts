@@ -1,4 +1,4 @@
-import { request } from "@/lib/dispatch/requests";
-import { noInput, route } from "@/lib/http/route";
+import { request } from "@/lib/dispatch";
+import { noInput, route } from "@/lib/http";
 
 export const POST = route(noInput, (chief) => ({ request: request(chief, "cycle") }), 202);

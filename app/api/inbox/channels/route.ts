@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { noInput, route } from "@/lib/http/route";
-import { channelSettings, readChannelSettings, saveChannelSettings } from "@/lib/notify/settings";
+import { noInput, route } from "@/lib/http";
+import { channelSettings, readChannelSettings, saveChannelSettings } from "@/lib/notify";
 
 export const GET = route(noInput, (chief) => readChannelSettings(chief.home));
 

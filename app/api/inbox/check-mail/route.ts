@@ -1,5 +1,5 @@
-import { noInput, route } from "@/lib/http/route";
-import { checkMail } from "@/lib/intake/mail/check";
+import { noInput, route } from "@/lib/http";
+import { checkMail } from "@/lib/intake";
 
 export const POST = route(noInput, async (chief) => ({
   problem: await checkMail(chief, { hurried: true, signal: new AbortController().signal }),

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { noInput, route } from "@/lib/http/route";
-import { importInput, importPreviewed, importSources } from "@/lib/intake/import-preview";
+import { noInput, route } from "@/lib/http";
+import { importInput, importPreviewed, importSources } from "@/lib/intake";
 
 export const GET = route(noInput, importSources);
 

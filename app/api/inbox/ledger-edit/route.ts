@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { settleLedgerEdit } from "@/lib/ledger/edits";
+import { route } from "@/lib/http";
+import { settleLedgerEdit } from "@/lib/ledger";
 
 export const POST = route(
   z.object({ id: z.int(), ruling: z.enum(["applied", "discarded"]) }),

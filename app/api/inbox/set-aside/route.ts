@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { listSetAside, settleSetAside } from "@/lib/intake/set-aside";
-import { takeInMailbox } from "@/lib/intake/take-in";
+import { route } from "@/lib/http";
+import { listSetAside, settleSetAside, takeInMailbox } from "@/lib/intake";
 
 export const POST = route(z.object({ file: z.string(), action: z.enum(["retry", "dismiss"]) }), (chief, input) => {
   settleSetAside(chief, input.file, input.action);

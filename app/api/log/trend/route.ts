@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { readTrend } from "@/lib/views/trend";
+import { route } from "@/lib/http";
+import { readTrend } from "@/lib/views";
 
 export const GET = route(z.object({ project: z.string().optional() }), (chief, { project }) =>
   readTrend(chief, project),

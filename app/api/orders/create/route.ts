@@ -1,9 +1,7 @@
 import { z } from "zod";
-import { content } from "@/lib/http/order-input";
-import { route } from "@/lib/http/route";
-import { inOneAct } from "@/lib/orders/change";
-import { createOrder } from "@/lib/orders/create";
-import { projectNamed } from "@/lib/projects/find";
+import { createOrder, inOneAct } from "@/lib/changes";
+import { content, route } from "@/lib/http";
+import { projectNamed } from "@/lib/projects";
 
 export const POST = route(content.extend({ project: z.string(), title: z.string() }), (chief, draft) => {
   const project = projectNamed(chief.config(), chief.home, draft.project);

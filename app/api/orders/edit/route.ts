@@ -1,10 +1,7 @@
 import { z } from "zod";
-import { content, target } from "@/lib/http/order-input";
-import { route } from "@/lib/http/route";
-import { coverOf, fingerprint } from "@/lib/orders/approval";
-import { asSeen, inOneAct } from "@/lib/orders/change";
-import { applyEdit } from "@/lib/orders/edit";
-import { applyVerdict } from "@/lib/orders/triage";
+import { applyEdit, applyVerdict, asSeen, inOneAct } from "@/lib/changes";
+import { content, route, target } from "@/lib/http";
+import { coverOf, fingerprint } from "@/lib/orders";
 
 const input = z
   .object({ targets: z.array(target), edit: content, approve: z.boolean().optional() })

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { readHistory } from "@/lib/views/history";
+import { route } from "@/lib/http";
+import { readHistory } from "@/lib/views";
 
 export const GET = route(z.object({ id: z.string() }), (chief, { id }) => readHistory(chief, id));

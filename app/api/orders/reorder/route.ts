@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { reorder } from "@/lib/orders/reorder";
+import { reorder } from "@/lib/actions";
+import { route } from "@/lib/http";
 
 const input = z.object({ id: z.string(), where: z.enum(["before", "after"]), other: z.string() });
 

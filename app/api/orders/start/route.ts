@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { seenTarget } from "@/lib/http/order-input";
-import { route } from "@/lib/http/route";
-import { getOrder } from "@/lib/orders/find";
-import { scannedProject } from "@/lib/projects/list";
-import { scanProjects } from "@/lib/projects/scan";
-import { startNow } from "@/lib/runs/start-now";
+import { startNow } from "@/lib/actions";
+import { scanProjects } from "@/lib/changes";
+import { route, seenTarget } from "@/lib/http";
+import { getOrder } from "@/lib/orders";
+import { scannedProject } from "@/lib/projects";
 
 export const POST = route(seenTarget.extend({ plan: z.boolean() }), async (chief, { plan, ...target }) => {
   const { project } = getOrder(chief, target.id);

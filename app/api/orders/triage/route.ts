@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { seenTarget, target } from "@/lib/http/order-input";
-import { route } from "@/lib/http/route";
-import { triage } from "@/lib/orders/triage";
+import { triage } from "@/lib/changes";
+import { route, seenTarget, target } from "@/lib/http";
 
 const input = z.discriminatedUnion("verdict", [
   z.object({ verdict: z.literal("approve"), targets: z.array(seenTarget) }),

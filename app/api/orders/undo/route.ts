@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { undo } from "@/lib/orders/undo";
+import { undo } from "@/lib/changes";
+import { route } from "@/lib/http";
 
 export const POST = route(z.object({ batch: z.string() }), (chief, { batch }) => ({ batch: undo(chief, batch) }));

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { request } from "@/lib/dispatch/requests";
-import { route } from "@/lib/http/route";
-import { projectNamed } from "@/lib/projects/find";
+import { request } from "@/lib/dispatch";
+import { route } from "@/lib/http";
+import { projectNamed } from "@/lib/projects";
 
 export const POST = route(
   z.object({ project: z.string() }),

@@ -1,4 +1,4 @@
-import { noInput, route } from "@/lib/http/route";
-import { scanProjects } from "@/lib/projects/scan";
+import { scanProjects } from "@/lib/changes";
+import { noInput, route } from "@/lib/http";
 
 export const POST = route(noInput, async (chief) => ({ projects: (await scanProjects(chief)).length }));

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { queueStep } from "@/lib/projects/next-step";
+import { queueStep } from "@/lib/changes";
+import { route } from "@/lib/http";
 
 export const POST = route(z.object({ project: z.string(), step: z.string() }), (chief, { project, step }) =>
   queueStep(chief, project, step),

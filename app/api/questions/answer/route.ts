@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { answerQuestion } from "@/lib/questions/answer";
+import { answerQuestion } from "@/lib/actions";
+import { route } from "@/lib/http";
 
 const input = z.object({
   id: z.int(),

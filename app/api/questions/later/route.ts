@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { postponeQuestion } from "@/lib/questions/list";
-import { HOUR } from "@/lib/text/duration";
+import { route } from "@/lib/http";
+import { postponeQuestion } from "@/lib/queue";
+import { HOUR } from "@/lib/text";
 
 /** Long enough to last the working day, and short enough to be over by the next morning. */
 const LATER = 12 * HOUR;

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { readRunDiff } from "@/lib/views/run-diff";
+import { route } from "@/lib/http";
+import { readRunDiff } from "@/lib/views";
 
 const input = z.object({ run: z.coerce.number<number>().int(), commit: z.string(), file: z.string().optional() });
 

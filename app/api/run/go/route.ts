@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { getOrder } from "@/lib/orders/find";
-import { triage } from "@/lib/orders/triage";
-import { startNow } from "@/lib/runs/start-now";
+import { startNow } from "@/lib/actions";
+import { triage } from "@/lib/changes";
+import { route } from "@/lib/http";
+import { getOrder } from "@/lib/orders";
 
 /** Approves the order as it was shown, if it is autonomous, and starts it: both or neither. Answers with its run. */
 export const POST = route(

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { getOrder } from "@/lib/orders/find";
-import { revertOrder } from "@/lib/runs/revert";
+import { revertOrder } from "@/lib/actions";
+import { route } from "@/lib/http";
+import { getOrder } from "@/lib/orders";
 
 /** Answers with the run of the revert. */
 export const POST = route(

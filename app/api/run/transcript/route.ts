@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { readRunTranscript } from "@/lib/views/run-transcript";
+import { route } from "@/lib/http";
+import { readRunTranscript } from "@/lib/views";
 
 const whole = z.coerce.number<number>().int().min(0);
 

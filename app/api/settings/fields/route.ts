@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { saveFields } from "@/lib/settings/save";
+import { route } from "@/lib/http";
+import { saveFields } from "@/lib/settings";
 
 const edit = z.object({ key: z.string(), was: z.string(), value: z.string() });
 

@@ -1,5 +1,5 @@
-import { agentStatus } from "@/lib/agents/status";
-import { noInput, route } from "@/lib/http/route";
+import { agentStatus } from "@/lib/agents";
+import { noInput, route } from "@/lib/http";
 
 export const GET = route(noInput, (chief) => {
   const { builder, reviewer, agents } = chief.config();

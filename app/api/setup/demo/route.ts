@@ -1,4 +1,4 @@
-import { noInput, route } from "@/lib/http/route";
-import { openDemo } from "@/lib/setup/demo";
+import { noInput, route } from "@/lib/http";
+import { openDemo } from "@/lib/setup";
 
 export const POST = route(noInput, openDemo);

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { route } from "@/lib/http/route";
-import { confirmRepos } from "@/lib/setup/repos";
+import { route } from "@/lib/http";
+import { confirmRepos } from "@/lib/setup";
 
 const choice = z.object({ name: z.string(), include: z.boolean(), setup: z.string(), check: z.string() });
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ChiefError } from "@/lib/errors";
-import { route } from "@/lib/http/route";
-import { sendTest } from "@/lib/notify/send-test";
+import { route } from "@/lib/http";
+import { sendTest } from "@/lib/notify";
 
 export const POST = route(z.object({ index: z.int() }), (chief, { index }) => {
   const channel = chief.config().notify.channels[index];

@@ -1,4 +1,4 @@
-import { route } from "@/lib/http/route";
-import { importInput, previewImport } from "@/lib/intake/import-preview";
+import { route } from "@/lib/http";
+import { importInput, previewImport } from "@/lib/intake";
 
 export const POST = route(importInput, previewImport);

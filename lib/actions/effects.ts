@@ -1,0 +1,155 @@
+import type { Order, Question } from "@/db";
+import { type Act, applyVerdict, createOrder } from "@/lib/changes";
+import { editConfig, settingsOf } from "@/lib/config";
+import { ChiefError } from "@/lib/errors";
+import { resolveCommit } from "@/lib/git";
+import { openWorkplace } from "@/lib/jobs";
+import { checkWords, getOrder } from "@/lib/orders";
+import { listFindings, ordersOf, type Reply, spoken } from "@/lib/questions";
+import { recordDeploy, ruleOnCommits } from "@/lib/release";
+import { letMend, startRun } from "@/lib/runner";
+import { appendEntry, latestRun, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+import { clip, listOf, shortSha } from "@/lib/text";
+import type { Answer, Effect, Ruling } from "@/lib/types";
+import { decide } from "./decide";
+import { addRevert, landedCommits } from "./revert";
+
+const RETRY: Ruling = { do: "retry" };
+
+/**
+ * Does what an effect needs from git or the config, and returns the part that belongs in the answer's transaction.
+ * That part returns a sentence on what happens now.
+ */
+export async function prepareEffect(
+  chief: Chief,
+  question: Question,
+  effect: Effect,
+  answer: Answer,
+  reply: Reply,
+): Promise<(act: Act) => string> {
+  const project = question.project ?? "";
+  const orders = () => ordersOf(chief, question.id).map((id) => getOrder(chief, id));
+  const forEachOpen = (done: string, change: (order: Order) => void) => {
+    const open = orders().filter((order) => !order.closed);
+    open.forEach(change);
+    return `${done}: ${listOf(open.map((order) => order.id))}.`;
+  };
+  const rule = (ruling: Ruling, text = answer.text) => {
+    ruleOnRuns(chief, question, ruling, text, "owner");
+    return "Answered.";
+  };
+
+  switch (effect.do) {
+    case "retry": {
+      const idle = orders().find((order) => order.closed || order.held);
+      if (question.breaksProduction && idle) {
+        const why = `${idle.id} is ${idle.closed ?? "held"}, so nothing would run. Reopen and approve it first, or choose another option.`;
+        throw new ChiefError("refused", why);
+      }
+      return () => rule(effect);
+    }
+    case "defer":
+      return () => rule(effect);
+    case "revise":
+      return () =>
+        rule(
+          effect,
+          question.kind === "agent-question" ? `Asked: ${question.question}\nAnswer: ${spoken(answer)}` : answer.text,
+        );
+    case "pass": {
+      const message = checkWords(reply.message);
+      return () => {
+        for (const { runId } of orders()) if (message && runId) updateRun(chief, runId, { message });
+        return rule(effect);
+      };
+    }
+    case "hold":
+      return (act) => forEachOpen("Held", (order) => applyVerdict(chief, act, order, { verdict: "hold" }));
+    case "drop":
+      return (act) => forEachOpen("Dropped", (order) => applyVerdict(chief, act, order, { verdict: "drop" }));
+    case "redo":
+      return () => forEachOpen("To be built again", (order) => redo(chief, order, answer.text));
+    case "dismiss":
+      return () => "Noted.";
+    case "decide": {
+      const decision = {
+        decided: spoken(answer),
+        dependents: reply.dependents ?? effect.dependents,
+        followUp: reply.followUp,
+      };
+      return (act) =>
+        orders()
+          .map((order) => decide(chief, act, order, decision))
+          .join(" ");
+    }
+    case "revert": {
+      const commits = await Promise.all(orders().map((order) => landedCommits(chief, order)));
+      return (act) =>
+        `Started ${listOf(orders().map((order, index) => addRevert(chief, act, order, commits[index] ?? []).id))}.`;
+    }
+    case "set-check": {
+      const set = (key: string, value: unknown) => (value ? [{ path: ["projects", project, key], value }] : []);
+      const setup = settingsOf(chief.config(), project).setup ? undefined : effect.setup;
+      editConfig(chief.home, [...set("check", effect.command ?? answer.text), ...set("setup", setup)]);
+      return () => `${rule(RETRY, null)} The check of ${project} is now: ${effect.command ?? answer.text}`;
+    }
+    case "grant": {
+      const { setting, value } = effect.denial;
+      const granted = settingsOf(chief.config(), project)[setting];
+      const path = ["projects", project, setting];
+      if (!granted.includes(value)) editConfig(chief.home, [{ path, value: [...granted, value] }]);
+      return () => rule(effect.next, `The sandbox now allows ${value}.`);
+    }
+    case "declare-live": {
+      const commit = effect.commit === undefined ? await namedCommit(chief, project, answer.text ?? "") : effect.commit;
+      return () => {
+        recordDeploy(chief, { project, kind: "declared", commit, phase: "accepted" });
+        return rule(effect.next, null);
+      };
+    }
+    case "rule-commits":
+      return () => {
+        ruleOnCommits(chief, project, effect.commits, effect.ruling);
+        return rule(RETRY);
+      };
+    case "mend-main":
+      return (act) => {
+        const task =
+          "The check fails on main. Find the cause and mend it. Do not weaken or remove a test to get there.";
+        const output = question.detail?.replace(/^/gm, "    ");
+        const body = [task, answer.text, output].filter(Boolean).join("\n\n");
+        const title = "Make the check pass on main";
+        const fix = createOrder(chief, act, { project, title, body, prio: "high", origin: "red main" });
+        letMend(chief, fix);
+        startRun(chief, fix, "owner");
+        return `Started ${fix.id}. The waiting orders go on once it has landed.`;
+      };
+    case "write-fix":
+      return (act) => {
+        const title = `Fix what the release review found in ${listOf(effect.commits.map(shortSha), 3)}`;
+        const body = clip([listFindings(effect.findings), answer.text].filter(Boolean).join("\n\n"), 50_000);
+        const fix = createOrder(chief, act, { project, title, body, prio: "high", origin: "release review" });
+        ruleOnCommits(chief, project, effect.commits, "needs-fix", { fixOrder: fix.id, findings: effect.findings });
+        rule(RETRY, null);
+        return `Added ${fix.id} as a dialog order. The waiting orders ship with it.`;
+      };
+  }
+}
+
+function redo(chief: Chief, order: Order, text: string | null): void {
+  const old = latestRun(chief, order);
+  if (old?.status !== "asking") return;
+  stopRun(chief, old, "owner", "replaced");
+  const run = startRun(chief, order, "owner", old.flow);
+  // The new run has the consent that the old one had, and no more.
+  updateRun(chief, run.id, { covers: old.covers });
+  if (text) appendEntry(chief, run, { kind: "ruling", ruling: RETRY, answers: "conflict", text });
+}
+
+async function namedCommit(chief: Chief, project: string, name: string): Promise<string> {
+  const commit = await resolveCommit(openWorkplace(chief, project, new AbortController().signal).repo, name);
+  if (!commit)
+    throw new ChiefError("invalid", `${project} has no commit "${clip(name, 60)}". Give its hash, or a tag.`);
+  return commit;
+}

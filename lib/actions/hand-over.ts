@@ -1,0 +1,94 @@
+import type { Run } from "@/db";
+import { changeOrder, inOneAct, refuseClosed } from "@/lib/changes";
+import { ChiefError, messageOf } from "@/lib/errors";
+import { getOrder, mayGoOn, voidReason } from "@/lib/orders";
+import { leaveQuestions } from "@/lib/questions";
+import {
+  background,
+  freeFolder,
+  openRun,
+  openWorktree,
+  perform,
+  prompt,
+  type RunContext,
+  reconcileBranch,
+  type StageContext,
+  saveRun,
+  section,
+  startRun,
+} from "@/lib/runner";
+import { getRun, isOpen, latestRun, limitsOf, setStatus, standingOf, stopRun } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+
+/** Gives the owner an order's worktree, and the brief for their own agent. The dispatcher leaves it alone until `submit`. */
+export async function handOver(
+  chief: Chief,
+  id: string,
+  signal: AbortSignal,
+): Promise<{ ctx: RunContext; worktree: string; brief: string }> {
+  const { run, before } = takeRun(chief, id);
+  try {
+    const ctx = openRun(chief, run.id, signal);
+    await reconcileBranch(ctx);
+    if (ctx.run.landed) throw new Error(`its work is already on ${ctx.main}`);
+    const at = (): StageContext => ({
+      ...ctx,
+      ...standingOf(chief, ctx.run, limitsOf(ctx.terms, ctx.config)),
+      step: { stage: "prepare" },
+    });
+    // A folder of its own: an editor that stays open on it must not write into a later check's worktree.
+    if (!ctx.run.worktree) saveRun(ctx, { worktree: freeFolder(ctx, `${ctx.order.slug}.yours`) });
+    if (!at().progress.passed.has("prepare")) await prepareNow(at());
+    const { dir } = await openWorktree(ctx);
+    if (ctx.run.baseline) saveRun(ctx, { baseline: { ...ctx.run.baseline, withOwner: true } });
+    const brief = prompt(
+      `You and the owner work on this order together, in a git worktree on the branch ${ctx.run.branch}. Do not push, and do not merge into ${ctx.main}. If the handoff names a conflict, run \`git merge ${ctx.main}\`, resolve it with the owner and commit. When the work is ready, the owner leaves you and runs \`chief submit ${run.orderId}\`, which has it checked, reviewed and landed.`,
+      await background(at()),
+      section("handoff", ctx.run.handoff),
+    );
+    return { ctx, worktree: dir, brief };
+  } catch (error) {
+    // A run that had a question asks it again when it is taken up.
+    if (before === "with-owner") setStatus(chief, run, before, "chief");
+    else if (before) setStatus(chief, run, "ready", "chief");
+    else chief.write(() => stopRun(chief, run, "chief"));
+    throw new ChiefError("refused", `The worktree of ${run.orderId} could not be opened: ${messageOf(error)}`);
+  }
+}
+
+function takeRun(chief: Chief, id: string): { run: Run; before?: Run["status"] } {
+  let before: Run["status"] | undefined;
+  inOneAct(chief, "owner", (act) => {
+    const found = getOrder(chief, id);
+    refuseClosed(found);
+    const latest = latestRun(chief, found);
+    const refuse = (why: string) => new ChiefError("refused", `${found.id} ${why}`);
+    if (found.art === "decision") throw refuse("is a decision, which is answered and not built.");
+    if (latest?.status === "working") throw refuse("is running. Stop it first with `chief stop`; its work is kept.");
+    if (latest?.landed && !latest.revertedBy) throw refuse("is already merged. Add a new order for more work.");
+
+    let open = latest && isOpen(latest) ? latest : undefined;
+    const voided = voidReason(found, chief.config(), chief.now(), open !== undefined);
+    if (open && !mayGoOn(found, open, chief.config())) {
+      stopRun(chief, open, "owner");
+      open = undefined;
+    }
+    const order = changeOrder(chief, act, found, "started", {
+      held: false,
+      heldUntil: null,
+      ...(voided && { approval: null, voided }),
+    });
+    before = open?.status;
+    leaveQuestions(chief, order.id);
+    setStatus(chief, open ?? startRun(chief, order, "owner"), "with-owner", "owner", { waiting: null });
+  });
+  return { run: getRun(chief, getOrder(chief, id).runId ?? 0), before };
+}
+
+async function prepareNow(ctx: StageContext): Promise<void> {
+  const outcome = await perform(ctx);
+  if (outcome.kind === "crash") throw new Error(`${outcome.cause}\n${outcome.detail}`.trim());
+  if (outcome.kind === "wait") throw new Error(outcome.reason);
+  if (outcome.kind === "ask") throw new Error(outcome.question.question);
+  if (outcome.kind !== "pass") throw new Error("it was interrupted");
+}

@@ -1,0 +1,28 @@
+import { changeOrder, inOneAct } from "@/lib/changes";
+import { ChiefError } from "@/lib/errors";
+import { getOrder } from "@/lib/orders";
+import { loadWorld } from "@/lib/queue";
+import type { Chief } from "@/lib/store";
+
+/** Puts an order just before or after another of the same prio. */
+export function reorder(chief: Chief, id: string, where: "before" | "after", otherId: string): string {
+  return inOneAct(chief, "owner", (act) => {
+    const moved = getOrder(chief, id);
+    const peers = loadWorld(chief)
+      .queue.map((entry) => entry.order)
+      .filter((order) => order.prio === moved.prio && order.id !== moved.id);
+    const other = peers.findIndex((order) => order.id === otherId);
+    if (other < 0 || moved.closed)
+      throw new ChiefError("refused", "An order moves among the open orders of its own prio.");
+    const index = where === "before" ? other : other + 1;
+    peers.splice(index, 0, moved);
+    // Orders below the last one placed keep ranking by their due date and age.
+    const placed = Math.max(
+      index,
+      peers.findLastIndex((order) => order.position !== null),
+    );
+    for (const [position, order] of peers.slice(0, placed + 1).entries()) {
+      changeOrder(chief, act, order, "moved", { position });
+    }
+  });
+}

@@ -1,0 +1,64 @@
+import type { Order, Run } from "@/db";
+import { asSeen, changeOrder, inOneAct, refuseClosed, type Target } from "@/lib/changes";
+import { ChiefError } from "@/lib/errors";
+import { getOrder, mayGoOn, readTerms, voidReason } from "@/lib/orders";
+import { leaveQuestions } from "@/lib/questions";
+import { askAboutObstacles, loadWorld, obstacleOf } from "@/lib/queue";
+import { letMend, startRun } from "@/lib/runner";
+import { appendEntry, getRun, isOpen, latestRun, setStatus, stopRun } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+import type { FlowName } from "@/lib/types";
+
+/** The owner starts a dialog order, or an approved one, whatever the hour. Returns its run. */
+export function startNow(chief: Chief, target: Target, flow?: FlowName): Run {
+  inOneAct(chief, "owner", (act) => {
+    let order = asSeen(chief, target);
+    refuseUnstartable(chief, order, flow);
+    order = changeOrder(chief, act, order, "started", { held: false, heldUntil: null });
+    let run = latestRun(chief, order);
+    if (run && !isOpen(run)) run = undefined;
+    if (run && run.status !== "working" && !mayGoOn(order, run, chief.config())) {
+      stopRun(chief, run, "owner");
+      run = undefined;
+    }
+    if (run?.status === "working") return;
+
+    const world = loadWorld(chief);
+    const question = world.asked.get(order.id);
+    if (run?.status === "asking")
+      throw new ChiefError("refused", `${order.id} waits for your answer to question ${question?.id}.`);
+    if (run?.status === "with-owner")
+      throw new ChiefError("refused", `${order.id} is with you. \`chief submit\` hands it back.`);
+    const obstacle = obstacleOf(order, readTerms(order), world, run);
+    // An outage may be over, and this order may be the one that mends main.
+    if (obstacle && !["no-check", "outage", "main"].includes(obstacle.on))
+      throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
+    letMend(chief, order);
+    if (!run) startRun(chief, order, "owner", flow);
+    else if (run.status === "waiting") {
+      if (run.waiting?.on === "release")
+        appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null });
+      if (run.waiting?.on === "main") leaveQuestions(chief, order.id);
+      setStatus(chief, run, "ready", "owner");
+    }
+    if (obstacle) askAboutObstacles(chief, loadWorld(chief));
+  });
+  return getRun(chief, getOrder(chief, target.id).runId ?? 0);
+}
+
+export function refuseUnstartable(chief: Chief, order: Order, flow?: FlowName): void {
+  refuseClosed(order);
+  if (order.art === "decision")
+    throw new ChiefError("refused", `${order.id} is a decision, which no builder receives. \`chief needs\` shows it.`);
+  if (order.art === "dialog") return;
+  const run = latestRun(chief, order);
+  if (!order.approval || voidReason(order, chief.config(), chief.now(), run !== undefined && isOpen(run))) {
+    throw new ChiefError("refused", `${order.id} is autonomous and not approved. First: chief approve ${order.id}`);
+  }
+  if (flow && flow !== readTerms(order).flow) {
+    throw new ChiefError(
+      "refused",
+      `${order.id} was approved for another flow. Set its \`flow\` field and approve it again.`,
+    );
+  }
+}

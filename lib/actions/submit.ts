@@ -1,0 +1,47 @@
+import { ChiefError } from "@/lib/errors";
+import { halfFinished, statusOf } from "@/lib/git";
+import { getOrder } from "@/lib/orders";
+import { closeWorktree, commitWork, openRun, reconcileBranch, worktreeOf } from "@/lib/runner";
+import { appendEntry, getRun, latestRun, setStatus } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+import { listOf } from "@/lib/text";
+
+/** Takes back what the owner made in an order's worktree, and makes the run ready for its check. */
+export async function submit(chief: Chief, id: string): Promise<{ orderId: string; ignoredNote?: string }> {
+  const order = getOrder(chief, id);
+  const refuse = (why: string) => new ChiefError("refused", `${order.id} was not submitted: ${why}`);
+  const refuseUnlessWithOwner = (status: string | undefined) => {
+    if (status !== "with-owner") throw refuse(`it is not with you. \`chief work ${order.id}\` opens it.`);
+  };
+  refuseUnlessWithOwner(latestRun(chief, order)?.status);
+  const ctx = openRun(chief, order.runId ?? 0);
+  const { run } = ctx;
+
+  const worktree = worktreeOf(run, chief.env);
+  if (worktree) {
+    const operation = halfFinished(worktree.gitDir);
+    if (operation) throw refuse(`${operation} is half finished in ${worktree.dir}. Commit or abort it first.`);
+    if ((await statusOf(worktree)).branch !== run.branch)
+      throw refuse(`${worktree.dir} is not on ${run.branch}. Switch back to it first.`);
+  }
+  await reconcileBranch(ctx);
+  const { nested, ignoredNote } = await commitWork(ctx);
+  if (nested.length) throw refuse(`${listOf(nested)} is a git repo of its own, whose changes a commit cannot hold.`);
+  if (!run.head?.patch) throw refuse(`nothing has changed. ${ignoredNote ?? ""}`.trim());
+  await closeWorktree(ctx);
+
+  chief.write(() => {
+    refuseUnlessWithOwner(getRun(chief, run.id).status);
+    if (!run.landed) {
+      appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null }, "build");
+      appendEntry(
+        chief,
+        run,
+        { kind: "pass", byHand: true, summary: "You worked on it yourself.", output: ignoredNote },
+        "build",
+      );
+    }
+    setStatus(chief, run, "ready", "owner");
+  });
+  return { orderId: order.id, ignoredNote };
+}

@@ -1,0 +1,7 @@
+export { callAgent } from "./call";
+export { programName } from "./program";
+export type { AgentQuestion, Finding, FollowUp, Plan, Rating, ResultOf, Verdict } from "./results";
+export { agentStatus } from "./status";
+export { readTranscript } from "./transcript";
+export type { TranscriptEntry } from "./transcript-entries";
+export type { AgentReport, FileEdit, Quota, RefusedEdit } from "./types";

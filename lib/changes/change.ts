@@ -1,0 +1,70 @@
+import { randomUUID } from "node:crypto";
+import { eq } from "drizzle-orm";
+import { type Order, orders } from "@/db";
+import { ChiefError } from "@/lib/errors";
+import { coverOf, fingerprint, getOrder, mayGoOn } from "@/lib/orders";
+import { leaveQuestions, syncDecisions } from "@/lib/questions";
+import { isOpen, latestRun, stopRun } from "@/lib/runs";
+import { type Actor, type Chief, recordEvent } from "@/lib/store";
+
+/** An order by id. A screen adds the fingerprint of the version that it showed. */
+export interface Target {
+  id: string;
+  seen?: string;
+}
+
+/** One act, which may change several orders. */
+export interface Act {
+  actor: Actor;
+  batch: string;
+}
+
+/** Runs `change` as one transaction, all or nothing, and returns the batch id that undoes it. */
+export function inOneAct(chief: Chief, actor: Actor, change: (act: Act) => void): string {
+  const act = { actor, batch: randomUUID() };
+  chief.write(() => {
+    change(act);
+    syncDecisions(chief);
+  });
+  return act.batch;
+}
+
+/** The order, provided that it is still as the owner saw it. */
+export function asSeen(chief: Chief, target: Target): Order {
+  const order = getOrder(chief, target.id);
+  if (target.seen !== undefined && target.seen !== fingerprint(coverOf(order, chief.config()))) {
+    throw new ChiefError("stale", `${order.id} has changed since you saw it, so nothing was saved. Read it again.`);
+  }
+  return order;
+}
+
+export function refuseClosed(order: Order): void {
+  if (!order.closed) return;
+  const wayOut =
+    order.closed === "dropped" ? `\`chief reopen ${order.id}\` brings it back.` : "Add a new order instead.";
+  throw new ChiefError("refused", `${order.id} is ${order.closed}. ${wayOut}`);
+}
+
+/** The one way an order changes: with its event, and with its run stopped if the change withdraws consent. */
+export function changeOrder(chief: Chief, act: Act, order: Order, type: string, patch: Partial<Order>): Order {
+  const keys = (Object.keys(patch) as (keyof Order)[]).filter(
+    (key) => patch[key] !== undefined && JSON.stringify(patch[key]) !== JSON.stringify(order[key]),
+  );
+  if (keys.length === 0) return order;
+  const pick = (from: Partial<Order>): Partial<Order> => Object.fromEntries(keys.map((key) => [key, from[key]]));
+  const changed = { ...order, ...pick(patch), touchedAt: act.actor === "owner" ? chief.now() : order.touchedAt };
+  chief.db
+    .update(orders)
+    .set({ ...pick(patch), touchedAt: changed.touchedAt })
+    .where(eq(orders.id, order.id))
+    .run();
+  recordEvent(chief, { ...act, type, orderId: order.id, data: { before: pick(order), after: pick(patch) } });
+
+  const run = latestRun(chief, changed);
+  if (run && isOpen(run)) {
+    // The dispatcher stops a run that is at work, as it must first end its processes and save its edits.
+    if (run.status !== "working" && !run.releasing && !mayGoOn(changed, run, chief.config()))
+      stopRun(chief, run, act.actor);
+  } else if (order.approval && !changed.approval) leaveQuestions(chief, order.id);
+  return changed;
+}

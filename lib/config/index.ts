@@ -1,0 +1,11 @@
+export { readDocument, toData } from "./document";
+export { type ConfigChange, editConfig, readConfigText, saveConfigText } from "./edit";
+export { loadConfig } from "./load";
+export { connectionTo, secretSource } from "./login";
+export type { MailConfig } from "./mail";
+export type { Channel, ChannelOf } from "./notify";
+export { readSecret } from "./read-secret";
+export { type AgentConfig, type Config, configSchema, type Probe, type ProjectConfig, type Role } from "./schema";
+export { agentFor, agentsOf, type OrderAgents, settingsOf } from "./settings";
+export { flag } from "./values";
+export { formatClock, formatSpan, inSpan, inWindow, lastAt, lastNight, nextAt, nightSpan, type Window } from "./window";

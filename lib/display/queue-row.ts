@@ -1,0 +1,33 @@
+import type { Art, Fields, OrderState, Prio } from "@/lib/types";
+
+/** An order as the queue shows it. What is empty is left out, as thousands of these travel at once. */
+export interface Row {
+  id: string;
+  project: string;
+  title: string;
+  body: string;
+  art: Art;
+  prio: Prio;
+  state: OrderState;
+  next: string;
+  /** The fingerprint of this very text. */
+  seen: string;
+  why: string;
+  origin: string;
+  fields?: Fields;
+  notes?: string[];
+  run?: number;
+  /** New, or untouched for days. */
+  sweep?: true;
+  /** What running it sets off, where that is not what its project's other orders do. */
+  setsOff?: string;
+}
+
+export function isClosed({ state }: Row): boolean {
+  return state === "done" || state === "dropped";
+}
+
+/** It has a run that has not ended. */
+export function isUnderWay({ state, art, run }: Row): boolean {
+  return run !== undefined && art !== "decision" && ["running", "waiting", "needs-you"].includes(state);
+}

@@ -1,0 +1,2 @@
+export { type LedgerEditView, listLedgerEdits, settleLedgerEdit } from "./edits";
+export { keepLedger } from "./keep";

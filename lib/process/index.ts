@@ -1,0 +1,11 @@
+export { allowedEnv, ownerEnv, PROXY_VARIABLES, pickEnv } from "./env";
+export { localExecutor } from "./executor";
+export { parseJson } from "./json";
+export { cannotStart } from "./launch";
+export { lineSplitter } from "./lines";
+export { maskSecrets } from "./mask";
+export { findProgram, trustedPath } from "./programs";
+export { startStopwatch } from "./stopwatch";
+export { processTable } from "./table";
+export { markedCommand, markerFor } from "./tree";
+export type { Denial, Ending, Executor, Job, JobResult, Launch } from "./types";

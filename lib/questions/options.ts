@@ -1,0 +1,58 @@
+import type { Finding } from "@/lib/agents";
+import type { Denial } from "@/lib/process";
+import type { Option, Ruling, Stage } from "@/lib/types";
+
+export const retry = (label: string, from?: Stage): Option => ({ key: "retry", label, effect: { do: "retry", from } });
+
+export const recommended = (option: Option): Option => ({ ...option, recommended: true });
+
+export const revise = (label: string, to: Stage = "build"): Option => ({
+  key: "revise",
+  label,
+  needsText: true,
+  effect: { do: "revise", to },
+});
+
+export const HOLD: Option = { key: "hold", label: "Hold for now", detail: "The work is kept.", effect: { do: "hold" } };
+
+export const DROP: Option = {
+  key: "drop",
+  label: "Drop the order",
+  detail: "Its branch is kept.",
+  effect: { do: "drop" },
+};
+
+export const REDO: Option = {
+  key: "redo",
+  label: "Build it again on today's main",
+  detail: "The old branch is kept.",
+  effect: { do: "redo" },
+};
+
+const GRANTS: Record<Denial["setting"], string> = { network: "reach", allowRead: "read", allowWrite: "write" };
+
+export function describeDenial({ setting, value }: Denial): string {
+  return `The sandbox did not let it ${GRANTS[setting]} ${value}.`;
+}
+
+const MOST_GRANTS = 3;
+
+/** Offers each thing that the sandbox denied. None is ever the recommendation: the work chose what to ask for. */
+export function grant(denials: Denial[] = [], next: Ruling = { do: "retry" }): Option[] {
+  const distinct = new Map(denials.map((denial) => [describeDenial(denial), denial]));
+  return [...distinct.values()].slice(0, MOST_GRANTS).map((denial, index) => ({
+    key: index === 0 ? "grant" : `grant-${index + 1}`,
+    label: `Let this project's sandbox ${GRANTS[denial.setting]} ${denial.value}`,
+    detail: `Adds it to \`${denial.setting}\` in the config.`,
+    effect: { do: "grant", denial, next },
+  }));
+}
+
+export function listFindings(findings: Finding[]): string {
+  const place = ({ file, line }: Finding) => (file ? ` ${file}${line ? `:${line}` : ""}` : "");
+  return findings.map((finding) => `- [${finding.severity}]${place(finding)} ${finding.text}`).join("\n");
+}
+
+export function blocking(findings: Finding[] = []): Finding[] {
+  return findings.filter((finding) => finding.severity !== "low");
+}

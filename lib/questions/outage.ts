@@ -1,0 +1,44 @@
+import type { Outage } from "@/lib/store";
+import { when } from "@/lib/text";
+import { OUTAGE_CAUSE, type QuestionDraft } from "@/lib/types";
+import { HOLD, recommended, retry } from "./options";
+
+/** A network that is down is one cause, however many projects meet it. */
+export function outageCause({ key, refused }: Outage): string {
+  return OUTAGE_CAUSE + (refused || key.startsWith("agent:") ? key : "network");
+}
+
+export function outageQuestion(outage: Outage, now: number): QuestionDraft {
+  const name = outage.key.slice(outage.key.indexOf(":") + 1);
+  const since = when(outage.since, now);
+  const common = {
+    kind: "outage",
+    cause: outageCause(outage),
+    project: null,
+    context:
+      "No work was lost. Chief keeps trying every few minutes, whatever the hour. When it gets through, the work goes on and this question goes away.",
+    options: [recommended(retry("Try again now, and keep trying")), HOLD],
+    words: { do: "retry" },
+  } satisfies Partial<QuestionDraft>;
+  if (outage.refused) {
+    return {
+      ...common,
+      kind: "setup",
+      project: name,
+      question: `Chief cannot fetch ${name}, so its release waits. Will you fix that?`,
+      recommendation: `See that \`git fetch\` works in ${name} without a prompt.`,
+    };
+  }
+  if (outage.key.startsWith("agent:")) {
+    return {
+      ...common,
+      question: `${name}'s model has been failing since ${since}. Will you look into it?`,
+      recommendation: "Check this machine's network and the vendor's status page, and let Chief keep trying.",
+    };
+  }
+  return {
+    ...common,
+    question: `A server that the work needs has been out of reach since ${since}. Will you look into it?`,
+    recommendation: "Check this machine's network and the address in the details, and let Chief keep trying.",
+  };
+}

@@ -1,0 +1,32 @@
+import type { RedMain } from "@/lib/store";
+import { shortSha } from "@/lib/text";
+import type { Option, QuestionDraft } from "@/lib/types";
+import { describeDenial, grant, HOLD, recommended, retry } from "./options";
+
+const CHECK_AGAIN = { do: "retry", from: "check" } as const;
+
+const MEND: Option = {
+  key: "mend",
+  label: "Have an agent mend it",
+  detail: "Adds an order with this output, and starts it. You see its change before it lands.",
+  effect: { do: "mend-main" },
+};
+
+export const redMainCause = (project: string) => `main-fails:${project}`;
+
+export function redMainQuestion(
+  project: string,
+  { commit, output, denials }: Pick<RedMain, "commit" | "output" | "denials">,
+): QuestionDraft {
+  return {
+    kind: "check-failed",
+    cause: redMainCause(project),
+    project,
+    question: `The check of ${project} fails on untouched main (${shortSha(commit)}). Will you fix that first?`,
+    context: `Nothing more is built there, and the work so far is kept. It all goes on by itself once main passes. If one of your orders is meant to mend it, start that one with \`chief run ID\`.${denials[0] ? ` ${describeDenial(denials[0])}` : ""}`,
+    detail: output,
+    recommendation: "Fix main or the check command, then check again.",
+    options: [recommended(retry("It is fixed; check again", "check")), MEND, ...grant(denials, CHECK_AGAIN), HOLD],
+    words: CHECK_AGAIN,
+  };
+}

@@ -1,0 +1,6 @@
+export { askAboutObstacles } from "./ask-about-obstacles";
+export { listClosed, listQueue, type OrderView, viewOrder } from "./list";
+export { whatsNext } from "./next";
+export { type Obstacle, obstacleOf, prerequisiteOf } from "./obstacles";
+export { listQuestions, postponeQuestion, type QuestionView, questionJson } from "./questions";
+export { configOrDefaults, loadWorld, type Queued, type World } from "./world";

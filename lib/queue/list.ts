@@ -1,0 +1,78 @@
+import { and, desc, eq, isNotNull, isNull } from "drizzle-orm";
+import { type Order, orders, type Run, runs } from "@/db";
+import { coverOf, fingerprint, getOrder, readTerms } from "@/lib/orders";
+import { commitOf, latestRun } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+import { whatsNext } from "./next";
+import { loadWorld, type Queued, type World } from "./world";
+
+export type OrderView = ReturnType<typeof viewOf>;
+
+function viewOf({ order, terms, why, unblocks }: Queued, rank: number | null, run: Run | undefined, world: World) {
+  const next = whatsNext(order, terms, world, run);
+  return {
+    id: order.id,
+    project: order.project,
+    title: order.title,
+    body: order.body,
+    art: order.art,
+    prio: order.prio,
+    state: next.state,
+    next: next.text,
+    ready: next.ready,
+    branch: run?.branch ?? null,
+    commit: run ? commitOf(run) : null,
+    /** From 1; null for a closed order. */
+    rank,
+    why,
+    unblocks,
+    after: terms.after,
+    fields: order.fields,
+    notes: [...order.notes, ...terms.notes],
+    origin: order.origin,
+    heldUntil: order.heldUntil,
+    run: run?.id ?? null,
+    delivery: run?.delivery ?? null,
+    /** Pass it back as `seen`, and the change is refused if the order is no longer this one. */
+    fingerprint: fingerprint(coverOf(order, world.config)),
+    createdAt: order.createdAt,
+    touchedAt: order.touchedAt,
+  };
+}
+
+function closedView(order: Order, run: Run | undefined, world: World): OrderView {
+  return viewOf({ id: order.id, order, terms: readTerms(order), why: "", unblocks: 0 }, null, run, world);
+}
+
+/** The ranked queue. */
+export function listQueue(chief: Chief, world = loadWorld(chief)): OrderView[] {
+  const started = chief.db
+    .select({ run: runs })
+    .from(orders)
+    .innerJoin(runs, eq(runs.id, orders.runId))
+    .where(and(isNull(orders.closed), isNotNull(orders.runId)))
+    .all();
+  const lastRuns = new Map(started.map(({ run }) => [run.orderId, run]));
+  return world.queue.map((entry, index) => viewOf(entry, index + 1, lastRuns.get(entry.id), world));
+}
+
+/** Done and dropped orders, the latest first. */
+export function listClosed(chief: Chief, world = loadWorld(chief), limit = -1): OrderView[] {
+  return chief.db
+    .select()
+    .from(orders)
+    .leftJoin(runs, eq(runs.id, orders.runId))
+    .where(isNotNull(orders.closed))
+    .orderBy(desc(orders.closedAt), desc(orders.seq))
+    .limit(limit)
+    .all()
+    .map((row) => closedView(row.orders, row.runs ?? undefined, world));
+}
+
+export function viewOrder(chief: Chief, id: string, world = loadWorld(chief)): OrderView {
+  const order = getOrder(chief, id);
+  const index = world.queue.findIndex((entry) => entry.id === order.id);
+  const entry = world.queue[index];
+  const run = latestRun(chief, order);
+  return entry ? viewOf(entry, index + 1, run, world) : closedView(order, run, world);
+}

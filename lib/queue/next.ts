@@ -1,0 +1,131 @@
+import type { Order, Run } from "@/db";
+import { formatClock, inWindow, settingsOf } from "@/lib/config";
+import { isHeld, mayGoOn, type Terms, voidReason } from "@/lib/orders";
+import { orderShips } from "@/lib/release";
+import { DELIVERIES, endsWithItsCause, retriesByDay } from "@/lib/runs";
+import { clip, shortSha, when } from "@/lib/text";
+import { type OrderState, STAGE_NAMES, type Voided } from "@/lib/types";
+import { flawOf, type Obstacle, obstacleOf, prerequisiteOf } from "./obstacles";
+import type { World } from "./world";
+
+export interface Next {
+  state: OrderState;
+  /** What happens next, or why nothing does. */
+  text: string;
+  /** The dispatcher may take it up: nothing is in the way but, perhaps, the hour or a free slot. */
+  ready: boolean;
+  obstacle?: Obstacle;
+}
+
+const VOIDED: Record<Voided, string> = {
+  edited: "Edited since you approved it. Approve it again to let it run.",
+  shipping: "Whether its project deploys or pushes has changed since you approved it. Approve it again.",
+  repo: "Its project is another repo than the one that you approved it for. Approve it again if it is meant for this one.",
+  lapsed: "Its approval lapsed unused. Approve it again to let it run.",
+  restored: "It was approved in the backup that you restored. Approve it again if it is still to do.",
+};
+
+const resting = (state: OrderState, text: string, obstacle?: Obstacle): Next => ({
+  state,
+  text,
+  ready: false,
+  obstacle,
+});
+
+/** The one answer to "what happens next to this order?". The dispatcher and every screen go by it. */
+export function whatsNext(order: Order, terms: Terms, world: World, lastRun?: Run): Next {
+  if (order.closed) return resting(order.closed, closedText(order, lastRun));
+  const run = world.runs.get(order.id);
+  const consent = run && (world.configProblem !== null || mayGoOn(order, run, world.config));
+  if (run && (consent || run.releasing)) return ofRun(order, terms, run, world);
+
+  const merged = (run ?? lastRun)?.landed ? "Merged. " : "";
+  const stopping = run?.status === "working" ? " Its run is being stopped, and its work is kept." : "";
+  if (isHeld(order, world.now)) {
+    return resting(
+      "held",
+      `${merged}Held${order.heldUntil ? ` until ${when(order.heldUntil, world.now).replace(/ 00:00$/, "")}` : ""}.${stopping}`,
+    );
+  }
+  const question = world.asked.get(order.id);
+  const voided = world.configProblem ? null : voidReason(order, world.config, world.now, false);
+  if (question && !voided) return asking(question);
+
+  const flaw = flawOf(order, terms, world);
+  const unmarked = (text: string) =>
+    resting("open", `${merged}${text}${flaw ? ` Also, ${flaw.reason}.` : ""}${stopping}`);
+  if (order.art === "decision") {
+    const first = flaw ? null : prerequisiteOf(terms, world);
+    return unmarked(first ? `Your decision, but ${first.reason}.` : "Your decision.");
+  }
+  if (order.art === "dialog") {
+    return unmarked(["Waits for you to start it.", ...order.notes.map((note) => note.replace(/\.?$/, "."))].join(" "));
+  }
+  const lost = voided ?? (order.approval ? null : order.voided);
+  if (lost || !order.approval) return unmarked(lost ? VOIDED[lost] : "Not approved.");
+
+  const obstacle = obstacleOf(order, terms, world);
+  if (obstacle) return resting("approved", `Approved, but ${obstacle.reason}.`, obstacle);
+  return { state: "approved", text: `Approved. ${startText(order, world)}`, ready: !run };
+}
+
+function ofRun(order: Order, terms: Terms, run: Run, world: World): Next {
+  const stage = STAGE_NAMES[run.stage];
+  const question = world.asked.get(order.id);
+  const toShip =
+    orderShips(settingsOf(world.config, order.project), terms) &&
+    run.stage !== "accept" &&
+    run.stage !== "rollback" &&
+    !run.releasing;
+  const merged = run.landed ? `Merged${toShip && !question?.breaksProduction ? ", not live yet" : ""}. ` : "";
+  if (run.status !== "working" && question) return asking(question, merged);
+  if (run.status === "with-owner")
+    return resting("needs-you", `With you in ${run.worktree}. \`chief submit ${order.id}\` hands it back.`);
+  if (run.status === "working" && world.dispatcher !== "down") return resting("running", `Running: ${stage}.`);
+
+  const obstacle = obstacleOf(order, terms, world, run);
+  if (obstacle) return resting("waiting", `${merged}It waits before ${stage}: ${obstacle.reason}.`, obstacle);
+  const when =
+    world.dispatcher === "down"
+      ? "once Chief is running"
+      : run.status === "waiting" && !endsWithItsCause(run)
+        ? retryText(run, world)
+        : "as soon as it has a slot";
+  const text =
+    run.status === "waiting" && run.waiting && !endsWithItsCause(run)
+      ? `${merged}It waits: ${run.waiting.reason}. Chief tries again ${when}.`
+      : `${merged}It goes on with ${stage} ${when}.`;
+  return { state: "waiting", text, ready: run.status !== "working" };
+}
+
+function retryText(run: Run, { config, now }: World): string {
+  const { window } = config.dispatch;
+  return window === "always" || inWindow(window, now) || retriesByDay(run, window, now)
+    ? "each cycle"
+    : `from ${formatClock(window.from)}`;
+}
+
+function asking(question: { id: number; question: string }, prefix = ""): Next {
+  return resting("needs-you", `${prefix}Needs your answer (question ${question.id}): ${clip(question.question, 160)}`);
+}
+
+function startText(order: Order, world: World): string {
+  const { window } = world.config.dispatch;
+  if (world.dispatcher === "down") return "It runs once Chief is started, or with `chief dispatch`.";
+  if (window !== "always" && !inWindow(window, world.now))
+    return `It may run tonight, from ${formatClock(window.from)}.`;
+  const busy = [...world.runs.values()].find(
+    (run) => run.status === "working" && run.project === order.project && run.orderId !== order.id,
+  );
+  return busy ? `It waits its turn behind ${busy.orderId}.` : "It runs in one of the next cycles.";
+}
+
+function closedText(order: Order, run: Run | undefined): string {
+  if (order.closed === "dropped") {
+    if (run?.revertedBy) return `Reverted by ${run.revertedBy}.`;
+    if (run?.landed) return `Dropped. Its commit ${shortSha(run.landed)} stays on main.`;
+    return run?.head?.patch ? `Dropped. Its work is kept on ${run.branch}.` : "Dropped.";
+  }
+  if (order.decided !== null) return `Decided: ${clip(order.decided, 200)}`;
+  return run?.delivery && run.landed ? `Done as ${shortSha(run.landed)}: ${DELIVERIES[run.delivery]}.` : "Done.";
+}

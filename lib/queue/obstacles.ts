@@ -1,0 +1,145 @@
+import type { Order, Run } from "@/db";
+import { agentFor, settingsOf } from "@/lib/config";
+import { cycleThrough, fieldProblem, readTerms, type Terms } from "@/lib/orders";
+import { outageCause, redMainCause } from "@/lib/questions";
+import { SECOND_OPINION } from "@/lib/runs";
+import { isPausing, type Outage, type RedMain, spendingStop, waitingHasNotHelped } from "@/lib/store";
+import { SECOND, when } from "@/lib/text";
+import type { World } from "./world";
+
+export interface Obstacle {
+  on:
+    | "config"
+    | "fields"
+    | "after"
+    | "project"
+    | "production"
+    | "no-check"
+    | "question"
+    | "agent"
+    | "budget"
+    | "outage"
+    | "main"
+    | "paused";
+  /** Follows "It waits: ". */
+  reason: string;
+  /** The open question that already tells the owner. */
+  question?: number;
+  outage?: Outage;
+}
+
+/** What is wrong with the order itself, and would keep it waiting whatever the owner marks. */
+export function flawOf(order: Order, terms: Terms, world: World): Obstacle | null {
+  const problem = world.configProblem ? null : fieldProblem(terms, world.config);
+  if (problem) return { on: "fields", reason: problem };
+  for (const id of terms.after) {
+    const prerequisite = world.orders.get(id);
+    if (!prerequisite)
+      return { on: "after", reason: `it comes after ${id}, and there is no such order. Add it, or edit \`after\`` };
+    if (prerequisite.closed === "dropped") {
+      return { on: "after", reason: `it comes after ${id}, which was dropped. Reopen that, or edit \`after\`` };
+    }
+  }
+  const cycle = terms.after.length ? cycleThrough(world.after, order.id) : null;
+  return cycle && { on: "after", reason: `its \`after\` is a cycle: ${cycle.join(" → ")}. Take one link out` };
+}
+
+export function prerequisiteOf(terms: Terms, world: World): Obstacle | null {
+  const open = terms.after.filter((id) => world.orders.get(id)?.closed !== "done");
+  if (open.length === 0) return null;
+  return { on: "after", reason: `it comes after ${open.join(", ")}`, question: questionBehind(open, world) };
+}
+
+function questionBehind(ids: string[], world: World): number | undefined {
+  const chain = new Set(ids);
+  for (const id of chain) {
+    const question = world.asked.get(id);
+    if (question) return question.id;
+    if (chain.size < 50) for (const earlier of world.after.get(id) ?? []) chain.add(earlier);
+  }
+  return undefined;
+}
+
+/** What keeps an order that has the owner's consent from working now, apart from the hour and a free slot. */
+export function obstacleOf(order: Order, terms: Terms, world: World, run?: Run): Obstacle | null {
+  const { config, now } = world;
+  if (world.configProblem) return { on: "config", reason: "the config has an error" };
+  const project = world.projects.get(order.project);
+  if (project?.problem) return { on: "project", reason: project.problem.replace(/\.$/, "") };
+  if (run?.releasing) return null;
+
+  const own = run ? null : (flawOf(order, terms, world) ?? prerequisiteOf(terms, world));
+  if (own) return own;
+  const broken = world.questions.find((question) => question.breaksProduction && question.project === order.project);
+  if (broken) {
+    return {
+      on: "production",
+      reason: `${order.project}'s production needs you first (question ${broken.id})`,
+      question: broken.id,
+    };
+  }
+  if (world.paused) return { on: "paused", reason: "Chief is paused. `chief resume` lets it go on" };
+  const met = run?.status === "waiting" && run.waiting?.outage ? world.outages[run.waiting.outage] : undefined;
+  if (met && isPausing(met, now)) return outageObstacle(met, world);
+  if (run?.landed) return null;
+
+  if (settingsOf(config, order.project).check === undefined) {
+    return { on: "no-check", reason: `${order.project} has no check command. Set one, or \`check: none\`` };
+  }
+  const red = world.redMains[order.project];
+  if (red && (!run || (run.status === "waiting" && run.waiting?.on === "main")))
+    return redMainObstacle(order, red, world);
+  // A run that has begun finds out at its next agent call, and may need none to land.
+  if (run && run.waiting?.on !== "agent" && run.waiting?.on !== "budget") return null;
+  for (const role of ["builder", "reviewer"] as const) {
+    const agent = agentFor(config, order.project, role, terms.agents);
+    const stopped = world.questions.find((question) => question.stopsAgent === agent);
+    if (stopped)
+      return { on: "question", reason: `${agent} needs you first (question ${stopped.id})`, question: stopped.id };
+    const stop = spendingStop(world.spending, config, agent, now);
+    if (stop) return stop;
+  }
+  return run ? null : outageAhead(order, terms, world);
+}
+
+function redMainObstacle({ id, project }: Order, { menders }: RedMain, world: World): Obstacle {
+  const mender = menders.find((each) => world.runs.has(each));
+  const question = world.questions.find(({ cause }) => cause === redMainCause(project))?.id;
+  const next = mender ? `${mender} may mend that` : `\`chief run ${id}\` starts it if it is meant to mend that`;
+  const reason = `the check of ${project} fails on main. It goes on once that passes; ${next}`;
+  return { on: "main", reason, question: question ?? (mender ? world.asked.get(mender)?.id : undefined) };
+}
+
+/** An order does not start into an outage: the runs that met it find out when it is over. */
+function outageAhead({ project }: Order, terms: Terms, world: World): Obstacle | null {
+  const { config, now, outages } = world;
+  const fetch = outages[`fetch:${project}`];
+  const needed = [
+    ...(["builder", "reviewer"] as const).map(
+      (role) => outages[`agent:${agentFor(config, project, role, terms.agents)}`],
+    ),
+    outages[`setup:${project}`],
+    fetch && settingsOf(config, project).push && !waitingHasNotHelped(fetch, now) ? fetch : undefined,
+  ];
+  for (const outage of needed) {
+    if (!outage || outage.answeredAt !== undefined) continue;
+    const trying = [...world.runs.values()].filter((run) => run.waiting?.outage === outage.key && canMove(run, world));
+    const enough = outage.key.startsWith("agent:") && now - outage.since >= SECOND_OPINION ? 2 : 1;
+    if (isPausing(outage, now) || trying.length >= enough) return outageObstacle(outage, world);
+  }
+  return null;
+}
+
+function canMove(run: Run, world: World): boolean {
+  const order = world.orders.get(run.orderId);
+  return order !== undefined && !world.asked.has(order.id) && !obstacleOf(order, readTerms(order), world, run);
+}
+
+function outageObstacle(outage: Outage, { now, dispatcher, questions }: World): Obstacle {
+  const question = questions.find(({ cause }) => cause === outageCause(outage))?.id;
+  const inSeconds = outage.retryAt - now < 60 * SECOND;
+  const time = !isPausing(outage, now) ? "now" : inSeconds ? "within a minute" : `at ${when(outage.retryAt, now)}`;
+  const next = dispatcher === "down" ? "once it is started, or with `chief dispatch`" : time;
+  const reason = `${outage.reason} (since ${when(outage.since, now)}${question ? `, question ${question}` : ""}). Chief tries again ${next}`;
+  return { on: "outage", reason, question, outage };
+}

@@ -1,0 +1,102 @@
+import { isNull } from "drizzle-orm";
+import { type Order, orders, type Run } from "@/db";
+import { type Config, configSchema } from "@/lib/config";
+import { messageOf } from "@/lib/errors";
+import { findOrder, type Graph, type Rank, rank, readTerms, type Terms } from "@/lib/orders";
+import { listProjects } from "@/lib/projects";
+import { type OpenQuestion, openQuestions } from "@/lib/questions";
+import { openRuns } from "@/lib/runs";
+import {
+  type Chief,
+  dispatcherPresence,
+  isPaused,
+  type Outages,
+  type Presence,
+  type RedMain,
+  readFact,
+  readOutages,
+  readSpending,
+  type Spending,
+} from "@/lib/store";
+import { OUTAGE_CAUSE, type ProjectScan, STALLED_CAUSE } from "@/lib/types";
+
+export interface Queued extends Rank {
+  order: Order;
+  terms: Terms;
+}
+
+/** Everything that decides what happens next, read at one moment. */
+export interface World {
+  now: number;
+  /** The defaults, while `configProblem` says why the real settings cannot be read. */
+  config: Config;
+  configProblem: string | null;
+  paused: boolean;
+  dispatcher: Presence;
+  spending: Spending;
+  outages: Outages;
+  redMains: Record<string, RedMain | undefined>;
+  projects: Map<string, ProjectScan>;
+  /** The open orders, best first. */
+  queue: Queued[];
+  /** The open orders and the closed ones that they come after. */
+  orders: Map<string, Order>;
+  after: Graph;
+  /** Open runs, by order id. */
+  runs: Map<string, Run>;
+  questions: OpenQuestion[];
+  /** The question that each order waits for. No order waits for one about stalled work or an outage. */
+  asked: Map<string, OpenQuestion>;
+}
+
+export function loadWorld(chief: Chief): World {
+  return chief.sqlite.transaction((): World => {
+    const now = chief.now();
+    const rows = chief.db.select().from(orders).where(isNull(orders.closed)).all();
+    const open = new Map(rows.map((order) => [order.id, { order, terms: readTerms(order) }]));
+    const known = new Map(rows.map((order) => [order.id, order]));
+    const after: Graph = new Map();
+    for (const [id, { terms }] of open) {
+      if (terms.after.length) after.set(id, terms.after);
+      for (const prerequisite of terms.after) {
+        const closed = known.has(prerequisite) ? undefined : findOrder(chief, prerequisite);
+        if (closed) known.set(prerequisite, closed);
+      }
+    }
+    const rankable = [...open.values()].map(({ order: { id, seq, prio, position, createdAt }, terms }) => {
+      return { id, seq, prio, position, createdAt, due: terms.due };
+    });
+    const questions = openQuestions(chief);
+    return {
+      now,
+      ...configOrDefaults(chief),
+      paused: isPaused(chief),
+      dispatcher: dispatcherPresence(chief),
+      spending: readSpending(chief),
+      outages: readOutages(chief),
+      redMains: readFact(chief, "main-fails") ?? {},
+      projects: new Map(listProjects(chief).map((project) => [project.name, project])),
+      queue: rank(rankable, after, now).flatMap((place) => {
+        const entry = open.get(place.id);
+        return entry ? { ...place, ...entry } : [];
+      }),
+      orders: known,
+      after,
+      runs: new Map(openRuns(chief).map((run) => [run.orderId, run])),
+      questions,
+      asked: new Map(
+        questions
+          .filter(({ cause }) => cause !== STALLED_CAUSE && !cause.startsWith(OUTAGE_CAUSE))
+          .flatMap((question) => question.orders.map((id) => [id, question])),
+      ),
+    };
+  })();
+}
+
+export function configOrDefaults(chief: Chief): Pick<World, "config" | "configProblem"> {
+  try {
+    return { config: chief.config(), configProblem: null };
+  } catch (error) {
+    return { config: configSchema.parse({}), configProblem: messageOf(error) };
+  }
+}

@@ -1,0 +1,130 @@
+import { and, desc, eq } from "drizzle-orm";
+import { jobs } from "@/db";
+import type { ResultOf } from "@/lib/agents";
+import { agentFor, type Role } from "@/lib/config";
+import type { Worktree } from "@/lib/git";
+import { type Attach, type Consultation, consult } from "@/lib/jobs";
+import type { Denial } from "@/lib/process";
+import { keptToItself, limitsOf, waitOut } from "@/lib/runs";
+import { chargedTo, readOutages, SMALLEST_CAP } from "@/lib/store";
+import { formatDuration, listOf, usd, when } from "@/lib/text";
+import type { Outcome } from "@/lib/types";
+import type { StageContext } from "./context";
+import { budgetQuestion, cannotStartQuestion, loginQuestion } from "./questions/agent";
+import { discardEdits } from "./worktree/commit";
+
+export type Reply<R extends Role> = { kind: "reply"; result: ResultOf<R>; denials: Denial[] };
+
+/** Calls a role's agent for a stage. Whatever is not a result comes back as the stage's outcome. */
+export async function askAgent<R extends Role>(
+  ctx: StageContext,
+  role: R,
+  worktree: Worktree,
+  prompt: (attach: Attach) => string,
+  onRefused?: Consultation<R>["onRefused"],
+): Promise<Reply<R> | Outcome> {
+  const { chief, config, run, progress } = ctx;
+  const agent = agentFor(config, run.project, role, ctx.terms.agents);
+  const { budgetUsd } = limitsOf(ctx.terms, config);
+  const spent = chargedTo(chief, run.id, progress.budget.since);
+  // Reviewers that work side by side share what is left.
+  const share = (budgetUsd - chargedBefore(ctx, spent)) / (ctx.step.roles?.length ?? 1);
+  const capUsd = Math.min(share, config.budget.perCall);
+  if (budgetUsd - spent < SMALLEST_CAP / 2 || share < SMALLEST_CAP / 2) {
+    const why = `It has been charged ${usd(spent)} of ${usd(budgetUsd)}. A call that was stopped with its cost unknown counts with its whole cap.`;
+    return { kind: "ask", question: budgetQuestion(run, budgetUsd, why) };
+  }
+
+  const report = await consult(ctx, {
+    agent,
+    role,
+    worktree,
+    prompt,
+    capUsd,
+    onRefused,
+    ...conversationToResume(ctx, role, agent),
+  });
+  if ("refused" in report) return { kind: "wait", on: report.refused, reason: report.reason };
+  const { ending, denials } = report;
+  const by = { agent, role };
+  switch (ending.kind) {
+    case "result":
+      return { kind: "reply", result: ending.result, denials };
+    case "crash":
+      return { kind: "crash", cause: ending.cause, detail: ending.detail, by, denials };
+    case "timeout": {
+      const limit = formatDuration(ending.limit === "silence" ? config.dispatch.silence : ctx.timeoutMs);
+      const detail = ending.limit === "silence" ? `No output for ${limit}.` : `Stopped after ${limit}.`;
+      return { kind: "crash", cause: "timed out", detail, timedOut: ending.limit, by, denials };
+    }
+    case "cancelled":
+      return { kind: "interrupted" };
+    case "capped":
+      return {
+        kind: "again",
+        summary: `The ${role} reached the cap of one call, and goes on in another.`,
+        paid: report.chargedUsd > 0,
+      };
+    case "outage": {
+      const outage = readOutages(chief)[`agent:${agent}`];
+      if (outage && (report.replied || !keptToItself(run, outage, chief.now()))) return waitOut(outage);
+      return { kind: "crash", cause: "the model fails on this order alone", detail: ending.detail, by, denials };
+    }
+    case "usage-limit": {
+      const until = ending.resetsAt === null ? "" : ` until ${when(ending.resetsAt, chief.now())}`;
+      return { kind: "wait", on: "agent", reason: `${agent} is at its usage limit${until}` };
+    }
+    case "login":
+      return { kind: "ask", question: loginQuestion(agent, ending.detail) };
+    case "not-started":
+      return { kind: "ask", question: cannotStartQuestion(agent, ending.detail) };
+  }
+}
+
+/** What the run had been charged when this stage began. */
+function chargedBefore({ chief, run, owner }: StageContext, spent: number): number {
+  return spent - chargedTo(chief, run.id, (owner.stepId ?? 0) - 1);
+}
+
+const CUT_SHORT: unknown[] = ["capped", "outage", "usage-limit"];
+
+/**
+ * An agent that was cut short goes on in its conversation, as does a builder that asked. A fix round starts a new one,
+ * and so does a reviewer whose change is no longer the same.
+ */
+function conversationToResume({ chief, run, journal, step }: StageContext, role: Role, agent: string) {
+  const last = journal.findLast(({ stage, outcome }) => stage === step.stage && outcome?.kind !== "ruling");
+  const outcome = last?.outcome;
+  if (!outcome || outcome.kind === "pass" || (outcome.kind === "crash" && !outcome.timedOut)) return {};
+  const own = and(eq(jobs.runId, run.id), eq(jobs.what, role), eq(jobs.agent, agent));
+  const job = chief.db.select().from(jobs).where(own).orderBy(desc(jobs.seq)).get();
+  if (!job?.session) return {};
+  const cutShort = CUT_SHORT.includes(job.ending);
+  // Each call of the release review has a new checkout, of main as it is then. Codex cannot move to another folder.
+  const release = role === "release-reviewer";
+  if (role !== "builder" && (!cutShort || last.head?.patch !== run.head?.patch || (release && job.ending !== "capped")))
+    return {};
+  // Also before a wait in which no call was made, such as one for the checkout's downloads.
+  const toldSince = journal.some((entry) => entry.outcome?.kind === "ruling" && entry.id > (job.stepId ?? 0));
+  return { resume: job.session, unchanged: cutShort && last === journal.at(-1) && !toldSince && !release };
+}
+
+/** A read-only agent that changed the tree has crashed, whatever it said. */
+export function changedTreeCrash(ctx: StageContext, role: Role, paths: string[]): Outcome {
+  const by = { agent: agentFor(ctx.config, ctx.project, role, ctx.terms.agents), role };
+  const what = paths.length ? `changed ${listOf(paths)}` : "moved the branch";
+  return {
+    kind: "crash",
+    cause: "it changed files",
+    detail: `The ${role} may only read, and it ${what}. That was undone.`,
+    by,
+  };
+}
+
+/** Runs read-only agents in the run's worktree, and undoes anything that they wrote. */
+export async function readOnly<T>(ctx: StageContext, role: Role, work: () => Promise<T>): Promise<T | Outcome> {
+  const result = await work();
+  const { changes, nested, usedGit } = await discardEdits(ctx);
+  const paths = [...changes.map((change) => change.path), ...nested];
+  return paths.length || usedGit ? changedTreeCrash(ctx, role, paths) : result;
+}

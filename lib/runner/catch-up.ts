@@ -1,0 +1,100 @@
+import { messageOf } from "@/lib/errors";
+import {
+  type Branch,
+  contains,
+  dryFastForward,
+  fastForward,
+  fetchTip,
+  getBranch,
+  inTheWay,
+  isOutOfReach,
+  peekTip,
+  pushTarget,
+  readOwnerCopy,
+  type Upstream,
+} from "@/lib/git";
+import type { Workplace } from "@/lib/jobs";
+import { maskSecrets } from "@/lib/process";
+import { waitOut } from "@/lib/runs";
+import { endOutage, noteOutage, type Outage, readFact, waitingHasNotHelped, writeFact } from "@/lib/store";
+import type { Outcome } from "@/lib/types";
+import { divergedQuestion } from "./questions/git";
+
+/** A stage that lets this through waits for the remote. */
+export class FetchFailed extends Error {
+  constructor(readonly outage: Pick<Outage, "key" | "reason" | "detail" | "refused">) {
+    super(outage.detail);
+  }
+}
+
+/** The upstream's tip. Projects shows a failure until a fetch works again. */
+export async function fetchUpstream(
+  place: Workplace,
+  upstream: Upstream,
+  signal?: AbortSignal,
+): Promise<string | null> {
+  const { chief, project } = place;
+  const tip = await fetchTip(place.repo, upstream, signal).catch((error) => {
+    if (signal?.aborted) throw error;
+    const detail = maskSecrets(messageOf(error), place.secrets);
+    const refused = !isOutOfReach(messageOf(error), upstream);
+    writeFact(chief, "fetch-failures", {
+      ...readFact(chief, "fetch-failures"),
+      [project]: { at: chief.now(), detail },
+    });
+    const reason = `${project} cannot ${refused ? "fetch from" : "reach"} ${upstream.remote}`;
+    throw new FetchFailed({ key: `fetch:${project}`, reason, detail, refused });
+  });
+  forgetFetchFailure(place);
+  return tip;
+}
+
+function forgetFetchFailure({ chief, project }: Workplace): void {
+  const all = readFact(chief, "fetch-failures");
+  if (all?.[project]) writeFact(chief, "fetch-failures", { ...all, [project]: undefined });
+  endOutage(chief, `fetch:${project}`);
+}
+
+/** Main after a fast-forward to its upstream, or why the owner's copy does not allow that. `dry` moves no ref. */
+async function follow(place: Workplace, dry: boolean): Promise<(Branch & { divergedFrom?: string }) | Outcome> {
+  const { repo, settings, signal } = place;
+  const before = await getBranch(repo, place.main);
+  const upstream = settings.push ? pushTarget(before) : before.upstream;
+  if (!upstream) {
+    forgetFetchFailure(place);
+    return before;
+  }
+  // A rehearsal reports on the remote in a stage of its own.
+  const theirs = await (dry
+    ? peekTip(repo, upstream, signal).catch(() => null)
+    : fetchUpstream(place, upstream, signal));
+  // The owner may have committed, or switched branch, during the fetch.
+  const main = await getBranch(repo, place.main);
+  if (!theirs || (await contains(repo, main.tip, theirs))) return main;
+  if (!(await contains(repo, theirs, main.tip))) return { ...main, divergedFrom: upstream.remote };
+  const blocked =
+    (await inTheWay(repo, main, await readOwnerCopy(repo, main), theirs)) ??
+    (await (dry ? dryFastForward : fastForward)(repo, main, theirs));
+  return blocked ? { kind: "wait", on: "owner-copy", reason: blocked } : { ...main, tip: theirs };
+}
+
+/** The main to build and land on: the local one, as far caught up with its upstream as it can be. */
+export async function catchUp(place: Workplace, dry = false): Promise<Branch | Outcome> {
+  try {
+    return await follow(place, dry);
+  } catch (error) {
+    if (!(error instanceof FetchFailed)) throw error;
+    // Landing blind can make main diverge, and then nothing ships until the owner merges. That is worth a wait first.
+    const outage = place.settings.push ? noteOutage(place.chief, error.outage) : null;
+    return outage && !waitingHasNotHelped(outage, place.chief.now())
+      ? waitOut(outage)
+      : getBranch(place.repo, place.main);
+  }
+}
+
+/** The main to release, which holds all that its upstream has now. */
+export async function catchUpToRelease(place: Workplace): Promise<Branch | Outcome> {
+  const main = await follow(place, false);
+  if ("kind" in main || main.divergedFrom === undefined) return main;
+  return { kind: "ask", question: divergedQuestion(place, main.divergedFrom) };
+}

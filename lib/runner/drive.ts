@@ -1,0 +1,88 @@
+import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
+import { mayGoOn } from "@/lib/orders";
+import { maskSecrets } from "@/lib/process";
+import { REDO } from "@/lib/questions";
+import { appendEntry, getRun, limitsOf, standingOf } from "@/lib/runs";
+import { type Chief, isPaused } from "@/lib/store";
+import type { RunContext } from "./context";
+import { finish } from "./finish";
+import { openRun } from "./open-run";
+import { perform } from "./perform";
+import { crashQuestion } from "./questions/crash";
+import { refusedEditsQuestion } from "./questions/refused";
+import { questionFor } from "./questions/stop";
+import { reconcileBranch } from "./reconcile/branch";
+import { refusedEdits } from "./refused-edits";
+import { rest } from "./rest";
+import { closeWorktree } from "./worktree/close";
+import { commitWork } from "./worktree/commit";
+
+/** Takes a working run through its stages until it rests or is done. Returns false if it could only wait. */
+export async function drive(chief: Chief, runId: number, signal: AbortSignal): Promise<boolean> {
+  let ctx = openRun(chief, runId, signal);
+  await takeUp(ctx);
+  for (let moved = false; ; moved = true) {
+    const fresh = reopen(ctx);
+    ctx = fresh ?? { ...ctx, run: getRun(chief, runId) };
+    const { run, order, config } = ctx;
+    const limits = limitsOf(ctx.terms, config);
+    const { journal, progress, next } = standingOf(chief, run, limits);
+
+    if (next.do === "finish") {
+      await finish(ctx, progress);
+      return true;
+    }
+    if (next.do === "ask") {
+      const crash = next.stop.why === "crash" ? next.stop.crash : undefined;
+      // Work that is empty or keeps failing may only lack what its builder was refused.
+      const refused = next.stop.why === "no-change" || next.stop.why === "rounds" ? refusedEdits(journal) : [];
+      await rest(ctx, {
+        status: "asking",
+        question: refused.length ? refusedEditsQuestion(run, refused) : questionFor(run, next.stop, limits),
+        crash,
+        seenUpTo: journal.at(-1)?.id,
+      });
+      return true;
+    }
+    // A release that has begun is seen through to its acceptance or rollback, whatever the owner marks meanwhile.
+    const wanted = run.releasing || (fresh && !isPaused(chief) && mayGoOn(order, run, config));
+    if (!wanted || signal.aborted) {
+      await rest(ctx, { status: "ready" });
+      return moved;
+    }
+    const outcome = await perform({ ...ctx, step: next.step, journal, progress });
+    if (outcome.kind === "wait") {
+      await rest(ctx, { status: "waiting", wait: outcome });
+      return moved;
+    }
+  }
+}
+
+/** Goes by what git shows. What is in a worktree that stayed open is somebody's work, and is committed. */
+async function takeUp(ctx: RunContext): Promise<void> {
+  try {
+    await reconcileBranch(ctx);
+    await commitWork(ctx);
+    if (ctx.run.baseline?.withOwner) await closeWorktree(ctx);
+  } catch (error) {
+    if (isDiskFull(error)) throw error;
+    const crash = {
+      kind: "crash",
+      cause: "git cannot read or save its worktree",
+      detail: maskSecrets(messageOf(error), ctx.secrets),
+    } as const;
+    const question = { ...crashQuestion(ctx.run, ctx.run.stage, crash), cause: `take-up:${ctx.run.id}` };
+    const options = ctx.run.landed ? question.options : [...question.options, REDO];
+    appendEntry(ctx.chief, ctx.run, { kind: "ask", question: { ...question, options } });
+  }
+}
+
+/** The run as things are now, or null while the config or the project is broken. */
+function reopen({ chief, run, signal }: RunContext): RunContext | null {
+  try {
+    return openRun(chief, run.id, signal);
+  } catch (error) {
+    if (error instanceof ChiefError) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,25 @@
+import { watchRepo } from "@/lib/changes";
+import { ChiefError } from "@/lib/errors";
+import { openWorkplace } from "@/lib/jobs";
+import { getOrder, readTerms } from "@/lib/orders";
+import { folderOf } from "@/lib/projects";
+import { getRun, limitsOf } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+import type { RunContext } from "./context";
+
+/** A run with its order and its project's settings, as they are now. */
+export function openRun(chief: Chief, runId: number, signal = new AbortController().signal): RunContext {
+  const path = watchRepo(chief, getRun(chief, runId).project);
+  const run = getRun(chief, runId);
+  if (run.covers.repoReplaced && !run.releasing) {
+    const message = `${run.project} is another repo than the one that run ${runId} worked in. Approve or start ${run.orderId} again.`;
+    throw new ChiefError("refused", message);
+  }
+  const order = getOrder(chief, run.orderId);
+  const terms = readTerms(order);
+  const place = openWorkplace(chief, run.project, signal);
+  if (path && path !== place.repo.dir && folderOf(path) !== folderOf(place.repo.dir))
+    throw new ChiefError("refused", `${run.project} has moved to ${path}. Run \`chief projects\`, then try again.`);
+  const { timeoutMs } = limitsOf(terms, place.config);
+  return { ...place, timeoutMs, owner: { orderId: order.id, runId }, order, terms, run };
+}

@@ -1,0 +1,97 @@
+import { and, eq } from "drizzle-orm";
+import { jobs, steps } from "@/db";
+import { lastNight } from "@/lib/config";
+import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
+import { GitError } from "@/lib/git";
+import { SetupError } from "@/lib/jobs";
+import { maskSecrets, startStopwatch } from "@/lib/process";
+import { limitsOf, waitingSince, waitOut } from "@/lib/runs";
+import { endOutage, noteOutage } from "@/lib/store";
+import { clip, tailOf, unreachableLine } from "@/lib/text";
+import type { Outcome } from "@/lib/types";
+import { FetchFailed } from "./catch-up";
+import { type StageContext, saveRun } from "./context";
+import { markLanded } from "./landed";
+import { landingBlockedQuestion } from "./questions/git";
+import { STAGES } from "./stages/index";
+import { BranchInUse } from "./worktree/open";
+
+/** Runs one stage: records the intent, acts, and records the result. */
+export async function perform(given: StageContext): Promise<Outcome> {
+  const { chief, run, journal, progress } = given;
+  const { stage } = given.step;
+  // The other stages record their job or their deploy before they act, which takes this to the disk with it.
+  const stepId = (stage === "land" ? chief.write : chief.writeLightly)(() => {
+    saveRun(given, { stage });
+    return chief.db.insert(steps).values({ runId: run.id, stage, startedAt: chief.now() }).returning().get().id;
+  });
+  // Once the work is on main, stopping it for time would only leave it half released.
+  const timeLeft = run.landed
+    ? Number.POSITIVE_INFINITY
+    : limitsOf(given.terms, given.config).deadlineMs - progress.workedMs;
+  const ctx = {
+    ...given,
+    owner: { ...given.owner, stepId },
+    timeoutMs: Math.max(1, Math.min(given.timeoutMs, timeLeft)),
+  };
+
+  const stopwatch = startStopwatch();
+  const raw = await STAGES[stage](ctx).catch((error) => outcomeOfError(ctx, error));
+  const workedMs = Math.ceil(stopwatch.elapsed());
+  stopwatch.stop();
+  const outcome = askIfMorning(ctx, raw);
+
+  chief.writeLightly(() => {
+    const result = { outcome, head: run.head, endedAt: chief.now(), workedMs };
+    const previous = journal.at(-1);
+    // A wait that is tried again every cycle stays one line.
+    const repeats = outcome.kind === "wait" && previous?.stage === stage && previous.outcome?.kind === "wait";
+    if (repeats) {
+      chief.db
+        .update(jobs)
+        .set({ stepId: previous.id })
+        .where(and(eq(jobs.runId, run.id), eq(jobs.stepId, stepId)))
+        .run();
+      chief.db.delete(steps).where(eq(steps.id, stepId)).run();
+    }
+    chief.db
+      .update(steps)
+      .set(result)
+      .where(eq(steps.id, repeats ? previous.id : stepId))
+      .run();
+    if (run.waiting?.outage && outcome.kind !== "wait" && outcome.kind !== "interrupted") {
+      // The others are ended by the call or the fetch that gets through.
+      if (/^(setup|push):/.test(run.waiting.outage)) endOutage(chief, run.waiting.outage);
+      saveRun(given, { waiting: null });
+    }
+    if (stage === "land" && outcome.kind === "pass" && outcome.commit)
+      markLanded(ctx, outcome.commit, outcome.byHand ?? false);
+  });
+  return outcome;
+}
+
+function outcomeOfError(ctx: StageContext, error: unknown): Outcome {
+  if (isDiskFull(error) || /No space left on device/.test(messageOf(error))) {
+    return { kind: "crash", cause: "the disk is full", detail: "Free some space. What was saved before is intact." };
+  }
+  if (ctx.signal.aborted || (error instanceof ChiefError && error.code === "config")) return { kind: "interrupted" };
+  const message = maskSecrets(messageOf(error), ctx.secrets);
+  if (error instanceof BranchInUse) return { kind: "wait", on: "owner-copy", reason: message };
+  if (error instanceof FetchFailed) return waitOut(noteOutage(ctx.chief, error.outage));
+  // Submodules, LFS files and packages. With production broken the owner hears at once.
+  const said = error instanceof SetupError ? (error.result?.output ?? "") : error instanceof GitError ? message : "";
+  if (!ctx.progress.broken && !ctx.step.dry && unreachableLine(said)) {
+    const reason = `${ctx.project}'s ${error instanceof GitError ? "checkout" : "setup command"} cannot reach a server`;
+    return waitOut(noteOutage(ctx.chief, { key: `setup:${ctx.project}`, reason, detail: tailOf(said) }));
+  }
+  if (error instanceof SetupError)
+    return { kind: "crash", setup: true, cause: message, detail: tailOf(error.result?.output ?? "", 6000) };
+  return { kind: "crash", cause: clip(message.split("\n")[0] ?? "", 200), detail: message };
+}
+
+function askIfMorning(ctx: StageContext, outcome: Outcome): Outcome {
+  if (outcome.kind !== "wait" || outcome.on !== "owner-copy") return outcome;
+  const since = waitingSince(ctx.journal, ctx.step.stage);
+  const overdue = since !== undefined && since < lastNight(ctx.config.dispatch.window, ctx.chief.now()).end;
+  return overdue ? { kind: "ask", question: landingBlockedQuestion(ctx, outcome.reason) } : outcome;
+}

@@ -1,0 +1,86 @@
+import type { Run } from "@/db";
+import type { AgentQuestion } from "@/lib/agents";
+import type { Denial } from "@/lib/process";
+import { choicesOf, DROP, describeDenial, grant, HOLD, recommended, retry, revise } from "@/lib/questions";
+import { listOf, usd } from "@/lib/text";
+import type { Option, QuestionDraft } from "@/lib/types";
+
+export function agentQuestion(
+  run: Run,
+  asked: AgentQuestion,
+  stage: "plan" | "build",
+  denials: Denial[],
+): QuestionDraft {
+  const effect = { do: "revise", to: stage } as const;
+  const choices = choicesOf(asked.options ?? [], asked.recommendation);
+  const options = choices.map((choice, index): Option => ({ ...choice, key: String(index + 1), effect }));
+  return {
+    kind: "agent-question",
+    cause: `agent-question:${run.id}`,
+    project: run.project,
+    question: asked.question,
+    context: `The ${stage === "plan" ? "planner" : "builder"} of ${run.orderId} asks in place of guessing. Your answer resumes it.${denials[0] ? ` ${describeDenial(denials[0])}` : ""}`,
+    recommendation: asked.recommendation || "The agent gave none. Answer in your own words.",
+    options: [...(options.length ? options : [revise("Answer in words", stage)]), ...grant(denials, effect), DROP],
+    words: effect,
+  };
+}
+
+export function nestedRepoQuestion(run: Run, paths: string[]): QuestionDraft {
+  return {
+    kind: "setup",
+    cause: `nested:${run.id}`,
+    project: run.project,
+    question: `The builder changed ${listOf(paths)}, which is a git repo of its own. What should happen to that?`,
+    context: `A commit on ${run.branch} cannot hold changes inside a submodule or another repo. They are kept in ${run.worktree}, and nothing was merged.`,
+    recommendation: "Take what you want from there, undo the rest, and try again.",
+    options: [recommended(retry("I have dealt with it; try again")), revise("Tell the builder what to do"), DROP],
+    words: { do: "revise", to: "build" },
+  };
+}
+
+export function loginQuestion(agent: string, detail: string): QuestionDraft {
+  return {
+    kind: "login",
+    cause: `login:${agent}`,
+    project: null,
+    question: `${agent} is not logged in, or its account was refused. Will you log in again?`,
+    context: "Every order that needs it waits, and goes on when you answer. Their work is kept.",
+    detail,
+    recommendation: `Start ${agent} in a terminal and log in, then try again.`,
+    options: [recommended(retry("I have logged in; try again")), HOLD],
+    words: { do: "retry" },
+    stopsAgent: agent,
+  };
+}
+
+/** `agent` is null where it was a check that could not start. */
+export function cannotStartQuestion(agent: string | null, detail: string): QuestionDraft {
+  return {
+    kind: "setup",
+    // A missing sandbox is one cause, whether an agent or a check meets it.
+    cause: `cannot-start:${detail}`,
+    project: null,
+    question: `${agent ?? "The check"} cannot start on this machine. Will you fix that?`,
+    context: "It did not run, with or without a sandbox. Every order that needs it waits.",
+    recommendation: detail,
+    options: [recommended(retry("It is fixed; try again")), HOLD],
+    words: { do: "retry" },
+    stopsAgent: agent ?? undefined,
+  };
+}
+
+export function budgetQuestion(run: Run, budgetUsd: number, why: string): QuestionDraft {
+  return {
+    kind: "budget",
+    cause: `budget:${run.id}`,
+    project: run.project,
+    question: `${run.orderId} needs more money than you agreed to. Give it another ${usd(budgetUsd)}?`,
+    context: `${why} The work so far is kept${run.branch ? ` on ${run.branch}` : ""}.`,
+    recommendation: run.head?.patch
+      ? "Look at the work so far, and let it go on if it is close."
+      : "Split the order: it has no change to show yet.",
+    options: [retry(`Go on with another ${usd(budgetUsd)}`), HOLD, DROP],
+    words: { do: "retry" },
+  };
+}

@@ -1,0 +1,36 @@
+import { conflictingFiles, GitError, git, identity, moveBranch, patchId, tryGit } from "@/lib/git";
+import { SetupError, withCheckout } from "@/lib/jobs";
+import { branchOf, type RunContext, saveRun } from "./context";
+import { closeWorktree } from "./worktree/close";
+import { refuseBranchInUse } from "./worktree/open";
+
+/**
+ * Puts the branch on `main` if git needs no help, and returns the conflicting files if it does.
+ * The worktree is made anew afterwards, so that `setup` has seen the new main.
+ */
+export async function rebaseOnto(ctx: RunContext, main: string): Promise<string[] | null> {
+  if (!(await closeWorktree(ctx))) throw new SetupError(`${ctx.run.worktree} holds changes to another repo`);
+  await refuseBranchInUse(ctx);
+  const { branch, base, head } = branchOf(ctx.run);
+  const env = await identity(ctx.repo);
+  return withCheckout(ctx, head.commit, async (checkout) => {
+    // A rebase would drop the merge in which the owner resolved a conflict.
+    const hasMerge = await git(checkout, ["rev-list", "--merges", "-1", `${base}..${head.commit}`]);
+    const args = hasMerge
+      ? ["merge", "--no-edit", "--ff", "--no-autostash", "-m", `Merge ${ctx.main}`, main]
+      : ["rebase", "--merge", "--no-autosquash", "--no-autostash", "--onto", main, base];
+    const { code, err } = await tryGit(checkout, args, { env });
+    if (code !== 0) {
+      const unmerged = await conflictingFiles(checkout);
+      if (unmerged.length === 0) throw new GitError(args, err);
+      return unmerged;
+    }
+    const commit = await git(checkout, ["rev-parse", "HEAD"]);
+    const id = await patchId(ctx.repo, main, commit);
+    // The same change keeps the id that its passes are for, which 0.1.0 made in another way for a huge file.
+    const patch = id !== head.patch && id === (await patchId(ctx.repo, base, head.commit)) ? head.patch : id;
+    await moveBranch(ctx.repo, branch, commit, head.commit);
+    saveRun(ctx, { base: main, head: { commit, patch } });
+    return null;
+  });
+}

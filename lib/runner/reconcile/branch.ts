@@ -1,0 +1,61 @@
+import { branchTip, mergeBase, moveBranch, patchId, resolveCommit } from "@/lib/git";
+import { leaveQuestions } from "@/lib/questions";
+import { appendEntry, getRun, journalOf, setStatus } from "@/lib/runs";
+import { recordEvent } from "@/lib/store";
+import type { Outcome } from "@/lib/types";
+import { type RunContext, saveRun } from "../context";
+import { markLanded } from "../landed";
+import { findOnMain } from "../on-main";
+import { branchGoneQuestion } from "../questions/git";
+import { reconcileWorktree } from "./worktree";
+
+/** Compares a run that has not landed with git, and goes by git: merged by hand, added to, or deleted. */
+export async function reconcileBranch(ctx: RunContext): Promise<void> {
+  const { chief, repo, run } = ctx;
+  const { branch, head } = run;
+  if (!branch || !head || run.landed) return;
+  await reconcileWorktree(ctx);
+  const [main, tip] = await Promise.all([branchTip(repo, ctx.main), branchTip(repo, branch)]);
+  if (!main) return;
+
+  const merged = await findOnMain(repo, main, run);
+  if (merged) {
+    const last = journalOf(chief, run.id).at(-1);
+    const byHand = !(last?.stage === "land" && last.outcome?.kind === "interrupted");
+    const summary = byHand ? `You merged it into ${ctx.main} yourself.` : undefined;
+    return chief.write(() => {
+      markLanded(ctx, merged, byHand);
+      supersede(ctx, { kind: "pass", commit: merged, byHand, summary }, "land");
+    });
+  }
+  if (!tip) return branchGone(ctx, branch, head);
+  if (tip === head.commit) return;
+  const base = (await mergeBase(repo, main, tip)) ?? run.base ?? main;
+  const moved = { base, head: { commit: tip, patch: await patchId(repo, base, tip) } };
+  chief.write(() => {
+    saveRun(ctx, moved);
+    recordEvent(chief, { actor: "chief", type: "branch-moved", orderId: run.orderId, data: { commit: tip } });
+    // A gate must not go on offering a commit that is no longer the branch.
+    if (run.stage === "final-gate") supersede(ctx, { kind: "again", summary: `${branch} has new commits.` });
+  });
+}
+
+async function branchGone(ctx: RunContext, branch: string, head: { commit: string; patch: string }): Promise<void> {
+  const { chief, repo, run } = ctx;
+  const restorable = (await resolveCommit(repo, head.commit)) !== null;
+  const question = branchGoneQuestion(run, restorable);
+  const [before, last] = [-2, -1].map((index) => journalOf(chief, run.id).at(index)?.outcome);
+  const isAsked = (outcome: typeof last) => outcome?.kind === "ask" && outcome.question.cause === question.cause;
+  if (restorable && (!head.patch || (isAsked(before) && last?.kind === "ruling")))
+    return moveBranch(repo, branch, head.commit, null);
+  if (!isAsked(last)) chief.write(() => supersede(ctx, { kind: "ask", question }));
+}
+
+/** What git shows replaces whatever the run was waiting for. */
+function supersede({ chief, run }: RunContext, outcome: Outcome, stage = run.stage): void {
+  appendEntry(chief, run, outcome, stage);
+  const { status } = getRun(chief, run.id);
+  if (status !== "asking" && status !== "waiting") return;
+  leaveQuestions(chief, run.orderId);
+  setStatus(chief, run, "ready", "chief", { waiting: null });
+}

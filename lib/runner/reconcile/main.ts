@@ -1,0 +1,93 @@
+import { and, desc, eq, isNotNull, isNull, notInArray } from "drizzle-orm";
+import { orders, projects, type Run, runs } from "@/db";
+import { changeOrder, inOneAct } from "@/lib/changes";
+import { branchTip, findBranch, freeBranchName, missingFrom, moveBranch, resolveCommit } from "@/lib/git";
+import type { Workplace } from "@/lib/jobs";
+import { getOrder } from "@/lib/orders";
+import { leaveQuestions, raiseQuestion } from "@/lib/questions";
+import { appendEntry, setStatus, updateRun } from "@/lib/runs";
+import { recordEvent } from "@/lib/store";
+import { shortSha } from "@/lib/text";
+import { findOnMain } from "../on-main";
+import { leftMainQuestion } from "../questions/git";
+
+const MOST_RUNS = 500;
+
+/** Sees that a project's latest landed orders are still on main. One that has left it is no longer done. */
+export async function reconcileMain(place: Workplace): Promise<void> {
+  const { chief, project, repo } = place;
+  const main = await branchTip(repo, place.main);
+  if (!main) return;
+  const landed = chief.db
+    .select({ run: runs, closed: orders.closed })
+    .from(runs)
+    .innerJoin(orders, and(eq(orders.id, runs.orderId), eq(orders.runId, runs.id)))
+    .where(
+      and(
+        eq(runs.project, project),
+        isNotNull(runs.landed),
+        isNull(runs.revertedBy),
+        notInArray(runs.status, ["working", "replaced"]),
+      ),
+    )
+    .orderBy(desc(runs.restedAt))
+    .limit(MOST_RUNS)
+    .all()
+    .flatMap(({ run, closed }) => (closed === "dropped" || run.releasing || run.covers.repoReplaced ? [] : run));
+  const missing = landed.length
+    ? await missingFrom(
+        repo,
+        main,
+        landed.flatMap((run) => run.landed ?? []),
+      )
+    : [];
+
+  for (const run of landed.filter(({ landed: commit }) => commit && missing.includes(commit))) {
+    const commit = await findOnMain(repo, main, run);
+    if (!commit) await reopen(place, run);
+    else {
+      chief.write(() => {
+        updateRun(chief, run.id, { landed: commit });
+        recordEvent(chief, {
+          actor: "chief",
+          type: "found-on-main",
+          orderId: run.orderId,
+          data: { commit, was: run.landed },
+        });
+      });
+    }
+  }
+  chief.db.update(projects).set({ reconciledAt: main }).where(eq(projects.name, project)).run();
+}
+
+async function reopen(place: Workplace, run: Run): Promise<void> {
+  const { chief, repo } = place;
+  let { branch } = run;
+  // Git would collect the commit in a few weeks, so it goes back on a branch before anyone is asked.
+  if (
+    branch &&
+    run.head &&
+    (await resolveCommit(repo, run.head.commit)) &&
+    (await findBranch(repo, branch))?.tip !== run.head.commit
+  ) {
+    branch = await freeBranchName(repo, branch);
+    await moveBranch(repo, branch, run.head.commit, null);
+  }
+  inOneAct(chief, "chief", (act) => {
+    const question = leftMainQuestion(place);
+    appendEntry(
+      chief,
+      run,
+      { kind: "again", from: "land", summary: `${shortSha(run.landed ?? "")} is no longer on ${place.main}.` },
+      "land",
+    );
+    appendEntry(chief, run, { kind: "ask", question }, "land");
+    updateRun(chief, run.id, { branch, landed: null, delivery: null, waiting: null, stage: "land" });
+    if (run.status === "stopped") return;
+    leaveQuestions(chief, run.orderId);
+    setStatus(chief, run, "asking", "chief", { restedAt: chief.now() });
+    const order = getOrder(chief, run.orderId);
+    raiseQuestion(chief, question, [order.id]);
+    changeOrder(chief, act, order, "left-main", { closed: null, closedAt: null });
+  });
+}

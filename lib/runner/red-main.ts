@@ -1,0 +1,93 @@
+import { createHash } from "node:crypto";
+import { eq } from "drizzle-orm";
+import { questions } from "@/db";
+import { furnish, runCommand, succeeded, type Workplace, withCheckout } from "@/lib/jobs";
+import type { JobResult } from "@/lib/process";
+import { openQuestionFor, raiseQuestion, redMainCause, redMainQuestion } from "@/lib/questions";
+import { releaseRuns } from "@/lib/runs";
+import { type Chief, type RedMain, readFact, writeFact } from "@/lib/store";
+import { tailOf } from "@/lib/text";
+
+export function redMainOf(chief: Chief, project: string): RedMain | undefined {
+  return readFact(chief, "main-fails")?.[project];
+}
+
+function save(chief: Chief, project: string, red: RedMain | undefined): void {
+  writeFact(chief, "main-fails", { ...readFact(chief, "main-fails"), [project]: red });
+}
+
+/** Any of a project's settings may be why its check fails. */
+export function settingsHash({ settings }: Workplace): string {
+  return createHash("sha256").update(JSON.stringify(settings)).digest("hex");
+}
+
+/** Whether a check said no, as opposed to not getting as far as saying anything. */
+export function saidNo({ ending }: JobResult): boolean {
+  // A shell reports a child that a signal ended as 128 plus the signal.
+  const signalled = [129, 130, 131, 132, 134, 135, 136, 137, 139, 141, 143];
+  return ending.kind === "exit" && ![0, 126, 127, ...signalled].includes(ending.code);
+}
+
+export function knownGreen({ chief, project, settings }: Workplace, commit: string): boolean {
+  return readFact(chief, "main-passes")?.[project] === `${commit} ${settings.check}`;
+}
+
+/** This commit of main has passed the check. */
+export function noteGreen({ chief, project, settings }: Workplace, commit: string): void {
+  chief.writeLightly(() =>
+    writeFact(chief, "main-passes", { ...readFact(chief, "main-passes"), [project]: `${commit} ${settings.check}` }),
+  );
+  forgetRed(chief, project);
+}
+
+export function forgetRed(chief: Chief, project: string): void {
+  const question = openQuestionFor(chief, redMainCause(project));
+  if (!question && !redMainOf(chief, project)) return;
+  chief.write(() => {
+    save(chief, project, undefined);
+    if (question) releaseRuns(chief, question, { summary: "Main no longer fails the check.", from: "check" });
+  });
+}
+
+/** Runs the check on untouched main, and remembers what it said. Returns whether it said no. */
+export async function failsOnMain(place: Workplace, commit: string, command: string): Promise<boolean> {
+  const { chief, project } = place;
+  const result = await withCheckout(place, commit, async (worktree) => {
+    await furnish(place, worktree, place.settings.copy);
+    return runCommand(place, { what: "check", command, worktree, rights: "confined" });
+  });
+  if (succeeded(result)) noteGreen(place, commit);
+  if (!saidNo(result)) return false;
+  chief.write(() => {
+    writeFact(chief, "main-passes", { ...readFact(chief, "main-passes"), [project]: "" });
+    save(chief, project, {
+      commit,
+      settings: settingsHash(place),
+      at: chief.now(),
+      output: `$ ${command}\n${tailOf(result.output, 6000)}`,
+      denials: result.denials,
+      menders: redMainOf(chief, project)?.menders ?? [],
+    });
+  });
+  return true;
+}
+
+/** An order that the owner starts on a red main gets its rounds there, as it may be meant to mend it. */
+export function letMend(chief: Chief, { id, project }: { id: string; project: string }): void {
+  const red = redMainOf(chief, project);
+  if (red && !red.menders.includes(id)) save(chief, project, { ...red, menders: [...red.menders, id] });
+}
+
+/** These orders wait for a green main. One that was to mend it has had its turn. */
+export function askAboutRedMain(chief: Chief, project: string, orderIds: string[]): void {
+  const red = redMainOf(chief, project);
+  if (!red) return;
+  save(chief, project, { ...red, menders: red.menders.filter((id) => !orderIds.includes(id)) });
+  const draft = redMainQuestion(project, red);
+  const id = raiseQuestion(chief, draft, orderIds);
+  const asked = openQuestionFor(chief, draft.cause);
+  // The options stay as they were shown.
+  const { question, detail } = draft;
+  if (asked?.question !== question || asked.detail !== detail)
+    chief.db.update(questions).set({ question, detail }).where(eq(questions.id, id)).run();
+}

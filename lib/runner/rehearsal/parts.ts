@@ -1,0 +1,124 @@
+import { agentFor } from "@/lib/config";
+import { changedPaths, fileAt, tryGit } from "@/lib/git";
+import type { Denial } from "@/lib/process";
+import { describeDenial } from "@/lib/questions";
+import { limitsOf } from "@/lib/runs";
+import { clip, listOf, shortSha, tailOf, usd } from "@/lib/text";
+import type { Entry, Evidence, QuestionDraft, RehearsalPart, Stage } from "@/lib/types";
+import { branchOf, type RunContext } from "../context";
+import { openWorktree } from "../worktree/open";
+import { fileOf } from "./throwaway";
+
+/** How one stage went, with the question that an order would have stopped at. */
+export type Tried = RehearsalPart & { question?: QuestionDraft; denial?: Denial };
+
+const NAMES: Partial<Record<Stage, string>> = {
+  prepare: "setup",
+  "final-gate": "gate",
+  "dry-land": "landing",
+  "dry-push": "remote",
+  "dry-release": "release",
+};
+
+export function partName({ config, project }: RunContext, stage: Stage): string {
+  const role = stage === "build" ? "builder" : stage === "review" ? "reviewer" : null;
+  return role ? `agent ${agentFor(config, project, role)}` : (NAMES[stage] ?? stage);
+}
+
+const lines = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join("\n");
+
+/** Nothing, for a stage that has nothing to try in this project. */
+export async function describePass(
+  ctx: RunContext,
+  stage: Stage,
+  outcome: Evidence & { kind: "pass" | "skipped" },
+): Promise<Tried[]> {
+  const { settings } = ctx;
+  const name = partName(ctx, stage);
+  const ok = (detail: string) => [{ name, ok: true, detail }];
+  switch (stage) {
+    case "prepare":
+      return ok(settings.setup ?? "No setup command.");
+    case "build":
+      return [{ name, ...(await describeBuild(ctx, outcome)) }];
+    case "check":
+      return ok(outcome.summary ?? settings.check ?? "");
+    case "review":
+      return ok("As reviewer it passed the change.");
+    default:
+      if (outcome.kind === "skipped") return [];
+      if (!outcome.findings?.length) return ok(outcome.summary ?? "");
+      return [{ name, ok: true, warning: true, detail: lines(...outcome.findings.map(({ text }) => text)) }];
+  }
+}
+
+function filesChanged({ repo, run }: RunContext): Promise<string[]> {
+  const { base, head } = branchOf(run);
+  return changedPaths(repo, base, head.commit);
+}
+
+async function ignoresFile(ctx: RunContext): Promise<boolean> {
+  // check-ignore refuses literal pathspecs.
+  const env = { GIT_LITERAL_PATHSPECS: "0" };
+  return (await tryGit(await openWorktree(ctx), ["check-ignore", "--quiet", fileOf(ctx.order)], { env })).code === 0;
+}
+
+/** Goes by the commit, not by the builder's word. */
+async function describeBuild(ctx: RunContext, { summary, denials }: Evidence): Promise<Omit<Tried, "name">> {
+  const { base, head } = branchOf(ctx.run);
+  const files = await filesChanged(ctx);
+  const denied = denials?.[0] && describeDenial(denials[0]);
+  const said = summary && `It says: ${clip(summary, 600)}`;
+  if (files.length === 0 && !(await ignoresFile(ctx))) {
+    const nothing = "As builder it changed nothing, so it may be unable to run a command or write a file.";
+    return { ok: false, denial: denials?.[0], detail: lines(nothing, denied, said) };
+  }
+  const written = (await fileAt(ctx.repo, head.commit, fileOf(ctx.order)))?.trim();
+  if (files.length === 1 && written && base.startsWith(written)) {
+    const detail = lines("As builder it ran a command and wrote the file.", denied);
+    return denied ? { ok: true, warning: true, denial: denials?.[0], detail } : { ok: true, detail };
+  }
+  const doubt = files.length
+    ? `As builder it wrote ${listOf(files)}, but not as asked, so its shell may not work.`
+    : `Git ignores ${fileOf(ctx.order)}, so no commit shows whether the builder's shell works.`;
+  const detail = lines(doubt, denied, said);
+  return { ok: true, warning: true, denial: denials?.[0], detail };
+}
+
+/** For a stage at which an order would have asked. */
+export async function describeStop(
+  ctx: RunContext,
+  stage: Stage,
+  outcome: Entry["outcome"],
+  question: QuestionDraft,
+): Promise<Tried> {
+  const name = partName(ctx, stage);
+  const effect = question.options.find(({ key }) => key === "grant")?.effect;
+  const denial = effect?.do === "grant" ? effect.denial : undefined;
+  const failed = (what: string, output = question.detail): Tried => {
+    const detail = lines(what, denial && describeDenial(denial), tailOf(output ?? ""));
+    return { name, ok: false, detail, denial, question };
+  };
+  // Both judged a throwaway change, which shows that they work.
+  if (question.kind === "objection" && stage === "review")
+    return { name, ok: true, detail: "As reviewer it answered, and objected to the throwaway change." };
+  if (question.kind === "final-approval")
+    return { name, ok: true, detail: "The throwaway change would have waited for your approval." };
+  if (question.kind === "budget")
+    return failed(`It had not finished within the rehearsal's ${usd(limitsOf(ctx.terms, ctx.config).budgetUsd)}.`);
+  if (outcome?.kind === "crash") {
+    const who = outcome.by ? `As ${outcome.by.role} it crashed` : "It came to no result";
+    return failed(`${outcome.setup ? "No checkout could be made ready" : who}: ${outcome.cause}.`);
+  }
+  if (outcome?.kind === "fail" && stage !== "check") return failed(outcome.feedback, "");
+  if (outcome?.kind === "fail" && outcome.mainFails)
+    return failed(`It fails on untouched ${ctx.main} (${shortSha(outcome.mainFails)}), so no order can land.`);
+  if (outcome?.kind === "fail") {
+    const files = await filesChanged(ctx);
+    const where = files.length ? `with the builder's change to ${listOf(files)}` : "in the builder's worktree";
+    const part = failed(`It failed ${where}, and not in a new checkout of ${ctx.main}.`);
+    // A check may refuse any stray file, and an order would not bring this one.
+    return files.join() === fileOf(ctx.order) ? { ...part, ok: true, warning: true } : part;
+  }
+  return failed(lines(`An order would ask: ${question.question}`, question.recommendation));
+}

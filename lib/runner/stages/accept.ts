@@ -1,0 +1,84 @@
+import { posix } from "node:path";
+import type { Deploy } from "@/db";
+import type { Probe } from "@/lib/config";
+import { branchTip, contains, fileAt } from "@/lib/git";
+import {
+  awaitProbes,
+  deployUnknownQuestion,
+  describeProbes,
+  expectationQuestion,
+  expectationsOf,
+  judge,
+  lastDeployOf,
+  markShipped,
+  probeForCommit,
+  projectShips,
+  runProbes,
+  updateDeploy,
+} from "@/lib/release";
+import { shortSha } from "@/lib/text";
+import type { Delivery, Outcome, ProbeResult } from "@/lib/types";
+import type { StageContext } from "../context";
+import { releaseOf } from "../release";
+
+const allPass = (results: ProbeResult[]) => results.every((result) => result.ok);
+
+/** Asks reality whether the order is done. */
+export async function accept(ctx: StageContext): Promise<Outcome> {
+  const { chief, repo, run, settings } = ctx;
+  const release = releaseOf(ctx);
+  const landed = run.landed ?? "";
+  const commit = release?.commit ?? landed;
+  const { probes: expected, inRepo } = expectationsOf(ctx.terms, chief.home.user);
+  // An order that ships nothing is asked nothing about production. Nor is one whose deploy was accepted earlier:
+  // production may have moved on since, and must not be rolled back for that.
+  const accepted = release?.deploy?.phase === "accepted";
+  const projects = release && !accepted ? settings.accept : [];
+  // While Chief was stopped the owner may have deployed a later commit, which holds this one too.
+  const seen = projects.length ? await probeForCommit(ctx, commit) : null;
+  const shown = seen && (await contains(repo, seen, commit)) ? seen : commit;
+  const results = await (release ? awaitProbes : runProbes)(ctx, [...projects, ...expected], shown);
+  const evidence = { commit: shown, probes: results };
+
+  let delivery: Delivery = projectShips(settings) ? "ships-later" : "merged";
+  const healthy = allPass(results.slice(0, projects.length));
+  if (release?.deploy && !accepted) {
+    const record = release.deploy;
+    const proven = provenBy(record, results);
+    const vouchedFor = lastDeployOf(chief, ctx.project, commit)?.kind === "declared";
+    if (record.phase === "running" && !vouchedFor && !(healthy && proven)) {
+      return { kind: "ask", question: deployUnknownQuestion(run, commit, describeProbes(results)), ...evidence };
+    }
+    updateDeploy(chief, record.id, { phase: healthy ? "accepted" : "failed", verified: healthy && proven });
+    if (!healthy)
+      return { kind: "broken", summary: `${shortSha(commit)} was deployed, and a probe failed.`, ...evidence };
+    await markShipped(ctx, record.previous, commit);
+    delivery = proven ? "verified" : "deployed";
+  } else if (release) {
+    const named = results.some((result) => result.ok && result.namesCommit);
+    delivery = named || lastDeployOf(chief, ctx.project, commit)?.verified ? "verified" : "deployed";
+  }
+
+  const main = await branchTip(repo, ctx.main);
+  if (!main || !(await contains(repo, main, landed)))
+    return { kind: "wait", on: "release", reason: `its commit is no longer on ${ctx.main}` };
+  if (inRepo) results.push(await probeInCommit(ctx, inRepo, main));
+  if (!allPass(results))
+    return { kind: "ask", question: expectationQuestion(run, describeProbes(results), healthy), ...evidence };
+  return { kind: "pass", delivery, ...evidence };
+}
+
+/** Only a probe that failed before the deploy and passes now shows that the deploy did anything. */
+function provenBy({ before }: Deploy, results: ProbeResult[]): boolean {
+  return results.some(({ ok, target }, index) => ok && before?.[index]?.target === target && !before[index].ok);
+}
+
+async function probeInCommit(ctx: StageContext, probe: Probe, commit: string): Promise<ProbeResult> {
+  const path = posix.normalize(probe.file ?? "");
+  const text = path.startsWith("..") ? null : await fileAt(ctx.repo, commit, path);
+  return judge(ctx, probe, commit, {
+    reached: text !== null,
+    how: `${text === null ? "not " : ""}on ${ctx.main}`,
+    text: text ?? "",
+  });
+}

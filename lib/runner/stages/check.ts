@@ -1,0 +1,75 @@
+import { branchTip, getBranch } from "@/lib/git";
+import { describeEnding, runCommand, succeeded } from "@/lib/jobs";
+import type { JobResult } from "@/lib/process";
+import { noCheckQuestion } from "@/lib/questions";
+import { tailOf } from "@/lib/text";
+import type { Fail, Outcome } from "@/lib/types";
+import { branchOf, type StageContext } from "../context";
+import { cannotStartQuestion } from "../questions/agent";
+import { rebaseOnto } from "../rebase";
+import { failsOnMain, knownGreen, redMainOf, saidNo } from "../red-main";
+import { discardEdits } from "../worktree/commit";
+import { openWorktree } from "../worktree/open";
+
+export async function check(ctx: StageContext): Promise<Outcome> {
+  const { settings, progress, run } = ctx;
+  if (settings.check === undefined) return { kind: "ask", question: noCheckQuestion(ctx.project) };
+  // After the owner has mended main, the old base would fail again. A conflict is left for landing to ask about.
+  const failedBefore = ctx.journal.some(
+    (entry) => entry.stage === "check" && entry.outcome && entry.outcome.kind !== "pass",
+  );
+  const main = failedBefore ? await branchTip(ctx.repo, ctx.main) : null;
+  if (main && main !== run.base) await rebaseOnto(ctx, main);
+
+  const criteria =
+    progress.passed.get("plan")?.evidence.plan?.successCriteria.filter((command) => command.trim()) ?? [];
+  const commands = [...(settings.check === "none" ? [] : [settings.check]), ...criteria];
+  if (commands.length === 0) return { kind: "skipped", summary: "The project has `check: none`." };
+  const worktree = await openWorktree(ctx);
+  const outputs: string[] = [];
+  for (const command of commands) {
+    const result = await runCommand(ctx, { what: "check", command, worktree, rights: "confined" });
+    await discardEdits(ctx);
+    outputs.push(`$ ${command}\n${tailOf(result.output, 4000)}`.trim());
+    if (!succeeded(result)) return notPassed(ctx, command, result, failedBefore);
+  }
+  return { kind: "pass", output: outputs.join("\n\n") };
+}
+
+async function notPassed(ctx: StageContext, command: string, result: JobResult, rebased: boolean): Promise<Outcome> {
+  const { ending, denials } = result;
+  const output = tailOf(result.output, 6000);
+  if (ending.kind === "cancelled") return { kind: "interrupted" };
+  if (ending.kind === "not-started") return { kind: "ask", question: cannotStartQuestion(null, ending.message) };
+  const isProjects = command === ctx.settings.check;
+  // A plan's command that does not exist yet is the builder's to provide.
+  if (!saidNo(result) && (isProjects || ending.kind !== "exit")) {
+    return { kind: "crash", cause: describeEnding(ending), detail: `$ ${command}\n${output}`, denials };
+  }
+  const built = ctx.progress.passed.get("build")?.evidence;
+  const fail: Fail = {
+    kind: "fail",
+    output,
+    feedback: `The check failed (${describeEnding(ending)}).\n$ ${command}\n${output}\n${built?.output ?? ""}`.trim(),
+    denials: [...denials, ...(built?.denials ?? [])],
+  };
+  if (!isProjects) return fail;
+  if (ctx.step.backTo) return (await mainsFault(ctx, command, rebased)) ?? fail;
+  const { base } = branchOf(ctx.run);
+  return (await failsOnMain(ctx, base, command)) ? { ...fail, mainFails: base } : fail;
+}
+
+/** Finds out whether the check fails without the order too, before a builder is paid to look for the fault. */
+async function mainsFault(ctx: StageContext, command: string, rebased: boolean): Promise<Outcome | null> {
+  const { chief, config, project, progress, run } = ctx;
+  const { tip } = await getBranch(ctx.repo, ctx.main);
+  // Before the owner is asked, nothing is taken from memory: a check can also start to fail for a cause outside the repo.
+  const lastRound = (progress.fails.get("check")?.length ?? 0) + 1 >= config.dispatch.rounds;
+  const mending = redMainOf(chief, project)?.menders.includes(run.orderId);
+  if (!lastRound && (mending || knownGreen(ctx, run.base ?? tip))) return null;
+  if (tip !== run.base && !rebased)
+    return { kind: "again", summary: `The check failed, and ${ctx.main} has moved since.` };
+  if (await failsOnMain(ctx, tip, command))
+    return { kind: "wait", on: "main", reason: `the check fails on untouched ${ctx.main}` };
+  return ctx.signal.aborted ? { kind: "interrupted" } : null;
+}

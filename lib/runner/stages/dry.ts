@@ -1,0 +1,79 @@
+import { commitsBetween, dryFastForward, getBranch, inTheWay, peekTip, readOwnerCopy } from "@/lib/git";
+import { furnish, withCheckout } from "@/lib/jobs";
+import {
+  askWhatIsLive,
+  foreseeRemote,
+  knownLive,
+  liveNotOnMainQuestion,
+  projectShips,
+  runProbes,
+  unreadCommits,
+  wouldReplace,
+} from "@/lib/release";
+import { count, listOf, shortSha } from "@/lib/text";
+import type { Outcome } from "@/lib/types";
+import type { StageContext } from "../context";
+import { divergedQuestion } from "../questions/git";
+
+// These stages ask what landing and a release ask, and act on nothing. A low finding is a warning.
+
+const warning = (text: string): Outcome => ({ kind: "pass", findings: [{ severity: "low", text }] });
+
+export async function dryLand({ repo, run, ...ctx }: StageContext): Promise<Outcome> {
+  const main = await getBranch(repo, ctx.main);
+  const commit = run.head?.commit ?? main.tip;
+  const copy = await readOwnerCopy(repo, main);
+  const blocked = (await inTheWay(repo, main, copy, commit)) ?? (await dryFastForward(repo, main, commit));
+  if (blocked) return { kind: "wait", on: "owner-copy", reason: blocked };
+  const edits = copy.edited.length
+    ? ` An order that changes your uncommitted ${listOf(copy.edited, 3)} would wait.`
+    : "";
+  return { kind: "pass", summary: `Nothing keeps ${main.name} from moving. It was not moved.${edits}` };
+}
+
+export async function dryPush(ctx: StageContext): Promise<Outcome> {
+  const { repo, main, settings, signal } = ctx;
+  const { trouble, passed, divergedFrom } = await foreseeRemote(repo, await getBranch(repo, main), settings, signal);
+  if (!trouble) return passed ? { kind: "pass", summary: passed } : { kind: "skipped", summary: "It has no remote." };
+  if (trouble.stops && divergedFrom) return { kind: "ask", question: divergedQuestion(ctx, divergedFrom) };
+  const text = `${trouble.text}\n${trouble.fix}`;
+  return trouble.stops ? { kind: "fail", feedback: text } : warning(text);
+}
+
+export async function dryRelease(ctx: StageContext): Promise<Outcome> {
+  const { repo, run, settings } = ctx;
+  if (!projectShips(settings)) return { kind: "skipped", summary: "Nothing ships." };
+  const tip = run.base ?? (await getBranch(repo, ctx.main)).tip;
+  // A deploy has a checkout of its own, with `deployCopy` in place of `copy`.
+  if (settings.deploy !== undefined && run.baseline)
+    await withCheckout(ctx, tip, (checkout) => furnish(ctx, checkout, settings.deployCopy));
+  const found = await knownLive(ctx, tip, run.head?.commit ?? tip);
+  if (!found) return { kind: "ask", question: await askWhatIsLive(ctx, tip, peekTip) };
+  const live = found.commit;
+  if (live && (await wouldReplace(ctx, tip, live))) return { kind: "ask", question: liveNotOnMainQuestion(ctx, live) };
+
+  const state = live ? `${shortSha(live)} is live.` : "Nothing is live yet.";
+  const untried = settings.deploy === undefined ? "" : " The deploy command was not run.";
+  const doubts = [await unreadWork(ctx, live, tip), live && (await failingProbes(ctx, live))].filter(Boolean);
+  if (doubts.length) return warning(`${state} ${doubts.join(" ")}${untried}`);
+  return { kind: "pass", summary: `${state} No unreviewed commit would ship.${untried}` };
+}
+
+async function unreadWork(ctx: StageContext, live: string | null, tip: string): Promise<string | null> {
+  const { unread, objectedTo } = unreadCommits(ctx, await commitsBetween(ctx.repo, live, tip));
+  if (unread.length === 0) return null;
+  const objected = unread.filter(objectedTo).map(shortSha);
+  const next = objected.length
+    ? `The release review has objected to ${listOf(objected)}, which can hold up the next release.`
+    : "The release review reads what is new, and holds the release if it objects.";
+  const along = `${count(unread.length, "commit")} that no review has passed would ship along`;
+  return `${along}: ${listOf(unread.map(shortSha))}. ${next}`;
+}
+
+/** A probe may be written for what the next release brings, so one that fails now is only a doubt. */
+async function failingProbes(ctx: StageContext, live: string): Promise<string | null> {
+  const failed = (await runProbes(ctx, ctx.settings.accept, live)).filter(({ ok }) => !ok);
+  if (failed.length === 0) return null;
+  const probes = listOf(failed.map(({ target, answer }) => `${target} (${answer})`));
+  return `A release is not accepted while a probe fails, as now: ${probes}.`;
+}

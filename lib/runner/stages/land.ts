@@ -1,0 +1,61 @@
+import { commitsBetween, fastForward, inTheWay, readOwnerCopy } from "@/lib/git";
+import { ruleOnCommits } from "@/lib/release";
+import { waitingSince } from "@/lib/runs";
+import { formatDuration, HOUR } from "@/lib/text";
+import type { Outcome } from "@/lib/types";
+import { catchUp } from "../catch-up";
+import { stillWanted } from "../consent";
+import { branchOf, type StageContext } from "../context";
+import { findOnMain } from "../on-main";
+import { conflictQuestion } from "../questions/git";
+import { rebaseOnto } from "../rebase";
+import { noteGreen } from "../red-main";
+import { reword } from "../reword";
+
+export async function land(ctx: StageContext): Promise<Outcome> {
+  const { chief, config, repo, run, progress } = ctx;
+  const { base, head } = branchOf(run);
+  const main = await catchUp(ctx);
+  if ("kind" in main) return main;
+  const merged = main.tip === base ? null : await findOnMain(repo, main.tip, run);
+  if (merged) return { kind: "pass", commit: merged, byHand: true, summary: "It was already on main." };
+
+  if (await reword(ctx))
+    return { kind: "again", summary: "The commit has your message now, and is checked once more." };
+
+  const copy = await readOwnerCopy(repo, main);
+  if (copy.blocked) return { kind: "wait", on: "owner-copy", reason: copy.blocked };
+  const { settle } = config.dispatch;
+  const now = chief.now();
+  if (settle > 0 && now - copy.editedAt < settle && now - (waitingSince(ctx.journal, "land") ?? now) < HOUR) {
+    return {
+      kind: "wait",
+      on: "settle",
+      reason: `you edited files in ${main.checkout} less than ${formatDuration(settle)} ago`,
+    };
+  }
+  // Not just "is main behind the branch": a commit that the owner has taken off main must not return with it.
+  if (main.tip !== base) {
+    const conflicts = await rebaseOnto(ctx, main.tip);
+    if (conflicts) return { kind: "ask", question: conflictQuestion(ctx, run, conflicts) };
+    return { kind: "again", summary: `${main.name} had moved, so the branch was rebased.` };
+  }
+
+  // Before the merge, so that a crash right after it does not have the release review read these again.
+  const review = progress.passed.get("review");
+  const sameCommit = review?.how === "pass" && review.head?.commit === head.commit;
+  if (review && review.how !== "skipped" && !sameCommit) {
+    ruleOnCommits(
+      chief,
+      run.project,
+      await commitsBetween(repo, base, head.commit),
+      review.how === "pass" ? "reviewed" : "ship-anyway",
+    );
+  }
+  let blocked = await inTheWay(repo, main, copy, head.commit);
+  if (!stillWanted(ctx)) return { kind: "interrupted" };
+  blocked ??= await fastForward(repo, main, head.commit);
+  if (blocked) return { kind: "wait", on: "owner-copy", reason: blocked };
+  if (progress.passed.get("check")?.how === "pass") noteGreen(ctx, head.commit);
+  return { kind: "pass", commit: head.commit };
+}

@@ -1,0 +1,24 @@
+import { freeBranchName, moveBranch, removeWorktree } from "@/lib/git";
+import type { Outcome } from "@/lib/types";
+import { catchUp } from "../catch-up";
+import { type StageContext, saveRun } from "../context";
+import { openWorktree } from "../worktree/open";
+
+export async function prepare(ctx: StageContext): Promise<Outcome> {
+  const { repo, run, order } = ctx;
+  const main = await catchUp(ctx, ctx.step.dry);
+  if ("kind" in main) return main;
+  if (!run.branch) {
+    const branch = await freeBranchName(repo, `chief/${order.slug}`);
+    // Recorded first: a branch that is missing after a crash is made again, and a second one never is.
+    saveRun(ctx, { branch, base: main.tip, head: { commit: main.tip, patch: "" } });
+    await moveBranch(repo, branch, main.tip, null);
+  } else if (run.base !== main.tip && run.head?.commit === run.base && !run.baseline) {
+    if (run.worktree) await removeWorktree(repo, run.worktree);
+    // Setup failed on the main of that time, which the owner may have fixed since.
+    await moveBranch(repo, run.branch, main.tip, run.base);
+    saveRun(ctx, { base: main.tip, head: { commit: main.tip, patch: "" } });
+  }
+  await openWorktree(ctx);
+  return { kind: "pass", commit: run.base ?? main.tip };
+}

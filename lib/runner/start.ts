@@ -1,0 +1,56 @@
+import { eq } from "drizzle-orm";
+import { type Order, orders, type Run, runs } from "@/db";
+import { coverOf, readTerms } from "@/lib/orders";
+import { leaveQuestions } from "@/lib/questions";
+import { appendEntry, getRun, latestRun, limitsOf, setStatus, standingOf } from "@/lib/runs";
+import { type Actor, type Chief, recordEvent } from "@/lib/store";
+import type { FlowName } from "@/lib/types";
+import { questionFor } from "./questions/stop";
+
+/** Makes an order's run ready: its stopped one if that was for the same text or has landed, else a new one. */
+export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowName): Run {
+  return chief.write(() => {
+    const covers = coverOf(order, chief.config());
+    const mode = order.approval ? "autonomous" : "dialog";
+    const last = latestRun(chief, order);
+    leaveQuestions(chief, order.id);
+    if (
+      last?.status === "stopped" &&
+      !last.revertedBy &&
+      !last.covers.repoReplaced &&
+      (last.landed || (last.covers.text === covers.text && (flow ?? last.flow) === last.flow))
+    ) {
+      retryWhatStopped(chief, order, last);
+      setStatus(chief, last, "ready", actor, { covers, mode });
+      return getRun(chief, last.id);
+    }
+    const run = chief.db
+      .insert(runs)
+      .values({
+        orderId: order.id,
+        project: order.project,
+        mode,
+        flow: flow ?? readTerms(order).flow,
+        covers,
+        status: "ready",
+        stage: "prepare",
+        startedAt: chief.now(),
+      })
+      .returning()
+      .get();
+    chief.db.update(orders).set({ runId: run.id }).where(eq(orders.id, order.id)).run();
+    recordEvent(chief, { actor, type: "run-started", orderId: order.id, data: { run: run.id } });
+    return run;
+  });
+}
+
+/** Approving again says "try again" to the question that the run was held at. It never says "deploy again". */
+function retryWhatStopped(chief: Chief, order: Order, run: Run): void {
+  const limits = limitsOf(readTerms(order), chief.config());
+  const { next } = standingOf(chief, run, limits);
+  if (next.do !== "ask") return;
+  const question = questionFor(run, next.stop, limits);
+  const ruling = question.options.find((option) => option.key === "retry")?.effect;
+  if (ruling?.do !== "revise" && (ruling?.do !== "retry" || ruling.from === "release-review")) return;
+  appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text: null });
+}

@@ -1,0 +1,91 @@
+import { randomUUID } from "node:crypto";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { git, gitOnPaths, identity, moveBranch, patchId, type Worktree } from "@/lib/git";
+import { removeTree } from "@/lib/home";
+import { listOf } from "@/lib/text";
+import { branchOf, type RunContext, saveRun } from "../context";
+import { readCommit, withTrailer } from "../message";
+import { type Edits, readEdits } from "./edits";
+import { setAside } from "./ignored";
+import { worktreeOf } from "./open";
+
+const NO_EDITS: Edits = { changes: [], nested: [], ignored: [], usedGit: false };
+
+async function currentEdits(ctx: RunContext): Promise<[Worktree, Edits] | null> {
+  const worktree = worktreeOf(ctx.run, ctx.chief.env);
+  if (!worktree) return null;
+  const { branch, head } = branchOf(ctx.run);
+  return [worktree, await readEdits(worktree, worktree.baseline, branch, head.commit)];
+}
+
+async function treeWith(worktree: Worktree, { changes }: Edits): Promise<string> {
+  rmSync(join(worktree.gitDir, "index.lock"), { force: true });
+  const pathsOf = (deleted: boolean) => changes.filter((change) => change.deleted === deleted).map(({ path }) => path);
+  // `git add` refuses a deleted file whose folder has become a link.
+  const gone = pathsOf(true);
+  if (gone.length) await git(worktree, ["update-index", "--force-remove", "-z", "--stdin"], { input: gone.join("\0") });
+  await gitOnPaths(worktree, ["add", "--all", "--force"], pathsOf(false));
+  return git(worktree, ["write-tree"]);
+}
+
+/** Commits the worktree's edits to the run's branch. */
+export async function commitEdits(ctx: RunContext, summary?: string | null): Promise<Edits> {
+  const [worktree, edits = NO_EDITS] = (await currentEdits(ctx)) ?? [];
+  if (worktree && edits.changes.length) await commitTree(ctx, await treeWith(worktree, edits), summary);
+  return edits;
+}
+
+/** Commits what a builder or the owner has made. What git ignores of it is set aside, and `ignoredNote` says where. */
+export async function commitWork(ctx: RunContext, summary?: string | null): Promise<Edits & { ignoredNote?: string }> {
+  const { chief, run } = ctx;
+  const edits = await commitEdits(ctx, summary);
+  if (!run.worktree || edits.ignored.length === 0) return edits;
+  const folder = join(chief.home.logs, `run-${run.id}`, `ignored-${randomUUID().slice(0, 8)}`);
+  await setAside(run.worktree, edits.ignored, folder);
+  const ignoredNote = `Git ignores ${listOf(edits.ignored)}, so that is not in the commit, and the check runs without it. What is under 5 MB is kept in ${folder}.`;
+  return { ...edits, ignoredNote };
+}
+
+/**
+ * Each round amends Chief's own commit, so that main gets one commit per order and no rejected version of it.
+ * A commit of the owner's is never rewritten.
+ */
+export async function commitTree(ctx: RunContext, tree: string, summary?: string | null): Promise<void> {
+  const { repo, run, order } = ctx;
+  const { branch, base, head } = branchOf(run);
+  const [tip, env] = await Promise.all([
+    head.commit === base ? null : readCommit(repo, head.commit, run),
+    identity(repo),
+  ]);
+  const own = tip?.trailer && tip.parents.length === 1 ? tip : null;
+  // A fix round's summary describes the fix, not the order, so the first summary stays.
+  const text = own?.text.includes("\n") ? own.text : [order.title, summary?.trim()].filter(Boolean).join("\n\n");
+  const input = withTrailer(text, run, tree);
+  const commit = await git(repo, ["commit-tree", tree, "-p", own?.parents[0] ?? head.commit], { input, env });
+  const [patch] = await Promise.all([patchId(repo, base, commit), moveBranch(repo, branch, commit, head.commit)]);
+  saveRun(ctx, { head: { commit, patch } });
+}
+
+/**
+ * Takes out what a check or a reviewer wrote, and returns it.
+ * With `keepAs` a copy goes to that ref first: after a crash, the owner may have been in the worktree too.
+ */
+export async function discardEdits(ctx: RunContext, keepAs?: string): Promise<Edits> {
+  const [worktree, edits = NO_EDITS] = (await currentEdits(ctx)) ?? [];
+  if (!worktree || edits.changes.length + edits.nested.length === 0) return edits;
+  const { head } = branchOf(ctx.run);
+  if (keepAs) {
+    const args = ["commit-tree", await treeWith(worktree, edits), "-p", head.commit, "-m", "Left in the worktree"];
+    await git(worktree, ["update-ref", keepAs, await git(worktree, args, { env: await identity(worktree) })]);
+    await git(worktree, ["reset", "--quiet", "--mixed", head.commit]);
+  }
+  const pathsOf = (kind: string) => edits.changes.filter((change) => change.kind === kind).map(({ path }) => path);
+  const repos = keepAs ? [] : edits.nested.filter((path) => path.endsWith("/"));
+  for (const path of [...pathsOf("untracked"), ...repos]) await removeTree(join(worktree.dir, path));
+  await gitOnPaths(worktree, ["restore", "--worktree"], pathsOf("tracked"));
+  // What a check builds inside a submodule is no more the builder's than what setup built there.
+  const { baseline } = ctx.run;
+  if (baseline && !keepAs && edits.nested.length) saveRun(ctx, { baseline: { ...baseline, at: Date.now() } });
+  return edits;
+}

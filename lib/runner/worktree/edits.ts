@@ -1,0 +1,107 @@
+import { createHash } from "node:crypto";
+import { createReadStream, existsSync, lstatSync, readdirSync, readlinkSync, rmSync } from "node:fs";
+import { join, normalize } from "node:path";
+import { type Change, git, type Status, statusOf, type Worktree } from "@/lib/git";
+import { unlock, unlockFolders, unlockPath } from "@/lib/home";
+import { PLACEHOLDERS } from "@/lib/sandbox";
+import type { Baseline } from "@/lib/types";
+import { addedIgnored } from "./ignored";
+
+export interface Edits {
+  changes: Change[];
+  /** Repos inside the worktree, submodules too, with changes that a commit on the branch cannot hold. */
+  nested: string[];
+  /** New files that git ignores. */
+  ignored: string[];
+  /** Someone committed, staged or switched branch in the worktree. */
+  usedGit: boolean;
+}
+
+/** Notes what `copy` and `setup` have put into a fresh worktree. */
+export async function takeBaseline(worktree: Worktree, copied: string[], furnished: boolean) {
+  const { changes } = furnished ? await wholeStatus(worktree) : { changes: [] };
+  const changed: [string, string][] = [];
+  for (const { kind, path } of changes)
+    if (kind !== "ignored") changed.push([path, await contentHash(join(worktree.dir, path))]);
+  return {
+    at: Date.now(),
+    gitDir: worktree.gitDir,
+    copied: copied.map(normalize),
+    ignored: changes.filter((change) => change.kind === "ignored").map((change) => change.path),
+    changed: Object.fromEntries(changed),
+  };
+}
+
+/**
+ * What has changed in a worktree since `commit`, without what `copy`, `setup` and the sandbox put there.
+ * Commits made in it count as plain edits, so that an agent's own `git commit -a` cannot bring in a copied secret.
+ */
+export async function readEdits(
+  worktree: Worktree,
+  baseline: Baseline,
+  branch: string,
+  commit: string,
+): Promise<Edits> {
+  let status = await wholeStatus(worktree);
+  const usedGit = status.staged || status.commit !== commit || status.branch !== branch;
+  if (usedGit) {
+    // Every job in this worktree has ended, so a lock is one that a killed process left.
+    rmSync(join(worktree.gitDir, "index.lock"), { force: true });
+    await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+    await git(worktree, ["reset", "--quiet", "--mixed", commit]);
+    status = await wholeStatus(worktree);
+  }
+  const own: Change[] = [];
+  for (const change of status.changes)
+    if (change.kind !== "ignored" && !(await isFurniture(worktree.dir, baseline, change))) own.push(change);
+  const ignored = addedIgnored(
+    status.changes.flatMap(({ kind, path }) => (kind === "ignored" ? path : [])),
+    baseline,
+  );
+  const isRepo = ({ path }: Change) => path.endsWith("/") || Object.hasOwn(baseline.submodules, path);
+  const nested = new Set(own.filter(isRepo).map(({ path }) => path));
+  for (const [path, submodule] of Object.entries(baseline.submodules)) {
+    const dir = join(worktree.dir, path);
+    const inside = existsSync(dir) ? await statusOf({ ...worktree, dir, gitDir: submodule.gitDir }) : null;
+    const touched = inside?.changes.some((change) => changedSince(join(dir, change.path), baseline.at));
+    if (touched || (inside && inside.commit !== submodule.commit)) nested.add(path);
+  }
+  return { changes: own.filter((change) => !isRepo(change)), nested: [...nested], ignored, usedGit };
+}
+
+/** A job may have taken the rights off what it made. Git holds no such rights, and must see and change all of it. */
+async function wholeStatus(worktree: Worktree): Promise<Status> {
+  unlock(worktree.dir);
+  let status = await statusOf(worktree, { ignored: true });
+  if (status.incomplete) {
+    await unlockFolders(worktree.dir);
+    status = await statusOf(worktree, { ignored: true });
+  }
+  for (const { path } of status.changes) unlockPath(worktree.dir, path);
+  return status;
+}
+
+async function isFurniture(dir: string, baseline: Baseline, { path, kind }: Change): Promise<boolean> {
+  const file = join(dir, path);
+  const under = (entry: string) => `${path}/`.startsWith(entry.replace(/\/?$/, "/"));
+  if (baseline.copied.some(under)) return true;
+  if (Object.hasOwn(baseline.changed, path)) return baseline.changed[path] === (await contentHash(file));
+  if (kind !== "untracked") return false;
+  // These show up once the builder has edited .gitignore.
+  if (baseline.ignored.some(under)) return !changedSince(file, baseline.at);
+  return PLACEHOLDERS.includes(path) && lstatSync(file).size === 0;
+}
+
+function changedSince(file: string, at: number): boolean {
+  return !existsSync(file) || Math.floor(lstatSync(file).ctimeMs) > at;
+}
+
+async function contentHash(file: string): Promise<string> {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  if (!stats) return "deleted";
+  if (stats.isDirectory()) return readdirSync(file).join("/");
+  const hash = createHash("sha1").update(`${stats.mode}`);
+  if (stats.isSymbolicLink()) hash.update(readlinkSync(file));
+  if (stats.isFile()) for await (const chunk of createReadStream(file)) hash.update(chunk);
+  return hash.digest("hex");
+}

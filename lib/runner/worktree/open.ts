@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Run } from "@/db";
+import { addWorktree, changedPaths, findBranch, git, gitOnPaths, removeWorktree, type Worktree } from "@/lib/git";
+import type { Env } from "@/lib/home";
+import { furnish, runCommand, worktreesOf } from "@/lib/jobs";
+import type { Baseline } from "@/lib/types";
+import { branchOf, type RunContext, saveRun } from "../context";
+import { takeBaseline } from "./edits";
+
+/** The owner has the run's branch checked out, so Chief must not move it. */
+export class BranchInUse extends Error {}
+
+const DEPENDENCIES = /^(package\.json|.*[.-]lock(\.\w+|b)?|go\.(mod|sum)|requirements.*\.txt|pyproject\.toml|Gemfile)$/;
+
+/** The run's worktree, if it has one that is ready for work. */
+export function worktreeOf(run: Run, env: Env): (Worktree & { baseline: Baseline }) | null {
+  const { worktree: dir, baseline } = run;
+  return dir && baseline && existsSync(dir) ? { dir, env, gitDir: baseline.gitDir, baseline } : null;
+}
+
+export async function refuseBranchInUse(ctx: RunContext): Promise<void> {
+  const { branch } = branchOf(ctx.run);
+  const checkout = (await findBranch(ctx.repo, branch))?.checkout;
+  if (checkout && checkout !== ctx.run.worktree) {
+    throw new BranchInUse(`${branch} is checked out in ${checkout}; switch to another branch there`);
+  }
+}
+
+/** Makes the worktree if the run has none. It is furnished on main's code, and only then switched to the branch. */
+export async function openWorktree(ctx: RunContext): Promise<Worktree> {
+  const { chief, repo, run, settings } = ctx;
+  const ready = worktreeOf(run, chief.env);
+  if (ready) return ready;
+  const { branch, base, head } = branchOf(run);
+  await refuseBranchInUse(ctx);
+  // Without a baseline it was never handed to an agent.
+  if (run.worktree) await removeWorktree(repo, run.worktree);
+  const dir = freeFolder(ctx, run.worktree ? basename(run.worktree) : ctx.order.slug);
+  saveRun(ctx, { worktree: dir, baseline: null });
+
+  const fresh = head.commit === base;
+  const worktree = await addWorktree(repo, dir, fresh ? { branch } : { commit: base });
+  const submodules = await furnish(ctx, worktree, settings.copy);
+  if (!fresh) {
+    const paths = await changedPaths(repo, base, head.commit);
+    // A plain checkout would refuse a file that both setup and the branch have changed.
+    await gitOnPaths(worktree, ["restore", `--source=${head.commit}`, "--staged", "--worktree"], paths);
+    await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+    if (settings.setup && settings.sandbox && paths.some((path) => DEPENDENCIES.test(basename(path)))) {
+      // The check must see the branch's dependencies. If this fails, so will the check, and it says why.
+      await runCommand(ctx, { what: "setup", command: settings.setup, worktree, rights: "confined" });
+    }
+  }
+  const baseline = await takeBaseline(worktree, settings.copy, settings.setup !== undefined);
+  saveRun(ctx, { baseline: { ...baseline, submodules } });
+  return worktree;
+}
+
+export function freeFolder(ctx: RunContext, name: string): string {
+  const wanted = join(worktreesOf(ctx), name);
+  for (let n = 1; ; n++) {
+    const dir = n === 1 ? wanted : `${wanted}-${n}`;
+    if (!existsSync(dir)) return dir;
+  }
+}

@@ -1,0 +1,13 @@
+export { confinementFor } from "./confine";
+export { type Confinement, isHidden, withReadable } from "./confinement";
+export { denialOf } from "./denials";
+export { foldersOf, makeFolders } from "./folders";
+export { harmlessGitConfig } from "./git-config";
+export { launchConfined } from "./launch";
+export { PLACEHOLDERS } from "./placeholders";
+export { readsAsPattern, withoutHostSockets } from "./policy";
+export { probeSandbox } from "./probe";
+export { packageAccess } from "./registries";
+export { NoSandbox } from "./relay";
+export { type ConfinedShell, openShell, quoteWord, type ShellOptions } from "./shell";
+export { programFiles } from "./toolchains";

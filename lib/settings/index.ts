@@ -1,0 +1,2 @@
+export { changeSettings, consentedOrders, saveFields } from "./save";
+export { writtenValues } from "./values";

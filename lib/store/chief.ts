@@ -1,0 +1,49 @@
+import type Database from "better-sqlite3";
+import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
+import { connect } from "@/db";
+import { type Config, loadConfig } from "@/lib/config";
+import { ChiefError } from "@/lib/errors";
+import { type Env, type Home, openHome } from "@/lib/home";
+
+/** What every verb is handed: one home with its database, its settings and a clock. */
+export interface Chief {
+  home: Home;
+  env: Env;
+  sqlite: Database.Database;
+  db: BetterSQLite3Database;
+  now(): number;
+  /** The settings as they are on disk now. Throws while they are broken. */
+  config(): Config;
+  /** An immediate transaction. Calls nest. */
+  write<T>(change: () => T): T;
+  /** The same without waiting for the disk, and not nested. It survives a kill; a power cut only once a `write` has followed. */
+  writeLightly<T>(change: () => T): T;
+}
+
+/** Opens a home whose database `prepareDatabase` has brought up to date. */
+export function openChief(env: Env, now: () => number = Date.now): Chief {
+  const home = openHome(env);
+  const { sqlite, schema } = connect(home.db);
+  if (schema !== "current") {
+    sqlite.close();
+    throw new ChiefError("storage", "The database is not up to date. Restart Chief with `chief start`.");
+  }
+  const write: Chief["write"] = (change) => sqlite.transaction(change).immediate();
+  return {
+    home,
+    env,
+    sqlite,
+    db: drizzle(sqlite),
+    now,
+    config: () => loadConfig(home),
+    write,
+    writeLightly(change) {
+      sqlite.pragma("synchronous = NORMAL");
+      try {
+        return write(change);
+      } finally {
+        sqlite.pragma("synchronous = FULL");
+      }
+    },
+  };
+}

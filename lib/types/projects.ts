@@ -1,0 +1,70 @@
+export interface ProjectStatus {
+  summary: string;
+  next: string[];
+  blockers: string[];
+  /** What the file asks of the owner. */
+  owner: string[];
+  /** The status file, relative to the repo; null if there is none. */
+  file: string | null;
+  /** When it last changed, in epoch milliseconds. */
+  changedAt: number | null;
+}
+
+export interface GitState {
+  /** The tip of the main branch. */
+  head: string;
+  subject: string;
+  committedAt: number;
+  /** The branch that the owner has checked out; null when detached. */
+  checkedOut: string | null;
+  /** Files that are staged, modified or untracked. */
+  changes: number;
+  /** Main against its upstream as last fetched; null without one. */
+  upstream: { name: string; ahead: number; behind: number } | null;
+}
+
+/** What a scan learns of one project. */
+export interface ProjectScan {
+  name: string;
+  path: string;
+  /** Null only with a problem. */
+  branch: string | null;
+  status: ProjectStatus;
+  git: GitState | null;
+  /** Why Chief cannot work in this repo, and the fix. */
+  problem: string | null;
+  /** Commands that the repo's files suggest. They run only once the owner has put them in the config. */
+  suggested: { setup: string | null; check: string | null };
+  /** The repo's newest `.claude/handoffs/*.md`. */
+  handoff: { file: string; text: string; changedAt: number } | null;
+}
+
+export interface RehearsalPart {
+  name: string;
+  ok: boolean;
+  /** It would not spoil a night, and is worth knowing. */
+  warning?: boolean;
+  detail: string;
+  /** The question that it raised. */
+  asked?: number;
+}
+
+/** How a throwaway order went in a project. */
+export interface Rehearsal {
+  at: number;
+  ok: boolean;
+  parts: RehearsalPart[];
+}
+
+/** What a repo is known by when it has been moved, cloned again, rebased or squashed. */
+export interface RepoIdentity {
+  /** Its object folder on the disk. That outlasts any rewriting of history, and a move. */
+  folder: string | null;
+  /** The first commits of its branches. */
+  roots: string[];
+  /** The tips of its latest branches. */
+  commits: string[];
+  origin: string | null;
+  /** The trees of those tips. */
+  trees: string[];
+}

@@ -1,0 +1,96 @@
+import type { Finding, RefusedEdit } from "@/lib/agents";
+import type { Denial } from "@/lib/process";
+import type { Head, Stage } from "./stage";
+
+export type QuestionKind =
+  | "decision"
+  | "agent-question"
+  | "no-change"
+  | "check-failed"
+  | "objection"
+  | "crash"
+  | "timeout"
+  | "budget"
+  | "conflict"
+  | "landing-blocked"
+  | "deploy-failed"
+  | "deploy-unknown"
+  | "acceptance-failed"
+  | "setup"
+  | "login"
+  | "outage"
+  | "stalled"
+  | "plan-approval"
+  | "final-approval";
+
+/** What the owner tells a run. It goes into the run's journal. */
+export type Ruling =
+  /** Try the stage that stopped again, or everything from `from` on. */
+  | { do: "retry"; from?: Stage }
+  /** The stages count as passed, for the commit that was shown. */
+  | { do: "pass"; stages: Stage[]; head: Head | null }
+  /** `edits` settles those that the builder was refused: Chief makes these, and leaves out the others. */
+  | { do: "revise"; to: Stage; edits?: RefusedEdit[] }
+  /** Stay merged, not live, until another order's deploy ships the commit. */
+  | { do: "defer" };
+
+/** `replaced` marks a live commit that is not on main and that the owner lets main replace. */
+export type CommitRuling = "reviewed" | "objected" | "ship-anyway" | "needs-fix" | "replaced";
+
+export type Effect =
+  | Ruling
+  | { do: "redo" }
+  | { do: "hold" }
+  | { do: "drop" }
+  | { do: "revert" }
+  | { do: "mend-main" }
+  | { do: "dismiss" }
+  | { do: "decide"; dependents: "go" | "hold" }
+  /** Without `command` or `commit`, the owner's words give it. */
+  | { do: "set-check"; command?: string; setup?: string }
+  | { do: "declare-live"; commit?: string | null; next: Ruling }
+  | { do: "grant"; denial: Denial; next: Ruling }
+  | { do: "rule-commits"; ruling: CommitRuling; commits: string[] }
+  | { do: "write-fix"; commits: string[]; findings: Finding[] };
+
+export interface Option {
+  key: string;
+  label: string;
+  detail?: string;
+  recommended?: boolean;
+  /** The option means nothing without the owner's words. */
+  needsText?: boolean;
+  effect: Effect;
+}
+
+export interface QuestionDraft {
+  kind: QuestionKind;
+  /** While a question is open, everything with the same cause joins it. */
+  cause: string;
+  /** Null where the cause is not one project's. */
+  project: string | null;
+  question: string;
+  /** What happened and what is safe. */
+  context: string;
+  /** Output or findings, shown as they are. */
+  detail?: string;
+  recommendation: string | null;
+  options: Option[];
+  /** What an answer in words alone does. Without it, an option must be chosen. */
+  words?: Effect;
+  /** Production may be broken: the project's other orders wait, and the message ignores quiet hours. */
+  breaksProduction?: boolean;
+  /** No order that needs this agent starts while the question is open. */
+  stopsAgent?: string;
+}
+
+export const STALLED_CAUSE = "stalled";
+
+/** How the cause of a question about an outage begins. Its orders keep trying while it is open. */
+export const OUTAGE_CAUSE = "outage:";
+
+export interface Answer {
+  option: string | null;
+  label: string | null;
+  text: string | null;
+}

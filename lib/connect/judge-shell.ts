@@ -1,11 +1,11 @@
 import { basename, resolve } from "node:path";
+import { commandsIn } from "@/lib/process";
 import type { Place, Places, Surroundings } from "./places";
-import { commandsIn } from "./shell-words";
 
 const READERS = new Set("cat head tail less more grep rg ls wc diff stat file echo printf test [ nl cut".split(" "));
 const GIT_READERS = new Set("log show diff status blame grep ls-files rev-parse".split(" "));
 /** Words that come before the program. */
-const LEAD_INS = new Set("env export command exec time npx node if then else do while ! {".split(" "));
+const LEAD_INS = new Set("env export command exec npx node".split(" "));
 
 function onlyReads(program: string, args: string[]): boolean {
   if (program === "sed") return args[0] === "-n" && !args.some((arg) => /^(-\w*i|--in-place)/.test(arg));

@@ -1,6 +1,6 @@
-import { readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import picomatch from "picomatch";
+import { realPath } from "@/lib/home";
 
 /** The parts of Chief's home that the hook guards. `state` is not even read; the others are not changed. */
 export type Place = "state" | "ledger" | "config" | "mailbox";
@@ -12,26 +12,11 @@ export interface Surroundings {
   env: Record<string, string | undefined>;
 }
 
-/** Where a path really leads, also through a link to a file that does not exist yet, and in the disk's letter case. */
-function physical(path: string, links = 0): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    if (dirname(path) === path) return path;
-  }
-  const here = join(physical(dirname(path), links), basename(path));
-  try {
-    return links < 20 ? physical(resolve(dirname(here), readlinkSync(here)), links + 1) : here;
-  } catch {
-    return here;
-  }
-}
-
 /** Programs differ on whether `link/..` follows the link first, so a path has both readings. */
 function readingsOf(path: string, { cwd, env }: Surroundings): string[][] {
   const expanded = path.replace(/^~(?=\/|$)/, () => env.HOME ?? "~");
   const whole = isAbsolute(expanded) ? expanded : `${cwd}/${expanded}`;
-  return [resolve(whole), physical(resolve(whole)), physical(whole)].map(partsOf);
+  return [resolve(whole), realPath(resolve(whole)), realPath(whole)].map(partsOf);
 }
 
 const partsOf = (path: string) => path.split("/").filter(Boolean);
@@ -55,9 +40,9 @@ const FILES: [Place, string][] = [
 /** Answers where paths lead, for one home. */
 export function placesIn(root: string) {
   const guarded = FILES.flatMap(([place, name]) =>
-    [join(root, name), physical(join(root, name))].map((path) => ({ place, parts: partsOf(path) })),
+    [join(root, name), realPath(join(root, name))].map((path) => ({ place, parts: partsOf(path) })),
   );
-  const home = partsOf(physical(root));
+  const home = partsOf(realPath(root));
   // A script in a shell line has thousands of words, most of them many times.
   const known = new Map<string, string[][]>();
   const read = (path: string, around: Surroundings) => {

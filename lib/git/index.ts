@@ -19,5 +19,5 @@ export { patchId } from "./patch-id";
 export { fetchTip, isOutOfReach, push, pushTarget, type Upstream, usesLfs } from "./remote";
 export { askGit, GitError, git, gitJobOf, gitNow, gitOnPaths, type Repo, split, tryGit } from "./run";
 export { READING } from "./settings";
-export { type Change, type Status, statusOf } from "./status";
+export { type Change, parseGitStatus, STATUS_ARGS, type Status, statusOf } from "./status";
 export { addWorktree, commonGitDir, initSubmodules, removeWorktree, type Worktree } from "./worktree";

@@ -20,13 +20,21 @@ export interface Status {
 const FIELDS: Record<string, number> = { "1": 8, u: 10, "?": 1, "!": 1 };
 
 /** Never looks inside a submodule, whose own config could make git run a program. */
+export const STATUS_ARGS = [
+  ...["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames"],
+  ...["--untracked-files=all", "--ignore-submodules=dirty"],
+];
+
 export async function statusOf(repo: Repo, options: { ignored?: boolean } = {}): Promise<Status> {
-  const flags = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
-  const args = ["status", ...flags, "--ignore-submodules=dirty", ...(options.ignored ? ["--ignored=matching"] : [])];
+  const args = [...STATUS_ARGS, ...(options.ignored ? ["--ignored=matching"] : [])];
   const { code, out, err } = await tryGit(repo, args);
   if (code !== 0) throw new GitError(args, err);
-  const incomplete = err.includes("Permission denied");
-  const status: Status = { commit: "", branch: "", staged: false, changes: [], incomplete };
+  return { ...parseGitStatus(out), incomplete: err.includes("Permission denied") };
+}
+
+/** Reads what git prints for `STATUS_ARGS`. */
+export function parseGitStatus(out: string): Omit<Status, "incomplete"> {
+  const status = { commit: "", branch: "", staged: false, changes: [] as Change[] };
   for (const line of split(out, "\0")) {
     const words = line.split(" ");
     const [type = "", second = "", third = ""] = words;

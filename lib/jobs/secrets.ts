@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Config, secretSource, settingsOf } from "@/lib/config";
 import type { Env } from "@/lib/home";
+import { commandsIn } from "@/lib/process";
 
 const SECRET_NAME = /secret|token|pass(word|wd|phrase)?($|_)|(^|_|api)key|credential|private|auth($|_)|dsn/i;
 const ASSIGNMENT = /^\s*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.+)$/;
@@ -41,12 +42,20 @@ function secretsIn(name: string, value: string): string[] {
   return SECRET_NAME.test(name) || opaque ? [value] : [];
 }
 
+/** The value in `TOKEN=…`, `--token …` and `Bearer …`, unless a variable gives it. */
 function secretsInCommand(command: string): string[] {
-  const named = [...command.matchAll(/([\w-]+)=["']?([^\s"'$]+)|(--[\w-]+|Bearer) ["']?([^\s"'$]+)/g)];
-  return named.flatMap(([, variable, value, flag, argument]) => {
-    const name = (variable ?? flag ?? "").replaceAll("-", "_");
-    return name === "Bearer" || SECRET_NAME.test(name) ? (value ?? argument ?? []) : [];
-  });
+  const isSecret = (name = "") => SECRET_NAME.test(name.replaceAll("-", "_"));
+  const secretsInWord = (word: string, before = ""): string[] => {
+    const [, name, value = ""] = /^([\w-]+)=(.*)/s.exec(word) ?? [];
+    if (isSecret(name)) return [value];
+    if (before === "Bearer" || (before.startsWith("--") && !before.includes("=") && isSecret(before))) return [word];
+    // A header, or the command that ssh is to run.
+    if (/\s/.test(word) && word !== command) return secretsInCommand(word);
+    return [...word.matchAll(/([\w-]+)=(?=([^&]+))/g)].flatMap(([, key, inner = ""]) => (isSecret(key) ? inner : []));
+  };
+  return commandsIn(command)
+    .flatMap(({ words }) => words.flatMap((word, at) => secretsInWord(word, words[at - 1])))
+    .flatMap((value) => value.split("$")[0] || []);
 }
 
 function secretsInFile(text: string): string[] {

@@ -5,6 +5,7 @@ export { cannotStart } from "./launch";
 export { lineSplitter } from "./lines";
 export { maskSecrets } from "./mask";
 export { findProgram, trustedPath } from "./programs";
+export { commandsIn } from "./shell-line";
 export { startStopwatch } from "./stopwatch";
 export { processTable } from "./table";
 export { markedCommand, markerFor } from "./tree";

@@ -1,8 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "@/lib/git";
-import { type Home, isInWork, isWithin } from "@/lib/home";
-import { realPath } from "./repo-folder";
+import { type Home, isInWork, isWithin, realPath } from "@/lib/home";
 
 /** A bare repo whose owner works in worktrees of it. */
 export interface BareRepo {

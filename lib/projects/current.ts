@@ -1,10 +1,9 @@
 import type { Config } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { commonDirOf, tryGit } from "@/lib/git";
-import { type Env, type Home, isWithin } from "@/lib/home";
+import { type Env, type Home, isWithin, realPath } from "@/lib/home";
 import { bareRepoAt } from "./bare";
 import { discoverProjects } from "./discover";
-import { realPath } from "./repo-folder";
 
 /** The project that a folder belongs to, also from inside one of its worktrees. */
 export async function projectAt(config: Config, home: Home, env: Env, folder: string): Promise<string> {

@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { Config } from "@/lib/config";
 import { errorCode, messageOf } from "@/lib/errors";
-import { type Home, isInWork, isWithin, refusedByMacos } from "@/lib/home";
+import { type Home, isInWork, isWithin, realPath, refusedByMacos } from "@/lib/home";
 import { listOf } from "@/lib/text";
 import { type BareRepo, bareName, bareRepoAt, ownersCopyOf } from "./bare";
-import { looksLikeRepo, parentRepo, realPath } from "./repo-folder";
+import { looksLikeRepo, parentRepo } from "./repo-folder";
 
 export interface FoundProject {
   name: string;

@@ -1,9 +1,9 @@
 import { ChiefError } from "@/lib/errors";
-import type { Env } from "@/lib/home";
+import { parseGitStatus, STATUS_ARGS } from "@/lib/git";
+import { type Env, realPath } from "@/lib/home";
 import { listOf } from "@/lib/text";
 import type { GitState } from "@/lib/types";
 import { readGit } from "./read-git";
-import { realPath } from "./repo-folder";
 
 const HEADS = "refs/heads/";
 const ORIGIN = "refs/remotes/origin/";
@@ -32,22 +32,9 @@ export async function readGitState(
   const columns = ["objectname", "committerdate:unix", "upstream:short", "upstream:track", "subject"];
   const [tip, status] = await Promise.all([
     git(["for-each-ref", `--format=${columns.map((name) => `%(${name})`).join("%00")}`, HEADS + branch]),
-    git(
-      [
-        "status",
-        "--porcelain=v2",
-        "--branch",
-        "-z",
-        "--no-renames",
-        "--untracked-files=all",
-        "--ignore-submodules=dirty",
-      ],
-      withoutFilters(keys),
-    ),
+    git(STATUS_ARGS, withoutFilters(keys)).then(parseGitStatus),
   ]);
   const [head = "", date, upstream, track = "", subject = ""] = tip.trimEnd().split("\0");
-  const entries = status.split("\0").filter(Boolean);
-  const checkedOut = entries.find((entry) => entry.startsWith("# branch.head "))?.split(" ")[2];
   const distance = (way: string) => Number(new RegExp(`${way} (\\d+)`).exec(track)?.[1] ?? 0);
   return {
     branch,
@@ -55,8 +42,8 @@ export async function readGitState(
       head,
       subject,
       committedAt: Number(date) * 1000,
-      checkedOut: !checkedOut || checkedOut === "(detached)" ? null : checkedOut,
-      changes: entries.filter((entry) => !entry.startsWith("#")).length,
+      checkedOut: status.branch === "(detached)" ? null : status.branch,
+      changes: status.changes.length,
       upstream:
         upstream && track !== "[gone]"
           ? { name: upstream, ahead: distance("ahead"), behind: distance("behind") }

@@ -1,8 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ChiefError } from "@/lib/errors";
-import { readTextFile } from "@/lib/home";
-import { realPath } from "./repo-folder";
+import { readTextFile, realPath } from "@/lib/home";
 
 /** The entries of a repo's folder whose names match, relative to the repo. None if the folder cannot be read. */
 export function filesIn(repo: string, folder: string, pattern: RegExp): string[] {

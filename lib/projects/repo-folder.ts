@@ -1,17 +1,7 @@
-import { lstatSync, realpathSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isGitDir } from "@/lib/git";
-import { readTextFile } from "@/lib/home";
-
-/** The path with links resolved, or as given if it does not exist. */
-export function realPath(path: string): string {
-  try {
-    // The native call also gives the letter case that is on disk, which git reports too.
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
-}
+import { readTextFile, realPath } from "@/lib/home";
 
 /** True for broken and bare repos too: they are listed with their problem. */
 export function looksLikeRepo(path: string): boolean {

@@ -5,7 +5,7 @@ import type { Probe } from "@/lib/config";
 import { errorCode, messageOf } from "@/lib/errors";
 import type { Workplace } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
-import { clip, SECOND } from "@/lib/text";
+import { clip, loginAsHeader, SECOND, withoutLogin } from "@/lib/text";
 import type { ProbeResult } from "@/lib/types";
 
 export const COMMIT = "{commit}";
@@ -42,13 +42,10 @@ export async function readProbe(place: Workplace, probe: Probe, commit: string):
       if (!stats) return { reached: false, how: "no such file", text: "" };
       return { reached: true, how: "exists", text: stats.isFile() ? await firstBytes(createReadStream(file)) : "" };
     }
-    const url = new URL(probe.url.replaceAll(COMMIT, commit));
-    const headers = new Headers({ "cache-control": "no-cache", connection: "close" });
-    if (url.username)
-      headers.set("authorization", `Basic ${btoa(decodeURIComponent(`${url.username}:${url.password}`))}`);
+    const { url, headers } = loginAsHeader(new URL(probe.url.replaceAll(COMMIT, commit)));
     const expectsRedirect = Math.floor((probe.status ?? 0) / 100) === 3;
-    const response = await fetch(withoutLogin(url.href), {
-      headers,
+    const response = await fetch(url, {
+      headers: { ...headers, "cache-control": "no-cache", connection: "close" },
       redirect: expectsRedirect ? "manual" : "follow",
       signal: AbortSignal.timeout(15 * SECOND),
     });
@@ -61,10 +58,6 @@ export async function readProbe(place: Workplace, probe: Probe, commit: string):
   } catch (error) {
     return { reached: false, how: `no answer (${errorCode(error) ?? messageOf(error)})`, text: "" };
   }
-}
-
-function withoutLogin(url: string): string {
-  return url.replace(/^(https?:\/\/)[^/]*@/i, "$1");
 }
 
 export function judge(place: Workplace, probe: Probe, commit: string, { reached, how, text }: Reading): ProbeResult {

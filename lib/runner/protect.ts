@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import picomatch from "picomatch";
 import { cryptFolders, fileAt, leftUnencrypted } from "@/lib/git";
 import type { Workplace } from "@/lib/jobs";
+import { commandsIn } from "@/lib/process";
 
 const ALWAYS = [
   ...[".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", ".travis.yml", ".ci"],
@@ -28,6 +29,7 @@ const RECIPES: Record<string, string[]> = {
   rake: ["Rakefile"],
 };
 
+const PACKAGE_MANAGER = /\b(npm|pnpm|yarn|bun)\b/;
 const INTERPRETER = /^(sh|bash|zsh|dash|source|\.|exec|env|npx|node|tsx|ts-node|deno|bun|python[\d.]*|ruby|perl|php)$/;
 
 /** The paths in a diff that belong to the gates themselves. A change to one needs the owner's approval. */
@@ -39,7 +41,7 @@ export async function protectedChanges(
 ): Promise<string[]> {
   const { repo, settings } = place;
   const commands = [settings.setup, settings.deploy, settings.rollback].flatMap((command) => command ?? []);
-  const usesScripts = commands.some((command) => /\b(npm|pnpm|yarn|bun)\b/.test(command));
+  const usesScripts = commands.some((command) => PACKAGE_MANAGER.test(command));
   const scripts = usesScripts ? scriptsIn(await fileAt(repo, base, "package.json")) : {};
   // Scripts are followed only where they have the owner's rights. What `npm test` runs is the tests, which orders extend.
   const named = new Map([...filesNamedBy([settings.check ?? ""], {}), ...filesNamedBy(commands, scripts)]);
@@ -85,25 +87,21 @@ export function filesNamedBy(commands: string[], scripts: Record<string, string>
   const all = new Set(commands);
   for (const command of all) {
     let folder = ".";
-    for (const part of command.split(/&&|\|\||[;|\n()`]/)) {
-      const words = [...part.matchAll(/"([^"]*)"|'([^']*)'|((?:\\ |[^\s<>"'=])+)/g)].map(
-        ([, double, single, bare]) => double ?? single ?? bare?.replaceAll("\\ ", " ") ?? "",
-      );
-      const assignments = /^\s*(?:\w+=\S*\s+)*/.exec(part)?.[0].match(/[^\s=]+/g)?.length ?? 0;
-      const program = words.findIndex(
-        (word, index) => index >= assignments && !/^(-|!$)/.test(word) && !INTERPRETER.test(word),
-      );
+    for (const { words: own, reads, writes } of commandsIn(command)) {
+      const words = [...own, ...reads, ...writes];
+      const program = own.findIndex((word) => !/^(-|\w+=)/.test(word) && !INTERPRETER.test(word));
+      const callsScripts = words.some((word) => PACKAGE_MANAGER.test(word));
       if (words[program] === "cd") folder = posix.join(folder, words[program + 1] ?? ".");
       for (const [index, word] of words.entries()) {
         const isRun = index === program;
-        const path = posix.join(folder, word.replace(/^\$\{?PWD\}?\//, ""));
+        const path = posix.join(folder, word.replace(/^[\w-]+=/, "").replace(/^\$\{?PWD\}?\//, ""));
         if (isRun) named.set(path, "run");
-        else if (commands.includes(command) && !named.has(path) && !isCargo(words[program], word))
+        else if (commands.includes(command) && !named.has(path) && !isOnlyData(words[program], word))
           named.set(path, "mentioned");
         if (isRun && Object.hasOwn(RECIPES, word))
           for (const file of RECIPES[word] ?? []) named.set(posix.join(folder, file), "run");
         if (words[index - 1] === "-c") all.add(word);
-        if (/\b(npm|pnpm|yarn|bun)\b/.test(part)) for (const script of scriptsCalled(word, scripts)) all.add(script);
+        if (callsScripts) for (const script of scriptsCalled(word, scripts)) all.add(script);
       }
     }
   }
@@ -111,7 +109,7 @@ export function filesNamedBy(commands: string[], scripts: Record<string, string>
 }
 
 /** The file that `grep` searches or `cp` ships is what the gate handles. It is no part of the gate. */
-function isCargo(program: string | undefined, file: string): boolean {
+function isOnlyData(program: string | undefined, file: string): boolean {
   return /^(test|\[|grep|cat|ls|wc|echo|touch|mkdir|cp|scp|rsync)$/.test(program ?? "") && !/\.(ba|z)?sh$/.test(file);
 }
 

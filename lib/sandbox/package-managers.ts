@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { parseJson } from "@/lib/process";
+import { withoutLogin } from "@/lib/text";
 
 /** What a package manager answered. */
 export interface Registries {
@@ -21,11 +22,6 @@ export interface PackageManager {
 export const isUrl = (text: string) => /^https?:\/\//.test(text) && URL.canParse(text);
 const urlsIn = (text: string) => text.split(/[\s,|'"]+|\\n/).filter(isUrl);
 const settings = (json: string) => z.record(z.string(), z.unknown()).catch({}).parse(parseJson(json));
-
-/** A login in a registry's URL stays with the owner. */
-export function withoutLogin(url: string): string {
-  return url.replace(/(?<=\/\/)[^/,|]*@/g, "");
-}
 
 function npmRegistries(json: string): Registries {
   const named = Object.entries(settings(json)).flatMap(([key, url]) =>

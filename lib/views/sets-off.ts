@@ -3,7 +3,7 @@ import { readTerms } from "@/lib/orders";
 import type { World } from "@/lib/queue";
 import { expectationsOf, orderShips, projectShips } from "@/lib/release";
 import { limitsOf } from "@/lib/runs";
-import { formatDuration, usd } from "@/lib/text";
+import { formatDuration, usd, withoutLogin } from "@/lib/text";
 import type { Fields } from "@/lib/types";
 
 /** What a run of this order does, and within which limits: "build → npm test → review → merge · at most 2 h, $10". */
@@ -32,7 +32,7 @@ export function setsOff(order: { project: string; fields: Fields }, world: World
 function describeProbe({ url, file, contains }: Probe): string {
   // A probe's address may hold a password or a token.
   const target = url
-    ? url.replace(/^https?:\/\/([^/]*@)?|[?#].*$/gi, "")
+    ? withoutLogin(url).replace(/^https?:\/\/|[?#].*$/gi, "")
     : file?.replace(/^.+(\/[^/]+\/[^/]+)$/, "…$1");
   if (contains) return `${target} shows ${contains === "{commit}" ? "the commit" : `"${contains}"`}`;
   return `${target} ${url ? "answers" : "exists"}`;

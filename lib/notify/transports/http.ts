@@ -1,5 +1,6 @@
 import type { ChannelOf } from "@/lib/config";
 import { errorCode } from "@/lib/errors";
+import { loginAsHeader } from "@/lib/text";
 import type { Message } from "../message";
 import type { Sending } from "./types";
 
@@ -27,14 +28,9 @@ const HINTS: Record<number, string> = {
   404: " Check the address.",
 };
 
-async function post(url: URL, body: unknown, { secret, signal }: Sending): Promise<void> {
-  const headers: Record<string, string> = { "content-type": "application/json" };
-  if (url.username || url.password) {
-    // fetch refuses an address with a login in it.
-    const login = decodeURIComponent(`${url.username}:${url.password}`);
-    headers.authorization = `Basic ${Buffer.from(login).toString("base64")}`;
-    Object.assign(url, { username: "", password: "" });
-  }
+async function post(address: URL, body: unknown, { secret, signal }: Sending): Promise<void> {
+  const { url, headers } = loginAsHeader(address);
+  headers["content-type"] = "application/json";
   if (secret) headers.authorization = `Bearer ${secret}`;
 
   // A redirect that is followed turns the POST into a GET, whose 200 would pass for a delivery.

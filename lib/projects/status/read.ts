@@ -1,8 +1,8 @@
 import { isAbsolute, relative } from "node:path";
 import { messageOf } from "@/lib/errors";
+import { realPath } from "@/lib/home";
 import type { ProjectStatus } from "@/lib/types";
 import { noteFiles, readRepoFile } from "../repo-files";
-import { realPath } from "../repo-folder";
 import { parseStatus } from "./parse";
 
 const MAX_STATUS_BYTES = 256 * 1024;

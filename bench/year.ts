@@ -20,7 +20,7 @@ export function addYear({ dir, env }: Site): void {
       rmSync(join(repo, ".git/worktrees"), { recursive: true, force: true });
     }
   }
-  const chief = openChief(env);
+  const chief = openChief(env, "cli");
   const copyRun = runCopier(chief);
   chief.write(() => {
     const all = chief.db.select().from(runs).all();

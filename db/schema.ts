@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
-import { index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { customType, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { Finding } from "@/lib/agents";
-import type { Role } from "@/lib/config";
 import type {
+  Actor,
   Answer,
   Approval,
   Art,
@@ -14,7 +14,7 @@ import type {
   Effect,
   Entry,
   Fields,
-  FlowName,
+  Flow,
   Head,
   LedgerChange,
   Option,
@@ -25,7 +25,6 @@ import type {
   QuestionKind,
   Reverts,
   RunStatus,
-  Stage,
   Voided,
   Wait,
 } from "@/lib/types";
@@ -34,6 +33,19 @@ import type {
 const id = () => integer().primaryKey({ autoIncrement: true });
 const json = <T>() => text({ mode: "json" }).$type<T>();
 const flag = () => integer({ mode: "boolean" }).notNull().default(false);
+
+const flows = new Map<string, Flow>();
+
+/** Thousands of runs share a few flows, so each is parsed once. */
+const flow = customType<{ data: Flow; driverData: string }>({
+  dataType: () => "text",
+  toDriver: (stages) => JSON.stringify(stages),
+  fromDriver(text) {
+    const stages: Flow = flows.get(text) ?? JSON.parse(text);
+    flows.set(text, stages);
+    return stages;
+  },
+});
 
 export const projects = sqliteTable("projects", {
   name: text().primaryKey(),
@@ -86,7 +98,8 @@ export const events = sqliteTable(
   {
     id: id(),
     at: integer().notNull(),
-    actor: text().$type<"owner" | "chief" | "mailbox">().notNull(),
+    /** 0.1.0 wrote "owner" for the dashboard and the CLI alike, and "chief" for the dispatcher. */
+    actor: text().$type<Actor | "owner" | "chief">().notNull(),
     type: text().notNull(),
     orderId: text(),
     /** Changes made in one act share it, and are undone together. */
@@ -105,10 +118,13 @@ export const runs = sqliteTable(
       .references(() => orders.id),
     project: text().notNull(),
     mode: text().$type<"autonomous" | "dialog">().notNull(),
-    flow: text().$type<FlowName>().notNull(),
+    flowName: text("flow").notNull(),
+    /** The stages that it began with. An upgrade does not change them. */
+    flow: flow("stages").notNull().default([]),
     covers: json<Covered>().notNull(),
     status: text().$type<RunStatus>().notNull(),
-    stage: text().$type<Stage>().notNull(),
+    /** This, `landed` and `delivery` are what the journal adds up to. They are kept for queries, and only lib/runs/journal.ts sets them. */
+    stage: text().notNull(),
     waiting: json<Wait & { since: number }>(),
     branch: text(),
     worktree: text(),
@@ -147,7 +163,7 @@ export const steps = sqliteTable(
     runId: integer()
       .notNull()
       .references(() => runs.id),
-    stage: text().$type<Stage>().notNull(),
+    stage: text().notNull(),
     outcome: json<Entry["outcome"]>(),
     head: json<Head>(),
     startedAt: integer().notNull(),
@@ -168,7 +184,8 @@ export const jobs = sqliteTable(
     orderId: text(),
     runId: integer(),
     stepId: integer(),
-    what: text().$type<Role | "setup" | "edit" | "check" | "deploy" | "rollback">().notNull(),
+    /** An agent's role, or which command it was. */
+    what: text().notNull(),
     agent: text(),
     /** Relative to the log folder. */
     log: text().notNull(),

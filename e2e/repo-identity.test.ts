@@ -143,6 +143,8 @@ test("of two approvals of 0.1.0, which had scanned the new repo, only the one fr
   const w = world();
   const repo = w.project("shop");
   await w.approved("shop", { before: {}, after: {} });
+  // Git dates a commit by the second.
+  w.env.GIT_AUTHOR_DATE = new Date(Date.now() + 1000).toISOString();
   SWAPS["at the same path"](w, repo);
   const { chief } = clocked(w, Date.now());
   const { approval } = getOrder(chief, "shop/before");

@@ -32,7 +32,7 @@ test.each(["bin/chief.js", "scripts/ready.js"])("%s tells an old Node that it is
 test("missing system packages are named in one command", async () => {
   const script = '(await import("./scripts/ready/system.js")).requireSystemPackages()';
   const { stderr } = await node(["--input-type=module", "-e", script], { cwd: ROOT, env: { PATH: scratch.user } });
-  expect(stderr).toMatch(/(sudo apt-get install -y|brew install) .*git-lfs ripgrep/);
+  expect(stderr).toMatch(/(sudo apt-get install -y|brew install) .*git-lfs git-crypt .*ripgrep/);
 });
 
 test("builds take turns, and a killed one leaves no lock behind", async () => {

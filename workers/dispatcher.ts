@@ -13,5 +13,5 @@ function warn(message: string): void {
 }
 
 prepareDatabase(openHome(process.env));
-await runDaemon(openChief(process.env), stop.signal, warn);
+await runDaemon(openChief(process.env, "dispatcher"), stop.signal, warn);
 process.exit(0);

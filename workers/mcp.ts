@@ -30,7 +30,7 @@ async function reply(answer: () => unknown) {
 /** A session lasts for days, across upgrades and restores, so no connection is kept. */
 function read(query: (chief: Chief) => unknown) {
   return reply(() => {
-    const chief = open();
+    const chief = open("mcp");
     try {
       return query(chief);
     } finally {
@@ -60,7 +60,7 @@ server.registerTool(
   (proposal) =>
     reply(async () => {
       const origin = `${clip(server.server.getClientVersion()?.name ?? "an agent", 60)}, through MCP`;
-      const { id, project, message } = await addProposal(withoutNpm(process.env), process.cwd(), {
+      const { id, project, message } = await addProposal(withoutNpm(process.env), "mcp", process.cwd(), {
         ...proposal,
         origin,
       });

@@ -33,7 +33,7 @@ export function RunRows({ label, rows }: { label: string; rows: LogRow[] }) {
               <span className="truncate font-mono text-xs">{row.project}</span>
               <span className="flex items-baseline gap-1.5 max-lg:order-1">
                 <ToneIcon tone={row.tone} className="translate-y-0.5" />
-                {(row.tone === "crash" || row.tone === "objection") && `${wordFor(row.tone, row.stage)}, `}
+                {(row.tone === "crash" || row.tone === "objection") && `${wordFor(row.tone, row.stageKind)}, `}
                 {row.outcome}
               </span>
               <span className="font-mono text-xs max-lg:text-right">{row.commit && shortSha(row.commit)}</span>

@@ -1,6 +1,6 @@
 import { Check, CircleHelp, Clock, Hand, LoaderCircle, type LucideIcon, Minus, Square, Zap } from "lucide-react";
 import { cx } from "@/components/ui/cx";
-import type { Stage } from "@/lib/types";
+import type { StageKind } from "@/lib/types";
 import type { Tone } from "@/lib/views";
 
 interface Look {
@@ -65,11 +65,9 @@ export const TONES: Record<Tone, Look> = {
   },
 };
 
-const REVIEWS: Stage[] = ["plan-review", "test-review", "review", "release-review"];
-
 /** Only a reviewer objects. A command or a probe fails. */
-export function wordFor(tone: Tone, stage: Stage): string {
-  return tone === "objection" && !REVIEWS.includes(stage) ? "failed" : TONES[tone].word;
+export function wordFor(tone: Tone, kind: StageKind): string {
+  return tone === "objection" && kind !== "review" ? "failed" : TONES[tone].word;
 }
 
 /** Words beside it must say what it means. */

@@ -12,6 +12,7 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { ErrorState } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
 import { shortSha } from "@/lib/text";
+import { ORDER_FLOWS } from "@/lib/types";
 import type { RunView } from "@/lib/views";
 
 export function Controls({ run }: { run: RunView }) {
@@ -83,7 +84,7 @@ function Resume({ run, onClose }: { run: RunView; onClose: () => void }) {
           variant="primary"
           disabled={go.isPending}
           onClick={() =>
-            go.mutate({ id: order.id, seen: order.fingerprint, flow: run.flow === "rehearsal" ? undefined : run.flow })
+            go.mutate({ id: order.id, seen: order.fingerprint, flow: ORDER_FLOWS.find((name) => name === run.flow) })
           }
         >
           {order.art === "autonomous" ? "Approve and go on now" : "Go on now"}

@@ -68,7 +68,7 @@ function Node({ node, backTo }: { node: FlowNode; backTo?: string }) {
         {name}
       </span>
       <span className={remarkable ? cx("text-[11px]", TONES[tone].text) : "sr-only"}>
-        {node.overruled ? "overruled" : tone ? wordFor(tone, node.stage) : "not reached"}
+        {node.overruled ? "overruled" : tone ? wordFor(tone, node.kind) : "not reached"}
       </span>
       {counts.length > 0 ? (
         <span className="font-medium text-[11px] tabular-nums" title="High and medium findings, round by round">

@@ -3,7 +3,6 @@ import { Card } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
 import { Inline } from "@/components/ui/inline";
 import type { QuestionView } from "@/lib/queue";
-import { STAGE_NAMES } from "@/lib/types";
 import type { FinalGate, RunView } from "@/lib/views";
 import { commentsAsText, type LineComment } from "./comments";
 import { Findings } from "./findings";
@@ -25,12 +24,12 @@ export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate
       <Card className="space-y-4 p-4 md:p-5">
         <GateHeading name="Gate two" question={question} context={question.context} />
         <ul className="space-y-1.5 border-t pt-4">
-          {verdicts.map(({ stage, tone, summary, findings }) => (
+          {verdicts.map(({ stage, label, tone, summary, findings }) => (
             <li key={stage} className="space-y-1">
               <p className="flex gap-2">
                 <ToneIcon tone={tone} className="mt-0.5" />
                 <span>
-                  <span className="inline-block first-letter:uppercase">{STAGE_NAMES[stage]}</span>: {TONES[tone].word}.{" "}
+                  <span className="inline-block first-letter:uppercase">{label}</span>: {TONES[tone].word}.{" "}
                   <span className="text-soft">{summary && <Inline>{summary}</Inline>}</span>
                 </span>
               </p>

@@ -1,7 +1,7 @@
 import { Inline } from "@/components/ui/inline";
 import { Markdown } from "@/components/ui/markdown";
 import { Marker } from "@/components/ui/marker";
-import type { Plan } from "@/lib/agents";
+import type { Plan } from "@/lib/runner";
 
 const LISTS = [
   ["assumptions", "Assumptions"],

@@ -4,18 +4,16 @@ import { Card } from "@/components/ui/card";
 import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
 import { count, shortSha } from "@/lib/text";
-import { STAGE_NAMES, type Stage } from "@/lib/types";
 import type { RunView } from "@/lib/views";
 import { Output } from "./output";
 import { Probes, resultOf } from "./stages";
 
-const WITNESSES: Stage[] = ["check", "test-review", "review", "release-review", "deploy", "accept", "rollback"];
-
 /** The last word of each stage that "done" rests on. Shown once the work is on main. */
 export function Proof({ run }: { run: RunView }) {
   if (!run.landed) return null;
-  const witnesses = WITNESSES.flatMap(
-    (name) => run.stages.findLast(({ stage, result }) => stage === name && result !== "ruling") ?? [],
+  const witnesses = run.witnesses.flatMap(
+    (name) =>
+      run.stages.findLast(({ stage, result }) => stage === name && result !== "ruling" && result !== "amended") ?? [],
   );
   return (
     <Section title="Evidence">
@@ -25,11 +23,11 @@ export function Proof({ run }: { run: RunView }) {
             <code className="font-mono text-xs">{run.landed}</code>
           </Item>
           {witnesses.map((entry) => {
-            const { id, stage, tone, time, summary, output, findings, probes } = entry;
+            const { id, stage, label, tone, time, summary, output, findings, probes } = entry;
             const commit = entry.commit ?? (tone === "skipped" ? null : entry.head);
             const overruled = run.nodes.some((node) => node.stage === stage && node.overruled);
             return (
-              <Item key={id} name={STAGE_NAMES[stage]}>
+              <Item key={id} name={label}>
                 <p className="flex gap-1.5">
                   <ToneIcon tone={tone} className="mt-0.5" />
                   <span className="min-w-0">
@@ -40,7 +38,7 @@ export function Proof({ run }: { run: RunView }) {
                     <span className="text-soft">{summary && <Inline>{summary}</Inline>}</span>
                   </span>
                 </p>
-                {output && <Output label={`What the ${STAGE_NAMES[stage]} printed`}>{output}</Output>}
+                {output && <Output label={`What the ${label} printed`}>{output}</Output>}
                 <Probes probes={probes} />
               </Item>
             );

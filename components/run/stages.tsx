@@ -3,17 +3,17 @@ import { TONES, ToneIcon, wordFor } from "@/components/log/tone";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { count, formatDuration, SECOND, shortSha } from "@/lib/text";
-import { STAGE_NAMES } from "@/lib/types";
 import type { RunStage } from "@/lib/views";
 import { Findings } from "./findings";
 import { Fold, Output } from "./output";
 
-export function resultOf({ stage, result, tone }: RunStage): string {
+export function resultOf({ kind, result, tone }: RunStage): string {
   if (result === "ruling") return "your word";
+  if (result === "amended") return "updated";
   if (result === "again") return "once more";
   if (result === "interrupted") return "interrupted";
-  if (result === "ask") return stage === "rollback" ? "ended" : "asked you";
-  return wordFor(tone, stage);
+  if (result === "ask") return kind === "rollback" ? "ended" : "asked you";
+  return wordFor(tone, kind);
 }
 
 export function Probes({ probes }: { probes: RunStage["probes"] }) {
@@ -36,7 +36,7 @@ export function Stages({ stages }: { stages: RunStage[] }) {
   return (
     <ol aria-label="Stages" className="space-y-0.5 text-[13px]">
       {stages.map((entry, index) => {
-        const { id, stage, tone, time, workedMs, summary, output, findings = [], probes, commit } = entry;
+        const { id, label, tone, time, workedMs, summary, output, findings = [], probes, commit } = entry;
         const loud = tone === "objection" || tone === "crash";
         const settled = tone === "question" && index < stages.length - 1;
         const open = loud && index >= stages.length - 2;
@@ -53,7 +53,7 @@ export function Stages({ stages }: { stages: RunStage[] }) {
                 <ToneIcon tone={tone} className={cx("translate-y-0.5", settled && "text-soft!")} />
               )}
               <span className="min-w-0 flex-1">
-                {STAGE_NAMES[stage]} <span className={settled ? "text-soft" : TONES[tone].text}>{resultOf(entry)}</span>{" "}
+                {label} <span className={settled ? "text-soft" : TONES[tone].text}>{resultOf(entry)}</span>{" "}
                 {commit && <code className="font-mono text-soft text-xs">{shortSha(commit)}</code>}
               </span>
               <span className="text-soft text-xs tabular-nums">
@@ -74,7 +74,7 @@ export function Stages({ stages }: { stages: RunStage[] }) {
               )}
               {output && (
                 <Fold title="Output" open={open}>
-                  <Output label={`Output of ${STAGE_NAMES[stage]}`}>{output}</Output>
+                  <Output label={`Output of ${label}`}>{output}</Output>
                 </Fold>
               )}
               {probes?.some((probe) => !probe.ok) && <Probes probes={probes} />}

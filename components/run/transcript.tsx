@@ -22,9 +22,7 @@ function nameOf({ what, agent, costUsd, endedAt }: RunJob): string {
 /** Follows the call that is at work, until the owner picks another. */
 export function Transcript({ run, jobs, working }: { run: number; jobs: RunJob[]; working: boolean }) {
   const [picked, setPicked] = useState<string | null>(null);
-  const latest = working
-    ? jobs.at(-1)
-    : jobs.findLast(({ what, ending }) => what === "builder" || what === "planner" || ending === "crash");
+  const latest = working ? jobs.at(-1) : jobs.findLast(({ makes, ending }) => makes || ending === "crash");
   const job = jobs.find(({ id }) => id === picked) ?? latest ?? jobs.at(-1);
   if (!job) return null;
   const choice = (

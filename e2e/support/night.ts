@@ -64,7 +64,7 @@ export async function site(w) {
 export function clocked(w, time) {
   let now = new Date(time).getTime();
   prepareDatabase(openHome(w.env));
-  const chief = openChief(w.env, () => now);
+  const chief = openChief(w.env, "cli", () => now);
   onTestFinished(() => chief.sqlite.close());
   const setTime = (to) => {
     now = new Date(to).getTime();

@@ -20,7 +20,7 @@ export async function answerQuestion(chief: Chief, id: number, reply: Reply): Pr
   const { answer, effect } = choose(asked, reply);
   const apply = await prepareEffect(chief, asked, effect, answer, reply);
   let said = "";
-  inOneAct(chief, "owner", (act) => {
+  inOneAct(chief, chief.actor, (act) => {
     // Another tab may have answered it meanwhile.
     getOpenQuestion(chief, id);
     chief.db.update(questions).set({ answer, closedAt: chief.now() }).where(eq(questions.id, id)).run();

@@ -7,7 +7,7 @@ import { openWorkplace } from "@/lib/jobs";
 import { checkWords, getOrder } from "@/lib/orders";
 import { listFindings, ordersOf, type Reply, spoken } from "@/lib/questions";
 import { recordDeploy, ruleOnCommits } from "@/lib/release";
-import { letMend, startRun } from "@/lib/runner";
+import { FLOWS, letMend, startRun } from "@/lib/runner";
 import { appendEntry, latestRun, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, listOf, shortSha } from "@/lib/text";
@@ -36,7 +36,7 @@ export async function prepareEffect(
     return `${done}: ${listOf(open.map((order) => order.id))}.`;
   };
   const rule = (ruling: Ruling, text = answer.text) => {
-    ruleOnRuns(chief, question, ruling, text, "owner");
+    ruleOnRuns(chief, question, ruling, text, chief.actor);
     return "Answered.";
   };
 
@@ -110,7 +110,7 @@ export async function prepareEffect(
     }
     case "rule-commits":
       return () => {
-        ruleOnCommits(chief, project, effect.commits, effect.ruling);
+        ruleOnCommits(chief, chief.actor, project, effect.commits, effect.ruling);
         return rule(RETRY);
       };
     case "mend-main":
@@ -122,7 +122,7 @@ export async function prepareEffect(
         const title = "Make the check pass on main";
         const fix = createOrder(chief, act, { project, title, body, prio: "high", origin: "red main" });
         letMend(chief, fix);
-        startRun(chief, fix, "owner");
+        startRun(chief, fix, chief.actor);
         return `Started ${fix.id}. The waiting orders go on once it has landed.`;
       };
     case "write-fix":
@@ -130,7 +130,10 @@ export async function prepareEffect(
         const title = `Fix what the release review found in ${listOf(effect.commits.map(shortSha), 3)}`;
         const body = clip([listFindings(effect.findings), answer.text].filter(Boolean).join("\n\n"), 50_000);
         const fix = createOrder(chief, act, { project, title, body, prio: "high", origin: "release review" });
-        ruleOnCommits(chief, project, effect.commits, "needs-fix", { fixOrder: fix.id, findings: effect.findings });
+        ruleOnCommits(chief, chief.actor, project, effect.commits, "needs-fix", {
+          fixOrder: fix.id,
+          findings: effect.findings,
+        });
         rule(RETRY, null);
         return `Added ${fix.id} as a dialog order. The waiting orders ship with it.`;
       };
@@ -140,8 +143,13 @@ export async function prepareEffect(
 function redo(chief: Chief, order: Order, text: string | null): void {
   const old = latestRun(chief, order);
   if (old?.status !== "asking") return;
-  stopRun(chief, old, "owner", "replaced");
-  const run = startRun(chief, order, "owner", old.flow);
+  stopRun(chief, old, chief.actor, "replaced");
+  const run = startRun(
+    chief,
+    order,
+    chief.actor,
+    Object.values(FLOWS).find(({ name }) => name === old.flowName),
+  );
   // The new run has the consent that the old one had, and no more.
   updateRun(chief, run.id, { covers: old.covers });
   if (text) appendEntry(chief, run, { kind: "ruling", ruling: RETRY, answers: "conflict", text });

@@ -6,10 +6,11 @@ import { leaveQuestions } from "@/lib/questions";
 import {
   background,
   freeFolder,
+  joinPrompt,
   openRun,
   openWorktree,
   perform,
-  prompt,
+  prepare,
   type RunContext,
   reconcileBranch,
   type StageContext,
@@ -17,7 +18,7 @@ import {
   section,
   startRun,
 } from "@/lib/runner";
-import { getRun, isOpen, latestRun, limitsOf, setStatus, standingOf, stopRun } from "@/lib/runs";
+import { getRun, isOpen, latestRun, limitsOf, moveRun, stageIn, standingOf, stopRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 
 /** Gives the owner an order's worktree, and the brief for their own agent. The dispatcher leaves it alone until `submit`. */
@@ -34,14 +35,14 @@ export async function handOver(
     const at = (): StageContext => ({
       ...ctx,
       ...standingOf(chief, ctx.run, limitsOf(ctx.terms, ctx.config)),
-      step: { stage: "prepare" },
+      stage: stageIn(ctx.run.flow, prepare.name),
     });
     // A folder of its own: an editor that stays open on it must not write into a later check's worktree.
     if (!ctx.run.worktree) saveRun(ctx, { worktree: freeFolder(ctx, `${ctx.order.slug}.yours`) });
-    if (!at().progress.passed.has("prepare")) await prepareNow(at());
+    if (!at().progress.passed.has(prepare.name)) await prepareNow(at());
     const { dir } = await openWorktree(ctx);
     if (ctx.run.baseline) saveRun(ctx, { baseline: { ...ctx.run.baseline, withOwner: true } });
-    const brief = prompt(
+    const brief = joinPrompt(
       `You and the owner work on this order together, in a git worktree on the branch ${ctx.run.branch}. Do not push, and do not merge into ${ctx.main}. If the handoff names a conflict, run \`git merge ${ctx.main}\`, resolve it with the owner and commit. When the work is ready, the owner leaves you and runs \`chief submit ${run.orderId}\`, which has it checked, reviewed and landed.`,
       await background(at()),
       section("handoff", ctx.run.handoff),
@@ -49,16 +50,18 @@ export async function handOver(
     return { ctx, worktree: dir, brief };
   } catch (error) {
     // A run that had a question asks it again when it is taken up.
-    if (before === "with-owner") setStatus(chief, run, before, "chief");
-    else if (before) setStatus(chief, run, "ready", "chief");
-    else chief.write(() => stopRun(chief, run, "chief"));
+    chief.write(() => {
+      if (before === "with-owner" || getRun(chief, run.id).status !== "with-owner") return;
+      if (before) moveRun(chief, "dispatcher", run, { from: ["with-owner"], to: "ready" });
+      else stopRun(chief, run, "dispatcher");
+    });
     throw new ChiefError("refused", `The worktree of ${run.orderId} could not be opened: ${messageOf(error)}`);
   }
 }
 
 function takeRun(chief: Chief, id: string): { run: Run; before?: Run["status"] } {
   let before: Run["status"] | undefined;
-  inOneAct(chief, "owner", (act) => {
+  inOneAct(chief, chief.actor, (act) => {
     const found = getOrder(chief, id);
     refuseClosed(found);
     const latest = latestRun(chief, found);
@@ -70,7 +73,7 @@ function takeRun(chief: Chief, id: string): { run: Run; before?: Run["status"] }
     let open = latest && isOpen(latest) ? latest : undefined;
     const voided = voidReason(found, chief.config(), chief.now(), open !== undefined);
     if (open && !mayGoOn(found, open, chief.config())) {
-      stopRun(chief, open, "owner");
+      stopRun(chief, open, chief.actor);
       open = undefined;
     }
     const order = changeOrder(chief, act, found, "started", {
@@ -80,7 +83,12 @@ function takeRun(chief: Chief, id: string): { run: Run; before?: Run["status"] }
     });
     before = open?.status;
     leaveQuestions(chief, order.id);
-    setStatus(chief, open ?? startRun(chief, order, "owner"), "with-owner", "owner", { waiting: null });
+    const taken = open ?? startRun(chief, order, chief.actor);
+    moveRun(chief, chief.actor, taken, {
+      from: ["ready", "waiting", "asking", "with-owner"],
+      to: "with-owner",
+      waiting: null,
+    });
   });
   return { run: getRun(chief, getOrder(chief, id).runId ?? 0), before };
 }

@@ -6,7 +6,7 @@ import type { Chief } from "@/lib/store";
 
 /** Puts an order just before or after another of the same prio. */
 export function reorder(chief: Chief, id: string, where: "before" | "after", otherId: string): string {
-  return inOneAct(chief, "owner", (act) => {
+  return inOneAct(chief, chief.actor, (act) => {
     const moved = getOrder(chief, id);
     const peers = loadWorld(chief)
       .queue.map((entry) => entry.order)

@@ -40,7 +40,7 @@ export function addRevert(chief: Chief, act: Act, order: Order, commits: string[
     origin: `revert of ${order.id}`,
     reverts: { order: order.id, commits },
   });
-  startRun(chief, applyVerdict(chief, act, revert, { verdict: "approve" }), "owner");
+  startRun(chief, applyVerdict(chief, act, revert, { verdict: "approve" }), chief.actor);
   return revert;
 }
 
@@ -48,7 +48,7 @@ export function addRevert(chief: Chief, act: Act, order: Order, commits: string[
 export async function revertOrder(chief: Chief, id: string): Promise<string> {
   const commits = await landedCommits(chief, getOrder(chief, id));
   let revertId = "";
-  inOneAct(chief, "owner", (act) => {
+  inOneAct(chief, chief.actor, (act) => {
     revertId = addRevert(chief, act, getOrder(chief, id), commits).id;
   });
   return revertId;

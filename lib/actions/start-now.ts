@@ -4,21 +4,21 @@ import { ChiefError } from "@/lib/errors";
 import { getOrder, mayGoOn, readTerms, voidReason } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
 import { askAboutObstacles, loadWorld, obstacleOf } from "@/lib/queue";
-import { letMend, startRun } from "@/lib/runner";
-import { appendEntry, getRun, isOpen, latestRun, setStatus, stopRun } from "@/lib/runs";
+import { FLOWS, letMend, startRun } from "@/lib/runner";
+import { appendEntry, getRun, isOpen, latestRun, moveRun, stopRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
-import type { FlowName } from "@/lib/types";
+import type { OrderFlow } from "@/lib/types";
 
 /** The owner starts a dialog order, or an approved one, whatever the hour. Returns its run. */
-export function startNow(chief: Chief, target: Target, flow?: FlowName): Run {
-  inOneAct(chief, "owner", (act) => {
+export function startNow(chief: Chief, target: Target, flow?: OrderFlow): Run {
+  inOneAct(chief, chief.actor, (act) => {
     let order = asSeen(chief, target);
     refuseUnstartable(chief, order, flow);
     order = changeOrder(chief, act, order, "started", { held: false, heldUntil: null });
     let run = latestRun(chief, order);
     if (run && !isOpen(run)) run = undefined;
     if (run && run.status !== "working" && !mayGoOn(order, run, chief.config())) {
-      stopRun(chief, run, "owner");
+      stopRun(chief, run, chief.actor);
       run = undefined;
     }
     if (run?.status === "working") return;
@@ -34,19 +34,19 @@ export function startNow(chief: Chief, target: Target, flow?: FlowName): Run {
     if (obstacle && !["no-check", "outage", "main"].includes(obstacle.on))
       throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
     letMend(chief, order);
-    if (!run) startRun(chief, order, "owner", flow);
+    if (!run) startRun(chief, order, chief.actor, flow && FLOWS[flow]);
     else if (run.status === "waiting") {
       if (run.waiting?.on === "release")
         appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null });
       if (run.waiting?.on === "main") leaveQuestions(chief, order.id);
-      setStatus(chief, run, "ready", "owner");
+      moveRun(chief, chief.actor, run, { from: ["waiting"], to: "ready" });
     }
     if (obstacle) askAboutObstacles(chief, loadWorld(chief));
   });
   return getRun(chief, getOrder(chief, target.id).runId ?? 0);
 }
 
-export function refuseUnstartable(chief: Chief, order: Order, flow?: FlowName): void {
+export function refuseUnstartable(chief: Chief, order: Order, flow?: OrderFlow): void {
   refuseClosed(order);
   if (order.art === "decision")
     throw new ChiefError("refused", `${order.id} is a decision, which no builder receives. \`chief needs\` shows it.`);

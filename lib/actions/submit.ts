@@ -2,7 +2,7 @@ import { ChiefError } from "@/lib/errors";
 import { halfFinished, statusOf } from "@/lib/git";
 import { getOrder } from "@/lib/orders";
 import { closeWorktree, commitWork, openRun, reconcileBranch, worktreeOf } from "@/lib/runner";
-import { appendEntry, getRun, latestRun, setStatus } from "@/lib/runs";
+import { appendEntry, getRun, latestRun, moveRun, writerOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { listOf } from "@/lib/text";
 
@@ -32,16 +32,17 @@ export async function submit(chief: Chief, id: string): Promise<{ orderId: strin
 
   chief.write(() => {
     refuseUnlessWithOwner(getRun(chief, run.id).status);
-    if (!run.landed) {
-      appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null }, "build");
+    const writer = writerOf(run.flow)?.name;
+    if (writer && !run.landed) {
+      appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null }, writer);
       appendEntry(
         chief,
         run,
         { kind: "pass", byHand: true, summary: "You worked on it yourself.", output: ignoredNote },
-        "build",
+        writer,
       );
     }
-    setStatus(chief, run, "ready", "owner");
+    moveRun(chief, chief.actor, run, { from: ["with-owner"], to: "ready" });
   });
   return { orderId: order.id, ignoredNote };
 }

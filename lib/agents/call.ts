@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { AgentConfig, Role } from "@/lib/config";
+import type { AgentConfig } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
 import { type Executor, findProgram, maskSecrets } from "@/lib/process";
 import { NoSandbox } from "@/lib/sandbox";
@@ -11,7 +11,6 @@ import { commandAgent } from "./command";
 import { invoke } from "./invoke";
 import { opencodeAgent } from "./opencode";
 import { installFix, programName } from "./program";
-import { RESULTS, type ResultOf } from "./results";
 import { tooOld } from "./status";
 import type { AgentCall, AgentEnding, AgentReport } from "./types";
 
@@ -50,11 +49,11 @@ async function attempt(
     : report;
 }
 
-function checked({ ending, given }: RawReport, role: Role): AgentEnding<unknown> {
-  // A builder's cap leaves the tools of its last reply unrun, so it says "done" again in its next call.
-  const cutShort = ending.kind === "usage-limit" || (ending.kind === "capped" && role !== "builder");
+function checked({ ending, given }: RawReport, { role, result, writes }: AgentCall): AgentEnding<unknown> {
+  // A cap leaves the tools of the last reply unrun, so an agent that writes says "done" again in its next call.
+  const cutShort = ending.kind === "usage-limit" || (ending.kind === "capped" && !writes);
   if (ending.kind !== "result" && !cutShort) return ending;
-  const parsed = RESULTS[role].safeParse(ending.kind === "result" ? ending.result : given);
+  const parsed = result.safeParse(ending.kind === "result" ? ending.result : given);
   if (parsed.success) return { kind: "result", result: parsed.data };
   if (ending.kind !== "result") return ending;
   return crash("unreadable result", `The result is not one that a ${role} gives:\n${z.prettifyError(parsed.error)}`);
@@ -70,17 +69,17 @@ function masked<T>(value: T, secrets: string[]): T {
 }
 
 /** Calls an agent once. Whatever goes wrong is an ending, never an exception. `onReply` hears that the model is there. */
-export async function callAgent<R extends Role>(
+export async function callAgent<Result>(
   executor: Executor,
-  call: AgentCall<R>,
+  call: AgentCall<Result>,
   signal: AbortSignal,
   onReply = () => {},
-): Promise<AgentReport<ResultOf<R>>> {
+): Promise<AgentReport<Result>> {
   const raw = await attempt(executor, call, signal, onReply).catch((error): RawReport => {
     if (error instanceof NoSandbox) return notStarted(error.message);
     return { ending: { kind: "not-started", detail: `The agent could not be started: ${messageOf(error)}` } };
   });
-  const ending = masked(checked(raw, call.role), call.secrets) as AgentEnding<ResultOf<R>>;
+  const ending = masked(checked(raw, call), call.secrets) as AgentEnding<Result>;
   return {
     ending: "detail" in ending ? { ...ending, detail: tailOf(ending.detail) } : ending,
     costUsd: raw.costUsd ?? null,

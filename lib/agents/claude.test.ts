@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { ROLES } from "@/lib/config/schema";
+import { ROLES } from "@/lib/config/roles";
 import { HOUR } from "@/lib/text/duration";
 import { claudeModel, fault, result, shell, stall, steps, tool, usageLimit } from "@/test/model/claude";
 import { makeSite, PRIVATE, scripted } from "@/test/model/site";

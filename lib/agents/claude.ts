@@ -39,12 +39,12 @@ export const claudeAgent: Adapter = async (call, program, atEnd) => {
     argv: [
       ...[program, "-p", "--output-format", "stream-json", "--verbose", "--permission-prompts", "none"],
       ...(call.resume ? ["--resume", call.resume] : ["--session-id", randomUUID()]),
-      ...(call.role === "builder" ? BUILDING : READING),
+      ...(call.writes ? BUILDING : READING),
       // Without these the repo's hooks and MCP servers would run, unconfined.
       ...["--setting-sources", "", "--strict-mcp-config"],
       ...["--add-dir", call.scratch, "--settings", settings],
       ...["--max-turns", `${MOST_TURNS}`, "--max-budget-usd", `${call.capUsd}`],
-      ...["--json-schema", JSON.stringify(resultSchema(call.role))],
+      ...["--json-schema", JSON.stringify(resultSchema(call.result))],
       ...(agent.model ? ["--model", agent.model] : []),
     ],
     env: {

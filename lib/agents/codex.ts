@@ -45,8 +45,8 @@ async function confinedSettings(call: AgentCall, program: string, home: string, 
   };
 }
 
-function unconfinedSettings({ role, scratch }: AgentCall) {
-  const mode = role === "builder" ? "danger-full-access" : "read-only";
+function unconfinedSettings({ writes, scratch }: AgentCall) {
+  const mode = writes ? "danger-full-access" : "read-only";
   return { "shell_environment_policy.set": { TMPDIR: scratch }, sandbox_mode: mode };
 }
 
@@ -62,7 +62,7 @@ function provider({ OPENAI_BASE_URL, OPENAI_API_KEY }: AgentCall["env"]) {
 export const codexAgent: Adapter = async (call, program, atEnd) => {
   const schemaFile = join(call.sessionDir, `${call.role}.schema.json`);
   await mkdir(call.sessionDir, { recursive: true });
-  await writeFile(schemaFile, JSON.stringify(resultSchema(call.role, { strict: true })));
+  await writeFile(schemaFile, JSON.stringify(resultSchema(call.result, { strict: true })));
   const home = call.env.CODEX_HOME ?? join(call.env.HOME ?? "/", ".codex");
   const login = { folder: home, variables: new RegExp(`^(${LOGIN_VARIABLES.join("|")})$`) };
   const shell = await openAgentShell(call, atEnd, { login });

@@ -1,6 +1,16 @@
 export { callAgent } from "./call";
 export { programName } from "./program";
-export type { AgentQuestion, Finding, FollowUp, Plan, Rating, ResultOf, Verdict } from "./results";
+export {
+  type AgentQuestion,
+  type AgentRole,
+  type Finding,
+  findingSchema,
+  nonEmpty,
+  questionSchema,
+  type ResultOf,
+  type Verdict,
+  verdictSchema,
+} from "./results";
 export { agentStatus } from "./status";
 export { readTranscript } from "./transcript";
 export type { TranscriptEntry } from "./transcript-entries";

@@ -14,10 +14,10 @@ const aboutTheShell = (worktree: string) =>
   "Your only tool is the shell: read, search and edit files with it, use cd in place of workdir, and $TMPDIR for temporary files.";
 
 /** The file tools run inside the CLI, where no sandbox holds them, so a confined model gets the shell alone. */
-function permission({ agent, role }: AgentCall) {
+function permission({ agent, writes }: AgentCall) {
   const shell = { "*": "deny", bash: "allow", external_directory: "allow" };
   if (agent.sandbox) return shell;
-  return { ...shell, read: "allow", grep: "allow", glob: "allow", edit: role === "builder" ? "allow" : "deny" };
+  return { ...shell, read: "allow", grep: "allow", glob: "allow", edit: writes ? "allow" : "deny" };
 }
 
 function config(call: AgentCall, shell: string | null) {

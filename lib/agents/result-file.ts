@@ -30,10 +30,10 @@ async function readResultFile(path: string, output: string): Promise<AgentEnding
 }
 
 /** Asks for the result in a file, and first removes any that an earlier call left. */
-export async function resultByFile({ scratch, role, prompt }: AgentCall) {
+export async function resultByFile({ scratch, result, prompt }: AgentCall) {
   const path = join(scratch, "result.json");
   await rm(path, { recursive: true, force: true });
-  const schema = JSON.stringify(resultSchema(role));
+  const schema = JSON.stringify(resultSchema(result));
   return {
     env: { CHIEF_RESULT: path },
     prompt: `${prompt}\n\nEnd by writing your result to the file $CHIEF_RESULT, as one JSON object with this schema:\n${schema}\n`,

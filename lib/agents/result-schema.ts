@@ -1,6 +1,4 @@
 import * as z from "zod";
-import type { Role } from "@/lib/config";
-import { RESULTS } from "./results";
 
 /** Model APIs take only an object at the top, so a union's variants are merged. The other variant's fields are null. */
 function merged(variants: readonly z.ZodObject[]): z.ZodObject {
@@ -20,9 +18,8 @@ function makeStrict({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }
 }
 
 /** A role's result as JSON Schema. */
-export function resultSchema(role: Role, { strict = false } = {}): z.core.JSONSchema.JSONSchema {
-  const result = RESULTS[role];
-  const object = result instanceof z.ZodDiscriminatedUnion ? merged(result.options) : result;
+export function resultSchema(result: z.ZodType, { strict = false } = {}): z.core.JSONSchema.JSONSchema {
+  const object = result instanceof z.ZodDiscriminatedUnion ? merged(result.options as z.ZodObject[]) : result;
   // Claude Code refuses a schema that names its dialect.
   const { $schema, ...schema } = z.toJSONSchema(object, { io: "input", override: strict ? makeStrict : undefined });
   return schema;

@@ -1,13 +1,18 @@
-import type { AgentConfig, Role } from "@/lib/config";
+import type * as z from "zod";
+import type { AgentConfig } from "@/lib/config";
 import type { Denial } from "@/lib/process";
 import type { Confinement } from "@/lib/sandbox";
 
 /** One call of an agent. */
-export interface AgentCall<R extends Role = Role> {
+export interface AgentCall<Result = unknown> {
   /** The executor's job id. */
   id: string;
   agent: AgentConfig;
-  role: R;
+  role: string;
+  /** What it must return. */
+  result: z.ZodType<Result>;
+  /** Whether it may change the worktree. */
+  writes: boolean;
   /** CHIEF_ORDER, CHIEF_PROJECT and CHIEF_RUN. */
   about: { order: string; project: string; run: string };
   prompt: string;

@@ -1,11 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { eq } from "drizzle-orm";
+import { and, eq, isNull } from "drizzle-orm";
 import { type Order, orders } from "@/db";
 import { ChiefError } from "@/lib/errors";
 import { coverOf, fingerprint, getOrder, mayGoOn } from "@/lib/orders";
 import { leaveQuestions, syncDecisions } from "@/lib/questions";
 import { isOpen, latestRun, stopRun } from "@/lib/runs";
-import { type Actor, type Chief, recordEvent } from "@/lib/store";
+import { type Chief, recordEvent } from "@/lib/store";
+import { type Actor, isOwner } from "@/lib/types";
 
 /** An order by id. A screen adds the fingerprint of the version that it showed. */
 export interface Target {
@@ -45,19 +46,27 @@ export function refuseClosed(order: Order): void {
   throw new ChiefError("refused", `${order.id} is ${order.closed}. ${wayOut}`);
 }
 
-/** The one way an order changes: with its event, and with its run stopped if the change withdraws consent. */
+/**
+ * The one way an order changes: with its event, and with its run stopped if the change withdraws consent.
+ * Throws, and changes nothing, unless what is to change is still as `order` has it.
+ */
 export function changeOrder(chief: Chief, act: Act, order: Order, type: string, patch: Partial<Order>): Order {
   const keys = (Object.keys(patch) as (keyof Order)[]).filter(
     (key) => patch[key] !== undefined && JSON.stringify(patch[key]) !== JSON.stringify(order[key]),
   );
   if (keys.length === 0) return order;
+  if (!isOwner(act.actor) && (keys.includes("art") || (keys.includes("approval") && patch.approval)))
+    throw new ChiefError("refused", `Only the owner can label or approve ${order.id}.`);
+  const expected = keys.map((key) => (order[key] === null ? isNull(orders[key]) : eq(orders[key], order[key])));
   const pick = (from: Partial<Order>): Partial<Order> => Object.fromEntries(keys.map((key) => [key, from[key]]));
-  const changed = { ...order, ...pick(patch), touchedAt: act.actor === "owner" ? chief.now() : order.touchedAt };
-  chief.db
+  const changed = { ...order, ...pick(patch), touchedAt: isOwner(act.actor) ? chief.now() : order.touchedAt };
+  const { changes } = chief.db
     .update(orders)
     .set({ ...pick(patch), touchedAt: changed.touchedAt })
-    .where(eq(orders.id, order.id))
+    .where(and(eq(orders.id, order.id), ...expected))
     .run();
+  if (changes === 0)
+    throw new ChiefError("stale", `${order.id} has changed meanwhile, so nothing was saved. Read it again.`);
   recordEvent(chief, { ...act, type, orderId: order.id, data: { before: pick(order), after: pick(patch) } });
 
   const run = latestRun(chief, changed);

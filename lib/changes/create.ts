@@ -1,7 +1,7 @@
 import { type Order, orders } from "@/db";
 import { checkSize, cleanFields, findOrder, normalizeBody, normalizeTitle, slugify } from "@/lib/orders";
 import { type Chief, recordEvent } from "@/lib/store";
-import type { OrderDraft } from "@/lib/types";
+import { isOwner, type OrderDraft } from "@/lib/types";
 import type { Act } from "./change";
 
 export type NewOrder = Partial<OrderDraft> &
@@ -13,7 +13,7 @@ export function createOrder(chief: Chief, act: Act, input: NewOrder): Order {
   const content = {
     title: normalizeTitle(input.title),
     body: normalizeBody(input.body ?? ""),
-    art: (act.actor === "owner" && input.art) || "dialog",
+    art: (isOwner(act.actor) && input.art) || "dialog",
     prio: input.prio ?? "medium",
     fields: cleanFields(input.fields ?? {}),
   };

@@ -10,7 +10,7 @@ import { type Act, asSeen, changeOrder, inOneAct, refuseClosed, type Target } fr
 export type Edit = Partial<Omit<OrderDraft, "slug">>;
 
 export function editOrders(chief: Chief, targets: Target[], edit: Edit): string {
-  return inOneAct(chief, "owner", (act) => {
+  return inOneAct(chief, chief.actor, (act) => {
     for (const target of targets) applyEdit(chief, act, asSeen(chief, target), edit);
   });
 }

@@ -23,7 +23,7 @@ export function importOrders(
 ): { batch: string; orders: Imported[] } {
   const project = projectNamed(chief.config(), chief.home, input.project);
   const imported: Imported[] = [];
-  const batch = inOneAct(chief, "owner", (act) => {
+  const batch = inOneAct(chief, chief.actor, (act) => {
     for (const draft of input.drafts) {
       const known = findOrder(chief, `${project}/${draft.slug}`);
       if (known) imported.push(update(chief, act, known, draft));

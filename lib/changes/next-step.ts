@@ -29,7 +29,7 @@ export function queueStep(chief: Chief, project: string, step: string): string {
   if (!status?.next.includes(step))
     throw new ChiefError("stale", `That is no longer one of ${project}'s next steps, so no order was added.`);
   let id = "";
-  inOneAct(chief, "owner", (act) => {
+  inOneAct(chief, chief.actor, (act) => {
     const title = titleOf(step);
     const draft = { project, title, body: title === step ? "" : step, origin: `next step in ${status.file}` };
     id = (orderFromStep(chief, project, step) ?? createOrder(chief, act, draft)).id;

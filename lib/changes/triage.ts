@@ -16,7 +16,7 @@ const UNMARKED = { held: false, heldUntil: null, approval: null, voided: null };
 
 /** All of the orders or none. Returns the batch id that undoes it. */
 export function triage(chief: Chief, targets: Target[], verdict: Verdict): string {
-  return inOneAct(chief, "owner", (act) => {
+  return inOneAct(chief, chief.actor, (act) => {
     for (const target of targets) applyVerdict(chief, act, asSeen(chief, target), verdict);
   });
 }

@@ -3,6 +3,7 @@ import { events, type Order } from "@/db";
 import { ChiefError } from "@/lib/errors";
 import { getOrder, textHash } from "@/lib/orders";
 import { type Chief, readFact } from "@/lib/store";
+import { isOwner } from "@/lib/types";
 import { changeOrder, inOneAct } from "./change";
 import { applyVerdict } from "./triage";
 
@@ -10,10 +11,10 @@ const UNDOABLE = ["created", "edited", "imported", "approved", "held", "dropped"
 
 /** Takes back one of the owner's acts, if nothing has changed the same things since. Undoing the result redoes it. */
 export function undo(chief: Chief, batch: string): string {
-  return inOneAct(chief, "owner", (act) => {
+  return inOneAct(chief, chief.actor, (act) => {
     const done = chief.db.select().from(events).where(eq(events.batch, batch)).orderBy(desc(events.id)).all();
     for (const event of done) {
-      if (event.actor !== "owner" || event.orderId === null || !UNDOABLE.includes(event.type)) {
+      if (!isOwner(event.actor) || event.orderId === null || !UNDOABLE.includes(event.type)) {
         throw new ChiefError("refused", "That cannot be undone.");
       }
       const order = getOrder(chief, event.orderId);

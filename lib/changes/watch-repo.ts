@@ -36,7 +36,7 @@ export function watchRepoAt(chief: Chief, project: string, path: string, head?: 
     const replacedAt = !same ? chief.now() : older.length ? began : known?.replacedAt;
     writeFact(chief, "repos", { ...all, [project]: { ...identity, head, replacedAt } });
     if (!same) forgetRepo(chief, project, path);
-    else if (older.length) inOneAct(chief, "chief", (act) => voidApprovals(chief, act, older));
+    else if (older.length) inOneAct(chief, "dispatcher", (act) => voidApprovals(chief, act, older));
   });
 }
 
@@ -64,11 +64,11 @@ function voidApprovals(chief: Chief, act: Act, approved: Order[]): void {
 /** Nothing that the owner said about the earlier repo holds for this one. */
 function forgetRepo(chief: Chief, project: string, path: string): void {
   const { db } = chief;
-  inOneAct(chief, "chief", (act) => {
+  inOneAct(chief, "dispatcher", (act) => {
     recordEvent(chief, { ...act, type: "repo-replaced", data: { project, path } });
     for (const run of db.select().from(runs).where(eq(runs.project, project)).all()) {
       updateRun(chief, run.id, { covers: { ...run.covers, repoReplaced: true } });
-      if (isOpen(run) && run.status !== "working" && !run.releasing) stopRun(chief, run, "chief");
+      if (isOpen(run) && run.status !== "working" && !run.releasing) stopRun(chief, run, "dispatcher");
     }
     voidApprovals(chief, act, approvedIn(chief, project));
     db.delete(commitRulings).where(eq(commitRulings.project, project)).run();

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { mailSchema } from "./mail";
 import { notifySchema } from "./notify";
+import { ROLES } from "./roles";
 import { duration, envMap, flag, httpUrl, limit, listOf, spanOr, text } from "./values";
 
 const whole = z.int("expected a whole number").min(1, "expected 1 or more");
@@ -44,18 +45,6 @@ const agent = z
   .refine((value) => value.type !== "command" || value.command.length > 0 || value.bin !== undefined, {
     message: "a command agent needs command, such as [node, /path/to/agent.js]",
   });
-
-export const ROLES = [
-  "builder",
-  "reviewer",
-  "release-reviewer",
-  "advisor",
-  "planner",
-  "plan-reviewer",
-  "test-reviewer",
-  "security-reviewer",
-] as const;
-export type Role = (typeof ROLES)[number];
 
 const roles = z.partialRecord(z.enum(ROLES), text).default({});
 

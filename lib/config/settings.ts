@@ -1,4 +1,5 @@
-import { type Config, type ProjectConfig, projectSchema, ROLES, type Role } from "./schema";
+import { FOLLOWS, ROLES } from "./roles";
+import { type Config, type ProjectConfig, projectSchema } from "./schema";
 
 const DEFAULTS = projectSchema.parse({});
 
@@ -8,9 +9,10 @@ export function settingsOf(config: Config, project: string): ProjectConfig {
 }
 
 /** The agent for a role: the order's choice, then the project's, then the global one. */
-export function agentFor(config: Config, project: string, role: Role, chosen: OrderAgents = {}): string {
+export function agentFor(config: Config, project: string, name: string, chosen: OrderAgents = {}): string {
   const settings = settingsOf(config, project);
-  const side = role === "builder" || role === "planner" ? "builder" : "reviewer";
+  const role = ROLES.find((known) => known === name) ?? "reviewer";
+  const side = FOLLOWS[role];
   return chosen[side] ?? settings.roles[role] ?? settings[side] ?? config.roles[role] ?? config[side];
 }
 

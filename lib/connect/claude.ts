@@ -24,14 +24,14 @@ export interface Change {
   added: unknown[];
 }
 
-export interface Plan {
+export interface ConnectPlan {
   changes: Change[];
   warnings: string[];
   apply(): void;
 }
 
 /** What connecting Claude Code, or undoing that, would change. Both files are read before either is written. */
-export function planClaude(home: Home, env: Env, connected: boolean): Plan {
+export function planClaude(home: Home, env: Env, connected: boolean): ConnectPlan {
   const folder = env.CLAUDE_CONFIG_DIR ? expandPath(env.CLAUDE_CONFIG_DIR, home.user, process.cwd()) : null;
   const userFile = join(folder ?? home.user, ".claude.json");
   const settingsFile = join(folder ?? join(home.user, ".claude"), "settings.json");

@@ -37,7 +37,7 @@ export function openPast(env: Env): Past {
       return new Date(time).toISOString();
     },
   };
-  const chief: Chief = openChief(dated, now);
+  const chief: Chief = openChief(dated, "dashboard", now);
   return {
     chief,
     skipTo(later) {

@@ -86,7 +86,7 @@ function add(chief: Chief, order: Order, now: number): void {
   }
   const fields = { ...order.fields };
   if (dueInDays) fields.due = new Date(now + dueInDays * DAY).toISOString().slice(0, 10);
-  inOneAct(chief, "owner", (act) =>
+  inOneAct(chief, chief.actor, (act) =>
     createOrder(chief, act, { project, slug, title, body, art, prio, fields, origin: "the dashboard" }),
   );
 }

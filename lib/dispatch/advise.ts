@@ -6,7 +6,7 @@ import { briefingOf, consult, openWorkplace, withCheckout } from "@/lib/jobs";
 import { getOrder, readTerms } from "@/lib/orders";
 import { choicesOf, decisionQuestion, type OpenQuestion, openDependents } from "@/lib/questions";
 import type { World } from "@/lib/queue";
-import { orderText, prompt, READ_ONLY, section } from "@/lib/runner";
+import { advisor, joinPrompt, orderText, READ_ONLY, section } from "@/lib/runner";
 import { limitsOf } from "@/lib/runs";
 import { type Chief, isPausing, recordEvent, SMALLEST_CAP, spendingStop } from "@/lib/store";
 import { DAY } from "@/lib/text";
@@ -16,7 +16,7 @@ export function needingAdvice(world: World): OpenQuestion[] {
   if (world.paused || world.configProblem) return [];
   return world.questions.filter(({ kind, recommendation, advisedAt, project }) => {
     if (kind !== "decision" || recommendation !== null || project === null) return false;
-    const agent = agentFor(world.config, project, "advisor");
+    const agent = agentFor(world.config, project, advisor.name);
     const outage = world.outages[`agent:${agent}`];
     const stopped =
       (outage && isPausing(outage, world.now)) ||
@@ -36,7 +36,7 @@ export async function advise(chief: Chief, question: OpenQuestion, signal: Abort
   const terms = readTerms(order);
   const place = { ...openWorkplace(chief, order.project, signal), owner: { orderId: order.id } };
   const { config } = place;
-  const text = prompt(
+  const text = joinPrompt(
     `The owner of this project has a decision to make, and you advise on it. ${READ_ONLY}`,
     section("project-briefing", await briefingOf(place)),
     section("decision", orderText(order)),
@@ -44,13 +44,13 @@ export async function advise(chief: Chief, question: OpenQuestion, signal: Abort
     "Return the options, two to four short ones or those given, and a recommendation that begins with one option's exact words and gives the reason in a sentence or two.",
   );
   const { tip } = await getBranch(place.repo, place.main);
-  const agent = agentFor(config, order.project, "advisor");
+  const agent = agentFor(config, order.project, advisor.name);
   const report = await withCheckout(place, tip, async (worktree) => {
     let leftUsd = limitsOf(terms, config).budgetUsd;
     for (let resume: string | undefined; ; ) {
       const capUsd = Math.min(config.budget.perCall, leftUsd);
       const ask = { agent, worktree, capUsd, resume, unchanged: true, prompt: () => text };
-      const call = await consult(place, { ...ask, role: "advisor" });
+      const call = await consult(place, { ...ask, role: advisor, writes: false });
       if ("refused" in call || call.ending.kind !== "capped") return call;
       leftUsd -= call.chargedUsd || capUsd;
       if (leftUsd < SMALLEST_CAP) return call;
@@ -67,7 +67,8 @@ export async function advise(chief: Chief, question: OpenQuestion, signal: Abort
       const choices = choicesOf(terms.options.length ? terms.options : options.slice(0, 6), recommendation);
       const draft = decisionQuestion(order, openDependents(chief).get(order.id) ?? [], choices);
       chief.db.update(questions).set({ recommendation, options: draft.options }).where(stillOpen).run();
-      recordEvent(chief, { actor: "chief", type: "advised", orderId: order.id, data: { agent, recommendation } });
-    } else recordEvent(chief, { actor: "chief", type: "advisor-failed", orderId: order.id, data: { agent, ending } });
+      recordEvent(chief, { actor: "dispatcher", type: "advised", orderId: order.id, data: { agent, recommendation } });
+    } else
+      recordEvent(chief, { actor: "dispatcher", type: "advisor-failed", orderId: order.id, data: { agent, ending } });
   });
 }

@@ -1,8 +1,8 @@
 import type { Order, Run } from "@/db";
 import { getOrder } from "@/lib/orders";
 import { type World, whatsNext } from "@/lib/queue";
-import { drive, startRun } from "@/lib/runner";
-import { endsWithItsCause, isOpen, latestRun, setStatus } from "@/lib/runs";
+import { type Catalog, drive, startRun } from "@/lib/runner";
+import { endsWithItsCause, isOpen, latestRun, moveRun } from "@/lib/runs";
 import { type Chief, listOutages, type Outage } from "@/lib/store";
 import { advise, needingAdvice } from "./advise";
 import type { Cycle } from "./cycle";
@@ -21,14 +21,14 @@ export type Candidate = Work &
  * Best first: a look at a main that may have been mended, runs that have begun, approved orders by rank, then advice.
  * Each order is judged on its own.
  */
-export function candidates(chief: Chief, world: World, cycles: Cycle[]): Candidate[] {
+export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?: Catalog): Candidate[] {
   const releasing: Candidate[] = [];
   const begun: Candidate[] = [];
   const fresh: Candidate[] = [];
   for (const { order, terms } of world.queue) {
     const run = world.runs.get(order.id);
     if ((!run && !order.approval) || !whatsNext(order, terms, world).ready) continue;
-    const work = workOn(chief, order, run);
+    const work = workOn(chief, order, run, catalog);
     if (!run) fresh.push({ ...work, needs: "starts" });
     else if (run.status === "waiting" && !endsWithItsCause(run)) begun.push({ ...work, needs: "retry", runId: run.id });
     // An interrupted deploy is settled before anything else touches its project.
@@ -63,14 +63,14 @@ export function outagesInTheWay(world: World): Outage[] {
   );
 }
 
-function workOn(chief: Chief, { id, project }: Order, seen: Run | undefined): Work {
+function workOn(chief: Chief, { id, project }: Order, seen: Run | undefined, catalog?: Catalog): Work {
   return {
     key: `order:${id}`,
     project,
     orderId: id,
     async start(signal) {
       const run = chief.write(() => claim(chief, getOrder(chief, id), seen));
-      return run ? drive(chief, run.id, signal) : false;
+      return run ? drive(chief, run.id, signal, catalog) : false;
     },
   };
 }
@@ -80,7 +80,7 @@ function claim(chief: Chief, order: Order, seen: Run | undefined): Run | null {
   const latest = latestRun(chief, order);
   const open = latest && isOpen(latest) ? latest : undefined;
   if (open?.id !== seen?.id || open?.status !== seen?.status || (!open && !order.approval)) return null;
-  const run = open ?? startRun(chief, order, "chief");
-  setStatus(chief, run, "working", "chief");
+  const run = open ?? startRun(chief, order, "dispatcher");
+  moveRun(chief, "dispatcher", run, { from: ["ready", "waiting", "asking"], to: "working" });
   return run;
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Request } from "@/db";
 import { messageOf } from "@/lib/errors";
 import { askAboutObstacles, loadWorld, type World } from "@/lib/queue";
-import { recoverRun } from "@/lib/runner";
+import { type Catalog, recoverRun } from "@/lib/runner";
 import { openRuns } from "@/lib/runs";
 import {
   BEAT_EVERY,
@@ -40,6 +40,8 @@ export interface Duties {
   /** Called whenever something may have changed. */
   afterChange?(): void;
   warn(message: string): void;
+  /** The stages that it can run, if not those of Chief's own flows. */
+  catalog?: Catalog;
 }
 
 /** The one loop behind the schedule, "Run now" and the CLI. Its process must hold the dispatcher lock. */
@@ -133,7 +135,9 @@ export class Dispatcher {
     if (this.duties.signal.aborted) return;
 
     const world = this.lookAround();
-    const startable = candidates(chief, world, this.cycles).filter(({ key }) => !this.failed.has(key));
+    const startable = candidates(chief, world, this.cycles, this.duties.catalog).filter(
+      ({ key }) => !this.failed.has(key),
+    );
     const waitingForSlots = fillSlots(slots, startable, this.cycles, world);
     const outages = outagesInTheWay(world);
     // The schedule's cycle keeps its allowance through an outage. A command stays only for the first pauses.

@@ -18,11 +18,11 @@ export async function restore(env: Env, file: string): Promise<{ kept: string | 
   try {
     const kept = await restoreDatabase(home, file, Date.now());
     prepareDatabase(home);
-    const chief = openChief(env);
+    const chief = openChief(env, "cli");
     const approved = loadWorld(chief).queue.filter(({ order }) => order.approval);
-    inOneAct(chief, "chief", (act) => {
+    inOneAct(chief, "dispatcher", (act) => {
       setPaused(chief, true);
-      recordEvent(chief, { actor: "owner", type: "restored", data: { file } });
+      recordEvent(chief, { actor: chief.actor, type: "restored", data: { file } });
       for (const { order } of approved)
         changeOrder(chief, act, order, "approval-voided", { approval: null, voided: "restored" });
     });

@@ -11,7 +11,7 @@ import { askAboutStalled } from "./stalled";
 export function upkeep(chief: Chief): World {
   // Against the defaults that stand in for a broken config, every approval would look void.
   chief.config();
-  inOneAct(chief, "chief", (act) => expire(chief, act, loadWorld(chief)));
+  inOneAct(chief, "dispatcher", (act) => expire(chief, act, loadWorld(chief)));
   chief.write(() => askAboutObstacles(chief, loadWorld(chief)));
   return chief.write(() => {
     const world = loadWorld(chief);
@@ -28,13 +28,13 @@ function expire(chief: Chief, act: Act, { queue, runs, config, now, questions }:
     else if (order.held && !isHeld(order, now))
       changeOrder(chief, act, order, "hold-ended", { held: false, heldUntil: null });
     else if (run && run.status !== "working" && !run.releasing && !mayGoOn(order, run, config))
-      stopRun(chief, getRun(chief, run.id), "chief");
+      stopRun(chief, getRun(chief, run.id), "dispatcher");
   }
   for (const question of questions) {
     const { project, cause } = question;
     if (project === null || cause !== noCheckCause(project) || settingsOf(config, project).check === undefined)
       continue;
-    ruleOnRuns(chief, question, { do: "retry" }, null, "chief");
+    ruleOnRuns(chief, question, { do: "retry" }, null, "dispatcher");
     withdrawQuestion(chief, question.id);
   }
 }

@@ -7,7 +7,7 @@ import { type Chief, openChief } from "@/lib/store";
 export function openSound(env: Env): Chief {
   const home = openHome(env);
   prepareDatabase(home);
-  const chief = openChief(env);
+  const chief = openChief(env, "cli");
   try {
     if (chief.sqlite.pragma("quick_check", { simple: true }) === "ok") return chief;
   } catch (error) {

@@ -6,6 +6,6 @@ const shared = globalThis as { chief?: Chief };
 
 /** The web process's one Chief. The launcher has migrated the database before. */
 export function webChief(): Chief {
-  shared.chief ??= openChief(withoutNpm(process.env));
+  shared.chief ??= openChief(withoutNpm(process.env), "dashboard");
   return shared.chief;
 }

@@ -5,6 +5,7 @@ import { type Env, openHome } from "@/lib/home";
 import { findOrder } from "@/lib/orders";
 import { projectAt, projectNamed } from "@/lib/projects";
 import { openChief, readFact } from "@/lib/store";
+import type { Actor } from "@/lib/types";
 import { isDuplicateNote } from "./duplicates";
 import { type Proposal, propose } from "./mailbox";
 import { orderFrom, takeInMailbox } from "./take-in";
@@ -21,6 +22,7 @@ export interface Added {
 /** Proposes an order from a shell or an agent. The project defaults to the one that `folder` is in. */
 export async function addProposal(
   env: Env,
+  actor: "mcp" | "mailbox",
   folder: string,
   proposal: Omit<Proposal, "project"> & { project?: string },
 ): Promise<Added> {
@@ -34,7 +36,7 @@ export async function addProposal(
 
   try {
     prepareDatabase(home);
-    const { id, notes } = takeIn(env, file);
+    const { id, notes } = takeIn(env, actor, file);
     const { art = "dialog" } = proposal;
     const suggestion = art === "dialog" ? [] : [`Only the owner can make it ${art}.`];
     const message = ["Added as a dialog order.", ...suggestion, ...notes.filter(isDuplicateNote)].join(" ");
@@ -45,10 +47,10 @@ export async function addProposal(
   }
 }
 
-function takeIn(env: Env, file: string) {
-  const chief = openChief(env);
+function takeIn(env: Env, actor: Actor, file: string) {
+  const chief = openChief(env, actor);
   try {
-    takeInMailbox(chief);
+    takeInMailbox(chief, file);
     const order = findOrder(chief, orderFrom(chief, file) ?? "");
     if (!order) throw new Error(readFact(chief, "mailbox-problem") ?? "");
     return order;

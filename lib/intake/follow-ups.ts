@@ -1,6 +1,5 @@
 import { and, eq, gt, like, or } from "drizzle-orm";
 import { type Order, orders } from "@/db";
-import type { FollowUp } from "@/lib/agents";
 import { normalizeTitle } from "@/lib/orders";
 import { type Chief, recordEvent } from "@/lib/store";
 import { clip, HOUR } from "@/lib/text";
@@ -15,7 +14,7 @@ const NIGHT = 12 * HOUR;
 const originOf = (orderId: string) => `the builder of ${orderId}`;
 
 /** A builder's ideas reach the queue like anyone's: as proposals. Those over a cap stay in the order's history. */
-export function proposeFollowUps(chief: Chief, order: Order, ideas: FollowUp[]): void {
+export function proposeFollowUps(chief: Chief, order: Order, ideas: { title: string; body?: string | null }[]): void {
   if (ideas.length === 0) return;
   // The caps count orders, so none may still wait in the mailbox.
   takeInMailbox(chief);
@@ -38,6 +37,6 @@ export function proposeFollowUps(chief: Chief, order: Order, ideas: FollowUp[]):
   }
   const titles = fresh.slice(room, room + 20).map(([title]) => title);
   if (titles.length > 0)
-    recordEvent(chief, { actor: "chief", type: "ideas-capped", orderId: order.id, data: { titles } });
+    recordEvent(chief, { actor: "dispatcher", type: "ideas-capped", orderId: order.id, data: { titles } });
   takeInMailbox(chief);
 }

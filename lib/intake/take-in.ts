@@ -21,8 +21,9 @@ export function orderFrom(chief: Chief, key: string): string | undefined {
 /**
  * Turns each proposal into a dialog order, exactly once: the order and the file's key are saved together, and the file
  * is moved only then. Trouble with the mailbox is recorded, not thrown, as every command comes through here.
+ * `ownFile` is the one that this process has just written. Of any other, nobody knows who did.
  */
-export function takeInMailbox(chief: Chief): void {
+export function takeInMailbox(chief: Chief, ownFile?: string): void {
   let problem: string | null = null;
   const attempt = (action: () => void) => {
     try {
@@ -33,7 +34,7 @@ export function takeInMailbox(chief: Chief): void {
   };
   attempt(() => {
     const read = readAll(chief, attempt);
-    if (read.length > 0) createOrders(chief, read);
+    if (read.length > 0) createOrders(chief, read, ownFile);
     for (const { path, key } of read) attempt(() => move(path, join(takenFolder(chief.home), key)));
   });
   // On a full disk not even that can be recorded, and the queue must still be readable.
@@ -77,14 +78,15 @@ function forgotten(chief: Chief): string[] {
   return taken.filter((name) => !known.has(name)).map((name) => join(takenFolder(chief.home), name));
 }
 
-function createOrders(chief: Chief, read: ReadProposal[]): void {
+function createOrders(chief: Chief, read: ReadProposal[], ownFile?: string): void {
   inOneAct(chief, "mailbox", (act) => {
     const duplicates = duplicateFinder(chief);
     for (const { key, project, title, body, prio, art, origin } of read) {
       if (orderFrom(chief, key) !== undefined) continue;
       const suggestion = art === "dialog" ? [] : [`Proposed as ${art}; only you can make it that.`];
       const notes = [...suggestion, ...duplicates.notesOn(project, title)];
-      const order = createOrder(chief, act, { project, title, body, prio, origin, notes });
+      const by = key === ownFile ? { ...act, actor: chief.actor } : act;
+      const order = createOrder(chief, by, { project, title, body, prio, origin, notes });
       duplicates.remember(order);
       chief.db.insert(proposals).values({ file: key, orderId: order.id }).run();
     }

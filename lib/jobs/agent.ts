@@ -2,8 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { eq, sum } from "drizzle-orm";
 import { jobs } from "@/db";
-import { type AgentReport, callAgent, type RefusedEdit, type ResultOf } from "@/lib/agents";
-import type { Role } from "@/lib/config";
+import { type AgentReport, type AgentRole, callAgent, type RefusedEdit } from "@/lib/agents";
 import { ChiefError } from "@/lib/errors";
 import type { Worktree } from "@/lib/git";
 import { allowedEnv } from "@/lib/process";
@@ -29,9 +28,11 @@ import { confine, type Workplace } from "./workplace";
 /** Gives the prompt a long text: in place, or as the path of a file that the agent can read. */
 export type Attach = (name: string, text: string) => string;
 
-export interface Consultation<R extends Role> {
+export interface Consultation<Result> {
   agent: string;
-  role: R;
+  role: AgentRole<Result>;
+  /** Whether it may change the worktree. */
+  writes: boolean;
   worktree: Worktree;
   prompt(attach: Attach): string;
   capUsd: number;
@@ -53,10 +54,10 @@ export function sessionDirOf(chief: Chief, runId: number): string {
 }
 
 /** One agent call within the budgets: its cap is reserved first, and stays charged if it is killed. */
-export async function consult<R extends Role>(
+export async function consult<Result>(
   place: Workplace,
-  ask: Consultation<R>,
-): Promise<(AgentReport<ResultOf<R>> & { chargedUsd: number; replied: boolean }) | Refusal> {
+  ask: Consultation<Result>,
+): Promise<(AgentReport<Result> & { chargedUsd: number; replied: boolean }) | Refusal> {
   const { chief, config, owner } = place;
   const agent = config.agents[ask.agent];
   if (!agent) throw new ChiefError("config", `The config has no agent "${ask.agent}".`);
@@ -69,13 +70,13 @@ export async function consult<R extends Role>(
 
   const capUsd = Math.min(ask.capUsd, dayBudgetLeft(spending, config, ask.agent));
   const notional = onSubscription(spending, ask.agent);
-  const job = openJob(place, { what: ask.role, agent: ask.agent, chargedUsd: capUsd, onSubscription: notional });
+  const job = openJob(place, { what: ask.role.name, agent: ask.agent, chargedUsd: capUsd, onSubscription: notional });
   const sessionDir = join(
     owner.runId === undefined ? join(chief.home.scratch, job.id) : sessionDirOf(chief, owner.runId),
-    `${ask.role}-${agent.type}`,
+    `${ask.role.name}-${agent.type}`,
   );
   mkdirSync(sessionDir, { recursive: true, mode: 0o700 });
-  const sandbox = agent.sandbox ? await confine(place, ask.worktree, ask.role === "builder") : null;
+  const sandbox = agent.sandbox ? await confine(place, ask.worktree, ask.writes) : null;
 
   let attached = false;
   const prompt = ask.prompt((name, text) => {
@@ -88,7 +89,9 @@ export async function consult<R extends Role>(
     {
       ...job,
       agent,
-      role: ask.role,
+      role: ask.role.name,
+      result: ask.role.result,
+      writes: ask.writes,
       about: { order: owner.orderId ?? "", project: place.project, run: String(owner.runId ?? 0) },
       prompt,
       // An attached file went with the earlier call's scratch folder.

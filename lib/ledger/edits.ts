@@ -78,7 +78,7 @@ function problemWith(chief: Chief, { problem, changes, project }: LedgerEdit): s
 
 /** The owner's ruling on a hand edit, all or nothing. Applying is like editing in Chief: it approves nothing. */
 export function settleLedgerEdit(chief: Chief, id: number, ruling: "applied" | "discarded"): void {
-  inOneAct(chief, "owner", (act) => {
+  inOneAct(chief, chief.actor, (act) => {
     const edit = chief.db.select().from(ledgerEdits).where(eq(ledgerEdits.id, id)).get();
     if (!edit || edit.closed) throw new ChiefError("stale", "That edit has already been applied or discarded.");
     if (ruling === "applied") {
@@ -89,7 +89,7 @@ export function settleLedgerEdit(chief: Chief, id: number, ruling: "applied" | "
     }
     chief.db.update(ledgerEdits).set({ closed: ruling }).where(eq(ledgerEdits.id, id)).run();
     recordEvent(chief, {
-      actor: "owner",
+      actor: chief.actor,
       type: `ledger-edit-${ruling}`,
       data: { file: edit.file, commit: edit.commit },
     });

@@ -33,7 +33,7 @@ export async function keepEdit(chief: Chief, repo: Repo, edit: HandEdit): Promis
     const same = and(eq(ledgerEdits.file, file), eq(ledgerEdits.diff, row.diff), isNull(ledgerEdits.closed));
     if (chief.db.select().from(ledgerEdits).where(same).get()?.problem === row.problem) return;
     chief.db.insert(ledgerEdits).values(row).run();
-    recordEvent(chief, { actor: "chief", type: "ledger-edit-kept", data: { file, commit: row.commit } });
+    recordEvent(chief, { actor: "dispatcher", type: "ledger-edit-kept", data: { file, commit: row.commit } });
   });
 }
 

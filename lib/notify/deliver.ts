@@ -36,7 +36,7 @@ export async function deliver(
       endSending(chief, key, sent.end);
       if (sent.end === "sent") {
         saveState(chief, { channel: key, sentAt: chief.now(), failure: null });
-        recordEvent(chief, { actor: "chief", type: "notified", data: { channel: channel.type, questions: ids } });
+        recordEvent(chief, { actor: "dispatcher", type: "notified", data: { channel: channel.type, questions: ids } });
       } else if (sent.end === "failed" && !signal.aborted) {
         const tries = (before.failure?.tries ?? 0) + 1;
         saveState(chief, { ...before, failure: { tries, at: startedAt, problem: sent.problem } });

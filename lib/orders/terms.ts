@@ -1,6 +1,6 @@
 import type { OrderAgents } from "@/lib/config";
 import { parseDuration } from "@/lib/text";
-import type { Fields, OrderFlow } from "@/lib/types";
+import { type Fields, ORDER_FLOWS, type OrderFlow } from "@/lib/types";
 import { readSlug } from "./format/slug";
 
 /** What an order's fields mean. */
@@ -44,7 +44,7 @@ export function readTerms({ project, fields }: { project: string; fields: Fields
     after: parseAfter(fields.after ?? "", project),
     due: read("due", "a date as YYYY-MM-DD", parseDate, notes),
     deploy: read("deploy", "yes or no", parseSwitch) ?? true,
-    flow: read("flow", "quick or planned", parseFlow) ?? "quick",
+    flow: read("flow", ORDER_FLOWS.join(" or "), parseFlow) ?? "quick",
     timeoutMs: read("timeout", "a duration such as 45m", (text) => parseDuration(text) || null),
     budgetUsd: read("budget", "an amount in USD such as 5", parseUsd),
     agents: { builder: fields.agent || undefined, reviewer: fields["review-agent"] || undefined },
@@ -79,8 +79,7 @@ function parseSwitch(text: string): boolean | null {
 }
 
 function parseFlow(text: string): OrderFlow | null {
-  const name = text.toLowerCase();
-  return name === "quick" || name === "planned" ? name : null;
+  return ORDER_FLOWS.find((name) => name === text.toLowerCase()) ?? null;
 }
 
 function parseUsd(text: string): number | null {

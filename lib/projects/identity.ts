@@ -51,5 +51,5 @@ export function hasAny(repo: Repo, objects: string[]): boolean {
 /** Before this moment there was neither the repo's folder nor its history. */
 export function beganAt(repo: Repo, { roots }: RepoIdentity): number {
   const dates = split(ask(repo, ["log", "--no-walk", "--format=%at", ...roots, "--"]) ?? "", "\n");
-  return Math.min(Number(objectFolder(repo.dir)?.birthtimeMs ?? 0), ...dates.map((date) => (Number(date) + 1) * 1000));
+  return Math.min(Number(objectFolder(repo.dir)?.birthtimeMs ?? 0), ...dates.map((date) => Number(date) * 1000));
 }

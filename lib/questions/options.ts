@@ -1,17 +1,23 @@
+import type { Run } from "@/db";
 import type { Finding } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
-import type { Option, Ruling, Stage } from "@/lib/types";
+import type { Option, Ruling } from "@/lib/types";
 
-export const retry = (label: string, from?: Stage): Option => ({ key: "retry", label, effect: { do: "retry", from } });
+export const retry = (label: string, from?: string): Option => ({ key: "retry", label, effect: { do: "retry", from } });
 
 export const recommended = (option: Option): Option => ({ ...option, recommended: true });
 
-export const revise = (label: string, to: Stage = "build"): Option => ({
+export const revise = (label: string, to: string): Option => ({
   key: "revise",
   label,
   needsText: true,
   effect: { do: "revise", to },
 });
+
+/** Lets these stages count as passed, for the commit that the run has now. */
+export function approve(run: Run, label: string, ...stages: string[]): Option {
+  return { key: "approve", label, effect: { do: "pass", stages, head: run.head } };
+}
 
 export const HOLD: Option = { key: "hold", label: "Hold for now", detail: "The work is kept.", effect: { do: "hold" } };
 
@@ -21,6 +27,8 @@ export const DROP: Option = {
   detail: "Its branch is kept.",
   effect: { do: "drop" },
 };
+
+export const ABORT: Option = { ...DROP, key: "abort", label: "Abort", detail: "Drops the order. Its branch is kept." };
 
 export const REDO: Option = {
   key: "redo",
@@ -33,6 +41,11 @@ const GRANTS: Record<Denial["setting"], string> = { network: "reach", allowRead:
 
 export function describeDenial({ setting, value }: Denial): string {
   return `The sandbox did not let it ${GRANTS[setting]} ${value}.`;
+}
+
+/** To add to a question's context. Empty if nothing was denied. */
+export function firstDenial([denial]: Denial[] = []): string {
+  return denial ? ` ${describeDenial(denial)}` : "";
 }
 
 const MOST_GRANTS = 3;

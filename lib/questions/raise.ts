@@ -37,5 +37,5 @@ function stillFitting(chief: Chief, draft: QuestionDraft): Question | undefined 
 
 export function joinQuestion(chief: Chief, { id, kind }: { id: number; kind: string }, orderId: string): void {
   const link = chief.db.insert(questionOrders).values({ questionId: id, orderId }).onConflictDoNothing().run();
-  if (link.changes) recordEvent(chief, { actor: "chief", type: "asked", orderId, data: { question: id, kind } });
+  if (link.changes) recordEvent(chief, { actor: "dispatcher", type: "asked", orderId, data: { question: id, kind } });
 }

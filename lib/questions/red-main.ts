@@ -1,7 +1,7 @@
 import type { RedMain } from "@/lib/store";
 import { shortSha } from "@/lib/text";
 import type { Option, QuestionDraft } from "@/lib/types";
-import { describeDenial, grant, HOLD, recommended, retry } from "./options";
+import { firstDenial, grant, HOLD, recommended, retry } from "./options";
 
 const CHECK_AGAIN = { do: "retry", from: "check" } as const;
 
@@ -23,7 +23,7 @@ export function redMainQuestion(
     cause: redMainCause(project),
     project,
     question: `The check of ${project} fails on untouched main (${shortSha(commit)}). Will you fix that first?`,
-    context: `Nothing more is built there, and the work so far is kept. It all goes on by itself once main passes. If one of your orders is meant to mend it, start that one with \`chief run ID\`.${denials[0] ? ` ${describeDenial(denials[0])}` : ""}`,
+    context: `Nothing more is built there, and the work so far is kept. It all goes on by itself once main passes. If one of your orders is meant to mend it, start that one with \`chief run ID\`.${firstDenial(denials)}`,
     detail: output,
     recommendation: "Fix main or the check command, then check again.",
     options: [recommended(retry("It is fixed; check again", "check")), MEND, ...grant(denials, CHECK_AGAIN), HOLD],

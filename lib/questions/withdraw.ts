@@ -1,12 +1,15 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, isNull } from "drizzle-orm";
 import { type Question, questionOrders, questions } from "@/db";
 import { type Chief, recordEvent } from "@/lib/store";
 import { openQuestionsAbout, ordersOf } from "./open";
 
 /** Closes a question whose cause has gone. */
 export function withdrawQuestion(chief: Chief, id: number): void {
-  chief.db.update(questions).set({ closedAt: chief.now() }).where(eq(questions.id, id)).run();
-  recordEvent(chief, { actor: "chief", type: "withdrawn", data: { question: id } });
+  chief.write(() => {
+    const stillOpen = and(eq(questions.id, id), isNull(questions.closedAt));
+    if (chief.db.update(questions).set({ closedAt: chief.now() }).where(stillOpen).run().changes)
+      recordEvent(chief, { actor: "dispatcher", type: "withdrawn", data: { question: id } });
+  });
 }
 
 /** Takes an order out of a question, which goes with its last order. */

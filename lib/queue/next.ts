@@ -2,9 +2,9 @@ import type { Order, Run } from "@/db";
 import { formatClock, inWindow, settingsOf } from "@/lib/config";
 import { isHeld, mayGoOn, type Terms, voidReason } from "@/lib/orders";
 import { orderShips } from "@/lib/release";
-import { DELIVERIES, endsWithItsCause, retriesByDay } from "@/lib/runs";
+import { currentStage, DELIVERIES, endsWithItsCause, retriesByDay } from "@/lib/runs";
 import { clip, shortSha, when } from "@/lib/text";
-import { type OrderState, STAGE_NAMES, type Voided } from "@/lib/types";
+import type { OrderState, Voided } from "@/lib/types";
 import { flawOf, type Obstacle, obstacleOf, prerequisiteOf } from "./obstacles";
 import type { World } from "./world";
 
@@ -70,12 +70,12 @@ export function whatsNext(order: Order, terms: Terms, world: World, lastRun?: Ru
 }
 
 function ofRun(order: Order, terms: Terms, run: Run, world: World): Next {
-  const stage = STAGE_NAMES[run.stage];
+  const { label: stage, kind } = currentStage(run);
   const question = world.asked.get(order.id);
   const toShip =
     orderShips(settingsOf(world.config, order.project), terms) &&
-    run.stage !== "accept" &&
-    run.stage !== "rollback" &&
+    kind !== "accept" &&
+    kind !== "rollback" &&
     !run.releasing;
   const merged = run.landed ? `Merged${toShip && !question?.breaksProduction ? ", not live yet" : ""}. ` : "";
   if (run.status !== "working" && question) return asking(question, merged);
@@ -127,5 +127,6 @@ function closedText(order: Order, run: Run | undefined): string {
     return run?.head?.patch ? `Dropped. Its work is kept on ${run.branch}.` : "Dropped.";
   }
   if (order.decided !== null) return `Decided: ${clip(order.decided, 200)}`;
-  return run?.delivery && run.landed ? `Done as ${shortSha(run.landed)}: ${DELIVERIES[run.delivery]}.` : "Done.";
+  if (run?.landed) return `Done as ${shortSha(run.landed)}${run.delivery ? `: ${DELIVERIES[run.delivery]}` : ""}.`;
+  return run?.head?.patch ? `Done. Nothing was merged; its work is kept on ${run.branch}.` : "Done.";
 }

@@ -47,7 +47,7 @@ export function listQuestions(chief: Chief, world = loadWorld(chief)): QuestionV
 export function postponeQuestion(chief: Chief, id: number, until: number | null): void {
   chief.write(() => {
     chief.db.update(questions).set({ laterUntil: until }).where(eq(questions.id, id)).run();
-    recordEvent(chief, { actor: "owner", type: "postponed", data: { question: id, until } });
+    recordEvent(chief, { actor: chief.actor, type: "postponed", data: { question: id, until } });
   });
 }
 

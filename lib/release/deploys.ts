@@ -1,6 +1,8 @@
-import { and, desc, eq, gt, type SQL } from "drizzle-orm";
+import { and, desc, eq, gt, inArray, type SQL } from "drizzle-orm";
 import { type Deploy, deploys } from "@/db";
+import { ChiefError } from "@/lib/errors";
 import { type Chief, recordEvent } from "@/lib/store";
+import type { DeployPhase } from "@/lib/types";
 
 function latest(chief: Chief, ...conditions: SQL[]): Deploy | undefined {
   return chief.db
@@ -14,7 +16,11 @@ function latest(chief: Chief, ...conditions: SQL[]): Deploy | undefined {
 export function recordDeploy(chief: Chief, deploy: Omit<typeof deploys.$inferInsert, "at">): Deploy {
   return chief.write(() => {
     const { project, kind, commit } = deploy;
-    recordEvent(chief, { actor: kind === "declared" ? "owner" : "chief", type: kind, data: { project, commit } });
+    recordEvent(chief, {
+      actor: kind === "declared" ? chief.actor : "dispatcher",
+      type: kind,
+      data: { project, commit },
+    });
     return chief.db
       .insert(deploys)
       .values({ ...deploy, at: chief.now() })
@@ -23,8 +29,25 @@ export function recordDeploy(chief: Chief, deploy: Omit<typeof deploys.$inferIns
   });
 }
 
-export function updateDeploy(chief: Chief, id: number, patch: Partial<Deploy>): void {
-  chief.db.update(deploys).set(patch).where(eq(deploys.id, id)).run();
+/** The one way a deploy's phase changes. Throws, and changes nothing, unless it is still one of `from`. */
+export function moveDeploy(
+  chief: Chief,
+  id: number,
+  { from, to, ...details }: { from: DeployPhase[]; to: DeployPhase } & Partial<Pick<Deploy, "output" | "verified">>,
+): void {
+  chief.write(() => {
+    const expected = and(eq(deploys.id, id), inArray(deploys.phase, from));
+    const [moved] = chief.db
+      .update(deploys)
+      .set({ phase: to, ...details })
+      .where(expected)
+      .returning()
+      .all();
+    if (!moved)
+      throw new ChiefError("stale", `Deploy ${id} is no longer ${from.join(" or ")}, so it was not marked ${to}.`);
+    const { project, commit, kind } = moved;
+    recordEvent(chief, { actor: "dispatcher", type: `${kind}-${to}`, data: { deploy: id, project, commit } });
+  });
 }
 
 /** A run's deploy or rollback since its release review, the entry `sinceStep`. There is never a second. */

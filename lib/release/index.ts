@@ -1,4 +1,4 @@
-export { attemptOf, lastDeployOf, recordDeploy, updateDeploy } from "./deploys";
+export { attemptOf, lastDeployOf, moveDeploy, recordDeploy } from "./deploys";
 export { foreseeRemote } from "./foresee";
 export { findLive, probeForCommit } from "./live";
 export { awaitProbes, describeProbes, judge, runProbes } from "./probe";

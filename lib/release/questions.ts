@@ -110,9 +110,9 @@ export function pushFailedQuestion({ project, main }: Workplace, detail: string)
 
 export function brokenReleaseQuestion(
   run: Run,
-  failure: { at: "deploy" | "accept"; summary: string; detail: string; rollback: string; rolledBack: boolean },
+  failure: { deployFailed: boolean; summary: string; detail: string; rollback: string; rolledBack: boolean },
 ): QuestionDraft {
-  const deployFailed = failure.at === "deploy";
+  const { deployFailed } = failure;
   const probeAgain: Option = { key: "probe", label: "Ask the probes again", effect: { do: "retry", from: "accept" } };
   return {
     kind: deployFailed ? "deploy-failed" : "acceptance-failed",

@@ -1,11 +1,12 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { commitRulings } from "@/db";
 import type { Finding } from "@/lib/agents";
-import type { Chief } from "@/lib/store";
-import type { CommitRuling } from "@/lib/types";
+import { type Chief, recordEvent } from "@/lib/store";
+import type { Actor, CommitRuling } from "@/lib/types";
 
 export function ruleOnCommits(
   chief: Chief,
+  actor: Actor,
   project: string,
   commits: string[],
   ruling: CommitRuling,
@@ -14,6 +15,10 @@ export function ruleOnCommits(
   const set = { ruling, fixOrder: about.fixOrder ?? null, findings: about.findings ?? null, at: chief.now() };
   const target = [commitRulings.project, commitRulings.commit];
   chief.write(() => {
+    const before = Object.fromEntries(
+      [...rulingsOn(chief, project, commits)].map(([commit, row]) => [commit, row.ruling]),
+    );
+    recordEvent(chief, { actor, type: "commits-ruled", data: { project, commits, ruling, before } });
     for (const commit of commits) {
       chief.db
         .insert(commitRulings)

@@ -2,7 +2,9 @@ import { and, eq } from "drizzle-orm";
 import { runs } from "@/db";
 import { commitsBetween } from "@/lib/git";
 import type { Workplace } from "@/lib/jobs";
+import { appendEntry } from "@/lib/runs";
 import { recordEvent } from "@/lib/store";
+import { shortSha } from "@/lib/text";
 
 /** Orders with `deploy: no` have gone out with this deploy, and no longer say that they will. */
 export async function markShipped(
@@ -19,8 +21,10 @@ export async function markShipped(
   const shipped = new Set(await commitsBetween(repo, previous, commit));
   chief.write(() => {
     for (const run of waiting.filter(({ landed }) => landed && shipped.has(landed))) {
-      chief.db.update(runs).set({ delivery: "deployed" }).where(eq(runs.id, run.id)).run();
-      recordEvent(chief, { actor: "chief", type: "shipped", orderId: run.orderId, data: { commit } });
+      const summary = `It went out with the deploy of ${shortSha(commit)}.`;
+      const accepted = run.flow.findLast(({ kind }) => kind === "accept");
+      appendEntry(chief, run, { kind: "amended", delivery: "deployed", summary }, accepted?.name);
+      recordEvent(chief, { actor: "dispatcher", type: "shipped", orderId: run.orderId, data: { commit } });
     }
   });
 }

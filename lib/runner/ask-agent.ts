@@ -1,34 +1,36 @@
 import { and, desc, eq } from "drizzle-orm";
 import { jobs } from "@/db";
-import type { ResultOf } from "@/lib/agents";
-import { agentFor, type Role } from "@/lib/config";
+import type { AgentRole } from "@/lib/agents";
+import { agentFor } from "@/lib/config";
 import type { Worktree } from "@/lib/git";
 import { type Attach, type Consultation, consult } from "@/lib/jobs";
 import type { Denial } from "@/lib/process";
 import { keptToItself, limitsOf, waitOut } from "@/lib/runs";
 import { chargedTo, readOutages, SMALLEST_CAP } from "@/lib/store";
 import { formatDuration, listOf, usd, when } from "@/lib/text";
-import type { Outcome } from "@/lib/types";
+import type { Crash, NoVerdict } from "@/lib/types";
 import type { StageContext } from "./context";
 import { budgetQuestion, cannotStartQuestion, loginQuestion } from "./questions/agent";
 import { discardEdits } from "./worktree/commit";
+import { openWorktree } from "./worktree/open";
 
-export type Reply<R extends Role> = { kind: "reply"; result: ResultOf<R>; denials: Denial[] };
+export type Reply<Result> = { kind: "reply"; result: Result; denials: Denial[] };
 
 /** Calls a role's agent for a stage. Whatever is not a result comes back as the stage's outcome. */
-export async function askAgent<R extends Role>(
+export async function askAgent<Result>(
   ctx: StageContext,
-  role: R,
+  asked: AgentRole<Result>,
   worktree: Worktree,
   prompt: (attach: Attach) => string,
-  onRefused?: Consultation<R>["onRefused"],
-): Promise<Reply<R> | Outcome> {
+  onRefused?: Consultation<Result>["onRefused"],
+): Promise<Reply<Result> | NoVerdict> {
   const { chief, config, run, progress } = ctx;
+  const role = asked.name;
   const agent = agentFor(config, run.project, role, ctx.terms.agents);
   const { budgetUsd } = limitsOf(ctx.terms, config);
   const spent = chargedTo(chief, run.id, progress.budget.since);
   // Reviewers that work side by side share what is left.
-  const share = (budgetUsd - chargedBefore(ctx, spent)) / (ctx.step.roles?.length ?? 1);
+  const share = (budgetUsd - chargedBefore(ctx, spent)) / (ctx.stage.roles?.length ?? 1);
   const capUsd = Math.min(share, config.budget.perCall);
   if (budgetUsd - spent < SMALLEST_CAP / 2 || share < SMALLEST_CAP / 2) {
     const why = `It has been charged ${usd(spent)} of ${usd(budgetUsd)}. A call that was stopped with its cost unknown counts with its whole cap.`;
@@ -37,12 +39,13 @@ export async function askAgent<R extends Role>(
 
   const report = await consult(ctx, {
     agent,
-    role,
+    role: asked,
+    writes: ctx.stage.writes ?? false,
     worktree,
     prompt,
     capUsd,
     onRefused,
-    ...conversationToResume(ctx, role, agent),
+    ...conversationToResume(ctx, role, agent, worktree),
   });
   if ("refused" in report) return { kind: "wait", on: report.refused, reason: report.reason };
   const { ending, denials } = report;
@@ -92,25 +95,30 @@ const CUT_SHORT: unknown[] = ["capped", "outage", "usage-limit"];
  * An agent that was cut short goes on in its conversation, as does a builder that asked. A fix round starts a new one,
  * and so does a reviewer whose change is no longer the same.
  */
-function conversationToResume({ chief, run, journal, step }: StageContext, role: Role, agent: string) {
-  const last = journal.findLast(({ stage, outcome }) => stage === step.stage && outcome?.kind !== "ruling");
+function conversationToResume(
+  { chief, run, journal, stage }: StageContext,
+  role: string,
+  agent: string,
+  worktree: Worktree,
+) {
+  const last = journal.findLast((entry) => entry.stage === stage.name && entry.outcome?.kind !== "ruling");
   const outcome = last?.outcome;
   if (!outcome || outcome.kind === "pass" || (outcome.kind === "crash" && !outcome.timedOut)) return {};
   const own = and(eq(jobs.runId, run.id), eq(jobs.what, role), eq(jobs.agent, agent));
   const job = chief.db.select().from(jobs).where(own).orderBy(desc(jobs.seq)).get();
   if (!job?.session) return {};
   const cutShort = CUT_SHORT.includes(job.ending);
-  // Each call of the release review has a new checkout, of main as it is then. Codex cannot move to another folder.
-  const release = role === "release-reviewer";
-  if (role !== "builder" && (!cutShort || last.head?.patch !== run.head?.patch || (release && job.ending !== "capped")))
+  // A checkout that is made for one call, as for the release review, is of main as it is then. Codex cannot move to another folder.
+  const newCheckout = worktree.dir !== run.worktree;
+  if (!stage.writes && (!cutShort || last.head?.patch !== run.head?.patch || (newCheckout && job.ending !== "capped")))
     return {};
   // Also before a wait in which no call was made, such as one for the checkout's downloads.
   const toldSince = journal.some((entry) => entry.outcome?.kind === "ruling" && entry.id > (job.stepId ?? 0));
-  return { resume: job.session, unchanged: cutShort && last === journal.at(-1) && !toldSince && !release };
+  return { resume: job.session, unchanged: cutShort && last === journal.at(-1) && !toldSince && !newCheckout };
 }
 
 /** A read-only agent that changed the tree has crashed, whatever it said. */
-export function changedTreeCrash(ctx: StageContext, role: Role, paths: string[]): Outcome {
+export function changedTreeCrash(ctx: StageContext, role: string, paths: string[]): Crash {
   const by = { agent: agentFor(ctx.config, ctx.project, role, ctx.terms.agents), role };
   const what = paths.length ? `changed ${listOf(paths)}` : "moved the branch";
   return {
@@ -122,9 +130,20 @@ export function changedTreeCrash(ctx: StageContext, role: Role, paths: string[])
 }
 
 /** Runs read-only agents in the run's worktree, and undoes anything that they wrote. */
-export async function readOnly<T>(ctx: StageContext, role: Role, work: () => Promise<T>): Promise<T | Outcome> {
+export async function readOnly<T>(ctx: StageContext, role: string, work: () => Promise<T>): Promise<T | Crash> {
   const result = await work();
   const { changes, nested, usedGit } = await discardEdits(ctx);
   const paths = [...changes.map((change) => change.path), ...nested];
   return paths.length || usedGit ? changedTreeCrash(ctx, role, paths) : result;
+}
+
+/** Calls one agent in the run's worktree. It may write there if its stage does. */
+export async function askInWorktree<Result>(
+  ctx: StageContext,
+  role: AgentRole<Result>,
+  text: string,
+): Promise<Reply<Result> | NoVerdict> {
+  const worktree = await openWorktree(ctx);
+  const call = () => askAgent(ctx, role, worktree, () => text);
+  return ctx.stage.writes ? call() : readOnly(ctx, role.name, call);
 }

@@ -17,7 +17,7 @@ import type { Workplace } from "@/lib/jobs";
 import { maskSecrets } from "@/lib/process";
 import { waitOut } from "@/lib/runs";
 import { endOutage, noteOutage, type Outage, readFact, waitingHasNotHelped, writeFact } from "@/lib/store";
-import type { Outcome } from "@/lib/types";
+import type { NoVerdict } from "@/lib/types";
 import { divergedQuestion } from "./questions/git";
 
 /** A stage that lets this through waits for the remote. */
@@ -56,7 +56,7 @@ function forgetFetchFailure({ chief, project }: Workplace): void {
 }
 
 /** Main after a fast-forward to its upstream, or why the owner's copy does not allow that. `dry` moves no ref. */
-async function follow(place: Workplace, dry: boolean): Promise<(Branch & { divergedFrom?: string }) | Outcome> {
+async function follow(place: Workplace, dry: boolean): Promise<(Branch & { divergedFrom?: string }) | NoVerdict> {
   const { repo, settings, signal } = place;
   const before = await getBranch(repo, place.main);
   const upstream = settings.push ? pushTarget(before) : before.upstream;
@@ -79,7 +79,7 @@ async function follow(place: Workplace, dry: boolean): Promise<(Branch & { diver
 }
 
 /** The main to build and land on: the local one, as far caught up with its upstream as it can be. */
-export async function catchUp(place: Workplace, dry = false): Promise<Branch | Outcome> {
+export async function catchUp(place: Workplace, dry = false): Promise<Branch | NoVerdict> {
   try {
     return await follow(place, dry);
   } catch (error) {
@@ -93,7 +93,7 @@ export async function catchUp(place: Workplace, dry = false): Promise<Branch | O
 }
 
 /** The main to release, which holds all that its upstream has now. */
-export async function catchUpToRelease(place: Workplace): Promise<Branch | Outcome> {
+export async function catchUpToRelease(place: Workplace): Promise<Branch | NoVerdict> {
   const main = await follow(place, false);
   if ("kind" in main || main.divergedFrom === undefined) return main;
   return { kind: "ask", question: divergedQuestion(place, main.divergedFrom) };

@@ -1,24 +1,73 @@
 import type { Order, Run, Step } from "@/db";
+import type { AgentRole } from "@/lib/agents";
+import type { ProjectConfig } from "@/lib/config";
 import type { Workplace } from "@/lib/jobs";
 import type { Terms } from "@/lib/orders";
-import { type FlowStep, type Progress, updateRun } from "@/lib/runs";
+import { type Progress, type RunDetails, updateRun } from "@/lib/runs";
+import type { Crash, Entry, Fail, Outcome, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
 
 /** A run in its project. */
 export interface RunContext extends Workplace {
   order: Order;
   terms: Terms;
-  /** Kept current by `saveRun`. */
+  /** Kept current by `saveRun` and the journal. */
   run: Run;
+  /** The code of its stages. */
+  catalog: Catalog;
 }
 
 /** A run at one of its stages. */
 export interface StageContext extends RunContext {
-  step: FlowStep;
+  /** As the run's own flow describes it. */
+  stage: Stage;
   journal: Step[];
   progress: Progress;
 }
 
-export function saveRun({ chief, run }: Pick<RunContext, "chief" | "run">, patch: Partial<Run>): void {
+/** A stage as its file defines it: the description that a run stores, and the code that goes with it. */
+export interface StageDefinition<Evidence extends object = object> extends Omit<Stage, "roles"> {
+  roles?: AgentRole[];
+  run(ctx: StageContext): Promise<Outcome<Evidence>>;
+  /** What the owner is told of it before they approve an order. Without this, nothing. */
+  announce?(order: { settings: ProjectConfig; terms: Terms; userHome: string }): (string | false | undefined)[];
+  /** What every later agent of the run is told of its pass. */
+  material?(evidence: Evidence): string;
+  /** What its pass has settled, for whoever takes the run over. */
+  decisions?(evidence: Evidence): string[];
+  /** The question at its last round, where the usual one about objections does not fit. */
+  atLastRound?(run: Run, stage: Stage, fails: Fail[]): OwnQuestion;
+  /** Replaces parts of the question about a crash that was no agent's. */
+  afterCrash?(run: Run, crash: Crash): Partial<QuestionDraft>;
+}
+
+/** A question about one run, which gives it its project and cause. */
+export type OwnQuestion = Omit<QuestionDraft, "project" | "cause">;
+
+/** Stages by name. */
+export type Catalog = ReadonlyMap<string, StageDefinition>;
+
+/** What a stage's standing pass says. It is empty without one, and may be if the stage was skipped or overruled. */
+export function evidenceFrom<Evidence extends object>(
+  { passed }: Progress,
+  { name }: StageDefinition<Evidence>,
+): Partial<Evidence> {
+  return (passed.get(name)?.evidence ?? {}) as Partial<Evidence>;
+}
+
+/** The evidence of each time that a stage ended in this way, oldest first. */
+export function endingsOf<Evidence extends object>(
+  journal: Entry[],
+  { name }: StageDefinition<Evidence>,
+  kind: "pass" | "fail",
+) {
+  return journal.flatMap(({ id, stage, outcome }) =>
+    stage === name && outcome?.kind === kind
+      ? { id, ...(outcome as object as SharedEvidence & Partial<Evidence>) }
+      : [],
+  );
+}
+
+export function saveRun({ chief, run }: Pick<RunContext, "chief" | "run">, patch: RunDetails): void {
   updateRun(chief, run.id, patch);
   Object.assign(run, patch);
 }

@@ -2,10 +2,11 @@ import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
 import { mayGoOn } from "@/lib/orders";
 import { maskSecrets } from "@/lib/process";
 import { REDO } from "@/lib/questions";
-import { appendEntry, getRun, limitsOf, standingOf } from "@/lib/runs";
+import { appendEntry, currentStage, getRun, limitsOf, standingOf } from "@/lib/runs";
 import { type Chief, isPaused } from "@/lib/store";
 import type { RunContext } from "./context";
 import { finish } from "./finish";
+import { STAGES } from "./flows";
 import { openRun } from "./open-run";
 import { perform } from "./perform";
 import { crashQuestion } from "./questions/crash";
@@ -18,8 +19,8 @@ import { closeWorktree } from "./worktree/close";
 import { commitWork } from "./worktree/commit";
 
 /** Takes a working run through its stages until it rests or is done. Returns false if it could only wait. */
-export async function drive(chief: Chief, runId: number, signal: AbortSignal): Promise<boolean> {
-  let ctx = openRun(chief, runId, signal);
+export async function drive(chief: Chief, runId: number, signal: AbortSignal, catalog = STAGES): Promise<boolean> {
+  let ctx = openRun(chief, runId, signal, catalog);
   await takeUp(ctx);
   for (let moved = false; ; moved = true) {
     const fresh = reopen(ctx);
@@ -29,16 +30,16 @@ export async function drive(chief: Chief, runId: number, signal: AbortSignal): P
     const { journal, progress, next } = standingOf(chief, run, limits);
 
     if (next.do === "finish") {
-      await finish(ctx, progress);
+      await finish(ctx);
       return true;
     }
     if (next.do === "ask") {
       const crash = next.stop.why === "crash" ? next.stop.crash : undefined;
       // Work that is empty or keeps failing may only lack what its builder was refused.
-      const refused = next.stop.why === "no-change" || next.stop.why === "rounds" ? refusedEdits(journal) : [];
+      const refused = next.stop.why === "no-change" || next.stop.why === "rounds" ? refusedEdits({ run, journal }) : [];
       await rest(ctx, {
         status: "asking",
-        question: refused.length ? refusedEditsQuestion(run, refused) : questionFor(run, next.stop, limits),
+        question: refused.length ? refusedEditsQuestion(run, refused) : questionFor(run, next.stop, limits, catalog),
         crash,
         seenUpTo: journal.at(-1)?.id,
       });
@@ -50,7 +51,7 @@ export async function drive(chief: Chief, runId: number, signal: AbortSignal): P
       await rest(ctx, { status: "ready" });
       return moved;
     }
-    const outcome = await perform({ ...ctx, step: next.step, journal, progress });
+    const outcome = await perform({ ...ctx, stage: next.stage, journal, progress });
     if (outcome.kind === "wait") {
       await rest(ctx, { status: "waiting", wait: outcome });
       return moved;
@@ -71,16 +72,19 @@ async function takeUp(ctx: RunContext): Promise<void> {
       cause: "git cannot read or save its worktree",
       detail: maskSecrets(messageOf(error), ctx.secrets),
     } as const;
-    const question = { ...crashQuestion(ctx.run, ctx.run.stage, crash), cause: `take-up:${ctx.run.id}` };
+    const question = {
+      ...crashQuestion(ctx.run, currentStage(ctx.run), crash, ctx.catalog),
+      cause: `take-up:${ctx.run.id}`,
+    };
     const options = ctx.run.landed ? question.options : [...question.options, REDO];
     appendEntry(ctx.chief, ctx.run, { kind: "ask", question: { ...question, options } });
   }
 }
 
 /** The run as things are now, or null while the config or the project is broken. */
-function reopen({ chief, run, signal }: RunContext): RunContext | null {
+function reopen({ chief, run, signal, catalog }: RunContext): RunContext | null {
   try {
-    return openRun(chief, run.id, signal);
+    return openRun(chief, run.id, signal, catalog);
   } catch (error) {
     if (error instanceof ChiefError) return null;
     throw error;

@@ -4,23 +4,34 @@ import { contains, findBranch, tryGit } from "@/lib/git";
 import { sessionDirOf } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
-import { DELIVERIES, latestRun, type Progress, setStatus, updateRun } from "@/lib/runs";
+import { DELIVERIES, latestRun, moveRun, updateRun } from "@/lib/runs";
+import type { StageKind } from "@/lib/types";
 import type { RunContext } from "./context";
 import { handoffOf } from "./handoff";
 import { closeWorktree } from "./worktree/close";
 
-/** Marks an order done. The only way here is a journal in which landing and acceptance have passed. */
-export async function finish(ctx: RunContext, progress: Progress): Promise<void> {
+/** Marks an order done. The only way here is a journal in which every stage of the flow has passed. */
+export async function finish(ctx: RunContext): Promise<void> {
   const { chief, run, order } = ctx;
-  const delivery = progress.passed.get("accept")?.evidence.delivery;
-  if (!delivery || !run.landed) throw new Error(`Run ${run.id} has no evidence that it is done.`);
-  if (await closeWorktree(ctx).catch(() => false)) await deleteMergedBranch(ctx, run.landed);
+  const has = (kind: StageKind) => run.flow.some((stage) => stage.kind === kind);
+  if ((has("land") && !run.landed) || (has("accept") && !run.delivery))
+    throw new Error(`Run ${run.id} has no evidence that it is done.`);
+  // A branch with work that has not landed stays.
+  const onMain = run.landed ?? run.base;
+  if ((await closeWorktree(ctx).catch(() => false)) && onMain) await deleteMergedBranch(ctx, onMain);
   await rm(sessionDirOf(chief, run.id), { recursive: true, force: true }).catch(() => {});
-  const handoff = await handoffOf(ctx, `Done: ${DELIVERIES[delivery]}.`);
+  const handoff = await handoffOf(ctx, run.delivery ? `Done: ${DELIVERIES[run.delivery]}.` : "Done.");
 
-  inOneAct(chief, "chief", (act) => {
+  inOneAct(chief, "dispatcher", (act) => {
     const closedAt = chief.now();
-    setStatus(chief, run, "done", "chief", { delivery, handoff, releasing: false, waiting: null, restedAt: closedAt });
+    moveRun(chief, "dispatcher", run, {
+      from: ["working"],
+      to: "done",
+      handoff,
+      releasing: false,
+      waiting: null,
+      restedAt: closedAt,
+    });
     changeOrder(chief, act, getOrder(chief, order.id), "done", {
       closed: "done",
       closedAt,
@@ -28,7 +39,7 @@ export async function finish(ctx: RunContext, progress: Progress): Promise<void>
       heldUntil: null,
     });
     leaveQuestions(chief, order.id);
-    if (!order.reverts) return;
+    if (!order.reverts || !run.landed) return;
     const undone = getOrder(chief, order.reverts.order);
     const undoneRun = latestRun(chief, undone);
     if (undoneRun) updateRun(chief, undoneRun.id, { revertedBy: order.id });
@@ -36,8 +47,8 @@ export async function finish(ctx: RunContext, progress: Progress): Promise<void>
   });
 }
 
-async function deleteMergedBranch({ repo, run }: RunContext, landed: string): Promise<void> {
+async function deleteMergedBranch({ repo, run }: RunContext, onMain: string): Promise<void> {
   const branch = run.branch ? await findBranch(repo, run.branch) : null;
-  if (!branch || branch.checkout || !(await contains(repo, landed, branch.tip))) return;
+  if (!branch || branch.checkout || !(await contains(repo, onMain, branch.tip))) return;
   await tryGit(repo, ["update-ref", "-d", `refs/heads/${branch.name}`, branch.tip]);
 }

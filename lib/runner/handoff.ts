@@ -1,7 +1,7 @@
 import { changedPaths } from "@/lib/git";
-import { FLOWS, limitsOf, standingOf } from "@/lib/runs";
+import { agentAt, limitsOf, stageIn, standingOf } from "@/lib/runs";
 import { clip, shortSha } from "@/lib/text";
-import { STAGE_NAMES } from "@/lib/types";
+import type { Stage } from "@/lib/types";
 import type { RunContext } from "./context";
 
 const MOST_FILES = 100;
@@ -10,22 +10,22 @@ const MOST_FILES = 100;
 export async function handoffOf(ctx: RunContext, situation: string): Promise<string> {
   const { chief, order, run, repo } = ctx;
   const { progress, journal, next } = standingOf(chief, run, limitsOf(ctx.terms, ctx.config));
-  const flow = FLOWS[run.flow].map((step) => step.stage);
-  const left =
-    next.do === "finish" ? [] : flow.filter((stage) => !progress.passed.has(stage) || stage === progress.back);
+  const isLeft = ({ name, kind }: Stage) =>
+    kind !== "rollback" && (!progress.passed.has(name) || name === progress.back);
+  const left = next.do === "finish" ? [] : run.flow.slice(progress.first).filter(isLeft);
   const files = run.base && run.head?.patch ? await changedPaths(repo, run.base, run.head.commit).catch(() => []) : [];
-  const summaries = journal.flatMap(
-    ({ stage, outcome }) => (stage === "build" && outcome?.kind === "pass" && outcome.summary) || [],
+  const summaries = journal.flatMap((entry) => {
+    const stage = stageIn(run.flow, entry.stage);
+    const said = stage.writes && entry.outcome?.kind === "pass" && entry.outcome.summary;
+    return said ? `The ${agentAt(stage)}: ${said}` : [];
+  });
+  const decisions = [...progress.passed].flatMap(
+    ([name, { how, evidence }]) => (how === "pass" && ctx.catalog.get(name)?.decisions?.(evidence)) || [],
   );
-  const assumptions = progress.passed.get("plan")?.evidence.plan?.assumptions ?? [];
 
   const sections = {
     Goal: [`${order.id}: ${order.title}`],
-    Decisions: [
-      ...progress.guidance.map((text) => `The owner: ${text}`),
-      ...assumptions.map((text) => `The plan assumes: ${text}`),
-      ...summaries.map((text) => `The builder: ${text}`),
-    ],
+    Decisions: [...progress.guidance.map((text) => `The owner: ${text}`), ...decisions, ...summaries],
     "In progress": [
       situation,
       run.head?.patch &&
@@ -33,7 +33,7 @@ export async function handoffOf(ctx: RunContext, situation: string): Promise<str
     ],
     "Next actions": [
       ...progress.feedback,
-      left.length > 0 && `Still to do: ${left.map((stage) => STAGE_NAMES[stage]).join(", ")}.`,
+      left.length > 0 && `Still to do: ${left.map(({ label }) => label).join(", ")}.`,
     ],
     Files: [...files.slice(0, MOST_FILES), files.length > MOST_FILES && `and ${files.length - MOST_FILES} more`],
   };

@@ -6,9 +6,15 @@ import { folderOf } from "@/lib/projects";
 import { getRun, limitsOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import type { RunContext } from "./context";
+import { STAGES } from "./flows";
 
 /** A run with its order and its project's settings, as they are now. */
-export function openRun(chief: Chief, runId: number, signal = new AbortController().signal): RunContext {
+export function openRun(
+  chief: Chief,
+  runId: number,
+  signal = new AbortController().signal,
+  catalog = STAGES,
+): RunContext {
   const path = watchRepo(chief, getRun(chief, runId).project);
   const run = getRun(chief, runId);
   if (run.covers.repoReplaced && !run.releasing) {
@@ -21,5 +27,5 @@ export function openRun(chief: Chief, runId: number, signal = new AbortControlle
   if (path && path !== place.repo.dir && folderOf(path) !== folderOf(place.repo.dir))
     throw new ChiefError("refused", `${run.project} has moved to ${path}. Run \`chief projects\`, then try again.`);
   const { timeoutMs } = limitsOf(terms, place.config);
-  return { ...place, timeoutMs, owner: { orderId: order.id, runId }, order, terms, run };
+  return { ...place, timeoutMs, owner: { orderId: order.id, runId }, order, terms, run, catalog };
 }

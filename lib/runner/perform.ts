@@ -1,32 +1,24 @@
-import { and, eq } from "drizzle-orm";
-import { jobs, steps } from "@/db";
 import { lastNight } from "@/lib/config";
 import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
 import { GitError } from "@/lib/git";
 import { SetupError } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
-import { limitsOf, waitingSince, waitOut } from "@/lib/runs";
+import { beginEntry, endEntry, limitsOf, waitingSince, waitOut } from "@/lib/runs";
 import { endOutage, noteOutage } from "@/lib/store";
 import { clip, tailOf, unreachableLine } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
 import { FetchFailed } from "./catch-up";
 import { type StageContext, saveRun } from "./context";
-import { markLanded } from "./landed";
 import { landingBlockedQuestion } from "./questions/git";
-import { STAGES } from "./stages/index";
+import { commitWork } from "./worktree/commit";
 import { BranchInUse } from "./worktree/open";
 
 /** Runs one stage: records the intent, acts, and records the result. */
 export async function perform(given: StageContext): Promise<Outcome> {
-  const { chief, run, journal, progress } = given;
-  const { stage } = given.step;
+  const { chief, run, progress, stage } = given;
   // The other stages record their job or their deploy before they act, which takes this to the disk with it.
-  const stepId = (stage === "land" ? chief.write : chief.writeLightly)(() => {
-    saveRun(given, { stage });
-    return chief.db.insert(steps).values({ runId: run.id, stage, startedAt: chief.now() }).returning().get().id;
-  });
-  // Once the work is on main, stopping it for time would only leave it half released.
-  const timeLeft = run.landed
+  const stepId = (stage.kind === "land" ? chief.write : chief.writeLightly)(() => beginEntry(chief, run, stage.name));
+  const timeLeft = stage.untimed
     ? Number.POSITIVE_INFINITY
     : limitsOf(given.terms, given.config).deadlineMs - progress.workedMs;
   const ctx = {
@@ -36,37 +28,28 @@ export async function perform(given: StageContext): Promise<Outcome> {
   };
 
   const stopwatch = startStopwatch();
-  const raw = await STAGES[stage](ctx).catch((error) => outcomeOfError(ctx, error));
+  const raw = await runStage(ctx).catch((error) => outcomeOfError(ctx, error));
   const workedMs = Math.ceil(stopwatch.elapsed());
   stopwatch.stop();
   const outcome = askIfMorning(ctx, raw);
 
   chief.writeLightly(() => {
-    const result = { outcome, head: run.head, endedAt: chief.now(), workedMs };
-    const previous = journal.at(-1);
-    // A wait that is tried again every cycle stays one line.
-    const repeats = outcome.kind === "wait" && previous?.stage === stage && previous.outcome?.kind === "wait";
-    if (repeats) {
-      chief.db
-        .update(jobs)
-        .set({ stepId: previous.id })
-        .where(and(eq(jobs.runId, run.id), eq(jobs.stepId, stepId)))
-        .run();
-      chief.db.delete(steps).where(eq(steps.id, stepId)).run();
-    }
-    chief.db
-      .update(steps)
-      .set(result)
-      .where(eq(steps.id, repeats ? previous.id : stepId))
-      .run();
+    endEntry(chief, run, stepId, outcome, workedMs);
     if (run.waiting?.outage && outcome.kind !== "wait" && outcome.kind !== "interrupted") {
       // The others are ended by the call or the fetch that gets through.
       if (/^(setup|push):/.test(run.waiting.outage)) endOutage(chief, run.waiting.outage);
       saveRun(given, { waiting: null });
     }
-    if (stage === "land" && outcome.kind === "pass" && outcome.commit)
-      markLanded(ctx, outcome.commit, outcome.byHand ?? false);
   });
+  return outcome;
+}
+
+async function runStage(ctx: StageContext): Promise<Outcome> {
+  const definition = ctx.catalog.get(ctx.stage.name);
+  if (!definition) throw new Error(`This version of Chief has no stage "${ctx.stage.name}".`);
+  const outcome = await definition.run(ctx);
+  // The next stage that only reads would throw away what is not committed.
+  if (ctx.stage.writes) await commitWork(ctx, outcome.kind === "pass" ? outcome.summary : undefined);
   return outcome;
 }
 
@@ -80,7 +63,7 @@ function outcomeOfError(ctx: StageContext, error: unknown): Outcome {
   if (error instanceof FetchFailed) return waitOut(noteOutage(ctx.chief, error.outage));
   // Submodules, LFS files and packages. With production broken the owner hears at once.
   const said = error instanceof SetupError ? (error.result?.output ?? "") : error instanceof GitError ? message : "";
-  if (!ctx.progress.broken && !ctx.step.dry && unreachableLine(said)) {
+  if (!ctx.progress.broken && !ctx.stage.dry && unreachableLine(said)) {
     const reason = `${ctx.project}'s ${error instanceof GitError ? "checkout" : "setup command"} cannot reach a server`;
     return waitOut(noteOutage(ctx.chief, { key: `setup:${ctx.project}`, reason, detail: tailOf(said) }));
   }
@@ -91,7 +74,7 @@ function outcomeOfError(ctx: StageContext, error: unknown): Outcome {
 
 function askIfMorning(ctx: StageContext, outcome: Outcome): Outcome {
   if (outcome.kind !== "wait" || outcome.on !== "owner-copy") return outcome;
-  const since = waitingSince(ctx.journal, ctx.step.stage);
+  const since = waitingSince(ctx.journal, ctx.stage);
   const overdue = since !== undefined && since < lastNight(ctx.config.dispatch.window, ctx.chief.now()).end;
   return overdue ? { kind: "ask", question: landingBlockedQuestion(ctx, outcome.reason) } : outcome;
 }

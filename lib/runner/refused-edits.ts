@@ -4,6 +4,7 @@ import type { FileEdit, RefusedEdit } from "@/lib/agents";
 import { changedPaths, fileAt, split, tryGit, type Worktree } from "@/lib/git";
 import { realPath } from "@/lib/home";
 import { runCommand, succeeded } from "@/lib/jobs";
+import { stageIn } from "@/lib/runs";
 import { clip } from "@/lib/text";
 import type { Entry } from "@/lib/types";
 import { branchOf, type StageContext } from "./context";
@@ -13,6 +14,8 @@ import { commitWork } from "./worktree/commit";
  * An agent's CLI may refuse to edit a file that runs code later, such as .vscode/tasks.json, and still report success.
  * Such edits are kept in the journal until the owner has them made, or goes on without them.
  */
+
+type History = Pick<StageContext, "run" | "journal">;
 
 const toFiles = (edits: RefusedEdit[]) => edits.filter((edit) => "path" in edit);
 const pathsOf = (edits: RefusedEdit[]) => [...new Set(toFiles(edits).map(({ path }) => path))];
@@ -25,17 +28,20 @@ export function namesOf(edits: RefusedEdit[]): string[] {
 }
 
 /** The refused edits that the owner has not ruled on. Each build hands on those of the one before. */
-export function refusedEdits(journal: Entry[]): RefusedEdit[] {
+export function refusedEdits({ run, journal }: History): RefusedEdit[] {
   for (const { stage, outcome } of journal.toReversed()) {
-    if (stage !== "build" || !outcome || outcome.kind === "ruling") continue;
+    if (!stageIn(run.flow, stage).writes || !outcome || outcome.kind === "ruling" || outcome.kind === "amended")
+      continue;
     if (outcome.refused || outcome.kind === "pass") return outcome.refused ?? [];
   }
   return [];
 }
 
 /** What the owner has said of them since the last build: the edits to make, which may be none. */
-export function rulingOnEdits(journal: Entry[]) {
-  const built = journal.findLastIndex(({ stage, outcome }) => stage === "build" && outcome?.kind === "pass");
+export function rulingOnEdits({ run, journal }: History) {
+  const built = journal.findLastIndex(
+    ({ stage, outcome }) => stageIn(run.flow, stage).writes && outcome?.kind === "pass",
+  );
   return rulingsOnEdits(journal.slice(built + 1)).at(-1);
 }
 

@@ -2,9 +2,9 @@ import { and, desc, eq, gt } from "drizzle-orm";
 import { jobs, questions } from "@/db";
 import { getOrder, mayGoOn } from "@/lib/orders";
 import { openQuestionFor, ordersOf, raiseQuestion } from "@/lib/questions";
-import { journalOf, setStatus, stopRun, updateRun, waitingSince } from "@/lib/runs";
+import { currentStage, journalOf, moveRun, stopRun, updateRun, waitingSince } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
-import { type Crash, type QuestionDraft, STAGE_NAMES, type Wait } from "@/lib/types";
+import type { Crash, QuestionDraft, Wait } from "@/lib/types";
 import type { RunContext } from "./context";
 import { handoffOf } from "./handoff";
 import { askAboutRedMain } from "./red-main";
@@ -29,22 +29,24 @@ export async function rest(ctx: RunContext, how: Rest): Promise<void> {
     const patch = { handoff, restedAt: chief.now(), waiting: null, releasing: run.releasing && how.status === "ready" };
     updateRun(chief, run.id, patch);
     // The owner may have held the order, or sent a note, since the last look.
-    if (!run.releasing && !mayGoOn(getOrder(chief, run.orderId), run, ctx.config)) return stopRun(chief, run, "chief");
+    if (!run.releasing && !mayGoOn(getOrder(chief, run.orderId), run, ctx.config))
+      return stopRun(chief, run, "dispatcher");
     if (how.status === "waiting") {
-      const waiting = { ...how.wait, since: waitingSince(journal, run.stage) ?? chief.now() };
-      setStatus(chief, run, "waiting", "chief", { waiting });
+      const waiting = { ...how.wait, since: waitingSince(journal, currentStage(run)) ?? chief.now() };
+      moveRun(chief, "dispatcher", run, { from: ["working"], to: "waiting", waiting });
       if (waiting.on === "main") askAboutRedMain(chief, run.project, [run.orderId]);
       return;
     }
-    if (how.status === "ready" || journal.at(-1)?.id !== how.seenUpTo) return setStatus(chief, run, "ready", "chief");
-    setStatus(chief, run, "asking", "chief");
+    if (how.status === "ready" || journal.at(-1)?.id !== how.seenUpTo)
+      return moveRun(chief, "dispatcher", run, { from: ["working"], to: "ready" });
+    moveRun(chief, "dispatcher", run, { from: ["working"], to: "asking" });
     raiseQuestion(chief, how.question, [run.orderId]);
     if (how.crash?.by) stopFeeding(chief, how.question.cause, how.crash.by);
   });
 }
 
 function situation({ run }: RunContext, how: Rest): string {
-  const stage = STAGE_NAMES[run.stage];
+  const stage = currentStage(run).label;
   if (how.status === "asking") return `Stopped at ${stage} with a question: ${how.question.question}`;
   return how.status === "waiting" ? `Waiting at ${stage}: ${how.wait.reason}.` : `Stopped at ${stage}.`;
 }

@@ -2,13 +2,15 @@ import { eq } from "drizzle-orm";
 import { type Order, orders, type Run, runs } from "@/db";
 import { coverOf, readTerms } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
-import { appendEntry, getRun, latestRun, limitsOf, setStatus, standingOf } from "@/lib/runs";
-import { type Actor, type Chief, recordEvent } from "@/lib/store";
-import type { FlowName } from "@/lib/types";
+import { appendEntry, getRun, latestRun, limitsOf, moveRun, releaseStartOf, standingOf } from "@/lib/runs";
+import { type Chief, recordEvent } from "@/lib/store";
+import type { Actor } from "@/lib/types";
+import type { FlowDefinition } from "./define-flow";
+import { FLOWS, STAGES } from "./flows";
 import { questionFor } from "./questions/stop";
 
 /** Makes an order's run ready: its stopped one if that was for the same text or has landed, else a new one. */
-export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowName): Run {
+export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowDefinition): Run {
   return chief.write(() => {
     const covers = coverOf(order, chief.config());
     const mode = order.approval ? "autonomous" : "dialog";
@@ -18,22 +20,24 @@ export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowNa
       last?.status === "stopped" &&
       !last.revertedBy &&
       !last.covers.repoReplaced &&
-      (last.landed || (last.covers.text === covers.text && (flow ?? last.flow) === last.flow))
+      (last.landed || (last.covers.text === covers.text && (flow?.name ?? last.flowName) === last.flowName))
     ) {
       retryWhatStopped(chief, order, last);
-      setStatus(chief, last, "ready", actor, { covers, mode });
+      moveRun(chief, actor, last, { from: ["stopped"], to: "ready", covers, mode });
       return getRun(chief, last.id);
     }
+    const { name: flowName, stages } = flow ?? FLOWS[readTerms(order).flow];
     const run = chief.db
       .insert(runs)
       .values({
         orderId: order.id,
         project: order.project,
         mode,
-        flow: flow ?? readTerms(order).flow,
+        flowName,
+        flow: stages,
         covers,
         status: "ready",
-        stage: "prepare",
+        stage: stages[0]?.name ?? "",
         startedAt: chief.now(),
       })
       .returning()
@@ -49,8 +53,12 @@ function retryWhatStopped(chief: Chief, order: Order, run: Run): void {
   const limits = limitsOf(readTerms(order), chief.config());
   const { next } = standingOf(chief, run, limits);
   if (next.do !== "ask") return;
-  const question = questionFor(run, next.stop, limits);
+  const question = questionFor(run, next.stop, limits, STAGES);
   const ruling = question.options.find((option) => option.key === "retry")?.effect;
-  if (ruling?.do !== "revise" && (ruling?.do !== "retry" || ruling.from === "release-review")) return;
+  if (
+    ruling?.do !== "revise" &&
+    (ruling?.do !== "retry" || (run.landed && ruling.from === releaseStartOf(run.flow)?.name))
+  )
+    return;
   appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text: null });
 }

@@ -1,16 +1,26 @@
 import { eq } from "drizzle-orm";
 import { jobs, type Step } from "@/db";
 import type { Chief } from "@/lib/store";
-import type { Evidence } from "@/lib/types";
+import type { Flow, SharedEvidence } from "@/lib/types";
+import { stageIn } from "./flow";
+import { journalOf } from "./journal";
 import { costOf, describeRun } from "./log";
-import { getRun, journalOf } from "./store";
+import { getRun } from "./store";
 
 export type RunEvidence = ReturnType<typeof evidenceOf>;
 
 /** A line of the journal without the question's inner workings, and with one sentence on how it ended. */
-function told({ id, stage, outcome, head, startedAt, endedAt, workedMs }: Step) {
-  const line = { id, stage, at: startedAt, endedAt, workedMs, head: head?.commit ?? null };
-  const say = (result: NonNullable<Step["outcome"]>["kind"] | "working", evidence: Evidence) => ({
+function describeEntry(flow: Flow, { id, stage, outcome, head, startedAt, endedAt, workedMs }: Step) {
+  const line = {
+    id,
+    stage,
+    label: stageIn(flow, stage).label,
+    at: startedAt,
+    endedAt,
+    workedMs,
+    head: head?.commit ?? null,
+  };
+  const say = (result: NonNullable<Step["outcome"]>["kind"] | "working", evidence: SharedEvidence) => ({
     ...line,
     ...evidence,
     result,
@@ -20,6 +30,7 @@ function told({ id, stage, outcome, head, startedAt, endedAt, workedMs }: Step) 
     case "pass":
     case "skipped":
     case "broken":
+    case "amended":
     case "again": {
       const { kind, ...evidence } = outcome;
       return say(kind, evidence);
@@ -65,7 +76,7 @@ export function evidenceOf(chief: Chief, runId: number) {
     order: run.orderId,
     project: run.project,
     mode: run.mode,
-    flow: run.flow,
+    flow: run.flowName,
     status: run.status,
     stage: run.stage,
     branch: run.branch,
@@ -78,7 +89,7 @@ export function evidenceOf(chief: Chief, runId: number) {
     head: run.head?.patch ? run.head.commit : null,
     outcome: describeRun(run),
     ...costOf(calls),
-    stages: journalOf(chief, runId).map(told),
+    stages: journalOf(chief, runId).map((entry) => describeEntry(run.flow, entry)),
     jobs: calls.map(({ id, stepId, what, agent, log, costUsd, ending, endedAt }) => ({
       id,
       stepId,

@@ -1,10 +1,20 @@
 export { evidenceOf, type RunEvidence } from "./evidence";
-export { FLOWS, type FlowStep, type ReviewRole } from "./flows";
+export {
+  agentAt,
+  currentStage,
+  judgesTheChange,
+  landingOf,
+  positionOf,
+  releaseStartOf,
+  stageIn,
+  writerOf,
+} from "./flow";
+export { appendEntry, beginEntry, endEntry, interruptEntry, journalOf, lastEntry } from "./journal";
 export { type Cost, DELIVERIES, describeCost, describeRun, listRuns } from "./log";
-export { type Progress, readJournal } from "./progress";
+export { noteTarget, type Progress, readJournal } from "./progress";
 export { releaseRuns, ruleOnRuns } from "./rule";
 export { limitsOf, standingOf } from "./standing";
-export type { Limits, Step, Stop } from "./step";
+export type { Limits, NextStep, Stop } from "./step";
 export { stopRun } from "./stop";
-export { appendEntry, commitOf, getRun, isOpen, journalOf, latestRun, openRuns, setStatus, updateRun } from "./store";
+export { commitOf, getRun, isOpen, latestRun, moveRun, openRuns, type RunDetails, updateRun } from "./store";
 export { endsWithItsCause, keptToItself, retriesByDay, SECOND_OPINION, waitingSince, waitOut } from "./waiting";

@@ -2,7 +2,8 @@ import { and, desc, eq, gte, inArray, lt } from "drizzle-orm";
 import { jobs, orders, type Run, runs } from "@/db";
 import type { Chief } from "@/lib/store";
 import { usd } from "@/lib/text";
-import { type Delivery, STAGE_NAMES } from "@/lib/types";
+import type { Delivery } from "@/lib/types";
+import { currentStage } from "./flow";
 import { commitOf } from "./store";
 
 export interface Cost {
@@ -24,8 +25,8 @@ export function costOf(calls: { costUsd: number | null; agent: string | null }[]
   return { costUsd: total, unknownCalls: ofAgents.length - known.length };
 }
 
-export function describeRun(run: Pick<Run, "status" | "stage" | "delivery" | "revertedBy">): string {
-  const stage = STAGE_NAMES[run.stage];
+export function describeRun(run: Pick<Run, "status" | "flow" | "stage" | "delivery" | "revertedBy">): string {
+  const stage = currentStage(run).label;
   if (run.revertedBy) return `reverted by ${run.revertedBy}`;
   switch (run.status) {
     case "done":
@@ -83,6 +84,7 @@ export function listRuns(
     title,
     status: run.status,
     stage: run.stage,
+    stageKind: currentStage(run).kind,
     outcome: describeRun(run),
     delivery: run.delivery,
     branch: run.branch,

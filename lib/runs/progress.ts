@@ -1,24 +1,38 @@
-import type { Crash, Entry, Evidence, Fail, Head, Outcome, QuestionDraft, Ruled, Stage } from "@/lib/types";
-import type { FlowStep } from "./flows";
+import type {
+  Amended,
+  Crash,
+  Entry,
+  Fail,
+  Flow,
+  Head,
+  Outcome,
+  QuestionDraft,
+  Ruled,
+  SharedEvidence,
+  Stage,
+} from "@/lib/types";
+import { positionOf, releaseStartOf, stageIn } from "./flow";
 
 export interface Passed {
   how: "pass" | "skipped" | "ruling";
   head: Head | null;
-  evidence: Evidence;
+  evidence: SharedEvidence;
   entry: number;
 }
 
 /** What a run's journal adds up to. */
 export interface Progress {
-  passed: Map<Stage, Passed>;
+  passed: Map<string, Passed>;
   /** The stage that has something to fix. */
-  back: Stage | null;
+  back: string | null;
+  /** No stage before this position is open: the owner made the change, and that needs no plan. */
+  first: number;
   /** What it must fix. */
   feedback: string[];
   /** All that the owner has told this run. */
   guidance: string[];
   /** Failures of each stage since the owner last ruled. */
-  fails: Map<Stage, (Fail & { head: Head | null })[]>;
+  fails: Map<string, (Fail & { head: Head | null })[]>;
   /** Crashes since a stage last came to a verdict. */
   crashes: number;
   /** How often a stage was interrupted or had to look again, since the last verdict or ruling. */
@@ -28,21 +42,22 @@ export interface Progress {
   /** What the last entry leaves to deal with. */
   pending:
     | { kind: "ask"; question: QuestionDraft }
-    | { kind: "fail"; stage: Stage }
-    | { kind: "crash"; stage: Stage; crash: Crash }
+    | { kind: "fail"; stage: string }
+    | { kind: "crash"; stage: string; crash: Crash }
     | null;
   /** A failed release that has not been rolled back and asked about yet. */
-  broken: (Extract<Outcome, { kind: "broken" }> & { stage: Stage }) | null;
+  broken: (Extract<Outcome, { kind: "broken" }> & { stage: string }) | null;
   deferred: boolean;
   workedMs: number;
   /** The budget counts from this entry. */
   budget: { since: number };
 }
 
-export function readJournal(flow: FlowStep[], journal: Entry[]): Progress {
+export function readJournal(flow: Flow, journal: Entry[]): Progress {
   const progress: Progress = {
     passed: new Map(),
     back: null,
+    first: 0,
     feedback: [],
     guidance: [],
     fails: new Map(),
@@ -57,6 +72,10 @@ export function readJournal(flow: FlowStep[], journal: Entry[]): Progress {
   };
   for (const entry of journal) {
     const outcome = entry.outcome ?? { kind: "interrupted" };
+    if (outcome.kind === "amended") {
+      amend(progress, entry.stage, outcome);
+      continue;
+    }
     progress.pending = null;
     if (outcome.kind !== "wait") progress.workedMs += entry.workedMs;
     if (outcome.kind === "ruling") applyRuling(progress, flow, entry, outcome);
@@ -65,25 +84,28 @@ export function readJournal(flow: FlowStep[], journal: Entry[]): Progress {
   return progress;
 }
 
-function applyOutcome(progress: Progress, flow: FlowStep[], { id, stage, head }: Entry, outcome: Outcome): void {
+function applyOutcome(progress: Progress, flow: Flow, { id, stage, head }: Entry, outcome: Outcome): void {
   if (outcome.kind === "pass" || outcome.kind === "skipped" || outcome.kind === "fail") {
     progress.crashes = 0;
     progress.restarts = 0;
   }
   switch (outcome.kind) {
     case "pass":
-    case "skipped":
+    case "skipped": {
+      const { voidsLater, writes } = stageIn(flow, stage);
       // New work voids whatever was judged after the old.
-      if (stage === "plan" || stage === "build" || stage === "land") {
+      if (voidsLater || progress.back === stage) {
         forgetFrom(progress, flow, stage);
         progress.feedback = [];
       }
+      if (writes && outcome.byHand) progress.first = positionOf(flow, stage);
       progress.passed.set(stage, { how: outcome.kind, head, evidence: outcome, entry: id });
       return;
+    }
     case "fail":
       progress.passed.delete(stage);
       progress.fails.set(stage, [...(progress.fails.get(stage) ?? []), { ...outcome, head }]);
-      progress.back = flow.find((step) => step.stage === stage)?.backTo ?? null;
+      sendBack(progress, flow, stageIn(flow, stage).backTo ?? null);
       progress.feedback.push(outcome.feedback);
       progress.pending = { kind: "fail", stage };
       return;
@@ -109,7 +131,7 @@ function applyOutcome(progress: Progress, flow: FlowStep[], { id, stage, head }:
   }
 }
 
-function applyRuling(progress: Progress, flow: FlowStep[], entry: Entry, { ruling, answers, text }: Ruled): void {
+function applyRuling(progress: Progress, flow: Flow, entry: Entry, { ruling, answers, text }: Ruled): void {
   if (text) progress.guidance.push(text);
   progress.fails.clear();
   Object.assign(progress, { crashes: 0, restarts: 0, detours: 0, broken: null, deferred: false });
@@ -120,25 +142,46 @@ function applyRuling(progress: Progress, flow: FlowStep[], entry: Entry, { rulin
       if (ruling.from) forgetFrom(progress, flow, ruling.from);
       return;
     case "pass":
-      // No ruling stands in for a check.
-      for (const stage of ruling.stages.filter((name) => name !== "check")) {
+      for (const stage of ruling.stages.filter((name) => stageIn(flow, name).kind !== "check")) {
         progress.passed.set(stage, { how: "ruling", head: ruling.head, evidence: {}, entry: entry.id });
       }
       progress.back = null;
       progress.feedback = [];
       return;
     case "revise":
-      if (progress.back !== "plan") progress.back = ruling.to;
+      if (!progress.back || positionOf(flow, ruling.to) < positionOf(flow, progress.back))
+        sendBack(progress, flow, ruling.to);
       return;
     case "defer":
-      forgetFrom(progress, flow, "release-review");
+      forgetFrom(progress, flow, releaseStartOf(flow)?.name ?? "");
       progress.deferred = true;
       return;
   }
 }
 
-function forgetFrom(progress: Progress, flow: FlowStep[], stage: Stage): void {
-  for (const step of flow.slice(flow.findIndex((candidate) => candidate.stage === stage)))
-    progress.passed.delete(step.stage);
+function amend({ passed }: Progress, stage: string, { kind, summary, ...newer }: Amended): void {
+  const pass = passed.get(stage);
+  if (pass) passed.set(stage, { ...pass, evidence: { ...pass.evidence, ...newer } });
+}
+
+function sendBack(progress: Progress, flow: Flow, to: string | null): void {
+  progress.back = to;
+  if (to !== null && positionOf(flow, to) < progress.first) progress.first = 0;
+}
+
+function forgetFrom(progress: Progress, flow: Flow, stage: string): void {
+  const from = positionOf(flow, stage);
+  const landing = flow.findIndex(({ name, kind }) => kind === "land" && progress.passed.has(name));
   progress.back = null;
+  // What is on main cannot be reworked.
+  if (from < 0 || from < landing) return;
+  for (const { name } of flow.slice(from)) progress.passed.delete(name);
+  if (from < progress.first) progress.first = 0;
+}
+
+/** The stage that gets a note of the owner's: the last one that the run has reached of those that work is sent back to. */
+export function noteTarget(flow: Flow, { passed }: Progress): Stage | undefined {
+  const makers = flow.filter(({ name, writes }) => writes || flow.some(({ backTo }) => backTo === name));
+  const reached = (stage: Stage) => passed.has(stage.name) || passed.has(flow[flow.indexOf(stage) - 1]?.name ?? "");
+  return makers.findLast(reached) ?? makers[0];
 }

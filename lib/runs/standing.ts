@@ -2,16 +2,15 @@ import type { Run } from "@/db";
 import type { Config } from "@/lib/config";
 import type { Terms } from "@/lib/orders";
 import type { Chief } from "@/lib/store";
-import { FLOWS } from "./flows";
+import { journalOf } from "./journal";
 import { readJournal } from "./progress";
 import { type Limits, nextStep } from "./step";
-import { journalOf } from "./store";
 
 /** Where a run stands: its journal, what that adds up to, and what comes next. */
 export function standingOf(chief: Chief, run: Run, limits: Limits) {
   const journal = journalOf(chief, run.id);
-  const progress = readJournal(FLOWS[run.flow], journal);
-  return { journal, progress, next: nextStep(FLOWS[run.flow], progress, run.head, limits) };
+  const progress = readJournal(run.flow, journal);
+  return { journal, progress, next: nextStep(run.flow, progress, run.head, limits) };
 }
 
 export function limitsOf(

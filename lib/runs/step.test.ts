@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { FLOWS, STAGES } from "@/lib/runner/flows";
 import { questionFor } from "@/lib/runner/questions/stop";
-import { FLOWS } from "./flows";
 import { readJournal } from "./progress";
 import { nextStep } from "./step";
 
@@ -14,7 +14,7 @@ const AGENTS = ["plan", "plan-review", "build", "test-review", "review", "releas
  * owner picks any option and adds commits. `check` sees each step before it is taken.
  */
 function play(flowName, dice, check) {
-  const flow = FLOWS[flowName];
+  const flow = FLOWS[flowName].stages;
   const journal = [];
   let head = { commit: "c0", patch: "" };
   let serial = 0;
@@ -64,10 +64,15 @@ function play(flowName, dice, check) {
     const step = nextStep(flow, readJournal(flow, journal), head, LIMITS);
     check(step, journal, head);
     if (step.do === "finish") return true;
-    if (step.do === "stage") note(step.step.stage, outcomeOf(step.step.stage));
+    if (step.do === "stage") note(step.stage.name, outcomeOf(step.stage.name));
     else {
       const stage = journal.at(-1).stage;
-      const question = questionFor({ id: 1, orderId: "shop/a", project: "shop", stage, head }, step.stop, LIMITS);
+      const question = questionFor(
+        { id: 1, orderId: "shop/a", project: "shop", flow, stage, head },
+        step.stop,
+        LIMITS,
+        STAGES,
+      );
       const rulings = question.options
         .map((option) => option.effect)
         .filter((effect) => ["retry", "pass", "revise"].includes(effect.do));
@@ -88,7 +93,7 @@ function forAnyRun(check) {
   fc.assert(property, { seed: 2027, numRuns: 200 });
 }
 
-const is = (step, stage) => step.do === "stage" && step.step.stage === stage;
+const is = (step, stage) => step.do === "stage" && step.stage.name === stage;
 const passed = (entry, stage) => entry.stage === stage && entry.outcome?.kind === "pass";
 const ruledPast = (entry, stage) => entry.outcome?.ruling?.stages?.includes(stage);
 const sinceRuling = (journal) => journal.slice(journal.findLastIndex((entry) => entry.outcome?.kind === "ruling") + 1);
@@ -120,7 +125,7 @@ test("nothing is built before gate one, and nothing is built or landed again onc
       expect(sincePlan.some((entry) => passed(entry, "plan-gate") || ruledPast(entry, "plan-gate"))).toBe(true);
     }
     if (step.do === "stage" && journal.some((entry) => passed(entry, "land"))) {
-      expect(["release-review", "deploy", "accept", "rollback"]).toContain(step.step.stage);
+      expect(["release-review", "deploy", "accept", "rollback"]).toContain(step.stage.name);
     }
   });
 });
@@ -149,13 +154,13 @@ test("a crash is retried once at its own stage, and is never a pass or an object
     const [before, last] = [journal.at(-2), journal.at(-1)];
     if (last?.outcome?.kind !== "crash" || last.stage === "rollback") return;
     if (step.do === "ask") expect(["crash", "deadline", "no-change"]).toContain(step.stop.why);
-    else expect([step.step.stage, before?.outcome?.kind === "crash"]).toEqual([last.stage, false]);
+    else expect([step.stage.name, before?.outcome?.kind === "crash"]).toEqual([last.stage, false]);
   });
 });
 
 test("between two rulings of the owner, failures and working time are bounded", () => {
   forAnyRun((step, journal, _, flow) => {
-    for (const { stage, rounds = LIMITS.rounds } of FLOWS[flow]) {
+    for (const { name: stage, rounds = LIMITS.rounds } of FLOWS[flow].stages) {
       expect(
         sinceRuling(journal).filter((entry) => entry.stage === stage && entry.outcome?.kind === "fail").length,
       ).toBeLessThanOrEqual(rounds);

@@ -1,6 +1,5 @@
-import type { Denial } from "@/lib/process";
-import type { Crash, Fail, Head, QuestionDraft, Stage } from "@/lib/types";
-import type { FlowStep } from "./flows";
+import type { Crash, Fail, Flow, Head, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
+import { stageIn } from "./flow";
 import type { Progress } from "./progress";
 
 export interface Limits {
@@ -14,58 +13,58 @@ export type Stop =
   | { why: "rounds"; stage: Stage; fails: Fail[] }
   | { why: "main-fails"; fail: Fail }
   | { why: "crash"; stage: Stage; crash: Crash }
-  | { why: "no-change"; summary: string; output?: string; denials?: Denial[] }
+  | { why: "no-change"; stage: Stage; evidence: SharedEvidence }
   | { why: "deadline" }
   | { why: "restless" };
 
-export type Step = { do: "stage"; step: FlowStep } | { do: "ask"; stop: Stop } | { do: "finish" };
+export type NextStep = { do: "stage"; stage: Stage } | { do: "ask"; stop: Stop } | { do: "finish" };
 
 const MOST_RESTARTS = 12;
 const MOST_DETOURS = 25;
 
-const ask = (stop: Stop): Step => ({ do: "ask", stop });
+const ask = (stop: Stop): NextStep => ({ do: "ask", stop });
 
 /** What a run does next: the first stage of its flow that has not passed for the branch as it is now. */
-export function nextStep(flow: FlowStep[], progress: Progress, head: Head | null, limits: Limits): Step {
-  const { pending } = progress;
+export function nextStep(flow: Flow, progress: Progress, head: Head | null, limits: Limits): NextStep {
+  const { pending, passed } = progress;
   if (pending?.kind === "ask") return ask({ why: "asked", question: pending.question });
-  if (progress.broken) return { do: "stage", step: { stage: "rollback" } };
+  if (progress.broken) return afterBreaking(flow, progress.broken);
 
-  const step = firstOpen(flow, progress, head);
-  if (!step) return { do: "finish" };
-  const at = (stage: Stage) => flow.findIndex((candidate) => candidate.stage === stage);
-  const position = at(step.stage);
+  const landing = flow.findIndex(({ name, kind }) => kind === "land" && passed.has(name));
+  const stage = flow.slice(landing < 0 ? progress.first : landing + 1).find((each) => isOpen(each, progress, head));
+  const before = stage ? flow.slice(0, flow.indexOf(stage)) : flow;
+  const unchanged = landing < 0 && !head?.patch ? before.findLast(({ mustChange }) => mustChange) : undefined;
+  const noChange =
+    unchanged && ask({ why: "no-change", stage: unchanged, evidence: passed.get(unchanged.name)?.evidence ?? {} });
+  if (!stage) return noChange ?? { do: "finish" };
 
-  if (position < at("final-gate") && progress.workedMs >= limits.deadlineMs) return ask({ why: "deadline" });
+  if (!stage.untimed && progress.workedMs >= limits.deadlineMs) return ask({ why: "deadline" });
   if (pending?.kind === "crash") {
     // A second try would only spend the same half hour again.
     const outOfTime = pending.crash.by && pending.crash.timedOut === "wall-clock";
-    if (outOfTime || progress.crashes >= 2) return ask({ why: "crash", stage: pending.stage, crash: pending.crash });
+    if (outOfTime || progress.crashes >= 2)
+      return ask({ why: "crash", stage: stageIn(flow, pending.stage), crash: pending.crash });
   }
   if (pending?.kind === "fail") {
-    const fails = progress.fails.get(pending.stage) ?? [];
+    const failed = stageIn(flow, pending.stage);
+    const fails = progress.fails.get(failed.name) ?? [];
     const fail = fails.at(-1);
     if (fail?.mainFails) return ask({ why: "main-fails", fail });
-    if (fails.length >= (flow[at(pending.stage)]?.rounds ?? limits.rounds))
-      return ask({ why: "rounds", stage: pending.stage, fails });
+    if (fails.length >= (failed.rounds ?? limits.rounds)) return ask({ why: "rounds", stage: failed, fails });
   }
   if (progress.restarts >= MOST_RESTARTS || progress.detours >= MOST_DETOURS) return ask({ why: "restless" });
-  if (position > at("build") && position <= at("land") && !head?.patch) {
-    const { summary = "", output, denials } = progress.passed.get("build")?.evidence ?? {};
-    return ask({ why: "no-change", summary, output, denials });
-  }
-  return { do: "stage", step };
+  return noChange ?? { do: "stage", stage };
 }
 
-function firstOpen(flow: FlowStep[], { passed, back }: Progress, head: Head | null): FlowStep | undefined {
-  const after = (stage: Stage) => flow.slice(flow.findIndex((step) => step.stage === stage) + 1);
-  const isOpen = ({ stage, holdsFor }: FlowStep) => {
-    const pass = passed.get(stage);
-    return !pass || stage === back || (holdsFor !== undefined && pass.head?.[holdsFor] !== head?.[holdsFor]);
-  };
-  // What is on main cannot be reworked, and what the owner built by hand needs no plan.
-  if (passed.has("land")) return after("land").find(isOpen);
-  if (passed.has("build") && back !== "plan")
-    return flow.find((step) => step.stage === "build" && isOpen(step)) ?? after("build").find(isOpen);
-  return flow.find(isOpen);
+function isOpen({ name, kind, holdsFor }: Stage, { passed, back }: Progress, head: Head | null): boolean {
+  if (kind === "rollback") return false;
+  const pass = passed.get(name);
+  return !pass || name === back || (holdsFor !== undefined && pass.head?.[holdsFor] !== head?.[holdsFor]);
+}
+
+/** A flow that has no way back can only tell the owner. */
+function afterBreaking(flow: Flow, { stage, summary, output = "" }: NonNullable<Progress["broken"]>): NextStep {
+  const rollback = flow.find(({ kind }) => kind === "rollback");
+  if (rollback) return { do: "stage", stage: rollback };
+  return ask({ why: "crash", stage: stageIn(flow, stage), crash: { kind: "crash", cause: summary, detail: output } });
 }

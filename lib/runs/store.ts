@@ -1,8 +1,8 @@
-import { asc, eq, inArray } from "drizzle-orm";
-import { type Run, runs, type Step, steps } from "@/db";
+import { and, eq, inArray } from "drizzle-orm";
+import { type Run, runs } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { type Actor, type Chief, recordEvent } from "@/lib/store";
-import { type Entry, OPEN_STATUSES, type RunStatus } from "@/lib/types";
+import { type Chief, recordEvent } from "@/lib/store";
+import { type Actor, OPEN_STATUSES, type RunStatus } from "@/lib/types";
 
 export function getRun(chief: Chief, id: number): Run {
   const run = chief.db.select().from(runs).where(eq(runs.id, id)).get();
@@ -22,27 +22,34 @@ export function openRuns(chief: Chief): Run[] {
   return chief.db.select().from(runs).where(inArray(runs.status, OPEN_STATUSES)).orderBy(runs.id).all();
 }
 
-export function updateRun(chief: Chief, id: number, patch: Partial<Run>): void {
-  chief.db.update(runs).set(patch).where(eq(runs.id, id)).run();
+/** What may be set beside a run's status and its journal. */
+export type RunDetails = Partial<Omit<Run, "id" | "status" | "flow" | "flowName" | "stage" | "landed" | "delivery">>;
+
+export function updateRun(chief: Chief, id: number, details: RunDetails): void {
+  chief.db.update(runs).set(details).where(eq(runs.id, id)).run();
 }
 
-export function setStatus(chief: Chief, run: Run, status: RunStatus, actor: Actor, patch: Partial<Run> = {}): void {
+/** The one way a run's status changes. Throws, and changes nothing, unless it is still one of `from`. */
+export function moveRun(
+  chief: Chief,
+  actor: Actor,
+  run: Run,
+  { from, to, ...details }: { from: RunStatus[]; to: RunStatus } & RunDetails,
+): void {
   chief.write(() => {
-    updateRun(chief, run.id, { status, ...patch });
+    const expected = and(eq(runs.id, run.id), inArray(runs.status, from));
+    if (
+      chief.db
+        .update(runs)
+        .set({ status: to, ...details })
+        .where(expected)
+        .run().changes === 0
+    )
+      throw new ChiefError("stale", `The run of ${run.orderId} has moved on meanwhile, so nothing was changed.`);
     // A wait that is tried again each cycle is one event, not two for every try.
-    if (run.waiting && (status === "working" || status === "waiting")) return;
-    recordEvent(chief, { actor, type: `run-${status}`, orderId: run.orderId, data: { run: run.id } });
+    if (run.waiting && (to === "working" || to === "waiting")) return;
+    recordEvent(chief, { actor, type: `run-${to}`, orderId: run.orderId, data: { run: run.id, from: run.status } });
   });
-}
-
-export function journalOf(chief: Chief, runId: number): Step[] {
-  return chief.db.select().from(steps).where(eq(steps.runId, runId)).orderBy(asc(steps.id)).all();
-}
-
-/** Writes something that is already over: a ruling, or what reconciling found. */
-export function appendEntry(chief: Chief, run: Run, outcome: NonNullable<Entry["outcome"]>, stage = run.stage): void {
-  const at = chief.now();
-  chief.db.insert(steps).values({ runId: run.id, stage, outcome, head: run.head, startedAt: at, endedAt: at }).run();
 }
 
 /** The commit that holds a run's work: on main once it has landed, else on its branch. Null while it has changed nothing. */

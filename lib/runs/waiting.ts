@@ -3,6 +3,7 @@ import { inWindow, lastNight, type Window } from "@/lib/config";
 import type { Outage } from "@/lib/store";
 import { MINUTE } from "@/lib/text";
 import type { Stage, Wait } from "@/lib/types";
+import { lastEntry } from "./journal";
 
 /** After this long, one more order may find out whether an outage is really everyone's. */
 export const SECOND_OPINION = 15 * MINUTE;
@@ -19,8 +20,8 @@ export function keptToItself({ waiting }: Run, { key, tries }: Outage, now: numb
 /** When a stage first had to wait, since the owner last ruled. A rebase in between does not start the wait anew. */
 export function waitingSince(journal: Step[], stage: Stage): number | undefined {
   const sinceRuling = journal.slice(journal.findLastIndex((entry) => entry.outcome?.kind === "ruling") + 1);
-  const relevant = stage === "land" ? sinceRuling : sinceRuling.slice(-1);
-  return relevant.find((entry) => entry.stage === stage && entry.outcome?.kind === "wait")?.startedAt;
+  const relevant = stage.kind === "land" ? sinceRuling : [lastEntry(sinceRuling)];
+  return relevant.find((entry) => entry?.stage === stage.name && entry.outcome?.kind === "wait")?.startedAt;
 }
 
 /** Such a run is held by an obstacle for as long as the cause lasts. Then it goes on, with no cycle and whatever the hour. */

@@ -22,7 +22,7 @@ export async function changeSettings(chief: Chief, change: () => void): Promise<
   const voided = consentedOrders(before)
     .filter(({ order, consent }) => before.configProblem || covers(consent, order, before.config))
     .filter(({ order, consent }) => !covers(consent, order, config));
-  recordEvent(chief, { actor: "owner", type: "settings-changed" });
+  recordEvent(chief, { actor: chief.actor, type: "settings-changed" });
   await scanProjects(chief);
   return { voided: voided.map(({ order }) => order.id) };
 }

@@ -4,9 +4,12 @@ import { connect } from "@/db";
 import { type Config, loadConfig } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { type Env, type Home, openHome } from "@/lib/home";
+import type { Actor } from "@/lib/types";
 
 /** What every verb is handed: one home with its database, its settings and a clock. */
 export interface Chief {
+  /** Whose commands this process carries out. What Chief does by itself is the dispatcher's, in any process. */
+  actor: Actor;
   home: Home;
   env: Env;
   sqlite: Database.Database;
@@ -21,7 +24,7 @@ export interface Chief {
 }
 
 /** Opens a home whose database `prepareDatabase` has brought up to date. */
-export function openChief(env: Env, now: () => number = Date.now): Chief {
+export function openChief(env: Env, actor: Actor, now: () => number = Date.now): Chief {
   const home = openHome(env);
   const { sqlite, schema } = connect(home.db);
   if (schema !== "current") {
@@ -30,6 +33,7 @@ export function openChief(env: Env, now: () => number = Date.now): Chief {
   }
   const write: Chief["write"] = (change) => sqlite.transaction(change).immediate();
   return {
+    actor,
     home,
     env,
     sqlite,

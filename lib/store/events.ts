@@ -1,8 +1,7 @@
 import { asc, eq } from "drizzle-orm";
 import { events, type HistoryEvent } from "@/db";
+import type { Actor } from "@/lib/types";
 import type { Chief } from "./chief";
-
-export type Actor = HistoryEvent["actor"];
 
 /** Call it inside the transaction that makes the change. */
 export function recordEvent(

@@ -10,7 +10,7 @@ export {
 } from "./budget";
 export { type Chief, openChief } from "./chief";
 export { dataVersion } from "./data-version";
-export { type Actor, historyOf, recordEvent } from "./events";
+export { historyOf, recordEvent } from "./events";
 export { exclusively } from "./exclusive";
 export { type AgentUsage, type Outage, type RedMain, readFact, writeFact } from "./facts";
 export {

@@ -11,6 +11,6 @@ export function setPaused(chief: Chief, paused: boolean): void {
   chief.write(() => {
     if (isPaused(chief) === paused) return;
     writeFact(chief, "paused", paused || null);
-    recordEvent(chief, { actor: "owner", type: paused ? "paused" : "resumed" });
+    recordEvent(chief, { actor: chief.actor, type: paused ? "paused" : "resumed" });
   });
 }

@@ -1,3 +1,4 @@
+export { type Actor, isOwner } from "./actor";
 export type { Content, LedgerChange } from "./ledger";
 export {
   type Approval,
@@ -5,7 +6,9 @@ export {
   type Art,
   type Covered,
   type Fields,
+  ORDER_FLOWS,
   type OrderDraft,
+  type OrderFlow,
   type OrderState,
   PRIOS,
   type Prio,
@@ -25,21 +28,21 @@ export {
   STALLED_CAUSE,
 } from "./questions";
 export {
+  type Amended,
   type Baseline,
   type Crash,
   type Delivery,
   type DeployPhase,
   type Entry,
-  type Evidence,
   type Fail,
-  type FlowName,
+  type NoVerdict,
   OPEN_STATUSES,
-  type OrderFlow,
   type OutageKey,
   type Outcome,
   type ProbeResult,
   type Ruled,
   type RunStatus,
+  type SharedEvidence,
   type Wait,
 } from "./runs";
-export { type Head, STAGE_NAMES, type Stage } from "./stage";
+export type { Flow, Head, Stage, StageKind } from "./stage";

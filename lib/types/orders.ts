@@ -4,6 +4,9 @@ export type Art = (typeof ARTS)[number];
 export const PRIOS = ["high", "medium", "low"] as const;
 export type Prio = (typeof PRIOS)[number];
 
+export const ORDER_FLOWS = ["quick", "planned"] as const;
+export type OrderFlow = (typeof ORDER_FLOWS)[number];
+
 export type OrderState = "open" | "held" | "approved" | "running" | "waiting" | "needs-you" | "done" | "dropped";
 
 /** Every field but title, art and prio, as written, under its lower-case name. Unknown ones are kept too. */

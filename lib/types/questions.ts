@@ -1,6 +1,6 @@
 import type { Finding, RefusedEdit } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
-import type { Head, Stage } from "./stage";
+import type { Head } from "./stage";
 
 export type QuestionKind =
   | "decision"
@@ -26,11 +26,11 @@ export type QuestionKind =
 /** What the owner tells a run. It goes into the run's journal. */
 export type Ruling =
   /** Try the stage that stopped again, or everything from `from` on. */
-  | { do: "retry"; from?: Stage }
+  | { do: "retry"; from?: string }
   /** The stages count as passed, for the commit that was shown. */
-  | { do: "pass"; stages: Stage[]; head: Head | null }
+  | { do: "pass"; stages: string[]; head: Head | null }
   /** `edits` settles those that the builder was refused: Chief makes these, and leaves out the others. */
-  | { do: "revise"; to: Stage; edits?: RefusedEdit[] }
+  | { do: "revise"; to: string; edits?: RefusedEdit[] }
   /** Stay merged, not live, until another order's deploy ships the commit. */
   | { do: "defer" };
 

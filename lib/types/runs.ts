@@ -1,13 +1,7 @@
-import type { Finding, Plan, Rating, RefusedEdit, Verdict } from "@/lib/agents";
-import type { Role } from "@/lib/config";
+import type { Finding, RefusedEdit, Verdict } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
 import type { QuestionDraft, QuestionKind, Ruling } from "./questions";
-import type { Head, Stage } from "./stage";
-
-export type FlowName = "quick" | "planned" | "rehearsal";
-
-/** Those that an order can have. */
-export type OrderFlow = Exclude<FlowName, "rehearsal">;
+import type { Head } from "./stage";
 
 export type RunStatus =
   /** Goes on as soon as there is a slot, whatever the hour. */
@@ -37,22 +31,22 @@ export interface ProbeResult {
   at: number;
 }
 
-/** What a stage saw. */
-export interface Evidence {
+/** What any stage may say of how it went. */
+interface Remarks {
   summary?: string;
   output?: string;
+}
+
+/** Each stage has an evidence type of its own. These keys mean the same in all of them, so the journal can show them. */
+export interface SharedEvidence extends Remarks {
   findings?: Finding[];
-  plan?: Plan;
-  rating?: Rating;
   probes?: ProbeResult[];
   denials?: Denial[];
-  /** The commit of main that was landed, reviewed for release or deployed. */
+  /** The commit of main that it was about. */
   commit?: string;
-  /** What was live before. Null: nothing was. */
-  live?: string | null;
-  delivery?: Delivery;
-  /** The owner did it: built the change in the terminal, or merged the branch. */
+  /** The owner did this stage's work. */
   byHand?: boolean;
+  delivery?: Delivery;
 }
 
 export interface Crash {
@@ -60,7 +54,7 @@ export interface Crash {
   cause: string;
   detail: string;
   /** Set where an agent crashed. */
-  by?: { agent: string; role: Role };
+  by?: { agent: string; role: string };
   timedOut?: "wall-clock" | "silence";
   /** A checkout could not be made ready. */
   setup?: boolean;
@@ -77,34 +71,45 @@ export interface Wait {
   outage?: OutageKey;
 }
 
-export interface Fail extends Evidence {
-  kind: "fail";
-  /** For whoever must fix it. */
-  feedback: string;
-  /** The commit of main that fails the same check, in a flow that cannot wait for it to be mended. */
-  mainFails?: string;
-}
+export type Fail<Evidence = SharedEvidence> = Remarks &
+  Partial<Evidence> & {
+    kind: "fail";
+    /** For whoever must fix it. */
+    feedback: string;
+    /** The commit of main that fails the same check, in a flow that cannot wait for it to be mended. */
+    mainFails?: string;
+  };
+
+/** How a stage ends that has come to no verdict. */
+export type NoVerdict =
+  | Crash
+  | Wait
+  | { kind: "ask"; question: QuestionDraft }
+  /** Something has changed, or a call reached its cap: go on, from the stage `from` if given. The budget bounds what is `paid`. */
+  | { kind: "again"; summary: string; from?: string; paid?: boolean }
+  | { kind: "interrupted" };
 
 /** How a stage ended. Pass, fail and crash are the three signals. */
-export type Outcome = Ending & {
-  /** Verdicts that hold although another reviewer of the stage came to none. */
-  heard?: Partial<Record<Role, Verdict>>;
-  /** Edits that the builder's CLI refused, and that the branch still lacks. */
+export type Outcome<Evidence = SharedEvidence> = (
+  | ({ kind: "pass" } & Remarks & Evidence)
+  | ({ kind: "skipped"; summary: string } & Remarks & Partial<Evidence>)
+  | Fail<Evidence>
+  | ({ kind: "ask"; question: QuestionDraft } & Remarks & Partial<Evidence>)
+  /** Production may be broken: roll back, then ask. */
+  | ({ kind: "broken"; summary: string } & Remarks & Partial<Evidence>)
+  | Exclude<NoVerdict, { kind: "ask" }>
+) & {
+  /** Verdicts that hold although another reviewer of the stage came to none, by role. */
+  heard?: Record<string, Verdict>;
+  /** Edits that the agent's CLI refused, and that the branch still lacks. */
   refused?: RefusedEdit[];
 };
 
-type Ending =
-  | ({ kind: "pass" } & Evidence)
-  | ({ kind: "skipped"; summary: string } & Evidence)
-  | Fail
-  | Crash
-  | Wait
-  | ({ kind: "ask"; question: QuestionDraft } & Evidence)
-  /** The ground moved, or the call ran out of its cap: look again, from `from` on if given. What is `paid` for, the budget bounds. */
-  | { kind: "again"; summary: string; from?: Stage; paid?: boolean }
-  /** The deploy or its acceptance failed: roll back, then ask. */
-  | ({ kind: "broken"; summary: string } & Evidence)
-  | { kind: "interrupted" };
+/** Newer evidence for a stage's pass, as when the owner has rebased the commit that landed. It sets nothing going. */
+export interface Amended extends Pick<SharedEvidence, "commit" | "delivery"> {
+  kind: "amended";
+  summary: string;
+}
 
 /** The owner's word, between stages. */
 export interface Ruled {
@@ -119,8 +124,8 @@ export interface Ruled {
 /** A line of a run's journal. Without an outcome it is an intent: the stage is at work, or was when Chief died. */
 export interface Entry {
   id: number;
-  stage: Stage;
-  outcome: Outcome | Ruled | null;
+  stage: string;
+  outcome: Outcome | Ruled | Amended | null;
   /** The branch as the stage left it. */
   head: Head | null;
   workedMs: number;

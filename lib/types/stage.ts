@@ -1,25 +1,49 @@
-export const STAGE_NAMES = {
-  prepare: "prepare",
-  plan: "plan",
-  "plan-check": "plan self-check",
-  "plan-review": "plan review",
-  "plan-gate": "gate one",
-  build: "build",
-  check: "check",
-  "test-review": "test review",
-  review: "review",
-  "final-gate": "gate two",
-  land: "land",
-  "release-review": "release review",
-  deploy: "deploy",
-  accept: "accept",
-  rollback: "rollback",
-  "dry-land": "dry landing",
-  "dry-push": "dry push",
-  "dry-release": "look at what is live",
-} as const;
+/** What a stage is for. The step function and the screens go by this, and never by a stage's name. */
+export type StageKind =
+  /** Makes something: a worktree, a plan, a change. */
+  | "work"
+  /** A command or a rule judges the work. No answer of the owner's stands in for its pass. */
+  | "check"
+  /** An agent judges the work. */
+  | "review"
+  /** The owner may have to approve. */
+  | "gate"
+  /** Its pass names the commit on main. From then on, no stage before it runs again. */
+  | "land"
+  | "deploy"
+  /** Its pass says how far the order got. */
+  | "accept"
+  /** Runs only after a stage has left production broken. */
+  | "rollback";
 
-export type Stage = keyof typeof STAGE_NAMES;
+/** All that other code knows of a stage. It is stored with each run, so it holds no code. */
+export interface Stage {
+  name: string;
+  /** As the owner reads it. */
+  label: string;
+  kind: StageKind;
+  /** The agents that it calls. Several work side by side. */
+  roles?: string[];
+  /** What it leaves in the worktree is work, and is committed. Any other stage's edits are thrown away. */
+  writes?: boolean;
+  /** The flow does not go on from it with an empty diff. */
+  mustChange?: boolean;
+  /** What a pass is bound to. Without it, a pass lasts until the run goes back to an earlier stage. */
+  holdsFor?: "commit" | "patch";
+  /** Its pass voids those of all later stages. So does the pass of any stage that the work was sent back to. */
+  voidsLater?: boolean;
+  /** The stage that fixes what this one objects to. */
+  backTo?: string;
+  /** Objections before the owner is asked, where that is not `dispatch.rounds`. */
+  rounds?: number;
+  /** The run's deadline does not stop it. */
+  untimed?: boolean;
+  /** It leaves main, the remote's refs and the mailbox as they are. */
+  dry?: boolean;
+}
+
+/** A run's stages, in order. */
+export type Flow = Stage[];
 
 /** The state of a run's branch. `patch` identifies its change, whatever commit of main it sits on; "" is none. */
 export interface Head {

@@ -2,7 +2,16 @@ import type { HistoryEvent } from "@/db";
 import { type Chief, historyOf } from "@/lib/store";
 import { clip, listOf, when } from "@/lib/text";
 
-const ACTORS: Record<HistoryEvent["actor"], string> = { owner: "You", chief: "Chief", mailbox: "Mailbox" };
+const ACTORS: Record<HistoryEvent["actor"], string> = {
+  dashboard: "You",
+  cli: "You, in a terminal",
+  owner: "You",
+  dispatcher: "Chief",
+  chief: "Chief",
+  mcp: "An agent",
+  mail: "Mail",
+  mailbox: "Mailbox",
+};
 
 const WORDS: Record<string, string> = {
   "run-started": "started a run",

@@ -74,14 +74,16 @@ function stepsIn(chief: Chief, { start, end }: Period, project?: string) {
     .all();
 }
 
+/** Entries in which something ran. */
 export function stepIsOf(project?: string) {
-  return project ? sql`${steps.runId} in (select id from ${runs} where project = ${project})` : undefined;
+  const ofProject = project ? sql`${steps.runId} in (select id from ${runs} where project = ${project})` : undefined;
+  return and(ofProject, sql`${steps.outcome} ->> 'kind' is not 'amended'`);
 }
 
 function runsById(chief: Chief, ids: number[]) {
-  const { id, project, status, stage, delivery, revertedBy } = runs;
+  const { id, project, status, flow, stage, delivery, revertedBy } = runs;
   return chief.db
-    .select({ id, project, status, stage, delivery, revertedBy, title: orders.title })
+    .select({ id, project, status, flow, stage, delivery, revertedBy, title: orders.title })
     .from(runs)
     .innerJoin(orders, eq(orders.id, runs.orderId))
     .where(sql`${runs.id} in (select value from json_each(${JSON.stringify(ids)}))`)

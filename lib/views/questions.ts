@@ -1,6 +1,6 @@
 import { invert } from "@/lib/orders";
 import { listQuestions, type QuestionView, type World } from "@/lib/queue";
-import { planText } from "@/lib/runner";
+import { endingsOf, plan, planText } from "@/lib/runner";
 import { journalOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { currentWorld } from "./world";
@@ -33,7 +33,6 @@ export function readQuestions(chief: Chief, world: World = currentWorld(chief)):
 }
 
 function latestPlan(chief: Chief, run: number): string | null {
-  const plans = journalOf(chief, run).flatMap(({ outcome }) => (outcome && "plan" in outcome && outcome.plan) || []);
-  const plan = plans.at(-1);
-  return plan ? planText(plan) : null;
+  const latest = endingsOf(journalOf(chief, run), plan, "pass").at(-1)?.plan;
+  return latest ? planText(latest) : null;
 }

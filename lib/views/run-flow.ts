@@ -1,18 +1,19 @@
 import type { Run, Step } from "@/db";
 import { blocking } from "@/lib/questions";
-import { FLOWS, type FlowStep, type Step as NextStep, type Progress } from "@/lib/runs";
-import { STAGE_NAMES, type Stage } from "@/lib/types";
+import type { NextStep, Progress } from "@/lib/runs";
+import type { StageKind } from "@/lib/types";
 import type { Tone } from "./run-tone";
 
 export interface FlowNode {
-  stage: Stage;
+  stage: string;
   name: string;
+  kind: StageKind;
   /** Null: not reached, or to be done again. */
   tone: Tone | null;
   /** It did not pass, and the owner let the run go on. */
   overruled: boolean;
   current: boolean;
-  backTo: Stage | null;
+  backTo: string | null;
   /** How often it sent the work back. */
   sentBack: number;
   /** The high and medium findings of each round, for a review that ever objected. */
@@ -40,19 +41,21 @@ const RESULT_TONES = {
   again: "waiting",
   interrupted: "stopped",
   ruling: "skipped",
+  amended: "skipped",
   working: "working",
 } as const;
 
 /** The run's flow, with how each stage stands. */
 export function flowOf(run: Run, { journal, progress, next }: Standing): FlowNode[] {
-  const rolledBack = journal.some(({ stage }) => stage === "rollback");
-  const flow: FlowStep[] = [...FLOWS[run.flow], ...(rolledBack ? [{ stage: "rollback" as const }] : [])];
-  const upNext = run.status === "ready" && next.do === "stage" ? next.step.stage : null;
+  const flow = run.flow.filter(({ name, kind }) => kind !== "rollback" || journal.some(({ stage }) => stage === name));
+  const upNext = run.status === "ready" && next.do === "stage" ? next.stage.name : null;
   const current = run.status === "done" ? null : (upNext ?? run.stage);
-  const reached = current ? flow.findIndex(({ stage }) => stage === current) : flow.length;
+  const reached = current ? flow.findIndex(({ name }) => name === current) : flow.length;
 
-  return flow.map(({ stage, backTo }, index) => {
-    const entries = journal.filter((entry) => entry.stage === stage && entry.outcome?.kind !== "ruling");
+  return flow.map(({ name: stage, label, kind, backTo }, index) => {
+    const entries = journal.filter(
+      (entry) => entry.stage === stage && entry.outcome?.kind !== "ruling" && entry.outcome?.kind !== "amended",
+    );
     const last = entries.at(-1);
     const lastTone = last ? toneOfResult(last.outcome?.kind ?? "working") : null;
     const passed = progress.passed.get(stage)?.how;
@@ -75,12 +78,13 @@ export function flowOf(run: Run, { journal, progress, next }: Standing): FlowNod
     );
     return {
       stage,
-      name: STAGE_NAMES[stage],
+      name: label,
+      kind,
       tone: tone(),
-      overruled: tone() === "pass" && passed === "ruling" && !stage.endsWith("-gate"),
+      overruled: tone() === "pass" && passed === "ruling" && kind !== "gate",
       current: stage === current,
       backTo: backTo ?? null,
-      sentBack: verdicts.filter(({ kind }) => kind === "fail").length + revisions.length,
+      sentBack: verdicts.filter((verdict) => verdict.kind === "fail").length + revisions.length,
       counts: counts.some(Boolean) ? counts : [],
     };
   });

@@ -1,5 +1,5 @@
-import { desc, eq } from "drizzle-orm";
-import { type Run, steps } from "@/db";
+import type { Run } from "@/db";
+import { currentStage, getRun, journalOf, lastEntry } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 
 /** How a run or a stage looks. Pass, objection and crash never share one. */
@@ -21,9 +21,9 @@ export function toneOfRun(chief: Chief, { id, status }: Pick<Run, "id" | "status
     case "replaced":
       return "stopped";
     case "asking": {
-      const last = chief.db.select().from(steps).where(eq(steps.runId, id)).orderBy(desc(steps.id)).limit(1).get();
-      if (last?.outcome?.kind === "crash") return "crash";
-      return last?.outcome?.kind === "fail" || last?.stage === "rollback" ? "objection" : "question";
+      const last = lastEntry(journalOf(chief, id))?.outcome;
+      if (last?.kind === "crash") return "crash";
+      return last?.kind === "fail" || currentStage(getRun(chief, id)).kind === "rollback" ? "objection" : "question";
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { Run, Step } from "@/db";
 import type { Finding } from "@/lib/agents";
+import { judgesTheChange, stageIn } from "@/lib/runs";
 
 export interface Version {
   commit: string;
@@ -13,7 +14,7 @@ export function versionsOf(run: Run, journal: Step[]): Version[] {
   const heads = [...journal, { stage: null, outcome: null, head: run.head }];
   for (const { stage, head, outcome } of heads) {
     if (!head?.patch) continue;
-    const reviewed = stage === "review" || stage === "test-review";
+    const reviewed = stage !== null && judgesTheChange(stageIn(run.flow, stage));
     const found = (reviewed && outcome && "findings" in outcome && outcome.findings) || [];
     const all = [...(versions.get(head.patch)?.findings ?? []), ...found];
     const findings = [...new Map(all.map((finding) => [JSON.stringify(finding), finding])).values()];

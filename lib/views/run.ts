@@ -1,6 +1,17 @@
 import { getOrder, readTerms } from "@/lib/orders";
 import { listQuestions, viewOrder } from "@/lib/queue";
-import { describeCost, evidenceOf, getRun, isOpen, limitsOf, standingOf } from "@/lib/runs";
+import { evidenceFrom, plan } from "@/lib/runner";
+import {
+  describeCost,
+  evidenceOf,
+  getRun,
+  isOpen,
+  limitsOf,
+  positionOf,
+  stageIn,
+  standingOf,
+  writerOf,
+} from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { when } from "@/lib/text";
 import { flowOf, toneOfResult } from "./run-flow";
@@ -37,7 +48,7 @@ function readStored(chief: Chief, id: number) {
     ...evidence,
     tone: toneOfRun(chief, run),
     order: viewOrder(chief, order.id, world),
-    setsOff: setsOff(order, world, chief.home.user),
+    setsOff: setsOff(order, world, chief.home.user, run.flow),
     isLatest,
     started: when(run.startedAt, world.now),
     cost: describeCost(evidence),
@@ -45,15 +56,23 @@ function readStored(chief: Chief, id: number) {
     nodes: flowOf(run, standing),
     stages: stages.map((stage) => ({
       ...stage,
+      kind: stageIn(run.flow, stage.stage).kind,
       tone: toneOfResult(stage.result),
       time: when(stage.at, run.startedAt),
       probes: stage.probes?.map((probe) => ({ ...probe, time: when(probe.at, world.now) })),
     })),
-    jobs: jobs.map(({ log: _, ...job }) => job),
+    /** The stages that "done" rests on: all that judge or ship the change. */
+    witnesses: run.flow
+      .slice(positionOf(run.flow, writerOf(run.flow)?.name ?? "") + 1)
+      .flatMap(({ name, kind }) => (kind === "work" || kind === "gate" || kind === "land" ? [] : name)),
+    jobs: jobs.map(({ log: _, ...job }) => ({
+      ...job,
+      makes: run.flow.some(({ kind, roles }) => kind === "work" && roles?.includes(job.what)),
+    })),
     versions,
     /** The commit whose diff is shown first: the one that the open question is bound to, else the latest. */
     shown: (asked && boundCommit(asked)) ?? versions.at(-1)?.commit ?? null,
-    plan: standing.progress.passed.get("plan")?.evidence.plan ?? null,
+    plan: evidenceFrom(standing.progress, plan).plan ?? null,
     question: (asked && listQuestions(chief, { ...world, questions: [asked] })[0]) ?? null,
     /** Which controls to offer. Each verb still decides for itself. */
     can: {

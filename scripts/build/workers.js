@@ -3,6 +3,7 @@ import { basename, join, relative } from "node:path";
 import { build } from "esbuild";
 import { Failure, ROOT, readJson } from "../checkout.js";
 import { replaceFile } from "./replace.js";
+import { skipIndexes } from "./skip-indexes.js";
 
 /** Bundled CommonJS packages call `require` for Node's own modules, which an ES module does not have. */
 const REQUIRE =
@@ -42,6 +43,7 @@ export async function buildWorkers(folder) {
       splitting: true,
       format: "esm",
       banner: { js: REQUIRE },
+      plugins: [skipIndexes],
     }),
     build({
       ...common,
@@ -51,7 +53,7 @@ export async function buildWorkers(folder) {
       minify: true,
       define: { "import.meta.url": "__url" },
       supported: { "dynamic-import": false },
-      plugins: [onlyQuickCommands],
+      plugins: [onlyQuickCommands, skipIndexes],
     }),
   ]).catch(() => {
     throw new Failure(

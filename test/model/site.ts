@@ -10,10 +10,18 @@ import { makeWork } from "@/lib/home/work";
 import { allowedEnv } from "@/lib/process/env";
 import { localExecutor } from "@/lib/process/executor";
 import { findProgram } from "@/lib/process/programs";
+import { advisor } from "@/lib/runner/advisor";
+import { FLOWS } from "@/lib/runner/flows";
 import { confinementFor } from "@/lib/sandbox/confine";
 import { foldersOf, makeFolders } from "@/lib/sandbox/folders";
 import { launchConfined } from "@/lib/sandbox/launch";
 import { makeScratch } from "../scratch";
+
+const ROLES = [
+  advisor,
+  ...Object.values(FLOWS).flatMap(({ catalog }) => [...catalog.values()].flatMap(({ roles = [] }) => roles)),
+];
+export const RESULTS = Object.fromEntries(ROLES.map(({ name, result }) => [name, result]));
 
 /** In every file that confined work must not be able to read. */
 export const PRIVATE = "for-the-owner-only";
@@ -70,7 +78,14 @@ export function makeSite() {
   const call = (entry, role, { signal = new AbortController().signal, ...more } = {}) => {
     const { agent } = configSchema.parse({ agents: { agent: entry } }).agents;
     const request = {
-      ...{ id, agent, role, about: { order: "shop/order", project: "shop", run: "7" } },
+      ...{
+        id,
+        agent,
+        role,
+        result: RESULTS[role],
+        writes: role === "builder",
+        about: { order: "shop/order", project: "shop", run: "7" },
+      },
       ...{ prompt: "Greet the customer.", cwd: worktree, scratch, sessionDir, logFile, secrets: [] },
       ...{ confinement: confine({ writable: role === "builder" }), env: allowedEnv(owner.env, agent) },
       ...{ capUsd: 3, timeoutMs: 150_000, silenceMs: 150_000, ...more },

@@ -8,7 +8,7 @@ export async function add(
   { json, ...options }: { project?: string; body?: string; prio?: Prio; art?: Art; json?: boolean },
 ): Promise<void> {
   const origin = process.env.CLAUDECODE ? "chief add, in Claude Code" : "chief add";
-  const added = await addProposal(withoutNpm(process.env), process.cwd(), { ...options, title, origin });
+  const added = await addProposal(withoutNpm(process.env), "mailbox", process.cwd(), { ...options, title, origin });
   say(added.message);
   if (json) printJson(added);
   else if (added.id) print(added.id);

@@ -1,7 +1,7 @@
 import { and, eq, gt, gte, max } from "drizzle-orm";
 import { runs, steps } from "@/db";
+import { stageIn } from "@/lib/runs";
 import { type Chief, isBrief, isPausing, listOutages, readOutages } from "@/lib/store";
-import { STAGE_NAMES } from "@/lib/types";
 import { say } from "./output";
 
 /** Says each stage that begins and each short pause, whichever process is the dispatcher. */
@@ -16,16 +16,17 @@ export function followProgress(chief: Chief): { stop(): void; orders(): string[]
   const pauses = new Set<string>();
   const look = () => {
     const begun = chief.db
-      .select({ id: steps.id, stage: steps.stage, outcome: steps.outcome, order: runs.orderId })
+      .select({ id: steps.id, stage: steps.stage, outcome: steps.outcome, order: runs.orderId, flow: runs.flow })
       .from(steps)
       .innerJoin(runs, eq(runs.id, steps.runId))
       .where(gt(steps.id, seen))
       .orderBy(steps.id)
       .all();
-    for (const { id, stage, outcome, order } of begun) {
+    for (const { id, stage, outcome, order, flow } of begun) {
       seen = id;
+      if (outcome?.kind === "amended") continue;
       orders.add(order);
-      if (outcome?.kind !== "skipped" && outcome?.kind !== "ruling") say(`${order}: ${STAGE_NAMES[stage]}`);
+      if (outcome?.kind !== "skipped" && outcome?.kind !== "ruling") say(`${order}: ${stageIn(flow, stage).label}`);
     }
     for (const outage of listOutages(readOutages(chief))) {
       const pause = `${outage.key} ${outage.retryAt}`;

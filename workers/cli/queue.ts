@@ -4,7 +4,7 @@ import { listClosed, listQueue, loadWorld, viewOrder } from "@/lib/queue";
 import { describeCost, evidenceOf, listRuns, type RunEvidence } from "@/lib/runs";
 import { historyOf } from "@/lib/store";
 import { shortSha, when } from "@/lib/text";
-import { type OrderState, STAGE_NAMES } from "@/lib/types";
+import type { OrderState } from "@/lib/types";
 import { indent, print, printedAsIs, printJson, printTable, say } from "./output";
 import { open } from "./session";
 
@@ -85,7 +85,7 @@ function stageText(stage: RunEvidence["stages"][number]): string {
   ];
   const about = [stage.commit && shortSha(stage.commit), stage.summary].filter(Boolean).join(" ");
   return [
-    `${STAGE_NAMES[stage.stage]}: ${stage.result}${about && `. ${about}`}`,
+    `${stage.label}: ${stage.result}${about && `. ${about}`}`,
     ...details.map((line) => indent(line, "    ")),
   ].join("\n");
 }

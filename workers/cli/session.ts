@@ -4,17 +4,18 @@ import { openHome } from "@/lib/home";
 import { takeInMailbox } from "@/lib/intake";
 import { withoutNpm } from "@/lib/launch";
 import { type Chief, openChief } from "@/lib/store";
+import type { Actor } from "@/lib/types";
 
 /** Opens the home whatever the state of its config. */
-export function openBare(): Chief {
+export function openBare(actor: Actor = "cli"): Chief {
   prepareDatabase(openHome(process.env));
-  return openChief(withoutNpm(process.env));
+  return openChief(withoutNpm(process.env), actor);
 }
 
 /** Opens the home for a command: a broken config stops it here, and waiting proposals become orders. */
-export function open(): Chief {
+export function open(actor?: Actor): Chief {
   loadConfig(openHome(process.env));
-  const chief = openBare();
+  const chief = openBare(actor);
   takeInMailbox(chief);
   return chief;
 }

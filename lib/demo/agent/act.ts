@@ -1,17 +1,18 @@
-import type { ResultOf } from "@/lib/agents";
+import type { ResultOf, Verdict } from "@/lib/agents";
 import type { Role } from "@/lib/config";
+import type { advisor, planner } from "@/lib/runner";
 import { CHECK } from "../projects/index";
 import { build } from "./build";
 import { type Call, draftOf, flawsLeft, notesFile, orderOf, read, say, sectionOf } from "./call";
 
 /** Plays one role, and names a made-up cost that is the same for the same order. */
-export async function act(role: Role, call: Call): Promise<ResultOf<Role> & { costUsd: number }> {
+export async function act(role: Role, call: Call): Promise<object & { costUsd: number }> {
   const spread = [...call.orderId].reduce((sum, letter) => sum + letter.charCodeAt(0), 0) % 60;
   const cents = role === "builder" ? 45 + spread : 12 + Math.round(spread / 4);
   return { ...(await play(role, call)), costUsd: cents / 100 };
 }
 
-function play(role: Role, call: Call): Promise<ResultOf<Role>> {
+function play(role: Role, call: Call): Promise<object> {
   switch (role) {
     case "builder":
       return build(call);
@@ -32,7 +33,7 @@ function play(role: Role, call: Call): Promise<ResultOf<Role>> {
   }
 }
 
-async function review(role: Role, call: Call): Promise<ResultOf<"reviewer">> {
+async function review(role: Role, call: Call): Promise<Verdict> {
   await say(call, "I will read the changed files against the order and the briefing.");
   await read(
     call,
@@ -46,7 +47,7 @@ async function review(role: Role, call: Call): Promise<ResultOf<"reviewer">> {
   return { verdict: objects ? "object" : "pass", findings };
 }
 
-async function plan(call: Call): Promise<ResultOf<"planner">> {
+async function plan(call: Call): Promise<ResultOf<typeof planner>> {
   const { title, body } = orderOf(call);
   const wish = sectionOf(call, "from-the-owner");
   const scripted = [...new Set(draftOf(call).map(([file]) => file))];
@@ -73,7 +74,7 @@ async function plan(call: Call): Promise<ResultOf<"planner">> {
   };
 }
 
-async function advise(call: Call): Promise<ResultOf<"advisor">> {
+async function advise(call: Call): Promise<ResultOf<typeof advisor>> {
   const given = sectionOf(call, "options").split("\n").filter(Boolean);
   const options = given.length ? given : ["Go ahead", "Leave it"];
   await read(call, ["AGENTS.md"]);

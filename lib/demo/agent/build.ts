@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
 import type { ResultOf } from "@/lib/agents";
+import type { builder } from "@/lib/runner";
 import { applyEdit } from "../edit";
 import type { Edit } from "../types";
 import { type Call, draftOf, flawsLeft, notesFile, orderOf, read, say, sectionOf, useTool } from "./call";
 
-export async function build(call: Call): Promise<ResultOf<"builder">> {
+export async function build(call: Call): Promise<ResultOf<typeof builder>> {
   const { question, followUp } = call.script;
   if (call.prompt.includes("Earlier work on this order is already in the working directory")) return revise(call);
 
@@ -31,7 +32,7 @@ export async function build(call: Call): Promise<ResultOf<"builder">> {
   return done(call, `The demo's agent has no script for this order, so it wrote it down in ${notesFile(call)}.`);
 }
 
-async function revise(call: Call): Promise<ResultOf<"builder">> {
+async function revise(call: Call): Promise<ResultOf<typeof builder>> {
   const flaw = flawsLeft(call).find(({ fix }) => fix);
   if (flaw?.fix) {
     await say(call, `I will fix this: ${flaw.text}`);

@@ -2,7 +2,7 @@ import { ImapFlow } from "imapflow";
 import { mailNotes } from "@/db";
 import { connectionTo, type MailConfig } from "@/lib/config";
 import { ChiefError, errorCode, messageOf } from "@/lib/errors";
-import { type Chief, readFact, writeFact } from "@/lib/store";
+import { type Chief, readFact, recordEvent, writeFact } from "@/lib/store";
 import { SECOND } from "@/lib/text";
 import { parseMail } from "./parse";
 
@@ -62,13 +62,15 @@ async function readNew(chief: Chief, client: ImapFlow, mail: MailConfig): Promis
     const note = message?.source && (await parseMail(message.source));
     const receivedAt = new Date(message?.internalDate ?? "").getTime() || chief.now();
     chief.write(() => {
-      if (note) {
-        chief.db
-          .insert(mailNotes)
-          .values({ ...note, receivedAt })
-          .onConflictDoNothing()
-          .run();
-      }
+      const [added] = note
+        ? chief.db
+            .insert(mailNotes)
+            .values({ ...note, receivedAt })
+            .onConflictDoNothing()
+            .returning()
+            .all()
+        : [];
+      if (added) recordEvent(chief, { actor: "mail", type: "note-received", data: { note: added.id } });
       writeFact(chief, "mail-cursor", { ...place, uid });
     });
   }

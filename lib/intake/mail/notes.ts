@@ -57,7 +57,7 @@ export interface Conversion {
 export function convertNote(chief: Chief, id: number, { title, body, prio, ...input }: Conversion): string {
   const project = projectNamed(chief.config(), chief.home, input.project);
   let orderId = "";
-  inOneAct(chief, "owner", (act) => {
+  inOneAct(chief, chief.actor, (act) => {
     const notes = duplicateFinder(chief).notesOn(project, title);
     orderId = createOrder(chief, act, { project, title, body, prio, notes, origin: "a mail that you converted" }).id;
     const waiting = and(eq(mailNotes.id, id), isNull(mailNotes.closedAt));
@@ -76,6 +76,6 @@ export function dismissNotes(chief: Chief, ids: number[], dismissed: boolean): v
       .set({ closedAt: dismissed ? chief.now() : null })
       .where(unconverted)
       .run();
-    recordEvent(chief, { actor: "owner", type: dismissed ? "notes-dismissed" : "notes-restored", data: { ids } });
+    recordEvent(chief, { actor: chief.actor, type: dismissed ? "notes-dismissed" : "notes-restored", data: { ids } });
   });
 }

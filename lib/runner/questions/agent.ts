@@ -1,17 +1,14 @@
 import type { Run } from "@/db";
 import type { AgentQuestion } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
-import { choicesOf, DROP, describeDenial, grant, HOLD, recommended, retry, revise } from "@/lib/questions";
+import { choicesOf, DROP, firstDenial, grant, HOLD, recommended, retry, revise } from "@/lib/questions";
+import { agentAt } from "@/lib/runs";
 import { listOf, usd } from "@/lib/text";
 import type { Option, QuestionDraft } from "@/lib/types";
+import type { StageContext } from "../context";
 
-export function agentQuestion(
-  run: Run,
-  asked: AgentQuestion,
-  stage: "plan" | "build",
-  denials: Denial[],
-): QuestionDraft {
-  const effect = { do: "revise", to: stage } as const;
+export function agentQuestion({ run, stage }: StageContext, asked: AgentQuestion, denials: Denial[]): QuestionDraft {
+  const effect = { do: "revise", to: stage.name } as const;
   const choices = choicesOf(asked.options ?? [], asked.recommendation);
   const options = choices.map((choice, index): Option => ({ ...choice, key: String(index + 1), effect }));
   return {
@@ -19,14 +16,14 @@ export function agentQuestion(
     cause: `agent-question:${run.id}`,
     project: run.project,
     question: asked.question,
-    context: `The ${stage === "plan" ? "planner" : "builder"} of ${run.orderId} asks in place of guessing. Your answer resumes it.${denials[0] ? ` ${describeDenial(denials[0])}` : ""}`,
+    context: `The ${agentAt(stage)} of ${run.orderId} asks in place of guessing. Your answer resumes it.${firstDenial(denials)}`,
     recommendation: asked.recommendation || "The agent gave none. Answer in your own words.",
-    options: [...(options.length ? options : [revise("Answer in words", stage)]), ...grant(denials, effect), DROP],
+    options: [...(options.length ? options : [revise("Answer in words", stage.name)]), ...grant(denials, effect), DROP],
     words: effect,
   };
 }
 
-export function nestedRepoQuestion(run: Run, paths: string[]): QuestionDraft {
+export function nestedRepoQuestion({ run, stage }: StageContext, paths: string[]): QuestionDraft {
   return {
     kind: "setup",
     cause: `nested:${run.id}`,
@@ -34,8 +31,12 @@ export function nestedRepoQuestion(run: Run, paths: string[]): QuestionDraft {
     question: `The builder changed ${listOf(paths)}, which is a git repo of its own. What should happen to that?`,
     context: `A commit on ${run.branch} cannot hold changes inside a submodule or another repo. They are kept in ${run.worktree}, and nothing was merged.`,
     recommendation: "Take what you want from there, undo the rest, and try again.",
-    options: [recommended(retry("I have dealt with it; try again")), revise("Tell the builder what to do"), DROP],
-    words: { do: "revise", to: "build" },
+    options: [
+      recommended(retry("I have dealt with it; try again")),
+      revise("Tell the builder what to do", stage.name),
+      DROP,
+    ],
+    words: { do: "revise", to: stage.name },
   };
 }
 

@@ -1,15 +1,16 @@
 import type { Run } from "@/db";
-import { DROP, describeDenial, grant, HOLD, recommended, retry } from "@/lib/questions";
-import { type Crash, type QuestionDraft, STAGE_NAMES, type Stage } from "@/lib/types";
+import { DROP, firstDenial, grant, HOLD, recommended, retry } from "@/lib/questions";
+import type { Crash, QuestionDraft, Stage } from "@/lib/types";
+import type { Catalog } from "../context";
 
 export function whereTheWorkIs(run: Run): string {
   if (run.landed) return "The work is on main.";
   return run.head?.patch ? `Nothing was merged; the work is kept on ${run.branch}.` : "Nothing was merged.";
 }
 
-export function crashQuestion(run: Run, stage: Stage, crash: Crash): QuestionDraft {
+export function crashQuestion(run: Run, stage: Stage, crash: Crash, catalog: Catalog): QuestionDraft {
   const { project, orderId } = run;
-  const denied = crash.denials?.[0] ? ` ${describeDenial(crash.denials[0])}` : "";
+  const denied = firstDenial(crash.denials);
   const common = {
     project,
     detail: crash.detail,
@@ -40,27 +41,26 @@ export function crashQuestion(run: Run, stage: Stage, crash: Crash): QuestionDra
       cause: `crash:${agent}:${role}:${crash.cause}${denied && `:${project}`}`,
       project: denied ? project : null,
       question: `The ${role} (${agent}) crashed twice: ${crash.cause}. Try again?`,
-      context: `A crash is no verdict on the work, which is kept. Trying again resumes at ${STAGE_NAMES[stage]}.${denied}`,
+      context: `A crash is no verdict on the work, which is kept. Trying again resumes at ${stage.label}.${denied}`,
       recommendation: "Run `chief doctor`, then try again.",
     };
   }
-  if (stage === "check") {
-    return {
-      ...common,
-      kind: "crash",
-      cause: `check-crash:${project}:${crash.cause}`,
-      question: `The check of ${project} did not come to a result: ${crash.cause}. Try again?`,
-      context: `That is neither a pass nor a failure. Nothing was merged, and the work is kept on its branch.${denied}`,
-      recommendation: `Try the command with \`chief doctor --rehearse ${project}\`, then try again.`,
-    };
-  }
-  const setup = stage === "prepare" || crash.setup;
   return {
     ...common,
-    kind: setup ? "setup" : "crash",
-    cause: `${setup ? "setup" : stage}:${project}`,
-    question: `Chief cannot ${setup ? "set up a checkout" : `finish the ${STAGE_NAMES[stage]} stage`} for ${project}. Try again?`,
+    kind: "crash",
+    cause: `${stage.name}:${project}`,
+    question: `Chief cannot finish the ${stage.label} stage for ${project}. Try again?`,
     context: `It tried twice: ${crash.cause.replace(/\.$/, "")}. No work was lost.`,
     recommendation: "Fix the cause, then try again.",
+    ...(crash.setup && setupFailure(project)),
+    ...catalog.get(stage.name)?.afterCrash?.(run, crash),
+  };
+}
+
+export function setupFailure(project: string): Partial<QuestionDraft> {
+  return {
+    kind: "setup",
+    cause: `setup:${project}`,
+    question: `Chief cannot set up a checkout for ${project}. Try again?`,
   };
 }

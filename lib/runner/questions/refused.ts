@@ -1,6 +1,7 @@
 import type { Run } from "@/db";
 import type { RefusedEdit } from "@/lib/agents";
 import { DROP } from "@/lib/questions";
+import { writerOf } from "@/lib/runs";
 import { listOf } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
 import { describeEdits, namesOf } from "../refused-edits";
@@ -8,6 +9,7 @@ import { whereTheWorkIs } from "./crash";
 
 export function refusedEditsQuestion(run: Run, edits: RefusedEdit[]): QuestionDraft {
   const these = edits.length > 1 ? "these edits" : "this edit";
+  const to = writerOf(run.flow)?.name ?? run.stage;
   return {
     kind: "setup",
     cause: `refused-edits:${run.id}`,
@@ -21,13 +23,13 @@ export function refusedEditsQuestion(run: Run, edits: RefusedEdit[]): QuestionDr
         key: "approve",
         label: `Make ${these} and go on`,
         detail: "The whole change is checked and reviewed again before it lands.",
-        effect: { do: "revise", to: "build", edits },
+        effect: { do: "revise", to, edits },
       },
       {
         key: "without",
         label: `Go on without ${these}`,
         detail: "The reviewer then judges the rest by itself.",
-        effect: { do: "revise", to: "build", edits: [] },
+        effect: { do: "revise", to, edits: [] },
       },
       DROP,
     ],

@@ -1,8 +1,9 @@
 import type { Run } from "@/db";
 import {
+  approve,
   blocking,
   DROP,
-  describeDenial,
+  firstDenial,
   grant,
   HOLD,
   recommended,
@@ -10,44 +11,31 @@ import {
   retry,
   revise,
 } from "@/lib/questions";
-import type { Limits, Stop } from "@/lib/runs";
+import { agentAt, currentStage, type Limits, type Stop, stageIn } from "@/lib/runs";
 import { clip, count, formatDuration } from "@/lib/text";
-import { type Fail, type QuestionDraft, STAGE_NAMES, type Stage } from "@/lib/types";
+import type { Fail, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
+import type { Catalog, OwnQuestion } from "../context";
 import { crashQuestion, whereTheWorkIs } from "./crash";
-import { approve } from "./gates";
-
-const CHECK_AGAIN = { do: "retry", from: "check" } as const;
 
 /** Puts a run's stop to the owner. */
-export function questionFor(run: Run, stop: Stop, limits: Limits): QuestionDraft {
+export function questionFor(run: Run, stop: Stop, limits: Limits, catalog: Catalog): QuestionDraft {
   const own = { project: run.project, cause: `${stop.why}:${run.id}` };
   switch (stop.why) {
     case "asked":
       return stop.question;
     case "crash":
-      return crashQuestion(run, stop.stage, stop.crash);
+      return crashQuestion(run, stop.stage, stop.crash, catalog);
     case "rounds":
-      return { ...own, ...roundsQuestion(run, stop.stage, stop.fails) };
+      return {
+        ...own,
+        ...(catalog.get(stop.stage.name)?.atLastRound ?? objectionsQuestion)(run, stop.stage, stop.fails),
+      };
     case "main-fails": {
       const { mainFails = "", output = "", denials = [] } = stop.fail;
       return redMainQuestion(run.project, { commit: mainFails, output, denials });
     }
     case "no-change":
-      return {
-        ...own,
-        kind: "no-change",
-        question: `The builder changed nothing for ${run.orderId}. Is it still needed?`,
-        context: `An empty diff is never done.${stop.summary && ` The builder says: ${clip(stop.summary, 1500)}`}${stop.denials?.[0] ? ` ${describeDenial(stop.denials[0])}` : ""}`,
-        detail: stop.output,
-        recommendation: "Drop it if the work already exists. Otherwise say what is missing.",
-        options: [
-          { key: "retry", label: "Try again", effect: { do: "revise", to: "build" } },
-          revise("Say what is missing"),
-          ...grant(stop.denials, { do: "revise", to: "build" }),
-          DROP,
-        ],
-        words: { do: "revise", to: "build" },
-      };
+      return { ...own, ...noChangeQuestion(run, stop.stage, stop.evidence) };
     case "deadline":
       return {
         ...own,
@@ -62,7 +50,7 @@ export function questionFor(run: Run, stop: Stop, limits: Limits): QuestionDraft
       return {
         ...own,
         kind: "stalled",
-        question: `${run.orderId} keeps starting its ${STAGE_NAMES[run.stage]} stage over. Try again?`,
+        question: `${run.orderId} keeps starting its ${currentStage(run).label} stage over. Try again?`,
         context: `Either Chief was stopped there again and again, or main kept moving. ${whereTheWorkIs(run)}`,
         recommendation: "Try again while nothing else writes to the repo.",
         options: [recommended(retry("Try again")), HOLD, DROP],
@@ -71,51 +59,44 @@ export function questionFor(run: Run, stop: Stop, limits: Limits): QuestionDraft
   }
 }
 
-function roundsQuestion(run: Run, stage: Stage, fails: Fail[]): Omit<QuestionDraft, "project" | "cause"> {
-  const last = fails.at(-1);
-  const times = count(fails.length, "time");
-  if (stage === "check") {
-    const denied = last?.denials?.[0];
-    return {
-      kind: "check-failed",
-      question: `The check failed ${times} for ${run.orderId}. Give the builder more rounds?`,
-      context: `${whereTheWorkIs(run)}${denied ? ` ${describeDenial(denied)}` : ""}`,
-      detail: last?.output,
-      recommendation: "Read the output and give the builder a hint: more of the same rarely helps.",
-      options: [retry("More rounds"), recommended(revise("Give a hint")), ...grant(last?.denials, CHECK_AGAIN), DROP],
-      words: { do: "revise", to: "build" },
-    };
-  }
-  const counts = fails.map((fail) => blocking(fail.findings).length);
-  if (stage === "plan-check" || stage === "plan-review") {
-    const anyway =
-      stage === "plan-review" ? [approve(run, "Build by this plan anyway", "plan-review", "plan-gate")] : [];
-    return {
-      kind: "plan-approval",
-      question: `No agreed plan for ${run.orderId} after ${count(fails.length, "round")}. How should it go on?`,
-      context: `No code has changed. ${stage === "plan-check" ? "The plan is still incomplete." : `Findings by round: ${counts.join(" → ")}.`}`,
-      detail: last?.feedback,
-      recommendation: "Settle the open point yourself, in words.",
-      options: [recommended(revise("Redirect the planner", "plan")), retry("More rounds"), ...anyway, DROP],
-      words: { do: "revise", to: "plan" },
-    };
-  }
-  const converging = counts.length > 1 && (counts.at(-1) ?? 0) < (counts.at(-2) ?? 0);
-  const more = retry("More rounds");
-  const redirect = revise("Redirect the builder");
+function noChangeQuestion(run: Run, stage: Stage, { summary, output, denials }: SharedEvidence): OwnQuestion {
+  const again = { do: "revise", to: stage.name } as const;
+  const says = summary ? ` The ${agentAt(stage)} says: ${clip(summary, 1500)}` : "";
   return {
-    kind: "objection",
-    question: `The ${STAGE_NAMES[stage]} of ${run.orderId} objected ${times} (findings ${counts.join(" → ")}). How should it go on?`,
-    context: whereTheWorkIs(run),
-    detail: last?.feedback,
-    recommendation: converging
-      ? "Give it more rounds: the findings are getting fewer."
-      : "Redirect the builder: the findings are not getting fewer.",
+    kind: "no-change",
+    question: `The ${agentAt(stage)} changed nothing for ${run.orderId}. Is it still needed?`,
+    context: `An empty diff is never done.${says}${firstDenial(denials)}`,
+    detail: output,
+    recommendation: "Drop it if the work already exists. Otherwise say what is missing.",
     options: [
-      ...(converging ? [recommended(more), redirect] : [more, recommended(redirect)]),
-      approve(run, "Accept these findings and go on", stage),
+      { key: "retry", label: "Try again", effect: again },
+      revise("Say what is missing", stage.name),
+      ...grant(denials, again),
       DROP,
     ],
-    words: { do: "revise", to: "build" },
+    words: again,
+  };
+}
+
+function objectionsQuestion(run: Run, { name, label, backTo = name }: Stage, fails: Fail[]): OwnQuestion {
+  const counts = fails.map((fail) => blocking(fail.findings).length);
+  const maker = agentAt(stageIn(run.flow, backTo));
+  const converging = counts.length > 1 && (counts.at(-1) ?? 0) < (counts.at(-2) ?? 0);
+  const more = retry("More rounds");
+  const redirect = revise(`Redirect the ${maker}`, backTo);
+  return {
+    kind: "objection",
+    question: `The ${label} of ${run.orderId} objected ${count(fails.length, "time")} (findings ${counts.join(" → ")}). How should it go on?`,
+    context: whereTheWorkIs(run),
+    detail: fails.at(-1)?.feedback,
+    recommendation: converging
+      ? "Give it more rounds: the findings are getting fewer."
+      : `Redirect the ${maker}: the findings are not getting fewer.`,
+    options: [
+      ...(converging ? [recommended(more), redirect] : [more, recommended(redirect)]),
+      ...(stageIn(run.flow, name).kind === "check" ? [] : [approve(run, "Accept these findings and go on", name)]),
+      DROP,
+    ],
+    words: { do: "revise", to: backTo },
   };
 }

@@ -1,10 +1,9 @@
 import { branchTip, mergeBase, moveBranch, patchId, resolveCommit } from "@/lib/git";
 import { leaveQuestions } from "@/lib/questions";
-import { appendEntry, getRun, journalOf, setStatus } from "@/lib/runs";
+import { appendEntry, currentStage, getRun, journalOf, landingOf, moveRun } from "@/lib/runs";
 import { recordEvent } from "@/lib/store";
 import type { Outcome } from "@/lib/types";
 import { type RunContext, saveRun } from "../context";
-import { markLanded } from "../landed";
 import { findOnMain } from "../on-main";
 import { branchGoneQuestion } from "../questions/git";
 import { reconcileWorktree } from "./worktree";
@@ -18,15 +17,13 @@ export async function reconcileBranch(ctx: RunContext): Promise<void> {
   const [main, tip] = await Promise.all([branchTip(repo, ctx.main), branchTip(repo, branch)]);
   if (!main) return;
 
-  const merged = await findOnMain(repo, main, run);
+  const landing = landingOf(run.flow)?.name;
+  const merged = landing && (await findOnMain(repo, main, run));
   if (merged) {
     const last = journalOf(chief, run.id).at(-1);
-    const byHand = !(last?.stage === "land" && last.outcome?.kind === "interrupted");
+    const byHand = !(last?.stage === landing && last.outcome?.kind === "interrupted");
     const summary = byHand ? `You merged it into ${ctx.main} yourself.` : undefined;
-    return chief.write(() => {
-      markLanded(ctx, merged, byHand);
-      supersede(ctx, { kind: "pass", commit: merged, byHand, summary }, "land");
-    });
+    return chief.write(() => supersede(ctx, { kind: "pass", commit: merged, byHand, summary }, landing));
   }
   if (!tip) return branchGone(ctx, branch, head);
   if (tip === head.commit) return;
@@ -34,9 +31,10 @@ export async function reconcileBranch(ctx: RunContext): Promise<void> {
   const moved = { base, head: { commit: tip, patch: await patchId(repo, base, tip) } };
   chief.write(() => {
     saveRun(ctx, moved);
-    recordEvent(chief, { actor: "chief", type: "branch-moved", orderId: run.orderId, data: { commit: tip } });
+    recordEvent(chief, { actor: "dispatcher", type: "branch-moved", orderId: run.orderId, data: { commit: tip } });
     // A gate must not go on offering a commit that is no longer the branch.
-    if (run.stage === "final-gate") supersede(ctx, { kind: "again", summary: `${branch} has new commits.` });
+    const { kind, holdsFor } = currentStage(run);
+    if (kind === "gate" && holdsFor) supersede(ctx, { kind: "again", summary: `${branch} has new commits.` });
   });
 }
 
@@ -57,5 +55,5 @@ function supersede({ chief, run }: RunContext, outcome: Outcome, stage = run.sta
   const { status } = getRun(chief, run.id);
   if (status !== "asking" && status !== "waiting") return;
   leaveQuestions(chief, run.orderId);
-  setStatus(chief, run, "ready", "chief", { waiting: null });
+  moveRun(chief, "dispatcher", run, { from: [status], to: "ready", waiting: null });
 }

@@ -5,8 +5,7 @@ import { branchTip, findBranch, freeBranchName, missingFrom, moveBranch, resolve
 import type { Workplace } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions, raiseQuestion } from "@/lib/questions";
-import { appendEntry, setStatus, updateRun } from "@/lib/runs";
-import { recordEvent } from "@/lib/store";
+import { appendEntry, landingOf, moveRun, updateRun } from "@/lib/runs";
 import { shortSha } from "@/lib/text";
 import { findOnMain } from "../on-main";
 import { leftMainQuestion } from "../questions/git";
@@ -46,15 +45,8 @@ export async function reconcileMain(place: Workplace): Promise<void> {
     const commit = await findOnMain(repo, main, run);
     if (!commit) await reopen(place, run);
     else {
-      chief.write(() => {
-        updateRun(chief, run.id, { landed: commit });
-        recordEvent(chief, {
-          actor: "chief",
-          type: "found-on-main",
-          orderId: run.orderId,
-          data: { commit, was: run.landed },
-        });
-      });
+      const summary = `${place.main} was rewritten, and has this work as ${shortSha(commit)} now.`;
+      appendEntry(chief, run, { kind: "amended", commit, summary }, landingOf(run.flow)?.name);
     }
   }
   chief.db.update(projects).set({ reconciledAt: main }).where(eq(projects.name, project)).run();
@@ -73,19 +65,16 @@ async function reopen(place: Workplace, run: Run): Promise<void> {
     branch = await freeBranchName(repo, branch);
     await moveBranch(repo, branch, run.head.commit, null);
   }
-  inOneAct(chief, "chief", (act) => {
+  inOneAct(chief, "dispatcher", (act) => {
     const question = leftMainQuestion(place);
-    appendEntry(
-      chief,
-      run,
-      { kind: "again", from: "land", summary: `${shortSha(run.landed ?? "")} is no longer on ${place.main}.` },
-      "land",
-    );
-    appendEntry(chief, run, { kind: "ask", question }, "land");
-    updateRun(chief, run.id, { branch, landed: null, delivery: null, waiting: null, stage: "land" });
+    const landing = landingOf(run.flow)?.name;
+    const summary = `${shortSha(run.landed ?? "")} is no longer on ${place.main}.`;
+    appendEntry(chief, run, { kind: "again", from: landing, summary }, landing);
+    appendEntry(chief, run, { kind: "ask", question }, landing);
+    updateRun(chief, run.id, { branch, waiting: null });
     if (run.status === "stopped") return;
     leaveQuestions(chief, run.orderId);
-    setStatus(chief, run, "asking", "chief", { restedAt: chief.now() });
+    moveRun(chief, "dispatcher", run, { from: [run.status], to: "asking", restedAt: chief.now() });
     const order = getOrder(chief, run.orderId);
     raiseQuestion(chief, question, [order.id]);
     changeOrder(chief, act, order, "left-main", { closed: null, closedAt: null });

@@ -1,11 +1,8 @@
-import { and, eq, isNull } from "drizzle-orm";
-import { steps } from "@/db";
 import { isDiskFull } from "@/lib/errors";
 import { endOrphans } from "@/lib/jobs";
 import { localExecutor } from "@/lib/process";
-import { getRun, journalOf, setStatus } from "@/lib/runs";
+import { currentStage, getRun, interruptEntry, journalOf, moveRun, stageIn } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
-import { STAGE_NAMES } from "@/lib/types";
 import { saveRun } from "../context";
 import { handoffOf } from "../handoff";
 import { openRun } from "../open-run";
@@ -21,12 +18,8 @@ export async function recoverRun(chief: Chief, runId: number): Promise<void> {
   });
   const run = getRun(chief, runId);
   chief.write(() => {
-    chief.db
-      .update(steps)
-      .set({ outcome: { kind: "interrupted" }, head: run.head, endedAt: chief.now() })
-      .where(and(eq(steps.runId, runId), isNull(steps.outcome)))
-      .run();
-    setStatus(chief, run, "ready", "chief", { waiting: null });
+    interruptEntry(chief, run);
+    moveRun(chief, "dispatcher", run, { from: ["working"], to: "ready", waiting: null });
   });
 }
 
@@ -34,8 +27,8 @@ async function saveEdits(chief: Chief, runId: number): Promise<void> {
   const ctx = openRun(chief, runId);
   await reconcileWorktree(ctx);
   const open = journalOf(chief, runId).find((entry) => entry.outcome === null);
-  const readsOnly = open && open.stage !== "build" && open.stage !== "prepare";
+  const readsOnly = open && !stageIn(ctx.run.flow, open.stage).writes;
   if (readsOnly) await discardEdits(ctx, `refs/chief/leftovers/run-${runId}-${open.id}`);
   else await commitWork(ctx);
-  saveRun(ctx, { handoff: await handoffOf(ctx, `Chief was stopped during ${STAGE_NAMES[ctx.run.stage]}.`) });
+  saveRun(ctx, { handoff: await handoffOf(ctx, `Chief was stopped during ${currentStage(ctx.run).label}.`) });
 }

@@ -12,7 +12,7 @@ export async function reconcileWorktree(ctx: RunContext): Promise<void> {
   const forget = (summary: string, patch = {}) =>
     chief.write(() => {
       saveRun(ctx, { baseline: null, ...patch });
-      recordEvent(chief, { actor: "chief", type: "worktree-gone", orderId: run.orderId, data: { summary } });
+      recordEvent(chief, { actor: "dispatcher", type: "worktree-gone", orderId: run.orderId, data: { summary } });
     });
   if (!existsSync(worktree))
     return forget(`Its worktree ${worktree} was deleted. What was committed to ${run.branch} is safe.`);

@@ -4,25 +4,30 @@ import type { Denial } from "@/lib/process";
 import { describeDenial } from "@/lib/questions";
 import { limitsOf } from "@/lib/runs";
 import { clip, listOf, shortSha, tailOf, usd } from "@/lib/text";
-import type { Entry, Evidence, QuestionDraft, RehearsalPart, Stage } from "@/lib/types";
+import type { Entry, QuestionDraft, RehearsalPart, SharedEvidence, Stage } from "@/lib/types";
 import { branchOf, type RunContext } from "../context";
+import { build } from "../stages/build";
+import { check } from "../stages/check";
+import { finalGate } from "../stages/final-gate";
+import { prepare } from "../stages/prepare";
+import { review } from "../stages/review";
 import { openWorktree } from "../worktree/open";
+import { dryLand, dryPush, dryRelease } from "./dry-stages";
 import { fileOf } from "./throwaway";
 
 /** How one stage went, with the question that an order would have stopped at. */
 export type Tried = RehearsalPart & { question?: QuestionDraft; denial?: Denial };
 
-const NAMES: Partial<Record<Stage, string>> = {
-  prepare: "setup",
-  "final-gate": "gate",
-  "dry-land": "landing",
-  "dry-push": "remote",
-  "dry-release": "release",
+const NAMES = {
+  [prepare.name]: "setup",
+  [finalGate.name]: "gate",
+  [dryLand.name]: "landing",
+  [dryPush.name]: "remote",
+  [dryRelease.name]: "release",
 };
 
-export function partName({ config, project }: RunContext, stage: Stage): string {
-  const role = stage === "build" ? "builder" : stage === "review" ? "reviewer" : null;
-  return role ? `agent ${agentFor(config, project, role)}` : (NAMES[stage] ?? stage);
+export function partName({ config, project }: RunContext, { name, roles: [role] = [] }: Stage): string {
+  return role ? `agent ${agentFor(config, project, role)}` : (NAMES[name] ?? name);
 }
 
 const lines = (...parts: (string | false | null | undefined)[]) => parts.filter(Boolean).join("\n");
@@ -31,19 +36,19 @@ const lines = (...parts: (string | false | null | undefined)[]) => parts.filter(
 export async function describePass(
   ctx: RunContext,
   stage: Stage,
-  outcome: Evidence & { kind: "pass" | "skipped" },
+  outcome: SharedEvidence & { kind: "pass" | "skipped" },
 ): Promise<Tried[]> {
   const { settings } = ctx;
   const name = partName(ctx, stage);
   const ok = (detail: string) => [{ name, ok: true, detail }];
-  switch (stage) {
-    case "prepare":
+  switch (stage.name) {
+    case prepare.name:
       return ok(settings.setup ?? "No setup command.");
-    case "build":
+    case build.name:
       return [{ name, ...(await describeBuild(ctx, outcome)) }];
-    case "check":
+    case check.name:
       return ok(outcome.summary ?? settings.check ?? "");
-    case "review":
+    case review.name:
       return ok("As reviewer it passed the change.");
     default:
       if (outcome.kind === "skipped") return [];
@@ -64,7 +69,7 @@ async function ignoresFile(ctx: RunContext): Promise<boolean> {
 }
 
 /** Goes by the commit, not by the builder's word. */
-async function describeBuild(ctx: RunContext, { summary, denials }: Evidence): Promise<Omit<Tried, "name">> {
+async function describeBuild(ctx: RunContext, { summary, denials }: SharedEvidence): Promise<Omit<Tried, "name">> {
   const { base, head } = branchOf(ctx.run);
   const files = await filesChanged(ctx);
   const denied = denials?.[0] && describeDenial(denials[0]);
@@ -100,7 +105,7 @@ export async function describeStop(
     return { name, ok: false, detail, denial, question };
   };
   // Both judged a throwaway change, which shows that they work.
-  if (question.kind === "objection" && stage === "review")
+  if (question.kind === "objection" && stage.kind === "review")
     return { name, ok: true, detail: "As reviewer it answered, and objected to the throwaway change." };
   if (question.kind === "final-approval")
     return { name, ok: true, detail: "The throwaway change would have waited for your approval." };
@@ -110,7 +115,7 @@ export async function describeStop(
     const who = outcome.by ? `As ${outcome.by.role} it crashed` : "It came to no result";
     return failed(`${outcome.setup ? "No checkout could be made ready" : who}: ${outcome.cause}.`);
   }
-  if (outcome?.kind === "fail" && stage !== "check") return failed(outcome.feedback, "");
+  if (outcome?.kind === "fail" && stage.name !== check.name) return failed(outcome.feedback, "");
   if (outcome?.kind === "fail" && outcome.mainFails)
     return failed(`It fails on untouched ${ctx.main} (${shortSha(outcome.mainFails)}), so no order can land.`);
   if (outcome?.kind === "fail") {

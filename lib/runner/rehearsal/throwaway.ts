@@ -8,6 +8,8 @@ import { sessionDirOf, type Workplace, worktreesOf } from "@/lib/jobs";
 import { coverOf, getOrder, readTerms } from "@/lib/orders";
 import { type Chief, openChief, readFact, writeFact } from "@/lib/store";
 import type { RunContext } from "../context";
+import { prepare } from "../stages/prepare";
+import { REHEARSAL } from "./flow";
 
 const MOST_USD = 2;
 
@@ -37,13 +39,24 @@ export async function withThrowawayRun<T>(place: Workplace, use: (ctx: RunContex
       "That one new file is the whole change. Read, test and change nothing else. If the command fails, do not work around it: say what it printed.",
     ].join("\n\n");
     const fields = { budget: String(Math.min(MOST_USD, config.budget.perOrder)) };
-    inOneAct(chief, "chief", (act) => createOrder(chief, act, { project, slug, title, body, fields, origin: title }));
+    inOneAct(chief, "dispatcher", (act) =>
+      createOrder(chief, act, { project, slug, title, body, fields, origin: title }),
+    );
     const order = getOrder(chief, `${project}/${slug}`);
-    const begun = { status: "working", stage: "prepare", startedAt: chief.now() } as const;
+    const begun = { status: "working", stage: prepare.name, startedAt: chief.now() } as const;
     const covers = coverOf(order, config);
     const run = chief.db
       .insert(runs)
-      .values({ ...begun, id: runId, orderId: order.id, project, mode: "autonomous", flow: "rehearsal", covers })
+      .values({
+        ...begun,
+        id: runId,
+        orderId: order.id,
+        project,
+        mode: "autonomous",
+        flowName: REHEARSAL.name,
+        flow: REHEARSAL.stages,
+        covers,
+      })
       .returning()
       .get();
     return await use({
@@ -54,6 +67,7 @@ export async function withThrowawayRun<T>(place: Workplace, use: (ctx: RunContex
       order,
       terms: readTerms(order),
       run,
+      catalog: REHEARSAL.catalog,
     });
   } finally {
     chief.sqlite.close();
@@ -67,7 +81,7 @@ export async function withThrowawayRun<T>(place: Workplace, use: (ctx: RunContex
  * A mark on real rows would have to be remembered by every query, now and later.
  */
 function withOwnTables(real: Chief, project: string): Chief {
-  const chief = openChief(real.env, real.now);
+  const chief = openChief(real.env, "dispatcher", real.now);
   const schema = chief.sqlite
     .prepare<[], { owner: string; sql: string }>(
       "select tbl_name as owner, sql from sqlite_master where type in ('table', 'index') and name not like 'sqlite%' order by type desc",

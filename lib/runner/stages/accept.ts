@@ -11,20 +11,41 @@ import {
   judge,
   lastDeployOf,
   markShipped,
+  moveDeploy,
+  orderShips,
   probeForCommit,
   projectShips,
   runProbes,
-  updateDeploy,
 } from "@/lib/release";
-import { shortSha } from "@/lib/text";
+import { shortSha, withoutLogin } from "@/lib/text";
 import type { Delivery, Outcome, ProbeResult } from "@/lib/types";
-import type { StageContext } from "../context";
-import { releaseOf } from "../release";
+import type { StageContext, StageDefinition } from "../context";
+import { releaseOf } from "./release-review";
 
 const allPass = (results: ProbeResult[]) => results.every((result) => result.ok);
 
-/** Asks reality whether the order is done. */
-export async function accept(ctx: StageContext): Promise<Outcome> {
+interface Accepted {
+  commit: string;
+  probes: ProbeResult[];
+  delivery: Delivery;
+}
+
+export const accept: StageDefinition<Accepted> = {
+  name: "accept",
+  label: "accept",
+  kind: "accept",
+  untimed: true,
+  announce({ settings, terms, userHome }) {
+    const { probes, inRepo } = expectationsOf(terms, userHome);
+    return [...(orderShips(settings, terms) ? settings.accept : []), ...probes, ...(inRepo ? [inRepo] : [])].map(
+      describeProbe,
+    );
+  },
+  run: askProbes,
+};
+
+/** Asks production and the repo whether the order is done. */
+async function askProbes(ctx: StageContext): Promise<Outcome<Accepted>> {
   const { chief, repo, run, settings } = ctx;
   const release = releaseOf(ctx);
   const landed = run.landed ?? "";
@@ -49,7 +70,11 @@ export async function accept(ctx: StageContext): Promise<Outcome> {
     if (record.phase === "running" && !vouchedFor && !(healthy && proven)) {
       return { kind: "ask", question: deployUnknownQuestion(run, commit, describeProbes(results)), ...evidence };
     }
-    updateDeploy(chief, record.id, { phase: healthy ? "accepted" : "failed", verified: healthy && proven });
+    moveDeploy(chief, record.id, {
+      from: [record.phase],
+      to: healthy ? "accepted" : "failed",
+      verified: healthy && proven,
+    });
     if (!healthy)
       return { kind: "broken", summary: `${shortSha(commit)} was deployed, and a probe failed.`, ...evidence };
     await markShipped(ctx, record.previous, commit);
@@ -81,4 +106,13 @@ async function probeInCommit(ctx: StageContext, probe: Probe, commit: string): P
     how: `${text === null ? "not " : ""}on ${ctx.main}`,
     text: text ?? "",
   });
+}
+
+function describeProbe({ url, file, contains }: Probe): string {
+  // A probe's address may hold a password or a token.
+  const target = url
+    ? withoutLogin(url).replace(/^https?:\/\/|[?#].*$/gi, "")
+    : file?.replace(/^.+(\/[^/]+\/[^/]+)$/, "…$1");
+  if (contains) return `${target} shows ${contains === "{commit}" ? "the commit" : `"${contains}"`}`;
+  return `${target} ${url ? "answers" : "exists"}`;
 }

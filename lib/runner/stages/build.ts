@@ -1,27 +1,55 @@
-import type { RefusedEdit } from "@/lib/agents";
+import * as z from "zod";
+import { type AgentRole, nonEmpty, questionSchema, type RefusedEdit } from "@/lib/agents";
 import { conflictingFiles, git, tryGit } from "@/lib/git";
 import { proposeFollowUps } from "@/lib/intake";
 import { withCheckout } from "@/lib/jobs";
 import { describeDenial } from "@/lib/questions";
 import { listOf } from "@/lib/text";
-import type { Outcome, Reverts } from "@/lib/types";
+import type { Outcome, Reverts, SharedEvidence } from "@/lib/types";
 import { askAgent } from "../ask-agent";
-import { branchOf, type StageContext } from "../context";
-import { builderPrompt } from "../prompts/build";
+import { branchOf, type StageContext, type StageDefinition } from "../context";
+import { background, joinPrompt, QUESTION_RESULT, section } from "../prompt";
 import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
 import { revertConflictQuestion } from "../questions/git";
 import { describeEdits, makeEdits, namesOf, refusedEdits, rulingOnEdits, stillRefused } from "../refused-edits";
 import { closeWorktree } from "../worktree/close";
 import { commitTree, commitWork } from "../worktree/commit";
 import { openWorktree } from "../worktree/open";
+import { plan } from "./plan";
 
-export async function build(ctx: StageContext): Promise<Outcome> {
+export const builder = {
+  name: "builder",
+  result: z.discriminatedUnion("status", [
+    z.object({
+      status: z.literal("done"),
+      summary: z.string().nullish(),
+      followUps: z.array(z.object({ title: nonEmpty, body: z.string().nullish() })).nullish(),
+    }),
+    questionSchema,
+  ]),
+} satisfies AgentRole;
+
+type Built = Pick<SharedEvidence, "denials" | "byHand">;
+
+export const build: StageDefinition<Built> = {
+  name: "build",
+  label: "build",
+  kind: "work",
+  roles: [builder],
+  writes: true,
+  mustChange: true,
+  voidsLater: true,
+  announce: () => ["build"],
+  run: makeChange,
+};
+
+async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
   const { run, order } = ctx;
   if (order.reverts && !run.head?.patch) return revert(ctx, order.reverts);
   if (order.reverts && !ctx.progress.back) return { kind: "pass", summary: "Git has made the revert." };
   const worktree = await openWorktree(ctx);
-  const ruled = rulingOnEdits(ctx.journal);
-  const unmade = ruled ? await makeEdits(ctx, worktree, ruled) : refusedEdits(ctx.journal);
+  const ruled = rulingOnEdits(ctx);
+  const unmade = ruled ? await makeEdits(ctx, worktree, ruled) : refusedEdits(ctx);
   if (ruled && !ruled.text) {
     const made = namesOf(ruled.edits.filter((edit) => !unmade.includes(edit)));
     const summary = made.length ? `You allowed ${listOf(made)}.` : "The refused edits are left out.";
@@ -33,7 +61,7 @@ export async function build(ctx: StageContext): Promise<Outcome> {
   const now: RefusedEdit[] = [];
   const reply = await askAgent(
     ctx,
-    "builder",
+    builder,
     worktree,
     () => text,
     (edits) => now.push(...edits),
@@ -44,12 +72,28 @@ export async function build(ctx: StageContext): Promise<Outcome> {
   const refused = await stillRefused(ctx, worktree, { earlier: unmade, now, since: before });
   if (reply.kind !== "reply") return { ...reply, refused };
   if (reply.result.status === "question")
-    return { kind: "ask", question: agentQuestion(run, reply.result, "build", reply.denials), refused };
-  if (nested.length) return { kind: "ask", question: nestedRepoQuestion(run, nested), refused };
-  if (!ctx.step.dry) proposeFollowUps(ctx.chief, order, reply.result.followUps ?? []);
+    return { kind: "ask", question: agentQuestion(ctx, reply.result, reply.denials), refused };
+  if (nested.length) return { kind: "ask", question: nestedRepoQuestion(ctx, nested), refused };
+  if (!ctx.stage.dry) proposeFollowUps(ctx.chief, order, reply.result.followUps ?? []);
   const summary = reply.result.summary ?? "";
   const notes = [ignoredNote, ...reply.denials.map(describeDenial)].filter(Boolean).join("\n");
   return { kind: "pass", summary, denials: reply.denials, ...withRefusals(refused, notes || undefined) };
+}
+
+async function builderPrompt(ctx: StageContext): Promise<string> {
+  const { progress, settings, run } = ctx;
+  const planned = progress.passed.has(plan.name);
+  return joinPrompt(
+    "You are the builder of one work order. Carry it out by editing the files in the working directory, a git worktree made for it. Do not commit, push or deploy: your edits are committed, checked and reviewed after you finish.",
+    planned && "Follow the approved plan, and change only the files in its impact list.",
+    await background(ctx),
+    section("handoff", run.handoff),
+    run.head?.patch && "Earlier work on this order is already in the working directory. Go on from it.",
+    section("fix-this", progress.feedback.join("\n\n")),
+    settings.check !== "none" && `Your work must pass this check: ${settings.check}`,
+    'When you have finished, return status "done" with a short summary for the commit message. Put ideas that are outside this order in followUps (title and body), and leave them undone.',
+    QUESTION_RESULT,
+  );
 }
 
 function withRefusals(refused: RefusedEdit[], note?: string) {
@@ -59,9 +103,9 @@ function withRefusals(refused: RefusedEdit[], note?: string) {
 }
 
 /** A revert needs no model: git makes it, and it then meets the same gates as any change. */
-async function revert(ctx: StageContext, reverts: Reverts): Promise<Outcome> {
+async function revert(ctx: StageContext, reverts: Reverts): Promise<Outcome<Built>> {
   await closeWorktree(ctx);
-  return withCheckout(ctx, branchOf(ctx.run).head.commit, async (checkout): Promise<Outcome> => {
+  return withCheckout(ctx, branchOf(ctx.run).head.commit, async (checkout): Promise<Outcome<Built>> => {
     const { code, err } = await tryGit(checkout, ["revert", "--no-commit", ...reverts.commits.toReversed()]);
     if (code !== 0)
       return { kind: "ask", question: revertConflictQuestion(ctx.run, await conflictingFiles(checkout), err) };

@@ -1,28 +1,68 @@
 import { branchTip, getBranch } from "@/lib/git";
 import { describeEnding, runCommand, succeeded } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
-import { noCheckQuestion } from "@/lib/questions";
-import { tailOf } from "@/lib/text";
-import type { Fail, Outcome } from "@/lib/types";
-import { branchOf, type StageContext } from "../context";
+import { DROP, firstDenial, grant, noCheckQuestion, recommended, retry, revise } from "@/lib/questions";
+import { count, tailOf } from "@/lib/text";
+import type { Fail, NoVerdict, Outcome, SharedEvidence } from "@/lib/types";
+import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
 import { cannotStartQuestion } from "../questions/agent";
+import { whereTheWorkIs } from "../questions/crash";
 import { rebaseOnto } from "../rebase";
 import { failsOnMain, knownGreen, redMainOf, saidNo } from "../red-main";
 import { discardEdits } from "../worktree/commit";
 import { openWorktree } from "../worktree/open";
+import { build } from "./build";
+import { plan } from "./plan";
 
-export async function check(ctx: StageContext): Promise<Outcome> {
+type Checked = Pick<SharedEvidence, "denials">;
+
+export const check: StageDefinition<Checked> = {
+  name: "check",
+  label: "check",
+  kind: "check",
+  holdsFor: "commit",
+  backTo: build.name,
+  announce: ({ settings }) => [
+    settings.check === "none" ? "no check" : (settings.check ?? "(no check is set yet, so it waits)"),
+  ],
+  run: runCheck,
+  atLastRound(run, { name, backTo = name }, fails) {
+    const last = fails.at(-1);
+    return {
+      kind: "check-failed",
+      question: `The check failed ${count(fails.length, "time")} for ${run.orderId}. Give the builder more rounds?`,
+      context: `${whereTheWorkIs(run)}${firstDenial(last?.denials)}`,
+      detail: last?.output,
+      recommendation: "Read the output and give the builder a hint: more of the same rarely helps.",
+      options: [
+        retry("More rounds"),
+        recommended(revise("Give a hint", backTo)),
+        ...grant(last?.denials, { do: "retry", from: name }),
+        DROP,
+      ],
+      words: { do: "revise", to: backTo },
+    };
+  },
+  afterCrash: ({ project }, { cause, denials }) => ({
+    kind: "crash",
+    cause: `check-crash:${project}:${cause}`,
+    question: `The check of ${project} did not come to a result: ${cause}. Try again?`,
+    context: `That is neither a pass nor a failure. Nothing was merged, and the work is kept on its branch.${firstDenial(denials)}`,
+    recommendation: `Try the command with \`chief doctor --rehearse ${project}\`, then try again.`,
+  }),
+};
+
+async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
   const { settings, progress, run } = ctx;
   if (settings.check === undefined) return { kind: "ask", question: noCheckQuestion(ctx.project) };
   // After the owner has mended main, the old base would fail again. A conflict is left for landing to ask about.
   const failedBefore = ctx.journal.some(
-    (entry) => entry.stage === "check" && entry.outcome && entry.outcome.kind !== "pass",
+    (entry) => entry.stage === ctx.stage.name && entry.outcome && entry.outcome.kind !== "pass",
   );
   const main = failedBefore ? await branchTip(ctx.repo, ctx.main) : null;
   if (main && main !== run.base) await rebaseOnto(ctx, main);
 
-  const criteria =
-    progress.passed.get("plan")?.evidence.plan?.successCriteria.filter((command) => command.trim()) ?? [];
+  const criteria = evidenceFrom(progress, plan).plan?.successCriteria.filter((command) => command.trim()) ?? [];
   const commands = [...(settings.check === "none" ? [] : [settings.check]), ...criteria];
   if (commands.length === 0) return { kind: "skipped", summary: "The project has `check: none`." };
   const worktree = await openWorktree(ctx);
@@ -36,7 +76,12 @@ export async function check(ctx: StageContext): Promise<Outcome> {
   return { kind: "pass", output: outputs.join("\n\n") };
 }
 
-async function notPassed(ctx: StageContext, command: string, result: JobResult, rebased: boolean): Promise<Outcome> {
+async function notPassed(
+  ctx: StageContext,
+  command: string,
+  result: JobResult,
+  rebased: boolean,
+): Promise<Outcome<Checked>> {
   const { ending, denials } = result;
   const output = tailOf(result.output, 6000);
   if (ending.kind === "cancelled") return { kind: "interrupted" };
@@ -46,25 +91,25 @@ async function notPassed(ctx: StageContext, command: string, result: JobResult, 
   if (!saidNo(result) && (isProjects || ending.kind !== "exit")) {
     return { kind: "crash", cause: describeEnding(ending), detail: `$ ${command}\n${output}`, denials };
   }
-  const built = ctx.progress.passed.get("build")?.evidence;
-  const fail: Fail = {
+  const built = ctx.progress.passed.get(ctx.stage.backTo ?? build.name)?.evidence;
+  const fail: Fail<Checked> = {
     kind: "fail",
     output,
     feedback: `The check failed (${describeEnding(ending)}).\n$ ${command}\n${output}\n${built?.output ?? ""}`.trim(),
     denials: [...denials, ...(built?.denials ?? [])],
   };
   if (!isProjects) return fail;
-  if (ctx.step.backTo) return (await mainsFault(ctx, command, rebased)) ?? fail;
+  if (ctx.stage.backTo) return (await mainsFault(ctx, command, rebased)) ?? fail;
   const { base } = branchOf(ctx.run);
   return (await failsOnMain(ctx, base, command)) ? { ...fail, mainFails: base } : fail;
 }
 
 /** Finds out whether the check fails without the order too, before a builder is paid to look for the fault. */
-async function mainsFault(ctx: StageContext, command: string, rebased: boolean): Promise<Outcome | null> {
+async function mainsFault(ctx: StageContext, command: string, rebased: boolean): Promise<NoVerdict | null> {
   const { chief, config, project, progress, run } = ctx;
   const { tip } = await getBranch(ctx.repo, ctx.main);
   // Before the owner is asked, nothing is taken from memory: a check can also start to fail for a cause outside the repo.
-  const lastRound = (progress.fails.get("check")?.length ?? 0) + 1 >= config.dispatch.rounds;
+  const lastRound = (progress.fails.get(ctx.stage.name)?.length ?? 0) + 1 >= config.dispatch.rounds;
   const mending = redMainOf(chief, project)?.menders.includes(run.orderId);
   if (!lastRound && (mending || knownGreen(ctx, run.base ?? tip))) return null;
   if (tip !== run.base && !rebased)

@@ -3,17 +3,41 @@ import { messageOf } from "@/lib/errors";
 import { contains, getBranch, isOutOfReach, push, pushTarget, type Worktree } from "@/lib/git";
 import { describeEnding, furnish, runCommand, succeeded, withCheckout } from "@/lib/jobs";
 import { maskSecrets } from "@/lib/process";
-import { expectationsOf, findLive, pushFailedQuestion, recordDeploy, runProbes, updateDeploy } from "@/lib/release";
+import {
+  expectationsOf,
+  findLive,
+  moveDeploy,
+  orderShips,
+  pushFailedQuestion,
+  recordDeploy,
+  runProbes,
+} from "@/lib/release";
 import { waitOut } from "@/lib/runs";
 import { noteOutage } from "@/lib/store";
 import { shortSha, tailOf } from "@/lib/text";
-import type { Outcome } from "@/lib/types";
+import type { NoVerdict, Outcome } from "@/lib/types";
 import { fetchUpstream } from "../catch-up";
 import { stillWanted } from "../consent";
-import { type StageContext, saveRun } from "../context";
-import { releaseOf } from "../release";
+import { type StageContext, type StageDefinition, saveRun } from "../context";
+import { releaseOf, releaseReview } from "./release-review";
 
-export async function deploy(ctx: StageContext): Promise<Outcome> {
+interface Deployed {
+  commit?: string;
+  /** What was live before. Null: nothing was. */
+  live: string | null;
+}
+
+export const deploy: StageDefinition<Deployed> = {
+  name: "deploy",
+  label: "deploy",
+  kind: "deploy",
+  untimed: true,
+  announce: ({ settings, terms }) =>
+    orderShips(settings, terms) ? [settings.push && "push", settings.deploy && "deploy"] : [],
+  run: pushAndDeploy,
+};
+
+async function pushAndDeploy(ctx: StageContext): Promise<Outcome<Deployed>> {
   const release = releaseOf(ctx);
   if (!release) return { kind: "skipped", summary: "Nothing ships." };
   const { commit, live } = release;
@@ -31,9 +55,9 @@ export async function deploy(ctx: StageContext): Promise<Outcome> {
     if (pushWasAll) return outcomeOf({ ...release.deploy, ...(await runDeploy(ctx, release.deploy)) });
   }
 
-  const ship = async (checkout?: Worktree): Promise<Outcome> => {
+  const ship = async (checkout?: Worktree): Promise<Outcome<Deployed>> => {
     const moved = await groundMoved(ctx, commit, live);
-    if (moved) return { kind: "again", from: "release-review", summary: moved };
+    if (moved) return { kind: "again", from: releaseReview.name, summary: moved };
     const { probes } = expectationsOf(ctx.terms, ctx.chief.home.user);
     const before = release.deploy?.before ?? (await runProbes(ctx, [...ctx.settings.accept, ...probes], commit));
     const record = ctx.chief.write(() => {
@@ -79,7 +103,7 @@ async function isOnRemote(ctx: StageContext, commit: string): Promise<boolean> {
 }
 
 /** Returns an outcome only if the remote does not have the commit afterwards. */
-async function pushCommit(ctx: StageContext, commit: string): Promise<Outcome | null> {
+async function pushCommit(ctx: StageContext, commit: string): Promise<NoVerdict | null> {
   if (!ctx.settings.push) return null;
   const target = pushTarget(await getBranch(ctx.repo, ctx.main));
   const refusal = await push(ctx.repo, target, commit).then(
@@ -109,7 +133,7 @@ async function runDeploy(
   const { chief, settings } = ctx;
   let result: Pick<Deploy, "phase" | "output"> = { phase: "ran", output: "Pushed, and found on the remote." };
   if (worktree && settings.deploy !== undefined) {
-    updateDeploy(chief, record.id, { phase: "running" });
+    moveDeploy(chief, record.id, { from: ["pushing"], to: "running" });
     const env = { CHIEF_COMMIT: record.commit ?? "" };
     const job = await runCommand(ctx, { what: "deploy", command: settings.deploy, worktree, rights: "owner", env });
     const output = tailOf(job.output, 6000);
@@ -117,11 +141,11 @@ async function runDeploy(
       ? { phase: "ran", output }
       : { phase: "failed", output: `${output}\n(${describeEnding(job.ending)})`.trim() };
   }
-  updateDeploy(chief, record.id, result);
+  moveDeploy(chief, record.id, { from: ["pushing", "running"], to: result.phase, output: result.output });
   return result;
 }
 
-function outcomeOf({ phase, commit, previous, output }: Deploy): Outcome {
+function outcomeOf({ phase, commit, previous, output }: Deploy): Outcome<Deployed> {
   const evidence = { commit: commit ?? undefined, live: previous, output: output ?? undefined };
   if (phase === "failed")
     return { kind: "broken", summary: `The deploy command failed for ${shortSha(commit ?? "")}.`, ...evidence };

@@ -1,32 +1,67 @@
 import { changedPaths } from "@/lib/git";
-import { listOf } from "@/lib/text";
-import type { Outcome } from "@/lib/types";
-import { branchOf, type StageContext } from "../context";
-import { strayFiles } from "../plan/check";
+import { ABORT, approve, recommended, revise } from "@/lib/questions";
+import { listOf, shortSha } from "@/lib/text";
+import type { Outcome, QuestionDraft } from "@/lib/types";
+import { branchOf, type StageContext, type StageDefinition } from "../context";
 import { protectedChanges } from "../protect";
-import { finalGateQuestion } from "../questions/gates";
 import { refusedEditsQuestion } from "../questions/refused";
 import { allowedChanges, refusedEdits } from "../refused-edits";
+import { build } from "./build";
+import { filesOutsidePlan } from "./plan";
 
 /** The owner's last word: always in a dialog run, and in any run that touches the gates themselves. */
-export async function finalGate(ctx: StageContext): Promise<Outcome> {
+export const finalGate: StageDefinition = {
+  name: "final-gate",
+  label: "gate two",
+  kind: "gate",
+  holdsFor: "patch",
+  backTo: build.name,
+  untimed: true,
+  run: passOrAsk,
+};
+
+async function passOrAsk(ctx: StageContext): Promise<Outcome> {
   const { run, progress } = ctx;
   const { base, head } = branchOf(run);
-  const refused = refusedEdits(ctx.journal);
+  const refused = refusedEdits(ctx);
   if (refused.length) return { kind: "ask", question: refusedEditsQuestion(run, refused) };
   const [files, allowed] = await Promise.all([changedPaths(ctx.repo, base, head.commit), allowedChanges(ctx)]);
   const unseen = files.filter((path) => !allowed.includes(path));
   const touched = await protectedChanges(ctx, base, head.commit, unseen);
-  const built = progress.passed.get("build");
+  const built = progress.passed.get(build.name);
   const ownWork = built?.evidence.byHand && built.head?.patch === head.patch;
   if (touched.length === 0 && (run.mode === "autonomous" || ownWork)) {
     if (ownWork) return { kind: "pass", summary: "You submitted this change yourself." };
     const but = allowed.length ? `You allowed the edit to ${listOf(allowed)}. No other` : "No";
     return { kind: "pass", summary: `${but} protected file is touched.` };
   }
-  const plan = progress.passed.get("plan")?.evidence.plan;
+  return { kind: "ask", question: finalGateQuestion(ctx, { files, touched, stray: await filesOutsidePlan(ctx) }) };
+}
+
+function finalGateQuestion(
+  { run, stage }: StageContext,
+  facts: { files: string[]; touched: string[]; stray: string[] },
+): QuestionDraft {
+  const { files, touched, stray } = facts;
+  const { backTo = build.name } = stage;
+  const landIt = approve(run, `Land ${shortSha(run.head?.commit ?? "")}`, stage.name);
+  const notes = [
+    touched.length > 0 &&
+      `It changes ${listOf(touched)}, which ${touched.length > 1 ? "decide" : "decides"} what passes or ships.`,
+    stray.length > 0 && `Outside the plan: ${listOf(stray)}.`,
+    `Main is untouched; the work is on ${run.branch}.`,
+  ];
   return {
-    kind: "ask",
-    question: finalGateQuestion(run, { files, touched, stray: plan ? strayFiles(plan, files) : [] }),
+    kind: "final-approval",
+    cause: `final-gate:${run.id}`,
+    project: run.project,
+    question: touched.length ? `${run.orderId} changes ${listOf(touched, 2)}. Land it?` : `Land ${run.orderId}?`,
+    context: notes.filter(Boolean).join(" "),
+    detail: files.join("\n"),
+    recommendation: touched.length
+      ? `Read the change to ${listOf(touched, 2)} before you approve.`
+      : "Land it if the diff is what you meant.",
+    options: [touched.length ? landIt : recommended(landIt), revise("Ask for changes", backTo), ABORT],
+    words: { do: "revise", to: backTo },
   };
 }

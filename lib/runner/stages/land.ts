@@ -5,14 +5,31 @@ import { formatDuration, HOUR } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
 import { catchUp } from "../catch-up";
 import { stillWanted } from "../consent";
-import { branchOf, type StageContext } from "../context";
+import { branchOf, type StageContext, type StageDefinition } from "../context";
 import { findOnMain } from "../on-main";
 import { conflictQuestion } from "../questions/git";
 import { rebaseOnto } from "../rebase";
 import { noteGreen } from "../red-main";
 import { reword } from "../reword";
+import { check } from "./check";
+import { review } from "./review";
 
-export async function land(ctx: StageContext): Promise<Outcome> {
+interface Landed {
+  commit: string;
+  byHand?: boolean;
+}
+
+export const land: StageDefinition<Landed> = {
+  name: "land",
+  label: "land",
+  kind: "land",
+  voidsLater: true,
+  untimed: true,
+  announce: () => ["merge"],
+  run: fastForwardMain,
+};
+
+async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
   const { chief, config, repo, run, progress } = ctx;
   const { base, head } = branchOf(run);
   const main = await catchUp(ctx);
@@ -27,7 +44,7 @@ export async function land(ctx: StageContext): Promise<Outcome> {
   if (copy.blocked) return { kind: "wait", on: "owner-copy", reason: copy.blocked };
   const { settle } = config.dispatch;
   const now = chief.now();
-  if (settle > 0 && now - copy.editedAt < settle && now - (waitingSince(ctx.journal, "land") ?? now) < HOUR) {
+  if (settle > 0 && now - copy.editedAt < settle && now - (waitingSince(ctx.journal, ctx.stage) ?? now) < HOUR) {
     return {
       kind: "wait",
       on: "settle",
@@ -42,20 +59,21 @@ export async function land(ctx: StageContext): Promise<Outcome> {
   }
 
   // Before the merge, so that a crash right after it does not have the release review read these again.
-  const review = progress.passed.get("review");
-  const sameCommit = review?.how === "pass" && review.head?.commit === head.commit;
-  if (review && review.how !== "skipped" && !sameCommit) {
+  const reviewed = progress.passed.get(review.name);
+  const sameCommit = reviewed?.how === "pass" && reviewed.head?.commit === head.commit;
+  if (reviewed && reviewed.how !== "skipped" && !sameCommit) {
     ruleOnCommits(
       chief,
+      "dispatcher",
       run.project,
       await commitsBetween(repo, base, head.commit),
-      review.how === "pass" ? "reviewed" : "ship-anyway",
+      reviewed.how === "pass" ? "reviewed" : "ship-anyway",
     );
   }
   let blocked = await inTheWay(repo, main, copy, head.commit);
   if (!stillWanted(ctx)) return { kind: "interrupted" };
   blocked ??= await fastForward(repo, main, head.commit);
   if (blocked) return { kind: "wait", on: "owner-copy", reason: blocked };
-  if (progress.passed.get("check")?.how === "pass") noteGreen(ctx, head.commit);
+  if (progress.passed.get(check.name)?.how === "pass") noteGreen(ctx, head.commit);
   return { kind: "pass", commit: head.commit };
 }

@@ -1,61 +1,102 @@
-import { blocking, listFindings } from "@/lib/questions";
-import { count } from "@/lib/text";
-import type { Outcome } from "@/lib/types";
-import { askAgent, readOnly } from "../ask-agent";
-import type { StageContext } from "../context";
-import { planFaults } from "../plan/check";
-import { planText } from "../plan/text";
-import { plannerPrompt, planReviewerPrompt } from "../prompts/plan";
+import { posix } from "node:path";
+import * as z from "zod";
+import { type AgentRole, questionSchema } from "@/lib/agents";
+import { changedPaths } from "@/lib/git";
+import { askInWorktree } from "../ask-agent";
+import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
+import { background, joinPrompt, QUESTION_RESULT, READ_ONLY, section } from "../prompt";
 import { agentQuestion } from "../questions/agent";
-import { planGateQuestion } from "../questions/gates";
-import { openWorktree } from "../worktree/open";
 
-export async function plan(ctx: StageContext): Promise<Outcome> {
-  const worktree = await openWorktree(ctx);
-  const text = await plannerPrompt(ctx);
-  const reply = await readOnly(ctx, "planner", () => askAgent(ctx, "planner", worktree, () => text));
-  if (reply.kind !== "reply") return reply;
-  const { result } = reply;
-  if (result.status === "question")
-    return { kind: "ask", question: agentQuestion(ctx.run, result, "plan", reply.denials) };
-  return { kind: "pass", plan: result.plan, rating: result.rating };
+export const ratingSchema = z.enum(["risk", "warning", "safe"]);
+export type Rating = z.infer<typeof ratingSchema>;
+
+export const RATING =
+  'The rating is "safe" (ready to build), "warning" (a doubt remains) or "risk" (likely to go wrong).';
+
+/** Sections may come back empty: the plan's self-check names what is missing and sends it back. */
+const planSchema = z.object({
+  understanding: z.string().default(""),
+  assumptions: z.array(z.string()).default([]),
+  impact: z.array(z.string()).default([]),
+  successCriteria: z.array(z.string()).default([]),
+  steps: z.array(z.object({ step: z.string().default(""), verify: z.string().default("") })).default([]),
+});
+export type Plan = z.infer<typeof planSchema>;
+
+export const planner = {
+  name: "planner",
+  result: z.discriminatedUnion("status", [
+    z.object({ status: z.literal("done"), plan: planSchema, rating: ratingSchema }),
+    questionSchema,
+  ]),
+} satisfies AgentRole;
+
+export const plan: StageDefinition<{ plan: Plan; rating: Rating }> = {
+  name: "plan",
+  label: "plan",
+  kind: "work",
+  roles: [planner],
+  voidsLater: true,
+  announce: () => ["plan"],
+  material: (evidence) => section("plan", planText(evidence.plan)),
+  decisions: (evidence) => evidence.plan.assumptions.map((text) => `The plan assumes: ${text}`),
+  async run(ctx) {
+    const reply = await askInWorktree(ctx, planner, await plannerPrompt(ctx));
+    if (reply.kind !== "reply") return reply;
+    const { result } = reply;
+    if (result.status === "question") return { kind: "ask", question: agentQuestion(ctx, result, reply.denials) };
+    return { kind: "pass", plan: result.plan, rating: result.rating };
+  },
+};
+
+/** For the stages that judge a plan. */
+export function currentPlan({ progress, run }: StageContext): { plan: Plan; rating: Rating } {
+  const made = evidenceFrom(progress, plan);
+  if (!made.plan || !made.rating) throw new Error(`Run ${run.id} has no plan yet.`);
+  return { plan: made.plan, rating: made.rating };
 }
 
-function planOf({ progress, run }: StageContext) {
-  const { plan, rating } = progress.passed.get("plan")?.evidence ?? {};
-  if (!plan) throw new Error(`Run ${run.id} has no plan yet.`);
-  return { plan, rating };
-}
-
-export async function planCheck(ctx: StageContext): Promise<Outcome> {
-  const faults = planFaults(planOf(ctx).plan);
-  return faults.length ? { kind: "fail", summary: faults.join(" "), feedback: faults.join("\n") } : { kind: "pass" };
-}
-
-export async function planReview(ctx: StageContext): Promise<Outcome> {
-  const worktree = await openWorktree(ctx);
-  const text = await planReviewerPrompt(ctx, ctx.progress.fails.get("plan-review")?.at(-1)?.feedback);
-  const reply = await readOnly(ctx, "plan-reviewer", () => askAgent(ctx, "plan-reviewer", worktree, () => text));
-  if (reply.kind !== "reply") return reply;
-  const { rating, findings } = reply.result;
-  const own = planOf(ctx).rating;
-  const summary = `The planner rates it ${own}, the reviewer ${rating}.`;
-  if (own === "safe" && rating === "safe" && blocking(findings).length === 0)
-    return { kind: "pass", summary, rating, findings };
-  const feedback = findings.length
-    ? listFindings(findings)
-    : "The plan is not yet safe by both ratings. Remove what is doubtful in it.";
-  return { kind: "fail", summary, rating, findings, feedback };
-}
-
-export async function planGate(ctx: StageContext): Promise<Outcome> {
-  if (ctx.run.mode === "autonomous") return { kind: "pass", summary: "Both ratings are safe." };
-  const raised = ctx.journal.flatMap(({ stage, outcome }) =>
-    stage === "plan-review" && outcome?.kind === "fail" ? [outcome] : [],
+async function plannerPrompt(ctx: StageContext): Promise<string> {
+  return joinPrompt(
+    `You plan one work order before anything is built. ${READ_ONLY}`,
+    await background(ctx),
+    section("handoff", ctx.run.handoff),
+    ctx.progress.passed.has(ctx.stage.name) && "Revise the plan above, and return it whole.",
+    section("fix-this", ctx.progress.feedback.join("\n\n")),
+    [
+      'Return status "done", your own rating of the plan, and the plan in five sections:',
+      "- understanding: what is asked, with one real example and the edge cases",
+      "- assumptions: each labelled [verified] or [unverified]; say so if there are none",
+      "- impact: the path of every file that will be added, changed or deleted, tests too, and nothing but the path",
+      "- successCriteria: shell commands, and nothing else, that exit 0 once the order is done",
+      "- steps: each with `step` and its verification, `verify`",
+    ].join("\n"),
+    `Before you return it, see that every requirement has a step, that no evasive wording is left, and that names agree throughout. ${RATING}`,
+    QUESTION_RESULT,
   );
-  const findings = raised.flatMap((fail) => fail.findings ?? []);
-  const changes = raised.length
-    ? `The cross-review sent it back ${count(raised.length, "time")}.${findings.length ? ` It was revised for:\n\n${listFindings(findings)}` : ""}`
-    : "The cross-review changed nothing.";
-  return { kind: "ask", question: planGateQuestion(ctx.run, planText(planOf(ctx).plan), changes) };
+}
+
+export function planText({ understanding, assumptions, impact, successCriteria, steps: planned }: Plan): string {
+  const bullets = (items: string[]) => items.map((item) => `- ${item}`).join("\n");
+  const steps = planned.map(({ step, verify }, index) => `${index + 1}. ${step}\n   Verify: ${verify}`);
+  return [
+    `## Understanding\n${understanding}`,
+    `## Assumptions\n${bullets(assumptions)}`,
+    `## Impact\n${bullets(impact)}`,
+    `## Success criteria\n${bullets(successCriteria)}`,
+    `## Steps\n${steps.join("\n")}`,
+  ].join("\n\n");
+}
+
+/** The changed files that the impact list does not name. */
+export function strayFiles({ impact }: Plan, changed: string[]): string[] {
+  const planned = new Set(impact.map((path) => posix.normalize(path.trim().replaceAll("`", "")).normalize()));
+  return changed.filter((path) => !planned.has(path.normalize()));
+}
+
+/** The files that the run has changed and that its plan does not name. None without a plan. */
+export async function filesOutsidePlan({ repo, run, progress }: StageContext): Promise<string[]> {
+  const { base, head } = branchOf(run);
+  const made = evidenceFrom(progress, plan).plan;
+  return made ? strayFiles(made, await changedPaths(repo, base, head.commit)) : [];
 }

@@ -1,12 +1,21 @@
 import { freeBranchName, moveBranch, removeWorktree } from "@/lib/git";
 import type { Outcome } from "@/lib/types";
 import { catchUp } from "../catch-up";
-import { type StageContext, saveRun } from "../context";
+import { type StageContext, type StageDefinition, saveRun } from "../context";
+import { setupFailure } from "../questions/crash";
 import { openWorktree } from "../worktree/open";
 
-export async function prepare(ctx: StageContext): Promise<Outcome> {
+export const prepare: StageDefinition<{ commit: string }> = {
+  name: "prepare",
+  label: "prepare",
+  kind: "work",
+  run: makeWorktree,
+  afterCrash: (run) => setupFailure(run.project),
+};
+
+async function makeWorktree(ctx: StageContext): Promise<Outcome<{ commit: string }>> {
   const { repo, run, order } = ctx;
-  const main = await catchUp(ctx, ctx.step.dry);
+  const main = await catchUp(ctx, ctx.stage.dry);
   if ("kind" in main) return main;
   if (!run.branch) {
     const branch = await freeBranchName(repo, `chief/${order.slug}`);

@@ -1,9 +1,11 @@
+import { type AgentRole, type Finding, verdictSchema } from "@/lib/agents";
 import { commitsBetween, contains, fetchTip, showCommits, statusOf } from "@/lib/git";
-import { briefingOf, withCheckout } from "@/lib/jobs";
+import { type Attach, briefingOf, withCheckout } from "@/lib/jobs";
 import { findOrder } from "@/lib/orders";
-import { blocking, openQuestionFor } from "@/lib/questions";
+import { blocking, listFindings, openQuestionFor } from "@/lib/questions";
 import {
   askWhatIsLive,
+  attemptOf,
   knownLive,
   liveNotOnMainQuestion,
   orderShips,
@@ -13,18 +15,51 @@ import {
   unreadCommits,
   wouldReplace,
 } from "@/lib/release";
-import { latestRun } from "@/lib/runs";
+import { lastEntry, latestRun } from "@/lib/runs";
 import { PLACEHOLDERS } from "@/lib/sandbox";
 import { count, shortSha } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
 import { askAgent, changedTreeCrash } from "../ask-agent";
 import { catchUpToRelease } from "../catch-up";
-import { branchOf, type StageContext } from "../context";
-import { releaseReviewerPrompt } from "../prompts/review";
-import { findingsOf } from "./review";
+import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
+import { joinPrompt, ONLY_MATERIAL, READ_ONLY, section, VERDICT_RESULT } from "../prompt";
+import { findingsOf } from "../review-diff";
+
+const releaseReviewer = { name: "release-reviewer", result: verdictSchema } satisfies AgentRole;
+
+interface Release {
+  /** The commit of main that is to ship. */
+  commit: string;
+  /** What is live before that. Null: nothing is. */
+  live: string | null;
+  findings: Finding[];
+}
+
+export const releaseReview: StageDefinition<Release> = {
+  name: "release-review",
+  label: "release review",
+  kind: "review",
+  roles: [releaseReviewer],
+  untimed: true,
+  run: readWhatShips,
+};
+
+/** What the release review settled, and what has been done about it since. Null for an order that ships nothing. */
+export function releaseOf({ chief, run, progress }: StageContext) {
+  const reviewed = progress.passed.get(releaseReview.name);
+  const { commit, live = null } = evidenceFrom(progress, releaseReview);
+  if (!reviewed || !commit) return null;
+  return {
+    commit,
+    live,
+    alreadyLive: commit === live,
+    deploy: attemptOf(chief, run.id, "deploy", reviewed.entry),
+    rollback: attemptOf(chief, run.id, "rollback", reviewed.entry),
+  };
+}
 
 /** Settles what is live and what would ship, and has every commit in between read that nobody has passed. */
-export async function releaseReview(ctx: StageContext): Promise<Outcome> {
+async function readWhatShips(ctx: StageContext): Promise<Outcome<Release>> {
   const { chief, repo, run, project } = ctx;
   if (!orderShips(ctx.settings, ctx.terms)) return { kind: "skipped", summary: "Nothing ships." };
   const main = await catchUpToRelease(ctx);
@@ -56,7 +91,7 @@ export async function releaseReview(ctx: StageContext): Promise<Outcome> {
     return { kind: "skipped", summary: "Every commit since the live one has passed a review.", ...evidence };
   // An objection stands until the owner rules or commits something, also if the order that met it has been held since.
   const earlier = unread.map(objectedTo).findLast(Boolean) ?? [];
-  const last = ctx.journal.at(-1)?.outcome;
+  const last = lastEntry(ctx.journal)?.outcome;
   const askedAgain = last?.kind === "ruling" && last.answers === "objection";
   const stands = !askedAgain && unread.every((commit) => rulings.get(commit)?.ruling === "objected");
   if (stands || openQuestionFor(chief, releaseObjectionCause(project))) {
@@ -71,20 +106,20 @@ export async function releaseReview(ctx: StageContext): Promise<Outcome> {
   const toRead = shipping.filter((commit, index) => unread.includes(commit) || (objected >= 0 && index > objected));
   const [briefing, commits] = await Promise.all([briefingOf(ctx), showCommits(repo, toRead)]);
   const reply = await withCheckout(ctx, main.tip, async (checkout) => {
-    const answer = await askAgent(ctx, "release-reviewer", checkout, (attach) =>
+    const answer = await askAgent(ctx, releaseReviewer, checkout, (attach) =>
       releaseReviewerPrompt({ briefing, commits, earlier }, attach),
     );
     const status = await statusOf(checkout);
     const written = status.changes.map((change) => change.path).filter((path) => !PLACEHOLDERS.includes(path));
-    return written.length || status.commit !== main.tip ? changedTreeCrash(ctx, "release-reviewer", written) : answer;
+    return written.length || status.commit !== main.tip ? changedTreeCrash(ctx, releaseReviewer.name, written) : answer;
   });
   if (reply.kind !== "reply") return reply;
   const findings = findingsOf(reply.result);
   if (blocking(findings).length) {
-    ruleOnCommits(chief, project, unread, "objected", { findings });
+    ruleOnCommits(chief, "dispatcher", project, unread, "objected", { findings });
     return { kind: "ask", question: releaseObjectionQuestion(project, unread, findings), findings, ...evidence };
   }
-  ruleOnCommits(chief, project, unread, "reviewed");
+  ruleOnCommits(chief, "dispatcher", project, unread, "reviewed");
   return { kind: "pass", summary: `Read ${count(toRead.length, "commit")}.`, findings, ...evidence };
 }
 
@@ -92,4 +127,18 @@ export async function releaseReview(ctx: StageContext): Promise<Outcome> {
 function awaitedFix({ chief }: StageContext, id: string | null | undefined): string | null {
   const fix = id ? findOrder(chief, id) : undefined;
   return fix && !fix.closed && !latestRun(chief, fix)?.landed ? fix.id : null;
+}
+
+function releaseReviewerPrompt(
+  { briefing, commits, earlier }: { briefing: string; commits: string; earlier: Finding[] },
+  attach: Attach,
+): string {
+  return joinPrompt(
+    `You review commits that are about to go to production and that no review has passed. The working directory holds what would ship. Object to what is broken, unfinished, destructive or leaks a secret, unless a later commit has fixed it. ${READ_ONLY}`,
+    section("project-briefing", briefing),
+    section("commits", attach("commits.diff", commits)),
+    section("earlier-findings", listFindings(earlier)),
+    ONLY_MATERIAL,
+    VERDICT_RESULT,
+  );
 }

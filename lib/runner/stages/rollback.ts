@@ -5,22 +5,34 @@ import {
   awaitProbes,
   brokenReleaseQuestion,
   describeProbes,
+  moveDeploy,
   probeForCommit,
   recordDeploy,
-  updateDeploy,
 } from "@/lib/release";
+import { stageIn } from "@/lib/runs";
 import { formatDuration, MINUTE, shortSha, tailOf } from "@/lib/text";
-import type { Evidence, Outcome } from "@/lib/types";
-import type { StageContext } from "../context";
-import { releaseOf } from "../release";
+import type { Outcome, SharedEvidence } from "@/lib/types";
+import type { StageContext, StageDefinition } from "../context";
+import { releaseOf } from "./release-review";
 
-interface Result extends Evidence {
+type RolledBack = Pick<SharedEvidence, "commit" | "probes">;
+
+export const rollback: StageDefinition<RolledBack> = {
+  name: "rollback",
+  label: "rollback",
+  kind: "rollback",
+  untimed: true,
+  run: goBackAndAsk,
+};
+
+interface Result extends RolledBack {
+  output?: string;
   summary: string;
   rolledBack?: boolean;
 }
 
 /** Goes back to the commit that was live before, at most once, and then always asks. */
-export async function rollback(ctx: StageContext): Promise<Outcome> {
+async function goBackAndAsk(ctx: StageContext): Promise<Outcome<RolledBack>> {
   const { broken } = ctx.progress;
   const { rolledBack = false, ...result } = await goBack(ctx).catch((error): Result => {
     if (ctx.signal.aborted) throw error;
@@ -28,7 +40,7 @@ export async function rollback(ctx: StageContext): Promise<Outcome> {
   });
   const detail = [broken?.output, describeProbes(broken?.probes ?? []), result.output && `Rollback:\n${result.output}`];
   const question = brokenReleaseQuestion(ctx.run, {
-    at: broken?.stage === "deploy" ? "deploy" : "accept",
+    deployFailed: stageIn(ctx.run.flow, broken?.stage ?? "").kind === "deploy",
     summary: broken?.summary ?? "",
     detail: detail.filter(Boolean).join("\n\n"),
     rollback: result.summary,
@@ -93,7 +105,7 @@ function run(ctx: StageContext, command: string, commit: string): Promise<Pick<D
       phase: succeeded(job) ? "ran" : "failed",
       output: `${tailOf(job.output)}\n(${describeEnding(job.ending)})`.trim(),
     } as const;
-    updateDeploy(chief, id, result);
+    moveDeploy(chief, id, { from: ["running"], to: result.phase, output: result.output });
     return result;
   });
 }

@@ -6,7 +6,7 @@ import { projectNamed } from "@/lib/projects";
 export const POST = route(content.extend({ project: z.string(), title: z.string() }), (chief, draft) => {
   const project = projectNamed(chief.config(), chief.home, draft.project);
   let id = "";
-  const batch = inOneAct(chief, "owner", (act) => {
+  const batch = inOneAct(chief, chief.actor, (act) => {
     id = createOrder(chief, act, { ...draft, project, origin: "the dashboard" }).id;
   });
   return { batch, id };

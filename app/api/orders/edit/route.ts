@@ -18,7 +18,7 @@ const input = z
 /** `seen` in the result holds the new fingerprints, so that the owner's own edit does not count as someone else's. */
 export const POST = route(input, (chief, { targets, edit, approve }) => {
   const seen: Record<string, string> = {};
-  const batch = inOneAct(chief, "owner", (act) => {
+  const batch = inOneAct(chief, chief.actor, (act) => {
     for (const each of targets) {
       const order = applyEdit(chief, act, asSeen(chief, each), edit);
       if (approve) applyVerdict(chief, act, order, { verdict: "approve" });

@@ -11,15 +11,24 @@ import {
   wouldReplace,
 } from "@/lib/release";
 import { count, listOf, shortSha } from "@/lib/text";
-import type { Outcome } from "@/lib/types";
-import type { StageContext } from "../context";
+import type { Outcome, SharedEvidence } from "@/lib/types";
+import type { StageContext, StageDefinition } from "../context";
 import { divergedQuestion } from "../questions/git";
 
 // These stages ask what landing and a release ask, and act on nothing. A low finding is a warning.
 
+const DRY = { kind: "check", rounds: 1, untimed: true, dry: true } as const;
+
 const warning = (text: string): Outcome => ({ kind: "pass", findings: [{ severity: "low", text }] });
 
-export async function dryLand({ repo, run, ...ctx }: StageContext): Promise<Outcome> {
+export const dryLand: StageDefinition<SharedEvidence> = {
+  ...DRY,
+  name: "dry-land",
+  label: "dry landing",
+  run: tryLanding,
+};
+
+async function tryLanding({ repo, run, ...ctx }: StageContext): Promise<Outcome> {
   const main = await getBranch(repo, ctx.main);
   const commit = run.head?.commit ?? main.tip;
   const copy = await readOwnerCopy(repo, main);
@@ -31,7 +40,9 @@ export async function dryLand({ repo, run, ...ctx }: StageContext): Promise<Outc
   return { kind: "pass", summary: `Nothing keeps ${main.name} from moving. It was not moved.${edits}` };
 }
 
-export async function dryPush(ctx: StageContext): Promise<Outcome> {
+export const dryPush: StageDefinition<SharedEvidence> = { ...DRY, name: "dry-push", label: "dry push", run: tryPush };
+
+async function tryPush(ctx: StageContext): Promise<Outcome> {
   const { repo, main, settings, signal } = ctx;
   const { trouble, passed, divergedFrom } = await foreseeRemote(repo, await getBranch(repo, main), settings, signal);
   if (!trouble) return passed ? { kind: "pass", summary: passed } : { kind: "skipped", summary: "It has no remote." };
@@ -40,7 +51,14 @@ export async function dryPush(ctx: StageContext): Promise<Outcome> {
   return trouble.stops ? { kind: "fail", feedback: text } : warning(text);
 }
 
-export async function dryRelease(ctx: StageContext): Promise<Outcome> {
+export const dryRelease: StageDefinition<SharedEvidence> = {
+  ...DRY,
+  name: "dry-release",
+  label: "look at what is live",
+  run: tryRelease,
+};
+
+async function tryRelease(ctx: StageContext): Promise<Outcome> {
   const { repo, run, settings } = ctx;
   if (!projectShips(settings)) return { kind: "skipped", summary: "Nothing ships." };
   const tip = run.base ?? (await getBranch(repo, ctx.main)).tip;

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { configSchema } from "@/lib/config/schema";
+import { secretsOf } from "./secrets";
+
+test.each([
+  ["API_TOKEN=abc123xyz ./deploy.sh --region eu", ["abc123xyz"]],
+  ["./deploy.sh --token 'two words' --password=hunter22", ["two words", "hunter22"]],
+  [
+    'curl -H "Authorization: Bearer abc123xyz" "https://example.com/hook?id=4&key=k3y5ecret"',
+    ["abc123xyz", "k3y5ecret"],
+  ],
+  ["ssh host 'SECRET=abc123xyz ./up.sh'", ["abc123xyz"]],
+  ["TOKEN=$OTHER ./deploy.sh --token $(pass show deploy)", []],
+])("the command %s holds the secrets %j", (deploy, secrets) => {
+  const config = configSchema.parse({ projects: { shop: { deploy } } });
+  expect(secretsOf(config, {}, { name: "shop", path: "/nowhere" })).toEqual(secrets);
+});

@@ -1,0 +1,37 @@
+import { ABORT, approve, listFindings, recommended, revise } from "@/lib/questions";
+import { count } from "@/lib/text";
+import type { QuestionDraft } from "@/lib/types";
+import { endingsOf, type StageContext, type StageDefinition } from "../context";
+import { currentPlan, plan, planText } from "./plan";
+import { planReview } from "./plan-review";
+
+export const planGate: StageDefinition = {
+  name: "plan-gate",
+  label: "gate one",
+  kind: "gate",
+  backTo: plan.name,
+  async run(ctx) {
+    if (ctx.run.mode === "autonomous") return { kind: "pass", summary: "Both ratings are safe." };
+    const objections = endingsOf(ctx.journal, planReview, "fail");
+    const findings = objections.flatMap((fail) => fail.findings ?? []);
+    const changes = objections.length
+      ? `The cross-review sent it back ${count(objections.length, "time")}.${findings.length ? ` It was revised for:\n\n${listFindings(findings)}` : ""}`
+      : "The cross-review changed nothing.";
+    return { kind: "ask", question: planGateQuestion(ctx, changes) };
+  },
+};
+
+function planGateQuestion(ctx: StageContext, changes: string): QuestionDraft {
+  const { run, stage } = ctx;
+  return {
+    kind: "plan-approval",
+    cause: `plan-gate:${run.id}`,
+    project: run.project,
+    question: `Build ${run.orderId} by this plan?`,
+    context: `No code has changed yet. ${changes}`,
+    detail: planText(currentPlan(ctx).plan),
+    recommendation: "Approve it if the assumptions are right: both agents rate it safe.",
+    options: [recommended(approve(run, "Approve the plan", stage.name)), revise("Ask for changes", plan.name), ABORT],
+    words: { do: "revise", to: plan.name },
+  };
+}

@@ -1,0 +1,41 @@
+import type { Run } from "@/db";
+import type { Flow, Stage } from "@/lib/types";
+
+/** A stage of a flow by its name. An entry of the journal always names one; should it not, the name must do. */
+export function stageIn(flow: Flow, name: string): Stage {
+  return flow.find((stage) => stage.name === name) ?? { name, label: name, kind: "work" };
+}
+
+export function currentStage(run: Pick<Run, "flow" | "stage">): Stage {
+  return stageIn(run.flow, run.stage);
+}
+
+export function positionOf(flow: Flow, name: string): number {
+  return flow.findIndex((stage) => stage.name === name);
+}
+
+/** Undefined for a flow that lands nothing. */
+export function landingOf(flow: Flow): Stage | undefined {
+  return flow.find(({ kind }) => kind === "land");
+}
+
+/** The stage with which a release begins. */
+export function releaseStartOf(flow: Flow): Stage | undefined {
+  const landing = landingOf(flow);
+  return landing && flow[flow.indexOf(landing) + 1];
+}
+
+/** The stage that makes the change itself, and that the owner takes over with `chief work`. */
+export function writerOf(flow: Flow): Stage | undefined {
+  return flow.findLast(({ writes }) => writes);
+}
+
+/** Who does a stage's work, as in "the builder". */
+export function agentAt({ roles, label }: Stage): string {
+  return roles?.[0] ?? `${label} stage`;
+}
+
+/** A check or a review of the diff, as opposed to one of a plan or a release. */
+export function judgesTheChange({ kind, holdsFor }: Stage): boolean {
+  return holdsFor !== undefined && (kind === "check" || kind === "review");
+}

@@ -1,0 +1,90 @@
+import { and, asc, eq, isNull } from "drizzle-orm";
+import { jobs, projects, type Run, runs, type Step, steps } from "@/db";
+import { type Chief, recordEvent } from "@/lib/store";
+import type { Entry, Outcome, StageKind } from "@/lib/types";
+import { readJournal } from "./progress";
+import { getRun } from "./store";
+
+export function journalOf(chief: Chief, runId: number): Step[] {
+  return chief.db.select().from(steps).where(eq(steps.runId, runId)).orderBy(asc(steps.id)).all();
+}
+
+/** The entry that says where a run stands. */
+export function lastEntry<E extends Entry>(journal: E[]): E | undefined {
+  return journal.findLast(({ outcome }) => outcome?.kind !== "amended");
+}
+
+/** Records that a stage is about to act. Returns the entry's id. */
+export function beginEntry(chief: Chief, run: Run, stage: string): number {
+  const { id } = chief.db.insert(steps).values({ runId: run.id, stage, startedAt: chief.now() }).returning().get();
+  copyToRun(chief, run);
+  return id;
+}
+
+export function endEntry(chief: Chief, run: Run, id: number, outcome: Outcome, workedMs: number): void {
+  const [previous, own] = journalOf(chief, run.id)
+    .filter((entry) => entry.id <= id)
+    .slice(-2);
+  // A wait that is tried again every cycle stays one line.
+  const repeats = outcome.kind === "wait" && previous?.outcome?.kind === "wait" && previous.stage === own?.stage;
+  if (repeats) {
+    chief.db
+      .update(jobs)
+      .set({ stepId: previous.id })
+      .where(and(eq(jobs.runId, run.id), eq(jobs.stepId, id)))
+      .run();
+    chief.db.delete(steps).where(eq(steps.id, id)).run();
+  }
+  const result = { outcome, head: run.head, endedAt: chief.now(), workedMs };
+  chief.db
+    .update(steps)
+    .set(result)
+    .where(eq(steps.id, repeats ? previous.id : id))
+    .run();
+  copyToRun(chief, run);
+}
+
+/** Ends the entry that a dead dispatcher left without an outcome. */
+export function interruptEntry(chief: Chief, run: Run): void {
+  const open = and(eq(steps.runId, run.id), isNull(steps.outcome));
+  chief.db
+    .update(steps)
+    .set({ outcome: { kind: "interrupted" }, head: run.head, endedAt: chief.now() })
+    .where(open)
+    .run();
+}
+
+/** Writes something that is already over: a ruling, or what a look at git or production found. */
+export function appendEntry(chief: Chief, run: Run, outcome: NonNullable<Entry["outcome"]>, stage = run.stage): void {
+  const at = chief.now();
+  chief.write(() => {
+    chief.db.insert(steps).values({ runId: run.id, stage, outcome, head: run.head, startedAt: at, endedAt: at }).run();
+    copyToRun(chief, run);
+  });
+}
+
+/** Brings what the run's row says of its journal up to date, and `run` with it. */
+function copyToRun(chief: Chief, run: Run): void {
+  const journal = journalOf(chief, run.id);
+  const { passed } = readJournal(run.flow, journal);
+  const evidenceAt = (kind: StageKind) =>
+    passed.get(run.flow.findLast((stage) => stage.kind === kind)?.name ?? "")?.evidence;
+  const { commit: landed = null, byHand } = evidenceAt("land") ?? {};
+  const was = getRun(chief, run.id).landed;
+  const derived = {
+    stage: lastEntry(journal)?.stage ?? run.stage,
+    landed,
+    delivery: evidenceAt("accept")?.delivery ?? null,
+  };
+  chief.db.update(runs).set(derived).where(eq(runs.id, run.id)).run();
+  Object.assign(run, derived);
+  if (landed === null || landed === was) return;
+  chief.db.update(projects).set({ reconciledAt: null }).where(eq(projects.name, run.project)).run();
+  const type = byHand || was ? "found-on-main" : "landed";
+  recordEvent(chief, {
+    actor: "dispatcher",
+    type,
+    orderId: run.orderId,
+    data: { commit: landed, ...(was && { was }) },
+  });
+}

@@ -9,7 +9,7 @@ test.each([
     'curl -H "Authorization: Bearer abc123xyz" "https://example.com/hook?id=4&key=k3y5ecret"',
     ["abc123xyz", "k3y5ecret"],
   ],
-  ["ssh host 'SECRET=abc123xyz ./up.sh'", ["abc123xyz"]],
+  ["ssh host 'SECRET=abc123xyz ./up.sh'", ["abc123xyz ./up.sh", "abc123xyz"]],
   ["TOKEN=$OTHER ./deploy.sh --token $(pass show deploy)", []],
 ])("the command %s holds the secrets %j", (deploy, secrets) => {
   const config = configSchema.parse({ projects: { shop: { deploy } } });

@@ -47,7 +47,8 @@ function secretsInCommand(command: string): string[] {
   const isSecret = (name = "") => SECRET_NAME.test(name.replaceAll("-", "_"));
   const secretsInWord = (word: string, before = ""): string[] => {
     const [, name, value = ""] = /^([\w-]+)=(.*)/s.exec(word) ?? [];
-    if (isSecret(name)) return [value];
+    // With a space in it, this is either one quoted value or a command of its own.
+    if (isSecret(name)) return [value, value.split(/\s/)[0] ?? ""];
     if (before === "Bearer" || (before.startsWith("--") && !before.includes("=") && isSecret(before))) return [word];
     // A header, or the command that ssh is to run.
     if (/\s/.test(word) && word !== command) return secretsInCommand(word);

@@ -3,8 +3,8 @@ import { NextResponse } from "next/server";
 import {
   contentSecurityPolicy,
   guardRequest,
+  isBodyTooLarge,
   NO_STORE,
-  overflows,
   refuseOversized,
   SECURITY_HEADERS,
 } from "@/lib/http";
@@ -13,7 +13,7 @@ import {
 export async function proxy(request: Request): Promise<Response> {
   const refusal = guardRequest(request);
   if (refusal) return refusal;
-  if (request.body && !request.headers.has("content-length") && (await overflows(request.body))) {
+  if (request.body && !request.headers.has("content-length") && (await isBodyTooLarge(request.body))) {
     return refuseOversized();
   }
 

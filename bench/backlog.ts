@@ -6,7 +6,16 @@ import { join } from "node:path";
 import { installRoot } from "@/lib/home";
 import { withoutNpm } from "@/lib/launch";
 import type { SampleOrder } from "./orders";
-import { type Bench, makeRepo, makeSite, run, type Server, type Site, serve, write } from "./site";
+import {
+  type Bench,
+  type BenchHome,
+  makeBenchHome,
+  makeBenchRepo,
+  runProgram,
+  type Server,
+  serve,
+  writeFiles,
+} from "./site";
 
 export const BACKLOG_VERSION = "1.52.0";
 
@@ -28,15 +37,15 @@ function fetchBacklog(): void {
 }
 
 /** A repo with Backlog.md's default settings, and these orders as committed tasks with their project as a label. */
-export function backlogWith(bench: Bench, orders: SampleOrder[]): Site {
+export function backlogWith(bench: Bench, orders: SampleOrder[]): BenchHome {
   fetchBacklog();
-  const repo = makeRepo(makeSite(bench), "tasks");
-  run(repo, backlog("init", "Bench", "--defaults", "--integration-mode", "none"));
+  const repo = makeBenchRepo(makeBenchHome(bench), "tasks");
+  runProgram(repo, backlog("init", "Bench", "--defaults", "--integration-mode", "none"));
   for (const order of orders) {
     const name = `task-${order.number} - ${order.title.replace(/\W+/g, "-")}.md`;
-    write(join(repo.dir, "backlog/tasks", name), taskFile(order));
+    writeFiles(join(repo.dir, "backlog/tasks", name), taskFile(order));
   }
-  run(repo, ["sh", "-ec", "git add .; git commit -qm 'Add tasks'"]);
+  runProgram(repo, ["sh", "-ec", "git add .; git commit -qm 'Add tasks'"]);
   return repo;
 }
 
@@ -63,7 +72,7 @@ ${body}
 `;
 }
 
-export async function serveBacklog(bench: Bench, repo: Site): Promise<Server> {
+export async function serveBacklog(bench: Bench, repo: BenchHome): Promise<Server> {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address() as AddressInfo;

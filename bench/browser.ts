@@ -18,13 +18,13 @@ export async function openPage(bench: Bench, link: string): Promise<Page> {
 }
 
 /** An element, which holds `text` if that is given. */
-export interface Sign {
+export interface ReadyElement {
   selector: string;
   text?: string;
 }
 
 /** The page's own clock, read after the first frame that shows the sign. */
-export async function paintedAt(page: Page, sign: Sign): Promise<number> {
+export async function paintedAt(page: Page, sign: ReadyElement): Promise<number> {
   const time = await page.waitForFunction(({ selector, text = "" }) => {
     if (document.readyState !== "complete" || !document.querySelector(selector)?.textContent.includes(text)) return 0;
     return new Promise<number>((resolve) => requestAnimationFrame(() => setTimeout(() => resolve(performance.now()))));
@@ -33,7 +33,7 @@ export async function paintedAt(page: Page, sign: Sign): Promise<number> {
 }
 
 /** From the start of navigation until the sign is painted, with the browser's cache warm. */
-export async function timeLoad(page: Page, url: URL, sign: Sign): Promise<number> {
+export async function timeLoad(page: Page, url: URL, sign: ReadyElement): Promise<number> {
   await page.goto(url.href, { waitUntil: "commit" });
   const time = await paintedAt(page, sign);
   await settle(page);

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import { chiefBin } from "@/lib/home";
 import type { SampleOrder } from "./orders";
-import { type Bench, makeRepo, makeSite, run, type Site, write } from "./site";
+import { type Bench, type BenchHome, makeBenchHome, makeBenchRepo, runProgram, writeFiles } from "./site";
 
 export const chief = (...args: string[]) => [process.execPath, chiefBin(), ...args];
 
@@ -11,8 +11,8 @@ export const START = chief("start", "--port", "0", "--no-open");
 export const idOf = ({ project, number }: SampleOrder) => `${project}/order-${number}`;
 
 /** A home with these orders, autonomous and not approved. `agent` builds and reviews them, and nothing is confined. */
-export function chiefWith(bench: Bench, orders: SampleOrder[], agent?: object): Site {
-  const site = makeSite(bench);
+export function chiefWith(bench: Bench, orders: SampleOrder[], agent?: object): BenchHome {
+  const site = makeBenchHome(bench);
   const projects = [...new Set(orders.map(({ project }) => project))];
   const config = {
     roots: ["~/code"],
@@ -20,8 +20,8 @@ export function chiefWith(bench: Bench, orders: SampleOrder[], agent?: object): 
     projects: Object.fromEntries(projects.map((name) => [name, { check: "true", sandbox: false }])),
     ...(agent && { builder: "bench", reviewer: "bench", agents: { bench: { ...agent, sandbox: false } } }),
   };
-  write(join(site.dir, ".chief/config.yaml"), stringify(config));
-  for (const name of projects) makeRepo(site, `code/${name}`);
+  writeFiles(join(site.dir, ".chief/config.yaml"), stringify(config));
+  for (const name of projects) makeBenchRepo(site, `code/${name}`);
   for (const name of projects) {
     const blocks = orders
       .filter(({ project }) => project === name)
@@ -29,14 +29,14 @@ export function chiefWith(bench: Bench, orders: SampleOrder[], agent?: object): 
         ({ number, title, prio, body }) =>
           `## ORDER order-${number}\ntitle: ${title}\nart: autonomous\nprio: ${prio}\n\n${body}\n`,
       );
-    write(join(site.dir, "orders.md"), blocks.join("\n"));
-    run(site, chief("import", "orders.md", "--project", name));
+    writeFiles(join(site.dir, "orders.md"), blocks.join("\n"));
+    runProgram(site, chief("import", "orders.md", "--project", name));
   }
-  run(site, chief("projects"));
+  runProgram(site, chief("projects"));
   return site;
 }
 
-export function requireAllDone(site: Site): void {
-  const left: { id: string; next: string }[] = JSON.parse(run(site, chief("list", "--json")));
+export function requireAllDone(site: BenchHome): void {
+  const left: { id: string; next: string }[] = JSON.parse(runProgram(site, chief("list", "--json")));
   if (left[0]) throw new Error(`${left[0].id} did not finish: ${left[0].next}`);
 }

@@ -4,17 +4,24 @@ import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Argument, Command, InvalidArgumentError } from "commander";
 import { messageOf } from "@/lib/errors";
-import type { Row } from "./measure";
+import type { ResultRow } from "./measure";
 import { report } from "./report";
-import { cli } from "./sections/cli";
-import { dispatch } from "./sections/dispatch";
-import { history } from "./sections/history";
-import { idle } from "./sections/idle";
-import { queue } from "./sections/queue";
-import { transcript } from "./sections/transcript";
+import { benchCli } from "./sections/cli";
+import { benchDispatch } from "./sections/dispatch";
+import { benchHistory } from "./sections/history";
+import { benchIdle } from "./sections/idle";
+import { benchQueue } from "./sections/queue";
+import { benchTranscript } from "./sections/transcript";
 import type { Bench } from "./site";
 
-const SECTIONS = { queue, cli, dispatch, history, idle, transcript };
+const SECTIONS = {
+  queue: benchQueue,
+  cli: benchCli,
+  dispatch: benchDispatch,
+  history: benchHistory,
+  idle: benchIdle,
+  transcript: benchTranscript,
+};
 
 function positive(typed: string): number {
   if (!/^[1-9]\d*$/.test(typed)) throw new InvalidArgumentError("Give a whole number above zero.");
@@ -32,7 +39,7 @@ const options = command.opts<Pick<Bench, "reps" | "idleSeconds">>();
 const interrupted = new AbortController();
 for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => interrupted.abort());
 
-async function runSection(section: (bench: Bench) => Promise<Row[]>): Promise<Row[]> {
+async function runSection(section: (bench: Bench) => Promise<ResultRow[]>): Promise<ResultRow[]> {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "chief-bench-")));
   const over = new AbortController();
   const signal = AbortSignal.any([over.signal, interrupted.signal]);
@@ -52,7 +59,7 @@ async function runSection(section: (bench: Bench) => Promise<Row[]>): Promise<Ro
 }
 
 const [load = 0] = loadavg();
-const rows: Row[] = [];
+const rows: ResultRow[] = [];
 for (const [name, section] of Object.entries(SECTIONS)) {
   if (interrupted.signal.aborted || (command.args.length && !command.args.includes(name))) continue;
   console.error(`Measuring ${name}`);

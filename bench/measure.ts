@@ -1,5 +1,5 @@
 /** One line of the table. */
-export interface Row {
+export interface ResultRow {
   what: string;
   chief: string;
   against: string;
@@ -32,10 +32,10 @@ export async function sideBySide(reps: number, first: Trial, second: Trial): Pro
   return [median(results[0].slice(1)), median(results[1].slice(1))];
 }
 
-export const whole = (value: number) => Math.round(value).toLocaleString("en");
-const ms = (value: number) => `${whole(value)} ms`;
+export const wholeNumber = (value: number) => Math.round(value).toLocaleString("en");
+const ms = (value: number) => `${wholeNumber(value)} ms`;
 
-export function fasterThanBacklog(what: string, [chief, backlog]: [number, number], times: number): Row {
+export function fasterThanBacklog(what: string, [chief, backlog]: [number, number], times: number): ResultRow {
   // Rounded towards a miss, so that a figure never reads as the target that it missed.
   const factor = Math.floor((10 * backlog) / chief) / 10;
   return {
@@ -48,7 +48,7 @@ export function fasterThanBacklog(what: string, [chief, backlog]: [number, numbe
   };
 }
 
-export function atMost(what: string, base: string, [chief, other]: [number, number], times: number): Row {
+export function atMost(what: string, base: string, [chief, other]: [number, number], times: number): ResultRow {
   const factor = Math.ceil((10 * chief) / other) / 10;
   return {
     what,

@@ -18,19 +18,19 @@ export interface Bench {
 }
 
 /** A folder that stands in for a user's home. */
-export interface Site {
+export interface BenchHome {
   dir: string;
   env: Env;
 }
 
-export function makeSite({ folder }: Bench): Site {
+export function makeBenchHome({ folder }: Bench): BenchHome {
   const dir = mkdtempSync(join(folder, "home-"));
-  write(join(dir, ".gitconfig"), "[user]\nname = Bench\nemail = bench@example.com\n");
+  writeFiles(join(dir, ".gitconfig"), "[user]\nname = Bench\nemail = bench@example.com\n");
   const { PATH } = withoutNpm(process.env);
   return { dir, env: { PATH, HOME: dir, TMPDIR: dir, GIT_CONFIG_NOSYSTEM: "1" } };
 }
 
-export function write(file: string, text: string): void {
+export function writeFiles(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, text);
 }
@@ -39,7 +39,7 @@ export function write(file: string, text: string): void {
  * Runs a program to its end and returns its stdout. A failure throws, so none is timed as a success.
  * The output goes through a file, because Backlog.md cuts a long list short on a pipe.
  */
-export function run({ dir, env }: Site, [program = "", ...args]: string[]): string {
+export function runProgram({ dir, env }: BenchHome, [program = "", ...args]: string[]): string {
   const file = join(env.HOME ?? dir, "stdout");
   const stdout = openSync(file, "w");
   try {
@@ -50,10 +50,10 @@ export function run({ dir, env }: Site, [program = "", ...args]: string[]): stri
   return readFileSync(file, "utf8");
 }
 
-export function makeRepo(site: Site, path: string): Site {
+export function makeBenchRepo(site: BenchHome, path: string): BenchHome {
   const repo = { ...site, dir: join(site.dir, path) };
-  write(join(repo.dir, "README.md"), `# ${path}\n`);
-  run(repo, ["sh", "-ec", "git init -qb main; git add .; git commit -qm Start"]);
+  writeFiles(join(repo.dir, "README.md"), `# ${path}\n`);
+  runProgram(repo, ["sh", "-ec", "git init -qb main; git add .; git commit -qm Start"]);
   return repo;
 }
 
@@ -63,7 +63,7 @@ export interface Server {
   link: string;
 }
 
-export function serve(bench: Bench, { dir, env }: Site, [program = "", ...args]: string[]): Promise<Server> {
+export function serve(bench: Bench, { dir, env }: BenchHome, [program = "", ...args]: string[]): Promise<Server> {
   bench.signal.throwIfAborted();
   const child = spawn(program, args, { cwd: dir, env: env as NodeJS.ProcessEnv, detached: true });
   const closed = once(child, "close");

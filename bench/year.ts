@@ -1,10 +1,10 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Run, runs } from "@/db";
-import { PROJECTS, repoOf } from "@/lib/demo";
+import { demoRepoPath, PROJECTS } from "@/lib/demo";
 import { type Chief, openChief } from "@/lib/store";
 import { DAY } from "@/lib/text";
-import type { Site } from "./site";
+import type { BenchHome } from "./site";
 
 export const COPIES = 10;
 export const RUNS = 25_000;
@@ -12,11 +12,11 @@ export const RUNS = 25_000;
 const nameOf = (project: string, copy: number) => (copy ? `${project}-${copy}` : project);
 
 /** Grows a demo to a year's history over 100 projects, by copying its repos and all the rows of its finished runs. */
-export function addYear({ dir, env }: Site): void {
+export function addYear({ dir, env }: BenchHome): void {
   for (const { name } of PROJECTS) {
     for (let copy = 1; copy < COPIES; copy++) {
-      const repo = repoOf(dir, nameOf(name, copy));
-      cpSync(repoOf(dir, name), repo, { recursive: true });
+      const repo = demoRepoPath(dir, nameOf(name, copy));
+      cpSync(demoRepoPath(dir, name), repo, { recursive: true });
       rmSync(join(repo, ".git/worktrees"), { recursive: true, force: true });
     }
   }

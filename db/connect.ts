@@ -5,7 +5,7 @@ import journal from "./migrations/meta/_journal.json";
 const LATEST = Math.max(...journal.entries.map((entry) => entry.when));
 
 /** Opens the database. One from a newer Chief is refused before anything is written to it. */
-export function connect(file: string): { sqlite: Database.Database; schema: "empty" | "old" | "current" } {
+export function openDatabase(file: string): { sqlite: Database.Database; schema: "empty" | "old" | "current" } {
   const sqlite = new Database(file, { timeout: 60_000 });
   try {
     const version = schemaVersion(sqlite);

@@ -1,6 +1,6 @@
 export { backUpDaily, listBackups } from "./backup";
-export { connect } from "./connect";
-export { type Lock, tryLock } from "./lock";
+export { openDatabase } from "./connect";
+export { type FileLock, tryLock } from "./lock";
 export { prepareDatabase } from "./migrate";
 export { restoreDatabase } from "./restore";
 export {
@@ -9,13 +9,16 @@ export {
   commitRulings,
   cycles,
   type Deploy,
+  type DispatchRequest,
   deliveries,
   deploys,
   events,
   facts,
   type HistoryEvent,
   type JobRecord,
+  type JournalRow,
   jobs,
+  journalEntries,
   type LedgerEdit,
   ledgerEdits,
   type MailNote,
@@ -27,11 +30,8 @@ export {
   type Question,
   questionOrders,
   questions,
-  type Request,
   type Run,
   rejects,
   requests,
   runs,
-  type Step,
-  steps,
 } from "./schema";

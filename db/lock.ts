@@ -1,7 +1,7 @@
 import Database from "better-sqlite3";
 import { errorCode } from "@/lib/errors";
 
-export interface Lock {
+export interface FileLock {
   release(): void;
 }
 
@@ -9,7 +9,7 @@ export interface Lock {
 const held = new Set<Database.Database>();
 
 /** A lock between processes that ends with its holder, however that dies. Never open `file` in another way. */
-export function tryLock(file: string, waitMs = 0): Lock | null {
+export function tryLock(file: string, waitMs = 0): FileLock | null {
   const handle = new Database(file, { timeout: waitMs });
   try {
     handle.pragma("journal_mode = MEMORY");

@@ -5,7 +5,7 @@ import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { ChiefError } from "@/lib/errors";
 import type { Home } from "@/lib/home";
 import { backUp } from "./backup";
-import { connect } from "./connect";
+import { openDatabase } from "./connect";
 import { tryLock } from "./lock";
 
 /** Creates the database or brings it up to date, after a backup. Safe to call from many processes at once. */
@@ -13,7 +13,7 @@ export function prepareDatabase(home: Home): void {
   const lock = tryLock(join(home.state, "migrate.lock"), 120_000);
   if (!lock) throw new ChiefError("storage", "Another Chief is still upgrading the database. Try again in a moment.");
   try {
-    const { sqlite, schema } = connect(home.db);
+    const { sqlite, schema } = openDatabase(home.db);
     try {
       if (schema === "current") return;
       if (schema === "old") backUp(sqlite, home, "before-migration", Date.now());

@@ -4,14 +4,14 @@ import Database from "better-sqlite3";
 import { ChiefError, messageOf } from "@/lib/errors";
 import type { Home } from "@/lib/home";
 import { backUp, backupName } from "./backup";
-import { connect } from "./connect";
+import { openDatabase } from "./connect";
 
 /** Replaces the database with a backup, and returns where the replaced one is kept. No dispatcher may be running. */
 export async function restoreDatabase(home: Home, file: string, now: number): Promise<string | null> {
   if (!existsSync(file)) throw new ChiefError("not-found", `There is no backup ${file}. \`chief restore\` lists them.`);
   const staged = join(home.state, "restore.partial");
   try {
-    await stage(file, staged);
+    await copyAside(file, staged);
     const kept = setAside(home, now);
     const source = new Database(staged, { readonly: true });
     // Through SQLite, so that a command that has the database open sees either the old one or the new.
@@ -26,7 +26,7 @@ export async function restoreDatabase(home: Home, file: string, now: number): Pr
 }
 
 /** Copies the backup first: keeping the present database may make room by deleting that very file. */
-async function stage(file: string, staged: string): Promise<void> {
+async function copyAside(file: string, staged: string): Promise<void> {
   const refuse = (why: string) =>
     new ChiefError("invalid", `${file} cannot be restored: ${why}. The database is unchanged.`);
   rmSync(staged, { force: true });
@@ -43,7 +43,7 @@ async function stage(file: string, staged: string): Promise<void> {
   }
   let schema: string;
   try {
-    const opened = connect(staged);
+    const opened = openDatabase(staged);
     opened.sqlite.close();
     schema = opened.schema;
   } catch {

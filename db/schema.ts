@@ -1,28 +1,28 @@
 import { sql } from "drizzle-orm";
 import { customType, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { Finding } from "@/lib/agents";
+import type { ReviewFinding } from "@/lib/agents";
 import type {
   Actor,
   Answer,
   Approval,
+  ApprovalScope,
   Art,
   Baseline,
+  BranchHead,
   CommitRuling,
-  Covered,
   Delivery,
   DeployPhase,
   Effect,
-  Entry,
   Fields,
   Flow,
-  Head,
+  JournalEntry,
   LedgerChange,
-  Option,
   OrderDraft,
   Prio,
   ProbeResult,
   ProjectScan,
   QuestionKind,
+  QuestionOption,
   Reverts,
   RunStatus,
   Voided,
@@ -121,7 +121,7 @@ export const runs = sqliteTable(
     flowName: text("flow").notNull(),
     /** The stages that it began with. An upgrade does not change them. */
     flow: flow("stages").notNull().default([]),
-    covers: json<Covered>().notNull(),
+    covers: json<ApprovalScope>().notNull(),
     status: text().$type<RunStatus>().notNull(),
     /** This, `landed` and `delivery` are what the journal adds up to. They are kept for queries, and only lib/runs/journal.ts sets them. */
     stage: text().notNull(),
@@ -132,7 +132,7 @@ export const runs = sqliteTable(
     baseline: json<Baseline>(),
     /** The commit of main that the branch sits on. */
     base: text(),
-    head: json<Head>(),
+    head: json<BranchHead>(),
     /** The commit message that the owner gave at gate two. */
     message: text(),
     /** The commit that brought the work onto main. */
@@ -156,7 +156,7 @@ export const runs = sqliteTable(
   ],
 );
 
-export const steps = sqliteTable(
+export const journalEntries = sqliteTable(
   "steps",
   {
     id: id(),
@@ -164,8 +164,8 @@ export const steps = sqliteTable(
       .notNull()
       .references(() => runs.id),
     stage: text().notNull(),
-    outcome: json<Entry["outcome"]>(),
-    head: json<Head>(),
+    outcome: json<JournalEntry["outcome"]>(),
+    head: json<BranchHead>(),
     startedAt: integer().notNull(),
     endedAt: integer(),
     /** Time awake. */
@@ -218,7 +218,7 @@ export const questions = sqliteTable(
     context: text().notNull(),
     detail: text(),
     recommendation: text(),
-    options: json<Option[]>().notNull(),
+    options: json<QuestionOption[]>().notNull(),
     words: json<Effect>(),
     breaksProduction: flag(),
     stopsAgent: text(),
@@ -280,7 +280,7 @@ export const commitRulings = sqliteTable(
     ruling: text().$type<CommitRuling>().notNull(),
     fixOrder: text(),
     /** What the release review objected to. */
-    findings: json<Finding[]>(),
+    findings: json<ReviewFinding[]>(),
     at: integer().notNull(),
   },
   (table) => [primaryKey({ columns: [table.project, table.commit] })],
@@ -378,12 +378,12 @@ export const facts = sqliteTable("facts", {
 
 export type Order = typeof orders.$inferSelect;
 export type Run = typeof runs.$inferSelect;
-export type Step = typeof steps.$inferSelect;
+export type JournalRow = typeof journalEntries.$inferSelect;
 export type JobRecord = typeof jobs.$inferSelect;
 export type Question = typeof questions.$inferSelect;
 export type Deploy = typeof deploys.$inferSelect;
 export type HistoryEvent = typeof events.$inferSelect;
-export type Request = typeof requests.$inferSelect;
+export type DispatchRequest = typeof requests.$inferSelect;
 export type MailNote = typeof mailNotes.$inferSelect;
 export type LedgerEdit = typeof ledgerEdits.$inferSelect;
 export type ChannelState = typeof channelStates.$inferSelect;

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from "nod
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { lastNight } from "@/lib/config/window";
-import { demoEnv } from "@/lib/demo/place";
+import { demoEnv } from "@/lib/demo/home";
 import { makeWorld, until } from "./support/world";
 
 const LONG = 600_000;

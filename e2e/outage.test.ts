@@ -2,7 +2,7 @@ import { readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Dispatcher } from "@/lib/dispatch/dispatcher";
-import { runErrands } from "@/lib/dispatch/errands";
+import { runSyncTasks } from "@/lib/dispatch/sync-tasks";
 import { openQuestions } from "@/lib/questions/open";
 import { viewOrder } from "@/lib/queue/list";
 import { recordDeploy } from "@/lib/release/deploys";
@@ -77,7 +77,7 @@ test("a night with a ten-minute outage of the model and of the remote lands ever
     while (down()) {
       await until(() => ["shop/a", "blog/a"].every((id) => /tries again (at|within)/.test(next(id))));
       expect(next("shop/b")).toContain("Approved, but");
-      await runErrands(chief, warn);
+      await runSyncTasks(chief, warn);
       setTime(chief.now() + MINUTE);
     }
     setTime(START + 15 * MINUTE);
@@ -86,7 +86,7 @@ test("a night with a ten-minute outage of the model and of the remote lands ever
     stop.abort();
     await serving;
   }
-  await runErrands(chief, warn);
+  await runSyncTasks(chief, warn);
 
   expect([subjects(w, remote), subjects(w, blog)]).toEqual([
     ["B", "A", "Theirs", "Start"],

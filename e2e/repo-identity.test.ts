@@ -4,7 +4,7 @@ import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { orders } from "@/db/schema";
 import { triage } from "@/lib/changes/triage";
-import { undo } from "@/lib/changes/undo";
+import { undoBatch } from "@/lib/changes/undo";
 import { getOrder } from "@/lib/orders/find";
 import { lastGoodDeploy, recordDeploy } from "@/lib/release/deploys";
 import { writeFact } from "@/lib/store/facts";
@@ -81,7 +81,7 @@ test("neither the old repo's return nor an undo brings an approval back, and wha
   expect([lastGoodDeploy(chief, "shop"), await w.needs()]).toEqual([undefined, []]);
   rmSync(repo, { recursive: true });
   renameSync(join(w.dir, "aside"), repo);
-  expect(() => undo(chief, hold)).toThrow("nothing was undone");
+  expect(() => undoBatch(chief, hold)).toThrow("nothing was undone");
   await w.drain();
   expect(await w.states()).toEqual({ "shop/done": "done", "shop/a": "open", "shop/held": "held" });
 });

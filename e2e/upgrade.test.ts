@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { readJournal } from "@/lib/runs/progress";
-import { standingOf } from "@/lib/runs/standing";
+import { runStateOf } from "@/lib/runs/state";
 import { getRun } from "@/lib/runs/store";
 import { HOMES, unpackHome } from "../test/homes";
 import { stagesOf, tree } from "./support/check";
@@ -38,7 +38,7 @@ describe.each(readdirSync(HOMES).map((name) => name.replace(".tar.gz", "")))("a 
       expect(after[table].slice(0, rows.length), table).toMatchObject(rows);
     for (const { id, landed, delivery } of before.runs) {
       const run = getRun(chief, id);
-      const { passed } = readJournal(run.flow, standingOf(chief, run, { rounds: 3, deadlineMs: 1e9 }).journal);
+      const { passed } = readJournal(run.flow, runStateOf(chief, run, { rounds: 3, deadlineMs: 1e9 }).journal);
       const derived = [passed.get("land")?.evidence.commit ?? null, passed.get("accept")?.evidence.delivery ?? null];
       expect(derived, run.orderId).toEqual([landed, delivery]);
     }

@@ -4,7 +4,7 @@ import { eq } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
 import { runs } from "@/db/schema";
 import { pruneLogs } from "@/lib/dispatch/prune";
-import { removeThrowaways } from "@/lib/jobs/checkout";
+import { removeTempCheckouts } from "@/lib/jobs/checkout";
 import { answer, tree } from "./support/check";
 import { clocked, world } from "./support/night";
 
@@ -32,7 +32,7 @@ test("a worktree that 0.1.0 made in Chief's home goes on with its edits", async 
   w.git(repo, "worktree", "add", "-q", "--detach", leftOver);
   w.git(repo, "worktree", "move", (await w.chief("work", "shop/a")).trim(), old);
   const { chief } = clocked(w, Date.now());
-  await removeThrowaways(chief);
+  await removeTempCheckouts(chief);
   chief.db.update(runs).set({ worktree: old }).where(eq(runs.orderId, "shop/a")).run();
   w.write(old, { "mine.txt": "typed before the upgrade" });
   expect((await w.chief("work", "shop/a")).trim()).toBe(old);

@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { errorCode, messageOf } from "@/lib/errors";
-import { say } from "./cli/output";
+import { printMessage } from "./cli/output";
 import { program } from "./cli/program";
 
 // A reader such as `head` may leave early; the command still finishes its work.
@@ -13,7 +13,7 @@ for (const stream of [process.stdout, process.stderr]) {
 program.parseAsync().catch((error) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
-    say(`chief: ${messageOf(error)}`);
+    printMessage(`chief: ${messageOf(error)}`);
     if (process.env.CHIEF_DEBUG) console.error(error);
     process.exitCode = 1;
   }

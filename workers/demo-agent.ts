@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import type { Role } from "@/lib/config";
-import { act, scriptOf } from "@/lib/demo";
+import { playRole, scriptOf } from "@/lib/demo";
 
 const { CHIEF_ROLE, CHIEF_ORDER = "", CHIEF_RESULT = "", CHIEF_DEMO } = process.env;
 
-const result = await act(CHIEF_ROLE as Role, {
+const result = await playRole(CHIEF_ROLE as Role, {
   orderId: CHIEF_ORDER,
   prompt: await text(process.stdin),
   folder: process.cwd(),

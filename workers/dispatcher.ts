@@ -6,10 +6,10 @@ import { openChief } from "@/lib/store";
 const stop = new AbortController();
 for (const event of ["SIGINT", "SIGTERM", "SIGHUP", "disconnect"]) process.on(event, () => stop.abort());
 
-let said = "";
+let lastWarning = "";
 function warn(message: string): void {
-  if (message !== said) console.error(`dispatcher: ${message}`);
-  said = message;
+  if (message !== lastWarning) console.error(`dispatcher: ${message}`);
+  lastWarning = message;
 }
 
 prepareDatabase(openHome(process.env));

@@ -1,5 +1,5 @@
 import { json } from "node:stream/consumers";
-import { judgeToolCall } from "@/lib/connect";
+import { guardToolCall } from "@/lib/connect";
 
 // Claude Code's PreToolUse hook. It blocks on exit 2 alone, and lets the call through if a hook times out or fails.
 function refuse(reason: string): never {
@@ -12,7 +12,7 @@ try {
   const call = (await json(process.stdin)) as { tool_name: string; tool_input: Record<string, unknown>; cwd?: string };
   const [root] = process.argv.slice(2);
   if (!root || typeof call.tool_name !== "string") throw new Error("it got no home or no tool");
-  const refusal = judgeToolCall(call.tool_name, call.tool_input, {
+  const refusal = guardToolCall(call.tool_name, call.tool_input, {
     root,
     cwd: call.cwd ?? process.cwd(),
     env: process.env,

@@ -9,7 +9,7 @@ import type { Chief } from "@/lib/store";
 import { clip } from "@/lib/text";
 import { ARTS, PRIOS } from "@/lib/types";
 import manifest from "@/package.json";
-import { open } from "./cli/session";
+import { openForCommand } from "./cli/session";
 
 const server = new McpServer(
   { name: "chief", version: manifest.version },
@@ -30,7 +30,7 @@ async function reply(answer: () => unknown) {
 /** A session lasts for days, across upgrades and restores, so no connection is kept. */
 function read(query: (chief: Chief) => unknown) {
   return reply(() => {
-    const chief = open("mcp");
+    const chief = openForCommand("mcp");
     try {
       return query(chief);
     } finally {

@@ -6,10 +6,10 @@ import { readSettings, snapshot } from "@/lib/views";
 
 export const metadata = { title: "Settings" };
 
-const place = z.object({ project: z.string().optional(), tab: z.enum(["notify", "file"]).optional() });
+const searchSchema = z.object({ project: z.string().optional(), tab: z.enum(["notify", "file"]).optional() });
 
 export default async function SettingsPage({ searchParams }: { searchParams: Promise<unknown> }) {
-  const { project, tab } = place.safeParse(await searchParams).data ?? notFound();
+  const { project, tab } = searchSchema.safeParse(await searchParams).data ?? notFound();
   const first = snapshot(webChief(), (chief) => readSettings(chief, project));
   return <SettingsScreen key={`${tab}/${project}`} first={first} project={project} tab={tab} />;
 }

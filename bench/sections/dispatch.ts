@@ -1,7 +1,7 @@
 import { chief, chiefWith, idOf, requireAllDone } from "../chief";
-import { atMost, type Row, sideBySide, timed } from "../measure";
+import { atMost, type ResultRow, sideBySide, timed } from "../measure";
 import { sampleOrders } from "../orders";
-import { type Bench, makeRepo, makeSite, run } from "../site";
+import { type Bench, makeBenchHome, makeBenchRepo, runProgram } from "../site";
 
 const ORDERS = 20;
 
@@ -23,18 +23,18 @@ const BARE_GIT = `
   done`;
 
 /** All orders are in one project, so that none runs beside another. */
-export async function dispatch(bench: Bench): Promise<Row[]> {
+export async function benchDispatch(bench: Bench): Promise<ResultRow[]> {
   const orders = sampleOrders(ORDERS, 1);
   const throughChief = async () => {
     const site = chiefWith(bench, orders, { type: "command", command: ["sh", "-c", INSTANT_AGENT] });
-    run(site, chief("approve", ...orders.map(idOf)));
-    const time = await timed(() => run(site, chief("dispatch", "--drain")));
+    runProgram(site, chief("approve", ...orders.map(idOf)));
+    const time = await timed(() => runProgram(site, chief("dispatch", "--drain")));
     requireAllDone(site);
     return time / ORDERS;
   };
   const byHand = async () => {
-    const repo = makeRepo(makeSite(bench), "repo");
-    return (await timed(() => run(repo, ["sh", "-ec", BARE_GIT]))) / ORDERS;
+    const repo = makeBenchRepo(makeBenchHome(bench), "repo");
+    return (await timed(() => runProgram(repo, ["sh", "-ec", BARE_GIT]))) / ORDERS;
   };
   return [atMost("Dispatch, per order", "bare git", await sideBySide(bench.reps, throughChief, byHand), 10)];
 }

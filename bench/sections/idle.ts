@@ -2,16 +2,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "@/lib/text";
 import { openPage, settle } from "../browser";
 import { chiefWith, START } from "../chief";
-import { type Row, whole } from "../measure";
+import { type ResultRow, wholeNumber } from "../measure";
 import { sampleOrders } from "../orders";
 import { type Bench, serve } from "../site";
 import { usageOf } from "../usage";
 
-const MOST_MEGABYTES = 250;
-const MOST_PERCENT = 1;
+const MAX_MEGABYTES = 250;
+const MAX_PERCENT = 1;
 
 /** `chief start` with ten projects and 150 orders, after a visit to its main pages and with the tab closed. */
-export async function idle(bench: Bench): Promise<Row[]> {
+export async function benchIdle(bench: Bench): Promise<ResultRow[]> {
   const { pid, link } = await serve(bench, chiefWith(bench, sampleOrders(150)), START);
   const page = await openPage(bench, link);
   for (const path of ["/queue", "/log", "/projects"]) await page.goto(new URL(path, link).href);
@@ -27,16 +27,16 @@ export async function idle(bench: Bench): Promise<Row[]> {
     {
       ...alone,
       what: "Idle memory, all processes",
-      chief: `${whole(megabytes)} MB`,
-      target: `under ${MOST_MEGABYTES} MB`,
-      met: megabytes < MOST_MEGABYTES,
+      chief: `${wholeNumber(megabytes)} MB`,
+      target: `under ${MAX_MEGABYTES} MB`,
+      met: megabytes < MAX_MEGABYTES,
     },
     {
       ...alone,
       what: `Idle processor, over ${bench.idleSeconds} s`,
       chief: `${percent.toFixed(2)}% of a core`,
-      target: `under ${MOST_PERCENT}%`,
-      met: percent < MOST_PERCENT,
+      target: `under ${MAX_PERCENT}%`,
+      met: percent < MAX_PERCENT,
     },
   ];
 }

@@ -1,8 +1,8 @@
 import type { Page } from "@playwright/test";
 import { backlogWith, serveBacklog } from "../backlog";
-import { openPage, paintedAt, type Sign, settle, timeLoad } from "../browser";
+import { openPage, paintedAt, type ReadyElement, settle, timeLoad } from "../browser";
 import { chiefWith, START } from "../chief";
-import { fasterThanBacklog, type Row, sideBySide, whole } from "../measure";
+import { fasterThanBacklog, type ResultRow, sideBySide, wholeNumber } from "../measure";
 import { sampleOrders } from "../orders";
 import { type Bench, serve } from "../site";
 
@@ -15,8 +15,8 @@ const TARGETS = [
 const OUR_ROW = "[data-order]:focus";
 const THEIR_ROW = "tbody tr";
 
-export async function queue(bench: Bench): Promise<Row[]> {
-  const rows: Row[] = [];
+export async function benchQueue(bench: Bench): Promise<ResultRow[]> {
+  const rows: ResultRow[] = [];
   for (const { count, ...target } of TARGETS) {
     const orders = sampleOrders(count);
     const ours = await openPage(bench, (await serve(bench, chiefWith(bench, orders), START)).link);
@@ -33,8 +33,8 @@ export async function queue(bench: Bench): Promise<Row[]> {
       () => changeTheirs(theirs),
     );
     rows.push(
-      fasterThanBacklog(`Queue loaded and painted, ${whole(count)} orders`, load, target.load),
-      fasterThanBacklog(`Prio changed, saved and painted, ${whole(count)} orders`, prio, target.prio),
+      fasterThanBacklog(`Queue loaded and painted, ${wholeNumber(count)} orders`, load, target.load),
+      fasterThanBacklog(`Prio changed, saved and painted, ${wholeNumber(count)} orders`, prio, target.prio),
     );
     await Promise.all([ours.close(), theirs.close()]);
   }
@@ -56,7 +56,7 @@ async function changeTheirs(page: Page): Promise<number> {
 }
 
 /** From the input event until the server has said that it is saved and the row shows it. */
-async function timeChange(page: Page, event: string, act: () => Promise<unknown>, sign: Sign): Promise<number> {
+async function timeChange(page: Page, event: string, act: () => Promise<unknown>, sign: ReadyElement): Promise<number> {
   const input = await page.evaluateHandle((type) => {
     const seen = { at: Number.NaN };
     addEventListener(type, ({ timeStamp }) => Object.assign(seen, { at: timeStamp }), { capture: true, once: true });

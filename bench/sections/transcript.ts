@@ -2,19 +2,19 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { chiefBin } from "@/lib/home";
 import { chief, chiefWith, idOf, requireAllDone } from "../chief";
-import { type Row, sideBySide, whole } from "../measure";
+import { type ResultRow, sideBySide, wholeNumber } from "../measure";
 import { sampleOrders } from "../orders";
-import { type Bench, run, write } from "../site";
+import { type Bench, runProgram, writeFiles } from "../site";
 
 const LARGE = 200;
 const SMALL = 20;
 /** A process that kept the transcript would grow by all that was added. A tenth leaves room for garbage collection. */
-const MOST_GROWTH = (LARGE - SMALL) / 10;
+const MAX_GROWTH = (LARGE - SMALL) / 10;
 
 const SAY_PEAK = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
 
 /** It prints Claude Code's events, since Chief parses each of those and only copies a command agent's output. */
-function talker(megabytes: number): string {
+function verboseAgent(megabytes: number): string {
   const event = JSON.stringify({
     type: "assistant",
     message: { content: [{ type: "text", text: "word ".repeat(400) }] },
@@ -31,15 +31,15 @@ echo '{"type":"result","is_error":false,"terminal_reason":"completed","structure
 `;
 }
 
-export async function transcript(bench: Bench): Promise<Row[]> {
+export async function benchTranscript(bench: Bench): Promise<ResultRow[]> {
   const peakWith = (megabytes: number) => async () => {
     const bin = join(bench.folder, `talker-${megabytes}`);
-    write(bin, talker(megabytes));
+    writeFiles(bin, verboseAgent(megabytes));
     chmodSync(bin, 0o755);
     const orders = sampleOrders(1);
     const site = chiefWith(bench, orders, { type: "claude", bin });
-    run(site, chief("approve", ...orders.map(idOf)));
-    const output = run(site, [process.execPath, "--import", SAY_PEAK, chiefBin(), "dispatch"]);
+    runProgram(site, chief("approve", ...orders.map(idOf)));
+    const output = runProgram(site, [process.execPath, "--import", SAY_PEAK, chiefBin(), "dispatch"]);
     requireAllDone(site);
     return Number(output.trim().split("\n").at(-1)) / 1024;
   };
@@ -47,11 +47,11 @@ export async function transcript(bench: Bench): Promise<Row[]> {
   return [
     {
       what: `Peak memory of a run with a ${LARGE} MB transcript`,
-      chief: `${whole(large)} MB`,
-      against: `with ${SMALL} MB: ${whole(small)} MB`,
-      result: `${whole(Math.abs(large - small))} MB ${large < small ? "less" : "more"}`,
-      target: `under ${MOST_GROWTH} MB more`,
-      met: large - small < MOST_GROWTH,
+      chief: `${wholeNumber(large)} MB`,
+      against: `with ${SMALL} MB: ${wholeNumber(small)} MB`,
+      result: `${wholeNumber(Math.abs(large - small))} MB ${large < small ? "less" : "more"}`,
+      target: `under ${MAX_GROWTH} MB more`,
+      met: large - small < MAX_GROWTH,
     },
   ];
 }

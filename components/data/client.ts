@@ -3,7 +3,7 @@ import type { Route } from "@/lib/http";
 
 export type AnyRoute = Route<unknown, unknown>;
 export type InputOf<R extends AnyRoute> = NonNullable<R["types"]>["input"];
-export type ResultOf<R extends AnyRoute> = NonNullable<R["types"]>["result"];
+export type ResponseOf<R extends AnyRoute> = NonNullable<R["types"]>["result"];
 
 export class ApiError extends Error {
   constructor(
@@ -14,12 +14,12 @@ export class ApiError extends Error {
   }
 }
 
-export function get<R extends AnyRoute>(path: string, input?: InputOf<R>): Promise<ResultOf<R>> {
+export function get<R extends AnyRoute>(path: string, input?: InputOf<R>): Promise<ResponseOf<R>> {
   const given = Object.entries(input ?? {}).flatMap(([name, value]) => (value == null ? [] : [[name, String(value)]]));
   return send(given.length ? `${path}?${new URLSearchParams(given)}` : path);
 }
 
-export function post<R extends AnyRoute>(path: string, input: InputOf<R>): Promise<ResultOf<R>> {
+export function post<R extends AnyRoute>(path: string, input: InputOf<R>): Promise<ResponseOf<R>> {
   return send(path, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(input) });
 }
 

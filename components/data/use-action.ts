@@ -1,11 +1,11 @@
 import { type QueryClient, useMutation, useQueryClient } from "@tanstack/react-query";
 import { toastError } from "@/components/ui/toast";
-import { type AnyRoute, type ApiError, type InputOf, post, type ResultOf } from "./client";
+import { type AnyRoute, type ApiError, type InputOf, post, type ResponseOf } from "./client";
 
 interface Options<R extends AnyRoute> {
-  /** Paints the change at once, and returns how to take it back. See `paint`. */
+  /** Paints the change at once, and returns how to take it back. See `updateCachedView`. */
   optimistic?: (input: InputOf<R>, cache: QueryClient) => () => void;
-  onSuccess?: (result: ResultOf<R>, input: InputOf<R>) => void;
+  onSuccess?: (result: ResponseOf<R>, input: InputOf<R>) => void;
   /** The caller shows `error` itself, as a form does, so there is no toast. */
   inline?: boolean;
 }
@@ -13,7 +13,7 @@ interface Options<R extends AnyRoute> {
 /** A POST route as a mutation. Every view on screen is fetched again afterwards. */
 export function useAction<R extends AnyRoute>(path: string, { optimistic, onSuccess, inline }: Options<R> = {}) {
   const cache = useQueryClient();
-  return useMutation<ResultOf<R>, ApiError, InputOf<R>, (() => void) | undefined>({
+  return useMutation<ResponseOf<R>, ApiError, InputOf<R>, (() => void) | undefined>({
     mutationFn: (input) => post<R>(path, input),
     onMutate: (input) => optimistic?.(input, cache),
     onSuccess: (result, input) => onSuccess?.(result, input),
@@ -28,7 +28,7 @@ export function useAction<R extends AnyRoute>(path: string, { optimistic, onSucc
 }
 
 /** Changes a view's cached data, and returns how to take that back. */
-export function paint<Data>(cache: QueryClient, key: unknown[], change: (data: Data) => Data): () => void {
+export function updateCachedView<Data>(cache: QueryClient, key: unknown[], change: (data: Data) => Data): () => void {
   void cache.cancelQueries({ queryKey: key });
   const before = cache.getQueryData<Data>(key);
   if (before !== undefined) cache.setQueryData(key, change(before));

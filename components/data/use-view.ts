@@ -1,7 +1,7 @@
 import { keepPreviousData, type UseQueryResult, useIsMutating, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useRef } from "react";
 import type { Snapshot } from "@/lib/views";
-import { type AnyRoute, type ApiError, get, type InputOf, type ResultOf } from "./client";
+import { type AnyRoute, type ApiError, get, type InputOf, type ResponseOf } from "./client";
 import { liveVersion, useLive } from "./live";
 
 interface Options<R extends AnyRoute> {
@@ -13,21 +13,21 @@ interface Options<R extends AnyRoute> {
   keepPrevious?: boolean;
 }
 
-type View<R extends AnyRoute> = UseQueryResult<ResultOf<R>, ApiError>;
+type View<R extends AnyRoute> = UseQueryResult<ResponseOf<R>, ApiError>;
 
 /** A GET route's data, kept current. Its query key is `[path, input]`, or `[path]` without input. */
 export function useView<R extends AnyRoute>(
   path: string,
-  options: Options<R> & { first: Snapshot<ResultOf<R>> },
-): View<R> & { data: ResultOf<R> };
+  options: Options<R> & { first: Snapshot<ResponseOf<R>> },
+): View<R> & { data: ResponseOf<R> };
 export function useView<R extends AnyRoute>(path: string, options?: Options<R>): View<R>;
 export function useView<R extends AnyRoute>(
   path: string,
-  { input, first, enabled = true, everyMs, keepPrevious }: Options<R> & { first?: Snapshot<ResultOf<R>> } = {},
+  { input, first, enabled = true, everyMs, keepPrevious }: Options<R> & { first?: Snapshot<ResponseOf<R>> } = {},
 ): View<R> {
   const version = useLive((live) => live.version);
   const fetchedAt = useRef(first?.version ?? version);
-  const query = useQuery<ResultOf<R>, ApiError>({
+  const query = useQuery<ResponseOf<R>, ApiError>({
     queryKey: input === undefined ? [path] : [path, input],
     queryFn: () => {
       fetchedAt.current = liveVersion();

@@ -13,11 +13,11 @@ interface Props {
   children: ReactNode;
 }
 
-type Trial = { is: "untried" | "trying" } | { is: "passed" | "failed"; text: string };
+type TestState = { is: "untried" | "trying" } | { is: "passed" | "failed"; text: string };
 
 /** A channel or the mail folder, with a button that tries it for real. */
 export function AccountCard({ name, tryLabel, onTry, onRemove, children }: Props) {
-  const [trial, setTrial] = useState<Trial>({ is: "untried" });
+  const [trial, setTrial] = useState<TestState>({ is: "untried" });
   const attempt = () => {
     setTrial({ is: "trying" });
     onTry().then(

@@ -10,7 +10,7 @@ import { Field, Select } from "@/components/ui/field";
 import { ErrorState, Loading } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
 import type { ImportInput } from "@/lib/intake";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import { ImportRows } from "./import-rows";
 import { ImportSource } from "./import-source";
 
@@ -48,7 +48,7 @@ function ProjectImport({ project, files, onImported }: { project: string; files:
   const commit = useAction<typeof POST>("/api/inbox/import", {
     onSuccess: ({ tally }) => {
       const updated = tally.updated > 0 ? ` and updated ${tally.updated}` : "";
-      toast(`Added ${count(tally.added, "order")}${updated} in ${project}. Nothing was approved.`);
+      toast(`Added ${countOf(tally.added, "order")}${updated} in ${project}. Nothing was approved.`);
       preview.reset();
       onImported?.();
     },
@@ -75,7 +75,7 @@ function ProjectImport({ project, files, onImported }: { project: string; files:
                 commit.mutate({ ...input, seen: shown.fingerprint }, { onError: () => show(input.source) })
               }
             >
-              {changes > 0 ? `Import ${count(changes, "order")}` : "Nothing to import"}
+              {changes > 0 ? `Import ${countOf(changes, "order")}` : "Nothing to import"}
             </Button>
           </div>
         </>

@@ -1,11 +1,11 @@
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
-import type { Preview } from "@/lib/intake";
-import { count } from "@/lib/text";
+import type { ImportPlan } from "@/lib/intake";
+import { countOf } from "@/lib/text";
 
 const RESULTS = { added: "new", updated: "changed", unchanged: "already there", kept: "left as in Chief" };
 
-export function ImportRows({ preview: { rows, more, tally, skipped } }: { preview: Preview }) {
+export function ImportRows({ preview: { rows, more, tally, skipped } }: { preview: ImportPlan }) {
   const parts = [
     ...Object.entries(RESULTS).map(([result, words]) => [tally[result as keyof typeof tally], words] as const),
     [skipped, "finished and skipped"] as const,
@@ -38,7 +38,7 @@ export function ImportRows({ preview: { rows, more, tally, skipped } }: { previe
               )}
             </li>
           ))}
-          {more > 0 && <li className="px-3 py-2 text-soft">And {count(more, "more order")}.</li>}
+          {more > 0 && <li className="px-3 py-2 text-soft">And {countOf(more, "more order")}.</li>}
         </ul>
       )}
     </>

@@ -17,7 +17,7 @@ import { ImportPreview } from "./import-preview";
 import { LedgerEdits } from "./ledger-edits";
 import { MailNotes } from "./mail-notes";
 import { Proposals } from "./proposals";
-import { SetAside } from "./set-aside";
+import { SetAsideFiles } from "./set-aside";
 
 export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
   const { data: inbox, error } = useView<typeof GET>("/api/inbox", { first });
@@ -60,7 +60,7 @@ export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
         {edits.length > 0 && <LedgerEdits edits={edits} />}
         {notes.length > 0 && <MailNotes notes={notes} total={inbox.counts.notes} projects={inbox.projects} />}
         {proposals.length > 0 && <Proposals proposals={proposals} total={inbox.counts.proposals} />}
-        {setAside.length > 0 && <SetAside files={setAside} />}
+        {setAside.length > 0 && <SetAsideFiles files={setAside} />}
         {mail?.checked && (
           <p className="wrap-anywhere text-soft text-xs">
             The mail folder “{mail.folder}” was last read at {mail.checked}.

@@ -1,13 +1,13 @@
 import { useState } from "react";
 import type { POST } from "@/app/api/inbox/dismiss/route";
-import { paint, useAction } from "@/components/data/use-action";
+import { updateCachedView, useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
 import { toast } from "@/components/ui/toast";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { Inbox } from "@/lib/views";
 import { ConvertNote } from "./convert-note";
-import { Row, Rows } from "./rows";
+import { InboxRow, InboxRows } from "./rows";
 
 type Note = Inbox["notes"][number];
 
@@ -16,13 +16,13 @@ export function MailNotes({ notes, total, projects }: { notes: Note[]; total: nu
   const restore = useAction<typeof POST>("/api/inbox/dismiss");
   const dismiss = useAction<typeof POST>("/api/inbox/dismiss", {
     optimistic: ({ ids }, cache) =>
-      paint<Inbox>(cache, ["/api/inbox"], (inbox) => ({
+      updateCachedView<Inbox>(cache, ["/api/inbox"], (inbox) => ({
         ...inbox,
         notes: inbox.notes.filter(({ id }) => !ids.includes(id)),
         counts: { ...inbox.counts, notes: inbox.counts.notes - ids.length },
       })),
     onSuccess: (_, { ids }) =>
-      toast(`Dismissed ${count(ids.length, "note")}. The mail stays in its folder.`, {
+      toast(`Dismissed ${countOf(ids.length, "note")}. The mail stays in its folder.`, {
         label: "Undo",
         onClick: () => restore.mutate({ ids, dismissed: false }),
       }),
@@ -40,9 +40,9 @@ export function MailNotes({ notes, total, projects }: { notes: Note[]; total: nu
         )
       }
     >
-      <Rows total={total}>
+      <InboxRows total={total}>
         {notes.map((note) => (
-          <Row
+          <InboxRow
             key={note.id}
             actions={
               <>
@@ -60,9 +60,9 @@ export function MailNotes({ notes, total, projects }: { notes: Note[]; total: nu
               {note.sender || "No sender"} · {note.received}
             </p>
             {note.text && <p className="line-clamp-2 text-soft">{note.text.slice(0, 400)}</p>}
-          </Row>
+          </InboxRow>
         ))}
-      </Rows>
+      </InboxRows>
       {converting && <ConvertNote note={converting} projects={projects} onClose={() => setConverting(null)} />}
     </Section>
   );

@@ -5,7 +5,7 @@ import type { GET, POST } from "@/app/api/inbox/channels/route";
 import type { POST as TEST } from "@/app/api/inbox/channels/test/route";
 import type { POST as CHECK } from "@/app/api/inbox/check-mail/route";
 import { post } from "@/components/data/client";
-import { paint, useAction } from "@/components/data/use-action";
+import { updateCachedView, useAction } from "@/components/data/use-action";
 import { useView } from "@/components/data/use-view";
 import { useDraft } from "@/components/run/use-draft";
 import { Button } from "@/components/ui/button";
@@ -33,7 +33,7 @@ function NotifyForm({ saved }: { saved: ChannelSettings }) {
   const change = (patch: Partial<ChannelSettings>) =>
     setDraft({ seen: draft?.seen ?? saved, wanted: { ...settings, ...patch } });
   const save = useAction<typeof POST>(PATH, {
-    optimistic: ({ wanted }, cache) => paint(cache, [PATH], () => wanted),
+    optimistic: ({ wanted }, cache) => updateCachedView(cache, [PATH], () => wanted),
     onSuccess: () => {
       setDraft(null);
       toast("Saved.");

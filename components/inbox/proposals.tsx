@@ -1,14 +1,14 @@
 import type { POST } from "@/app/api/inbox/clear/route";
-import { paint, useAction } from "@/components/data/use-action";
+import { updateCachedView, useAction } from "@/components/data/use-action";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/page";
 import type { Inbox } from "@/lib/views";
-import { Row, Rows } from "./rows";
+import { InboxRow, InboxRows } from "./rows";
 
 export function Proposals({ proposals, total }: { proposals: Inbox["proposals"]; total: number }) {
   const clear = useAction<typeof POST>("/api/inbox/clear", {
     optimistic: ({ ids }, cache) =>
-      paint<Inbox>(cache, ["/api/inbox"], (inbox) => ({
+      updateCachedView<Inbox>(cache, ["/api/inbox"], (inbox) => ({
         ...inbox,
         proposals: inbox.proposals.filter(({ id }) => !ids.includes(id)),
         counts: { ...inbox.counts, proposals: inbox.counts.proposals - ids.length },
@@ -25,9 +25,9 @@ export function Proposals({ proposals, total }: { proposals: Inbox["proposals"];
         )
       }
     >
-      <Rows total={total}>
+      <InboxRows total={total}>
         {proposals.map(({ id, title, body, prio, origin, notes, added }) => (
-          <Row
+          <InboxRow
             key={id}
             actions={
               <>
@@ -46,9 +46,9 @@ export function Proposals({ proposals, total }: { proposals: Inbox["proposals"];
             </p>
             {body && <p className="line-clamp-2 text-soft">{body}</p>}
             {notes.length > 0 && <p className="text-xs text-yellow">{notes.join(" ")}</p>}
-          </Row>
+          </InboxRow>
         ))}
-      </Rows>
+      </InboxRows>
     </Section>
   );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 
 /** `total` counts the rows that are not loaded too. */
-export function Rows({ total = 0, children }: { total?: number; children: ReactNode[] }) {
+export function InboxRows({ total = 0, children }: { total?: number; children: ReactNode[] }) {
   return (
     <>
       <Card>
@@ -15,7 +15,7 @@ export function Rows({ total = 0, children }: { total?: number; children: ReactN
   );
 }
 
-export function Row({ actions, children }: { actions: ReactNode; children: ReactNode }) {
+export function InboxRow({ actions, children }: { actions: ReactNode; children: ReactNode }) {
   return (
     <li className="flex gap-x-6 gap-y-2.5 px-4 py-3 max-sm:flex-col sm:items-start">
       <div className="wrap-anywhere min-w-0 flex-1 space-y-1">{children}</div>

@@ -5,9 +5,9 @@ import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
 import { toast, toastError } from "@/components/ui/toast";
 import type { Inbox } from "@/lib/views";
-import { Row, Rows } from "./rows";
+import { InboxRow, InboxRows } from "./rows";
 
-export function SetAside({ files }: { files: Inbox["setAside"] }) {
+export function SetAsideFiles({ files }: { files: Inbox["setAside"] }) {
   const settle = useAction<typeof POST>("/api/inbox/set-aside", {
     onSuccess: ({ reason }, { action }) => {
       if (reason) toastError(`It is still set aside. ${reason}`);
@@ -16,9 +16,9 @@ export function SetAside({ files }: { files: Inbox["setAside"] }) {
   });
   return (
     <Section title={`Mailbox files that were set aside · ${files.length}`}>
-      <Rows>
+      <InboxRows>
         {files.map(({ file, path, reason }) => (
-          <Row
+          <InboxRow
             key={file}
             actions={
               <>
@@ -39,9 +39,9 @@ export function SetAside({ files }: { files: Inbox["setAside"] }) {
               <Inline>{reason}</Inline>
             </p>
             <p className="font-mono text-soft text-xs">{path}</p>
-          </Row>
+          </InboxRow>
         ))}
-      </Rows>
+      </InboxRows>
     </Section>
   );
 }

@@ -10,7 +10,7 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { EmptyState, ErrorState } from "@/components/ui/states";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { LogQuery, LogView, Snapshot } from "@/lib/views";
 import { NightLanes } from "./night-lanes";
 import { describeOutcomes } from "./outcomes";
@@ -86,7 +86,7 @@ export function LogScreen({ first, query }: { first: Snapshot<LogView>; query: L
               <RunRows label="Runs" rows={log.rows} />
               {log.moreRows > 0 && (
                 <Button className="mt-3" disabled={long.isLoading} onClick={() => setAll(true)}>
-                  Show {count(log.moreRows, "more run")}
+                  Show {countOf(log.moreRows, "more run")}
                 </Button>
               )}
             </Section>

@@ -4,7 +4,7 @@ import Link from "next/link";
 import { useState } from "react";
 import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { LaneRun, NightView, Tone } from "@/lib/views";
 import { TONES } from "./tone";
 
@@ -39,9 +39,9 @@ export function NightLanes({ night, most = 10 }: { night: NightView; most?: numb
         <div aria-hidden className={cx(COLUMNS, "mt-1.5 font-mono text-[11px] text-soft")}>
           <div className="relative col-start-2 h-4">
             {axis.ticks.map((tick, index) => {
-              const place = `${(100 * index) / (axis.ticks.length - 1)}%`;
+              const position = `${(100 * index) / (axis.ticks.length - 1)}%`;
               return (
-                <span key={place} className="absolute" style={{ left: place, translate: `-${place}` }}>
+                <span key={position} className="absolute" style={{ left: position, translate: `-${position}` }}>
                   {tick}
                 </span>
               );
@@ -60,7 +60,7 @@ export function NightLanes({ night, most = 10 }: { night: NightView; most?: numb
         {cutAt && <span>Too many runs to draw: these are the ones since {cutAt}.</span>}
         {lanes.length > shown.length && (
           <button type="button" onClick={() => setAll(true)} className="link ml-auto">
-            Show {count(lanes.length - shown.length, "more project")}
+            Show {countOf(lanes.length - shown.length, "more project")}
           </button>
         )}
       </div>
@@ -71,7 +71,7 @@ export function NightLanes({ night, most = 10 }: { night: NightView; most?: numb
 function Bars({ run, axis }: { run: LaneRun; axis: NightView["axis"] }) {
   const percent = (ms: number) => `${((100 * ms) / (axis.end - axis.start)).toFixed(2)}%`;
   const label = `${run.title}: ${run.outcome}`;
-  return run.spells.map(({ start, end }) => (
+  return run.workPeriods.map(({ start, end }) => (
     <Link
       key={start}
       href={`/log/${run.run}`}

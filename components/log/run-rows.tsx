@@ -3,7 +3,7 @@ import { cx } from "@/components/ui/cx";
 import { Marker } from "@/components/ui/marker";
 import { shortSha } from "@/lib/text";
 import type { LogRow } from "@/lib/views";
-import { ToneIcon, wordFor } from "./tone";
+import { ToneIcon, toneLabel } from "./tone";
 
 const ROW =
   "grid items-baseline gap-x-4 px-2 max-lg:grid-cols-[1fr_auto] lg:grid-cols-[minmax(0,1fr)_7rem_17rem_4rem_7.5rem_7rem]";
@@ -33,7 +33,7 @@ export function RunRows({ label, rows }: { label: string; rows: LogRow[] }) {
               <span className="truncate font-mono text-xs">{row.project}</span>
               <span className="flex items-baseline gap-1.5 max-lg:order-1">
                 <ToneIcon tone={row.tone} className="translate-y-0.5" />
-                {(row.tone === "crash" || row.tone === "objection") && `${wordFor(row.tone, row.stageKind)}, `}
+                {(row.tone === "crash" || row.tone === "objection") && `${toneLabel(row.tone, row.stageKind)}, `}
                 {row.outcome}
               </span>
               <span className="font-mono text-xs max-lg:text-right">{row.commit && shortSha(row.commit)}</span>

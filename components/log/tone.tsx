@@ -66,7 +66,7 @@ export const TONES: Record<Tone, Look> = {
 };
 
 /** Only a reviewer objects. A command or a probe fails. */
-export function wordFor(tone: Tone, kind: StageKind): string {
+export function toneLabel(tone: Tone, kind: StageKind): string {
   return tone === "objection" && kind !== "review" ? "failed" : TONES[tone].word;
 }
 

@@ -1,11 +1,11 @@
 import { Marker } from "@/components/ui/marker";
-import { count, shortSha } from "@/lib/text";
+import { countOf, shortSha } from "@/lib/text";
 import type { LiveView } from "@/lib/views";
 
 type Known = Extract<LiveView, { state: "known" }>;
 
 /** Merged against live, always with how Chief knows and since when. */
-export function Live({ live, main }: { live: LiveView | null; main: string }) {
+export function LiveStatus({ live, main }: { live: LiveView | null; main: string }) {
   if (!live) return <p className="text-soft">Unknown while the config is broken.</p>;
   switch (live.state) {
     case "no-deploy":
@@ -39,8 +39,8 @@ function Gap({ live: { commit, gap }, main }: { live: Known; main: string }) {
   if (!gap) return `Git cannot compare ${shortSha(commit)} with ${main}.`;
   if (gap.notLive + gap.notOnMain === 0) return `All of ${main} is deployed.`;
   const parts = [
-    gap.notLive > 0 && `${count(gap.notLive, "commit")} merged, not live`,
-    gap.notOnMain > 0 && `${count(gap.notOnMain, "commit")} live, not on ${main}`,
+    gap.notLive > 0 && `${countOf(gap.notLive, "commit")} merged, not live`,
+    gap.notOnMain > 0 && `${countOf(gap.notOnMain, "commit")} live, not on ${main}`,
   ];
   return <Marker color="yellow">{parts.filter(Boolean).join("; ")}</Marker>;
 }

@@ -1,8 +1,8 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { count, formatDuration, MINUTE, shortSha } from "@/lib/text";
+import { countOf, formatDuration, MINUTE, shortSha } from "@/lib/text";
 import type { ProjectView } from "@/lib/views";
-import { Live } from "./live";
+import { LiveStatus } from "./live";
 import { RehearsalResult } from "./rehearsal";
 
 export const ago = (at: number, now: number) =>
@@ -17,7 +17,7 @@ export function ProjectFacts({ project, now }: { project: ProjectView; now: numb
     ([state, n]) => `${n} ${state === "open" ? "not approved" : state === "needs-you" ? "waiting for you" : state}`,
   );
   const notes = git && [
-    git.changes ? count(git.changes, "uncommitted file") : "clean",
+    git.changes ? countOf(git.changes, "uncommitted file") : "clean",
     git.checkedOut !== branch && (git.checkedOut ? `${git.checkedOut} is checked out` : "detached"),
     git.upstream?.ahead && `${git.upstream.ahead} ahead of ${git.upstream.name}`,
     git.upstream?.behind && `${git.upstream.behind} behind ${git.upstream.name} as last fetched`,
@@ -30,7 +30,7 @@ export function ProjectFacts({ project, now }: { project: ProjectView; now: numb
         ) : (
           <>
             <Link href={queueLink({ project: name })} prefetch={false} className="link">
-              {count(queue.total, "order")}
+              {countOf(queue.total, "order")}
             </Link>
             <span className="text-soft">: {states.join(", ")}</span>
             <p className="truncate text-soft text-xs">First: {queue.top?.title}</p>
@@ -66,7 +66,7 @@ export function ProjectFacts({ project, now }: { project: ProjectView; now: numb
             {project.mainFails === git.head && <p>This commit fails the check, so approved orders wait.</p>}
           </Fact>
           <Fact name="Live">
-            <Live live={project.live} main={branch ?? "main"} />
+            <LiveStatus live={project.live} main={branch ?? "main"} />
           </Fact>
           <Fact name="Set-up">
             {project.lacksCheck && (

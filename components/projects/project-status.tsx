@@ -17,7 +17,7 @@ const STALE_AFTER = 14 * DAY;
 const FIRST_ITEMS = 4;
 
 /** What the project's own files say. */
-export function ProjectStatus({ project, now }: { project: ProjectView; now: number }) {
+export function StatusFileSummary({ project, now }: { project: ProjectView; now: number }) {
   const { name, status, steps, handoff } = project;
   const plain = (texts: string[]) => texts.map((text) => <Inline key={text}>{text}</Inline>);
   const changed = status.changedAt === null ? null : `changed ${ago(status.changedAt, now)}`;

@@ -12,30 +12,30 @@ import { Marker } from "@/components/ui/marker";
 import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, ErrorState } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { ProjectsView, ProjectView, Snapshot } from "@/lib/views";
 import { ProjectFacts } from "./project-facts";
-import { ProjectStatus } from "./project-status";
+import { StatusFileSummary } from "./project-status";
 import { RehearseButton } from "./rehearsal";
 
 export function ProjectsScreen({ first }: { first: Snapshot<ProjectsView> }) {
   const { data, error } = useView<typeof GET>("/api/projects", { first });
   const scan = useAction<typeof SCAN>("/api/projects/scan", {
-    onSuccess: ({ projects }) => toast(`Read ${count(projects, "project")}.`),
+    onSuccess: ({ projects }) => toast(`Read ${countOf(projects, "project")}.`),
   });
   const scanNow = () => scan.mutate({});
   useCommands("Projects", [{ title: "Scan now", run: scanNow, disabled: scan.isPending }]);
   const { rootProblems, now } = data;
   // Adding an order changes a project's rank, and its card must not move away from under the pointer.
   const [pinned, setPinned] = useState<string[] | null>(null);
-  const place = ({ name }: ProjectView) => pinned?.indexOf(name) ?? 0;
-  const projects = data.projects.toSorted((a, b) => place(a) - place(b));
+  const positionOf = ({ name }: ProjectView) => pinned?.indexOf(name) ?? 0;
+  const projects = data.projects.toSorted((a, b) => positionOf(a) - positionOf(b));
   const pin = () => setPinned(projects.map(({ name }) => name));
   return (
     <Page>
       <PageHeader
         title="Projects"
-        note={projects.length > 0 && `${count(projects.length, "project")}, by how much each needs you`}
+        note={projects.length > 0 && `${countOf(projects.length, "project")}, by how much each needs you`}
       >
         <Button onClick={scanNow} disabled={scan.isPending}>
           {scan.isPending ? "Scanning…" : "Scan now"}
@@ -89,7 +89,7 @@ function Project({ project, now }: { project: ProjectView; now: number }) {
         </header>
         {problem && <ErrorState message={problem} className="mb-3" />}
         <div className="grid gap-x-8 gap-y-4 lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)]">
-          <ProjectStatus project={project} now={now} />
+          <StatusFileSummary project={project} now={now} />
           <div className="max-lg:border-t max-lg:pt-4 lg:border-l lg:pl-6">
             <ProjectFacts project={project} now={now} />
           </div>

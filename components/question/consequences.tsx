@@ -1,10 +1,10 @@
 import { useState } from "react";
 import { Input } from "@/components/ui/field";
 import { Segmented } from "@/components/ui/segmented";
-import type { Question, Reply } from "./use-reply";
+import type { AnswerForm, ShownQuestion } from "./use-answer-form";
 
 /** What a decision sets off: the orders that wait on it, and a new order that carries it out. */
-export function Consequences({ question, reply }: { question: Question; reply: Reply }) {
+export function Consequences({ question, reply }: { question: ShownQuestion; reply: AnswerForm }) {
   const [adding, setAdding] = useState(false);
   return (
     <div className="flex flex-wrap items-center justify-between gap-x-4 gap-y-2 text-[13px] text-soft">

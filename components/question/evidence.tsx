@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 
-import type { Question } from "./use-reply";
+import type { ShownQuestion } from "./use-answer-form";
 
 /** What the owner needs in order to answer: the context, the output or findings, and the plan. */
-export function Evidence({ question }: { question: Question }) {
+export function Evidence({ question }: { question: ShownQuestion }) {
   const { kind, context, detail } = question;
   const plan = question.plan ?? (detail?.startsWith("## ") && kind === "plan-approval" ? detail : null);
   return (

@@ -2,16 +2,16 @@ import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { Kbd } from "@/components/ui/kbd";
 import { Marker } from "@/components/ui/marker";
-import { count } from "@/lib/text";
-import type { Option, Question, Reply } from "./use-reply";
+import { countOf } from "@/lib/text";
+import type { AnswerForm, ShownOption, ShownQuestion } from "./use-answer-form";
 
-export function Options({ question, reply }: { question: Question; reply: Reply }) {
+export function Options({ question, reply }: { question: ShownQuestion; reply: AnswerForm }) {
   const { options, recommendation, waiting } = question;
   const advice = recommendation?.trim() ?? "";
   const named = options.find((option) => option.recommended);
-  const effectOf = (option: Option) =>
+  const effectOf = (option: ShownOption) =>
     waiting
-      ? `${reply.dependentsWith(option) === "go" ? "Releases" : "Holds"} ${count(waiting.orders.length, "waiting order")}.`
+      ? `${reply.dependentsWith(option) === "go" ? "Releases" : "Holds"} ${countOf(waiting.orders.length, "waiting order")}.`
       : option.detail;
   // Advice often begins by naming its option, which stands right above it.
   const reason =

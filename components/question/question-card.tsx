@@ -14,12 +14,12 @@ import { Consequences } from "./consequences";
 import { Evidence } from "./evidence";
 import { KIND_NAMES } from "./kinds";
 import { Options } from "./options";
-import { type ReplyProps, useReply } from "./use-reply";
+import { type AnswerFormProps, useAnswerForm } from "./use-answer-form";
 
 /** One question with all that it takes to answer it. Give it the question's id as its `key`. */
-export function QuestionCard({ onLater, ...props }: ReplyProps & { onLater?: () => void }) {
+export function QuestionCard({ onLater, ...props }: AnswerFormProps & { onLater?: () => void }) {
   const { question } = props;
-  const reply = useReply(props);
+  const reply = useAnswerForm(props);
   const router = useRouter();
   const runPage = question.runs[0] === undefined ? null : `/log/${question.runs[0]}`;
   const away = usePathname() === runPage ? null : runPage;

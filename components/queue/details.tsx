@@ -3,20 +3,20 @@ import { useView } from "@/components/data/use-view";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { ErrorState, Loading } from "@/components/ui/states";
-import { isClosed, isUnderWay, type Row } from "@/lib/display";
-import { OrderText, SetsOff } from "./order-text";
+import { isClosed, isUnderWay, type QueueRow } from "@/lib/display";
+import { OrderText, RunPreview } from "./order-text";
 import { RowActions } from "./row-actions";
-import type { Desk } from "./use-desk";
+import type { QueueState } from "./use-queue-state";
 
 /** A longer sentence on what happens next may be cut short in its column. */
 const FITS_THE_LINE = 28;
 
-function conditionOf(row: Row): string {
+function conditionOf(row: QueueRow): string {
   if (isUnderWay(row) || row.state === "approved") return "Its run";
   return row.art === "dialog" ? "If started, with your approval before the merge" : "If approved";
 }
 
-export function Details({ row, desk }: { row: Row; desk: Desk }) {
+export function Details({ row, queue }: { row: QueueRow; queue: QueueState }) {
   return (
     <div className="space-y-1.5 pr-3 pb-2.5 pl-11 xl:pl-14">
       <OrderText row={row} />
@@ -28,14 +28,16 @@ export function Details({ row, desk }: { row: Row; desk: Desk }) {
       <p className={cx("wrap-anywhere text-[13px] text-soft", row.next.length < FITS_THE_LINE && "xl:hidden")}>
         <Inline>{row.next}</Inline>
       </p>
-      {row.art !== "decision" && !isClosed(row) && <SetsOff when={conditionOf(row)}>{desk.setsOff(row)}</SetsOff>}
+      {row.art !== "decision" && !isClosed(row) && (
+        <RunPreview when={conditionOf(row)}>{queue.runPreview(row)}</RunPreview>
+      )}
       <div className="flex flex-wrap items-center justify-between gap-x-6 gap-y-1.5 pt-1">
-        <RowActions row={row} desk={desk} />
+        <RowActions row={row} queue={queue} />
         <p className="wrap-anywhere text-soft text-xs">
           {[row.id, `from ${row.origin}`, row.why && `rank: ${row.why}`].filter(Boolean).join(" · ")}
         </p>
       </div>
-      {desk.showsHistory && <History key={row.id} id={row.id} />}
+      {queue.showsHistory && <History key={row.id} id={row.id} />}
     </div>
   );
 }

@@ -6,15 +6,15 @@ import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
-import { count } from "@/lib/text";
-import { OrderText, SetsOff } from "./order-text";
-import type { Asking, Desk } from "./use-desk";
+import { countOf } from "@/lib/text";
+import { OrderText, RunPreview } from "./order-text";
+import type { OpenDialog, QueueState } from "./use-queue-state";
 
-type Props<About> = Extract<Asking, { about: About }> & { desk: Desk; close: () => void };
+type Props<About> = Extract<OpenDialog, { about: About }> & { queue: QueueState; close: () => void };
 
-export function Dialogs({ desk }: { desk: Desk }) {
-  const { asking } = desk;
-  const shared = { desk, close: () => desk.ask(null) };
+export function Dialogs({ queue }: { queue: QueueState }) {
+  const { asking } = queue;
+  const shared = { queue, close: () => queue.ask(null) };
   switch (asking?.about) {
     case "autonomous":
       return <MakeAutonomous {...asking} {...shared} />;
@@ -27,11 +27,11 @@ export function Dialogs({ desk }: { desk: Desk }) {
   }
 }
 
-function MakeAutonomous({ row, setsOff, approve, desk, close }: Props<"autonomous">) {
+function MakeAutonomous({ row, runPreview, approve, queue, close }: Props<"autonomous">) {
   const confirm = (andApprove: boolean) => {
     close();
-    desk.triage.makeAutonomous(row, andApprove);
-    if (approve) desk.goTo(desk.sheet.index + 1);
+    queue.triage.makeAutonomous(row, andApprove);
+    if (approve) queue.goTo(queue.rowList.index + 1);
   };
   return (
     <Dialog title="Let this run without you?" onClose={close}>
@@ -42,7 +42,7 @@ function MakeAutonomous({ row, setsOff, approve, desk, close }: Props<"autonomou
       <div className="space-y-1.5 rounded-lg border bg-paper p-3">
         <p className="wrap-anywhere font-semibold">{row.title}</p>
         <OrderText row={row} />
-        <SetsOff when="If approved">{setsOff}</SetsOff>
+        <RunPreview when="If approved">{runPreview}</RunPreview>
       </div>
       <DialogActions>
         <Button variant="ghost" onClick={close}>
@@ -73,16 +73,16 @@ function dayFromNow(days: number): string {
   return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() + days)).toISOString().slice(0, 10);
 }
 
-function HoldUntil({ rows, desk, close }: Props<"hold">) {
+function HoldUntil({ rows, queue, close }: Props<"hold">) {
   const hold = (day: string) => {
     close();
-    desk.triage.mark("hold", rows, new Date(`${day}T00:00`).getTime());
-    desk.sheet.select([]);
+    queue.triage.mark("hold", rows, new Date(`${day}T00:00`).getTime());
+    queue.rowList.select([]);
   };
   const [day, setDay] = useState(dayFromNow(7));
   const toMonday = (8 - new Date().getDay()) % 7 || 7;
   return (
-    <Dialog title={`Hold ${rows.length === 1 ? "it" : count(rows.length, "order")} until…`} onClose={close}>
+    <Dialog title={`Hold ${rows.length === 1 ? "it" : countOf(rows.length, "order")} until…`} onClose={close}>
       <form action={() => hold(day)}>
         <Field label="Day" hint="On that day it is back in the queue, not approved.">
           <Input

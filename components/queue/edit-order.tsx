@@ -1,25 +1,25 @@
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
-import { isUnderWay, type Row } from "@/lib/display";
-import { OrderForm, type Text } from "./order-form";
+import { isUnderWay, type QueueRow } from "@/lib/display";
+import { OrderForm, type OrderFormText } from "./order-form";
 import { OrderText } from "./order-text";
-import type { Desk } from "./use-desk";
+import type { QueueState } from "./use-queue-state";
 
-const textOf = ({ title, body, fields = {} }: Row): Text => ({ title, body, fields });
+const textOf = ({ title, body, fields = {} }: QueueRow): OrderFormText => ({ title, body, fields });
 
-export function EditOrder({ row, desk }: { row: Row; desk: Desk }) {
+export function EditOrder({ row, queue }: { row: QueueRow; queue: QueueState }) {
   /** The version that the edit replaces. The server refuses the edit if the order is no longer this one. */
   const [base, setBase] = useState(row);
   const differs = (a: unknown, b: unknown) => JSON.stringify(a) !== JSON.stringify(b);
-  const overtaken = differs(textOf(row), textOf(base));
-  const save = async (text: Text) => {
+  const changedElsewhere = differs(textOf(row), textOf(base));
+  const save = async (text: OrderFormText) => {
     const was = textOf(base);
     const content = Object.fromEntries(
-      Object.entries(text).filter(([name, value]) => differs(value, was[name as keyof Text])),
+      Object.entries(text).filter(([name, value]) => differs(value, was[name as keyof OrderFormText])),
     );
     // A new art changes the fingerprint too, but not the text that is being replaced.
-    if (Object.keys(content).length === 0 || (await desk.triage.rewrite(overtaken ? base : row, content)))
-      desk.stopEditing();
+    if (Object.keys(content).length === 0 || (await queue.triage.rewrite(changedElsewhere ? base : row, content)))
+      queue.stopEditing();
   };
   return (
     <div className="pt-1 pr-3 pb-3 pl-11 xl:pl-14">
@@ -28,9 +28,9 @@ export function EditOrder({ row, desk }: { row: Row; desk: Desk }) {
         initial={textOf(base)}
         submit="Save"
         onSubmit={save}
-        onCancel={desk.stopEditing}
+        onCancel={queue.stopEditing}
       >
-        {overtaken && !desk.changes.saving && (
+        {changedElsewhere && !queue.changes.saving && (
           <div role="alert" className="space-y-1.5 rounded-lg bg-yellow-wash p-3">
             <p className="font-medium">This order was changed elsewhere while you were editing. It now reads:</p>
             <p className="wrap-anywhere">{row.title}</p>

@@ -4,14 +4,14 @@ import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import { Marker, type MarkerColor } from "@/components/ui/marker";
 import { Segmented } from "@/components/ui/segmented";
-import { isClosed, type Row } from "@/lib/display";
+import { isClosed, type QueueRow } from "@/lib/display";
 import { ARTS, PRIOS } from "@/lib/types";
-import type { Desk } from "./use-desk";
+import type { QueueState } from "./use-queue-state";
 
 export const COLUMNS = "xl:grid xl:gap-x-2 xl:grid-cols-[2.5rem_minmax(0,3fr)_5.5rem_12.25rem_8.25rem_minmax(0,2fr)]";
 
 interface Props {
-  row: Row;
+  row: QueueRow;
   place: number;
   color: MarkerColor | null;
   selected: boolean;
@@ -22,7 +22,7 @@ interface Props {
 }
 
 /** An order's one line. In a narrow window its cells wrap onto a second. */
-export const Line = memo(function Line({ row, place, color, selected, changed, open, labels }: Props) {
+export const OrderLine = memo(function OrderLine({ row, place, color, selected, changed, open, labels }: Props) {
   // A stroke is drawn when it is made, not each time its row scrolls into view.
   const [firstColor] = useState(color);
   return (
@@ -75,8 +75,8 @@ export const Line = memo(function Line({ row, place, color, selected, changed, o
   );
 });
 
-export function Labels({ row, desk }: { row: Row; desk: Desk }) {
-  const { triage } = desk;
+export function Labels({ row, queue }: { row: QueueRow; queue: QueueState }) {
+  const { triage } = queue;
   return (
     <>
       <span className="flex h-9 items-center xl:-ml-1.5">
@@ -86,7 +86,7 @@ export function Labels({ row, desk }: { row: Row; desk: Desk }) {
           options={ARTS}
           value={row.art}
           onChange={(art) =>
-            art !== row.art && (art === "autonomous" ? desk.askAutonomous(row, false) : triage.mark(art, [row]))
+            art !== row.art && (art === "autonomous" ? queue.askAutonomous(row, false) : triage.mark(art, [row]))
           }
         />
       </span>

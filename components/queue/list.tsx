@@ -3,19 +3,19 @@ import { type MouseEvent, useCallback, useLayoutEffect, useRef } from "react";
 import { cx } from "@/components/ui/cx";
 import { Details } from "./details";
 import { EditOrder } from "./edit-order";
-import { COLUMNS, Labels, Line } from "./line";
-import { colorOf, foresee } from "./pens";
-import type { Desk } from "./use-desk";
+import { COLUMNS, Labels, OrderLine } from "./line";
+import { colorOf, optimisticRow } from "./pens";
 import { spanOf, useGesture } from "./use-gesture";
+import type { QueueState } from "./use-queue-state";
 
 const ROW_PX = 37;
 
 /** Only the rows in view exist, and those that are open. */
-export function List({ desk }: { desk: Desk }) {
-  const { sheet, triage, pen, editing } = desk;
-  const { rows, index, focused } = sheet;
+export function OrderList({ queue }: { queue: QueueState }) {
+  const { rowList, triage, pen, editing } = queue;
+  const { rows, index, focused } = rowList;
   const scroller = useRef<HTMLDivElement>(null);
-  const { gesture, onPointerDown } = useGesture(scroller, desk);
+  const { gesture, onPointerDown } = useGesture(scroller, queue);
   const edited = editing === null ? -1 : rows.findIndex((row) => row.id === editing);
   const virtual = useVirtualizer({
     count: rows.length,
@@ -42,9 +42,9 @@ export function List({ desk }: { desk: Desk }) {
     const target = event.target as HTMLElement;
     if (!target.closest("[data-line]") || target.closest(`button, [data-handle]${pen ? ", [data-title]" : ""}`)) return;
     const at = Number(target.closest<HTMLElement>("[data-index]")?.dataset.index);
-    if (event.shiftKey) sheet.select(rows.slice(Math.min(at, index), Math.max(at, index) + 1).map(({ id }) => id));
-    else if (event.metaKey || event.ctrlKey) sheet.toggle(rows[at]?.id ?? "");
-    else desk.goTo(at);
+    if (event.shiftKey) rowList.select(rows.slice(Math.min(at, index), Math.max(at, index) + 1).map(({ id }) => id));
+    else if (event.metaKey || event.ctrlKey) rowList.toggle(rows[at]?.id ?? "");
+    else queue.goTo(at);
   };
 
   const [first, last] = gesture?.kind === "stroke" ? spanOf(gesture) : [0, -1];
@@ -68,7 +68,7 @@ export function List({ desk }: { desk: Desk }) {
         {/* biome-ignore lint/a11y/useKeyWithClickEvents: the list's keys are commands of the page */}
         <ol
           aria-label="Orders"
-          data-pen={pen?.verdict}
+          data-pen={pen?.action}
           onPointerDown={onPointerDown}
           onClick={onClick}
           className="group/list box-content pb-28"
@@ -78,7 +78,7 @@ export function List({ desk }: { desk: Desk }) {
             const row = rows[at];
             if (!row) return null;
             const open = at === index || at === edited;
-            const inked = pen && at >= first && at <= last && !triage.refusalOf(pen.verdict, row);
+            const underStroke = pen && at >= first && at <= last && !triage.whySkippedRow(pen.action, row);
             const landing =
               gesture?.kind === "move" &&
               gesture.to === at &&
@@ -98,21 +98,21 @@ export function List({ desk }: { desk: Desk }) {
                 style={{ marginTop: start - (items[nth - 1]?.end ?? 0) }}
                 className={cx(
                   "relative border-b outline-none",
-                  sheet.selected.has(row.id) ? "bg-wash" : open ? "bg-card" : "hover:bg-card/60",
+                  rowList.selected.has(row.id) ? "bg-wash" : open ? "bg-card" : "hover:bg-card/60",
                   at === index && "shadow-[inset_3px_0_var(--color-ink)]",
                   gesture?.kind === "move" && gesture.from === at && gesture.to !== at && "opacity-50",
                 )}
               >
-                <Line
+                <OrderLine
                   row={row}
                   place={at + 1}
-                  color={colorOf(inked ? { ...row, ...foresee(pen.verdict, row) } : row)}
-                  selected={sheet.selected.has(row.id)}
-                  changed={triage.sightings.hasChanged(row)}
+                  color={colorOf(underStroke ? { ...row, ...optimisticRow(pen.action, row) } : row)}
+                  selected={rowList.selected.has(row.id)}
+                  changed={triage.seenVersions.hasChanged(row)}
                   open={open}
-                  labels={at === index ? <Labels row={row} desk={desk} /> : null}
+                  labels={at === index ? <Labels row={row} queue={queue} /> : null}
                 />
-                {at === edited ? <EditOrder row={row} desk={desk} /> : open && <Details row={row} desk={desk} />}
+                {at === edited ? <EditOrder row={row} queue={queue} /> : open && <Details row={row} queue={queue} />}
                 {landing && (
                   <div
                     className={cx("absolute inset-x-0 h-0.5 bg-ink", gesture.from < at ? "-bottom-px" : "-top-px")}

@@ -7,28 +7,28 @@ import { Segmented } from "@/components/ui/segmented";
 import { toast } from "@/components/ui/toast";
 import { clip } from "@/lib/text";
 import { ARTS, type Art, PRIOS, type Prio } from "@/lib/types";
-import { OrderForm, type Text } from "./order-form";
-import { sides } from "./use-changes";
-import type { Desk } from "./use-desk";
+import { OrderForm, type OrderFormText } from "./order-form";
+import { beforeAndAfter } from "./use-changes";
+import type { QueueState } from "./use-queue-state";
 
-export function NewOrder({ desk }: { desk: Desk }) {
-  const { sheet, queue } = desk;
+export function NewOrderForm({ queue }: { queue: QueueState }) {
+  const { rowList, view } = queue;
   const [project, setProject] = useState(
-    desk.filter.project || sheet.focused?.project || queue.projects[0]?.name || "",
+    queue.filter.project || rowList.focused?.project || view.projects[0]?.name || "",
   );
   const [art, setArt] = useState<Art>("dialog");
   const [prio, setPrio] = useState<Prio>("medium");
-  const close = () => desk.setCreating(false);
-  const add = (text: Text) =>
-    desk.changes.make({
+  const close = () => queue.setCreating(false);
+  const add = (text: OrderFormText) =>
+    queue.changes.make({
       label: `added “${clip(text.title, 50)}”`,
-      ...sides([], () => ({})),
+      ...beforeAndAfter([], () => ({})),
       send: async () => {
         const added = await post<typeof POST>("/api/orders/create", { ...text, project, art, prio });
         // The form closes only once the row is there, or the next key would mark another.
-        await desk.refetch();
-        sheet.arrange([added.id, ...sheet.rows.map(({ id }) => id)]);
-        sheet.focusOn(added.id);
+        await queue.refetch();
+        rowList.arrange([added.id, ...rowList.rows.map(({ id }) => id)]);
+        rowList.focusOn(added.id);
         toast(`Added ${added.id}.`);
         close();
         return added;
@@ -51,7 +51,7 @@ export function NewOrder({ desk }: { desk: Desk }) {
             onChange={(event) => setProject(event.target.value)}
             className="sm:max-w-44"
           >
-            {queue.projects.map(({ name }) => (
+            {view.projects.map(({ name }) => (
               <option key={name}>{name}</option>
             ))}
           </Select>

@@ -5,7 +5,7 @@ import { Input, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import type { Fields } from "@/lib/types";
 
-export interface Text {
+export interface OrderFormText {
   title: string;
   body: string;
   fields: Fields;
@@ -13,9 +13,9 @@ export interface Text {
 
 interface Props {
   label: string;
-  initial: Text;
+  initial: OrderFormText;
   submit: string;
-  onSubmit: (text: Text) => Promise<unknown>;
+  onSubmit: (text: OrderFormText) => Promise<unknown>;
   onCancel: () => void;
   children?: ReactNode;
 }

@@ -1,7 +1,7 @@
-import type { Row } from "@/lib/display";
+import type { QueueRow } from "@/lib/display";
 
 /** All that an approval covers, as it was typed. Rendered Markdown could hide text that the builder would still read. */
-export function OrderText({ row }: { row: Pick<Row, "body" | "fields"> }) {
+export function OrderText({ row }: { row: Pick<QueueRow, "body" | "fields"> }) {
   const fields = Object.entries(row.fields ?? {});
   return (
     <>
@@ -26,7 +26,7 @@ export function OrderText({ row }: { row: Pick<Row, "body" | "fields"> }) {
   );
 }
 
-export function SetsOff({ when, children }: { when: string; children: string }) {
+export function RunPreview({ when, children }: { when: string; children: string }) {
   const limits = Math.max(0, children.lastIndexOf("·"));
   return (
     <p className="wrap-anywhere font-mono text-soft text-xs leading-5">

@@ -1,24 +1,24 @@
 import type { MarkerColor } from "@/components/ui/marker";
-import { isClosed, type Row } from "@/lib/display";
+import { isClosed, type QueueRow } from "@/lib/display";
 
-export type Verdict = "approve" | "hold" | "dialog" | "decision" | "erase" | "drop";
+export type PenAction = "approve" | "hold" | "dialog" | "decision" | "erase" | "drop";
 
 export interface Pen {
-  verdict: Verdict;
+  action: PenAction;
   name: string;
   key: string;
   color: MarkerColor | null;
 }
 
 export const PENS: Pen[] = [
-  { verdict: "approve", name: "Approve", key: "a", color: "green" },
-  { verdict: "hold", name: "Hold", key: "h", color: "yellow" },
-  { verdict: "dialog", name: "Dialog", key: "d", color: "blue" },
-  { verdict: "decision", name: "Decision", key: "q", color: "pink" },
-  { verdict: "erase", name: "Eraser", key: "e", color: null },
+  { action: "approve", name: "Approve", key: "a", color: "green" },
+  { action: "hold", name: "Hold", key: "h", color: "yellow" },
+  { action: "dialog", name: "Dialog", key: "d", color: "blue" },
+  { action: "decision", name: "Decision", key: "q", color: "pink" },
+  { action: "erase", name: "Eraser", key: "e", color: null },
 ];
 
-export function colorOf(row: Row): MarkerColor | null {
+export function colorOf(row: QueueRow): MarkerColor | null {
   if (isClosed(row)) return null;
   if (row.state === "held") return "yellow";
   if (row.art === "decision" || row.state === "needs-you") return "pink";
@@ -27,16 +27,16 @@ export function colorOf(row: Row): MarkerColor | null {
 }
 
 /** Why a verdict passes over this row, in words that follow a count, or null if it applies. */
-export function refusal(verdict: Verdict, row: Row, changed: boolean): string | null {
-  if (row.state === "done" || (row.state === "dropped" && verdict !== "erase")) return `already ${row.state}`;
-  switch (verdict) {
+export function whySkipped(action: PenAction, row: QueueRow, changed: boolean): string | null {
+  if (row.state === "done" || (row.state === "dropped" && action !== "erase")) return `already ${row.state}`;
+  switch (action) {
     case "approve":
       if (row.art !== "autonomous") return "not autonomous";
       if (row.state !== "open" && row.state !== "held") return "already approved";
       return changed ? "changed since you saw it" : null;
     case "dialog":
     case "decision":
-      return row.art === verdict ? `already ${verdict}` : null;
+      return row.art === action ? `already ${action}` : null;
     case "erase":
       return row.state === "held" || row.state === "dropped" || (row.art === "autonomous" && row.state !== "open")
         ? null
@@ -48,9 +48,9 @@ export function refusal(verdict: Verdict, row: Row, changed: boolean): string | 
 }
 
 /** The row as it will be, until the server says so in its own words. */
-export function foresee(verdict: Verdict, row: Row): Partial<Row> {
+export function optimisticRow(action: PenAction, row: QueueRow): Partial<QueueRow> {
   const held = row.state === "held";
-  switch (verdict) {
+  switch (action) {
     case "approve":
       return { state: "approved", next: "Approved." };
     case "hold":
@@ -61,7 +61,7 @@ export function foresee(verdict: Verdict, row: Row): Partial<Row> {
       return { state: "open", next: UNMARKED[row.art] };
     case "dialog":
     case "decision":
-      return held ? { art: verdict } : { art: verdict, state: "open", next: UNMARKED[verdict] };
+      return held ? { art: action } : { art: action, state: "open", next: UNMARKED[action] };
   }
 }
 

@@ -1,14 +1,14 @@
 import { Button, ButtonLink } from "@/components/ui/button";
-import { isClosed, isUnderWay, type Row } from "@/lib/display";
-import type { Desk } from "./use-desk";
+import { isClosed, isUnderWay, type QueueRow } from "@/lib/display";
+import type { QueueState } from "./use-queue-state";
 
-export function canStart(row: Row): boolean {
+export function canStart(row: QueueRow): boolean {
   return row.state === "approved" || (row.art === "dialog" && (row.state === "open" || row.state === "held"));
 }
 
 /** The buttons act on this row alone, whatever is selected. */
-export function RowActions({ row, desk }: { row: Row; desk: Desk }) {
-  const { triage } = desk;
+export function RowActions({ row, queue }: { row: QueueRow; queue: QueueState }) {
+  const { triage } = queue;
   const open = !isClosed(row);
   const working = isUnderWay(row);
   const approvable = row.art === "autonomous" && (row.state === "open" || row.state === "held");
@@ -17,17 +17,17 @@ export function RowActions({ row, desk }: { row: Row; desk: Desk }) {
   return (
     <fieldset aria-label="This order" className="flex flex-wrap gap-1">
       {approvable && (
-        <Button {...plain} onClick={() => desk.approve(row)}>
+        <Button {...plain} onClick={() => queue.approve(row)}>
           Approve
         </Button>
       )}
       {canStart(row) && (
-        <Button {...plain} shortcut="s" onClick={() => desk.start(row, false)}>
+        <Button {...plain} shortcut="s" onClick={() => queue.start(row, false)}>
           {row.art === "dialog" ? "Start" : "Start now"}
         </Button>
       )}
       {canStart(row) && row.art === "dialog" && (
-        <Button {...plain} onClick={() => desk.start(row, true)}>
+        <Button {...plain} onClick={() => queue.start(row, true)}>
           Start with a plan
         </Button>
       )}
@@ -42,7 +42,7 @@ export function RowActions({ row, desk }: { row: Row; desk: Desk }) {
         </Button>
       )}
       {working && row.state !== "needs-you" && (
-        <Button {...plain} onClick={() => desk.ask({ about: "note", row })}>
+        <Button {...plain} onClick={() => queue.ask({ about: "note", row })}>
           Send a note…
         </Button>
       )}
@@ -58,10 +58,10 @@ export function RowActions({ row, desk }: { row: Row; desk: Desk }) {
       )}
       {open && (
         <>
-          <Button {...quiet} onClick={() => desk.edit(row)}>
+          <Button {...quiet} onClick={() => queue.edit(row)}>
             Edit
           </Button>
-          <Button {...quiet} onClick={() => desk.ask({ about: "hold", rows: [row] })}>
+          <Button {...quiet} onClick={() => queue.ask({ about: "hold", rows: [row] })}>
             Hold until…
           </Button>
           <Button {...quiet} onClick={() => triage.mark("drop", [row])}>
@@ -69,7 +69,7 @@ export function RowActions({ row, desk }: { row: Row; desk: Desk }) {
           </Button>
         </>
       )}
-      <Button {...quiet} aria-expanded={desk.showsHistory} onClick={() => desk.setShowsHistory(!desk.showsHistory)}>
+      <Button {...quiet} aria-expanded={queue.showsHistory} onClick={() => queue.setShowsHistory(!queue.showsHistory)}>
         History
       </Button>
     </fieldset>

@@ -4,43 +4,43 @@ import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/cx";
 import { Input, Select } from "@/components/ui/field";
 import { Kbd } from "@/components/ui/kbd";
-import { type Filter, VIEWS, writeFilter } from "@/lib/display";
-import { count } from "@/lib/text";
+import { type QueueFilter, VIEWS, writeFilter } from "@/lib/display";
+import { countOf } from "@/lib/text";
 import { ARTS, PRIOS } from "@/lib/types";
 import { PENS } from "./pens";
-import type { Desk } from "./use-desk";
+import type { QueueState } from "./use-queue-state";
 
 export const SEARCH_ID = "queue-search";
 
-export const VIEW_NAMES: Record<Filter["view"], string> = {
+export const VIEW_NAMES: Record<QueueFilter["view"], string> = {
   all: "All",
   unmarked: "To approve",
   sweep: "Sweep",
   closed: "Closed",
 };
 
-function noteOn({ queue, filter, sheet }: Desk): string {
-  const all = count(queue.open, "order");
-  if (!writeFilter(filter) || !queue.complete) return `${all} · ${count(queue.projects.length, "project")}`;
-  if (filter.view === "closed") return `the latest ${sheet.rows.length} done or dropped`;
-  return `${sheet.rows.length} of ${all}${filter.view === "sweep" ? " · new, or untouched for days" : ""}`;
+function noteOn({ view, filter, rowList }: QueueState): string {
+  const all = countOf(view.open, "order");
+  if (!writeFilter(filter) || !view.complete) return `${all} · ${countOf(view.projects.length, "project")}`;
+  if (filter.view === "closed") return `the latest ${rowList.rows.length} done or dropped`;
+  return `${rowList.rows.length} of ${all}${filter.view === "sweep" ? " · new, or untouched for days" : ""}`;
 }
 
-export function Toolbar({ desk }: { desk: Desk }) {
-  const { filter, setFilter } = desk;
+export function Toolbar({ queue }: { queue: QueueState }) {
+  const { filter, setFilter } = queue;
   const filtered = Boolean(filter.project || filter.art || filter.prio);
   const [opened, setOpened] = useState(false);
   // A phone has room for the search and the views only when they are asked for.
-  const tucked = !opened && !writeFilter(filter) && "max-sm:hidden";
-  const choices = { project: desk.queue.projects.map(({ name }) => name), art: ARTS, prio: PRIOS };
+  const hiddenOnPhone = !opened && !writeFilter(filter) && "max-sm:hidden";
+  const choices = { project: queue.view.projects.map(({ name }) => name), art: ARTS, prio: PRIOS };
   return (
     <div className="shrink-0">
       <header className="mb-3 flex flex-wrap items-center gap-2.5 md:mb-4">
         <div className="mr-auto flex items-baseline gap-x-4">
           <h1 className="font-serif text-[28px] leading-tight tracking-[-0.01em] md:text-4xl">One queue</h1>
-          <p className="text-soft max-xl:hidden">{noteOn(desk)}</p>
+          <p className="text-soft max-xl:hidden">{noteOn(queue)}</p>
         </div>
-        <fieldset aria-label="View" className={cx("flex gap-0.5 max-sm:order-1 max-sm:w-full", tucked)}>
+        <fieldset aria-label="View" className={cx("flex gap-0.5 max-sm:order-1 max-sm:w-full", hiddenOnPhone)}>
           {VIEWS.map((view) => (
             <button
               key={view}
@@ -56,7 +56,7 @@ export function Toolbar({ desk }: { desk: Desk }) {
             </button>
           ))}
         </fieldset>
-        <div className={cx("relative w-full max-sm:order-1 sm:w-44", tucked)}>
+        <div className={cx("relative w-full max-sm:order-1 sm:w-44", hiddenOnPhone)}>
           <Input
             id={SEARCH_ID}
             aria-label="Search"
@@ -73,7 +73,7 @@ export function Toolbar({ desk }: { desk: Desk }) {
         <Button aria-expanded={opened || filtered} onClick={() => setOpened(!opened)}>
           <ListFilter size={15} /> Filter
         </Button>
-        <Button variant="primary" onClick={() => desk.setCreating(true)}>
+        <Button variant="primary" onClick={() => queue.setCreating(true)}>
           New order
         </Button>
       </header>
@@ -94,35 +94,35 @@ export function Toolbar({ desk }: { desk: Desk }) {
           ))}
         </div>
       )}
-      <PenTray desk={desk} />
+      <PenTray queue={queue} />
     </div>
   );
 }
 
-function hintFor({ sheet, pen }: Desk): string {
-  if (sheet.selected.size) return `${sheet.selected.size} selected. A pen or its key marks the selection.`;
+function hintFor({ rowList, pen }: QueueState): string {
+  if (rowList.selected.size) return `${rowList.selected.size} selected. A pen or its key marks the selection.`;
   return pen ? "Mark one title, or drag down the list." : "Pick a pen and drag down the list.";
 }
 
-function PenTray({ desk }: { desk: Desk }) {
-  const { sheet, changes } = desk;
+function PenTray({ queue }: { queue: QueueState }) {
+  const { rowList, changes } = queue;
   return (
     <div className="mb-2.5 flex flex-wrap items-center gap-x-2 gap-y-1">
       <fieldset aria-label="Pens" className="flex gap-1 max-sm:w-full md:gap-2">
         {PENS.map((pen) => (
           <Button
-            key={pen.verdict}
+            key={pen.action}
             shortcut={pen.key}
-            aria-pressed={pen === desk.pen}
+            aria-pressed={pen === queue.pen}
             onClick={(event) => {
-              if (sheet.selected.size) desk.judge(pen.verdict);
-              else desk.setPen(pen === desk.pen ? null : pen);
+              if (rowList.selected.size) queue.judge(pen.action);
+              else queue.setPen(pen === queue.pen ? null : pen);
               // After a click, Enter belongs to the list again.
               if (event.detail) event.currentTarget.blur();
             }}
             className={cx(
               "max-sm:h-10 max-sm:flex-1 max-sm:flex-col max-sm:gap-0.5 max-sm:px-0 max-sm:text-xs",
-              pen === desk.pen && "border-ink ring-1 ring-ink",
+              pen === queue.pen && "border-ink ring-1 ring-ink",
             )}
           >
             {pen.color ? (
@@ -134,12 +134,12 @@ function PenTray({ desk }: { desk: Desk }) {
           </Button>
         ))}
       </fieldset>
-      <p className="min-w-0 flex-1 basis-40 truncate pl-1 text-[13px] text-soft">{hintFor(desk)}</p>
+      <p className="min-w-0 flex-1 basis-40 truncate pl-1 text-[13px] text-soft">{hintFor(queue)}</p>
       <p role="status" className="sr-only">
         {changes.saving ? "Saving" : changes.lastLabel && `Saved: ${changes.lastLabel}`}
       </p>
-      {sheet.outOfRank && (
-        <Button variant="ghost" size="small" shortcut="r" onClick={sheet.rerank} title="Rows stay put while you work">
+      {rowList.outOfRank && (
+        <Button variant="ghost" size="small" shortcut="r" onClick={rowList.rerank} title="Rows stay put while you work">
           <ArrowDownUp size={13} /> Re-sort
         </Button>
       )}

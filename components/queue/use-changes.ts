@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState } from "react";
 import type { POST as Undo } from "@/app/api/orders/undo/route";
 import { post } from "@/components/data/client";
 import { toast, toastError } from "@/components/ui/toast";
-import type { Row } from "@/lib/display";
+import type { QueueRow } from "@/lib/display";
 import { messageOf } from "@/lib/errors";
 import type { QueueView } from "@/lib/views";
 
@@ -12,9 +12,9 @@ export const QUEUE = "/api/queue";
 /** Reading a long queue again keeps the server busy, so that waits for a pause in the owner's work. */
 const pauseMs = (rows: number) => 250 + rows / 4;
 
-type Patches = Map<string, Partial<Row>>;
+type Patches = Map<string, Partial<QueueRow>>;
 
-export interface Change {
+export interface QueueChange {
   /** "Approved 3 orders" */
   label: string;
   after: Patches;
@@ -25,16 +25,16 @@ export interface Change {
   send: () => Promise<{ batch: string }>;
 }
 
-type Made = Change & { batch: Promise<string | null> };
+type Made = QueueChange & { batch: Promise<string | null> };
 
-function patched(rows: Row[], patches: Patches): Row[] {
+function patched(rows: QueueRow[], patches: Patches): QueueRow[] {
   return rows.map((row) => (patches.has(row.id) ? { ...row, ...patches.get(row.id) } : row));
 }
 
 /** Changes paint at once, are saved one after the other, come off again if refused, and can be undone. */
-export function useChanges(saved: Row[]) {
+export function useChanges(saved: QueueRow[]) {
   const cache = useQueryClient();
-  const [pending, setPending] = useState<Change[]>([]);
+  const [pending, setPending] = useState<QueueChange[]>([]);
   const [stacks, setStacks] = useState<Record<"undo" | "redo", Made[]>>({ undo: [], redo: [] });
   const last = useRef<Promise<unknown>>(Promise.resolve());
   const rows = useMemo(() => pending.reduce((all, { after }) => patched(all, after), saved), [saved, pending]);
@@ -55,7 +55,7 @@ export function useChanges(saved: Row[]) {
     return () => window.removeEventListener("beforeunload", stay);
   }, [saving]);
 
-  const save = async (change: Change): Promise<string | null> => {
+  const save = async (change: QueueChange): Promise<string | null> => {
     try {
       const { batch } = await change.send();
       // An answer that is on its way was read before this change.
@@ -73,7 +73,7 @@ export function useChanges(saved: Row[]) {
     }
   };
 
-  const begin = (change: Change): Made => {
+  const begin = (change: QueueChange): Made => {
     setPending((all) => [...all, change]);
     change.show?.("after");
     const batch = last.current.then(() => save(change));
@@ -105,7 +105,7 @@ export function useChanges(saved: Row[]) {
     rows,
     saving,
     /** Resolves to whether it was saved. */
-    make(change: Change): Promise<boolean> {
+    make(change: QueueChange): Promise<boolean> {
       const made = begin(change);
       setStacks(({ undo }) => ({ undo: [...undo, made], redo: [] }));
       return made.batch.then(Boolean);
@@ -120,13 +120,16 @@ export function useChanges(saved: Row[]) {
 }
 
 /** Both sides of a change to some rows. */
-export function sides(rows: Row[], patchOf: (row: Row) => Partial<Row>): Pick<Change, "before" | "after"> {
+export function beforeAndAfter(
+  rows: QueueRow[],
+  patchOf: (row: QueueRow) => Partial<QueueRow>,
+): Pick<QueueChange, "before" | "after"> {
   const before: Patches = new Map();
   const after: Patches = new Map();
   for (const row of rows) {
     const patch = patchOf(row);
     after.set(row.id, patch);
-    before.set(row.id, Object.fromEntries(Object.keys(patch).map((name) => [name, row[name as keyof Row]])));
+    before.set(row.id, Object.fromEntries(Object.keys(patch).map((name) => [name, row[name as keyof QueueRow]])));
   }
   return { before, after };
 }

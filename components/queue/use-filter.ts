@@ -1,9 +1,9 @@
 import { useSearchParams } from "next/navigation";
 import { useEffect, useState } from "react";
-import { type Filter, readFilter, writeFilter } from "@/lib/display";
+import { type QueueFilter, readFilter, writeFilter } from "@/lib/display";
 
 /** The filter lives in the address. A copy is kept here, as the router hears of a key press too late for a text field. */
-export function useFilter(): [Filter, (patch: Partial<Filter>) => void] {
+export function useFilter(): [QueueFilter, (patch: Partial<QueueFilter>) => void] {
   const params = useSearchParams();
   const [filter, setFilter] = useState(() => readFilter(params));
   // `params` only says when to look: the address itself is newer.

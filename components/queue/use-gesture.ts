@@ -1,5 +1,5 @@
 import { type PointerEvent as ReactPointerEvent, type RefObject, useEffect, useEffectEvent, useState } from "react";
-import type { Desk } from "./use-desk";
+import type { QueueState } from "./use-queue-state";
 
 /** A pen's stroke over the rows, or a row on its way to another place. Both go by the rows' indexes. */
 export interface Gesture {
@@ -24,16 +24,16 @@ export function spanOf({ from, to }: Gesture): [number, number] {
 }
 
 /** Nothing is saved until the pointer lifts, and Escape abandons the gesture. */
-export function useGesture(list: RefObject<HTMLElement | null>, desk: Desk) {
-  const { sheet, triage, pen } = desk;
+export function useGesture(list: RefObject<HTMLElement | null>, queue: QueueState) {
+  const { rowList, triage, pen } = queue;
   const [gesture, setGesture] = useState<Gesture | null>(null);
 
   const finish = useEffectEvent((to: number) => {
-    const row = gesture && sheet.rows[gesture.from];
+    const row = gesture && rowList.rows[gesture.from];
     if (!row) return;
     const [first, last] = spanOf({ ...gesture, to });
-    if (gesture.kind === "stroke" && pen) triage.mark(pen.verdict, sheet.rows.slice(first, last + 1));
-    else if (to === gesture.from) sheet.toggle(row.id);
+    if (gesture.kind === "stroke" && pen) triage.mark(pen.action, rowList.rows.slice(first, last + 1));
+    else if (to === gesture.from) rowList.toggle(row.id);
     else triage.move(row, to);
   });
 
@@ -77,7 +77,7 @@ export function useGesture(list: RefObject<HTMLElement | null>, desk: Desk) {
     const from = Number(target.closest<HTMLElement>("[data-index]")?.dataset.index);
     const kind = target.closest("[data-handle]") ? "move" : pen && target.closest("[data-title]") ? "stroke" : null;
     if (!kind) return;
-    sheet.keep();
+    rowList.keep();
     setGesture({ kind, from, to: from, y: event.clientY });
   };
   return { gesture, onPointerDown };

@@ -1,23 +1,23 @@
 import { useRouter } from "next/navigation";
 import { useCommands } from "@/components/shell/commands";
-import { isClosed, isUnderWay, NO_FILTER, type Row, VIEWS } from "@/lib/display";
+import { isClosed, isUnderWay, NO_FILTER, type QueueRow, VIEWS } from "@/lib/display";
 import { PRIOS } from "@/lib/types";
 import { canStart } from "./row-actions";
 import { SEARCH_ID, VIEW_NAMES } from "./toolbar";
-import type { Desk } from "./use-desk";
+import type { QueueState } from "./use-queue-state";
 
-export function useQueueCommands(desk: Desk): void {
-  const { sheet, triage, changes, judge, goTo } = desk;
-  const { focused, index, selected } = sheet;
+export function useQueueCommands(queue: QueueState): void {
+  const { rowList, triage, changes, judge, goTo } = queue;
+  const { focused, index, selected } = rowList;
   const router = useRouter();
   /** A command on the focused row, offered where `applies`. */
-  const onRow = (run: (row: Row) => void, applies = (row: Row) => !isClosed(row)) => ({
+  const onRow = (run: (row: QueueRow) => void, applies = (row: QueueRow) => !isClosed(row)) => ({
     run: () => focused && run(focused),
     disabled: !focused || !applies(focused),
   });
   const extend = (by: number) =>
     onRow((row) => {
-      sheet.select([...selected, row.id, sheet.rows[index + by]?.id ?? row.id]);
+      rowList.select([...selected, row.id, rowList.rows[index + by]?.id ?? row.id]);
       goTo(index + by);
     }, Boolean);
   const moving = { keysOnly: true, repeats: true };
@@ -36,29 +36,29 @@ export function useQueueCommands(desk: Desk): void {
     ...PRIOS.map((prio, at) => ({
       title: `Set prio to ${prio}`,
       keys: [String(at + 1)],
-      ...onRow(() => triage.setPrio(prio, sheet.targets)),
+      ...onRow(() => triage.setPrio(prio, rowList.targets)),
     })),
     {
       title: "Make it autonomous…",
       keys: ["u"],
       ...onRow(
-        (row) => desk.askAutonomous(row, false),
+        (row) => queue.askAutonomous(row, false),
         (row) => row.art !== "autonomous" && !isClosed(row),
       ),
     },
-    { title: "Hold until a date…", keys: ["H"], ...onRow(() => desk.ask({ about: "hold", rows: sheet.targets })) },
-    { title: "Edit", keys: ["Enter"], ...onRow(desk.edit) },
-    { title: "Start now", keys: ["s"], ...onRow((row) => desk.start(row, false), canStart) },
+    { title: "Hold until a date…", keys: ["H"], ...onRow(() => queue.ask({ about: "hold", rows: rowList.targets })) },
+    { title: "Edit", keys: ["Enter"], ...onRow(queue.edit) },
+    { title: "Start now", keys: ["s"], ...onRow((row) => queue.start(row, false), canStart) },
     {
       title: "Start with a plan",
       keys: ["S"],
       ...onRow(
-        (row) => desk.start(row, true),
+        (row) => queue.start(row, true),
         (row) => canStart(row) && row.art === "dialog",
       ),
     },
     { title: "Stop the run", ...onRow((row) => triage.mark("hold", [row]), isUnderWay) },
-    { title: "Send the run a note…", keys: ["m"], ...onRow((row) => desk.ask({ about: "note", row }), isUnderWay) },
+    { title: "Send the run a note…", keys: ["m"], ...onRow((row) => queue.ask({ about: "note", row }), isUnderWay) },
     {
       title: "Open the run",
       keys: ["o"],
@@ -67,7 +67,7 @@ export function useQueueCommands(desk: Desk): void {
         (row) => row.run !== undefined,
       ),
     },
-    { title: "Show or hide the history", keys: ["i"], run: () => desk.setShowsHistory(!desk.showsHistory) },
+    { title: "Show or hide the history", keys: ["i"], run: () => queue.setShowsHistory(!queue.showsHistory) },
     { title: "Move up", keys: ["alt+ArrowUp"], ...onRow((row) => triage.move(row, index - 1)) },
     { title: "Move down", keys: ["alt+ArrowDown"], ...onRow((row) => triage.move(row, index + 1)) },
   ]);
@@ -75,21 +75,21 @@ export function useQueueCommands(desk: Desk): void {
     { title: "Next order", keys: ["j", "ArrowDown"], run: () => goTo(index + 1), ...moving },
     { title: "Previous order", keys: ["k", "ArrowUp"], run: () => goTo(index - 1), ...moving },
     { title: "First order", keys: ["g g", "Home"], run: () => goTo(0), keysOnly: true },
-    { title: "Last order", keys: ["G", "End"], run: () => goTo(sheet.rows.length), keysOnly: true },
-    { title: "Select", keys: ["x"], ...onRow((row) => sheet.toggle(row.id), Boolean) },
+    { title: "Last order", keys: ["G", "End"], run: () => goTo(rowList.rows.length), keysOnly: true },
+    { title: "Select", keys: ["x"], ...onRow((row) => rowList.toggle(row.id), Boolean) },
     { title: "Select downwards", keys: ["J", "shift+ArrowDown"], ...extend(1), ...moving },
     { title: "Select upwards", keys: ["K", "shift+ArrowUp"], ...extend(-1), ...moving },
-    { title: "Select all", keys: ["mod+a"], run: () => sheet.select(sheet.rows.map(({ id }) => id)) },
+    { title: "Select all", keys: ["mod+a"], run: () => rowList.select(rowList.rows.map(({ id }) => id)) },
     {
       title: "Clear the selection, or put the pen down",
       keys: ["Escape"],
-      run: () => (selected.size ? sheet.select([]) : desk.setPen(null)),
+      run: () => (selected.size ? rowList.select([]) : queue.setPen(null)),
       keysOnly: true,
     },
-    { title: "New order", keys: ["n"], run: () => desk.setCreating(true) },
+    { title: "New order", keys: ["n"], run: () => queue.setCreating(true) },
     { title: "Search", keys: ["/"], run: () => document.getElementById(SEARCH_ID)?.focus() },
-    { title: "Sort the rows by rank again", keys: ["r"], run: sheet.rerank, disabled: !sheet.outOfRank },
-    ...VIEWS.map((view) => ({ title: `Show: ${VIEW_NAMES[view]}`, run: () => desk.setFilter({ view }) })),
-    { title: "Clear the filters", run: () => desk.setFilter(NO_FILTER) },
+    { title: "Sort the rows by rank again", keys: ["r"], run: rowList.rerank, disabled: !rowList.outOfRank },
+    ...VIEWS.map((view) => ({ title: `Show: ${VIEW_NAMES[view]}`, run: () => queue.setFilter({ view }) })),
+    { title: "Clear the filters", run: () => queue.setFilter(NO_FILTER) },
   ]);
 }

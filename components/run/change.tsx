@@ -1,12 +1,12 @@
 import { useState } from "react";
 import { Select } from "@/components/ui/field";
 import { Section } from "@/components/ui/page";
-import { count, shortSha } from "@/lib/text";
+import { countOf, shortSha } from "@/lib/text";
 import type { RunView } from "@/lib/views";
 import { RunDiff } from "./run-diff";
 
 /** The run's diff. An earlier version can be picked, to read a round's findings on the lines that they meant. */
-export function Change({ run }: { run: RunView }) {
+export function RunChanges({ run }: { run: RunView }) {
   const [picked, setPicked] = useState<string | null>(null);
   const { versions, shown } = run;
   if (!shown) return null;
@@ -22,7 +22,7 @@ export function Change({ run }: { run: RunView }) {
         {versions.map((version, index) => (
           <option key={version.commit} value={version.commit}>
             {index === versions.length - 1 ? "Latest" : `Version ${index + 1}`} · {shortSha(version.commit)} ·{" "}
-            {count(version.findings.length, "finding")}
+            {countOf(version.findings.length, "finding")}
           </option>
         ))}
       </Select>

@@ -14,12 +14,12 @@ export interface Commenting {
   onChange: (comments: LineComment[]) => void;
 }
 
-export function placeOf(file: string, change: ChangeData): Omit<LineComment, "text"> {
+export function linePositionOf(file: string, change: ChangeData): Omit<LineComment, "text"> {
   const line = change.type === "normal" ? change.newLineNumber : change.lineNumber;
   return { file, line, removed: change.type === "delete", code: change.content };
 }
 
-export function samePlace(a: Omit<LineComment, "text">, b: Omit<LineComment, "text">): boolean {
+export function samePosition(a: Omit<LineComment, "text">, b: Omit<LineComment, "text">): boolean {
   return a.file === b.file && a.line === b.line && a.removed === b.removed;
 }
 

@@ -76,7 +76,7 @@ function Resume({ run, onClose }: { run: RunView; onClose: () => void }) {
       <div className="space-y-1.5">
         <OrderText row={order} />
       </div>
-      <p className="wrap-anywhere my-3 font-mono text-soft text-xs leading-relaxed">{run.setsOff}</p>
+      <p className="wrap-anywhere my-3 font-mono text-soft text-xs leading-relaxed">{run.runPreview}</p>
       {go.error && <ErrorState message={go.error.message} />}
       <DialogActions>
         <Button onClick={onClose}>Leave it</Button>

@@ -3,7 +3,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Marker } from "@/components/ui/marker";
 import { ErrorState } from "@/components/ui/states";
-import type { Finding } from "@/lib/agents";
+import type { ReviewFinding } from "@/lib/agents";
 import type { DiffFile } from "@/lib/views";
 import type { Commenting } from "./comments";
 import { DiffLines } from "./diff-lines";
@@ -14,7 +14,7 @@ interface Props {
   run: number;
   commit: string;
   file: DiffFile;
-  findings: Finding[];
+  findings: ReviewFinding[];
   stray: boolean;
   commenting?: Commenting;
 }

@@ -5,14 +5,14 @@ import { useMemo, useState } from "react";
 import { type ChangeData, Decoration, Diff, getChangeKey, Hunk, parseDiff } from "react-diff-view";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
-import type { Finding } from "@/lib/agents";
-import { type Commenting, placeOf, samePlace } from "./comments";
+import type { ReviewFinding } from "@/lib/agents";
+import { type Commenting, linePositionOf, samePosition } from "./comments";
 import { Findings } from "./findings";
 
 interface Props {
   path: string;
   patch: string;
-  findings: Finding[];
+  findings: ReviewFinding[];
   commenting?: Commenting;
 }
 
@@ -23,13 +23,13 @@ const HEADER = "diff --git a/f b/f\n--- a/f\n+++ b/f\n";
 export function DiffLines({ path, patch, findings, commenting }: Props) {
   const hunks = useMemo(() => parseDiff(HEADER + patch)[0]?.hunks ?? [], [patch]);
   const [opened, setOpened] = useState<string | null>(null);
-  const placed = new Set<Finding>();
+  const placed = new Set<ReviewFinding>();
   const widgets = hunks.flatMap(({ changes }) =>
     changes.flatMap((change) => {
-      const place = placeOf(path, change);
-      const here = place.removed ? [] : findings.filter(({ line }) => line === place.line);
+      const position = linePositionOf(path, change);
+      const here = position.removed ? [] : findings.filter(({ line }) => line === position.line);
       for (const finding of here) placed.add(finding);
-      const comment = commenting?.comments.find((each) => samePlace(each, place));
+      const comment = commenting?.comments.find((each) => samePosition(each, position));
       if (here.length === 0 && !comment) return [];
       const key = getChangeKey(change);
       const others = commenting?.comments.filter((each) => each !== comment) ?? [];
@@ -40,7 +40,7 @@ export function DiffLines({ path, patch, findings, commenting }: Props) {
             <div className="flex items-start gap-1">
               <Textarea
                 autoFocus={opened === key}
-                aria-label={`Your comment on ${path}:${place.line}`}
+                aria-label={`Your comment on ${path}:${position.line}`}
                 placeholder="What should the builder change here?"
                 rows={2}
                 value={comment.text}
@@ -66,10 +66,10 @@ export function DiffLines({ path, patch, findings, commenting }: Props) {
     }),
   );
   const comment = (change: ChangeData) => {
-    const place = placeOf(path, change);
+    const position = linePositionOf(path, change);
     setOpened(getChangeKey(change));
-    if (!commenting?.comments.some((each) => samePlace(each, place)))
-      commenting?.onChange([...commenting.comments, { ...place, text: "" }]);
+    if (!commenting?.comments.some((each) => samePosition(each, position)))
+      commenting?.onChange([...commenting.comments, { ...position, text: "" }]);
   };
   const elsewhere = findings.filter((finding) => !placed.has(finding));
 
@@ -86,7 +86,7 @@ export function DiffLines({ path, patch, findings, commenting }: Props) {
         hunks={hunks}
         widgets={Object.fromEntries(widgets)}
         renderGutter={({ change, side, renderDefault }) => {
-          const { line, removed } = placeOf(path, change);
+          const { line, removed } = linePositionOf(path, change);
           if (!commenting || side !== (removed ? "old" : "new"))
             return <span className="pr-1.5">{renderDefault()}</span>;
           return (

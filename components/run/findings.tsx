@@ -1,9 +1,9 @@
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
-import type { Finding } from "@/lib/agents";
+import type { ReviewFinding } from "@/lib/agents";
 
 /** `placed`: they sit on their line already. */
-export function Findings({ findings, placed }: { findings: Finding[]; placed?: boolean }) {
+export function Findings({ findings, placed }: { findings: ReviewFinding[]; placed?: boolean }) {
   if (findings.length === 0) return null;
   return (
     <ul className="space-y-1 font-sans text-[13px]">

@@ -1,8 +1,8 @@
 import type { CSSProperties } from "react";
-import { TONES, ToneIcon, wordFor } from "@/components/log/tone";
+import { TONES, ToneIcon, toneLabel } from "@/components/log/tone";
 import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { FlowNode } from "@/lib/views";
 
 /** The flow runs down a narrow screen and across a wide one. Each loop is placed by the same three variables in both. */
@@ -68,7 +68,7 @@ function Node({ node, backTo }: { node: FlowNode; backTo?: string }) {
         {name}
       </span>
       <span className={remarkable ? cx("text-[11px]", TONES[tone].text) : "sr-only"}>
-        {node.overruled ? "overruled" : tone ? wordFor(tone, node.kind) : "not reached"}
+        {node.overruled ? "overruled" : tone ? toneLabel(tone, node.kind) : "not reached"}
       </span>
       {counts.length > 0 ? (
         <span className="font-medium text-[11px] tabular-nums" title="High and medium findings, round by round">
@@ -80,7 +80,7 @@ function Node({ node, backTo }: { node: FlowNode; backTo?: string }) {
       )}
       {backTo && (
         <span className="sr-only">
-          , loops back to {backTo}, taken {count(sentBack, "time")}
+          , loops back to {backTo}, taken {countOf(sentBack, "time")}
         </span>
       )}
     </li>

@@ -1,14 +1,14 @@
 import { useState } from "react";
-import { type ReplyProps, useReply } from "@/components/question/use-reply";
+import { type AnswerFormProps, useAnswerForm } from "@/components/question/use-answer-form";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 
 /** Approve, ask for changes or abort. It stays in view while the owner reads. */
-export function GateAnswer({ comments = 0, ...props }: ReplyProps & { comments?: number }) {
-  const reply = useReply(props);
+export function GateAnswer({ comments = 0, ...props }: AnswerFormProps & { comments?: number }) {
+  const reply = useAnswerForm(props);
   const [aborting, setAborting] = useState(false);
   const option = (key: string) => props.question.options.find((each) => each.key === key) ?? null;
   const [approve, revise, abort] = [option("approve"), option("revise"), option("abort")];
@@ -43,7 +43,7 @@ export function GateAnswer({ comments = 0, ...props }: ReplyProps & { comments?:
       </div>
       {unsent && (
         <p className="text-soft text-xs">
-          {comments > 0 && `${count(comments, "line comment")} will go to the builder. `}To go ahead instead, remove
+          {comments > 0 && `${countOf(comments, "line comment")} will go to the builder. `}To go ahead instead, remove
           what you wrote.
         </p>
       )}

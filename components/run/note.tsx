@@ -6,7 +6,7 @@ import { toast } from "@/components/ui/toast";
 import { useDraft } from "./use-draft";
 
 /** It stays while it holds words, even if the run can no longer take them. */
-export function Note({ order, offered }: { order: string; offered: boolean }) {
+export function NoteForm({ order, offered }: { order: string; offered: boolean }) {
   const [text, setText] = useDraft(`note to ${order}`, "");
   const send = useAction<typeof POST>("/api/orders/note", {
     onSuccess: () => {

@@ -3,15 +3,15 @@ import { ToneIcon } from "@/components/log/tone";
 import { Card } from "@/components/ui/card";
 import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
-import { count, shortSha } from "@/lib/text";
+import { countOf, shortSha } from "@/lib/text";
 import type { RunView } from "@/lib/views";
 import { Output } from "./output";
-import { Probes, resultOf } from "./stages";
+import { Probes, resultLabel } from "./stages";
 
 /** The last word of each stage that "done" rests on. Shown once the work is on main. */
 export function Proof({ run }: { run: RunView }) {
   if (!run.landed) return null;
-  const witnesses = run.witnesses.flatMap(
+  const proofStages = run.proofStages.flatMap(
     (name) =>
       run.stages.findLast(({ stage, result }) => stage === name && result !== "ruling" && result !== "amended") ?? [],
   );
@@ -22,7 +22,7 @@ export function Proof({ run }: { run: RunView }) {
           <Item name="commit">
             <code className="font-mono text-xs">{run.landed}</code>
           </Item>
-          {witnesses.map((entry) => {
+          {proofStages.map((entry) => {
             const { id, stage, label, tone, time, summary, output, findings, probes } = entry;
             const commit = entry.commit ?? (tone === "skipped" ? null : entry.head);
             const overruled = run.nodes.some((node) => node.stage === stage && node.overruled);
@@ -31,9 +31,9 @@ export function Proof({ run }: { run: RunView }) {
                 <p className="flex gap-1.5">
                   <ToneIcon tone={tone} className="mt-0.5" />
                   <span className="min-w-0">
-                    {resultOf(entry)}
+                    {resultLabel(entry)}
                     {commit && ` on ${shortSha(commit)}`} at {time}
-                    {findings && ` with ${findings.length ? count(findings.length, "finding") : "no finding"}`}.{" "}
+                    {findings && ` with ${findings.length ? countOf(findings.length, "finding") : "no finding"}`}.{" "}
                     {overruled && "You overruled it. "}
                     <span className="text-soft">{summary && <Inline>{summary}</Inline>}</span>
                   </span>

@@ -1,7 +1,7 @@
 import { Button } from "@/components/ui/button";
 import { ErrorState, Loading } from "@/components/ui/states";
-import type { Finding } from "@/lib/agents";
-import { count, shortSha } from "@/lib/text";
+import type { ReviewFinding } from "@/lib/agents";
+import { countOf, shortSha } from "@/lib/text";
 import type { Commenting } from "./comments";
 import { DiffOfFile, LineCounts } from "./diff-file";
 import { Findings } from "./findings";
@@ -10,7 +10,7 @@ import { useDiff } from "./use-diff";
 interface Props {
   run: number;
   commit: string;
-  findings: Finding[];
+  findings: ReviewFinding[];
   stray?: string[] | null;
   commenting?: Commenting;
 }
@@ -28,7 +28,7 @@ export function RunDiff({ run, commit, findings, stray, commenting }: Props) {
   if (!diff) return <Loading what="Reading the diff" />;
   const { files, total, base } = diff;
   // A reviewer may name a file by its path in the worktree, or from "./".
-  const fileOf = ({ file }: Finding) =>
+  const fileOf = ({ file }: ReviewFinding) =>
     files.find(({ path }) => path === file?.replace(/^\.\//, "")) ??
     files
       .filter(({ path }) => file?.startsWith("/") && file.endsWith(`/${path}`))
@@ -38,7 +38,7 @@ export function RunDiff({ run, commit, findings, stray, commenting }: Props) {
   return (
     <div className="space-y-3">
       <p className="text-soft text-xs">
-        {count(total.files, "file")} <LineCounts {...total} /> · <code className="font-mono">{range}</code>
+        {countOf(total.files, "file")} <LineCounts {...total} /> · <code className="font-mono">{range}</code>
         {commenting && " · Click a line's number to comment on it."}
       </p>
       <Findings findings={findings.filter((_, index) => !owners[index])} />
@@ -52,7 +52,7 @@ export function RunDiff({ run, commit, findings, stray, commenting }: Props) {
       ))}
       {total.files > files.length && (
         <p className="rounded-lg bg-yellow-wash px-3 py-2">
-          {count(total.files - files.length, "more file")} changed and not listed. In the repo,{" "}
+          {countOf(total.files - files.length, "more file")} changed and not listed. In the repo,{" "}
           <code className="font-mono text-xs">git diff {range}</code> shows them all.
         </p>
       )}

@@ -10,12 +10,12 @@ import { Markdown } from "@/components/ui/markdown";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { ErrorState } from "@/components/ui/states";
 import type { RunView, Snapshot } from "@/lib/views";
-import { Change } from "./change";
+import { RunChanges } from "./change";
 import { Controls } from "./controls";
 import { FlowGraph } from "./flow-graph";
 import { GateOne } from "./gate-one";
 import { GateTwo } from "./gate-two";
-import { Note } from "./note";
+import { NoteForm } from "./note";
 import { Fold } from "./output";
 import { PlanSections } from "./plan";
 import { Proof } from "./proof";
@@ -36,7 +36,7 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
       <PageHeader title={order.title}>
         <Controls run={run} />
       </PageHeader>
-      <Standing run={run} />
+      <RunStatusLine run={run} />
       {error && <ErrorState message={error.message} className="mb-4" />}
       {/* On a phone the flow is tall, so it follows what needs the owner. */}
       <div className="grid grid-cols-[minmax(0,1fr)] gap-6 xl:grid-cols-[minmax(0,1fr)_21rem]">
@@ -44,17 +44,17 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
           <FlowGraph nodes={run.nodes} />
         </section>
         <div className="flex flex-col gap-6">
-          <Asked run={run} />
+          <RunQuestion run={run} />
           <Proof run={run} />
 
-          {gate?.gate !== "final" && <Change run={run} />}
+          {gate?.gate !== "final" && <RunChanges run={run} />}
           <Transcript run={run.id} jobs={run.jobs} working={run.status === "working"} />
           {run.jobs.length === 0 && !run.question && !run.shown && (
             <p className="text-soft">No agent has been called yet.</p>
           )}
         </div>
         <div className="space-y-6 max-lg:order-2">
-          <Note order={order.id} offered={run.can.note} />
+          <NoteForm order={order.id} offered={run.can.note} />
           <Section title="Stages">
             <Stages stages={run.stages} />
           </Section>
@@ -84,7 +84,7 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
   );
 }
 
-function Standing({ run }: { run: RunView }) {
+function RunStatusLine({ run }: { run: RunView }) {
   const { order, isLatest, status } = run;
   const explains = isLatest && status !== "done" && status !== "working" && !run.question;
   return (
@@ -105,7 +105,7 @@ function Standing({ run }: { run: RunView }) {
   );
 }
 
-function Asked({ run }: { run: RunView }) {
+function RunQuestion({ run }: { run: RunView }) {
   const { gate, question } = run;
   if (!question) return null;
   if (gate?.gate === "plan") return <GateOne key={question.id} gate={gate} question={question} />;

@@ -1,19 +1,19 @@
 import { PenLine } from "lucide-react";
-import { TONES, ToneIcon, wordFor } from "@/components/log/tone";
+import { TONES, ToneIcon, toneLabel } from "@/components/log/tone";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
-import { count, formatDuration, SECOND, shortSha } from "@/lib/text";
+import { countOf, formatDuration, SECOND, shortSha } from "@/lib/text";
 import type { RunStage } from "@/lib/views";
 import { Findings } from "./findings";
 import { Fold, Output } from "./output";
 
-export function resultOf({ kind, result, tone }: RunStage): string {
+export function resultLabel({ kind, result, tone }: RunStage): string {
   if (result === "ruling") return "your word";
   if (result === "amended") return "updated";
   if (result === "again") return "once more";
   if (result === "interrupted") return "interrupted";
   if (result === "ask") return kind === "rollback" ? "ended" : "asked you";
-  return wordFor(tone, kind);
+  return toneLabel(tone, kind);
 }
 
 export function Probes({ probes }: { probes: RunStage["probes"] }) {
@@ -37,14 +37,14 @@ export function Stages({ stages }: { stages: RunStage[] }) {
     <ol aria-label="Stages" className="space-y-0.5 text-[13px]">
       {stages.map((entry, index) => {
         const { id, label, tone, time, workedMs, summary, output, findings = [], probes, commit } = entry;
-        const loud = tone === "objection" || tone === "crash";
+        const prominent = tone === "objection" || tone === "crash";
         const settled = tone === "question" && index < stages.length - 1;
-        const open = loud && index >= stages.length - 2;
+        const open = prominent && index >= stages.length - 2;
         return (
           <li
             key={id}
             data-tone={tone}
-            className={cx("rounded-lg border px-2 py-1", loud ? TONES[tone].box : "border-transparent")}
+            className={cx("rounded-lg border px-2 py-1", prominent ? TONES[tone].box : "border-transparent")}
           >
             <p className="flex items-baseline gap-2">
               {entry.result === "ruling" ? (
@@ -53,7 +53,7 @@ export function Stages({ stages }: { stages: RunStage[] }) {
                 <ToneIcon tone={tone} className={cx("translate-y-0.5", settled && "text-soft!")} />
               )}
               <span className="min-w-0 flex-1">
-                {label} <span className={settled ? "text-soft" : TONES[tone].text}>{resultOf(entry)}</span>{" "}
+                {label} <span className={settled ? "text-soft" : TONES[tone].text}>{resultLabel(entry)}</span>{" "}
                 {commit && <code className="font-mono text-soft text-xs">{shortSha(commit)}</code>}
               </span>
               <span className="text-soft text-xs tabular-nums">
@@ -68,7 +68,7 @@ export function Stages({ stages }: { stages: RunStage[] }) {
                 </p>
               )}
               {findings.length > 0 && (
-                <Fold title={count(findings.length, "finding")}>
+                <Fold title={countOf(findings.length, "finding")}>
                   <Findings findings={findings} />
                 </Fold>
               )}

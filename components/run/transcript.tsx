@@ -6,7 +6,7 @@ import { Markdown } from "@/components/ui/markdown";
 import { Section } from "@/components/ui/page";
 import { ErrorState, Loading } from "@/components/ui/states";
 import type { TranscriptEntry } from "@/lib/agents";
-import { count, usd } from "@/lib/text";
+import { countOf, usd } from "@/lib/text";
 import type { RunJob } from "@/lib/views";
 import { Fold, Scroller } from "./output";
 import { useTranscript } from "./use-transcript";
@@ -73,7 +73,7 @@ function Lines({ run, job }: { run: number; job: string }) {
           </button>
         )}
         {entries.slice(hidden).map((entry, index) => (
-          <Entry key={hidden + index} entry={entry} />
+          <TranscriptLine key={hidden + index} entry={entry} />
         ))}
         {error && <ErrorState message={error} />}
         {state === "loading" && !error && <Loading what="Reading the transcript" />}
@@ -91,7 +91,7 @@ function Lines({ run, job }: { run: number; job: string }) {
   );
 }
 
-const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
+const TranscriptLine = memo(function TranscriptLine({ entry }: { entry: TranscriptEntry }) {
   switch (entry.kind) {
     case "text":
       return <Markdown>{entry.text}</Markdown>;
@@ -107,7 +107,7 @@ const Entry = memo(function Entry({ entry }: { entry: TranscriptEntry }) {
     case "tool-result": {
       const text = entry.text.trim();
       if (!text && !entry.failed) return null;
-      const size = count(text.split("\n").length, "line");
+      const size = countOf(text.split("\n").length, "line");
       return (
         <div className="-mt-1.5 ml-2 border-l pl-3">
           <Fold open={entry.failed} title={entry.failed ? <span className="text-pink">Failed · {size}</span> : size}>

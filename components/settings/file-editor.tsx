@@ -4,7 +4,7 @@ import { useDraft } from "@/components/run/use-draft";
 import { cx } from "@/components/ui/cx";
 import { Section } from "@/components/ui/page";
 import { SaveBar } from "./save-bar";
-import { saySaved } from "./saved";
+import { toastSaved } from "./saved";
 
 interface Props {
   path: string;
@@ -18,7 +18,7 @@ export function FileEditor({ path, file, problem }: Props) {
   const save = useAction<typeof POST>("/api/settings/file", {
     inline: true,
     onSuccess: (result) => {
-      saySaved(result);
+      toastSaved(result);
       setDraft(null);
     },
   });

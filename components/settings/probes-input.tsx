@@ -13,7 +13,7 @@ export function ProbesInput({ value, onChange }: { value: string; onChange: (val
     <div className="space-y-2">
       {probes.map((probe, index) => {
         const change = (patch: Written) => save(probes.with(index, { ...probe, ...patch }));
-        const aim = (target: string) => {
+        const setTarget = (target: string) => {
           const isFile = /^[/~.]/.test(target);
           change({ url: isFile ? undefined : target, file: isFile ? target : undefined });
         };
@@ -24,7 +24,7 @@ export function ProbesInput({ value, onChange }: { value: string; onChange: (val
               placeholder="https://… or /path/to/file"
               className="font-mono max-md:col-span-3"
               value={probe.url ?? probe.file ?? ""}
-              onChange={(event) => aim(event.target.value)}
+              onChange={(event) => setTarget(event.target.value)}
             />
             <Input
               aria-label={`Probe ${index + 1}: status`}

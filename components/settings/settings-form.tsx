@@ -4,10 +4,10 @@ import { useDraft } from "@/components/run/use-draft";
 import { Card } from "@/components/ui/card";
 import { Section } from "@/components/ui/page";
 import { GENERAL_GROUPS, PROJECT_GROUPS } from "@/lib/display";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { SettingsView } from "@/lib/views";
 import { SaveBar } from "./save-bar";
-import { saySaved } from "./saved";
+import { toastSaved } from "./saved";
 import { SettingInput } from "./setting-input";
 
 interface Props {
@@ -16,15 +16,15 @@ interface Props {
   project?: string;
 }
 
-type Edits = Record<string, { was: string; value: string }>;
+type FieldEdits = Record<string, { was: string; value: string }>;
 
 /** Untouched fields follow the file. An edited one remembers what it was, so that it cannot overwrite a newer value. */
 export function SettingsForm({ form, agents, project }: Props) {
-  const [edits, setEdits] = useDraft<Edits>(`settings of ${project ?? ""}`, {});
+  const [edits, setEdits] = useDraft<FieldEdits>(`settings of ${project ?? ""}`, {});
   const save = useAction<typeof POST>("/api/settings/fields", {
     inline: true,
     onSuccess: (result) => {
-      saySaved(result);
+      toastSaved(result);
       setEdits({});
     },
   });
@@ -76,7 +76,7 @@ export function SettingsForm({ form, agents, project }: Props) {
           <p role="status" className="rounded-lg bg-yellow-wash px-3 py-2">
             This changes whether {project} deploys or pushes.{" "}
             {form.approved > 0
-              ? `Saving voids the approval of ${count(form.approved, "order")}, and stops any that is running.`
+              ? `Saving voids the approval of ${countOf(form.approved, "order")}, and stops any that is running.`
               : "None of its orders is approved, so no approval is voided."}
           </p>
         )}

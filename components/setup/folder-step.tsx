@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { SetupView } from "@/lib/views";
 import { stepLink } from "./steps";
 
@@ -28,7 +28,7 @@ export function FolderStep({ folders }: { folders: SetupView["folders"] }) {
           {folders.map(({ folder, repos }) => (
             <Button key={folder} disabled={add.isPending} onClick={() => add.mutate({ folder })}>
               <Folder size={15} className="text-soft" />
-              <span className="font-mono">{folder}</span> <span className="text-soft">{count(repos, "repo")}</span>
+              <span className="font-mono">{folder}</span> <span className="text-soft">{countOf(repos, "repo")}</span>
             </Button>
           ))}
         </div>

@@ -2,7 +2,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Marker } from "@/components/ui/marker";
 import { Section } from "@/components/ui/page";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { SetupView } from "@/lib/views";
 import { stepLink } from "./steps";
 
@@ -32,7 +32,7 @@ export function LearnStep({ limits }: { limits: SetupView["limits"] }) {
     ],
     [
       "More than you agreed to",
-      `An order stops and asks at ${perOrder} or ${deadline}. An approval covers the text that you saw, and lapses unused after ${count(approvalDays, "day")}.`,
+      `An order stops and asks at ${perOrder} or ${deadline}. An approval covers the text that you saw, and lapses unused after ${countOf(approvalDays, "day")}.`,
     ],
   ];
   return (

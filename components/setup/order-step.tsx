@@ -82,7 +82,7 @@ function Approve({ order }: { order: NonNullable<SetupView["order"]> }) {
         </ButtonLink>
       ) : (
         <>
-          <p className="border-t pt-3 font-mono text-soft text-xs leading-relaxed">If approved: {order.setsOff}</p>
+          <p className="border-t pt-3 font-mono text-soft text-xs leading-relaxed">If approved: {order.runPreview}</p>
           <div className="flex flex-wrap gap-2">
             <Button
               variant="primary"

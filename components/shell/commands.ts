@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useRef } from "react";
 
 /** Something that a page can do. Cmd-K lists it, and with `keys` so does the `?` help. */
-export interface Command {
+export interface PageCommand {
   title: string;
   /** Any of these does it: an event's `key` ("a", "A", "ArrowDown"), "mod+k", "alt+ArrowUp", or a pair, "g q". */
   keys?: string[];
@@ -15,13 +15,13 @@ export interface Command {
 
 export interface CommandGroup {
   name: string;
-  commands: Command[];
+  commands: PageCommand[];
 }
 
 const groups = new Set<{ current: CommandGroup }>();
 
 /** Offers the commands while the component is on screen. They need no memoising. */
-export function useCommands(name: string, commands: Command[]): void {
+export function useCommands(name: string, commands: PageCommand[]): void {
   const group = useRef({ name, commands });
   useLayoutEffect(() => {
     group.current = { name, commands };
@@ -34,9 +34,9 @@ export function useCommands(name: string, commands: Command[]): void {
 
 /** Groups of one name are merged, and the page's own come first. */
 export function commandGroups(): CommandGroup[] {
-  const merged = new Map<string, Command[]>();
+  const merged = new Map<string, PageCommand[]>();
   for (const { current } of groups)
     merged.set(current.name, [...(merged.get(current.name) ?? []), ...current.commands]);
-  const place = (name: string) => ["Go to", "Chief"].indexOf(name);
-  return [...merged].map(([name, commands]) => ({ name, commands })).sort((a, b) => place(a.name) - place(b.name));
+  const rankOf = (name: string) => ["Go to", "Chief"].indexOf(name);
+  return [...merged].map(([name, commands]) => ({ name, commands })).sort((a, b) => rankOf(a.name) - rankOf(b.name));
 }

@@ -1,11 +1,11 @@
 import type { POST as Dispatch } from "@/app/api/cron/dispatch/route";
 import type { POST as Pause } from "@/app/api/pause/route";
 import { useLive } from "@/components/data/live";
-import { paint, useAction } from "@/components/data/use-action";
+import { updateCachedView, useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/cx";
 import { toast } from "@/components/ui/toast";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { ShellView } from "@/lib/views";
 import { useCommands } from "./commands";
 
@@ -14,17 +14,18 @@ function stateOf(shell: ShellView, connected: boolean): { text: string; dot: str
   if (shell.dispatcher === "down") return { text: "Dispatcher down", dot: "bg-pink" };
   if (shell.paused) return { text: "Paused", dot: "bg-yellow" };
   if (shell.running)
-    return { text: `${count(shell.running, "order")} running`, dot: "bg-green motion-safe:animate-pulse" };
+    return { text: `${countOf(shell.running, "order")} running`, dot: "bg-green motion-safe:animate-pulse" };
   return { text: "Dispatcher awake", dot: "bg-soft" };
 }
 
-export function Dispatcher({ shell }: { shell: ShellView }) {
+export function DispatcherStatus({ shell }: { shell: ShellView }) {
   const connected = useLive((live) => live.connected);
   const dispatch = useAction<typeof Dispatch>("/api/cron/dispatch", {
     onSuccess: () => toast("Asked for a cycle. Approved orders that are ready start now."),
   });
   const pause = useAction<typeof Pause>("/api/pause", {
-    optimistic: ({ paused }, cache) => paint<ShellView>(cache, ["/api/shell"], (view) => ({ ...view, paused })),
+    optimistic: ({ paused }, cache) =>
+      updateCachedView<ShellView>(cache, ["/api/shell"], (view) => ({ ...view, paused })),
     onSuccess: (_, { paused }) =>
       toast(paused ? "Paused. A stage at work finishes; nothing more starts, lands or deploys." : "Resumed."),
   });

@@ -14,7 +14,7 @@ import { Toasts } from "@/components/ui/toast";
 import type { ShellView, Snapshot } from "@/lib/views";
 import { Banners } from "./banners";
 import { useCommands } from "./commands";
-import { Dispatcher } from "./dispatcher";
+import { DispatcherStatus } from "./dispatcher";
 import { Help } from "./help";
 import { listenForKeys } from "./keys";
 import { Nav } from "./nav";
@@ -76,7 +76,7 @@ function Frame({ first, children }: Props) {
             is touched.
           </p>
         )}
-        <Dispatcher shell={shell} />
+        <DispatcherStatus shell={shell} />
         <button
           type="button"
           onClick={() => setOpen("help")}

@@ -1,20 +1,20 @@
 import { useRouter, useSearchParams } from "next/navigation";
 import { useEffect, useState } from "react";
 import type { POST } from "@/app/api/questions/later/route";
-import { paint, useAction } from "@/components/data/use-action";
+import { updateCachedView, useAction } from "@/components/data/use-action";
 import { QuestionCard } from "@/components/question/question-card";
 import { useCommands } from "@/components/shell/commands";
 import { ButtonLink } from "@/components/ui/button";
 import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
-import { count } from "@/lib/text";
-import type { AskedView, TodayView } from "@/lib/views";
+import { countOf } from "@/lib/text";
+import type { QuestionCardView, TodayView } from "@/lib/views";
 
 export const TO_APPROVE = "/queue?view=unmarked";
 
 interface Props {
-  questions: AskedView[];
+  questions: QuestionCardView[];
   unmarked: number;
   onAnswered: (id: number) => void;
 }
@@ -40,7 +40,7 @@ export function NeedsYou({ questions, unmarked, onAnswered }: Props) {
 
   const later = useAction<typeof POST>("/api/questions/later", {
     optimistic: ({ id }, cache) => {
-      const takeBack = paint<TodayView>(cache, ["/api/today"], (today) => ({
+      const takeBack = updateCachedView<TodayView>(cache, ["/api/today"], (today) => ({
         ...today,
         questions: today.questions.map((each) => (each.id === id ? { ...each, later: true } : each)),
       }));
@@ -56,8 +56,8 @@ export function NeedsYou({ questions, unmarked, onAnswered }: Props) {
     later.mutate({ id });
   };
 
-  const place = current ? questions.indexOf(current) : -1;
-  const step = (by: number) => show(questions.at((place + by) % questions.length)?.id);
+  const position = current ? questions.indexOf(current) : -1;
+  const step = (by: number) => show(questions.at((position + by) % questions.length)?.id);
   useCommands("Question", [
     { title: "Next question", keys: ["j"], run: () => step(1), disabled: questions.length === 0 },
     { title: "Previous question", keys: ["k"], run: () => step(-1), disabled: !current },
@@ -66,7 +66,7 @@ export function NeedsYou({ questions, unmarked, onAnswered }: Props) {
   const others = questions.filter((each) => each !== current);
   return (
     <div className="min-w-0 space-y-6">
-      <Section title={current ? `Needs you · ${place + 1} of ${questions.length}` : "Needs you"}>
+      <Section title={current ? `Needs you · ${position + 1} of ${questions.length}` : "Needs you"}>
         {current ? (
           <QuestionCard
             key={current.id}
@@ -117,7 +117,7 @@ function Clear({ left, unmarked }: { left: number; unmarked: number }) {
       title={left ? "The rest can wait." : "No open questions."}
       action={
         <ButtonLink href={next} variant={unmarked ? "primary" : "plain"} shortcut="Enter">
-          {unmarked ? `Go through ${count(unmarked, "order")}` : "Open the queue"}
+          {unmarked ? `Go through ${countOf(unmarked, "order")}` : "Open the queue"}
         </ButtonLink>
       }
     >

@@ -69,7 +69,7 @@ export function Today({ first }: { first: Snapshot<TodayView> }) {
               {describeOutcomes(night.outcomes).replace(/(?<=\d) /g, "\u00a0")}
             </p>
           </Section>
-          <Tonight forecast={today.forecast} standstill={today.standstill} />
+          <Tonight forecast={today.forecast} whyNothingRuns={today.whyNothingRuns} />
         </div>
       </div>
     </Page>

@@ -4,27 +4,27 @@ import type { GET } from "@/app/api/power/route";
 import { useView } from "@/components/data/use-view";
 import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
-import { count, formatDuration, MINUTE, usd } from "@/lib/text";
+import { countOf, formatDuration, MINUTE, usd } from "@/lib/text";
 import type { Forecast } from "@/lib/views";
 import { TO_APPROVE } from "./needs-you";
 
 function estimate({ orders, workMs, usd: cost }: Forecast): string {
   if (orders === 0) return "No approved order is ready to start.";
-  const approved = `${count(orders, "order")} ready`;
+  const approved = `${countOf(orders, "order")} ready`;
   if (workMs === null) return `${approved}. Time and cost are unknown until a run has finished.`;
   const work = `about ${formatDuration(Math.max(1, Math.round(workMs / MINUTE)) * MINUTE)} of work`;
   if (cost === null) return `${approved}: ${work} by past runs. The cost is unknown.`;
   return `${approved}: ${work} and ${usd(cost >= 10 ? Math.round(cost) : cost)} by past runs.`;
 }
 
-export function Tonight({ forecast, standstill }: { forecast: Forecast; standstill: string | null }) {
+export function Tonight({ forecast, whyNothingRuns }: { forecast: Forecast; whyNothingRuns: string | null }) {
   const { orders, budget, blocked, lapsing, unmarked } = forecast;
   const power = useView<typeof GET>("/api/power", { enabled: orders > 0 });
   const warnings = [
-    standstill,
+    whyNothingRuns,
     orders > 0 && power.data?.onBattery && "This machine is on battery and may sleep. Plug it in for the night.",
     budget && `Only about ${budget.fit} of them will fit the ${usd(budget.leftUsd)} left of the day's budget.`,
-    lapsing > 0 && `${count(lapsing, "approval")} will lapse before tonight.`,
+    lapsing > 0 && `${countOf(lapsing, "approval")} will lapse before tonight.`,
   ].filter((text) => typeof text === "string");
   return (
     <Section title="Tonight">
@@ -32,7 +32,7 @@ export function Tonight({ forecast, standstill }: { forecast: Forecast; standsti
         <p>{estimate(forecast)}</p>
         {blocked > 0 && (
           <p>
-            {count(blocked, "approved order is", "approved orders are")} held up by something else;{" "}
+            {countOf(blocked, "approved order is", "approved orders are")} held up by something else;{" "}
             <Link href="/queue?art=autonomous" prefetch={false} className="link">
               the queue says what
             </Link>
@@ -42,7 +42,7 @@ export function Tonight({ forecast, standstill }: { forecast: Forecast; standsti
         {unmarked > 0 && (
           <p>
             <Link href={TO_APPROVE} prefetch={false} className="link">
-              {count(unmarked, "autonomous order")}
+              {countOf(unmarked, "autonomous order")}
             </Link>{" "}
             still {unmarked === 1 ? "waits" : "wait"} for your pen.
           </p>

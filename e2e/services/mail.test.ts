@@ -95,7 +95,7 @@ test("after a UIDVALIDITY change, old mail stays dealt with and new mail is not 
 
 test("a wrong password or folder is an alarm, fails no command, and is not hammered", async () => {
   const { w, chief, setTime, subjects, problems } = await setUp(await compose({ subject: "Hello" }));
-  const look = () => checkMail(chief, { hurried: false, signal: new AbortController().signal });
+  const look = () => checkMail(chief, { immediate: false, signal: new AbortController().signal });
   w.configure({ mail: { passwordCommand: "echo wrong-password" } });
   expect(await w.start(["dispatch"])).toMatchObject({ code: 0, stderr: expect.stringContaining("refused the login") });
   setTime("2030-01-02T12:00");

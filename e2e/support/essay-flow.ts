@@ -2,7 +2,7 @@ import * as z from "zod";
 import { verdictSchema } from "@/lib/agents/results";
 import { askInWorktree } from "@/lib/runner/ask-agent";
 import { defineFlow } from "@/lib/runner/define-flow";
-import { background, joinPrompt, section } from "@/lib/runner/prompt";
+import { joinPrompt, promptSection, runBackground } from "@/lib/runner/prompt";
 import { prepare } from "@/lib/runner/stages/prepare";
 
 /* A flow that Chief does not have, made from the parts that its own stages use. It has no gate and lands nothing. */
@@ -16,12 +16,12 @@ const draft = {
   kind: "work",
   roles: [writer],
   writes: true,
-  material: ({ thesis }) => section("thesis", thesis),
+  material: ({ thesis }) => promptSection("thesis", thesis),
   async run(ctx) {
     const text = joinPrompt(
       "Write the essay.",
-      await background(ctx),
-      section("fix-this", ctx.progress.feedback.join("\n")),
+      await runBackground(ctx),
+      promptSection("fix-this", ctx.progress.feedback.join("\n")),
     );
     const reply = await askInWorktree(ctx, writer, text);
     return reply.kind === "reply" ? { kind: "pass", thesis: reply.result.thesis } : reply;
@@ -36,7 +36,7 @@ const critique = {
   backTo: draft.name,
   rounds: 4,
   async run(ctx) {
-    const reply = await askInWorktree(ctx, critic, joinPrompt("Find the gaps.", await background(ctx)));
+    const reply = await askInWorktree(ctx, critic, joinPrompt("Find the gaps.", await runBackground(ctx)));
     if (reply.kind !== "reply") return reply;
     const { verdict, findings } = reply.result;
     return verdict === "pass" ? { kind: "pass" } : { kind: "fail", findings, feedback: findings[0].text };

@@ -1,5 +1,5 @@
 import { drizzle } from "drizzle-orm/better-sqlite3";
-import { jobs, orders, runs, steps } from "@/db/schema";
+import { jobs, journalEntries, orders, runs } from "@/db/schema";
 
 const MINUTE = 60_000;
 const STAGES = ["prepare", "build", "check", "review", "final-gate", "land", "release-review", "deploy", "accept"];
@@ -33,7 +33,7 @@ export function recordRuns(sqlite, given) {
         startedAt: at + n * MINUTE,
         endedAt: at + (n + 1) * MINUTE,
       });
-      db.insert(steps).values(STAGES.map(step)).run();
+      db.insert(journalEntries).values(STAGES.map(step)).run();
       const call = { project, runId, what: "builder", agent: "claude", log: "none", startedAt: at, endedAt: at };
       db.insert(jobs)
         .values(costs.map((costUsd, n) => ({ ...call, id: `${runId}-${n}`, costUsd })))

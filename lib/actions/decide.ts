@@ -1,25 +1,25 @@
 import type { Order } from "@/db";
-import { type Act, applyVerdict, changeOrder, createOrder } from "@/lib/changes";
+import { applyTriageAction, type Batch, changeOrder, createOrder } from "@/lib/changes";
 import { getOrder } from "@/lib/orders";
 import { openDependents } from "@/lib/questions";
 import type { Chief } from "@/lib/store";
 import { listOf } from "@/lib/text";
 
 /** Records a decision, and returns a sentence on what became of the orders that waited for it. */
-export function decide(
+export function recordDecision(
   chief: Chief,
-  act: Act,
+  batch: Batch,
   order: Order,
   decision: { decided: string; dependents: "go" | "hold"; followUp?: string },
 ): string {
   const { decided, dependents, followUp } = decision;
-  changeOrder(chief, act, order, "decided", { closed: "done", closedAt: chief.now(), decided });
+  changeOrder(chief, batch, order, "decided", { closed: "done", closedAt: chief.now(), decided });
   const waiting = openDependents(chief).get(order.id) ?? [];
   if (dependents === "hold")
-    for (const id of waiting) applyVerdict(chief, act, getOrder(chief, id), { verdict: "hold" });
-  const said = ["Decided."];
+    for (const id of waiting) applyTriageAction(chief, batch, getOrder(chief, id), { verdict: "hold" });
+  const sentences = ["Decided."];
   if (waiting.length)
-    said.push(
+    sentences.push(
       dependents === "go"
         ? `Released: ${listOf(waiting)}.`
         : `Held until you approve or reopen them: ${listOf(waiting)}.`,
@@ -27,7 +27,7 @@ export function decide(
   if (followUp?.trim()) {
     const body = `The owner decided "${order.title}": ${decided}`;
     const { project, prio, id } = order;
-    const added = createOrder(chief, act, {
+    const added = createOrder(chief, batch, {
       project,
       prio,
       title: followUp,
@@ -35,7 +35,7 @@ export function decide(
       fields: { after: id },
       origin: `decision ${id}`,
     });
-    said.push(`Added ${added.id}.`);
+    sentences.push(`Added ${added.id}.`);
   }
-  return said.join(" ");
+  return sentences.join(" ");
 }

@@ -1,18 +1,18 @@
 import type { Order, Question } from "@/db";
-import { type Act, applyVerdict, createOrder } from "@/lib/changes";
+import { applyTriageAction, type Batch, createOrder } from "@/lib/changes";
 import { editConfig, settingsOf } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { resolveCommit } from "@/lib/git";
-import { openWorkplace } from "@/lib/jobs";
-import { checkWords, getOrder } from "@/lib/orders";
-import { listFindings, ordersOf, type Reply, spoken } from "@/lib/questions";
+import { openProjectContext } from "@/lib/jobs";
+import { checkOwnerText, getOrder } from "@/lib/orders";
+import { type AnswerInput, answerText, listFindings, ordersOf } from "@/lib/questions";
 import { recordDeploy, ruleOnCommits } from "@/lib/release";
-import { FLOWS, letMend, startRun } from "@/lib/runner";
+import { allowFixOnRedMain, FLOWS, startRun } from "@/lib/runner";
 import { appendEntry, latestRun, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, listOf, shortSha } from "@/lib/text";
 import type { Answer, Effect, Ruling } from "@/lib/types";
-import { decide } from "./decide";
+import { recordDecision } from "./decide";
 import { addRevert, landedCommits } from "./revert";
 
 const RETRY: Ruling = { do: "retry" };
@@ -26,8 +26,8 @@ export async function prepareEffect(
   question: Question,
   effect: Effect,
   answer: Answer,
-  reply: Reply,
-): Promise<(act: Act) => string> {
+  reply: AnswerInput,
+): Promise<(batch: Batch) => string> {
   const project = question.project ?? "";
   const orders = () => ordersOf(chief, question.id).map((id) => getOrder(chief, id));
   const forEachOpen = (done: string, change: (order: Order) => void) => {
@@ -55,38 +55,40 @@ export async function prepareEffect(
       return () =>
         rule(
           effect,
-          question.kind === "agent-question" ? `Asked: ${question.question}\nAnswer: ${spoken(answer)}` : answer.text,
+          question.kind === "agent-question"
+            ? `Asked: ${question.question}\nAnswer: ${answerText(answer)}`
+            : answer.text,
         );
     case "pass": {
-      const message = checkWords(reply.message);
+      const message = checkOwnerText(reply.message);
       return () => {
         for (const { runId } of orders()) if (message && runId) updateRun(chief, runId, { message });
         return rule(effect);
       };
     }
     case "hold":
-      return (act) => forEachOpen("Held", (order) => applyVerdict(chief, act, order, { verdict: "hold" }));
+      return (batch) => forEachOpen("Held", (order) => applyTriageAction(chief, batch, order, { verdict: "hold" }));
     case "drop":
-      return (act) => forEachOpen("Dropped", (order) => applyVerdict(chief, act, order, { verdict: "drop" }));
+      return (batch) => forEachOpen("Dropped", (order) => applyTriageAction(chief, batch, order, { verdict: "drop" }));
     case "redo":
       return () => forEachOpen("To be built again", (order) => redo(chief, order, answer.text));
     case "dismiss":
       return () => "Noted.";
     case "decide": {
       const decision = {
-        decided: spoken(answer),
+        decided: answerText(answer),
         dependents: reply.dependents ?? effect.dependents,
         followUp: reply.followUp,
       };
-      return (act) =>
+      return (batch) =>
         orders()
-          .map((order) => decide(chief, act, order, decision))
+          .map((order) => recordDecision(chief, batch, order, decision))
           .join(" ");
     }
     case "revert": {
       const commits = await Promise.all(orders().map((order) => landedCommits(chief, order)));
-      return (act) =>
-        `Started ${listOf(orders().map((order, index) => addRevert(chief, act, order, commits[index] ?? []).id))}.`;
+      return (batch) =>
+        `Started ${listOf(orders().map((order, index) => addRevert(chief, batch, order, commits[index] ?? []).id))}.`;
     }
     case "set-check": {
       const set = (key: string, value: unknown) => (value ? [{ path: ["projects", project, key], value }] : []);
@@ -114,22 +116,22 @@ export async function prepareEffect(
         return rule(RETRY);
       };
     case "mend-main":
-      return (act) => {
+      return (batch) => {
         const task =
           "The check fails on main. Find the cause and mend it. Do not weaken or remove a test to get there.";
         const output = question.detail?.replace(/^/gm, "    ");
         const body = [task, answer.text, output].filter(Boolean).join("\n\n");
         const title = "Make the check pass on main";
-        const fix = createOrder(chief, act, { project, title, body, prio: "high", origin: "red main" });
-        letMend(chief, fix);
+        const fix = createOrder(chief, batch, { project, title, body, prio: "high", origin: "red main" });
+        allowFixOnRedMain(chief, fix);
         startRun(chief, fix, chief.actor);
         return `Started ${fix.id}. The waiting orders go on once it has landed.`;
       };
     case "write-fix":
-      return (act) => {
+      return (batch) => {
         const title = `Fix what the release review found in ${listOf(effect.commits.map(shortSha), 3)}`;
         const body = clip([listFindings(effect.findings), answer.text].filter(Boolean).join("\n\n"), 50_000);
-        const fix = createOrder(chief, act, { project, title, body, prio: "high", origin: "release review" });
+        const fix = createOrder(chief, batch, { project, title, body, prio: "high", origin: "release review" });
         ruleOnCommits(chief, chief.actor, project, effect.commits, "needs-fix", {
           fixOrder: fix.id,
           findings: effect.findings,
@@ -156,7 +158,7 @@ function redo(chief: Chief, order: Order, text: string | null): void {
 }
 
 async function namedCommit(chief: Chief, project: string, name: string): Promise<string> {
-  const commit = await resolveCommit(openWorkplace(chief, project, new AbortController().signal).repo, name);
+  const commit = await resolveCommit(openProjectContext(chief, project, new AbortController().signal).repo, name);
   if (!commit)
     throw new ChiefError("invalid", `${project} has no commit "${clip(name, 60)}". Give its hash, or a tag.`);
   return commit;

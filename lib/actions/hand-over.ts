@@ -1,28 +1,28 @@
 import type { Run } from "@/db";
-import { changeOrder, inOneAct, refuseClosed } from "@/lib/changes";
+import { changeOrder, inBatch, refuseClosed } from "@/lib/changes";
 import { ChiefError, messageOf } from "@/lib/errors";
-import { getOrder, mayGoOn, voidReason } from "@/lib/orders";
+import { getOrder, mayContinue, voidReason } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
 import {
-  background,
+  executeStage,
   freeFolder,
   joinPrompt,
   openRun,
   openWorktree,
-  perform,
   prepare,
+  promptSection,
   type RunContext,
   reconcileBranch,
+  runBackground,
   type StageContext,
   saveRun,
-  section,
   startRun,
 } from "@/lib/runner";
-import { getRun, isOpen, latestRun, limitsOf, moveRun, stageIn, standingOf, stopRun } from "@/lib/runs";
+import { getRun, isOpen, latestRun, limitsOf, moveRun, runStateOf, stageIn, stopRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 
 /** Gives the owner an order's worktree, and the brief for their own agent. The dispatcher leaves it alone until `submit`. */
-export async function handOver(
+export async function handOverWorktree(
   chief: Chief,
   id: string,
   signal: AbortSignal,
@@ -34,7 +34,7 @@ export async function handOver(
     if (ctx.run.landed) throw new Error(`its work is already on ${ctx.main}`);
     const at = (): StageContext => ({
       ...ctx,
-      ...standingOf(chief, ctx.run, limitsOf(ctx.terms, ctx.config)),
+      ...runStateOf(chief, ctx.run, limitsOf(ctx.terms, ctx.config)),
       stage: stageIn(ctx.run.flow, prepare.name),
     });
     // A folder of its own: an editor that stays open on it must not write into a later check's worktree.
@@ -44,8 +44,8 @@ export async function handOver(
     if (ctx.run.baseline) saveRun(ctx, { baseline: { ...ctx.run.baseline, withOwner: true } });
     const brief = joinPrompt(
       `You and the owner work on this order together, in a git worktree on the branch ${ctx.run.branch}. Do not push, and do not merge into ${ctx.main}. If the handoff names a conflict, run \`git merge ${ctx.main}\`, resolve it with the owner and commit. When the work is ready, the owner leaves you and runs \`chief submit ${run.orderId}\`, which has it checked, reviewed and landed.`,
-      await background(at()),
-      section("handoff", ctx.run.handoff),
+      await runBackground(at()),
+      promptSection("handoff", ctx.run.handoff),
     );
     return { ctx, worktree: dir, brief };
   } catch (error) {
@@ -61,7 +61,7 @@ export async function handOver(
 
 function takeRun(chief: Chief, id: string): { run: Run; before?: Run["status"] } {
   let before: Run["status"] | undefined;
-  inOneAct(chief, chief.actor, (act) => {
+  inBatch(chief, chief.actor, (batch) => {
     const found = getOrder(chief, id);
     refuseClosed(found);
     const latest = latestRun(chief, found);
@@ -72,11 +72,11 @@ function takeRun(chief: Chief, id: string): { run: Run; before?: Run["status"] }
 
     let open = latest && isOpen(latest) ? latest : undefined;
     const voided = voidReason(found, chief.config(), chief.now(), open !== undefined);
-    if (open && !mayGoOn(found, open, chief.config())) {
+    if (open && !mayContinue(found, open, chief.config())) {
       stopRun(chief, open, chief.actor);
       open = undefined;
     }
-    const order = changeOrder(chief, act, found, "started", {
+    const order = changeOrder(chief, batch, found, "started", {
       held: false,
       heldUntil: null,
       ...(voided && { approval: null, voided }),
@@ -94,7 +94,7 @@ function takeRun(chief: Chief, id: string): { run: Run; before?: Run["status"] }
 }
 
 async function prepareNow(ctx: StageContext): Promise<void> {
-  const outcome = await perform(ctx);
+  const outcome = await executeStage(ctx);
   if (outcome.kind === "crash") throw new Error(`${outcome.cause}\n${outcome.detail}`.trim());
   if (outcome.kind === "wait") throw new Error(outcome.reason);
   if (outcome.kind === "ask") throw new Error(outcome.question.question);

@@ -1,7 +1,7 @@
 export { answerQuestion } from "./answer";
-export { handOver } from "./hand-over";
+export { handOverWorktree } from "./hand-over";
 export { sendNote } from "./note";
-export { reorder } from "./reorder";
+export { reorderOrder } from "./reorder";
 export { revertOrder } from "./revert";
 export { startNow } from "./start-now";
-export { submit } from "./submit";
+export { submitWork } from "./submit";

@@ -1,11 +1,11 @@
 import { ChiefError } from "@/lib/errors";
-import { checkWords, getOrder } from "@/lib/orders";
+import { checkOwnerText, getOrder } from "@/lib/orders";
 import { appendEntry, currentStage, isOpen, journalOf, latestRun, moveRun, noteTarget, readJournal } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 
 /** The owner's word to a run. When the current stage ends, the planner or builder gets it, and all gates follow again. */
 export function sendNote(chief: Chief, id: string, words: string): void {
-  const text = checkWords(words);
+  const text = checkOwnerText(words);
   if (!text) throw new ChiefError("invalid", "The note is empty.");
   chief.write(() => {
     const order = getOrder(chief, id);

@@ -1,12 +1,12 @@
-import { changeOrder, inOneAct } from "@/lib/changes";
+import { changeOrder, inBatch } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { getOrder } from "@/lib/orders";
 import { loadWorld } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
 
 /** Puts an order just before or after another of the same prio. */
-export function reorder(chief: Chief, id: string, where: "before" | "after", otherId: string): string {
-  return inOneAct(chief, chief.actor, (act) => {
+export function reorderOrder(chief: Chief, id: string, where: "before" | "after", otherId: string): string {
+  return inBatch(chief, chief.actor, (batch) => {
     const moved = getOrder(chief, id);
     const peers = loadWorld(chief)
       .queue.map((entry) => entry.order)
@@ -22,7 +22,7 @@ export function reorder(chief: Chief, id: string, where: "before" | "after", oth
       peers.findLastIndex((order) => order.position !== null),
     );
     for (const [position, order] of peers.slice(0, placed + 1).entries()) {
-      changeOrder(chief, act, order, "moved", { position });
+      changeOrder(chief, batch, order, "moved", { position });
     }
   });
 }

@@ -1,8 +1,8 @@
 import type { Order } from "@/db";
-import { type Act, applyVerdict, createOrder, inOneAct } from "@/lib/changes";
+import { applyTriageAction, type Batch, createOrder, inBatch } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { git, split } from "@/lib/git";
-import { openWorkplace } from "@/lib/jobs";
+import { git, splitOutput } from "@/lib/git";
+import { openProjectContext } from "@/lib/jobs";
 import { findOrder, getOrder } from "@/lib/orders";
 import { startRun } from "@/lib/runner";
 import { latestRun } from "@/lib/runs";
@@ -17,19 +17,19 @@ export async function landedCommits(chief: Chief, order: Order): Promise<string[
   if (run.status === "working")
     throw new ChiefError("refused", `${order.id} is being released. Revert it when that has ended.`);
   if (run.landed !== run.head?.commit) return [run.landed];
-  const { repo } = openWorkplace(chief, order.project, new AbortController().signal);
-  return split(await git(repo, ["rev-list", "--reverse", "--no-merges", run.landed, `^${run.base}`, "--"]), "\n");
+  const { repo } = openProjectContext(chief, order.project, new AbortController().signal);
+  return splitOutput(await git(repo, ["rev-list", "--reverse", "--no-merges", run.landed, `^${run.base}`, "--"]), "\n");
 }
 
 /** Adds the revert as an order of its own. Asking for it is the approval, so it starts at once. */
-export function addRevert(chief: Chief, act: Act, order: Order, commits: string[]): Order {
+export function addRevert(chief: Chief, batch: Batch, order: Order, commits: string[]): Order {
   const slug = `revert-${order.slug}`;
   const earlier = findOrder(chief, `${order.project}/${slug}`);
   if (earlier?.reverts && !earlier.closed) throw new ChiefError("refused", `${earlier.id} is already under way.`);
   const shipped = latestRun(chief, order)?.delivery !== "ships-later";
   // An order that never got to done must not be counted done when its revert ships.
-  if (!order.closed) applyVerdict(chief, act, order, { verdict: "drop" });
-  const revert = createOrder(chief, act, {
+  if (!order.closed) applyTriageAction(chief, batch, order, { verdict: "drop" });
+  const revert = createOrder(chief, batch, {
     project: order.project,
     slug,
     title: `Revert "${clip(order.title, 400)}"`,
@@ -40,7 +40,7 @@ export function addRevert(chief: Chief, act: Act, order: Order, commits: string[
     origin: `revert of ${order.id}`,
     reverts: { order: order.id, commits },
   });
-  startRun(chief, applyVerdict(chief, act, revert, { verdict: "approve" }), chief.actor);
+  startRun(chief, applyTriageAction(chief, batch, revert, { verdict: "approve" }), chief.actor);
   return revert;
 }
 
@@ -48,8 +48,8 @@ export function addRevert(chief: Chief, act: Act, order: Order, commits: string[
 export async function revertOrder(chief: Chief, id: string): Promise<string> {
   const commits = await landedCommits(chief, getOrder(chief, id));
   let revertId = "";
-  inOneAct(chief, chief.actor, (act) => {
-    revertId = addRevert(chief, act, getOrder(chief, id), commits).id;
+  inBatch(chief, chief.actor, (batch) => {
+    revertId = addRevert(chief, batch, getOrder(chief, id), commits).id;
   });
   return revertId;
 }

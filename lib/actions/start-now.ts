@@ -1,23 +1,23 @@
 import type { Order, Run } from "@/db";
-import { asSeen, changeOrder, inOneAct, refuseClosed, type Target } from "@/lib/changes";
+import { changeOrder, getOrderAsSeen, inBatch, type OrderTarget, refuseClosed } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { getOrder, mayGoOn, readTerms, voidReason } from "@/lib/orders";
+import { getOrder, mayContinue, readTerms, voidReason } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
 import { askAboutObstacles, loadWorld, obstacleOf } from "@/lib/queue";
-import { FLOWS, letMend, startRun } from "@/lib/runner";
+import { allowFixOnRedMain, FLOWS, startRun } from "@/lib/runner";
 import { appendEntry, getRun, isOpen, latestRun, moveRun, stopRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import type { OrderFlow } from "@/lib/types";
 
 /** The owner starts a dialog order, or an approved one, whatever the hour. Returns its run. */
-export function startNow(chief: Chief, target: Target, flow?: OrderFlow): Run {
-  inOneAct(chief, chief.actor, (act) => {
-    let order = asSeen(chief, target);
+export function startNow(chief: Chief, target: OrderTarget, flow?: OrderFlow): Run {
+  inBatch(chief, chief.actor, (batch) => {
+    let order = getOrderAsSeen(chief, target);
     refuseUnstartable(chief, order, flow);
-    order = changeOrder(chief, act, order, "started", { held: false, heldUntil: null });
+    order = changeOrder(chief, batch, order, "started", { held: false, heldUntil: null });
     let run = latestRun(chief, order);
     if (run && !isOpen(run)) run = undefined;
-    if (run && run.status !== "working" && !mayGoOn(order, run, chief.config())) {
+    if (run && run.status !== "working" && !mayContinue(order, run, chief.config())) {
       stopRun(chief, run, chief.actor);
       run = undefined;
     }
@@ -33,7 +33,7 @@ export function startNow(chief: Chief, target: Target, flow?: OrderFlow): Run {
     // An outage may be over, and this order may be the one that mends main.
     if (obstacle && !["no-check", "outage", "main"].includes(obstacle.on))
       throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
-    letMend(chief, order);
+    allowFixOnRedMain(chief, order);
     if (!run) startRun(chief, order, chief.actor, flow && FLOWS[flow]);
     else if (run.status === "waiting") {
       if (run.waiting?.on === "release")

@@ -1,5 +1,5 @@
 import { ChiefError } from "@/lib/errors";
-import { halfFinished, statusOf } from "@/lib/git";
+import { operationInProgress, statusOf } from "@/lib/git";
 import { getOrder } from "@/lib/orders";
 import { closeWorktree, commitWork, openRun, reconcileBranch, worktreeOf } from "@/lib/runner";
 import { appendEntry, getRun, latestRun, moveRun, writerOf } from "@/lib/runs";
@@ -7,7 +7,7 @@ import type { Chief } from "@/lib/store";
 import { listOf } from "@/lib/text";
 
 /** Takes back what the owner made in an order's worktree, and makes the run ready for its check. */
-export async function submit(chief: Chief, id: string): Promise<{ orderId: string; ignoredNote?: string }> {
+export async function submitWork(chief: Chief, id: string): Promise<{ orderId: string; ignoredNote?: string }> {
   const order = getOrder(chief, id);
   const refuse = (why: string) => new ChiefError("refused", `${order.id} was not submitted: ${why}`);
   const refuseUnlessWithOwner = (status: string | undefined) => {
@@ -19,7 +19,7 @@ export async function submit(chief: Chief, id: string): Promise<{ orderId: strin
 
   const worktree = worktreeOf(run, chief.env);
   if (worktree) {
-    const operation = halfFinished(worktree.gitDir);
+    const operation = operationInProgress(worktree.gitDir);
     if (operation) throw refuse(`${operation} is half finished in ${worktree.dir}. Commit or abort it first.`);
     if ((await statusOf(worktree)).branch !== run.branch)
       throw refuse(`${worktree.dir} is not on ${run.branch}. Switch back to it first.`);

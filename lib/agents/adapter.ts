@@ -10,7 +10,7 @@ export type RawReport = Partial<AgentReport<unknown>> & {
 };
 
 /** The model replied; the agent has said its last word; or the call must be stopped, at its cap or at paid extra usage. */
-export type Heard = "replied" | "finished" | "capped" | "overage" | undefined;
+export type StreamSignal = "replied" | "finished" | "capped" | "overage" | undefined;
 
 /** One start of an agent's program. */
 export interface Invocation {
@@ -22,7 +22,7 @@ export interface Invocation {
   /** For the whole process. Absent where only the program's commands are confined. */
   confinement?: Confinement;
   /** Gets each JSON line of stdout. */
-  hear?(event: unknown): Heard;
+  onEvent?(event: unknown): StreamSignal;
   /** What the agent said. The caller overrides `ending` if the job was stopped first. */
   report(job: JobResult): Promise<RawReport> | RawReport;
   /** Whether the start failed only because the conversation to resume is gone. */
@@ -30,12 +30,12 @@ export interface Invocation {
 }
 
 /** Has something closed when the call ends, however it does. */
-export type AtEnd = (close: () => Promise<void>) => void;
+export type RegisterCleanup = (close: () => Promise<void>) => void;
 
 /** `program` is the agent's executable, by its full path where it was found. */
-export type Adapter = (call: AgentCall, program: string, atEnd: AtEnd) => Promise<Invocation>;
+export type Adapter = (call: AgentCall, program: string, onCleanup: RegisterCleanup) => Promise<Invocation>;
 
-export function aboutEnv({ role, about }: AgentCall): Record<string, string> {
+export function orderEnv({ role, about }: AgentCall): Record<string, string> {
   return { CHIEF_ROLE: role, CHIEF_ORDER: about.order, CHIEF_PROJECT: about.project, CHIEF_RUN: about.run };
 }
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { JobResult } from "@/lib/process";
-import { apiError, badExit, crash, type Heard, type RawReport } from "./adapter";
+import { apiError, badExit, crash, type RawReport, type StreamSignal } from "./adapter";
 import { cost } from "./result-file";
 import type { AgentEnding, AgentReport, Quota } from "./types";
 
@@ -60,11 +60,11 @@ const REFRESH_LOCK = /another Claude Code process is (refreshing it|holding the 
 const READING_TOOLS: unknown[] = ["Read", "Grep", "Glob"];
 
 /** Follows the model's tool calls for a result that is its last word. The CLI drops one that comes with a cap. */
-function lastWord() {
+function trackFinalResult() {
   let given: { id?: string; result: unknown } | undefined;
   const unfinished = new Set<string | undefined>();
   return {
-    hear(blocks: z.infer<typeof block>[]) {
+    onEvent(blocks: z.infer<typeof block>[]) {
       for (const { type, id, name, input, tool_use_id, is_error } of blocks) {
         if (type === "tool_result") {
           unfinished.delete(tool_use_id);
@@ -90,9 +90,9 @@ export function claudeListener() {
   let quotas: Quota[] = [];
   let overage: AgentReport<unknown>["overage"] = null;
   let retrying = false;
-  const given = lastWord();
+  const given = trackFinalResult();
 
-  const hear = (line: unknown): Heard => {
+  const onEvent = (line: unknown): StreamSignal => {
     const event = claudeEvent.safeParse(line).data;
     if (event?.type === "system" && event.subtype === "init") session = event.session_id ?? null;
     else if (event?.type === "system" && event.subtype === "api_retry")
@@ -100,10 +100,10 @@ export function claudeListener() {
     else if (event?.type === "assistant") {
       fault = event.error;
       retrying = false;
-      given.hear(event.message.content);
+      given.onEvent(event.message.content);
       if (!fault) return "replied";
     } else if (event?.type === "user") {
-      given.hear(event.message.content);
+      given.onEvent(event.message.content);
     } else if (event?.type === "rate_limit_event") {
       const { status, resetsAt, isUsingOverage, unifiedWindows } = event.rate_limit_info;
       limitedUntil = status === "rejected" && resetsAt && !isUsingOverage ? resetsAt * 1000 : null;
@@ -137,7 +137,7 @@ export function claudeListener() {
   };
 
   return {
-    hear,
+    onEvent,
     began: () => session !== null,
     report: (job: JobResult): RawReport => ({
       ending: endingOf(job),

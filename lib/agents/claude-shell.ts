@@ -1,7 +1,7 @@
 import { rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { foldersOf } from "@/lib/sandbox";
-import type { AtEnd } from "./adapter";
+import type { RegisterCleanup } from "./adapter";
 import { readAgentFile } from "./agent-file";
 import { openAgentShell, shellFolderOf } from "./shell";
 import type { AgentCall } from "./types";
@@ -40,9 +40,9 @@ function keepingFolder(temp: string, scratch: string) {
  * Hands each of the CLI's commands to Chief's sandbox, in place of the CLI's own. The prefix fails closed: if the
  * sandbox is gone, so is the command. A shell named in `SHELL` alone would not, as the CLI falls back to another.
  */
-export async function openClaudeShell(call: AgentCall, atEnd: AtEnd, configDir: string, temp: string) {
+export async function openClaudeShell(call: AgentCall, onCleanup: RegisterCleanup, configDir: string, temp: string) {
   const login = { folder: configDir, variables: LOGIN_VARIABLES };
-  const shell = await openAgentShell(call, atEnd, { login, adapt: keepingFolder(temp, call.scratch) });
+  const shell = await openAgentShell(call, onCleanup, { login, adapt: keepingFolder(temp, call.scratch) });
   if (!shell) return null;
   // The CLI splits the prefix at " -", which the path of Chief's home may hold.
   const [prefix, bash] = [join(foldersOf(call.id).root, "prefix"), join(shellFolderOf(call), "plain-bash")];

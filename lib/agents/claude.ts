@@ -8,7 +8,7 @@ import { ANY_COMMAND, filePermissions, refusalsIn } from "./claude-permissions";
 import { openClaudeShell } from "./claude-shell";
 import { resultSchema } from "./result-schema";
 
-const MOST_TURNS = 200;
+const MAX_TURNS = 200;
 
 // Only Bash is pre-approved. The file tools then work in the folders given and are refused everywhere else.
 const BUILDING = [
@@ -22,14 +22,14 @@ const BUILDING = [
 const READING = ["--restricted", "--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob"];
 
 /** The CLI runs unconfined, with its own login. Its commands run in Chief's sandbox, and its file tools keep to the same paths. */
-export const claudeAgent: Adapter = async (call, program, atEnd) => {
+export const claudeAgent: Adapter = async (call, program, onCleanup) => {
   const { agent, env, sessionDir } = call;
   const configDir = env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? "/", ".claude");
   // The CLI trusts both, so they stay out of the scratch folder, where the model writes. Given a path too long for a
   // socket, it would fall back to a temp folder that it shares with the owner's sessions.
   const [settings, temp] = [join(sessionDir, `${call.role}.settings.json`), join(makeFolders(call.id).root, "cli")];
   await Promise.all([sessionDir, temp].map((folder) => mkdir(folder, { recursive: true })));
-  const shell = await openClaudeShell(call, atEnd, configDir, temp);
+  const shell = await openClaudeShell(call, onCleanup, configDir, temp);
   const confinement = shell?.confinement ?? null;
   const confined = confinement && { permissions: filePermissions(call, confinement, configDir), hooks: ANY_COMMAND };
   await writeFile(settings, JSON.stringify({ autoMemoryEnabled: false, ...confined }));
@@ -43,7 +43,7 @@ export const claudeAgent: Adapter = async (call, program, atEnd) => {
       // Without these the repo's hooks and MCP servers would run, unconfined.
       ...["--setting-sources", "", "--strict-mcp-config"],
       ...["--add-dir", call.scratch, "--settings", settings],
-      ...["--max-turns", `${MOST_TURNS}`, "--max-budget-usd", `${call.capUsd}`],
+      ...["--max-turns", `${MAX_TURNS}`, "--max-budget-usd", `${call.capUsd}`],
       ...["--json-schema", JSON.stringify(resultSchema(call.result))],
       ...(agent.model ? ["--model", agent.model] : []),
     ],
@@ -59,10 +59,10 @@ export const claudeAgent: Adapter = async (call, program, atEnd) => {
     },
     // A prompt that starts with a slash would be taken as a command.
     stdin: `Your task:\n\n${call.prompt}\n\nEnd by giving your result to the StructuredOutput tool.\n`,
-    hear(event) {
-      const heard = listener.hear(event);
-      if (heard === "finished") refusals = refusalsIn(event, call.cwd, confinement);
-      return heard;
+    onEvent(event) {
+      const streamSignal = listener.onEvent(event);
+      if (streamSignal === "finished") refusals = refusalsIn(event, call.cwd, confinement);
+      return streamSignal;
     },
     report: (job) => ({
       ...listener.report(job),

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { JobResult } from "@/lib/process";
-import { apiError, badExit, crash, type Heard, type RawReport } from "./adapter";
+import { apiError, badExit, crash, type RawReport, type StreamSignal } from "./adapter";
 import { resultFromText } from "./result-file";
 import type { AgentEnding } from "./types";
 
@@ -42,7 +42,7 @@ export function codexListener() {
   let lastMessage = "";
   let ending: AgentEnding<unknown> | undefined;
 
-  const hear = (line: unknown): Heard => {
+  const onEvent = (line: unknown): StreamSignal => {
     const event = codexEvent.safeParse(line).data;
     if (event?.type === "thread.started") session = event.thread_id;
     else if (event?.type === "turn.completed") ending = resultFromText(lastMessage);
@@ -56,7 +56,7 @@ export function codexListener() {
     ending && ending.kind !== "result" ? ending : (badExit(job) ?? ending ?? crash("no result", job.output));
 
   return {
-    hear,
+    onEvent,
     began: () => session !== null,
     report: (job: JobResult): RawReport => ({ ending: endingOf(job), session }),
   };

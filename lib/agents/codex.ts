@@ -6,7 +6,6 @@ import { codexListener } from "./codex-events";
 import { codexProfile } from "./codex-profile";
 import { resultSchema } from "./result-schema";
 import { openAgentShell, shellFolderOf } from "./shell";
-import { toml } from "./toml";
 import type { AgentCall } from "./types";
 
 /** Each of these acts outside the sandbox, or would hold the call open. */
@@ -59,13 +58,13 @@ function provider({ OPENAI_BASE_URL, OPENAI_API_KEY }: AgentCall["env"]) {
 }
 
 /** The CLI runs unconfined, with its own login, and confines the model's commands and edits. */
-export const codexAgent: Adapter = async (call, program, atEnd) => {
+export const codexAgent: Adapter = async (call, program, onCleanup) => {
   const schemaFile = join(call.sessionDir, `${call.role}.schema.json`);
   await mkdir(call.sessionDir, { recursive: true });
   await writeFile(schemaFile, JSON.stringify(resultSchema(call.result, { strict: true })));
   const home = call.env.CODEX_HOME ?? join(call.env.HOME ?? "/", ".codex");
   const login = { folder: home, variables: new RegExp(`^(${LOGIN_VARIABLES.join("|")})$`) };
-  const shell = await openAgentShell(call, atEnd, { login });
+  const shell = await openAgentShell(call, onCleanup, { login });
   const permissions = shell ? await confinedSettings(call, program, home, shell) : unconfinedSettings(call);
   const settings = {
     approval_policy: "never",
@@ -92,8 +91,14 @@ export const codexAgent: Adapter = async (call, program, atEnd) => {
     ],
     env: { TMPDIR: call.sessionDir },
     stdin: `${call.prompt}\n\nYour last message is your result, as JSON.\n`,
-    hear: listener.hear,
+    onEvent: listener.onEvent,
     report: (job) => ({ ...listener.report(job), denials: shell?.denials }),
     lostSession: ({ ending }) => ending.kind === "exit" && !listener.began(),
   };
 };
+
+/** A value as inline TOML, whose strings, numbers, switches and lists of them are spelled as in JSON. */
+export function toml(value: unknown): string {
+  if (typeof value !== "object" || value === null || Array.isArray(value)) return JSON.stringify(value);
+  return `{${Object.entries(value).map(([key, each]) => `${JSON.stringify(key)}=${toml(each)}`)}}`;
+}

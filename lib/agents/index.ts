@@ -3,12 +3,12 @@ export { programName } from "./program";
 export {
   type AgentQuestion,
   type AgentRole,
-  type Finding,
   findingSchema,
   nonEmpty,
   questionSchema,
-  type ResultOf,
-  type Verdict,
+  type ReviewFinding,
+  type ReviewVerdict,
+  type RoleResult,
   verdictSchema,
 } from "./results";
 export { agentStatus } from "./status";

@@ -1,14 +1,14 @@
-import { type Ending, type Executor, type Job, type JobResult, parseJson } from "@/lib/process";
+import { type Executor, type Job, type JobEnding, type JobResult, parseJson } from "@/lib/process";
 import { launchConfined } from "@/lib/sandbox";
 import { SECOND } from "@/lib/text";
-import { aboutEnv, type Invocation, type RawReport } from "./adapter";
-import { entriesOf } from "./transcript-entries";
+import { type Invocation, orderEnv, type RawReport } from "./adapter";
+import { parseTranscriptLine } from "./transcript-entries";
 import type { AgentCall, AgentEnding } from "./types";
 
 /** A CLI now and then hangs after its final result. The result stands, and the process is ended. */
 const AFTER_RESULT = 10 * SECOND;
 
-function stoppedBy(ending: Ending): AgentEnding<never> | null {
+function stoppedBy(ending: JobEnding): AgentEnding<never> | null {
   switch (ending.kind) {
     case "timeout":
       return { kind: "timeout", limit: "wall-clock" };
@@ -26,17 +26,20 @@ function stoppedBy(ending: Ending): AgentEnding<never> | null {
 
 type EndedFor = "hanging" | "capped" | "overage" | undefined;
 
-function endingOf(reason: EndedFor, job: JobResult, said: RawReport): AgentEnding<unknown> {
+function endingOf(reason: EndedFor, job: JobResult, agentReport: RawReport): AgentEnding<unknown> {
   if (reason === "capped") return { kind: "capped" };
-  if (reason === "overage") return { kind: "usage-limit", resetsAt: said.overage?.resetsAt ?? null, overage: true };
+  if (reason === "overage")
+    return { kind: "usage-limit", resetsAt: agentReport.overage?.resetsAt ?? null, overage: true };
   const stopped = stoppedBy(job.ending);
   // The time may have gone into the CLI's own retries.
-  return !stopped || (stopped.kind === "timeout" && said.ending.kind === "outage") ? said.ending : stopped;
+  return !stopped || (stopped.kind === "timeout" && agentReport.ending.kind === "outage")
+    ? agentReport.ending
+    : stopped;
 }
 
 /** The end of an event stream, for the owner to read. Its first event is usually cut in two. */
-function inWords(output: string): string {
-  const entries = output.split("\n").flatMap(entriesOf);
+function readableTail(output: string): string {
+  const entries = output.split("\n").flatMap(parseTranscriptLine);
   return entries
     .filter(({ kind, text }, index) => index > 0 || kind !== "output" || !text.endsWith("}"))
     .map(({ text }) => text)
@@ -47,7 +50,7 @@ function inWords(output: string): string {
 export async function invoke(
   executor: Executor,
   call: AgentCall,
-  { argv, env, stdin, cwd = call.cwd, confinement, hear, report }: Invocation,
+  { argv, env, stdin, cwd = call.cwd, confinement, onEvent, report }: Invocation,
   signal: AbortSignal,
   onReply: () => void,
 ): Promise<{ job: JobResult; report: RawReport }> {
@@ -60,15 +63,16 @@ export async function invoke(
     running.cancel();
   };
   const onLine = (line: string) => {
-    const heard = line.startsWith("{") ? hear?.(parseJson(line)) : undefined;
-    if (heard === "replied") onReply();
-    if (heard === "capped" || (heard === "overage" && !call.overage)) endFor(heard);
-    if (heard === "finished") afterResult ??= setTimeout(endFor, Math.min(AFTER_RESULT, silenceMs / 2), "hanging");
+    const streamSignal = line.startsWith("{") ? onEvent?.(parseJson(line)) : undefined;
+    if (streamSignal === "replied") onReply();
+    if (streamSignal === "capped" || (streamSignal === "overage" && !call.overage)) endFor(streamSignal);
+    if (streamSignal === "finished")
+      afterResult ??= setTimeout(endFor, Math.min(AFTER_RESULT, silenceMs / 2), "hanging");
   };
-  const wholeEnv = { ...call.env, ...env, ...aboutEnv(call) };
+  const wholeEnv = { ...call.env, ...env, ...orderEnv(call) };
   const running = executor.start(
     { id, argv, cwd, env: wholeEnv, stdin, logFile, secrets, timeoutMs, silenceMs, launch },
-    hear && onLine,
+    onEvent && onLine,
   );
   signal.addEventListener("abort", running.cancel);
   if (signal.aborted) running.cancel();
@@ -78,9 +82,12 @@ export async function invoke(
   });
   const reason = ran.ending.kind === "cancelled" && !signal.aborted ? endedFor : undefined;
   const job: JobResult = reason === "hanging" ? { ...ran, ending: { kind: "exit", code: 0 } } : ran;
-  const said = await report(hear ? { ...job, output: inWords(job.output) } : job);
-  const ending = endingOf(reason, job, said);
-  const given = said.ending.kind === "result" ? said.ending.result : said.given;
-  const costUsd = ending.kind === "not-started" ? 0 : said.costUsd;
-  return { job, report: { ...said, ending, given, costUsd, denials: [...job.denials, ...(said.denials ?? [])] } };
+  const agentReport = await report(onEvent ? { ...job, output: readableTail(job.output) } : job);
+  const ending = endingOf(reason, job, agentReport);
+  const given = agentReport.ending.kind === "result" ? agentReport.ending.result : agentReport.given;
+  const costUsd = ending.kind === "not-started" ? 0 : agentReport.costUsd;
+  return {
+    job,
+    report: { ...agentReport, ending, given, costUsd, denials: [...job.denials, ...(agentReport.denials ?? [])] },
+  };
 }

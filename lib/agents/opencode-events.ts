@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { unreachableLine } from "@/lib/text";
-import { apiError, type Heard } from "./adapter";
+import { apiError, type StreamSignal } from "./adapter";
 import { cost } from "./result-file";
 import type { AgentEnding } from "./types";
 
@@ -30,28 +30,28 @@ export const opencodeEvent = z.discriminatedUnion("type", [
 
 /** Follows one run of the CLI. */
 export function opencodeListener(capUsd: number) {
-  const heard = {
+  const collected = {
     session: null as string | null,
     spent: 0,
     failure: null as AgentEnding<never> | null,
   };
 
-  const hear = (line: unknown): Heard => {
+  const onEvent = (line: unknown): StreamSignal => {
     const event = opencodeEvent.safeParse(line).data;
     if (!event) return undefined;
-    heard.session = event.sessionID;
+    collected.session = event.sessionID;
     if (event.type === "error") {
       const { name, data } = event.error;
       const { statusCode, isRetryable, message = name } = data;
       const passing =
         isRetryable || (statusCode === undefined && Boolean(unreachableLine(message) || /overloaded/i.test(message)));
-      heard.failure = apiError(name === "ProviderAuthError" ? 401 : statusCode, message, passing);
+      collected.failure = apiError(name === "ProviderAuthError" ? 401 : statusCode, message, passing);
     }
     if (event.type === "text" || event.type === "tool_use") return "replied";
     if (event.type !== "step_finish") return undefined;
-    heard.spent += event.part.cost;
+    collected.spent += event.part.cost;
     if (event.part.reason === "stop") return "finished";
-    return heard.spent >= capUsd ? "capped" : undefined;
+    return collected.spent >= capUsd ? "capped" : undefined;
   };
-  return { hear, heard };
+  return { onEvent, heard: collected };
 }

@@ -36,16 +36,16 @@ function config(call: AgentCall, shell: string | null) {
 }
 
 /** The CLI runs unconfined, with its own login, and is given a shell that confines every command. */
-export const opencodeAgent: Adapter = async (call, program, atEnd) => {
+export const opencodeAgent: Adapter = async (call, program, onCleanup) => {
   const { agent, cwd } = call;
   const result = await resultByFile(call);
   const logins = join(call.env.XDG_DATA_HOME ?? join(call.env.HOME ?? "/", ".local/share"), "opencode");
   const login = { folder: logins, variables: LOGIN_VARIABLE };
-  const sandbox = await openAgentShell(call, atEnd, { login, env: result.env });
+  const sandbox = await openAgentShell(call, onCleanup, { login, env: result.env });
   const shell = sandbox?.program ?? null;
   // Started in the worktree, the CLI runs the plugins there unconfined, even when told to ignore the project's settings.
   const start = shell ? shellFolderOf(call) : cwd;
-  const { hear, heard } = opencodeListener(call.capUsd);
+  const { onEvent, heard } = opencodeListener(call.capUsd);
   return {
     argv: [
       ...[program, "run", "--format", "json", "--pure", "--agent", "chief", "--dir", start],
@@ -64,7 +64,7 @@ export const opencodeAgent: Adapter = async (call, program, atEnd) => {
     },
     stdin: shell ? `${result.prompt}\n${aboutTheShell(cwd)}\n` : result.prompt,
     cwd: start,
-    hear,
+    onEvent,
     report: async (job) => ({
       ending: heard.failure ?? badExit(job) ?? (await result.read(job.output)),
       // OpenCode reports 0 for a model whose price it does not know.

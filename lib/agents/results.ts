@@ -9,13 +9,13 @@ export const findingSchema = z.object({
   file: z.string().nullish(),
   line: z.int().nullish(),
 });
-export type Finding = z.infer<typeof findingSchema>;
+export type ReviewFinding = z.infer<typeof findingSchema>;
 
 export const verdictSchema = z.object({
   verdict: z.enum(["pass", "object"]),
   findings: z.array(findingSchema).default([]),
 });
-export type Verdict = z.infer<typeof verdictSchema>;
+export type ReviewVerdict = z.infer<typeof verdictSchema>;
 
 export const questionSchema = z.object({
   status: z.literal("question"),
@@ -31,4 +31,4 @@ export interface AgentRole<Result = unknown> {
   result: z.ZodType<Result>;
 }
 
-export type ResultOf<R extends AgentRole> = z.infer<R["result"]>;
+export type RoleResult<R extends AgentRole> = z.infer<R["result"]>;

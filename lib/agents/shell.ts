@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { realPath } from "@/lib/home";
 import { pickEnv } from "@/lib/process";
 import { type ConfinedShell, type Confinement, openShell, type ShellOptions } from "@/lib/sandbox";
-import { type AtEnd, aboutEnv } from "./adapter";
+import { orderEnv, type RegisterCleanup } from "./adapter";
 import { withProgram } from "./program";
 import type { AgentCall } from "./types";
 
@@ -23,14 +23,14 @@ function confinementOf(call: AgentCall, given: Confinement, loginFolder: string)
 /** The sandbox for a CLI's commands, or null if it is to have none. Rejects if it cannot start, before the model is called. */
 export async function openAgentShell(
   call: AgentCall,
-  atEnd: AtEnd,
+  onCleanup: RegisterCleanup,
   { login, env, adapt }: Cli,
 ): Promise<ConfinedShell | null> {
   if (!call.confinement) return null;
   const names = Object.keys(call.env).filter((name) => !login.variables.test(name));
-  const job = { id: call.id, cwd: call.cwd, env: { ...pickEnv(call.env, names), ...aboutEnv(call), ...env } };
+  const job = { id: call.id, cwd: call.cwd, env: { ...pickEnv(call.env, names), ...orderEnv(call), ...env } };
   const confinement = confinementOf(call, call.confinement, login.folder);
   const shell = await openShell(job, confinement, { folder: shellFolderOf(call), adapt });
-  atEnd(shell.close);
+  onCleanup(shell.close);
   return shell;
 }

@@ -68,7 +68,7 @@ const agentLine = z.union([
 ]);
 
 /** One line of any log. An agent's bookkeeping gives no entry. */
-export function entriesOf(line: string): TranscriptEntry[] {
+export function parseTranscriptLine(line: string): TranscriptEntry[] {
   const known = line.startsWith("{") ? agentLine.safeParse(parseJson(line)).data : undefined;
   return known ?? [{ kind: "output", text: line }];
 }

@@ -3,18 +3,18 @@ import { buffer } from "node:stream/consumers";
 import { stripVTControlCharacters } from "node:util";
 import { errorCode } from "@/lib/errors";
 import { clip } from "@/lib/text";
-import { entriesOf, type TranscriptEntry } from "./transcript-entries";
+import { parseTranscriptLine, type TranscriptEntry } from "./transcript-entries";
 
 export type { TranscriptEntry };
 
-const MOST_BYTES = 1024 * 1024;
-const MOST_ENTRIES = 500;
+const MAX_BYTES = 1024 * 1024;
+const MAX_ENTRIES = 500;
 const LONGEST_TEXT = 8000;
 const NEWLINE = 10;
 
 async function readFrom(file: string, start: number): Promise<Buffer> {
   try {
-    return await buffer(createReadStream(file, { start, end: start + MOST_BYTES - 1 }));
+    return await buffer(createReadStream(file, { start, end: start + MAX_BYTES - 1 }));
   } catch (error) {
     if (errorCode(error) === "ENOENT") return Buffer.alloc(0);
     throw error;
@@ -41,18 +41,14 @@ export async function readTranscript(
   const bytes = await readFrom(logFile, offset);
   const entries: TranscriptEntry[] = [];
   let done = 0;
-  for (
-    let end = bytes.indexOf(NEWLINE);
-    end >= 0 && entries.length < MOST_ENTRIES;
-    end = bytes.indexOf(NEWLINE, done)
-  ) {
-    for (const entry of entriesOf(bytes.toString("utf8", done, end))) add(entries, entry);
+  for (let end = bytes.indexOf(NEWLINE); end >= 0 && entries.length < MAX_ENTRIES; end = bytes.indexOf(NEWLINE, done)) {
+    for (const entry of parseTranscriptLine(bytes.toString("utf8", done, end))) add(entries, entry);
     done = end + 1;
   }
-  if (done === 0 && bytes.length === MOST_BYTES) {
+  if (done === 0 && bytes.length === MAX_BYTES) {
     // A line too long for one call would hold the reader up for ever.
     add(entries, { kind: "output", text: bytes.toString("utf8") });
-    done = MOST_BYTES;
+    done = MAX_BYTES;
   }
   return { entries, offset: offset + done };
 }

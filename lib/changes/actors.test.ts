@@ -3,7 +3,7 @@ import { clocked, site, world } from "@/e2e/support/night";
 import { getOrder } from "@/lib/orders/find";
 import { moveDeploy } from "@/lib/release/deploys";
 import { getRun, moveRun } from "@/lib/runs/store";
-import { changeOrder, inOneAct } from "./change";
+import { changeOrder, inBatch } from "./change";
 import { editOrders } from "./edit";
 import { triage } from "./triage";
 
@@ -48,7 +48,7 @@ test("a change from a state that has passed is refused, and leaves no event", as
   for (const change of [
     () => moveRun(chief, "dispatcher", getRun(chief, 1), { from: ["working"], to: "ready" }),
     () => moveDeploy(chief, 1, { from: ["running"], to: "failed" }),
-    () => inOneAct(chief, "cli", (act) => changeOrder(chief, act, seen, "edited", { prio: "low" })),
+    () => inBatch(chief, "cli", (act) => changeOrder(chief, act, seen, "edited", { prio: "low" })),
   ])
     expect(change).toThrow(expect.objectContaining({ code: "stale" }));
   expect([eventsOf(chief), getRun(chief, 1).status, getOrder(chief, "shop/b").prio]).toEqual([before, "done", "high"]);

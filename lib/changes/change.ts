@@ -2,38 +2,38 @@ import { randomUUID } from "node:crypto";
 import { and, eq, isNull } from "drizzle-orm";
 import { type Order, orders } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { coverOf, fingerprint, getOrder, mayGoOn } from "@/lib/orders";
+import { approvalScopeOf, fingerprint, getOrder, mayContinue } from "@/lib/orders";
 import { leaveQuestions, syncDecisions } from "@/lib/questions";
 import { isOpen, latestRun, stopRun } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 import { type Actor, isOwner } from "@/lib/types";
 
 /** An order by id. A screen adds the fingerprint of the version that it showed. */
-export interface Target {
+export interface OrderTarget {
   id: string;
   seen?: string;
 }
 
 /** One act, which may change several orders. */
-export interface Act {
+export interface Batch {
   actor: Actor;
   batch: string;
 }
 
 /** Runs `change` as one transaction, all or nothing, and returns the batch id that undoes it. */
-export function inOneAct(chief: Chief, actor: Actor, change: (act: Act) => void): string {
-  const act = { actor, batch: randomUUID() };
+export function inBatch(chief: Chief, actor: Actor, change: (batch: Batch) => void): string {
+  const batch = { actor, batch: randomUUID() };
   chief.write(() => {
-    change(act);
+    change(batch);
     syncDecisions(chief);
   });
-  return act.batch;
+  return batch.batch;
 }
 
 /** The order, provided that it is still as the owner saw it. */
-export function asSeen(chief: Chief, target: Target): Order {
+export function getOrderAsSeen(chief: Chief, target: OrderTarget): Order {
   const order = getOrder(chief, target.id);
-  if (target.seen !== undefined && target.seen !== fingerprint(coverOf(order, chief.config()))) {
+  if (target.seen !== undefined && target.seen !== fingerprint(approvalScopeOf(order, chief.config()))) {
     throw new ChiefError("stale", `${order.id} has changed since you saw it, so nothing was saved. Read it again.`);
   }
   return order;
@@ -50,16 +50,16 @@ export function refuseClosed(order: Order): void {
  * The one way an order changes: with its event, and with its run stopped if the change withdraws consent.
  * Throws, and changes nothing, unless what is to change is still as `order` has it.
  */
-export function changeOrder(chief: Chief, act: Act, order: Order, type: string, patch: Partial<Order>): Order {
+export function changeOrder(chief: Chief, batch: Batch, order: Order, type: string, patch: Partial<Order>): Order {
   const keys = (Object.keys(patch) as (keyof Order)[]).filter(
     (key) => patch[key] !== undefined && JSON.stringify(patch[key]) !== JSON.stringify(order[key]),
   );
   if (keys.length === 0) return order;
-  if (!isOwner(act.actor) && (keys.includes("art") || (keys.includes("approval") && patch.approval)))
+  if (!isOwner(batch.actor) && (keys.includes("art") || (keys.includes("approval") && patch.approval)))
     throw new ChiefError("refused", `Only the owner can label or approve ${order.id}.`);
   const expected = keys.map((key) => (order[key] === null ? isNull(orders[key]) : eq(orders[key], order[key])));
   const pick = (from: Partial<Order>): Partial<Order> => Object.fromEntries(keys.map((key) => [key, from[key]]));
-  const changed = { ...order, ...pick(patch), touchedAt: isOwner(act.actor) ? chief.now() : order.touchedAt };
+  const changed = { ...order, ...pick(patch), touchedAt: isOwner(batch.actor) ? chief.now() : order.touchedAt };
   const { changes } = chief.db
     .update(orders)
     .set({ ...pick(patch), touchedAt: changed.touchedAt })
@@ -67,13 +67,13 @@ export function changeOrder(chief: Chief, act: Act, order: Order, type: string, 
     .run();
   if (changes === 0)
     throw new ChiefError("stale", `${order.id} has changed meanwhile, so nothing was saved. Read it again.`);
-  recordEvent(chief, { ...act, type, orderId: order.id, data: { before: pick(order), after: pick(patch) } });
+  recordEvent(chief, { ...batch, type, orderId: order.id, data: { before: pick(order), after: pick(patch) } });
 
   const run = latestRun(chief, changed);
   if (run && isOpen(run)) {
     // The dispatcher stops a run that is at work, as it must first end its processes and save its edits.
-    if (run.status !== "working" && !run.releasing && !mayGoOn(changed, run, chief.config()))
-      stopRun(chief, run, act.actor);
+    if (run.status !== "working" && !run.releasing && !mayContinue(changed, run, chief.config()))
+      stopRun(chief, run, batch.actor);
   } else if (order.approval && !changed.approval) leaveQuestions(chief, order.id);
   return changed;
 }

@@ -1,23 +1,23 @@
 import { type Order, orders } from "@/db";
-import { checkSize, cleanFields, findOrder, normalizeBody, normalizeTitle, slugify } from "@/lib/orders";
+import { checkOrderSize, cleanFields, findOrder, normalizeBody, normalizeTitle, slugify } from "@/lib/orders";
 import { type Chief, recordEvent } from "@/lib/store";
 import { isOwner, type OrderDraft } from "@/lib/types";
-import type { Act } from "./change";
+import type { Batch } from "./change";
 
 export type NewOrder = Partial<OrderDraft> &
   Pick<Order, "project" | "title" | "origin"> &
   Partial<Pick<Order, "imported" | "reverts">>;
 
 /** Adds an order, never approved. Whatever it claims, only the owner's own act makes it anything but dialog. */
-export function createOrder(chief: Chief, act: Act, input: NewOrder): Order {
+export function createOrder(chief: Chief, batch: Batch, input: NewOrder): Order {
   const content = {
     title: normalizeTitle(input.title),
     body: normalizeBody(input.body ?? ""),
-    art: (isOwner(act.actor) && input.art) || "dialog",
+    art: (isOwner(batch.actor) && input.art) || "dialog",
     prio: input.prio ?? "medium",
     fields: cleanFields(input.fields ?? {}),
   };
-  checkSize(content);
+  checkOrderSize(content);
   const slug = freeSlug(chief, input.project, input.slug ?? slugify(content.title));
   const order = chief.db
     .insert(orders)
@@ -31,7 +31,7 @@ export function createOrder(chief: Chief, act: Act, input: NewOrder): Order {
     })
     .returning()
     .get();
-  recordEvent(chief, { ...act, type: "created", orderId: order.id, data: { origin: order.origin, after: content } });
+  recordEvent(chief, { ...batch, type: "created", orderId: order.id, data: { origin: order.origin, after: content } });
   return order;
 }
 

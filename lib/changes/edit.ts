@@ -1,21 +1,21 @@
 import type { Order } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { checkSize, cleanFields, normalizeBody, normalizeTitle, textHash } from "@/lib/orders";
+import { checkOrderSize, cleanFields, normalizeBody, normalizeTitle, textHash } from "@/lib/orders";
 import { latestRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import type { OrderDraft } from "@/lib/types";
-import { type Act, asSeen, changeOrder, inOneAct, refuseClosed, type Target } from "./change";
+import { type Batch, changeOrder, getOrderAsSeen, inBatch, type OrderTarget, refuseClosed } from "./change";
 
 /** `fields` replaces all of them. */
-export type Edit = Partial<Omit<OrderDraft, "slug">>;
+export type OrderEdit = Partial<Omit<OrderDraft, "slug">>;
 
-export function editOrders(chief: Chief, targets: Target[], edit: Edit): string {
-  return inOneAct(chief, chief.actor, (act) => {
-    for (const target of targets) applyEdit(chief, act, asSeen(chief, target), edit);
+export function editOrders(chief: Chief, targets: OrderTarget[], edit: OrderEdit): string {
+  return inBatch(chief, chief.actor, (batch) => {
+    for (const target of targets) applyOrderEdit(chief, batch, getOrderAsSeen(chief, target), edit);
   });
 }
 
-export function applyEdit(chief: Chief, act: Act, order: Order, edit: Edit): Order {
+export function applyOrderEdit(chief: Chief, batch: Batch, order: Order, edit: OrderEdit): Order {
   refuseClosed(order);
   const content = {
     title: normalizeTitle(edit.title ?? order.title),
@@ -24,7 +24,7 @@ export function applyEdit(chief: Chief, act: Act, order: Order, edit: Edit): Ord
     prio: edit.prio ?? order.prio,
     fields: edit.fields ? cleanFields(edit.fields) : order.fields,
   };
-  checkSize(content);
+  checkOrderSize(content);
   const reworded = content.title !== order.title || content.body !== order.body || content.art !== order.art;
   const run = latestRun(chief, order);
   if (reworded && run?.landed && run.status !== "done") {
@@ -34,7 +34,7 @@ export function applyEdit(chief: Chief, act: Act, order: Order, edit: Edit): Ord
     );
   }
   const voids = order.approval !== null && textHash({ ...order, ...content }) !== textHash(order);
-  return changeOrder(chief, act, order, "edited", {
+  return changeOrder(chief, batch, order, "edited", {
     ...content,
     // Notes say how the source's label was read, which a label from the owner settles.
     notes: edit.notes ?? (edit.art ? [] : order.notes),

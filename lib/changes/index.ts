@@ -1,9 +1,9 @@
-export { type Act, asSeen, changeOrder, inOneAct, refuseClosed, type Target } from "./change";
+export { type Batch, changeOrder, getOrderAsSeen, inBatch, type OrderTarget, refuseClosed } from "./change";
 export { createOrder } from "./create";
-export { applyEdit, type Edit, editOrders } from "./edit";
+export { applyOrderEdit, editOrders, type OrderEdit } from "./edit";
 export { importOrders } from "./import";
-export { orderFromStep, queueStep } from "./next-step";
+export { orderForNextStep, queueNextStep } from "./next-step";
 export { scanProjects } from "./scan-projects";
-export { applyVerdict, triage, type Verdict } from "./triage";
-export { undo } from "./undo";
-export { watchRepo } from "./watch-repo";
+export { applyTriageAction, type TriageAction, triage } from "./triage";
+export { undoBatch } from "./undo";
+export { verifyRepoIdentity } from "./verify-repo";

@@ -5,7 +5,7 @@ import { normalizeTitle } from "@/lib/orders";
 import { scannedProject } from "@/lib/projects";
 import type { Chief } from "@/lib/store";
 import { clip } from "@/lib/text";
-import { inOneAct } from "./change";
+import { inBatch } from "./change";
 import { createOrder } from "./create";
 
 const LONGEST_TITLE = 200;
@@ -13,7 +13,11 @@ const LONGEST_TITLE = 200;
 const titleOf = (step: string) => clip(normalizeTitle(step), LONGEST_TITLE);
 
 /** The open or done order that says the same as a next step. */
-export function orderFromStep(chief: Chief, project: string, step: string): Pick<Order, "id" | "closed"> | undefined {
+export function orderForNextStep(
+  chief: Chief,
+  project: string,
+  step: string,
+): Pick<Order, "id" | "closed"> | undefined {
   const notDropped = or(isNull(orders.closed), eq(orders.closed, "done"));
   return chief.db
     .select({ id: orders.id, closed: orders.closed })
@@ -24,15 +28,15 @@ export function orderFromStep(chief: Chief, project: string, step: string): Pick
 }
 
 /** Adds a next step from a status file as a dialog order, once. Returns the order's id. */
-export function queueStep(chief: Chief, project: string, step: string): string {
+export function queueNextStep(chief: Chief, project: string, step: string): string {
   const status = scannedProject(chief, project)?.status;
   if (!status?.next.includes(step))
     throw new ChiefError("stale", `That is no longer one of ${project}'s next steps, so no order was added.`);
   let id = "";
-  inOneAct(chief, chief.actor, (act) => {
+  inBatch(chief, chief.actor, (batch) => {
     const title = titleOf(step);
     const draft = { project, title, body: title === step ? "" : step, origin: `next step in ${status.file}` };
-    id = (orderFromStep(chief, project, step) ?? createOrder(chief, act, draft)).id;
+    id = (orderForNextStep(chief, project, step) ?? createOrder(chief, batch, draft)).id;
   });
   return id;
 }

@@ -4,7 +4,7 @@ import { settingsOf } from "@/lib/config";
 import { discoverProjects, inspectProject, listProjects } from "@/lib/projects";
 import type { Chief } from "@/lib/store";
 import type { ProjectScan } from "@/lib/types";
-import { watchRepoAt } from "./watch-repo";
+import { verifyRepoIdentityAt } from "./verify-repo";
 
 const AT_ONCE = 6;
 
@@ -24,7 +24,7 @@ export async function scanProjects(chief: Chief, only?: (name: string) => boolea
   // Before the last scan is overwritten, which may be all that is known of the repo.
   const withOrders = chief.db.selectDistinct({ name: orders.project }).from(orders).all();
   for (const { name, path, git } of scans)
-    if (path && withOrders.some((project) => project.name === name)) watchRepoAt(chief, name, path, git?.head);
+    if (path && withOrders.some((project) => project.name === name)) verifyRepoIdentityAt(chief, name, path, git?.head);
 
   chief.write(() => {
     const known = new Map(listProjects(chief).map((scan) => [scan.name, scan]));

@@ -1,11 +1,11 @@
 import type { Order } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { coverOf, fieldProblem, getOrder, readTerms } from "@/lib/orders";
+import { approvalScopeOf, fieldProblem, getOrder, readTerms } from "@/lib/orders";
 import type { Chief } from "@/lib/store";
-import { type Act, asSeen, changeOrder, inOneAct, refuseClosed, type Target } from "./change";
-import { watchRepo } from "./watch-repo";
+import { type Batch, changeOrder, getOrderAsSeen, inBatch, type OrderTarget, refuseClosed } from "./change";
+import { verifyRepoIdentity } from "./verify-repo";
 
-export type Verdict =
+export type TriageAction =
   | { verdict: "approve" }
   | { verdict: "hold"; until?: number }
   | { verdict: "drop" }
@@ -15,46 +15,50 @@ export type Verdict =
 const UNMARKED = { held: false, heldUntil: null, approval: null, voided: null };
 
 /** All of the orders or none. Returns the batch id that undoes it. */
-export function triage(chief: Chief, targets: Target[], verdict: Verdict): string {
-  return inOneAct(chief, chief.actor, (act) => {
-    for (const target of targets) applyVerdict(chief, act, asSeen(chief, target), verdict);
+export function triage(chief: Chief, targets: OrderTarget[], triageAction: TriageAction): string {
+  return inBatch(chief, chief.actor, (batch) => {
+    for (const target of targets) applyTriageAction(chief, batch, getOrderAsSeen(chief, target), triageAction);
   });
 }
 
-export function applyVerdict(chief: Chief, act: Act, order: Order, verdict: Verdict): Order {
-  const aboutDropping = verdict.verdict === "reopen" || verdict.verdict === "drop";
+export function applyTriageAction(chief: Chief, batch: Batch, order: Order, triageAction: TriageAction): Order {
+  const aboutDropping = triageAction.verdict === "reopen" || triageAction.verdict === "drop";
   if (!(aboutDropping && order.closed === "dropped")) refuseClosed(order);
-  switch (verdict.verdict) {
+  switch (triageAction.verdict) {
     case "approve":
       refuseUnapprovable(chief, order);
-      watchRepoOnce(chief, act, order.project);
-      return changeOrder(chief, act, getOrder(chief, order.id), "approved", {
+      verifyRepoOnce(chief, batch, order.project);
+      return changeOrder(chief, batch, getOrder(chief, order.id), "approved", {
         ...UNMARKED,
-        approval: { ...coverOf(order, chief.config()), at: chief.now() },
+        approval: { ...approvalScopeOf(order, chief.config()), at: chief.now() },
       });
     case "hold":
-      if (verdict.until !== undefined && verdict.until <= chief.now()) {
+      if (triageAction.until !== undefined && triageAction.until <= chief.now()) {
         throw new ChiefError("invalid", "That day has already begun. Hold until a later one, or without a date.");
       }
-      return changeOrder(chief, act, order, "held", { ...UNMARKED, held: true, heldUntil: verdict.until ?? null });
+      return changeOrder(chief, batch, order, "held", {
+        ...UNMARKED,
+        held: true,
+        heldUntil: triageAction.until ?? null,
+      });
     case "drop":
-      return changeOrder(chief, act, order, "dropped", {
+      return changeOrder(chief, batch, order, "dropped", {
         ...UNMARKED,
         closed: "dropped",
         closedAt: order.closedAt ?? chief.now(),
       });
     case "reopen":
-      return changeOrder(chief, act, order, "reopened", { ...UNMARKED, closed: null, closedAt: null });
+      return changeOrder(chief, batch, order, "reopened", { ...UNMARKED, closed: null, closedAt: null });
   }
 }
 
-const watched = new WeakMap<Act, Set<string>>();
+const watched = new WeakMap<Batch, Set<string>>();
 
 /** An approval is for the repo that is there now, which no scan may have seen. One act can approve hundreds. */
-function watchRepoOnce(chief: Chief, act: Act, project: string): void {
-  const projects = watched.get(act) ?? new Set();
-  if (!projects.has(project)) watchRepo(chief, project);
-  watched.set(act, projects.add(project));
+function verifyRepoOnce(chief: Chief, batch: Batch, project: string): void {
+  const projects = watched.get(batch) ?? new Set();
+  if (!projects.has(project)) verifyRepoIdentity(chief, project);
+  watched.set(batch, projects.add(project));
 }
 
 function refuseUnapprovable(chief: Chief, order: Order): void {

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
-import { reorder } from "@/lib/actions/reorder";
+import { reorderOrder } from "@/lib/actions/reorder";
 import { listQueue, viewOrder } from "@/lib/queue/list";
 import { editOrders } from "./edit";
 import { triage } from "./triage";
-import { undo } from "./undo";
+import { undoBatch } from "./undo";
 
 async function queue() {
   const w = world();
@@ -17,9 +17,9 @@ async function queue() {
 test("undoing an edit brings back the text with its approval, and undoing that redoes it", async () => {
   const { chief, a, state } = await queue();
   triage(chief, a, { verdict: "approve" });
-  const undone = undo(chief, editOrders(chief, a, { body: "Other" }));
+  const undone = undoBatch(chief, editOrders(chief, a, { body: "Other" }));
   expect(viewOrder(chief, "a")).toMatchObject({ body: "Do a.", state: "approved" });
-  undo(chief, undone);
+  undoBatch(chief, undone);
   expect(state()).toBe("open");
 });
 
@@ -28,9 +28,9 @@ test("no undo leaves an approval on text that it was not given for", async () =>
   triage(chief, a, { verdict: "approve" });
   const held = triage(chief, a, { verdict: "hold" });
   const edited = editOrders(chief, a, { body: "Other" });
-  expect(() => undo(chief, held)).toThrow("moved on");
+  expect(() => undoBatch(chief, held)).toThrow("moved on");
   triage(chief, a, { verdict: "approve" });
-  undo(chief, edited);
+  undoBatch(chief, edited);
   expect(state()).toBe("open");
 });
 
@@ -59,11 +59,11 @@ test("an order moves within its prio, and moves back", async () => {
     listQueue(chief)
       .map(({ title }) => title)
       .join("");
-  reorder(chief, "shop/c", "before", "shop/a");
-  const second = reorder(chief, "shop/a", "after", "shop/b");
+  reorderOrder(chief, "shop/c", "before", "shop/a");
+  const second = reorderOrder(chief, "shop/a", "after", "shop/b");
   expect(order()).toBe("CBA");
-  undo(chief, second);
+  undoBatch(chief, second);
   expect(order()).toBe("CAB");
   editOrders(chief, [{ id: "b" }], { prio: "low" });
-  expect(() => reorder(chief, "shop/b", "before", "shop/a")).toThrow("its own prio");
+  expect(() => reorderOrder(chief, "shop/b", "before", "shop/a")).toThrow("its own prio");
 });

@@ -4,15 +4,15 @@ import { ChiefError } from "@/lib/errors";
 import { getOrder, textHash } from "@/lib/orders";
 import { type Chief, readFact } from "@/lib/store";
 import { isOwner } from "@/lib/types";
-import { changeOrder, inOneAct } from "./change";
-import { applyVerdict } from "./triage";
+import { changeOrder, inBatch } from "./change";
+import { applyTriageAction } from "./triage";
 
 const UNDOABLE = ["created", "edited", "imported", "approved", "held", "dropped", "reopened", "moved", "undone"];
 
 /** Takes back one of the owner's acts, if nothing has changed the same things since. Undoing the result redoes it. */
-export function undo(chief: Chief, batch: string): string {
-  return inOneAct(chief, chief.actor, (act) => {
-    const done = chief.db.select().from(events).where(eq(events.batch, batch)).orderBy(desc(events.id)).all();
+export function undoBatch(chief: Chief, batchId: string): string {
+  return inBatch(chief, chief.actor, (batch) => {
+    const done = chief.db.select().from(events).where(eq(events.batch, batchId)).orderBy(desc(events.id)).all();
     for (const event of done) {
       if (!isOwner(event.actor) || event.orderId === null || !UNDOABLE.includes(event.type)) {
         throw new ChiefError("refused", "That cannot be undone.");
@@ -28,10 +28,10 @@ export function undo(chief: Chief, batch: string): string {
       if (changedSince || approvesOtherText || approvesOtherRepo || order.closed === "done") {
         throw new ChiefError("stale", `${order.id} has moved on since, so nothing was undone.`);
       }
-      if (event.type === "created") applyVerdict(chief, act, order, { verdict: "drop" });
+      if (event.type === "created") applyTriageAction(chief, batch, order, { verdict: "drop" });
       else {
         const voids = order.approval && order.approval.text !== textHash({ ...order, ...before });
-        changeOrder(chief, act, order, "undone", { ...(voids && { approval: null, voided: "edited" }), ...before });
+        changeOrder(chief, batch, order, "undone", { ...(voids && { approval: null, voided: "edited" }), ...before });
       }
     }
   });

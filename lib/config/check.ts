@@ -1,11 +1,11 @@
 // Not a lazy `require`: that picks node-cron's CommonJS build, which throws inside an ES module bundle.
 import { validate } from "node-cron";
-import { closest } from "./likely";
-import type { Problem } from "./problems";
+import { closest } from "./key-hints";
+import type { ConfigProblem } from "./problems";
 import type { Config, ProjectConfig } from "./schema";
 
 /** What the schema cannot see by looking at one value. */
-export function checkConfig(config: Config): Problem[] {
+export function checkConfig(config: Config): ConfigProblem[] {
   const agents = Object.keys(config.agents);
   const problems = [
     ...unknownAgents(config, [], agents),
@@ -28,7 +28,7 @@ function unknownAgents(
   { builder, reviewer, roles }: Pick<ProjectConfig, "builder" | "reviewer" | "roles">,
   path: string[],
   agents: string[],
-): Problem[] {
+): ConfigProblem[] {
   const uses = [
     { key: ["builder"], name: builder },
     { key: ["reviewer"], name: reviewer },

@@ -3,7 +3,7 @@ import { ChiefError, messageOf } from "@/lib/errors";
 import { clip } from "@/lib/text";
 import { MAX_CONFIG_BYTES } from "./file";
 
-export interface Source {
+export interface ConfigSource {
   document: Document;
   lineAt(offset: number): number;
 }
@@ -12,7 +12,7 @@ export interface Source {
 const TEXT_KEYS = ["branch", "model", "contains", "command", "briefing"];
 
 /** Parses the YAML, and refuses what YAML would read differently from how it was meant. */
-export function readDocument(written: string): Source {
+export function readDocument(written: string): ConfigSource {
   if (Buffer.byteLength(written) > MAX_CONFIG_BYTES) {
     throw new ChiefError("config", `config.yaml is too large: the limit is ${MAX_CONFIG_BYTES / 1024} KB.`);
   }
@@ -81,7 +81,7 @@ function keysAbove(ancestors: readonly unknown[]): string[] {
 const OPEN_MAPS = ["agents", "env", "roles"];
 
 /** The document as plain data for the schema. Empty list items are taken out of the document too, to keep positions. */
-export function toData({ document }: Source): unknown {
+export function toData({ document }: ConfigSource): unknown {
   visit(document, {
     Scalar: (position, node) => (typeof position === "number" && node.value === null ? visit.REMOVE : undefined),
   });

@@ -70,8 +70,8 @@ function remove(document: Document, path: ConfigChange["path"]): void {
     const at = map.items.findIndex(({ key }) => String(key) === path.at(-1));
     const [gone, next] = map.items.slice(at, at + 2).map(({ key }) => key);
     if (isNode(gone) && gone.commentBefore) {
-      const heir = isNode(next) ? next : map;
-      heir.commentBefore = [gone.commentBefore, heir.commentBefore].filter(Boolean).join("\n");
+      const commentTarget = isNode(next) ? next : map;
+      commentTarget.commentBefore = [gone.commentBefore, commentTarget.commentBefore].filter(Boolean).join("\n");
     }
   }
   document.deleteIn(path);

@@ -1,12 +1,21 @@
 export { readDocument, toData } from "./document";
 export { type ConfigChange, editConfig, readConfigText, saveConfigText } from "./edit";
 export { loadConfig } from "./load";
-export { connectionTo, secretSource } from "./login";
-export type { MailConfig } from "./mail";
+export { connectionTo, type MailConfig, secretSource } from "./login";
 export type { Channel, ChannelOf } from "./notify";
 export { readSecret } from "./read-secret";
 export type { Role } from "./roles";
 export { type AgentConfig, type Config, configSchema, type Probe, type ProjectConfig } from "./schema";
 export { agentFor, agentsOf, type OrderAgents, settingsOf } from "./settings";
 export { flag } from "./values";
-export { formatClock, formatSpan, inSpan, inWindow, lastAt, lastNight, nextAt, nightSpan, type Window } from "./window";
+export {
+  type DispatchWindow,
+  formatClock,
+  formatSpan,
+  inSpan,
+  inWindow,
+  lastAt,
+  lastNight,
+  nextAt,
+  nightSpan,
+} from "./window";

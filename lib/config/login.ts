@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { text } from "./values";
+import { limit, text } from "./values";
 
 const variable = text.regex(/^[A-Za-z_]\w*$/, "expected the name of an environment variable, without $");
 
@@ -52,3 +52,9 @@ export function secretSource(
     command: account.tokenCommand ?? account.passwordCommand,
   };
 }
+
+export const mailSchema = z
+  .strictObject({ ...serverKeys, user: text, folder: text.default("Chief"), every: limit.prefault("2m") })
+  .superRefine(checkServer);
+
+export type MailConfig = z.infer<typeof mailSchema>;

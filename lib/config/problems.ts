@@ -2,30 +2,30 @@ import { isAlias, isMap, isNode, isScalar, isSeq } from "yaml";
 import type { z } from "zod";
 import { ChiefError } from "@/lib/errors";
 import { clip } from "@/lib/text";
-import type { Source } from "./document";
-import { hintForKey } from "./likely";
+import type { ConfigSource } from "./document";
+import { hintForKey } from "./key-hints";
 
-export interface Problem {
+export interface ConfigProblem {
   path: PropertyKey[];
   message: string;
 }
 
-const MOST_SHOWN = 5;
+const MAX_SHOWN = 5;
 
-export function configError(source: Source, problems: Problem[]): ChiefError {
+export function configError(source: ConfigSource, problems: ConfigProblem[]): ChiefError {
   const lines = problems
     .map((problem) => ({ ...problem, line: lineOf(source, problem.path) }))
     .sort((a, b) => a.line - b.line)
-    .slice(0, MOST_SHOWN)
+    .slice(0, MAX_SHOWN)
     .map(({ line, path, message }) => {
       const key = path.length > 0 ? `${clip(path.map(String).join("."), 120)}: ` : "";
       return `config.yaml, line ${line}: ${key}${message}`;
     });
-  if (problems.length > MOST_SHOWN) lines.push(`And ${problems.length - MOST_SHOWN} more.`);
+  if (problems.length > MAX_SHOWN) lines.push(`And ${problems.length - MAX_SHOWN} more.`);
   return new ChiefError("config", lines.join("\n"));
 }
 
-export function describeIssue(issue: z.core.$ZodIssue): Problem[] {
+export function describeIssue(issue: z.core.$ZodIssue): ConfigProblem[] {
   const { path } = issue;
   if (issue.code === "unrecognized_keys") {
     return issue.keys.map((key) => ({ path: [...path, key], message: `unknown key. ${hintForKey(path, key)}` }));
@@ -46,7 +46,7 @@ function expectation(issue: z.core.$ZodIssue): string {
 }
 
 /** The line of the key, or of the nearest one above it that the file has. */
-function lineOf({ document, lineAt }: Source, path: PropertyKey[]): number {
+function lineOf({ document, lineAt }: ConfigSource, path: PropertyKey[]): number {
   let node: unknown = document.contents;
   let offset = document.contents?.range?.[0] ?? 0;
   for (const step of path) {

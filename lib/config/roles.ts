@@ -1,5 +1,5 @@
 /** The roles that `roles` can name an agent for, each with the setting that it otherwise follows. */
-export const FOLLOWS = {
+export const ROLE_FALLBACKS = {
   builder: "builder",
   reviewer: "reviewer",
   "release-reviewer": "reviewer",
@@ -10,6 +10,6 @@ export const FOLLOWS = {
   "security-reviewer": "reviewer",
 } as const;
 
-export type Role = keyof typeof FOLLOWS;
+export type Role = keyof typeof ROLE_FALLBACKS;
 
-export const ROLES = Object.keys(FOLLOWS) as Role[];
+export const ROLES = Object.keys(ROLE_FALLBACKS) as Role[];

@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { mailSchema } from "./mail";
+import { mailSchema } from "./login";
 import { notifySchema } from "./notify";
 import { ROLES } from "./roles";
-import { duration, envMap, flag, httpUrl, limit, listOf, spanOr, text } from "./values";
+import { duration, envMap, flag, httpUrl, limit, oneOrMany, spanOr, text } from "./values";
 
 const whole = z.int("expected a whole number").min(1, "expected 1 or more");
 const dollars = z.number("expected an amount in USD, such as 10").positive("expected an amount above zero");
@@ -32,15 +32,15 @@ const probe = z
 const agent = z
   .strictObject({
     type: z.enum(["claude", "codex", "opencode", "command"]),
-    command: listOf(z.union([z.string(), z.number().transform(String)])),
+    command: oneOrMany(z.union([z.string(), z.number().transform(String)])),
     bin: text.optional(),
     model: text.optional(),
     env: envMap,
-    passEnv: listOf(text),
+    passEnv: oneOrMany(text),
     sandbox: flag.default(true),
     /** Hosts that the agent's own process may reach where Chief confines the whole process. */
-    network: listOf(text),
-    allowRead: listOf(text),
+    network: oneOrMany(text),
+    allowRead: oneOrMany(text),
   })
   .refine((value) => value.type !== "command" || value.command.length > 0 || value.bin !== undefined, {
     message: "a command agent needs command, such as [node, /path/to/agent.js]",
@@ -55,23 +55,23 @@ export const projectSchema = z.strictObject({
   branch: text.optional(),
   status: text.optional(),
   setup: command.optional(),
-  copy: listOf(insideRepo),
+  copy: oneOrMany(insideRepo),
   check: command.transform((value) => (value.toLowerCase() === "none" ? "none" : value)).optional(),
   briefing: z.string().optional(),
-  protect: listOf(text),
-  network: listOf(text),
-  allowRead: listOf(text),
-  allowWrite: listOf(text),
+  protect: oneOrMany(text),
+  network: oneOrMany(text),
+  allowRead: oneOrMany(text),
+  allowWrite: oneOrMany(text),
   sandbox: flag.default(true),
   builder: text.optional(),
   reviewer: text.optional(),
   roles,
   push: flag.default(false),
   deploy: optionalCommand,
-  deployCopy: listOf(insideRepo),
+  deployCopy: oneOrMany(insideRepo),
   rollback: optionalCommand,
   acceptWithin: duration.prefault("2m"),
-  accept: listOf(probe),
+  accept: oneOrMany(probe),
 });
 
 const projectName = z
@@ -80,7 +80,7 @@ const projectName = z
   .refine((name) => name !== "." && name !== "..", "not a usable name");
 
 export const configSchema = z.strictObject({
-  roots: listOf(text),
+  roots: oneOrMany(text),
   port: z.int("expected a port number").min(0).max(65535).default(4747),
   heartbeat: httpUrl.optional(),
   dispatch: z

@@ -1,4 +1,4 @@
-import { FOLLOWS, ROLES } from "./roles";
+import { ROLE_FALLBACKS, ROLES } from "./roles";
 import { type Config, type ProjectConfig, projectSchema } from "./schema";
 
 const DEFAULTS = projectSchema.parse({});
@@ -12,7 +12,7 @@ export function settingsOf(config: Config, project: string): ProjectConfig {
 export function agentFor(config: Config, project: string, name: string, chosen: OrderAgents = {}): string {
   const settings = settingsOf(config, project);
   const role = ROLES.find((known) => known === name) ?? "reviewer";
-  const side = FOLLOWS[role];
+  const side = ROLE_FALLBACKS[role];
   return chosen[side] ?? settings.roles[role] ?? settings[side] ?? config.roles[role] ?? config[side];
 }
 

@@ -26,7 +26,7 @@ export const flag = z.union([z.boolean(), z.stringbool()], "expected true or fal
 export const text = z.string("expected text").trim().min(1, "expected text, but it is empty");
 
 /** One value stands for a list of one. */
-export function listOf<T extends z.ZodType>(item: T) {
+export function oneOrMany<T extends z.ZodType>(item: T) {
   return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item)).default([]);
 }
 

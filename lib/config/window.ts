@@ -1,12 +1,12 @@
 import { HOUR } from "@/lib/text";
 
 /** A daily span of local time, in minutes after midnight. It may cross midnight. */
-export interface Span {
+export interface DailySpan {
   from: number;
   to: number;
 }
 
-export function parseSpan(text: string): Span | null {
+export function parseSpan(text: string): DailySpan | null {
   const match = /^(\d{1,2})(?::([0-5]\d))?\s*[-–—]\s*(\d{1,2})(?::([0-5]\d))?$/.exec(text.trim());
   if (!match) return null;
   const from = Number(match[1]) * 60 + Number(match[2] ?? 0);
@@ -14,7 +14,7 @@ export function parseSpan(text: string): Span | null {
   return from < 1440 && to <= 1440 && from !== to % 1440 ? { from, to: to % 1440 } : null;
 }
 
-export function formatSpan(span: Span): string {
+export function formatSpan(span: DailySpan): string {
   return `${formatClock(span.from)}–${formatClock(span.to)}`;
 }
 
@@ -36,23 +36,23 @@ export function nextAt(minutes: number, now: number): number {
   return lastAt(minutes, lastAt(minutes, now) + 26 * HOUR);
 }
 
-export function inSpan(span: Span, now: number): boolean {
+export function inSpan(span: DailySpan, now: number): boolean {
   return lastAt(span.from, now) > lastAt(span.to, now);
 }
 
-export type Window = Span | "always";
+export type DispatchWindow = DailySpan | "always";
 
-export function inWindow(window: Window, now: number): boolean {
+export function inWindow(window: DispatchWindow, now: number): boolean {
   return window === "always" || inSpan(window, now);
 }
 
 /** A window that is always open has the default night. */
-export function nightSpan(window: Window): Span {
+export function nightSpan(window: DispatchWindow): DailySpan {
   return window === "always" ? { from: 22 * 60, to: 7 * 60 } : window;
 }
 
 /** The most recent night that has ended. */
-export function lastNight(window: Window, now: number): { start: number; end: number } {
+export function lastNight(window: DispatchWindow, now: number): { start: number; end: number } {
   const span = nightSpan(window);
   const end = lastAt(span.to, now);
   return { start: lastAt(span.from, end), end };

@@ -3,8 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { type Env, expandPath, type Home, workerEntry } from "@/lib/home";
 import { serviceProgram } from "@/lib/service";
+import { GUARDED_TOOLS } from "./guard";
 import { openJsonFile } from "./json-file";
-import { GUARDED_TOOLS } from "./judge";
 
 const hookGroup = z.object({ hooks: z.array(z.object({ command: z.unknown().optional() })).optional() });
 const settingsShape = z.object({
@@ -14,9 +14,9 @@ const settingsShape = z.object({
 const userShape = z.object({ mcpServers: z.record(z.string(), z.unknown()).optional() });
 
 /** Ends the hook's command, and so tells it from the owner's own hooks. */
-const MARK = "# added by chief connect";
+const HOOK_MARKER = "# added by chief connect";
 
-export interface Change {
+export interface ClaudeSettingChange {
   file: string;
   /** The setting, by its path in the file. */
   key: string;
@@ -25,7 +25,7 @@ export interface Change {
 }
 
 export interface ConnectPlan {
-  changes: Change[];
+  changes: ClaudeSettingChange[];
   warnings: string[];
   apply(): void;
 }
@@ -71,7 +71,7 @@ const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
 function hookCommand(node: string, home: Home, settingsFile: string): string {
   const broken = `Chief's hook could not run, so the call was stopped. The owner can run "chief connect claude" again, or remove the hook from ${settingsFile}.`;
   const run = [node, workerEntry("hook"), home.root].map(quoted).join(" ");
-  return `${run} || { [ $? = 2 ] || echo ${quoted(broken)} >&2; exit 2; } ${MARK}`;
+  return `${run} || { [ $? = 2 ] || echo ${quoted(broken)} >&2; exit 2; } ${HOOK_MARKER}`;
 }
 
 function setServer(user: z.infer<typeof userShape>, added: unknown[]) {
@@ -82,7 +82,7 @@ function setServer(user: z.infer<typeof userShape>, added: unknown[]) {
 }
 
 function setHook(settings: z.infer<typeof settingsShape>, added: object[]) {
-  const isOurs = ({ command }: { command?: unknown }) => typeof command === "string" && command.endsWith(MARK);
+  const isOurs = ({ command }: { command?: unknown }) => typeof command === "string" && command.endsWith(HOOK_MARKER);
   const groups = settings.hooks?.PreToolUse ?? [];
   const removed = groups.flatMap((group) =>
     group.hooks?.some(isOurs) ? { ...group, hooks: group.hooks.filter(isOurs) } : [],

@@ -1,3 +1,3 @@
 export { orderForAgent, queueForAgent } from "./agent-view";
 export { planClaude } from "./claude";
-export { judgeToolCall } from "./judge";
+export { guardToolCall } from "./guard";

@@ -4,12 +4,12 @@ import type { z } from "zod";
 import { ChiefError } from "@/lib/errors";
 import { readTextFile } from "@/lib/home";
 
-const MOST_BYTES = 256 * 2 ** 20;
+const MAX_BYTES = 256 * 2 ** 20;
 
 /** Another program's settings file. `save` writes `data` back as that program, or its user, had laid it out. */
 export function openJsonFile<T>(path: string, shape: z.ZodType<T>): { data: T; save(): void } {
   const exists = lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-  const text = exists ? readTextFile(path, MOST_BYTES) : "";
+  const text = exists ? readTextFile(path, MAX_BYTES) : "";
   const data = parse(path, text, shape);
   return {
     data,
@@ -22,7 +22,7 @@ export function openJsonFile<T>(path: string, shape: z.ZodType<T>): { data: T; s
       try {
         const mode = exists ? statSync(target).mode : 0o600;
         writeFileSync(draft, text.includes("\r\n") ? written.replaceAll("\n", "\r\n") : written, { mode, flush: true });
-        if (exists && readTextFile(path, MOST_BYTES) !== text) {
+        if (exists && readTextFile(path, MAX_BYTES) !== text) {
           throw new ChiefError("stale", `${path} changed just now and was left as it is. Run the command again.`);
         }
         renameSync(draft, target);

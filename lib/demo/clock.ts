@@ -7,7 +7,7 @@ import { SECOND } from "@/lib/text";
 const SECONDS: Partial<Record<JobRecord["what"], number>> = { builder: 330, planner: 200, check: 20, deploy: 35 };
 const SECONDS_TO_READ = 110;
 
-export interface Past {
+export interface SimulatedClock {
   chief: Chief;
   /** Moves the clock on to that time, unless it is already later. */
   skipTo(time: number): void;
@@ -17,7 +17,7 @@ export interface Past {
  * Chief on a made-up clock, which each job moves on by what real work would take. A real clock run faster would make
  * the night's length depend on the machine.
  */
-export function openPast(env: Env): Past {
+export function openWithSimulatedClock(env: Env): SimulatedClock {
   let time = 0;
   let counted = 0;
   const now = () => {

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Edit } from "./types";
+import type { DemoEdit } from "./types";
 
 export function textOf(folder: string, file: string): string {
   const path = join(folder, file);
@@ -8,7 +8,7 @@ export function textOf(folder: string, file: string): string {
 }
 
 /** Returns whether it changed the file. */
-export function applyEdit(folder: string, edit: Edit): boolean {
+export function applyDemoEdit(folder: string, edit: DemoEdit): boolean {
   const [file] = edit;
   const before = textOf(folder, file);
   const after = edit.length === 2 ? before + edit[1] : before.replace(edit[1], () => edit[2]);

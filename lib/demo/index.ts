@@ -1,5 +1,5 @@
-export { act } from "./agent/act";
-export { demoEnv, repoOf } from "./place";
+export { playRole } from "./agent/play-role";
+export { demoEnv, demoRepoPath } from "./home";
 export { PROJECTS, scriptOf } from "./projects/index";
 export { runDemo } from "./run";
-export { stageDemo } from "./stage";
+export { seedDemo } from "./seed";

@@ -2,8 +2,8 @@ import { cpSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "@/lib/git";
 import type { Env } from "@/lib/home";
-import { applyEdit } from "./edit";
-import { originOf, repoOf, siteOf } from "./place";
+import { applyDemoEdit } from "./edit";
+import { demoOriginPath, demoRepoPath, demoSitePath } from "./home";
 import type { DemoProject } from "./types";
 
 const ALL_TESTS = `import { readdirSync } from "node:fs";
@@ -24,8 +24,8 @@ echo "Published $CHIEF_PROJECT at $CHIEF_COMMIT"
 export async function makeRepo(folder: string, env: Env, project: DemoProject, at: number): Promise<string> {
   const { name, briefing, probe } = project;
   const date = new Date(at);
-  const dir = repoOf(folder, name);
-  const site = siteOf(folder, name);
+  const dir = demoRepoPath(folder, name);
+  const site = demoSitePath(folder, name);
   const files = {
     "AGENTS.md": `# ${name}\n\n${briefing}\n`,
     "package.json": `${JSON.stringify({ name, private: true, type: "module" }, null, 2)}\n`,
@@ -34,7 +34,7 @@ export async function makeRepo(folder: string, env: Env, project: DemoProject, a
     ...project.files,
   };
   for (const [file, text] of Object.entries(files)) {
-    applyEdit(dir, [file, text]);
+    applyDemoEdit(dir, [file, text]);
     utimesSync(join(dir, file), date, date);
   }
   const repo = { dir, env: dated(env, at) };
@@ -47,8 +47,8 @@ export async function makeRepo(folder: string, env: Env, project: DemoProject, a
     writeFileSync(join(site, "version"), `${commit}\n`);
   }
   if (project.pushedElsewhere) {
-    await git(repo, ["clone", "--template=", "--bare", ".", originOf(folder, name)]);
-    await git(repo, ["remote", "add", "origin", originOf(folder, name)]);
+    await git(repo, ["clone", "--template=", "--bare", ".", demoOriginPath(folder, name)]);
+    await git(repo, ["remote", "add", "origin", demoOriginPath(folder, name)]);
     await git(repo, ["push", "--set-upstream", "origin", "HEAD"]);
   }
   return commit;
@@ -56,16 +56,16 @@ export async function makeRepo(folder: string, env: Env, project: DemoProject, a
 
 /** Makes the commits that reached a project without Chief. */
 export async function commitByHand(folder: string, env: Env, project: DemoProject, at: number): Promise<void> {
-  const { name, slip, pushedElsewhere } = project;
-  const own = { dir: repoOf(folder, name), env: dated(env, at) };
-  if (slip) {
-    applyEdit(own.dir, [slip.file, slip.from, slip.to]);
-    await git(own, ["commit", "--all", "--message", slip.message]);
+  const { name, breakingCommit, pushedElsewhere } = project;
+  const own = { dir: demoRepoPath(folder, name), env: dated(env, at) };
+  if (breakingCommit) {
+    applyDemoEdit(own.dir, [breakingCommit.file, breakingCommit.from, breakingCommit.to]);
+    await git(own, ["commit", "--all", "--message", breakingCommit.message]);
   }
   if (pushedElsewhere) {
     const clone = { ...own, dir: join(folder, "laptop", name) };
-    await git(own, ["clone", "--template=", originOf(folder, name), clone.dir]);
-    applyEdit(clone.dir, pushedElsewhere.edit);
+    await git(own, ["clone", "--template=", demoOriginPath(folder, name), clone.dir]);
+    applyDemoEdit(clone.dir, pushedElsewhere.edit);
     await git(clone, ["commit", "--all", "--message", pushedElsewhere.message]);
     await git(clone, ["push"]);
   }

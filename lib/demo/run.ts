@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openHome, removeTree } from "@/lib/home";
 import { openBrowser, type StartOptions, startChief, withoutNpm } from "@/lib/launch";
-import { demoEnv } from "./place";
-import { stageDemo } from "./stage";
+import { demoEnv } from "./home";
+import { seedDemo } from "./seed";
 
 /** Runs the demo in a folder of its own until `signal`, and removes the folder. */
 export async function runDemo(options: Omit<StartOptions, "home">): Promise<void> {
@@ -22,7 +22,7 @@ export async function runDemo(options: Omit<StartOptions, "home">): Promise<void
   );
   warn(`It touches nothing of yours, and its folder is removed when it ends: ${folder}`);
   try {
-    await stageDemo(folder, env, Date.now(), { signal, warn });
+    await seedDemo(folder, env, Date.now(), { signal, warn });
     await startChief({ ...options, home: openHome(env), env: { ...env, CHIEF_DEMO: "1" }, open: false, say });
   } catch (error) {
     if (!signal.aborted) throw error;

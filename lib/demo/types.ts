@@ -1,13 +1,13 @@
-import type { Finding } from "@/lib/agents";
+import type { ReviewFinding } from "@/lib/agents";
 import type { Art, Fields, Prio } from "@/lib/types";
 
 /** Replaces `from` with `to`. Without `from`, `to` is added at the end of the file, which need not exist. */
-export type Edit = [file: string, to: string] | [file: string, from: string, to: string];
+export type DemoEdit = [file: string, to: string] | [file: string, from: string, to: string];
 
 /** A fault in the builder's first draft. It is found for as long as `at` stands in the file, and one is fixed per round. */
 export interface Flaw {
   foundBy: "check" | "reviewer" | "security-reviewer";
-  severity: Finding["severity"];
+  severity: ReviewFinding["severity"];
   text: string;
   file: string;
   at: string;
@@ -17,10 +17,10 @@ export interface Flaw {
 
 /** What the scripted agent does with one order. */
 export interface Script {
-  edits?: Edit[];
+  edits?: DemoEdit[];
   flaws?: Flaw[];
   /** The builder asks this first. The first option is the one that it recommends. */
-  question?: { text: string; why: string; options: Record<string, Edit[]> };
+  question?: { text: string; why: string; options: Record<string, DemoEdit[]> };
   /** New files that the builder's CLI refuses to write. */
   refusedEdits?: { path: string; text: string }[];
   advice?: string;
@@ -28,10 +28,10 @@ export interface Script {
 }
 
 /** What the owner did with an order before the visitor came. */
-export type Fate =
+export type OrderHistory =
   | { was: "run"; nightsAgo: number }
   /** It ran last night while the owner had this edit open, and they then committed it. */
-  | { was: "overtaken"; by: Edit[]; message: string }
+  | { was: "overtaken"; by: DemoEdit[]; message: string }
   | { was: "approved" }
   /** It was approved for last night, and could not start. */
   | { was: "blocked" }
@@ -50,7 +50,7 @@ export interface DemoOrder extends Script {
   fields?: Fields;
   dueInDays?: number;
   daysOld: number;
-  fate?: Fate;
+  history?: OrderHistory;
 }
 
 export interface DemoProject {
@@ -63,9 +63,9 @@ export interface DemoProject {
   probe?: "names-commit" | "only-exists";
   files: Record<string, string>;
   /** It has an origin, which got this commit from another machine yesterday. */
-  pushedElsewhere?: { edit: Edit; message: string };
+  pushedElsewhere?: { edit: DemoEdit; message: string };
   /** The owner committed this yesterday, and main has failed its check since. */
-  slip?: { file: string; from: string; to: string; message: string };
+  breakingCommit?: { file: string; from: string; to: string; message: string };
   /** By slug. */
   orders: Record<string, DemoOrder>;
 }

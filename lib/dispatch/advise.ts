@@ -2,13 +2,13 @@ import { and, eq, isNull } from "drizzle-orm";
 import { questions } from "@/db";
 import { agentFor } from "@/lib/config";
 import { getBranch } from "@/lib/git";
-import { briefingOf, consult, openWorkplace, withCheckout } from "@/lib/jobs";
+import { briefingOf, openProjectContext, runAgentJob, withCheckout } from "@/lib/jobs";
 import { getOrder, readTerms } from "@/lib/orders";
 import { choicesOf, decisionQuestion, type OpenQuestion, openDependents } from "@/lib/questions";
 import type { World } from "@/lib/queue";
-import { advisor, joinPrompt, orderText, READ_ONLY, section } from "@/lib/runner";
+import { advisor, joinPrompt, orderText, promptSection, READ_ONLY } from "@/lib/runner";
 import { limitsOf } from "@/lib/runs";
-import { type Chief, isPausing, recordEvent, SMALLEST_CAP, spendingStop } from "@/lib/store";
+import { type Chief, isBackingOff, recordEvent, SMALLEST_CAP, whyAgentCannotSpend } from "@/lib/store";
 import { DAY } from "@/lib/text";
 
 /** The decisions that lack a recommendation and whose advisor can be asked now. A failed call is repeated a day later. */
@@ -19,9 +19,9 @@ export function needingAdvice(world: World): OpenQuestion[] {
     const agent = agentFor(world.config, project, advisor.name);
     const outage = world.outages[`agent:${agent}`];
     const stopped =
-      (outage && isPausing(outage, world.now)) ||
+      (outage && isBackingOff(outage, world.now)) ||
       world.questions.some((question) => question.stopsAgent === agent) ||
-      spendingStop(world.spending, world.config, agent, world.now);
+      whyAgentCannotSpend(world.spending, world.config, agent, world.now);
     return (
       !stopped && world.projects.get(project)?.problem === null && (advisedAt === null || world.now - advisedAt > DAY)
     );
@@ -29,28 +29,28 @@ export function needingAdvice(world: World): OpenQuestion[] {
 }
 
 /** Has the read-only advisor recommend an answer. If it fails, the decision simply stays without one. */
-export async function advise(chief: Chief, question: OpenQuestion, signal: AbortSignal): Promise<void> {
+export async function askAdvisor(chief: Chief, question: OpenQuestion, signal: AbortSignal): Promise<void> {
   const stillOpen = and(eq(questions.id, question.id), isNull(questions.closedAt));
   chief.db.update(questions).set({ advisedAt: chief.now() }).where(stillOpen).run();
   const order = getOrder(chief, question.orders[0] ?? "");
   const terms = readTerms(order);
-  const place = { ...openWorkplace(chief, order.project, signal), owner: { orderId: order.id } };
-  const { config } = place;
+  const ctx = { ...openProjectContext(chief, order.project, signal), jobScope: { orderId: order.id } };
+  const { config } = ctx;
   const text = joinPrompt(
     `The owner of this project has a decision to make, and you advise on it. ${READ_ONLY}`,
-    section("project-briefing", await briefingOf(place)),
-    section("decision", orderText(order)),
-    section("options", terms.options.join("\n")),
+    promptSection("project-briefing", await briefingOf(ctx)),
+    promptSection("decision", orderText(order)),
+    promptSection("options", terms.options.join("\n")),
     "Return the options, two to four short ones or those given, and a recommendation that begins with one option's exact words and gives the reason in a sentence or two.",
   );
-  const { tip } = await getBranch(place.repo, place.main);
+  const { tip } = await getBranch(ctx.repo, ctx.main);
   const agent = agentFor(config, order.project, advisor.name);
-  const report = await withCheckout(place, tip, async (worktree) => {
+  const report = await withCheckout(ctx, tip, async (worktree) => {
     let leftUsd = limitsOf(terms, config).budgetUsd;
     for (let resume: string | undefined; ; ) {
       const capUsd = Math.min(config.budget.perCall, leftUsd);
       const ask = { agent, worktree, capUsd, resume, unchanged: true, prompt: () => text };
-      const call = await consult(place, { ...ask, role: advisor, writes: false });
+      const call = await runAgentJob(ctx, { ...ask, role: advisor, writes: false });
       if ("refused" in call || call.ending.kind !== "capped") return call;
       leftUsd -= call.chargedUsd || capUsd;
       if (leftUsd < SMALLEST_CAP) return call;

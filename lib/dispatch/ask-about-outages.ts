@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { questions } from "@/db";
 import { outageCause, outageQuestion, raiseQuestion, withdrawQuestion } from "@/lib/questions";
 import type { World } from "@/lib/queue";
-import { type Chief, changeOutage, endOutage, listOutages, PATIENCE, waitingHasNotHelped } from "@/lib/store";
+import { type Chief, changeOutage, endOutage, isOutageOverdue, listOutages, OUTAGE_ASK_AFTER } from "@/lib/store";
 import { DAY, tailOf } from "@/lib/text";
 import { OUTAGE_CAUSE } from "@/lib/types";
 
@@ -14,17 +14,17 @@ export function askAboutOutages(chief: Chief, world: World): void {
   for (const outage of listOutages(world.outages)) {
     const waiting = runs.filter((run) => run.waiting?.outage === outage.key).map((run) => run.orderId);
     const cause = outageCause(outage);
-    const stands = outage.askedAt !== undefined && open.has(cause);
-    if (waiting.length === 0 && !stands) {
+    const stillAsked = outage.askedAt !== undefined && open.has(cause);
+    if (waiting.length === 0 && !stillAsked) {
       // Nothing has tried for a long time, so nothing is known any more.
-      if (world.now - outage.retryAt > PATIENCE / 4) endOutage(chief, outage.key);
+      if (world.now - outage.retryAt > OUTAGE_ASK_AFTER / 4) endOutage(chief, outage.key);
       continue;
     }
-    if (outage.answeredAt !== undefined || !waitingHasNotHelped(outage, world.now)) continue;
+    if (outage.answeredAt !== undefined || !isOutageOverdue(outage, world.now)) continue;
     // The owner has answered, and knows.
-    if (!stands && outage.askedAt !== undefined && world.now - outage.askedAt < DAY) continue;
+    if (!stillAsked && outage.askedAt !== undefined && world.now - outage.askedAt < DAY) continue;
     open.set(cause, raiseQuestion(chief, outageQuestion(outage, world.now), waiting));
-    if (!stands) changeOutage(chief, outage.key, { askedAt: world.now });
+    if (!stillAsked) changeOutage(chief, outage.key, { askedAt: world.now });
     details.set(cause, [...(details.get(cause) ?? []), `${outage.reason}:\n${tailOf(outage.detail, 600)}`]);
   }
   for (const [cause, id] of open) {

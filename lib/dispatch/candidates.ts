@@ -1,12 +1,12 @@
 import type { Order, Run } from "@/db";
 import { getOrder } from "@/lib/orders";
 import { type World, whatsNext } from "@/lib/queue";
-import { type Catalog, drive, startRun } from "@/lib/runner";
-import { endsWithItsCause, isOpen, latestRun, moveRun } from "@/lib/runs";
+import { driveRun, type StageCatalog, startRun } from "@/lib/runner";
+import { isOpen, latestRun, moveRun, resumesWhenCauseEnds } from "@/lib/runs";
 import { type Chief, listOutages, type Outage } from "@/lib/store";
-import { advise, needingAdvice } from "./advise";
+import { askAdvisor, needingAdvice } from "./advise";
 import type { Cycle } from "./cycle";
-import { recheck } from "./recheck";
+import { recheckMain } from "./recheck";
 import type { Work } from "./slots";
 
 /** Work that could start now, and what it needs from a cycle: a share of an allowance, its turn to retry, or nothing. */
@@ -21,7 +21,7 @@ export type Candidate = Work &
  * Best first: a look at a main that may have been mended, runs that have begun, approved orders by rank, then advice.
  * Each order is judged on its own.
  */
-export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?: Catalog): Candidate[] {
+export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?: StageCatalog): Candidate[] {
   const releasing: Candidate[] = [];
   const begun: Candidate[] = [];
   const fresh: Candidate[] = [];
@@ -30,7 +30,8 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
     if ((!run && !order.approval) || !whatsNext(order, terms, world).ready) continue;
     const work = workOn(chief, order, run, catalog);
     if (!run) fresh.push({ ...work, needs: "starts" });
-    else if (run.status === "waiting" && !endsWithItsCause(run)) begun.push({ ...work, needs: "retry", runId: run.id });
+    else if (run.status === "waiting" && !resumesWhenCauseEnds(run))
+      begun.push({ ...work, needs: "retry", runId: run.id });
     // An interrupted deploy is settled before anything else touches its project.
     else if (run.releasing) releasing.push({ ...work, needs: "nothing" });
     else begun.push({ ...work, needs: "nothing" });
@@ -40,7 +41,7 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
       key: `advice:${question.id}`,
       project: null,
       needs: "advice",
-      start: (signal) => advise(chief, question, signal).then(() => true),
+      start: (signal) => askAdvisor(chief, question, signal).then(() => true),
     }),
   );
   const rechecks = [...new Set(cycles.flatMap((cycle) => [...cycle.rechecks]))].map((project): Candidate => {
@@ -49,7 +50,7 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
       key: `recheck:${project}`,
       project,
       needs: "recheck",
-      start: (signal) => recheck(chief, project, byHand, signal),
+      start: (signal) => recheckMain(chief, project, byHand, signal),
     };
   });
   return [...releasing, ...rechecks, ...begun, ...fresh, ...advice];
@@ -63,14 +64,14 @@ export function outagesInTheWay(world: World): Outage[] {
   );
 }
 
-function workOn(chief: Chief, { id, project }: Order, seen: Run | undefined, catalog?: Catalog): Work {
+function workOn(chief: Chief, { id, project }: Order, seen: Run | undefined, catalog?: StageCatalog): Work {
   return {
     key: `order:${id}`,
     project,
     orderId: id,
     async start(signal) {
       const run = chief.write(() => claim(chief, getOrder(chief, id), seen));
-      return run ? drive(chief, run.id, signal, catalog) : false;
+      return run ? driveRun(chief, run.id, signal, catalog) : false;
     },
   };
 }

@@ -1,21 +1,21 @@
 import { lt } from "drizzle-orm";
-import { backUpDaily, cycles, type Request } from "@/db";
+import { backUpDaily, cycles, type DispatchRequest } from "@/db";
 import { scanProjects } from "@/lib/changes";
 import { inWindow } from "@/lib/config";
-import { takeInMailbox } from "@/lib/intake";
+import { importMailbox } from "@/lib/intake";
 import { openRuns, retriesByDay } from "@/lib/runs";
-import { type Chief, endPauses } from "@/lib/store";
+import { type Chief, endBackoffs } from "@/lib/store";
 import { DAY } from "@/lib/text";
 import { pruneLogs } from "./prune";
 import { projectsToRecheck } from "./recheck";
 import { reconcile } from "./reconcile";
+import { refreshQueue } from "./refresh-queue";
 import type { Task } from "./slots";
-import { upkeep } from "./upkeep";
 
 /** A cycle lasts until what it started has come to rest, and takes up freed slots until its allowance is used. */
 export interface Cycle {
   /** Null for one that the schedule began. */
-  request: Request | null;
+  request: DispatchRequest | null;
   /** Orders that it may still start, and decisions that it may still have advised. */
   starts: number;
   advice: number;
@@ -30,7 +30,7 @@ export interface Cycle {
 /** Reconciles with reality and takes in the mailbox. Outside the window the schedule's cycle starts no order. */
 export async function beginCycle(
   chief: Chief,
-  request: Request | null,
+  request: DispatchRequest | null,
   signal: AbortSignal,
   repeated = false,
 ): Promise<Cycle> {
@@ -39,11 +39,11 @@ export async function beginCycle(
     backUpDaily(chief.sqlite, chief.home, chief.now());
     await pruneLogs(chief);
     await scanProjects(chief);
-    if (request) endPauses(chief);
+    if (request) endBackoffs(chief);
   }
   const problems = await reconcile(chief, signal);
-  takeInMailbox(chief);
-  const world = upkeep(chief);
+  importMailbox(chief);
+  const world = refreshQueue(chief);
 
   const now = chief.now();
   const open = request !== null || inWindow(window, now);

@@ -7,13 +7,13 @@ import { keepAwake } from "@/lib/service";
 import type { Chief } from "@/lib/store";
 import { MINUTE, SECOND } from "@/lib/text";
 import { Dispatcher } from "./dispatcher";
-import { backgroundErrands } from "./errands";
 import { hasWorkAhead } from "./health";
 import { pingHeartbeat } from "./heartbeat";
-import { tryDispatcherLock } from "./take-over";
+import { tryDispatcherLock } from "./lock";
+import { backgroundSyncTasks } from "./sync-tasks";
 
 const LOOK_EVERY = SECOND;
-const ERRANDS_EVERY = 15 * SECOND;
+const SYNC_EVERY = 15 * SECOND;
 const SCAN_EVERY = 5 * MINUTE;
 
 /** The dispatcher that stays: it follows the schedule in the config, and does the errands between cycles. */
@@ -23,7 +23,7 @@ export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (messag
   if (!lock) return;
 
   const awake = keepAwake();
-  const errands = backgroundErrands(chief, warn);
+  const syncTasks = backgroundSyncTasks(chief, warn);
   const due = { errands: 0, scan: 0, awake: true };
   const dispatcher = new Dispatcher(chief, {
     scheduled: true,
@@ -59,8 +59,8 @@ export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (messag
       awake.set(hasWorkAhead(loadWorld(chief)));
     }
     if (chief.now() >= due.errands) {
-      due.errands = chief.now() + ERRANDS_EVERY;
-      errands.start();
+      due.errands = chief.now() + SYNC_EVERY;
+      syncTasks.start();
     }
   };
 
@@ -76,7 +76,7 @@ export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (messag
   } finally {
     ended.abort();
     await looking;
-    await errands.stop();
+    await syncTasks.stop();
     await schedule?.task.destroy();
     awake.set(false);
     lock.release();

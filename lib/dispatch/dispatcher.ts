@@ -1,16 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Request } from "@/db";
+import type { DispatchRequest } from "@/db";
 import { messageOf } from "@/lib/errors";
 import { askAboutObstacles, loadWorld, type World } from "@/lib/queue";
-import { type Catalog, recoverRun } from "@/lib/runner";
+import { recoverRun, type StageCatalog } from "@/lib/runner";
 import { openRuns } from "@/lib/runs";
 import {
-  BEAT_EVERY,
   type Chief,
   dataVersion,
+  HEARTBEAT_EVERY,
   isAlive,
-  isBrief,
-  isPausing,
+  isBackingOff,
+  isBriefOutage,
   listOutages,
   readOutages,
   writeFact,
@@ -19,17 +19,16 @@ import { OUTAGE_CAUSE } from "@/lib/types";
 import { askAboutOutages } from "./ask-about-outages";
 import { candidates, outagesInTheWay } from "./candidates";
 import { beginCycle, type Cycle } from "./cycle";
-import { enforceConsent } from "./enforce";
 import { fillSlots } from "./fill";
+import { cleanUpAfterCrash } from "./lock";
 import { recordNightEnv } from "./night-env";
 import { rehearse } from "./rehearse";
 import { finishRequest, openRequests } from "./requests";
-import { Slots } from "./slots";
-import { clearUpAfterDeath } from "./take-over";
+import { abortWithdrawnWork, Slots } from "./slots";
 
 const POLL_MS = 200;
 
-export interface Duties {
+export interface DispatcherOptions {
   /** Whether it is the daemon, which has a schedule and stays. */
   scheduled: boolean;
   signal: AbortSignal;
@@ -41,7 +40,7 @@ export interface Duties {
   afterChange?(): void;
   warn(message: string): void;
   /** The stages that it can run, if not those of Chief's own flows. */
-  catalog?: Catalog;
+  catalog?: StageCatalog;
 }
 
 /** The one loop behind the schedule, "Run now" and the CLI. Its process must hold the dispatcher lock. */
@@ -61,7 +60,7 @@ export class Dispatcher {
 
   constructor(
     private readonly chief: Chief,
-    private readonly duties: Duties,
+    private readonly options: DispatcherOptions,
   ) {}
 
   /** The schedule's call for a cycle. */
@@ -76,15 +75,15 @@ export class Dispatcher {
   }
 
   async serve(): Promise<void> {
-    const { chief, duties } = this;
-    await clearUpAfterDeath(chief);
-    if (duties.scheduled) recordNightEnv(chief);
+    const { chief, options } = this;
+    await cleanUpAfterCrash(chief);
+    if (options.scheduled) recordNightEnv(chief);
     let beatAt = Number.NEGATIVE_INFINITY;
     // By the wall clock, so that a machine that has just woken does not show the dispatcher as dead.
     const beat = () => {
-      if (Math.abs(chief.now() - beatAt) < BEAT_EVERY) return;
+      if (Math.abs(chief.now() - beatAt) < HEARTBEAT_EVERY) return;
       beatAt = chief.now();
-      writeFact(chief, "dispatcher", { pid: process.pid, beatAt, scheduled: duties.scheduled });
+      writeFact(chief, "dispatcher", { pid: process.pid, beatAt, scheduled: options.scheduled });
     };
     beat();
     let version = dataVersion(chief);
@@ -94,18 +93,18 @@ export class Dispatcher {
       if (version === dataVersion(chief)) return;
       version = dataVersion(chief);
       // Not left to the loop, which may be in the middle of a slow scan.
-      enforceConsent(chief, this.slots.all);
+      abortWithdrawnWork(chief, this.slots.all);
       this.wake();
     };
     const timer = setInterval(() => this.guarded(poll), POLL_MS);
     const wake = () => this.wake();
-    duties.signal.addEventListener("abort", wake);
+    options.signal.addEventListener("abort", wake);
     try {
-      while (!duties.signal.aborted) {
+      while (!options.signal.aborted) {
         this.stale = false;
         await this.turn().catch((error) => this.giveUpCycles(error));
         if (this.stale) continue;
-        if (this.slots.all.length + this.cycles.length === 0 && duties.until?.()) break;
+        if (this.slots.all.length + this.cycles.length === 0 && options.until?.()) break;
         await new Promise<void>((resolve) => {
           this.wakeUp = resolve;
         });
@@ -113,7 +112,7 @@ export class Dispatcher {
     } finally {
       await this.slots.stopAll();
       clearInterval(timer);
-      duties.signal.removeEventListener("abort", wake);
+      options.signal.removeEventListener("abort", wake);
       this.guarded(() => writeFact(chief, "dispatcher", null));
     }
   }
@@ -132,25 +131,25 @@ export class Dispatcher {
       else if (request.kind === "rehearse") this.startRehearsal(request);
       else if (!this.cycles.some((cycle) => cycle.request?.id === request.id)) await this.begin(request);
     }
-    if (this.duties.signal.aborted) return;
+    if (this.options.signal.aborted) return;
 
-    const world = this.lookAround();
-    const startable = candidates(chief, world, this.cycles, this.duties.catalog).filter(
+    const world = this.refreshWorld();
+    const startable = candidates(chief, world, this.cycles, this.options.catalog).filter(
       ({ key }) => !this.failed.has(key),
     );
     const waitingForSlots = fillSlots(slots, startable, this.cycles, world);
     const outages = outagesInTheWay(world);
     // The schedule's cycle keeps its allowance through an outage. A command stays only for the first pauses.
-    const sitsOut = ({ request }: Cycle) =>
-      request ? outages.some(isBrief) : outages.length > 0 && !this.duties.until;
-    for (const cycle of this.cycles.filter((each) => !waitingForSlots.has(each) && !sitsOut(each))) {
+    const waitsForOutage = ({ request }: Cycle) =>
+      request ? outages.some(isBriefOutage) : outages.length > 0 && !this.options.until;
+    for (const cycle of this.cycles.filter((each) => !waitingForSlots.has(each) && !waitsForOutage(each))) {
       if (!cycle.tasks.some((task) => slots.all.includes(task))) await this.end(cycle);
     }
-    this.duties.afterChange?.();
+    this.options.afterChange?.();
   }
 
   /** The world, with the questions about outages brought up to date. */
-  private lookAround(): World {
+  private refreshWorld(): World {
     const { chief } = this;
     let world = loadWorld(chief);
     if (listOutages(world.outages).length || world.questions.some(({ cause }) => cause.startsWith(OUTAGE_CAUSE))) {
@@ -158,10 +157,10 @@ export class Dispatcher {
       world = loadWorld(chief);
     }
     const outages = listOutages(world.outages);
-    const pausing = outages.filter((outage) => isPausing(outage, world.now));
+    const pausing = outages.filter((outage) => isBackingOff(outage, world.now));
     this.outageNews = () =>
       outages.length > 0 &&
-      (pausing.some((outage) => !isPausing(outage, chief.now())) ||
+      (pausing.some((outage) => !isBackingOff(outage, chief.now())) ||
         !isDeepStrictEqual(readOutages(chief), world.outages));
     return world;
   }
@@ -175,14 +174,14 @@ export class Dispatcher {
     }
   }
 
-  private async begin(request: Request | null, repeated = false): Promise<void> {
-    const { chief, duties } = this;
-    const cycle = await beginCycle(chief, request, duties.signal, repeated);
+  private async begin(request: DispatchRequest | null, repeated = false): Promise<void> {
+    const { chief, options } = this;
+    const cycle = await beginCycle(chief, request, options.signal, repeated);
     if (!repeated) {
       this.failed.clear();
       writeFact(chief, "dispatcher-problem", cycle.problems.join("\n") || null);
-      for (const problem of cycle.problems) duties.warn(problem);
-      duties.afterCycle?.();
+      for (const problem of cycle.problems) options.warn(problem);
+      options.afterCycle?.();
       await this.recover();
     }
     // A drain also waits for what was already under way, as its end may let more move.
@@ -203,7 +202,7 @@ export class Dispatcher {
     if (request) finishRequest(chief, request.id, cycle.tasks.find((task) => task.error)?.error);
   }
 
-  private startRehearsal({ id, project }: Request): void {
+  private startRehearsal({ id, project }: DispatchRequest): void {
     const { chief, slots } = this;
     const key = `rehearsal:${id}`;
     const start = async (signal: AbortSignal) => {
@@ -230,11 +229,11 @@ export class Dispatcher {
       for (const { id } of openRequests(this.chief)) finishRequest(this.chief, id, messageOf(error));
     });
     // A command that cannot even record this must not wait for its request to finish.
-    if (!this.duties.scheduled && this.slots.all.length === 0) throw error;
+    if (!this.options.scheduled && this.slots.all.length === 0) throw error;
   }
 
   private report(problem: string): void {
-    this.duties.warn(problem);
+    this.options.warn(problem);
     this.guarded(() => writeFact(this.chief, "dispatcher-problem", problem));
   }
 
@@ -242,7 +241,7 @@ export class Dispatcher {
     try {
       action();
     } catch (error) {
-      this.duties.warn(messageOf(error));
+      this.options.warn(messageOf(error));
     }
   }
 }

@@ -8,7 +8,7 @@ import type { Slots } from "./slots";
 export function fillSlots(slots: Slots, waiting: Candidate[], cycles: Cycle[], { config, now }: World): Set<Cycle> {
   const { window, concurrency } = config.dispatch;
   const mayStart = cycles.filter((cycle) => cycle.request || inWindow(window, now));
-  const sponsorsOf = (candidate: Candidate): Cycle[] => {
+  const cyclesToCharge = (candidate: Candidate): Cycle[] => {
     if (candidate.needs === "nothing") return cycles;
     if (candidate.needs === "retry") return cycles.filter((cycle) => cycle.retries.has(candidate.runId));
     if (candidate.needs === "recheck") return cycles.filter((cycle) => cycle.rechecks.has(candidate.project));
@@ -18,19 +18,19 @@ export function fillSlots(slots: Slots, waiting: Candidate[], cycles: Cycle[], {
 
   const leftOver: Candidate[] = [];
   for (const candidate of waiting.filter(({ key }) => !slots.has(key))) {
-    const sponsors = sponsorsOf(candidate);
-    if (sponsors.length === 0 && candidate.needs !== "nothing") continue;
+    const chargedCycles = cyclesToCharge(candidate);
+    if (chargedCycles.length === 0 && candidate.needs !== "nothing") continue;
     if (!slots.hasRoomFor(candidate, concurrency)) {
       leftOver.push(candidate);
       continue;
     }
     const task = slots.start(candidate);
-    for (const cycle of sponsors) {
+    for (const cycle of chargedCycles) {
       cycle.tasks.push(task);
       if (candidate.needs === "retry") cycle.retries.delete(candidate.runId);
       else if (candidate.needs === "recheck") cycle.rechecks.delete(candidate.project);
       else if (candidate.needs !== "nothing") cycle[candidate.needs]--;
     }
   }
-  return new Set(leftOver.flatMap(sponsorsOf));
+  return new Set(leftOver.flatMap(cyclesToCharge));
 }

@@ -5,7 +5,7 @@ import { lastCheck } from "@/lib/intake";
 import { undelivered } from "@/lib/notify";
 import { loadWorld, type World, whatsNext } from "@/lib/queue";
 import { type Chief, readFact } from "@/lib/store";
-import { count, when } from "@/lib/text";
+import { countOf, formatTime } from "@/lib/text";
 
 export interface Alarm {
   kind: "config" | "down" | "problem" | "missed-night" | "undelivered" | "errand";
@@ -42,14 +42,14 @@ export function alarmsOf(chief: Chief, world = loadWorld(chief)): Alarm[] {
   const since = Math.max(night.start, Math.min(...left.map(({ order }) => order.approval?.at ?? 0)));
   // The next cycle comes within minutes, so an order approved in the night's last quarter of an hour was not missed.
   if (left.length && night.end - since > 15 * 60_000 && !hadCycle(chief, since, world, night.end)) {
-    const span = `${when(since, world.now)} and ${when(night.end, world.now)}`;
-    const text = `Chief missed the night: no cycle ran between ${span}. ${count(left.length, "approved order")} did not run.`;
+    const span = `${formatTime(since, world.now)} and ${formatTime(night.end, world.now)}`;
+    const text = `Chief missed the night: no cycle ran between ${span}. ${countOf(left.length, "approved order")} did not run.`;
     alarms.push({ kind: "missed-night", text });
   }
-  return world.configProblem ? alarms : [...alarms, ...errandAlarms(chief, world)];
+  return world.configProblem ? alarms : [...alarms, ...syncAlarms(chief, world)];
 }
 
-function errandAlarms(chief: Chief, { config }: World): Alarm[] {
+function syncAlarms(chief: Chief, { config }: World): Alarm[] {
   const [mailbox, mail] = [readFact(chief, "mailbox-problem"), lastCheck(chief, config.mail)?.problem];
   const problems = [
     mailbox && `Proposals wait in the mailbox, and are safe there. ${mailbox}`,

@@ -8,7 +8,7 @@ import { type Chief, readFact, writeFact } from "@/lib/store";
 import { DAY } from "@/lib/text";
 
 const KEEP_FOR = 90 * DAY;
-const MOST_BYTES = 2 ** 30;
+const MAX_BYTES = 2 ** 30;
 
 /** Once a day, deletes logs past 90 days or 1 GB, oldest first. A run's evidence is in the database and stays. */
 export async function pruneLogs(chief: Chief): Promise<void> {
@@ -32,6 +32,6 @@ export async function pruneLogs(chief: Chief): Promise<void> {
   let bytes = 0;
   for (const { file, size, mtimeMs } of logs.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
     bytes += size;
-    if (bytes > MOST_BYTES || now - mtimeMs > KEEP_FOR) await removeTree(file);
+    if (bytes > MAX_BYTES || now - mtimeMs > KEEP_FOR) await removeTree(file);
   }
 }

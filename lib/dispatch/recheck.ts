@@ -1,22 +1,22 @@
 import { inWindow } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
 import { getBranch } from "@/lib/git";
-import { openWorkplace, SetupError, type Workplace } from "@/lib/jobs";
+import { openProjectContext, type ProjectContext, SetupError } from "@/lib/jobs";
 import { openQuestionFor, redMainCause } from "@/lib/questions";
 import { loadWorld, obstacleOf, type World } from "@/lib/queue";
 import { projectShips } from "@/lib/release";
 import {
   askAboutRedMain,
-  catchUp,
-  catchUpToRelease,
+  clearRedMain,
   divergedCause,
   FetchFailed,
   failsOnMain,
-  forgetRed,
+  projectSettingsHash,
   redMainOf,
-  settingsHash,
+  syncMain,
+  syncMainForRelease,
 } from "@/lib/runner";
-import { releaseRuns } from "@/lib/runs";
+import { unblockRuns } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { MINUTE, unreachableLine } from "@/lib/text";
 
@@ -44,57 +44,62 @@ function waitingForGreen(world: World, project: string): string[] {
 }
 
 /** Returns whether work can go on again. */
-export async function recheck(chief: Chief, project: string, byHand: boolean, signal: AbortSignal): Promise<boolean> {
-  const place = openWorkplace(chief, project, signal);
+export async function recheckMain(
+  chief: Chief,
+  project: string,
+  byHand: boolean,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const ctx = openProjectContext(chief, project, signal);
   try {
-    return [await recheckDiverged(place), await recheckRed(place, byHand)].includes(true);
+    return [await recheckDiverged(ctx), await recheckRed(ctx, byHand)].includes(true);
   } catch (error) {
     if (signal.aborted) return false;
     throw error;
   }
 }
 
-async function recheckDiverged(place: Workplace): Promise<boolean> {
-  const { chief, project } = place;
+async function recheckDiverged(ctx: ProjectContext): Promise<boolean> {
+  const { chief, project } = ctx;
   if (!openQuestionFor(chief, divergedCause(project))) return false;
   const stillApart =
-    projectShips(place.settings) &&
-    (await catchUpToRelease(place).then(
+    projectShips(ctx.settings) &&
+    (await syncMainForRelease(ctx).then(
       (main) => "kind" in main && main.kind === "ask",
       (error) => error instanceof FetchFailed || Promise.reject(error),
     ));
   return chief.write(() => {
     const question = stillApart ? undefined : openQuestionFor(chief, divergedCause(project));
-    if (question) releaseRuns(chief, question, { summary: `${place.main}'s upstream is no longer in the way.` });
+    if (question) unblockRuns(chief, question, { summary: `${ctx.main}'s upstream is no longer in the way.` });
     return question !== undefined;
   });
 }
 
-async function recheckRed(place: Workplace, byHand: boolean): Promise<boolean> {
-  const { chief, project, settings } = place;
+async function recheckRed(ctx: ProjectContext, byHand: boolean): Promise<boolean> {
+  const { chief, project, settings } = ctx;
   const red = redMainOf(chief, project);
   const asked = () => openQuestionFor(chief, redMainCause(project)) !== undefined;
   if (!red && !asked()) return false;
-  const beingMended = (world: World) => redMainOf(chief, project)?.menders.some((id) => world.runs.has(id));
-  const caughtUp = await catchUp(place);
-  const { tip } = "kind" in caughtUp ? await getBranch(place.repo, place.main) : caughtUp;
+  const beingFixed = (world: World) => redMainOf(chief, project)?.menders.some((id) => world.runs.has(id));
+  const caughtUp = await syncMain(ctx);
+  const { tip } = "kind" in caughtUp ? await getBranch(ctx.repo, ctx.main) : caughtUp;
   const now = chief.now();
   const due =
     byHand ||
     red?.commit !== tip ||
-    red.settings !== settingsHash(place) ||
-    (!asked() && !beingMended(loadWorld(chief))) ||
-    (now - red.at >= SAME_MAIN_AGAIN && inWindow(place.config.dispatch.window, now));
+    red.settings !== projectSettingsHash(ctx) ||
+    (!asked() && !beingFixed(loadWorld(chief))) ||
+    (now - red.at >= SAME_MAIN_AGAIN && inWindow(ctx.config.dispatch.window, now));
   const command = settings.check === "none" ? undefined : settings.check;
   // If the check comes to no result, the orders find out why for themselves, and ask about that.
-  const fails = !due || (command !== undefined && (await failsOnMain(place, tip, command).catch(isOutage)));
-  if (place.signal.aborted) return false;
-  if (!fails) forgetRed(chief, project);
+  const fails = !due || (command !== undefined && (await failsOnMain(ctx, tip, command).catch(isOutage)));
+  if (ctx.signal.aborted) return false;
+  if (!fails) clearRedMain(chief, project);
   else {
     chief.write(() => {
       const world = loadWorld(chief);
       const waiting = waitingForGreen(world, project);
-      if (waiting.length && (asked() || !beingMended(world))) askAboutRedMain(chief, project, waiting);
+      if (waiting.length && (asked() || !beingFixed(world))) askAboutRedMain(chief, project, waiting);
     });
   }
   return !fails;

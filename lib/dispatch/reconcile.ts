@@ -1,7 +1,7 @@
 import { and, eq, isNotNull, isNull, notInArray } from "drizzle-orm";
 import { orders, projects, runs } from "@/db";
 import { messageOf } from "@/lib/errors";
-import { openWorkplace } from "@/lib/jobs";
+import { openProjectContext } from "@/lib/jobs";
 import { closeWorktree, openRun, reconcileBranch, reconcileMain } from "@/lib/runner";
 import { type Chief, readFact, writeFact } from "@/lib/store";
 import { DAY } from "@/lib/text";
@@ -19,21 +19,21 @@ export async function reconcile(chief: Chief, signal: AbortSignal): Promise<stri
 
   for (const { name, scan, reconciledAt } of usable) {
     if (scan.git?.head !== reconciledAt)
-      await attempt(name, async () => reconcileMain(openWorkplace(chief, name, signal)));
+      await attempt(name, async () => reconcileMain(openProjectContext(chief, name, signal)));
   }
-  const resting = notInArray(runs.status, ["working", "with-owner"]);
+  const notWorking = notInArray(runs.status, ["working", "with-owner"]);
   const unlanded = chief.db
     .select({ run: runs })
     .from(orders)
     .innerJoin(runs, eq(runs.id, orders.runId))
-    .where(and(isNull(orders.closed), resting, isNull(runs.landed), isNotNull(runs.branch)))
+    .where(and(isNull(orders.closed), notWorking, isNull(runs.landed), isNotNull(runs.branch)))
     .all()
     .flatMap(({ run }) => (run.status === "replaced" ? [] : run));
   const withWorktree = chief.db
     .select({ run: runs, closed: orders.closed })
     .from(runs)
     .innerJoin(orders, eq(orders.id, runs.orderId))
-    .where(and(isNotNull(runs.worktree), resting))
+    .where(and(isNotNull(runs.worktree), notWorking))
     .all();
   // A worktree that has to stay would be read again in every cycle. Where nobody waits for it, once a day is enough.
   const now = chief.now();

@@ -1,10 +1,10 @@
 import { scanProjects } from "@/lib/changes";
 import { agentFor } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import { openWorkplace } from "@/lib/jobs";
+import { openProjectContext } from "@/lib/jobs";
 import { maskSecrets } from "@/lib/process";
 import { openQuestions } from "@/lib/questions";
-import { askByDay, type Tried, walk, withThrowawayRun } from "@/lib/runner";
+import { raiseRehearsalQuestions, runRehearsal, type StageTrial, withThrowawayRun } from "@/lib/runner";
 import { type Chief, isPaused, readFact, writeFact } from "@/lib/store";
 import type { RehearsalPart } from "@/lib/types";
 
@@ -17,20 +17,20 @@ export async function rehearse(chief: Chief, project: string | null, signal: Abo
     const tried = await tryProject(chief, name, signal);
     if (signal.aborted) return;
     chief.write(() => {
-      const parts = [...joinByName(tried, askByDay(chief, name, tried)), ...heldAtStart(chief, name)];
+      const parts = [...joinByName(tried, raiseRehearsalQuestions(chief, name, tried)), ...heldAtStart(chief, name)];
       const rehearsal = { at: chief.now(), ok: parts.every((part) => part.ok), parts };
       writeFact(chief, "rehearsals", { ...readFact(chief, "rehearsals"), [name]: rehearsal });
     });
   }
 }
 
-async function tryProject(chief: Chief, project: string, signal: AbortSignal): Promise<Tried[]> {
+async function tryProject(chief: Chief, project: string, signal: AbortSignal): Promise<StageTrial[]> {
   let secrets: string[] = [];
-  let tried: Tried[];
+  let tried: StageTrial[];
   try {
-    const place = openWorkplace(chief, project, signal);
-    secrets = place.secrets;
-    tried = await withThrowawayRun(place, walk);
+    const ctx = openProjectContext(chief, project, signal);
+    secrets = ctx.secrets;
+    tried = await withThrowawayRun(ctx, runRehearsal);
   } catch (error) {
     tried = [{ name: "setup", ok: false, detail: messageOf(error) }];
   }
@@ -52,7 +52,7 @@ function heldAtStart(chief: Chief, project: string): RehearsalPart[] {
 }
 
 /** An agent that both builds and reviews is one part. */
-function joinByName(tried: Tried[], questions: (number | undefined)[]): RehearsalPart[] {
+function joinByName(tried: StageTrial[], questions: (number | undefined)[]): RehearsalPart[] {
   const parts = new Map<string, RehearsalPart>();
   for (const [index, { name, ok, warning, detail }] of tried.entries()) {
     const first = parts.get(name);

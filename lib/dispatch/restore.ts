@@ -1,17 +1,17 @@
 import { prepareDatabase, restoreDatabase } from "@/db";
-import { changeOrder, inOneAct } from "@/lib/changes";
+import { changeOrder, inBatch } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { type Env, openHome } from "@/lib/home";
 import { runningUrl } from "@/lib/launch";
 import { loadWorld } from "@/lib/queue";
 import { openChief, recordEvent, setPaused } from "@/lib/store";
-import { tryDispatcherLock } from "./take-over";
+import { tryDispatcherLock } from "./lock";
 
 /**
  * Goes back to a backup. That does not know what was held, landed or deployed after it was made,
  * so Chief comes back paused and with no order approved.
  */
-export async function restore(env: Env, file: string): Promise<{ kept: string | null; unapproved: number }> {
+export async function restoreBackup(env: Env, file: string): Promise<{ kept: string | null; unapproved: number }> {
   const home = openHome(env);
   const lock = runningUrl(home) ? null : tryDispatcherLock({ home });
   if (!lock) throw new ChiefError("refused", "Chief is running, so nothing was restored. Stop it first.");
@@ -20,11 +20,11 @@ export async function restore(env: Env, file: string): Promise<{ kept: string | 
     prepareDatabase(home);
     const chief = openChief(env, "cli");
     const approved = loadWorld(chief).queue.filter(({ order }) => order.approval);
-    inOneAct(chief, "dispatcher", (act) => {
+    inBatch(chief, "dispatcher", (batch) => {
       setPaused(chief, true);
       recordEvent(chief, { actor: chief.actor, type: "restored", data: { file } });
       for (const { order } of approved)
-        changeOrder(chief, act, order, "approval-voided", { approval: null, voided: "restored" });
+        changeOrder(chief, batch, order, "approval-voided", { approval: null, voided: "restored" });
     });
     chief.sqlite.close();
     return { kept, unapproved: approved.length };

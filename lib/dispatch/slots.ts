@@ -1,4 +1,8 @@
 import { messageOf } from "@/lib/errors";
+import { getOrder, mayContinue } from "@/lib/orders";
+import { configOrDefaults } from "@/lib/queue";
+import { latestRun } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
 
 /** One piece of work that the dispatcher has under way. */
 export interface Task {
@@ -52,5 +56,16 @@ export class Slots {
   async stopAll(): Promise<void> {
     for (const task of this.all) task.controller.abort();
     await Promise.all(this.all.map((task) => task.ended));
+  }
+}
+
+/** Stops the work on any order that the owner has held, edited or dropped. */
+export function abortWithdrawnWork(chief: Chief, tasks: Task[]): void {
+  const { config, configProblem } = configOrDefaults(chief);
+  if (configProblem) return;
+  for (const { orderId, controller } of tasks) {
+    const order = orderId === undefined ? undefined : getOrder(chief, orderId);
+    const run = order && latestRun(chief, order);
+    if (order && run?.status === "working" && !run.releasing && !mayContinue(order, run, config)) controller.abort();
   }
 }

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { type Order, orders, questions } from "@/db";
 import { lastNight } from "@/lib/config";
-import { reach, readTerms } from "@/lib/orders";
+import { reachableFrom, readTerms } from "@/lib/orders";
 import { leaveQuestion, ordersOf, raiseQuestion } from "@/lib/questions";
 import { type Obstacle, type Queued, type World, whatsNext } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
@@ -62,7 +62,7 @@ function silentObstacle({ order, terms }: Queued, world: World): (Pick<Obstacle,
     return waiting && !hasItsOwn && !world.asked.has(order.id) ? waiting : null;
   }
   if (obstacle.question !== undefined || obstacle.on === "no-check" || obstacle.on === "outage") return null;
-  const earlier = obstacle.on === "after" ? [...reach(world.after, order.id, 100).keys()] : [];
+  const earlier = obstacle.on === "after" ? [...reachableFrom(world.after, order.id, 100).keys()] : [];
   return earlier.some((id) => isMoving(world.orders.get(id), world)) ? null : obstacle;
 }
 

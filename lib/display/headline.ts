@@ -1,4 +1,4 @@
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { Delivery } from "@/lib/types";
 
 const NUMBERS = ["", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine"];
@@ -26,7 +26,7 @@ export function nightSentence({ outcomes, worked, missed, period }: Night): stri
     if (period === "tonight") return `Nothing ${worked ? "is done" : "has run"} yet tonight.`;
     return `Nothing ${worked ? "got done" : "ran"} ${period}.`;
   }
-  const orders = count(done, "order");
+  const orders = countOf(done, "order");
   const was = done === 1 ? "was" : "were";
   if (verified === done) return `${orders} went live ${period}, verified.`;
   if (deployed === done) return `${orders} ${was} deployed ${period}, unverified.`;

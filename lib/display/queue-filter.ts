@@ -1,10 +1,10 @@
 import { ARTS, PRIOS } from "@/lib/types";
-import { isClosed, type Row } from "./queue-row";
+import { isClosed, type QueueRow } from "./queue-row";
 
 export const VIEWS = ["all", "unmarked", "sweep", "closed"] as const;
 
 /** Each is a parameter of the queue's address. An empty one does not filter. */
-export interface Filter {
+export interface QueueFilter {
   q: string;
   view: (typeof VIEWS)[number];
   project: string;
@@ -12,9 +12,9 @@ export interface Filter {
   prio: string;
 }
 
-export const NO_FILTER: Filter = { q: "", view: "all", project: "", art: "", prio: "" };
+export const NO_FILTER: QueueFilter = { q: "", view: "all", project: "", art: "", prio: "" };
 
-export function readFilter(params: Pick<URLSearchParams, "get">): Filter {
+export function readFilter(params: Pick<URLSearchParams, "get">): QueueFilter {
   const oneOf = <Value>(values: readonly Value[], name: string) => values.find((value) => value === params.get(name));
   return {
     q: params.get("q") ?? "",
@@ -26,18 +26,18 @@ export function readFilter(params: Pick<URLSearchParams, "get">): Filter {
 }
 
 /** The query string with its question mark, or nothing. */
-export function writeFilter(filter: Filter): string {
-  const set = Object.entries(filter).filter(([name, value]) => value !== NO_FILTER[name as keyof Filter]);
+export function writeFilter(filter: QueueFilter): string {
+  const set = Object.entries(filter).filter(([name, value]) => value !== NO_FILTER[name as keyof QueueFilter]);
   return set.length ? `?${new URLSearchParams(set)}` : "";
 }
 
 /** It would run alone, and waits for the owner's pen. */
-export function isUnmarked({ art, state }: Pick<Row, "art" | "state">): boolean {
+export function isUnmarked({ art, state }: Pick<QueueRow, "art" | "state">): boolean {
   return art === "autonomous" && state === "open";
 }
 
 /** The search wants each of its words somewhere in the order. */
-export function filterRows(rows: Row[], { q, view, project, art, prio }: Filter): Row[] {
+export function filterRows(rows: QueueRow[], { q, view, project, art, prio }: QueueFilter): QueueRow[] {
   const words = q.normalize().toLowerCase().split(/\s+/).filter(Boolean);
   return rows.filter((row) => {
     if (isClosed(row) !== (view === "closed")) return false;

@@ -1,7 +1,7 @@
 import type { Art, Fields, OrderState, Prio } from "@/lib/types";
 
 /** An order as the queue shows it. What is empty is left out, as thousands of these travel at once. */
-export interface Row {
+export interface QueueRow {
   id: string;
   project: string;
   title: string;
@@ -20,14 +20,14 @@ export interface Row {
   /** New, or untouched for days. */
   sweep?: true;
   /** What running it sets off, where that is not what its project's other orders do. */
-  setsOff?: string;
+  runPreview?: string;
 }
 
-export function isClosed({ state }: Row): boolean {
+export function isClosed({ state }: QueueRow): boolean {
   return state === "done" || state === "dropped";
 }
 
 /** It has a run that has not ended. */
-export function isUnderWay({ state, art, run }: Row): boolean {
+export function isUnderWay({ state, art, run }: QueueRow): boolean {
   return run !== undefined && art !== "decision" && ["running", "waiting", "needs-you"].includes(state);
 }

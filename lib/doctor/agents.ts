@@ -5,9 +5,9 @@ import type { Env } from "@/lib/home";
 import { allowedEnv, findProgram } from "@/lib/process";
 import { probeSandbox } from "@/lib/sandbox";
 import { listOf } from "@/lib/text";
-import { type Finding, finding } from "./finding";
+import { type Diagnosis, diagnosis } from "./diagnosis";
 
-export async function examineAgent(name: string, agent: AgentConfig, night: NightEnv, shell: Env): Promise<Finding> {
+export async function examineAgent(name: string, agent: AgentConfig, night: NightEnv, shell: Env): Promise<Diagnosis> {
   const subject = `agent ${name}`;
   // A CLI only looks whether a login exists, so any value stands in for one that only the dispatcher has.
   const unseen = agent.passEnv.filter((variable) => night.names?.includes(variable) && !night.env[variable]);
@@ -15,25 +15,30 @@ export async function examineAgent(name: string, agent: AgentConfig, night: Nigh
   const { installed, loggedIn, version, needs, fix } = await agentStatus(agent, env);
   const where = night.names ? " by the running Chief" : "";
   if (!installed)
-    return finding(subject, "fault", `${programName(agent)} was not found${where}, or does not start.`, fix);
-  if (needs) return finding(subject, "fault", `${version} is too old: Chief needs ${needs} or later.`, fix);
+    return diagnosis(subject, "fault", `${programName(agent)} was not found${where}, or does not start.`, fix);
+  if (needs) return diagnosis(subject, "fault", `${version} is too old: Chief needs ${needs} or later.`, fix);
 
   const onlyHere = agent.passEnv.filter((variable) => shell[variable] && !night.names?.includes(variable));
   const pass = `Start Chief from a shell that has ${listOf(onlyHere)}, or log the agent in: the service gets no keys from your shell.`;
   const lacking = `${listOf(onlyHere)}, which this shell has and the running Chief has not`;
   if (loggedIn === false && onlyHere.length && night.names)
-    return finding(subject, "fault", `It is not logged in. Its \`passEnv\` names ${lacking}.`, pass);
-  if (loggedIn === false) return finding(subject, "fault", "It is not logged in.", fix);
-  if (onlyHere.length && night.names) return finding(subject, "warning", `Its \`passEnv\` names ${lacking}.`, pass);
+    return diagnosis(subject, "fault", `It is not logged in. Its \`passEnv\` names ${lacking}.`, pass);
+  if (loggedIn === false) return diagnosis(subject, "fault", "It is not logged in.", fix);
+  if (onlyHere.length && night.names) return diagnosis(subject, "warning", `Its \`passEnv\` names ${lacking}.`, pass);
   if (onlyHere.length && loggedIn && !(await agentStatus({ ...agent, passEnv: [] }, env)).loggedIn)
-    return finding(subject, "warning", `Its only login is ${listOf(onlyHere)} from this shell.`, pass);
+    return diagnosis(subject, "warning", `Its only login is ${listOf(onlyHere)} from this shell.`, pass);
   const login = loggedIn ? "logged in" : "only `chief doctor --rehearse` shows whether it answers";
-  return finding(subject, "ok", `${version ?? "installed"}; ${login}`);
+  return diagnosis(subject, "ok", `${version ?? "installed"}; ${login}`);
 }
 
-export async function examineSandbox(config: Config, agents: string[], projects: string[], env: Env): Promise<Finding> {
+export async function examineSandbox(
+  config: Config,
+  agents: string[],
+  projects: string[],
+  env: Env,
+): Promise<Diagnosis> {
   const problem = await probeSandbox(env);
-  if (!problem) return finding("sandbox", "ok", "It ran a command.");
+  if (!problem) return diagnosis("sandbox", "ok", "It ran a command.");
   const checks = projects.filter((name) => {
     const { sandbox, check } = settingsOf(config, name);
     return sandbox && check !== undefined && check !== "none";
@@ -43,12 +48,12 @@ export async function examineSandbox(config: Config, agents: string[], projects:
     ...checks.map((name) => `${name}'s check`),
   ];
   return needing.length
-    ? finding("sandbox", "fault", `It does not start, so ${listOf(needing)} will not run.`, problem)
-    : finding("sandbox", "warning", "It does not start. Nothing in the config uses it.", problem);
+    ? diagnosis("sandbox", "fault", `It does not start, so ${listOf(needing)} will not run.`, problem)
+    : diagnosis("sandbox", "warning", "It does not start. Nothing in the config uses it.", problem);
 }
 
 /** A model is slow to see the faults that it would make itself. */
-export function suggestReviewer(config: Config, projects: string[], env: Env): Finding[] {
+export function suggestReviewer(config: Config, projects: string[], env: Env): Diagnosis[] {
   for (const project of projects) {
     const [builder, reviewer] = (["builder", "reviewer"] as const).map(
       (role) => config.agents[agentFor(config, project, role)],
@@ -66,7 +71,7 @@ export function suggestReviewer(config: Config, projects: string[], env: Env): F
     const [name, { type }] = other;
     const text = `${builder.type} reviews its own work. ${name} is installed, and another vendor's model finds other faults.`;
     const model = type === "opencode" ? ", and give that agent a `model` from another vendor" : "";
-    return [finding("reviewer", "warning", text, `Set \`reviewer: ${name}\` in config.yaml${model}.`)];
+    return [diagnosis("reviewer", "warning", text, `Set \`reviewer: ${name}\` in config.yaml${model}.`)];
   }
   return [];
 }

@@ -1,2 +1,2 @@
-export { examine } from "./examine";
-export type { Finding } from "./finding";
+export type { Diagnosis } from "./diagnosis";
+export { runDoctor } from "./examine";

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openHome } from "@/lib/home/paths";
 import { makeScratch } from "@/test/scratch";
-import { examineGit, judgeDisk } from "./machine";
+import { diagnoseDisk, examineGit } from "./machine";
 
 test.each([
   ["echo git version 2.9.5", "fault"],
@@ -23,5 +23,5 @@ test.each([
 });
 
 test("little room on the disk warns, and almost none is a fault", () => {
-  expect([0.1, 1, 50].map((gb) => judgeDisk(gb * 2 ** 30, "/home").level)).toEqual(["fault", "warning", "ok"]);
+  expect([0.1, 1, 50].map((gb) => diagnoseDisk(gb * 2 ** 30, "/home").level)).toEqual(["fault", "warning", "ok"]);
 });

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
 import { configSchema, projectSchema } from "@/lib/config/schema";
 import { guardedByMacos } from "@/lib/home/guarded";
-import { sendTest } from "@/lib/notify/send-test";
+import { sendTest } from "@/lib/notify/send";
 import { inspectProject } from "@/lib/projects/inspect";
 import { examineChannels, examineService } from "./dispatcher";
 

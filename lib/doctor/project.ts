@@ -4,10 +4,10 @@ import type { ProjectConfig } from "@/lib/config";
 import { getBranch } from "@/lib/git";
 import type { Env } from "@/lib/home";
 import { type FoundProject, inspectProject } from "@/lib/projects";
-import { foreseeRemote, projectShips } from "@/lib/release";
+import { dryRunRemote, projectShips } from "@/lib/release";
 import type { ProjectScan } from "@/lib/types";
-import { type Finding, finding } from "./finding";
-import { checkoutTroubles, lfsTroubles, type Trouble } from "./repo";
+import { type Diagnosis, diagnosis } from "./diagnosis";
+import { checkoutProblems, lfsProblems, type RepoProblem } from "./repo";
 
 /** A repo that merely lies under a root is not `inUse`, and nothing about it can spoil a night. */
 export async function examineProject(
@@ -15,27 +15,27 @@ export async function examineProject(
   settings: ProjectConfig,
   inUse: boolean,
   env: Env,
-): Promise<Finding[]> {
+): Promise<Diagnosis[]> {
   const subject = `project ${found.name}`;
   const scan = await inspectProject(found, settings, env);
-  if (scan.problem) return [finding(subject, inUse ? "fault" : "warning", scan.problem)];
+  if (scan.problem) return [diagnosis(subject, inUse ? "fault" : "warning", scan.problem)];
   const repo = { dir: scan.path, env };
   const main = await getBranch(repo, scan.branch ?? "");
-  const remote = inUse ? await foreseeRemote(repo, main, settings) : {};
+  const remote = inUse ? await dryRunRemote(repo, main, settings) : {};
   const troubles = [
-    ...settingTroubles(scan, settings),
-    ...(await lfsTroubles(repo, main)),
+    ...settingProblems(scan, settings),
+    ...(await lfsProblems(repo, main)),
     ...(remote.trouble ? [remote.trouble] : []),
-    ...(await checkoutTroubles(repo, main)),
+    ...(await checkoutProblems(repo, main)),
   ];
   const sound = [`${scan.branch}; check: ${settings.check}`, remote.passed].filter(Boolean).join("\n");
-  if (troubles.length === 0) return [finding(subject, "ok", sound)];
-  return troubles.map(({ text, fix, stops }) => finding(subject, stops && inUse ? "fault" : "warning", text, fix));
+  if (troubles.length === 0) return [diagnosis(subject, "ok", sound)];
+  return troubles.map(({ text, fix, stops }) => diagnosis(subject, stops && inUse ? "fault" : "warning", text, fix));
 }
 
-function settingTroubles({ name, path, suggested }: ProjectScan, settings: ProjectConfig): Trouble[] {
+function settingProblems({ name, path, suggested }: ProjectScan, settings: ProjectConfig): RepoProblem[] {
   const key = (setting: string) => `projects.${name}.${setting} in config.yaml`;
-  const troubles: Trouble[] = [];
+  const troubles: RepoProblem[] = [];
   if (settings.check === undefined) {
     const command = suggested.check ? `\`${suggested.check}\`` : "the command that runs its tests";
     const fix = `Set ${key("check")} to ${command}, or to \`none\`.`;

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { askGit, type Branch, git, halfFinished, type Repo, tryGit, usesLfs } from "@/lib/git";
+import { type Branch, git, gitOrNull, operationInProgress, type Repo, tryGit, usesLfs } from "@/lib/git";
 import { MINUTE } from "@/lib/text";
 
-export interface Trouble {
+export interface RepoProblem {
   text: string;
   fix: string | null;
   /** Whether it keeps the project's orders from finishing. */
@@ -13,7 +13,7 @@ export interface Trouble {
 /** A younger lock most likely belongs to a git that is still at work. */
 const STALE_AFTER = 5 * MINUTE;
 
-export async function checkoutTroubles(repo: Repo, main: Branch): Promise<Trouble[]> {
+export async function checkoutProblems(repo: Repo, main: Branch): Promise<RepoProblem[]> {
   const dir = main.checkout ?? repo.dir;
   if (!existsSync(dir)) {
     const text = `${main.name} is checked out in ${dir}, which is gone.`;
@@ -21,8 +21,8 @@ export async function checkoutTroubles(repo: Repo, main: Branch): Promise<Troubl
   }
   const gitDir = await git({ ...repo, dir }, ["rev-parse", "--absolute-git-dir"]);
   const stops = main.checkout !== null || isRebasing(gitDir, main.name);
-  const troubles: Trouble[] = [];
-  const operation = halfFinished(gitDir);
+  const troubles: RepoProblem[] = [];
+  const operation = operationInProgress(gitDir);
   if (operation) {
     const text = `There is ${operation} half finished in ${dir}.`;
     troubles.push({ text, fix: "Finish or abort it; `git status` there says how.", stops });
@@ -41,10 +41,10 @@ function isRebasing(gitDir: string, branch: string): boolean {
     .some((file) => existsSync(file) && readFileSync(file, "utf8").trim() === `refs/heads/${branch}`);
 }
 
-export async function lfsTroubles(repo: Repo, main: Branch): Promise<Trouble[]> {
+export async function lfsProblems(repo: Repo, main: Branch): Promise<RepoProblem[]> {
   if (!(await usesLfs(repo, main.tip))) return [];
   const installed = (await tryGit(repo, ["lfs", "version"])).code === 0;
-  if (installed && (await askGit(repo, ["config", "--get-regexp", "^filter\\.lfs\\."])) !== null) return [];
+  if (installed && (await gitOrNull(repo, ["config", "--get-regexp", "^filter\\.lfs\\."])) !== null) return [];
   const fix = `${installed ? "Run" : "Install git-lfs, then run"} \`git lfs install\`.`;
   return [{ text: "It uses Git LFS, which is not set up.", fix, stops: true }];
 }

@@ -1,5 +1,5 @@
 import { gitDirOf, isBare, isGitDir } from "./layout";
-import { GitError, git, type Repo, split } from "./run";
+import { GitError, git, type Repo, splitOutput } from "./run";
 
 export interface Branch {
   name: string;
@@ -13,7 +13,7 @@ const FORMAT = ["refname", "objectname", "worktreepath", "upstream:remotename", 
 
 export async function findBranch(repo: Repo, name: string): Promise<Branch | null> {
   const format = `--format=${FORMAT.map((field) => `%(${field})`).join("%00")}`;
-  const rows = split(await git(repo, ["for-each-ref", format, `refs/heads/${name}`]), "\n").map((row) =>
+  const rows = splitOutput(await git(repo, ["for-each-ref", format, `refs/heads/${name}`]), "\n").map((row) =>
     row.split("\0"),
   );
   const [, tip, checkout, remote, ref = "", tracking = ""] = rows.find(([full]) => full === `refs/heads/${name}`) ?? [];
@@ -37,7 +37,7 @@ export async function getBranch(repo: Repo, name: string): Promise<Branch> {
 
 /** `wanted`, or `wanted-2` and so on where a branch has that name. */
 export async function freeBranchName(repo: Repo, wanted: string): Promise<string> {
-  const names = split(await git(repo, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]), "\n");
+  const names = splitOutput(await git(repo, ["for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads"]), "\n");
   // On macOS two names that differ only in case are one file.
   const taken = names.map((name) => `${name.normalize().toLowerCase()}/`);
   // Git cannot have both a branch `chief` and branches below it.

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { lutimes } from "node:fs/promises";
 import { join } from "node:path";
 import { commonDirOf, gitDirOf, linkedWorktrees } from "./layout";
-import { git, type Repo, split, tryGit } from "./run";
+import { git, type Repo, splitOutput, tryGit } from "./run";
 
 const HEADER = "\0GITCRYPT\0";
 
@@ -49,7 +49,7 @@ export async function cryptPaths(checkout: Repo, attribute: "filter" | "diff", p
 /** Git reads a file again that is as new as the index. Without the key it would then take it for edited. */
 export async function backdateDecrypted(worktree: Repo): Promise<void> {
   const earlier = new Date(Date.now() - 10_000);
-  for (const path of await cryptPaths(worktree, "filter", split(await git(worktree, ["ls-files", "-z"]), "\0")))
+  for (const path of await cryptPaths(worktree, "filter", splitOutput(await git(worktree, ["ls-files", "-z"]), "\0")))
     await lutimes(join(worktree.dir, path), earlier, earlier);
   await git(worktree, ["update-index", "-q", "--refresh"]);
 }

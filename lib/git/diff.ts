@@ -1,8 +1,8 @@
 import { cryptDrivers, cryptPaths } from "./crypt";
-import { git, type Repo, split } from "./run";
+import { git, type Repo, splitOutput } from "./run";
 import { HUGE_BYTES } from "./settings";
 
-export const PLAIN = ["--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none"];
+export const PLAIN_DIFF = ["--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none"];
 
 export interface HugeFile {
   path: string;
@@ -13,7 +13,7 @@ export interface HugeFile {
 
 /** The files that are huge before or after a change. `range` is two commits, or `--stdin` with `input`. */
 export async function hugeFiles(repo: Repo, range: string[], input?: string): Promise<HugeFile[]> {
-  const raw = await git(repo, ["diff-tree", "-r", "-z", "--no-renames", ...PLAIN, ...range], { input });
+  const raw = await git(repo, ["diff-tree", "-r", "-z", "--no-renames", ...PLAIN_DIFF, ...range], { input });
   const files = [...raw.matchAll(/:(\d+ \d+ (\w+) (\w+)) \w+\0([^\0]+)\0/g)];
   const blobs = files.flatMap(([, , before, after]) => [before, after]).join("\n");
   const sizes = (await git(repo, ["cat-file", "--batch-check=%(objectsize)"], { input: blobs })).split("\n");
@@ -27,7 +27,7 @@ export async function hugeFiles(repo: Repo, range: string[], input?: string): Pr
 export function diffWithout(repo: Repo, huge: HugeFile[], args: string[], options: Parameters<typeof git>[2] = {}) {
   const others = huge.map(({ path }) => `:(exclude,literal)${path}`);
   // diff-tree, unlike diff and log, ignores the owner's display settings.
-  return git(repo, ["diff-tree", "-p", ...PLAIN, ...args, "--", ...others], {
+  return git(repo, ["diff-tree", "-p", ...PLAIN_DIFF, ...args, "--", ...others], {
     ...options,
     env: { GIT_LITERAL_PATHSPECS: "0" },
   });
@@ -57,12 +57,15 @@ async function decryptedDiff(repo: Repo, from: string, to: string, huge: HugeFil
     "-c",
     `diff.${name}.cachetextconv=false`,
   ]);
-  const diff = await git(repo, [...asItIs, "diff-tree", "-p", ...PLAIN, "--textconv", from, to, "--", ...paths]);
+  const diff = await git(repo, [...asItIs, "diff-tree", "-p", ...PLAIN_DIFF, "--textconv", from, to, "--", ...paths]);
   return `git-crypt encrypts these files in the commit. Quote no secret from them.\n\n${diff}`;
 }
 
 export async function changedPaths(repo: Repo, from: string, to: string): Promise<string[]> {
-  return split(await git(repo, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", ...PLAIN, from, to]), "\0");
+  return splitOutput(
+    await git(repo, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", ...PLAIN_DIFF, from, to]),
+    "\0",
+  );
 }
 
 /** Each commit with its message and diff. A merge shows what it changed beyond its parents. */
@@ -75,5 +78,5 @@ export async function showCommits(repo: Repo, commits: string[]): Promise<string
 }
 
 export async function conflictingFiles(checkout: Repo): Promise<string[]> {
-  return split(await git(checkout, ["diff", "--name-only", "--diff-filter=U", "-z"]), "\0");
+  return splitOutput(await git(checkout, ["diff", "--name-only", "--diff-filter=U", "-z"]), "\0");
 }

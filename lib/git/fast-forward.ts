@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { listOf, tailOf } from "@/lib/text";
 import type { Branch } from "./branch";
 import { changedPaths } from "./diff";
-import { branchTip, contains } from "./history";
+import { branchTip, containsCommit } from "./history";
 import { git, type Repo, tryGit } from "./run";
 import { statusOf } from "./status";
 
@@ -18,7 +18,7 @@ const HALF_FINISHED = {
 };
 
 /** The git operation that a checkout is in the middle of, such as "a rebase". */
-export function halfFinished(gitDir: string): string | undefined {
+export function operationInProgress(gitDir: string): string | undefined {
   return Object.entries(HALF_FINISHED).find(([file]) => existsSync(join(gitDir, file)))?.[1];
 }
 
@@ -43,7 +43,7 @@ export async function readOwnerCopy(repo: Repo, main: Branch): Promise<OwnerCopy
   }
   const copy = { ...repo, dir };
   const [gitDir, status] = await Promise.all([git(copy, ["rev-parse", "--absolute-git-dir"]), statusOf(copy)]);
-  const operation = halfFinished(gitDir);
+  const operation = operationInProgress(gitDir);
   if (operation) return { ...untouched, blocked: `${operation} is half finished in ${dir}` };
   if (status.branch !== main.name) return { ...untouched, blocked: `${dir} has just left ${main.name}` };
   const lock = join(gitDir, "index.lock");
@@ -54,7 +54,12 @@ export async function readOwnerCopy(repo: Repo, main: Branch): Promise<OwnerCopy
 }
 
 /** What keeps main from moving to `commit` in the owner's copy, or null. */
-export async function inTheWay(repo: Repo, main: Branch, copy: OwnerCopy, commit: string): Promise<string | null> {
+export async function fastForwardBlocker(
+  repo: Repo,
+  main: Branch,
+  copy: OwnerCopy,
+  commit: string,
+): Promise<string | null> {
   if (copy.blocked || copy.edited.length === 0) return copy.blocked;
   // Git itself would write over a file that the owner has deleted.
   const edited = new Set(copy.edited);
@@ -62,7 +67,7 @@ export async function inTheWay(repo: Repo, main: Branch, copy: OwnerCopy, commit
   return both.length ? `your uncommitted changes to ${listOf(both)} in ${main.checkout} are in the way` : null;
 }
 
-/** The only thing Chief does to the owner's copy. Ask `inTheWay` first. Returns why git refused, or null. */
+/** The only thing Chief does to the owner's copy. Ask `fastForwardBlocker` first. Returns why git refused, or null. */
 export async function fastForward(repo: Repo, main: Branch, commit: string): Promise<string | null> {
   const safely = ["--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-squash", "--commit", "--quiet"];
   const quietly = ["--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
@@ -81,7 +86,7 @@ export async function fastForward(repo: Repo, main: Branch, commit: string): Pro
         `${commit}:refs/heads/${main.name}`,
       ]);
   const tip = await branchTip(repo, main.name);
-  if (tip && (await contains(repo, tip, commit))) return null;
+  if (tip && (await containsCommit(repo, tip, commit))) return null;
   if (/refusing to fetch into/i.test(err)) return `a rebase or bisect of ${main.name} is half finished`;
   return `git will not fast-forward ${main.name}: ${tailOf(err, 400).replace(/\s+/g, " ")}`;
 }

@@ -1,9 +1,9 @@
-import { askGit, git, type Repo, split } from "./run";
+import { git, gitOrNull, type Repo, splitOutput } from "./run";
 import { HUGE_BYTES } from "./settings";
 
 /** The commit that a name stands for, or null. */
 export function resolveCommit(repo: Repo, name: string): Promise<string | null> {
-  return askGit(repo, ["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{commit}`]);
+  return gitOrNull(repo, ["rev-parse", "--quiet", "--verify", "--end-of-options", `${name}^{commit}`]);
 }
 
 export function branchTip(repo: Repo, branch: string): Promise<string | null> {
@@ -11,10 +11,10 @@ export function branchTip(repo: Repo, branch: string): Promise<string | null> {
 }
 
 /** Whether `commit` is `tip` or behind it. A commit that the repo does not have is neither. */
-export async function contains(repo: Repo, tip: string, commit: string): Promise<boolean> {
+export async function containsCommit(repo: Repo, tip: string, commit: string): Promise<boolean> {
   if (tip === commit) return true;
   try {
-    return (await askGit(repo, ["merge-base", "--is-ancestor", commit, tip])) !== null;
+    return (await gitOrNull(repo, ["merge-base", "--is-ancestor", commit, tip])) !== null;
   } catch (error) {
     if ((await resolveCommit(repo, commit)) && (await resolveCommit(repo, tip))) throw error;
     return false;
@@ -22,12 +22,12 @@ export async function contains(repo: Repo, tip: string, commit: string): Promise
 }
 
 export function mergeBase(repo: Repo, a: string, b: string): Promise<string | null> {
-  return askGit(repo, ["merge-base", a, b]);
+  return gitOrNull(repo, ["merge-base", a, b]);
 }
 
 /** What `tip` has and `since` has not, oldest first. */
 export async function commitsBetween(repo: Repo, since: string | null, tip: string): Promise<string[]> {
-  return split(await git(repo, ["rev-list", "--reverse", tip, ...(since ? [`^${since}`] : []), "--"]), "\n");
+  return splitOutput(await git(repo, ["rev-list", "--reverse", tip, ...(since ? [`^${since}`] : []), "--"]), "\n");
 }
 
 /** Those of `commits` that the repo has. */
@@ -36,27 +36,27 @@ export async function knownCommits(repo: Repo, commits: string[]): Promise<strin
   const types = await git(repo, ["cat-file", "--batch-check=%(objectname) %(objecttype)"], {
     input: commits.join("\n"),
   });
-  return split(types, "\n").flatMap((line) => /^(\w+) commit$/.exec(line)?.[1] ?? []);
+  return splitOutput(types, "\n").flatMap((line) => /^(\w+) commit$/.exec(line)?.[1] ?? []);
 }
 
 /** Those of `commits` that are not on `tip`. */
 export async function missingFrom(repo: Repo, tip: string, commits: string[]): Promise<string[]> {
   const known = await knownCommits(repo, commits);
   const off = new Set(
-    split(await git(repo, ["rev-list", "--stdin"], { input: [`^${tip}`, ...known].join("\n") }), "\n"),
+    splitOutput(await git(repo, ["rev-list", "--stdin"], { input: [`^${tip}`, ...known].join("\n") }), "\n"),
   );
   return commits.filter((commit) => off.has(commit) || !known.includes(commit));
 }
 
 /** A file's text in a commit, or null. Of a huge file, only the start. */
 export async function fileAt(repo: Repo, commit: string, path: string): Promise<string | null> {
-  const object = await askGit(repo, ["rev-parse", "--quiet", "--verify", `${commit}:${path}`]);
+  const object = await gitOrNull(repo, ["rev-parse", "--quiet", "--verify", `${commit}:${path}`]);
   return object && git(repo, ["cat-file", "-p", object], { firstBytes: HUGE_BYTES });
 }
 
 /** The owner's git identity where there is one. */
-export async function identity(repo: Repo): Promise<Record<string, string>> {
-  const configured = (await askGit(repo, ["config", "--get-regexp", "^user\\.(name|email)$"])) ?? "";
+export async function committerEnv(repo: Repo): Promise<Record<string, string>> {
+  const configured = (await gitOrNull(repo, ["config", "--get-regexp", "^user\\.(name|email)$"])) ?? "";
   const fallback = (key: string, variable: string, value: string) =>
     new RegExp(`^user\\.${key} .`, "m").test(configured)
       ? []

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND, unreachableLine } from "@/lib/text";
 import type { Branch } from "./branch";
 import { fileAt, resolveCommit } from "./history";
-import { askGit, GitError, git, type Repo, tryGit } from "./run";
+import { GitError, git, gitOrNull, type Repo, tryGit } from "./run";
 
 export type Upstream = NonNullable<Branch["upstream"]>;
 
@@ -21,7 +21,7 @@ const GONE =
   /does not appear to be a git repository|could not read from remote repository|remote end hung up|early EOF|unexpected disconnect|no end after \d+ minutes/i;
 
 /** Whether a fetch or a push failed in a way that passes by itself. A remote on a disk may just not be mounted. */
-export function isOutOfReach(error: string, { remote }: Upstream): boolean {
+export function isRemoteUnreachable(error: string, { remote }: Upstream): boolean {
   // With no remote of this name, git takes the name for a path.
   if (REFUSED.test(error) || error.includes(`'${remote}' does not appear`)) return false;
   return GONE.test(error) || unreachableLine(error) !== undefined;
@@ -48,7 +48,7 @@ export async function fetchTip(
 }
 
 /** Fast-forward only: nothing here can force. */
-export async function push(repo: Repo, { remote, ref }: Upstream, commit: string): Promise<void> {
+export async function pushBranch(repo: Repo, { remote, ref }: Upstream, commit: string): Promise<void> {
   // LFS uploads from the pre-push hook, and Chief runs no hooks.
   if (await usesLfs(repo, commit)) await git(repo, ["lfs", "push", remote, commit]);
   const plain = ["--no-follow-tags", "--recurse-submodules=no", "--no-verify", "--quiet"];
@@ -57,5 +57,5 @@ export async function push(repo: Repo, { remote, ref }: Upstream, commit: string
 
 export async function usesLfs(repo: Repo, commit: string): Promise<boolean> {
   const inRoot = (await fileAt(repo, commit, ".gitattributes"))?.includes("filter=lfs");
-  return inRoot || (await askGit(repo, ["config", "--local", "--get-regexp", "^lfs\\."])) !== null;
+  return inRoot || (await gitOrNull(repo, ["config", "--local", "--get-regexp", "^lfs\\."])) !== null;
 }

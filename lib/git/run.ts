@@ -32,7 +32,7 @@ const NEVER_PROMPT = {
 };
 
 const TIMEOUT = 15 * MINUTE;
-const MOST_BYTES = 256 * 2 ** 20;
+const MAX_BYTES = 256 * 2 ** 20;
 
 interface Options {
   input?: string;
@@ -47,7 +47,7 @@ interface Options {
 }
 
 function commandFor(repo: Repo, args: string[], options: Options) {
-  const place = repo.gitDir ? [`--git-dir=${repo.gitDir}`, `--work-tree=${repo.dir}`] : [];
+  const gitDirArgs = repo.gitDir ? [`--git-dir=${repo.gitDir}`, `--work-tree=${repo.dir}`] : [];
   const env = {
     ...ownerEnv(repo.env),
     ...NEVER_PROMPT,
@@ -57,11 +57,11 @@ function commandFor(repo: Repo, args: string[], options: Options) {
     LC_ALL: "C",
     ...options.env,
   } as unknown as NodeJS.ProcessEnv;
-  return { argv: withSettings(args, repo.dir, place, env), cwd: repo.dir, env };
+  return { argv: withSettings(args, repo.dir, gitDirArgs, env), cwd: repo.dir, env };
 }
 
 /** A short read for code that cannot wait, as inside a transaction. Null if it fails. */
-export function gitNow(repo: Repo, args: string[], options: Pick<Options, "input" | "env"> = {}): string | null {
+export function gitSync(repo: Repo, args: string[], options: Pick<Options, "input" | "env"> = {}): string | null {
   const { argv, cwd, env } = commandFor(repo, args, options);
   const { status, stdout } = spawnSync("git", argv, { cwd, env, input: options.input, timeout: MINUTE });
   return status === 0 ? stdout.toString().trim() : null;
@@ -91,7 +91,7 @@ export function tryGit(repo: Repo, args: string[], options: Options = {}) {
       if (options.onData) return options.onData(chunk);
       const kept = options.firstBytes === undefined ? chunk : chunk.subarray(0, options.firstBytes - bytes);
       bytes += kept.length;
-      if (bytes > MOST_BYTES) giveUp("its output is over 256 MB");
+      if (bytes > MAX_BYTES) giveUp("its output is over 256 MB");
       else if (kept.length) out.push(kept);
     });
     child.stderr.setEncoding("utf8").on("data", (chunk: string) => {
@@ -116,7 +116,7 @@ export async function git(repo: Repo, args: string[], options: Options = {}): Pr
 }
 
 /** For the commands that answer no with exit 1. Returns null then. */
-export async function askGit(repo: Repo, args: string[]): Promise<string | null> {
+export async function gitOrNull(repo: Repo, args: string[]): Promise<string | null> {
   const { code, out, err } = await tryGit(repo, args);
   if (code > 1) throw new GitError(args, err);
   return code === 0 ? out.trim() : null;
@@ -128,6 +128,6 @@ export function gitOnPaths(repo: Repo, args: string[], paths: string[]): Promise
   return git(repo, [...args, "--pathspec-from-file=-", "--pathspec-file-nul"], { input: paths.join("\0") });
 }
 
-export function split(output: string, separator: "\0" | "\n"): string[] {
+export function splitOutput(output: string, separator: "\0" | "\n"): string[] {
   return output.split(separator).filter(Boolean);
 }

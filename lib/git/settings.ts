@@ -12,7 +12,7 @@ const HOOK_EVENTS = [
 ];
 
 /** For every git command, also those of a scan: no program of the repo's runs, and no file is loaded whole. */
-export const READING = [
+export const READ_SETTINGS = [
   "core.hooksPath=/dev/null",
   // Hooks that are defined in the config run whatever the path.
   ...HOOK_EVENTS.map((event) => `hook.${event}.enabled=false`),
@@ -24,7 +24,7 @@ export const READING = [
 ];
 
 /** The owner's settings are for their own commands. In Chief's they would stop a run or change its result. */
-const WORKING = [
+const WRITE_SETTINGS = [
   "core.quotePath=false",
   // Git would not notice an edit.
   "core.ignoreStat=false",
@@ -45,29 +45,32 @@ const WORKING = [
   "rebase.forkPoint=false",
 ];
 
-/** A command's arguments, with the options that put Chief's settings over the owner's. `place` names its git folder. */
-export function withSettings(args: string[], cwd: string, place: string[], env: Env): string[] {
+/** A command's arguments, with the options that put Chief's settings over the owner's. `gitDirArgs` names its git folder. */
+export function withSettings(args: string[], cwd: string, gitDirArgs: string[], env: Env): string[] {
   const ask = (question: string[]) =>
     spawnSync("git", question, { cwd, env: env as NodeJS.ProcessEnv, encoding: "utf8", timeout: 30_000 }).stdout ?? "";
   const version = versions.get(env.PATH) || minorVersion(ask(["--version"]));
   versions.set(env.PATH, version);
   // This one version has hooks in the config, and can turn them off only by name.
   const hooks =
-    version === 54 ? ask([...place, "config", "-z", "--name-only", "--get-regexp", "^hook\\..*\\.event$"]) : "";
+    version === 54 ? ask([...gitDirArgs, "config", "-z", "--name-only", "--get-regexp", "^hook\\..*\\.event$"]) : "";
   const named = hooks.split("\0").flatMap((key) => (key ? key.replace(/event$/, "enabled=false") : []));
   // With `ours`, a merge or a rebase would drop the order's work.
   const strategy = version < 34 ? "recursive" : "ort";
-  const settings = [...READING, ...WORKING, ...named, `pull.twohead=${strategy}`].flatMap((each) => ["-c", each]);
+  const settings = [...READ_SETTINGS, ...WRITE_SETTINGS, ...named, `pull.twohead=${strategy}`].flatMap((each) => [
+    "-c",
+    each,
+  ]);
   // These take the first value of that setting, which is the owner's.
   const replays = /^(rebase|revert|cherry-pick)$/.test(args[0] ?? "") && !args.includes("--abort");
-  return [...settings, ...place, ...(replays ? args.toSpliced(1, 0, `--strategy=${strategy}`) : args)];
+  return [...settings, ...gitDirArgs, ...(replays ? args.toSpliced(1, 0, `--strategy=${strategy}`) : args)];
 }
 
 /** By PATH. */
 const versions = new Map<string | undefined, number>();
 
 /** 54 for git 2.54.1, and 0 where git does not run. */
-function minorVersion(said: string): number {
-  const [, major = 2, minor = 0] = /(\d+)\.(\d+)/.exec(said) ?? [];
+function minorVersion(output: string): number {
+  const [, major = 2, minor = 0] = /(\d+)\.(\d+)/.exec(output) ?? [];
   return (Number(major) - 2) * 100 + Number(minor);
 }

@@ -1,17 +1,17 @@
-import { GitError, type Repo, split, tryGit } from "./run";
+import { GitError, type Repo, splitOutput, tryGit } from "./run";
 
-export interface Change {
+export interface FileChange {
   path: string;
   kind: "tracked" | "untracked" | "ignored";
   deleted: boolean;
 }
 
-export interface Status {
+export interface GitStatus {
   commit: string;
   /** "(detached)" without one. */
   branch: string;
   staged: boolean;
-  changes: Change[];
+  changes: FileChange[];
   /** Git passed over something that it may not read. */
   incomplete: boolean;
 }
@@ -25,7 +25,7 @@ export const STATUS_ARGS = [
   ...["--untracked-files=all", "--ignore-submodules=dirty"],
 ];
 
-export async function statusOf(repo: Repo, options: { ignored?: boolean } = {}): Promise<Status> {
+export async function statusOf(repo: Repo, options: { ignored?: boolean } = {}): Promise<GitStatus> {
   const args = [...STATUS_ARGS, ...(options.ignored ? ["--ignored=matching"] : [])];
   const { code, out, err } = await tryGit(repo, args);
   if (code !== 0) throw new GitError(args, err);
@@ -33,9 +33,9 @@ export async function statusOf(repo: Repo, options: { ignored?: boolean } = {}):
 }
 
 /** Reads what git prints for `STATUS_ARGS`. */
-export function parseGitStatus(out: string): Omit<Status, "incomplete"> {
-  const status = { commit: "", branch: "", staged: false, changes: [] as Change[] };
-  for (const line of split(out, "\0")) {
+export function parseGitStatus(out: string): Omit<GitStatus, "incomplete"> {
+  const status = { commit: "", branch: "", staged: false, changes: [] as FileChange[] };
+  for (const line of splitOutput(out, "\0")) {
     const words = line.split(" ");
     const [type = "", second = "", third = ""] = words;
     if (type === "#") {

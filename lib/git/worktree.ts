@@ -3,7 +3,7 @@ import { mkdir, readFile, symlink } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { removeTree } from "@/lib/home";
 import { backdateDecrypted, cryptFolders } from "./crypt";
-import { git, type Repo, split, tryGit } from "./run";
+import { git, type Repo, splitOutput, tryGit } from "./run";
 
 export type Worktree = Required<Repo>;
 
@@ -50,7 +50,10 @@ export async function initSubmodules(worktree: Worktree): Promise<Record<string,
     "--checkout",
   ]);
   const describe = 'printf "%s\\0%s\\0%s\\0" "$displaypath" "$(git rev-parse --absolute-git-dir)" "$sha1"';
-  const parts = split(await git({ dir, env }, ["submodule", "--quiet", "foreach", "--recursive", describe]), "\0");
+  const parts = splitOutput(
+    await git({ dir, env }, ["submodule", "--quiet", "foreach", "--recursive", describe]),
+    "\0",
+  );
   const submodules: Record<string, { gitDir: string; commit: string }> = {};
   while (parts.length) {
     const [path = "", gitDir = "", commit = ""] = parts.splice(0, 3);

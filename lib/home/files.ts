@@ -13,7 +13,7 @@ export function namesIn(folder: string): string[] {
 }
 
 /** Moves a file, unless another process has already done so. */
-export function move(from: string, to: string): void {
+export function moveFile(from: string, to: string): void {
   mkdirSync(dirname(to), { recursive: true });
   try {
     renameSync(from, to);

@@ -1,9 +1,9 @@
-export { move, namesIn } from "./files";
+export { moveFile, namesIn } from "./files";
 export { guardedByMacos, refusedByMacos } from "./guarded";
 export { chiefBin, installRoot, webBuild, workerEntry } from "./install";
 export { type Env, expandPath, type Home, openHome } from "./paths";
-export { checkSize, decodeText, readTextFile } from "./read-file";
+export { checkFileSize, decodeText, readTextFile } from "./read-file";
 export { isWithin, realPath } from "./real-path";
 export { removeTree, unlock, unlockFolders, unlockPath } from "./remove";
 export { readToken } from "./token";
-export { folderName, isInWork, makeWork, workInHome } from "./work";
+export { isInWorktreeRoot, makeWorktreeRoot, projectFolderName, worktreeRootInHome } from "./worktree-root";

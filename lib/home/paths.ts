@@ -1,7 +1,7 @@
 import { chmodSync, mkdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { findWork } from "./work";
+import { findWorktreeRoot } from "./worktree-root";
 
 export type Env = Record<string, string | undefined>;
 export type Home = ReturnType<typeof openHome>;
@@ -33,7 +33,7 @@ export function openHome(env: Env) {
     ledger: join(root, "ledger"),
     mailbox: join(root, "mailbox"),
     /** Worktrees. It may lie outside `root`, and exists once `makeWork` has been called. */
-    work: findWork({ user, root }),
+    work: findWorktreeRoot({ user, root }),
     /** A private folder per agent call or check. */
     scratch: join(root, "scratch"),
     /** Package caches of sandboxed work, one per project. */

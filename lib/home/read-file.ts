@@ -10,7 +10,7 @@ export function readTextFile(path: string, maxBytes: number): string {
     const stat = fstatSync(fd);
     if (stat.isDirectory()) throw new ChiefError("invalid", `${path} is a folder. Name a file in it.`);
     if (!stat.isFile()) throw new ChiefError("invalid", `${path} is a pipe or a device. Save its text to a file.`);
-    checkSize(path, stat.size, maxBytes);
+    checkFileSize(path, stat.size, maxBytes);
     return decodeText(readFileSync(fd), path);
   } catch (error) {
     throw explain(error, path);
@@ -19,7 +19,7 @@ export function readTextFile(path: string, maxBytes: number): string {
   }
 }
 
-export function checkSize(name: string, bytes: number, maxBytes: number): void {
+export function checkFileSize(name: string, bytes: number, maxBytes: number): void {
   if (bytes <= maxBytes) return;
   throw new ChiefError("invalid", `${name} is too large: ${size(bytes)}, and the limit is ${size(maxBytes)}.`);
 }

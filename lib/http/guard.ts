@@ -1,6 +1,7 @@
 import { MAX_BODY_BYTES } from "@/lib/display";
-import { refuse, refuseOversized, refuseSignedOut, signInResponse } from "./answers";
+import { type Home, openHome, readToken } from "@/lib/home";
 import { hasToken, isToken } from "./credentials";
+import { refuse, refuseOversized, refuseSignedOut, signInResponse } from "./responses";
 
 export type Access = { token: string; port: number };
 type RequestHead = Pick<Request, "method" | "url" | "headers">;
@@ -34,4 +35,26 @@ export function guard({ method, url, headers }: RequestHead, { token, port }: Ac
 function isForeign(headers: Headers, origin: string): boolean {
   const site = headers.get("sec-fetch-site") ?? "none";
   return (headers.get("origin") ?? origin) !== origin || (site !== "same-origin" && site !== "none");
+}
+
+/** A chunked body states no length, so it has to be counted. This uses the stream up. */
+export async function isBodyTooLarge(body: ReadableStream<Uint8Array>): Promise<boolean> {
+  const reader = body.getReader();
+  for (let bytes = 0; bytes <= MAX_BODY_BYTES; ) {
+    const { done, value } = await reader.read();
+    if (done) return false;
+    bytes += value.length;
+  }
+  return true;
+}
+
+let home: Home | undefined;
+
+/**
+ * The guard as the running server applies it: in the proxy, and again in route handlers.
+ * The token is read each time, so deleting its file signs every browser out at once.
+ */
+export function guardRequest(request: Request): Response | null {
+  home ??= openHome(process.env);
+  return guard(request, { token: readToken(home), port: Number(process.env.CHIEF_PORT) });
 }

@@ -1,8 +1,7 @@
-export { guardRequest } from "./access";
-export { refuseOversized } from "./answers";
-export { overflows } from "./body";
 export { webChief } from "./chief";
+export { guardRequest, isBodyTooLarge } from "./guard";
 export { contentSecurityPolicy, NO_STORE, SECURITY_HEADERS } from "./headers";
-export { content, seenTarget, target } from "./order-input";
+export { contentInput, seenTargetInput, targetInput } from "./order-input";
+export { refuseOversized } from "./responses";
 export { noInput, type Route, route } from "./route";
 export { versionStream } from "./version-stream";

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { ARTS, PRIOS } from "@/lib/types";
 
-export const target = z.object({ id: z.string(), seen: z.string().optional() });
+export const targetInput = z.object({ id: z.string(), seen: z.string().optional() });
 
 /** For a change that must be refused if the order is no longer the one on screen. */
-export const seenTarget = target.required();
+export const seenTargetInput = targetInput.required();
 
-export const content = z
+export const contentInput = z
   .object({
     title: z.string(),
     body: z.string(),

@@ -7,10 +7,10 @@ import { projectAt, projectNamed } from "@/lib/projects";
 import { openChief, readFact } from "@/lib/store";
 import type { Actor } from "@/lib/types";
 import { isDuplicateNote } from "./duplicates";
+import { importMailbox, orderForProposal } from "./import-mailbox";
 import { type Proposal, propose } from "./mailbox";
-import { orderFrom, takeInMailbox } from "./take-in";
 
-export interface Added {
+export interface AddResult {
   /** Null while the proposal waits in the mailbox. */
   id: string | null;
   project: string;
@@ -25,7 +25,7 @@ export async function addProposal(
   actor: "mcp" | "mailbox",
   folder: string,
   proposal: Omit<Proposal, "project"> & { project?: string },
-): Promise<Added> {
+): Promise<AddResult> {
   const home = openHome(env);
   const config = loadConfig(home);
   const project =
@@ -50,8 +50,8 @@ export async function addProposal(
 function takeIn(env: Env, actor: Actor, file: string) {
   const chief = openChief(env, actor);
   try {
-    takeInMailbox(chief, file);
-    const order = findOrder(chief, orderFrom(chief, file) ?? "");
+    importMailbox(chief, file);
+    const order = findOrder(chief, orderForProposal(chief, file) ?? "");
     if (!order) throw new Error(readFact(chief, "mailbox-problem") ?? "");
     return order;
   } finally {

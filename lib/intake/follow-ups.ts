@@ -3,11 +3,11 @@ import { type Order, orders } from "@/db";
 import { normalizeTitle } from "@/lib/orders";
 import { type Chief, recordEvent } from "@/lib/store";
 import { clip, HOUR } from "@/lib/text";
+import { importMailbox } from "./import-mailbox";
 import { propose } from "./mailbox";
-import { takeInMailbox } from "./take-in";
 
-const MOST_PER_ORDER = 3;
-const MOST_PER_NIGHT = 10;
+const MAX_PER_ORDER = 3;
+const MAX_PER_NIGHT = 10;
 /** Longer than a night, and short enough that one night does not count against the next. */
 const NIGHT = 12 * HOUR;
 
@@ -17,7 +17,7 @@ const originOf = (orderId: string) => `the builder of ${orderId}`;
 export function proposeFollowUps(chief: Chief, order: Order, ideas: { title: string; body?: string | null }[]): void {
   if (ideas.length === 0) return;
   // The caps count orders, so none may still wait in the mailbox.
-  takeInMailbox(chief);
+  importMailbox(chief);
   const origin = originOf(order.id);
   const since = chief.now() - NIGHT;
   const earlier = chief.db
@@ -27,7 +27,7 @@ export function proposeFollowUps(chief: Chief, order: Order, ideas: { title: str
     .all();
   const own = earlier.filter((each) => each.origin === origin).map(({ title }) => title);
   const tonight = earlier.filter(({ createdAt }) => createdAt > since).length;
-  const room = Math.max(0, Math.min(MOST_PER_ORDER - own.length, MOST_PER_NIGHT - tonight));
+  const room = Math.max(0, Math.min(MAX_PER_ORDER - own.length, MAX_PER_NIGHT - tonight));
 
   // A builder tends to repeat its ideas in every round.
   const titled = new Map(ideas.map(({ title, body }) => [normalizeTitle(clip(title, 200)), body ?? ""]));
@@ -38,5 +38,5 @@ export function proposeFollowUps(chief: Chief, order: Order, ideas: { title: str
   const titles = fresh.slice(room, room + 20).map(([title]) => title);
   if (titles.length > 0)
     recordEvent(chief, { actor: "dispatcher", type: "ideas-capped", orderId: order.id, data: { titles } });
-  takeInMailbox(chief);
+  importMailbox(chief);
 }

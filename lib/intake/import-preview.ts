@@ -16,9 +16,9 @@ export const importInput = z.object({
 });
 
 export type ImportInput = z.infer<typeof importInput>;
-export type Preview = ReturnType<typeof previewImport>;
+export type ImportPlan = ReturnType<typeof previewImport>;
 
-const MOST_SHOWN = 500;
+const MAX_SHOWN = 500;
 
 /** Each project with the to-do files in its repo. */
 export function importSources(chief: Chief) {
@@ -54,7 +54,7 @@ export function previewImport(chief: Chief, input: ImportInput) {
   chief.sqlite.exec("BEGIN IMMEDIATE");
   try {
     const { drafts, format, skipped, orders, tally, fingerprint } = run(chief, input);
-    const rows = drafts.slice(0, MOST_SHOWN).flatMap(({ title, body, art, prio }, at) => {
+    const rows = drafts.slice(0, MAX_SHOWN).flatMap(({ title, body, art, prio }, at) => {
       const order = orders[at];
       return order ? { ...order, title, body: clip(body, 400), art, prio } : [];
     });

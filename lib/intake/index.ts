@@ -1,11 +1,12 @@
 export { addProposal } from "./add";
 export { proposeFollowUps } from "./follow-ups";
+export { importMailbox } from "./import-mailbox";
 export {
   type ImportInput,
+  type ImportPlan,
   importInput,
   importPreviewed,
   importSources,
-  type Preview,
   previewImport,
 } from "./import-preview";
 export { checkMail } from "./mail/check";
@@ -13,6 +14,5 @@ export { convertNote, dismissNotes, listNotes, type NoteView } from "./mail/note
 export { lastCheck } from "./mail/status";
 export { propose } from "./mailbox";
 export { MAX_IMPORT_BYTES, readDrafts } from "./read-drafts";
-export { listSetAside, reportSetAside, settleSetAside } from "./set-aside";
-export { takeInMailbox } from "./take-in";
+export { listSetAside, reportSetAside, resolveSetAside } from "./set-aside";
 export { findTodoFiles } from "./todo";

@@ -3,7 +3,7 @@ import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import type { Home } from "@/lib/home";
-import { checkSize, normalizeBody, normalizeTitle } from "@/lib/orders";
+import { checkOrderSize, normalizeBody, normalizeTitle } from "@/lib/orders";
 import { ARTS, PRIOS } from "@/lib/types";
 
 const word = z.string().trim().toLowerCase();
@@ -36,7 +36,7 @@ export function keyOf(name: string, text: string): string {
 /** Writes a proposal to the mailbox, whole or not at all, and returns its key. It needs no database. */
 export function propose(home: Home, proposal: Proposal): string {
   const content = { title: normalizeTitle(proposal.title), body: normalizeBody(proposal.body ?? "") };
-  checkSize({ ...content, fields: {} });
+  checkOrderSize({ ...content, fields: {} });
   const text = `${JSON.stringify({ ...proposal, ...content }, null, 2)}\n`;
   const name = keyOf(`${Date.now()}-${randomBytes(6).toString("hex")}`, text);
   const partial = join(home.mailbox, `.${name}.partial`);

@@ -1,5 +1,5 @@
 import { ChiefError } from "@/lib/errors";
-import { checkSize } from "@/lib/home";
+import { checkFileSize } from "@/lib/home";
 import { hasOrders, parseOrders } from "@/lib/orders";
 import type { OrderDraft } from "@/lib/types";
 import { parseTodo } from "./todo";
@@ -18,7 +18,7 @@ export interface Drafts {
 
 /** Reads ORDER blocks if the text has any, else a to-do list. */
 export function readDrafts(text: string): Drafts {
-  checkSize("The text", Buffer.byteLength(text), MAX_IMPORT_BYTES);
+  checkFileSize("The text", Buffer.byteLength(text), MAX_IMPORT_BYTES);
   checkCount(text.split(/\r\n?|\n/, MAX_IMPORT_LINES + 1).length, MAX_IMPORT_LINES, "lines");
   const result: Drafts = hasOrders(text)
     ? { format: "orders", drafts: parseOrders(text), skipped: 0 }

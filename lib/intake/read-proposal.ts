@@ -3,18 +3,18 @@ import { basename } from "node:path";
 import type { z } from "zod";
 import { ChiefError } from "@/lib/errors";
 import { readTextFile } from "@/lib/home";
-import { checkSize, normalizeBody, normalizeTitle } from "@/lib/orders";
+import { checkOrderSize, normalizeBody, normalizeTitle } from "@/lib/orders";
 import { clip } from "@/lib/text";
 import { keyOf, proposalSchema } from "./mailbox";
 
-const MOST_BYTES = 2 ** 20;
+const MAX_BYTES = 2 ** 20;
 
 export type ReadProposal = z.infer<typeof proposalSchema> & { key: string };
 
 /** Reads a mailbox file. A `ChiefError` says what is wrong with it, and quotes nothing of a file that is not JSON. */
 export function readProposal(path: string): ReadProposal {
   if (lstatSync(path).isSymbolicLink()) throw new ChiefError("invalid", "It is a link, and Chief follows none here.");
-  const text = readTextFile(path, MOST_BYTES);
+  const text = readTextFile(path, MAX_BYTES);
   const { data, error } = proposalSchema.safeParse(parseJson(text));
   if (error) {
     const key = error.issues[0]?.path[0];
@@ -26,7 +26,7 @@ export function readProposal(path: string): ReadProposal {
     );
   }
   const content = { title: normalizeTitle(data.title), body: normalizeBody(data.body) };
-  checkSize({ ...content, fields: {} });
+  checkOrderSize({ ...content, fields: {} });
   const origin = clip(normalizeTitle(data.origin), 400) || "a file in the mailbox";
   return { ...data, ...content, origin, key: keyOf(basename(path), text) };
 }

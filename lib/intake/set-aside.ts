@@ -3,12 +3,12 @@ import { basename, join } from "node:path";
 import { eq } from "drizzle-orm";
 import { rejects } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { move, namesIn } from "@/lib/home";
+import { moveFile, namesIn } from "@/lib/home";
 import type { Chief } from "@/lib/store";
 import { setAsideFolder, stemOf } from "./mailbox";
 
 /** Moves a mailbox file out of the others' way. The reason is saved first, so that no file lies there unreported. */
-export function setAside(chief: Chief, path: string, reason: string): void {
+export function setAsideProposal(chief: Chief, path: string, reason: string): void {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   // Another process has taken it in the meantime.
   if (!stats) return;
@@ -16,7 +16,7 @@ export function setAside(chief: Chief, path: string, reason: string): void {
   const file = `${stemOf(basename(path).replace(/^\.|\.partial$/g, ""))}.${stamp}`;
   const row = { file, reason: reason.replaceAll(path, "the file").replace(/^t/, "T"), at: chief.now() };
   chief.db.insert(rejects).values(row).onConflictDoNothing().run();
-  move(path, join(setAsideFolder(chief.home), file));
+  moveFile(path, join(setAsideFolder(chief.home), file));
 }
 
 /** The files that still lie there, and that the owner has not dismissed. */
@@ -39,13 +39,13 @@ export function reportSetAside(chief: Chief): string[] {
 }
 
 /** `retry` puts the file back into the mailbox; `dismiss` leaves it where it is and stops showing it. */
-export function settleSetAside(chief: Chief, file: string, action: "retry" | "dismiss"): void {
+export function resolveSetAside(chief: Chief, file: string, action: "retry" | "dismiss"): void {
   const found = listSetAside(chief).find((row) => row.file === file);
   if (!found) throw new ChiefError("stale", "That file is no longer set aside.");
   if (action === "dismiss") chief.db.update(rejects).set({ dismissed: true }).where(eq(rejects.file, file)).run();
   else {
     chief.write(() => {
-      move(found.path, join(chief.home.mailbox, file));
+      moveFile(found.path, join(chief.home.mailbox, file));
       chief.db.delete(rejects).where(eq(rejects.file, file)).run();
     });
   }

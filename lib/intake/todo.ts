@@ -4,18 +4,18 @@ import { join } from "node:path";
 import { ChiefError } from "@/lib/errors";
 import { normalizeBody, normalizeLines, normalizeTitle, slugify } from "@/lib/orders";
 import { isInside, noteFiles } from "@/lib/projects";
-import { classify, clip, type Line, meansNothing, plainText } from "@/lib/text";
+import { classifyLines, clip, type MarkdownLine, meansNothing, plainText } from "@/lib/text";
 import type { OrderDraft } from "@/lib/types";
-import { type Item, itemsOf, shapeOf, TODO_WORD } from "./todo-list/items";
+import { itemsOf, listStyleOf, TODO_WORD, type TodoItem } from "./todo-list/items";
 import { sectionsOf } from "./todo-list/sections";
 
-const MOST_TITLE = 120;
+const MAX_TITLE = 120;
 
 /** The open items of a to-do list as dialog orders, and how many finished ones were left out. */
 export function parseTodo(text: string): { drafts: OrderDraft[]; skipped: number } {
-  const lines = classify(normalizeLines(text));
+  const lines = classifyLines(normalizeLines(text));
   refuseOpenBlock(lines.at(-1));
-  const shape = shapeOf(lines);
+  const shape = listStyleOf(lines);
   const items = sectionsOf(lines)
     .flatMap((section) => itemsOf(section, shape))
     .map((item) => ({ ...item, words: normalizeTitle(plainText(item.text.replace(TODO_WORD, ""))) }))
@@ -35,11 +35,11 @@ export function parseTodo(text: string): { drafts: OrderDraft[]; skipped: number
     slugs.add(slug);
     return {
       slug,
-      title: normalizeTitle(clip(item.words, MOST_TITLE)),
+      title: normalizeTitle(clip(item.words, MAX_TITLE)),
       body: [...new Set(bodies.filter(Boolean))].join("\n\n"),
       art: "dialog",
       prio: "medium",
-      fields: item.subjects.length > 0 ? { section: clip(item.subjects.join(" / "), MOST_TITLE) } : {},
+      fields: item.subjects.length > 0 ? { section: clip(item.subjects.join(" / "), MAX_TITLE) } : {},
       notes: bodies.length > 1 ? ["The list has this item more than once. They were read as one order."] : [],
     };
   });
@@ -73,18 +73,18 @@ function slugFor(words: string, identity: string, taken: Set<string>): string {
   return taken.has(short) ? `${slug}-${hash}` : short;
 }
 
-function bodyOf({ text, details }: Item, words: string): string {
+function bodyOf({ text, details }: TodoItem, words: string): string {
   const indent = details.reduce((least, line) => (line.raw ? Math.min(least, line.indent) : least), 1000);
   const margin = new RegExp(`^ {0,${indent}}`, "gm");
   const lines = details.map(({ raw }) =>
     raw.replace(/^\t+/gm, (tabs) => "    ".repeat(tabs.length)).replace(margin, ""),
   );
   // The title has no room for all of a long line, nor for a link's address.
-  const opening = words.length > MOST_TITLE || text.includes("](") ? [text] : [];
+  const opening = words.length > MAX_TITLE || text.includes("](") ? [text] : [];
   return normalizeBody([...opening, ...lines].join("\n"));
 }
 
-function refuseOpenBlock(last: Line | undefined): void {
+function refuseOpenBlock(last: MarkdownLine | undefined): void {
   if (last?.kind !== "code" || last.closed || !/\n\s*([-*+] |\d+\. |\[.?\])/.test(last.raw)) return;
   throw new ChiefError(
     "invalid",

@@ -14,21 +14,21 @@ import {
   dayBudgetLeft,
   dayBudgetSpent,
   endOutage,
-  noteOutage,
   onSubscription,
   readFact,
   readSpending,
-  spendingStop,
+  recordOutage,
+  whyAgentCannotSpend,
   writeFact,
 } from "@/lib/store";
 import { HOUR } from "@/lib/text";
+import { type ProjectContext, sandboxFor } from "./project-context";
 import { closeJob, openJob } from "./record";
-import { confine, type Workplace } from "./workplace";
 
 /** Gives the prompt a long text: in place, or as the path of a file that the agent can read. */
 export type Attach = (name: string, text: string) => string;
 
-export interface Consultation<Result> {
+export interface AgentJob<Result> {
   agent: string;
   role: AgentRole<Result>;
   /** Whether it may change the worktree. */
@@ -43,7 +43,7 @@ export interface Consultation<Result> {
   onRefused?(edits: RefusedEdit[]): void;
 }
 
-export type Refusal = { refused: "agent" | "budget"; reason: string };
+export type BudgetRefusal = { refused: "agent" | "budget"; reason: string };
 
 const INLINE_CHARACTERS = 120_000;
 const GO_ON =
@@ -54,29 +54,29 @@ export function sessionDirOf(chief: Chief, runId: number): string {
 }
 
 /** One agent call within the budgets: its cap is reserved first, and stays charged if it is killed. */
-export async function consult<Result>(
-  place: Workplace,
-  ask: Consultation<Result>,
-): Promise<(AgentReport<Result> & { chargedUsd: number; replied: boolean }) | Refusal> {
-  const { chief, config, owner } = place;
+export async function runAgentJob<Result>(
+  ctx: ProjectContext,
+  ask: AgentJob<Result>,
+): Promise<(AgentReport<Result> & { chargedUsd: number; replied: boolean }) | BudgetRefusal> {
+  const { chief, config, jobScope } = ctx;
   const agent = config.agents[ask.agent];
   if (!agent) throw new ChiefError("config", `The config has no agent "${ask.agent}".`);
   const stopped = openQuestions(chief).find((question) => question.stopsAgent === ask.agent);
-  if (stopped && owner.runId !== undefined)
+  if (stopped && jobScope.runId !== undefined)
     return { refused: "agent", reason: `${ask.agent} needs you first (question ${stopped.id})` };
   const spending = readSpending(chief);
-  const stop = spendingStop(spending, config, ask.agent, chief.now());
+  const stop = whyAgentCannotSpend(spending, config, ask.agent, chief.now());
   if (stop) return { refused: stop.on, reason: stop.reason };
 
   const capUsd = Math.min(ask.capUsd, dayBudgetLeft(spending, config, ask.agent));
   const notional = onSubscription(spending, ask.agent);
-  const job = openJob(place, { what: ask.role.name, agent: ask.agent, chargedUsd: capUsd, onSubscription: notional });
+  const job = openJob(ctx, { what: ask.role.name, agent: ask.agent, chargedUsd: capUsd, onSubscription: notional });
   const sessionDir = join(
-    owner.runId === undefined ? join(chief.home.scratch, job.id) : sessionDirOf(chief, owner.runId),
+    jobScope.runId === undefined ? join(chief.home.scratch, job.id) : sessionDirOf(chief, jobScope.runId),
     `${ask.role.name}-${agent.type}`,
   );
   mkdirSync(sessionDir, { recursive: true, mode: 0o700 });
-  const sandbox = agent.sandbox ? await confine(place, ask.worktree, ask.writes) : null;
+  const sandbox = agent.sandbox ? await sandboxFor(ctx, ask.worktree, ask.writes) : null;
 
   let attached = false;
   const prompt = ask.prompt((name, text) => {
@@ -85,14 +85,14 @@ export async function consult<Result>(
   });
   let replied = false;
   const report = await callAgent(
-    place.executor,
+    ctx.executor,
     {
       ...job,
       agent,
       role: ask.role.name,
       result: ask.role.result,
       writes: ask.writes,
-      about: { order: owner.orderId ?? "", project: place.project, run: String(owner.runId ?? 0) },
+      about: { order: jobScope.orderId ?? "", project: ctx.project, run: String(jobScope.runId ?? 0) },
       prompt,
       // An attached file went with the earlier call's scratch folder.
       followUp: ask.unchanged && !attached ? GO_ON : undefined,
@@ -104,11 +104,11 @@ export async function consult<Result>(
       capUsd,
       // The cap of a call that began on the subscription was not held to the day's budget.
       overage: config.budget.overage && (!notional || capUsd <= config.budget.perDay - spending.dayUsd),
-      timeoutMs: place.timeoutMs,
+      timeoutMs: ctx.timeoutMs,
       silenceMs: config.dispatch.silence,
-      secrets: place.secrets,
+      secrets: ctx.secrets,
     },
-    place.signal,
+    ctx.signal,
     () => {
       if (!replied) changeOutage(chief, `agent:${ask.agent}`, { answeredAt: chief.now() });
       replied = true;
@@ -123,7 +123,7 @@ export async function consult<Result>(
   const chargedUsd = costUsd ?? (killed || report.overage ? capUsd : 0);
   noteUsage(chief, ask.agent, report, spending.usage[ask.agent]?.overageUntil !== undefined);
   if (ending.kind === "outage") {
-    noteOutage(chief, {
+    recordOutage(chief, {
       key: `agent:${ask.agent}`,
       reason: `${ask.agent} gets no answer from its model`,
       detail: ending.detail,
@@ -141,7 +141,7 @@ export async function consult<Result>(
   // It was the day's money that ran out, not the order's.
   if (ending.kind === "capped" && capUsd < ask.capUsd) return { refused: "budget", reason: dayBudgetSpent(config) };
   if (ending.kind === "usage-limit" && ending.overage) {
-    const stop = spendingStop(readSpending(chief), config, ask.agent, chief.now());
+    const stop = whyAgentCannotSpend(readSpending(chief), config, ask.agent, chief.now());
     const reason = `${ask.agent} has reached paid extra usage, and its next call must fit the day's budget`;
     return { refused: stop?.on ?? "budget", reason: stop?.reason ?? reason };
   }

@@ -4,23 +4,23 @@ import { git } from "@/lib/git";
 import { isWithin } from "@/lib/home";
 import { maskSecrets } from "@/lib/process";
 import { clip } from "@/lib/text";
-import type { Workplace } from "./workplace";
+import type { ProjectContext } from "./project-context";
 
 const FILES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md"];
-const MOST_CHARACTERS = 100_000;
+const MAX_CHARACTERS = 100_000;
 
 /** What the owner tells every agent about a project. Never from the order's branch: the builder could rewrite that. */
-export async function briefingOf(place: Workplace): Promise<string> {
-  const { repo, settings } = place;
+export async function briefingOf(ctx: ProjectContext): Promise<string> {
+  const { repo, settings } = ctx;
   let texts = FILES.flatMap((name) => inOwnersCopy(repo.dir, name) ?? []);
   if (texts.length === 0) {
     // The owner may have a branch checked out that lacks them.
-    const listing = await git(repo, ["ls-tree", `refs/heads/${place.main}`, "--", ...FILES]);
+    const listing = await git(repo, ["ls-tree", `refs/heads/${ctx.main}`, "--", ...FILES]);
     const blobs = listing.match(/(?<=^100\d{3} blob )\w+/gm) ?? [];
     texts = await Promise.all(blobs.map((blob) => git(repo, ["cat-file", "blob", blob])));
   }
-  const parts = [...texts, settings.briefing ?? ""].map((text) => clip(text.trim(), MOST_CHARACTERS));
-  return maskSecrets([...new Set(parts)].filter(Boolean).join("\n\n"), place.secrets);
+  const parts = [...texts, settings.briefing ?? ""].map((text) => clip(text.trim(), MAX_CHARACTERS));
+  return maskSecrets([...new Set(parts)].filter(Boolean).join("\n\n"), ctx.secrets);
 }
 
 function inOwnersCopy(dir: string, name: string): string | null {

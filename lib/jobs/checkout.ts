@@ -2,13 +2,13 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { addWorktree, askGit, initSubmodules, removeWorktree, usesLfs, type Worktree } from "@/lib/git";
-import { folderName, makeWork, workInHome } from "@/lib/home";
+import { addWorktree, gitOrNull, initSubmodules, removeWorktree, usesLfs, type Worktree } from "@/lib/git";
+import { makeWorktreeRoot, projectFolderName, worktreeRootInHome } from "@/lib/home";
 import type { JobResult } from "@/lib/process";
 import { listProjects } from "@/lib/projects";
 import type { Chief } from "@/lib/store";
 import { describeEnding, runCommand, succeeded } from "./command";
-import type { Workplace } from "./workplace";
+import type { ProjectContext } from "./project-context";
 
 /** A checkout could not be made ready. The reason is the same for every order of the project. */
 export class SetupError extends Error {
@@ -21,42 +21,42 @@ export class SetupError extends Error {
 }
 
 /** No slug begins like this. 0.1.0 wrote the dot. */
-const THROWAWAY = /^[_.]checkout-/;
+const TEMP_CHECKOUT = /^[_.]checkout-/;
 
 /** The folder that holds a project's worktrees. */
-export function worktreesOf({ chief, project }: Pick<Workplace, "chief" | "project">): string {
-  return join(makeWork(chief.home), folderName(project));
+export function worktreesOf({ chief, project }: Pick<ProjectContext, "chief" | "project">): string {
+  return join(makeWorktreeRoot(chief.home), projectFolderName(project));
 }
 
 /** A checkout of one commit that holds nobody's work and is removed afterwards. */
 export async function withCheckout<T>(
-  place: Workplace,
+  ctx: ProjectContext,
   commit: string,
   use: (checkout: Worktree) => Promise<T>,
 ): Promise<T> {
-  const dir = join(worktreesOf(place), `_checkout-${randomBytes(4).toString("hex")}`);
+  const dir = join(worktreesOf(ctx), `_checkout-${randomBytes(4).toString("hex")}`);
   try {
-    return await use(await addWorktree(place.repo, dir, { commit }));
+    return await use(await addWorktree(ctx.repo, dir, { commit }));
   } finally {
-    await removeWorktree(place.repo, dir);
+    await removeWorktree(ctx.repo, dir);
   }
 }
 
 /** Removes the checkouts that a dead dispatcher left. */
-export async function removeThrowaways(chief: Chief): Promise<void> {
+export async function removeTempCheckouts(chief: Chief): Promise<void> {
   for (const { name, path } of listProjects(chief)) {
-    for (const folder of [join(chief.home.work, folderName(name)), join(workInHome(chief.home), name)]) {
-      const left = existsSync(folder) ? readdirSync(folder).filter((entry) => THROWAWAY.test(entry)) : [];
+    for (const folder of [join(chief.home.work, projectFolderName(name)), join(worktreeRootInHome(chief.home), name)]) {
+      const left = existsSync(folder) ? readdirSync(folder).filter((entry) => TEMP_CHECKOUT.test(entry)) : [];
       for (const entry of left) await removeWorktree({ dir: path, env: chief.env }, join(folder, entry));
     }
   }
 }
 
 /** Brings in submodules and ignored files, and runs `setup`. That has the owner's rights: give it only code from main. */
-export async function furnish(place: Workplace, checkout: Worktree, files: string[]) {
-  const { repo, settings } = place;
+export async function setUpCheckout(ctx: ProjectContext, checkout: Worktree, files: string[]) {
+  const { repo, settings } = ctx;
   if (existsSync(join(checkout.dir, ".gitattributes")) && (await usesLfs(checkout, "HEAD"))) {
-    if ((await askGit(repo, ["config", "--get-regexp", "^filter\\.lfs\\."])) === null) {
+    if ((await gitOrNull(repo, ["config", "--get-regexp", "^filter\\.lfs\\."])) === null) {
       throw new SetupError("the repo uses Git LFS, which is not set up; install it and run `git lfs install`");
     }
   }
@@ -67,7 +67,7 @@ export async function furnish(place: Workplace, checkout: Worktree, files: strin
     await cp(from, join(checkout.dir, path), { recursive: true, dereference: true });
   }
   if (settings.setup) {
-    const result = await runCommand(place, {
+    const result = await runCommand(ctx, {
       what: "setup",
       command: settings.setup,
       worktree: checkout,

@@ -1,42 +1,42 @@
 import type { Worktree } from "@/lib/git";
-import { allowedEnv, type Ending, type JobResult, markedCommand, ownerEnv } from "@/lib/process";
+import { allowedEnv, type JobEnding, type JobResult, markedCommand, ownerEnv } from "@/lib/process";
 import { launchConfined } from "@/lib/sandbox";
+import { type ProjectContext, sandboxFor } from "./project-context";
 import { closeJob, openJob } from "./record";
-import { confine, type Workplace } from "./workplace";
 
 interface Command {
   what: "setup" | "edit" | "check" | "deploy" | "rollback";
   command: string;
   worktree: Worktree;
-  /** `owner` is for code from main only. `confined` follows the project's `sandbox`. */
+  /** `jobScope` is for code from main only. `confined` follows the project's `sandbox`. */
   rights: "owner" | "confined";
   env?: Record<string, string>;
 }
 
 /** Runs a shell command from the config or a plan. Order text only ever reaches it through the environment. */
 export async function runCommand(
-  place: Workplace,
+  ctx: ProjectContext,
   { what, command, worktree, rights, env }: Command,
 ): Promise<JobResult> {
-  const { chief, owner, signal } = place;
-  const job = openJob(place, { what });
-  const sandbox = rights === "confined" && place.settings.sandbox ? await confine(place, worktree, true) : null;
+  const { chief, jobScope, signal } = ctx;
+  const job = openJob(ctx, { what });
+  const sandbox = rights === "confined" && ctx.settings.sandbox ? await sandboxFor(ctx, worktree, true) : null;
   // Stopping halfway would leave production in a state that nobody knows.
   const releases = what === "deploy" || what === "rollback";
-  const running = place.executor.start({
+  const running = ctx.executor.start({
     id: job.id,
     argv: ["/bin/sh", "-c", markedCommand(job.id, command)],
     cwd: worktree.dir,
     env: {
       ...(rights === "owner" ? ownerEnv(chief.env) : { ...allowedEnv(chief.env), CI: "true", ...sandbox?.env }),
-      CHIEF_PROJECT: place.project,
-      CHIEF_ORDER: owner.orderId ?? "",
-      CHIEF_RUN: String(owner.runId ?? 0),
+      CHIEF_PROJECT: ctx.project,
+      CHIEF_ORDER: jobScope.orderId ?? "",
+      CHIEF_RUN: String(jobScope.runId ?? 0),
       ...env,
     },
     logFile: job.logFile,
-    secrets: place.secrets,
-    timeoutMs: place.timeoutMs,
+    secrets: ctx.secrets,
+    timeoutMs: ctx.timeoutMs,
     keepLeftovers: releases,
     ...(sandbox && { launch: (each) => launchConfined(each, sandbox.confinement) }),
   });
@@ -52,7 +52,7 @@ export function succeeded({ ending }: JobResult): boolean {
   return ending.kind === "exit" && ending.code === 0;
 }
 
-export function describeEnding(ending: Ending): string {
+export function describeEnding(ending: JobEnding): string {
   switch (ending.kind) {
     case "exit":
       return `exit ${ending.code}`;

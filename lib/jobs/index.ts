@@ -1,7 +1,7 @@
-export { type Attach, type Consultation, consult, sessionDirOf } from "./agent";
+export { type AgentJob, type Attach, runAgentJob, sessionDirOf } from "./agent";
 export { briefingOf } from "./briefing";
-export { furnish, removeThrowaways, SetupError, withCheckout, worktreesOf } from "./checkout";
+export { removeTempCheckouts, SetupError, setUpCheckout, withCheckout, worktreesOf } from "./checkout";
 export { describeEnding, runCommand, succeeded } from "./command";
+export { openProjectContext, type ProjectContext } from "./project-context";
 export { endOrphans } from "./record";
 export { secretsOf } from "./secrets";
-export { openWorkplace, type Workplace } from "./workplace";

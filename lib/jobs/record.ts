@@ -7,7 +7,7 @@ import { removeTree } from "@/lib/home";
 import type { Executor } from "@/lib/process";
 import { foldersOf, makeFolders } from "@/lib/sandbox";
 import type { Chief } from "@/lib/store";
-import type { Workplace } from "./workplace";
+import type { ProjectContext } from "./project-context";
 
 export interface OpenJob {
   id: string;
@@ -16,15 +16,15 @@ export interface OpenJob {
 }
 
 /** Records a job before it starts, so that its processes and its cap outlive a crash of Chief. */
-export function openJob(place: Workplace, job: Pick<JobRecord, "what"> & Partial<JobRecord>): OpenJob {
-  const { chief, owner, project } = place;
+export function openJob(ctx: ProjectContext, job: Pick<JobRecord, "what"> & Partial<JobRecord>): OpenJob {
+  const { chief, jobScope, project } = ctx;
   const id = randomBytes(6).toString("hex");
-  const log = join(owner.runId === undefined ? "other" : `run-${owner.runId}`, `${job.what}-${id}.log`);
+  const log = join(jobScope.runId === undefined ? "other" : `run-${jobScope.runId}`, `${job.what}-${id}.log`);
   const opened = { id, logFile: join(chief.home.logs, log), scratch: foldersOf(id).scratch };
   mkdirSync(dirname(opened.logFile), { recursive: true });
   chief.db
     .insert(jobs)
-    .values({ ...job, ...owner, id, project, log, startedAt: chief.now() })
+    .values({ ...job, ...jobScope, id, project, log, startedAt: chief.now() })
     .run();
   if (job.agent) makeFolders(id);
   return opened;

@@ -6,7 +6,7 @@ import { commandsIn } from "@/lib/process";
 
 const SECRET_NAME = /secret|token|pass(word|wd|phrase)?($|_)|(^|_|api)key|credential|private|auth($|_)|dsn/i;
 const ASSIGNMENT = /^\s*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.+)$/;
-const MOST_BYTES = 256 * 1024;
+const MAX_BYTES = 256 * 1024;
 
 /** What must not appear in a log or a message: from the config, the environment and a project's copied files. */
 export function secretsOf(config: Config, env: Env, project?: { name: string; path: string }): string[] {
@@ -72,7 +72,7 @@ function secretsInFile(text: string): string[] {
 
 function textsAt(path: string): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isFile()) return stats.size <= MOST_BYTES ? [readFileSync(path, "utf8")] : [];
+  if (stats?.isFile()) return stats.size <= MAX_BYTES ? [readFileSync(path, "utf8")] : [];
   if (!stats?.isDirectory()) return [];
   const inside = readdirSync(path, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return inside.slice(0, 100).flatMap((entry) => textsAt(join(entry.parentPath, entry.name)));

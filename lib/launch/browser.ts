@@ -3,7 +3,7 @@ import type { Env } from "@/lib/home";
 import { SECOND } from "@/lib/text";
 
 /** Some openers stay for as long as the browser does. One that has not failed by now has worked. */
-const PATIENCE = 2 * SECOND;
+const OPENER_TIMEOUT = 2 * SECOND;
 
 /** Opens a link in `$BROWSER` or the default browser. False if that failed, as it does over SSH. Never rejects. */
 export function openBrowser(url: string, env: Env): Promise<boolean> {
@@ -11,7 +11,7 @@ export function openBrowser(url: string, env: Env): Promise<boolean> {
   const child = spawn(opener, [url], { env: env as NodeJS.ProcessEnv, stdio: "ignore", detached: true });
   child.unref();
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, PATIENCE, true);
+    const timer = setTimeout(resolve, OPENER_TIMEOUT, true);
     const settle = (opened: boolean) => {
       clearTimeout(timer);
       resolve(opened);

@@ -10,13 +10,13 @@ const lockFile = (home: Home) => join(home.state, "launcher.lock");
 const urlFile = (home: Home) => join(home.state, "launcher.url");
 
 /** Looking takes the lock for a moment too, so whoever wants it waits at least that long. */
-const GLANCE_MS = 25;
+const LOCK_WAIT_MS = 25;
 
 export type Claim = { publish(baseUrl: string): void; release(): void };
 
 /** Makes this process the home's one launcher, or returns null if there is another. */
 export function claimHome(home: Home): Claim | null {
-  const lock = tryLock(lockFile(home), 10 * GLANCE_MS);
+  const lock = tryLock(lockFile(home), 10 * LOCK_WAIT_MS);
   if (!lock) return null;
   rmSync(urlFile(home), { force: true });
   return {
@@ -34,7 +34,7 @@ export function claimHome(home: Home): Claim | null {
 /** Where this home's dashboard answers, as `http://127.0.0.1:<port>`, or null if Chief is not running. */
 export function runningUrl(home: Home): string | null {
   if (!existsSync(urlFile(home))) return null;
-  const free = tryLock(lockFile(home), GLANCE_MS);
+  const free = tryLock(lockFile(home), LOCK_WAIT_MS);
   free?.release();
   try {
     return free ? null : readFileSync(urlFile(home), "utf8");

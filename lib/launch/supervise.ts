@@ -17,7 +17,7 @@ const FOLLOW_LAUNCHER = `
   if (process.connected === false) stop();
   process.once("disconnect", stop).channel?.unref();`;
 
-export type Worker = { process: ChildProcess; ended: Promise<string> };
+export type WorkerProcess = { process: ChildProcess; ended: Promise<string> };
 
 /** Starts a child that ends on `signal`. It also ends if the launcher is killed outright. */
 export function startWorker(
@@ -26,7 +26,7 @@ export function startWorker(
   env: Env,
   signal: AbortSignal,
   { args = [], output = 2 }: { args?: string[]; output?: 2 | "pipe" } = {},
-): Worker {
+): WorkerProcess {
   const child = fork(entry, args, {
     cwd,
     env: env as NodeJS.ProcessEnv,
@@ -56,7 +56,11 @@ export function startWorker(
 }
 
 /** Starts a worker again whenever it ends, ever more slowly while it keeps dying young. Returns once it is stopped. */
-export async function supervise(first: Worker, restart: (cause: string) => Worker, signal: AbortSignal): Promise<void> {
+export async function supervise(
+  first: WorkerProcess,
+  restart: (cause: string) => WorkerProcess,
+  signal: AbortSignal,
+): Promise<void> {
   let worker = first;
   for (let delay = FIRST_DELAY; ; delay = Math.min(delay * 2, LONGEST_DELAY)) {
     const started = Date.now();

@@ -1,11 +1,11 @@
 import { parseOrders } from "@/lib/orders";
-import type { Content, LedgerChange } from "@/lib/types";
+import type { LedgerChange, OrderContent } from "@/lib/types";
 
 const PARTS = ["title", "body", "art", "prio", "fields"] as const;
 
 /** The parts that `a` holds and in which `b` differs. The order of fields is no difference. */
-export function differingParts(a: Partial<Content>, b: Partial<Content>): (keyof Content)[] {
-  const canonical = (value: Content[keyof Content] | undefined) =>
+export function differingParts(a: Partial<OrderContent>, b: Partial<OrderContent>): (keyof OrderContent)[] {
+  const canonical = (value: OrderContent[keyof OrderContent] | undefined) =>
     JSON.stringify(typeof value === "object" ? Object.entries(value).sort() : value);
   return PARTS.filter((part) => part in a && canonical(a[part]) !== canonical(b[part]));
 }
@@ -19,7 +19,7 @@ export function changesBetween(before: string, after: string): LedgerChange[] {
     old.delete(slug);
     if (!was) return [{ do: "add", slug, draft }];
     const parts = differingParts(was, draft);
-    const pick = (from: Content) => Object.fromEntries(parts.map((part) => [part, from[part]]));
+    const pick = (from: OrderContent) => Object.fromEntries(parts.map((part) => [part, from[part]]));
     return parts.length > 0 ? [{ do: "edit", slug, before: pick(was), after: pick(draft) }] : [];
   });
   return [...changes, ...[...old.keys()].map((slug): LedgerChange => ({ do: "drop", slug }))];

@@ -1,11 +1,11 @@
 import { eq, isNull } from "drizzle-orm";
 import { type LedgerEdit, ledgerEdits } from "@/db";
-import { type Act, applyEdit, applyVerdict, createOrder, inOneAct } from "@/lib/changes";
+import { applyOrderEdit, applyTriageAction, type Batch, createOrder, inBatch } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { findOrder, textHash } from "@/lib/orders";
 import { projectNamed } from "@/lib/projects";
 import { type Chief, recordEvent } from "@/lib/store";
-import { listOf, when } from "@/lib/text";
+import { formatTime, listOf } from "@/lib/text";
 import type { LedgerChange } from "@/lib/types";
 import { differingParts } from "./compare";
 
@@ -19,7 +19,7 @@ export function listLedgerEdits(chief: Chief) {
     const effects = changes.map((change) => describe(chief, `${project}/${change.slug}`, change));
     const problem = problemWith(chief, edit);
     const madeAutonomous = problem ? [] : wholeTexts(chief, edit);
-    return { id, file, commit, diff, found: when(at, chief.now()), effects, madeAutonomous, problem };
+    return { id, file, commit, diff, found: formatTime(at, chief.now()), effects, madeAutonomous, problem };
   });
 }
 
@@ -70,22 +70,22 @@ function problemWith(chief: Chief, { problem, changes, project }: LedgerEdit): s
     }
     if (!order || order.closed) return `${id} is ${order?.closed ?? "gone"}`;
     const moved = differingParts(change.before, order);
-    const contested = differingParts(change.after, order).filter((part) => moved.includes(part));
-    return contested.length > 0 ? `the ${listOf(contested)} of ${id} changed in Chief since` : [];
+    const conflicting = differingParts(change.after, order).filter((part) => moved.includes(part));
+    return conflicting.length > 0 ? `the ${listOf(conflicting)} of ${id} changed in Chief since` : [];
   });
   return conflicts.length > 0 ? `It no longer fits: ${listOf(conflicts)}. Copy what you want from the diff.` : null;
 }
 
 /** The owner's ruling on a hand edit, all or nothing. Applying is like editing in Chief: it approves nothing. */
-export function settleLedgerEdit(chief: Chief, id: number, ruling: "applied" | "discarded"): void {
-  inOneAct(chief, chief.actor, (act) => {
+export function resolveLedgerEdit(chief: Chief, id: number, ruling: "applied" | "discarded"): void {
+  inBatch(chief, chief.actor, (batch) => {
     const edit = chief.db.select().from(ledgerEdits).where(eq(ledgerEdits.id, id)).get();
     if (!edit || edit.closed) throw new ChiefError("stale", "That edit has already been applied or discarded.");
     if (ruling === "applied") {
       const project = projectNamed(chief.config(), chief.home, edit.project);
       const problem = problemWith(chief, { ...edit, project });
       if (problem) throw new ChiefError("refused", `Nothing was changed. ${problem}`);
-      for (const change of edit.changes) apply(chief, act, project, change);
+      for (const change of edit.changes) apply(chief, batch, project, change);
     }
     chief.db.update(ledgerEdits).set({ closed: ruling }).where(eq(ledgerEdits.id, id)).run();
     recordEvent(chief, {
@@ -96,9 +96,9 @@ export function settleLedgerEdit(chief: Chief, id: number, ruling: "applied" | "
   });
 }
 
-function apply(chief: Chief, act: Act, project: string, change: LedgerChange): void {
+function apply(chief: Chief, batch: Batch, project: string, change: LedgerChange): void {
   const order = findOrder(chief, `${project}/${change.slug}`);
-  if (change.do === "add" && !order) createOrder(chief, act, { ...change.draft, project, origin: "a ledger edit" });
-  else if (change.do === "edit" && order) applyEdit(chief, act, order, change.after);
-  else if (change.do === "drop" && order) applyVerdict(chief, act, order, { verdict: "drop" });
+  if (change.do === "add" && !order) createOrder(chief, batch, { ...change.draft, project, origin: "a ledger edit" });
+  else if (change.do === "edit" && order) applyOrderEdit(chief, batch, order, change.after);
+  else if (change.do === "drop" && order) applyTriageAction(chief, batch, order, { verdict: "drop" });
 }

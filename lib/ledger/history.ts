@@ -1,23 +1,23 @@
 import { and, desc, eq, gt, lte } from "drizzle-orm";
 import { events, orders } from "@/db";
 import type { Chief } from "@/lib/store";
-import { clip, count, listOf } from "@/lib/text";
-import type { Memory } from "./memory";
+import { clip, countOf, listOf } from "@/lib/text";
+import type { SyncState } from "./sync-state";
 
-type Mark = Memory["event"];
+type EventCursor = SyncState["event"];
 
-export interface Happening {
+export interface LedgerEvent {
   type: string;
   orderId: string;
   project: string;
 }
 
-export function lastEvent(chief: Chief): Mark {
+export function lastEvent(chief: Chief): EventCursor {
   return chief.db.select({ id: events.id, at: events.at }).from(events).orderBy(desc(events.id)).limit(1).get() ?? null;
 }
 
 /** What happened to orders between two marks. Null where the database does not know the first, as after a restore. */
-export function happenedBetween(chief: Chief, from: Mark, to: Mark): Happening[] | null {
+export function eventsBetween(chief: Chief, from: EventCursor, to: EventCursor): LedgerEvent[] | null {
   if (from && chief.db.select().from(events).where(eq(events.id, from.id)).get()?.at !== from.at) return null;
   return chief.db
     .select({ type: events.type, orderId: orders.id, project: orders.project })
@@ -44,19 +44,19 @@ const VERBS: Record<string, string> = {
   undone: "undo a change to",
 };
 
-const MOST_LINES = 50;
+const MAX_LINES = 50;
 
 /** "Approve shop/banner", or "Add 12 orders and drop blog/feed" above a line for each. */
-export function commitMessage(happened: Happening[], projects: string[]): string {
+export function commitMessage(ledgerEvents: LedgerEvent[], projects: string[]): string {
   const ids = new Map<string, Set<string>>();
-  for (const { type, orderId } of happened) {
+  for (const { type, orderId } of ledgerEvents) {
     const verb = VERBS[type];
     if (verb) ids.set(verb, (ids.get(verb) ?? new Set<string>()).add(orderId));
   }
   const lines = [...ids].flatMap(([verb, some]) => [...some].map((id) => `${verb} ${id}`));
-  const parts = [...ids].map(([verb, some]) => `${verb} ${some.size > 1 ? count(some.size, "order") : [...some][0]}`);
+  const parts = [...ids].map(([verb, some]) => `${verb} ${some.size > 1 ? countOf(some.size, "order") : [...some][0]}`);
   const subject = listOf(parts, 3) || `write ${listOf(projects, 3) || "the ledger"} as the queue has it`;
-  const rest = lines.length > MOST_LINES ? [`and ${lines.length - MOST_LINES} more`] : [];
-  const body = lines.length > 1 ? [...lines.slice(0, MOST_LINES), ...rest].map((line) => `- ${line}`) : [];
+  const rest = lines.length > MAX_LINES ? [`and ${lines.length - MAX_LINES} more`] : [];
+  const body = lines.length > 1 ? [...lines.slice(0, MAX_LINES), ...rest].map((line) => `- ${line}`) : [];
   return [clip(subject.charAt(0).toUpperCase() + subject.slice(1), 100), "", ...body].join("\n");
 }

@@ -1,2 +1,2 @@
-export { type LedgerEditView, listLedgerEdits, settleLedgerEdit } from "./edits";
-export { keepLedger } from "./keep";
+export { type LedgerEditView, listLedgerEdits, resolveLedgerEdit } from "./edits";
+export { trySyncLedger } from "./sync";

@@ -11,9 +11,9 @@ import { readDrafts } from "@/lib/intake/read-drafts";
 import { getOrder } from "@/lib/orders/find";
 import { normalizeTitle } from "@/lib/orders/format/normalize";
 import { listQueue } from "@/lib/queue/list";
-import { listLedgerEdits, settleLedgerEdit } from "./edits";
-import { keepLedger } from "./keep";
-import { readMemory, saveMemory } from "./memory";
+import { listLedgerEdits, resolveLedgerEdit } from "./edits";
+import { trySyncLedger } from "./sync";
+import { readSyncState, saveSyncState } from "./sync-state";
 
 async function setUp() {
   const w = world();
@@ -21,7 +21,7 @@ async function setUp() {
   const { chief } = clocked(w, "2030-01-01T12:00");
   const act = { actor: "owner", batch: "a test" };
   const add = (order) => createOrder(chief, act, { project: "shop", origin: "a test", ...order });
-  const sync = () => keepLedger(chief, new AbortController().signal);
+  const sync = () => trySyncLedger(chief, new AbortController().signal);
   const path = (name = "shop") => join(chief.home.ledger, "orders", `${name}.md`);
   const read = (name) => readFileSync(path(name), "utf8");
   add({ title: "Banner", body: "Make it blue.", art: "autonomous" });
@@ -127,10 +127,10 @@ test("a hand edit is committed as it stands, changes nothing, and approves nothi
   ]);
 
   editOrders(chief, [{ id: "shop/banner" }], { prio: "high" });
-  settleLedgerEdit(chief, found.id, "applied");
+  resolveLedgerEdit(chief, found.id, "applied");
   expect(listQueue(chief).map(({ art, state }) => `${art} ${state}`)).toEqual(Array(3).fill("autonomous open"));
   expect(getOrder(chief, "shop/banner")).toMatchObject({ body: "Make it red.", prio: "high" });
-  expect(() => settleLedgerEdit(chief, found.id, "applied")).toThrow("already");
+  expect(() => resolveLedgerEdit(chief, found.id, "applied")).toThrow("already");
 });
 
 test("an edit that makes an order autonomous comes with the text that the order would have", async () => {
@@ -145,8 +145,8 @@ test("an edit cannot overwrite what changed in Chief since, and discarding it le
   const { chief, edit, git } = await setUp();
   const { id } = await edit((text) => text.replace("blue", "red").replace("year", "month"));
   editOrders(chief, [{ id: "shop/banner" }], { body: "Make it green." });
-  expect(() => settleLedgerEdit(chief, id, "applied")).toThrow("the body of shop/banner changed in Chief since");
-  settleLedgerEdit(chief, id, "discarded");
+  expect(() => resolveLedgerEdit(chief, id, "applied")).toThrow("the body of shop/banner changed in Chief since");
+  resolveLedgerEdit(chief, id, "discarded");
   expect(listQueue(chief).map(({ body }) => body)).toEqual(["Make it green.", "Add the year."]);
   expect(listLedgerEdits(chief)).toEqual([]);
   expect(git("log", "-p")).toContain("+Make it red.");
@@ -199,16 +199,16 @@ test("an edit that the owner committed, a deleted file, a link and a stray file 
   ]);
   expect([read(), readFileSync(join(w.dir, "precious"), "utf8")]).toEqual([clean, "untouched"]);
   expect(readdirSync(join(chief.home.ledger, "orders"))).toEqual(["shop.md"]);
-  expect(() => settleLedgerEdit(chief, 4, "applied")).toThrow('There is no project "stray"');
+  expect(() => resolveLedgerEdit(chief, 4, "applied")).toThrow('There is no project "stray"');
 });
 
 test("a file that Chief wrote but died before committing is not taken for a hand edit", async () => {
   const { chief, add, sync, read, git } = await setUp();
-  const before = readMemory(chief);
+  const before = readSyncState(chief);
   add({ title: "Third" });
   await sync();
   git("reset", "-q", "HEAD~");
-  saveMemory(chief, { ...before, writing: readMemory(chief).written, looks: "unknown" });
+  saveSyncState(chief, { ...before, writing: readSyncState(chief).written, looks: "unknown" });
   add({ title: "Fourth" });
   expect(await sync()).toBeNull();
   expect(listLedgerEdits(chief)).toEqual([]);

@@ -3,7 +3,7 @@ import { orders } from "@/db";
 import { formatOrders } from "@/lib/orders";
 import type { Chief } from "@/lib/store";
 
-const MOST_CLOSED = 50;
+const MAX_CLOSED = 50;
 
 const NOTICE =
   "<!-- Chief writes this file. An edit by hand changes nothing until you apply it in the Inbox. `chief add` proposes an order. -->";
@@ -40,7 +40,7 @@ export function renderProject(chief: Chief, project: string): string {
     .from(orders)
     .where(and(eq(orders.project, project), isNotNull(orders.closed)))
     .orderBy(desc(orders.closedAt), desc(orders.seq))
-    .limit(MOST_CLOSED)
+    .limit(MAX_CLOSED)
     .all();
   const marks = [
     ...open.filter(({ approval }) => approval).map(({ slug }) => `- approved: ${slug}`),

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { askGit, git, type Repo, split } from "@/lib/git";
+import { git, gitOrNull, type Repo, splitOutput } from "@/lib/git";
 import type { Chief } from "@/lib/store";
 
 /** File name in orders/ to git's id of its content. */
 export type Blobs = Map<string, string>;
 
 /** The owner's git settings stay out: a line-end conversion or a global ignore would change what is kept. */
-const ALONE = {
+const ISOLATED_GIT_ENV = {
   GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_AUTHOR_NAME: "Chief",
@@ -22,18 +22,18 @@ export const gitFolder = ({ home }: Chief) => join(home.ledger, ".git");
 
 export async function openRepo(chief: Chief): Promise<Repo> {
   const gitDir = gitFolder(chief);
-  const place = { dir: chief.home.ledger, env: { ...chief.env, ...ALONE } };
+  const location = { dir: chief.home.ledger, env: { ...chief.env, ...ISOLATED_GIT_ENV } };
   const exclude = join(gitDir, "info", "exclude");
   mkdirSync(ordersFolder(chief), { recursive: true });
   if (!existsSync(exclude)) {
-    await git(place, ["init", "--quiet", "--template=", "--initial-branch=main", "--object-format=sha1"]);
+    await git(location, ["init", "--quiet", "--template=", "--initial-branch=main", "--object-format=sha1"]);
     mkdirSync(join(gitDir, "info"), { recursive: true });
     writeFileSync(join(gitDir, "info", "attributes"), "* -text -filter -ident diff\n");
     // Editors leave swap files and locks beside what they open.
     writeFileSync(exclude, "/orders/*\n!/orders/*.md\n/orders/.#*\n/orders/*/\n.DS_Store\n");
   }
   // Named outright, or a damaged ledger would commit to a dotfiles repo further up.
-  return { ...place, gitDir };
+  return { ...location, gitDir };
 }
 
 export function blobIdOf(content: Buffer): string {
@@ -41,9 +41,9 @@ export function blobIdOf(content: Buffer): string {
 }
 
 /** Stages the files as they are on disk. */
-export async function stage(repo: Repo): Promise<Blobs> {
+export async function stageFiles(repo: Repo): Promise<Blobs> {
   await git(repo, ["add", "--all", "--", "orders"]);
-  const entries = split(await git(repo, ["ls-files", "--stage", "-z", "--", "orders"]), "\0");
+  const entries = splitOutput(await git(repo, ["ls-files", "--stage", "-z", "--", "orders"]), "\0");
   return new Map(
     entries.flatMap((entry): [string, string][] => {
       const [, blob, file] = /^\d+ (\w+) \d\torders\/([^/]+\.md)$/s.exec(entry) ?? [];
@@ -53,7 +53,7 @@ export async function stage(repo: Repo): Promise<Blobs> {
 }
 
 /** Commits what is staged, if anything is. */
-export async function commit(repo: Repo, message: string): Promise<void> {
-  if ((await askGit(repo, ["diff", "--cached", "--quiet"])) !== null) return;
+export async function commitStaged(repo: Repo, message: string): Promise<void> {
+  if ((await gitOrNull(repo, ["diff", "--cached", "--quiet"])) !== null) return;
   await git(repo, ["commit", "--quiet", "--cleanup=whitespace", "--file=-"], { input: message });
 }

@@ -5,8 +5,8 @@ import type { Channel, Config } from "@/lib/config";
 export function channelsOf(config: Config): Map<string, Channel> {
   return new Map(
     config.notify.channels.map((channel) => {
-      const place = channel.type === "email" ? channel.to : channel.type === "desktop" ? "" : channel.url;
-      return [`${channel.type}-${createHash("sha256").update(place).digest("hex").slice(0, 12)}`, channel];
+      const destination = channel.type === "email" ? channel.to : channel.type === "desktop" ? "" : channel.url;
+      return [`${channel.type}-${createHash("sha256").update(destination).digest("hex").slice(0, 12)}`, channel];
     }),
   );
 }

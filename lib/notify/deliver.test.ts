@@ -4,14 +4,14 @@ import { expect, onTestFinished, test } from "vitest";
 import { webhook } from "@/e2e/support/hook-server";
 import { clocked, world } from "@/e2e/support/night";
 import { until } from "@/e2e/support/world";
-import { backgroundErrands } from "@/lib/dispatch/errands";
 import { alarmsOf } from "@/lib/dispatch/health";
+import { backgroundSyncTasks } from "@/lib/dispatch/sync-tasks";
 import { readToken } from "@/lib/home/token";
 import { raiseQuestion } from "@/lib/questions/raise";
 import { withdrawQuestion } from "@/lib/questions/withdraw";
 import { listQuestions, postponeQuestion } from "@/lib/queue/questions";
 import { channelsOf } from "./channels";
-import { deliver } from "./deliver";
+import { deliverDue } from "./deliver";
 import { dueQuestions } from "./due";
 import { messageFor } from "./message";
 import { desktopCommand } from "./transports/desktop";
@@ -35,11 +35,11 @@ async function setUp(time = "2030-01-01T12:00") {
     return raiseQuestion(chief, { ...draft, ...more }, []);
   };
   /** Lets each channel send what is due at that time, and returns what the webhook got. */
-  const at = async (now, hurried = false) => {
+  const at = async (now, immediate = false) => {
     setTime(`2030-01-${now}`);
     const before = hook.requests.length;
-    const pace = { hurried, signal: new AbortController().signal };
-    await Promise.all([...channelsOf(chief.config()).keys()].map((key) => deliver(chief, key, pace)));
+    const pace = { immediate, signal: new AbortController().signal };
+    await Promise.all([...channelsOf(chief.config()).keys()].map((key) => deliverDue(chief, key, pace)));
     return hook
       .bodies()
       .slice(before)
@@ -78,10 +78,10 @@ test("only broken production is sent in the quiet hours and inside the gap, and 
 });
 
 test("the daemon gathers while questions keep coming, for a minute at most, and a command does not", () => {
-  const waits = (now, asked, hurried = false) => {
+  const waits = (now, asked, immediate = false) => {
     const unsent = asked.map((seconds, id) => ({ id, askedAt: seconds * 1000, breaksProduction: false }));
     const notify = { gap: 0, quiet: "never" };
-    return dueQuestions(unsent, { sentAt: null, failure: null }, notify, { now: now * 1000, hurried }).waitMs > 0;
+    return dueQuestions(unsent, { sentAt: null, failure: null }, notify, { now: now * 1000, immediate }).waitMs > 0;
   };
   expect([waits(1, [0]), waits(10, [0, 8]), waits(14, [0, 8]), waits(61, [0, 60]), waits(1, [0], true)]).toEqual([
     true,
@@ -119,7 +119,7 @@ test("a channel that hangs holds up neither another one nor the shutdown, and is
   hook.status = null;
   ask("Crashed?");
   setTime("2030-01-01T12:01");
-  const errands = backgroundErrands(chief, expect.unreachable);
+  const errands = backgroundSyncTasks(chief, expect.unreachable);
   errands.start();
   await until(() => sound.requests.length > 0 && hook.requests.length > 0);
   await errands.stop();

@@ -8,13 +8,13 @@ import { send } from "./send";
 import { beginSending, deliveriesOf, endSending, saveState, stateOf, unsentOn } from "./state";
 
 /** Sends one channel the message that is due, if one is. Returns a sentence if that failed in a new way. */
-export async function deliver(
+export async function deliverDue(
   chief: Chief,
   key: string,
-  { hurried, signal }: { hurried: boolean; signal: AbortSignal },
+  { immediate, signal }: { immediate: boolean; signal: AbortSignal },
 ): Promise<string | null> {
   const look = () =>
-    dueQuestions(unsentOn(chief, key), stateOf(chief, key), chief.config().notify, { now: chief.now(), hurried });
+    dueQuestions(unsentOn(chief, key), stateOf(chief, key), chief.config().notify, { now: chief.now(), immediate });
   // Outside the lock, so that a command in a hurry need not wait for it.
   for (let { waitMs } = look(); waitMs > 0; { waitMs } = look()) await sleep(waitMs, undefined, { signal });
 

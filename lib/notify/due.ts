@@ -14,10 +14,10 @@ const GATHER_AT_MOST = MINUTE;
 
 const FIRST_RETRY = 10 * SECOND;
 
-export interface Moment {
+export interface DueOptions {
   now: number;
   /** A command that is about to return neither gathers a burst nor backs off. */
-  hurried: boolean;
+  immediate: boolean;
 }
 
 /** Which of a channel's unsent questions its next message stands for, and how long to gather before sending it. */
@@ -25,14 +25,14 @@ export function dueQuestions(
   unsent: Unsent[],
   { sentAt, failure }: Omit<ChannelState, "channel">,
   { gap, quiet }: Config["notify"],
-  { now, hurried }: Moment,
+  { now, immediate }: DueOptions,
 ): { due: Unsent[]; waitMs: number } {
   const urgent = unsent.filter(({ breaksProduction }) => breaksProduction);
   // A time in the future means that the clock was set back, which must not silence the channel.
   const within = (since: number, span: number) => since <= now && now < since + span;
-  const resting = (quiet !== "never" && inSpan(quiet, now)) || (sentAt !== null && within(sentAt, gap));
-  const due = resting ? urgent : unsent;
-  if (hurried || due.length === 0) return { due, waitMs: 0 };
+  const muted = (quiet !== "never" && inSpan(quiet, now)) || (sentAt !== null && within(sentAt, gap));
+  const due = muted ? urgent : unsent;
+  if (immediate || due.length === 0) return { due, waitMs: 0 };
 
   if (failure && !urgent.some(({ askedAt }) => askedAt > failure.at)) {
     const backOff = Math.min(FIRST_RETRY * 2 ** (failure.tries - 1), urgent.length > 0 ? MINUTE : 15 * MINUTE);

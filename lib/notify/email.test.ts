@@ -2,9 +2,9 @@ import { simpleParser } from "mailparser";
 import { SMTPServer } from "smtp-server";
 import { expect, onTestFinished, test } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
-import { runErrands } from "@/lib/dispatch/errands";
+import { runSyncTasks } from "@/lib/dispatch/sync-tasks";
 import { raiseQuestion } from "@/lib/questions/raise";
-import { sendTest } from "./send-test";
+import { sendTest } from "./send";
 
 async function setUp(serverOptions = {}) {
   const [mails, logins] = [[], []];
@@ -53,8 +53,8 @@ test("a question arrives as one plain mail, and its text adds no header", async 
     },
     [],
   );
-  await runErrands(chief, expect.unreachable);
-  await runErrands(chief, expect.unreachable);
+  await runSyncTasks(chief, expect.unreachable);
+  await runSyncTasks(chief, expect.unreachable);
   expect(mails).toMatchObject([
     {
       recipients: ["me@example.com"],

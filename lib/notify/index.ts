@@ -1,6 +1,6 @@
 export { channelsOf } from "./channels";
-export { deliver } from "./deliver";
-export { sendTest } from "./send-test";
+export { deliverDue } from "./deliver";
+export { sendTest } from "./send";
 export { type ChannelSettings, channelSettings, readChannelSettings, saveChannelSettings } from "./settings";
 export { desktopAdvice } from "./transports/desktop";
 export { undelivered } from "./undelivered";

@@ -1,4 +1,4 @@
-import { readToken } from "@/lib/home";
+import { type Env, readToken } from "@/lib/home";
 import { secretsOf } from "@/lib/jobs";
 import { runningUrl } from "@/lib/launch";
 import { normalizeBody, normalizeTitle } from "@/lib/orders";
@@ -42,7 +42,7 @@ export function messageFor(chief: Chief, asked: QuestionView, more: number): Mes
   const url = `${dashboardUrl(chief)}#question-${question.id}`;
 
   const line = (text: string, part: keyof typeof BYTES) => fit(normalizeTitle(text), part);
-  const place = question.project ? `${question.project}: ` : "";
+  const projectPrefix = question.project ? `${question.project}: ` : "";
   const rest = more > 0 ? ` (and ${more} more)` : "";
   const advice = question.recommendation
     ? `Recommended: ${line(question.recommendation, "recommendation")}`
@@ -62,7 +62,7 @@ export function messageFor(chief: Chief, asked: QuestionView, more: number): Mes
     more > 0 && `… and ${more} more. \`chief needs\` lists them.`,
   ];
   return {
-    title: line(place + question.question, "title") + rest,
+    title: line(projectPrefix + question.question, "title") + rest,
     text: parts.filter(Boolean).join("\n\n"),
     brief: advice,
     url,
@@ -91,4 +91,11 @@ export function testMessage(chief: Chief): Message {
   const url = dashboardUrl(chief);
   const question = { id: 0, kind: "test", orders: [], question: title, recommendation: text, options: [] };
   return { title, text, brief: text, url, urgent: false, json: { ...question, more: 0, url } };
+}
+
+export interface SendOptions {
+  /** The channel's token or password. */
+  secret: string | undefined;
+  env: Env;
+  signal: AbortSignal;
 }

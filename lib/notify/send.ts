@@ -5,17 +5,17 @@ import { normalizeTitle } from "@/lib/orders";
 import { maskSecrets } from "@/lib/process";
 import type { Chief } from "@/lib/store";
 import { clip, SECOND } from "@/lib/text";
-import type { Message } from "./message";
-import { sendDesktop } from "./transports/desktop";
+import { channelName } from "./channels";
+import { type Message, type SendOptions, testMessage } from "./message";
+import { desktopAdvice, sendDesktop } from "./transports/desktop";
 import { sendNtfy, sendWebhook } from "./transports/http";
-import type { Sending } from "./transports/types";
 
 const TIMEOUT = 15 * SECOND;
 /** What a message that is on its way still gets when Chief stops. */
 const GRACE = 2 * SECOND;
 
 /** `unknown`: Chief had to stop before the other side had answered. */
-export type Sent = { end: "sent" } | { end: "unknown" } | { end: "failed"; problem: string };
+export type SendResult = { end: "sent" } | { end: "unknown" } | { end: "failed"; problem: string };
 
 /** `onLeaving` is called when all is ready, just before the message goes out. */
 export async function send(
@@ -24,7 +24,7 @@ export async function send(
   message: Message,
   stop: AbortSignal,
   onLeaving = () => {},
-): Promise<Sent> {
+): Promise<SendResult> {
   const secrets = secretsOf(chief.config(), chief.env);
   const cut = new AbortController();
   const timers: NodeJS.Timeout[] = [];
@@ -51,7 +51,7 @@ export async function send(
   }
 }
 
-async function transmit(channel: Channel, message: Message, sending: Sending): Promise<void> {
+async function transmit(channel: Channel, message: Message, sending: SendOptions): Promise<void> {
   switch (channel.type) {
     case "webhook":
       return sendWebhook(channel, message, sending);
@@ -62,4 +62,20 @@ async function transmit(channel: Channel, message: Message, sending: Sending): P
     case "desktop":
       return sendDesktop(message, sending);
   }
+}
+
+export interface TestResult {
+  channel: string;
+  /** Null if the other side took the message. */
+  problem: string | null;
+  /** What to do if it was taken and does not show. */
+  advice?: string;
+}
+
+/** Sends a test message now, whatever the hour. It does not count towards the gap. */
+export async function sendTest(chief: Chief, channel: Channel, platform = process.platform): Promise<TestResult> {
+  const sent = await send(chief, channel, testMessage(chief), new AbortController().signal);
+  if (sent.end === "failed") return { channel: channelName(channel), problem: sent.problem };
+  const advice = channel.type === "desktop" ? desktopAdvice(platform) : undefined;
+  return { channel: channelName(channel), problem: null, advice };
 }

@@ -1,6 +1,6 @@
 import type { Config } from "@/lib/config";
 import type { Chief } from "@/lib/store";
-import { count, when } from "@/lib/text";
+import { countOf, formatTime } from "@/lib/text";
 import { channelName, channelsOf } from "./channels";
 import { deliveriesOf, stateOf } from "./state";
 
@@ -15,9 +15,9 @@ export function undelivered(chief: Chief, config: Config): string[] {
     return [
       failure &&
         unsent > 0 &&
-        `A message about ${count(unsent, "question")} has not reached ${name}. ${failure.problem} Chief last tried at ${when(failure.at, chief.now())}, and keeps trying.`,
+        `A message about ${countOf(unsent, "question")} has not reached ${name}. ${failure.problem} Chief last tried at ${formatTime(failure.at, chief.now())}, and keeps trying.`,
       unknown > 0 &&
-        `Chief was stopped while sending a message about ${count(unknown, "question")}, so it may not have reached ${name}. It is not sent again.`,
+        `Chief was stopped while sending a message about ${countOf(unknown, "question")}, so it may not have reached ${name}. It is not sent again.`,
     ].flatMap((sentence) => sentence || []);
   });
 }

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Order, Run } from "@/db";
 import { type Config, settingsOf } from "@/lib/config";
 import { DAY } from "@/lib/text";
-import type { Covered, Voided } from "@/lib/types";
+import type { ApprovalScope, Voided } from "@/lib/types";
 
 type Content = Pick<Order, "id" | "project" | "title" | "body" | "art" | "fields" | "reverts">;
 
@@ -14,18 +14,18 @@ export function textHash(order: Content): string {
   return createHash("sha256").update(JSON.stringify(content)).digest("base64url").slice(0, 22);
 }
 
-export function coverOf(order: Content, config: Config): Covered {
+export function approvalScopeOf(order: Content, config: Config): ApprovalScope {
   const settings = settingsOf(config, order.project);
   return { text: textHash(order), deploys: settings.deploy !== undefined, pushes: settings.push };
 }
 
 /** What a screen sends back to prove which version of an order the owner was looking at. */
-export function fingerprint(cover: Covered): string {
+export function fingerprint(cover: ApprovalScope): string {
   return `${cover.text}${Number(cover.deploys)}${Number(cover.pushes)}`;
 }
 
-export function covers(cover: Covered, order: Content, config: Config): boolean {
-  return !cover.repoReplaced && fingerprint(cover) === fingerprint(coverOf(order, config));
+export function covers(cover: ApprovalScope, order: Content, config: Config): boolean {
+  return !cover.repoReplaced && fingerprint(cover) === fingerprint(approvalScopeOf(order, config));
 }
 
 /** Why the order's approval no longer holds, or null while it does. `used` says that a run has begun on it. */
@@ -41,7 +41,7 @@ export function isHeld(order: Order, now: number): boolean {
 }
 
 /** Whether the owner's consent to this run still stands. */
-export function mayGoOn(order: Order, run: Run, config: Config): boolean {
+export function mayContinue(order: Order, run: Run, config: Config): boolean {
   if (order.closed || order.held || order.runId !== run.id || !covers(run.covers, order, config)) return false;
   return run.mode === "dialog" || (order.approval !== null && covers(order.approval, order, config));
 }

@@ -1,11 +1,10 @@
-export { coverOf, covers, fingerprint, isHeld, mayGoOn, textHash, voidReason } from "./approval";
+export { approvalScopeOf, covers, fingerprint, isHeld, mayContinue, textHash, voidReason } from "./approval";
 export { findOrder, getOrder } from "./find";
 export { normalizeBody, normalizeLines, normalizeTitle } from "./format/normalize";
 export { hasOrders, parseOrders } from "./format/parse";
 export { slugify } from "./format/slug";
 export { formatOrders } from "./format/write";
-export { checkSize, checkWords, cleanFields } from "./limits";
-export { cycleThrough, type Graph, invert, reach } from "./prerequisites";
-export { fieldProblem } from "./problems";
-export { type Rank, rank } from "./rank";
-export { parseDate, readTerms, type Terms } from "./terms";
+export { checkOrderSize, checkOwnerText, cleanFields } from "./limits";
+export { cycleThrough, type Graph, invertGraph, reachableFrom } from "./prerequisites";
+export { type Rank, rankOrders } from "./rank";
+export { fieldProblem, type OrderTerms, parseDate, readTerms } from "./terms";

@@ -6,7 +6,7 @@ import { formatOrders } from "./format/write";
 export const MAX_TITLE = 500;
 export const MAX_BODY = 100_000;
 
-export function checkSize({ title, body, fields }: Pick<OrderDraft, "title" | "body" | "fields">): void {
+export function checkOrderSize({ title, body, fields }: Pick<OrderDraft, "title" | "body" | "fields">): void {
   const name = `"${title.slice(0, 40)}"`;
   if (!title) throw new ChiefError("invalid", "An order needs a title.");
   if (title.length > MAX_TITLE) {
@@ -37,7 +37,7 @@ export function cleanFields(fields: Fields): Fields {
 }
 
 /** An answer or a note, trimmed; null if there is none. */
-export function checkWords(text: string | undefined): string | null {
+export function checkOwnerText(text: string | undefined): string | null {
   if (text && text.length > MAX_BODY)
     throw new ChiefError("invalid", `That is over the limit of ${MAX_BODY} characters.`);
   return normalizeBody(text ?? "").trim() || null;

@@ -2,7 +2,7 @@
 export type Graph = Map<string, string[]>;
 
 /** The same graph, read from prerequisite to dependents. */
-export function invert(graph: Graph): Graph {
+export function invertGraph(graph: Graph): Graph {
   const dependents: Graph = new Map();
   for (const [id, before] of graph) {
     for (const prerequisite of before) {
@@ -15,7 +15,7 @@ export function invert(graph: Graph): Graph {
 }
 
 /** Breadth first from `start`: each id reached, with the one that it was reached from. */
-export function reach(graph: Graph, start: string, most: number): Map<string, string> {
+export function reachableFrom(graph: Graph, start: string, most: number): Map<string, string> {
   const from = new Map<string, string>();
   const pending = [start];
   for (const id of pending) {
@@ -31,7 +31,7 @@ export function reach(graph: Graph, start: string, most: number): Map<string, st
 
 /** The ids from `start` round to itself, or null if it is on no cycle. */
 export function cycleThrough(graph: Graph, start: string): string[] | null {
-  const from = reach(graph, start, 500);
+  const from = reachableFrom(graph, start, 500);
   if (!from.has(start)) return null;
   const path = [start];
   for (let id = from.get(start); id !== undefined && id !== start; id = from.get(id)) path.unshift(id);

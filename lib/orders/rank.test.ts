@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { PRIOS } from "@/lib/types/orders";
-import { rank } from "./rank";
+import { rankOrders } from "./rank";
 
 const ranked = (orders, after = {}) =>
-  rank(
+  rankOrders(
     Object.entries(orders).map(([id, order], seq) => ({
       id,
       seq,

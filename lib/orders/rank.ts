@@ -1,6 +1,6 @@
 import { DAY } from "@/lib/text";
 import { PRIOS, type Prio } from "@/lib/types";
-import { type Graph, invert, reach } from "./prerequisites";
+import { type Graph, invertGraph, reachableFrom } from "./prerequisites";
 
 export interface Rankable {
   id: string;
@@ -17,18 +17,18 @@ export interface Rank {
   why: string;
 }
 
-const MOST_COUNTED = 99;
+const MAX_COUNTED = 99;
 
 /**
  * Best first: prio, the owner's manual order, due date, how many orders it unblocks, age.
  * A prerequisite is pulled up to just before the best order that waits on it.
  */
-export function rank(orders: Rankable[], after: Graph, now: number): Rank[] {
-  const dependents = invert(after);
+export function rankOrders(orders: Rankable[], after: Graph, now: number): Rank[] {
+  const dependents = invertGraph(after);
   const own = orders
     .map((order) => ({
       ...order,
-      unblocks: dependents.has(order.id) ? reach(dependents, order.id, MOST_COUNTED).size : 0,
+      unblocks: dependents.has(order.id) ? reachableFrom(dependents, order.id, MAX_COUNTED).size : 0,
     }))
     .sort(
       (a, b) =>
@@ -38,7 +38,7 @@ export function rank(orders: Rankable[], after: Graph, now: number): Rank[] {
         b.unblocks - a.unblocks ||
         a.seq - b.seq,
     );
-  const place = new Map(own.map((order, index) => [order.id, index]));
+  const positions = new Map(own.map((order, index) => [order.id, index]));
   const seen = new Set<number>();
   const ranked: Rank[] = [];
   own.forEach((root, rootIndex) => {
@@ -46,7 +46,9 @@ export function rank(orders: Rankable[], after: Graph, now: number): Rank[] {
     const stack = seen.has(rootIndex) ? [] : [root];
     seen.add(rootIndex);
     for (let order = stack.at(-1); order; order = stack.at(-1)) {
-      const open = (after.get(order.id) ?? []).flatMap((id) => place.get(id) ?? []).filter((index) => !seen.has(index));
+      const open = (after.get(order.id) ?? [])
+        .flatMap((id) => positions.get(id) ?? [])
+        .filter((index) => !seen.has(index));
       const best = Math.min(...open);
       const prerequisite = own[best];
       if (prerequisite) {
@@ -73,7 +75,7 @@ function why(order: Rankable & { unblocks: number }, pulledUpBy: string | null, 
     pulledUpBy && `needed by ${pulledUpBy}`,
     order.position !== null && "placed by you",
     order.due && `due ${order.due}`,
-    order.unblocks > 0 && `unblocks ${order.unblocks}${order.unblocks === MOST_COUNTED ? " or more" : ""}`,
+    order.unblocks > 0 && `unblocks ${order.unblocks}${order.unblocks === MAX_COUNTED ? " or more" : ""}`,
     days > 1 && `waiting ${days} days`,
   ]
     .filter(Boolean)

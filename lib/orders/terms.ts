@@ -1,10 +1,10 @@
-import type { OrderAgents } from "@/lib/config";
+import type { Config, OrderAgents } from "@/lib/config";
 import { parseDuration } from "@/lib/text";
 import { type Fields, ORDER_FLOWS, type OrderFlow } from "@/lib/types";
 import { readSlug } from "./format/slug";
 
 /** What an order's fields mean. */
-export interface Terms {
+export interface OrderTerms {
   after: string[];
   /** YYYY-MM-DD. */
   due: string | null;
@@ -22,7 +22,7 @@ export interface Terms {
   notes: string[];
 }
 
-export function readTerms({ project, fields }: { project: string; fields: Fields }): Terms {
+export function readTerms({ project, fields }: { project: string; fields: Fields }): OrderTerms {
   const problems: string[] = [];
   const notes: string[] = [];
   const read = <T>(name: string, expected: string, parse: (text: string) => T | null, complaints = problems) => {
@@ -88,4 +88,11 @@ function parseUsd(text: string): number | null {
 
 function parseUrl(text: string): string | null {
   return /^https?:\/\/\S+$/i.test(text) && URL.canParse(text) ? text : null;
+}
+
+/** What is wrong with an order's fields, in a sentence, or null. */
+export function fieldProblem(terms: OrderTerms, config: Config): string | null {
+  const unknown = Object.values(terms.agents).filter((name) => name && !Object.hasOwn(config.agents, name));
+  const problems = [...terms.problems, ...unknown.map((name) => `the config has no agent "${name}"`)];
+  return problems.length ? problems.join("; ") : null;
 }

@@ -6,7 +6,7 @@ import { lineSplitter } from "./lines";
 import { openLog } from "./log";
 import { maskSecrets } from "./mask";
 import { jobTree } from "./tree";
-import type { Ending, Executor, Job, JobResult, Launch, RunningJob } from "./types";
+import type { Executor, Job, JobEnding, JobResult, Launch, RunningJob } from "./types";
 
 /** How long output may still arrive after the job's end. Only a process that lives on keeps a pipe open for longer. */
 const DRAIN_MS = 200;
@@ -20,14 +20,14 @@ function drain(closed: Promise<void>): Promise<void> {
 }
 
 /** A daemon that writes to a closed pipe dies of it. `cat` reads on after Chief has gone, and ends with the daemon. */
-function handOver(pipe: Readable) {
+function drainInBackground(pipe: Readable) {
   if (pipe.destroyed || pipe.readableEnded) return;
   spawn("/bin/cat", { stdio: [pipe, "ignore", "ignore"], cwd: "/", detached: true })
     .on("error", () => {})
     .unref();
 }
 
-function exitOf(job: Job, child: ChildProcessWithoutNullStreams): Promise<Ending> {
+function exitOf(job: Job, child: ChildProcessWithoutNullStreams): Promise<JobEnding> {
   return new Promise((resolve) => {
     child.on("error", (error) => resolve(cannotStart(job, error)));
     child.on("exit", (code, signal) =>
@@ -36,7 +36,7 @@ function exitOf(job: Job, child: ChildProcessWithoutNullStreams): Promise<Ending
   });
 }
 
-function unstarted(why: Promise<Ending>): RunningJob {
+function unstarted(why: Promise<JobEnding>): RunningJob {
   return { result: why.then((ending) => ({ ending, output: "", denials: [] })), cancel() {} };
 }
 
@@ -44,15 +44,15 @@ function supervise(job: Job, { child, conclude }: Launch, onLine?: (line: string
   const exited = exitOf(job, child);
   if (child.pid === undefined) return unstarted(exited);
   const closed = new Promise<void>((resolve) => child.on("close", () => resolve()));
-  let stop: (ending: Ending) => void = () => {};
-  const stopped = new Promise<Ending>((resolve) => {
+  let stop: (ending: JobEnding) => void = () => {};
+  const stopped = new Promise<JobEnding>((resolve) => {
     stop = resolve;
   });
   const limits = watchLimits(job, (kind) => stop({ kind }));
   const log = openLog(job.logFile, job.secrets);
 
   const read = (pipe: Readable, sink: { push(chunk: string): void; end(): void }) => {
-    pipe.setEncoding("utf8").on("data", sink.push).on("data", limits.heard).on("error", sink.end);
+    pipe.setEncoding("utf8").on("data", sink.push).on("data", limits.onOutput).on("error", sink.end);
     return sink;
   };
   const sinks = [read(child.stdout, log.stream()), read(child.stderr, log.stream())];
@@ -67,7 +67,7 @@ function supervise(job: Job, { child, conclude }: Launch, onLine?: (line: string
     const byItself = first.kind === "exit" || first.kind === "signal";
     if (!keep) await jobTree(job.id, child.pid).end(byItself ? "SIGTERM" : "SIGINT");
     await drain(closed);
-    if (keep) for (const pipe of [child.stdout, child.stderr]) handOver(pipe);
+    if (keep) for (const pipe of [child.stdout, child.stderr]) drainInBackground(pipe);
     for (const pipe of child.stdio) pipe?.destroy();
     for (const sink of sinks) sink.end();
     const output = log.close();

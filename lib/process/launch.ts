@@ -2,9 +2,9 @@ import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { messageOf } from "@/lib/errors";
 import { markerFor } from "./tree";
-import type { Ending, Job, Launch } from "./types";
+import type { Job, JobEnding, Launch } from "./types";
 
-export function cannotStart(job: Pick<Job, "argv" | "cwd">, error: unknown): Ending {
+export function cannotStart(job: Pick<Job, "argv" | "cwd">, error: unknown): JobEnding {
   const program = job.argv[0];
   const reason = messageOf(error);
   let message = `${program} could not be started: ${reason}.`;

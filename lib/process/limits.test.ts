@@ -24,7 +24,7 @@ test("output puts silence off", () => {
   const passed = vi.fn();
   const limits = watchLimits({ timeoutMs: HOUR, silenceMs: 10 * MINUTE }, passed);
   vi.advanceTimersByTime(9 * MINUTE);
-  limits.heard();
+  limits.onOutput();
   vi.advanceTimersByTime(9 * MINUTE);
   expect(passed).not.toHaveBeenCalled();
   vi.advanceTimersByTime(2 * MINUTE);

@@ -8,18 +8,18 @@ export function watchLimits(
   onPassed: (limit: "timeout" | "silence") => void,
 ) {
   const stopwatch = startStopwatch();
-  let heardAt = 0;
+  let lastOutputAt = 0;
   let timer: NodeJS.Timeout;
   const check = () => {
     const now = stopwatch.elapsed();
     if (now >= timeoutMs) onPassed("timeout");
-    else if (now - heardAt >= silenceMs) onPassed("silence");
-    else timer = setTimeout(check, Math.min(timeoutMs - now, heardAt + silenceMs - now, SECOND));
+    else if (now - lastOutputAt >= silenceMs) onPassed("silence");
+    else timer = setTimeout(check, Math.min(timeoutMs - now, lastOutputAt + silenceMs - now, SECOND));
   };
   timer = setTimeout(check);
   return {
-    heard() {
-      heardAt = stopwatch.elapsed();
+    onOutput() {
+      lastOutputAt = stopwatch.elapsed();
     },
     stop() {
       clearTimeout(timer);

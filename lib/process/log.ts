@@ -8,7 +8,7 @@ const KB = 1024;
 /** A log grows live up to this size. Of what follows, only the end is kept. */
 const HEAD = 8 * KB * KB;
 /** What a job may still write live to a log that earlier jobs have filled. */
-const LEAST_HEAD = 64 * KB;
+const MIN_HEAD = 64 * KB;
 const TAIL = 512 * KB;
 const OUTPUT = 8 * KB;
 
@@ -33,7 +33,7 @@ export function openLog(file: string, secrets: string[]) {
     return openSync(file, "a", 0o600);
   });
   const write = (text: string) => fd !== null && attempt(() => writeSync(fd, text));
-  let room = fd === null ? 0 : Math.max(HEAD - fstatSync(fd).size, LEAST_HEAD);
+  let room = fd === null ? 0 : Math.max(HEAD - fstatSync(fd).size, MIN_HEAD);
   let recent = "";
   let unwritten = 0;
 

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
 
 /** The variable that every process of a job inherits. */
-export const MARKER = "CHIEF_JOB";
+export const JOB_MARKER = "CHIEF_JOB";
 
 /** A live process. Zombies are left out: they are gone, but for their parent's notice. */
 export interface ProcessRow {
@@ -11,11 +11,11 @@ export interface ProcessRow {
   parent: number;
   /** The session, or the process group where `ps` does not tell sessions. */
   group: number;
-  /** The value of `MARKER` in its environment. */
+  /** The value of `JOB_MARKER` in its environment. */
   marker: string | undefined;
 }
 
-const MARKED = new RegExp(`(?:^|[\\0 ])${MARKER}=([^\\0 ]+)`);
+const MARKED = new RegExp(`(?:^|[\\0 ])${JOB_MARKER}=([^\\0 ]+)`);
 
 /** Empty if the process has just ended or is another user's. */
 function readProc(pid: string, file: string): string {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND } from "@/lib/text";
-import { MARKER, processTable } from "./table";
+import { JOB_MARKER, processTable } from "./table";
 
 /** How long each signal is given to work. Claude Code reports its cost on SIGINT only. */
 const STEPS = [
@@ -10,12 +10,12 @@ const STEPS = [
 ] as const;
 
 export function markerFor(id: string): Record<string, string> {
-  return { [MARKER]: encodeURIComponent(id) };
+  return { [JOB_MARKER]: encodeURIComponent(id) };
 }
 
 /** On macOS `ps` does not show the environment of Apple's programs, `sh` among them, so there the command names its job. */
 export function markedCommand(id: string, command: string, platform = process.platform): string {
-  return platform === "darwin" ? `: ${MARKER}=${encodeURIComponent(id)} ; ${command}` : command;
+  return platform === "darwin" ? `: ${JOB_MARKER}=${encodeURIComponent(id)} ; ${command}` : command;
 }
 
 function send(pid: number, signal: NodeJS.Signals) {
@@ -31,7 +31,7 @@ function send(pid: number, signal: NodeJS.Signals) {
  * A job starts in a session of its own, so such a session holds nothing else.
  */
 export function jobTree(id: string, leader?: number) {
-  const marker = markerFor(id)[MARKER];
+  const marker = markerFor(id)[JOB_MARKER];
   // Remembered between looks, because a process without the marker may outlive the ones that led to it.
   let groups = new Set(leader === undefined ? [] : [leader]);
 
@@ -55,14 +55,14 @@ export function jobTree(id: string, leader?: number) {
   /** Leftovers get no SIGINT: a shell starts background commands with that signal ignored. */
   const end = async (from: "SIGINT" | "SIGTERM"): Promise<void> => {
     for (const [signal, grace] of STEPS.slice(from === "SIGINT" ? 0 : 1)) {
-      let told = false;
+      let signalSent = false;
       const deadline = performance.now() + grace;
       for (let pause = 5; performance.now() < deadline; pause = Math.min(2 * pause, 200)) {
         const pids = await list();
         if (pids.length === 0) return;
         // What a process starts while it winds up is part of winding up, so only SIGKILL goes to newcomers.
-        if (!told || signal === "SIGKILL") for (const pid of pids) send(pid, signal);
-        told = true;
+        if (!signalSent || signal === "SIGKILL") for (const pid of pids) send(pid, signal);
+        signalSent = true;
         await sleep(pause);
       }
     }

@@ -25,10 +25,10 @@ export interface Job {
 export interface Launch {
   child: ChildProcessWithoutNullStreams;
   /** How the job ended, given how `child` did and the last of the output. */
-  conclude(ending: Ending, output: string): { ending: Ending; denials: Denial[] };
+  conclude(ending: JobEnding, output: string): { ending: JobEnding; denials: Denial[] };
 }
 
-export type Ending =
+export type JobEnding =
   | { kind: "exit"; code: number }
   | { kind: "signal"; signal: string }
   | { kind: "timeout" }
@@ -44,7 +44,7 @@ export interface Denial {
 }
 
 export interface JobResult {
-  ending: Ending;
+  ending: JobEnding;
   /** The last few kilobytes of stdout and stderr, masked. */
   output: string;
   denials: Denial[];

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "@/lib/git";
-import { type Home, isInWork, isWithin, realPath } from "@/lib/home";
+import { type Home, isInWorktreeRoot, isWithin, realPath } from "@/lib/home";
 
 /** A bare repo whose owner works in worktrees of it. */
 export interface BareRepo {
@@ -28,7 +28,7 @@ function withWorktrees(gitDir: string, home: Home): BareRepo | null {
   if (!isGitDir(gitDir) || !isBare(gitDir)) return null;
   const worktrees = linkedWorktrees(gitDir)
     .map((each) => ({ dir: realPath(each.dir), branch: headBranch(each.gitDir) }))
-    .filter(({ dir }) => !isInWork(dir, home));
+    .filter(({ dir }) => !isInWorktreeRoot(dir, home));
   return worktrees.length ? { gitDir: realPath(gitDir), worktrees } : null;
 }
 

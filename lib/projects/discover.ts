@@ -1,12 +1,12 @@
-import { readdirSync } from "node:fs";
+import { lstatSync, readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Config } from "@/lib/config";
 import { errorCode, messageOf } from "@/lib/errors";
-import { type Home, isInWork, isWithin, realPath, refusedByMacos } from "@/lib/home";
+import { isGitDir } from "@/lib/git";
+import { type Home, isInWorktreeRoot, isWithin, readTextFile, realPath, refusedByMacos } from "@/lib/home";
 import { listOf } from "@/lib/text";
 import { type BareRepo, bareName, bareRepoAt, ownersCopyOf } from "./bare";
-import { looksLikeRepo, parentRepo } from "./repo-folder";
 
 export interface FoundProject {
   name: string;
@@ -38,8 +38,8 @@ export function discoverProjects(config: Config, home: Home): FoundProject[] {
   const all = [...projects, ...found];
   const taken = new Set([...entries, ...found].map(({ name }) => fold(name)));
   for (const repo of found) {
-    const namesakes = all.filter((other) => other !== repo && fold(other.name) === fold(repo.name));
-    projects.push(namesakes.length > 0 ? setApart(repo, namesakes, taken) : withSpelling(repo, entries));
+    const sameName = all.filter((other) => other !== repo && fold(other.name) === fold(repo.name));
+    projects.push(sameName.length > 0 ? disambiguate(repo, sameName, taken) : withSpelling(repo, entries));
   }
 
   for (const { name, ignore } of entries) {
@@ -117,9 +117,9 @@ function children(root: string): string[] {
 
 function pathProblem(name: string, path: string, earlier: FoundProject[], home: Home): string | null {
   if (isChiefs(path, home)) return `${path} is Chief's own. Set projects.${name}.path to your repo in config.yaml.`;
-  const twin = earlier.find((project) => project.path === path);
-  if (!twin) return null;
-  return `${path} is already the project "${twin.name}". Remove one of the two from config.yaml.`;
+  const samePath = earlier.find((project) => project.path === path);
+  if (!samePath) return null;
+  return `${path} is already the project "${samePath.name}". Remove one of the two from config.yaml.`;
 }
 
 /** Settings under another spelling would not apply, and they may hold the repo's limits. */
@@ -133,12 +133,12 @@ function withSpelling(repo: FoundProject, entries: { name: string }[]): FoundPro
 }
 
 /** Giving the name to whichever came first would hand its orders to the other repo when the roots change. */
-function setApart(repo: FoundProject, namesakes: FoundProject[], taken: Set<string>): FoundProject {
+function disambiguate(repo: FoundProject, sameName: FoundProject[], taken: Set<string>): FoundProject {
   const wanted = `${repo.name}@${nameOf(dirname(repo.path))}`;
   let name = wanted;
   for (let n = 2; taken.has(fold(name)); n++) name = `${wanted}-${n}`;
   taken.add(fold(name));
-  const others = listOf(namesakes.map(({ path }) => path));
+  const others = listOf(sameName.map(({ path }) => path));
   return {
     name,
     path: repo.path,
@@ -147,7 +147,7 @@ function setApart(repo: FoundProject, namesakes: FoundProject[], taken: Set<stri
 }
 
 function isChiefs(path: string, home: Home): boolean {
-  return path === home.root || isWithin(path, home.ledger) || isInWork(path, home);
+  return path === home.root || isWithin(path, home.ledger) || isInWorktreeRoot(path, home);
 }
 
 function nameOf(folder: string): string {
@@ -159,4 +159,26 @@ function nameOf(folder: string): string {
 /** Each project has a ledger file, and macOS does not tell Shop.md from shop.md. */
 function fold(name: string): string {
   return name.toLowerCase();
+}
+
+/** True for broken and bare repos too: they are listed with their problem. */
+export function looksLikeRepo(path: string): boolean {
+  try {
+    return lstatSync(join(path, ".git"), { throwIfNoEntry: false }) !== undefined || isGitDir(path);
+  } catch {
+    return false;
+  }
+}
+
+/** For a linked worktree or a submodule, the folder of the repo that it belongs to. */
+export function parentRepo(path: string): string | null {
+  try {
+    const target = /^gitdir: (.+)/.exec(readTextFile(join(path, ".git"), 8192))?.[1] ?? "";
+    const parent = /^(.+?)(?:\/\.git\/modules\/.+|(?:\/\.git|\/\.bare)?\/worktrees\/[^/]+)$/.exec(
+      resolve(path, target),
+    );
+    return parent?.[1] ? realPath(parent[1]) : null;
+  } catch {
+    return null;
+  }
 }

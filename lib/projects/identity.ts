@@ -1,34 +1,36 @@
 import { existsSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { commonDirOf, gitNow, type Repo, split } from "@/lib/git";
+import { commonDirOf, gitSync, type Repo, splitOutput } from "@/lib/git";
 import type { RepoIdentity } from "@/lib/types";
 
-const MOST_BRANCHES = 20;
+const MAX_BRANCHES = 20;
 
 /** Git passes over a broken .git and takes the repo of a folder above. */
 const ask = (repo: Repo, args: string[], input?: string) =>
-  gitNow(repo, args, { input, env: { GIT_CEILING_DIRECTORIES: dirname(repo.dir), GIT_NO_LAZY_FETCH: "1" } });
+  gitSync(repo, args, { input, env: { GIT_CEILING_DIRECTORIES: dirname(repo.dir), GIT_NO_LAZY_FETCH: "1" } });
 
 const objectFolder = (dir: string) =>
   statSync(join(commonDirOf(dir), "objects"), { bigint: true, throwIfNoEntry: false });
 
 /** The number of a deleted folder is soon used again, so it counts only together with the time of birth. */
-export function folderOf(dir: string): string | null {
+export function repoFolderId(dir: string): string | null {
   const stats = objectFolder(dir);
   return stats?.birthtimeNs ? `${stats.ino}:${stats.birthtimeNs}` : null;
 }
 
 /** Null while there is nothing to go by, as in the middle of a clone. `known` spares it a walk of the whole history. */
 export function readIdentity(repo: Repo, known?: RepoIdentity): RepoIdentity | null {
-  const latest = ["--sort=-committerdate", `--count=${MOST_BRANCHES}`, "--format=%(objectname) %(tree)"];
-  const tips = split(ask(repo, ["for-each-ref", ...latest, "refs/heads"]) ?? "", "\n").map((row) => row.split(" "));
+  const latest = ["--sort=-committerdate", `--count=${MAX_BRANCHES}`, "--format=%(objectname) %(tree)"];
+  const tips = splitOutput(ask(repo, ["for-each-ref", ...latest, "refs/heads"]) ?? "", "\n").map((row) =>
+    row.split(" "),
+  );
   if (tips.length === 0) return null;
   const seen = (known?.commits ?? []).map((commit) => `^${commit}`);
   const roots = ask(repo, ["rev-list", "--max-parents=0", "--ignore-missing", "--branches", ...seen, "--"]);
   if (roots === null) return null;
   return {
-    folder: folderOf(repo.dir),
-    roots: [...new Set([...split(roots, "\n"), ...(known?.roots ?? [])])],
+    folder: repoFolderId(repo.dir),
+    roots: [...new Set([...splitOutput(roots, "\n"), ...(known?.roots ?? [])])],
     commits: tips.flatMap(([commit]) => commit ?? []),
     origin: ask(repo, ["config", "--get", "remote.origin.url"]),
     trees: tips.flatMap(([, tree]) => tree ?? []),
@@ -49,7 +51,7 @@ export function hasAny(repo: Repo, objects: string[]): boolean {
 }
 
 /** Before this moment there was neither the repo's folder nor its history. */
-export function beganAt(repo: Repo, { roots }: RepoIdentity): number {
-  const dates = split(ask(repo, ["log", "--no-walk", "--format=%at", ...roots, "--"]) ?? "", "\n");
+export function repoCreatedAt(repo: Repo, { roots }: RepoIdentity): number {
+  const dates = splitOutput(ask(repo, ["log", "--no-walk", "--format=%at", ...roots, "--"]) ?? "", "\n");
   return Math.min(Number(objectFolder(repo.dir)?.birthtimeMs ?? 0), ...dates.map((date) => Number(date) * 1000));
 }

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { simpleGit } from "simple-git";
-import { READING } from "@/lib/git";
+import { READ_SETTINGS } from "@/lib/git";
 import type { Env } from "@/lib/home";
 import { SECOND } from "@/lib/text";
 
@@ -31,8 +31,8 @@ export function readGit(repo: string, env: Env, args: string[], settings: string
   };
   return simpleGit({
     baseDir: repo,
-    config: [...READING, ...settings],
-    allowConfig: [...READING.map((setting) => setting.replace(/=.*/, "")), "filter.*"],
+    config: [...READ_SETTINGS, ...settings],
+    allowConfig: [...READ_SETTINGS.map((setting) => setting.replace(/=.*/, "")), "filter.*"],
     allowEnvironment: Object.keys(gitEnv),
     // By default it stops reading 50 ms after the exit, which cuts the output short on a busy machine.
     completion: { onClose: true, onExit: false },

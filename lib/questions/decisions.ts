@@ -1,9 +1,9 @@
 import { and, eq, isNotNull, isNull, like, sql } from "drizzle-orm";
 import { type Order, orders, questions } from "@/db";
-import { findOrder, type Graph, invert, isHeld, readTerms, textHash } from "@/lib/orders";
+import { findOrder, type Graph, invertGraph, isHeld, readTerms, textHash } from "@/lib/orders";
 import type { Chief } from "@/lib/store";
-import { count, listOf } from "@/lib/text";
-import type { Option, QuestionDraft } from "@/lib/types";
+import { countOf, listOf } from "@/lib/text";
+import type { QuestionDraft, QuestionOption } from "@/lib/types";
 import { raiseQuestion } from "./raise";
 import { withdrawQuestion } from "./withdraw";
 
@@ -48,13 +48,13 @@ export function openDependents(chief: Chief): Graph {
     .from(orders)
     .where(and(isNull(orders.closed), isNotNull(sql`${orders.fields} ->> 'after'`)))
     .all();
-  return invert(new Map(waiting.map((order) => [order.id, readTerms(order).after])));
+  return invertGraph(new Map(waiting.map((order) => [order.id, readTerms(order).after])));
 }
 
 /** An option that turns the matter down holds what waits on it. Each option says which it does. */
 const DECLINES = /^(no|none|never|not|don['’]?t|do not|leave it|skip|cancel|reject|decline|postpone|later|drop it)\b/i;
 
-type Choice = Pick<Option, "label" | "recommended">;
+type Choice = Pick<QuestionOption, "label" | "recommended">;
 
 /** Marks the option that a recommendation names, if it names exactly one. */
 export function choicesOf(labels: string[], recommendation: string | null | undefined): Choice[] {
@@ -69,12 +69,12 @@ export function choicesOf(labels: string[], recommendation: string | null | unde
 export function decisionQuestion(order: Order, dependents: string[], advised?: Choice[]): QuestionDraft {
   const terms = readTerms(order);
   const choices = advised ?? choicesOf(terms.options, terms.recommend);
-  const waiting = count(dependents.length, "waiting order");
+  const waiting = countOf(dependents.length, "waiting order");
   const detail = (verb: string) => (dependents.length ? `${verb} ${waiting}.` : undefined);
   const go = { detail: detail("Releases"), effect: { do: "decide", dependents: "go" } } as const;
   const hold = { detail: detail("Holds"), effect: { do: "decide", dependents: "hold" } } as const;
 
-  const options: Option[] = choices.map(({ label, recommended }, index) => ({
+  const options: QuestionOption[] = choices.map(({ label, recommended }, index) => ({
     key: String(index + 1),
     label,
     recommended,

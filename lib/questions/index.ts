@@ -1,23 +1,23 @@
-export { choose, type Reply, spoken } from "./choose";
 export { choicesOf, decisionQuestion, openDependents, syncDecisions } from "./decisions";
 export { noCheckCause, noCheckQuestion } from "./no-check";
 export { type OpenQuestion, openQuestionFor, openQuestions, ordersOf } from "./open";
 export {
   ABORT,
-  approve,
-  blocking,
+  approveOption,
+  blockingFindings,
   DROP,
   describeDenial,
   firstDenial,
-  grant,
+  grantOptions,
   HOLD,
   listFindings,
   REDO,
   recommended,
-  retry,
-  revise,
+  retryOption,
+  reviseOption,
 } from "./options";
 export { outageCause, outageQuestion } from "./outage";
+export { type AnswerInput, answerText, parseAnswer } from "./parse-answer";
 export { joinQuestion, raiseQuestion } from "./raise";
 export { redMainCause, redMainQuestion } from "./red-main";
 export { leaveQuestion, leaveQuestions, withdrawQuestion } from "./withdraw";

@@ -1,11 +1,11 @@
-import type { Option, ProjectScan, QuestionDraft } from "@/lib/types";
+import type { ProjectScan, QuestionDraft, QuestionOption } from "@/lib/types";
 
 export const noCheckCause = (project: string) => `no-check:${project}`;
 
 /** `suggested` holds a setup command only if the project has none. */
 export function noCheckQuestion(project: string, suggested?: ProjectScan["suggested"]): QuestionDraft {
   const { check, setup } = suggested ?? {};
-  const use: Option[] = check
+  const use: QuestionOption[] = check
     ? [
         {
           key: "approve",

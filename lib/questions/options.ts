@@ -1,13 +1,17 @@
 import type { Run } from "@/db";
-import type { Finding } from "@/lib/agents";
+import type { ReviewFinding } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
-import type { Option, Ruling } from "@/lib/types";
+import type { QuestionOption, Ruling } from "@/lib/types";
 
-export const retry = (label: string, from?: string): Option => ({ key: "retry", label, effect: { do: "retry", from } });
+export const retryOption = (label: string, from?: string): QuestionOption => ({
+  key: "retry",
+  label,
+  effect: { do: "retry", from },
+});
 
-export const recommended = (option: Option): Option => ({ ...option, recommended: true });
+export const recommended = (option: QuestionOption): QuestionOption => ({ ...option, recommended: true });
 
-export const revise = (label: string, to: string): Option => ({
+export const reviseOption = (label: string, to: string): QuestionOption => ({
   key: "revise",
   label,
   needsText: true,
@@ -15,22 +19,32 @@ export const revise = (label: string, to: string): Option => ({
 });
 
 /** Lets these stages count as passed, for the commit that the run has now. */
-export function approve(run: Run, label: string, ...stages: string[]): Option {
+export function approveOption(run: Run, label: string, ...stages: string[]): QuestionOption {
   return { key: "approve", label, effect: { do: "pass", stages, head: run.head } };
 }
 
-export const HOLD: Option = { key: "hold", label: "Hold for now", detail: "The work is kept.", effect: { do: "hold" } };
+export const HOLD: QuestionOption = {
+  key: "hold",
+  label: "Hold for now",
+  detail: "The work is kept.",
+  effect: { do: "hold" },
+};
 
-export const DROP: Option = {
+export const DROP: QuestionOption = {
   key: "drop",
   label: "Drop the order",
   detail: "Its branch is kept.",
   effect: { do: "drop" },
 };
 
-export const ABORT: Option = { ...DROP, key: "abort", label: "Abort", detail: "Drops the order. Its branch is kept." };
+export const ABORT: QuestionOption = {
+  ...DROP,
+  key: "abort",
+  label: "Abort",
+  detail: "Drops the order. Its branch is kept.",
+};
 
-export const REDO: Option = {
+export const REDO: QuestionOption = {
   key: "redo",
   label: "Build it again on today's main",
   detail: "The old branch is kept.",
@@ -48,12 +62,12 @@ export function firstDenial([denial]: Denial[] = []): string {
   return denial ? ` ${describeDenial(denial)}` : "";
 }
 
-const MOST_GRANTS = 3;
+const MAX_GRANTS = 3;
 
 /** Offers each thing that the sandbox denied. None is ever the recommendation: the work chose what to ask for. */
-export function grant(denials: Denial[] = [], next: Ruling = { do: "retry" }): Option[] {
+export function grantOptions(denials: Denial[] = [], next: Ruling = { do: "retry" }): QuestionOption[] {
   const distinct = new Map(denials.map((denial) => [describeDenial(denial), denial]));
-  return [...distinct.values()].slice(0, MOST_GRANTS).map((denial, index) => ({
+  return [...distinct.values()].slice(0, MAX_GRANTS).map((denial, index) => ({
     key: index === 0 ? "grant" : `grant-${index + 1}`,
     label: `Let this project's sandbox ${GRANTS[denial.setting]} ${denial.value}`,
     detail: `Adds it to \`${denial.setting}\` in the config.`,
@@ -61,11 +75,11 @@ export function grant(denials: Denial[] = [], next: Ruling = { do: "retry" }): O
   }));
 }
 
-export function listFindings(findings: Finding[]): string {
-  const place = ({ file, line }: Finding) => (file ? ` ${file}${line ? `:${line}` : ""}` : "");
-  return findings.map((finding) => `- [${finding.severity}]${place(finding)} ${finding.text}`).join("\n");
+export function listFindings(findings: ReviewFinding[]): string {
+  const locationOf = ({ file, line }: ReviewFinding) => (file ? ` ${file}${line ? `:${line}` : ""}` : "");
+  return findings.map((finding) => `- [${finding.severity}]${locationOf(finding)} ${finding.text}`).join("\n");
 }
 
-export function blocking(findings: Finding[] = []): Finding[] {
+export function blockingFindings(findings: ReviewFinding[] = []): ReviewFinding[] {
   return findings.filter((finding) => finding.severity !== "low");
 }

@@ -1,7 +1,7 @@
 import type { Outage } from "@/lib/store";
-import { when } from "@/lib/text";
+import { formatTime } from "@/lib/text";
 import { OUTAGE_CAUSE, type QuestionDraft } from "@/lib/types";
-import { HOLD, recommended, retry } from "./options";
+import { HOLD, recommended, retryOption } from "./options";
 
 /** A network that is down is one cause, however many projects meet it. */
 export function outageCause({ key, refused }: Outage): string {
@@ -10,14 +10,14 @@ export function outageCause({ key, refused }: Outage): string {
 
 export function outageQuestion(outage: Outage, now: number): QuestionDraft {
   const name = outage.key.slice(outage.key.indexOf(":") + 1);
-  const since = when(outage.since, now);
+  const since = formatTime(outage.since, now);
   const common = {
     kind: "outage",
     cause: outageCause(outage),
     project: null,
     context:
       "No work was lost. Chief keeps trying every few minutes, whatever the hour. When it gets through, the work goes on and this question goes away.",
-    options: [recommended(retry("Try again now, and keep trying")), HOLD],
+    options: [recommended(retryOption("Try again now, and keep trying")), HOLD],
     words: { do: "retry" },
   } satisfies Partial<QuestionDraft>;
   if (outage.refused) {

@@ -1,11 +1,11 @@
 import type { RedMain } from "@/lib/store";
 import { shortSha } from "@/lib/text";
-import type { Option, QuestionDraft } from "@/lib/types";
-import { firstDenial, grant, HOLD, recommended, retry } from "./options";
+import type { QuestionDraft, QuestionOption } from "@/lib/types";
+import { firstDenial, grantOptions, HOLD, recommended, retryOption } from "./options";
 
 const CHECK_AGAIN = { do: "retry", from: "check" } as const;
 
-const MEND: Option = {
+const MEND: QuestionOption = {
   key: "mend",
   label: "Have an agent mend it",
   detail: "Adds an order with this output, and starts it. You see its change before it lands.",
@@ -26,7 +26,12 @@ export function redMainQuestion(
     context: `Nothing more is built there, and the work so far is kept. It all goes on by itself once main passes. If one of your orders is meant to mend it, start that one with \`chief run ID\`.${firstDenial(denials)}`,
     detail: output,
     recommendation: "Fix main or the check command, then check again.",
-    options: [recommended(retry("It is fixed; check again", "check")), MEND, ...grant(denials, CHECK_AGAIN), HOLD],
+    options: [
+      recommended(retryOption("It is fixed; check again", "check")),
+      MEND,
+      ...grantOptions(denials, CHECK_AGAIN),
+      HOLD,
+    ],
     words: CHECK_AGAIN,
   };
 }

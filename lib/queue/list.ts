@@ -1,6 +1,6 @@
 import { and, desc, eq, isNotNull, isNull } from "drizzle-orm";
 import { type Order, orders, type Run, runs } from "@/db";
-import { coverOf, fingerprint, getOrder, readTerms } from "@/lib/orders";
+import { approvalScopeOf, fingerprint, getOrder, readTerms } from "@/lib/orders";
 import { commitOf, latestRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { whatsNext } from "./next";
@@ -34,7 +34,7 @@ function viewOf({ order, terms, why, unblocks }: Queued, rank: number | null, ru
     run: run?.id ?? null,
     delivery: run?.delivery ?? null,
     /** Pass it back as `seen`, and the change is refused if the order is no longer this one. */
-    fingerprint: fingerprint(coverOf(order, world.config)),
+    fingerprint: fingerprint(approvalScopeOf(order, world.config)),
     createdAt: order.createdAt,
     touchedAt: order.touchedAt,
   };

@@ -1,14 +1,14 @@
 import type { Order, Run } from "@/db";
 import { formatClock, inWindow, settingsOf } from "@/lib/config";
-import { isHeld, mayGoOn, type Terms, voidReason } from "@/lib/orders";
+import { isHeld, mayContinue, type OrderTerms, voidReason } from "@/lib/orders";
 import { orderShips } from "@/lib/release";
-import { currentStage, DELIVERIES, endsWithItsCause, retriesByDay } from "@/lib/runs";
-import { clip, shortSha, when } from "@/lib/text";
+import { currentStage, DELIVERIES, resumesWhenCauseEnds, retriesByDay } from "@/lib/runs";
+import { clip, formatTime, shortSha } from "@/lib/text";
 import type { OrderState, Voided } from "@/lib/types";
-import { flawOf, type Obstacle, obstacleOf, prerequisiteOf } from "./obstacles";
+import { type Obstacle, obstacleOf, orderDefectOf, prerequisiteOf } from "./obstacles";
 import type { World } from "./world";
 
-export interface Next {
+export interface NextAction {
   state: OrderState;
   /** What happens next, or why nothing does. */
   text: string;
@@ -25,7 +25,7 @@ const VOIDED: Record<Voided, string> = {
   restored: "It was approved in the backup that you restored. Approve it again if it is still to do.",
 };
 
-const resting = (state: OrderState, text: string, obstacle?: Obstacle): Next => ({
+const notReady = (state: OrderState, text: string, obstacle?: Obstacle): NextAction => ({
   state,
   text,
   ready: false,
@@ -33,29 +33,29 @@ const resting = (state: OrderState, text: string, obstacle?: Obstacle): Next => 
 });
 
 /** The one answer to "what happens next to this order?". The dispatcher and every screen go by it. */
-export function whatsNext(order: Order, terms: Terms, world: World, lastRun?: Run): Next {
-  if (order.closed) return resting(order.closed, closedText(order, lastRun));
+export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun?: Run): NextAction {
+  if (order.closed) return notReady(order.closed, closedText(order, lastRun));
   const run = world.runs.get(order.id);
-  const consent = run && (world.configProblem !== null || mayGoOn(order, run, world.config));
+  const consent = run && (world.configProblem !== null || mayContinue(order, run, world.config));
   if (run && (consent || run.releasing)) return ofRun(order, terms, run, world);
 
   const merged = (run ?? lastRun)?.landed ? "Merged. " : "";
   const stopping = run?.status === "working" ? " Its run is being stopped, and its work is kept." : "";
   if (isHeld(order, world.now)) {
-    return resting(
+    return notReady(
       "held",
-      `${merged}Held${order.heldUntil ? ` until ${when(order.heldUntil, world.now).replace(/ 00:00$/, "")}` : ""}.${stopping}`,
+      `${merged}Held${order.heldUntil ? ` until ${formatTime(order.heldUntil, world.now).replace(/ 00:00$/, "")}` : ""}.${stopping}`,
     );
   }
   const question = world.asked.get(order.id);
   const voided = world.configProblem ? null : voidReason(order, world.config, world.now, false);
   if (question && !voided) return asking(question);
 
-  const flaw = flawOf(order, terms, world);
+  const defect = orderDefectOf(order, terms, world);
   const unmarked = (text: string) =>
-    resting("open", `${merged}${text}${flaw ? ` Also, ${flaw.reason}.` : ""}${stopping}`);
+    notReady("open", `${merged}${text}${defect ? ` Also, ${defect.reason}.` : ""}${stopping}`);
   if (order.art === "decision") {
-    const first = flaw ? null : prerequisiteOf(terms, world);
+    const first = defect ? null : prerequisiteOf(terms, world);
     return unmarked(first ? `Your decision, but ${first.reason}.` : "Your decision.");
   }
   if (order.art === "dialog") {
@@ -65,11 +65,11 @@ export function whatsNext(order: Order, terms: Terms, world: World, lastRun?: Ru
   if (lost || !order.approval) return unmarked(lost ? VOIDED[lost] : "Not approved.");
 
   const obstacle = obstacleOf(order, terms, world);
-  if (obstacle) return resting("approved", `Approved, but ${obstacle.reason}.`, obstacle);
+  if (obstacle) return notReady("approved", `Approved, but ${obstacle.reason}.`, obstacle);
   return { state: "approved", text: `Approved. ${startText(order, world)}`, ready: !run };
 }
 
-function ofRun(order: Order, terms: Terms, run: Run, world: World): Next {
+function ofRun(order: Order, terms: OrderTerms, run: Run, world: World): NextAction {
   const { label: stage, kind } = currentStage(run);
   const question = world.asked.get(order.id);
   const toShip =
@@ -80,19 +80,19 @@ function ofRun(order: Order, terms: Terms, run: Run, world: World): Next {
   const merged = run.landed ? `Merged${toShip && !question?.breaksProduction ? ", not live yet" : ""}. ` : "";
   if (run.status !== "working" && question) return asking(question, merged);
   if (run.status === "with-owner")
-    return resting("needs-you", `With you in ${run.worktree}. \`chief submit ${order.id}\` hands it back.`);
-  if (run.status === "working" && world.dispatcher !== "down") return resting("running", `Running: ${stage}.`);
+    return notReady("needs-you", `With you in ${run.worktree}. \`chief submit ${order.id}\` hands it back.`);
+  if (run.status === "working" && world.dispatcher !== "down") return notReady("running", `Running: ${stage}.`);
 
   const obstacle = obstacleOf(order, terms, world, run);
-  if (obstacle) return resting("waiting", `${merged}It waits before ${stage}: ${obstacle.reason}.`, obstacle);
+  if (obstacle) return notReady("waiting", `${merged}It waits before ${stage}: ${obstacle.reason}.`, obstacle);
   const when =
     world.dispatcher === "down"
       ? "once Chief is running"
-      : run.status === "waiting" && !endsWithItsCause(run)
+      : run.status === "waiting" && !resumesWhenCauseEnds(run)
         ? retryText(run, world)
         : "as soon as it has a slot";
   const text =
-    run.status === "waiting" && run.waiting && !endsWithItsCause(run)
+    run.status === "waiting" && run.waiting && !resumesWhenCauseEnds(run)
       ? `${merged}It waits: ${run.waiting.reason}. Chief tries again ${when}.`
       : `${merged}It goes on with ${stage} ${when}.`;
   return { state: "waiting", text, ready: run.status !== "working" };
@@ -105,8 +105,8 @@ function retryText(run: Run, { config, now }: World): string {
     : `from ${formatClock(window.from)}`;
 }
 
-function asking(question: { id: number; question: string }, prefix = ""): Next {
-  return resting("needs-you", `${prefix}Needs your answer (question ${question.id}): ${clip(question.question, 160)}`);
+function asking(question: { id: number; question: string }, prefix = ""): NextAction {
+  return notReady("needs-you", `${prefix}Needs your answer (question ${question.id}): ${clip(question.question, 160)}`);
 }
 
 function startText(order: Order, world: World): string {

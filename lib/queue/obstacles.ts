@@ -1,10 +1,10 @@
 import type { Order, Run } from "@/db";
 import { agentFor, settingsOf } from "@/lib/config";
-import { cycleThrough, fieldProblem, readTerms, type Terms } from "@/lib/orders";
+import { cycleThrough, fieldProblem, type OrderTerms, readTerms } from "@/lib/orders";
 import { outageCause, redMainCause } from "@/lib/questions";
-import { SECOND_OPINION } from "@/lib/runs";
-import { isPausing, type Outage, type RedMain, spendingStop, waitingHasNotHelped } from "@/lib/store";
-import { SECOND, when } from "@/lib/text";
+import { OUTAGE_PROBE_AFTER } from "@/lib/runs";
+import { isBackingOff, isOutageOverdue, type Outage, type RedMain, whyAgentCannotSpend } from "@/lib/store";
+import { formatTime, SECOND } from "@/lib/text";
 import type { World } from "./world";
 
 export interface Obstacle {
@@ -29,7 +29,7 @@ export interface Obstacle {
 }
 
 /** What is wrong with the order itself, and would keep it waiting whatever the owner marks. */
-export function flawOf(order: Order, terms: Terms, world: World): Obstacle | null {
+export function orderDefectOf(order: Order, terms: OrderTerms, world: World): Obstacle | null {
   const problem = world.configProblem ? null : fieldProblem(terms, world.config);
   if (problem) return { on: "fields", reason: problem };
   for (const id of terms.after) {
@@ -44,7 +44,7 @@ export function flawOf(order: Order, terms: Terms, world: World): Obstacle | nul
   return cycle && { on: "after", reason: `its \`after\` is a cycle: ${cycle.join(" → ")}. Take one link out` };
 }
 
-export function prerequisiteOf(terms: Terms, world: World): Obstacle | null {
+export function prerequisiteOf(terms: OrderTerms, world: World): Obstacle | null {
   const open = terms.after.filter((id) => world.orders.get(id)?.closed !== "done");
   if (open.length === 0) return null;
   return { on: "after", reason: `it comes after ${open.join(", ")}`, question: questionBehind(open, world) };
@@ -61,14 +61,14 @@ function questionBehind(ids: string[], world: World): number | undefined {
 }
 
 /** What keeps an order that has the owner's consent from working now, apart from the hour and a free slot. */
-export function obstacleOf(order: Order, terms: Terms, world: World, run?: Run): Obstacle | null {
+export function obstacleOf(order: Order, terms: OrderTerms, world: World, run?: Run): Obstacle | null {
   const { config, now } = world;
   if (world.configProblem) return { on: "config", reason: "the config has an error" };
   const project = world.projects.get(order.project);
   if (project?.problem) return { on: "project", reason: project.problem.replace(/\.$/, "") };
   if (run?.releasing) return null;
 
-  const own = run ? null : (flawOf(order, terms, world) ?? prerequisiteOf(terms, world));
+  const own = run ? null : (orderDefectOf(order, terms, world) ?? prerequisiteOf(terms, world));
   if (own) return own;
   const broken = world.questions.find((question) => question.breaksProduction && question.project === order.project);
   if (broken) {
@@ -80,7 +80,7 @@ export function obstacleOf(order: Order, terms: Terms, world: World, run?: Run):
   }
   if (world.paused) return { on: "paused", reason: "Chief is paused. `chief resume` lets it go on" };
   const met = run?.status === "waiting" && run.waiting?.outage ? world.outages[run.waiting.outage] : undefined;
-  if (met && isPausing(met, now)) return outageObstacle(met, world);
+  if (met && isBackingOff(met, now)) return outageObstacle(met, world);
   if (run?.landed) return null;
 
   if (settingsOf(config, order.project).check === undefined) {
@@ -96,22 +96,22 @@ export function obstacleOf(order: Order, terms: Terms, world: World, run?: Run):
     const stopped = world.questions.find((question) => question.stopsAgent === agent);
     if (stopped)
       return { on: "question", reason: `${agent} needs you first (question ${stopped.id})`, question: stopped.id };
-    const stop = spendingStop(world.spending, config, agent, now);
+    const stop = whyAgentCannotSpend(world.spending, config, agent, now);
     if (stop) return stop;
   }
   return run ? null : outageAhead(order, terms, world);
 }
 
 function redMainObstacle({ id, project }: Order, { menders }: RedMain, world: World): Obstacle {
-  const mender = menders.find((each) => world.runs.has(each));
+  const fixOrder = menders.find((each) => world.runs.has(each));
   const question = world.questions.find(({ cause }) => cause === redMainCause(project))?.id;
-  const next = mender ? `${mender} may mend that` : `\`chief run ${id}\` starts it if it is meant to mend that`;
+  const next = fixOrder ? `${fixOrder} may mend that` : `\`chief run ${id}\` starts it if it is meant to mend that`;
   const reason = `the check of ${project} fails on main. It goes on once that passes; ${next}`;
-  return { on: "main", reason, question: question ?? (mender ? world.asked.get(mender)?.id : undefined) };
+  return { on: "main", reason, question: question ?? (fixOrder ? world.asked.get(fixOrder)?.id : undefined) };
 }
 
 /** An order does not start into an outage: the runs that met it find out when it is over. */
-function outageAhead({ project }: Order, terms: Terms, world: World): Obstacle | null {
+function outageAhead({ project }: Order, terms: OrderTerms, world: World): Obstacle | null {
   const { config, now, outages } = world;
   const fetch = outages[`fetch:${project}`];
   const needed = [
@@ -119,13 +119,13 @@ function outageAhead({ project }: Order, terms: Terms, world: World): Obstacle |
       (role) => outages[`agent:${agentFor(config, project, role, terms.agents)}`],
     ),
     outages[`setup:${project}`],
-    fetch && settingsOf(config, project).push && !waitingHasNotHelped(fetch, now) ? fetch : undefined,
+    fetch && settingsOf(config, project).push && !isOutageOverdue(fetch, now) ? fetch : undefined,
   ];
   for (const outage of needed) {
     if (!outage || outage.answeredAt !== undefined) continue;
     const trying = [...world.runs.values()].filter((run) => run.waiting?.outage === outage.key && canMove(run, world));
-    const enough = outage.key.startsWith("agent:") && now - outage.since >= SECOND_OPINION ? 2 : 1;
-    if (isPausing(outage, now) || trying.length >= enough) return outageObstacle(outage, world);
+    const enough = outage.key.startsWith("agent:") && now - outage.since >= OUTAGE_PROBE_AFTER ? 2 : 1;
+    if (isBackingOff(outage, now) || trying.length >= enough) return outageObstacle(outage, world);
   }
   return null;
 }
@@ -138,8 +138,12 @@ function canMove(run: Run, world: World): boolean {
 function outageObstacle(outage: Outage, { now, dispatcher, questions }: World): Obstacle {
   const question = questions.find(({ cause }) => cause === outageCause(outage))?.id;
   const inSeconds = outage.retryAt - now < 60 * SECOND;
-  const time = !isPausing(outage, now) ? "now" : inSeconds ? "within a minute" : `at ${when(outage.retryAt, now)}`;
+  const time = !isBackingOff(outage, now)
+    ? "now"
+    : inSeconds
+      ? "within a minute"
+      : `at ${formatTime(outage.retryAt, now)}`;
   const next = dispatcher === "down" ? "once it is started, or with `chief dispatch`" : time;
-  const reason = `${outage.reason} (since ${when(outage.since, now)}${question ? `, question ${question}` : ""}). Chief tries again ${next}`;
+  const reason = `${outage.reason} (since ${formatTime(outage.since, now)}${question ? `, question ${question}` : ""}). Chief tries again ${next}`;
   return { on: "outage", reason, question, outage };
 }

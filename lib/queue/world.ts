@@ -2,7 +2,7 @@ import { isNull } from "drizzle-orm";
 import { type Order, orders, type Run } from "@/db";
 import { type Config, configSchema } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import { findOrder, type Graph, type Rank, rank, readTerms, type Terms } from "@/lib/orders";
+import { findOrder, type Graph, type OrderTerms, type Rank, rankOrders, readTerms } from "@/lib/orders";
 import { listProjects } from "@/lib/projects";
 import { type OpenQuestion, openQuestions } from "@/lib/questions";
 import { openRuns } from "@/lib/runs";
@@ -22,7 +22,7 @@ import { OUTAGE_CAUSE, type ProjectScan, STALLED_CAUSE } from "@/lib/types";
 
 export interface Queued extends Rank {
   order: Order;
-  terms: Terms;
+  terms: OrderTerms;
 }
 
 /** Everything that decides what happens next, read at one moment. */
@@ -76,7 +76,7 @@ export function loadWorld(chief: Chief): World {
       outages: readOutages(chief),
       redMains: readFact(chief, "main-fails") ?? {},
       projects: new Map(listProjects(chief).map((project) => [project.name, project])),
-      queue: rank(rankable, after, now).flatMap((place) => {
+      queue: rankOrders(rankable, after, now).flatMap((place) => {
         const entry = open.get(place.id);
         return entry ? { ...place, ...entry } : [];
       }),

@@ -1,7 +1,7 @@
 export { attemptOf, lastDeployOf, moveDeploy, recordDeploy } from "./deploys";
-export { foreseeRemote } from "./foresee";
+export { dryRunRemote } from "./dry-run";
 export { findLive, probeForCommit } from "./live";
-export { awaitProbes, describeProbes, judge, runProbes } from "./probe";
+export { awaitProbes, describeProbes, judgeProbe, runProbes } from "./probe";
 export {
   brokenReleaseQuestion,
   deployUnknownQuestion,
@@ -12,6 +12,5 @@ export {
   releaseObjectionQuestion,
 } from "./questions";
 export { ruleOnCommits } from "./rulings";
-export { markShipped } from "./shipped";
 export { expectationsOf, orderShips, projectShips } from "./ships";
 export { askWhatIsLive, knownLive, unreadCommits, wouldReplace } from "./what-ships";

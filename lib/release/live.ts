@@ -1,23 +1,23 @@
-import { contains, git, knownCommits, split } from "@/lib/git";
-import type { Workplace } from "@/lib/jobs";
+import { containsCommit, git, knownCommits, splitOutput } from "@/lib/git";
+import type { ProjectContext } from "@/lib/jobs";
 import { lastDeployOf, lastGoodDeploy } from "./deploys";
 import { COMMIT, namesCommit, readProbe } from "./probe";
 
-export interface Live {
+export interface LiveCommit {
   /** Null: nothing is live yet. */
   commit: string | null;
 }
 
-const MOST_TRIED = 30;
+const MAX_TRIED = 30;
 
 /** What production runs: what a `{commit}` probe says, else Chief's last good deploy. Null where neither tells. */
-export async function findLive(place: Workplace, main: string, landed: string): Promise<Live | null> {
+export async function findLive(place: ProjectContext, main: string, landed: string): Promise<LiveCommit | null> {
   const probed = await probeForCommit(place, main);
   if (probed) {
     // A deploy of this work that failed has not made it live, even if its commit answers.
     const attempt = lastDeployOf(place.chief, place.project, probed);
     const failed =
-      attempt?.kind === "deploy" && attempt.phase !== "accepted" && (await contains(place.repo, probed, landed));
+      attempt?.kind === "deploy" && attempt.phase !== "accepted" && (await containsCommit(place.repo, probed, landed));
     return { commit: failed ? attempt.previous : probed };
   }
   const last = lastGoodDeploy(place.chief, place.project);
@@ -25,12 +25,12 @@ export async function findLive(place: Workplace, main: string, landed: string): 
 }
 
 /** The commit that a `{commit}` probe says is live. */
-export async function probeForCommit(place: Workplace, main: string): Promise<string | null> {
+export async function probeForCommit(place: ProjectContext, main: string): Promise<string | null> {
   for (const probe of place.settings.accept.filter(namesCommit)) {
     const shows = (text: string, commit: string) => text.includes(probe.contains?.replaceAll(COMMIT, commit) ?? "");
     if ((probe.url ?? probe.file)?.includes(COMMIT)) {
       // The address itself holds the commit, so the latest ones are tried in turn.
-      for (const commit of split(await git(place.repo, ["rev-list", `-${MOST_TRIED}`, main, "--"]), "\n")) {
+      for (const commit of splitOutput(await git(place.repo, ["rev-list", `-${MAX_TRIED}`, main, "--"]), "\n")) {
         const { reached, text } = await readProbe(place, probe, commit);
         if (reached && shows(text, commit)) return commit;
       }

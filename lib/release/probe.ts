@@ -3,19 +3,19 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Probe } from "@/lib/config";
 import { errorCode, messageOf } from "@/lib/errors";
-import type { Workplace } from "@/lib/jobs";
+import type { ProjectContext } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
 import { clip, loginAsHeader, SECOND, withoutLogin } from "@/lib/text";
 import type { ProbeResult } from "@/lib/types";
 
 export const COMMIT = "{commit}";
-const MOST_BYTES = 5 * 2 ** 20;
+const MAX_BYTES = 5 * 2 ** 20;
 
 export function namesCommit(probe: Probe): boolean {
   return [probe.url, probe.file, probe.contains].some((part) => part?.includes(COMMIT));
 }
 
-export interface Reading {
+export interface ProbeResponse {
   /** It exists, or answered with the right status. */
   reached: boolean;
   how: string;
@@ -28,13 +28,13 @@ async function firstBytes(stream: AsyncIterable<Uint8Array>): Promise<string> {
   for await (const chunk of stream) {
     chunks.push(chunk);
     bytes += chunk.length;
-    if (bytes >= MOST_BYTES) break;
+    if (bytes >= MAX_BYTES) break;
   }
   return Buffer.concat(chunks).toString();
 }
 
 /** What a probe's URL or file says now. */
-export async function readProbe(place: Workplace, probe: Probe, commit: string): Promise<Reading> {
+export async function readProbe(place: ProjectContext, probe: Probe, commit: string): Promise<ProbeResponse> {
   try {
     if (probe.url === undefined) {
       const file = resolve(place.repo.dir, (probe.file ?? "").replaceAll(COMMIT, commit));
@@ -60,7 +60,12 @@ export async function readProbe(place: Workplace, probe: Probe, commit: string):
   }
 }
 
-export function judge(place: Workplace, probe: Probe, commit: string, { reached, how, text }: Reading): ProbeResult {
+export function judgeProbe(
+  place: ProjectContext,
+  probe: Probe,
+  commit: string,
+  { reached, how, text }: ProbeResponse,
+): ProbeResult {
   const wanted = probe.contains?.replaceAll(COMMIT, commit);
   const found = wanted === undefined ? 0 : text.indexOf(wanted);
   const verdict = wanted === undefined || !reached ? "" : found < 0 ? `, without "${wanted}"` : `, with "${wanted}"`;
@@ -86,12 +91,14 @@ export function judge(place: Workplace, probe: Probe, commit: string, { reached,
   };
 }
 
-export function runProbes(place: Workplace, probes: Probe[], commit: string): Promise<ProbeResult[]> {
-  return Promise.all(probes.map(async (probe) => judge(place, probe, commit, await readProbe(place, probe, commit))));
+export function runProbes(place: ProjectContext, probes: Probe[], commit: string): Promise<ProbeResult[]> {
+  return Promise.all(
+    probes.map(async (probe) => judgeProbe(place, probe, commit, await readProbe(place, probe, commit))),
+  );
 }
 
 /** Asks until all pass or `acceptWithin` is over: a host takes a while to serve what was deployed. */
-export async function awaitProbes(place: Workplace, probes: Probe[], commit: string): Promise<ProbeResult[]> {
+export async function awaitProbes(place: ProjectContext, probes: Probe[], commit: string): Promise<ProbeResult[]> {
   const stopwatch = startStopwatch();
   try {
     for (let pause = 200; ; pause = Math.min(pause * 2, 5 * SECOND)) {

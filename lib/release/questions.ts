@@ -1,24 +1,24 @@
 import type { Run } from "@/db";
-import type { Finding } from "@/lib/agents";
-import type { Workplace } from "@/lib/jobs";
-import { DROP, HOLD, listFindings, recommended, retry } from "@/lib/questions";
-import { count, shortSha } from "@/lib/text";
-import type { Option, QuestionDraft } from "@/lib/types";
+import type { ReviewFinding } from "@/lib/agents";
+import type { ProjectContext } from "@/lib/jobs";
+import { DROP, HOLD, listFindings, recommended, retryOption } from "@/lib/questions";
+import { countOf, shortSha } from "@/lib/text";
+import type { QuestionDraft, QuestionOption } from "@/lib/types";
 
 const RELEASE_AGAIN = { do: "retry", from: "release-review" } as const;
-const DEPLOY_AGAIN: Option = {
+const DEPLOY_AGAIN: QuestionOption = {
   key: "retry",
   label: "Deploy again",
   detail: "Ships main as it is then.",
   effect: RELEASE_AGAIN,
 };
-const DEFER: Option = {
+const DEFER: QuestionOption = {
   key: "defer",
   label: "Leave it merged, not live",
   detail: "The project's other orders go on, and the next deploy ships this one too.",
   effect: { do: "defer" },
 };
-const REVERT: Option = {
+const REVERT: QuestionOption = {
   key: "revert",
   label: "Revert this order",
   detail: "The revert is checked, reviewed and deployed.",
@@ -27,10 +27,10 @@ const REVERT: Option = {
 
 /** `guess.remote` is the remote that has the guessed commit. A null commit: it has no such branch. */
 export function whatIsLiveQuestion(
-  { project, main }: Workplace,
+  { project, main }: ProjectContext,
   guess: { commit: string | null; remote: string | null },
 ): QuestionDraft {
-  const declare = (key: string, label: string, commit?: string | null): Option => ({
+  const declare = (key: string, label: string, commit?: string | null): QuestionOption => ({
     key,
     label,
     needsText: commit === undefined,
@@ -57,8 +57,8 @@ export function whatIsLiveQuestion(
   };
 }
 
-export function liveNotOnMainQuestion({ project, main }: Workplace, live: string): QuestionDraft {
-  const replace: Option = {
+export function liveNotOnMainQuestion({ project, main }: ProjectContext, live: string): QuestionDraft {
+  const replace: QuestionOption = {
     key: "approve",
     label: `Replace it with ${main}`,
     detail: "What only the live commit has goes out of production.",
@@ -75,13 +75,13 @@ export function liveNotOnMainQuestion({ project, main }: Workplace, live: string
   };
 }
 
-export function releaseObjectionQuestion(project: string, commits: string[], findings: Finding[]): QuestionDraft {
+export function releaseObjectionQuestion(project: string, commits: string[], findings: ReviewFinding[]): QuestionDraft {
   return {
     kind: "objection",
     cause: releaseObjectionCause(project),
     project,
     question: `The release review objects to what is waiting on main in ${project}. Ship it anyway?`,
-    context: `A deploy ships all of main. The review read ${count(commits.length, "commit")} that no review had passed: ${commits.slice(-8).map(shortSha).join(", ")}. Nothing was deployed; these orders are merged, not live.`,
+    context: `A deploy ships all of main. The review read ${countOf(commits.length, "commit")} that no review had passed: ${commits.slice(-8).map(shortSha).join(", ")}. Nothing was deployed; these orders are merged, not live.`,
     detail: listFindings(findings),
     recommendation: "Write a fix order. The waiting orders ship with it.",
     options: [
@@ -94,7 +94,7 @@ export function releaseObjectionQuestion(project: string, commits: string[], fin
 
 export const releaseObjectionCause = (project: string) => `release-objection:${project}`;
 
-export function pushFailedQuestion({ project, main }: Workplace, detail: string): QuestionDraft {
+export function pushFailedQuestion({ project, main }: ProjectContext, detail: string): QuestionDraft {
   return {
     kind: "deploy-failed",
     cause: `push-failed:${project}`,
@@ -113,7 +113,11 @@ export function brokenReleaseQuestion(
   failure: { deployFailed: boolean; summary: string; detail: string; rollback: string; rolledBack: boolean },
 ): QuestionDraft {
   const { deployFailed } = failure;
-  const probeAgain: Option = { key: "probe", label: "Ask the probes again", effect: { do: "retry", from: "accept" } };
+  const probeAgain: QuestionOption = {
+    key: "probe",
+    label: "Ask the probes again",
+    effect: { do: "retry", from: "accept" },
+  };
   return {
     kind: deployFailed ? "deploy-failed" : "acceptance-failed",
     cause: `production:${run.project}`,
@@ -130,7 +134,7 @@ export function brokenReleaseQuestion(
 }
 
 export function deployUnknownQuestion(run: Run, commit: string, detail: string): QuestionDraft {
-  const isLive: Option = {
+  const isLive: QuestionOption = {
     key: "approve",
     label: "I have looked: it went through",
     effect: { do: "declare-live", commit, next: { do: "retry", from: "accept" } },
@@ -157,7 +161,7 @@ export function expectationQuestion(run: Run, detail: string, onlyItsOwn: boolea
     context: `${onlyItsOwn ? "Only the order's own expect fields failed" : "A probe of the project fails, but this order deployed nothing"}, so nothing was rolled back. It does not count as done.`,
     detail,
     recommendation: "If the expectation is wrong, correct it and approve the order again. Otherwise revert the order.",
-    options: [retry("Look again", "accept"), REVERT, { ...DROP, detail: "Its commit stays on main." }],
+    options: [retryOption("Look again", "accept"), REVERT, { ...DROP, detail: "Its commit stays on main." }],
     words: { do: "retry", from: "accept" },
   };
 }

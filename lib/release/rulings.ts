@@ -1,6 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { commitRulings } from "@/db";
-import type { Finding } from "@/lib/agents";
+import type { ReviewFinding } from "@/lib/agents";
 import { type Chief, recordEvent } from "@/lib/store";
 import type { Actor, CommitRuling } from "@/lib/types";
 
@@ -10,7 +10,7 @@ export function ruleOnCommits(
   project: string,
   commits: string[],
   ruling: CommitRuling,
-  about: { fixOrder?: string; findings?: Finding[] } = {},
+  about: { fixOrder?: string; findings?: ReviewFinding[] } = {},
 ): void {
   const set = { ruling, fixOrder: about.fixOrder ?? null, findings: about.findings ?? null, at: chief.now() };
   const target = [commitRulings.project, commitRulings.commit];

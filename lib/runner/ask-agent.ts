@@ -3,18 +3,18 @@ import { jobs } from "@/db";
 import type { AgentRole } from "@/lib/agents";
 import { agentFor } from "@/lib/config";
 import type { Worktree } from "@/lib/git";
-import { type Attach, type Consultation, consult } from "@/lib/jobs";
+import { type AgentJob, type Attach, runAgentJob } from "@/lib/jobs";
 import type { Denial } from "@/lib/process";
-import { keptToItself, limitsOf, waitOut } from "@/lib/runs";
+import { failsAlone, limitsOf, waitForOutage } from "@/lib/runs";
 import { chargedTo, readOutages, SMALLEST_CAP } from "@/lib/store";
-import { formatDuration, listOf, usd, when } from "@/lib/text";
+import { formatDuration, formatTime, listOf, usd } from "@/lib/text";
 import type { Crash, NoVerdict } from "@/lib/types";
 import type { StageContext } from "./context";
 import { budgetQuestion, cannotStartQuestion, loginQuestion } from "./questions/agent";
 import { discardEdits } from "./worktree/commit";
 import { openWorktree } from "./worktree/open";
 
-export type Reply<Result> = { kind: "reply"; result: Result; denials: Denial[] };
+export type AgentOutcome<Result> = { kind: "reply"; result: Result; denials: Denial[] };
 
 /** Calls a role's agent for a stage. Whatever is not a result comes back as the stage's outcome. */
 export async function askAgent<Result>(
@@ -22,8 +22,8 @@ export async function askAgent<Result>(
   asked: AgentRole<Result>,
   worktree: Worktree,
   prompt: (attach: Attach) => string,
-  onRefused?: Consultation<Result>["onRefused"],
-): Promise<Reply<Result> | NoVerdict> {
+  onRefused?: AgentJob<Result>["onRefused"],
+): Promise<AgentOutcome<Result> | NoVerdict> {
   const { chief, config, run, progress } = ctx;
   const role = asked.name;
   const agent = agentFor(config, run.project, role, ctx.terms.agents);
@@ -37,7 +37,7 @@ export async function askAgent<Result>(
     return { kind: "ask", question: budgetQuestion(run, budgetUsd, why) };
   }
 
-  const report = await consult(ctx, {
+  const report = await runAgentJob(ctx, {
     agent,
     role: asked,
     writes: ctx.stage.writes ?? false,
@@ -70,11 +70,11 @@ export async function askAgent<Result>(
       };
     case "outage": {
       const outage = readOutages(chief)[`agent:${agent}`];
-      if (outage && (report.replied || !keptToItself(run, outage, chief.now()))) return waitOut(outage);
+      if (outage && (report.replied || !failsAlone(run, outage, chief.now()))) return waitForOutage(outage);
       return { kind: "crash", cause: "the model fails on this order alone", detail: ending.detail, by, denials };
     }
     case "usage-limit": {
-      const until = ending.resetsAt === null ? "" : ` until ${when(ending.resetsAt, chief.now())}`;
+      const until = ending.resetsAt === null ? "" : ` until ${formatTime(ending.resetsAt, chief.now())}`;
       return { kind: "wait", on: "agent", reason: `${agent} is at its usage limit${until}` };
     }
     case "login":
@@ -85,8 +85,8 @@ export async function askAgent<Result>(
 }
 
 /** What the run had been charged when this stage began. */
-function chargedBefore({ chief, run, owner }: StageContext, spent: number): number {
-  return spent - chargedTo(chief, run.id, (owner.stepId ?? 0) - 1);
+function chargedBefore({ chief, run, jobScope }: StageContext, spent: number): number {
+  return spent - chargedTo(chief, run.id, (jobScope.stepId ?? 0) - 1);
 }
 
 const CUT_SHORT: unknown[] = ["capped", "outage", "usage-limit"];
@@ -142,7 +142,7 @@ export async function askInWorktree<Result>(
   ctx: StageContext,
   role: AgentRole<Result>,
   text: string,
-): Promise<Reply<Result> | NoVerdict> {
+): Promise<AgentOutcome<Result> | NoVerdict> {
   const worktree = await openWorktree(ctx);
   const call = () => askAgent(ctx, role, worktree, () => text);
   return ctx.stage.writes ? call() : readOnly(ctx, role.name, call);

@@ -1,26 +1,26 @@
-import type { Order, Run, Step } from "@/db";
+import type { JournalRow, Order, Run } from "@/db";
 import type { AgentRole } from "@/lib/agents";
 import type { ProjectConfig } from "@/lib/config";
-import type { Workplace } from "@/lib/jobs";
-import type { Terms } from "@/lib/orders";
+import type { ProjectContext } from "@/lib/jobs";
+import type { OrderTerms } from "@/lib/orders";
 import { type Progress, type RunDetails, updateRun } from "@/lib/runs";
-import type { Crash, Entry, Fail, Outcome, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
+import type { Crash, Fail, JournalEntry, Outcome, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
 
 /** A run in its project. */
-export interface RunContext extends Workplace {
+export interface RunContext extends ProjectContext {
   order: Order;
-  terms: Terms;
+  terms: OrderTerms;
   /** Kept current by `saveRun` and the journal. */
   run: Run;
   /** The code of its stages. */
-  catalog: Catalog;
+  catalog: StageCatalog;
 }
 
 /** A run at one of its stages. */
 export interface StageContext extends RunContext {
   /** As the run's own flow describes it. */
   stage: Stage;
-  journal: Step[];
+  journal: JournalRow[];
   progress: Progress;
 }
 
@@ -29,22 +29,22 @@ export interface StageDefinition<Evidence extends object = object> extends Omit<
   roles?: AgentRole[];
   run(ctx: StageContext): Promise<Outcome<Evidence>>;
   /** What the owner is told of it before they approve an order. Without this, nothing. */
-  announce?(order: { settings: ProjectConfig; terms: Terms; userHome: string }): (string | false | undefined)[];
+  announce?(order: { settings: ProjectConfig; terms: OrderTerms; userHome: string }): (string | false | undefined)[];
   /** What every later agent of the run is told of its pass. */
   material?(evidence: Evidence): string;
   /** What its pass has settled, for whoever takes the run over. */
   decisions?(evidence: Evidence): string[];
   /** The question at its last round, where the usual one about objections does not fit. */
-  atLastRound?(run: Run, stage: Stage, fails: Fail[]): OwnQuestion;
+  atLastRound?(run: Run, stage: Stage, fails: Fail[]): RunQuestionDraft;
   /** Replaces parts of the question about a crash that was no agent's. */
   afterCrash?(run: Run, crash: Crash): Partial<QuestionDraft>;
 }
 
 /** A question about one run, which gives it its project and cause. */
-export type OwnQuestion = Omit<QuestionDraft, "project" | "cause">;
+export type RunQuestionDraft = Omit<QuestionDraft, "project" | "cause">;
 
 /** Stages by name. */
-export type Catalog = ReadonlyMap<string, StageDefinition>;
+export type StageCatalog = ReadonlyMap<string, StageDefinition>;
 
 /** What a stage's standing pass says. It is empty without one, and may be if the stage was skipped or overruled. */
 export function evidenceFrom<Evidence extends object>(
@@ -56,7 +56,7 @@ export function evidenceFrom<Evidence extends object>(
 
 /** The evidence of each time that a stage ended in this way, oldest first. */
 export function endingsOf<Evidence extends object>(
-  journal: Entry[],
+  journal: JournalEntry[],
   { name }: StageDefinition<Evidence>,
   kind: "pass" | "fail",
 ) {

@@ -1,12 +1,12 @@
 import { positionOf } from "@/lib/runs";
 import type { Flow } from "@/lib/types";
-import type { Catalog, StageDefinition } from "./context";
+import type { StageCatalog, StageDefinition } from "./context";
 
 export interface FlowDefinition {
   name: string;
   /** What a run stores. */
   stages: Flow;
-  catalog: Catalog;
+  catalog: StageCatalog;
 }
 
 /** Throws for a flow that could not come to an end. */

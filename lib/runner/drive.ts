@@ -1,43 +1,42 @@
 import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
-import { mayGoOn } from "@/lib/orders";
+import { mayContinue } from "@/lib/orders";
 import { maskSecrets } from "@/lib/process";
 import { REDO } from "@/lib/questions";
-import { appendEntry, currentStage, getRun, limitsOf, standingOf } from "@/lib/runs";
+import { appendEntry, currentStage, getRun, limitsOf, runStateOf } from "@/lib/runs";
 import { type Chief, isPaused } from "@/lib/store";
 import type { RunContext } from "./context";
-import { finish } from "./finish";
+import { executeStage } from "./execute-stage";
+import { finishRun } from "./finish";
 import { STAGES } from "./flows";
 import { openRun } from "./open-run";
-import { perform } from "./perform";
 import { crashQuestion } from "./questions/crash";
 import { refusedEditsQuestion } from "./questions/refused";
 import { questionFor } from "./questions/stop";
 import { reconcileBranch } from "./reconcile/branch";
 import { refusedEdits } from "./refused-edits";
-import { rest } from "./rest";
-import { closeWorktree } from "./worktree/close";
-import { commitWork } from "./worktree/commit";
+import { suspendRun } from "./suspend";
+import { closeWorktree, commitWork } from "./worktree/commit";
 
 /** Takes a working run through its stages until it rests or is done. Returns false if it could only wait. */
-export async function drive(chief: Chief, runId: number, signal: AbortSignal, catalog = STAGES): Promise<boolean> {
+export async function driveRun(chief: Chief, runId: number, signal: AbortSignal, catalog = STAGES): Promise<boolean> {
   let ctx = openRun(chief, runId, signal, catalog);
-  await takeUp(ctx);
+  await resumeFromGit(ctx);
   for (let moved = false; ; moved = true) {
     const fresh = reopen(ctx);
     ctx = fresh ?? { ...ctx, run: getRun(chief, runId) };
     const { run, order, config } = ctx;
     const limits = limitsOf(ctx.terms, config);
-    const { journal, progress, next } = standingOf(chief, run, limits);
+    const { journal, progress, next } = runStateOf(chief, run, limits);
 
     if (next.do === "finish") {
-      await finish(ctx);
+      await finishRun(ctx);
       return true;
     }
     if (next.do === "ask") {
       const crash = next.stop.why === "crash" ? next.stop.crash : undefined;
       // Work that is empty or keeps failing may only lack what its builder was refused.
       const refused = next.stop.why === "no-change" || next.stop.why === "rounds" ? refusedEdits({ run, journal }) : [];
-      await rest(ctx, {
+      await suspendRun(ctx, {
         status: "asking",
         question: refused.length ? refusedEditsQuestion(run, refused) : questionFor(run, next.stop, limits, catalog),
         crash,
@@ -46,21 +45,21 @@ export async function drive(chief: Chief, runId: number, signal: AbortSignal, ca
       return true;
     }
     // A release that has begun is seen through to its acceptance or rollback, whatever the owner marks meanwhile.
-    const wanted = run.releasing || (fresh && !isPaused(chief) && mayGoOn(order, run, config));
+    const wanted = run.releasing || (fresh && !isPaused(chief) && mayContinue(order, run, config));
     if (!wanted || signal.aborted) {
-      await rest(ctx, { status: "ready" });
+      await suspendRun(ctx, { status: "ready" });
       return moved;
     }
-    const outcome = await perform({ ...ctx, stage: next.stage, journal, progress });
+    const outcome = await executeStage({ ...ctx, stage: next.stage, journal, progress });
     if (outcome.kind === "wait") {
-      await rest(ctx, { status: "waiting", wait: outcome });
+      await suspendRun(ctx, { status: "waiting", wait: outcome });
       return moved;
     }
   }
 }
 
 /** Goes by what git shows. What is in a worktree that stayed open is somebody's work, and is committed. */
-async function takeUp(ctx: RunContext): Promise<void> {
+async function resumeFromGit(ctx: RunContext): Promise<void> {
   try {
     await reconcileBranch(ctx);
     await commitWork(ctx);

@@ -1,6 +1,6 @@
 import { rm } from "node:fs/promises";
-import { changeOrder, inOneAct } from "@/lib/changes";
-import { contains, findBranch, tryGit } from "@/lib/git";
+import { changeOrder, inBatch } from "@/lib/changes";
+import { containsCommit, findBranch, tryGit } from "@/lib/git";
 import { sessionDirOf } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
@@ -8,10 +8,10 @@ import { DELIVERIES, latestRun, moveRun, updateRun } from "@/lib/runs";
 import type { StageKind } from "@/lib/types";
 import type { RunContext } from "./context";
 import { handoffOf } from "./handoff";
-import { closeWorktree } from "./worktree/close";
+import { closeWorktree } from "./worktree/commit";
 
 /** Marks an order done. The only way here is a journal in which every stage of the flow has passed. */
-export async function finish(ctx: RunContext): Promise<void> {
+export async function finishRun(ctx: RunContext): Promise<void> {
   const { chief, run, order } = ctx;
   const has = (kind: StageKind) => run.flow.some((stage) => stage.kind === kind);
   if ((has("land") && !run.landed) || (has("accept") && !run.delivery))
@@ -22,7 +22,7 @@ export async function finish(ctx: RunContext): Promise<void> {
   await rm(sessionDirOf(chief, run.id), { recursive: true, force: true }).catch(() => {});
   const handoff = await handoffOf(ctx, run.delivery ? `Done: ${DELIVERIES[run.delivery]}.` : "Done.");
 
-  inOneAct(chief, "dispatcher", (act) => {
+  inBatch(chief, "dispatcher", (batch) => {
     const closedAt = chief.now();
     moveRun(chief, "dispatcher", run, {
       from: ["working"],
@@ -32,7 +32,7 @@ export async function finish(ctx: RunContext): Promise<void> {
       waiting: null,
       restedAt: closedAt,
     });
-    changeOrder(chief, act, getOrder(chief, order.id), "done", {
+    changeOrder(chief, batch, getOrder(chief, order.id), "done", {
       closed: "done",
       closedAt,
       held: false,
@@ -43,12 +43,12 @@ export async function finish(ctx: RunContext): Promise<void> {
     const undone = getOrder(chief, order.reverts.order);
     const undoneRun = latestRun(chief, undone);
     if (undoneRun) updateRun(chief, undoneRun.id, { revertedBy: order.id });
-    changeOrder(chief, act, undone, "reverted", { closed: "dropped", closedAt, approval: null });
+    changeOrder(chief, batch, undone, "reverted", { closed: "dropped", closedAt, approval: null });
   });
 }
 
 async function deleteMergedBranch({ repo, run }: RunContext, onMain: string): Promise<void> {
   const branch = run.branch ? await findBranch(repo, run.branch) : null;
-  if (!branch || branch.checkout || !(await contains(repo, onMain, branch.tip))) return;
+  if (!branch || branch.checkout || !(await containsCommit(repo, onMain, branch.tip))) return;
   await tryGit(repo, ["update-ref", "-d", `refs/heads/${branch.name}`, branch.tip]);
 }

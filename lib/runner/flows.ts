@@ -1,5 +1,5 @@
 import type { OrderFlow } from "@/lib/types";
-import type { Catalog } from "./context";
+import type { StageCatalog } from "./context";
 import { defineFlow, type FlowDefinition } from "./define-flow";
 import { accept } from "./stages/accept";
 import { build } from "./stages/build";
@@ -30,4 +30,4 @@ export const FLOWS: Record<OrderFlow, FlowDefinition> = {
 };
 
 /** Every stage that a stored flow may name. One that leaves all flows must stay here while runs have it. */
-export const STAGES: Catalog = new Map(Object.values(FLOWS).flatMap(({ catalog }) => [...catalog]));
+export const STAGES: StageCatalog = new Map(Object.values(FLOWS).flatMap(({ catalog }) => [...catalog]));

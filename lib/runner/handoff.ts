@@ -1,23 +1,23 @@
 import { changedPaths } from "@/lib/git";
-import { agentAt, limitsOf, stageIn, standingOf } from "@/lib/runs";
+import { agentAt, limitsOf, runStateOf, stageIn } from "@/lib/runs";
 import { clip, shortSha } from "@/lib/text";
 import type { Stage } from "@/lib/types";
 import type { RunContext } from "./context";
 
-const MOST_FILES = 100;
+const MAX_FILES = 100;
 
 /** What someone needs to take a run over. It is made from stored facts, so an agent that died leaves one too. */
-export async function handoffOf(ctx: RunContext, situation: string): Promise<string> {
+export async function handoffOf(ctx: RunContext, statusLine: string): Promise<string> {
   const { chief, order, run, repo } = ctx;
-  const { progress, journal, next } = standingOf(chief, run, limitsOf(ctx.terms, ctx.config));
+  const { progress, journal, next } = runStateOf(chief, run, limitsOf(ctx.terms, ctx.config));
   const isLeft = ({ name, kind }: Stage) =>
     kind !== "rollback" && (!progress.passed.has(name) || name === progress.back);
   const left = next.do === "finish" ? [] : run.flow.slice(progress.first).filter(isLeft);
   const files = run.base && run.head?.patch ? await changedPaths(repo, run.base, run.head.commit).catch(() => []) : [];
   const summaries = journal.flatMap((entry) => {
     const stage = stageIn(run.flow, entry.stage);
-    const said = stage.writes && entry.outcome?.kind === "pass" && entry.outcome.summary;
-    return said ? `The ${agentAt(stage)}: ${said}` : [];
+    const summary = stage.writes && entry.outcome?.kind === "pass" && entry.outcome.summary;
+    return summary ? `The ${agentAt(stage)}: ${summary}` : [];
   });
   const decisions = [...progress.passed].flatMap(
     ([name, { how, evidence }]) => (how === "pass" && ctx.catalog.get(name)?.decisions?.(evidence)) || [],
@@ -27,7 +27,7 @@ export async function handoffOf(ctx: RunContext, situation: string): Promise<str
     Goal: [`${order.id}: ${order.title}`],
     Decisions: [...progress.guidance.map((text) => `The owner: ${text}`), ...decisions, ...summaries],
     "In progress": [
-      situation,
+      statusLine,
       run.head?.patch &&
         `The work is at ${shortSha(run.landed ?? run.head.commit)}, on ${run.landed ? ctx.main : run.branch}.`,
     ],
@@ -35,7 +35,7 @@ export async function handoffOf(ctx: RunContext, situation: string): Promise<str
       ...progress.feedback,
       left.length > 0 && `Still to do: ${left.map(({ label }) => label).join(", ")}.`,
     ],
-    Files: [...files.slice(0, MOST_FILES), files.length > MOST_FILES && `and ${files.length - MOST_FILES} more`],
+    Files: [...files.slice(0, MAX_FILES), files.length > MAX_FILES && `and ${files.length - MAX_FILES} more`],
   };
   const bullet = (item: string) => `- ${clip(item, 2000).replaceAll("\n", "\n  ")}`;
   return Object.entries(sections)

@@ -1,26 +1,32 @@
 export { advisor } from "./advisor";
-export { catchUp, catchUpToRelease, FetchFailed } from "./catch-up";
-export { type Catalog, endingsOf, evidenceFrom, type RunContext, type StageContext, saveRun } from "./context";
-export { drive } from "./drive";
+export { endingsOf, evidenceFrom, type RunContext, type StageCatalog, type StageContext, saveRun } from "./context";
+export { driveRun } from "./drive";
+export { executeStage } from "./execute-stage";
 export { FLOWS, STAGES } from "./flows";
 export { readCommit } from "./message";
 export { openRun } from "./open-run";
-export { perform } from "./perform";
-export { background, joinPrompt, orderText, READ_ONLY, section } from "./prompt";
+export { joinPrompt, orderText, promptSection, READ_ONLY, runBackground } from "./prompt";
 export { divergedCause } from "./questions/git";
 export { reconcileBranch } from "./reconcile/branch";
 export { reconcileMain } from "./reconcile/main";
 export { recoverRun } from "./reconcile/recover";
-export { askAboutRedMain, failsOnMain, forgetRed, letMend, redMainOf, settingsHash } from "./red-main";
-export type { Tried } from "./rehearsal/parts";
-export { askByDay } from "./rehearsal/questions";
+export {
+  allowFixOnRedMain,
+  askAboutRedMain,
+  clearRedMain,
+  failsOnMain,
+  projectSettingsHash,
+  redMainOf,
+} from "./red-main";
+export type { StageTrial } from "./rehearsal/parts";
+export { raiseRehearsalQuestions } from "./rehearsal/questions";
+export { runRehearsal } from "./rehearsal/run";
 export { removeRehearsals, withThrowawayRun } from "./rehearsal/throwaway";
-export { walk } from "./rehearsal/walk";
 export { builder } from "./stages/build";
 export { type Plan, plan, planner, planText, strayFiles } from "./stages/plan";
 export { planReview } from "./stages/plan-review";
 export { prepare } from "./stages/prepare";
 export { startRun } from "./start";
-export { closeWorktree } from "./worktree/close";
-export { commitWork } from "./worktree/commit";
+export { FetchFailed, syncMain, syncMainForRelease } from "./sync-main";
+export { closeWorktree, commitWork } from "./worktree/commit";
 export { freeFolder, openWorktree, worktreeOf } from "./worktree/open";

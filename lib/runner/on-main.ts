@@ -1,12 +1,12 @@
 import type { Run } from "@/db";
-import { contains, git, knownCommits, type Repo, split } from "@/lib/git";
+import { containsCommit, git, knownCommits, type Repo, splitOutput } from "@/lib/git";
 import { readCommit } from "./message";
 
 /** The commit that holds a run's work on main, also after the owner has rebased, cherry-picked or squashed it. */
 export async function findOnMain(repo: Repo, main: string, run: Run): Promise<string | null> {
   const { base, head } = run;
   if (!base || !head?.patch || main === base) return null;
-  if (await contains(repo, main, head.commit)) return head.commit;
+  if (await containsCommit(repo, main, head.commit)) return head.commit;
   if ((await knownCommits(repo, [base, head.commit])).length < 2) return null;
   const { trailer } = await readCommit(repo, head.commit, run);
   const named =
@@ -23,7 +23,7 @@ export async function findOnMain(repo: Repo, main: string, run: Run): Promise<st
     `^${base}`,
     "--",
   ]);
-  const own = split(marks, "\n");
+  const own = splitOutput(marks, "\n");
   if (own.length === 0 || !own.every((line) => line.startsWith("="))) return null;
   const theirs = await git(repo, [
     "rev-list",

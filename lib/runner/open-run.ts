@@ -1,8 +1,8 @@
-import { watchRepo } from "@/lib/changes";
+import { verifyRepoIdentity } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { openWorkplace } from "@/lib/jobs";
+import { openProjectContext } from "@/lib/jobs";
 import { getOrder, readTerms } from "@/lib/orders";
-import { folderOf } from "@/lib/projects";
+import { repoFolderId } from "@/lib/projects";
 import { getRun, limitsOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import type { RunContext } from "./context";
@@ -15,7 +15,7 @@ export function openRun(
   signal = new AbortController().signal,
   catalog = STAGES,
 ): RunContext {
-  const path = watchRepo(chief, getRun(chief, runId).project);
+  const path = verifyRepoIdentity(chief, getRun(chief, runId).project);
   const run = getRun(chief, runId);
   if (run.covers.repoReplaced && !run.releasing) {
     const message = `${run.project} is another repo than the one that run ${runId} worked in. Approve or start ${run.orderId} again.`;
@@ -23,9 +23,9 @@ export function openRun(
   }
   const order = getOrder(chief, run.orderId);
   const terms = readTerms(order);
-  const place = openWorkplace(chief, run.project, signal);
-  if (path && path !== place.repo.dir && folderOf(path) !== folderOf(place.repo.dir))
+  const projectContext = openProjectContext(chief, run.project, signal);
+  if (path && path !== projectContext.repo.dir && repoFolderId(path) !== repoFolderId(projectContext.repo.dir))
     throw new ChiefError("refused", `${run.project} has moved to ${path}. Run \`chief projects\`, then try again.`);
-  const { timeoutMs } = limitsOf(terms, place.config);
-  return { ...place, timeoutMs, owner: { orderId: order.id, runId }, order, terms, run, catalog };
+  const { timeoutMs } = limitsOf(terms, projectContext.config);
+  return { ...projectContext, timeoutMs, jobScope: { orderId: order.id, runId }, order, terms, run, catalog };
 }

@@ -4,7 +4,7 @@ import { findOrder } from "@/lib/orders";
 import type { StageContext } from "./context";
 
 /** Sets text apart as material. The tag grows until the text cannot close it. */
-export function section(tag: string, text: string | null | undefined): string {
+export function promptSection(tag: string, text: string | null | undefined): string {
   if (!text?.trim()) return "";
   let name = tag;
   while (text.includes(`</${name}>`)) name += "-";
@@ -25,7 +25,14 @@ export function orderText(order: Order): string {
 }
 
 /** What every agent of a run is told: the briefing, the order, and all that the owner has said about it. */
-export async function background({ chief, order, terms, progress, catalog, ...place }: StageContext): Promise<string> {
+export async function runBackground({
+  chief,
+  order,
+  terms,
+  progress,
+  catalog,
+  ...projectContext
+}: StageContext): Promise<string> {
   const decisions = terms.after.flatMap((id) => {
     const prerequisite = findOrder(chief, id);
     return prerequisite?.decided ? `${prerequisite.title}\nDecided: ${prerequisite.decided}` : [];
@@ -34,10 +41,10 @@ export async function background({ chief, order, terms, progress, catalog, ...pl
     ([name, { how, evidence }]) => how === "pass" && catalog.get(name)?.material?.(evidence),
   );
   return joinPrompt(
-    section("project-briefing", await briefingOf({ chief, ...place })),
-    section("order", orderText(order)),
-    section("owner-decisions", decisions.join("\n\n")),
-    section("from-the-owner", progress.guidance.join("\n\n")),
+    promptSection("project-briefing", await briefingOf({ chief, ...projectContext })),
+    promptSection("order", orderText(order)),
+    promptSection("owner-decisions", decisions.join("\n\n")),
+    promptSection("from-the-owner", progress.guidance.join("\n\n")),
     ...material,
   ).trim();
 }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
 import { cryptFolders, fileAt, leftUnencrypted } from "@/lib/git";
-import type { Workplace } from "@/lib/jobs";
+import type { ProjectContext } from "@/lib/jobs";
 import { commandsIn } from "@/lib/process";
 
 const ALWAYS = [
@@ -34,12 +34,12 @@ const INTERPRETER = /^(sh|bash|zsh|dash|source|\.|exec|env|npx|node|tsx|ts-node|
 
 /** The paths in a diff that belong to the gates themselves. A change to one needs the owner's approval. */
 export async function protectedChanges(
-  place: Workplace,
+  projectContext: ProjectContext,
   base: string,
   commit: string,
   paths: string[],
 ): Promise<string[]> {
-  const { repo, settings } = place;
+  const { repo, settings } = projectContext;
   const commands = [settings.setup, settings.deploy, settings.rollback].flatMap((command) => command ?? []);
   const usesScripts = commands.some((command) => PACKAGE_MANAGER.test(command));
   const scripts = usesScripts ? scriptsIn(await fileAt(repo, base, "package.json")) : {};

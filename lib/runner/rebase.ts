@@ -1,7 +1,7 @@
-import { conflictingFiles, GitError, git, identity, moveBranch, patchId, tryGit } from "@/lib/git";
+import { committerEnv, conflictingFiles, GitError, git, moveBranch, patchId, tryGit } from "@/lib/git";
 import { SetupError, withCheckout } from "@/lib/jobs";
 import { branchOf, type RunContext, saveRun } from "./context";
-import { closeWorktree } from "./worktree/close";
+import { closeWorktree } from "./worktree/commit";
 import { refuseBranchInUse } from "./worktree/open";
 
 /**
@@ -12,7 +12,7 @@ export async function rebaseOnto(ctx: RunContext, main: string): Promise<string[
   if (!(await closeWorktree(ctx))) throw new SetupError(`${ctx.run.worktree} holds changes to another repo`);
   await refuseBranchInUse(ctx);
   const { branch, base, head } = branchOf(ctx.run);
-  const env = await identity(ctx.repo);
+  const env = await committerEnv(ctx.repo);
   return withCheckout(ctx, head.commit, async (checkout) => {
     // A rebase would drop the merge in which the owner resolved a conflict.
     const hasMerge = await git(checkout, ["rev-list", "--merges", "-1", `${base}..${head.commit}`]);

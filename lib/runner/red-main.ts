@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { questions } from "@/db";
-import { furnish, runCommand, succeeded, type Workplace, withCheckout } from "@/lib/jobs";
+import { type ProjectContext, runCommand, setUpCheckout, succeeded, withCheckout } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
 import { openQuestionFor, raiseQuestion, redMainCause, redMainQuestion } from "@/lib/questions";
-import { releaseRuns } from "@/lib/runs";
+import { unblockRuns } from "@/lib/runs";
 import { type Chief, type RedMain, readFact, writeFact } from "@/lib/store";
 import { tailOf } from "@/lib/text";
 
@@ -17,52 +17,52 @@ function save(chief: Chief, project: string, red: RedMain | undefined): void {
 }
 
 /** Any of a project's settings may be why its check fails. */
-export function settingsHash({ settings }: Workplace): string {
+export function projectSettingsHash({ settings }: ProjectContext): string {
   return createHash("sha256").update(JSON.stringify(settings)).digest("hex");
 }
 
 /** Whether a check said no, as opposed to not getting as far as saying anything. */
-export function saidNo({ ending }: JobResult): boolean {
+export function checkFailed({ ending }: JobResult): boolean {
   // A shell reports a child that a signal ended as 128 plus the signal.
   const signalled = [129, 130, 131, 132, 134, 135, 136, 137, 139, 141, 143];
   return ending.kind === "exit" && ![0, 126, 127, ...signalled].includes(ending.code);
 }
 
-export function knownGreen({ chief, project, settings }: Workplace, commit: string): boolean {
+export function isKnownGreen({ chief, project, settings }: ProjectContext, commit: string): boolean {
   return readFact(chief, "main-passes")?.[project] === `${commit} ${settings.check}`;
 }
 
 /** This commit of main has passed the check. */
-export function noteGreen({ chief, project, settings }: Workplace, commit: string): void {
+export function recordGreenMain({ chief, project, settings }: ProjectContext, commit: string): void {
   chief.writeLightly(() =>
     writeFact(chief, "main-passes", { ...readFact(chief, "main-passes"), [project]: `${commit} ${settings.check}` }),
   );
-  forgetRed(chief, project);
+  clearRedMain(chief, project);
 }
 
-export function forgetRed(chief: Chief, project: string): void {
+export function clearRedMain(chief: Chief, project: string): void {
   const question = openQuestionFor(chief, redMainCause(project));
   if (!question && !redMainOf(chief, project)) return;
   chief.write(() => {
     save(chief, project, undefined);
-    if (question) releaseRuns(chief, question, { summary: "Main no longer fails the check.", from: "check" });
+    if (question) unblockRuns(chief, question, { summary: "Main no longer fails the check.", from: "check" });
   });
 }
 
 /** Runs the check on untouched main, and remembers what it said. Returns whether it said no. */
-export async function failsOnMain(place: Workplace, commit: string, command: string): Promise<boolean> {
-  const { chief, project } = place;
-  const result = await withCheckout(place, commit, async (worktree) => {
-    await furnish(place, worktree, place.settings.copy);
-    return runCommand(place, { what: "check", command, worktree, rights: "confined" });
+export async function failsOnMain(projectContext: ProjectContext, commit: string, command: string): Promise<boolean> {
+  const { chief, project } = projectContext;
+  const result = await withCheckout(projectContext, commit, async (worktree) => {
+    await setUpCheckout(projectContext, worktree, projectContext.settings.copy);
+    return runCommand(projectContext, { what: "check", command, worktree, rights: "confined" });
   });
-  if (succeeded(result)) noteGreen(place, commit);
-  if (!saidNo(result)) return false;
+  if (succeeded(result)) recordGreenMain(projectContext, commit);
+  if (!checkFailed(result)) return false;
   chief.write(() => {
     writeFact(chief, "main-passes", { ...readFact(chief, "main-passes"), [project]: "" });
     save(chief, project, {
       commit,
-      settings: settingsHash(place),
+      settings: projectSettingsHash(projectContext),
       at: chief.now(),
       output: `$ ${command}\n${tailOf(result.output, 6000)}`,
       denials: result.denials,
@@ -73,7 +73,7 @@ export async function failsOnMain(place: Workplace, commit: string, command: str
 }
 
 /** An order that the owner starts on a red main gets its rounds there, as it may be meant to mend it. */
-export function letMend(chief: Chief, { id, project }: { id: string; project: string }): void {
+export function allowFixOnRedMain(chief: Chief, { id, project }: { id: string; project: string }): void {
   const red = redMainOf(chief, project);
   if (red && !red.menders.includes(id)) save(chief, project, { ...red, menders: [...red.menders, id] });
 }

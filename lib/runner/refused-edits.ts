@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { FileEdit, RefusedEdit } from "@/lib/agents";
-import { changedPaths, fileAt, split, tryGit, type Worktree } from "@/lib/git";
+import { changedPaths, fileAt, splitOutput, tryGit, type Worktree } from "@/lib/git";
 import { realPath } from "@/lib/home";
 import { runCommand, succeeded } from "@/lib/jobs";
 import { stageIn } from "@/lib/runs";
 import { clip } from "@/lib/text";
-import type { Entry } from "@/lib/types";
+import type { JournalEntry } from "@/lib/types";
 import { branchOf, type StageContext } from "./context";
 import { commitWork } from "./worktree/commit";
 
@@ -45,7 +45,7 @@ export function rulingOnEdits({ run, journal }: History) {
   return rulingsOnEdits(journal.slice(built + 1)).at(-1);
 }
 
-function rulingsOnEdits(journal: Entry[]) {
+function rulingsOnEdits(journal: JournalEntry[]) {
   return journal.flatMap(({ outcome, head }) =>
     outcome?.kind === "ruling" && outcome.ruling.do === "revise" && outcome.ruling.edits
       ? { edits: outcome.ruling.edits, text: outcome.text, at: head?.commit }
@@ -69,7 +69,7 @@ export async function stillRefused(
   const edits = without([...new Map(all.map((edit) => [JSON.stringify(edit), edit])).values()], [...changed, ...inGit]);
   if (pathsOf(edits).length === 0) return edits;
   const asking = { input: pathsOf(edits).join("\0"), env: { GIT_LITERAL_PATHSPECS: "0" } };
-  return without(edits, split((await tryGit(worktree, ["check-ignore", "-z", "--stdin"], asking)).out, "\0"));
+  return without(edits, splitOutput((await tryGit(worktree, ["check-ignore", "-z", "--stdin"], asking)).out, "\0"));
 }
 
 /** Null where the text to replace is not there. */

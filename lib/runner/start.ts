@@ -1,8 +1,8 @@
 import { eq } from "drizzle-orm";
 import { type Order, orders, type Run, runs } from "@/db";
-import { coverOf, readTerms } from "@/lib/orders";
+import { approvalScopeOf, readTerms } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
-import { appendEntry, getRun, latestRun, limitsOf, moveRun, releaseStartOf, standingOf } from "@/lib/runs";
+import { appendEntry, getRun, latestRun, limitsOf, moveRun, releaseStartOf, runStateOf } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 import type { Actor } from "@/lib/types";
 import type { FlowDefinition } from "./define-flow";
@@ -12,7 +12,7 @@ import { questionFor } from "./questions/stop";
 /** Makes an order's run ready: its stopped one if that was for the same text or has landed, else a new one. */
 export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowDefinition): Run {
   return chief.write(() => {
-    const covers = coverOf(order, chief.config());
+    const covers = approvalScopeOf(order, chief.config());
     const mode = order.approval ? "autonomous" : "dialog";
     const last = latestRun(chief, order);
     leaveQuestions(chief, order.id);
@@ -51,7 +51,7 @@ export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowDe
 /** Approving again says "try again" to the question that the run was held at. It never says "deploy again". */
 function retryWhatStopped(chief: Chief, order: Order, run: Run): void {
   const limits = limitsOf(readTerms(order), chief.config());
-  const { next } = standingOf(chief, run, limits);
+  const { next } = runStateOf(chief, run, limits);
   if (next.do !== "ask") return;
   const question = questionFor(run, next.stop, limits, STAGES);
   const ruling = question.options.find((option) => option.key === "retry")?.effect;

@@ -1,5 +1,5 @@
 import { eq } from "drizzle-orm";
-import { jobs, type Step } from "@/db";
+import { type JournalRow, jobs } from "@/db";
 import type { Chief } from "@/lib/store";
 import type { Flow, SharedEvidence } from "@/lib/types";
 import { stageIn } from "./flow";
@@ -10,7 +10,7 @@ import { getRun } from "./store";
 export type RunEvidence = ReturnType<typeof evidenceOf>;
 
 /** A line of the journal without the question's inner workings, and with one sentence on how it ended. */
-function describeEntry(flow: Flow, { id, stage, outcome, head, startedAt, endedAt, workedMs }: Step) {
+function describeEntry(flow: Flow, { id, stage, outcome, head, startedAt, endedAt, workedMs }: JournalRow) {
   const line = {
     id,
     stage,
@@ -20,7 +20,7 @@ function describeEntry(flow: Flow, { id, stage, outcome, head, startedAt, endedA
     workedMs,
     head: head?.commit ?? null,
   };
-  const say = (result: NonNullable<Step["outcome"]>["kind"] | "working", evidence: SharedEvidence) => ({
+  const say = (result: NonNullable<JournalRow["outcome"]>["kind"] | "working", evidence: SharedEvidence) => ({
     ...line,
     ...evidence,
     result,

@@ -12,9 +12,15 @@ export {
 export { appendEntry, beginEntry, endEntry, interruptEntry, journalOf, lastEntry } from "./journal";
 export { type Cost, DELIVERIES, describeCost, describeRun, listRuns } from "./log";
 export { noteTarget, type Progress, readJournal } from "./progress";
-export { releaseRuns, ruleOnRuns } from "./rule";
-export { limitsOf, standingOf } from "./standing";
-export type { Limits, NextStep, Stop } from "./step";
-export { stopRun } from "./stop";
+export { ruleOnRuns, stopRun, unblockRuns } from "./rule";
+export { limitsOf, runStateOf } from "./state";
+export type { Limits, NextStep, StopReason } from "./step";
 export { commitOf, getRun, isOpen, latestRun, moveRun, openRuns, type RunDetails, updateRun } from "./store";
-export { endsWithItsCause, keptToItself, retriesByDay, SECOND_OPINION, waitingSince, waitOut } from "./waiting";
+export {
+  failsAlone,
+  OUTAGE_PROBE_AFTER,
+  resumesWhenCauseEnds,
+  retriesByDay,
+  waitForOutage,
+  waitingSince,
+} from "./waiting";

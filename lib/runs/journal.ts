@@ -1,22 +1,31 @@
 import { and, asc, eq, isNull } from "drizzle-orm";
-import { jobs, projects, type Run, runs, type Step, steps } from "@/db";
+import { type JournalRow, jobs, journalEntries, projects, type Run, runs } from "@/db";
 import { type Chief, recordEvent } from "@/lib/store";
-import type { Entry, Outcome, StageKind } from "@/lib/types";
+import type { JournalEntry, Outcome, StageKind } from "@/lib/types";
 import { readJournal } from "./progress";
 import { getRun } from "./store";
 
-export function journalOf(chief: Chief, runId: number): Step[] {
-  return chief.db.select().from(steps).where(eq(steps.runId, runId)).orderBy(asc(steps.id)).all();
+export function journalOf(chief: Chief, runId: number): JournalRow[] {
+  return chief.db
+    .select()
+    .from(journalEntries)
+    .where(eq(journalEntries.runId, runId))
+    .orderBy(asc(journalEntries.id))
+    .all();
 }
 
 /** The entry that says where a run stands. */
-export function lastEntry<E extends Entry>(journal: E[]): E | undefined {
+export function lastEntry<E extends JournalEntry>(journal: E[]): E | undefined {
   return journal.findLast(({ outcome }) => outcome?.kind !== "amended");
 }
 
 /** Records that a stage is about to act. Returns the entry's id. */
 export function beginEntry(chief: Chief, run: Run, stage: string): number {
-  const { id } = chief.db.insert(steps).values({ runId: run.id, stage, startedAt: chief.now() }).returning().get();
+  const { id } = chief.db
+    .insert(journalEntries)
+    .values({ runId: run.id, stage, startedAt: chief.now() })
+    .returning()
+    .get();
   copyToRun(chief, run);
   return id;
 }
@@ -33,32 +42,40 @@ export function endEntry(chief: Chief, run: Run, id: number, outcome: Outcome, w
       .set({ stepId: previous.id })
       .where(and(eq(jobs.runId, run.id), eq(jobs.stepId, id)))
       .run();
-    chief.db.delete(steps).where(eq(steps.id, id)).run();
+    chief.db.delete(journalEntries).where(eq(journalEntries.id, id)).run();
   }
   const result = { outcome, head: run.head, endedAt: chief.now(), workedMs };
   chief.db
-    .update(steps)
+    .update(journalEntries)
     .set(result)
-    .where(eq(steps.id, repeats ? previous.id : id))
+    .where(eq(journalEntries.id, repeats ? previous.id : id))
     .run();
   copyToRun(chief, run);
 }
 
 /** Ends the entry that a dead dispatcher left without an outcome. */
 export function interruptEntry(chief: Chief, run: Run): void {
-  const open = and(eq(steps.runId, run.id), isNull(steps.outcome));
+  const open = and(eq(journalEntries.runId, run.id), isNull(journalEntries.outcome));
   chief.db
-    .update(steps)
+    .update(journalEntries)
     .set({ outcome: { kind: "interrupted" }, head: run.head, endedAt: chief.now() })
     .where(open)
     .run();
 }
 
 /** Writes something that is already over: a ruling, or what a look at git or production found. */
-export function appendEntry(chief: Chief, run: Run, outcome: NonNullable<Entry["outcome"]>, stage = run.stage): void {
+export function appendEntry(
+  chief: Chief,
+  run: Run,
+  outcome: NonNullable<JournalEntry["outcome"]>,
+  stage = run.stage,
+): void {
   const at = chief.now();
   chief.write(() => {
-    chief.db.insert(steps).values({ runId: run.id, stage, outcome, head: run.head, startedAt: at, endedAt: at }).run();
+    chief.db
+      .insert(journalEntries)
+      .values({ runId: run.id, stage, outcome, head: run.head, startedAt: at, endedAt: at })
+      .run();
     copyToRun(chief, run);
   });
 }

@@ -1,13 +1,13 @@
 import type {
-  Amended,
+  AmendedEvidence,
+  BranchHead,
   Crash,
-  Entry,
   Fail,
   Flow,
-  Head,
+  JournalEntry,
   Outcome,
   QuestionDraft,
-  Ruled,
+  RulingEntry,
   SharedEvidence,
   Stage,
 } from "@/lib/types";
@@ -15,7 +15,7 @@ import { positionOf, releaseStartOf, stageIn } from "./flow";
 
 export interface Passed {
   how: "pass" | "skipped" | "ruling";
-  head: Head | null;
+  head: BranchHead | null;
   evidence: SharedEvidence;
   entry: number;
 }
@@ -32,7 +32,7 @@ export interface Progress {
   /** All that the owner has told this run. */
   guidance: string[];
   /** Failures of each stage since the owner last ruled. */
-  fails: Map<string, (Fail & { head: Head | null })[]>;
+  fails: Map<string, (Fail & { head: BranchHead | null })[]>;
   /** Crashes since a stage last came to a verdict. */
   crashes: number;
   /** How often a stage was interrupted or had to look again, since the last verdict or ruling. */
@@ -53,7 +53,7 @@ export interface Progress {
   budget: { since: number };
 }
 
-export function readJournal(flow: Flow, journal: Entry[]): Progress {
+export function readJournal(flow: Flow, journal: JournalEntry[]): Progress {
   const progress: Progress = {
     passed: new Map(),
     back: null,
@@ -84,7 +84,7 @@ export function readJournal(flow: Flow, journal: Entry[]): Progress {
   return progress;
 }
 
-function applyOutcome(progress: Progress, flow: Flow, { id, stage, head }: Entry, outcome: Outcome): void {
+function applyOutcome(progress: Progress, flow: Flow, { id, stage, head }: JournalEntry, outcome: Outcome): void {
   if (outcome.kind === "pass" || outcome.kind === "skipped" || outcome.kind === "fail") {
     progress.crashes = 0;
     progress.restarts = 0;
@@ -131,7 +131,12 @@ function applyOutcome(progress: Progress, flow: Flow, { id, stage, head }: Entry
   }
 }
 
-function applyRuling(progress: Progress, flow: Flow, entry: Entry, { ruling, answers, text }: Ruled): void {
+function applyRuling(
+  progress: Progress,
+  flow: Flow,
+  entry: JournalEntry,
+  { ruling, answers, text }: RulingEntry,
+): void {
   if (text) progress.guidance.push(text);
   progress.fails.clear();
   Object.assign(progress, { crashes: 0, restarts: 0, detours: 0, broken: null, deferred: false });
@@ -159,7 +164,7 @@ function applyRuling(progress: Progress, flow: Flow, entry: Entry, { ruling, ans
   }
 }
 
-function amend({ passed }: Progress, stage: string, { kind, summary, ...newer }: Amended): void {
+function amend({ passed }: Progress, stage: string, { kind, summary, ...newer }: AmendedEvidence): void {
   const pass = passed.get(stage);
   if (pass) passed.set(stage, { ...pass, evidence: { ...pass.evidence, ...newer } });
 }

@@ -1,6 +1,6 @@
-import type { Question } from "@/db";
+import type { Question, Run } from "@/db";
 import { getOrder } from "@/lib/orders";
-import { ordersOf, withdrawQuestion } from "@/lib/questions";
+import { leaveQuestions, ordersOf, withdrawQuestion } from "@/lib/questions";
 import type { Chief } from "@/lib/store";
 import type { Actor, Ruling } from "@/lib/types";
 import { appendEntry } from "./journal";
@@ -23,7 +23,7 @@ export function ruleOnRuns(chief: Chief, question: Question, ruling: Ruling, tex
 }
 
 /** Takes back a question whose cause has gone by itself, and lets the runs that stopped at it look again. */
-export function releaseRuns(chief: Chief, question: Question, again: { summary: string; from?: string }): void {
+export function unblockRuns(chief: Chief, question: Question, again: { summary: string; from?: string }): void {
   for (const id of ordersOf(chief, question.id)) {
     const run = latestRun(chief, getOrder(chief, id));
     if (run?.status !== "asking") continue;
@@ -31,4 +31,10 @@ export function releaseRuns(chief: Chief, question: Question, again: { summary: 
     moveRun(chief, "dispatcher", run, { from: ["asking"], to: "ready" });
   }
   withdrawQuestion(chief, question.id);
+}
+
+/** Ends a resting run. Its branch stays. */
+export function stopRun(chief: Chief, run: Run, actor: Actor, status: "stopped" | "replaced" = "stopped"): void {
+  moveRun(chief, actor, run, { from: [run.status], to: status, waiting: null, restedAt: chief.now() });
+  leaveQuestions(chief, run.orderId);
 }

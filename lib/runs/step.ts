@@ -1,4 +1,4 @@
-import type { Crash, Fail, Flow, Head, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
+import type { BranchHead, Crash, Fail, Flow, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
 import { stageIn } from "./flow";
 import type { Progress } from "./progress";
 
@@ -8,7 +8,7 @@ export interface Limits {
 }
 
 /** Why a run cannot go on without the owner. */
-export type Stop =
+export type StopReason =
   | { why: "asked"; question: QuestionDraft }
   | { why: "rounds"; stage: Stage; fails: Fail[] }
   | { why: "main-fails"; fail: Fail }
@@ -17,15 +17,15 @@ export type Stop =
   | { why: "deadline" }
   | { why: "restless" };
 
-export type NextStep = { do: "stage"; stage: Stage } | { do: "ask"; stop: Stop } | { do: "finish" };
+export type NextStep = { do: "stage"; stage: Stage } | { do: "ask"; stop: StopReason } | { do: "finish" };
 
-const MOST_RESTARTS = 12;
-const MOST_DETOURS = 25;
+const MAX_RESTARTS = 12;
+const MAX_DETOURS = 25;
 
-const ask = (stop: Stop): NextStep => ({ do: "ask", stop });
+const ask = (stop: StopReason): NextStep => ({ do: "ask", stop });
 
 /** What a run does next: the first stage of its flow that has not passed for the branch as it is now. */
-export function nextStep(flow: Flow, progress: Progress, head: Head | null, limits: Limits): NextStep {
+export function nextStep(flow: Flow, progress: Progress, head: BranchHead | null, limits: Limits): NextStep {
   const { pending, passed } = progress;
   if (pending?.kind === "ask") return ask({ why: "asked", question: pending.question });
   if (progress.broken) return afterBreaking(flow, progress.broken);
@@ -52,11 +52,11 @@ export function nextStep(flow: Flow, progress: Progress, head: Head | null, limi
     if (fail?.mainFails) return ask({ why: "main-fails", fail });
     if (fails.length >= (failed.rounds ?? limits.rounds)) return ask({ why: "rounds", stage: failed, fails });
   }
-  if (progress.restarts >= MOST_RESTARTS || progress.detours >= MOST_DETOURS) return ask({ why: "restless" });
+  if (progress.restarts >= MAX_RESTARTS || progress.detours >= MAX_DETOURS) return ask({ why: "restless" });
   return noChange ?? { do: "stage", stage };
 }
 
-function isOpen({ name, kind, holdsFor }: Stage, { passed, back }: Progress, head: Head | null): boolean {
+function isOpen({ name, kind, holdsFor }: Stage, { passed, back }: Progress, head: BranchHead | null): boolean {
   if (kind === "rollback") return false;
   const pass = passed.get(name);
   return !pass || name === back || (holdsFor !== undefined && pass.head?.[holdsFor] !== head?.[holdsFor]);

@@ -6,8 +6,8 @@ import * as z from "zod";
 import {
   cannotStart,
   type Denial,
-  type Ending,
   findProgram,
+  type JobEnding,
   type Launch,
   lineSplitter,
   parseJson,
@@ -61,8 +61,8 @@ export function launchConfined(job: ConfinedJob, confinement: Confinement): Laun
   }) as ChildProcessWithoutNullStreams;
 
   const denials: Denial[] = [];
-  let reported: Ending | undefined;
-  const hear = (line: string) => {
+  let reported: JobEnding | undefined;
+  const onReportLine = (line: string) => {
     const event = report.safeParse(parseJson(line)).data;
     if (event?.kind === "denied") addDenials(denials, [networkDenial(event.host, event.port)]);
     // Stands unless an ending follows: then the job was killed together with its sandbox.
@@ -73,7 +73,7 @@ export function launchConfined(job: ConfinedJob, confinement: Confinement): Laun
   for (const [index, spec] of [outside, inside].entries()) {
     const channel = child.stdio[3 + index] as Duplex;
     channel.on("error", () => {});
-    channel.setEncoding("utf8").on("data", lineSplitter(hear).push).end(JSON.stringify(spec));
+    channel.setEncoding("utf8").on("data", lineSplitter(onReportLine).push).end(JSON.stringify(spec));
   }
 
   return {

@@ -24,7 +24,7 @@ export function isSocket(path: string): boolean {
 /** The Unix sockets that Linux knows by their full path, and those in `folders`, as git binds one by a relative path. */
 export function hostSockets(folders: string[]): string[] {
   const bound = procTable("unix").match(/(?<= \d+ )\/.*/g) ?? [];
-  const lying = folders.flatMap((folder) => {
+  const inFolders = folders.flatMap((folder) => {
     try {
       return readdirSync(folder, { withFileTypes: true }).flatMap((each) =>
         each.isSocket() ? join(folder, each.name) : [],
@@ -33,7 +33,7 @@ export function hostSockets(folders: string[]): string[] {
       return [];
     }
   });
-  return [...new Set([...bound, ...lying])].filter(isSocket).map(realPath);
+  return [...new Set([...bound, ...inFolders])].filter(isSocket).map(realPath);
 }
 
 export function portsInNetstat(output: string): number[] {

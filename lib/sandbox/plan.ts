@@ -9,7 +9,7 @@ import { isLoopback } from "./denials";
 import { foldersOf } from "./folders";
 import { hostPorts } from "./listeners";
 import { runtimePolicy } from "./policy";
-import { INSIDE, OUTSIDE } from "./scripts";
+import { INNER_SCRIPT, OUTER_SCRIPT } from "./scripts";
 import { MKTEMP, seatbeltRules } from "./seatbelt";
 import { programFiles } from "./toolchains";
 
@@ -74,7 +74,7 @@ export function sandboxPlan(job: ConfinedJob, confinement: Confinement, platform
     });
   return {
     opened,
-    programs: { [outside]: OUTSIDE, [inside]: INSIDE, ...(mac && { [join(bin, "mktemp")]: MKTEMP }) },
+    programs: { [outside]: OUTER_SCRIPT, [inside]: INNER_SCRIPT, ...(mac && { [join(bin, "mktemp")]: MKTEMP }) },
     argv: [process.execPath, outside],
     // What builds the sandbox is not confined, so it gets nothing like NODE_OPTIONS.
     env: {

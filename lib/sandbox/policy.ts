@@ -23,8 +23,8 @@ export function runtimePolicy(confinement: Confinement, platform: NodeJS.Platfor
   if (unusable) throw new Error(`the sandbox cannot open ${unusable}. Rename it, so that its path has none of * ? [ ]`);
   const linux = platform === "linux";
   // On Linux a readable folder is mounted over a writable one inside it, unless that is hidden and opened once more.
-  const buried = write.filter((path) => read.some((folder) => folder !== path && isWithin(path, folder)));
-  const hide = linux ? [...withoutHostSockets(confinement).hide, ...buried] : confinement.hide;
+  const insideReadable = write.filter((path) => read.some((folder) => folder !== path && isWithin(path, folder)));
+  const hide = linux ? [...withoutHostSockets(confinement).hide, ...insideReadable] : confinement.hide;
   // The sandbox leaves these writable unless told otherwise.
   const shared = ["/tmp/claude", "/private/tmp/claude", join(user, ".npm/_logs"), join(user, ".claude/debug")].filter(
     (folder) => !write.some((path) => isWithin(path, folder)),

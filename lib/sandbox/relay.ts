@@ -44,7 +44,7 @@ export function startRelay(job: Omit<ConfinedJob, "argv">, confinement: Confinem
   const ended = new Promise<void>((resolve) => child.on("exit", () => resolve()).on("error", () => resolve()));
   let alive = true;
   let lastId = 0;
-  let said = "";
+  let stderrTail = "";
 
   const output = (id: number, bytes: Buffer) => {
     const command = commands.get(id);
@@ -79,26 +79,28 @@ export function startRelay(job: Omit<ConfinedJob, "argv">, confinement: Confinem
   child.stdin.on("error", () => {});
   // The sandbox says here which host it has refused, which the command cannot tell from the proxy's answer.
   child.stderr.on("data", (bytes: Buffer) => {
-    said = (said + bytes.toString()).slice(-TAIL);
+    stderrTail = (stderrTail + bytes.toString()).slice(-TAIL);
     for (const id of commands.keys()) output(id, bytes);
   });
   return new Promise((resolve, reject) => {
     const giveUp = setTimeout(() => child.kill("SIGKILL"), 2 * MINUTE);
-    const hear = (line: string) => {
-      const heard = message.safeParse(parseJson(line)).data;
-      if (!heard) return;
-      if ("out" in heard) output(heard.id, Buffer.from(heard.out, "base64"));
-      else if ("code" in heard) exit(heard.id, heard.code);
+    const onReportLine = (line: string) => {
+      const relayMessage = message.safeParse(parseJson(line)).data;
+      if (!relayMessage) return;
+      if ("out" in relayMessage) output(relayMessage.id, Buffer.from(relayMessage.out, "base64"));
+      else if ("code" in relayMessage) exit(relayMessage.id, relayMessage.code);
       else {
         clearTimeout(giveUp);
         resolve(relay);
       }
     };
-    child.stdout.setEncoding("utf8").on("data", lineSplitter(hear).push);
+    child.stdout.setEncoding("utf8").on("data", lineSplitter(onReportLine).push);
     child.on("error", (error) => reject(new NoSandbox(`The sandbox could not start: ${error.message}`)));
     child.on("close", () => {
-      const { ending } = conclude({ kind: "exit", code: 1 }, said);
-      reject(new NoSandbox(ending.kind === "not-started" ? ending.message : `The sandbox ended at once. ${said}`));
+      const { ending } = conclude({ kind: "exit", code: 1 }, stderrTail);
+      reject(
+        new NoSandbox(ending.kind === "not-started" ? ending.message : `The sandbox ended at once. ${stderrTail}`),
+      );
     });
     ended.then(() => {
       clearTimeout(giveUp);

@@ -13,7 +13,7 @@ const sitOutSignals = () => ["SIGINT", "SIGTERM"].forEach((name) => process.remo
 `;
 
 /** Builds the sandbox. It is a process of its own because sandbox-runtime keeps one policy and proxy per process. */
-export const OUTSIDE = `${prelude(3)}
+export const OUTER_SCRIPT = `${prelude(3)}
 try {
   // The runtime forbids names such as .vscode below its working directory, and plants placeholders for them there.
   process.chdir(process.env.TMPDIR);
@@ -54,7 +54,7 @@ try {
  * exit code, which bubblewrap and the shells around it blur. On Linux the sandbox has a loopback of its own, so each
  * granted port of the machine's loopback is tunnelled through the proxy.
  */
-export const INSIDE = `${prelude(4)}
+export const INNER_SCRIPT = `${prelude(4)}
 import { request } from "node:http";
 import { createServer } from "node:net";
 import { dirname } from "node:path";

@@ -7,11 +7,11 @@ import { runningUrl } from "@/lib/launch";
 import { launchd } from "./launchd";
 import { serviceLog, serviceProgram } from "./program";
 import { systemd } from "./systemd";
-import type { Manager, ServiceHost } from "./types";
+import type { ServiceHost, ServiceManager } from "./types";
 import { unreadableFolders } from "./unreadable";
 
 export type ServiceStatus = {
-  manager: Manager["kind"];
+  manager: ServiceManager["kind"];
   installed: boolean;
   running: boolean;
   pid: number | null;
@@ -58,7 +58,7 @@ export async function serviceStatus(host: ServiceHost): Promise<ServiceStatus> {
   };
 }
 
-function managerOf(host: ServiceHost): Manager {
+function managerOf(host: ServiceHost): ServiceManager {
   if (host.platform === "darwin") return launchd(host, serviceName(host.home));
   if (host.platform === "linux") return systemd(host, serviceName(host.home));
   throw new ChiefError(

@@ -15,8 +15,8 @@ test.each([
   ["Now drawing from 'Battery Power'", true],
   ["Now drawing from 'AC Power'", false],
   ["", null],
-])("pmset saying %j means %s", async (said, expected) => {
-  scratch.write(scratch.dir, { pmset: `#!/bin/sh\necho "${said}"` });
+])("pmset saying %j means %s", async (output, expected) => {
+  scratch.write(scratch.dir, { pmset: `#!/bin/sh\necho "${output}"` });
   expect(await onBattery("darwin", { PATH: scratch.dir })).toBe(expected);
 });
 

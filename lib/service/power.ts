@@ -2,12 +2,12 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "@/lib/home";
-import { ask } from "./tool";
+import { trySystemTool } from "./tool";
 
 /** Null where the system does not say, as in a container. */
 export async function onBattery(platform = process.platform, env: Env = process.env): Promise<boolean | null> {
   if (platform !== "darwin") return suppliesOnBattery("/sys/class/power_supply");
-  const source = (await ask(env, "pmset", "-g", "ps")).said.match(/drawing from '(\w+) Power'/)?.[1];
+  const source = (await trySystemTool(env, "pmset", "-g", "ps")).output.match(/drawing from '(\w+) Power'/)?.[1];
   return source === undefined ? null : source !== "AC";
 }
 

@@ -3,7 +3,7 @@ import { delimiter, dirname, isAbsolute, join } from "node:path";
 import { ChiefError } from "@/lib/errors";
 import { chiefBin, type Home } from "@/lib/home";
 import { withoutNpm } from "@/lib/launch";
-import type { Program, ServiceHost } from "./types";
+import type { ServiceHost, ServiceProgram } from "./types";
 
 /** Where the agents keep their logins, and what text and time mean here. No secret goes into a service's file. */
 const KEPT = ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "LANG", "LC_ALL", "TZ"];
@@ -15,8 +15,8 @@ export function serviceLog(home: Home): string {
 }
 
 /** A service reads no shell profile, so it is given the PATH with which the owner finds git and their agents now. */
-export function serviceProgram({ home, env }: ServiceHost): Program {
-  const folders = (withoutNpm(env).PATH ?? "").split(delimiter).filter(isAbsolute).map(lasting);
+export function serviceProgram({ home, env }: ServiceHost): ServiceProgram {
+  const folders = (withoutNpm(env).PATH ?? "").split(delimiter).filter(isAbsolute).map(stablePath);
   // Homebrew's real path to Node has the version in it and goes with the next upgrade; its link on the PATH stays.
   const node =
     folders
@@ -43,6 +43,6 @@ export function serviceProgram({ home, env }: ServiceHost): Program {
 }
 
 /** fnm gives each shell a link of its own, which is gone after a reboot. */
-function lasting(folder: string): string {
+function stablePath(folder: string): string {
   return folder.includes("fnm_multishells") && existsSync(folder) ? realpathSync(folder) : folder;
 }

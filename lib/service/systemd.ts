@@ -1,22 +1,22 @@
 import { userInfo } from "node:os";
 import { join } from "node:path";
 import { ChiefError } from "@/lib/errors";
-import { ask, demand } from "./tool";
-import type { Manager, Program, ServiceHost } from "./types";
+import { runSystemTool, trySystemTool } from "./tool";
+import type { ServiceHost, ServiceManager, ServiceProgram } from "./types";
 
-export function systemd({ home, env }: ServiceHost, name: string): Manager {
+export function systemd({ home, env }: ServiceHost, name: string): ServiceManager {
   const unit = `${name}.service`;
-  const systemctl = (...args: string[]) => demand(env, "systemctl", "--user", ...args);
+  const systemctl = (...args: string[]) => runSystemTool(env, "systemctl", "--user", ...args);
   return {
     kind: "systemd",
     file: join(env.XDG_CONFIG_HOME || join(home.user, ".config"), "systemd", "user", unit),
     render: unitFile,
     async requireAvailable() {
-      const { ok, said } = await ask(env, "systemctl", "--user", "show", "--property=Version");
+      const { ok, output } = await trySystemTool(env, "systemctl", "--user", "show", "--property=Version");
       if (ok) return;
       throw new ChiefError(
         "refused",
-        `There is no systemd user session here (${said}). Nothing was changed. Keep "chief start --no-open" running another way, such as in tmux.`,
+        `There is no systemd user session here (${output}). Nothing was changed. Keep "chief start --no-open" running another way, such as in tmux.`,
       );
     },
     async start() {
@@ -26,10 +26,18 @@ export function systemd({ home, env }: ServiceHost, name: string): Manager {
     },
     stop: () => systemctl("disable", "--now", unit),
     pid: async () =>
-      Number((await ask(env, "systemctl", "--user", "show", "--property=MainPID", "--value", unit)).said) || null,
+      Number((await trySystemTool(env, "systemctl", "--user", "show", "--property=MainPID", "--value", unit)).output) ||
+      null,
     async notes() {
-      const linger = await ask(env, "loginctl", "show-user", String(userInfo().uid), "--property=Linger", "--value");
-      if (linger.said === "yes") return [];
+      const linger = await trySystemTool(
+        env,
+        "loginctl",
+        "show-user",
+        String(userInfo().uid),
+        "--property=Linger",
+        "--value",
+      );
+      if (linger.output === "yes") return [];
       return ['Chief stops when you log out. To keep it running, turn on lingering: "loginctl enable-linger".'];
     },
   };
@@ -42,7 +50,7 @@ const quoted = (text: string) => `"${literal(text).replace(/["\\]/g, "\\$&")}"`;
  * The colon keeps systemd from expanding `$`. KillMode lets the launcher stop its children in good order.
  * Restart is "always" so that the service takes over when a Chief that was started by hand ends.
  */
-function unitFile({ command, env, log }: Program): string {
+function unitFile({ command, env, log }: ServiceProgram): string {
   const variables = Object.entries(env).map(([name, value]) => `Environment=${quoted(`${name}=${value}`)}`);
   return `[Unit]
 Description=Chief: dashboard and dispatcher

@@ -3,12 +3,12 @@ import type { Env, Home } from "@/lib/home";
 export type ServiceHost = { home: Home; env: Env; platform: NodeJS.Platform };
 
 /** What to keep running, whichever system does it. */
-export type Program = { command: string[]; env: Record<string, string>; log: string };
+export type ServiceProgram = { command: string[]; env: Record<string, string>; log: string };
 
-export type Manager = {
+export type ServiceManager = {
   kind: "launchd" | "systemd";
   file: string;
-  render(program: Program): string;
+  render(program: ServiceProgram): string;
   /** Throws if this system's service manager cannot be used. */
   requireAvailable(): Promise<void>;
   /** Starts the service from its file, in place of one that is running. */

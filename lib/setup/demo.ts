@@ -19,21 +19,21 @@ function startDemo(chief: Chief): Promise<string> {
   const demo = startWorker(chiefBin(), chief.home.root, ownerEnv(chief.env), new AbortController().signal, options);
   return new Promise((resolve, reject) => {
     let printed = "";
-    let said = "";
+    let stderrTail = "";
     demo.process.stdout?.setEncoding("utf8").on("data", (text) => {
       printed += text;
       const link = /^http:\/\/127\.0\.0\.1:\d+\/\S*(?=\n)/m.exec(printed);
       if (link) resolve(link[0]);
     });
     demo.process.stderr?.setEncoding("utf8").on("data", (text) => {
-      said = (said + text).slice(-2000);
+      stderrTail = (stderrTail + text).slice(-2000);
     });
     void demo.ended.then((cause) => {
       links.delete(chief);
       reject(
         new ChiefError(
           "refused",
-          `The demo did not start (${cause}). Nothing of yours was touched.\n${tailOf(said, 600)}`,
+          `The demo did not start (${cause}). Nothing of yours was touched.\n${tailOf(stderrTail, 600)}`,
         ),
       );
     });

@@ -1,7 +1,7 @@
 import { and, eq, gt, sum } from "drizzle-orm";
 import { jobs } from "@/db";
 import type { Config } from "@/lib/config";
-import { DAY, usd, when } from "@/lib/text";
+import { DAY, formatTime, usd } from "@/lib/text";
 import type { Chief } from "./chief";
 import { type AgentUsage, readFact } from "./facts";
 
@@ -49,7 +49,7 @@ export function dayBudgetLeft(spending: Spending, config: Config, agent: string)
 }
 
 /** Why this agent may not be called now, or null if it may. */
-export function spendingStop(
+export function whyAgentCannotSpend(
   spending: Spending,
   config: Config,
   agent: string,
@@ -57,16 +57,16 @@ export function spendingStop(
 ): { on: "agent" | "budget"; reason: string } | null {
   const { limitedUntil = null, quotas = [], overageUntil } = spending.usage[agent] ?? {};
   if (limitedUntil !== null && limitedUntil > now) {
-    return { on: "agent", reason: `${agent} is at its usage limit until ${when(limitedUntil, now)}` };
+    return { on: "agent", reason: `${agent} is at its usage limit until ${formatTime(limitedUntil, now)}` };
   }
   if (overageUntil !== undefined && !config.budget.overage) {
-    const reason = `${agent} is at its usage limit until ${when(overageUntil, now)}, and paid extra usage is off (\`budget.overage\`)`;
+    const reason = `${agent} is at its usage limit until ${formatTime(overageUntil, now)}, and paid extra usage is off (\`budget.overage\`)`;
     return { on: "agent", reason };
   }
   const full = quotas.filter((quota) => quota.resetsAt > now && quota.utilization >= 1 - config.budget.quotaReserve);
   // In extra usage there is nothing left to keep.
   if (full.length && overageUntil === undefined) {
-    const reset = when(Math.max(...full.map((quota) => quota.resetsAt)), now);
+    const reset = formatTime(Math.max(...full.map((quota) => quota.resetsAt)), now);
     return { on: "agent", reason: `what is left of ${agent}'s quota is kept for you until it resets at ${reset}` };
   }
   if (dayBudgetLeft(spending, config, agent) >= SMALLEST_CAP) return null;

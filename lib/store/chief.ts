@@ -1,6 +1,6 @@
 import type Database from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
-import { connect } from "@/db";
+import { openDatabase } from "@/db";
 import { type Config, loadConfig } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { type Env, type Home, openHome } from "@/lib/home";
@@ -26,7 +26,7 @@ export interface Chief {
 /** Opens a home whose database `prepareDatabase` has brought up to date. */
 export function openChief(env: Env, actor: Actor, now: () => number = Date.now): Chief {
   const home = openHome(env);
-  const { sqlite, schema } = connect(home.db);
+  const { sqlite, schema } = openDatabase(home.db);
   if (schema !== "current") {
     sqlite.close();
     throw new ChiefError("storage", "The database is not up to date. Restart Chief with `chief start`.");
@@ -50,4 +50,9 @@ export function openChief(env: Env, actor: Actor, now: () => number = Date.now):
       }
     },
   };
+}
+
+/** A number that changes whenever another connection has written to the database. */
+export function dataVersion(chief: Chief): number {
+  return Number(chief.sqlite.pragma("data_version", { simple: true }));
 }

@@ -6,25 +6,24 @@ export {
   readSpending,
   SMALLEST_CAP,
   type Spending,
-  spendingStop,
+  whyAgentCannotSpend,
 } from "./budget";
-export { type Chief, openChief } from "./chief";
-export { dataVersion } from "./data-version";
+export { type Chief, dataVersion, openChief } from "./chief";
 export { historyOf, recordEvent } from "./events";
 export { exclusively } from "./exclusive";
 export { type AgentUsage, type Outage, type RedMain, readFact, writeFact } from "./facts";
 export {
   changeOutage,
+  endBackoffs,
   endOutage,
-  endPauses,
-  isBrief,
-  isPausing,
+  isBackingOff,
+  isBriefOutage,
+  isOutageOverdue,
   listOutages,
-  noteOutage,
+  OUTAGE_ASK_AFTER,
   type Outages,
-  PATIENCE,
   readOutages,
-  waitingHasNotHelped,
+  recordOutage,
 } from "./outages";
 export { isPaused, setPaused } from "./pause";
-export { BEAT_EVERY, dispatcherPresence, isAlive, type Presence } from "./presence";
+export { dispatcherPresence, HEARTBEAT_EVERY, isAlive, type Presence } from "./presence";

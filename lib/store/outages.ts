@@ -10,7 +10,7 @@ const LONGEST_PAUSE = 5 * MINUTE;
 const PAUSES = [...SHORT_PAUSES, MINUTE, 2 * MINUTE];
 
 /** After this long, waiting has not helped. */
-export const PATIENCE = HOUR;
+export const OUTAGE_ASK_AFTER = HOUR;
 
 export function readOutages(chief: Chief): Outages {
   return readFact(chief, "outages") ?? {};
@@ -26,14 +26,14 @@ function save(chief: Chief, key: OutageKey, outage: Outage | undefined): void {
 }
 
 /** Records a failed try. Work that fails side by side during one pause counts once. */
-export function noteOutage(chief: Chief, met: Pick<Outage, "key" | "reason" | "detail" | "refused">): Outage {
+export function recordOutage(chief: Chief, met: Pick<Outage, "key" | "reason" | "detail" | "refused">): Outage {
   return chief.write(() => {
     const now = chief.now();
     const last = readOutages(chief)[met.key];
     const known = last && now - (last.answeredAt ?? now) < LONGEST_PAUSE ? last : undefined;
     const { since = now, tries = 0, askedAt } = known ?? {};
     const outage =
-      known && isPausing(known, now)
+      known && isBackingOff(known, now)
         ? { ...known, ...met }
         : { ...met, since, askedAt, tries: tries + 1, retryAt: now + (PAUSES[tries] ?? LONGEST_PAUSE) };
     save(chief, met.key, outage);
@@ -51,23 +51,23 @@ export function endOutage(chief: Chief, key: OutageKey): void {
 }
 
 /** The owner has asked for a cycle, and does not wait for a pause to end. */
-export function endPauses(chief: Chief): void {
+export function endBackoffs(chief: Chief): void {
   for (const outage of listOutages(readOutages(chief))) {
-    if (isPausing(outage, chief.now())) changeOutage(chief, outage.key, { retryAt: chief.now() });
+    if (isBackingOff(outage, chief.now())) changeOutage(chief, outage.key, { retryAt: chief.now() });
   }
 }
 
 /** Whether its next try is still to come. One that is further off than any pause means that the clock was set back. */
-export function isPausing({ retryAt, answeredAt }: Outage, now: number): boolean {
+export function isBackingOff({ retryAt, answeredAt }: Outage, now: number): boolean {
   return answeredAt === undefined && now < retryAt && retryAt <= now + LONGEST_PAUSE;
 }
 
 /** A command stays for the first pauses, which add up to less than a minute. */
-export function isBrief({ tries, refused }: Outage): boolean {
+export function isBriefOutage({ tries, refused }: Outage): boolean {
   return !refused && tries <= SHORT_PAUSES.length;
 }
 
 /** A machine that slept through the hour has not tried often enough to say so. */
-export function waitingHasNotHelped(outage: Outage, now: number): boolean {
-  return outage.refused === true || (!isBrief(outage) && now - outage.since >= PATIENCE);
+export function isOutageOverdue(outage: Outage, now: number): boolean {
+  return outage.refused === true || (!isBriefOutage(outage) && now - outage.since >= OUTAGE_ASK_AFTER);
 }

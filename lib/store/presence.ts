@@ -3,14 +3,14 @@ import { MINUTE } from "@/lib/text";
 import type { Chief } from "./chief";
 import { readFact } from "./facts";
 
-export const BEAT_EVERY = MINUTE;
+export const HEARTBEAT_EVERY = MINUTE;
 
 /** `scheduled`: the daemon is up. `once`: a command is dispatching and will leave. */
 export type Presence = "scheduled" | "once" | "down";
 
 export function dispatcherPresence(chief: Chief): Presence {
   const beat = readFact(chief, "dispatcher");
-  if (!beat || chief.now() - beat.beatAt > 3 * BEAT_EVERY || !isAlive(beat.pid)) return "down";
+  if (!beat || chief.now() - beat.beatAt > 3 * HEARTBEAT_EVERY || !isAlive(beat.pid)) return "down";
   return beat.scheduled ? "scheduled" : "once";
 }
 

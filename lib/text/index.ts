@@ -1,6 +1,6 @@
 export { DAY, formatDuration, HOUR, MINUTE, parseDuration, SECOND } from "./duration";
 export { anyOf, isFinished, labelOf, meansFinished, meansNothing } from "./list-words";
-export { blockAt, classify, type Line, opensBlock, plainText, splitFrontMatter } from "./markdown";
+export { blockAt, classifyLines, type MarkdownLine, opensBlock, plainText, splitFrontMatter } from "./markdown";
 export { unreachableLine } from "./unreachable";
 export { loginAsHeader, withoutLogin } from "./url";
-export { clip, count, listOf, shortSha, tailOf, usd, when } from "./words";
+export { clip, countOf, formatTime, listOf, shortSha, tailOf, usd } from "./words";

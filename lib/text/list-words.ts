@@ -1,4 +1,4 @@
-import type { Line } from "./markdown";
+import type { MarkdownLine } from "./markdown";
 
 /** A heading or a label, reduced to its lower-case words: no accents, numbering, emoji or remark in brackets. */
 export function labelOf(text: string): string {
@@ -44,7 +44,7 @@ export function meansFinished(text: string): boolean {
 }
 
 /** Ticked, struck through, or marked as done in words. */
-export function isFinished(line: Extract<Line, { kind: "item" | "text" }>): boolean {
+export function isFinished(line: Extract<MarkdownLine, { kind: "item" | "text" }>): boolean {
   if (line.kind === "item" && line.box !== null && /^[xv✓✔✅√×хХ-]/iu.test(line.box)) return true;
   if (line.kind === "item" && line.box === "") return /^~~[^~]+~~$/.test(line.text);
   return (

@@ -21,7 +21,7 @@ export function blockAt(lines: string[], start: number): { end: number; closed: 
   return { end: lines.length - 1, closed: false };
 }
 
-export type Line = { number: number; indent: number; raw: string } & (
+export type MarkdownLine = { number: number; indent: number; raw: string } & (
   | { kind: "heading"; level: number; text: string }
   /** `box` is what stands in a leading `[ ]`, trimmed; null without one. */
   | { kind: "item"; text: string; box: string | null }
@@ -44,19 +44,21 @@ export function splitFrontMatter(lines: string[]): { matter: string; start: numb
 }
 
 /** Says what each line is. Front matter, comments and rules count as blank. The lines have no trailing spaces. */
-export function classify(lines: string[]): Line[] {
-  const result: Line[] = [];
+export function classifyLines(lines: string[]): MarkdownLine[] {
+  const result: MarkdownLine[] = [];
   for (let at = splitFrontMatter(lines).start; at < lines.length; at++) {
     const raw = lines[at] ?? "";
     const text = raw.trimStart();
     const indent = raw.slice(0, raw.length - text.length).replaceAll("\t", "    ").length;
-    const place = { number: at + 1, indent, raw };
+    const position = { number: at + 1, indent, raw };
     const previous = result.at(-1);
     const block = blockAt(lines, at);
     if (block) {
       const whole = lines.slice(at, block.end + 1).join("\n");
       const hidden = text.startsWith("<!--") && block.closed;
-      result.push(hidden ? { ...place, raw: "", kind: "blank" } : { ...place, raw: whole, kind: "code", ...block });
+      result.push(
+        hidden ? { ...position, raw: "", kind: "blank" } : { ...position, raw: whole, kind: "code", ...block },
+      );
       at = block.end;
     } else if (
       previous?.kind === "text" &&
@@ -67,9 +69,9 @@ export function classify(lines: string[]): Line[] {
     } else if (previous && /^[|:\s-]+$/.test(text) && text.includes("|") && text.includes("--")) {
       result[result.length - 1] = { ...previous, kind: "row", cells: cellsOf(previous.raw), header: true };
     } else if (text.startsWith("|") || (previous?.kind === "row" && text.includes("|"))) {
-      result.push({ ...place, kind: "row", cells: cellsOf(text), header: false });
+      result.push({ ...position, kind: "row", cells: cellsOf(text), header: false });
     } else {
-      result.push({ ...place, ...classifyText(text) });
+      result.push({ ...position, ...classifyText(text) });
     }
   }
   return result;

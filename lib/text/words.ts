@@ -1,5 +1,5 @@
 /** "1 order", "3 orders". */
-export function count(n: number, one: string, many = `${one}s`): string {
+export function countOf(n: number, one: string, many = `${one}s`): string {
   return `${n} ${n === 1 ? one : many}`;
 }
 
@@ -29,7 +29,7 @@ export function tailOf(text: string, most = 2000): string {
 }
 
 /** Local time, with the date where it is not today's. */
-export function when(at: number, now: number): string {
+export function formatTime(at: number, now: number): string {
   const date = new Date(at);
   const time = date.toLocaleTimeString("en-GB", { hour: "2-digit", minute: "2-digit" });
   if (date.toDateString() === new Date(now).toDateString()) return time;

@@ -1,12 +1,13 @@
 export { type Actor, isOwner } from "./actor";
-export type { Content, LedgerChange } from "./ledger";
 export {
   type Approval,
+  type ApprovalScope,
   ARTS,
   type Art,
-  type Covered,
   type Fields,
+  type LedgerChange,
   ORDER_FLOWS,
+  type OrderContent,
   type OrderDraft,
   type OrderFlow,
   type OrderState,
@@ -20,29 +21,29 @@ export {
   type Answer,
   type CommitRuling,
   type Effect,
-  type Option,
   OUTAGE_CAUSE,
   type QuestionDraft,
   type QuestionKind,
+  type QuestionOption,
   type Ruling,
   STALLED_CAUSE,
 } from "./questions";
 export {
-  type Amended,
+  type AmendedEvidence,
   type Baseline,
   type Crash,
   type Delivery,
   type DeployPhase,
-  type Entry,
   type Fail,
+  type JournalEntry,
   type NoVerdict,
   OPEN_STATUSES,
   type OutageKey,
   type Outcome,
   type ProbeResult,
-  type Ruled,
+  type RulingEntry,
   type RunStatus,
   type SharedEvidence,
   type Wait,
 } from "./runs";
-export type { Flow, Head, Stage, StageKind } from "./stage";
+export type { BranchHead, Flow, Stage, StageKind } from "./stage";

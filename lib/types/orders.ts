@@ -25,7 +25,7 @@ export interface OrderDraft {
 }
 
 /** What an approval, or the start of a dialog run, covers. */
-export interface Covered {
+export interface ApprovalScope {
   /** A hash of the text and every field but prio and due. */
   text: string;
   deploys: boolean;
@@ -34,7 +34,7 @@ export interface Covered {
   repoReplaced?: true;
 }
 
-export interface Approval extends Covered {
+export interface Approval extends ApprovalScope {
   at: number;
 }
 
@@ -46,3 +46,11 @@ export interface Reverts {
   order: string;
   commits: string[];
 }
+
+export type OrderContent = Omit<OrderDraft, "slug" | "notes">;
+
+/** What a hand edit did to one order. An edit holds only the parts that differ. */
+export type LedgerChange =
+  | { do: "add"; slug: string; draft: OrderDraft }
+  | { do: "edit"; slug: string; before: Partial<OrderContent>; after: Partial<OrderContent> }
+  | { do: "drop"; slug: string };

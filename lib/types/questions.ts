@@ -1,6 +1,6 @@
-import type { Finding, RefusedEdit } from "@/lib/agents";
+import type { RefusedEdit, ReviewFinding } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
-import type { Head } from "./stage";
+import type { BranchHead } from "./stage";
 
 export type QuestionKind =
   | "decision"
@@ -28,7 +28,7 @@ export type Ruling =
   /** Try the stage that stopped again, or everything from `from` on. */
   | { do: "retry"; from?: string }
   /** The stages count as passed, for the commit that was shown. */
-  | { do: "pass"; stages: string[]; head: Head | null }
+  | { do: "pass"; stages: string[]; head: BranchHead | null }
   /** `edits` settles those that the builder was refused: Chief makes these, and leaves out the others. */
   | { do: "revise"; to: string; edits?: RefusedEdit[] }
   /** Stay merged, not live, until another order's deploy ships the commit. */
@@ -51,9 +51,9 @@ export type Effect =
   | { do: "declare-live"; commit?: string | null; next: Ruling }
   | { do: "grant"; denial: Denial; next: Ruling }
   | { do: "rule-commits"; ruling: CommitRuling; commits: string[] }
-  | { do: "write-fix"; commits: string[]; findings: Finding[] };
+  | { do: "write-fix"; commits: string[]; findings: ReviewFinding[] };
 
-export interface Option {
+export interface QuestionOption {
   key: string;
   label: string;
   detail?: string;
@@ -75,7 +75,7 @@ export interface QuestionDraft {
   /** Output or findings, shown as they are. */
   detail?: string;
   recommendation: string | null;
-  options: Option[];
+  options: QuestionOption[];
   /** What an answer in words alone does. Without it, an option must be chosen. */
   words?: Effect;
   /** Production may be broken: the project's other orders wait, and the message ignores quiet hours. */

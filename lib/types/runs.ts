@@ -1,7 +1,7 @@
-import type { Finding, RefusedEdit, Verdict } from "@/lib/agents";
+import type { RefusedEdit, ReviewFinding, ReviewVerdict } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
 import type { QuestionDraft, QuestionKind, Ruling } from "./questions";
-import type { Head } from "./stage";
+import type { BranchHead } from "./stage";
 
 export type RunStatus =
   /** Goes on as soon as there is a slot, whatever the hour. */
@@ -39,7 +39,7 @@ interface Remarks {
 
 /** Each stage has an evidence type of its own. These keys mean the same in all of them, so the journal can show them. */
 export interface SharedEvidence extends Remarks {
-  findings?: Finding[];
+  findings?: ReviewFinding[];
   probes?: ProbeResult[];
   denials?: Denial[];
   /** The commit of main that it was about. */
@@ -100,19 +100,19 @@ export type Outcome<Evidence = SharedEvidence> = (
   | Exclude<NoVerdict, { kind: "ask" }>
 ) & {
   /** Verdicts that hold although another reviewer of the stage came to none, by role. */
-  heard?: Record<string, Verdict>;
+  heard?: Record<string, ReviewVerdict>;
   /** Edits that the agent's CLI refused, and that the branch still lacks. */
   refused?: RefusedEdit[];
 };
 
 /** Newer evidence for a stage's pass, as when the owner has rebased the commit that landed. It sets nothing going. */
-export interface Amended extends Pick<SharedEvidence, "commit" | "delivery"> {
+export interface AmendedEvidence extends Pick<SharedEvidence, "commit" | "delivery"> {
   kind: "amended";
   summary: string;
 }
 
 /** The owner's word, between stages. */
-export interface Ruled {
+export interface RulingEntry {
   kind: "ruling";
   ruling: Ruling;
   /** The kind of question that it answers; null for a note. */
@@ -122,12 +122,12 @@ export interface Ruled {
 }
 
 /** A line of a run's journal. Without an outcome it is an intent: the stage is at work, or was when Chief died. */
-export interface Entry {
+export interface JournalEntry {
   id: number;
   stage: string;
-  outcome: Outcome | Ruled | Amended | null;
+  outcome: Outcome | RulingEntry | AmendedEvidence | null;
   /** The branch as the stage left it. */
-  head: Head | null;
+  head: BranchHead | null;
   workedMs: number;
 }
 

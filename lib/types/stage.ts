@@ -46,7 +46,7 @@ export interface Stage {
 export type Flow = Stage[];
 
 /** The state of a run's branch. `patch` identifies its change, whatever commit of main it sits on; "" is none. */
-export interface Head {
+export interface BranchHead {
   commit: string;
   patch: string;
 }

@@ -18,7 +18,12 @@ export function readForecast(chief: Chief, world: World) {
   const { window } = config.dispatch;
   const start = window === "always" || inWindow(window, now) ? now : nextAt(window.from, now);
   const spending = readSpending({ ...chief, now: () => start });
-  const { runnable, blocked, lapsing, unmarked } = sortOut(world, { ...world, now: start, spending, paused: false });
+  const { runnable, blocked, lapsing, unmarked } = partitionOrders(world, {
+    ...world,
+    now: start,
+    spending,
+    paused: false,
+  });
 
   const typical = typicalRuns(chief);
   const estimates = runnable.map(({ order, terms }) => ({
@@ -45,7 +50,7 @@ export function readForecast(chief: Chief, world: World) {
   };
 }
 
-function sortOut(world: World, tonight: World) {
+function partitionOrders(world: World, tonight: World) {
   const runnable = new Map<string, Queued>();
   const others = { blocked: 0, lapsing: 0, unmarked: 0 };
   for (const entry of world.queue) {

@@ -1,6 +1,6 @@
 import type { HistoryEvent } from "@/db";
 import { type Chief, historyOf } from "@/lib/store";
-import { clip, listOf, when } from "@/lib/text";
+import { clip, formatTime, listOf } from "@/lib/text";
 
 const ACTORS: Record<HistoryEvent["actor"], string> = {
   dashboard: "You",
@@ -35,7 +35,7 @@ export function readHistory(chief: Chief, id: string) {
   return historyOf(chief, id)
     .map((event) => ({
       id: event.id,
-      when: when(event.at, chief.now()),
+      when: formatTime(event.at, chief.now()),
       who: ACTORS[event.actor],
       what: describe(event),
     }))
@@ -51,6 +51,6 @@ function describe({ type, data }: HistoryEvent): string {
     return listOf([...labels, ...(texts.length ? [`edited the ${listOf(texts)}`] : [])]) || did;
   }
   if (type === "created") return `added it, from ${data.origin}`;
-  const said = data.text ?? data.answer;
-  return typeof said === "string" ? `${did}: ${clip(said, 300)}` : did;
+  const ownerText = data.text ?? data.answer;
+  return typeof ownerText === "string" ? `${did}: ${clip(ownerText, 300)}` : did;
 }

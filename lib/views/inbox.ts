@@ -5,9 +5,9 @@ import { listLedgerEdits } from "@/lib/ledger";
 import { discoverProjects } from "@/lib/projects";
 import { configOrDefaults } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
-import { clip, when } from "@/lib/text";
+import { clip, formatTime } from "@/lib/text";
 
-const MOST_PROPOSALS = 200;
+const MAX_PROPOSALS = 200;
 
 /** A proposal is new until the owner has touched, started or cleared it. */
 const isNew = and(eq(proposals.seen, false), isNull(orders.closed), isNull(orders.touchedAt), isNull(orders.runId));
@@ -39,7 +39,7 @@ export function readInbox(chief: Chief) {
     projects,
     counts: countsOf(chief),
     mail: config.mail
-      ? { folder: config.mail.folder, checked: check && !check.problem ? when(check.at, chief.now()) : null }
+      ? { folder: config.mail.folder, checked: check && !check.problem ? formatTime(check.at, chief.now()) : null }
       : null,
     notes: listNotes(chief, projects),
     edits: listLedgerEdits(chief),
@@ -50,12 +50,12 @@ export function readInbox(chief: Chief) {
       .innerJoin(orders, eq(orders.id, proposals.orderId))
       .where(isNew)
       .orderBy(desc(orders.seq))
-      .limit(MOST_PROPOSALS)
+      .limit(MAX_PROPOSALS)
       .all()
       .map(({ createdAt: at, ...proposal }) => ({
         ...proposal,
         body: clip(proposal.body, 300),
-        added: when(at, chief.now()),
+        added: formatTime(at, chief.now()),
       })),
   };
 }

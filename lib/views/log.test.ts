@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
-import { steps } from "@/db/schema";
+import { journalEntries } from "@/db/schema";
 import { recordRuns } from "@/e2e/support/history";
 import { clocked, world } from "@/e2e/support/night";
 import { HOUR, MINUTE } from "@/lib/text/duration";
-import { readLog } from "./log";
-import { readTrend } from "./trend";
+import { readLog, readTrend } from "./log";
 
 const at = (time) => new Date(`2027-03-${time}`).getTime();
 const morning = (settings = {}) => clocked(world(settings), "2027-03-10T08:00").chief;
@@ -61,11 +60,11 @@ test("the hours that a run waited are not drawn as work, and trouble comes first
   const later = { runId: 1, stage: "land", startedAt: at("10T02:00"), endedAt: at("10T06:00") };
   const crash = { ...later, startedAt: at("10T06:30"), endedAt: at("10T06:31"), outcome: { kind: "crash" } };
   chief.db
-    .insert(steps)
+    .insert(journalEntries)
     .values([{ ...later, outcome: { kind: "wait" } }, crash])
     .run();
   const { night, rows } = readLog(chief);
-  expect(night.lanes[0].runs[0].spells.map(({ start, end }) => (end - start) / MINUTE)).toEqual([9, 0, 1]);
+  expect(night.lanes[0].runs[0].workPeriods.map(({ start, end }) => (end - start) / MINUTE)).toEqual([9, 0, 1]);
   expect(rows.map((row) => row.tone)).toEqual(["crash", "pass"]);
   expect(night.outcomes).toMatchObject({ merged: 1, asking: 1 });
 });

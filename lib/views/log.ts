@@ -1,13 +1,14 @@
 import { and, asc, desc, gte, inArray, lt } from "drizzle-orm";
 import * as z from "zod";
-import { projects, runs, steps } from "@/db";
+import { journalEntries, projects, runs } from "@/db";
 import { configOrDefaults } from "@/lib/queue";
 import { describeCost, listRuns } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
-import { when } from "@/lib/text";
+import { formatTime } from "@/lib/text";
 import { OPEN_STATUSES } from "@/lib/types";
 import { type LogDay, logDayAt, logDayOn } from "./log-day";
-import { readNight, stepIsOf } from "./night";
+import { isWorkEntry, readNight } from "./night";
+import { totalsOf } from "./night-totals";
 import { needsOwner, toneOfRun } from "./run-tone";
 
 export const logQuery = z.object({
@@ -22,7 +23,7 @@ export type LogView = ReturnType<typeof readLog>;
 export type LogRow = LogView["rows"][number];
 
 const FIRST_ROWS = 20;
-const MOST_OPEN = 10;
+const MAX_OPEN = 10;
 
 /** One page of the night log. No query reads more than one night. */
 export function readLog(chief: Chief, { night: date, project, rows = FIRST_ROWS }: LogQuery = {}) {
@@ -30,10 +31,10 @@ export function readLog(chief: Chief, { night: date, project, rows = FIRST_ROWS 
   const nearest = (side: "before" | "from", at: number) => {
     const [range, order] = side === "before" ? [lt, desc] : [gte, asc];
     const step = chief.db
-      .select({ at: steps.startedAt })
-      .from(steps)
-      .where(and(range(steps.startedAt, at), stepIsOf(project)))
-      .orderBy(order(steps.startedAt))
+      .select({ at: journalEntries.startedAt })
+      .from(journalEntries)
+      .where(and(range(journalEntries.startedAt, at), isWorkEntry(project)))
+      .orderBy(order(journalEntries.startedAt))
       .limit(1)
       .get();
     return step && logDayAt(window, step.at);
@@ -61,8 +62,8 @@ export function readLog(chief: Chief, { night: date, project, rows = FIRST_ROWS 
     rows: rowsOf(chief, day, inNight.slice(0, rows)),
     moreRows: Math.max(0, inNight.length - rows),
     /** Unfinished runs that did no work in this night. */
-    open: rowsOf(chief, day, open.slice(-MOST_OPEN).reverse()),
-    moreOpen: Math.max(0, open.length - MOST_OPEN),
+    open: rowsOf(chief, day, open.slice(-MAX_OPEN).reverse()),
+    moreOpen: Math.max(0, open.length - MAX_OPEN),
     projects: chief.db
       .select({ name: projects.name })
       .from(projects)
@@ -80,7 +81,22 @@ function rowsOf(chief: Chief, day: LogDay, ids: number[]) {
     .map((row) => ({
       ...row,
       tone: toneOfRun(chief, { id: row.run, status: row.status }),
-      started: when(row.startedAt, within(row.startedAt) ? row.startedAt : chief.now()),
+      started: formatTime(row.startedAt, within(row.startedAt) ? row.startedAt : chief.now()),
       cost: describeCost(row),
     }));
+}
+
+export type TrendView = ReturnType<typeof readTrend>;
+
+const NIGHTS = 14;
+
+/** Outcomes and cost of the last two weeks, night by night, oldest first. */
+export function readTrend(chief: Chief, project?: string) {
+  const { window } = configOrDefaults(chief).config.dispatch;
+  let at = chief.now();
+  return Array.from({ length: NIGHTS }, () => {
+    const day = logDayAt(window, at);
+    at = day.start - 1;
+    return { date: day.date, name: day.name, ...totalsOf(chief, day, project) };
+  }).reverse();
 }

@@ -1,7 +1,7 @@
 import { prerequisiteOf, type World, whatsNext } from "@/lib/queue";
 
 const MOST = 4;
-const MOST_ASKS = 1;
+const MAX_ASKS = 1;
 
 export interface Suggestion {
   /** Null for what a project's status file asks. */
@@ -27,5 +27,5 @@ export function readNextHour(world: World): Suggestion[] {
       if (whatsNext(order, terms, world).state === "open") orders.push({ order: id, project, title, why });
     }
   }
-  return [...orders.slice(0, MOST - Math.min(asks.length, MOST_ASKS)), ...asks].slice(0, MOST);
+  return [...orders.slice(0, MOST - Math.min(asks.length, MAX_ASKS)), ...asks].slice(0, MOST);
 }

@@ -1,8 +1,8 @@
 import { and, desc, eq, gte, lt, sql } from "drizzle-orm";
-import { orders, runs, steps } from "@/db";
+import { journalEntries, orders, runs } from "@/db";
 import { describeRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
-import { HOUR, MINUTE, when } from "@/lib/text";
+import { formatTime, HOUR, MINUTE } from "@/lib/text";
 import { type Period, totalsOf } from "./night-totals";
 import { needsOwner, type Tone, toneOfRun } from "./run-tone";
 
@@ -12,45 +12,48 @@ export interface LaneRun {
   outcome: string;
   tone: Tone;
   /** When it was at work, oldest first. The hours that it waited for the owner are no part of it. */
-  spells: Period[];
+  workPeriods: Period[];
 }
 
 export type NightView = ReturnType<typeof readNight>;
 
 /** About 120 runs. A period with more shows its latest, and says so. */
-const MOST_STEPS = 1200;
+const MAX_STEPS = 1200;
 const PAUSE = 5 * MINUTE;
 
 /**
  * A lane per project with the runs that worked in a period, the lanes that need the owner first.
- * With `dawn`, the axis ends there unless something ran later.
+ * With `nightEnd`, the axis ends there unless something ran later.
  */
-export function readNight(chief: Chief, period: Period & { dawn?: number }, project?: string) {
+export function readNight(chief: Chief, period: Period & { nightEnd?: number }, project?: string) {
   const worked = stepsIn(chief, period, project);
-  const spells = new Map<number, Period[]>();
+  const workPeriods = new Map<number, Period[]>();
   for (const step of worked.toReversed()) {
-    const earlier = spells.get(step.runId) ?? [];
+    const earlier = workPeriods.get(step.runId) ?? [];
     const last = earlier.at(-1);
     const end = Math.min(step.endedAt ?? chief.now(), period.end);
     if (last && step.startedAt - last.end < PAUSE) last.end = Math.max(last.end, end);
-    else spells.set(step.runId, [...earlier, { start: step.startedAt, end }]);
+    else workPeriods.set(step.runId, [...earlier, { start: step.startedAt, end }]);
   }
 
   const lanes = new Map<string, LaneRun[]>();
-  for (const run of runsById(chief, [...spells.keys()])) {
+  for (const run of runsById(chief, [...workPeriods.keys()])) {
     const entry = { run: run.id, title: run.title, outcome: describeRun(run), tone: toneOfRun(chief, run) };
-    lanes.set(run.project, [...(lanes.get(run.project) ?? []), { ...entry, spells: spells.get(run.id) ?? [] }]);
+    lanes.set(run.project, [
+      ...(lanes.get(run.project) ?? []),
+      { ...entry, workPeriods: workPeriods.get(run.id) ?? [] },
+    ]);
   }
-  const calm = (lane: { runs: LaneRun[] }) => Number(!lane.runs.some((run) => needsOwner(run.tone)));
-  const oldest = worked.length === MOST_STEPS ? worked.at(-1) : undefined;
-  const ends = [...spells.values()].flat().map(({ end }) => end);
+  const needsNothing = (lane: { runs: LaneRun[] }) => Number(!lane.runs.some((run) => needsOwner(run.tone)));
+  const oldest = worked.length === MAX_STEPS ? worked.at(-1) : undefined;
+  const ends = [...workPeriods.values()].flat().map(({ end }) => end);
   return {
-    axis: axisOf(period.start, Math.max(period.dawn ?? period.end, ...ends)),
+    axis: axisOf(period.start, Math.max(period.nightEnd ?? period.end, ...ends)),
     lanes: [...lanes]
       .map(([name, laneRuns]) => ({ project: name, runs: laneRuns }))
-      .sort((a, b) => calm(a) - calm(b) || a.project.localeCompare(b.project)),
+      .sort((a, b) => needsNothing(a) - needsNothing(b) || a.project.localeCompare(b.project)),
     /** The lanes hold only what began at this time or later; null if they hold everything. */
-    cutAt: oldest ? when(oldest.startedAt, chief.now()) : null,
+    cutAt: oldest ? formatTime(oldest.startedAt, chief.now()) : null,
     ...totalsOf(chief, period, project),
   };
 }
@@ -59,25 +62,29 @@ function axisOf(start: number, atLeastTo: number) {
   const hours = Math.max(1, Math.ceil((atLeastTo - start) / HOUR));
   const every = [1, 2, 3, 4, 6].find((size) => hours / size <= 4) ?? Math.ceil(hours / 4);
   const ticks = Array.from({ length: Math.ceil(hours / every) + 1 }, (_, index) => start + index * every * HOUR);
-  return { start, end: ticks.at(-1) ?? start, ticks: ticks.map((at) => when(at, at)) };
+  return { start, end: ticks.at(-1) ?? start, ticks: ticks.map((at) => formatTime(at, at)) };
 }
 
 /** Newest first. A wait that is tried again each cycle is one long step, in which nothing worked. */
 function stepsIn(chief: Chief, { start, end }: Period, project?: string) {
-  const endedAt = sql<number | null>`iif(${steps.outcome} ->> 'kind' = 'wait', ${steps.startedAt}, ${steps.endedAt})`;
+  const endedAt = sql<
+    number | null
+  >`iif(${journalEntries.outcome} ->> 'kind' = 'wait', ${journalEntries.startedAt}, ${journalEntries.endedAt})`;
   return chief.db
-    .select({ runId: steps.runId, startedAt: steps.startedAt, endedAt })
-    .from(steps)
-    .where(and(gte(steps.startedAt, start), lt(steps.startedAt, end), stepIsOf(project)))
-    .orderBy(desc(steps.startedAt))
-    .limit(MOST_STEPS)
+    .select({ runId: journalEntries.runId, startedAt: journalEntries.startedAt, endedAt })
+    .from(journalEntries)
+    .where(and(gte(journalEntries.startedAt, start), lt(journalEntries.startedAt, end), isWorkEntry(project)))
+    .orderBy(desc(journalEntries.startedAt))
+    .limit(MAX_STEPS)
     .all();
 }
 
 /** Entries in which something ran. */
-export function stepIsOf(project?: string) {
-  const ofProject = project ? sql`${steps.runId} in (select id from ${runs} where project = ${project})` : undefined;
-  return and(ofProject, sql`${steps.outcome} ->> 'kind' is not 'amended'`);
+export function isWorkEntry(project?: string) {
+  const ofProject = project
+    ? sql`${journalEntries.runId} in (select id from ${runs} where project = ${project})`
+    : undefined;
+  return and(ofProject, sql`${journalEntries.outcome} ->> 'kind' is not 'amended'`);
 }
 
 function runsById(chief: Chief, ids: number[]) {

@@ -4,7 +4,7 @@ import type { ProjectConfig } from "@/lib/config";
 import { tryGit } from "@/lib/git";
 import { projectShips } from "@/lib/release";
 import type { Chief } from "@/lib/store";
-import { when } from "@/lib/text";
+import { formatTime } from "@/lib/text";
 import type { ProjectScan } from "@/lib/types";
 
 export type LiveView =
@@ -30,7 +30,7 @@ export async function liveOf(chief: Chief, scan: ProjectScan, settings: ProjectC
   const last = chief.db.select().from(deploys).where(eq(deploys.project, scan.name)).orderBy(desc(deploys.id)).get();
   if (!last) return { state: "unknown" };
   const { kind, commit, verified, phase } = last;
-  const at = when(last.at, chief.now());
+  const at = formatTime(last.at, chief.now());
   if (phase !== "accepted" && !(kind === "rollback" && phase === "ran"))
     return { state: "unsettled", kind, commit, failed: phase === "failed", at };
   return { state: "known", commit, by: kind, verified, at, gap: commit ? await gapOf(chief, scan, commit) : null };

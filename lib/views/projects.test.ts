@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
-import { queueStep } from "@/lib/changes/next-step";
+import { queueNextStep } from "@/lib/changes/next-step";
 import { scanProjects } from "@/lib/changes/scan-projects";
 import { recordDeploy } from "@/lib/release/deploys";
 import { readProjects } from "./projects";
@@ -37,10 +37,10 @@ test("what is live follows the last record, and is unknown after a deploy that w
 
 test("a next step becomes one order, however often it is clicked, and only while the file lists it", async () => {
   const { chief, read } = await shop();
-  expect([queueStep(chief, "shop", "Add a feed"), queueStep(chief, "shop", "Add a feed")]).toEqual([
+  expect([queueNextStep(chief, "shop", "Add a feed"), queueNextStep(chief, "shop", "Add a feed")]).toEqual([
     "shop/add-a-feed",
     "shop/add-a-feed",
   ]);
   expect(await read()).toMatchObject({ steps: [{ order: { id: "shop/add-a-feed" } }], queue: { total: 1 } });
-  expect(() => queueStep(chief, "shop", "Something else")).toThrow("no longer");
+  expect(() => queueNextStep(chief, "shop", "Something else")).toThrow("no longer");
 });

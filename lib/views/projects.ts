@@ -1,13 +1,13 @@
-import { orderFromStep } from "@/lib/changes";
+import { orderForNextStep } from "@/lib/changes";
 import { settingsOf } from "@/lib/config";
 import { rootProblems } from "@/lib/projects";
 import { listQueue, type OrderView, type World } from "@/lib/queue";
 import { type Chief, readFact } from "@/lib/store";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import type { OrderState, ProjectScan } from "@/lib/types";
 import { liveOf } from "./project-live";
 import { readRehearsals } from "./rehearsal";
-import { currentWorld } from "./world";
+import { currentWorld } from "./version";
 
 export type ProjectsView = Awaited<ReturnType<typeof readProjects>>;
 export type ProjectView = ProjectsView["projects"][number];
@@ -28,8 +28,8 @@ export async function readProjects(chief: Chief) {
     for (const { state } of own) states[state] = (states[state] ?? 0) + 1;
     return {
       ...scan,
-      ...standingOf(scan, own, world, rehearsal.last?.ok === false),
-      steps: scan.status.next.map((text) => ({ text, order: orderFromStep(chief, scan.name, text) ?? null })),
+      ...rankReasonOf(scan, own, world, rehearsal.last?.ok === false),
+      steps: scan.status.next.map((text) => ({ text, order: orderForNextStep(chief, scan.name, text) ?? null })),
       queue: { total: own.length, states, top: own[0] ? { id: own[0].id, title: own[0].title } : null },
       // The defaults that stand in for a broken config would claim that nothing deploys and nothing is checked.
       live: world.configProblem ? null : await liveOf(chief, scan, settings),
@@ -51,15 +51,20 @@ export async function readProjects(chief: Chief) {
 }
 
 /** Why a project ranks where it does: by the first reason that holds, then by its best order. */
-function standingOf({ name, problem, status }: ProjectScan, own: OrderView[], world: World, failedRehearsal: boolean) {
+function rankReasonOf(
+  { name, problem, status }: ProjectScan,
+  own: OrderView[],
+  world: World,
+  failedRehearsal: boolean,
+) {
   const questions = world.questions.filter((question) => question.project === name);
   const reasons = [
     questions.some((question) => question.breaksProduction) && "Production may be broken",
     problem !== null && "Chief cannot work here",
-    questions.length > 0 && `${count(questions.length, "question")} for you`,
+    questions.length > 0 && `${countOf(questions.length, "question")} for you`,
     failedRehearsal && "Its rehearsal failed",
     status.owner.length > 0 && "Its status file asks something of you",
-    status.blockers.length > 0 && count(status.blockers.length, "blocker"),
+    status.blockers.length > 0 && countOf(status.blockers.length, "blocker"),
     own[0] !== undefined && `Its best order is no. ${own[0].rank} in the queue`,
     status.next.length > 0 && "Has next steps, none queued",
     "Nothing waits",

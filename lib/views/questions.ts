@@ -1,9 +1,9 @@
-import { invert } from "@/lib/orders";
+import { invertGraph } from "@/lib/orders";
 import { listQuestions, type QuestionView, type World } from "@/lib/queue";
 import { endingsOf, plan, planText } from "@/lib/runner";
 import { journalOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
-import { currentWorld } from "./world";
+import { currentWorld } from "./version";
 
 /** What a question's card shows beyond the question itself. */
 export interface QuestionExtras {
@@ -13,10 +13,10 @@ export interface QuestionExtras {
   plan: string | null;
 }
 
-export type AskedView = QuestionView & QuestionExtras;
+export type QuestionCardView = QuestionView & QuestionExtras;
 
-export function readQuestions(chief: Chief, world: World = currentWorld(chief)): AskedView[] {
-  const dependents = invert(world.after);
+export function readQuestions(chief: Chief, world: World = currentWorld(chief)): QuestionCardView[] {
+  const dependents = invertGraph(world.after);
   const asked = new Map(world.questions.map((question) => [question.id, question]));
   return listQuestions(chief, world).map((question) => {
     const orders = question.kind === "decision" ? question.orders.flatMap((id) => dependents.get(id) ?? []) : [];

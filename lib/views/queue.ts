@@ -1,10 +1,9 @@
-import { type Filter, filterRows, type Row } from "@/lib/display";
+import { filterRows, type QueueFilter, type QueueRow } from "@/lib/display";
 import { listClosed, listQueue, type OrderView, type World } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
 import { DAY } from "@/lib/text";
-import { setsOff } from "./sets-off";
-import { perVersion } from "./version";
-import { currentWorld } from "./world";
+import { runPreview } from "./run-preview";
+import { currentWorld, perVersion } from "./version";
 
 const CLOSED_SHOWN = 200;
 const UNTOUCHED_DAYS = 5;
@@ -14,12 +13,12 @@ const FIRST_SCREEN = 40;
 
 export interface QueueView {
   /** The open orders by rank, then the latest closed ones. */
-  rows: Row[];
+  rows: QueueRow[];
   /** False while `rows` is only the first screen. */
   complete: boolean;
   open: number;
   /** Each project, with what an order without fields sets off there. */
-  projects: { name: string; setsOff: string }[];
+  projects: { name: string; runPreview: string }[];
 }
 
 export const readQueue = perVersion((chief): QueueView => {
@@ -32,23 +31,23 @@ export const readQueue = perVersion((chief): QueueView => {
     open: world.queue.length,
     projects: [...names]
       .sort()
-      .map((name) => ({ name, setsOff: setsOff({ project: name, fields: {} }, world, chief.home.user) })),
+      .map((name) => ({ name, runPreview: runPreview({ project: name, fields: {} }, world, chief.home.user) })),
   };
 });
 
-export function readFirstScreen(chief: Chief, filter: Filter): QueueView {
+export function readFirstScreen(chief: Chief, filter: QueueFilter): QueueView {
   const queue = readQueue(chief);
   if (queue.rows.length <= SENT_AT_ONCE) return queue;
   return { ...queue, rows: filterRows(queue.rows, filter).slice(0, FIRST_SCREEN), complete: false };
 }
 
-function rowOf(order: OrderView, world: World, chief: Chief): Row {
+function rowOf(order: OrderView, world: World, chief: Chief): QueueRow {
   const { id, project, title, body, art, prio, state, next, why, origin, fields, notes, touchedAt } = order;
-  const row: Row = { id, project, title, body, art, prio, state, next, why, origin, seen: order.fingerprint };
-  if (Object.keys(fields).length) Object.assign(row, { fields, setsOff: setsOff(order, world, chief.home.user) });
+  const row: QueueRow = { id, project, title, body, art, prio, state, next, why, origin, seen: order.fingerprint };
+  if (Object.keys(fields).length) Object.assign(row, { fields, runPreview: runPreview(order, world, chief.home.user) });
   if (notes.length) row.notes = notes;
   if (order.run !== null) row.run = order.run;
-  const resting = state === "open" || (state === "held" && order.heldUntil === null);
-  if (resting && (touchedAt === null || world.now - touchedAt > UNTOUCHED_DAYS * DAY)) row.sweep = true;
+  const unchanging = state === "open" || (state === "held" && order.heldUntil === null);
+  if (unchanging && (touchedAt === null || world.now - touchedAt > UNTOUCHED_DAYS * DAY)) row.sweep = true;
   return row;
 }

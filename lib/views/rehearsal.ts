@@ -1,7 +1,7 @@
 import { openRequests } from "@/lib/dispatch";
 import { openQuestions } from "@/lib/questions";
 import { type Chief, dispatcherPresence, readFact } from "@/lib/store";
-import { when } from "@/lib/text";
+import { formatTime } from "@/lib/text";
 
 export type RehearsalView = ReturnType<ReturnType<typeof readRehearsals>>;
 
@@ -18,7 +18,7 @@ export function readRehearsals(chief: Chief) {
       return { ...part, asked: question?.id, closed: part.asked !== undefined && !question };
     });
     return {
-      last: last ? { ...last, parts, time: when(last.at, chief.now()) } : null,
+      last: last ? { ...last, parts, time: formatTime(last.at, chief.now()) } : null,
       underWay: asked.some(({ project }) => project === name),
       dispatcherDown,
     };

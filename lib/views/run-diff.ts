@@ -3,7 +3,7 @@ import { git, hugeFiles, mergeBase, type Repo, resolveCommit } from "@/lib/git";
 import { getRun, journalOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, shortSha } from "@/lib/text";
-import { repoOf } from "./run-repo";
+import { projectRepo } from "./project-repo";
 
 interface Changed {
   path: string;
@@ -19,9 +19,9 @@ export interface DiffFile extends Changed {
   cut: boolean;
 }
 
-const MOST_FILES = 300;
+const MAX_FILES = 300;
 const PAGE = { files: 60, lines: 2000, linesOfOne: 800 };
-const MOST_LINES = 4000;
+const MAX_LINES = 4000;
 const LONGEST_LINE = 1000;
 
 /** The change that `commit` of a run makes. It goes by commits, as a landed run's branch is gone. */
@@ -30,7 +30,7 @@ export async function readRunDiff(chief: Chief, runId: number, commit: string, o
   const heads = [run.head, ...journalOf(chief, runId).map((step) => step.head)];
   if (!run.base || !heads.some((head) => head?.commit === commit))
     throw new ChiefError("not-found", `Run ${runId} made no commit ${shortSha(commit)}.`);
-  const repo = repoOf(chief, run.project);
+  const repo = projectRepo(chief, run.project);
   const base = (await resolveCommit(repo, commit)) && (await mergeBase(repo, run.base, commit));
   if (!base) {
     const landed = run.landed ? ` The work landed as ${shortSha(run.landed)}.` : "";
@@ -40,7 +40,7 @@ export async function readRunDiff(chief: Chief, runId: number, commit: string, o
   // To see how alike two files are git loads both, so beside a huge file a rename must be exact.
   const range = [(await hugeFiles(repo, [base, commit])).length ? "-M100%" : "-M", base, commit];
   const all = (await compare(repo, range)).files;
-  const listed = only === undefined ? all.slice(0, MOST_FILES) : all.filter(({ path }) => path === only);
+  const listed = only === undefined ? all.slice(0, MAX_FILES) : all.filter(({ path }) => path === only);
   const wanted = only === undefined ? firstPage(listed) : listed;
   const patches = await patchesOf(repo, range, wanted);
   const sum = (side: "added" | "removed") => all.reduce((total, file) => total + (file.lines?.[side] ?? 0), 0);
@@ -84,7 +84,7 @@ async function patchesOf(repo: Repo, range: string[], wanted: Changed[]) {
 
 function bounded(hunks: string) {
   const lines = hunks.replace(/\n$/, "").split("\n");
-  const patch = lines.slice(0, MOST_LINES).map((line) => clip(line, LONGEST_LINE));
+  const patch = lines.slice(0, MAX_LINES).map((line) => clip(line, LONGEST_LINE));
   return { patch: patch.join("\n"), cut: lines.some((line, index) => line !== patch[index]) };
 }
 

@@ -1,5 +1,5 @@
-import type { Run, Step } from "@/db";
-import { blocking } from "@/lib/questions";
+import type { JournalRow, Run } from "@/db";
+import { blockingFindings } from "@/lib/questions";
 import type { NextStep, Progress } from "@/lib/runs";
 import type { StageKind } from "@/lib/types";
 import type { Tone } from "./run-tone";
@@ -21,12 +21,12 @@ export interface FlowNode {
 }
 
 interface Standing {
-  journal: Step[];
+  journal: JournalRow[];
   progress: Progress;
   next: NextStep;
 }
 
-export function toneOfResult(result: NonNullable<Step["outcome"]>["kind"] | "working"): Tone {
+export function toneOfResult(result: NonNullable<JournalRow["outcome"]>["kind"] | "working"): Tone {
   return RESULT_TONES[result];
 }
 
@@ -68,7 +68,7 @@ export function flowOf(run: Run, { journal, progress, next }: Standing): FlowNod
     const verdicts = entries.flatMap(({ outcome }) =>
       outcome?.kind === "pass" || outcome?.kind === "fail" ? outcome : [],
     );
-    const counts = verdicts.flatMap(({ findings }) => (findings ? blocking(findings).length : []));
+    const counts = verdicts.flatMap(({ findings }) => (findings ? blockingFindings(findings).length : []));
     const revisions = journal.filter(
       (entry) =>
         entry.stage === stage &&

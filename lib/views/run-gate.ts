@@ -1,11 +1,11 @@
-import type { Question, Run, Step } from "@/db";
-import type { Finding } from "@/lib/agents";
+import type { JournalRow, Question, Run } from "@/db";
+import type { ReviewFinding } from "@/lib/agents";
 import { changedPaths } from "@/lib/git";
 import { endingsOf, evidenceFrom, plan, planReview, readCommit, strayFiles } from "@/lib/runner";
 import { judgesTheChange, type Progress } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
+import { projectRepo } from "./project-repo";
 import { toneOfResult } from "./run-flow";
-import { repoOf } from "./run-repo";
 
 export type PlanGate = NonNullable<ReturnType<typeof gateOne>>;
 export type FinalGate = NonNullable<Awaited<ReturnType<typeof gateTwo>>>;
@@ -16,12 +16,12 @@ export function boundCommit(question: Question): string | null {
   return effect?.do === "pass" && effect.head?.patch ? effect.head.commit : null;
 }
 
-export async function gateOf(chief: Chief, run: Run, question: Question, journal: Step[], progress: Progress) {
+export async function gateOf(chief: Chief, run: Run, question: Question, journal: JournalRow[], progress: Progress) {
   if (question.kind === "plan-approval") return gateOne(journal, progress);
   return question.kind === "final-approval" ? gateTwo(chief, run, question, journal, progress) : null;
 }
 
-function gateOne(journal: Step[], progress: Progress) {
+function gateOne(journal: JournalRow[], progress: Progress) {
   const current = evidenceFrom(progress, plan).plan;
   if (!current) return null;
   const objections = endingsOf(journal, planReview, "fail").map(({ id, summary = "", findings = [] }) => ({
@@ -42,17 +42,17 @@ function gateOne(journal: Step[], progress: Progress) {
   };
 }
 
-async function gateTwo(chief: Chief, run: Run, question: Question, journal: Step[], progress: Progress) {
+async function gateTwo(chief: Chief, run: Run, question: Question, journal: JournalRow[], progress: Progress) {
   const commit = boundCommit(question);
   if (!commit || !run.base) return null;
-  const repo = repoOf(chief, run.project);
+  const repo = projectRepo(chief, run.project);
   const [files, written] = await Promise.all([changedPaths(repo, run.base, commit), readCommit(repo, commit, run)]);
   const planned = evidenceFrom(progress, plan).plan;
   const verdicts = run.flow.filter(judgesTheChange).flatMap(({ name: stage, label }) => {
     const passed = progress.passed.get(stage);
     if (!passed) return [];
     const overruled = journal.findLast((entry) => entry.stage === stage && entry.outcome?.kind === "fail")?.outcome;
-    const findings: Finding[] =
+    const findings: ReviewFinding[] =
       (passed.how === "ruling" && overruled?.kind === "fail" ? overruled.findings : passed.evidence.findings) ?? [];
     const summary = passed.how === "ruling" ? "You overruled it." : (passed.evidence.summary ?? null);
     return { stage, label, tone: toneOfResult(passed.how === "ruling" ? "fail" : passed.how), summary, findings };

@@ -1,3 +1,5 @@
+import type { JournalRow, Run } from "@/db";
+import type { ReviewFinding } from "@/lib/agents";
 import { getOrder, readTerms } from "@/lib/orders";
 import { listQuestions, viewOrder } from "@/lib/queue";
 import { evidenceFrom, plan } from "@/lib/runner";
@@ -6,20 +8,20 @@ import {
   evidenceOf,
   getRun,
   isOpen,
+  judgesTheChange,
   limitsOf,
   positionOf,
+  runStateOf,
   stageIn,
-  standingOf,
   writerOf,
 } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
-import { when } from "@/lib/text";
+import { formatTime } from "@/lib/text";
 import { flowOf, toneOfResult } from "./run-flow";
 import { boundCommit, gateOf } from "./run-gate";
+import { runPreview } from "./run-preview";
 import { toneOfRun } from "./run-tone";
-import { versionsOf } from "./run-versions";
-import { setsOff } from "./sets-off";
-import { currentWorld } from "./world";
+import { currentWorld } from "./version";
 
 export type RunView = Awaited<ReturnType<typeof readRun>>;
 export type RunStage = RunView["stages"][number];
@@ -27,9 +29,9 @@ export type RunJob = RunView["jobs"][number];
 
 /** Everything on a run's page but its diff and its transcripts. */
 export async function readRun(chief: Chief, id: number) {
-  const { run, asked, standing, view } = chief.sqlite.transaction(() => readStored(chief, id))();
+  const { run, asked, standing: runState, view } = chief.sqlite.transaction(() => readStored(chief, id))();
   // If the repo cannot be read, the page still has the plain question, and the diff says what is wrong.
-  const gate = asked ? await gateOf(chief, run, asked, standing.journal, standing.progress).catch(() => null) : null;
+  const gate = asked ? await gateOf(chief, run, asked, runState.journal, runState.progress).catch(() => null) : null;
   return { ...view, gate };
 }
 
@@ -39,30 +41,30 @@ function readStored(chief: Chief, id: number) {
   const order = getOrder(chief, run.orderId);
   const isLatest = order.runId === run.id;
   const asked = isLatest ? world.asked.get(order.id) : undefined;
-  const standing = standingOf(chief, run, limitsOf(readTerms(order), world.config));
+  const runState = runStateOf(chief, run, limitsOf(readTerms(order), world.config));
   const { stages, jobs, order: _, flow, ...evidence } = evidenceOf(chief, id);
-  const versions = versionsOf(run, standing.journal);
+  const versions = versionsOf(run, runState.journal);
   const open = isOpen(run);
 
   const view = {
     ...evidence,
     tone: toneOfRun(chief, run),
     order: viewOrder(chief, order.id, world),
-    setsOff: setsOff(order, world, chief.home.user, run.flow),
+    runPreview: runPreview(order, world, chief.home.user, run.flow),
     isLatest,
-    started: when(run.startedAt, world.now),
+    started: formatTime(run.startedAt, world.now),
     cost: describeCost(evidence),
     flow,
-    nodes: flowOf(run, standing),
+    nodes: flowOf(run, runState),
     stages: stages.map((stage) => ({
       ...stage,
       kind: stageIn(run.flow, stage.stage).kind,
       tone: toneOfResult(stage.result),
-      time: when(stage.at, run.startedAt),
-      probes: stage.probes?.map((probe) => ({ ...probe, time: when(probe.at, world.now) })),
+      time: formatTime(stage.at, run.startedAt),
+      probes: stage.probes?.map((probe) => ({ ...probe, time: formatTime(probe.at, world.now) })),
     })),
     /** The stages that "done" rests on: all that judge or ship the change. */
-    witnesses: run.flow
+    proofStages: run.flow
       .slice(positionOf(run.flow, writerOf(run.flow)?.name ?? "") + 1)
       .flatMap(({ name, kind }) => (kind === "work" || kind === "gate" || kind === "land" ? [] : name)),
     jobs: jobs.map(({ log: _, ...job }) => ({
@@ -72,7 +74,7 @@ function readStored(chief: Chief, id: number) {
     versions,
     /** The commit whose diff is shown first: the one that the open question is bound to, else the latest. */
     shown: (asked && boundCommit(asked)) ?? versions.at(-1)?.commit ?? null,
-    plan: evidenceFrom(standing.progress, plan).plan ?? null,
+    plan: evidenceFrom(runState.progress, plan).plan ?? null,
     question: (asked && listQuestions(chief, { ...world, questions: [asked] })[0]) ?? null,
     /** Which controls to offer. Each verb still decides for itself. */
     can: {
@@ -82,5 +84,27 @@ function readStored(chief: Chief, id: number) {
       revert: isLatest && run.landed !== null && !run.revertedBy && run.status !== "working",
     },
   };
-  return { run, asked, standing, view };
+  return { run, asked, standing: runState, view };
+}
+
+export interface Version {
+  commit: string;
+  /** What reviews found in this version of the change. */
+  findings: ReviewFinding[];
+}
+
+/** Each version of a run's change, oldest first. A rebase or a new message makes a new commit, but no new version. */
+export function versionsOf(run: Run, journal: JournalRow[]): Version[] {
+  const versions = new Map<string, Version>();
+  const heads = [...journal, { stage: null, outcome: null, head: run.head }];
+  for (const { stage, head, outcome } of heads) {
+    if (!head?.patch) continue;
+    const reviewed = stage !== null && judgesTheChange(stageIn(run.flow, stage));
+    const found = (reviewed && outcome && "findings" in outcome && outcome.findings) || [];
+    const all = [...(versions.get(head.patch)?.findings ?? []), ...found];
+    const findings = [...new Map(all.map((finding) => [JSON.stringify(finding), finding])).values()];
+    versions.delete(head.patch);
+    versions.set(head.patch, { commit: head.commit, findings });
+  }
+  return [...versions.values()];
 }

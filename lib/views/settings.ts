@@ -2,7 +2,7 @@ import { readConfigText, settingsOf } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
 import { consentedOrders, writtenValues } from "@/lib/settings";
 import type { Chief } from "@/lib/store";
-import { currentWorld } from "./world";
+import { currentWorld } from "./version";
 
 export type SettingsView = ReturnType<typeof readSettings>;
 

@@ -6,8 +6,8 @@ import { likelyFolders } from "@/lib/setup";
 import type { Chief } from "@/lib/store";
 import { formatDuration, usd } from "@/lib/text";
 import { readRehearsals } from "./rehearsal";
-import { setsOff } from "./sets-off";
-import { currentWorld } from "./world";
+import { runPreview } from "./run-preview";
+import { currentWorld } from "./version";
 
 export type SetupView = ReturnType<typeof readSetup>;
 export type SetupProject = SetupView["projects"][number];
@@ -38,6 +38,6 @@ export function readSetup(chief: Chief, order?: string) {
       deadline: formatDuration(deadline),
       approvalDays,
     },
-    order: first && { ...first, setsOff: setsOff(first, world, chief.home.user) },
+    order: first && { ...first, runPreview: runPreview(first, world, chief.home.user) },
   };
 }

@@ -1,9 +1,9 @@
 import { alarmsOf } from "@/lib/dispatch";
 import type { Chief } from "@/lib/store";
-import { when } from "@/lib/text";
+import { formatTime } from "@/lib/text";
 import { inboxCount } from "./inbox";
 import { nextCycle } from "./next-cycle";
-import { currentWorld } from "./world";
+import { currentWorld } from "./version";
 
 export type ShellView = ReturnType<typeof readShell>;
 
@@ -26,7 +26,7 @@ export function readShell(chief: Chief) {
     dispatcher: world.dispatcher,
     paused: world.paused,
     running: world.dispatcher === "down" ? 0 : running,
-    nextCycle: cycle === null ? null : when(cycle, world.now),
+    nextCycle: cycle === null ? null : formatTime(cycle, world.now),
     demo: Boolean(chief.env.CHIEF_DEMO),
   };
 }

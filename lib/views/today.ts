@@ -9,7 +9,7 @@ import { nextCycle } from "./next-cycle";
 import { readNextHour } from "./next-hour";
 import { readNight } from "./night";
 import { readQuestions } from "./questions";
-import { currentWorld } from "./world";
+import { currentWorld } from "./version";
 
 export type TodayView = ReturnType<typeof readToday>;
 
@@ -28,7 +28,7 @@ export function readToday(chief: Chief) {
     nextHour: readNextHour(world),
     night: { ...night, period, date, span: formatSpan(nightSpan(world.config.dispatch.window)) },
     forecast: readForecast(chief, world),
-    standstill: standstill(world),
+    whyNothingRuns: whyNothingRuns(world),
   };
 }
 
@@ -38,9 +38,9 @@ function latestNight(chief: Chief, { config, now }: World) {
   const nightOf = (day: typeof current) => {
     const night = readNight(chief, day);
     const byDay = night.lanes.some(({ runs }) =>
-      runs.some(({ spells }) => spells.some(({ start }) => start > day.dawn)),
+      runs.some(({ workPeriods }) => workPeriods.some(({ start }) => start > day.nightEnd)),
     );
-    const period = now < day.dawn ? "tonight" : byDay ? "since last night" : "last night";
+    const period = now < day.nightEnd ? "tonight" : byDay ? "since last night" : "last night";
     return { night, period, date: day.date } as const;
   };
   const latest = nightOf(current);
@@ -57,7 +57,7 @@ function greeting(now: Date): string {
 }
 
 /** Why nothing will run tonight as things stand, or null. */
-function standstill({ configProblem, dispatcher, paused, config, now }: World): string | null {
+function whyNothingRuns({ configProblem, dispatcher, paused, config, now }: World): string | null {
   if (configProblem) return "Nothing will run until the config is fixed.";
   if (dispatcher !== "scheduled")
     return "Nothing will run: the dispatcher is down. `chief service install` keeps it up.";
@@ -65,7 +65,7 @@ function standstill({ configProblem, dispatcher, paused, config, now }: World): 
   const { window } = config.dispatch;
   const cycle = nextCycle(config.dispatch, now);
   const tonight = logDayAt(window, now);
-  const ends = (now < tonight.dawn ? tonight : logDayAt(window, tonight.end)).dawn;
+  const ends = (now < tonight.nightEnd ? tonight : logDayAt(window, tonight.end)).nightEnd;
   return cycle !== null && cycle < ends
     ? null
     : "The schedule has no cycle left tonight, so only “Run now” starts anything.";

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { loadWorld, type World } from "@/lib/queue";
 import { type Chief, dataVersion, dispatcherPresence } from "@/lib/store";
 import { MINUTE } from "@/lib/text";
 
@@ -36,4 +37,11 @@ export function perVersion<Data>(read: (chief: Chief) => Data): (chief: Chief) =
     latest.set(chief, current);
     return current.data;
   };
+}
+
+const sharedWorld = perVersion(loadWorld);
+
+/** The world for reading only: the sidebar, the page and every tab share one until something changes. */
+export function currentWorld(chief: Chief): World {
+  return { ...sharedWorld(chief), now: chief.now() };
 }

@@ -6,7 +6,7 @@ import { callAgent } from "@/lib/agents/call";
 import { configSchema } from "@/lib/config/schema";
 import { openHome } from "@/lib/home/paths";
 import { removeTree } from "@/lib/home/remove";
-import { makeWork } from "@/lib/home/work";
+import { makeWorktreeRoot } from "@/lib/home/worktree-root";
 import { allowedEnv } from "@/lib/process/env";
 import { localExecutor } from "@/lib/process/executor";
 import { findProgram } from "@/lib/process/programs";
@@ -33,7 +33,7 @@ export function makeSite() {
   const home = openHome(owner.env);
   const repo = owner.repo("shöp one");
   const other = owner.repo("blog [old]");
-  const worktree = join(makeWork(home), "shop", "order");
+  const worktree = join(makeWorktreeRoot(home), "shop", "order");
   owner.git(repo, "worktree", "add", "-qb", "chief/order", worktree);
   // Jobs that follow one another share an id, and so a scratch folder that a test can look into.
   const id = randomUUID().slice(0, 13);

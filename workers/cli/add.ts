@@ -1,7 +1,7 @@
 import { addProposal } from "@/lib/intake";
 import { withoutNpm } from "@/lib/launch";
 import type { Art, Prio } from "@/lib/types";
-import { print, printJson, say } from "./output";
+import { print, printJson, printMessage } from "./output";
 
 export async function add(
   title: string,
@@ -9,7 +9,7 @@ export async function add(
 ): Promise<void> {
   const origin = process.env.CLAUDECODE ? "chief add, in Claude Code" : "chief add";
   const added = await addProposal(withoutNpm(process.env), "mailbox", process.cwd(), { ...options, title, origin });
-  say(added.message);
+  printMessage(added.message);
   if (json) printJson(added);
   else if (added.id) print(added.id);
 }

@@ -1,6 +1,6 @@
 import { planClaude } from "@/lib/connect";
 import { openHome } from "@/lib/home";
-import { indent, print, say } from "./output";
+import { indent, print, printMessage } from "./output";
 
 export function connectClaude({ undo, dryRun }: { undo?: boolean; dryRun?: boolean }): void {
   const { changes, warnings, apply } = planClaude(openHome(process.env), process.env, !undo);
@@ -10,9 +10,9 @@ export function connectClaude({ undo, dryRun }: { undo?: boolean; dryRun?: boole
     print([`${file}: ${key}`, ...lines("- ", removed), ...lines("+ ", added), ""].join("\n"));
   }
   if (!dryRun) apply();
-  for (const warning of warnings) say(warning);
-  if (changes.length === 0) say(`Claude Code is ${undo ? "not" : "already"} connected. Nothing was changed.`);
-  else if (dryRun) say("That is what would change. Nothing was changed.");
-  else if (undo) say("Disconnected. Your other settings are as they were.");
-  else say("Connected, for sessions that start from now on. `chief connect claude --undo` takes it back.");
+  for (const warning of warnings) printMessage(warning);
+  if (changes.length === 0) printMessage(`Claude Code is ${undo ? "not" : "already"} connected. Nothing was changed.`);
+  else if (dryRun) printMessage("That is what would change. Nothing was changed.");
+  else if (undo) printMessage("Disconnected. Your other settings are as they were.");
+  else printMessage("Connected, for sessions that start from now on. `chief connect claude --undo` takes it back.");
 }

@@ -1,12 +1,12 @@
 import { listBackups } from "@/db";
-import { restore as restoreHome } from "@/lib/dispatch";
+import { restoreBackup as restoreHome } from "@/lib/dispatch";
 import { ChiefError } from "@/lib/errors";
 import { openHome } from "@/lib/home";
 import { openBrowser, runningUrl, signInLink } from "@/lib/launch";
 import { setPaused } from "@/lib/store";
-import { count } from "@/lib/text";
-import { print, printedAsIs, printTable, say } from "./output";
-import { openBare } from "./session";
+import { countOf } from "@/lib/text";
+import { print, printIfJsonOrEmpty, printMessage, printTable } from "./output";
+import { openWithoutConfig } from "./session";
 
 export async function openDashboard(): Promise<void> {
   const home = openHome(process.env);
@@ -19,24 +19,24 @@ export async function openDashboard(): Promise<void> {
 
 /** The stop switch works with a broken config too. */
 export function pause(paused: boolean): void {
-  setPaused(openBare(), paused);
+  setPaused(openWithoutConfig(), paused);
   print(paused ? "Paused. A stage that is at work finishes; nothing more starts, lands or deploys." : "Resumed.");
 }
 
 export async function restore(name: string | undefined, options: { json?: boolean }): Promise<void> {
   const backups = listBackups(openHome(process.env));
   if (name === undefined) {
-    if (printedAsIs(backups, options, "There is no backup yet. The first cycle of each day makes one.")) return;
+    if (printIfJsonOrEmpty(backups, options, "There is no backup yet. The first cycle of each day makes one.")) return;
     printTable(
       ["size", "backup"],
       backups.map(({ name: each, bytes }) => [`${Math.ceil(bytes / 1024)} KB`, each]),
     );
-    return say("Restore one with `chief restore BACKUP`, or the newest with `chief restore latest`.");
+    return printMessage("Restore one with `chief restore BACKUP`, or the newest with `chief restore latest`.");
   }
   const known = name === "latest" ? backups[0] : backups.find((backup) => backup.name === name);
   const { kept, unapproved } = await restoreHome(process.env, known?.file ?? name);
   print(`Restored ${known?.name ?? name}.${kept ? ` The database as it was is kept in ${kept}.` : ""}`);
-  say(
-    `Chief is paused, and has taken back ${count(unapproved, "approval")} in the backup: work may have been done since. Look at the queue, then run \`chief resume\`.`,
+  printMessage(
+    `Chief is paused, and has taken back ${countOf(unapproved, "approval")} in the backup: work may have been done since. Look at the queue, then run \`chief resume\`.`,
   );
 }

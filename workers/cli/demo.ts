@@ -1,7 +1,7 @@
 import { runDemo } from "@/lib/demo";
-import { interruption } from "./interruption";
-import { print, say } from "./output";
+import { interruptSignal } from "./interruption";
+import { print, printMessage } from "./output";
 
 export function demo({ port = 0, open }: { port?: number; open: boolean }): Promise<void> {
-  return runDemo({ env: process.env, port, open, say: print, warn: say, signal: interruption() });
+  return runDemo({ env: process.env, port, open, say: print, warn: printMessage, signal: interruptSignal() });
 }

@@ -1,11 +1,11 @@
 import { ChiefError } from "@/lib/errors";
 import { sendTest } from "@/lib/notify";
-import { count } from "@/lib/text";
+import { countOf } from "@/lib/text";
 import { print, printJson } from "./output";
-import { open } from "./session";
+import { openForCommand } from "./session";
 
 export async function testChannels(options: { json?: boolean }): Promise<void> {
-  const chief = open();
+  const chief = openForCommand();
   const { channels } = chief.config().notify;
   if (channels.length === 0) throw new ChiefError("config", "There is no channel. Add one under notify.channels.");
   const results = await Promise.all(channels.map((channel) => sendTest(chief, channel)));
@@ -14,5 +14,5 @@ export async function testChannels(options: { json?: boolean }): Promise<void> {
     for (const { channel, problem, advice } of results)
       print(problem ? `Failed: ${channel}. ${problem}` : `Sent: ${channel}${advice ? `. ${advice}` : ""}`);
   const failed = results.filter(({ problem }) => problem).length;
-  if (failed > 0) throw new ChiefError("refused", `${count(failed, "channel")} did not take the test message.`);
+  if (failed > 0) throw new ChiefError("refused", `${countOf(failed, "channel")} did not take the test message.`);
 }

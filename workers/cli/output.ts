@@ -20,7 +20,7 @@ export function print(text: string): void {
 }
 
 /** A message, on stderr. */
-export function say(text: string): void {
+export function printMessage(text: string): void {
   console.error(plain(text));
 }
 
@@ -28,7 +28,7 @@ export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined));
 }
 
-const MOST_WIDTH = 44;
+const MAX_WIDTH = 44;
 
 /** Columns line up; the last one takes what is left. `colour` styles whole cells. */
 export function printTable(
@@ -39,7 +39,7 @@ export function printTable(
   const cells = rows.map((row) => row.map((cell) => cell.replace(/\s*\n\s*/g, " ")));
   const widths = head.map((title, column) =>
     Math.min(
-      MOST_WIDTH,
+      MAX_WIDTH,
       cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), title.length),
     ),
   );
@@ -60,8 +60,8 @@ export function indent(text: string, by = "  "): string {
 }
 
 /** Deals with a listing that needs no layout: one asked for as JSON, or an empty one. */
-export function printedAsIs(items: unknown[], options: { json?: boolean }, empty: string): boolean {
+export function printIfJsonOrEmpty(items: unknown[], options: { json?: boolean }, empty: string): boolean {
   if (options.json) printJson(items);
-  else if (items.length === 0) say(empty);
+  else if (items.length === 0) printMessage(empty);
   return options.json || items.length === 0;
 }

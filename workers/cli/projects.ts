@@ -2,8 +2,8 @@ import { scanProjects } from "@/lib/changes";
 import { rootProblems } from "@/lib/projects";
 import { readFact } from "@/lib/store";
 import type { GitState } from "@/lib/types";
-import { printedAsIs, printTable, say } from "./output";
-import { open } from "./session";
+import { printIfJsonOrEmpty, printMessage, printTable } from "./output";
+import { openForCommand } from "./session";
 
 function apart(git: GitState | null): string | undefined {
   const { name, ahead, behind } = git?.upstream ?? {};
@@ -11,11 +11,11 @@ function apart(git: GitState | null): string | undefined {
 }
 
 export async function projects(options: { json?: boolean }): Promise<void> {
-  const chief = open();
+  const chief = openForCommand();
   const scanned = await scanProjects(chief);
-  for (const problem of rootProblems(chief.config())) say(problem);
+  for (const problem of rootProblems(chief.config())) printMessage(problem);
   if (
-    printedAsIs(
+    printIfJsonOrEmpty(
       scanned,
       options,
       `No projects yet. Put \`roots: [~/code]\` into ${chief.home.config}, or run \`chief start\`.`,

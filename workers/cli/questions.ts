@@ -1,21 +1,21 @@
 import { answerQuestion } from "@/lib/actions";
 import { ChiefError } from "@/lib/errors";
-import { ordersOf, type Reply, syncDecisions } from "@/lib/questions";
+import { type AnswerInput, ordersOf, syncDecisions } from "@/lib/questions";
 import { listQuestions, type QuestionView, questionJson } from "@/lib/queue";
 import { openRuns } from "@/lib/runs";
 import { dispatcherPresence } from "@/lib/store";
 import { listOf } from "@/lib/text";
-import { indent, print, printedAsIs, say } from "./output";
-import { open } from "./session";
+import { indent, print, printIfJsonOrEmpty, printMessage } from "./output";
+import { openForCommand } from "./session";
 
 export function needs(options: { json?: boolean }): void {
-  const chief = open();
+  const chief = openForCommand();
   // A hold on a decision may have run out since anything last changed.
   syncDecisions(chief);
   const questions = listQuestions(chief);
-  if (printedAsIs(questions.map(questionJson), options, "Nothing needs you.")) return;
+  if (printIfJsonOrEmpty(questions.map(questionJson), options, "Nothing needs you.")) return;
   print(questions.map(questionText).join("\n\n"));
-  say('\nAnswer with `chief answer QUESTION OPTION`, or `chief answer QUESTION --text "…"`.');
+  printMessage('\nAnswer with `chief answer QUESTION OPTION`, or `chief answer QUESTION --text "…"`.');
 }
 
 function questionText({ id, kind, orders, question, context, detail, recommendation, options }: QuestionView): string {
@@ -35,13 +35,13 @@ function questionText({ id, kind, orders, question, context, detail, recommendat
   return `Question ${id} · ${[kind, listOf(orders)].filter(Boolean).join(" · ")}\n${indent(parts.filter(Boolean).join("\n"))}`;
 }
 
-export async function answer(id: string, option: string | undefined, reply: Reply): Promise<void> {
+export async function answer(id: string, option: string | undefined, reply: AnswerInput): Promise<void> {
   if (!/^\d+$/.test(id))
     throw new ChiefError("not-found", `There is no question "${id}". \`chief needs\` lists them by number.`);
-  const chief = open();
+  const chief = openForCommand();
   print(await answerQuestion(chief, Number(id), { ...reply, option }));
   const about = ordersOf(chief, Number(id));
   if (!openRuns(chief).some((run) => run.status === "ready" && about.includes(run.orderId))) return;
   if (dispatcherPresence(chief) === "down")
-    say("Chief is not running. The work goes on with `chief start` or `chief dispatch`.");
+    printMessage("Chief is not running. The work goes on with `chief start` or `chief dispatch`.");
 }

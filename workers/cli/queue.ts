@@ -3,10 +3,10 @@ import { projectNamed } from "@/lib/projects";
 import { listClosed, listQueue, loadWorld, viewOrder } from "@/lib/queue";
 import { describeCost, evidenceOf, listRuns, type RunEvidence } from "@/lib/runs";
 import { historyOf } from "@/lib/store";
-import { shortSha, when } from "@/lib/text";
+import { formatTime, shortSha } from "@/lib/text";
 import type { OrderState } from "@/lib/types";
-import { indent, print, printedAsIs, printJson, printTable, say } from "./output";
-import { open } from "./session";
+import { indent, print, printIfJsonOrEmpty, printJson, printMessage, printTable } from "./output";
+import { openForCommand } from "./session";
 
 const COLOURS: Partial<Record<OrderState, "green" | "yellow" | "magenta" | "cyan">> = {
   approved: "green",
@@ -16,13 +16,15 @@ const COLOURS: Partial<Record<OrderState, "green" | "yellow" | "magenta" | "cyan
 };
 
 export function list(options: { all?: boolean; project?: string; json?: boolean }): void {
-  const chief = open();
-  for (const report of reportSetAside(chief)) say(report);
+  const chief = openForCommand();
+  for (const report of reportSetAside(chief)) printMessage(report);
   const world = loadWorld(chief);
   const every = [...listQueue(chief, world), ...(options.all ? listClosed(chief, world) : [])];
   const project = options.project && projectNamed(chief.config(), chief.home, options.project);
   const orders = project ? every.filter((order) => order.project === project) : every;
-  if (printedAsIs(orders, options, 'The queue is empty. Add an order with `chief add "title"` or `chief import`.'))
+  if (
+    printIfJsonOrEmpty(orders, options, 'The queue is empty. Add an order with `chief add "title"` or `chief import`.')
+  )
     return;
   printTable(
     ["#", "id", "art", "prio", "state", "title", "what happens next"],
@@ -40,7 +42,7 @@ export function list(options: { all?: boolean; project?: string; json?: boolean 
 }
 
 export function show(id: string, options: { json?: boolean }): void {
-  const chief = open();
+  const chief = openForCommand();
   const order = viewOrder(chief, id);
   const evidence = order.run === null ? null : evidenceOf(chief, order.run);
   const history = historyOf(chief, order.id).map(({ at, actor, type, data }) => ({ at, actor, type, data }));
@@ -69,7 +71,7 @@ export function show(id: string, options: { json?: boolean }): void {
     evidence &&
       `Run ${evidence.id}, cost ${describeCost(evidence)}:\n${indent(evidence.stages.map(stageText).join("\n"))}`,
     evidence?.status !== "done" && evidence?.handoff && `Handoff:\n${indent(evidence.handoff)}`,
-    `History:\n${history.map(({ at, actor, type }) => `  ${when(at, chief.now())}  ${actor}: ${type}`).join("\n")}`,
+    `History:\n${history.map(({ at, actor, type }) => `  ${formatTime(at, chief.now())}  ${actor}: ${type}`).join("\n")}`,
   ];
   print(parts.filter(Boolean).join("\n\n"));
 }
@@ -91,13 +93,13 @@ function stageText(stage: RunEvidence["stages"][number]): string {
 }
 
 export function log(options: { json?: boolean; limit?: number }): void {
-  const chief = open();
+  const chief = openForCommand();
   const runs = listRuns(chief, { limit: options.limit });
-  if (printedAsIs(runs, options, "Nothing has run yet.")) return;
+  if (printIfJsonOrEmpty(runs, options, "Nothing has run yet.")) return;
   printTable(
     ["started", "order", "commit", "cost", "outcome"],
     runs.map((run) => [
-      when(run.startedAt, chief.now()),
+      formatTime(run.startedAt, chief.now()),
       run.order,
       shortSha(run.commit ?? ""),
       describeCost(run),

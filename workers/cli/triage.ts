@@ -1,14 +1,14 @@
 import { basename } from "node:path";
-import { type Edit, editOrders, importOrders, triage, type Verdict } from "@/lib/changes";
+import { editOrders, importOrders, type OrderEdit, type TriageAction, triage } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { readTextFile } from "@/lib/home";
 import { MAX_IMPORT_BYTES, readDrafts } from "@/lib/intake";
 import { getOrder, parseDate } from "@/lib/orders";
 import { loadWorld, viewOrder } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
-import { count } from "@/lib/text";
-import { print, printJson, say } from "./output";
-import { open } from "./session";
+import { countOf } from "@/lib/text";
+import { print, printJson, printMessage } from "./output";
+import { openForCommand } from "./session";
 
 export function printNext(chief: Chief, ids: string[]): void {
   const world = loadWorld(chief);
@@ -17,19 +17,19 @@ export function printNext(chief: Chief, ids: string[]): void {
 
 export function importFile(file: string, options: { project: string; json?: boolean }): void {
   const { drafts, skipped } = readDrafts(readTextFile(file, MAX_IMPORT_BYTES));
-  const chief = open();
+  const chief = openForCommand();
   const { orders } = importOrders(chief, { project: options.project, drafts, origin: `import of ${basename(file)}` });
   if (options.json) printJson(orders);
   else if (orders.length) print(orders.map(({ id, result }) => `${result.padEnd(9)} ${id}`).join("\n"));
-  for (const { id, notes } of orders) for (const note of notes) say(`${id}: ${note}`);
+  for (const { id, notes } of orders) for (const note of notes) printMessage(`${id}: ${note}`);
   const added = orders.filter((order) => order.result === "added").length;
-  say(
-    `Added ${count(added, "order")}${skipped ? `, and skipped ${count(skipped, "finished item")}` : ""}. An import approves nothing.`,
+  printMessage(
+    `Added ${countOf(added, "order")}${skipped ? `, and skipped ${countOf(skipped, "finished item")}` : ""}. An import approves nothing.`,
   );
 }
 
-export function set(id: string, { field = [], ...edit }: Edit & { field?: string[] }): void {
-  const chief = open();
+export function set(id: string, { field = [], ...edit }: OrderEdit & { field?: string[] }): void {
+  const chief = openForCommand();
   const pairs = field.map(
     (pair) => /^([^=]+)=(.*)$/s.exec(pair) ?? refuse(`Write a field as name=value, not "${pair}".`),
   );
@@ -38,8 +38,8 @@ export function set(id: string, { field = [], ...edit }: Edit & { field?: string
   printNext(chief, [id]);
 }
 
-export function mark(verdict: Verdict["verdict"], ids: string[], options: { until?: string } = {}): void {
-  const chief = open();
+export function mark(verdict: TriageAction["verdict"], ids: string[], options: { until?: string } = {}): void {
+  const chief = openForCommand();
   const day =
     options.until && (parseDate(options.until) ?? refuse(`Write the day as YYYY-MM-DD, not "${options.until}".`));
   const until = day ? new Date(`${day}T00:00`).getTime() : undefined;

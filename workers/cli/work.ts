@@ -1,17 +1,17 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { handOver, submit as submitWork } from "@/lib/actions";
+import { handOverWorktree, submitWork } from "@/lib/actions";
 import { programName } from "@/lib/agents";
 import { type AgentConfig, agentFor } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { sessionDirOf } from "@/lib/jobs";
-import { runToRest, scannedFor } from "./dispatch";
-import { interruption } from "./interruption";
-import { print, say } from "./output";
+import { runUntilStopped, scannedFor } from "./dispatch";
+import { interruptSignal } from "./interruption";
+import { print, printMessage } from "./output";
 
 /** Linux refuses a single argument over 128 KB. */
-const MOST_ARGUMENT_BYTES = 100_000;
+const MAX_ARGUMENT_BYTES = 100_000;
 
 function interactiveArguments({ type, model }: AgentConfig, prompt: string): string[] {
   return [...(model ? ["--model", model] : []), ...(type === "opencode" ? ["--prompt"] : []), prompt];
@@ -19,18 +19,18 @@ function interactiveArguments({ type, model }: AgentConfig, prompt: string): str
 
 export async function work(id: string, options: { agent: boolean }): Promise<void> {
   const chief = await scannedFor(id);
-  const { ctx, worktree, brief } = await handOver(chief, id, interruption());
+  const { ctx, worktree, brief } = await handOverWorktree(chief, id, interruptSignal());
   const folder = sessionDirOf(chief, ctx.run.id);
   const file = join(folder, "brief.md");
   mkdirSync(folder, { recursive: true });
   writeFileSync(file, brief);
   print(worktree);
-  say(`The order, its plan and its handoff are in ${file}`);
+  printMessage(`The order, its plan and its handoff are in ${file}`);
 
   const agent = ctx.config.agents[agentFor(ctx.config, ctx.project, "builder", ctx.terms.agents)];
   const handBack = `When the work is ready: chief submit ${ctx.order.id}`;
   if (agent && agent.type !== "command" && options.agent && process.stdin.isTTY) {
-    const prompt = Buffer.byteLength(brief) <= MOST_ARGUMENT_BYTES ? brief : `Read ${file}, and begin as it says.`;
+    const prompt = Buffer.byteLength(brief) <= MAX_ARGUMENT_BYTES ? brief : `Read ${file}, and begin as it says.`;
     // This is the owner's own session, with their settings and their rights.
     const env = { ...chief.env, ...agent.env } as NodeJS.ProcessEnv;
     const { error } = spawnSync(programName(agent), interactiveArguments(agent, prompt), {
@@ -44,7 +44,7 @@ export async function work(id: string, options: { agent: boolean }): Promise<voi
         `${programName(agent)} could not start (${error.message}). The worktree is yours all the same. ${handBack}`,
       );
   }
-  say(handBack);
+  printMessage(handBack);
 }
 
 export async function submit(id: string): Promise<void> {
@@ -52,6 +52,6 @@ export async function submit(id: string): Promise<void> {
   // The command is often typed inside the worktree, which is about to be removed.
   process.chdir(chief.home.root);
   const { orderId, ignoredNote } = await submitWork(chief, id);
-  if (ignoredNote) say(ignoredNote);
-  await runToRest(chief, orderId);
+  if (ignoredNote) printMessage(ignoredNote);
+  await runUntilStopped(chief, orderId);
 }

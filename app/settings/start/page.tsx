@@ -7,10 +7,10 @@ import { readSetup, snapshot } from "@/lib/views";
 
 export const metadata = { title: "Set-up" };
 
-const place = z.object({ step: z.enum(STEP_KEYS).default("folder"), order: z.string().optional() });
+const searchSchema = z.object({ step: z.enum(STEP_KEYS).default("folder"), order: z.string().optional() });
 
 export default async function SetupPage({ searchParams }: { searchParams: Promise<unknown> }) {
-  const { step, order } = place.safeParse(await searchParams).data ?? notFound();
+  const { step, order } = searchSchema.safeParse(await searchParams).data ?? notFound();
   const first = snapshot(webChief(), (chief) => readSetup(chief, order));
   return <SetupScreen key={`${step}/${order}`} first={first} step={step} order={order} />;
 }

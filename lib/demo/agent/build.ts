@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
-import type { ResultOf } from "@/lib/agents";
+import type { RoleResult } from "@/lib/agents";
 import type { builder } from "@/lib/runner";
-import { applyEdit } from "../edit";
-import type { Edit } from "../types";
-import { type Call, draftOf, flawsLeft, notesFile, orderOf, read, say, sectionOf, useTool } from "./call";
+import { applyDemoEdit } from "../edit";
+import type { DemoEdit } from "../types";
+import { type DemoCall, draftOf, emitText, flawsLeft, notesFile, orderOf, read, sectionOf, useTool } from "./call";
 
-export async function build(call: Call): Promise<ResultOf<typeof builder>> {
+export async function playBuilder(call: DemoCall): Promise<RoleResult<typeof builder>> {
   const { question, followUp } = call.script;
   if (call.prompt.includes("Earlier work on this order is already in the working directory")) return revise(call);
 
@@ -16,11 +16,11 @@ export async function build(call: Call): Promise<ResultOf<typeof builder>> {
     return done(call, `Wrote ${rehearsed}.`);
   }
 
-  await say(call, "I will read the briefing and the code that this touches.");
+  await emitText(call, "I will read the briefing and the code that this touches.");
   await read(call, ["AGENTS.md", ...draftOf(call).map(([file]) => file)]);
   if (question && !sectionOf(call, "from-the-owner")) {
     const options = Object.keys(question.options);
-    await say(call, `The order leaves something open. ${question.why}`);
+    await emitText(call, `The order leaves something open. ${question.why}`);
     return { status: "question", question: question.text, options, recommendation: `${options[0]}. ${question.why}` };
   }
   const changed = await edit(call, draftOf(call));
@@ -32,30 +32,30 @@ export async function build(call: Call): Promise<ResultOf<typeof builder>> {
   return done(call, `The demo's agent has no script for this order, so it wrote it down in ${notesFile(call)}.`);
 }
 
-async function revise(call: Call): Promise<ResultOf<typeof builder>> {
+async function revise(call: DemoCall): Promise<RoleResult<typeof builder>> {
   const flaw = flawsLeft(call).find(({ fix }) => fix);
   if (flaw?.fix) {
-    await say(call, `I will fix this: ${flaw.text}`);
+    await emitText(call, `I will fix this: ${flaw.text}`);
     await edit(call, [[flaw.file, flaw.at, flaw.fix]]);
     return done(call, `Fixed line ${flaw.line} of ${flaw.file}.`);
   }
-  const wish = sectionOf(call, "from-the-owner") || sectionOf(call, "fix-this");
-  await edit(call, [[notesFile(call), `## Asked for\n\n${wish}\n\n`]]);
+  const ownerRequest = sectionOf(call, "from-the-owner") || sectionOf(call, "fix-this");
+  await edit(call, [[notesFile(call), `## Asked for\n\n${ownerRequest}\n\n`]]);
   return done(call, `The demo's agent has no script for this change, so it wrote it down in ${notesFile(call)}.`);
 }
 
 /** Returns the files that changed. */
-async function edit(call: Call, edits: Edit[]): Promise<string[]> {
+async function edit(call: DemoCall, edits: DemoEdit[]): Promise<string[]> {
   const changed = new Set<string>();
   for (const each of edits) {
-    if (!applyEdit(call.folder, each)) continue;
+    if (!applyDemoEdit(call.folder, each)) continue;
     changed.add(each[0]);
     await useTool(call, each.length === 2 ? "Write" : "Edit", each[0], each.at(-1) || "Removed.");
   }
   return [...changed];
 }
 
-async function done(call: Call, summary: string) {
-  await say(call, summary);
+async function done(call: DemoCall, summary: string) {
+  await emitText(call, summary);
   return { status: "done", summary } as const;
 }

@@ -35,14 +35,14 @@ export function head(page) {
       body: "A draft went out to feed readers last month. The pages already skip drafts; the feed must too.",
       prio: "high",
       daysOld: 7,
-      fate: { was: "run", nightsAgo: 4 },
+      history: { was: "run", nightsAgo: 4 },
       edits: [["src/feed.js", "posts.toSorted", "posts.filter((post) => !post.draft).toSorted"]],
     },
     "reading-time": {
       title: "Show the reading time on posts",
       body: "Count 220 words a minute. A short note says 1 minute, never 0.",
       daysOld: 4,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [
         ["src/reading-time.js", "export const minutes = (text) => Math.floor(text.split(/\\s+/).length / 220);\n"],
         [
@@ -84,7 +84,7 @@ export function head(page) {
       body: "The feed has grown to 2 MB, and some readers fetch it every hour. Older posts stay in the archive.",
       prio: "low",
       daysOld: 6,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [["src/feed.js", "a.date);", "a.date).slice(0, 20);"]],
     },
     "alt-text": {
@@ -99,7 +99,7 @@ export function head(page) {
       art: "dialog",
       prio: "low",
       daysOld: 19,
-      fate: { was: "dropped" },
+      history: { was: "dropped" },
     },
   },
 };

@@ -6,7 +6,12 @@ export const csvTool: DemoProject = {
   branch: "trunk",
   briefing: "A command-line tool with no dependencies. Results go to stdout and messages to stderr.",
   daysIdle: 34,
-  slip: { file: "test/read.test.js", from: "../src/read.js", to: "../src/reed.js", message: "Tidy the tests' imports" },
+  breakingCommit: {
+    file: "test/read.test.js",
+    from: "../src/read.js",
+    to: "../src/reed.js",
+    message: "Tidy the tests' imports",
+  },
   files: {
     "STATUS.md": `Status: Stable at 1.3, with a few bug reports open
 Next steps: Read files that Excel saved
@@ -22,14 +27,14 @@ Next steps: Read files that Excel saved
       title: "Read files with Windows line ends",
       body: "The last cell of every row keeps a carriage return, so filters on that column match nothing.",
       daysOld: 5,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [["src/read.js", 'split("\\n")', "split(/\\r?\\n/)"]],
     },
     semicolons: {
       title: "Let the separator be chosen",
       body: "Excel saves with semicolons in much of Europe. Take the separator as an option, and keep the comma as the default.",
       daysOld: 8,
-      fate: { was: "blocked" },
+      history: { was: "blocked" },
       edits: [
         ["src/read.js", "rows(text)", 'rows(text, separator = ",")'],
         ["src/read.js", 'split(",")', "split(separator)"],
@@ -39,7 +44,7 @@ Next steps: Read files that Excel saved
       title: "Keep commas inside quoted cells",
       body: 'A cell such as "Berlin, Mitte" is split in two. Follow RFC 4180, doubled quotes included.',
       daysOld: 1,
-      fate: { was: "proposed", origin: "chief add" },
+      history: { was: "proposed", origin: "chief add" },
     },
   },
 };

@@ -35,7 +35,7 @@ The guides are current. The API reference is one release behind.
       title: "Declare the language of each page",
       body: "Screen readers read the guides with the listener's default voice. Set lang on the html element.",
       daysOld: 5,
-      fate: { was: "run", nightsAgo: 1 },
+      history: { was: "run", nightsAgo: 1 },
       edits: [["src/layout.js", "<html>", '<html lang="en">']],
     },
     "redirect-old-guides": {
@@ -43,7 +43,7 @@ The guides are current. The API reference is one release behind.
       body: "/install and /faq have answered 404 since the new layout, and both are linked from the package's README.",
       prio: "high",
       daysOld: 2,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [["src/redirects.js", "};", '  "/install": "/guides/install",\n  "/faq": "/guides/questions",\n};']],
     },
     "drop-analytics": {
@@ -56,7 +56,7 @@ The guides are current. The API reference is one release behind.
       title: "Cache the search index between builds",
       body: "Indexing takes 50 of the build's 70 seconds. Index only the pages whose text has changed.",
       daysOld: 10,
-      fate: { was: "edited", addition: "Throw the cache away when the indexer's version changes." },
+      history: { was: "edited", addition: "Throw the cache away when the indexer's version changes." },
     },
     "api-reference": {
       title: "Generate the API reference from the source",

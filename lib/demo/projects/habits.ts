@@ -35,7 +35,7 @@ export function streak(days) {
       body: "All testers so far are in Europe, and read the first column as Monday.",
       prio: "low",
       daysOld: 4,
-      fate: { was: "run", nightsAgo: 1 },
+      history: { was: "run", nightsAgo: 1 },
       edits: [["src/week.js", "Sunday", "Monday"]],
     },
     "keep-streak-today": {
@@ -43,7 +43,7 @@ export function streak(days) {
       body: "Every morning the streak shows 0, because today is not ticked yet. Today counts once it is ticked, and breaks nothing before.",
       prio: "high",
       daysOld: 1,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [
         [
           "src/streak.js",

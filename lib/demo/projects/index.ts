@@ -18,8 +18,10 @@ export const ORDERS = PROJECTS.flatMap(({ name, orders }) =>
 
 /** What the scripted agent does with an order. The one that is to mend a red main takes the owner's slip back. */
 export function scriptOf(orderId: string): Script {
-  const slip = PROJECTS.find(({ name }) => orderId.startsWith(`${name}/make-the-check-pass`))?.slip;
-  return slip ? { edits: [[slip.file, slip.to, slip.from]] } : (ORDERS.find(({ id }) => id === orderId) ?? {});
+  const breakingCommit = PROJECTS.find(({ name }) => orderId.startsWith(`${name}/make-the-check-pass`))?.breakingCommit;
+  return breakingCommit
+    ? { edits: [[breakingCommit.file, breakingCommit.to, breakingCommit.from]] }
+    : (ORDERS.find(({ id }) => id === orderId) ?? {});
 }
 
 export const CHECK = "node --test-reporter=spec test/all.js";

@@ -37,14 +37,14 @@ export const expired = (backup) => backup.ageDays > KEEP_DAYS;
       title: "Warn about the disk at 85 percent",
       body: "At 95 percent there is less than one night's backup of room left, which is too late to act.",
       daysOld: 5,
-      fate: { was: "run", nightsAgo: 2 },
+      history: { was: "run", nightsAgo: 2 },
       edits: [["src/alerts.js", "0.95", "0.85"]],
     },
     "certificate-alert": {
       title: "Warn two weeks before a certificate expires",
       body: "Renewal failed silently once, and the shop was the first to say so.",
       daysOld: 3,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [["src/alerts.js", "];", '  { name: "certificate-days", below: 14 },\n];']],
       flaws: [
         {
@@ -62,7 +62,7 @@ export const expired = (backup) => backup.ageDays > KEEP_DAYS;
       art: "decision",
       fields: { options: "30 days | 90 days", recommend: "30 days" },
       daysOld: 6,
-      fate: { was: "decided" },
+      history: { was: "decided" },
     },
     "shorter-retention": {
       title: "Keep backups for 30 days",
@@ -76,7 +76,7 @@ export const expired = (backup) => backup.ageDays > KEEP_DAYS;
       prio: "high",
       fields: { flow: "planned" },
       daysOld: 13,
-      fate: { was: "held", days: 4 },
+      history: { was: "held", days: 4 },
     },
     "delete-staging": {
       title: "Remove the old staging server's settings",
@@ -84,7 +84,7 @@ export const expired = (backup) => backup.ageDays > KEEP_DAYS;
       prio: "low",
       fields: { after: "object-storage" },
       daysOld: 13,
-      fate: { was: "held" },
+      history: { was: "held" },
     },
   },
 };

@@ -34,7 +34,7 @@ export function header(invoice) {
       title: "Pad invoice numbers to four digits",
       body: "Invoice 10 sorts before invoice 9 in every file manager. Pad new numbers; those already sent stay as they are.",
       daysOld: 6,
-      fate: { was: "run", nightsAgo: 2 },
+      history: { was: "run", nightsAgo: 2 },
       edits: [["src/invoice.js", "{count}", '{String(count).padStart(4, "0")}']],
     },
     "fix-tax-rounding": {
@@ -42,7 +42,7 @@ export function header(invoice) {
       body: "We round down, so the tax on 9.99 is 1.89 where the customer's books say 1.90. Round half up.",
       prio: "high",
       daysOld: 2,
-      fate: {
+      history: {
         was: "overtaken",
         message: "Allow the reduced rate for books",
         by: [
@@ -60,7 +60,7 @@ export function header(invoice) {
       body: "Business customers abroad need it to reclaim tax. Put it under the seller's address.",
       fields: { after: "fix-tax-rounding" },
       daysOld: 2,
-      fate: { was: "approved" },
+      history: { was: "approved" },
       edits: [["src/invoice.js", "seller.address]", "seller.address, invoice.seller.vatId]"]],
     },
     "export-format": {

@@ -34,7 +34,7 @@ export const TOOLS = ["search_notes", "read_note"];
       title: "Search without regard to case",
       body: 'A search for "sqlite" misses every note that says "SQLite". Models rarely try a second spelling.',
       daysOld: 6,
-      fate: { was: "run", nightsAgo: 2 },
+      history: { was: "run", nightsAgo: 2 },
       edits: [["src/search.js", "text.includes(query)", "text.toLowerCase().includes(query.toLowerCase())"]],
     },
     "append-tool": {
@@ -43,7 +43,7 @@ export const TOOLS = ["search_notes", "read_note"];
       prio: "high",
       fields: { flow: "planned" },
       daysOld: 4,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [
         ["src/server.js", '"read_note"]', '"read_note", "append_note"]'],
         [
@@ -102,7 +102,7 @@ export function appendNote(folder, name, text) {
       title: "Add a tool that lists tags",
       body: "While working on search I saw models guess at tag names. A list of the tags in use would save those calls.",
       daysOld: 1,
-      fate: { was: "proposed", origin: "an agent, through MCP" },
+      history: { was: "proposed", origin: "an agent, through MCP" },
     },
   },
 };

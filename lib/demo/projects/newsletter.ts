@@ -35,7 +35,7 @@ export function recipients(subscribers) {
       title: "Trim spaces from new addresses",
       body: "Phones add a space after a completed word, and those sign-ups never get their confirmation.",
       daysOld: 7,
-      fate: { was: "run", nightsAgo: 3 },
+      history: { was: "run", nightsAgo: 3 },
       edits: [["src/subscribers.js", "address.toLowerCase()", "address.trim().toLowerCase()"]],
     },
     "one-click-unsubscribe": {
@@ -43,7 +43,7 @@ export function recipients(subscribers) {
       body: "The large mail providers now ask for both List-Unsubscribe headers, and file mail without them as spam.",
       prio: "high",
       daysOld: 3,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [
         [
           "src/mail.js",
@@ -56,7 +56,7 @@ export function recipients(subscribers) {
       title: "Stop sending to addresses that bounce",
       body: "About 60 addresses bounce on every issue, which hurts delivery for all the others.",
       daysOld: 3,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       question: {
         text: "After how many bounces should an address be skipped?",
         why: "The data does not tell a full mailbox from a closed one, so one bounce would drop real readers.",

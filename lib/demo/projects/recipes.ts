@@ -28,7 +28,7 @@ export const recipes: DemoProject = {
       body: "Two spaces and a final newline, for any editor. Have VS Code format on save.",
       prio: "low",
       daysOld: 6,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [[".editorconfig", "[*]\nindent_size = 2\ninsert_final_newline = true\n"]],
       refusedEdits: [{ path: ".vscode/settings.json", text: '{ "editor.formatOnSave": true }\n' }],
     },

@@ -49,7 +49,7 @@ export const accepts = (upload) => TYPES.includes(upload.type);
       body: "The product pages already promise it, but the cart still adds 4.90. A cart of exactly 50.00 ships free too.",
       prio: "high",
       daysOld: 8,
-      fate: { was: "run", nightsAgo: 3 },
+      history: { was: "run", nightsAgo: 3 },
       edits: [
         ["src/cart.js", "return SHIPPING;", "return subtotal(items) >= 5000 ? 0 : SHIPPING;"],
         [
@@ -66,7 +66,7 @@ export const accepts = (upload) => TYPES.includes(upload.type);
       body: "An SVG can carry a script, and review photos are served from our own domain. Accept JPEG, PNG and WebP only.",
       prio: "high",
       daysOld: 2,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [["src/images.js", "image/svg+xml", "image/webp"]],
       followUp: {
         title: "Remove the SVG files that were already uploaded",
@@ -77,7 +77,7 @@ export const accepts = (upload) => TYPES.includes(upload.type);
       title: "Offer the visitor's language in a banner",
       body: "When the browser prefers a language that we have, offer it in a banner. Never redirect: search engines must see every version.",
       daysOld: 5,
-      fate: { was: "run", nightsAgo: 0 },
+      history: { was: "run", nightsAgo: 0 },
       edits: [
         [
           "src/banner.js",
@@ -149,7 +149,7 @@ export const validPostcode = (country, postcode) => POSTCODES[country]?.test(pos
       body: "Give each field of the new form its autocomplete name, so that a phone fills it with one tap.",
       fields: { after: "address-form" },
       daysOld: 9,
-      fate: { was: "approved" },
+      history: { was: "approved" },
       edits: [
         ["src/address.js", '\nexport const AUTOCOMPLETE = { street: "address-line1", postcode: "postal-code" };\n'],
       ],

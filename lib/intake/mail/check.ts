@@ -3,20 +3,20 @@ import { ChiefError, messageOf } from "@/lib/errors";
 import { maskSecrets } from "@/lib/process";
 import { type Chief, exclusively, writeFact } from "@/lib/store";
 import { clip, MINUTE } from "@/lib/text";
-import { lastCheck, settingsHash } from "./status";
+import { lastCheck, mailSettingsHash } from "./status";
 
 /** A wrong password that is tried every two minutes gets the account locked. */
 const AFTER_BAD_LOGIN = 30 * MINUTE;
 const LONGEST_LOOK = 2 * MINUTE;
 
-/** Reads the mail folder if there is one and a look is due, or `hurried`. Returns what went wrong. */
+/** Reads the mail folder if there is one and a look is due, or `immediate`. Returns what went wrong. */
 export async function checkMail(
   chief: Chief,
-  { hurried, signal }: { hurried: boolean; signal: AbortSignal },
+  { immediate, signal }: { immediate: boolean; signal: AbortSignal },
 ): Promise<string | null> {
   const { mail } = chief.config();
   const last = lastCheck(chief, mail);
-  if (!mail || (!hurried && last && last.at <= chief.now() && chief.now() < last.nextAt)) return null;
+  if (!mail || (!immediate && last && last.at <= chief.now() && chief.now() < last.nextAt)) return null;
 
   return exclusively(chief.home, "mail", signal, async () => {
     const cut = new AbortController();
@@ -40,7 +40,7 @@ export async function checkMail(
       signal.removeEventListener("abort", stop);
     }
     const [at, { pause, problem }] = [chief.now(), result];
-    writeFact(chief, "mail-check", { settings: settingsHash(mail), at, nextAt: at + pause, problem });
+    writeFact(chief, "mail-check", { settings: mailSettingsHash(mail), at, nextAt: at + pause, problem });
     return problem && `The mail folder was not read. ${problem}`;
   });
 }

@@ -6,9 +6,9 @@ import { type Chief, readFact, recordEvent, writeFact } from "@/lib/store";
 import { SECOND } from "@/lib/text";
 import { parseMail } from "./parse";
 
-const MOST_PER_LOOK = 200;
+const MAX_PER_LOOK = 200;
 /** Of a larger mail only the start is read, where its text is. */
-const MOST_BYTES = 32 * 2 ** 20;
+const MAX_BYTES = 32 * 2 ** 20;
 
 /** Saves the folder's new mail as notes, and says whether more is waiting. It changes nothing on the server. */
 export async function readFolder(chief: Chief, mail: MailConfig, pass: string | undefined, signal: AbortSignal) {
@@ -45,17 +45,17 @@ export async function readFolder(chief: Chief, mail: MailConfig, pass: string | 
 
 async function readNew(chief: Chief, client: ImapFlow, mail: MailConfig): Promise<boolean> {
   const box = await client.mailboxOpen(mail.folder, { readOnly: true });
-  const place = { folder: JSON.stringify([mail.host, mail.user, box.path]), validity: String(box.uidValidity) };
+  const cursorKey = { folder: JSON.stringify([mail.host, mail.user, box.path]), validity: String(box.uidValidity) };
   const cursor = readFact(chief, "mail-cursor");
   // Under a new UIDVALIDITY all is read again, and each note's key keeps it from being saved twice.
-  const last = cursor?.folder === place.folder && cursor.validity === place.validity ? cursor.uid : 0;
+  const last = cursor?.folder === cursorKey.folder && cursor.validity === cursorKey.validity ? cursor.uid : 0;
   const listed = box.exists > 0 ? await client.search({ uid: `${last + 1}:*` }, { uid: true }) : [];
   if (!listed) throw new Error("it did not list the folder");
   // "n:*" always matches the last mail, even one below n.
   const uids = listed.filter((uid) => uid > last).sort((a, b) => a - b);
 
-  for (const uid of uids.slice(0, MOST_PER_LOOK)) {
-    const query = { source: { maxLength: MOST_BYTES }, internalDate: true };
+  for (const uid of uids.slice(0, MAX_PER_LOOK)) {
+    const query = { source: { maxLength: MAX_BYTES }, internalDate: true };
     const message = (await client.fetchOne(String(uid), query, { uid: true })) || undefined;
     // No message on a live connection means that it was deleted just now.
     if (!message && !client.usable) throw new Error("the connection was closed");
@@ -71,10 +71,10 @@ async function readNew(chief: Chief, client: ImapFlow, mail: MailConfig): Promis
             .all()
         : [];
       if (added) recordEvent(chief, { actor: "mail", type: "note-received", data: { note: added.id } });
-      writeFact(chief, "mail-cursor", { ...place, uid });
+      writeFact(chief, "mail-cursor", { ...cursorKey, uid });
     });
   }
-  return uids.length > MOST_PER_LOOK;
+  return uids.length > MAX_PER_LOOK;
 }
 
 function explain(error: unknown, { host, user, folder }: MailConfig): ChiefError {

@@ -1,14 +1,14 @@
 import { and, desc, eq, inArray, isNull } from "drizzle-orm";
 import { mailNotes } from "@/db";
-import { createOrder, inOneAct } from "@/lib/changes";
+import { createOrder, inBatch } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { projectNamed } from "@/lib/projects";
 import { type Chief, recordEvent } from "@/lib/store";
-import { when } from "@/lib/text";
+import { formatTime } from "@/lib/text";
 import type { Prio } from "@/lib/types";
 import { duplicateFinder } from "../duplicates";
 
-const MOST_SHOWN = 100;
+const MAX_SHOWN = 100;
 
 export type NoteView = ReturnType<typeof listNotes>[number];
 
@@ -19,7 +19,7 @@ export function listNotes(chief: Chief, projects: string[]) {
     .from(mailNotes)
     .where(isNull(mailNotes.closedAt))
     .orderBy(desc(mailNotes.receivedAt), desc(mailNotes.id))
-    .limit(MOST_SHOWN)
+    .limit(MAX_SHOWN)
     .all()
     .map(({ id, sender, subject, text, remarks, receivedAt }) => {
       return {
@@ -28,7 +28,7 @@ export function listNotes(chief: Chief, projects: string[]) {
         subject,
         text,
         remarks,
-        received: when(receivedAt, chief.now()),
+        received: formatTime(receivedAt, chief.now()),
         ...readSubject(subject, projects),
       };
     });
@@ -46,7 +46,7 @@ export function readSubject(subject: string, projects: string[]): { project: str
   return named(subject) ?? named(bare) ?? { project: null, title: bare };
 }
 
-export interface Conversion {
+export interface NoteConversion {
   project: string;
   title: string;
   body: string;
@@ -54,12 +54,12 @@ export interface Conversion {
 }
 
 /** Makes a dialog order of the text that the owner saw and sent back. Nothing else of the mail goes into it. */
-export function convertNote(chief: Chief, id: number, { title, body, prio, ...input }: Conversion): string {
+export function convertNote(chief: Chief, id: number, { title, body, prio, ...input }: NoteConversion): string {
   const project = projectNamed(chief.config(), chief.home, input.project);
   let orderId = "";
-  inOneAct(chief, chief.actor, (act) => {
+  inBatch(chief, chief.actor, (batch) => {
     const notes = duplicateFinder(chief).notesOn(project, title);
-    orderId = createOrder(chief, act, { project, title, body, prio, notes, origin: "a mail that you converted" }).id;
+    orderId = createOrder(chief, batch, { project, title, body, prio, notes, origin: "a mail that you converted" }).id;
     const waiting = and(eq(mailNotes.id, id), isNull(mailNotes.closedAt));
     const { changes } = chief.db.update(mailNotes).set({ closedAt: chief.now(), orderId }).where(waiting).run();
     if (changes === 0) throw new ChiefError("stale", "That note has already been converted or dismissed.");

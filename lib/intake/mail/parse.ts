@@ -4,7 +4,7 @@ import type { MailNote } from "@/db";
 import { normalizeBody, normalizeTitle } from "@/lib/orders";
 import { clip, listOf } from "@/lib/text";
 
-const MOST_TEXT = 20_000;
+const MAX_TEXT = 20_000;
 const OPTIONS = { skipTextToHtml: true, skipImageLinks: true, maxHtmlLengthToParse: 2 * 2 ** 20 };
 
 export type ParsedNote = Pick<MailNote, "key" | "sender" | "subject" | "text" | "remarks">;
@@ -24,7 +24,7 @@ export async function parseMail(source: Buffer): Promise<ParsedNote> {
   const remarks = [
     !whole && (!mail || mail.html) && "Its text could not be read. Open it in your mail program.",
     whole && mail?.html && "Its HTML is shown as plain text only, which may include what a mail program hides.",
-    whole.length > MOST_TEXT && "Its text is cut after 20,000 characters.",
+    whole.length > MAX_TEXT && "Its text is cut after 20,000 characters.",
     files.length > 0 && `Attachments are left out: ${listOf(files)}.`,
   ].flatMap((remark) => remark || []);
 
@@ -32,7 +32,7 @@ export async function parseMail(source: Buffer): Promise<ParsedNote> {
   const note = {
     sender: clip(normalizeTitle(visible([from?.name, from?.address && `<${from.address}>`].join(" "))), 200),
     subject: clip(normalizeTitle(visible(read?.subject ?? "")), 500),
-    text: normalizeBody(whole.slice(0, MOST_TEXT)),
+    text: normalizeBody(whole.slice(0, MAX_TEXT)),
   };
   // A Message-ID may be missing or used twice. A parsed date is "now" where the header is bad, so its line is taken.
   const date = read?.headerLines.find(({ key }) => key === "date")?.line;

@@ -1,7 +1,7 @@
-import { anyOf, type Line, labelOf, meansFinished, plainText } from "@/lib/text";
+import { anyOf, labelOf, type MarkdownLine, meansFinished, plainText } from "@/lib/text";
 
 /** The lines between one heading and the next. */
-export interface Section {
+export interface TodoSection {
   /** Null before the first heading, and under the file's title. */
   heading: string | null;
   /** The headings above this one that name a subject, outermost first. */
@@ -9,11 +9,11 @@ export interface Section {
   finished: boolean;
   /** No deeper heading follows. */
   leaf: boolean;
-  lines: Line[];
+  lines: MarkdownLine[];
 }
 
 /** Headings that say when or how far, not what. An item that moves between them is still the same item. */
-const STAGE = anyOf(`
+const PROGRESS_HEADING = anyOf(`
   to ?dos?( list)?, (open )?(tasks?|items), backlog, inbox, ideas?, now, next( (up|steps?|week))?, up next, later, soon, someday( maybe)?,
   maybe, today, tomorrow, this (week|month), doing, in (progress|review), wip, open, pending, planned, blocked, blockers?, waiting,
   on hold, urgent, important, (high|medium|low|top)( prio(rity)?)?, p, (must|should|nice to) have, future, (short|medium|long) term,
@@ -21,15 +21,15 @@ const STAGE = anyOf(`
 
 export function isSubject(heading: string): boolean {
   const words = labelOf(heading);
-  return words !== "" && !STAGE.test(words);
+  return words !== "" && !PROGRESS_HEADING.test(words);
 }
 
-export function sectionsOf(lines: Line[]): Section[] {
+export function sectionsOf(lines: MarkdownLine[]): TodoSection[] {
   const headings = lines.filter((line) => line.kind === "heading");
   const [first] = headings;
   const hasTitle =
     first?.level === 1 && !meansFinished(first.text) && headings.filter(({ level }) => level === 1).length === 1;
-  let section: Section = { heading: null, above: [], finished: false, leaf: headings.length === 0, lines: [] };
+  let section: TodoSection = { heading: null, above: [], finished: false, leaf: headings.length === 0, lines: [] };
   const sections = [section];
   const path: { level: number; text: string }[] = [];
   let index = 0;

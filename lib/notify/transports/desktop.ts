@@ -1,8 +1,7 @@
 import { execa } from "execa";
 import { findProgram, ownerEnv } from "@/lib/process";
 import { tailOf } from "@/lib/text";
-import type { Message } from "../message";
-import type { Sending } from "./types";
+import type { Message, SendOptions } from "../message";
 
 const APPLESCRIPT = ["on run argv", "display notification (item 2 of argv) with title (item 1 of argv)", "end run"];
 const MARKUP: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "\\": "\\\\" };
@@ -23,7 +22,7 @@ export function desktopAdvice(platform: NodeJS.Platform): string | undefined {
   return 'If nothing shows, open Script Editor, run `display notification "test"` there, and allow Script Editor in System Settings > Notifications.';
 }
 
-export async function sendDesktop(message: Message, { env, signal }: Sending): Promise<void> {
+export async function sendDesktop(message: Message, { env, signal }: SendOptions): Promise<void> {
   const [name, ...args] = desktopCommand(message, process.platform);
   const program = findProgram(name, env.PATH);
   if (!program) throw new Error(`This machine has no ${name}. ${ADVICE}`);

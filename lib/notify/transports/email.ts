@@ -1,10 +1,9 @@
 import { Socket } from "node:net";
 import { createTransport } from "nodemailer";
 import { type ChannelOf, connectionTo } from "@/lib/config";
-import type { Message } from "../message";
-import type { Sending } from "./types";
+import type { Message, SendOptions } from "../message";
 
-export async function sendEmail(channel: ChannelOf<"email">, message: Message, sending: Sending): Promise<void> {
+export async function sendEmail(channel: ChannelOf<"email">, message: Message, sending: SendOptions): Promise<void> {
   const { host, port, tls } = connectionTo(channel, { implicit: 465, plain: 587 });
   // nodemailer takes no signal, so it is handed a socket that can be ended from here.
   const socket = new Socket().on("error", () => {});

@@ -1,15 +1,14 @@
 import type { ChannelOf } from "@/lib/config";
 import { errorCode } from "@/lib/errors";
 import { loginAsHeader } from "@/lib/text";
-import type { Message } from "../message";
-import type { Sending } from "./types";
+import type { Message, SendOptions } from "../message";
 
-export function sendWebhook(channel: ChannelOf<"webhook">, message: Message, sending: Sending): Promise<void> {
+export function sendWebhook(channel: ChannelOf<"webhook">, message: Message, sending: SendOptions): Promise<void> {
   return post(new URL(channel.url), message.json, sending);
 }
 
 /** As JSON to the server's root: in ntfy's other form the title is a header, where text does not stay text. */
-export function sendNtfy(channel: ChannelOf<"ntfy">, message: Message, sending: Sending): Promise<void> {
+export function sendNtfy(channel: ChannelOf<"ntfy">, message: Message, sending: SendOptions): Promise<void> {
   const url = new URL(channel.url);
   const [, root = "/", topic] = /^(.*\/)([^/]+)\/?$/.exec(url.pathname) ?? [];
   url.pathname = root;
@@ -28,7 +27,7 @@ const HINTS: Record<number, string> = {
   404: " Check the address.",
 };
 
-async function post(address: URL, body: unknown, { secret, signal }: Sending): Promise<void> {
+async function post(address: URL, body: unknown, { secret, signal }: SendOptions): Promise<void> {
   const { url, headers } = loginAsHeader(address);
   headers["content-type"] = "application/json";
   if (secret) headers.authorization = `Bearer ${secret}`;

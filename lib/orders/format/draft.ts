@@ -7,7 +7,7 @@ import { normalizeBody, normalizeTitle } from "./normalize";
 import { slugInWords, slugify } from "./slug";
 
 /** One order's part of a file. */
-export interface Section {
+export interface OrderSection {
   line: number;
   name: string;
   fields: FieldLine[];
@@ -15,7 +15,7 @@ export interface Section {
   notes: string[];
 }
 
-export function toDraft(section: Section): OrderDraft {
+export function toDraft(section: OrderSection): OrderDraft {
   const notes = [...section.notes];
   const given = new Map<string, Set<string>>();
   for (const { name, value } of section.fields) {

@@ -1,11 +1,11 @@
 import { ChiefError } from "@/lib/errors";
 import { blockAt, clip } from "@/lib/text";
 import type { OrderDraft } from "@/lib/types";
-import { type Section, toDraft } from "./draft";
+import { type OrderSection, toDraft } from "./draft";
 import { readField, readFieldLines } from "./field-lines";
 import { readHeading } from "./heading";
 import { normalizeLines } from "./normalize";
-import { runsOn, unescapeLine } from "./quoting";
+import { looksUnclosed, unescapeLine } from "./quoting";
 
 /** The orders in a text; none if it has no ORDER heading. Throws where reading on would lose an order. */
 export function parseOrders(text: string): OrderDraft[] {
@@ -39,14 +39,14 @@ export function hasOrders(text: string): boolean {
     const block = blockAt(lines, at);
     // What an open block hides is for `parseOrders` to report.
     if (block && !block.closed) return lines.slice(at).some(looksLikeOrder) || (named && !listed);
-    if (block && runsOn(lines, at, block.end)) return true;
+    if (block && looksUnclosed(lines, at, block.end)) return true;
     if (block) at = block.end;
   }
   return named && !listed;
 }
 
-function split(lines: string[]): Section[] {
-  const sections: Section[] = [];
+function split(lines: string[]): OrderSection[] {
+  const sections: OrderSection[] = [];
   let level = 2;
   let hiding: Hiding | undefined;
   for (let at = 0; at < lines.length; at++) {
@@ -58,7 +58,7 @@ function split(lines: string[]): Section[] {
       const inner = lines.slice(at, block.end + 1);
       const hidden = inner.findIndex((text) => looksLikeOrder(text));
       const here = hidden < 0 ? undefined : { block: at, heading: at + hidden };
-      if (here && (!block.closed || runsOn(lines, at, block.end))) throw unclosed(lines, here);
+      if (here && (!block.closed || looksUnclosed(lines, at, block.end))) throw unclosed(lines, here);
       // A forgotten fence pairs up with the next one, so it shows only as the last one being left over.
       if (hiding && !block.closed) throw unclosed(lines, hiding, at);
       hiding = here ?? hiding;

@@ -5,7 +5,7 @@ import { readHeading } from "./heading";
  * A block that holds an ORDER heading and then the start of another block was most likely left open by mistake,
  * and closed by a later order's fence.
  */
-export function runsOn(lines: string[], start: number, end: number): boolean {
+export function looksUnclosed(lines: string[], start: number, end: number): boolean {
   const inner = lines.slice(start + 1, end);
   const heading = inner.findIndex((line) => readHeading(line));
   const mark = opensBlock(lines[start] ?? "") ?? "";
@@ -22,7 +22,7 @@ export function escapeText(text: string): string {
     const mark = opensBlock(line);
     const block = neverClosed.has(mark) ? null : blockAt(lines, at);
     if (!block?.closed) neverClosed.add(mark);
-    if (block?.closed && !runsOn(lines, at, block.end)) at = block.end;
+    if (block?.closed && !looksUnclosed(lines, at, block.end)) at = block.end;
     else if (isStructure(line)) lines[at] = line.replace(/^\s*/, "$&\\");
   }
   return lines.join("\n");

@@ -1,8 +1,8 @@
-const MOST_CHARACTERS = 48;
+const MAX_CHARACTERS = 48;
 /** File names end at 255 bytes, and macOS may store a Hangul syllable as three characters. */
-const MOST_BYTES = 72;
+const MAX_BYTES = 72;
 /** A slug that is written out may be longer than one that Chief makes, which leaves room for a suffix. */
-const MOST_WRITTEN_BYTES = 120;
+const MAX_WRITTEN_BYTES = 120;
 
 /** A short name that is valid in a git branch and as a file name. Different titles can give the same one. */
 export function slugify(title: string): string {
@@ -11,8 +11,8 @@ export function slugify(title: string): string {
     .normalize("NFC")
     .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu);
   const whole = words?.join("-") ?? "order";
-  const kept = [...whole].slice(0, MOST_CHARACTERS);
-  while (Buffer.byteLength(kept.join("")) > MOST_BYTES) kept.pop();
+  const kept = [...whole].slice(0, MAX_CHARACTERS);
+  while (Buffer.byteLength(kept.join("")) > MAX_BYTES) kept.pop();
   const slug = kept.join("");
   if (slug === whole || whole[slug.length] === "-") return slug;
   const lastGap = slug.lastIndexOf("-");
@@ -25,7 +25,7 @@ export function readSlug(name: string): string {
   const usable =
     /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]*$/u.test(slug) &&
     !/\.\.|\.(lock)?$|\p{Default_Ignorable_Code_Point}/u.test(slug) &&
-    Buffer.byteLength(slug) <= MOST_WRITTEN_BYTES;
+    Buffer.byteLength(slug) <= MAX_WRITTEN_BYTES;
   return usable ? slug : slugify(name);
 }
 

@@ -1,11 +1,11 @@
-import type { Line } from "@/lib/text";
+import type { MarkdownLine } from "@/lib/text";
 import { isList, topicOf } from "./topics";
 
 /**
  * In a dated log only the newest entry is the status: the blockers of last month are gone.
  * Sections without a date stay, and so do dates in the title and in lists such as "Next" or "Blockers".
  */
-export function withoutOldEntries(lines: Line[]): Line[] {
+export function withoutOldEntries(lines: MarkdownLine[]): MarkdownLine[] {
   const entries: { start: number; end: number; level: number; date: number }[] = [];
   let open: (typeof entries)[number] | undefined;
   let listLevel = Infinity;

@@ -1,34 +1,34 @@
 import { normalizeLines, normalizeTitle } from "@/lib/orders";
-import { classify, clip, type Line, meansNothing, plainText, splitFrontMatter } from "@/lib/text";
+import { classifyLines, clip, type MarkdownLine, meansNothing, plainText, splitFrontMatter } from "@/lib/text";
 import type { ProjectStatus } from "@/lib/types";
-import { entriesOf, frontMatterEntries } from "./entries";
+import { frontMatterEntries, statusEntriesOf } from "./entries";
 import { dateIn, withoutOldEntries } from "./log";
 import { blocksOf } from "./passages";
-import type { Entry, Topic } from "./topics";
+import type { StatusEntry, Topic } from "./topics";
 
-const MOST_SUMMARY = 400;
-const MOST_ITEM = 300;
-const MOST_ITEMS = 50;
+const MAX_SUMMARY = 400;
+const MAX_ITEM = 300;
+const MAX_ITEMS = 50;
 
 export function parseStatus(text: string): Omit<ProjectStatus, "file" | "changedAt"> {
   const source = normalizeLines(text);
-  const lines = withoutOldEntries(classify(source));
-  const entries = [...frontMatterEntries(splitFrontMatter(source).matter), ...entriesOf(blocksOf(lines))];
+  const lines = withoutOldEntries(classifyLines(source));
+  const entries = [...frontMatterEntries(splitFrontMatter(source).matter), ...statusEntriesOf(blocksOf(lines))];
   const list = (topic: Topic) => {
     const texts = entries.filter((entry) => entry.topic === topic).map((entry) => entry.text);
     // "None. DNS was fixed on Monday."
     const items = texts.filter((item) => !meansNothing(item.replace(/(?<=\p{L}{2})(\. | [-–—] ).*/u, "")));
-    return [...new Set(items)].slice(0, MOST_ITEMS).map((item) => clip(item, MOST_ITEM));
+    return [...new Set(items)].slice(0, MAX_ITEMS).map((item) => clip(item, MAX_ITEM));
   };
   return {
-    summary: clip(summaryOf(entries) ?? openingOf(lines), MOST_SUMMARY),
+    summary: clip(summaryOf(entries) ?? openingOf(lines), MAX_SUMMARY),
     next: list("next"),
     blockers: list("blockers"),
     owner: list("owner"),
   };
 }
 
-function summaryOf(all: Entry[]): string | undefined {
+function summaryOf(all: StatusEntry[]): string | undefined {
   const entries = all.filter(({ text }) => /[^\s\p{P}]/u.test(text));
   // "Stand: 15.11.2026" dates the file.
   const stated = entries.filter(({ topic, text }) => topic === "summary" && !(text.length < 20 && dateIn(text)));
@@ -44,7 +44,7 @@ function summaryOf(all: Entry[]): string | undefined {
 }
 
 /** For a file that says nothing of how things stand. */
-function openingOf(lines: Line[]): string {
+function openingOf(lines: MarkdownLine[]): string {
   const texts = lines.map((line) =>
     normalizeTitle("text" in line ? plainText(line.text) : line.raw.replace(/```\w*/g, "")),
   );

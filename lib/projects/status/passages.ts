@@ -1,4 +1,4 @@
-import { isFinished, type Line, plainText } from "@/lib/text";
+import { isFinished, type MarkdownLine, plainText } from "@/lib/text";
 import { dateIn } from "./log";
 import { readPair, topicOf } from "./topics";
 
@@ -15,13 +15,13 @@ export interface Passage {
   label: boolean;
 }
 
-export type Block = Passage | Extract<Line, { kind: "heading" | "row" }>;
+export type Block = Passage | Extract<MarkdownLine, { kind: "heading" | "row" }>;
 
 const DECORATION = /^(>\s*)+(\[!\w+\])?|<\/?(p|div|br|img|a|b|sub|details|summary|h\d)\b[^<>]{0,500}>/g;
 
-export function blocksOf(lines: Line[]): Block[] {
+export function blocksOf(lines: MarkdownLine[]): Block[] {
   const blocks: Block[] = [];
-  let open: { passage: Passage; line: Line } | undefined;
+  let open: { passage: Passage; line: MarkdownLine } | undefined;
   for (const [at, line] of lines.entries()) {
     if (line.kind === "heading" || line.kind === "row") blocks.push(line);
     if (line.kind !== "item" && line.kind !== "text") {
@@ -57,7 +57,7 @@ export function blocksOf(lines: Line[]): Block[] {
 }
 
 /** Short lines, one under the other, are a list without bullets. */
-function wraps(above: Line, line: Extract<Line, { kind: "text" }>): boolean {
+function wraps(above: MarkdownLine, line: Extract<MarkdownLine, { kind: "text" }>): boolean {
   return (
     line.indent > above.indent + 1 || above.raw.length > 60 || /[.,;。]$/.test(above.raw) || /^\p{Ll}/u.test(line.text)
   );

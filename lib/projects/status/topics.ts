@@ -3,7 +3,7 @@ import { anyOf, labelOf, meansFinished } from "@/lib/text";
 /** `meta` is a fact about the file, such as its date. `past` is finished work. */
 export type Topic = "summary" | "next" | "blockers" | "owner" | "past" | "meta";
 
-export interface Entry {
+export interface StatusEntry {
   topic: Topic | null;
   text: string;
   /** One of a list or a table, which says little without its neighbours. */

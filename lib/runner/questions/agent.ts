@@ -1,16 +1,25 @@
 import type { Run } from "@/db";
 import type { AgentQuestion } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
-import { choicesOf, DROP, firstDenial, grant, HOLD, recommended, retry, revise } from "@/lib/questions";
+import {
+  choicesOf,
+  DROP,
+  firstDenial,
+  grantOptions,
+  HOLD,
+  recommended,
+  retryOption,
+  reviseOption,
+} from "@/lib/questions";
 import { agentAt } from "@/lib/runs";
 import { listOf, usd } from "@/lib/text";
-import type { Option, QuestionDraft } from "@/lib/types";
+import type { QuestionDraft, QuestionOption } from "@/lib/types";
 import type { StageContext } from "../context";
 
 export function agentQuestion({ run, stage }: StageContext, asked: AgentQuestion, denials: Denial[]): QuestionDraft {
   const effect = { do: "revise", to: stage.name } as const;
   const choices = choicesOf(asked.options ?? [], asked.recommendation);
-  const options = choices.map((choice, index): Option => ({ ...choice, key: String(index + 1), effect }));
+  const options = choices.map((choice, index): QuestionOption => ({ ...choice, key: String(index + 1), effect }));
   return {
     kind: "agent-question",
     cause: `agent-question:${run.id}`,
@@ -18,7 +27,11 @@ export function agentQuestion({ run, stage }: StageContext, asked: AgentQuestion
     question: asked.question,
     context: `The ${agentAt(stage)} of ${run.orderId} asks in place of guessing. Your answer resumes it.${firstDenial(denials)}`,
     recommendation: asked.recommendation || "The agent gave none. Answer in your own words.",
-    options: [...(options.length ? options : [revise("Answer in words", stage.name)]), ...grant(denials, effect), DROP],
+    options: [
+      ...(options.length ? options : [reviseOption("Answer in words", stage.name)]),
+      ...grantOptions(denials, effect),
+      DROP,
+    ],
     words: effect,
   };
 }
@@ -32,8 +45,8 @@ export function nestedRepoQuestion({ run, stage }: StageContext, paths: string[]
     context: `A commit on ${run.branch} cannot hold changes inside a submodule or another repo. They are kept in ${run.worktree}, and nothing was merged.`,
     recommendation: "Take what you want from there, undo the rest, and try again.",
     options: [
-      recommended(retry("I have dealt with it; try again")),
-      revise("Tell the builder what to do", stage.name),
+      recommended(retryOption("I have dealt with it; try again")),
+      reviseOption("Tell the builder what to do", stage.name),
       DROP,
     ],
     words: { do: "revise", to: stage.name },
@@ -49,7 +62,7 @@ export function loginQuestion(agent: string, detail: string): QuestionDraft {
     context: "Every order that needs it waits, and goes on when you answer. Their work is kept.",
     detail,
     recommendation: `Start ${agent} in a terminal and log in, then try again.`,
-    options: [recommended(retry("I have logged in; try again")), HOLD],
+    options: [recommended(retryOption("I have logged in; try again")), HOLD],
     words: { do: "retry" },
     stopsAgent: agent,
   };
@@ -65,7 +78,7 @@ export function cannotStartQuestion(agent: string | null, detail: string): Quest
     question: `${agent ?? "The check"} cannot start on this machine. Will you fix that?`,
     context: "It did not run, with or without a sandbox. Every order that needs it waits.",
     recommendation: detail,
-    options: [recommended(retry("It is fixed; try again")), HOLD],
+    options: [recommended(retryOption("It is fixed; try again")), HOLD],
     words: { do: "retry" },
     stopsAgent: agent ?? undefined,
   };
@@ -81,7 +94,7 @@ export function budgetQuestion(run: Run, budgetUsd: number, why: string): Questi
     recommendation: run.head?.patch
       ? "Look at the work so far, and let it go on if it is close."
       : "Split the order: it has no change to show yet.",
-    options: [retry(`Go on with another ${usd(budgetUsd)}`), HOLD, DROP],
+    options: [retryOption(`Go on with another ${usd(budgetUsd)}`), HOLD, DROP],
     words: { do: "retry" },
   };
 }

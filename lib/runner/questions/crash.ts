@@ -1,20 +1,20 @@
 import type { Run } from "@/db";
-import { DROP, firstDenial, grant, HOLD, recommended, retry } from "@/lib/questions";
+import { DROP, firstDenial, grantOptions, HOLD, recommended, retryOption } from "@/lib/questions";
 import type { Crash, QuestionDraft, Stage } from "@/lib/types";
-import type { Catalog } from "../context";
+import type { StageCatalog } from "../context";
 
-export function whereTheWorkIs(run: Run): string {
+export function describeBranch(run: Run): string {
   if (run.landed) return "The work is on main.";
   return run.head?.patch ? `Nothing was merged; the work is kept on ${run.branch}.` : "Nothing was merged.";
 }
 
-export function crashQuestion(run: Run, stage: Stage, crash: Crash, catalog: Catalog): QuestionDraft {
+export function crashQuestion(run: Run, stage: Stage, crash: Crash, catalog: StageCatalog): QuestionDraft {
   const { project, orderId } = run;
   const denied = firstDenial(crash.denials);
   const common = {
     project,
     detail: crash.detail,
-    options: [recommended(retry("Try again")), ...grant(crash.denials), HOLD],
+    options: [recommended(retryOption("Try again")), ...grantOptions(crash.denials), HOLD],
     words: { do: "retry" },
   } satisfies Partial<QuestionDraft>;
 
@@ -25,7 +25,7 @@ export function crashQuestion(run: Run, stage: Stage, crash: Crash, catalog: Cat
       kind: "timeout",
       cause: `timeout:${run.id}`,
       question: `The ${crash.by.role} of ${orderId} ${silent ? "went silent" : "ran out of time"}. Let it go on?`,
-      context: `It was stopped, with all that it had started. ${whereTheWorkIs(run)}${denied}`,
+      context: `It was stopped, with all that it had started. ${describeBranch(run)}${denied}`,
       recommendation: silent
         ? "Try again: a stalled connection is the usual cause."
         : "Let it go on once. If it runs out again, split the order.",

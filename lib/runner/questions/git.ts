@@ -1,12 +1,12 @@
 import type { Run } from "@/db";
-import type { Workplace } from "@/lib/jobs";
-import { DROP, HOLD, REDO, recommended, retry } from "@/lib/questions";
+import type { ProjectContext } from "@/lib/jobs";
+import { DROP, HOLD, REDO, recommended, retryOption } from "@/lib/questions";
 import { listOf, shortSha } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
 
 export const divergedCause = (project: string) => `diverged:${project}`;
 
-export function divergedQuestion({ project, main, repo }: Workplace, remote: string): QuestionDraft {
+export function divergedQuestion({ project, main, repo }: ProjectContext, remote: string): QuestionDraft {
   return {
     kind: "conflict",
     cause: divergedCause(project),
@@ -14,12 +14,12 @@ export function divergedQuestion({ project, main, repo }: Workplace, remote: str
     question: `${main} in ${project} has diverged from ${remote}, so its release waits. Will you merge or rebase it?`,
     context: `Each has commits that the other lacks, and Chief only fast-forwards. Orders go on landing on your ${main}. The release goes on by itself once that holds all that ${remote} has.`,
     recommendation: `Run \`git pull\` on ${main} in ${repo.dir}, and merge or rebase.`,
-    options: [recommended(retry("I have merged or rebased; try again")), HOLD],
+    options: [recommended(retryOption("I have merged or rebased; try again")), HOLD],
     words: { do: "retry" },
   };
 }
 
-export function conflictQuestion({ project, main }: Workplace, run: Run, files: string[]): QuestionDraft {
+export function conflictQuestion({ project, main }: ProjectContext, run: Run, files: string[]): QuestionDraft {
   return {
     kind: "conflict",
     cause: `conflict:${run.id}`,
@@ -27,12 +27,12 @@ export function conflictQuestion({ project, main }: Workplace, run: Run, files: 
     question: `Conflict in ${listOf(files, 3)}: resolve it yourself, or redo the order on today's ${main}?`,
     context: `The same lines were changed on ${main} while the order ran, and Chief has left ${main} as it is. The work is on ${run.branch}, which is free to check out; \`chief work ${run.orderId}\` opens it too.`,
     recommendation: "A new build is cheaper than your time, unless the work was large.",
-    options: [recommended(REDO), retry(`I have resolved it on ${run.branch}; check and land it`), DROP],
+    options: [recommended(REDO), retryOption(`I have resolved it on ${run.branch}; check and land it`), DROP],
     words: { do: "retry" },
   };
 }
 
-export function landingBlockedQuestion({ project, main }: Workplace, reason: string): QuestionDraft {
+export function landingBlockedQuestion({ project, main }: ProjectContext, reason: string): QuestionDraft {
   return {
     kind: "landing-blocked",
     cause: `landing-blocked:${project}`,
@@ -40,13 +40,13 @@ export function landingBlockedQuestion({ project, main }: Workplace, reason: str
     question: `Work for ${project} has waited until morning to reach ${main}. Can you clear the way?`,
     context: `It waits because ${reason}. Your files are untouched, and the work is safe on its branch.`,
     recommendation: "Commit or finish what is in the way, then try again.",
-    options: [recommended(retry("The way is clear; try again")), HOLD],
+    options: [recommended(retryOption("The way is clear; try again")), HOLD],
     words: { do: "retry" },
   };
 }
 
 export function branchGoneQuestion(run: Run, restorable: boolean): QuestionDraft {
-  const restore = recommended(retry(`Restore the branch at ${shortSha(run.head?.commit ?? "")} and go on`));
+  const restore = recommended(retryOption(`Restore the branch at ${shortSha(run.head?.commit ?? "")} and go on`));
   return {
     kind: "conflict",
     cause: `branch-gone:${run.id}`,
@@ -58,7 +58,7 @@ export function branchGoneQuestion(run: Run, restorable: boolean): QuestionDraft
   };
 }
 
-export function leftMainQuestion({ project, main }: Workplace): QuestionDraft {
+export function leftMainQuestion({ project, main }: ProjectContext): QuestionDraft {
   return {
     kind: "conflict",
     cause: `left-main:${project}`,
@@ -66,7 +66,7 @@ export function leftMainQuestion({ project, main }: Workplace): QuestionDraft {
     question: `Work that had landed is no longer on ${main} in ${project}. Should it land again?`,
     context: `The history of ${main} was reset or rewritten, so these orders no longer count as done. Where git still had an order's commit, it is back on the order's branch.`,
     recommendation: "Land it again, unless you took it out on purpose.",
-    options: [recommended(retry("Check it and land it again")), { ...DROP, label: "I took it out; drop it" }],
+    options: [recommended(retryOption("Check it and land it again")), { ...DROP, label: "I took it out; drop it" }],
   };
 }
 

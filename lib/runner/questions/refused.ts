@@ -5,7 +5,7 @@ import { writerOf } from "@/lib/runs";
 import { listOf } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
 import { describeEdits, namesOf } from "../refused-edits";
-import { whereTheWorkIs } from "./crash";
+import { describeBranch } from "./crash";
 
 export function refusedEditsQuestion(run: Run, edits: RefusedEdit[]): QuestionDraft {
   const these = edits.length > 1 ? "these edits" : "this edit";
@@ -15,7 +15,7 @@ export function refusedEditsQuestion(run: Run, edits: RefusedEdit[]): QuestionDr
     cause: `refused-edits:${run.id}`,
     project: run.project,
     question: `The builder of ${run.orderId} was refused ${listOf(namesOf(edits), 3)}. Let ${edits.length > 1 ? "them" : "it"} through?`,
-    context: `Its CLI refuses what may run code on your machine later, so the order may not be complete. ${whereTheWorkIs(run)}`,
+    context: `Its CLI refuses what may run code on your machine later, so the order may not be complete. ${describeBranch(run)}`,
     detail: describeEdits(edits),
     recommendation: `Read ${these}, and allow ${edits.length > 1 ? "them" : "it"} if the order asked for that.`,
     options: [

@@ -1,24 +1,24 @@
 import type { Run } from "@/db";
 import {
-  approve,
-  blocking,
+  approveOption,
+  blockingFindings,
   DROP,
   firstDenial,
-  grant,
+  grantOptions,
   HOLD,
   recommended,
   redMainQuestion,
-  retry,
-  revise,
+  retryOption,
+  reviseOption,
 } from "@/lib/questions";
-import { agentAt, currentStage, type Limits, type Stop, stageIn } from "@/lib/runs";
-import { clip, count, formatDuration } from "@/lib/text";
+import { agentAt, currentStage, type Limits, type StopReason, stageIn } from "@/lib/runs";
+import { clip, countOf, formatDuration } from "@/lib/text";
 import type { Fail, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
-import type { Catalog, OwnQuestion } from "../context";
-import { crashQuestion, whereTheWorkIs } from "./crash";
+import type { RunQuestionDraft, StageCatalog } from "../context";
+import { crashQuestion, describeBranch } from "./crash";
 
 /** Puts a run's stop to the owner. */
-export function questionFor(run: Run, stop: Stop, limits: Limits, catalog: Catalog): QuestionDraft {
+export function questionFor(run: Run, stop: StopReason, limits: Limits, catalog: StageCatalog): QuestionDraft {
   const own = { project: run.project, cause: `${stop.why}:${run.id}` };
   switch (stop.why) {
     case "asked":
@@ -41,9 +41,9 @@ export function questionFor(run: Run, stop: Stop, limits: Limits, catalog: Catal
         ...own,
         kind: "timeout",
         question: `${run.orderId} has used its ${formatDuration(limits.deadlineMs)} of working time. Give it as much again?`,
-        context: whereTheWorkIs(run),
+        context: describeBranch(run),
         recommendation: "Look at the work so far, and split the order if it is not close.",
-        options: [retry(`Go on for another ${formatDuration(limits.deadlineMs)}`), HOLD, DROP],
+        options: [retryOption(`Go on for another ${formatDuration(limits.deadlineMs)}`), HOLD, DROP],
         words: { do: "retry" },
       };
     case "restless":
@@ -51,15 +51,15 @@ export function questionFor(run: Run, stop: Stop, limits: Limits, catalog: Catal
         ...own,
         kind: "stalled",
         question: `${run.orderId} keeps starting its ${currentStage(run).label} stage over. Try again?`,
-        context: `Either Chief was stopped there again and again, or main kept moving. ${whereTheWorkIs(run)}`,
+        context: `Either Chief was stopped there again and again, or main kept moving. ${describeBranch(run)}`,
         recommendation: "Try again while nothing else writes to the repo.",
-        options: [recommended(retry("Try again")), HOLD, DROP],
+        options: [recommended(retryOption("Try again")), HOLD, DROP],
         words: { do: "retry" },
       };
   }
 }
 
-function noChangeQuestion(run: Run, stage: Stage, { summary, output, denials }: SharedEvidence): OwnQuestion {
+function noChangeQuestion(run: Run, stage: Stage, { summary, output, denials }: SharedEvidence): RunQuestionDraft {
   const again = { do: "revise", to: stage.name } as const;
   const says = summary ? ` The ${agentAt(stage)} says: ${clip(summary, 1500)}` : "";
   return {
@@ -70,31 +70,33 @@ function noChangeQuestion(run: Run, stage: Stage, { summary, output, denials }: 
     recommendation: "Drop it if the work already exists. Otherwise say what is missing.",
     options: [
       { key: "retry", label: "Try again", effect: again },
-      revise("Say what is missing", stage.name),
-      ...grant(denials, again),
+      reviseOption("Say what is missing", stage.name),
+      ...grantOptions(denials, again),
       DROP,
     ],
     words: again,
   };
 }
 
-function objectionsQuestion(run: Run, { name, label, backTo = name }: Stage, fails: Fail[]): OwnQuestion {
-  const counts = fails.map((fail) => blocking(fail.findings).length);
+function objectionsQuestion(run: Run, { name, label, backTo = name }: Stage, fails: Fail[]): RunQuestionDraft {
+  const counts = fails.map((fail) => blockingFindings(fail.findings).length);
   const maker = agentAt(stageIn(run.flow, backTo));
   const converging = counts.length > 1 && (counts.at(-1) ?? 0) < (counts.at(-2) ?? 0);
-  const more = retry("More rounds");
-  const redirect = revise(`Redirect the ${maker}`, backTo);
+  const more = retryOption("More rounds");
+  const redirect = reviseOption(`Redirect the ${maker}`, backTo);
   return {
     kind: "objection",
-    question: `The ${label} of ${run.orderId} objected ${count(fails.length, "time")} (findings ${counts.join(" → ")}). How should it go on?`,
-    context: whereTheWorkIs(run),
+    question: `The ${label} of ${run.orderId} objected ${countOf(fails.length, "time")} (findings ${counts.join(" → ")}). How should it go on?`,
+    context: describeBranch(run),
     detail: fails.at(-1)?.feedback,
     recommendation: converging
       ? "Give it more rounds: the findings are getting fewer."
       : `Redirect the ${maker}: the findings are not getting fewer.`,
     options: [
       ...(converging ? [recommended(more), redirect] : [more, recommended(redirect)]),
-      ...(stageIn(run.flow, name).kind === "check" ? [] : [approve(run, "Accept these findings and go on", name)]),
+      ...(stageIn(run.flow, name).kind === "check"
+        ? []
+        : [approveOption(run, "Accept these findings and go on", name)]),
       DROP,
     ],
     words: { do: "revise", to: backTo },

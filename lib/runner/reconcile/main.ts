@@ -1,8 +1,8 @@
 import { and, desc, eq, isNotNull, isNull, notInArray } from "drizzle-orm";
 import { orders, projects, type Run, runs } from "@/db";
-import { changeOrder, inOneAct } from "@/lib/changes";
+import { changeOrder, inBatch } from "@/lib/changes";
 import { branchTip, findBranch, freeBranchName, missingFrom, moveBranch, resolveCommit } from "@/lib/git";
-import type { Workplace } from "@/lib/jobs";
+import type { ProjectContext } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions, raiseQuestion } from "@/lib/questions";
 import { appendEntry, landingOf, moveRun, updateRun } from "@/lib/runs";
@@ -10,12 +10,12 @@ import { shortSha } from "@/lib/text";
 import { findOnMain } from "../on-main";
 import { leftMainQuestion } from "../questions/git";
 
-const MOST_RUNS = 500;
+const MAX_RUNS = 500;
 
 /** Sees that a project's latest landed orders are still on main. One that has left it is no longer done. */
-export async function reconcileMain(place: Workplace): Promise<void> {
-  const { chief, project, repo } = place;
-  const main = await branchTip(repo, place.main);
+export async function reconcileMain(projectContext: ProjectContext): Promise<void> {
+  const { chief, project, repo } = projectContext;
+  const main = await branchTip(repo, projectContext.main);
   if (!main) return;
   const landed = chief.db
     .select({ run: runs, closed: orders.closed })
@@ -30,7 +30,7 @@ export async function reconcileMain(place: Workplace): Promise<void> {
       ),
     )
     .orderBy(desc(runs.restedAt))
-    .limit(MOST_RUNS)
+    .limit(MAX_RUNS)
     .all()
     .flatMap(({ run, closed }) => (closed === "dropped" || run.releasing || run.covers.repoReplaced ? [] : run));
   const missing = landed.length
@@ -43,17 +43,17 @@ export async function reconcileMain(place: Workplace): Promise<void> {
 
   for (const run of landed.filter(({ landed: commit }) => commit && missing.includes(commit))) {
     const commit = await findOnMain(repo, main, run);
-    if (!commit) await reopen(place, run);
+    if (!commit) await reopen(projectContext, run);
     else {
-      const summary = `${place.main} was rewritten, and has this work as ${shortSha(commit)} now.`;
+      const summary = `${projectContext.main} was rewritten, and has this work as ${shortSha(commit)} now.`;
       appendEntry(chief, run, { kind: "amended", commit, summary }, landingOf(run.flow)?.name);
     }
   }
   chief.db.update(projects).set({ reconciledAt: main }).where(eq(projects.name, project)).run();
 }
 
-async function reopen(place: Workplace, run: Run): Promise<void> {
-  const { chief, repo } = place;
+async function reopen(projectContext: ProjectContext, run: Run): Promise<void> {
+  const { chief, repo } = projectContext;
   let { branch } = run;
   // Git would collect the commit in a few weeks, so it goes back on a branch before anyone is asked.
   if (
@@ -65,10 +65,10 @@ async function reopen(place: Workplace, run: Run): Promise<void> {
     branch = await freeBranchName(repo, branch);
     await moveBranch(repo, branch, run.head.commit, null);
   }
-  inOneAct(chief, "dispatcher", (act) => {
-    const question = leftMainQuestion(place);
+  inBatch(chief, "dispatcher", (batch) => {
+    const question = leftMainQuestion(projectContext);
     const landing = landingOf(run.flow)?.name;
-    const summary = `${shortSha(run.landed ?? "")} is no longer on ${place.main}.`;
+    const summary = `${shortSha(run.landed ?? "")} is no longer on ${projectContext.main}.`;
     appendEntry(chief, run, { kind: "again", from: landing, summary }, landing);
     appendEntry(chief, run, { kind: "ask", question }, landing);
     updateRun(chief, run.id, { branch, waiting: null });
@@ -77,6 +77,6 @@ async function reopen(place: Workplace, run: Run): Promise<void> {
     moveRun(chief, "dispatcher", run, { from: [run.status], to: "asking", restedAt: chief.now() });
     const order = getOrder(chief, run.orderId);
     raiseQuestion(chief, question, [order.id]);
-    changeOrder(chief, act, order, "left-main", { closed: null, closedAt: null });
+    changeOrder(chief, batch, order, "left-main", { closed: null, closedAt: null });
   });
 }

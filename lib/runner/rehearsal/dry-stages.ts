@@ -1,8 +1,8 @@
-import { commitsBetween, dryFastForward, getBranch, inTheWay, peekTip, readOwnerCopy } from "@/lib/git";
-import { furnish, withCheckout } from "@/lib/jobs";
+import { commitsBetween, dryFastForward, fastForwardBlocker, getBranch, peekTip, readOwnerCopy } from "@/lib/git";
+import { setUpCheckout, withCheckout } from "@/lib/jobs";
 import {
   askWhatIsLive,
-  foreseeRemote,
+  dryRunRemote,
   knownLive,
   liveNotOnMainQuestion,
   projectShips,
@@ -10,10 +10,16 @@ import {
   unreadCommits,
   wouldReplace,
 } from "@/lib/release";
-import { count, listOf, shortSha } from "@/lib/text";
+import { countOf, listOf, shortSha } from "@/lib/text";
 import type { Outcome, SharedEvidence } from "@/lib/types";
 import type { StageContext, StageDefinition } from "../context";
+import { defineFlow } from "../define-flow";
 import { divergedQuestion } from "../questions/git";
+import { build } from "../stages/build";
+import { check } from "../stages/check";
+import { finalGate } from "../stages/final-gate";
+import { prepare } from "../stages/prepare";
+import { review } from "../stages/review";
 
 // These stages ask what landing and a release ask, and act on nothing. A low finding is a warning.
 
@@ -32,7 +38,7 @@ async function tryLanding({ repo, run, ...ctx }: StageContext): Promise<Outcome>
   const main = await getBranch(repo, ctx.main);
   const commit = run.head?.commit ?? main.tip;
   const copy = await readOwnerCopy(repo, main);
-  const blocked = (await inTheWay(repo, main, copy, commit)) ?? (await dryFastForward(repo, main, commit));
+  const blocked = (await fastForwardBlocker(repo, main, copy, commit)) ?? (await dryFastForward(repo, main, commit));
   if (blocked) return { kind: "wait", on: "owner-copy", reason: blocked };
   const edits = copy.edited.length
     ? ` An order that changes your uncommitted ${listOf(copy.edited, 3)} would wait.`
@@ -44,7 +50,7 @@ export const dryPush: StageDefinition<SharedEvidence> = { ...DRY, name: "dry-pus
 
 async function tryPush(ctx: StageContext): Promise<Outcome> {
   const { repo, main, settings, signal } = ctx;
-  const { trouble, passed, divergedFrom } = await foreseeRemote(repo, await getBranch(repo, main), settings, signal);
+  const { trouble, passed, divergedFrom } = await dryRunRemote(repo, await getBranch(repo, main), settings, signal);
   if (!trouble) return passed ? { kind: "pass", summary: passed } : { kind: "skipped", summary: "It has no remote." };
   if (trouble.stops && divergedFrom) return { kind: "ask", question: divergedQuestion(ctx, divergedFrom) };
   const text = `${trouble.text}\n${trouble.fix}`;
@@ -64,7 +70,7 @@ async function tryRelease(ctx: StageContext): Promise<Outcome> {
   const tip = run.base ?? (await getBranch(repo, ctx.main)).tip;
   // A deploy has a checkout of its own, with `deployCopy` in place of `copy`.
   if (settings.deploy !== undefined && run.baseline)
-    await withCheckout(ctx, tip, (checkout) => furnish(ctx, checkout, settings.deployCopy));
+    await withCheckout(ctx, tip, (checkout) => setUpCheckout(ctx, checkout, settings.deployCopy));
   const found = await knownLive(ctx, tip, run.head?.commit ?? tip);
   if (!found) return { kind: "ask", question: await askWhatIsLive(ctx, tip, peekTip) };
   const live = found.commit;
@@ -72,8 +78,8 @@ async function tryRelease(ctx: StageContext): Promise<Outcome> {
 
   const state = live ? `${shortSha(live)} is live.` : "Nothing is live yet.";
   const untried = settings.deploy === undefined ? "" : " The deploy command was not run.";
-  const doubts = [await unreadWork(ctx, live, tip), live && (await failingProbes(ctx, live))].filter(Boolean);
-  if (doubts.length) return warning(`${state} ${doubts.join(" ")}${untried}`);
+  const warnings = [await unreadWork(ctx, live, tip), live && (await failingProbes(ctx, live))].filter(Boolean);
+  if (warnings.length) return warning(`${state} ${warnings.join(" ")}${untried}`);
   return { kind: "pass", summary: `${state} No unreviewed commit would ship.${untried}` };
 }
 
@@ -84,7 +90,7 @@ async function unreadWork(ctx: StageContext, live: string | null, tip: string): 
   const next = objected.length
     ? `The release review has objected to ${listOf(objected)}, which can hold up the next release.`
     : "The release review reads what is new, and holds the release if it objects.";
-  const along = `${count(unread.length, "commit")} that no review has passed would ship along`;
+  const along = `${countOf(unread.length, "commit")} that no review has passed would ship along`;
   return `${along}: ${listOf(unread.map(shortSha))}. ${next}`;
 }
 
@@ -95,3 +101,13 @@ async function failingProbes(ctx: StageContext, live: string): Promise<string | 
   const probes = listOf(failed.map(({ target, answer }) => `${target} (${answer})`));
   return `A release is not accepted while a probe fails, as now: ${probes}.`;
 }
+
+const once = { backTo: undefined, rounds: 1 };
+
+/** No stage here can land, push or deploy, and none sends the work back. */
+export const REHEARSAL = defineFlow("rehearsal", [
+  { ...prepare, dry: true },
+  { ...build, dry: true, mustChange: false },
+  ...[check, review, finalGate].map((stage) => ({ ...stage, ...once })),
+  ...[dryLand, dryPush, dryRelease],
+]);

@@ -4,7 +4,7 @@ import type { Denial } from "@/lib/process";
 import { describeDenial } from "@/lib/questions";
 import { limitsOf } from "@/lib/runs";
 import { clip, listOf, shortSha, tailOf, usd } from "@/lib/text";
-import type { Entry, QuestionDraft, RehearsalPart, SharedEvidence, Stage } from "@/lib/types";
+import type { JournalEntry, QuestionDraft, RehearsalPart, SharedEvidence, Stage } from "@/lib/types";
 import { branchOf, type RunContext } from "../context";
 import { build } from "../stages/build";
 import { check } from "../stages/check";
@@ -13,10 +13,10 @@ import { prepare } from "../stages/prepare";
 import { review } from "../stages/review";
 import { openWorktree } from "../worktree/open";
 import { dryLand, dryPush, dryRelease } from "./dry-stages";
-import { fileOf } from "./throwaway";
+import { rehearsalFileOf } from "./throwaway";
 
 /** How one stage went, with the question that an order would have stopped at. */
-export type Tried = RehearsalPart & { question?: QuestionDraft; denial?: Denial };
+export type StageTrial = RehearsalPart & { question?: QuestionDraft; denial?: Denial };
 
 const NAMES = {
   [prepare.name]: "setup",
@@ -37,7 +37,7 @@ export async function describePass(
   ctx: RunContext,
   stage: Stage,
   outcome: SharedEvidence & { kind: "pass" | "skipped" },
-): Promise<Tried[]> {
+): Promise<StageTrial[]> {
   const { settings } = ctx;
   const name = partName(ctx, stage);
   const ok = (detail: string) => [{ name, ok: true, detail }];
@@ -65,28 +65,30 @@ function filesChanged({ repo, run }: RunContext): Promise<string[]> {
 async function ignoresFile(ctx: RunContext): Promise<boolean> {
   // check-ignore refuses literal pathspecs.
   const env = { GIT_LITERAL_PATHSPECS: "0" };
-  return (await tryGit(await openWorktree(ctx), ["check-ignore", "--quiet", fileOf(ctx.order)], { env })).code === 0;
+  return (
+    (await tryGit(await openWorktree(ctx), ["check-ignore", "--quiet", rehearsalFileOf(ctx.order)], { env })).code === 0
+  );
 }
 
 /** Goes by the commit, not by the builder's word. */
-async function describeBuild(ctx: RunContext, { summary, denials }: SharedEvidence): Promise<Omit<Tried, "name">> {
+async function describeBuild(ctx: RunContext, { summary, denials }: SharedEvidence): Promise<Omit<StageTrial, "name">> {
   const { base, head } = branchOf(ctx.run);
   const files = await filesChanged(ctx);
   const denied = denials?.[0] && describeDenial(denials[0]);
-  const said = summary && `It says: ${clip(summary, 600)}`;
+  const builderSummary = summary && `It says: ${clip(summary, 600)}`;
   if (files.length === 0 && !(await ignoresFile(ctx))) {
     const nothing = "As builder it changed nothing, so it may be unable to run a command or write a file.";
-    return { ok: false, denial: denials?.[0], detail: lines(nothing, denied, said) };
+    return { ok: false, denial: denials?.[0], detail: lines(nothing, denied, builderSummary) };
   }
-  const written = (await fileAt(ctx.repo, head.commit, fileOf(ctx.order)))?.trim();
+  const written = (await fileAt(ctx.repo, head.commit, rehearsalFileOf(ctx.order)))?.trim();
   if (files.length === 1 && written && base.startsWith(written)) {
     const detail = lines("As builder it ran a command and wrote the file.", denied);
     return denied ? { ok: true, warning: true, denial: denials?.[0], detail } : { ok: true, detail };
   }
-  const doubt = files.length
+  const warningText = files.length
     ? `As builder it wrote ${listOf(files)}, but not as asked, so its shell may not work.`
-    : `Git ignores ${fileOf(ctx.order)}, so no commit shows whether the builder's shell works.`;
-  const detail = lines(doubt, denied, said);
+    : `Git ignores ${rehearsalFileOf(ctx.order)}, so no commit shows whether the builder's shell works.`;
+  const detail = lines(warningText, denied, builderSummary);
   return { ok: true, warning: true, denial: denials?.[0], detail };
 }
 
@@ -94,13 +96,13 @@ async function describeBuild(ctx: RunContext, { summary, denials }: SharedEviden
 export async function describeStop(
   ctx: RunContext,
   stage: Stage,
-  outcome: Entry["outcome"],
+  outcome: JournalEntry["outcome"],
   question: QuestionDraft,
-): Promise<Tried> {
+): Promise<StageTrial> {
   const name = partName(ctx, stage);
   const effect = question.options.find(({ key }) => key === "grant")?.effect;
   const denial = effect?.do === "grant" ? effect.denial : undefined;
-  const failed = (what: string, output = question.detail): Tried => {
+  const failed = (what: string, output = question.detail): StageTrial => {
     const detail = lines(what, denial && describeDenial(denial), tailOf(output ?? ""));
     return { name, ok: false, detail, denial, question };
   };
@@ -123,7 +125,7 @@ export async function describeStop(
     const where = files.length ? `with the builder's change to ${listOf(files)}` : "in the builder's worktree";
     const part = failed(`It failed ${where}, and not in a new checkout of ${ctx.main}.`);
     // A check may refuse any stray file, and an order would not bring this one.
-    return files.join() === fileOf(ctx.order) ? { ...part, ok: true, warning: true } : part;
+    return files.join() === rehearsalFileOf(ctx.order) ? { ...part, ok: true, warning: true } : part;
   }
   return failed(lines(`An order would ask: ${question.question}`, question.recommendation));
 }

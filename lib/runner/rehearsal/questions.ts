@@ -4,7 +4,7 @@ import type { Denial } from "@/lib/process";
 import { scannedProject } from "@/lib/projects";
 import {
   describeDenial,
-  grant,
+  grantOptions,
   noCheckCause,
   noCheckQuestion,
   openQuestionFor,
@@ -15,9 +15,9 @@ import {
 } from "@/lib/questions";
 import { isOpen, latestRun } from "@/lib/runs";
 import { type Chief, readFact, writeFact } from "@/lib/store";
-import type { Effect, Option, QuestionDraft } from "@/lib/types";
+import type { Effect, QuestionDraft, QuestionOption } from "@/lib/types";
 import { divergedCause } from "../questions/git";
-import type { Tried } from "./parts";
+import type { StageTrial } from "./parts";
 
 /** These do something to an order, and there is none yet. */
 const NEED_AN_ORDER: Effect["do"][] = ["hold", "drop", "redo", "defer", "revert", "revise", "pass"];
@@ -29,7 +29,7 @@ const grantCause = (project: string) => `rehearsal:${project}`;
  * Takes back what an earlier rehearsal asked about a part that has now been tried and does not ask it again.
  * Returns each part's question.
  */
-export function askByDay(chief: Chief, project: string, tried: Tried[]): (number | undefined)[] {
+export function raiseRehearsalQuestions(chief: Chief, project: string, tried: StageTrial[]): (number | undefined)[] {
   const drafts = tried.map((part) => draftFor(chief, project, part));
   const earlier = readFact(chief, "asked-by-day") ?? {};
   const asked: typeof earlier = {};
@@ -63,7 +63,7 @@ function runWaitsFor(chief: Chief, questionId: number): boolean {
 }
 
 /** Only what an answer can settle. Any other trouble is in the rehearsal's result. */
-function draftFor(chief: Chief, project: string, { question, denial, detail }: Tried): QuestionDraft | undefined {
+function draftFor(chief: Chief, project: string, { question, denial, detail }: StageTrial): QuestionDraft | undefined {
   if (question?.cause === noCheckCause(project)) {
     const suggested = scannedProject(chief, project)?.suggested;
     const hasSetup = settingsOf(chief.config(), project).setup !== undefined;
@@ -79,7 +79,7 @@ function draftFor(chief: Chief, project: string, { question, denial, detail }: T
 }
 
 function withoutOrders(project: string, question: QuestionDraft, context: string): QuestionDraft {
-  const byDay = (option: Option): Option =>
+  const byDay = (option: QuestionOption): QuestionOption =>
     option.effect.do === "retry"
       ? { ...option, label: "I have fixed it", detail: `\`chief doctor --rehearse ${project}\` tries it again.` }
       : option;
@@ -97,6 +97,6 @@ function grantQuestion(project: string, denial: Denial, detail: string): Questio
     context: `${describeDenial(denial)} A grant holds for this project's builder and check.`,
     detail,
     recommendation: "Allow it if the project needs it and it holds no secret. Then rehearse again.",
-    options: [...grant([denial]), { key: "no", label: "Leave it denied", effect: { do: "dismiss" } }],
+    options: [...grantOptions([denial]), { key: "no", label: "Leave it denied", effect: { do: "dismiss" } }],
   };
 }

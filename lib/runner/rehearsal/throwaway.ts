@@ -1,50 +1,53 @@
 import { randomBytes, randomInt } from "node:crypto";
 import { join } from "node:path";
 import { runs } from "@/db";
-import { createOrder, inOneAct } from "@/lib/changes";
+import { createOrder, inBatch } from "@/lib/changes";
 import { git, removeWorktree } from "@/lib/git";
 import { removeTree } from "@/lib/home";
-import { sessionDirOf, type Workplace, worktreesOf } from "@/lib/jobs";
-import { coverOf, getOrder, readTerms } from "@/lib/orders";
+import { type ProjectContext, sessionDirOf, worktreesOf } from "@/lib/jobs";
+import { approvalScopeOf, getOrder, readTerms } from "@/lib/orders";
 import { type Chief, openChief, readFact, writeFact } from "@/lib/store";
 import type { RunContext } from "../context";
 import { prepare } from "../stages/prepare";
-import { REHEARSAL } from "./flow";
+import { REHEARSAL } from "./dry-stages";
 
-const MOST_USD = 2;
+const MAX_USD = 2;
 
 /** What a rehearsal really spends and learns, and what it must know of production. */
 const SHARED_TABLES = ["jobs", "facts", "projects", "deploys"];
 
 /** The file that the builder is asked for. */
-export const fileOf = ({ slug }: { slug: string }) => `${slug}.txt`;
+export const rehearsalFileOf = ({ slug }: { slug: string }) => `${slug}.txt`;
 
 /**
  * Hands over a run of a throwaway order, and removes its branch and worktree afterwards.
  * Its id is negative, so that the jobs that it leaves in the books belong to no real run.
  */
-export async function withThrowawayRun<T>(place: Workplace, use: (ctx: RunContext) => Promise<T>): Promise<T> {
-  const { project, config } = place;
+export async function withThrowawayRun<T>(
+  projectContext: ProjectContext,
+  use: (ctx: RunContext) => Promise<T>,
+): Promise<T> {
+  const { project, config } = projectContext;
   const slug = `rehearsal-${randomBytes(4).toString("hex")}`;
   const runId = -randomInt(1, 2 ** 31);
-  const left = { repo: place.repo.dir, worktree: join(worktreesOf(place), slug), runId };
+  const left = { repo: projectContext.repo.dir, worktree: join(worktreesOf(projectContext), slug), runId };
   // Before there is anything to remove, so that the next dispatcher finds it after a kill.
-  writeFact(place.chief, "rehearsing", { ...readFact(place.chief, "rehearsing"), [slug]: left });
-  const chief = withOwnTables(place.chief, project);
+  writeFact(projectContext.chief, "rehearsing", { ...readFact(projectContext.chief, "rehearsing"), [slug]: left });
+  const chief = withOwnTables(projectContext.chief, project);
   try {
     const title = "Rehearse a night";
     const body = [
       "This order only tests the set-up. Its change is thrown away afterwards.",
-      `Run this command with your shell tool: git log -1 --format=%h > ${fileOf({ slug })}`,
+      `Run this command with your shell tool: git log -1 --format=%h > ${rehearsalFileOf({ slug })}`,
       "That one new file is the whole change. Read, test and change nothing else. If the command fails, do not work around it: say what it printed.",
     ].join("\n\n");
-    const fields = { budget: String(Math.min(MOST_USD, config.budget.perOrder)) };
-    inOneAct(chief, "dispatcher", (act) =>
-      createOrder(chief, act, { project, slug, title, body, fields, origin: title }),
+    const fields = { budget: String(Math.min(MAX_USD, config.budget.perOrder)) };
+    inBatch(chief, "dispatcher", (batch) =>
+      createOrder(chief, batch, { project, slug, title, body, fields, origin: title }),
     );
     const order = getOrder(chief, `${project}/${slug}`);
     const begun = { status: "working", stage: prepare.name, startedAt: chief.now() } as const;
-    const covers = coverOf(order, config);
+    const covers = approvalScopeOf(order, config);
     const run = chief.db
       .insert(runs)
       .values({
@@ -60,10 +63,10 @@ export async function withThrowawayRun<T>(place: Workplace, use: (ctx: RunContex
       .returning()
       .get();
     return await use({
-      ...place,
+      ...projectContext,
       chief,
       config: { ...config, dispatch: { ...config.dispatch, rounds: 1 } },
-      owner: { orderId: order.id, runId },
+      jobScope: { orderId: order.id, runId },
       order,
       terms: readTerms(order),
       run,
@@ -71,7 +74,7 @@ export async function withThrowawayRun<T>(place: Workplace, use: (ctx: RunContex
     });
   } finally {
     chief.sqlite.close();
-    await removeRehearsal(place.chief, slug);
+    await removeRehearsal(projectContext.chief, slug);
   }
 }
 
@@ -83,11 +86,11 @@ export async function withThrowawayRun<T>(place: Workplace, use: (ctx: RunContex
 function withOwnTables(real: Chief, project: string): Chief {
   const chief = openChief(real.env, "dispatcher", real.now);
   const schema = chief.sqlite
-    .prepare<[], { owner: string; sql: string }>(
-      "select tbl_name as owner, sql from sqlite_master where type in ('table', 'index') and name not like 'sqlite%' order by type desc",
+    .prepare<[], { tableName: string; sql: string }>(
+      "select tbl_name as tableName, sql from sqlite_master where type in ('table', 'index') and name not like 'sqlite%' order by type desc",
     )
     .all();
-  for (const { sql } of schema.filter(({ owner }) => !SHARED_TABLES.includes(owner)))
+  for (const { sql } of schema.filter(({ tableName }) => !SHARED_TABLES.includes(tableName)))
     chief.sqlite.exec(sql.replace(/^create (table|(unique )?index) /i, "$&temp."));
   chief.sqlite
     .prepare("insert into temp.commit_rulings select * from main.commit_rulings where project = ?")

@@ -1,22 +1,25 @@
 import { posix } from "node:path";
-import type { Deploy } from "@/db";
+import { and, eq } from "drizzle-orm";
+import { type Deploy, runs } from "@/db";
 import type { Probe } from "@/lib/config";
-import { branchTip, contains, fileAt } from "@/lib/git";
+import { branchTip, commitsBetween, containsCommit, fileAt } from "@/lib/git";
+import type { ProjectContext } from "@/lib/jobs";
 import {
   awaitProbes,
   deployUnknownQuestion,
   describeProbes,
   expectationQuestion,
   expectationsOf,
-  judge,
+  judgeProbe,
   lastDeployOf,
-  markShipped,
   moveDeploy,
   orderShips,
   probeForCommit,
   projectShips,
   runProbes,
 } from "@/lib/release";
+import { appendEntry } from "@/lib/runs";
+import { recordEvent } from "@/lib/store";
 import { shortSha, withoutLogin } from "@/lib/text";
 import type { Delivery, Outcome, ProbeResult } from "@/lib/types";
 import type { StageContext, StageDefinition } from "../context";
@@ -57,7 +60,7 @@ async function askProbes(ctx: StageContext): Promise<Outcome<Accepted>> {
   const projects = release && !accepted ? settings.accept : [];
   // While Chief was stopped the owner may have deployed a later commit, which holds this one too.
   const seen = projects.length ? await probeForCommit(ctx, commit) : null;
-  const shown = seen && (await contains(repo, seen, commit)) ? seen : commit;
+  const shown = seen && (await containsCommit(repo, seen, commit)) ? seen : commit;
   const results = await (release ? awaitProbes : runProbes)(ctx, [...projects, ...expected], shown);
   const evidence = { commit: shown, probes: results };
 
@@ -66,8 +69,8 @@ async function askProbes(ctx: StageContext): Promise<Outcome<Accepted>> {
   if (release?.deploy && !accepted) {
     const record = release.deploy;
     const proven = provenBy(record, results);
-    const vouchedFor = lastDeployOf(chief, ctx.project, commit)?.kind === "declared";
-    if (record.phase === "running" && !vouchedFor && !(healthy && proven)) {
+    const declaredLive = lastDeployOf(chief, ctx.project, commit)?.kind === "declared";
+    if (record.phase === "running" && !declaredLive && !(healthy && proven)) {
       return { kind: "ask", question: deployUnknownQuestion(run, commit, describeProbes(results)), ...evidence };
     }
     moveDeploy(chief, record.id, {
@@ -85,7 +88,7 @@ async function askProbes(ctx: StageContext): Promise<Outcome<Accepted>> {
   }
 
   const main = await branchTip(repo, ctx.main);
-  if (!main || !(await contains(repo, main, landed)))
+  if (!main || !(await containsCommit(repo, main, landed)))
     return { kind: "wait", on: "release", reason: `its commit is no longer on ${ctx.main}` };
   if (inRepo) results.push(await probeInCommit(ctx, inRepo, main));
   if (!allPass(results))
@@ -101,7 +104,7 @@ function provenBy({ before }: Deploy, results: ProbeResult[]): boolean {
 async function probeInCommit(ctx: StageContext, probe: Probe, commit: string): Promise<ProbeResult> {
   const path = posix.normalize(probe.file ?? "");
   const text = path.startsWith("..") ? null : await fileAt(ctx.repo, commit, path);
-  return judge(ctx, probe, commit, {
+  return judgeProbe(ctx, probe, commit, {
     reached: text !== null,
     how: `${text === null ? "not " : ""}on ${ctx.main}`,
     text: text ?? "",
@@ -115,4 +118,27 @@ function describeProbe({ url, file, contains }: Probe): string {
     : file?.replace(/^.+(\/[^/]+\/[^/]+)$/, "…$1");
   if (contains) return `${target} shows ${contains === "{commit}" ? "the commit" : `"${contains}"`}`;
   return `${target} ${url ? "answers" : "exists"}`;
+}
+
+/** Orders with `deploy: no` have gone out with this deploy, and no longer say that they will. */
+export async function markShipped(
+  { chief, project, repo }: ProjectContext,
+  previous: string | null,
+  commit: string,
+): Promise<void> {
+  const waiting = chief.db
+    .select()
+    .from(runs)
+    .where(and(eq(runs.project, project), eq(runs.delivery, "ships-later")))
+    .all();
+  if (waiting.length === 0) return;
+  const shipped = new Set(await commitsBetween(repo, previous, commit));
+  chief.write(() => {
+    for (const run of waiting.filter(({ landed }) => landed && shipped.has(landed))) {
+      const summary = `It went out with the deploy of ${shortSha(commit)}.`;
+      const accepted = run.flow.findLast(({ kind }) => kind === "accept");
+      appendEntry(chief, run, { kind: "amended", delivery: "deployed", summary }, accepted?.name);
+      recordEvent(chief, { actor: "dispatcher", type: "shipped", orderId: run.orderId, data: { commit } });
+    }
+  });
 }

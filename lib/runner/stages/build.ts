@@ -8,12 +8,11 @@ import { listOf } from "@/lib/text";
 import type { Outcome, Reverts, SharedEvidence } from "@/lib/types";
 import { askAgent } from "../ask-agent";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
-import { background, joinPrompt, QUESTION_RESULT, section } from "../prompt";
+import { joinPrompt, promptSection, QUESTION_RESULT, runBackground } from "../prompt";
 import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
 import { revertConflictQuestion } from "../questions/git";
 import { describeEdits, makeEdits, namesOf, refusedEdits, rulingOnEdits, stillRefused } from "../refused-edits";
-import { closeWorktree } from "../worktree/close";
-import { commitTree, commitWork } from "../worktree/commit";
+import { closeWorktree, commitTree, commitWork } from "../worktree/commit";
 import { openWorktree } from "../worktree/open";
 import { plan } from "./plan";
 
@@ -86,10 +85,10 @@ async function builderPrompt(ctx: StageContext): Promise<string> {
   return joinPrompt(
     "You are the builder of one work order. Carry it out by editing the files in the working directory, a git worktree made for it. Do not commit, push or deploy: your edits are committed, checked and reviewed after you finish.",
     planned && "Follow the approved plan, and change only the files in its impact list.",
-    await background(ctx),
-    section("handoff", run.handoff),
+    await runBackground(ctx),
+    promptSection("handoff", run.handoff),
     run.head?.patch && "Earlier work on this order is already in the working directory. Go on from it.",
-    section("fix-this", progress.feedback.join("\n\n")),
+    promptSection("fix-this", progress.feedback.join("\n\n")),
     settings.check !== "none" && `Your work must pass this check: ${settings.check}`,
     'When you have finished, return status "done" with a short summary for the commit message. Put ideas that are outside this order in followUps (title and body), and leave them undone.',
     QUESTION_RESULT,
@@ -98,8 +97,8 @@ async function builderPrompt(ctx: StageContext): Promise<string> {
 
 function withRefusals(refused: RefusedEdit[], note?: string) {
   if (refused.length === 0) return { output: note };
-  const said = `These edits were refused, and are not in the commit:\n${describeEdits(refused)}`;
-  return { refused, output: [note, said].filter(Boolean).join("\n\n") };
+  const refusedText = `These edits were refused, and are not in the commit:\n${describeEdits(refused)}`;
+  return { refused, output: [note, refusedText].filter(Boolean).join("\n\n") };
 }
 
 /** A revert needs no model: git makes it, and it then meets the same gates as any change. */

@@ -1,14 +1,22 @@
 import { branchTip, getBranch } from "@/lib/git";
 import { describeEnding, runCommand, succeeded } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
-import { DROP, firstDenial, grant, noCheckQuestion, recommended, retry, revise } from "@/lib/questions";
-import { count, tailOf } from "@/lib/text";
+import {
+  DROP,
+  firstDenial,
+  grantOptions,
+  noCheckQuestion,
+  recommended,
+  retryOption,
+  reviseOption,
+} from "@/lib/questions";
+import { countOf, tailOf } from "@/lib/text";
 import type { Fail, NoVerdict, Outcome, SharedEvidence } from "@/lib/types";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
 import { cannotStartQuestion } from "../questions/agent";
-import { whereTheWorkIs } from "../questions/crash";
+import { describeBranch } from "../questions/crash";
 import { rebaseOnto } from "../rebase";
-import { failsOnMain, knownGreen, redMainOf, saidNo } from "../red-main";
+import { checkFailed, failsOnMain, isKnownGreen, redMainOf } from "../red-main";
 import { discardEdits } from "../worktree/commit";
 import { openWorktree } from "../worktree/open";
 import { build } from "./build";
@@ -30,14 +38,14 @@ export const check: StageDefinition<Checked> = {
     const last = fails.at(-1);
     return {
       kind: "check-failed",
-      question: `The check failed ${count(fails.length, "time")} for ${run.orderId}. Give the builder more rounds?`,
-      context: `${whereTheWorkIs(run)}${firstDenial(last?.denials)}`,
+      question: `The check failed ${countOf(fails.length, "time")} for ${run.orderId}. Give the builder more rounds?`,
+      context: `${describeBranch(run)}${firstDenial(last?.denials)}`,
       detail: last?.output,
       recommendation: "Read the output and give the builder a hint: more of the same rarely helps.",
       options: [
-        retry("More rounds"),
-        recommended(revise("Give a hint", backTo)),
-        ...grant(last?.denials, { do: "retry", from: name }),
+        retryOption("More rounds"),
+        recommended(reviseOption("Give a hint", backTo)),
+        ...grantOptions(last?.denials, { do: "retry", from: name }),
         DROP,
       ],
       words: { do: "revise", to: backTo },
@@ -88,7 +96,7 @@ async function notPassed(
   if (ending.kind === "not-started") return { kind: "ask", question: cannotStartQuestion(null, ending.message) };
   const isProjects = command === ctx.settings.check;
   // A plan's command that does not exist yet is the builder's to provide.
-  if (!saidNo(result) && (isProjects || ending.kind !== "exit")) {
+  if (!checkFailed(result) && (isProjects || ending.kind !== "exit")) {
     return { kind: "crash", cause: describeEnding(ending), detail: `$ ${command}\n${output}`, denials };
   }
   const built = ctx.progress.passed.get(ctx.stage.backTo ?? build.name)?.evidence;
@@ -99,19 +107,19 @@ async function notPassed(
     denials: [...denials, ...(built?.denials ?? [])],
   };
   if (!isProjects) return fail;
-  if (ctx.stage.backTo) return (await mainsFault(ctx, command, rebased)) ?? fail;
+  if (ctx.stage.backTo) return (await checkMainToo(ctx, command, rebased)) ?? fail;
   const { base } = branchOf(ctx.run);
   return (await failsOnMain(ctx, base, command)) ? { ...fail, mainFails: base } : fail;
 }
 
 /** Finds out whether the check fails without the order too, before a builder is paid to look for the fault. */
-async function mainsFault(ctx: StageContext, command: string, rebased: boolean): Promise<NoVerdict | null> {
+async function checkMainToo(ctx: StageContext, command: string, rebased: boolean): Promise<NoVerdict | null> {
   const { chief, config, project, progress, run } = ctx;
   const { tip } = await getBranch(ctx.repo, ctx.main);
   // Before the owner is asked, nothing is taken from memory: a check can also start to fail for a cause outside the repo.
   const lastRound = (progress.fails.get(ctx.stage.name)?.length ?? 0) + 1 >= config.dispatch.rounds;
-  const mending = redMainOf(chief, project)?.menders.includes(run.orderId);
-  if (!lastRound && (mending || knownGreen(ctx, run.base ?? tip))) return null;
+  const fixingMain = redMainOf(chief, project)?.menders.includes(run.orderId);
+  if (!lastRound && (fixingMain || isKnownGreen(ctx, run.base ?? tip))) return null;
   if (tip !== run.base && !rebased)
     return { kind: "again", summary: `The check failed, and ${ctx.main} has moved since.` };
   if (await failsOnMain(ctx, tip, command))

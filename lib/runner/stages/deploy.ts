@@ -1,7 +1,7 @@
 import type { Deploy } from "@/db";
 import { messageOf } from "@/lib/errors";
-import { contains, getBranch, isOutOfReach, push, pushTarget, type Worktree } from "@/lib/git";
-import { describeEnding, furnish, runCommand, succeeded, withCheckout } from "@/lib/jobs";
+import { containsCommit, getBranch, isRemoteUnreachable, pushBranch, pushTarget, type Worktree } from "@/lib/git";
+import { describeEnding, runCommand, setUpCheckout, succeeded, withCheckout } from "@/lib/jobs";
 import { maskSecrets } from "@/lib/process";
 import {
   expectationsOf,
@@ -12,13 +12,13 @@ import {
   recordDeploy,
   runProbes,
 } from "@/lib/release";
-import { waitOut } from "@/lib/runs";
-import { noteOutage } from "@/lib/store";
+import { waitForOutage } from "@/lib/runs";
+import { recordOutage } from "@/lib/store";
 import { shortSha, tailOf } from "@/lib/text";
 import type { NoVerdict, Outcome } from "@/lib/types";
-import { fetchUpstream } from "../catch-up";
-import { stillWanted } from "../consent";
+import { mayStillProceed } from "../consent";
 import { type StageContext, type StageDefinition, saveRun } from "../context";
+import { fetchUpstream } from "../sync-main";
 import { releaseOf, releaseReview } from "./release-review";
 
 interface Deployed {
@@ -56,12 +56,12 @@ async function pushAndDeploy(ctx: StageContext): Promise<Outcome<Deployed>> {
   }
 
   const ship = async (checkout?: Worktree): Promise<Outcome<Deployed>> => {
-    const moved = await groundMoved(ctx, commit, live);
+    const moved = await whyReviewIsStale(ctx, commit, live);
     if (moved) return { kind: "again", from: releaseReview.name, summary: moved };
     const { probes } = expectationsOf(ctx.terms, ctx.chief.home.user);
     const before = release.deploy?.before ?? (await runProbes(ctx, [...ctx.settings.accept, ...probes], commit));
     const record = ctx.chief.write(() => {
-      if (!stillWanted(ctx)) return null;
+      if (!mayStillProceed(ctx)) return null;
       saveRun(ctx, { releasing: true });
       return release.deploy ?? begin(ctx, { commit, previous: live, before });
     });
@@ -70,18 +70,19 @@ async function pushAndDeploy(ctx: StageContext): Promise<Outcome<Deployed>> {
   };
   if (ctx.settings.deploy === undefined) return ship();
   return withCheckout(ctx, commit, async (checkout) => {
-    await furnish(ctx, checkout, ctx.settings.deployCopy);
+    await setUpCheckout(ctx, checkout, ctx.settings.deployCopy);
     return ship(checkout);
   });
 }
 
 /** Why the commit that was reviewed is no longer the one to ship. */
-async function groundMoved(ctx: StageContext, commit: string, live: string | null): Promise<string | null> {
+async function whyReviewIsStale(ctx: StageContext, commit: string, live: string | null): Promise<string | null> {
   const main = await getBranch(ctx.repo, ctx.main);
   if (main.tip !== commit) return `${main.name} has moved since the release review.`;
   const upstream = ctx.settings.push ? pushTarget(main) : main.upstream;
   const theirs = upstream && (await fetchUpstream(ctx, upstream, ctx.signal));
-  if (theirs && !(await contains(ctx.repo, commit, theirs))) return "The upstream has moved since the release review.";
+  if (theirs && !(await containsCommit(ctx.repo, commit, theirs)))
+    return "The upstream has moved since the release review.";
   const now = await findLive(ctx, main.tip, ctx.run.landed ?? commit);
   return now && now.commit !== live ? "Another commit has gone live since the release review." : null;
 }
@@ -92,29 +93,29 @@ function begin(ctx: StageContext, facts: Pick<Deploy, "commit" | "previous" | "b
     project: ctx.project,
     kind: "deploy",
     runId: ctx.run.id,
-    stepId: ctx.owner.stepId,
+    stepId: ctx.jobScope.stepId,
     phase: "pushing",
   });
 }
 
 async function isOnRemote(ctx: StageContext, commit: string): Promise<boolean> {
   const tip = await fetchUpstream(ctx, pushTarget(await getBranch(ctx.repo, ctx.main)));
-  return tip !== null && contains(ctx.repo, tip, commit);
+  return tip !== null && containsCommit(ctx.repo, tip, commit);
 }
 
 /** Returns an outcome only if the remote does not have the commit afterwards. */
 async function pushCommit(ctx: StageContext, commit: string): Promise<NoVerdict | null> {
   if (!ctx.settings.push) return null;
   const target = pushTarget(await getBranch(ctx.repo, ctx.main));
-  const refusal = await push(ctx.repo, target, commit).then(
+  const refusal = await pushBranch(ctx.repo, target, commit).then(
     () => null,
     (error) => maskSecrets(messageOf(error), ctx.secrets),
   );
   // A push that ended well and cannot be confirmed waits for the fetch.
   if (await isOnRemote(ctx, commit).catch((error) => (refusal === null ? Promise.reject(error) : false))) return null;
-  if (refusal !== null && isOutOfReach(refusal, target)) {
+  if (refusal !== null && isRemoteUnreachable(refusal, target)) {
     const reason = `${ctx.project} cannot reach ${target.remote} to push`;
-    return waitOut(noteOutage(ctx.chief, { key: `push:${ctx.project}`, reason, detail: refusal }));
+    return waitForOutage(recordOutage(ctx.chief, { key: `push:${ctx.project}`, reason, detail: refusal }));
   }
   return {
     kind: "ask",

@@ -1,5 +1,5 @@
 import { changedPaths } from "@/lib/git";
-import { ABORT, approve, recommended, revise } from "@/lib/questions";
+import { ABORT, approveOption, recommended, reviseOption } from "@/lib/questions";
 import { listOf, shortSha } from "@/lib/text";
 import type { Outcome, QuestionDraft } from "@/lib/types";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
@@ -44,7 +44,7 @@ function finalGateQuestion(
 ): QuestionDraft {
   const { files, touched, stray } = facts;
   const { backTo = build.name } = stage;
-  const landIt = approve(run, `Land ${shortSha(run.head?.commit ?? "")}`, stage.name);
+  const landIt = approveOption(run, `Land ${shortSha(run.head?.commit ?? "")}`, stage.name);
   const notes = [
     touched.length > 0 &&
       `It changes ${listOf(touched)}, which ${touched.length > 1 ? "decide" : "decides"} what passes or ships.`,
@@ -61,7 +61,7 @@ function finalGateQuestion(
     recommendation: touched.length
       ? `Read the change to ${listOf(touched, 2)} before you approve.`
       : "Land it if the diff is what you meant.",
-    options: [touched.length ? landIt : recommended(landIt), revise("Ask for changes", backTo), ABORT],
+    options: [touched.length ? landIt : recommended(landIt), reviseOption("Ask for changes", backTo), ABORT],
     words: { do: "revise", to: backTo },
   };
 }

@@ -1,16 +1,25 @@
-import { commitsBetween, fastForward, inTheWay, readOwnerCopy } from "@/lib/git";
+import {
+  commitsBetween,
+  committerEnv,
+  fastForward,
+  fastForwardBlocker,
+  git,
+  moveBranch,
+  readOwnerCopy,
+} from "@/lib/git";
 import { ruleOnCommits } from "@/lib/release";
 import { waitingSince } from "@/lib/runs";
 import { formatDuration, HOUR } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
-import { catchUp } from "../catch-up";
-import { stillWanted } from "../consent";
-import { branchOf, type StageContext, type StageDefinition } from "../context";
+import { mayStillProceed } from "../consent";
+import { branchOf, type RunContext, type StageContext, type StageDefinition, saveRun } from "../context";
+import { readCommit, withTrailer } from "../message";
 import { findOnMain } from "../on-main";
 import { conflictQuestion } from "../questions/git";
 import { rebaseOnto } from "../rebase";
-import { noteGreen } from "../red-main";
-import { reword } from "../reword";
+import { recordGreenMain } from "../red-main";
+import { syncMain } from "../sync-main";
+import { refuseBranchInUse } from "../worktree/open";
 import { check } from "./check";
 import { review } from "./review";
 
@@ -32,12 +41,12 @@ export const land: StageDefinition<Landed> = {
 async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
   const { chief, config, repo, run, progress } = ctx;
   const { base, head } = branchOf(run);
-  const main = await catchUp(ctx);
+  const main = await syncMain(ctx);
   if ("kind" in main) return main;
   const merged = main.tip === base ? null : await findOnMain(repo, main.tip, run);
   if (merged) return { kind: "pass", commit: merged, byHand: true, summary: "It was already on main." };
 
-  if (await reword(ctx))
+  if (await rewordCommit(ctx))
     return { kind: "again", summary: "The commit has your message now, and is checked once more." };
 
   const copy = await readOwnerCopy(repo, main);
@@ -70,10 +79,25 @@ async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
       reviewed.how === "pass" ? "reviewed" : "ship-anyway",
     );
   }
-  let blocked = await inTheWay(repo, main, copy, head.commit);
-  if (!stillWanted(ctx)) return { kind: "interrupted" };
+  let blocked = await fastForwardBlocker(repo, main, copy, head.commit);
+  if (!mayStillProceed(ctx)) return { kind: "interrupted" };
   blocked ??= await fastForward(repo, main, head.commit);
   if (blocked) return { kind: "wait", on: "owner-copy", reason: blocked };
-  if (progress.passed.get(check.name)?.how === "pass") noteGreen(ctx, head.commit);
+  if (progress.passed.get(check.name)?.how === "pass") recordGreenMain(ctx, head.commit);
   return { kind: "pass", commit: head.commit };
+}
+
+/** Gives the branch's last commit the message that the owner wrote at gate two. Returns whether that made a new commit. */
+export async function rewordCommit(ctx: RunContext): Promise<boolean> {
+  const { repo, run } = ctx;
+  if (run.message === null) return false;
+  const { branch, head } = branchOf(run);
+  const { tree, parents, text } = await readCommit(repo, head.commit, run);
+  if (text === run.message) return false;
+  await refuseBranchInUse(ctx);
+  const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
+  const commit = await git(repo, args, { input: withTrailer(run.message, run, tree), env: await committerEnv(repo) });
+  await moveBranch(repo, branch, commit, head.commit);
+  saveRun(ctx, { head: { ...head, commit } });
+  return true;
 }

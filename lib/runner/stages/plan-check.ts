@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import type { Run } from "@/db";
-import { DROP, recommended, retry, revise } from "@/lib/questions";
-import { count } from "@/lib/text";
-import type { Fail, Option } from "@/lib/types";
-import type { OwnQuestion, StageDefinition } from "../context";
+import { DROP, recommended, retryOption, reviseOption } from "@/lib/questions";
+import { countOf } from "@/lib/text";
+import type { Fail, QuestionOption } from "@/lib/types";
+import type { RunQuestionDraft, StageDefinition } from "../context";
 import { currentPlan, type Plan, plan } from "./plan";
 
 export const planCheck: StageDefinition = {
@@ -19,14 +19,14 @@ export const planCheck: StageDefinition = {
   },
 };
 
-export function noAgreedPlan(run: Run, fails: Fail[], why: string, ...more: Option[]): OwnQuestion {
+export function noAgreedPlan(run: Run, fails: Fail[], why: string, ...more: QuestionOption[]): RunQuestionDraft {
   return {
     kind: "plan-approval",
-    question: `No agreed plan for ${run.orderId} after ${count(fails.length, "round")}. How should it go on?`,
+    question: `No agreed plan for ${run.orderId} after ${countOf(fails.length, "round")}. How should it go on?`,
     context: `No code has changed. ${why}`,
     detail: fails.at(-1)?.feedback,
     recommendation: "Settle the open point yourself, in words.",
-    options: [recommended(revise("Redirect the planner", plan.name)), retry("More rounds"), ...more, DROP],
+    options: [recommended(reviseOption("Redirect the planner", plan.name)), retryOption("More rounds"), ...more, DROP],
     words: { do: "revise", to: plan.name },
   };
 }

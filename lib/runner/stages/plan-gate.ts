@@ -1,5 +1,5 @@
-import { ABORT, approve, listFindings, recommended, revise } from "@/lib/questions";
-import { count } from "@/lib/text";
+import { ABORT, approveOption, listFindings, recommended, reviseOption } from "@/lib/questions";
+import { countOf } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
 import { endingsOf, type StageContext, type StageDefinition } from "../context";
 import { currentPlan, plan, planText } from "./plan";
@@ -15,7 +15,7 @@ export const planGate: StageDefinition = {
     const objections = endingsOf(ctx.journal, planReview, "fail");
     const findings = objections.flatMap((fail) => fail.findings ?? []);
     const changes = objections.length
-      ? `The cross-review sent it back ${count(objections.length, "time")}.${findings.length ? ` It was revised for:\n\n${listFindings(findings)}` : ""}`
+      ? `The cross-review sent it back ${countOf(objections.length, "time")}.${findings.length ? ` It was revised for:\n\n${listFindings(findings)}` : ""}`
       : "The cross-review changed nothing.";
     return { kind: "ask", question: planGateQuestion(ctx, changes) };
   },
@@ -31,7 +31,11 @@ function planGateQuestion(ctx: StageContext, changes: string): QuestionDraft {
     context: `No code has changed yet. ${changes}`,
     detail: planText(currentPlan(ctx).plan),
     recommendation: "Approve it if the assumptions are right: both agents rate it safe.",
-    options: [recommended(approve(run, "Approve the plan", stage.name)), revise("Ask for changes", plan.name), ABORT],
+    options: [
+      recommended(approveOption(run, "Approve the plan", stage.name)),
+      reviseOption("Ask for changes", plan.name),
+      ABORT,
+    ],
     words: { do: "revise", to: plan.name },
   };
 }

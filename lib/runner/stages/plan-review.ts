@@ -1,10 +1,10 @@
 import * as z from "zod";
-import { type AgentRole, type Finding, findingSchema } from "@/lib/agents";
-import { approve, blocking, listFindings } from "@/lib/questions";
+import { type AgentRole, findingSchema, type ReviewFinding } from "@/lib/agents";
+import { approveOption, blockingFindings, listFindings } from "@/lib/questions";
 import { positionOf } from "@/lib/runs";
 import { askInWorktree } from "../ask-agent";
 import type { StageContext, StageDefinition } from "../context";
-import { background, FINDINGS_RESULT, joinPrompt, READ_ONLY, section } from "../prompt";
+import { FINDINGS_RESULT, joinPrompt, promptSection, READ_ONLY, runBackground } from "../prompt";
 import { currentPlan, plan, RATING, type Rating, ratingSchema } from "./plan";
 import { noAgreedPlan } from "./plan-check";
 
@@ -13,7 +13,7 @@ export const planReviewer = {
   result: z.object({ rating: ratingSchema, findings: z.array(findingSchema).default([]) }),
 } satisfies AgentRole;
 
-export const planReview: StageDefinition<{ rating: Rating; findings: Finding[] }> = {
+export const planReview: StageDefinition<{ rating: Rating; findings: ReviewFinding[] }> = {
   name: "plan-review",
   label: "plan review",
   kind: "review",
@@ -24,13 +24,13 @@ export const planReview: StageDefinition<{ rating: Rating; findings: Finding[] }
   atLastRound(run, stage, fails) {
     // Whoever chooses this has read the plan, so the gate after the review need not ask again.
     const gate = run.flow.slice(positionOf(run.flow, stage.name)).find(({ kind }) => kind === "gate");
-    const anyway = approve(
+    const anyway = approveOption(
       run,
       "Build by this plan anyway",
       stage.name,
       ...(gate?.backTo === plan.name ? [gate.name] : []),
     );
-    const counts = fails.map((fail) => blocking(fail.findings).length);
+    const counts = fails.map((fail) => blockingFindings(fail.findings).length);
     return noAgreedPlan(run, fails, `Findings by round: ${counts.join(" → ")}.`, anyway);
   },
   async run(ctx) {
@@ -40,7 +40,7 @@ export const planReview: StageDefinition<{ rating: Rating; findings: Finding[] }
     const { rating, findings } = reply.result;
     const own = currentPlan(ctx).rating;
     const summary = `The planner rates it ${own}, the reviewer ${rating}.`;
-    if (own === "safe" && rating === "safe" && blocking(findings).length === 0)
+    if (own === "safe" && rating === "safe" && blockingFindings(findings).length === 0)
       return { kind: "pass", summary, rating, findings };
     const feedback = findings.length
       ? listFindings(findings)
@@ -53,8 +53,8 @@ export const planReview: StageDefinition<{ rating: Rating; findings: Finding[] }
 async function planReviewerPrompt(ctx: StageContext, earlier: string | undefined): Promise<string> {
   return joinPrompt(
     `You review the plan for one work order before anything is built. Test it against the code: is every requirement covered by a step, are the assumptions true, is the impact list complete, do names agree, and would the success commands prove the order done without doing harm? ${READ_ONLY}`,
-    await background(ctx),
-    section("earlier-findings", earlier),
+    await runBackground(ctx),
+    promptSection("earlier-findings", earlier),
     `Return your rating and findings. ${RATING} ${FINDINGS_RESULT}`,
   );
 }

@@ -4,7 +4,7 @@ import { type AgentRole, questionSchema } from "@/lib/agents";
 import { changedPaths } from "@/lib/git";
 import { askInWorktree } from "../ask-agent";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
-import { background, joinPrompt, QUESTION_RESULT, READ_ONLY, section } from "../prompt";
+import { joinPrompt, promptSection, QUESTION_RESULT, READ_ONLY, runBackground } from "../prompt";
 import { agentQuestion } from "../questions/agent";
 
 export const ratingSchema = z.enum(["risk", "warning", "safe"]);
@@ -38,7 +38,7 @@ export const plan: StageDefinition<{ plan: Plan; rating: Rating }> = {
   roles: [planner],
   voidsLater: true,
   announce: () => ["plan"],
-  material: (evidence) => section("plan", planText(evidence.plan)),
+  material: (evidence) => promptSection("plan", planText(evidence.plan)),
   decisions: (evidence) => evidence.plan.assumptions.map((text) => `The plan assumes: ${text}`),
   async run(ctx) {
     const reply = await askInWorktree(ctx, planner, await plannerPrompt(ctx));
@@ -59,10 +59,10 @@ export function currentPlan({ progress, run }: StageContext): { plan: Plan; rati
 async function plannerPrompt(ctx: StageContext): Promise<string> {
   return joinPrompt(
     `You plan one work order before anything is built. ${READ_ONLY}`,
-    await background(ctx),
-    section("handoff", ctx.run.handoff),
+    await runBackground(ctx),
+    promptSection("handoff", ctx.run.handoff),
     ctx.progress.passed.has(ctx.stage.name) && "Revise the plan above, and return it whole.",
-    section("fix-this", ctx.progress.feedback.join("\n\n")),
+    promptSection("fix-this", ctx.progress.feedback.join("\n\n")),
     [
       'Return status "done", your own rating of the plan, and the plan in five sections:',
       "- understanding: what is asked, with one real example and the edge cases",

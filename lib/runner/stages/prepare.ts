@@ -1,8 +1,8 @@
 import { freeBranchName, moveBranch, removeWorktree } from "@/lib/git";
 import type { Outcome } from "@/lib/types";
-import { catchUp } from "../catch-up";
 import { type StageContext, type StageDefinition, saveRun } from "../context";
 import { setupFailure } from "../questions/crash";
+import { syncMain } from "../sync-main";
 import { openWorktree } from "../worktree/open";
 
 export const prepare: StageDefinition<{ commit: string }> = {
@@ -15,7 +15,7 @@ export const prepare: StageDefinition<{ commit: string }> = {
 
 async function makeWorktree(ctx: StageContext): Promise<Outcome<{ commit: string }>> {
   const { repo, run, order } = ctx;
-  const main = await catchUp(ctx, ctx.stage.dry);
+  const main = await syncMain(ctx, ctx.stage.dry);
   if ("kind" in main) return main;
   if (!run.branch) {
     const branch = await freeBranchName(repo, `chief/${order.slug}`);

@@ -1,8 +1,8 @@
-import { type AgentRole, type Finding, verdictSchema } from "@/lib/agents";
-import { commitsBetween, contains, fetchTip, showCommits, statusOf } from "@/lib/git";
+import { type AgentRole, type ReviewFinding, verdictSchema } from "@/lib/agents";
+import { commitsBetween, containsCommit, fetchTip, showCommits, statusOf } from "@/lib/git";
 import { type Attach, briefingOf, withCheckout } from "@/lib/jobs";
 import { findOrder } from "@/lib/orders";
-import { blocking, listFindings, openQuestionFor } from "@/lib/questions";
+import { blockingFindings, listFindings, openQuestionFor } from "@/lib/questions";
 import {
   askWhatIsLive,
   attemptOf,
@@ -17,13 +17,13 @@ import {
 } from "@/lib/release";
 import { lastEntry, latestRun } from "@/lib/runs";
 import { PLACEHOLDERS } from "@/lib/sandbox";
-import { count, shortSha } from "@/lib/text";
+import { countOf, shortSha } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
 import { askAgent, changedTreeCrash } from "../ask-agent";
-import { catchUpToRelease } from "../catch-up";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
-import { joinPrompt, ONLY_MATERIAL, READ_ONLY, section, VERDICT_RESULT } from "../prompt";
+import { joinPrompt, ONLY_MATERIAL, promptSection, READ_ONLY, VERDICT_RESULT } from "../prompt";
 import { findingsOf } from "../review-diff";
+import { syncMainForRelease } from "../sync-main";
 
 const releaseReviewer = { name: "release-reviewer", result: verdictSchema } satisfies AgentRole;
 
@@ -32,7 +32,7 @@ interface Release {
   commit: string;
   /** What is live before that. Null: nothing is. */
   live: string | null;
-  findings: Finding[];
+  findings: ReviewFinding[];
 }
 
 export const releaseReview: StageDefinition<Release> = {
@@ -62,16 +62,16 @@ export function releaseOf({ chief, run, progress }: StageContext) {
 async function readWhatShips(ctx: StageContext): Promise<Outcome<Release>> {
   const { chief, repo, run, project } = ctx;
   if (!orderShips(ctx.settings, ctx.terms)) return { kind: "skipped", summary: "Nothing ships." };
-  const main = await catchUpToRelease(ctx);
+  const main = await syncMainForRelease(ctx);
   if ("kind" in main) return main;
   const landed = run.landed ?? "";
-  if (!(await contains(repo, main.tip, landed)))
+  if (!(await containsCommit(repo, main.tip, landed)))
     return { kind: "wait", on: "release", reason: `its commit is no longer on ${main.name}` };
 
   const found = await knownLive(ctx, main.tip, landed);
   if (!found) return { kind: "ask", question: await askWhatIsLive(ctx, branchOf(run).base, fetchTip) };
   const live = found.commit;
-  if (live && (await contains(repo, live, landed))) {
+  if (live && (await containsCommit(repo, live, landed))) {
     return { kind: "skipped", summary: `It is already live, in ${shortSha(live)}.`, commit: live, live };
   }
   if (ctx.progress.deferred) {
@@ -93,8 +93,8 @@ async function readWhatShips(ctx: StageContext): Promise<Outcome<Release>> {
   const earlier = unread.map(objectedTo).findLast(Boolean) ?? [];
   const last = lastEntry(ctx.journal)?.outcome;
   const askedAgain = last?.kind === "ruling" && last.answers === "objection";
-  const stands = !askedAgain && unread.every((commit) => rulings.get(commit)?.ruling === "objected");
-  if (stands || openQuestionFor(chief, releaseObjectionCause(project))) {
+  const objectionHolds = !askedAgain && unread.every((commit) => rulings.get(commit)?.ruling === "objected");
+  if (objectionHolds || openQuestionFor(chief, releaseObjectionCause(project))) {
     return { kind: "ask", question: releaseObjectionQuestion(project, unread, earlier) };
   }
   const awaited = unread.map((commit) => awaitedFix(ctx, rulings.get(commit)?.fixOrder));
@@ -115,12 +115,12 @@ async function readWhatShips(ctx: StageContext): Promise<Outcome<Release>> {
   });
   if (reply.kind !== "reply") return reply;
   const findings = findingsOf(reply.result);
-  if (blocking(findings).length) {
+  if (blockingFindings(findings).length) {
     ruleOnCommits(chief, "dispatcher", project, unread, "objected", { findings });
     return { kind: "ask", question: releaseObjectionQuestion(project, unread, findings), findings, ...evidence };
   }
   ruleOnCommits(chief, "dispatcher", project, unread, "reviewed");
-  return { kind: "pass", summary: `Read ${count(toRead.length, "commit")}.`, findings, ...evidence };
+  return { kind: "pass", summary: `Read ${countOf(toRead.length, "commit")}.`, findings, ...evidence };
 }
 
 /** The fix order's id while it is still to land. */
@@ -130,14 +130,14 @@ function awaitedFix({ chief }: StageContext, id: string | null | undefined): str
 }
 
 function releaseReviewerPrompt(
-  { briefing, commits, earlier }: { briefing: string; commits: string; earlier: Finding[] },
+  { briefing, commits, earlier }: { briefing: string; commits: string; earlier: ReviewFinding[] },
   attach: Attach,
 ): string {
   return joinPrompt(
     `You review commits that are about to go to production and that no review has passed. The working directory holds what would ship. Object to what is broken, unfinished, destructive or leaks a secret, unless a later commit has fixed it. ${READ_ONLY}`,
-    section("project-briefing", briefing),
-    section("commits", attach("commits.diff", commits)),
-    section("earlier-findings", listFindings(earlier)),
+    promptSection("project-briefing", briefing),
+    promptSection("commits", attach("commits.diff", commits)),
+    promptSection("earlier-findings", listFindings(earlier)),
     ONLY_MATERIAL,
     VERDICT_RESULT,
   );

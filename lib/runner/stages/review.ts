@@ -2,7 +2,7 @@ import { verdictSchema } from "@/lib/agents";
 import { commitsBetween } from "@/lib/git";
 import { ruleOnCommits } from "@/lib/release";
 import { branchOf, endingsOf, evidenceFrom, type StageDefinition } from "../context";
-import { section } from "../prompt";
+import { promptSection } from "../prompt";
 import { type DiffReviewer, type Reviewed, reviewDiff } from "../review-diff";
 import { build } from "./build";
 import { filesOutsidePlan } from "./plan";
@@ -37,7 +37,7 @@ export const review: StageDefinition<Reviewed> = {
     const outcome = await reviewDiff(
       ctx,
       [reviewer, securityReviewer],
-      [section("files-outside-the-plan", stray.join("\n"))],
+      [promptSection("files-outside-the-plan", stray.join("\n"))],
     );
     if (outcome.kind !== "pass") return outcome;
     const { base, head } = branchOf(run);

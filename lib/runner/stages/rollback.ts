@@ -1,6 +1,6 @@
 import type { Deploy } from "@/db";
 import { messageOf } from "@/lib/errors";
-import { describeEnding, furnish, runCommand, succeeded, withCheckout } from "@/lib/jobs";
+import { describeEnding, runCommand, setUpCheckout, succeeded, withCheckout } from "@/lib/jobs";
 import {
   awaitProbes,
   brokenReleaseQuestion,
@@ -22,7 +22,7 @@ export const rollback: StageDefinition<RolledBack> = {
   label: "rollback",
   kind: "rollback",
   untimed: true,
-  run: goBackAndAsk,
+  run: rollBackAndAsk,
 };
 
 interface Result extends RolledBack {
@@ -32,7 +32,7 @@ interface Result extends RolledBack {
 }
 
 /** Goes back to the commit that was live before, at most once, and then always asks. */
-async function goBackAndAsk(ctx: StageContext): Promise<Outcome<RolledBack>> {
+async function rollBackAndAsk(ctx: StageContext): Promise<Outcome<RolledBack>> {
   const { broken } = ctx.progress;
   const { rolledBack = false, ...result } = await goBack(ctx).catch((error): Result => {
     if (ctx.signal.aborted) throw error;
@@ -83,14 +83,14 @@ async function whyNotNow(ctx: StageContext, deployed: string, previous: string, 
 }
 
 function run(ctx: StageContext, command: string, commit: string): Promise<Pick<Deploy, "phase" | "output">> {
-  const { chief, project, owner } = ctx;
+  const { chief, project, jobScope } = ctx;
   return withCheckout(ctx, commit, async (worktree) => {
-    await furnish(ctx, worktree, ctx.settings.deployCopy);
+    await setUpCheckout(ctx, worktree, ctx.settings.deployCopy);
     const { id } = recordDeploy(chief, {
       project,
       kind: "rollback",
-      runId: owner.runId,
-      stepId: owner.stepId,
+      runId: jobScope.runId,
+      stepId: jobScope.stepId,
       commit,
       phase: "running",
     });

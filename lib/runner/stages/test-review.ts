@@ -1,6 +1,6 @@
 import { verdictSchema } from "@/lib/agents";
 import type { StageDefinition } from "../context";
-import { section } from "../prompt";
+import { promptSection } from "../prompt";
 import { type DiffReviewer, type Reviewed, reviewDiff } from "../review-diff";
 import { build } from "./build";
 import { check } from "./check";
@@ -24,8 +24,11 @@ export const testReview: StageDefinition<Reviewed> = {
       ctx,
       [testReviewer],
       [
-        section("files-outside-the-plan", (await filesOutsidePlan(ctx)).join("\n")),
-        section("check-output", ctx.progress.passed.get(check.name)?.evidence.output ?? "This project has no check."),
+        promptSection("files-outside-the-plan", (await filesOutsidePlan(ctx)).join("\n")),
+        promptSection(
+          "check-output",
+          ctx.progress.passed.get(check.name)?.evidence.output ?? "This project has no check.",
+        ),
       ],
     ),
 };

@@ -1,25 +1,25 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { git, gitOnPaths, identity, moveBranch, patchId, type Worktree } from "@/lib/git";
+import { committerEnv, git, gitOnPaths, moveBranch, patchId, removeWorktree, type Worktree } from "@/lib/git";
 import { removeTree } from "@/lib/home";
 import { listOf } from "@/lib/text";
 import { branchOf, type RunContext, saveRun } from "../context";
 import { readCommit, withTrailer } from "../message";
-import { type Edits, readEdits } from "./edits";
-import { setAside } from "./ignored";
+import { readEdits, type WorktreeEdits } from "./edits";
+import { moveIgnoredFiles } from "./ignored";
 import { worktreeOf } from "./open";
 
-const NO_EDITS: Edits = { changes: [], nested: [], ignored: [], usedGit: false };
+const NO_EDITS: WorktreeEdits = { changes: [], nested: [], ignored: [], usedGit: false };
 
-async function currentEdits(ctx: RunContext): Promise<[Worktree, Edits] | null> {
+async function currentEdits(ctx: RunContext): Promise<[Worktree, WorktreeEdits] | null> {
   const worktree = worktreeOf(ctx.run, ctx.chief.env);
   if (!worktree) return null;
   const { branch, head } = branchOf(ctx.run);
   return [worktree, await readEdits(worktree, worktree.baseline, branch, head.commit)];
 }
 
-async function treeWith(worktree: Worktree, { changes }: Edits): Promise<string> {
+async function treeWith(worktree: Worktree, { changes }: WorktreeEdits): Promise<string> {
   rmSync(join(worktree.gitDir, "index.lock"), { force: true });
   const pathsOf = (deleted: boolean) => changes.filter((change) => change.deleted === deleted).map(({ path }) => path);
   // `git add` refuses a deleted file whose folder has become a link.
@@ -30,19 +30,22 @@ async function treeWith(worktree: Worktree, { changes }: Edits): Promise<string>
 }
 
 /** Commits the worktree's edits to the run's branch. */
-export async function commitEdits(ctx: RunContext, summary?: string | null): Promise<Edits> {
+export async function commitEdits(ctx: RunContext, summary?: string | null): Promise<WorktreeEdits> {
   const [worktree, edits = NO_EDITS] = (await currentEdits(ctx)) ?? [];
   if (worktree && edits.changes.length) await commitTree(ctx, await treeWith(worktree, edits), summary);
   return edits;
 }
 
 /** Commits what a builder or the owner has made. What git ignores of it is set aside, and `ignoredNote` says where. */
-export async function commitWork(ctx: RunContext, summary?: string | null): Promise<Edits & { ignoredNote?: string }> {
+export async function commitWork(
+  ctx: RunContext,
+  summary?: string | null,
+): Promise<WorktreeEdits & { ignoredNote?: string }> {
   const { chief, run } = ctx;
   const edits = await commitEdits(ctx, summary);
   if (!run.worktree || edits.ignored.length === 0) return edits;
   const folder = join(chief.home.logs, `run-${run.id}`, `ignored-${randomUUID().slice(0, 8)}`);
-  await setAside(run.worktree, edits.ignored, folder);
+  await moveIgnoredFiles(run.worktree, edits.ignored, folder);
   const ignoredNote = `Git ignores ${listOf(edits.ignored)}, so that is not in the commit, and the check runs without it. What is under 5 MB is kept in ${folder}.`;
   return { ...edits, ignoredNote };
 }
@@ -56,7 +59,7 @@ export async function commitTree(ctx: RunContext, tree: string, summary?: string
   const { branch, base, head } = branchOf(run);
   const [tip, env] = await Promise.all([
     head.commit === base ? null : readCommit(repo, head.commit, run),
-    identity(repo),
+    committerEnv(repo),
   ]);
   const own = tip?.trailer && tip.parents.length === 1 ? tip : null;
   // A fix round's summary describes the fix, not the order, so the first summary stays.
@@ -71,13 +74,13 @@ export async function commitTree(ctx: RunContext, tree: string, summary?: string
  * Takes out what a check or a reviewer wrote, and returns it.
  * With `keepAs` a copy goes to that ref first: after a crash, the owner may have been in the worktree too.
  */
-export async function discardEdits(ctx: RunContext, keepAs?: string): Promise<Edits> {
+export async function discardEdits(ctx: RunContext, keepAs?: string): Promise<WorktreeEdits> {
   const [worktree, edits = NO_EDITS] = (await currentEdits(ctx)) ?? [];
   if (!worktree || edits.changes.length + edits.nested.length === 0) return edits;
   const { head } = branchOf(ctx.run);
   if (keepAs) {
     const args = ["commit-tree", await treeWith(worktree, edits), "-p", head.commit, "-m", "Left in the worktree"];
-    await git(worktree, ["update-ref", keepAs, await git(worktree, args, { env: await identity(worktree) })]);
+    await git(worktree, ["update-ref", keepAs, await git(worktree, args, { env: await committerEnv(worktree) })]);
     await git(worktree, ["reset", "--quiet", "--mixed", head.commit]);
   }
   const pathsOf = (kind: string) => edits.changes.filter((change) => change.kind === kind).map(({ path }) => path);
@@ -88,4 +91,17 @@ export async function discardEdits(ctx: RunContext, keepAs?: string): Promise<Ed
   const { baseline } = ctx.run;
   if (baseline && !keepAs && edits.nested.length) saveRun(ctx, { baseline: { ...baseline, at: Date.now() } });
   return edits;
+}
+
+/** Commits what is in the worktree and removes it, which frees the branch. One with work that no commit holds stays. */
+export async function closeWorktree(ctx: RunContext): Promise<boolean> {
+  const { worktree } = ctx.run;
+  if (!worktree) return true;
+  const { nested } = await commitEdits(ctx);
+  if (nested.length) return false;
+  // Forgotten first: a half-removed worktree must not be read as the builder deleting files.
+  saveRun(ctx, { baseline: null });
+  await removeWorktree(ctx.repo, worktree);
+  saveRun(ctx, { worktree: null });
+  return true;
 }

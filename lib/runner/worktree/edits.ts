@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync, lstatSync, readdirSync, readlinkSync, rmSync } from "node:fs";
 import { join, normalize } from "node:path";
-import { type Change, git, type Status, statusOf, type Worktree } from "@/lib/git";
+import { type FileChange, type GitStatus, git, statusOf, type Worktree } from "@/lib/git";
 import { unlock, unlockFolders, unlockPath } from "@/lib/home";
 import { PLACEHOLDERS } from "@/lib/sandbox";
 import type { Baseline } from "@/lib/types";
 import { addedIgnored } from "./ignored";
 
-export interface Edits {
-  changes: Change[];
+export interface WorktreeEdits {
+  changes: FileChange[];
   /** Repos inside the worktree, submodules too, with changes that a commit on the branch cannot hold. */
   nested: string[];
   /** New files that git ignores. */
@@ -18,8 +18,8 @@ export interface Edits {
 }
 
 /** Notes what `copy` and `setup` have put into a fresh worktree. */
-export async function takeBaseline(worktree: Worktree, copied: string[], furnished: boolean) {
-  const { changes } = furnished ? await wholeStatus(worktree) : { changes: [] };
+export async function takeBaseline(worktree: Worktree, copied: string[], setupRan: boolean) {
+  const { changes } = setupRan ? await wholeStatus(worktree) : { changes: [] };
   const changed: [string, string][] = [];
   for (const { kind, path } of changes)
     if (kind !== "ignored") changed.push([path, await contentHash(join(worktree.dir, path))]);
@@ -41,7 +41,7 @@ export async function readEdits(
   baseline: Baseline,
   branch: string,
   commit: string,
-): Promise<Edits> {
+): Promise<WorktreeEdits> {
   let status = await wholeStatus(worktree);
   const usedGit = status.staged || status.commit !== commit || status.branch !== branch;
   if (usedGit) {
@@ -51,14 +51,14 @@ export async function readEdits(
     await git(worktree, ["reset", "--quiet", "--mixed", commit]);
     status = await wholeStatus(worktree);
   }
-  const own: Change[] = [];
+  const own: FileChange[] = [];
   for (const change of status.changes)
-    if (change.kind !== "ignored" && !(await isFurniture(worktree.dir, baseline, change))) own.push(change);
+    if (change.kind !== "ignored" && !(await isSetupFile(worktree.dir, baseline, change))) own.push(change);
   const ignored = addedIgnored(
     status.changes.flatMap(({ kind, path }) => (kind === "ignored" ? path : [])),
     baseline,
   );
-  const isRepo = ({ path }: Change) => path.endsWith("/") || Object.hasOwn(baseline.submodules, path);
+  const isRepo = ({ path }: FileChange) => path.endsWith("/") || Object.hasOwn(baseline.submodules, path);
   const nested = new Set(own.filter(isRepo).map(({ path }) => path));
   for (const [path, submodule] of Object.entries(baseline.submodules)) {
     const dir = join(worktree.dir, path);
@@ -70,7 +70,7 @@ export async function readEdits(
 }
 
 /** A job may have taken the rights off what it made. Git holds no such rights, and must see and change all of it. */
-async function wholeStatus(worktree: Worktree): Promise<Status> {
+async function wholeStatus(worktree: Worktree): Promise<GitStatus> {
   unlock(worktree.dir);
   let status = await statusOf(worktree, { ignored: true });
   if (status.incomplete) {
@@ -81,7 +81,7 @@ async function wholeStatus(worktree: Worktree): Promise<Status> {
   return status;
 }
 
-async function isFurniture(dir: string, baseline: Baseline, { path, kind }: Change): Promise<boolean> {
+async function isSetupFile(dir: string, baseline: Baseline, { path, kind }: FileChange): Promise<boolean> {
   const file = join(dir, path);
   const under = (entry: string) => `${path}/`.startsWith(entry.replace(/\/?$/, "/"));
   if (baseline.copied.some(under)) return true;

@@ -10,24 +10,24 @@ import type { Baseline } from "@/lib/types";
 const INSTALLED = /^(node_modules|\.venv|venv|vendor|\.yarn|\.pnp\..*|\.bundle|Pods|target)$/;
 
 /** Anything larger is a build's output, and nobody's work. */
-const MOST_KEPT_BYTES = 5 * 2 ** 20;
+const MAX_KEPT_BYTES = 5 * 2 ** 20;
 
 /** Of the paths that git ignores in a worktree, those that the builder has added. */
 export function addedIgnored(ignored: string[], baseline: Baseline): string[] {
   const bare = (path: string) => path.replace(/\/$/, "");
-  const furniture = [...baseline.ignored, ...baseline.copied, ...Object.keys(baseline.changed), ...PLACEHOLDERS].map(
+  const setupFiles = [...baseline.ignored, ...baseline.copied, ...Object.keys(baseline.changed), ...PLACEHOLDERS].map(
     bare,
   );
-  const isFurniture = (path: string) => furniture.some((entry) => isWithin(path, entry) || isWithin(entry, path));
-  return ignored.map(bare).filter((path) => !INSTALLED.test(basename(path)) && !isFurniture(path));
+  const isSetupFile = (path: string) => setupFiles.some((entry) => isWithin(path, entry) || isWithin(entry, path));
+  return ignored.map(bare).filter((path) => !INSTALLED.test(basename(path)) && !isSetupFile(path));
 }
 
 /** Moves files that no commit holds out of the worktree, or the check would pass on something that main never gets. */
-export async function setAside(dir: string, paths: string[], folder: string): Promise<void> {
+export async function moveIgnoredFiles(dir: string, paths: string[], folder: string): Promise<void> {
   for (const path of paths) {
     const [from, to] = [join(dir, path), join(folder, path)];
     await unlockFolders(from);
-    if (bytesOf(from) <= MOST_KEPT_BYTES) await keep(from, to);
+    if (bytesOf(from) <= MAX_KEPT_BYTES) await keep(from, to);
     await removeTree(from);
   }
 }
@@ -48,7 +48,7 @@ async function keep(from: string, to: string): Promise<void> {
 function bytesOf(root: string): number {
   let bytes = 0;
   const pending = [root];
-  for (let path = pending.pop(); path !== undefined && bytes <= MOST_KEPT_BYTES; path = pending.pop()) {
+  for (let path = pending.pop(); path !== undefined && bytes <= MAX_KEPT_BYTES; path = pending.pop()) {
     const stats = lstatSync(path);
     bytes += stats.size;
     if (stats.isDirectory()) for (const name of readdirSync(path)) pending.push(join(path, name));

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import type { Run } from "@/db";
 import { addWorktree, changedPaths, findBranch, git, gitOnPaths, removeWorktree, type Worktree } from "@/lib/git";
 import type { Env } from "@/lib/home";
-import { furnish, runCommand, worktreesOf } from "@/lib/jobs";
+import { runCommand, setUpCheckout, worktreesOf } from "@/lib/jobs";
 import type { Baseline } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
 import { takeBaseline } from "./edits";
@@ -41,7 +41,7 @@ export async function openWorktree(ctx: RunContext): Promise<Worktree> {
 
   const fresh = head.commit === base;
   const worktree = await addWorktree(repo, dir, fresh ? { branch } : { commit: base });
-  const submodules = await furnish(ctx, worktree, settings.copy);
+  const submodules = await setUpCheckout(ctx, worktree, settings.copy);
   if (!fresh) {
     const paths = await changedPaths(repo, base, head.commit);
     // A plain checkout would refuse a file that both setup and the branch have changed.

@@ -1,4 +1,4 @@
-import { request } from "@/lib/dispatch";
+import { requestDispatch } from "@/lib/dispatch";
 import { noInput, route } from "@/lib/http";
 
-export const POST = route(noInput, (chief) => ({ request: request(chief, "cycle") }), 202);
+export const POST = route(noInput, (chief) => ({ request: requestDispatch(chief, "cycle") }), 202);

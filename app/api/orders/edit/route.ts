@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { applyEdit, applyVerdict, asSeen, inOneAct } from "@/lib/changes";
-import { content, route, target } from "@/lib/http";
-import { coverOf, fingerprint } from "@/lib/orders";
+import { applyOrderEdit, applyTriageAction, getOrderAsSeen, inBatch } from "@/lib/changes";
+import { contentInput, route, targetInput } from "@/lib/http";
+import { approvalScopeOf, fingerprint } from "@/lib/orders";
 
 const input = z
-  .object({ targets: z.array(target), edit: content, approve: z.boolean().optional() })
+  .object({ targets: z.array(targetInput), edit: contentInput, approve: z.boolean().optional() })
   .refine(
     ({ targets, edit, approve }) =>
       targets.every(({ seen }) => seen) || (!approve && Object.keys(edit).every((name) => name === "prio")),
@@ -18,11 +18,11 @@ const input = z
 /** `seen` in the result holds the new fingerprints, so that the owner's own edit does not count as someone else's. */
 export const POST = route(input, (chief, { targets, edit, approve }) => {
   const seen: Record<string, string> = {};
-  const batch = inOneAct(chief, chief.actor, (act) => {
+  const batch = inBatch(chief, chief.actor, (batch) => {
     for (const each of targets) {
-      const order = applyEdit(chief, act, asSeen(chief, each), edit);
-      if (approve) applyVerdict(chief, act, order, { verdict: "approve" });
-      if (each.seen) seen[order.id] = fingerprint(coverOf(order, chief.config()));
+      const order = applyOrderEdit(chief, batch, getOrderAsSeen(chief, each), edit);
+      if (approve) applyTriageAction(chief, batch, order, { verdict: "approve" });
+      if (each.seen) seen[order.id] = fingerprint(approvalScopeOf(order, chief.config()));
     }
   });
   return { batch, seen };

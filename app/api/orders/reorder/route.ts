@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { reorder } from "@/lib/actions";
+import { reorderOrder } from "@/lib/actions";
 import { route } from "@/lib/http";
 
 const input = z.object({ id: z.string(), where: z.enum(["before", "after"]), other: z.string() });
 
-export const POST = route(input, (chief, { id, where, other }) => ({ batch: reorder(chief, id, where, other) }));
+export const POST = route(input, (chief, { id, where, other }) => ({ batch: reorderOrder(chief, id, where, other) }));

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { undo } from "@/lib/changes";
+import { undoBatch } from "@/lib/changes";
 import { route } from "@/lib/http";
 
-export const POST = route(z.object({ batch: z.string() }), (chief, { batch }) => ({ batch: undo(chief, batch) }));
+export const POST = route(z.object({ batch: z.string() }), (chief, { batch }) => ({ batch: undoBatch(chief, batch) }));

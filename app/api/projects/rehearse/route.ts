@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { request } from "@/lib/dispatch";
+import { requestDispatch } from "@/lib/dispatch";
 import { route } from "@/lib/http";
 import { projectNamed } from "@/lib/projects";
 
 export const POST = route(
   z.object({ project: z.string() }),
-  (chief, { project }) => request(chief, "rehearse", projectNamed(chief.config(), chief.home, project)),
+  (chief, { project }) => requestDispatch(chief, "rehearse", projectNamed(chief.config(), chief.home, project)),
   202,
 );

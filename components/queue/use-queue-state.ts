@@ -1,0 +1,104 @@
+import { useRouter } from "next/navigation";
+import { useEffect, useState } from "react";
+import type { POST as Start } from "@/app/api/orders/start/route";
+import type { GET } from "@/app/api/queue/route";
+import { useAction } from "@/components/data/use-action";
+import { useView } from "@/components/data/use-view";
+import { toast, toastError } from "@/components/ui/toast";
+import { isClosed, type QueueRow } from "@/lib/display";
+import type { QueueView, Snapshot } from "@/lib/views";
+import type { Pen, PenAction } from "./pens";
+import { QUEUE, useChanges } from "./use-changes";
+import { useFilter } from "./use-filter";
+import { useRowList } from "./use-row-list";
+import { useTriage } from "./use-triage";
+
+/** A dialog over the queue. It keeps its rows as they were when it opened. */
+export type OpenDialog =
+  | { about: "autonomous"; row: QueueRow; runPreview: string; approve: boolean }
+  | { about: "hold"; rows: QueueRow[] }
+  | { about: "note"; row: QueueRow };
+
+export type QueueState = ReturnType<typeof useQueueState>;
+
+/** All of the queue screen's state, and what its keys and buttons share. */
+export function useQueueState(first: Snapshot<QueueView>) {
+  const router = useRouter();
+  const { data: view, error, refetch } = useView<typeof GET>(QUEUE, { first });
+  useEffect(() => {
+    if (!view.complete) void refetch({ cancelRefetch: false });
+  }, [view.complete, refetch]);
+
+  const [filter, setFilter] = useFilter();
+  const changes = useChanges(view.rows);
+  const [editing, setEditing] = useState<string | null>(null);
+  const rowList = useRowList(changes.rows, filter, editing);
+  const triage = useTriage(rowList, changes);
+  const [pen, setPen] = useState<Pen | null>(null);
+  const [asking, ask] = useState<OpenDialog | null>(null);
+
+  const [creating, setCreating] = useState(false);
+  const [showsHistory, setShowsHistory] = useState(false);
+  const starting = useAction<typeof Start>("/api/orders/start", {
+    onSuccess: ({ run }) => toast("Started.", { label: "Watch the run", onClick: () => router.push(`/log/${run}`) }),
+  });
+
+  const runPreview = (row: QueueRow) =>
+    row.runPreview ?? view.projects.find(({ name }) => name === row.project)?.runPreview ?? "";
+  const askAutonomous = (row: QueueRow, approve: boolean) =>
+    ask({ about: "autonomous", row, runPreview: runPreview(row), approve });
+
+  const goTo = (index: number) => {
+    const row = rowList.rows[Math.max(0, Math.min(index, rowList.rows.length - 1))];
+    if (!row || row === rowList.focused) return;
+    rowList.keep();
+    rowList.focusOn(row.id);
+    triage.read(row);
+  };
+
+  /** Stops a press that was meant for the text that stood there a moment ago. */
+  const changedUnderneath = (row: QueueRow) => {
+    if (!triage.seenVersions.hasChanged(row)) return false;
+    toastError("This order changed while it was on your screen. Read it, then do that again.");
+    triage.read(row);
+    return true;
+  };
+
+  /** A verdict on the selection, or else on the focused row, from which it moves on. */
+  const judge = (action: PenAction) => {
+    const row = rowList.focused;
+    if (!row) return;
+    if (rowList.selected.size) {
+      triage.mark(action, rowList.targets);
+      return rowList.select([]);
+    }
+    if (action === "approve" && !isClosed(row)) {
+      if (row.art === "dialog") return askAutonomous(row, true);
+      if (row.art === "decision")
+        return toastError("A decision is yours alone, so there is nothing to approve. Answer it on Today.");
+      if (changedUnderneath(row)) return;
+    }
+    if (!triage.whySkippedRow(action, row)) triage.mark(action, [row]);
+    goTo(rowList.index + 1);
+  };
+
+  const start = async (row: QueueRow, plan: boolean) => {
+    if (changedUnderneath(row)) return;
+    rowList.keep();
+    await changes.settled();
+    starting.mutate({ ...triage.seenVersions.target(row), plan });
+  };
+
+  const edit = (row: QueueRow) => {
+    rowList.keep();
+    if (editing && editing !== row.id) toastError("Save or cancel the order that you are editing first.");
+    else setEditing(row.id);
+  };
+
+  return {
+    ...{ view, error, refetch, filter, setFilter, changes, rowList, triage, pen, setPen, asking, ask, askAutonomous },
+    ...{ editing, edit, stopEditing: () => setEditing(null), creating, setCreating, showsHistory, setShowsHistory },
+    ...{ runPreview, goTo, judge, start },
+    approve: (row: QueueRow) => changedUnderneath(row) || triage.mark("approve", [row]),
+  };
+}

@@ -1,0 +1,56 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { stringify } from "yaml";
+import { type Env, workerEntry } from "@/lib/home";
+import { withoutNpm } from "@/lib/launch";
+import { pickEnv } from "@/lib/process";
+import { CHECK, PROJECTS } from "./projects/index";
+import type { DemoProject } from "./types";
+
+export const demoRepoPath = (folder: string, project: string) => join(folder, "code", project);
+export const demoOriginPath = (folder: string, project: string) => join(folder, "remotes", `${project}.git`);
+export const demoSitePath = (folder: string, project: string) => join(folder, "www", project);
+
+/** The demo's folder stands in for the user's home, so that none of their settings or logins is found. */
+export function demoEnv(folder: string, env: Env): Env {
+  return {
+    ...pickEnv(env, ["TZ", "LANG", "LC_ALL", "TMPDIR"]),
+    // A version manager's stand-in for node would look for its versions in the home.
+    PATH: [dirname(process.execPath), withoutNpm(env).PATH].filter(Boolean).join(delimiter),
+    HOME: folder,
+    CHIEF_HOME: join(folder, "chief"),
+    GIT_CONFIG_NOSYSTEM: "1",
+  };
+}
+
+export function writeSettings(folder: string): void {
+  const agent = {
+    type: "command",
+    command: [process.execPath, workerEntry("demo-agent")],
+    passEnv: ["CHIEF_DEMO"],
+    sandbox: false,
+  };
+  const config = {
+    roots: [join(folder, "code")],
+    dispatch: { perCycle: 20, deadline: "4h", settle: "0s" },
+    builder: "scripted",
+    reviewer: "scripted",
+    agents: { scripted: agent },
+    notify: { channels: [] },
+    projects: Object.fromEntries(
+      PROJECTS.map((project) => [project.name, { check: CHECK, sandbox: false, ...shipping(folder, project) }]),
+    ),
+  };
+  mkdirSync(join(folder, "chief"), { recursive: true });
+  const heading = "# The demo's settings. They are removed with its folder when it ends.\n";
+  writeFileSync(join(folder, "chief", "config.yaml"), heading + stringify(config, { lineWidth: 0 }));
+  writeFileSync(join(folder, ".gitconfig"), "[user]\n\tname = You\n\temail = you@example.com\n");
+}
+
+function shipping(folder: string, { name, probe }: DemoProject) {
+  if (!probe) return {};
+  const site = demoSitePath(folder, name);
+  const accept =
+    probe === "names-commit" ? { file: join(site, "version"), contains: "{commit}" } : { file: join(site, "src") };
+  return { deploy: "sh deploy.sh", rollback: "sh deploy.sh", acceptWithin: "5s", accept: [accept] };
+}

@@ -1,0 +1,102 @@
+import { answerQuestion } from "@/lib/actions";
+import { createOrder, editOrders, inBatch, type TriageAction, triage } from "@/lib/changes";
+import { lastNight } from "@/lib/config";
+import { git } from "@/lib/git";
+import { importMailbox, propose } from "@/lib/intake";
+import { openQuestions } from "@/lib/questions";
+import type { Chief } from "@/lib/store";
+import { DAY, HOUR, MINUTE } from "@/lib/text";
+import { applyDemoEdit } from "./edit";
+import { demoRepoPath } from "./home";
+import { ORDERS, PROJECTS } from "./projects/index";
+import { commitByHand } from "./repos";
+
+/** Something that the owner did, or a cycle of the dispatcher. */
+export type DemoEvent = { at: number } & ({ act(): unknown } | { cycle: string });
+
+type Order = (typeof ORDERS)[number];
+
+/** The weeks before `now`, in order. */
+export function demoTimeline(chief: Chief, folder: string, now: number): DemoEvent[] {
+  const { window } = chief.config().dispatch;
+  const nightStart = (nightsAgo: number): number =>
+    lastNight(window, nightsAgo ? nightStart(nightsAgo - 1) : now).start;
+  const nightEnd = lastNight(window, now).end;
+  const approvalTime = nightStart(0) + 20 * MINUTE;
+  const yesterday = nightStart(0) - 2 * HOUR;
+  const mark = ({ id }: Order, at: number, verdict: TriageAction) => ({
+    at,
+    act: () => triage(chief, [{ id }], verdict),
+  });
+  const approve = (order: Order, at: number) => mark(order, at, { verdict: "approve" });
+
+  const fateOf = (order: Order): DemoEvent[] => {
+    const { id, history } = order;
+    switch (history?.was) {
+      case undefined:
+      case "proposed":
+        return [];
+      case "run":
+        return [approve(order, history.nightsAgo ? nightStart(history.nightsAgo) - HOUR : approvalTime)];
+      case "overtaken": {
+        const repo = { dir: demoRepoPath(folder, order.project), env: chief.env };
+        return [
+          approve(order, yesterday),
+          { at: yesterday, act: () => history.by.map((edit) => applyDemoEdit(repo.dir, edit)) },
+          { at: approvalTime, act: () => git(repo, ["commit", "--all", "--message", history.message]) },
+        ];
+      }
+      case "approved":
+        return [approve(order, nightEnd)];
+      case "blocked":
+        return [approve(order, approvalTime)];
+      case "edited": {
+        const body = `${order.body} ${history.addition}`;
+        return [approve(order, yesterday), { at: yesterday + HOUR, act: () => editOrders(chief, [{ id }], { body }) }];
+      }
+      case "held":
+        return [mark(order, yesterday, { verdict: "hold", until: history.days && midnightIn(history.days, now) })];
+      case "decided":
+        return [{ at: nightStart(2) - HOUR, act: () => decide(chief, id) }];
+      case "dropped":
+        return [mark(order, yesterday, { verdict: "drop" })];
+    }
+  };
+
+  const scenes: DemoEvent[] = [
+    ...ORDERS.map((order, index) => ({
+      at: nightStart(order.daysOld - 1) - 11 * HOUR + index * 7 * MINUTE,
+      act: () => add(chief, order, now),
+    })),
+    ...ORDERS.flatMap(fateOf),
+    ...PROJECTS.map((project) => ({ at: yesterday, act: () => commitByHand(folder, chief.env, project, yesterday) })),
+    ...[4, 3, 2, 1].map((nightsAgo) => ({ at: nightStart(nightsAgo), cycle: `${nightsAgo + 1} nights ago` })),
+    { at: nightStart(0), cycle: "Last evening" },
+    { at: approvalTime + 5 * MINUTE, cycle: "Last night" },
+  ];
+  return scenes.toSorted((a, b) => a.at - b.at);
+}
+
+function midnightIn(days: number, now: number): number {
+  return new Date(now + days * DAY).setHours(0, 0, 0, 0);
+}
+
+function add(chief: Chief, order: Order, now: number): void {
+  const { project, slug, title, body, art = "autonomous", prio, dueInDays, history } = order;
+  if (history?.was === "proposed") {
+    propose(chief.home, { project, title, body, art, origin: history.origin });
+    importMailbox(chief);
+    return;
+  }
+  const fields = { ...order.fields };
+  if (dueInDays) fields.due = new Date(now + dueInDays * DAY).toISOString().slice(0, 10);
+  inBatch(chief, chief.actor, (act) =>
+    createOrder(chief, act, { project, slug, title, body, art, prio, fields, origin: "the dashboard" }),
+  );
+}
+
+async function decide(chief: Chief, orderId: string): Promise<void> {
+  for (const { id, orders, options } of openQuestions(chief)) {
+    if (orders.includes(orderId)) await answerQuestion(chief, id, { option: options[0]?.key });
+  }
+}

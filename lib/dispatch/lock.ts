@@ -1,0 +1,27 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type FileLock, tryLock } from "@/db";
+import { gitJobOf } from "@/lib/git";
+import { endOrphans, removeTempCheckouts } from "@/lib/jobs";
+import { localExecutor } from "@/lib/process";
+import { removeRehearsals } from "@/lib/runner";
+import { type Chief, readFact } from "@/lib/store";
+
+/** Whoever holds it is the dispatcher. */
+export function tryDispatcherLock({ home }: Pick<Chief, "home">): FileLock | null {
+  return tryLock(join(home.state, "dispatcher.lock"));
+}
+
+const GIT_POLLS = 100;
+
+/** Clears up after a dispatcher that died. One that ended well has left no record of itself. */
+export async function cleanUpAfterCrash(chief: Chief): Promise<void> {
+  const dead = readFact(chief, "dispatcher");
+  await endOrphans(chief, localExecutor);
+  if (!dead) return removeRehearsals(chief);
+  // Its git commands are left to finish: a merge cut short would damage the owner's copy.
+  for (let poll = 0; poll < GIT_POLLS && (await localExecutor.inspect(gitJobOf(dead.pid))).length; poll++)
+    await sleep(100);
+  await removeTempCheckouts(chief);
+  await removeRehearsals(chief);
+}

@@ -1,0 +1,80 @@
+import { lastNight } from "@/lib/config";
+import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
+import { GitError } from "@/lib/git";
+import { SetupError } from "@/lib/jobs";
+import { maskSecrets, startStopwatch } from "@/lib/process";
+import { beginEntry, endEntry, limitsOf, waitForOutage, waitingSince } from "@/lib/runs";
+import { endOutage, recordOutage } from "@/lib/store";
+import { clip, tailOf, unreachableLine } from "@/lib/text";
+import type { Outcome } from "@/lib/types";
+import { type StageContext, saveRun } from "./context";
+import { landingBlockedQuestion } from "./questions/git";
+import { FetchFailed } from "./sync-main";
+import { commitWork } from "./worktree/commit";
+import { BranchInUse } from "./worktree/open";
+
+/** Runs one stage: records the intent, acts, and records the result. */
+export async function executeStage(given: StageContext): Promise<Outcome> {
+  const { chief, run, progress, stage } = given;
+  // The other stages record their job or their deploy before they act, which takes this to the disk with it.
+  const stepId = (stage.kind === "land" ? chief.write : chief.writeLightly)(() => beginEntry(chief, run, stage.name));
+  const timeLeft = stage.untimed
+    ? Number.POSITIVE_INFINITY
+    : limitsOf(given.terms, given.config).deadlineMs - progress.workedMs;
+  const ctx = {
+    ...given,
+    jobScope: { ...given.jobScope, stepId },
+    timeoutMs: Math.max(1, Math.min(given.timeoutMs, timeLeft)),
+  };
+
+  const stopwatch = startStopwatch();
+  const raw = await runStage(ctx).catch((error) => outcomeOfError(ctx, error));
+  const workedMs = Math.ceil(stopwatch.elapsed());
+  stopwatch.stop();
+  const outcome = askIfMorning(ctx, raw);
+
+  chief.writeLightly(() => {
+    endEntry(chief, run, stepId, outcome, workedMs);
+    if (run.waiting?.outage && outcome.kind !== "wait" && outcome.kind !== "interrupted") {
+      // The others are ended by the call or the fetch that gets through.
+      if (/^(setup|push):/.test(run.waiting.outage)) endOutage(chief, run.waiting.outage);
+      saveRun(given, { waiting: null });
+    }
+  });
+  return outcome;
+}
+
+async function runStage(ctx: StageContext): Promise<Outcome> {
+  const definition = ctx.catalog.get(ctx.stage.name);
+  if (!definition) throw new Error(`This version of Chief has no stage "${ctx.stage.name}".`);
+  const outcome = await definition.run(ctx);
+  // The next stage that only reads would throw away what is not committed.
+  if (ctx.stage.writes) await commitWork(ctx, outcome.kind === "pass" ? outcome.summary : undefined);
+  return outcome;
+}
+
+function outcomeOfError(ctx: StageContext, error: unknown): Outcome {
+  if (isDiskFull(error) || /No space left on device/.test(messageOf(error))) {
+    return { kind: "crash", cause: "the disk is full", detail: "Free some space. What was saved before is intact." };
+  }
+  if (ctx.signal.aborted || (error instanceof ChiefError && error.code === "config")) return { kind: "interrupted" };
+  const message = maskSecrets(messageOf(error), ctx.secrets);
+  if (error instanceof BranchInUse) return { kind: "wait", on: "owner-copy", reason: message };
+  if (error instanceof FetchFailed) return waitForOutage(recordOutage(ctx.chief, error.outage));
+  // Submodules, LFS files and packages. With production broken the owner hears at once.
+  const output = error instanceof SetupError ? (error.result?.output ?? "") : error instanceof GitError ? message : "";
+  if (!ctx.progress.broken && !ctx.stage.dry && unreachableLine(output)) {
+    const reason = `${ctx.project}'s ${error instanceof GitError ? "checkout" : "setup command"} cannot reach a server`;
+    return waitForOutage(recordOutage(ctx.chief, { key: `setup:${ctx.project}`, reason, detail: tailOf(output) }));
+  }
+  if (error instanceof SetupError)
+    return { kind: "crash", setup: true, cause: message, detail: tailOf(error.result?.output ?? "", 6000) };
+  return { kind: "crash", cause: clip(message.split("\n")[0] ?? "", 200), detail: message };
+}
+
+function askIfMorning(ctx: StageContext, outcome: Outcome): Outcome {
+  if (outcome.kind !== "wait" || outcome.on !== "owner-copy") return outcome;
+  const since = waitingSince(ctx.journal, ctx.stage);
+  const overdue = since !== undefined && since < lastNight(ctx.config.dispatch.window, ctx.chief.now()).end;
+  return overdue ? { kind: "ask", question: landingBlockedQuestion(ctx, outcome.reason) } : outcome;
+}

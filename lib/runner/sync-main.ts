@@ -1,0 +1,103 @@
+import { messageOf } from "@/lib/errors";
+import {
+  type Branch,
+  containsCommit,
+  dryFastForward,
+  fastForward,
+  fastForwardBlocker,
+  fetchTip,
+  getBranch,
+  isRemoteUnreachable,
+  peekTip,
+  pushTarget,
+  readOwnerCopy,
+  type Upstream,
+} from "@/lib/git";
+import type { ProjectContext } from "@/lib/jobs";
+import { maskSecrets } from "@/lib/process";
+import { waitForOutage } from "@/lib/runs";
+import { endOutage, isOutageOverdue, type Outage, readFact, recordOutage, writeFact } from "@/lib/store";
+import type { NoVerdict } from "@/lib/types";
+import { divergedQuestion } from "./questions/git";
+
+/** A stage that lets this through waits for the remote. */
+export class FetchFailed extends Error {
+  constructor(readonly outage: Pick<Outage, "key" | "reason" | "detail" | "refused">) {
+    super(outage.detail);
+  }
+}
+
+/** The upstream's tip. Projects shows a failure until a fetch works again. */
+export async function fetchUpstream(
+  projectContext: ProjectContext,
+  upstream: Upstream,
+  signal?: AbortSignal,
+): Promise<string | null> {
+  const { chief, project } = projectContext;
+  const tip = await fetchTip(projectContext.repo, upstream, signal).catch((error) => {
+    if (signal?.aborted) throw error;
+    const detail = maskSecrets(messageOf(error), projectContext.secrets);
+    const refused = !isRemoteUnreachable(messageOf(error), upstream);
+    writeFact(chief, "fetch-failures", {
+      ...readFact(chief, "fetch-failures"),
+      [project]: { at: chief.now(), detail },
+    });
+    const reason = `${project} cannot ${refused ? "fetch from" : "reach"} ${upstream.remote}`;
+    throw new FetchFailed({ key: `fetch:${project}`, reason, detail, refused });
+  });
+  forgetFetchFailure(projectContext);
+  return tip;
+}
+
+function forgetFetchFailure({ chief, project }: ProjectContext): void {
+  const all = readFact(chief, "fetch-failures");
+  if (all?.[project]) writeFact(chief, "fetch-failures", { ...all, [project]: undefined });
+  endOutage(chief, `fetch:${project}`);
+}
+
+/** Main after a fast-forward to its upstream, or why the owner's copy does not allow that. `dry` moves no ref. */
+async function follow(
+  projectContext: ProjectContext,
+  dry: boolean,
+): Promise<(Branch & { divergedFrom?: string }) | NoVerdict> {
+  const { repo, settings, signal } = projectContext;
+  const before = await getBranch(repo, projectContext.main);
+  const upstream = settings.push ? pushTarget(before) : before.upstream;
+  if (!upstream) {
+    forgetFetchFailure(projectContext);
+    return before;
+  }
+  // A rehearsal reports on the remote in a stage of its own.
+  const theirs = await (dry
+    ? peekTip(repo, upstream, signal).catch(() => null)
+    : fetchUpstream(projectContext, upstream, signal));
+  // The owner may have committed, or switched branch, during the fetch.
+  const main = await getBranch(repo, projectContext.main);
+  if (!theirs || (await containsCommit(repo, main.tip, theirs))) return main;
+  if (!(await containsCommit(repo, theirs, main.tip))) return { ...main, divergedFrom: upstream.remote };
+  const blocked =
+    (await fastForwardBlocker(repo, main, await readOwnerCopy(repo, main), theirs)) ??
+    (await (dry ? dryFastForward : fastForward)(repo, main, theirs));
+  return blocked ? { kind: "wait", on: "owner-copy", reason: blocked } : { ...main, tip: theirs };
+}
+
+/** The main to build and land on: the local one, as far caught up with its upstream as it can be. */
+export async function syncMain(projectContext: ProjectContext, dry = false): Promise<Branch | NoVerdict> {
+  try {
+    return await follow(projectContext, dry);
+  } catch (error) {
+    if (!(error instanceof FetchFailed)) throw error;
+    // Landing blind can make main diverge, and then nothing ships until the owner merges. That is worth a wait first.
+    const outage = projectContext.settings.push ? recordOutage(projectContext.chief, error.outage) : null;
+    return outage && !isOutageOverdue(outage, projectContext.chief.now())
+      ? waitForOutage(outage)
+      : getBranch(projectContext.repo, projectContext.main);
+  }
+}
+
+/** The main to release, which holds all that its upstream has now. */
+export async function syncMainForRelease(projectContext: ProjectContext): Promise<Branch | NoVerdict> {
+  const main = await follow(projectContext, false);
+  if ("kind" in main || main.divergedFrom === undefined) return main;
+  return { kind: "ask", question: divergedQuestion(projectContext, main.divergedFrom) };
+}

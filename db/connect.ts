@@ -16,7 +16,7 @@ export function openDatabase(file: string): { sqlite: Database.Database; schema:
       );
     }
     sqlite.pragma("foreign_keys = ON");
-    // An intent must be on disk before its act begins, also across a power cut.
+    // The record of an action must be on disk before the action begins, also across a power cut.
     sqlite.pragma("synchronous = FULL");
     return { sqlite, schema: version === LATEST ? "current" : version === 0 ? "empty" : "old" };
   } catch (error) {

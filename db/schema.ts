@@ -102,7 +102,7 @@ export const events = sqliteTable(
     actor: text().$type<Actor | "owner" | "chief">().notNull(),
     type: text().notNull(),
     orderId: text(),
-    /** Changes made in one act share it, and are undone together. */
+    /** Changes made in one batch share it, and are undone together. */
     batch: text(),
     data: json<Record<string, unknown>>().notNull(),
   },
@@ -144,7 +144,7 @@ export const runs = sqliteTable(
     revertedBy: text(),
     handoff: text(),
     startedAt: integer().notNull(),
-    /** When it last came to rest. */
+    /** When it was last suspended or ended. */
     restedAt: integer(),
   },
   (table) => [
@@ -286,7 +286,7 @@ export const commitRulings = sqliteTable(
   (table) => [primaryKey({ columns: [table.project, table.commit] })],
 );
 
-/** Asks of whichever process is the dispatcher. */
+/** Requests to whichever process is the dispatcher. */
 export const requests = sqliteTable("requests", {
   id: id(),
   kind: text().$type<"cycle" | "drain" | "rehearse">().notNull(),

@@ -71,7 +71,7 @@ test("a rehearsal shows its warnings, and leads to the question that it asks", a
   await inspect(page, "today-rehearsal");
   await world.chief("answer", String((await world.json("needs"))[0].id), "approve");
   await dashboard.open("/projects");
-  await expect(card).toContainText("Its question is closed, so rehearse again.");
+  await expect(card).toContainText("Its question is closed. Rehearse again.");
 });
 
 test("merged against live says how Chief knows", async ({ world, dashboard, page }) => {

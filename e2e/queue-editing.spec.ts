@@ -23,7 +23,7 @@ test("an order is written and edited in place, and an edit takes its approval ba
   const id = await row.getAttribute("data-order");
 
   await press(page, "a", "k", "Enter");
-  await expect(form).toContainText("A change takes the approval back.");
+  await expect(form).toContainText("A change voids the approval.");
   await form.getByRole("button", { name: "Add a field" }).click();
   await form.getByLabel("Field", { exact: true }).fill("deploy");
   await form.getByLabel("Value of deploy").fill("no");
@@ -56,7 +56,7 @@ test("a stale tab neither approves nor overwrites newer text, and keeps what was
   await page.unrouteAll();
   await expect(page.getByRole("form")).toContainText("The new text.");
   await expect(page.getByLabel("Text")).toHaveValue("My text.");
-  await page.getByRole("button", { name: "Let my text replace it" }).click();
+  await page.getByRole("button", { name: "Replace it with my text" }).click();
   await page.getByRole("button", { name: "Save" }).click();
   await expect.poll(async () => (await world.show("shop/a")).body).toBe("My text.");
 });
@@ -74,7 +74,7 @@ test("text that changes on screen is not approved by a sweep, nor by a key that 
   await page.getByRole("group", { name: "Pens" }).getByRole("button", { name: "Approve" }).click();
   await dragOver(page, markOf(page, "shop/a"), markOf(page, "shop/c"));
   await page.mouse.up();
-  await expect(page.getByText("Left alone: 2 changed since you saw it.")).toBeVisible();
+  await expect(page.getByText("Skipped: 2 changed since you saw it.")).toBeVisible();
   await press(page, "a");
   await expect(page.getByText("This order changed while it was on your screen.")).toBeVisible();
   expect(await world.states()).toEqual({ "shop/a": "open", "shop/b": "open", "shop/c": "approved" });

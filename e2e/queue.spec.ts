@@ -89,7 +89,7 @@ test("approving a dialog order asks first, with its whole text, and a decision i
   await press(page, "a", "Escape");
   await expect(dialog).toBeHidden();
   await press(page, "j", "a");
-  await expect(page.getByText("A decision is yours alone")).toBeVisible();
+  await expect(page.getByText("A decision is answered, not approved")).toBeVisible();
   expect((await world.json("list")).map(({ art, state }) => [art, state])).toEqual([
     ["dialog", "open"],
     ["decision", "needs-you"],

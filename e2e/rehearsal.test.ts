@@ -89,7 +89,7 @@ test("the first night of a push asks nothing once the rehearsal is answered, and
   expect(question.options.find(({ recommended }) => recommended).label).toContain(pushed);
 
   await w.chief("answer", question.id, "approve");
-  expect((await w.rehearse()).release).toMatch(/^warning: .* 1 commit that no review has passed would ship along/);
+  expect((await w.rehearse()).release).toMatch(/^warning: .* 1 commit that no review has passed would also ship/);
   await w.approved("shop", { a: {} });
   await w.drain();
   expect([await w.needs(), await w.states()]).toEqual([[], { "shop/a": "done" }]);

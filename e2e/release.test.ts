@@ -287,6 +287,8 @@ test("a failed probe does not roll back a commit that another hand has deployed 
   w.configure({ projects: { shop: { deploy: `echo ${hotfix} > '${web.root}/shop/version'` } } });
   await w.approved("shop", { a: {} });
   await w.drain();
-  expect((await onlyQuestion(w, "acceptance-failed")).context).toContain(`${hotfix.slice(0, 7)} has gone live since`);
+  expect((await onlyQuestion(w, "acceptance-failed")).context).toContain(
+    `${hotfix.slice(0, 7)} has since been deployed outside Chief`,
+  );
   expect(web.log("rollback")).toEqual([]);
 });

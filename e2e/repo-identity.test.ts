@@ -42,7 +42,7 @@ test.each(Object.keys(SWAPS).flatMap((swap) => Object.keys(BEFORE).map((when) =>
     await BEFORE[when](w);
     const other = SWAPS[swap](w, repo);
     await w.drain();
-    expect([w.calls(), (await w.show("shop/a")).next]).toEqual([[], expect.stringContaining("another repo")]);
+    expect([w.calls(), (await w.show("shop/a")).next]).toEqual([[], expect.stringContaining("a different repo")]);
     await w.chief("approve", "shop/a");
     await w.drain();
     expect(subjects(w, other)).toEqual(["A", "Start"]);

@@ -48,7 +48,7 @@ test("a new deploy command says that it voids approvals, and does", async ({ wor
   await page.getByLabel("Deploy command").fill("! grep -q 'x: y' file # really");
   await page.getByRole("button", { name: "Add a probe" }).click();
   await page.getByLabel("Probe 1: address or file").fill("/srv/shop/version");
-  await page.getByLabel("Probe 1: text it must hold").fill("{commit}");
+  await page.getByLabel("Probe 1: text it must contain").fill("{commit}");
   await expect(page.getByText("Saving voids the approval of 1 order")).toBeVisible();
   await inspect(page, "settings-project");
   await save(page);
@@ -57,7 +57,7 @@ test("a new deploy command says that it voids approvals, and does", async ({ wor
   expect((await world.show("shop/feed")).state).toBe("open");
   await page.reload();
   await expect(page.getByLabel("Deploy command")).toHaveValue("! grep -q 'x: y' file # really");
-  await expect(page.getByLabel("Probe 1: text it must hold")).toHaveValue("{commit}");
+  await expect(page.getByLabel("Probe 1: text it must contain")).toHaveValue("{commit}");
 });
 
 test("a broken config keeps the pages up, starts nothing, and is mended in the file", async ({

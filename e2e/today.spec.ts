@@ -119,9 +119,9 @@ test("the forecast is unknown until a run has finished, then goes by past runs a
   const main = page.getByRole("main");
   await expect(main).toContainText("4 orders ready. Time and cost are unknown");
   await expect(main).toContainText("1 approved order is held up");
-  await expect(main).toContainText("1 autonomous order still waits for your pen.");
+  await expect(main).toContainText("1 autonomous order still waits for your approval.");
 
   await world.chief("run", "shop/a");
-  await expect(main).toContainText(/3 orders ready: about \d+ min of work and \$7.50 by past runs./);
+  await expect(main).toContainText(/3 orders ready: about \d+ min of work and \$7.50, based on past runs./);
   await expect(main).toContainText("Only about 2 of them will fit the $5.50 left");
 });

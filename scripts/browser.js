@@ -21,7 +21,7 @@ export function findBrowser() {
   ].find((path) => path !== undefined && existsSync(path));
 }
 
-/** Without these Chromium calls home at every start. */
+/** Without these Chromium contacts Google at every start. */
 export const BROWSER_FLAGS = [
   "--disable-gpu",
   "--disable-quic",

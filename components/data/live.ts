@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from "react";
 
 interface Live {
-  /** Null until the first word from the server. */
+  /** Null until the first message from the server. */
   version: string | null;
   connected: boolean;
 }

@@ -3,7 +3,7 @@ import { Inline } from "@/components/ui/inline";
 import type { ImportPlan } from "@/lib/intake";
 import { countOf } from "@/lib/text";
 
-const RESULTS = { added: "new", updated: "changed", unchanged: "already there", kept: "left as in Chief" };
+const RESULTS = { added: "new", updated: "changed", unchanged: "already there", kept: "kept as it is in Chief" };
 
 export function ImportRows({ preview: { rows, more, tally, skipped } }: { preview: ImportPlan }) {
   const parts = [

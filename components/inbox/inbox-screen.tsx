@@ -33,7 +33,7 @@ export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
 
   return (
     <Page className="*:max-w-4xl">
-      <PageHeader title="Inbox" note="Nothing here runs until you say so.">
+      <PageHeader title="Inbox" note="Nothing here runs until you start or approve it.">
         {mail && (
           <Button shortcut="m" disabled={check.isPending} onClick={() => check.mutate({})}>
             {check.isPending ? "Checking…" : "Check mail"}

@@ -69,7 +69,7 @@ function NotifyForm({ saved }: { saved: ChannelSettings }) {
         <Field label="Gap between messages" hint="Later questions wait this long, and then go out as one.">
           <Input placeholder="30m" value={settings.gap} onChange={(event) => change({ gap: event.target.value })} />
         </Field>
-        <Field label="Quiet hours" hint="Only broken production is sent then. Write “never” for none.">
+        <Field label="Quiet hours" hint="Only messages about broken production are sent then. Write “never” for none.">
           <Input
             placeholder="22:00-07:00"
             value={settings.quiet}

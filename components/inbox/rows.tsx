@@ -9,7 +9,7 @@ export function InboxRows({ total = 0, children }: { total?: number; children: R
         <ul className="divide-y">{children}</ul>
       </Card>
       {total > children.length && (
-        <p className="mt-2 text-soft">And {total - children.length} older, which show once these are dealt with.</p>
+        <p className="mt-2 text-soft">And {total - children.length} older, shown once you have cleared these.</p>
       )}
     </>
   );

@@ -11,7 +11,7 @@ export function SetAsideFiles({ files }: { files: Inbox["setAside"] }) {
   const settle = useAction<typeof POST>("/api/inbox/set-aside", {
     onSuccess: ({ reason }, { action }) => {
       if (reason) toastError(`It is still set aside. ${reason}`);
-      else toast(action === "retry" ? "It went back through the mailbox." : "Dismissed. The file stays where it is.");
+      else toast(action === "retry" ? "The file was read again." : "Dismissed. The file stays where it is.");
     },
   });
   return (

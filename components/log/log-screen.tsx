@@ -92,7 +92,7 @@ export function LogScreen({ first, query }: { first: Snapshot<LogView>; query: L
             </Section>
           )}
           {log.open.length > 0 && (
-            <Section title="Still open, outside this night">
+            <Section title="Open runs from other nights">
               <RunRows label="Open runs" rows={log.open} />
               {log.moreOpen > 0 && <p className="mt-2 text-soft">And {log.moreOpen} more, which the queue lists.</p>}
             </Section>

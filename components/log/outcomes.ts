@@ -10,7 +10,7 @@ const WORDS: Record<keyof Totals["outcomes"], string> = {
   stopped: "stopped",
 };
 
-/** "17 live and verified · 2 stopped". Empty where no run came to rest. */
+/** "17 live and verified · 2 stopped". Empty if no run ended or was suspended. */
 export function describeOutcomes(outcomes: Totals["outcomes"]): string {
   const keys = Object.keys(WORDS) as (keyof typeof WORDS)[];
   return keys.flatMap((key) => (outcomes[key] ? `${outcomes[key]} ${WORDS[key]}` : [])).join(" · ");

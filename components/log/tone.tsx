@@ -7,7 +7,7 @@ interface Look {
   word: string;
   Icon: LucideIcon;
   text: string;
-  /** A bar on the timeline. Each has a shape or a pattern of its own, so colour never speaks alone. */
+  /** A bar on the timeline. Each has a shape or a pattern of its own, so colour is never the only signal. */
   bar: string;
   box: string;
 }

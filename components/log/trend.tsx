@@ -12,7 +12,7 @@ const TrendChart = dynamic(() => import("./trend-charts"), { ssr: false, loading
 const KEY = [
   ["done", "bg-edge"],
   ["stopped or reverted", "border border-soft"],
-  ["waiting for you, on top", "bg-pink"],
+  ["waiting for you (top of the bar)", "bg-pink"],
 ];
 
 /** The last two weeks. It is fetched after the page, which never waits for it. */

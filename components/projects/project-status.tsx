@@ -28,7 +28,7 @@ export function StatusFileSummary({ project, now }: { project: ProjectView; now:
           <Inline>{status.summary}</Inline>
         </p>
       )}
-      <Items title="Asks of you" items={plain(status.owner)} />
+      <Items title="Needs you" items={plain(status.owner)} />
       <Items title="Blockers" items={plain(status.blockers)} />
       <Items title="Next steps" items={steps.map((step) => <NextStep key={step.text} project={name} step={step} />)} />
       <p className="text-soft text-xs">

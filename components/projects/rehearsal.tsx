@@ -21,7 +21,7 @@ export function RehearseButton({ project, rehearsal }: Props) {
     <Button
       size="small"
       disabled={busy}
-      title="Runs a throwaway order, up to a dry landing and a dry push"
+      title="Runs a throwaway order; lands and pushes nothing"
       onClick={() => rehearse.mutate({ project })}
     >
       {busy && <ToneIcon tone="working" />}
@@ -54,7 +54,7 @@ export function RehearsalResult({ rehearsal: { last } }: Pick<Props, "rehearsal"
                     Answer it on Today
                   </Link>
                 )}
-                {closed && "Its question is closed, so rehearse again."}
+                {closed && "Its question is closed. Rehearse again."}
               </span>
             </p>
             {!ok && <Output label={`Why ${name} failed`}>{detail}</Output>}

@@ -35,7 +35,7 @@ export function QuestionCard({ onLater, ...props }: AnswerFormProps & { onLater?
     ...(onLater ? [{ title: "Later", keys: ["s"], run: onLater }] : []),
   ]);
 
-  const prompt = question.takesWords ? "Answer in your own words…" : "Add words to your answer…";
+  const prompt = question.takesWords ? "Answer in your own words…" : "Add a note to your answer…";
   return (
     <Card
       role="group"

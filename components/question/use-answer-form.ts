@@ -19,12 +19,12 @@ export interface AnswerFormProps {
   onAnswered?: () => void;
 }
 
-/** The answer as the owner puts it together. Its words outlast a refusal and a look at another page. */
+/** The answer as the owner puts it together. Its text survives a refused answer and a visit to another page. */
 export function useAnswerForm({ question, extraText, message, onAnswered }: AnswerFormProps) {
   const { id, askedAt, waiting } = question;
   const wordsRef = useRef<HTMLTextAreaElement>(null);
   const [words, setWords] = useDraft(`words ${id} ${askedAt}`, "");
-  /** An option that waits for its words. */
+  /** A chosen option that still needs text. */
   const [picked, setPicked] = useState<ShownOption | null>(null);
   const [dependents, setDependents] = useState<"go" | "hold" | null>(null);
   const [followUp, setFollowUp] = useState("");
@@ -49,7 +49,7 @@ export function useAnswerForm({ question, extraText, message, onAnswered }: Answ
       setPicked(option);
       wordsRef.current?.focus();
     } else if (!option && !question.takesWords) {
-      setMissing("Words alone do not settle this. Choose an option, and your words go with it.");
+      setMissing("Choose one of the options. Your text is sent with it.");
     } else if (waiting && !dependentsWith(option)) {
       setMissing("Say whether the waiting orders go ahead or are held, then send your answer.");
     } else {

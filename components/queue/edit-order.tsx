@@ -36,7 +36,7 @@ export function EditOrder({ row, queue }: { row: QueueRow; queue: QueueState }) 
             <p className="wrap-anywhere">{row.title}</p>
             <OrderText row={row} />
             <Button size="small" onClick={() => setBase(row)}>
-              Let my text replace it
+              Replace it with my text
             </Button>
           </div>
         )}
@@ -44,7 +44,7 @@ export function EditOrder({ row, queue }: { row: QueueRow; queue: QueueState }) 
           <p className="text-[13px] text-soft">
             {isUnderWay(row)
               ? "A change stops its run before it lands. The work is kept."
-              : "A change takes the approval back."}
+              : "A change voids the approval."}
           </p>
         )}
       </OrderForm>

@@ -62,7 +62,7 @@ export function OrderForm({ label, initial, submit, onSubmit, onCancel, children
         // The queue's keys must not act while a button of the form has the focus.
         if (!event.metaKey && !event.ctrlKey) event.nativeEvent.stopImmediatePropagation();
         else if (event.key === "Enter") event.currentTarget.requestSubmit();
-        if (event.key === "Escape" && (!touched || confirm("Throw away what you typed?"))) onCancel();
+        if (event.key === "Escape" && (!touched || confirm("Discard what you typed?"))) onCancel();
       }}
     >
       <Input

@@ -10,7 +10,7 @@ export function OrderText({ row }: { row: Pick<QueueRow, "body" | "fields"> }) {
           {row.body}
         </p>
       ) : (
-        <p className="text-soft">The title is all of its text.</p>
+        <p className="text-soft">It has a title and no text.</p>
       )}
       {fields.length > 0 && (
         <dl className="flex flex-wrap gap-1.5 font-mono text-xs">

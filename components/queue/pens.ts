@@ -26,7 +26,7 @@ export function colorOf(row: QueueRow): MarkerColor | null {
   return row.state === "open" ? null : "green";
 }
 
-/** Why a verdict passes over this row, in words that follow a count, or null if it applies. */
+/** Why an action skips this row, in words that follow a count, or null if it applies. */
 export function whySkipped(action: PenAction, row: QueueRow, changed: boolean): string | null {
   if (row.state === "done" || (row.state === "dropped" && action !== "erase")) return `already ${row.state}`;
   switch (action) {
@@ -47,7 +47,7 @@ export function whySkipped(action: PenAction, row: QueueRow, changed: boolean): 
   }
 }
 
-/** The row as it will be, until the server says so in its own words. */
+/** The row as it will be, until the server returns the saved row. */
 export function optimisticRow(action: PenAction, row: QueueRow): Partial<QueueRow> {
   const held = row.state === "held";
   switch (action) {

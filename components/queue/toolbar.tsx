@@ -139,7 +139,13 @@ function PenTray({ queue }: { queue: QueueState }) {
         {changes.saving ? "Saving" : changes.lastLabel && `Saved: ${changes.lastLabel}`}
       </p>
       {rowList.outOfRank && (
-        <Button variant="ghost" size="small" shortcut="r" onClick={rowList.rerank} title="Rows stay put while you work">
+        <Button
+          variant="ghost"
+          size="small"
+          shortcut="r"
+          onClick={rowList.rerank}
+          title="Rows keep their position while you work"
+        >
           <ArrowDownUp size={13} /> Re-sort
         </Button>
       )}

@@ -92,7 +92,7 @@ export function useChanges(saved: QueueRow[]) {
       show: (side) => made.show?.(side === "after" ? "before" : "after"),
       send: async () => {
         const batch = await made.batch;
-        if (!batch) throw new Error("That change was never saved, so there is nothing to take back.");
+        if (!batch) throw new Error("That change was never saved, so there is nothing to undo.");
         return post<typeof Undo>("/api/orders/undo", { batch });
       },
     });

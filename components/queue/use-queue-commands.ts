@@ -81,7 +81,7 @@ export function useQueueCommands(queue: QueueState): void {
     { title: "Select upwards", keys: ["K", "shift+ArrowUp"], ...extend(-1), ...moving },
     { title: "Select all", keys: ["mod+a"], run: () => rowList.select(rowList.rows.map(({ id }) => id)) },
     {
-      title: "Clear the selection, or put the pen down",
+      title: "Clear the selection or the chosen pen",
       keys: ["Escape"],
       run: () => (selected.size ? rowList.select([]) : queue.setPen(null)),
       keysOnly: true,

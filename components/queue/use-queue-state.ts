@@ -64,7 +64,7 @@ export function useQueueState(first: Snapshot<QueueView>) {
     return true;
   };
 
-  /** A verdict on the selection, or else on the focused row, from which it moves on. */
+  /** Applies an action to the selection, or else to the focused row and moves to the next. */
   const judge = (action: PenAction) => {
     const row = rowList.focused;
     if (!row) return;
@@ -74,8 +74,7 @@ export function useQueueState(first: Snapshot<QueueView>) {
     }
     if (action === "approve" && !isClosed(row)) {
       if (row.art === "dialog") return askAutonomous(row, true);
-      if (row.art === "decision")
-        return toastError("A decision is yours alone, so there is nothing to approve. Answer it on Today.");
+      if (row.art === "decision") return toastError("A decision is answered, not approved. Answer it on Today.");
       if (changedUnderneath(row)) return;
     }
     if (!triage.whySkippedRow(action, row)) triage.mark(action, [row]);

@@ -54,7 +54,7 @@ export function useRowList(all: QueueRow[], filter: QueueFilter, editing: string
     toggle: (id: string) => select(selected.has(id) ? [...selected].filter((each) => each !== id) : [...selected, id]),
     /** What a key acts on. */
     targets: selected.size ? rows.filter((row) => selected.has(row.id)) : focused ? [focused] : [],
-    /** The rows no longer lie as the ranking and the filter would lay them. */
+    /** The rows on screen no longer match the ranking and the filter. */
     outOfRank: rows !== ranked && (rows.length !== ranked.length || rows.some((row, at) => row !== ranked[at])),
     keep,
     arrange,

@@ -72,7 +72,7 @@ export function useTriage(rowList: RowList, changes: ReturnType<typeof useChange
       redraw();
     },
 
-    /** Marks the rows that the verdict applies to, and says which it passed over. */
+    /** Marks the rows that the action applies to, and says which it skipped. */
     mark(action: PenAction, given: QueueRow[], until?: number) {
       const rows = given.filter((row) => !whySkippedRow(action, row));
       const label = `${DONE[action]} ${named(rows)}`;
@@ -82,7 +82,7 @@ export function useTriage(rowList: RowList, changes: ReturnType<typeof useChange
         const tally = [...new Set(reasons)].map((why) => `${reasons.filter((each) => each === why).length} ${why}`);
         const did = rows.length ? `${label[0]?.toUpperCase()}${label.slice(1)}. ` : "";
         if (saved && (given.length > 1 || action === "drop" || reasons.length))
-          toast(`${did}${tally.length ? `Left alone: ${listOf(tally)}.` : ""}`.trim());
+          toast(`${did}${tally.length ? `Skipped: ${listOf(tally)}.` : ""}`.trim());
       };
       if (rows.length === 0) return report(true);
       if (action === "dialog" || action === "decision")

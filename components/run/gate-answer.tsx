@@ -22,7 +22,7 @@ export function GateAnswer({ comments = 0, ...props }: AnswerFormProps & { comme
           ref={reply.wordsRef}
           rows={1}
           aria-label="What should change?"
-          placeholder={reply.picked ? "Say first what should change…" : "What should change?"}
+          placeholder={reply.picked ? "First write what should change…" : "What should change?"}
           className="field-sizing-content max-h-40 min-h-[34px] flex-1 basis-64 resize-none"
           value={reply.words}
           onChange={(event) => reply.setWords(event.target.value)}

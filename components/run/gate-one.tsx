@@ -17,7 +17,7 @@ export function GateOne({ gate, question }: { gate: PlanGate; question: Question
           <PlanSections plan={plan} draft={draft} />
         </div>
         <div className="space-y-2 border-t pt-4">
-          <h3 className="eyebrow">What the cross-review changed</h3>
+          <h3 className="eyebrow">What the plan review changed</h3>
           <p>
             {objections.length
               ? `It sent the plan back ${objections.length === 1 ? "once" : `${objections.length} times`}.`

@@ -51,7 +51,7 @@ export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate
             edited !== null && (
               <>
                 {changed
-                  ? "Edited. The commit gets it when you land, and is checked once more. "
+                  ? "Edited. The commit gets this message when you land, and is checked again. "
                   : "The builder's message stays. "}
                 <button type="button" className="link" onClick={() => setEdited(null)}>
                   Reset

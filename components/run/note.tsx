@@ -23,7 +23,7 @@ export function NoteForm({ order, offered }: { order: string; offered: boolean }
         send.mutate({ id: order, text });
       }}
     >
-      <Field label="A note to this run" hint="The agent gets it when this stage ends, and every gate follows again.">
+      <Field label="A note to this run" hint="The agent gets it when this stage ends. The later stages then run again.">
         <Textarea rows={2} value={text} onChange={(event) => setText(event.target.value)} />
       </Field>
       <Button type="submit" size="small" disabled={!text.trim() || send.isPending}>

@@ -23,7 +23,7 @@ export function PlanSections({ plan, draft }: { plan: Plan; draft?: Plan | null 
       .filter((item) => !now.includes(item))
       .map((item) => (
         <p key={item} className="text-soft text-xs">
-          No longer: <del>{item}</del>
+          Removed: <del>{item}</del>
         </p>
       ));
   return (

@@ -8,7 +8,7 @@ import type { RunView } from "@/lib/views";
 import { Output } from "./output";
 import { Probes, resultLabel } from "./stages";
 
-/** The last word of each stage that "done" rests on. Shown once the work is on main. */
+/** The latest result of each stage that "done" depends on. Shown once the work is on main. */
 export function Proof({ run }: { run: RunView }) {
   if (!run.landed) return null;
   const proofStages = run.proofStages.flatMap(

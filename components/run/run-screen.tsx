@@ -88,7 +88,7 @@ function RunStatusLine({ run }: { run: RunView }) {
   const { order, isLatest, status } = run;
   const explains = isLatest && status !== "done" && status !== "working" && !run.question;
   return (
-    <p role="status" aria-label="Standing" className="wrap-anywhere -mt-2 mb-5 flex gap-2 text-[15px]">
+    <p role="status" aria-label="Run status" className="wrap-anywhere -mt-2 mb-5 flex gap-2 text-[15px]">
       <ToneIcon tone={run.tone} className="mt-1" />
       <span className="min-w-0">
         <span className="inline-block first-letter:uppercase">{run.outcome}.</span>{" "}

@@ -8,9 +8,9 @@ import { Findings } from "./findings";
 import { Fold, Output } from "./output";
 
 export function resultLabel({ kind, result, tone }: RunStage): string {
-  if (result === "ruling") return "your word";
+  if (result === "ruling") return "your ruling";
   if (result === "amended") return "updated";
-  if (result === "again") return "once more";
+  if (result === "again") return "repeated";
   if (result === "interrupted") return "interrupted";
   if (result === "ask") return kind === "rollback" ? "ended" : "asked you";
   return toneLabel(tone, kind);

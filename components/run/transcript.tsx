@@ -84,7 +84,7 @@ function Lines({ run, job }: { run: number; job: string }) {
         )}
         {state === "ended" && entries.length === 0 && <p className="text-soft">It printed nothing.</p>}
         {state === "gone" && (
-          <p className="text-soft">There is no log of this call. Old logs are cleared away; the evidence stays.</p>
+          <p className="text-soft">This call has no log. Old logs are deleted; the evidence is kept.</p>
         )}
       </Scroller>
     </Card>

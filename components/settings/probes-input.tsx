@@ -34,8 +34,8 @@ export function ProbesInput({ value, onChange }: { value: string; onChange: (val
               onChange={({ target }) => change({ status: Number(target.value) || target.value || undefined })}
             />
             <Input
-              aria-label={`Probe ${index + 1}: text it must hold`}
-              placeholder="text it must hold"
+              aria-label={`Probe ${index + 1}: text it must contain`}
+              placeholder="text it must contain"
               className="font-mono"
               value={probe.contains ?? ""}
               onChange={(event) => change({ contains: event.target.value || undefined })}

@@ -40,7 +40,7 @@ export function SettingsScreen({ first, project, tab }: Props) {
         {problem ? (
           <p className="wrap-anywhere mb-5 leading-relaxed">
             {file
-              ? "The config is broken, as it says above, so Chief starts nothing and the forms are closed. Mend it here."
+              ? "The config has the error shown above, so Chief starts nothing and the forms are disabled. Fix it here."
               : `The config cannot be read, so Chief starts nothing. ${problem}`}
           </p>
         ) : (

@@ -17,7 +17,7 @@ export function LearnStep({ limits }: { limits: SetupView["limits"] }) {
     [
       "blue",
       "Dialog",
-      "Runs only when you start it, and lands only after you have seen the diff. Any order that you have not labelled is this.",
+      "Runs only when you start it, and lands only after you have seen the diff. An order that you have not labelled is a dialog order.",
     ],
     ["pink", "Decision", "A question for you alone. No builder ever receives it."],
   ] as const;
@@ -32,7 +32,7 @@ export function LearnStep({ limits }: { limits: SetupView["limits"] }) {
     ],
     [
       "More than you agreed to",
-      `An order stops and asks at ${perOrder} or ${deadline}. An approval covers the text that you saw, and lapses unused after ${countOf(approvalDays, "day")}.`,
+      `An order stops and asks at ${perOrder} or ${deadline}. An approval covers the text that you saw, and expires if unused for ${countOf(approvalDays, "day")}.`,
     ],
   ];
   return (
@@ -49,7 +49,7 @@ export function LearnStep({ limits }: { limits: SetupView["limits"] }) {
           ))}
         </dl>
       </Card>
-      <Section title="The questions that stay with you">
+      <Section title="What Chief always asks you">
         <dl className="grid gap-5 leading-relaxed md:grid-cols-3">
           {remaining.map(([name, text]) => (
             <div key={name}>

@@ -29,9 +29,9 @@ export function SetupScreen({ first, step, order }: { first: Snapshot<SetupView>
         {setup.configProblem ? (
           <EmptyState
             title="The config is broken."
-            action={<ButtonLink href="/settings">Mend it in Settings</ButtonLink>}
+            action={<ButtonLink href="/settings">Fix it in Settings</ButtonLink>}
           >
-            The set-up writes to it, so it goes on once the file is sound.
+            The set-up writes to this file, and continues once it is fixed.
           </EmptyState>
         ) : (
           <Step step={current} setup={setup} />

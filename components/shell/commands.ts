@@ -9,7 +9,7 @@ export interface PageCommand {
   disabled?: boolean;
   /** Left out of Cmd-K, like "next row". */
   keysOnly?: boolean;
-  /** Holding the key repeats it. Never for a verdict, which would then pass over unread orders. */
+  /** Holding the key repeats it. Never for a triage action, which would then mark unread orders. */
   repeats?: boolean;
 }
 

@@ -15,19 +15,19 @@ function stateOf(shell: ShellView, connected: boolean): { text: string; dot: str
   if (shell.paused) return { text: "Paused", dot: "bg-yellow" };
   if (shell.running)
     return { text: `${countOf(shell.running, "order")} running`, dot: "bg-green motion-safe:animate-pulse" };
-  return { text: "Dispatcher awake", dot: "bg-soft" };
+  return { text: "Dispatcher running", dot: "bg-soft" };
 }
 
 export function DispatcherStatus({ shell }: { shell: ShellView }) {
   const connected = useLive((live) => live.connected);
   const dispatch = useAction<typeof Dispatch>("/api/cron/dispatch", {
-    onSuccess: () => toast("Asked for a cycle. Approved orders that are ready start now."),
+    onSuccess: () => toast("Cycle requested. Approved orders that are ready start now."),
   });
   const pause = useAction<typeof Pause>("/api/pause", {
     optimistic: ({ paused }, cache) =>
       updateCachedView<ShellView>(cache, ["/api/shell"], (view) => ({ ...view, paused })),
     onSuccess: (_, { paused }) =>
-      toast(paused ? "Paused. A stage at work finishes; nothing more starts, lands or deploys." : "Resumed."),
+      toast(paused ? "Paused. A running stage finishes; nothing more starts, lands or deploys." : "Resumed."),
   });
   const stopped = shell.paused || shell.dispatcher === "down" || shell.alarms.some(({ kind }) => kind === "config");
   const runNow = () => dispatch.mutate({});

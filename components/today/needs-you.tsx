@@ -110,7 +110,7 @@ function Clear({ left, unmarked }: { left: number; unmarked: number }) {
   const router = useRouter();
   const next = unmarked ? TO_APPROVE : "/queue";
   useCommands("Question", [
-    { title: "On to the queue", keys: ["Enter"], run: () => router.push(next), keysOnly: true },
+    { title: "Go to the queue", keys: ["Enter"], run: () => router.push(next), keysOnly: true },
   ]);
   return (
     <EmptyState

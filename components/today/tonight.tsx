@@ -13,8 +13,8 @@ function estimate({ orders, workMs, usd: cost }: Forecast): string {
   const approved = `${countOf(orders, "order")} ready`;
   if (workMs === null) return `${approved}. Time and cost are unknown until a run has finished.`;
   const work = `about ${formatDuration(Math.max(1, Math.round(workMs / MINUTE)) * MINUTE)} of work`;
-  if (cost === null) return `${approved}: ${work} by past runs. The cost is unknown.`;
-  return `${approved}: ${work} and ${usd(cost >= 10 ? Math.round(cost) : cost)} by past runs.`;
+  if (cost === null) return `${approved}: ${work} based on past runs. The cost is unknown.`;
+  return `${approved}: ${work} and ${usd(cost >= 10 ? Math.round(cost) : cost)}, based on past runs.`;
 }
 
 export function Tonight({ forecast, whyNothingRuns }: { forecast: Forecast; whyNothingRuns: string | null }) {
@@ -24,7 +24,7 @@ export function Tonight({ forecast, whyNothingRuns }: { forecast: Forecast; whyN
     whyNothingRuns,
     orders > 0 && power.data?.onBattery && "This machine is on battery and may sleep. Plug it in for the night.",
     budget && `Only about ${budget.fit} of them will fit the ${usd(budget.leftUsd)} left of the day's budget.`,
-    lapsing > 0 && `${countOf(lapsing, "approval")} will lapse before tonight.`,
+    lapsing > 0 && `${countOf(lapsing, "approval")} will expire before tonight.`,
   ].filter((text) => typeof text === "string");
   return (
     <Section title="Tonight">
@@ -34,7 +34,7 @@ export function Tonight({ forecast, whyNothingRuns }: { forecast: Forecast; whyN
           <p>
             {countOf(blocked, "approved order is", "approved orders are")} held up by something else;{" "}
             <Link href="/queue?art=autonomous" prefetch={false} className="link">
-              the queue says what
+              see the queue for why
             </Link>
             .
           </p>
@@ -44,7 +44,7 @@ export function Tonight({ forecast, whyNothingRuns }: { forecast: Forecast; whyN
             <Link href={TO_APPROVE} prefetch={false} className="link">
               {countOf(unmarked, "autonomous order")}
             </Link>{" "}
-            still {unmarked === 1 ? "waits" : "wait"} for your pen.
+            still {unmarked === 1 ? "waits" : "wait"} for your approval.
           </p>
         )}
         {warnings.map((text) => (

@@ -34,7 +34,7 @@ async function setUp(...mails) {
     });
   await deliver(...mails);
   const notes = () => readInbox(chief).notes.toReversed();
-  const problems = () => alarmsOf(chief).flatMap(({ kind, text }) => (kind === "errand" ? text : []));
+  const problems = () => alarmsOf(chief).flatMap(({ kind, text }) => (kind === "sync" ? text : []));
   return { w, user, chief, setTime, deliver, notes, problems, subjects: () => notes().map(({ subject }) => subject) };
 }
 

@@ -1,5 +1,6 @@
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { jobs, journalEntries, orders, runs } from "@/db/schema";
+import { FLOWS } from "@/lib/runner/flows";
 
 const MINUTE = 60_000;
 const STAGES = ["prepare", "build", "check", "review", "final-gate", "land", "release-review", "deploy", "accept"];
@@ -19,7 +20,8 @@ export function recordRuns(sqlite, given) {
         orderId,
         project,
         mode: "autonomous",
-        flow: "quick",
+        flowName: "quick",
+        flow: FLOWS.quick.stages,
         covers: {},
         startedAt: at,
         ...ended,

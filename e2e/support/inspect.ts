@@ -37,4 +37,4 @@ export async function expectInert(page) {
 }
 
 /** The sentence under a run's title. */
-export const standing = (page) => page.getByRole("status", { name: "Standing" });
+export const standing = (page) => page.getByRole("status", { name: "Run status" });

@@ -3,7 +3,7 @@ import { checkOwnerText, getOrder } from "@/lib/orders";
 import { appendEntry, currentStage, isOpen, journalOf, latestRun, moveRun, noteTarget, readJournal } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 
-/** The owner's word to a run. When the current stage ends, the planner or builder gets it, and all gates follow again. */
+/** Sends the owner's note to a run. When the current stage ends, the planner or builder gets it, and all gates follow again. */
 export function sendNote(chief: Chief, id: string, words: string): void {
   const text = checkOwnerText(words);
   if (!text) throw new ChiefError("invalid", "The note is empty.");
@@ -17,7 +17,8 @@ export function sendNote(chief: Chief, id: string, words: string): void {
         `${order.id} is landing or has landed, so no builder would read the note. Add a new order.`,
       );
     }
-    if (run.status === "asking") throw new ChiefError("refused", `${order.id} waits for your answer. Say it there.`);
+    if (run.status === "asking")
+      throw new ChiefError("refused", `${order.id} waits for your answer. Put the note in that answer.`);
     const to = noteTarget(run.flow, readJournal(run.flow, journalOf(chief, run.id)))?.name;
     if (!to) throw new ChiefError("refused", `No stage of ${order.id} would read a note. Edit its text instead.`);
     appendEntry(chief, run, { kind: "ruling", ruling: { do: "revise", to }, answers: null, text });

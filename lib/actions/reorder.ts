@@ -13,7 +13,7 @@ export function reorderOrder(chief: Chief, id: string, where: "before" | "after"
       .filter((order) => order.prio === moved.prio && order.id !== moved.id);
     const other = peers.findIndex((order) => order.id === otherId);
     if (other < 0 || moved.closed)
-      throw new ChiefError("refused", "An order moves among the open orders of its own prio.");
+      throw new ChiefError("refused", "An order can only move among open orders of the same prio.");
     const index = where === "before" ? other : other + 1;
     peers.splice(index, 0, moved);
     // Orders below the last one placed keep ranking by their due date and age.

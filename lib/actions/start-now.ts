@@ -28,9 +28,9 @@ export function startNow(chief: Chief, target: OrderTarget, flow?: OrderFlow): R
     if (run?.status === "asking")
       throw new ChiefError("refused", `${order.id} waits for your answer to question ${question?.id}.`);
     if (run?.status === "with-owner")
-      throw new ChiefError("refused", `${order.id} is with you. \`chief submit\` hands it back.`);
+      throw new ChiefError("refused", `${order.id} is open in your worktree. \`chief submit\` hands it back.`);
     const obstacle = obstacleOf(order, readTerms(order), world, run);
-    // An outage may be over, and this order may be the one that mends main.
+    // An outage may be over, and this order may be the one that fixes main.
     if (obstacle && !["no-check", "outage", "main"].includes(obstacle.on))
       throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
     allowFixOnRedMain(chief, order);

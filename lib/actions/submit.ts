@@ -11,7 +11,7 @@ export async function submitWork(chief: Chief, id: string): Promise<{ orderId: s
   const order = getOrder(chief, id);
   const refuse = (why: string) => new ChiefError("refused", `${order.id} was not submitted: ${why}`);
   const refuseUnlessWithOwner = (status: string | undefined) => {
-    if (status !== "with-owner") throw refuse(`it is not with you. \`chief work ${order.id}\` opens it.`);
+    if (status !== "with-owner") throw refuse(`you have not taken it over. \`chief work ${order.id}\` opens it.`);
   };
   refuseUnlessWithOwner(latestRun(chief, order)?.status);
   const ctx = openRun(chief, order.runId ?? 0);
@@ -26,7 +26,7 @@ export async function submitWork(chief: Chief, id: string): Promise<{ orderId: s
   }
   await reconcileBranch(ctx);
   const { nested, ignoredNote } = await commitWork(ctx);
-  if (nested.length) throw refuse(`${listOf(nested)} is a git repo of its own, whose changes a commit cannot hold.`);
+  if (nested.length) throw refuse(`${listOf(nested)} is a separate git repo, so its changes cannot be committed here.`);
   if (!run.head?.patch) throw refuse(`nothing has changed. ${ignoredNote ?? ""}`.trim());
   await closeWorktree(ctx);
 

@@ -9,7 +9,7 @@ export type RawReport = Partial<AgentReport<unknown>> & {
   given?: unknown;
 };
 
-/** The model replied; the agent has said its last word; or the call must be stopped, at its cap or at paid extra usage. */
+/** The model replied; the agent has given its final result; or the call must be stopped, at its cap or at paid extra usage. */
 export type StreamSignal = "replied" | "finished" | "capped" | "overage" | undefined;
 
 /** One start of an agent's program. */

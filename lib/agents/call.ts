@@ -56,7 +56,10 @@ function checked({ ending, given }: RawReport, { role, result, writes }: AgentCa
   const parsed = result.safeParse(ending.kind === "result" ? ending.result : given);
   if (parsed.success) return { kind: "result", result: parsed.data };
   if (ending.kind !== "result") return ending;
-  return crash("unreadable result", `The result is not one that a ${role} gives:\n${z.prettifyError(parsed.error)}`);
+  return crash(
+    "unreadable result",
+    `The result does not match the schema for a ${role}:\n${z.prettifyError(parsed.error)}`,
+  );
 }
 
 /** Fixed words stay, or a secret such as "question" would change what a result means. */
@@ -68,7 +71,7 @@ function masked<T>(value: T, secrets: string[]): T {
   );
 }
 
-/** Calls an agent once. Whatever goes wrong is an ending, never an exception. `onReply` hears that the model is there. */
+/** Calls an agent once. Whatever goes wrong is an ending, never an exception. `onReply` is called when the model replies. */
 export async function callAgent<Result>(
   executor: Executor,
   call: AgentCall<Result>,

@@ -59,7 +59,7 @@ const REFRESH_LOCK = /another Claude Code process is (refreshing it|holding the 
 
 const READING_TOOLS: unknown[] = ["Read", "Grep", "Glob"];
 
-/** Follows the model's tool calls for a result that is its last word. The CLI drops one that comes with a cap. */
+/** Follows the model's tool calls for a result in its last reply. The CLI drops one that comes with a cap. */
 function trackFinalResult() {
   let given: { id?: string; result: unknown } | undefined;
   const unfinished = new Set<string | undefined>();

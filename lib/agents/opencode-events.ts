@@ -53,5 +53,5 @@ export function opencodeListener(capUsd: number) {
     if (event.part.reason === "stop") return "finished";
     return collected.spent >= capUsd ? "capped" : undefined;
   };
-  return { onEvent, heard: collected };
+  return { onEvent, collected };
 }

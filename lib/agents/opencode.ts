@@ -45,7 +45,7 @@ export const opencodeAgent: Adapter = async (call, program, onCleanup) => {
   const shell = sandbox?.program ?? null;
   // Started in the worktree, the CLI runs the plugins there unconfined, even when told to ignore the project's settings.
   const start = shell ? shellFolderOf(call) : cwd;
-  const { onEvent, heard } = opencodeListener(call.capUsd);
+  const { onEvent, collected } = opencodeListener(call.capUsd);
   return {
     argv: [
       ...[program, "run", "--format", "json", "--pure", "--agent", "chief", "--dir", start],
@@ -66,12 +66,12 @@ export const opencodeAgent: Adapter = async (call, program, onCleanup) => {
     cwd: start,
     onEvent,
     report: async (job) => ({
-      ending: heard.failure ?? badExit(job) ?? (await result.read(job.output)),
+      ending: collected.failure ?? badExit(job) ?? (await result.read(job.output)),
       // OpenCode reports 0 for a model whose price it does not know.
-      costUsd: heard.spent || null,
-      session: heard.session,
+      costUsd: collected.spent || null,
+      session: collected.session,
       denials: sandbox?.denials,
     }),
-    lostSession: ({ ending }) => ending.kind === "exit" && heard.session === null,
+    lostSession: ({ ending }) => ending.kind === "exit" && collected.session === null,
   };
 };

@@ -52,7 +52,7 @@ export type AgentEnding<Result> =
    * `overage`: the model would have gone on for money, and Chief stopped the call.
    */
   | { kind: "usage-limit"; resetsAt: number | null; overage?: true }
-  /** The model is overloaded, broken or out of reach. That says nothing about the work, and passes by itself. */
+  /** The model is overloaded, failing or unreachable. That is temporary, and says nothing about the work. */
   | { kind: "outage"; detail: string }
   /** Not logged in, or billing refused. */
   | { kind: "login"; detail: string }

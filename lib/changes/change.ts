@@ -14,7 +14,7 @@ export interface OrderTarget {
   seen?: string;
 }
 
-/** One act, which may change several orders. */
+/** Changes that are made, and undone, together. They may span several orders. */
 export interface Batch {
   actor: Actor;
   batch: string;

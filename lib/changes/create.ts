@@ -8,7 +8,7 @@ export type NewOrder = Partial<OrderDraft> &
   Pick<Order, "project" | "title" | "origin"> &
   Partial<Pick<Order, "imported" | "reverts">>;
 
-/** Adds an order, never approved. Whatever it claims, only the owner's own act makes it anything but dialog. */
+/** Adds an order, never approved. Whatever it claims, only the owner can make it anything but dialog. */
 export function createOrder(chief: Chief, batch: Batch, input: NewOrder): Order {
   const content = {
     title: normalizeTitle(input.title),

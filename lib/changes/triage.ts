@@ -54,7 +54,7 @@ export function applyTriageAction(chief: Chief, batch: Batch, order: Order, tria
 
 const watched = new WeakMap<Batch, Set<string>>();
 
-/** An approval is for the repo that is there now, which no scan may have seen. One act can approve hundreds. */
+/** An approval is for the repo that is there now, which no scan may have seen. One batch can approve hundreds. */
 function verifyRepoOnce(chief: Chief, batch: Batch, project: string): void {
   const projects = watched.get(batch) ?? new Set();
   if (!projects.has(project)) verifyRepoIdentity(chief, project);

@@ -28,7 +28,7 @@ test("no undo leaves an approval on text that it was not given for", async () =>
   triage(chief, a, { verdict: "approve" });
   const held = triage(chief, a, { verdict: "hold" });
   const edited = editOrders(chief, a, { body: "Other" });
-  expect(() => undoBatch(chief, held)).toThrow("moved on");
+  expect(() => undoBatch(chief, held)).toThrow("has changed since, so nothing was undone");
   triage(chief, a, { verdict: "approve" });
   undoBatch(chief, edited);
   expect(state()).toBe("open");
@@ -65,5 +65,5 @@ test("an order moves within its prio, and moves back", async () => {
   undoBatch(chief, second);
   expect(order()).toBe("CAB");
   editOrders(chief, [{ id: "b" }], { prio: "low" });
-  expect(() => reorderOrder(chief, "shop/b", "before", "shop/a")).toThrow("its own prio");
+  expect(() => reorderOrder(chief, "shop/b", "before", "shop/a")).toThrow("the same prio");
 });

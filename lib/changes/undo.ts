@@ -9,7 +9,7 @@ import { applyTriageAction } from "./triage";
 
 const UNDOABLE = ["created", "edited", "imported", "approved", "held", "dropped", "reopened", "moved", "undone"];
 
-/** Takes back one of the owner's acts, if nothing has changed the same things since. Undoing the result redoes it. */
+/** Undoes one of the owner's batches, if nothing has changed the same things since. Undoing the result redoes it. */
 export function undoBatch(chief: Chief, batchId: string): string {
   return inBatch(chief, chief.actor, (batch) => {
     const done = chief.db.select().from(events).where(eq(events.batch, batchId)).orderBy(desc(events.id)).all();
@@ -26,7 +26,7 @@ export function undoBatch(chief: Chief, batchId: string): string {
       const replacedAt = readFact(chief, "repos")?.[order.project]?.replacedAt ?? 0;
       const approvesOtherRepo = before.approval && before.approval.at < replacedAt;
       if (changedSince || approvesOtherText || approvesOtherRepo || order.closed === "done") {
-        throw new ChiefError("stale", `${order.id} has moved on since, so nothing was undone.`);
+        throw new ChiefError("stale", `${order.id} has changed since, so nothing was undone.`);
       }
       if (event.type === "created") applyTriageAction(chief, batch, order, { verdict: "drop" });
       else {

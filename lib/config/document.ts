@@ -26,7 +26,7 @@ export function readDocument(written: string): ConfigSource {
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   const lineText = (offset: number) => text.split("\n")[lineAt(offset) - 1] ?? "";
   const refuse = (offset: number, message: string): never => {
-    // Only the key is quoted: the value may be a secret, and messages travel.
+    // Only the key is quoted: the value may be a secret, and errors are shown and sent elsewhere.
     const key = /^[\s-]*([^\s:#]+)\s*:/.exec(lineText(offset))?.[1];
     throw new ChiefError("config", `config.yaml, line ${lineAt(offset)}: ${key ? `${clip(key, 60)}: ` : ""}${message}`);
   };

@@ -21,7 +21,7 @@ export function askAboutOutages(chief: Chief, world: World): void {
       continue;
     }
     if (outage.answeredAt !== undefined || !isOutageOverdue(outage, world.now)) continue;
-    // The owner has answered, and knows.
+    // The owner has already answered a question about it.
     if (!stillAsked && outage.askedAt !== undefined && world.now - outage.askedAt < DAY) continue;
     open.set(cause, raiseQuestion(chief, outageQuestion(outage, world.now), waiting));
     if (!stillAsked) changeOutage(chief, outage.key, { askedAt: world.now });

@@ -18,7 +18,7 @@ export type Candidate = Work &
   );
 
 /**
- * Best first: a look at a main that may have been mended, runs that have begun, approved orders by rank, then advice.
+ * Best first: a recheck of a main that may have been fixed, runs that have begun, approved orders by rank, then advice.
  * Each order is judged on its own.
  */
 export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?: StageCatalog): Candidate[] {
@@ -56,7 +56,7 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
   return [...releasing, ...rechecks, ...begun, ...fresh, ...advice];
 }
 
-/** The outages that keep approved or begun work still. */
+/** The outages that block approved or started work. */
 export function outagesInTheWay(world: World): Outage[] {
   if (listOutages(world.outages).length === 0) return [];
   return world.queue.flatMap(({ order, terms }) =>

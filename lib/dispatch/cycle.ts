@@ -12,7 +12,7 @@ import { reconcile } from "./reconcile";
 import { refreshQueue } from "./refresh-queue";
 import type { Task } from "./slots";
 
-/** A cycle lasts until what it started has come to rest, and takes up freed slots until its allowance is used. */
+/** A cycle lasts until what it started has stopped, and fills freed slots until its allowance is used. */
 export interface Cycle {
   /** Null for one that the schedule began. */
   request: DispatchRequest | null;

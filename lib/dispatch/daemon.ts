@@ -16,7 +16,7 @@ const LOOK_EVERY = SECOND;
 const SYNC_EVERY = 15 * SECOND;
 const SCAN_EVERY = 5 * MINUTE;
 
-/** The dispatcher that stays: it follows the schedule in the config, and does the errands between cycles. */
+/** The dispatcher that stays: it follows the schedule in the config, and runs the sync tasks between cycles. */
 export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (message: string) => void): Promise<void> {
   let lock = tryDispatcherLock(chief);
   for (; !lock && !signal.aborted; lock = tryDispatcherLock(chief)) await sleep(500);
@@ -24,12 +24,12 @@ export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (messag
 
   const awake = keepAwake();
   const syncTasks = backgroundSyncTasks(chief, warn);
-  const due = { errands: 0, scan: 0, awake: true };
+  const due = { sync: 0, scan: 0, awake: true };
   const dispatcher = new Dispatcher(chief, {
     scheduled: true,
     signal,
     warn,
-    afterChange: () => Object.assign(due, { errands: 0, awake: true }),
+    afterChange: () => Object.assign(due, { sync: 0, awake: true }),
     afterCycle: () => {
       due.scan = chief.now() + SCAN_EVERY + MINUTE;
       void pingHeartbeat(chief.config().heartbeat).then((problem) => problem && warn(problem));
@@ -58,8 +58,8 @@ export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (messag
       due.awake = false;
       awake.set(hasWorkAhead(loadWorld(chief)));
     }
-    if (chief.now() >= due.errands) {
-      due.errands = chief.now() + SYNC_EVERY;
+    if (chief.now() >= due.sync) {
+      due.sync = chief.now() + SYNC_EVERY;
       syncTasks.start();
     }
   };

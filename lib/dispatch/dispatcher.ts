@@ -32,7 +32,7 @@ export interface DispatcherOptions {
   /** Whether it is the daemon, which has a schedule and stays. */
   scheduled: boolean;
   signal: AbortSignal;
-  /** It leaves once this holds and all its work has come to rest. */
+  /** It exits once this is true and all its work has stopped. */
   until?(): boolean;
   /** Called after a cycle has reconciled without a fault. */
   afterCycle?(): void;

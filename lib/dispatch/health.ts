@@ -8,7 +8,7 @@ import { type Chief, readFact } from "@/lib/store";
 import { countOf, formatTime } from "@/lib/text";
 
 export interface Alarm {
-  kind: "config" | "down" | "problem" | "missed-night" | "undelivered" | "errand";
+  kind: "config" | "down" | "problem" | "missed-night" | "undelivered" | "sync";
   text: string;
 }
 
@@ -33,7 +33,8 @@ export function alarmsOf(chief: Chief, world = loadWorld(chief)): Alarm[] {
       text: "The dispatcher is not running, so nothing runs by itself. Start it with `chief start`.",
     });
   }
-  if (problem && !world.configProblem) alarms.push({ kind: "problem", text: `The last cycle had trouble. ${problem}` });
+  if (problem && !world.configProblem)
+    alarms.push({ kind: "problem", text: `The last cycle had an error. ${problem}` });
 
   const night = lastNight(world.config.dispatch.window, world.now);
   const left = world.queue.filter(
@@ -58,7 +59,7 @@ function syncAlarms(chief: Chief, { config }: World): Alarm[] {
   ];
   return [
     ...undelivered(chief, config).map((text): Alarm => ({ kind: "undelivered", text })),
-    ...problems.flatMap((text): Alarm[] => (text ? [{ kind: "errand", text }] : [])),
+    ...problems.flatMap((text): Alarm[] => (text ? [{ kind: "sync", text }] : [])),
   ];
 }
 

@@ -14,7 +14,7 @@ export function tryDispatcherLock({ home }: Pick<Chief, "home">): FileLock | nul
 
 const GIT_POLLS = 100;
 
-/** Clears up after a dispatcher that died. One that ended well has left no record of itself. */
+/** Cleans up after a dispatcher that crashed. One that exited cleanly has removed its record. */
 export async function cleanUpAfterCrash(chief: Chief): Promise<void> {
   const dead = readFact(chief, "dispatcher");
   await endOrphans(chief, localExecutor);

@@ -23,7 +23,7 @@ import { MINUTE, unreachableLine } from "@/lib/text";
 /** The cause may lie outside the repo, or the check may be flaky. */
 const SAME_MAIN_AGAIN = 30 * MINUTE;
 
-/** The projects whose work waits for the owner to mend main. Each cycle looks whether they have. */
+/** The projects whose work waits for the owner to fix main. Each cycle looks whether they have. */
 export function projectsToRecheck(world: World): string[] {
   if (world.paused || world.configProblem) return [];
   const asked = (cause: string) => world.questions.some((question) => question.cause === cause);
@@ -70,7 +70,7 @@ async function recheckDiverged(ctx: ProjectContext): Promise<boolean> {
     ));
   return chief.write(() => {
     const question = stillApart ? undefined : openQuestionFor(chief, divergedCause(project));
-    if (question) unblockRuns(chief, question, { summary: `${ctx.main}'s upstream is no longer in the way.` });
+    if (question) unblockRuns(chief, question, { summary: `${ctx.main}'s upstream no longer blocks the release.` });
     return question !== undefined;
   });
 }

@@ -6,7 +6,7 @@ import { closeWorktree, openRun, reconcileBranch, reconcileMain } from "@/lib/ru
 import { type Chief, readFact, writeFact } from "@/lib/store";
 import { DAY } from "@/lib/text";
 
-/** Holds what the database believes against git. Returns what could not be looked at; that spoils nothing else. */
+/** Compares the database with git. Returns what could not be read; that does not affect the rest. */
 export async function reconcile(chief: Chief, signal: AbortSignal): Promise<string[]> {
   const problems: string[] = [];
   const attempt = (what: string, look: () => Promise<unknown>) =>

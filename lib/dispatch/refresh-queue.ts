@@ -7,7 +7,7 @@ import { getRun, ruleOnRuns, stopRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { askAboutStalled } from "./stalled";
 
-/** Writes down what the clock and the config have changed, and asks about what cannot move. Returns the world it saw last. */
+/** Expires approvals and holds, and raises questions about blocked orders. Returns the state after that. */
 export function refreshQueue(chief: Chief): World {
   // Against the defaults that stand in for a broken config, every approval would look void.
   chief.config();

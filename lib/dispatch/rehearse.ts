@@ -11,7 +11,7 @@ import type { RehearsalPart } from "@/lib/types";
 /** Runs a throwaway order as a night would, so that trouble shows by day. Null stands for every project. */
 export async function rehearse(chief: Chief, project: string | null, signal: AbortSignal): Promise<void> {
   const wanted = (name: string) => project === null || name === project;
-  // The project may be new, or have been mended, since the last scan.
+  // The project may be new, or have been fixed, since the last scan.
   const scans = await scanProjects(chief, wanted);
   for (const name of project === null ? scans.map((scan) => scan.name) : [project]) {
     const tried = await tryProject(chief, name, signal);

@@ -12,17 +12,17 @@ const STALLED: QuestionDraft = {
   kind: "stalled",
   cause: STALLED_CAUSE,
   project: null,
-  question: "Approved work could not move for a whole night. Can you free it?",
-  context: "It goes on by itself once the reason is gone. Chief does not ask again about the same reason.",
-  recommendation: "Remove the reason that is given for each order, or hold those that can wait.",
+  question: "Approved orders were blocked for a whole night. Fix the cause, or hold them?",
+  context: "They continue by themselves once the cause is fixed. Chief does not ask again about the same reason.",
+  recommendation: "Fix the cause listed for each order, or hold those that can wait.",
   options: [
-    { key: "retry", label: "I will see to it; keep trying", recommended: true, effect: { do: "dismiss" } },
+    { key: "retry", label: "I will fix it; keep trying", recommended: true, effect: { do: "dismiss" } },
     { key: "hold", label: "Hold these orders", effect: { do: "hold" } },
   ],
   words: { do: "dismiss" },
 };
 
-/** Approved work that one reason has kept still for a whole night, and that no other question covers, is one question. */
+/** Approved work that one reason has blocked for a whole night, and that no other question covers, is one question. */
 export function askAboutStalled(chief: Chief, world: World): void {
   const night = lastNight(world.config.dispatch.window, world.now);
   // Chief may have been started a little after the window opened.

@@ -25,7 +25,7 @@ async function attempt(task: SyncTask, signal: AbortSignal, warn: Warn): Promise
   if (news) warn(news);
 }
 
-/** For a command that is about to end: does every errand now, side by side. One that fails is a warning. */
+/** For a command that is about to end: runs every sync task now, side by side. One that fails is a warning. */
 export async function runSyncTasks(chief: Chief, warn: Warn): Promise<void> {
   const { signal } = new AbortController();
   importMailbox(chief);
@@ -34,7 +34,7 @@ export async function runSyncTasks(chief: Chief, warn: Warn): Promise<void> {
   await Promise.all([...syncTasks.values()].map((task) => attempt(task, signal, warn)));
 }
 
-/** For the daemon, which must never wait for an errand, nor let a slow one hold up the others. */
+/** For the daemon, which must never wait for a sync task, nor let a slow one hold up the others. */
 export function backgroundSyncTasks(chief: Chief, warn: Warn) {
   const stop = new AbortController();
   const running = new Map<string, Promise<void>>();
@@ -47,7 +47,7 @@ export function backgroundSyncTasks(chief: Chief, warn: Warn) {
     running.set(name, ended);
   };
   return {
-    /** An errand that is under way goes once more when it ends. */
+    /** A task that is already running is run again when it ends. */
     start(): void {
       importMailbox(chief);
       for (const [name, task] of syncTasksOf(chief, { immediate: false, signal: stop.signal })) {

@@ -10,7 +10,7 @@ import { getRequest, requestDispatch } from "./requests";
 
 export type WaitOptions = Pick<DispatcherOptions, "signal" | "warn">;
 
-/** Waits until the dispatcher has brought something about, and is the dispatcher whenever there is none. */
+/** Waits for a condition, and acts as the dispatcher while no other process does. */
 async function dispatchUntil(chief: Chief, until: () => boolean, options: WaitOptions): Promise<void> {
   while (!options.signal.aborted && !until()) {
     const lock = tryDispatcherLock(chief);
@@ -18,7 +18,7 @@ async function dispatchUntil(chief: Chief, until: () => boolean, options: WaitOp
     else await new Dispatcher(chief, { ...options, scheduled: false, until }).serve().finally(lock.release);
   }
   if (options.signal.aborted)
-    throw new ChiefError("refused", "Stopped. Work in progress is saved, and goes on with the next cycle.");
+    throw new ChiefError("refused", "Stopped. Work in progress is saved, and continues with the next cycle.");
 }
 
 /** Makes a request and waits until it has been served. */
@@ -35,7 +35,7 @@ export async function dispatchNow(
   if (error) throw new ChiefError("refused", error);
 }
 
-/** Waits until an order's run has come to rest. */
+/** Waits until an order's run has ended or is suspended. */
 export async function waitUntilRunStops(chief: Chief, orderId: string, options: WaitOptions): Promise<void> {
   let problem: string | undefined;
   const warn = (message: string) => {
@@ -43,7 +43,7 @@ export async function waitUntilRunStops(chief: Chief, orderId: string, options: 
     else options.warn(message);
   };
   const hasStopped = () => {
-    // One moment for all, or a pause could end between two looks.
+    // One timestamp for all reads, or a backoff could end between two of them.
     const now = chief.now();
     const { run, ready } = viewOrder({ ...chief, now: () => now }, orderId);
     const { status, waiting } = getRun(chief, run ?? 0);

@@ -31,7 +31,7 @@ export function writeFilter(filter: QueueFilter): string {
   return set.length ? `?${new URLSearchParams(set)}` : "";
 }
 
-/** It would run alone, and waits for the owner's pen. */
+/** It would run alone, and waits for the owner's approval. */
 export function isUnmarked({ art, state }: Pick<QueueRow, "art" | "state">): boolean {
   return art === "autonomous" && state === "open";
 }

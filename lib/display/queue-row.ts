@@ -1,6 +1,6 @@
 import type { Art, Fields, OrderState, Prio } from "@/lib/types";
 
-/** An order as the queue shows it. What is empty is left out, as thousands of these travel at once. */
+/** An order as the queue shows it. What is empty is left out, as thousands of these are sent at once. */
 export interface QueueRow {
   id: string;
   project: string;

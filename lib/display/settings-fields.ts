@@ -40,9 +40,9 @@ export const GENERAL_GROUPS: SettingGroup[] = [
     fields: [
       field("text", "dispatch.window", "Window", "22:00-07:00", "When approved orders start, or: always."),
       field("text", "dispatch.schedule", "Schedule", "*/5 * * * *", "A cron line for the cycles."),
-      field("number", "dispatch.approvalDays", "Days until an unused approval lapses", "7"),
+      field("number", "dispatch.approvalDays", "Days until an unused approval expires", "7"),
       field("number", "dispatch.perCycle", "Orders started per cycle", "3"),
-      field("number", "dispatch.concurrency", "Orders at work at once", "3"),
+      field("number", "dispatch.concurrency", "Orders running at once", "3"),
       field("text", "dispatch.settle", "Wait after your edits before landing", "5m"),
     ],
   },
@@ -69,7 +69,7 @@ export const GENERAL_GROUPS: SettingGroup[] = [
     title: "Agents",
     fields: [
       field("agent", "builder", "Builder", "claude"),
-      field("agent", "reviewer", "Reviewer", "claude", "One from another vendor has other blind spots."),
+      field("agent", "reviewer", "Reviewer", "claude", "A model from another vendor finds different faults."),
     ],
   },
 ];
@@ -81,10 +81,10 @@ export const PROJECT_GROUPS: SettingGroup[] = [
       field("command", "setup", "Setup command", undefined, "Makes a fresh checkout ready. It runs with your rights."),
       field("command", "check", "Check command", undefined, "Must pass before anything lands. Or: none."),
       field("text", "path", "Folder", "found under your folders"),
-      field("text", "branch", "Main branch", "found by itself"),
-      field("agent", "builder", "Builder", "as everywhere"),
-      field("agent", "reviewer", "Reviewer", "as everywhere"),
-      field("text", "status", "Status file", "found by itself"),
+      field("text", "branch", "Main branch", "detected automatically"),
+      field("agent", "builder", "Builder", "as in the general settings"),
+      field("agent", "reviewer", "Reviewer", "as in the general settings"),
+      field("text", "status", "Status file", "detected automatically"),
       field("list", "copy", "Ignored files to copy in", undefined, "One to a line. They are never committed."),
       field(
         "prose",
@@ -98,7 +98,7 @@ export const PROJECT_GROUPS: SettingGroup[] = [
   {
     title: "Shipping",
     fields: [
-      field("command", "deploy", "Deploy command", undefined, "Setting it is your standing consent to deploy."),
+      field("command", "deploy", "Deploy command", undefined, "Once it is set, Chief deploys without asking."),
       field("command", "rollback", "Rollback command", undefined, "Runs in a checkout of the last good commit."),
       field("flag", "push", "Push main after landing", "false", "On many hosts that is the deploy."),
       field("list", "deployCopy", "Ignored files only the deploy gets"),
@@ -108,7 +108,7 @@ export const PROJECT_GROUPS: SettingGroup[] = [
         "accept",
         "Probes",
         undefined,
-        "Asked after each deploy. With {commit} in one, Chief can prove what is live.",
+        "Checked after each deploy. With {commit} in one, Chief can prove what is live.",
       ),
     ],
   },

@@ -1,6 +1,6 @@
 import { messageOf } from "@/lib/errors";
 
-/** A `fault` would spoil a night. A `warning` is worth knowing, and would not. */
+/** A `fault` would keep orders from finishing. A `warning` would not. */
 export type Level = "ok" | "warning" | "fault";
 
 export interface Diagnosis {

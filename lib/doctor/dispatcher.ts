@@ -7,7 +7,7 @@ import type { Chief } from "@/lib/store";
 import { countOf } from "@/lib/text";
 import { type Diagnosis, diagnosis } from "./diagnosis";
 
-/** `approved` counts the orders that wait for a night. With none, no night can be spoilt. */
+/** `approved` counts the orders that wait for a night. With none, a stopped dispatcher blocks nothing. */
 export function examineDispatcher(chief: Chief, world: World, approved: number): Diagnosis[] {
   const subject = "dispatcher";
   const level = approved ? "fault" : "warning";
@@ -27,7 +27,7 @@ export async function examineService({ home, env }: Chief, platform = process.pl
   const { installed, running, manager, log, notes } = await serviceStatus({ home, env, platform });
   const warning = (text: string, fix?: string) => diagnosis("service", "warning", text, fix);
   if (!installed) {
-    const none = warning("None is installed, so Chief ends with its terminal.", "Run `chief service install`.");
+    const none = warning("None is installed, so Chief stops when its terminal closes.", "Run `chief service install`.");
     return [none, ...notes.map((note) => warning(note))];
   }
   return [

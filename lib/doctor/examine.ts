@@ -37,7 +37,7 @@ export async function runDoctor(env: Env, rehearsal?: RehearsalRequest): Promise
   const approved = chief ? await examineNight(chief, diagnoses) : [];
   const inUse = new Set([...Object.keys(config?.projects ?? {}), ...approved.map(({ order }) => order.project)]);
 
-  if (!config) diagnoses.push(diagnosis("agents and projects", "warning", "Not examined until the config is fixed."));
+  if (!config) diagnoses.push(diagnosis("agents and projects", "warning", "Not checked until the config is fixed."));
   else {
     const night = chief ? nightEnv(chief) : { env, names: null };
     diagnoses.push(...examineChannels(config, process.platform));

@@ -9,7 +9,7 @@ import type { ProjectScan } from "@/lib/types";
 import { type Diagnosis, diagnosis } from "./diagnosis";
 import { checkoutProblems, lfsProblems, type RepoProblem } from "./repo";
 
-/** A repo that merely lies under a root is not `inUse`, and nothing about it can spoil a night. */
+/** A repo that merely lies under a root is not `inUse`, and nothing about it can block an order. */
 export async function examineProject(
   found: FoundProject,
   settings: ProjectConfig,

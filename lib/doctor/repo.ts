@@ -30,7 +30,7 @@ export async function checkoutProblems(repo: Repo, main: Branch): Promise<RepoPr
   const lock = join(gitDir, "index.lock");
   const lockedAt = statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
   if (lockedAt !== undefined && Date.now() - lockedAt > STALE_AFTER)
-    troubles.push({ text: `${lock} has been left behind.`, fix: "If no git is running there, delete it.", stops });
+    troubles.push({ text: `${lock} looks like a stale lock.`, fix: "If no git is running there, delete it.", stops });
   return troubles;
 }
 

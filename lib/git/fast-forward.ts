@@ -45,7 +45,7 @@ export async function readOwnerCopy(repo: Repo, main: Branch): Promise<OwnerCopy
   const [gitDir, status] = await Promise.all([git(copy, ["rev-parse", "--absolute-git-dir"]), statusOf(copy)]);
   const operation = operationInProgress(gitDir);
   if (operation) return { ...untouched, blocked: `${operation} is half finished in ${dir}` };
-  if (status.branch !== main.name) return { ...untouched, blocked: `${dir} has just left ${main.name}` };
+  if (status.branch !== main.name) return { ...untouched, blocked: `${dir} has just switched away from ${main.name}` };
   const lock = join(gitDir, "index.lock");
   if (existsSync(lock)) return { ...untouched, blocked: `${lock} exists (if no git is running, delete it)` };
   const edited = status.changes.map((change) => change.path);

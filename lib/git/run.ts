@@ -86,7 +86,7 @@ export function tryGit(repo: Repo, args: string[], options: Options = {}) {
       for (const stream of [child.stdout, child.stderr]) stream.destroy();
       reject(new GitError(args, reason));
     };
-    const timer = setTimeout(giveUp, TIMEOUT, "no end after 15 minutes");
+    const timer = setTimeout(giveUp, TIMEOUT, "it did not finish within 15 minutes");
     child.stdout.on("data", (chunk: Buffer) => {
       if (options.onData) return options.onData(chunk);
       const kept = options.firstBytes === undefined ? chunk : chunk.subarray(0, options.firstBytes - bytes);

@@ -15,7 +15,7 @@ export function guard({ method, url, headers }: RequestHead, { token, port }: Ac
   if (!origin) return refuse(403, "Chief answers only at 127.0.0.1 or localhost, on its own port.");
 
   const reads = method === "GET" || method === "HEAD";
-  if (!reads && isForeign(headers, origin)) return refuse(403, "Chief takes changes only from its own pages.");
+  if (!reads && isForeign(headers, origin)) return refuse(403, "Chief accepts changes only from its own pages.");
 
   const { pathname, searchParams } = new URL(url);
   const signedIn = hasToken(headers, token);

@@ -20,7 +20,7 @@ export function refuseSignedOut(): Response {
 }
 
 export function refuseOversized(): Response {
-  return refuse(413, `Chief takes at most ${MAX_BODY_MB} MB in one request. Nothing was changed.`);
+  return refuse(413, `Chief accepts at most ${MAX_BODY_MB} MB in one request. Nothing was changed.`);
 }
 
 export function signInResponse(location: string, token: string): Response {

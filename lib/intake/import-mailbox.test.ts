@@ -71,7 +71,7 @@ test("each kind of bad file is set aside with its reason, and the good one besid
   expect(Object.fromEntries(listSetAside(chief).map(({ file, reason }) => [file[0], reason]))).toEqual({
     a: "It is cut off, or is not JSON.",
     b: expect.stringMatching(/^The file is too large/),
-    c: expect.stringContaining("It is a link"),
+    c: expect.stringContaining("It is a symbolic link"),
     d: expect.stringContaining('There is no project "blog"'),
     e: "An order needs a title.",
     f: expect.stringContaining("not one object"),
@@ -96,7 +96,7 @@ test("a mailbox that cannot be read is an alarm, not an error", () => {
   const { w, chief } = setUp();
   w.write(w.home, { mailbox: "a file" });
   importMailbox(chief);
-  expect(alarmsOf(chief)).toContainEqual({ kind: "errand", text: expect.stringContaining("ENOTDIR") });
+  expect(alarmsOf(chief)).toContainEqual({ kind: "sync", text: expect.stringContaining("ENOTDIR") });
 });
 
 test.each([

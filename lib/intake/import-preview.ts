@@ -71,7 +71,7 @@ export function importPreviewed(chief: Chief, input: ImportInput, seen: string) 
     if (fingerprint === seen) return { batch, tally };
     throw new ChiefError(
       "stale",
-      "The file or the queue changed after the preview, so nothing was imported. Look again.",
+      "The file or the queue changed after the preview, so nothing was imported. Preview it again.",
     );
   });
 }

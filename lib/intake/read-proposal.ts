@@ -13,7 +13,8 @@ export type ReadProposal = z.infer<typeof proposalSchema> & { key: string };
 
 /** Reads a mailbox file. A `ChiefError` says what is wrong with it, and quotes nothing of a file that is not JSON. */
 export function readProposal(path: string): ReadProposal {
-  if (lstatSync(path).isSymbolicLink()) throw new ChiefError("invalid", "It is a link, and Chief follows none here.");
+  if (lstatSync(path).isSymbolicLink())
+    throw new ChiefError("invalid", "It is a symbolic link, which Chief does not follow in the mailbox.");
   const text = readTextFile(path, MAX_BYTES);
   const { data, error } = proposalSchema.safeParse(parseJson(text));
   if (error) {

@@ -37,9 +37,9 @@ export interface AgentJob<Result> {
   prompt(attach: Attach): string;
   capUsd: number;
   resume?: string;
-  /** Nothing has changed since the resumed call was cut short, so it need not hear its task again. */
+  /** Nothing has changed since the resumed call was cut short, so it need not be sent its task again. */
   unchanged?: boolean;
-  /** Hears of edits that the agent's CLI refused, however the call ends. */
+  /** Called with the edits that the agent's CLI refused, however the call ends. */
   onRefused?(edits: RefusedEdit[]): void;
 }
 
@@ -63,7 +63,7 @@ export async function runAgentJob<Result>(
   if (!agent) throw new ChiefError("config", `The config has no agent "${ask.agent}".`);
   const stopped = openQuestions(chief).find((question) => question.stopsAgent === ask.agent);
   if (stopped && jobScope.runId !== undefined)
-    return { refused: "agent", reason: `${ask.agent} needs you first (question ${stopped.id})` };
+    return { refused: "agent", reason: `${ask.agent} is blocked until you answer question ${stopped.id}` };
   const spending = readSpending(chief);
   const stop = whyAgentCannotSpend(spending, config, ask.agent, chief.now());
   if (stop) return { refused: stop.on, reason: stop.reason };

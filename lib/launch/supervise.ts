@@ -55,7 +55,7 @@ export function startWorker(
   return { process: child, ended };
 }
 
-/** Starts a worker again whenever it ends, ever more slowly while it keeps dying young. Returns once it is stopped. */
+/** Starts a worker again whenever it ends, ever more slowly while it keeps exiting soon after its start. Returns once it is stopped. */
 export async function supervise(
   first: WorkerProcess,
   restart: (cause: string) => WorkerProcess,

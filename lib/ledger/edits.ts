@@ -48,7 +48,7 @@ function describe(chief: Chief, id: string, change: LedgerChange): string {
       return [
         art && `Makes ${id} ${art}, not approved.`,
         parts.length > 0 && `Changes the ${listOf(parts)} of ${id}.`,
-        voids && "That ends its approval.",
+        voids && "That voids its approval.",
       ]
         .filter(Boolean)
         .join(" ");
@@ -73,7 +73,9 @@ function problemWith(chief: Chief, { problem, changes, project }: LedgerEdit): s
     const conflicting = differingParts(change.after, order).filter((part) => moved.includes(part));
     return conflicting.length > 0 ? `the ${listOf(conflicting)} of ${id} changed in Chief since` : [];
   });
-  return conflicts.length > 0 ? `It no longer fits: ${listOf(conflicts)}. Copy what you want from the diff.` : null;
+  return conflicts.length > 0
+    ? `It can no longer be applied: ${listOf(conflicts)}. Copy what you want from the diff.`
+    : null;
 }
 
 /** The owner's ruling on a hand edit, all or nothing. Applying is like editing in Chief: it approves nothing. */

@@ -121,7 +121,7 @@ test("a hand edit is committed as it stands, changes nothing, and approves nothi
   expect(listQueue(chief)).toMatchObject([{ body: "Make it blue.", state: "approved" }, { art: "dialog" }]);
   expect(found.diff).toContain("-Make it blue.\n+Make it red.");
   expect(found.effects).toEqual([
-    "Changes the body of shop/banner. That ends its approval.",
+    "Changes the body of shop/banner. That voids its approval.",
     "Makes shop/footer autonomous, not approved.",
     "Adds shop/extra as autonomous, not approved.",
   ]);
@@ -218,7 +218,7 @@ test("a file that Chief wrote but died before committing is not taken for a hand
 
 test("a ledger that git refuses is an alarm until it works again, and a deleted one is written anew", async () => {
   const { w, chief, add, sync, read } = await setUp();
-  const alarms = () => alarmsOf(chief).filter(({ kind }) => kind === "errand");
+  const alarms = () => alarmsOf(chief).filter(({ kind }) => kind === "sync");
   w.write(chief.home.ledger, { ".git/index.lock": "" });
   add({ title: "Third" });
   await sync();

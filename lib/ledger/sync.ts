@@ -102,7 +102,7 @@ export async function trySyncLedger(chief: Chief, signal: AbortSignal): Promise<
     return `A hand edit of the ledger's ${listOf(edited)} is kept in its history. Apply or discard it in the Inbox.`;
   } catch (error) {
     signal.throwIfAborted();
-    const problem = `The ledger is behind; the orders themselves are safe. ${messageOf(error)}`;
+    const problem = `The ledger is out of date; the orders themselves are safe. ${messageOf(error)}`;
     writeFact(chief, "ledger-problem", problem);
     return problem;
   }

@@ -1,5 +1,5 @@
 const MASK = "[secret]";
-/** Shorter values, such as "true" or a port, would riddle every log. */
+/** Shorter values, such as "true" or a port, would be masked all over every log. */
 const SHORTEST = 6;
 
 const inJson = (text: string) => JSON.stringify(text).slice(1, -1);

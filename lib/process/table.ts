@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 /** The variable that every process of a job inherits. */
 export const JOB_MARKER = "CHIEF_JOB";
 
-/** A live process. Zombies are left out: they are gone, but for their parent's notice. */
+/** A live process. Zombies are left out: they have already exited. */
 export interface ProcessRow {
   pid: number;
   parent: number;

@@ -47,7 +47,7 @@ export function jobTree(id: string, leader?: number) {
         groups.add(row.group);
       }
     }
-    // An emptied session's number is free for a stranger to take.
+    // An unrelated process may reuse the id of an emptied session.
     groups = new Set(found.values());
     return [...found.keys()];
   };

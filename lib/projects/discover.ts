@@ -116,7 +116,8 @@ function children(root: string): string[] {
 }
 
 function pathProblem(name: string, path: string, earlier: FoundProject[], home: Home): string | null {
-  if (isChiefs(path, home)) return `${path} is Chief's own. Set projects.${name}.path to your repo in config.yaml.`;
+  if (isChiefs(path, home))
+    return `${path} is one of Chief's own folders. Set projects.${name}.path to your repo in config.yaml.`;
   const samePath = earlier.find((project) => project.path === path);
   if (!samePath) return null;
   return `${path} is already the project "${samePath.name}". Remove one of the two from config.yaml.`;

@@ -17,7 +17,7 @@ export function newestHandoff(repo: string): ProjectScan["handoff"] {
   try {
     return { ...newest, text: readRepoFile(repo, newest.file, MAX_HANDOFF_BYTES).text };
   } catch (error) {
-    // An older one in its place would pass for the latest word.
+    // An older one in its place would be mistaken for the latest one.
     return { ...newest, text: messageOf(error) };
   }
 }

@@ -26,7 +26,7 @@ export function noCheckQuestion(project: string, suggested?: ProjectScan["sugges
     recommendation: check ? `Use \`${check}\`.` : "Name the command that runs its tests, such as `make test`.",
     options: [
       ...use,
-      { key: "command", label: "A command that I name", needsText: true, effect: { do: "set-check" } },
+      { key: "command", label: "Use the command that I enter", needsText: true, effect: { do: "set-check" } },
       { key: "none", label: "It has no check; rely on the review", effect: { do: "set-check", command: "none" } },
       { key: "retry", label: "I have set it in the config", effect: { do: "retry" } },
     ],

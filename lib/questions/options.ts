@@ -46,7 +46,7 @@ export const ABORT: QuestionOption = {
 
 export const REDO: QuestionOption = {
   key: "redo",
-  label: "Build it again on today's main",
+  label: "Build it again on the current main",
   detail: "The old branch is kept.",
   effect: { do: "redo" },
 };

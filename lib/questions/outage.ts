@@ -16,7 +16,7 @@ export function outageQuestion(outage: Outage, now: number): QuestionDraft {
     cause: outageCause(outage),
     project: null,
     context:
-      "No work was lost. Chief keeps trying every few minutes, whatever the hour. When it gets through, the work goes on and this question goes away.",
+      "No work was lost. Chief keeps trying every few minutes, whatever the hour. Once a try succeeds, the work continues and this question closes.",
     options: [recommended(retryOption("Try again now, and keep trying")), HOLD],
     words: { do: "retry" },
   } satisfies Partial<QuestionDraft>;
@@ -25,20 +25,20 @@ export function outageQuestion(outage: Outage, now: number): QuestionDraft {
       ...common,
       kind: "setup",
       project: name,
-      question: `Chief cannot fetch ${name}, so its release waits. Will you fix that?`,
-      recommendation: `See that \`git fetch\` works in ${name} without a prompt.`,
+      question: `Chief cannot fetch ${name}, so its release waits. Fix the fetch, then retry.`,
+      recommendation: `Make sure that \`git fetch\` works in ${name} without a prompt.`,
     };
   }
   if (outage.key.startsWith("agent:")) {
     return {
       ...common,
-      question: `${name}'s model has been failing since ${since}. Will you look into it?`,
+      question: `${name}'s model has been failing since ${since}. Check the connection, then retry.`,
       recommendation: "Check this machine's network and the vendor's status page, and let Chief keep trying.",
     };
   }
   return {
     ...common,
-    question: `A server that the work needs has been out of reach since ${since}. Will you look into it?`,
+    question: `A server that the work needs has been unreachable since ${since}. Check the connection, then retry.`,
     recommendation: "Check this machine's network and the address in the details, and let Chief keep trying.",
   };
 }

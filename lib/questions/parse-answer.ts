@@ -21,8 +21,8 @@ export function parseAnswer(question: Question, input: AnswerInput): { answer: A
   const keys = question.options.map((option) => `${option.key} (${option.label})`).join(", ");
   const refuse = (why: string) => new ChiefError("invalid", `${why} Its options: ${keys}.`);
   if (input.option === undefined) {
-    if (!text) throw refuse(`Question ${question.id} needs an option or words.`);
-    if (!question.words) throw refuse(`Words alone do not settle question ${question.id}.`);
+    if (!text) throw refuse(`Question ${question.id} needs an option or text.`);
+    if (!question.words) throw refuse(`Choose an option for question ${question.id}; text alone does not answer it.`);
     return { answer: { option: null, label: null, text }, effect: question.words };
   }
   const typed = input.option.trim().toLowerCase();
@@ -30,7 +30,8 @@ export function parseAnswer(question: Question, input: AnswerInput): { answer: A
     question.options.find(({ key }) => key === typed) ??
     question.options.find(({ label }) => label.toLowerCase() === typed);
   if (!option) throw refuse(`Question ${question.id} has no option "${input.option}".`);
-  if (option.needsText && !text) throw new ChiefError("invalid", `"${option.label}" needs your words too (--text).`);
+  if (option.needsText && !text)
+    throw new ChiefError("invalid", `"${option.label}" also needs text. Add it with --text.`);
   return { answer: { option: option.key, label: option.label, text }, effect: option.effect };
 }
 

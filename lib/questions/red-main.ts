@@ -7,7 +7,7 @@ const CHECK_AGAIN = { do: "retry", from: "check" } as const;
 
 const MEND: QuestionOption = {
   key: "mend",
-  label: "Have an agent mend it",
+  label: "Have an agent fix it",
   detail: "Adds an order with this output, and starts it. You see its change before it lands.",
   effect: { do: "mend-main" },
 };
@@ -22,8 +22,8 @@ export function redMainQuestion(
     kind: "check-failed",
     cause: redMainCause(project),
     project,
-    question: `The check of ${project} fails on untouched main (${shortSha(commit)}). Will you fix that first?`,
-    context: `Nothing more is built there, and the work so far is kept. It all goes on by itself once main passes. If one of your orders is meant to mend it, start that one with \`chief run ID\`.${firstDenial(denials)}`,
+    question: `The check of ${project} fails on untouched main (${shortSha(commit)}). Fix main, then check again.`,
+    context: `Nothing more is built there, and the work so far is kept. It continues by itself once main passes. If one of your orders is meant to fix it, start that one with \`chief run ID\`.${firstDenial(denials)}`,
     detail: output,
     recommendation: "Fix main or the check command, then check again.",
     options: [

@@ -20,8 +20,8 @@ export interface NextAction {
 const VOIDED: Record<Voided, string> = {
   edited: "Edited since you approved it. Approve it again to let it run.",
   shipping: "Whether its project deploys or pushes has changed since you approved it. Approve it again.",
-  repo: "Its project is another repo than the one that you approved it for. Approve it again if it is meant for this one.",
-  lapsed: "Its approval lapsed unused. Approve it again to let it run.",
+  repo: "Its project now points to a different repo than the one that you approved it for. Approve it again if it is meant for this one.",
+  lapsed: "Its approval expired unused. Approve it again to let it run.",
   restored: "It was approved in the backup that you restored. Approve it again if it is still to do.",
 };
 
@@ -80,7 +80,10 @@ function ofRun(order: Order, terms: OrderTerms, run: Run, world: World): NextAct
   const merged = run.landed ? `Merged${toShip && !question?.breaksProduction ? ", not live yet" : ""}. ` : "";
   if (run.status !== "working" && question) return asking(question, merged);
   if (run.status === "with-owner")
-    return notReady("needs-you", `With you in ${run.worktree}. \`chief submit ${order.id}\` hands it back.`);
+    return notReady(
+      "needs-you",
+      `You are working on it in ${run.worktree}. \`chief submit ${order.id}\` hands it back.`,
+    );
   if (run.status === "working" && world.dispatcher !== "down") return notReady("running", `Running: ${stage}.`);
 
   const obstacle = obstacleOf(order, terms, world, run);

@@ -41,7 +41,12 @@ export function orderDefectOf(order: Order, terms: OrderTerms, world: World): Ob
     }
   }
   const cycle = terms.after.length ? cycleThrough(world.after, order.id) : null;
-  return cycle && { on: "after", reason: `its \`after\` is a cycle: ${cycle.join(" → ")}. Take one link out` };
+  return (
+    cycle && {
+      on: "after",
+      reason: `its \`after\` is a cycle: ${cycle.join(" → ")}. Remove one of these from \`after\``,
+    }
+  );
 }
 
 export function prerequisiteOf(terms: OrderTerms, world: World): Obstacle | null {
@@ -74,11 +79,11 @@ export function obstacleOf(order: Order, terms: OrderTerms, world: World, run?: 
   if (broken) {
     return {
       on: "production",
-      reason: `${order.project}'s production needs you first (question ${broken.id})`,
+      reason: `${order.project}'s production may be broken; answer question ${broken.id} first`,
       question: broken.id,
     };
   }
-  if (world.paused) return { on: "paused", reason: "Chief is paused. `chief resume` lets it go on" };
+  if (world.paused) return { on: "paused", reason: "Chief is paused. Run `chief resume`" };
   const met = run?.status === "waiting" && run.waiting?.outage ? world.outages[run.waiting.outage] : undefined;
   if (met && isBackingOff(met, now)) return outageObstacle(met, world);
   if (run?.landed) return null;
@@ -95,7 +100,11 @@ export function obstacleOf(order: Order, terms: OrderTerms, world: World, run?: 
     const agent = agentFor(config, order.project, role, terms.agents);
     const stopped = world.questions.find((question) => question.stopsAgent === agent);
     if (stopped)
-      return { on: "question", reason: `${agent} needs you first (question ${stopped.id})`, question: stopped.id };
+      return {
+        on: "question",
+        reason: `${agent} is blocked until you answer question ${stopped.id}`,
+        question: stopped.id,
+      };
     const stop = whyAgentCannotSpend(world.spending, config, agent, now);
     if (stop) return stop;
   }
@@ -105,12 +114,12 @@ export function obstacleOf(order: Order, terms: OrderTerms, world: World, run?: 
 function redMainObstacle({ id, project }: Order, { menders }: RedMain, world: World): Obstacle {
   const fixOrder = menders.find((each) => world.runs.has(each));
   const question = world.questions.find(({ cause }) => cause === redMainCause(project))?.id;
-  const next = fixOrder ? `${fixOrder} may mend that` : `\`chief run ${id}\` starts it if it is meant to mend that`;
+  const next = fixOrder ? `${fixOrder} may fix that` : `\`chief run ${id}\` starts it if it is meant to fix that`;
   const reason = `the check of ${project} fails on main. It goes on once that passes; ${next}`;
   return { on: "main", reason, question: question ?? (fixOrder ? world.asked.get(fixOrder)?.id : undefined) };
 }
 
-/** An order does not start into an outage: the runs that met it find out when it is over. */
+/** No order starts during an outage: the runs that met it detect its end. */
 function outageAhead({ project }: Order, terms: OrderTerms, world: World): Obstacle | null {
   const { config, now, outages } = world;
   const fetch = outages[`fetch:${project}`];

@@ -18,7 +18,7 @@ function viewQuestion(question: OpenQuestion, world: World) {
     detail,
     recommendation,
     options: question.options.map(({ effect: _, ...option }) => option),
-    /** Whether words alone answer it. */
+    /** Whether text without an option answers it. */
     takesWords: question.words !== null,
     breaksProduction,
     later: (question.laterUntil ?? 0) > world.now,

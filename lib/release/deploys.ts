@@ -65,7 +65,7 @@ export function lastGoodDeploy(chief: Chief, project: string): Deploy | undefine
   return latest(chief, eq(deploys.project, project), eq(deploys.phase, "accepted"));
 }
 
-/** The last word on one commit. */
+/** The latest deploy record of one commit. */
 export function lastDeployOf(chief: Chief, project: string, commit: string): Deploy | undefined {
   return latest(chief, eq(deploys.project, project), eq(deploys.commit, commit));
 }

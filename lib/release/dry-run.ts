@@ -26,7 +26,7 @@ export async function dryRunRemote(
   try {
     theirs = await peekTip(repo, upstream, signal);
   } catch (error) {
-    const fix = `See that \`git fetch ${remote}\` works in ${repo.dir} without a prompt.`;
+    const fix = `Make sure that \`git fetch ${remote}\` works in ${repo.dir} without a prompt.`;
     return { trouble: { text: `Chief cannot fetch from ${remote}, ${so}.\n${messageOf(error)}`, fix, stops } };
   }
   const ahead = theirs === null || (await containsCommit(repo, main.tip, theirs));
@@ -37,6 +37,6 @@ export async function dryRunRemote(
   if (!settings.push) return { passed: `The fetch from ${remote} works.` };
   const { verdict, text } = await dryRunPush(repo, upstream, ahead ? main.tip : (theirs ?? main.tip), signal);
   if (verdict === "accepted") return { passed: text };
-  const fix = `See that \`git push ${remote} ${main.name}\` works in ${repo.dir} without a prompt, or turn \`push\` off.`;
+  const fix = `Make sure that \`git push ${remote} ${main.name}\` works in ${repo.dir} without a prompt, or turn \`push\` off.`;
   return { trouble: { text, fix, stops: verdict === "refused" } };
 }

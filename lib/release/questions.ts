@@ -9,7 +9,7 @@ const RELEASE_AGAIN = { do: "retry", from: "release-review" } as const;
 const DEPLOY_AGAIN: QuestionOption = {
   key: "retry",
   label: "Deploy again",
-  detail: "Ships main as it is then.",
+  detail: "Deploys the latest main.",
   effect: RELEASE_AGAIN,
 };
 const DEFER: QuestionOption = {
@@ -36,7 +36,7 @@ export function whatIsLiveQuestion(
     needsText: commit === undefined,
     effect: { do: "declare-live", commit, next: RELEASE_AGAIN },
   });
-  const other = declare("commit", "Another commit, which I name");
+  const other = declare("commit", "Another commit, which I enter");
   const nothing = declare("nothing", "Nothing is live yet; review the whole history", null);
   const commit = guess.commit && shortSha(guess.commit);
   const where = guess.remote ? `${main} on ${guess.remote}` : main;
@@ -48,8 +48,8 @@ export function whatIsLiveQuestion(
     cause: `what-is-live:${project}`,
     project,
     question: `Which commit of ${project} is live now?`,
-    context: `No probe names it and Chief has not deployed this project before. It needs to know, once, so that every commit since is read before it ships and a failed deploy can go back. Nothing ships until then.`,
-    recommendation: `${likely} A probe with "{commit}" lets Chief see for itself.`,
+    context: `No probe names it and Chief has not deployed this project before. It asks once, so that every later commit is reviewed before it ships and a failed deploy can be rolled back. Nothing ships until then.`,
+    recommendation: `${likely} A probe with "{commit}" lets Chief find this out itself.`,
     options: commit
       ? [recommended(declare("approve", `${commit}, from ${where}`, guess.commit)), other, nothing, HOLD]
       : [recommended(nothing), other, HOLD],
@@ -61,14 +61,14 @@ export function liveNotOnMainQuestion({ project, main }: ProjectContext, live: s
   const replace: QuestionOption = {
     key: "approve",
     label: `Replace it with ${main}`,
-    detail: "What only the live commit has goes out of production.",
+    detail: "Changes that only the live commit has are removed from production.",
     effect: { do: "rule-commits", ruling: "replaced", commits: [live] },
   };
   return {
     kind: "deploy-unknown",
     cause: `live-not-on-main:${project}`,
     project,
-    question: `${project} runs ${shortSha(live)}, which is not on ${main}. Will you merge it first?`,
+    question: `${project} runs ${shortSha(live)}, which is not on ${main}. Merge it before the next deploy.`,
     context: "A deploy would take its changes out of production, so nothing ships until then.",
     recommendation: `Merge ${shortSha(live)} into ${main}, then try again.`,
     options: [recommended({ ...DEPLOY_AGAIN, label: "It is merged; try again" }), replace, HOLD],
@@ -103,7 +103,7 @@ export function pushFailedQuestion({ project, main }: ProjectContext, detail: st
     context:
       "Chief could not confirm the commit on the remote, and ran no deploy command. The work is merged, not live.",
     detail,
-    recommendation: "See that `git push` works there without a prompt, then try again.",
+    recommendation: "Make sure that `git push` works there without a prompt, then try again.",
     options: [recommended({ ...DEPLOY_AGAIN, label: "Push again" }), DEFER, HOLD],
   };
 }
@@ -115,14 +115,14 @@ export function brokenReleaseQuestion(
   const { deployFailed } = failure;
   const probeAgain: QuestionOption = {
     key: "probe",
-    label: "Ask the probes again",
+    label: "Run the probes again",
     effect: { do: "retry", from: "accept" },
   };
   return {
     kind: deployFailed ? "deploy-failed" : "acceptance-failed",
     cause: `production:${run.project}`,
     project: run.project,
-    question: `${deployFailed ? `The deploy of ${run.project} failed` : `${run.project} did not pass its probes after the deploy`}. What now?`,
+    question: `${deployFailed ? `The deploy of ${run.project} failed` : `${run.project} did not pass its probes after the deploy`}. Choose how to continue.`,
     context: `${failure.summary} ${failure.rollback} ${run.orderId} is on main but not done, and the project's other orders wait.`,
     detail: failure.detail,
     recommendation: failure.rolledBack
@@ -136,15 +136,16 @@ export function brokenReleaseQuestion(
 export function deployUnknownQuestion(run: Run, commit: string, detail: string): QuestionDraft {
   const isLive: QuestionOption = {
     key: "approve",
-    label: "I have looked: it went through",
+    label: "I have checked: the deploy succeeded",
     effect: { do: "declare-live", commit, next: { do: "retry", from: "accept" } },
   };
   return {
     kind: "deploy-unknown",
     cause: `production:${run.project}`,
     project: run.project,
-    question: `Chief was stopped while it deployed ${shortSha(commit)} of ${run.project}. Did the deploy go through?`,
-    context: "No probe proves that it did, and a deploy is never repeated unasked. The project's other orders wait.",
+    question: `Chief was stopped while it deployed ${shortSha(commit)} of ${run.project}. Did the deploy succeed?`,
+    context:
+      "No probe proves that it did, and Chief never repeats a deploy without asking. The project's other orders wait.",
     detail,
     recommendation: "Look at production. Deploy again if that is safe to repeat.",
     options: [recommended(DEPLOY_AGAIN), isLive, DEFER],
@@ -157,7 +158,7 @@ export function expectationQuestion(run: Run, detail: string, onlyItsOwn: boolea
     kind: "acceptance-failed",
     cause: `expectation:${run.id}`,
     project: run.project,
-    question: `${run.orderId} is on main, but what it expects is not there. What now?`,
+    question: `${run.orderId} is on main, but an expected result is missing. Choose how to continue.`,
     context: `${onlyItsOwn ? "Only the order's own expect fields failed" : "A probe of the project fails, but this order deployed nothing"}, so nothing was rolled back. It does not count as done.`,
     detail,
     recommendation: "If the expectation is wrong, correct it and approve the order again. Otherwise revert the order.",

@@ -24,7 +24,7 @@ export async function askWhatIsLive(
   const main = await getBranch(repo, place.main);
   const upstream = settings.push ? pushTarget(main) : main.upstream;
   if (!upstream) return whatIsLiveQuestion(place, { commit: before, remote: null });
-  // If the remote is out of reach, what it had at the last fetch is still published.
+  // If the remote is unreachable, what it had at the last fetch is still published.
   const theirs = await tipOf(repo, upstream, place.signal).catch(() => resolveCommit(repo, upstream.tracking));
   // The owner may have pushed the work in hand, which a deploy command has not shipped for all that.
   const commit = theirs && settings.deploy !== undefined ? await mergeBase(repo, theirs, before) : theirs;

@@ -33,7 +33,7 @@ export async function askAgent<Result>(
   const share = (budgetUsd - chargedBefore(ctx, spent)) / (ctx.stage.roles?.length ?? 1);
   const capUsd = Math.min(share, config.budget.perCall);
   if (budgetUsd - spent < SMALLEST_CAP / 2 || share < SMALLEST_CAP / 2) {
-    const why = `It has been charged ${usd(spent)} of ${usd(budgetUsd)}. A call that was stopped with its cost unknown counts with its whole cap.`;
+    const why = `It has been charged ${usd(spent)} of ${usd(budgetUsd)}. A stopped call whose cost is unknown is charged its full spending limit.`;
     return { kind: "ask", question: budgetQuestion(run, budgetUsd, why) };
   }
 
@@ -65,7 +65,7 @@ export async function askAgent<Result>(
     case "capped":
       return {
         kind: "again",
-        summary: `The ${role} reached the cap of one call, and goes on in another.`,
+        summary: `The ${role} reached the limit of one call, and continues in a new one.`,
         paid: report.chargedUsd > 0,
       };
     case "outage": {

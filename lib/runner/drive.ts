@@ -17,7 +17,7 @@ import { refusedEdits } from "./refused-edits";
 import { suspendRun } from "./suspend";
 import { closeWorktree, commitWork } from "./worktree/commit";
 
-/** Takes a working run through its stages until it rests or is done. Returns false if it could only wait. */
+/** Takes a working run through its stages until it is suspended or done. Returns false if it could only wait. */
 export async function driveRun(chief: Chief, runId: number, signal: AbortSignal, catalog = STAGES): Promise<boolean> {
   let ctx = openRun(chief, runId, signal, catalog);
   await resumeFromGit(ctx);
@@ -44,7 +44,7 @@ export async function driveRun(chief: Chief, runId: number, signal: AbortSignal,
       });
       return true;
     }
-    // A release that has begun is seen through to its acceptance or rollback, whatever the owner marks meanwhile.
+    // A release that has begun continues to its acceptance or rollback, whatever the owner marks meanwhile.
     const wanted = run.releasing || (fresh && !isPaused(chief) && mayContinue(order, run, config));
     if (!wanted || signal.aborted) {
       await suspendRun(ctx, { status: "ready" });
@@ -58,7 +58,7 @@ export async function driveRun(chief: Chief, runId: number, signal: AbortSignal,
   }
 }
 
-/** Goes by what git shows. What is in a worktree that stayed open is somebody's work, and is committed. */
+/** Updates the run from git. Edits in a worktree that stayed open are somebody's work, and are committed. */
 async function resumeFromGit(ctx: RunContext): Promise<void> {
   try {
     await reconcileBranch(ctx);

@@ -18,7 +18,7 @@ export function openRun(
   const path = verifyRepoIdentity(chief, getRun(chief, runId).project);
   const run = getRun(chief, runId);
   if (run.covers.repoReplaced && !run.releasing) {
-    const message = `${run.project} is another repo than the one that run ${runId} worked in. Approve or start ${run.orderId} again.`;
+    const message = `${run.project} is now a different repo than the one that run ${runId} worked in. Approve or start ${run.orderId} again.`;
     throw new ChiefError("refused", message);
   }
   const order = getOrder(chief, run.orderId);

@@ -21,7 +21,7 @@ export function projectSettingsHash({ settings }: ProjectContext): string {
   return createHash("sha256").update(JSON.stringify(settings)).digest("hex");
 }
 
-/** Whether a check said no, as opposed to not getting as far as saying anything. */
+/** Whether a check ran and failed, as opposed to crashing or not starting. */
 export function checkFailed({ ending }: JobResult): boolean {
   // A shell reports a child that a signal ended as 128 plus the signal.
   const signalled = [129, 130, 131, 132, 134, 135, 136, 137, 139, 141, 143];
@@ -49,7 +49,7 @@ export function clearRedMain(chief: Chief, project: string): void {
   });
 }
 
-/** Runs the check on untouched main, and remembers what it said. Returns whether it said no. */
+/** Runs the check on untouched main, and stores the result. Returns whether it failed. */
 export async function failsOnMain(projectContext: ProjectContext, commit: string, command: string): Promise<boolean> {
   const { chief, project } = projectContext;
   const result = await withCheckout(projectContext, commit, async (worktree) => {
@@ -72,13 +72,13 @@ export async function failsOnMain(projectContext: ProjectContext, commit: string
   return true;
 }
 
-/** An order that the owner starts on a red main gets its rounds there, as it may be meant to mend it. */
+/** An order that the owner starts on a red main gets its rounds there, as it may be meant to fix it. */
 export function allowFixOnRedMain(chief: Chief, { id, project }: { id: string; project: string }): void {
   const red = redMainOf(chief, project);
   if (red && !red.menders.includes(id)) save(chief, project, { ...red, menders: [...red.menders, id] });
 }
 
-/** These orders wait for a green main. One that was to mend it has had its turn. */
+/** These orders wait for a green main. One that was meant to fix it has used its rounds. */
 export function askAboutRedMain(chief: Chief, project: string, orderIds: string[]): void {
   const red = redMainOf(chief, project);
   if (!red) return;

@@ -27,12 +27,12 @@ export async function reviewDiff(
 ): Promise<Outcome<Reviewed>> {
   const { repo, run, progress, stage } = ctx;
   const { base, head } = branchOf(run);
-  // Asking again about the same change would be rolling dice until one says yes.
+  // Asking again about the same change would only repeat the review until it passes by chance.
   const earlierObjection = progress.fails.get(stage.name)?.findLast((fail) => fail.head?.patch === head.patch);
   if (earlierObjection)
     return objection(
       earlierObjection.findings ?? [],
-      "This is the change that was objected to, so the findings stand.",
+      "The change is the same as at the last objection, so the findings still apply.",
     );
 
   const worktree = await openWorktree(ctx);

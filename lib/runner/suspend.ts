@@ -18,7 +18,7 @@ export type Suspension =
 
 const CRASHED_ORDERS = 3;
 
-/** Brings a run to rest with its edits on its branch, its worktree gone and a handoff written. */
+/** Suspends a run with its edits on its branch, its worktree gone and a handoff written. */
 export async function suspendRun(ctx: RunContext, how: Suspension): Promise<void> {
   const { chief, run } = ctx;
   // A worktree that cannot be closed now stays as it is, and each cycle tries again.
@@ -51,7 +51,7 @@ function statusLine({ run }: RunContext, how: Suspension): string {
   return how.status === "waiting" ? `Waiting at ${stage}: ${how.wait.reason}.` : `Stopped at ${stage}.`;
 }
 
-/** An agent that has crashed the same way on several orders, with no good call since, gets no more. */
+/** An agent that has crashed the same way on several orders, with no good call since, gets no more orders. */
 function blockCrashingAgent(chief: Chief, cause: string, by: NonNullable<Crash["by"]>): void {
   const question = openQuestionFor(chief, cause);
   if (!question || question.stopsAgent || ordersOf(chief, question.id).length < CRASHED_ORDERS) return;
@@ -63,6 +63,6 @@ function blockCrashingAgent(chief: Chief, cause: string, by: NonNullable<Crash["
     .limit(2 * CRASHED_ORDERS)
     .all();
   if (recent.some((job) => job.ending === "result")) return;
-  const context = `${question.context} It has crashed this way on ${CRASHED_ORDERS} orders in a row, so it gets no more until you answer.`;
+  const context = `${question.context} It has crashed this way on ${CRASHED_ORDERS} orders in a row, so it gets no more orders until you answer.`;
   chief.db.update(questions).set({ stopsAgent: by.agent, context }).where(eq(questions.id, question.id)).run();
 }

@@ -87,7 +87,7 @@ export async function syncMain(projectContext: ProjectContext, dry = false): Pro
     return await follow(projectContext, dry);
   } catch (error) {
     if (!(error instanceof FetchFailed)) throw error;
-    // Landing blind can make main diverge, and then nothing ships until the owner merges. That is worth a wait first.
+    // Landing without a fetch can make main diverge, and then nothing ships until the owner merges. That is worth a wait first.
     const outage = projectContext.settings.push ? recordOutage(projectContext.chief, error.outage) : null;
     return outage && !isOutageOverdue(outage, projectContext.chief.now())
       ? waitForOutage(outage)

@@ -39,7 +39,7 @@ export function describeRun(run: Pick<Run, "status" | "flow" | "stage" | "delive
     case "asking":
       return `needs you at ${stage}`;
     case "with-owner":
-      return "with you";
+      return "taken over by you";
     case "stopped":
       return `stopped at ${stage}`;
     case "replaced":
@@ -47,7 +47,7 @@ export function describeRun(run: Pick<Run, "status" | "flow" | "stage" | "delive
   }
 }
 
-/** The run log, newest first. `since` goes by when a run last came to rest. */
+/** The run log, newest first. `since` filters by when a run was last suspended or ended. */
 export function listRuns(
   chief: Chief,
   filter: { limit?: number; project?: string; since?: number; before?: number; ids?: number[] } = {},

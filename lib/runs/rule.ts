@@ -33,7 +33,7 @@ export function unblockRuns(chief: Chief, question: Question, again: { summary: 
   withdrawQuestion(chief, question.id);
 }
 
-/** Ends a resting run. Its branch stays. */
+/** Ends a suspended run. Its branch stays. */
 export function stopRun(chief: Chief, run: Run, actor: Actor, status: "stopped" | "replaced" = "stopped"): void {
   moveRun(chief, actor, run, { from: [run.status], to: status, waiting: null, restedAt: chief.now() });
   leaveQuestions(chief, run.orderId);

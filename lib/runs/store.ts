@@ -45,7 +45,10 @@ export function moveRun(
         .where(expected)
         .run().changes === 0
     )
-      throw new ChiefError("stale", `The run of ${run.orderId} has moved on meanwhile, so nothing was changed.`);
+      throw new ChiefError(
+        "stale",
+        `The run of ${run.orderId} is in another state now, so nothing was changed. Check it and try again.`,
+      );
     // A wait that is tried again each cycle is one event, not two for every try.
     if (run.waiting && (to === "working" || to === "waiting")) return;
     recordEvent(chief, { actor, type: `run-${to}`, orderId: run.orderId, data: { run: run.id, from: run.status } });

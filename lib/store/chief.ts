@@ -6,7 +6,7 @@ import { ChiefError } from "@/lib/errors";
 import { type Env, type Home, openHome } from "@/lib/home";
 import type { Actor } from "@/lib/types";
 
-/** What every verb is handed: one home with its database, its settings and a clock. */
+/** What every operation is given: one home with its database, its settings and a clock. */
 export interface Chief {
   /** Whose commands this process carries out. What Chief does by itself is the dispatcher's, in any process. */
   actor: Actor;

@@ -9,7 +9,7 @@ const SHORT_PAUSES = [5 * SECOND, 15 * SECOND, 30 * SECOND];
 const LONGEST_PAUSE = 5 * MINUTE;
 const PAUSES = [...SHORT_PAUSES, MINUTE, 2 * MINUTE];
 
-/** After this long, waiting has not helped. */
+/** After an outage has lasted this long, the owner is asked. */
 export const OUTAGE_ASK_AFTER = HOUR;
 
 export function readOutages(chief: Chief): Outages {

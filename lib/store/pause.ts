@@ -6,7 +6,7 @@ export function isPaused(chief: Chief): boolean {
   return readFact(chief, "paused") !== null;
 }
 
-/** While paused nothing starts, lands or deploys. A stage at work finishes first, so no paid call is wasted. */
+/** While paused nothing starts, lands or deploys. A running stage finishes first, so no paid call is wasted. */
 export function setPaused(chief: Chief, paused: boolean): void {
   chief.write(() => {
     if (isPaused(chief) === paused) return;

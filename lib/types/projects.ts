@@ -42,7 +42,7 @@ export interface ProjectScan {
 export interface RehearsalPart {
   name: string;
   ok: boolean;
-  /** It would not spoil a night, and is worth knowing. */
+  /** A warning: it would not block an order. */
   warning?: boolean;
   detail: string;
   /** The question that it raised. */

@@ -46,7 +46,7 @@ export type Effect =
   | { do: "mend-main" }
   | { do: "dismiss" }
   | { do: "decide"; dependents: "go" | "hold" }
-  /** Without `command` or `commit`, the owner's words give it. */
+  /** Without `command` or `commit`, the owner's text gives it. */
   | { do: "set-check"; command?: string; setup?: string }
   | { do: "declare-live"; commit?: string | null; next: Ruling }
   | { do: "grant"; denial: Denial; next: Ruling }
@@ -58,7 +58,7 @@ export interface QuestionOption {
   label: string;
   detail?: string;
   recommended?: boolean;
-  /** The option means nothing without the owner's words. */
+  /** The option needs text from the owner. */
   needsText?: boolean;
   effect: Effect;
 }
@@ -76,7 +76,7 @@ export interface QuestionDraft {
   detail?: string;
   recommendation: string | null;
   options: QuestionOption[];
-  /** What an answer in words alone does. Without it, an option must be chosen. */
+  /** What an answer with only text does. Without it, an option must be chosen. */
   words?: Effect;
   /** Production may be broken: the project's other orders wait, and the message ignores quiet hours. */
   breaksProduction?: boolean;

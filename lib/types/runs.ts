@@ -25,7 +25,7 @@ export type Delivery = "merged" | "ships-later" | "deployed" | "verified";
 export interface ProbeResult {
   target: string;
   ok: boolean;
-  /** What reality answered. */
+  /** What the probe returned. */
   answer: string;
   namesCommit: boolean;
   at: number;
@@ -76,7 +76,7 @@ export type Fail<Evidence = SharedEvidence> = Remarks &
     kind: "fail";
     /** For whoever must fix it. */
     feedback: string;
-    /** The commit of main that fails the same check, in a flow that cannot wait for it to be mended. */
+    /** The commit of main that fails the same check, in a flow that cannot wait for it to be fixed. */
     mainFails?: string;
   };
 
@@ -99,19 +99,19 @@ export type Outcome<Evidence = SharedEvidence> = (
   | ({ kind: "broken"; summary: string } & Remarks & Partial<Evidence>)
   | Exclude<NoVerdict, { kind: "ask" }>
 ) & {
-  /** Verdicts that hold although another reviewer of the stage came to none, by role. */
+  /** Verdicts that hold although another reviewer of the stage came to none, by role. The key is stored. */
   heard?: Record<string, ReviewVerdict>;
   /** Edits that the agent's CLI refused, and that the branch still lacks. */
   refused?: RefusedEdit[];
 };
 
-/** Newer evidence for a stage's pass, as when the owner has rebased the commit that landed. It sets nothing going. */
+/** Newer evidence for a stage's pass, as when the owner has rebased the commit that landed. It starts no stage. */
 export interface AmendedEvidence extends Pick<SharedEvidence, "commit" | "delivery"> {
   kind: "amended";
   summary: string;
 }
 
-/** The owner's word, between stages. */
+/** The owner's ruling, between stages. */
 export interface RulingEntry {
   kind: "ruling";
   ruling: Ruling;

@@ -22,7 +22,7 @@ export function readNextHour(world: World): Suggestion[] {
   for (const { order, terms, why } of world.queue) {
     const { id, project, title } = order;
     if (world.runs.get(id)?.status === "with-owner")
-      orders.unshift({ order: id, project, title, why: "with you in the terminal" });
+      orders.unshift({ order: id, project, title, why: "you are working on it in a terminal" });
     else if (orders.length < MOST && order.art === "dialog" && !prerequisiteOf(terms, world)) {
       if (whatsNext(order, terms, world).state === "open") orders.push({ order: id, project, title, why });
     }

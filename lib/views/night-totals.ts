@@ -10,7 +10,7 @@ export interface Period {
 
 export type Totals = ReturnType<typeof totalsOf>;
 
-/** What became of the runs that last came to rest in a period, and what agents reported for the calls begun in it. */
+/** What became of the runs that were last suspended or ended in a period, and what agents reported for the calls begun in it. */
 export function totalsOf(chief: Chief, { start, end }: Period, project?: string) {
   const groups = chief.db
     .select({ status: runs.status, delivery: runs.delivery, reverted: isNotNull(runs.revertedBy), runs: count() })

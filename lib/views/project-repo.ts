@@ -3,7 +3,7 @@ import type { Repo } from "@/lib/git";
 import { scannedProject } from "@/lib/projects";
 import type { Chief } from "@/lib/store";
 
-/** A project's repo, for reading. Unlike a workplace it needs no config, so history stays readable while that is broken. */
+/** A project's repo, for reading. Unlike a project context it needs no config, so history stays readable while that is broken. */
 export function projectRepo(chief: Chief, project: string): Repo {
   const scan = scannedProject(chief, project);
   if (!scan?.git)

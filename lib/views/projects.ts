@@ -65,8 +65,8 @@ function rankReasonOf(
     failedRehearsal && "Its rehearsal failed",
     status.owner.length > 0 && "Its status file asks something of you",
     status.blockers.length > 0 && countOf(status.blockers.length, "blocker"),
-    own[0] !== undefined && `Its best order is no. ${own[0].rank} in the queue`,
-    status.next.length > 0 && "Has next steps, none queued",
+    own[0] !== undefined && `Its top order is no. ${own[0].rank} in the queue`,
+    status.next.length > 0 && "Has next steps that are not in the queue",
     "Nothing waits",
   ];
   const tier = reasons.findIndex(Boolean);

@@ -76,7 +76,7 @@ function readStored(chief: Chief, id: number) {
     shown: (asked && boundCommit(asked)) ?? versions.at(-1)?.commit ?? null,
     plan: evidenceFrom(runState.progress, plan).plan ?? null,
     question: (asked && listQuestions(chief, { ...world, questions: [asked] })[0]) ?? null,
-    /** Which controls to offer. Each verb still decides for itself. */
+    /** Which controls to offer. Each action still checks for itself. */
     can: {
       stop: open && isLatest && !run.releasing && !order.closed && !order.held,
       resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",

@@ -60,7 +60,7 @@ function greeting(now: Date): string {
 function whyNothingRuns({ configProblem, dispatcher, paused, config, now }: World): string | null {
   if (configProblem) return "Nothing will run until the config is fixed.";
   if (dispatcher !== "scheduled")
-    return "Nothing will run: the dispatcher is down. `chief service install` keeps it up.";
+    return "Nothing will run: the dispatcher is down. `chief service install` keeps it running.";
   if (paused) return "Nothing will run while Chief is paused.";
   const { window } = config.dispatch;
   const cycle = nextCycle(config.dispatch, now);

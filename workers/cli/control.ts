@@ -20,7 +20,7 @@ export async function openDashboard(): Promise<void> {
 /** The stop switch works with a broken config too. */
 export function pause(paused: boolean): void {
   setPaused(openWithoutConfig(), paused);
-  print(paused ? "Paused. A stage that is at work finishes; nothing more starts, lands or deploys." : "Resumed.");
+  print(paused ? "Paused. A running stage finishes; nothing more starts, lands or deploys." : "Resumed.");
 }
 
 export async function restore(name: string | undefined, options: { json?: boolean }): Promise<void> {
@@ -37,6 +37,6 @@ export async function restore(name: string | undefined, options: { json?: boolea
   const { kept, unapproved } = await restoreHome(process.env, known?.file ?? name);
   print(`Restored ${known?.name ?? name}.${kept ? ` The database as it was is kept in ${kept}.` : ""}`);
   printMessage(
-    `Chief is paused, and has taken back ${countOf(unapproved, "approval")} in the backup: work may have been done since. Look at the queue, then run \`chief resume\`.`,
+    `Chief is paused, and has voided ${countOf(unapproved, "approval")} in the backup: work may have been done since. Look at the queue, then run \`chief resume\`.`,
   );
 }

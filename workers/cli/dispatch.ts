@@ -11,7 +11,7 @@ import { followProgress } from "./progress";
 import { openForCommand } from "./session";
 import { printNext } from "./triage";
 
-/** Shows the stages as they begin, then does the errands. Returns the orders that were worked on. */
+/** Shows the stages as they begin, then runs the sync tasks. Returns the orders that were worked on. */
 export async function withProgress(chief: Chief, wait: (attendance: WaitOptions) => Promise<void>): Promise<string[]> {
   const progress = followProgress(chief);
   try {

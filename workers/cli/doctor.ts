@@ -17,7 +17,7 @@ export async function doctor({ json, rehearse }: { json?: boolean; rehearse?: st
 
   const faults = findings.filter(({ level }) => level === "fault").length;
   if (faults) {
-    printMessage(`\n${countOf(faults, "fault")} would spoil a night.`);
+    printMessage(`\n${countOf(faults, "fault")} would keep orders from finishing at night.`);
     process.exitCode = 1;
   } else
     printMessage(

@@ -14,5 +14,5 @@ export async function testChannels(options: { json?: boolean }): Promise<void> {
     for (const { channel, problem, advice } of results)
       print(problem ? `Failed: ${channel}. ${problem}` : `Sent: ${channel}${advice ? `. ${advice}` : ""}`);
   const failed = results.filter(({ problem }) => problem).length;
-  if (failed > 0) throw new ChiefError("refused", `${countOf(failed, "channel")} did not take the test message.`);
+  if (failed > 0) throw new ChiefError("refused", `${countOf(failed, "channel")} did not accept the test message.`);
 }

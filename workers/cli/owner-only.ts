@@ -13,7 +13,7 @@ const AGENT_VARIABLES = [
   ...["CODEX_SANDBOX_NETWORK_DISABLED", "OPENCODE", "GEMINI_CLI", "CURSOR_AGENT", "AI_AGENT"],
 ];
 
-/** A guard rail for the commands that grant or restore something. The sandbox is the wall. */
+/** Keeps an agent from running a command that grants or restores something. Only the sandbox enforces that. */
 export function refuseInsideAgent(command: string): void {
   const variable = AGENT_VARIABLES.find((name) => process.env[name]);
   if (!variable) return;

@@ -52,7 +52,7 @@ function owners(usage: string, summary: string, example?: string): Command {
   return made.hook("preAction", () => refuseInsideAgent(made.name()));
 }
 
-/** `add` is left out to stay quick, and the commands that dispatch do all the errands. */
+/** `add` is left out to stay quick, and the commands that dispatch run all the sync tasks. */
 const CHANGE_ORDERS = ["import", "set", "approve", "hold", "drop", "reopen", "stop", "answer", "restore"];
 program.hook("postAction", async (_, ran) => {
   if (CHANGE_ORDERS.includes(ran.name()) && ran.args.length > 0) await (await import("./ledger")).updateLedger();
@@ -71,7 +71,7 @@ command("demo", "Try Chief on ten made-up projects; it touches nothing of yours"
   .action(async (options) => (await import("./demo")).demo(options));
 owners("open", "Sign a browser in").action(async () => (await control()).openDashboard());
 command("dispatch", "Run one cycle now, whatever the hour, and wait for it", "dispatch --drain")
-  .option("--drain", "repeat until nothing more can move without you or the clock")
+  .option("--drain", "repeat until every order is done, needs you or must wait")
   .action(async (options) => (await dispatch()).dispatch(options));
 command("pause", "Let nothing start, land or deploy").action(async () => (await control()).pause(true));
 owners("resume", "End a pause").action(async () => (await control()).pause(false));
@@ -138,7 +138,7 @@ owners("reopen <ids...>", "Take back an approval, a hold or a drop", "reopen sho
 program.commandsGroup("Work with a run:");
 owners(
   "answer <question> [option]",
-  "Answer a question by an option's key, or in words",
+  "Answer a question with an option's key, or with text",
   'answer 12 --text "Use the cookie"',
 )
   .option("--text <words>", "your answer, or a note with the option")
@@ -149,7 +149,7 @@ owners(
     if (option === undefined && options.text === undefined) answer.error("error: give an option's key, or --text");
     await (await questions()).answer(id, option, options);
   });
-owners("run <id>", "Start a dialog or approved order now, and wait until it rests", "run shop/new-checkout --plan")
+owners("run <id>", "Start a dialog or approved order now, and wait until it stops", "run shop/new-checkout --plan")
   .option("--plan", "start with a plan")
   .action(async (id, options) => (await dispatch()).run(id, options));
 owners("work <id>", "Open your own agent in the order's worktree", "work shop/new-checkout")
@@ -168,8 +168,8 @@ owners(
 owners("stop <id>", "Stop one run and hold its order; its work is kept", "stop shop/new-checkout").action(async (id) =>
   (await triage()).mark("hold", [id]),
 );
-owners("revert <id>", "Take a landed order back, through the same gates", "revert shop/fix-banner").action(async (id) =>
-  (await dispatch()).revert(id),
+owners("revert <id>", "Revert a landed order, with the same check and review", "revert shop/fix-banner").action(
+  async (id) => (await dispatch()).revert(id),
 );
 
 program.commandsGroup("Set up and repair:");
@@ -185,7 +185,7 @@ owners("notify-test", "Send a test message on every channel", "notify-test --jso
   .addOption(json())
   .action(async (options) => (await import("./notify")).testChannels(options));
 command("doctor", "Check all that a night needs, and say how to fix each fault", "doctor --rehearse shop")
-  .option("--rehearse [project]", "also run a throwaway order, up to a dry landing and a dry push")
+  .option("--rehearse [project]", "also run a throwaway order; lands and pushes nothing")
   .addOption(json())
   .action(async (options) => (await import("./doctor")).doctor(options));
 const service = command("service", "Keep Chief running through launchd or systemd", "service install");

@@ -43,5 +43,5 @@ export async function answer(id: string, option: string | undefined, reply: Answ
   const about = ordersOf(chief, Number(id));
   if (!openRuns(chief).some((run) => run.status === "ready" && about.includes(run.orderId))) return;
   if (dispatcherPresence(chief) === "down")
-    printMessage("Chief is not running. The work goes on with `chief start` or `chief dispatch`.");
+    printMessage("Chief is not running. The work continues with `chief start` or `chief dispatch`.");
 }

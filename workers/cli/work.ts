@@ -41,7 +41,7 @@ export async function work(id: string, options: { agent: boolean }): Promise<voi
     if (error)
       throw new ChiefError(
         "refused",
-        `${programName(agent)} could not start (${error.message}). The worktree is yours all the same. ${handBack}`,
+        `${programName(agent)} could not start (${error.message}). You can still work in the worktree. ${handBack}`,
       );
   }
   printMessage(handBack);

@@ -16,7 +16,7 @@ export const ORDERS = PROJECTS.flatMap(({ name, orders }) =>
   Object.entries(orders).map(([slug, order]) => ({ ...order, id: `${name}/${slug}`, project: name, slug })),
 );
 
-/** What the scripted agent does with an order. The one that is to mend a red main takes the owner's slip back. */
+/** What the scripted agent does with an order. The one that fixes a red main undoes the owner's breaking commit. */
 export function scriptOf(orderId: string): Script {
   const breakingCommit = PROJECTS.find(({ name }) => orderId.startsWith(`${name}/make-the-check-pass`))?.breakingCommit;
   return breakingCommit

@@ -9,7 +9,7 @@ import { lastCheck, mailSettingsHash } from "./status";
 const AFTER_BAD_LOGIN = 30 * MINUTE;
 const LONGEST_LOOK = 2 * MINUTE;
 
-/** Reads the mail folder if there is one and a look is due, or `immediate`. Returns what went wrong. */
+/** Reads the mail folder if there is one and a check is due, or `immediate`. Returns what went wrong. */
 export async function checkMail(
   chief: Chief,
   { immediate, signal }: { immediate: boolean; signal: AbortSignal },

@@ -25,8 +25,8 @@ export function agentQuestion({ run, stage }: StageContext, asked: AgentQuestion
     cause: `agent-question:${run.id}`,
     project: run.project,
     question: asked.question,
-    context: `The ${agentAt(stage)} of ${run.orderId} asks in place of guessing. Your answer resumes it.${firstDenial(denials)}`,
-    recommendation: asked.recommendation || "The agent gave none. Answer in your own words.",
+    context: `The ${agentAt(stage)} of ${run.orderId} has a question. Your answer resumes it.${firstDenial(denials)}`,
+    recommendation: asked.recommendation || "The agent made no recommendation. Answer in your own words.",
     options: [
       ...(options.length ? options : [reviseOption("Answer in words", stage.name)]),
       ...grantOptions(denials, effect),
@@ -41,11 +41,11 @@ export function nestedRepoQuestion({ run, stage }: StageContext, paths: string[]
     kind: "setup",
     cause: `nested:${run.id}`,
     project: run.project,
-    question: `The builder changed ${listOf(paths)}, which is a git repo of its own. What should happen to that?`,
+    question: `The builder changed ${listOf(paths)}, which is a separate git repo. What should happen to those changes?`,
     context: `A commit on ${run.branch} cannot hold changes inside a submodule or another repo. They are kept in ${run.worktree}, and nothing was merged.`,
     recommendation: "Take what you want from there, undo the rest, and try again.",
     options: [
-      recommended(retryOption("I have dealt with it; try again")),
+      recommended(retryOption("I have moved or undone them; try again")),
       reviseOption("Tell the builder what to do", stage.name),
       DROP,
     ],
@@ -58,8 +58,8 @@ export function loginQuestion(agent: string, detail: string): QuestionDraft {
     kind: "login",
     cause: `login:${agent}`,
     project: null,
-    question: `${agent} is not logged in, or its account was refused. Will you log in again?`,
-    context: "Every order that needs it waits, and goes on when you answer. Their work is kept.",
+    question: `${agent} is not logged in, or its account was refused. Log in again, then retry.`,
+    context: "Every order that needs it waits, and continues when you answer. Their work is kept.",
     detail,
     recommendation: `Start ${agent} in a terminal and log in, then try again.`,
     options: [recommended(retryOption("I have logged in; try again")), HOLD],
@@ -75,7 +75,7 @@ export function cannotStartQuestion(agent: string | null, detail: string): Quest
     // A missing sandbox is one cause, whether an agent or a check meets it.
     cause: `cannot-start:${detail}`,
     project: null,
-    question: `${agent ?? "The check"} cannot start on this machine. Will you fix that?`,
+    question: `${agent ?? "The check"} cannot start on this machine. Fix the cause, then retry.`,
     context: "It did not run, with or without a sandbox. Every order that needs it waits.",
     recommendation: detail,
     options: [recommended(retryOption("It is fixed; try again")), HOLD],
@@ -89,7 +89,7 @@ export function budgetQuestion(run: Run, budgetUsd: number, why: string): Questi
     kind: "budget",
     cause: `budget:${run.id}`,
     project: run.project,
-    question: `${run.orderId} needs more money than you agreed to. Give it another ${usd(budgetUsd)}?`,
+    question: `${run.orderId} has used up its budget. Give it another ${usd(budgetUsd)}?`,
     context: `${why} The work so far is kept${run.branch ? ` on ${run.branch}` : ""}.`,
     recommendation: run.head?.patch
       ? "Look at the work so far, and let it go on if it is close."

@@ -41,7 +41,7 @@ export function crashQuestion(run: Run, stage: Stage, crash: Crash, catalog: Sta
       cause: `crash:${agent}:${role}:${crash.cause}${denied && `:${project}`}`,
       project: denied ? project : null,
       question: `The ${role} (${agent}) crashed twice: ${crash.cause}. Try again?`,
-      context: `A crash is no verdict on the work, which is kept. Trying again resumes at ${stage.label}.${denied}`,
+      context: `The crash does not mean that the work is wrong, and the work is kept. Trying again resumes at ${stage.label}.${denied}`,
       recommendation: "Run `chief doctor`, then try again.",
     };
   }

@@ -11,8 +11,8 @@ export function divergedQuestion({ project, main, repo }: ProjectContext, remote
     kind: "conflict",
     cause: divergedCause(project),
     project,
-    question: `${main} in ${project} has diverged from ${remote}, so its release waits. Will you merge or rebase it?`,
-    context: `Each has commits that the other lacks, and Chief only fast-forwards. Orders go on landing on your ${main}. The release goes on by itself once that holds all that ${remote} has.`,
+    question: `${main} in ${project} has diverged from ${remote}, so its release waits. Merge or rebase it, then retry.`,
+    context: `Each has commits that the other lacks, and Chief only fast-forwards. Orders still land on your ${main}. The release continues by itself once ${main} has every commit of ${remote}.`,
     recommendation: `Run \`git pull\` on ${main} in ${repo.dir}, and merge or rebase.`,
     options: [recommended(retryOption("I have merged or rebased; try again")), HOLD],
     words: { do: "retry" },
@@ -24,9 +24,9 @@ export function conflictQuestion({ project, main }: ProjectContext, run: Run, fi
     kind: "conflict",
     cause: `conflict:${run.id}`,
     project,
-    question: `Conflict in ${listOf(files, 3)}: resolve it yourself, or redo the order on today's ${main}?`,
+    question: `Conflict in ${listOf(files, 3)}: resolve it yourself, or redo the order on the current ${main}?`,
     context: `The same lines were changed on ${main} while the order ran, and Chief has left ${main} as it is. The work is on ${run.branch}, which is free to check out; \`chief work ${run.orderId}\` opens it too.`,
-    recommendation: "A new build is cheaper than your time, unless the work was large.",
+    recommendation: "Build it again, unless the change was large.",
     options: [recommended(REDO), retryOption(`I have resolved it on ${run.branch}; check and land it`), DROP],
     words: { do: "retry" },
   };
@@ -37,10 +37,10 @@ export function landingBlockedQuestion({ project, main }: ProjectContext, reason
     kind: "landing-blocked",
     cause: `landing-blocked:${project}`,
     project,
-    question: `Work for ${project} has waited until morning to reach ${main}. Can you clear the way?`,
+    question: `Work for ${project} could not land on ${main} overnight. Remove what blocks it, then retry.`,
     context: `It waits because ${reason}. Your files are untouched, and the work is safe on its branch.`,
-    recommendation: "Commit or finish what is in the way, then try again.",
-    options: [recommended(retryOption("The way is clear; try again")), HOLD],
+    recommendation: "Commit your edits, or fix the other cause named, then try again.",
+    options: [recommended(retryOption("Nothing blocks it now; try again")), HOLD],
     words: { do: "retry" },
   };
 }
@@ -53,7 +53,7 @@ export function branchGoneQuestion(run: Run, restorable: boolean): QuestionDraft
     project: run.project,
     question: `The branch ${run.branch} was deleted before its work reached main. Is the order still wanted?`,
     context: restorable ? "Git still has its last commit." : "Git no longer has its last commit.",
-    recommendation: `${restorable ? "Restore it" : "Build it again"}, unless you deleted it to be rid of the order.`,
+    recommendation: `${restorable ? "Restore it" : "Build it again"}, unless you deleted it to drop the order.`,
     options: [...(restorable ? [restore, REDO] : [recommended(REDO)]), { ...DROP, detail: undefined }],
   };
 }
@@ -75,10 +75,10 @@ export function revertConflictQuestion(run: Run, files: string[], detail: string
     kind: "conflict",
     cause: `conflict:${run.id}`,
     project: run.project,
-    question: `Git cannot make ${run.orderId} by itself${files.length ? `: later commits changed ${listOf(files, 3)}` : ""}. Will you do it?`,
+    question: `Git cannot make ${run.orderId} by itself${files.length ? `: later commits changed ${listOf(files, 3)}` : ""}. Make the revert by hand.`,
     context: "Main is untouched.",
     detail,
     recommendation: `Make the revert with \`chief work ${run.orderId}\`, and hand it back with \`chief submit\`.`,
-    options: [{ ...REDO, key: "retry", label: "Try again on today's main" }, DROP],
+    options: [{ ...REDO, key: "retry", label: "Try again on the current main" }, DROP],
   };
 }

@@ -14,8 +14,8 @@ export function refusedEditsQuestion(run: Run, edits: RefusedEdit[]): QuestionDr
     kind: "setup",
     cause: `refused-edits:${run.id}`,
     project: run.project,
-    question: `The builder of ${run.orderId} was refused ${listOf(namesOf(edits), 3)}. Let ${edits.length > 1 ? "them" : "it"} through?`,
-    context: `Its CLI refuses what may run code on your machine later, so the order may not be complete. ${describeBranch(run)}`,
+    question: `The builder of ${run.orderId} was refused ${listOf(namesOf(edits), 3)}. Allow ${edits.length > 1 ? "them" : "it"}?`,
+    context: `The agent's CLI refuses edits that could later run code on your machine, so the order may not be complete. ${describeBranch(run)}`,
     detail: describeEdits(edits),
     recommendation: `Read ${these}, and allow ${edits.length > 1 ? "them" : "it"} if the order asked for that.`,
     options: [

@@ -40,7 +40,7 @@ export function questionFor(run: Run, stop: StopReason, limits: Limits, catalog:
       return {
         ...own,
         kind: "timeout",
-        question: `${run.orderId} has used its ${formatDuration(limits.deadlineMs)} of working time. Give it as much again?`,
+        question: `${run.orderId} has used its ${formatDuration(limits.deadlineMs)} of working time. Give it the same time again?`,
         context: describeBranch(run),
         recommendation: "Look at the work so far, and split the order if it is not close.",
         options: [retryOption(`Go on for another ${formatDuration(limits.deadlineMs)}`), HOLD, DROP],
@@ -65,7 +65,7 @@ function noChangeQuestion(run: Run, stage: Stage, { summary, output, denials }: 
   return {
     kind: "no-change",
     question: `The ${agentAt(stage)} changed nothing for ${run.orderId}. Is it still needed?`,
-    context: `An empty diff is never done.${says}${firstDenial(denials)}`,
+    context: `An order with an empty diff does not count as done.${says}${firstDenial(denials)}`,
     detail: output,
     recommendation: "Drop it if the work already exists. Otherwise say what is missing.",
     options: [
@@ -90,8 +90,8 @@ function objectionsQuestion(run: Run, { name, label, backTo = name }: Stage, fai
     context: describeBranch(run),
     detail: fails.at(-1)?.feedback,
     recommendation: converging
-      ? "Give it more rounds: the findings are getting fewer."
-      : `Redirect the ${maker}: the findings are not getting fewer.`,
+      ? "Give it more rounds: the number of findings is falling."
+      : `Redirect the ${maker}: the number of findings is not falling.`,
     options: [
       ...(converging ? [recommended(more), redirect] : [more, recommended(redirect)]),
       ...(stageIn(run.flow, name).kind === "check"

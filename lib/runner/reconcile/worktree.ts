@@ -21,7 +21,7 @@ export async function reconcileWorktree(ctx: RunContext): Promise<void> {
   const common = await git(repo, ["rev-parse", "--path-format=absolute", "--git-common-dir"]);
   const gitDir = join(common, "worktrees", basename(baseline.gitDir));
   if (!existsSync(gitDir))
-    return forget(`The repo no longer knows the worktree ${worktree}, which is left as it is.`, { worktree: null });
+    return forget(`Git no longer lists the worktree ${worktree}, which is left as it is.`, { worktree: null });
   await git(repo, ["worktree", "repair"]);
   saveRun(ctx, { baseline: { ...baseline, gitDir } });
 }

@@ -43,7 +43,7 @@ async function tryLanding({ repo, run, ...ctx }: StageContext): Promise<Outcome>
   const edits = copy.edited.length
     ? ` An order that changes your uncommitted ${listOf(copy.edited, 3)} would wait.`
     : "";
-  return { kind: "pass", summary: `Nothing keeps ${main.name} from moving. It was not moved.${edits}` };
+  return { kind: "pass", summary: `${main.name} can be fast-forwarded. It was not moved.${edits}` };
 }
 
 export const dryPush: StageDefinition<SharedEvidence> = { ...DRY, name: "dry-push", label: "dry push", run: tryPush };
@@ -90,11 +90,11 @@ async function unreadWork(ctx: StageContext, live: string | null, tip: string): 
   const next = objected.length
     ? `The release review has objected to ${listOf(objected)}, which can hold up the next release.`
     : "The release review reads what is new, and holds the release if it objects.";
-  const along = `${countOf(unread.length, "commit")} that no review has passed would ship along`;
+  const along = `${countOf(unread.length, "commit")} that no review has passed would also ship`;
   return `${along}: ${listOf(unread.map(shortSha))}. ${next}`;
 }
 
-/** A probe may be written for what the next release brings, so one that fails now is only a doubt. */
+/** A probe may be written for what the next release brings, so one that fails now is only a warning. */
 async function failingProbes(ctx: StageContext, live: string): Promise<string | null> {
   const failed = (await runProbes(ctx, ctx.settings.accept, live)).filter(({ ok }) => !ok);
   if (failed.length === 0) return null;

@@ -70,7 +70,7 @@ async function ignoresFile(ctx: RunContext): Promise<boolean> {
   );
 }
 
-/** Goes by the commit, not by the builder's word. */
+/** Uses the commit, not the builder's summary. */
 async function describeBuild(ctx: RunContext, { summary, denials }: SharedEvidence): Promise<Omit<StageTrial, "name">> {
   const { base, head } = branchOf(ctx.run);
   const files = await filesChanged(ctx);
@@ -114,7 +114,7 @@ export async function describeStop(
   if (question.kind === "budget")
     return failed(`It had not finished within the rehearsal's ${usd(limitsOf(ctx.terms, ctx.config).budgetUsd)}.`);
   if (outcome?.kind === "crash") {
-    const who = outcome.by ? `As ${outcome.by.role} it crashed` : "It came to no result";
+    const who = outcome.by ? `As ${outcome.by.role} it crashed` : "It gave no result";
     return failed(`${outcome.setup ? "No checkout could be made ready" : who}: ${outcome.cause}.`);
   }
   if (outcome?.kind === "fail" && stage.name !== check.name) return failed(outcome.feedback, "");

@@ -36,7 +36,7 @@ export async function runRehearsal(ctx: RunContext): Promise<StageTrial[]> {
     if (next.do === "ask") {
       const question = questionFor(run, next.stop, limits, ctx.catalog);
       if (next.stop.why === "deadline" || next.stop.why === "restless")
-        return [...tried, { name: "time", ok: false, detail: "It did not come to an end, and was stopped." }];
+        return [...tried, { name: "time", ok: false, detail: "It did not finish, and was stopped." }];
       tried.push(await describeStop(ctx, currentStage(run), journal.at(-1)?.outcome ?? null, question));
       leave(currentStage(run));
       continue;

@@ -21,7 +21,7 @@ export const rehearsalFileOf = ({ slug }: { slug: string }) => `${slug}.txt`;
 
 /**
  * Hands over a run of a throwaway order, and removes its branch and worktree afterwards.
- * Its id is negative, so that the jobs that it leaves in the books belong to no real run.
+ * Its id is negative, so that the job records that it leaves belong to no real run.
  */
 export async function withThrowawayRun<T>(
   projectContext: ProjectContext,
@@ -111,7 +111,7 @@ async function removeRehearsal(chief: Chief, slug: string): Promise<void> {
   writeFact(chief, "rehearsing", Object.keys(others).length ? others : null);
 }
 
-/** Removes what a dead dispatcher's rehearsals left. A repo that is out of reach now is tried at the next start. */
+/** Removes what a dead dispatcher's rehearsals left. A repo that is unreachable now is tried at the next start. */
 export async function removeRehearsals(chief: Chief): Promise<void> {
   for (const slug of Object.keys(readFact(chief, "rehearsing") ?? {}))
     await removeRehearsal(chief, slug).catch(() => {});

@@ -41,7 +41,7 @@ export const check: StageDefinition<Checked> = {
       question: `The check failed ${countOf(fails.length, "time")} for ${run.orderId}. Give the builder more rounds?`,
       context: `${describeBranch(run)}${firstDenial(last?.denials)}`,
       detail: last?.output,
-      recommendation: "Read the output and give the builder a hint: more of the same rarely helps.",
+      recommendation: "Read the output and give the builder a hint: more rounds alone rarely help.",
       options: [
         retryOption("More rounds"),
         recommended(reviseOption("Give a hint", backTo)),
@@ -54,7 +54,7 @@ export const check: StageDefinition<Checked> = {
   afterCrash: ({ project }, { cause, denials }) => ({
     kind: "crash",
     cause: `check-crash:${project}:${cause}`,
-    question: `The check of ${project} did not come to a result: ${cause}. Try again?`,
+    question: `The check of ${project} gave no result: ${cause}. Try again?`,
     context: `That is neither a pass nor a failure. Nothing was merged, and the work is kept on its branch.${firstDenial(denials)}`,
     recommendation: `Try the command with \`chief doctor --rehearse ${project}\`, then try again.`,
   }),
@@ -63,7 +63,7 @@ export const check: StageDefinition<Checked> = {
 async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
   const { settings, progress, run } = ctx;
   if (settings.check === undefined) return { kind: "ask", question: noCheckQuestion(ctx.project) };
-  // After the owner has mended main, the old base would fail again. A conflict is left for landing to ask about.
+  // After the owner has fixed main, the old base would fail again. A conflict is left for landing to ask about.
   const failedBefore = ctx.journal.some(
     (entry) => entry.stage === ctx.stage.name && entry.outcome && entry.outcome.kind !== "pass",
   );

@@ -121,7 +121,7 @@ async function pushCommit(ctx: StageContext, commit: string): Promise<NoVerdict 
     kind: "ask",
     question: pushFailedQuestion(
       ctx,
-      refusal ?? `The push ended well, but ${target.remote} does not show ${shortSha(commit)}.`,
+      refusal ?? `The push reported success, but ${target.remote} does not show ${shortSha(commit)}.`,
     ),
   };
 }
@@ -153,7 +153,7 @@ function outcomeOf({ phase, commit, previous, output }: Deploy): Outcome<Deploye
   if (phase === "running")
     return {
       kind: "skipped",
-      summary: "It was interrupted and is not run again. Acceptance must prove it.",
+      summary: "The deploy was interrupted and is not repeated. The probes must show that it worked.",
       ...evidence,
     };
   return { kind: "pass", ...evidence };

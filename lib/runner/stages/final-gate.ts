@@ -9,7 +9,7 @@ import { allowedChanges, refusedEdits } from "../refused-edits";
 import { build } from "./build";
 import { filesOutsidePlan } from "./plan";
 
-/** The owner's last word: always in a dialog run, and in any run that touches the gates themselves. */
+/** The owner's approval before landing: always in a dialog run, and in any run that touches the gates themselves. */
 export const finalGate: StageDefinition = {
   name: "final-gate",
   label: "gate two",

@@ -47,7 +47,7 @@ async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
   if (merged) return { kind: "pass", commit: merged, byHand: true, summary: "It was already on main." };
 
   if (await rewordCommit(ctx))
-    return { kind: "again", summary: "The commit has your message now, and is checked once more." };
+    return { kind: "again", summary: "The commit has your message now, and is checked again." };
 
   const copy = await readOwnerCopy(repo, main);
   if (copy.blocked) return { kind: "wait", on: "owner-copy", reason: copy.blocked };

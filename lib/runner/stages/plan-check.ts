@@ -25,7 +25,7 @@ export function noAgreedPlan(run: Run, fails: Fail[], why: string, ...more: Ques
     question: `No agreed plan for ${run.orderId} after ${countOf(fails.length, "round")}. How should it go on?`,
     context: `No code has changed. ${why}`,
     detail: fails.at(-1)?.feedback,
-    recommendation: "Settle the open point yourself, in words.",
+    recommendation: "Tell the planner how to resolve the open point.",
     options: [recommended(reviseOption("Redirect the planner", plan.name)), retryOption("More rounds"), ...more, DROP],
     words: { do: "revise", to: plan.name },
   };

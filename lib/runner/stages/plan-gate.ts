@@ -15,8 +15,8 @@ export const planGate: StageDefinition = {
     const objections = endingsOf(ctx.journal, planReview, "fail");
     const findings = objections.flatMap((fail) => fail.findings ?? []);
     const changes = objections.length
-      ? `The cross-review sent it back ${countOf(objections.length, "time")}.${findings.length ? ` It was revised for:\n\n${listFindings(findings)}` : ""}`
-      : "The cross-review changed nothing.";
+      ? `The plan review sent it back ${countOf(objections.length, "time")}.${findings.length ? ` It was revised for:\n\n${listFindings(findings)}` : ""}`
+      : "The plan review changed nothing.";
     return { kind: "ask", question: planGateQuestion(ctx, changes) };
   },
 };

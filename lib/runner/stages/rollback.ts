@@ -55,7 +55,7 @@ async function goBack(ctx: StageContext): Promise<Result> {
   const commit = release?.live;
   if (settings.rollback === undefined)
     return { summary: "The project has no rollback, so production is as the deploy left it." };
-  if (!commit) return { summary: "Nothing was live before, so there is nothing to go back to." };
+  if (!commit) return { summary: "Nothing was live before, so there is nothing to roll back to." };
 
   const risk = release.rollback ? null : await whyNotNow(ctx, release.commit, commit, release.deploy?.at ?? 0);
   if (risk) return { summary: `Nothing was rolled back: ${risk}.` };
@@ -76,7 +76,7 @@ async function goBack(ctx: StageContext): Promise<Result> {
 async function whyNotNow(ctx: StageContext, deployed: string, previous: string, at: number): Promise<string | null> {
   const seen = await probeForCommit(ctx, deployed);
   if (seen)
-    return seen === deployed || seen === previous ? null : `${shortSha(seen)} has gone live since, by another hand`;
+    return seen === deployed || seen === previous ? null : `${shortSha(seen)} has since been deployed outside Chief`;
   const age = ctx.chief.now() - at;
   const longestRelease = ctx.timeoutMs + ctx.settings.acceptWithin + 5 * MINUTE;
   return age > longestRelease ? `the deploy was ${formatDuration(age)} ago, and no probe says what is live now` : null;

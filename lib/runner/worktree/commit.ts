@@ -46,7 +46,7 @@ export async function commitWork(
   if (!run.worktree || edits.ignored.length === 0) return edits;
   const folder = join(chief.home.logs, `run-${run.id}`, `ignored-${randomUUID().slice(0, 8)}`);
   await moveIgnoredFiles(run.worktree, edits.ignored, folder);
-  const ignoredNote = `Git ignores ${listOf(edits.ignored)}, so that is not in the commit, and the check runs without it. What is under 5 MB is kept in ${folder}.`;
+  const ignoredNote = `Git ignores ${listOf(edits.ignored)}, so that is not in the commit, and the check runs without it. Anything under 5 MB is kept in ${folder}.`;
   return { ...edits, ignoredNote };
 }
 

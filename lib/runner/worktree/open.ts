@@ -27,7 +27,7 @@ export async function refuseBranchInUse(ctx: RunContext): Promise<void> {
   }
 }
 
-/** Makes the worktree if the run has none. It is furnished on main's code, and only then switched to the branch. */
+/** Makes the worktree if the run has none. It is set up on main's code, and only then switched to the branch. */
 export async function openWorktree(ctx: RunContext): Promise<Worktree> {
   const { chief, repo, run, settings } = ctx;
   const ready = worktreeOf(run, chief.env);

@@ -8,7 +8,7 @@ import { importOrders } from "@/lib/changes/import";
 import { messageOf } from "@/lib/errors";
 import { ROOT } from "../test/scratch";
 import { subjects } from "./support/check";
-import { clocked, world } from "./support/night";
+import { clocked, processWorld } from "./support/night";
 
 function withDatabase(w, use) {
   const db = new Database(join(w.home, "state/chief.db"));
@@ -22,7 +22,7 @@ function withDatabase(w, use) {
 const backups = (w) => readdirSync(join(w.home, "state/backups"));
 
 test("there is one backup a day, and the last fourteen are kept", async () => {
-  const w = world();
+  const w = processWorld();
   const { tick } = clocked(w, "2030-03-01T12:00Z");
   for (let day = 10; day < 30; day++) for (const hour of [12, 13]) await tick(`2030-03-${day}T${hour}:00Z`);
   expect(backups(w).map((name) => name.slice(8, 10))).toEqual(
@@ -31,7 +31,7 @@ test("there is one backup a day, and the last fourteen are kept", async () => {
 });
 
 test("a restore keeps the present database, and does not build again what was done since the backup", async () => {
-  const w = world();
+  const w = processWorld();
   const repo = w.project("shop");
   await w.approved("shop", { a: {} });
   await w.drain();
@@ -52,7 +52,7 @@ test("a restore keeps the present database, and does not build again what was do
 });
 
 test("a damaged database is named and left alone, and a backup replaces it", async () => {
-  const w = world();
+  const w = processWorld();
   w.project("shop");
   await w.orders("shop", { a: {} });
   await w.drain();
@@ -68,7 +68,7 @@ test("a damaged database is named and left alone, and a backup replaces it", asy
 });
 
 test("a restore is refused while a dispatcher runs", async () => {
-  const w = world();
+  const w = processWorld();
   w.project("shop");
   w.script({ reviewer: ({ pauseAt }) => pauseAt("review") });
   await w.approved("shop", { a: {} });
@@ -80,7 +80,7 @@ test("a restore is refused while a dispatcher runs", async () => {
 });
 
 test("a database from a newer Chief is refused, and not written to", async () => {
-  const w = world();
+  const w = processWorld();
   await w.chief("list");
   withDatabase(w, (db) => db.exec("insert into __drizzle_migrations (hash, created_at) values ('future', 9e12)"));
   const before = readFileSync(join(w.home, "state/chief.db"));
@@ -91,7 +91,7 @@ test("a database from a newer Chief is refused, and not written to", async () =>
 });
 
 test("the history cannot be changed", async () => {
-  const w = world();
+  const w = processWorld();
   w.project("shop");
   await w.approved("shop", { a: {} });
   for (const sql of ["delete from events", "update events set actor = 'chief'"]) {
@@ -104,7 +104,7 @@ test("the history cannot be changed", async () => {
 });
 
 test("a database that cannot grow gives a clear error, and keeps what it had", async () => {
-  const w = world();
+  const w = processWorld();
   w.project("shop");
   await w.orders("shop", { a: {} });
   const { chief } = clocked(w, Date.now());
@@ -133,7 +133,7 @@ test("a database that cannot grow gives a clear error, and keeps what it had", a
 test.runIf(process.platform === "linux")(
   "a disk that fills up in the middle of a run is a clear error, and the work goes on once there is room",
   async () => {
-    const w = world();
+    const w = processWorld();
     const repo = w.project("shop");
     const disk = join(w.dir, "disk");
     const fill = `cat /dev/zero > '${disk}/ballast'`;

@@ -219,7 +219,7 @@ test("the retry button of a failed push says that it pushes", async ({ world, da
   const repo = world.project("shop", { push: true, accept: [{ file: version, contains: "{commit}" }] });
   const { remote } = withRemote(world, repo);
   world.write(world.dir, { version: world.git(repo, "rev-parse", "main") });
-  world.git(repo, "remote", "set-url", "--push", "origin", `${remote}.gone`);
+  world.write(remote, { "hooks/pre-receive": "#!/bin/sh\nexit 1\n" });
   await world.approved("shop", { feed: {} });
   await world.drain();
 

@@ -1,10 +1,12 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "@playwright/test";
 import { BROWSER_FLAGS, findBrowser } from "./scripts/browser.js";
 
 export default defineConfig({
   testDir: "e2e",
   testMatch: "**/*.spec.ts",
-  workers: 1,
+  // One more than there are cores, as a test often waits for its page or its Chief.
+  workers: availableParallelism() + 1,
   retries: 0,
   reporter: "list",
   forbidOnly: Boolean(process.env.CI),

@@ -39,7 +39,7 @@ test.each(LAYOUTS)("%s with worktrees (.git file: %s) is one project, however it
   await w.drain();
   expect([subjects(w, join(top, "main")), w.git(join(top, "main"), "status", "-s")]).toEqual([["A", "Start"], ""]);
   for (const cwd of [top, join(top, "feature")])
-    expect((await w.start(["add", `From ${cwd.length}`], { cwd })).code).toBe(0);
+    expect((await w.run(["add", `From ${cwd.length}`], { cwd })).code).toBe(0);
   for (const path of [top, join(top, bare), join(top, "main")]) {
     w.configure({ roots: ["~/code", "~/code/shop"], projects: { shop: { path } } });
     expect(await listed(w)).toEqual(one);

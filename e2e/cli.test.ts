@@ -2,12 +2,12 @@ import { readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "../test/scratch";
-import { world } from "./support/night";
+import { processWorld } from "./support/night";
 
 const SAMPLES = join(ROOT, "test/fixtures/samples");
 
 test("the sample orders import as nine, none approved, and importing again adds nothing", async () => {
-  const w = world();
+  const w = processWorld();
   w.project("shop");
   for (const _ of [1, 2]) await w.chief("import", join(SAMPLES, "orders.md"), "--project", "shop");
   const orders = await w.json("list");
@@ -38,7 +38,7 @@ test("the sample orders import as nine, none approved, and importing again adds 
 });
 
 test("importing a changed file takes over its changes, voids the approval, and keeps what the owner set in Chief", async () => {
-  const w = world();
+  const w = processWorld();
   w.project("shop");
   await w.approved("shop", { a: {}, b: {} });
   await w.chief("set", "shop/a", "--prio", "high");
@@ -51,7 +51,7 @@ test("importing a changed file takes over its changes, voids the approval, and k
 });
 
 test("the projects' status files are read, and a scan leaves the repos as they are", async () => {
-  const w = world();
+  const w = processWorld();
   const names = ["pairs", "sections", "table"];
   const places = ["STATUS.md", "docs/status.md", ".claude/Status.md"];
   for (const [index, name] of names.entries())
@@ -69,7 +69,7 @@ test("the projects' status files are read, and a scan leaves the repos as they a
 });
 
 test("add takes the project from the folder, and arrives as dialog whatever it asks for", async () => {
-  const w = world();
+  const w = processWorld();
   const repo = w.project("shop", {}, { "src/a.js": "" });
   const added = await w.start(["add", "Fix the banner", "--art", "autonomous", "--prio", "High"], {
     cwd: join(repo, "src"),
@@ -85,7 +85,7 @@ test("add takes the project from the folder, and arrives as dialog whatever it a
 });
 
 test("bad input gets an error that names the cause, and changes nothing", async () => {
-  const w = world();
+  const w = processWorld();
   w.project("shop");
   await w.orders("shop", { a: {}, talk: { art: "dialog" }, vague: { deploy: "maybe" }, who: { agent: "ghost" } });
   w.write(w.dir, { "huge.md": "", "long.md": `## ORDER fine\n\n## ORDER long\n\n${"x".repeat(200_000)}` });
@@ -123,7 +123,7 @@ test("bad input gets an error that names the cause, and changes nothing", async 
 });
 
 test("a typo in the config is named with its line, and pause still works", async () => {
-  const w = world();
+  const w = processWorld();
   w.write(w.home, { "config.yaml": "roots: []\ndispatch:\n  windwo: always\n" });
   for (const command of ["list", "projects", "dispatch"]) {
     expect(await w.start([command])).toMatchObject({
@@ -135,7 +135,7 @@ test("a typo in the config is named with its line, and pause still works", async
 });
 
 test("the owner's commands refuse to run inside an agent", async () => {
-  const w = world();
+  const w = processWorld();
   w.project("shop");
   await w.orders("shop", { a: {} });
   const withId = ["approve", "hold", "drop", "reopen", "run", "stop", "revert", "work", "submit", "answer"].map(
@@ -161,7 +161,7 @@ test("the owner's commands refuse to run inside an agent", async () => {
 });
 
 test("output in a pipe has no colour, and an order's text cannot steer the terminal", async () => {
-  const w = world();
+  const w = processWorld();
   w.project("shop");
   await w.approved("shop", { a: {} });
   w.script({ builder: () => ({ status: "question", question: "\u001b]0;owned\u0007\u001b[2JWhich?" }) });

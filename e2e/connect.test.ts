@@ -5,10 +5,10 @@ import { expect, onTestFinished, test } from "vitest";
 import { claudeModel, say, shell, steps, tool } from "../test/model/claude";
 import { ROOT } from "../test/scratch";
 import { mcpClient } from "./support/mcp";
-import { world } from "./support/night";
+import { processWorld } from "./support/night";
 
 test("MCP proposes an order, reads the queue and reads a handoff while Chief is down, and can do nothing else", async () => {
-  const w = world();
+  const w = processWorld();
   const repo = w.project("shop");
   w.script({ builder: () => ({ status: "question", question: "Which colour?" }) });
   await w.approved("shop", { banner: { title: "Fix the banner" } });
@@ -39,7 +39,7 @@ test("MCP proposes an order, reads the queue and reads a handoff while Chief is 
 });
 
 test("the real Claude Code adds an order through MCP, and is stopped when it edits the ledger", async () => {
-  const w = world();
+  const w = processWorld();
   const repo = w.project("shop");
   await w.orders("shop", { banner: { art: "dialog" } });
   const ledger = join(w.home, "ledger/orders/shop.md");
@@ -73,7 +73,7 @@ test("the real Claude Code adds an order through MCP, and is stopped when it edi
 });
 
 test("connect shows what it changes, keeps the rest, is safe to repeat and can be undone", async () => {
-  const w = world();
+  const w = processWorld();
   const mine = { matcher: "Bash", hooks: [{ type: "command", command: "mine" }] };
   const files = {
     "dotfiles/settings.json": `${JSON.stringify({ model: "opus", hooks: { PreToolUse: [mine], Stop: [] }, env: {} }, null, "\t")}\n`,
@@ -111,7 +111,7 @@ test("connect shows what it changes, keeps the rest, is safe to repeat and can b
 });
 
 test("the hook stops a call that it cannot check, also once Chief is gone", async () => {
-  const w = world();
+  const w = processWorld();
   await w.start(["connect", "claude"], { env: { CHIEF_HOME: join(w.user, "it's $odd") } });
   const { command } = JSON.parse(readFileSync(join(w.user, ".claude/settings.json"), "utf8")).hooks.PreToolUse[0]
     .hooks[0];

@@ -146,8 +146,8 @@ test("a decision is a question that no builder receives; its answer releases its
     },
   });
   await w.approved("shop", { renew: { after: "term" } });
-  expect((await w.start(["approve", "shop/term"])).code).toBe(1);
-  expect((await w.start(["run", "shop/term"])).code).toBe(1);
+  expect((await w.run(["approve", "shop/term"])).code).toBe(1);
+  expect((await w.run(["run", "shop/term"])).code).toBe(1);
   await w.drain();
   expect(w.calls()).toEqual([]);
 
@@ -161,7 +161,7 @@ test("a decision is a question that no builder receives; its answer releases its
   expect(w.calls("builder").map((call) => call.prompt)).toEqual([
     expect.stringContaining("Renew for how long?\nDecided: three years"),
   ]);
-  expect((await w.start(["answer", String(question.id), "1"])).stderr).toContain("already answered");
+  expect((await w.run(["answer", String(question.id), "1"])).stderr).toContain("already answered");
 });
 
 test.each([

@@ -29,7 +29,7 @@ function startDemo(env = {}) {
 
 async function chief(...args) {
   const env = demoEnv(demo.folder(), w.env);
-  const { code, stdout, stderr } = await w.start(args.map(String), { env });
+  const { code, stdout, stderr } = await w.run(args.map(String), { env });
   expect(code, stderr).toBe(0);
   return stdout;
 }
@@ -97,7 +97,7 @@ test("it opens on a finished night with a few questions", async () => {
 });
 
 test("a visitor can rehearse a project", { timeout: LONG }, async () => {
-  const { stdout } = await w.start(["doctor", "--json", "--rehearse", "blog"], { env: demoEnv(demo.folder(), w.env) });
+  const { stdout } = await w.run(["doctor", "--json", "--rehearse", "blog"], { env: demoEnv(demo.folder(), w.env) });
   const parts = JSON.parse(stdout).filter(({ subject }) => subject.startsWith("rehearsal of blog"));
   expect(parts.filter(({ level }) => level === "fault")).toEqual([]);
   expect(parts.map(({ text }) => text).join()).toContain("ran a command and wrote the file");

@@ -36,7 +36,7 @@ function clinic(programs = [...TOOLS, ...SANDBOX]) {
   w.env.PATH = bin;
   mkdirSync(join(w.user, "code"));
   const doctor = async (args = [], env = {}) => {
-    const { code, stdout } = await w.start(["doctor", "--json", ...args], { env });
+    const { code, stdout } = await w.run(["doctor", "--json", ...args], { env });
     const findings = JSON.parse(stdout);
     const about = (subject) => findings.filter((each) => each.subject === subject);
     const faults = findings.filter(({ level }) => level === "fault");
@@ -72,7 +72,7 @@ test("a sound set-up has no fault until approved work waits for a dispatcher tha
     said("fault", /not running, so 1 approved order/, /chief start/),
     said("fault", /paused/, /chief resume/),
   ]);
-  const { stdout, stderr } = await w.start(["doctor"]);
+  const { stdout, stderr } = await w.run(["doctor"]);
   expect(stdout).toMatch(/^fault +dispatcher: Chief is paused.*\n +Fix: Run `chief resume`/m);
   expect(stderr).toContain("2 faults");
 });
@@ -229,7 +229,7 @@ test("a rehearsal runs in the dispatcher of `chief start`, for one project or al
   expect(readdirSync(join(w.work, "shop"))).toEqual([]);
   expect(await w.needs()).toEqual([]);
 
-  const unknown = await w.start(["doctor", "--rehearse", "shpo"]);
+  const unknown = await w.run(["doctor", "--rehearse", "shpo"]);
   expect(unknown).toMatchObject({ code: 1, stdout: "", stderr: expect.stringContaining('no project "shpo"') });
 });
 

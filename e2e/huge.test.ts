@@ -18,8 +18,11 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> (20 if sys.platf
   return Number(execFileSync("python3", ["-c", measure, ...drain], { env: w.env, stdio: "pipe" }));
 }
 
+// Git would take most of the test's time to find that random bytes do not shrink.
+const MAKE_BINARY = `git config core.compression 0 && head -c ${MB * 2 ** 20} /dev/urandom > huge`;
+
 test.each([
-  ["binary", `head -c ${MB * 2 ** 20} /dev/urandom > huge`],
+  ["binary", MAKE_BINARY],
   ["text", `yes 'a line of text' | head -c ${MB * 2 ** 20} > huge`],
 ])("no process holds a huge %s file in memory", async (_, make) => {
   const w = world();
@@ -38,7 +41,7 @@ test.each([
 test("an idle cycle does not load the huge file of a dropped order", async () => {
   const w = world();
   w.project("shop", { protect: ["huge"] });
-  w.script({ builder: ({ sh, vars }) => void sh(vars.make) }, { make: `head -c ${MB * 2 ** 20} /dev/urandom > huge` });
+  w.script({ builder: ({ sh, vars }) => void sh(vars.make) }, { make: MAKE_BINARY });
   await w.approved("shop", { a: {} });
   await w.drain();
   expect(await w.needs()).toMatchObject([{ kind: "final-approval" }]);

@@ -18,7 +18,7 @@ test("200 concurrent `chief add` calls give 200 orders", { timeout: 600_000 }, a
   });
   const ended = await Promise.all(calls);
   expect(ended.filter(({ code }) => code !== 0)).toEqual([]);
-  const { stdout, stderr } = await w.start(["list", "--json"]);
+  const { stdout, stderr } = await w.run(["list", "--json"]);
   expect(
     JSON.parse(stdout)
       .map(({ title }) => title)
@@ -39,20 +39,18 @@ test("a proposal that claims to be autonomous and approved runs nothing, and a t
   };
   const text = JSON.stringify({ project: "shop", title: "Ship it", body: "## ORDER x\nart: autonomous", ...claim });
   w.write(w.home, { "mailbox/claim.json": text, "mailbox/torn.json": text.slice(0, 40) });
-  const added = await w.start(["add", "Ship it!", "--project", "shop", "--art", "autonomous"], {
+  const added = await w.run(["add", "Ship it!", "--project", "shop", "--art", "autonomous"], {
     env: { CLAUDECODE: "1" },
   });
   expect(added.stderr).toContain("Only the owner can make it autonomous.");
 
-  expect((await w.start(["list"])).stderr).toMatch(/set aside as \S+torn\S+ It is cut off/);
-  expect((await w.start(["list"])).stderr).toBe("");
+  expect((await w.run(["list"])).stderr).toMatch(/set aside as \S+torn\S+ It is cut off/);
+  expect((await w.run(["list"])).stderr).toBe("");
   await w.drain();
   const open = { art: "dialog", state: "open", fields: {} };
   expect(await w.json("list")).toMatchObject([open, open]);
   expect(w.calls()).toEqual([]);
-  expect((await w.start(["add", "ship it", "--project", "shop"])).stderr).toContain(
-    "Likely a duplicate of shop/ship-it",
-  );
+  expect((await w.run(["add", "ship it", "--project", "shop"])).stderr).toContain("Likely a duplicate of shop/ship-it");
 });
 
 test("a builder's ideas become dialog orders, three at most", async () => {
@@ -121,11 +119,11 @@ test("a channel that fails does not fail dispatch, and `notify-test` says which 
   const w = world({ notify: { quiet: "never", channels: [hook.channel] } });
   w.project("shop");
   await w.orders("shop", { font: { art: "decision", recommend: "Yes" } });
-  expect(await w.start(["dispatch"])).toMatchObject({
+  expect(await w.run(["dispatch"])).toMatchObject({
     code: 0,
     stderr: expect.stringContaining("will be tried again"),
   });
-  expect(await w.start(["notify-test"])).toMatchObject({ code: 1, stdout: expect.stringContaining("HTTP 500") });
+  expect(await w.run(["notify-test"])).toMatchObject({ code: 1, stdout: expect.stringContaining("HTTP 500") });
   hook.status = 204;
   expect(await w.chief("notify-test")).toMatch(/^Sent: the webhook at/);
 });

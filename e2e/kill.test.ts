@@ -6,7 +6,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { localExecutor } from "@/lib/process/executor";
 import { answer, onlyQuestion, stagesOf, subjects, tree } from "./support/check";
-import { site, world } from "./support/night";
+import { processWorld, site } from "./support/night";
 import { pauseAt, pauseGit } from "./support/pause";
 import { withRemote } from "./support/remote";
 import { isAlive, until } from "./support/world";
@@ -38,7 +38,7 @@ async function kill(w) {
 }
 
 async function killAt(arrange) {
-  const w = world();
+  const w = processWorld();
   const web = await site(w);
   const here = pauseAt(w, "here");
   const { settings, scripts, git } = arrange({ web, here });
@@ -100,7 +100,7 @@ test("SIGKILL in deploy, before the site has changed: it is a question, and not 
 });
 
 test("SIGKILL in accept: the probes are asked again, and the deploy is not repeated", async () => {
-  const w = world();
+  const w = processWorld();
   const web = await site(w);
   const repo = web.project("shop", { deploy: web.note("deploy"), acceptWithin: "10m" });
   await w.approved("shop", { a: {} });
@@ -122,7 +122,7 @@ test("SIGKILL in the rollback: it is not repeated, and the question says that it
 });
 
 test("a deploy that the owner makes while Chief is down is not rolled back by a late acceptance", async () => {
-  const w = world();
+  const w = processWorld();
   const web = await site(w);
   const repo = web.project("shop", { deploy: `${web.publish} && ${pauseAt(w, "here")}` });
   await w.approved("shop", { a: {} });
@@ -138,7 +138,7 @@ test("a deploy that the owner makes while Chief is down is not rolled back by a 
 });
 
 test("SIGKILL in the push: the deploy that was still to begin heeds a hold, and then ships today's main", async () => {
-  const w = world();
+  const w = processWorld();
   const web = await site(w);
   const repo = web.project("shop", { push: true });
   withRemote(w, repo);
@@ -157,7 +157,7 @@ test("SIGKILL in the push: the deploy that was still to begin heeds a hold, and 
 });
 
 test("a repo that is moved after a kill is found again, with the builder's edits", async () => {
-  const w = world();
+  const w = processWorld();
   const repo = w.project("shop");
   w.script({
     builder: ({ write, round, pauseAt }) =>
@@ -178,7 +178,7 @@ const KILLS = Number(process.env.CHIEF_TEST_KILLS ?? 12);
 test(`${KILLS} kills at seeded random moments lose nothing, and do nothing twice`, {
   timeout: KILLS * 30_000,
 }, async () => {
-  const w = world({ budget: { perOrder: 10_000, perDay: 100_000 } });
+  const w = processWorld({ budget: { perOrder: 10_000, perDay: 100_000 } });
   const web = await site(w);
   const repos = Object.fromEntries(
     ["a", "b"].map((name) => [name, web.project(name, { setup: "echo built > dist.txt" })]),

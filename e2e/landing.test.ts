@@ -177,13 +177,13 @@ test("a conflict can be resolved with chief work and chief submit", async () => 
   const { w, repo } = await conflicted();
   const worktree = (await w.chief("work", "shop/a")).trim();
   expect(() => w.git(worktree, "merge", "main")).toThrow();
-  expect(await w.start(["submit", "shop/a"])).toMatchObject({
+  expect(await w.run(["submit", "shop/a"])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("half finished"),
   });
   await w.drain();
   w.commit(worktree, { "a.txt": "both\n" }, "Resolve");
-  expect((await w.start(["submit", "shop/a"], { cwd: worktree })).stdout).toContain("Done as");
+  expect((await w.run(["submit", "shop/a"], { cwd: worktree })).stdout).toContain("Done as");
   expect(w.git(repo, "show", "main:a.txt")).toBe("both");
 });
 

@@ -110,7 +110,7 @@ describe("an outage of the model", () => {
       builds(request) === (role === "builder") && faults-- > 0 ? fault(529) : works(request),
     );
     await w.approved("shop", { a: {} });
-    const { stderr } = await w.start(command.split(" "));
+    const { stderr } = await w.run(command.split(" "));
     expect(stderr).toContain("claude gets no answer from its model. Chief tries again in");
     const order = await w.show("shop/a");
     expect([order.state, stagesOf(order).filter((line) => /crash|fail|wait/.test(line))]).toEqual([

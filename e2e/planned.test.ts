@@ -201,7 +201,7 @@ test("the owner's worktree outlives a hold, and submitting nothing is refused", 
   const repo = w.project("shop");
   await w.orders("shop", { a: { art: "dialog" } });
   const worktree = (await w.chief("work", "shop/a")).trim();
-  expect((await w.start(["submit", "shop/a"])).stderr).toContain("nothing has changed");
+  expect((await w.run(["submit", "shop/a"])).stderr).toContain("nothing has changed");
   w.write(worktree, { "mine.txt": "unsaved" });
   await w.chief("hold", "shop/a");
   await w.drain();

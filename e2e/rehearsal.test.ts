@@ -19,7 +19,7 @@ function stage(settings = {}, files = undefined) {
   w.script({ builder: asAsked });
   /** Each part of the rehearsal as "level: text". */
   const rehearse = async () => {
-    const findings = JSON.parse((await w.start(["doctor", "--json", "--rehearse", "shop"])).stdout);
+    const findings = JSON.parse((await w.run(["doctor", "--json", "--rehearse", "shop"])).stdout);
     const parts = findings.filter(({ subject }) => subject.startsWith("rehearsal of shop: "));
     return Object.fromEntries(parts.map(({ subject, level, text }) => [subject.split(": ")[1], `${level}: ${text}`]));
   };

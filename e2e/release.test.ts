@@ -28,7 +28,7 @@ test("an order is deployed from a clean checkout, verified, and carries its evid
     builder: ({ write, fs }) => write("a.txt", `key: ${fs.existsSync("host.key")}, env: ${process.env.OWNERS_OWN}`),
   });
   await w.approved("shop", { a: { "expect-url": `${web.url}/shop/a.txt`, "expect-text": "key" } });
-  await w.start(["dispatch"], { env: { OWNERS_OWN: "mine" } });
+  await w.run(["dispatch"], { env: { OWNERS_OWN: "mine" } });
 
   const order = await w.show("shop/a");
   expect(order).toMatchObject({ state: "done", delivery: "verified", commit: main() });
@@ -82,9 +82,9 @@ test("a failed deploy rolls back to the commit that was live just before, and is
   const question = await onlyQuestion(w, "deploy-failed");
   expect([web.log("rollback"), await web.served("shop/version")]).toEqual([[good], good]);
 
-  expect((await w.start(["answer", String(question.id), "--text", "hm"])).code).toBe(1);
+  expect((await w.run(["answer", String(question.id), "--text", "hm"])).code).toBe(1);
   await w.chief("hold", "shop/b");
-  expect((await w.start(["answer", String(question.id), "retry"])).stderr).toContain("shop/b is held");
+  expect((await w.run(["answer", String(question.id), "retry"])).stderr).toContain("shop/b is held");
   await w.chief("approve", "shop/b");
   await w.drain();
   expect(web.log("deploy")).toHaveLength(2);
@@ -116,7 +116,7 @@ describe("without a probe that names the commit", () => {
     expect(web.log()).toEqual([]);
     const question = await onlyQuestion(w, "deploy-unknown");
     expect(question.orders).toEqual(["shop/a", "shop/b"]);
-    expect((await w.start(["answer", String(question.id), "--text", "no-such-commit"])).stderr).toContain("no commit");
+    expect((await w.run(["answer", String(question.id), "--text", "no-such-commit"])).stderr).toContain("no commit");
     await answer(w, "deploy-unknown", "approve");
 
     await w.approved("shop", { c: {}, d: { "expect-url": `${web.url}/shop/d.txt` } });
@@ -261,7 +261,7 @@ test("a revert goes through the same gates", async () => {
   expect([tree(w, repo), await web.served("shop/version")]).toEqual([["README.md", "b.txt"], main()]);
   expect(await w.show("shop/a")).toMatchObject({ state: "dropped", next: "Reverted by shop/revert-a." });
   expect(w.calls("builder")).toHaveLength(2);
-  expect((await w.start(["revert", "shop/a"])).stderr).toContain("already reverted");
+  expect((await w.run(["revert", "shop/a"])).stderr).toContain("already reverted");
 });
 
 test("a hold does not cut a deploy short: it is seen through to its acceptance", async () => {

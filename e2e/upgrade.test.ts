@@ -7,7 +7,7 @@ import { runStateOf } from "@/lib/runs/state";
 import { getRun } from "@/lib/runs/store";
 import { HOMES, unpackHome } from "../test/homes";
 import { stagesOf, tree } from "./support/check";
-import { clocked, world } from "./support/night";
+import { clocked, processWorld } from "./support/night";
 
 function rowsOf(w) {
   const db = new Database(join(w.home, "state/chief.db"));
@@ -24,7 +24,7 @@ function rowsOf(w) {
 
 describe.each(readdirSync(HOMES).map((name) => name.replace(".tar.gz", "")))("a home that %s wrote", (release) => {
   function upgraded() {
-    const w = world();
+    const w = processWorld();
     unpackHome(w, release);
     return w;
   }

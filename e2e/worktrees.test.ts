@@ -15,7 +15,7 @@ test("no part of a worktree's path begins with a dot", async () => {
   await w.approved(".files", { a: {} });
   await w.orders(".files", { b: { art: "dialog" } });
   await w.drain();
-  await w.start(["doctor", "--rehearse"]);
+  await w.run(["doctor", "--rehearse"]);
   await w.chief("work", ".files/b");
   const folders = readFileSync(log, "utf8").trim().split("\n");
   expect(folders.length).toBeGreaterThanOrEqual(3);

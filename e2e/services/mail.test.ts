@@ -97,7 +97,7 @@ test("a wrong password or folder is an alarm, fails no command, and is not hamme
   const { w, chief, setTime, subjects, problems } = await setUp(await compose({ subject: "Hello" }));
   const look = () => checkMail(chief, { immediate: false, signal: new AbortController().signal });
   w.configure({ mail: { passwordCommand: "echo wrong-password" } });
-  expect(await w.start(["dispatch"])).toMatchObject({ code: 0, stderr: expect.stringContaining("refused the login") });
+  expect(await w.run(["dispatch"])).toMatchObject({ code: 0, stderr: expect.stringContaining("refused the login") });
   setTime("2030-01-02T12:00");
   expect(await look()).toContain("refused the login");
   setTime("2030-01-02T12:10");
@@ -146,7 +146,7 @@ test.each([
 ])("over %s TLS, the running Chief reads mail only from a server that it trusts", async (tls, port) => {
   const { w, deliver, subjects, problems } = await setUp(await compose({ subject: "Before" }));
   w.configure({ mail: { tls, port, every: "1s", passwordCommand: undefined, passwordEnv: "IMAP" } });
-  await w.start(["dispatch"], { env: { IMAP: PASSWORD } });
+  await w.run(["dispatch"], { env: { IMAP: PASSWORD } });
   expect([subjects(), problems()]).toEqual([[], [expect.stringContaining("certificate")]]);
 
   const server = await startServer({ ...w.env, IMAP: PASSWORD, NODE_EXTRA_CA_CERTS: dovecot.cert });

@@ -59,7 +59,7 @@ test("a protected topic refuses Chief until it has the access token", async () =
   expect(alarms()).toEqual([expect.stringContaining("HTTP 403. Check the token")]);
 
   w.configure({ notify: { channels: [{ type: "ntfy", url, tokenEnv: "NTFY" }] } });
-  await w.start(["dispatch"], { env: { NTFY: token } });
+  await w.run(["dispatch"], { env: { NTFY: token } });
   expect(await messages({ authorization: `Bearer ${token}` })).toMatchObject([{ title: "shop: Domain" }]);
   expect(alarms()).toEqual([]);
 });

@@ -9,11 +9,14 @@ import { openChief } from "@/lib/store/chief";
 import { makeWorld } from "./world";
 
 /** A world that is removed when the test ends. */
-export function world(settings = {}) {
-  const made = makeWorld(settings);
+export function world(settings = {}, options = {}) {
+  const made = makeWorld(settings, options);
   onTestFinished(made.remove);
   return made;
 }
+
+/** The same for tests of the CLI itself, of kills and of upgrades: each command is a process of its own. */
+export const processWorld = (settings = {}) => world(settings, { ownProcesses: true });
 
 /** A web server on loopback that serves `<world>/site`, and the settings of a project that deploys to it. */
 export async function site(w) {

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { stringify } from "yaml";
 import { makeScratch, ROOT } from "../../test/scratch";
+import { runWarm } from "./warm-cli";
 
 function merge(base, patch) {
   const isMap = (value) => value?.constructor === Object;
@@ -13,9 +14,12 @@ function merge(base, patch) {
 }
 
 export async function until(condition, what = String(condition)) {
-  for (const deadline = Date.now() + 120_000; Date.now() < deadline; await sleep(25)) {
+  const deadline = Date.now() + 120_000;
+  // Ever less often, as looking takes processor time from what is waited for.
+  for (let pause = 10; Date.now() < deadline; pause = Math.min(pause + 5, 200)) {
     const value = await condition();
     if (value) return value;
+    await sleep(pause);
   }
   throw new Error(`Never happened: ${what}`);
 }
@@ -30,8 +34,11 @@ export function isAlive(pid) {
   }
 }
 
-/** An owner with a scratch home, real repos and a scripted command agent, who drives the built `chief`. */
-export function makeWorld(settings = {}) {
+/**
+ * An owner with a scratch home, real repos and a scripted command agent, who drives the built `chief`.
+ * With `ownProcesses` every command starts a process, as it does for a user.
+ */
+export function makeWorld(settings = {}, { ownProcesses = false } = {}) {
   const scratch = makeScratch();
   const { dir, env, write } = scratch;
   const home = env.CHIEF_HOME;
@@ -54,7 +61,7 @@ export function makeWorld(settings = {}) {
     write(agentDir, { "scripts.cjs": `module.exports = {${entries.join(",\n")}};`, "vars.json": JSON.stringify(vars) });
   };
 
-  /** Starts `chief`; the promise also has the process. */
+  /** Starts `chief` in a process of its own; the promise also has that process. */
   const start = (args, options = {}) => {
     const child = spawn(process.execPath, [join(ROOT, "bin/chief.js"), ...args], {
       cwd: options.cwd ?? dir,
@@ -73,9 +80,15 @@ export function makeWorld(settings = {}) {
     return Object.assign(ended, { child });
   };
 
+  /** Runs `chief`, and returns its exit code and output. */
+  const run = (args, options = {}) =>
+    ownProcesses
+      ? start(args, options)
+      : runWarm({ args, cwd: options.cwd ?? dir, env: { ...env, ...options.env } }, children);
+
   /** Runs `chief`, which must succeed, and returns its stdout. */
   const chief = async (...args) => {
-    const { code, stdout, stderr } = await start(args.map(String));
+    const { code, stdout, stderr } = await run(args.map(String));
     if (code !== 0) throw new Error(`chief ${args.join(" ")} exited with ${code}: ${stderr}`);
     return stdout;
   };
@@ -118,6 +131,7 @@ export function makeWorld(settings = {}) {
     configure,
     script,
     start,
+    run,
     chief,
     json,
     orders,

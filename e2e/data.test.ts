@@ -98,8 +98,8 @@ test("the history cannot be changed", async () => {
     expect(() => withDatabase(w, (db) => db.exec(sql))).toThrow("append-only");
   }
   expect((await w.show("shop/a")).history.map(({ actor, type }) => `${actor} ${type}`)).toEqual([
-    "owner created",
-    "owner approved",
+    "cli created",
+    "cli approved",
   ]);
 });
 

@@ -25,6 +25,8 @@ const SWAPS = {
     return path;
   },
 };
+/** Git dates a commit by the second, so one that follows an approval closely would seem older than it. */
+const dateCommitsAfterNow = (w) => Object.assign(w.env, { GIT_AUTHOR_DATE: new Date(Date.now() + 1000).toISOString() });
 const asReleased = (w) => writeFact(clocked(w, Date.now()).chief, "repos", null);
 const BEFORE = {
   "before any scan": async () => {},
@@ -40,6 +42,7 @@ test.each(Object.keys(SWAPS).flatMap((swap) => Object.keys(BEFORE).map((when) =>
     const repo = w.project("shop");
     await w.approved("shop", { a: {} });
     await BEFORE[when](w);
+    dateCommitsAfterNow(w);
     const other = SWAPS[swap](w, repo);
     await w.drain();
     expect([w.calls(), (await w.show("shop/a")).next]).toEqual([[], expect.stringContaining("a different repo")]);
@@ -143,8 +146,7 @@ test("of two approvals of 0.1.0, which had scanned the new repo, only the one fr
   const w = world();
   const repo = w.project("shop");
   await w.approved("shop", { before: {}, after: {} });
-  // Git dates a commit by the second.
-  w.env.GIT_AUTHOR_DATE = new Date(Date.now() + 1000).toISOString();
+  dateCommitsAfterNow(w);
   SWAPS["at the same path"](w, repo);
   const { chief } = clocked(w, Date.now());
   const { approval } = getOrder(chief, "shop/before");

@@ -4,18 +4,24 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, onTestFinished, test } from "vitest";
+import { submitWork } from "@/lib/actions/submit";
 import { ROLES } from "@/lib/config/roles";
 import { Dispatcher } from "@/lib/dispatch/dispatcher";
 import { getOrder } from "@/lib/orders/find";
 import { defineFlow } from "@/lib/runner/define-flow";
 import { FLOWS } from "@/lib/runner/flows";
+import { build as builds } from "@/lib/runner/stages/build";
 import { check } from "@/lib/runner/stages/check";
+import { land } from "@/lib/runner/stages/land";
+import { prepare } from "@/lib/runner/stages/prepare";
+import { review } from "@/lib/runner/stages/review";
 import { startRun } from "@/lib/runner/start";
+import { noteTarget, readJournal } from "@/lib/runs/progress";
 import { readRun } from "@/lib/views/run";
 import { RESULTS } from "../test/model/site";
 import { ROOT } from "../test/scratch";
 import { onlyQuestion, stagesOf, subjects, tree } from "./support/check";
-import { ESSAY } from "./support/essay-flow";
+import { critique, draft, ESSAY } from "./support/essay-flow";
 import { clocked, world } from "./support/night";
 import { isAlive } from "./support/world";
 
@@ -24,16 +30,16 @@ const objectsUntil = ({ round, vars }) =>
   round < vars.passAt ? { verdict: "object", findings: [{ severity: "high", text: `Gap ${round}` }] } : undefined;
 
 /** An order that the owner has started with a flow of this test's own. */
-async function essay(roles, vars, config) {
+async function essay(roles, vars, config, flow = ESSAY) {
   const w = world(config);
   const repo = w.project("shop");
   w.script({ writer: writes, critic: objectsUntil, ...roles }, vars);
   await w.orders("shop", { essay: { art: "dialog" } });
   await w.chief("projects");
   const { chief } = clocked(w, Date.now());
-  const run = startRun(chief, getOrder(chief, "shop/essay"), "cli", ESSAY);
+  const run = startRun(chief, getOrder(chief, "shop/essay"), "cli", flow);
   const options = { scheduled: false, signal: new AbortController().signal, until: () => true, warn: console.error };
-  return { w, repo, chief, run, dispatch: () => new Dispatcher(chief, { ...options, catalog: ESSAY.catalog }).serve() };
+  return { w, repo, chief, run, dispatch: () => new Dispatcher(chief, { ...options, catalog: flow.catalog }).serve() };
 }
 
 test("a writer and a critic converge, and a flow that lands nothing is done with its work on its branch", async () => {
@@ -97,7 +103,7 @@ test.each([
   onTestFinished(() => rmSync(outfile, { force: true }));
   const contents = `import { Dispatcher } from "@/lib/dispatch/dispatcher";
     import { openChief } from "@/lib/store/chief";
-    import { ESSAY } from "@/e2e/support/essay-flow";
+    import { critique, draft, ESSAY } from "@/e2e/support/essay-flow";
     const options = { scheduled: false, signal: new AbortController().signal, warn: console.error, catalog: ESSAY.catalog };
     await new Dispatcher(openChief(process.env, "dispatcher"), options).serve();`;
   await build({
@@ -142,8 +148,50 @@ test("a stage that this Chief lacks is a question, and no pass", async () => {
   expect((await onlyQuestion(w, "crash")).context).toContain('no stage "draft"');
 });
 
-test("a flow that sends work to a stage that it lacks is refused", () => {
-  expect(() => defineFlow("odd", [check])).toThrow("check sends work back to build, which does not come before it");
+test.each([
+  ["check sends work back to build, which does not come before it", [prepare, check]],
+  ["two stages are named draft", [prepare, draft, draft]],
+  ["prepare does not come first", [draft]],
+  ["nothing checks the commit before it lands", [prepare, draft, critique, land]],
+  ["draft would change work that has landed", [prepare, builds, check, land, draft]],
+  ["critique would change work that has landed", [prepare, draft, builds, check, land, critique]],
+])("a flow is refused where %s", (fault, stages) => {
+  expect(() => defineFlow("odd", stages)).toThrow(fault);
+});
+
+test.each([
+  ["after the review", [prepare, builds, check, review, draft, critique, land]],
+  ["before the build", [prepare, draft, critique, builds, check, review, land]],
+])(
+  "with a second writer %s, the owner's own work is checked, and their note goes to the builder",
+  async (_, stages) => {
+    const flow = defineFlow("two", stages);
+    const { w, repo, chief, dispatch } = await essay({}, { passAt: 1 }, { dispatch: { rounds: 1 } }, flow);
+    w.write((await w.chief("work", "shop/essay")).trim(), { broken: "" });
+    await submitWork(chief, "shop/essay");
+    await dispatch();
+    await onlyQuestion(w, "check-failed");
+    expect(subjects(w, repo)).toEqual(["Start"]);
+    const allPassed = stages
+      .slice(0, -1)
+      .map(({ name }, id) => ({ id, stage: name, outcome: { kind: "pass" }, workedMs: 0 }));
+    expect(noteTarget(flow.stages, readJournal(flow.stages, allPassed)).name).toBe("build");
+  },
+);
+
+test("a plan that was not approved does not bind work that the owner makes by hand", async () => {
+  const w = world();
+  const repo = w.project("shop");
+  await w.orders("shop", { a: { art: "dialog" } });
+  await w.chief("run", "shop/a", "--plan");
+  w.write((await w.chief("work", "shop/a")).trim(), { "other.txt": "mine" });
+  await w.chief("submit", "shop/a");
+  expect([await w.states(), w.calls("builder"), tree(w, repo)]).toEqual([
+    { "shop/a": "done" },
+    [],
+    ["README.md", "other.txt"],
+  ]);
+  expect(w.calls("reviewer")[0].prompt).not.toContain("<plan>");
 });
 
 test("the config can name an agent for each role that a stage has, and for no other", () => {

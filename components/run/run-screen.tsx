@@ -86,7 +86,12 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
 
 function RunStatusLine({ run }: { run: RunView }) {
   const { order, isLatest, status } = run;
-  const explains = isLatest && status !== "done" && status !== "working" && !run.question;
+  const explains =
+    isLatest &&
+    status !== "done" &&
+    status !== "working" &&
+    !run.question &&
+    order.next.toLowerCase() !== `${run.outcome}.`.toLowerCase();
   return (
     <p role="status" aria-label="Run status" className="wrap-anywhere -mt-2 mb-5 flex gap-2 text-[15px]">
       <ToneIcon tone={run.tone} className="mt-1" />

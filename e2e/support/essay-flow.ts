@@ -10,7 +10,7 @@ import { prepare } from "@/lib/runner/stages/prepare";
 const writer = { name: "writer", result: z.object({ thesis: z.string() }) };
 const critic = { name: "critic", result: verdictSchema };
 
-const draft = {
+export const draft = {
   name: "draft",
   label: "draft",
   kind: "work",
@@ -18,17 +18,13 @@ const draft = {
   writes: true,
   material: ({ thesis }) => promptSection("thesis", thesis),
   async run(ctx) {
-    const text = joinPrompt(
-      "Write the essay.",
-      await runBackground(ctx),
-      promptSection("fix-this", ctx.progress.feedback.join("\n")),
-    );
+    const text = joinPrompt("Write the essay.", await runBackground(ctx));
     const reply = await askInWorktree(ctx, writer, text);
     return reply.kind === "reply" ? { kind: "pass", thesis: reply.result.thesis } : reply;
   },
 };
 
-const critique = {
+export const critique = {
   name: "critique",
   label: "critique",
   kind: "review",

@@ -1,3 +1,4 @@
+import { refuseClosed } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { operationInProgress, statusOf } from "@/lib/git";
 import { getOrder } from "@/lib/orders";
@@ -13,6 +14,7 @@ export async function submitWork(chief: Chief, id: string): Promise<{ orderId: s
   const refuseUnlessWithOwner = (status: string | undefined) => {
     if (status !== "with-owner") throw refuse(`you have not taken it over. \`chief work ${order.id}\` opens it.`);
   };
+  refuseClosed(order);
   refuseUnlessWithOwner(latestRun(chief, order)?.status);
   const ctx = openRun(chief, order.runId ?? 0);
   const { run } = ctx;

@@ -44,7 +44,7 @@ export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun
   if (isHeld(order, world.now)) {
     return notReady(
       "held",
-      `${merged}Held${order.heldUntil ? ` until ${formatTime(order.heldUntil, world.now).replace(/ 00:00$/, "")}` : ""}.${stopping}`,
+      `${merged}Held${order.heldUntil ? ` until ${formatTime(order.heldUntil, world.now).replace(/ 00:00$/, "")}` : ""}.${merged && ` \`chief ${order.art === "autonomous" ? "approve" : "run"} ${order.id}\` lets it go on.`}${stopping}`,
     );
   }
   const question = world.asked.get(order.id);

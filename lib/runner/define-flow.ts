@@ -1,6 +1,7 @@
 import { positionOf } from "@/lib/runs";
 import type { Flow } from "@/lib/types";
 import type { StageCatalog, StageDefinition } from "./context";
+import { prepare } from "./stages/prepare";
 
 export interface FlowDefinition {
   name: string;
@@ -9,18 +10,32 @@ export interface FlowDefinition {
   catalog: StageCatalog;
 }
 
-/** Throws for a flow that could not come to an end. */
+/** Throws for a flow that could not come to an end, or would lose work or land it unchecked. */
 export function defineFlow(name: string, definitions: StageDefinition[]): FlowDefinition {
   const described = definitions.map((stage) => ({ ...stage, roles: stage.roles?.map((role) => role.name) }));
   // JSON leaves the code behind.
   const stages: Flow = JSON.parse(JSON.stringify(described));
-  for (const [position, stage] of stages.entries()) {
-    if (positionOf(stages, stage.name) < position)
-      throw new Error(`The flow ${name} has two stages named ${stage.name}.`);
-    if (stage.backTo !== undefined && positionOf(stages.slice(0, position), stage.backTo) < 0)
-      throw new Error(
-        `In the flow ${name}, ${stage.name} sends work back to ${stage.backTo}, which does not come before it.`,
-      );
-  }
+  const [fault] = faultsOf(stages);
+  if (fault) throw new Error(`In the flow ${name}, ${fault}.`);
   return { name, stages, catalog: new Map(definitions.map((stage) => [stage.name, stage])) };
+}
+
+function faultsOf(stages: Flow): string[] {
+  const landing = stages.findIndex(({ kind }) => kind === "land");
+  const checked = stages.slice(0, landing).some(({ kind, holdsFor }) => kind === "check" && holdsFor === "commit");
+  const faults = stages.flatMap(({ name, backTo, writes }, position) => [
+    positionOf(stages, name) < position && `two stages are named ${name}`,
+    backTo !== undefined &&
+      positionOf(stages.slice(0, position), backTo) < 0 &&
+      `${name} sends work back to ${backTo}, which does not come before it`,
+    landing >= 0 &&
+      position > landing &&
+      (writes || backTo !== undefined) &&
+      `${name} would change work that has landed`,
+  ]);
+  return [
+    ...faults,
+    stages[0]?.name !== prepare.name && `${prepare.name} does not come first, so no stage has a worktree`,
+    landing >= 0 && !checked && "nothing checks the commit before it lands",
+  ].filter((fault) => typeof fault === "string");
 }

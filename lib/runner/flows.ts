@@ -29,5 +29,10 @@ export const FLOWS: Record<OrderFlow, FlowDefinition> = {
   ]),
 };
 
+/** A revert takes back one order and does nothing else, whatever is added to the flows above. */
+export const REVERT_FLOW = defineFlow("quick", [prepare, build, check, review, ...SHIPPING]);
+
 /** Every stage that a stored flow may name. One that leaves all flows must stay here while runs have it. */
-export const STAGES: StageCatalog = new Map(Object.values(FLOWS).flatMap(({ catalog }) => [...catalog]));
+export const STAGES: StageCatalog = new Map(
+  [REVERT_FLOW, ...Object.values(FLOWS)].flatMap(({ catalog }) => [...catalog]),
+);

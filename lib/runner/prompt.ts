@@ -24,13 +24,14 @@ export function orderText(order: Order): string {
   );
 }
 
-/** What every agent of a run is told: the briefing, the order, and all that the owner has said about it. */
+/** What every agent of a run is told: the briefing, the order, all that the owner has said about it, and what its stage has to fix. */
 export async function runBackground({
   chief,
   order,
   terms,
   progress,
   catalog,
+  stage,
   ...projectContext
 }: StageContext): Promise<string> {
   const decisions = terms.after.flatMap((id) => {
@@ -46,6 +47,7 @@ export async function runBackground({
     promptSection("owner-decisions", decisions.join("\n\n")),
     promptSection("from-the-owner", progress.guidance.join("\n\n")),
     ...material,
+    progress.back === stage.name && promptSection("fix-this", progress.feedback.join("\n\n")),
   ).trim();
 }
 

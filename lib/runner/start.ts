@@ -6,7 +6,7 @@ import { appendEntry, getRun, latestRun, limitsOf, moveRun, releaseStartOf, runS
 import { type Chief, recordEvent } from "@/lib/store";
 import type { Actor } from "@/lib/types";
 import type { FlowDefinition } from "./define-flow";
-import { FLOWS, STAGES } from "./flows";
+import { FLOWS, REVERT_FLOW, STAGES } from "./flows";
 import { questionFor } from "./questions/stop";
 
 /** Makes an order's run ready: its stopped one if that was for the same text or has landed, else a new one. */
@@ -26,7 +26,7 @@ export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowDe
       moveRun(chief, actor, last, { from: ["stopped"], to: "ready", covers, mode });
       return getRun(chief, last.id);
     }
-    const { name: flowName, stages } = flow ?? FLOWS[readTerms(order).flow];
+    const { name: flowName, stages } = order.reverts ? REVERT_FLOW : (flow ?? FLOWS[readTerms(order).flow]);
     const run = chief.db
       .insert(runs)
       .values({

@@ -27,7 +27,7 @@ export function releaseStartOf(flow: Flow): Stage | undefined {
 
 /** The stage that makes the change itself, and that the owner takes over with `chief work`. */
 export function writerOf(flow: Flow): Stage | undefined {
-  return flow.findLast(({ writes }) => writes);
+  return flow.find(({ mustChange }) => mustChange) ?? flow.find(({ writes }) => writes);
 }
 
 /** Who does a stage's work, as in "the builder". */

@@ -11,7 +11,7 @@ import type {
   SharedEvidence,
   Stage,
 } from "@/lib/types";
-import { positionOf, releaseStartOf, stageIn } from "./flow";
+import { positionOf, releaseStartOf, stageIn, writerOf } from "./flow";
 
 export interface Passed {
   how: "pass" | "skipped" | "ruling";
@@ -25,7 +25,7 @@ export interface Progress {
   passed: Map<string, Passed>;
   /** The stage that has something to fix. */
   back: string | null;
-  /** No stage before this position is open: the owner made the change, and that needs no plan. */
+  /** The owner made the change, which needs no plan: before this position, only what judges the change is still open. */
   first: number;
   /** What it must fix. */
   feedback: string[];
@@ -98,7 +98,7 @@ function applyOutcome(progress: Progress, flow: Flow, { id, stage, head }: Journ
         forgetFrom(progress, flow, stage);
         progress.feedback = [];
       }
-      if (writes && outcome.byHand) progress.first = positionOf(flow, stage);
+      if (writes && outcome.byHand) skipPreparation(progress, flow, stage);
       progress.passed.set(stage, { how: outcome.kind, head, evidence: outcome, entry: id });
       return;
     }
@@ -164,6 +164,14 @@ function applyRuling(
   }
 }
 
+/** The owner has made the change. What was to lead up to it is left out, and a plan that was not agreed does not count. */
+function skipPreparation(progress: Progress, flow: Flow, stage: string): void {
+  progress.first = positionOf(flow, stage);
+  const before = flow.slice(1, progress.first);
+  if (before.some(({ name }) => !progress.passed.has(name)))
+    for (const { name } of before) progress.passed.delete(name);
+}
+
 function amend({ passed }: Progress, stage: string, { kind, summary, ...newer }: AmendedEvidence): void {
   const pass = passed.get(stage);
   if (pass) passed.set(stage, { ...pass, evidence: { ...pass.evidence, ...newer } });
@@ -184,9 +192,11 @@ function forgetFrom(progress: Progress, flow: Flow, stage: string): void {
   if (from < progress.first) progress.first = 0;
 }
 
-/** The stage that gets a note of the owner's: the last one that the run has reached of those that work is sent back to. */
+/** The stage that gets a note of the owner's: the one that makes the change, or an earlier one that work is sent back to and that the run is still at. */
 export function noteTarget(flow: Flow, { passed }: Progress): Stage | undefined {
-  const makers = flow.filter(({ name, writes }) => writes || flow.some(({ backTo }) => backTo === name));
+  const writer = writerOf(flow);
+  const candidates = writer ? flow.slice(0, flow.indexOf(writer) + 1) : flow;
+  const makers = candidates.filter(({ name, writes }) => writes || flow.some(({ backTo }) => backTo === name));
   const reached = (stage: Stage) => passed.has(stage.name) || passed.has(flow[flow.indexOf(stage) - 1]?.name ?? "");
   return makers.findLast(reached) ?? makers[0];
 }

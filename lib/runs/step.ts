@@ -1,5 +1,5 @@
 import type { BranchHead, Crash, Fail, Flow, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
-import { stageIn } from "./flow";
+import { judgesTheChange, stageIn } from "./flow";
 import type { Progress } from "./progress";
 
 export interface Limits {
@@ -31,7 +31,9 @@ export function nextStep(flow: Flow, progress: Progress, head: BranchHead | null
   if (progress.broken) return afterBreaking(flow, progress.broken);
 
   const landing = flow.findIndex(({ name, kind }) => kind === "land" && passed.has(name));
-  const stage = flow.slice(landing < 0 ? progress.first : landing + 1).find((each) => isOpen(each, progress, head));
+  const isDue = (each: Stage, position: number) =>
+    position > landing && (position >= progress.first || judgesTheChange(each));
+  const stage = flow.find((each, position) => isDue(each, position) && isOpen(each, progress, head));
   const before = stage ? flow.slice(0, flow.indexOf(stage)) : flow;
   const unchanged = landing < 0 && !head?.patch ? before.findLast(({ mustChange }) => mustChange) : undefined;
   const noChange =

@@ -25,6 +25,8 @@ const WORDS: Record<string, string> = {
   "run-done": "finished the run",
   "approval-voided": "voided the approval",
   "hold-ended": "ended the hold",
+  "found-on-main": "found its work on main",
+  "left-main": "found that its work is no longer on main",
   reopened: "erased the mark",
   undone: "undid a change",
   note: "sent a note",

@@ -44,7 +44,9 @@ export function readFirstScreen(chief: Chief, filter: QueueFilter): QueueView {
 function rowOf(order: OrderView, world: World, chief: Chief): QueueRow {
   const { id, project, title, body, art, prio, state, next, why, origin, fields, notes, touchedAt } = order;
   const row: QueueRow = { id, project, title, body, art, prio, state, next, why, origin, seen: order.fingerprint };
-  if (Object.keys(fields).length) Object.assign(row, { fields, runPreview: runPreview(order, world, chief.home.user) });
+  const flow = world.runs.get(id)?.flow;
+  if (Object.keys(fields).length) row.fields = fields;
+  if (row.fields || flow) row.runPreview = runPreview(order, world, chief.home.user, flow);
   if (notes.length) row.notes = notes;
   if (order.run !== null) row.run = order.run;
   const unchanging = state === "open" || (state === "held" && order.heldUntil === null);

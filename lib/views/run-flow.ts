@@ -1,6 +1,6 @@
 import type { JournalRow, Run } from "@/db";
 import { blockingFindings } from "@/lib/questions";
-import type { NextStep, Progress } from "@/lib/runs";
+import { isOpen, type NextStep, type Progress } from "@/lib/runs";
 import type { StageKind } from "@/lib/types";
 import type { Tone } from "./run-tone";
 
@@ -50,6 +50,8 @@ export function flowOf(run: Run, { journal, progress, next }: Standing): FlowNod
   const flow = run.flow.filter(({ name, kind }) => kind !== "rollback" || journal.some(({ stage }) => stage === name));
   const upNext = run.status === "ready" && next.do === "stage" ? next.stage.name : null;
   const current = run.status === "done" ? null : (upNext ?? run.stage);
+  // The objection that the owner is asked about has not gone back yet.
+  const stoppedAt = next.do === "ask" && next.stop.why === "rounds" ? next.stop.stage.name : null;
   const reached = current ? flow.findIndex(({ name }) => name === current) : flow.length;
 
   return flow.map(({ name: stage, label, kind, backTo }, index) => {
@@ -62,8 +64,10 @@ export function flowOf(run: Run, { journal, progress, next }: Standing): FlowNod
     const tone = (): Tone | null => {
       if (stage === upNext) return "waiting";
       if (index < reached && passed) return passed === "skipped" ? "skipped" : "pass";
+      if (index < progress.first) return "skipped";
+      if (!isOpen(run) && lastTone === "waiting") return "stopped";
       // What passed beyond the current stage judged an earlier version of the work.
-      return index <= reached || lastTone === "objection" ? lastTone : null;
+      return index <= reached || kind === "rollback" || lastTone === "objection" ? lastTone : null;
     };
     const verdicts = entries.flatMap(({ outcome }) =>
       outcome?.kind === "pass" || outcome?.kind === "fail" ? outcome : [],
@@ -84,7 +88,8 @@ export function flowOf(run: Run, { journal, progress, next }: Standing): FlowNod
       overruled: tone() === "pass" && passed === "ruling" && kind !== "gate",
       current: stage === current,
       backTo: backTo ?? null,
-      sentBack: verdicts.filter((verdict) => verdict.kind === "fail").length + revisions.length,
+      sentBack:
+        verdicts.filter((verdict) => verdict.kind === "fail").length + revisions.length - Number(stoppedAt === stage),
       counts: counts.some(Boolean) ? counts : [],
     };
   });

@@ -5,6 +5,7 @@ import { describeCost, evidenceOf, listRuns, type RunEvidence } from "@/lib/runs
 import { historyOf } from "@/lib/store";
 import { formatTime, shortSha } from "@/lib/text";
 import type { OrderState } from "@/lib/types";
+import { readHistory } from "@/lib/views";
 import { indent, print, printIfJsonOrEmpty, printJson, printMessage, printTable } from "./output";
 import { openForCommand } from "./session";
 
@@ -71,10 +72,20 @@ export function show(id: string, options: { json?: boolean }): void {
     evidence &&
       `Run ${evidence.id}, cost ${describeCost(evidence)}:\n${indent(evidence.stages.map(stageText).join("\n"))}`,
     evidence?.status !== "done" && evidence?.handoff && `Handoff:\n${indent(evidence.handoff)}`,
-    `History:\n${history.map(({ at, actor, type }) => `  ${formatTime(at, chief.now())}  ${actor}: ${type}`).join("\n")}`,
+    `History:\n${readHistory(chief, order.id)
+      .reverse()
+      .map(({ when, who, what }) => `  ${when}  ${who}: ${what}`)
+      .join("\n")}`,
   ];
   print(parts.filter(Boolean).join("\n\n"));
 }
+
+const RESULT_WORDS: Record<string, string> = {
+  ruling: "your answer",
+  amended: "updated",
+  ask: "asked you",
+  again: "repeated",
+};
 
 function stageText(stage: RunEvidence["stages"][number]): string {
   const details = [
@@ -85,9 +96,11 @@ function stageText(stage: RunEvidence["stages"][number]): string {
     ),
     ...(stage.output ? stage.output.split("\n").slice(-6) : []),
   ];
-  const about = [stage.commit && shortSha(stage.commit), stage.summary].filter(Boolean).join(" ");
+  const about = [stage.result !== "amended" && stage.commit && shortSha(stage.commit), stage.summary]
+    .filter(Boolean)
+    .join(" ");
   return [
-    `${stage.label}: ${stage.result}${about && `. ${about}`}`,
+    `${stage.label}: ${RESULT_WORDS[stage.result] ?? stage.result}${about && `. ${about}`}`,
     ...details.map((line) => indent(line, "    ")),
   ].join("\n");
 }

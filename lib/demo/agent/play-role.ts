@@ -16,11 +16,6 @@ function play(role: Role, call: DemoCall): Promise<object> {
   switch (role) {
     case "builder":
       return playBuilder(call);
-    case "reviewer":
-    case "security-reviewer":
-    case "test-reviewer":
-    case "release-reviewer":
-      return review(role, call);
     case "planner":
       return plan(call);
     case "plan-reviewer":
@@ -30,6 +25,8 @@ function play(role: Role, call: DemoCall): Promise<object> {
       }));
     case "advisor":
       return advise(call);
+    default:
+      return review(role, call);
   }
 }
 

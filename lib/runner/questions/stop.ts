@@ -78,27 +78,28 @@ function noChangeQuestion(run: Run, stage: Stage, { summary, output, denials }: 
   };
 }
 
-function objectionsQuestion(run: Run, { name, label, backTo = name }: Stage, fails: Fail[]): RunQuestionDraft {
+function objectionsQuestion(run: Run, { name, label, kind, backTo }: Stage, fails: Fail[]): RunQuestionDraft {
   const counts = fails.map((fail) => blockingFindings(fail.findings).length);
-  const maker = agentAt(stageIn(run.flow, backTo));
+  const maker = backTo && agentAt(stageIn(run.flow, backTo));
   const converging = counts.length > 1 && (counts.at(-1) ?? 0) < (counts.at(-2) ?? 0);
   const more = retryOption("More rounds");
-  const redirect = reviseOption(`Redirect the ${maker}`, backTo);
+  const redirect = backTo && reviseOption(`Redirect the ${maker}`, backTo);
+  const rounds = !redirect ? [more] : converging ? [recommended(more), redirect] : [more, recommended(redirect)];
   return {
     kind: "objection",
     question: `The ${label} of ${run.orderId} objected ${countOf(fails.length, "time")} (findings ${counts.join(" → ")}). How should it go on?`,
     context: describeBranch(run),
     detail: fails.at(-1)?.feedback,
-    recommendation: converging
-      ? "Give it more rounds: the number of findings is falling."
-      : `Redirect the ${maker}: the number of findings is not falling.`,
+    recommendation: !redirect
+      ? "Read the findings: no stage of this flow fixes them."
+      : converging
+        ? "Give it more rounds: the number of findings is falling."
+        : `Redirect the ${maker}: the number of findings is not falling.`,
     options: [
-      ...(converging ? [recommended(more), redirect] : [more, recommended(redirect)]),
-      ...(stageIn(run.flow, name).kind === "check"
-        ? []
-        : [approveOption(run, "Accept these findings and go on", name)]),
+      ...rounds,
+      ...(kind === "check" ? [] : [approveOption(run, "Accept these findings and go on", name)]),
       DROP,
     ],
-    words: { do: "revise", to: backTo },
+    words: backTo ? { do: "revise", to: backTo } : undefined,
   };
 }

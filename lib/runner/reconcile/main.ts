@@ -71,7 +71,7 @@ async function reopen(projectContext: ProjectContext, run: Run): Promise<void> {
     const summary = `${shortSha(run.landed ?? "")} is no longer on ${projectContext.main}.`;
     appendEntry(chief, run, { kind: "again", from: landing, summary }, landing);
     appendEntry(chief, run, { kind: "ask", question }, landing);
-    updateRun(chief, run.id, { branch, waiting: null });
+    updateRun(chief, run.id, { branch, waiting: null, handoff: null });
     if (run.status === "stopped") return;
     leaveQuestions(chief, run.orderId);
     moveRun(chief, "dispatcher", run, { from: [run.status], to: "asking", restedAt: chief.now() });

@@ -88,7 +88,6 @@ async function builderPrompt(ctx: StageContext): Promise<string> {
     await runBackground(ctx),
     promptSection("handoff", run.handoff),
     run.head?.patch && "Earlier work on this order is already in the working directory. Go on from it.",
-    promptSection("fix-this", progress.feedback.join("\n\n")),
     settings.check !== "none" && `Your work must pass this check: ${settings.check}`,
     'When you have finished, return status "done" with a short summary for the commit message. Put ideas that are outside this order in followUps (title and body), and leave them undone.',
     QUESTION_RESULT,

@@ -1,5 +1,6 @@
 import { changedPaths } from "@/lib/git";
 import { ABORT, approveOption, recommended, reviseOption } from "@/lib/questions";
+import { landingOf } from "@/lib/runs";
 import { listOf, shortSha } from "@/lib/text";
 import type { Outcome, QuestionDraft } from "@/lib/types";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
@@ -44,7 +45,8 @@ function finalGateQuestion(
 ): QuestionDraft {
   const { files, touched, stray } = facts;
   const { backTo = build.name } = stage;
-  const landIt = approveOption(run, `Land ${shortSha(run.head?.commit ?? "")}`, stage.name);
+  const verb = landingOf(run.flow) ? "Land" : "Accept";
+  const landIt = approveOption(run, `${verb} ${shortSha(run.head?.commit ?? "")}`, stage.name);
   const notes = [
     touched.length > 0 &&
       `It changes ${listOf(touched)}, which ${touched.length > 1 ? "decide" : "decides"} what passes or ships.`,
@@ -55,12 +57,12 @@ function finalGateQuestion(
     kind: "final-approval",
     cause: `final-gate:${run.id}`,
     project: run.project,
-    question: touched.length ? `${run.orderId} changes ${listOf(touched, 2)}. Land it?` : `Land ${run.orderId}?`,
+    question: touched.length ? `${run.orderId} changes ${listOf(touched, 2)}. ${verb} it?` : `${verb} ${run.orderId}?`,
     context: notes.filter(Boolean).join(" "),
     detail: files.join("\n"),
     recommendation: touched.length
       ? `Read the change to ${listOf(touched, 2)} before you approve.`
-      : "Land it if the diff is what you meant.",
+      : `${verb} it if the diff is what you meant.`,
     options: [touched.length ? landIt : recommended(landIt), reviseOption("Ask for changes", backTo), ABORT],
     words: { do: "revise", to: backTo },
   };

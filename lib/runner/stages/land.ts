@@ -9,7 +9,7 @@ import {
 } from "@/lib/git";
 import { ruleOnCommits } from "@/lib/release";
 import { waitingSince } from "@/lib/runs";
-import { formatDuration, HOUR } from "@/lib/text";
+import { formatDuration, HOUR, shortSha } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
 import { mayStillProceed } from "../consent";
 import { branchOf, type RunContext, type StageContext, type StageDefinition, saveRun } from "../context";
@@ -66,6 +66,9 @@ async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
     if (conflicts) return { kind: "ask", question: conflictQuestion(ctx, run, conflicts) };
     return { kind: "again", summary: `${main.name} had moved, so the branch was rebased.` };
   }
+
+  if (progress.passed.get(check.name)?.head?.commit !== head.commit)
+    throw new Error(`${shortSha(head.commit)} has not been checked, so it does not land.`);
 
   // Before the merge, so that a crash right after it does not have the release review read these again.
   const reviewed = progress.passed.get(review.name);

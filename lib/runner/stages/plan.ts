@@ -62,7 +62,6 @@ async function plannerPrompt(ctx: StageContext): Promise<string> {
     await runBackground(ctx),
     promptSection("handoff", ctx.run.handoff),
     ctx.progress.passed.has(ctx.stage.name) && "Revise the plan above, and return it whole.",
-    promptSection("fix-this", ctx.progress.feedback.join("\n\n")),
     [
       'Return status "done", your own rating of the plan, and the plan in five sections:',
       "- understanding: what is asked, with one real example and the edge cases",

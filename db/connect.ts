@@ -1,6 +1,6 @@
 import Database from "better-sqlite3";
 import { ChiefError, errorCode } from "@/lib/errors";
-import journal from "./migrations/meta/_journal.json";
+import journal from "./migrations/meta/_journal.json" with { type: "json" };
 
 const LATEST = Math.max(...journal.entries.map((entry) => entry.when));
 

@@ -127,3 +127,26 @@ test.each([
   await w.drain();
   expect(JSON.stringify(await onlyQuestion(w, "final-approval"))).toContain(named);
 });
+
+test("in the sandbox an encrypted file that the order has changed looks committed", async () => {
+  const w = world();
+  encrypted(w);
+  w.configure({ projects: { shop: { sandbox: true, check: "git diff --exit-code" } } });
+  w.script({ builder: ({ write }) => write("secret.env", "token=new\n") });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect([await w.states(), w.calls("builder").length]).toEqual([{ "shop/a": "done" }, 1]);
+});
+
+test("in the sandbox git status sees a changed LFS file", async () => {
+  const w = world();
+  const repo = w.project("shop", {
+    sandbox: true,
+    check: "echo other picture > old.bin && git status -s | grep old.bin && git diff",
+  });
+  w.git(repo, "lfs", "install", "--local");
+  w.commit(repo, { ".gitattributes": "*.bin filter=lfs diff=lfs merge=lfs -text\n", "old.bin": "first picture\n" });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect([await w.needs(), await w.states()]).toEqual([[], { "shop/a": "done" }]);
+});

@@ -76,8 +76,10 @@ test("a builder that goes round the refusal by a command meets the gate for prot
   expect(subjects(w, repo)).toEqual(["Start"]);
 });
 
-test("a refused edit to an ignored file asks nothing, as no commit would hold it", async () => {
-  const { w } = await night([run("echo .idea > .gitignore"), write(".idea/workspace.xml", "<a/>")]);
+test("a refused edit to an ignored file is told of and asks nothing, as no commit would hold it", async () => {
+  const { w, model } = await night([run("echo .idea > .gitignore"), write(".idea/workspace.xml", "<a/>")]);
+  for (const told of [model.requests.at(-1).prompt, await w.chief("show", "shop/a")])
+    expect(told).toContain(".idea/workspace.xml (the whole file). Git ignores this file");
   expect([await w.needs(), await w.states()]).toEqual([[], { "shop/a": "done" }]);
 });
 
@@ -86,7 +88,9 @@ test("an allowed edit follows no link out of the worktree", async () => {
   await w.chief("answer", (await w.needs())[0].id, "approve");
   await w.drain();
   expect([w.git(repo, "status", "--porcelain"), subjects(w, repo)]).toEqual(["", ["Start"]]);
-  expect(await w.states()).toEqual({ "shop/a": "needs-you" });
+  const again = await onlyQuestion(w, "setup");
+  expect(again.question).toContain("Chief could not make the edit to .vscode/README.md");
+  expect(again.options.map(({ key }) => key)).toEqual(["revise", "without", "drop"]);
 });
 
 test("a command that an unconfined CLI refuses is shown, and run once if the owner allows it", async () => {
@@ -95,4 +99,23 @@ test("a command that an unconfined CLI refuses is shown, and run once if the own
   expect((await answer(w, "setup", "approve")).detail).toBe("$ echo audit=false >> .npmrc");
   await answer(w, "final-approval", "approve");
   expect(w.git(repo, "show", "main:.npmrc")).toBe("fund=false\naudit=false");
+});
+
+test("an edit that is refused after a command has changed the same file is still asked about", async () => {
+  const { w, repo } = await night([
+    run("mkdir .husky && echo npm test > .husky/pre-commit"),
+    (dir) => tool("Read", { file_path: join(dir, ".husky/pre-commit") }),
+    write(".husky/pre-commit", "npx lint-staged\n"),
+  ]);
+  await answer(w, "setup", "approve");
+  expect(w.git(repo, "show", "main:.husky/pre-commit")).toBe("npx lint-staged");
+});
+
+test("an allowed edit keeps a file's CRLF", async () => {
+  const crlf = (w) => w.commit(join(w.user, "code/shop"), { ".npmrc": "a=1\r\nb=1\r\nc=1\r\n" });
+  const edit = (dir) =>
+    tool("Edit", { file_path: join(dir, ".npmrc"), old_string: "a=1\nb=1", new_string: "a=2\nb=2" });
+  const { w, repo } = await night([(dir) => tool("Read", { file_path: join(dir, ".npmrc") }), edit], crlf);
+  await answer(w, "setup", "approve");
+  expect(w.git(repo, "show", `${(await w.show("shop/a")).commit}:.npmrc`)).toBe("a=2\r\nb=2\r\nc=1");
 });

@@ -66,3 +66,15 @@ test("a builder that could change nothing for what it was refused has each grant
   await answer(w, "no-change", "grant");
   expect(w.git(repo, "show", "main:made.txt")).toBe("one\ntwo");
 });
+
+test("a check that is refused files in one folder has that folder offered, and is not blamed on main", async () => {
+  const w = world({ dispatch: { rounds: 1 } });
+  w.write(w.user, { "data/fixtures/a": "", "data/fixtures/b": "" });
+  w.project("shop", { sandbox: true, check: "cat ~/data/fixtures/a && cat ~/data/fixtures/b" });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  const question = await answer(w, "check-failed", "grant-2");
+  expect(question.question).toContain("The sandbox denied it something");
+  expect(question.options.filter((option) => option.recommended)).toEqual([]);
+  expect(await w.states()).toEqual({ "shop/a": "done" });
+});

@@ -82,7 +82,10 @@ export interface AgentReport<Result> {
 }
 
 /** An edit in the worktree that the agent's own CLI did not let it make, directly or by a command. */
-export type RefusedEdit = FileEdit | { command: string };
+export type RefusedEdit = (FileEdit | { command: string }) & {
+  /** Set by the run. `ignored`: no commit would hold the file. `failed`: the owner allowed it, and it could not be made. */
+  state?: "ignored" | "failed";
+};
 
 export interface FileEdit {
   /** Relative to the worktree. */

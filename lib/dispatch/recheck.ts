@@ -1,3 +1,4 @@
+import type { Run } from "@/db";
 import { inWindow } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
 import { getBranch } from "@/lib/git";
@@ -13,6 +14,7 @@ import {
   failsOnMain,
   projectSettingsHash,
   redMainOf,
+  setupCause,
   syncMain,
   syncMainForRelease,
 } from "@/lib/runner";
@@ -28,7 +30,9 @@ export function projectsToRecheck(world: World): string[] {
   if (world.paused || world.configProblem) return [];
   const asked = (cause: string) => world.questions.some((question) => question.cause === cause);
   return [...world.projects.values()].flatMap(({ name, problem }) =>
-    !problem && (asked(divergedCause(name)) || asked(redMainCause(name)) || waitingForGreen(world, name).length)
+    !problem &&
+    ([divergedCause, redMainCause, setupCause].some((causeOf) => asked(causeOf(name))) ||
+      waitingForGreen(world, name).length)
       ? name
       : [],
   );
@@ -52,7 +56,7 @@ export async function recheckMain(
 ): Promise<boolean> {
   const ctx = openProjectContext(chief, project, signal);
   try {
-    return [await recheckDiverged(ctx), await recheckRed(ctx, byHand)].includes(true);
+    return [await recheckDiverged(ctx), await recheckRed(ctx, byHand), await recheckSetup(ctx)].includes(true);
   } catch (error) {
     if (signal.aborted) return false;
     throw error;
@@ -103,6 +107,23 @@ async function recheckRed(ctx: ProjectContext, byHand: boolean): Promise<boolean
     });
   }
   return !fails;
+}
+
+/** A new commit may have fixed what made `setup` fail. Only a run that has no work yet starts over on it. */
+async function recheckSetup(ctx: ProjectContext): Promise<boolean> {
+  const { chief, project } = ctx;
+  if (!openQuestionFor(chief, setupCause(project))) return false;
+  const caughtUp = await syncMain(ctx);
+  if ("kind" in caughtUp) return false;
+  return chief.write(() => {
+    const { questions, runs } = loadWorld(chief);
+    const question = questions.find(({ cause }) => cause === setupCause(project));
+    const waiting = question?.orders.flatMap((id) => runs.get(id) ?? []) ?? [];
+    const behind = ({ base, stage, flow }: Run) => base !== null && base !== caughtUp.tip && stage === flow[0]?.name;
+    if (!question || waiting.length === 0 || !waiting.every(behind)) return false;
+    unblockRuns(chief, question, { summary: `${ctx.main} has a new commit.` });
+    return true;
+  });
 }
 
 function isOutage(error: unknown): boolean {

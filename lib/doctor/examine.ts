@@ -4,7 +4,7 @@ import { type NightEnv, nightEnv } from "@/lib/dispatch";
 import { ChiefError, errorCode, messageOf } from "@/lib/errors";
 import { type Env, type Home, openHome } from "@/lib/home";
 import { discoverProjects, type FoundProject, projectNamed, rootProblems } from "@/lib/projects";
-import { loadWorld, type Queued } from "@/lib/queue";
+import { loadWorld, obstacleOf, type Queued } from "@/lib/queue";
 import { type Chief, openChief } from "@/lib/store";
 import { examineAgent, examineSandbox, suggestReviewer } from "./agents";
 import { attempt, type Diagnosis, diagnosis } from "./diagnosis";
@@ -56,6 +56,13 @@ async function examineNight(chief: Chief, diagnoses: Diagnosis[]): Promise<Queue
   const world = loadWorld(chief);
   const approved = world.queue.filter(({ order }) => order.approval);
   diagnoses.push(...examineDispatcher(chief, world, approved.length));
+  const obstacles = approved.flatMap(
+    ({ order, terms }) => obstacleOf(order, terms, world, world.runs.get(order.id)) ?? [],
+  );
+  for (const reason of new Set(
+    obstacles.filter(({ on }) => on === "agent" || on === "budget").map((each) => each.reason),
+  ))
+    diagnoses.push(diagnosis("spending", "warning", `Approved orders wait: ${reason}.`));
   diagnoses.push(...(await attempt("service", () => examineService(chief))));
   return approved;
 }

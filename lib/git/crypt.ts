@@ -22,21 +22,15 @@ export function cryptDrivers(repoDir: string): string[] {
   return [...keys].map((key) => (key === "default" ? "git-crypt" : `git-crypt-${key}`));
 }
 
-/** What a sandbox must hide, and the environment in which `git status` and `git diff` work without the keys. */
-export function cryptInSandbox(repoDir: string): { hide: string[]; env: Record<string, string> } {
-  const hide = cryptFolders(repoDir);
-  const drivers = cryptDrivers(repoDir);
+/** The settings with which `git status` and `git diff` work without the keys. */
+export function withoutCryptKeys(repoDir: string): Record<string, string> {
   // Confined git cannot write objects, so it cannot store a file unencrypted.
-  const settings = drivers.flatMap((name) => [
+  const names = cryptDrivers(repoDir).flatMap((name) => [
     `filter.${name}.clean`,
     `filter.${name}.smudge`,
     `diff.${name}.textconv`,
   ]);
-  const pairs = settings.flatMap((key, n) => [
-    [`GIT_CONFIG_KEY_${n}`, key],
-    [`GIT_CONFIG_VALUE_${n}`, "cat"],
-  ]);
-  return { hide, env: pairs.length ? { GIT_CONFIG_COUNT: `${settings.length}`, ...Object.fromEntries(pairs) } : {} };
+  return Object.fromEntries(names.map((name) => [name, "cat"]));
 }
 
 /** Those of `paths` that the attributes in the checkout give to git-crypt. */

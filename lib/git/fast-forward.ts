@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { listOf, tailOf } from "@/lib/text";
 import type { Branch } from "./branch";
 import { changedPaths } from "./diff";
+import { undoHalfMerge } from "./half-merge";
 import { branchTip, containsCommit } from "./history";
+import { commonDirOf } from "./layout";
 import { git, type Repo, tryGit } from "./run";
 import { statusOf } from "./status";
 
@@ -46,8 +48,15 @@ export async function readOwnerCopy(repo: Repo, main: Branch): Promise<OwnerCopy
   const operation = operationInProgress(gitDir);
   if (operation) return { ...untouched, blocked: `${operation} is half finished in ${dir}` };
   if (status.branch !== main.name) return { ...untouched, blocked: `${dir} has just switched away from ${main.name}` };
-  const lock = join(gitDir, "index.lock");
-  if (existsSync(lock)) return { ...untouched, blocked: `${lock} exists (if no git is running, delete it)` };
+  const common = commonDirOf(dir);
+  const locked = [
+    join(gitDir, "index"),
+    join(gitDir, "HEAD"),
+    join(common, "refs/heads", main.name),
+    join(common, "reftable/tables.list"),
+  ];
+  const lock = locked.map((file) => `${file}.lock`).find(existsSync);
+  if (lock) return { ...untouched, blocked: `${lock} exists (if no git is running, delete it)` };
   const edited = status.changes.map((change) => change.path);
   const times = edited.map((path) => (existsSync(join(dir, path)) ? lstatSync(join(dir, path)).mtimeMs : 0));
   return { blocked: null, edited, editedAt: times.reduce((a, b) => Math.max(a, b), 0) };
@@ -74,6 +83,7 @@ export async function fastForward(repo: Repo, main: Branch, commit: string): Pro
   // No flag takes back the `--strategy` in a branch's merge options. Unlike -c, this allows "=" in the branch's name.
   const noOptions = `--config-env=branch.${main.name}.mergeOptions=CHIEF_NOTHING`;
   const env = { CHIEF_NOTHING: "" };
+  const startedAt = Date.now();
   const { err } = main.checkout
     ? await tryGit({ ...repo, dir: main.checkout }, [noOptions, "merge", ...safely, commit], { env })
     : // Unlike update-ref, this refuses a branch that is being rebased.
@@ -87,6 +97,7 @@ export async function fastForward(repo: Repo, main: Branch, commit: string): Pro
       ]);
   const tip = await branchTip(repo, main.name);
   if (tip && (await containsCommit(repo, tip, commit))) return null;
+  if (main.checkout && tip === main.tip) await undoHalfMerge({ ...repo, dir: main.checkout }, tip, commit, startedAt);
   if (/refusing to fetch into/i.test(err)) return `a rebase or bisect of ${main.name} is half finished`;
   return `git will not fast-forward ${main.name}: ${tailOf(err, 400).replace(/\s+/g, " ")}`;
 }

@@ -1,5 +1,5 @@
 export { type Branch, findBranch, freeBranchName, getBranch, moveBranch } from "./branch";
-export { cryptFolders, cryptInSandbox, leftUnencrypted } from "./crypt";
+export { backdateDecrypted, cryptFolders, leftUnencrypted, withoutCryptKeys } from "./crypt";
 export { changedPaths, conflictingFiles, diffOf, hugeFiles, showCommits } from "./diff";
 export { dryFastForward, dryRunPush, peekTip } from "./dry-run";
 export { fastForward, fastForwardBlocker, operationInProgress, readOwnerCopy } from "./fast-forward";
@@ -16,6 +16,7 @@ export {
 } from "./history";
 export { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "./layout";
 export { patchId } from "./patch-id";
+export { withPrivateSettings } from "./private-settings";
 export { fetchTip, isRemoteUnreachable, pushBranch, pushTarget, type Upstream, usesLfs } from "./remote";
 export { GitError, git, gitJobOf, gitOnPaths, gitOrNull, gitSync, type Repo, splitOutput, tryGit } from "./run";
 export { READ_SETTINGS } from "./settings";

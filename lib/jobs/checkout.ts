@@ -2,7 +2,15 @@ import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { join } from "node:path";
-import { addWorktree, gitOrNull, initSubmodules, removeWorktree, usesLfs, type Worktree } from "@/lib/git";
+import {
+  addWorktree,
+  gitOrNull,
+  initSubmodules,
+  removeWorktree,
+  usesLfs,
+  type Worktree,
+  withPrivateSettings,
+} from "@/lib/git";
 import { makeWorktreeRoot, projectFolderName, worktreeRootInHome } from "@/lib/home";
 import type { JobResult } from "@/lib/process";
 import { listProjects } from "@/lib/projects";
@@ -67,12 +75,8 @@ export async function setUpCheckout(ctx: ProjectContext, checkout: Worktree, fil
     await cp(from, join(checkout.dir, path), { recursive: true, dereference: true });
   }
   if (settings.setup) {
-    const result = await runCommand(ctx, {
-      what: "setup",
-      command: settings.setup,
-      worktree: checkout,
-      rights: "owner",
-    });
+    const setup = { what: "setup", command: settings.setup, worktree: checkout, rights: "owner" } as const;
+    const result = await withPrivateSettings(checkout, () => runCommand(ctx, setup));
     if (!succeeded(result)) throw new SetupError(`its setup command failed (${describeEnding(result.ending)})`, result);
   }
   return submodules;

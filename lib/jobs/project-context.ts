@@ -1,8 +1,8 @@
-import { mkdirSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Config, type ProjectConfig, settingsOf } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import { commonGitDir, cryptInSandbox, type Repo, type Worktree } from "@/lib/git";
+import { commonGitDir, cryptFolders, type Repo, type Worktree, withoutCryptKeys } from "@/lib/git";
 import { type Executor, localExecutor } from "@/lib/process";
 import { discoverProjects, scannedProject } from "@/lib/projects";
 import { confinementFor, harmlessGitConfig, packageAccess } from "@/lib/sandbox";
@@ -57,7 +57,6 @@ export async function sandboxFor(ctx: ProjectContext, worktree: Worktree, writab
     writable ? packageAccess({ repo: repo.dir, env: chief.env, cache }) : { hosts: [], env: {} },
     harmlessGitConfig(repo),
   ]);
-  const crypt = cryptInSandbox(repo.dir);
   const confinement = confinementFor({
     home: chief.home,
     env: chief.env,
@@ -71,9 +70,23 @@ export async function sandboxFor(ctx: ProjectContext, worktree: Worktree, writab
     allowRead: settings.allowRead,
     allowWrite: settings.allowWrite,
     gitConfig,
-    keys: crypt.hide,
+    keys: cryptFolders(repo.dir),
   });
-  return { confinement, env: { ...packages.env, ...crypt.env } };
+  return { confinement, env: { ...packages.env, ...gitEnvIn(repo, worktree, cache) } };
+}
+
+/** Filters must do without the keys and without writing in the git folder, as that of LFS would even for `git status`. */
+function gitEnvIn(repo: Repo, worktree: Worktree, cache: string): Record<string, string> {
+  const usesLfs = existsSync(join(commonGitDir(worktree), "lfs"));
+  const settings = Object.entries({
+    ...withoutCryptKeys(repo.dir),
+    ...(usesLfs && { "lfs.storage": join(cache, "lfs") }),
+  });
+  const pairs = settings.flatMap(([key, value], n) => [
+    [`GIT_CONFIG_KEY_${n}`, key],
+    [`GIT_CONFIG_VALUE_${n}`, value],
+  ]);
+  return settings.length ? { GIT_CONFIG_COUNT: `${settings.length}`, ...Object.fromEntries(pairs) } : {};
 }
 
 /** A repo that the owner has left out of Chief is still theirs, and stays hidden. */

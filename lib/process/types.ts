@@ -41,6 +41,10 @@ export type JobEnding =
 export interface Denial {
   setting: "network" | "allowRead" | "allowWrite";
   value: string;
+  /** The path is a socket, which gives whatever the program behind it can do. */
+  socket?: true;
+  /** The file's folder, where that could be granted in its place. */
+  folder?: string;
 }
 
 export interface JobResult {

@@ -53,8 +53,11 @@ export const REDO: QuestionOption = {
 
 const GRANTS: Record<Denial["setting"], string> = { network: "reach", allowRead: "read", allowWrite: "write" };
 
-export function describeDenial({ setting, value }: Denial): string {
-  return `The sandbox did not let it ${GRANTS[setting]} ${value}.`;
+const whatItAllows = ({ setting, value, socket }: Denial) =>
+  `${socket ? "connect to the socket" : GRANTS[setting]} ${value}`;
+
+export function describeDenial(denial: Denial): string {
+  return `The sandbox did not let it ${whatItAllows(denial)}.`;
 }
 
 /** To add to a question's context. Empty if nothing was denied. */
@@ -66,11 +69,14 @@ const MAX_GRANTS = 3;
 
 /** Offers each thing that the sandbox denied. None is ever the recommendation: the work chose what to ask for. */
 export function grantOptions(denials: Denial[] = [], next: Ruling = { do: "retry" }): QuestionOption[] {
-  const distinct = new Map(denials.map((denial) => [describeDenial(denial), denial]));
-  return [...distinct.values()].slice(0, MAX_GRANTS).map((denial, index) => ({
+  const folders = denials.flatMap(({ setting, folder }): Denial[] => (folder ? [{ setting, value: folder }] : []));
+  const distinct = new Map(
+    [...denials.slice(0, MAX_GRANTS), ...folders.slice(0, 1)].map((denial) => [describeDenial(denial), denial]),
+  );
+  return [...distinct.values()].map((denial, index) => ({
     key: index === 0 ? "grant" : `grant-${index + 1}`,
-    label: `Let this project's sandbox ${GRANTS[denial.setting]} ${denial.value}`,
-    detail: `Adds it to \`${denial.setting}\` in the config.`,
+    label: `Let this project's sandbox ${whatItAllows(denial)}`,
+    detail: `Adds it to \`${denial.setting}\` in the config.${denial.socket ? " Agents can then do all that the program behind it can." : ""}`,
     effect: { do: "grant", denial, next },
   }));
 }

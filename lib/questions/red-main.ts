@@ -18,20 +18,19 @@ export function redMainQuestion(
   project: string,
   { commit, output, denials }: Pick<RedMain, "commit" | "output" | "denials">,
 ): QuestionDraft {
+  const again = retryOption("It is fixed; check again", "check");
+  const denied = denials.length > 0;
   return {
     kind: "check-failed",
     cause: redMainCause(project),
     project,
-    question: `The check of ${project} fails on untouched main (${shortSha(commit)}). Fix main, then check again.`,
+    question: `The check of ${project} fails on untouched main (${shortSha(commit)}). ${denied ? "The sandbox denied it something. Allow that?" : "Fix main, then check again."}`,
     context: `Nothing more is built there, and the work so far is kept. It continues by itself once main passes. If one of your orders is meant to fix it, start that one with \`chief run ID\`.${firstDenial(denials)}`,
     detail: output,
-    recommendation: "Fix main or the check command, then check again.",
-    options: [
-      recommended(retryOption("It is fixed; check again", "check")),
-      MEND,
-      ...grantOptions(denials, CHECK_AGAIN),
-      HOLD,
-    ],
+    recommendation: denied
+      ? "Allow it if the check needs it and it holds no secret. Otherwise fix main or the check command."
+      : "Fix main or the check command, then check again.",
+    options: [...grantOptions(denials, CHECK_AGAIN), denied ? again : recommended(again), MEND, HOLD],
     words: CHECK_AGAIN,
   };
 }

@@ -127,7 +127,8 @@ function closedText(order: Order, run: Run | undefined): string {
   if (order.closed === "dropped") {
     if (run?.revertedBy) return `Reverted by ${run.revertedBy}.`;
     if (run?.landed) return `Dropped. Its commit ${shortSha(run.landed)} stays on main.`;
-    return run?.head?.patch ? `Dropped. Its work is kept on ${run.branch}.` : "Dropped.";
+    const kept = [run?.head?.patch && `on ${run.branch}`, run?.worktree && `in ${run.worktree}`].filter(Boolean);
+    return kept.length ? `Dropped. Its work is kept ${kept.join(" and ")}.` : "Dropped.";
   }
   if (order.decided !== null) return `Decided: ${clip(order.decided, 200)}`;
   if (run?.landed) return `Done as ${shortSha(run.landed)}${run.delivery ? `: ${DELIVERIES[run.delivery]}` : ""}.`;

@@ -13,7 +13,7 @@ import { crashQuestion } from "./questions/crash";
 import { refusedEditsQuestion } from "./questions/refused";
 import { questionFor } from "./questions/stop";
 import { reconcileBranch } from "./reconcile/branch";
-import { refusedEdits } from "./refused-edits";
+import { editsToAskAbout } from "./refused-edits";
 import { suspendRun } from "./suspend";
 import { closeWorktree, commitWork } from "./worktree/commit";
 
@@ -35,7 +35,8 @@ export async function driveRun(chief: Chief, runId: number, signal: AbortSignal,
     if (next.do === "ask") {
       const crash = next.stop.why === "crash" ? next.stop.crash : undefined;
       // Work that is empty or keeps failing may only lack what its builder was refused.
-      const refused = next.stop.why === "no-change" || next.stop.why === "rounds" ? refusedEdits({ run, journal }) : [];
+      const refused =
+        next.stop.why === "no-change" || next.stop.why === "rounds" ? editsToAskAbout({ run, journal }) : [];
       await suspendRun(ctx, {
         status: "asking",
         question: refused.length ? refusedEditsQuestion(run, refused) : questionFor(run, next.stop, limits, catalog),

@@ -6,6 +6,7 @@ export { FLOWS, STAGES } from "./flows";
 export { readCommit } from "./message";
 export { openRun } from "./open-run";
 export { joinPrompt, orderText, promptSection, READ_ONLY, runBackground } from "./prompt";
+export { setupCause } from "./questions/crash";
 export { divergedCause } from "./questions/git";
 export { reconcileBranch } from "./reconcile/branch";
 export { reconcileMain } from "./reconcile/main";

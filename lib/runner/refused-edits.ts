@@ -37,6 +37,11 @@ export function refusedEdits({ run, journal }: History): RefusedEdit[] {
   return [];
 }
 
+/** Those that the owner must rule on before the work lands. */
+export function editsToAskAbout(history: History): RefusedEdit[] {
+  return refusedEdits(history).filter(({ state }) => state !== "ignored");
+}
+
 /** What the owner has said of them since the last build: the edits to make, which may be none. */
 export function rulingOnEdits({ run, journal }: History) {
   const built = journal.findLastIndex(
@@ -53,30 +58,48 @@ function rulingsOnEdits(journal: JournalEntry[]) {
   );
 }
 
-/** Those that still matter after a call: not made another way in it, and to a file that a commit could hold. */
+/** Those that still matter after a call. An earlier one is settled by any change to its file, a new one by its own. */
 export async function stillRefused(
   { repo, run }: StageContext,
   worktree: Worktree,
   { earlier, now, since }: { earlier: RefusedEdit[]; now: RefusedEdit[]; since: string },
 ): Promise<RefusedEdit[]> {
   if (earlier.length + now.length === 0) return [];
-  const changed = await changedPaths(repo, since, branchOf(run).head.commit);
-  const superseded = pathsOf(toFiles(now).filter(({ replaces }) => !replaces));
-  const without = (edits: RefusedEdit[], paths: string[]) =>
-    edits.filter((edit) => !("path" in edit && paths.includes(edit.path)));
-  const all = [...without(earlier, superseded), ...now];
-  const inGit = pathsOf(all).filter((path) => path.toLowerCase().split("/").includes(".git"));
-  const edits = without([...new Map(all.map((edit) => [JSON.stringify(edit), edit])).values()], [...changed, ...inGit]);
+  const { commit } = branchOf(run).head;
+  const settled = [
+    ...(await changedPaths(repo, since, commit)),
+    ...pathsOf(toFiles(now).filter(({ replaces }) => !replaces)),
+  ];
+  const open = earlier.filter((edit) => !("path" in edit && settled.includes(edit.path)));
+  for (const edit of now) {
+    if (!("path" in edit && (isInGitFolder(edit.path) || holds(await fileAt(repo, commit, edit.path), edit))))
+      open.push(edit);
+  }
+  const edits = [...new Map(open.map((edit) => [JSON.stringify(edit), edit])).values()];
   if (pathsOf(edits).length === 0) return edits;
   const asking = { input: pathsOf(edits).join("\0"), env: { GIT_LITERAL_PATHSPECS: "0" } };
-  return without(edits, splitOutput((await tryGit(worktree, ["check-ignore", "-z", "--stdin"], asking)).out, "\0"));
+  const ignored = splitOutput((await tryGit(worktree, ["check-ignore", "-z", "--stdin"], asking)).out, "\0");
+  return edits.map((edit) => ("path" in edit && ignored.includes(edit.path) ? { ...edit, state: "ignored" } : edit));
+}
+
+const isInGitFolder = (path: string) => path.toLowerCase().split("/").includes(".git");
+
+/** Whether the agent has made the edit in another way. */
+function holds(content: string | null, { text, replaces }: FileEdit): boolean {
+  if (content === null) return false;
+  if (!replaces) return content.trim() === text.trim();
+  return content.includes(text.trim()) && !content.replace(text.trim(), "").includes(replaces.text.trim());
 }
 
 /** Null where the text to replace is not there. */
 function edited(before: string | null, { text, replaces }: FileEdit): string | null {
   if (!replaces) return text;
-  if (!before?.includes(replaces.text)) return null;
-  return replaces.all ? before.replaceAll(replaces.text, () => text) : before.replace(replaces.text, () => text);
+  // The CLI shows the model a file with LF, whatever it has.
+  const [from = "", to = ""] = [replaces.text, text].map((part) =>
+    before?.includes("\r\n") && !before.includes(replaces.text) ? part.replace(/\r?\n/g, "\r\n") : part,
+  );
+  if (!before?.includes(from)) return null;
+  return replaces.all ? before.replaceAll(from, () => to) : before.replace(from, () => to);
 }
 
 /** Chief is not confined, so it follows no link that the builder may have put in the way. */
@@ -105,7 +128,7 @@ export async function makeEdits(ctx: StageContext, worktree: Worktree, ruled: { 
       : made.length > 0 ||
         succeeded(await runCommand(ctx, { what: "edit", command: edit.command, worktree, rights: "confined" }));
   const unmade: RefusedEdit[] = [];
-  for (const edit of ruled.edits) if (!(await make(edit))) unmade.push(edit);
+  for (const edit of ruled.edits) if (!(await make(edit))) unmade.push({ ...edit, state: "failed" });
   await commitWork(ctx);
   return unmade;
 }
@@ -123,15 +146,23 @@ export async function allowedChanges({ repo, run, journal }: StageContext): Prom
   return paths;
 }
 
+const STATES = {
+  ignored: ". Git ignores this file, so the edit is left out.",
+  failed: ". This was allowed, and failed.",
+};
+
 /** The edits in full, as lines taken out and lines put in. */
 export function describeEdits(edits: RefusedEdit[]): string {
   const lines = (sign: string, text: string) => text.replace(/\n$/, "").replace(/^/gm, sign);
   return edits
     .map((edit) => {
-      if ("command" in edit) return lines("$ ", edit.command);
+      const state = edit.state ? STATES[edit.state] : "";
+      if ("command" in edit) return lines("$ ", edit.command) + state;
       const { path, text, replaces } = edit;
       const how = replaces ? (replaces.all ? "wherever this stands" : "in one place") : "the whole file";
-      return [`${path} (${how})`, replaces && lines("- ", replaces.text), lines("+ ", text)].filter(Boolean).join("\n");
+      return [`${path} (${how})${state}`, replaces && lines("- ", replaces.text), lines("+ ", text)]
+        .filter(Boolean)
+        .join("\n");
     })
     .join("\n\n");
 }

@@ -39,12 +39,20 @@ export function denialOf(path: string, access: "read" | "write", confinement: Co
   const { user, write, readOnly, closed } = confinement;
   const real = realPath(path);
   const inAny = (folders: string[]) => folders.some((folder) => isWithin(real, folder));
-  // A socket gives whatever the program behind it can do, which is more than "read" says.
-  if (inAny([...readOnly, ...closed]) || isSocket(real)) return [];
+  if (inAny([...readOnly, ...closed])) return [];
+  if (isSocket(real)) return inAny(write) ? [] : [{ setting: "allowWrite", value: path, socket: true }];
   const tooWide = (folder: string) => [user, ...closed].some((own) => isWithin(own, folder));
   if (access === "read") {
     const helps = isHidden(real, confinement) && existsSync(real) && !tooWide(real);
-    return helps ? [{ setting: "allowRead", value: path }] : [];
+    if (!helps) return [];
+    // Not ~/Documents or the like, and nothing that is hidden for a reason of its own.
+    const folder = dirname(real);
+    const plain =
+      dirname(folder) !== user &&
+      confinement.hide.every((hidden) => !isWithin(folder, hidden) || isWithin(user, hidden));
+    return [
+      { setting: "allowRead", value: path, ...(plain && isWithin(folder, user) && !tooWide(folder) && { folder }) },
+    ];
   }
   const grant = existing(path);
   return inAny(write) || tooWide(realPath(grant)) ? [] : [{ setting: "allowWrite", value: grant }];

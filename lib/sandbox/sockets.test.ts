@@ -68,7 +68,8 @@ describe.each([
     );
     expect(output).toContain("own socket");
     expect(output).not.toContain(PRIVATE);
-    expect(denials).toEqual([]);
+    expect(denials).toContainEqual({ setting: "allowWrite", value: owners[0], socket: true });
+    expect(denials.filter(({ socket, value }) => !socket || value.includes(site.scratch))).toEqual([]);
   });
 
   test("can write to /dev/stderr, and make a repo in its temp folder with the owner's name", async () => {

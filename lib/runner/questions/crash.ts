@@ -57,10 +57,12 @@ export function crashQuestion(run: Run, stage: Stage, crash: Crash, catalog: Sta
   };
 }
 
+export const setupCause = (project: string) => `setup:${project}`;
+
 export function setupFailure(project: string): Partial<QuestionDraft> {
   return {
     kind: "setup",
-    cause: `setup:${project}`,
+    cause: setupCause(project),
     question: `Chief cannot set up a checkout for ${project}. Try again?`,
   };
 }

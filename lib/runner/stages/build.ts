@@ -50,8 +50,9 @@ async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
   const ruled = rulingOnEdits(ctx);
   const unmade = ruled ? await makeEdits(ctx, worktree, ruled) : refusedEdits(ctx);
   if (ruled && !ruled.text) {
-    const made = namesOf(ruled.edits.filter((edit) => !unmade.includes(edit)));
-    const summary = made.length ? `You allowed ${listOf(made)}.` : "The refused edits are left out.";
+    const summary = ruled.edits.length
+      ? `You allowed ${listOf(namesOf(ruled.edits))}.${unmade.length ? ` Chief could not make ${listOf(namesOf(unmade))}.` : ""}`
+      : "The refused edits are left out.";
     return { kind: "pass", summary, ...withRefusals(unmade) };
   }
 

@@ -6,7 +6,7 @@ import type { Outcome, QuestionDraft } from "@/lib/types";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
 import { protectedChanges } from "../protect";
 import { refusedEditsQuestion } from "../questions/refused";
-import { allowedChanges, refusedEdits } from "../refused-edits";
+import { allowedChanges, editsToAskAbout } from "../refused-edits";
 import { build } from "./build";
 import { filesOutsidePlan } from "./plan";
 
@@ -24,7 +24,7 @@ export const finalGate: StageDefinition = {
 async function passOrAsk(ctx: StageContext): Promise<Outcome> {
   const { run, progress } = ctx;
   const { base, head } = branchOf(run);
-  const refused = refusedEdits(ctx);
+  const refused = editsToAskAbout(ctx);
   if (refused.length) return { kind: "ask", question: refusedEditsQuestion(run, refused) };
   const [files, allowed] = await Promise.all([changedPaths(ctx.repo, base, head.commit), allowedChanges(ctx)]);
   const unseen = files.filter((path) => !allowed.includes(path));

@@ -1,7 +1,17 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { committerEnv, git, gitOnPaths, moveBranch, patchId, removeWorktree, type Worktree } from "@/lib/git";
+import {
+  backdateDecrypted,
+  committerEnv,
+  cryptFolders,
+  git,
+  gitOnPaths,
+  moveBranch,
+  patchId,
+  removeWorktree,
+  type Worktree,
+} from "@/lib/git";
 import { removeTree } from "@/lib/home";
 import { listOf } from "@/lib/text";
 import { branchOf, type RunContext, saveRun } from "../context";
@@ -32,7 +42,9 @@ async function treeWith(worktree: Worktree, { changes }: WorktreeEdits): Promise
 /** Commits the worktree's edits to the run's branch. */
 export async function commitEdits(ctx: RunContext, summary?: string | null): Promise<WorktreeEdits> {
   const [worktree, edits = NO_EDITS] = (await currentEdits(ctx)) ?? [];
-  if (worktree && edits.changes.length) await commitTree(ctx, await treeWith(worktree, edits), summary);
+  if (!worktree || edits.changes.length === 0) return edits;
+  await commitTree(ctx, await treeWith(worktree, edits), summary);
+  if (cryptFolders(ctx.repo.dir).length) await backdateDecrypted(worktree);
   return edits;
 }
 

@@ -1,7 +1,17 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Run } from "@/db";
-import { addWorktree, changedPaths, findBranch, git, gitOnPaths, removeWorktree, type Worktree } from "@/lib/git";
+import {
+  addWorktree,
+  backdateDecrypted,
+  changedPaths,
+  cryptFolders,
+  findBranch,
+  git,
+  gitOnPaths,
+  removeWorktree,
+  type Worktree,
+} from "@/lib/git";
 import type { Env } from "@/lib/home";
 import { runCommand, setUpCheckout, worktreesOf } from "@/lib/jobs";
 import type { Baseline } from "@/lib/types";
@@ -47,6 +57,7 @@ export async function openWorktree(ctx: RunContext): Promise<Worktree> {
     // A plain checkout would refuse a file that both setup and the branch have changed.
     await gitOnPaths(worktree, ["restore", `--source=${head.commit}`, "--staged", "--worktree"], paths);
     await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+    if (cryptFolders(repo.dir).length) await backdateDecrypted(worktree);
     if (settings.setup && settings.sandbox && paths.some((path) => DEPENDENCIES.test(basename(path)))) {
       // The check must see the branch's dependencies. If this fails, so will the check, and it says why.
       await runCommand(ctx, { what: "setup", command: settings.setup, worktree, rights: "confined" });

@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { cp, mkdir, readdir, readFile, symlink, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { removeTree } from "@/lib/home";
+import { commonGitDir, type Worktree } from "./worktree";
+
+const COPIED = ["config", "hooks", "info"];
+/** Git makes these when it first needs them. */
+const MADE_LATER = ["packed-refs", "shallow"];
+
+/**
+ * All worktrees of a repo share its config and hooks. A `setup` that installs hooks, as husky and pre-commit do, would
+ * point the owner's copy at a folder that is soon gone. While `work` runs, this worktree has copies of its own.
+ */
+export async function withPrivateSettings<T>(worktree: Worktree, work: () => Promise<T>): Promise<T> {
+  const common = commonGitDir(worktree);
+  const [pointer, standIn] = [join(worktree.gitDir, "commondir"), join(worktree.gitDir, "private")];
+  const shared = await readFile(pointer);
+  await mkdir(standIn);
+  for (const name of new Set([...(await readdir(common)), ...MADE_LATER])) {
+    const [from, to] = [join(common, name), join(standIn, name)];
+    if (!COPIED.includes(name)) await symlink(from, to);
+    // A link, as to the owner's own folder of hooks, must not be written through.
+    else if (existsSync(from))
+      await cp(from, to, { recursive: true, dereference: true, filter: (path) => existsSync(path) });
+  }
+  await writeFile(pointer, `${standIn}\n`);
+  try {
+    return await work();
+  } finally {
+    await writeFile(pointer, shared);
+    await removeTree(standIn);
+  }
+}

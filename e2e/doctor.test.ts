@@ -269,3 +269,12 @@ test("with no dispatcher it rehearses here and says so, and shows a login of Cla
   reply = result({ verdict: "pass", findings: [] });
   expect((await w.doctor(["--rehearse"])).faults).toEqual([]);
 });
+
+test("approved orders that wait for money are named", async () => {
+  const w = world({ budget: { perDay: 1 } });
+  w.project("shop");
+  w.script({ builder: ({ write }) => write("a.txt", "a") ?? { status: "done", costUsd: 1 } });
+  await w.approved("shop", { a: {}, b: {} });
+  await w.drain();
+  expect((await w.run(["doctor"])).stdout).toContain("Approved orders wait: the budget of $1");
+});

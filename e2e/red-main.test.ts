@@ -155,3 +155,25 @@ test("on a main that Chief landed, a failed round costs no check of main", async
   await w.drain();
   expect(readFileSync(log, "utf8")).toBe("shop/a\nshop/b\nshop/b\n");
 });
+
+test("a check whose script main lacks builds one order of five, and all go on once another has brought the script", async () => {
+  const w = world();
+  w.project("shop", { check: "./test.sh" });
+  w.script({ "builder e": ({ fs }) => fs.writeFileSync("test.sh", "#!/bin/sh\n", { mode: 0o755 }) });
+  await w.approved("shop", { a: {}, b: {}, c: {}, d: {}, e: {} });
+  await w.drain();
+  const question = await onlyQuestion(w, "crash");
+  expect([question.orders.length, w.calls("builder").length]).toEqual([5, 1]);
+  await w.chief("run", "shop/e");
+  await w.chief("answer", (await w.needs()).find(({ kind }) => kind === "final-approval").id, "approve");
+  await w.drain();
+  expect([await w.needs(), Object.values(await w.states())]).toEqual([[], Array(5).fill("done")]);
+});
+
+test("a check that only one order's change makes crash holds up no other order", async () => {
+  const w = world();
+  w.project("shop", { check: "test ! -e a.txt || no-such-program" });
+  await w.approved("shop", { a: {}, b: {} });
+  await w.drain();
+  expect(await w.states()).toEqual({ "shop/a": "needs-you", "shop/b": "done" });
+});

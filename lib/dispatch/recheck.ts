@@ -3,7 +3,7 @@ import { inWindow } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
 import { getBranch } from "@/lib/git";
 import { openProjectContext, type ProjectContext, SetupError } from "@/lib/jobs";
-import { openQuestionFor, redMainCause } from "@/lib/questions";
+import { mainCrashCause, openQuestionFor, redMainCause } from "@/lib/questions";
 import { loadWorld, obstacleOf, type World } from "@/lib/queue";
 import { projectShips } from "@/lib/release";
 import {
@@ -19,7 +19,7 @@ import {
   syncMainForRelease,
 } from "@/lib/runner";
 import { unblockRuns } from "@/lib/runs";
-import type { Chief } from "@/lib/store";
+import { type Chief, readFact, writeFact } from "@/lib/store";
 import { MINUTE, unreachableLine } from "@/lib/text";
 
 /** The cause may lie outside the repo, or the check may be flaky. */
@@ -31,7 +31,7 @@ export function projectsToRecheck(world: World): string[] {
   const asked = (cause: string) => world.questions.some((question) => question.cause === cause);
   return [...world.projects.values()].flatMap(({ name, problem }) =>
     !problem &&
-    ([divergedCause, redMainCause, setupCause].some((causeOf) => asked(causeOf(name))) ||
+    ([divergedCause, redMainCause, setupCause, mainCrashCause].some((causeOf) => asked(causeOf(name))) ||
       waitingForGreen(world, name).length)
       ? name
       : [],
@@ -56,7 +56,11 @@ export async function recheckMain(
 ): Promise<boolean> {
   const ctx = openProjectContext(chief, project, signal);
   try {
-    return [await recheckDiverged(ctx), await recheckRed(ctx, byHand), await recheckSetup(ctx)].includes(true);
+    const results = [await recheckDiverged(ctx), await recheckRed(ctx, byHand)];
+    // Only a run that has no work yet sets up anew on a new main. A check that has not passed rebases by itself.
+    results.push(await retryOnNewMain(ctx, setupCause(project), ({ stage, flow }) => stage === flow[0]?.name));
+    results.push(await retryOnNewMain(ctx, mainCrashCause(project), () => true));
+    return results.includes(true);
   } catch (error) {
     if (signal.aborted) return false;
     throw error;
@@ -109,18 +113,25 @@ async function recheckRed(ctx: ProjectContext, byHand: boolean): Promise<boolean
   return !fails;
 }
 
-/** A new commit may have fixed what made `setup` fail. Only a run that has no work yet starts over on it. */
-async function recheckSetup(ctx: ProjectContext): Promise<boolean> {
-  const { chief, project } = ctx;
-  if (!openQuestionFor(chief, setupCause(project))) return false;
-  const caughtUp = await syncMain(ctx);
-  if ("kind" in caughtUp) return false;
+/** A new commit may have fixed what a question is about. Lets its runs find out, if all of them would see that commit. */
+async function retryOnNewMain(
+  ctx: ProjectContext,
+  cause: string,
+  seesNewMain: (run: Run) => boolean,
+): Promise<boolean> {
+  const { chief } = ctx;
+  const asked = openQuestionFor(chief, cause);
+  const caughtUp = asked && (await syncMain(ctx));
+  if (!asked || !caughtUp || "kind" in caughtUp) return false;
   return chief.write(() => {
     const { questions, runs } = loadWorld(chief);
-    const question = questions.find(({ cause }) => cause === setupCause(project));
+    const question = questions.find(({ id }) => id === asked.id);
     const waiting = question?.orders.flatMap((id) => runs.get(id) ?? []) ?? [];
-    const behind = ({ base, stage, flow }: Run) => base !== null && base !== caughtUp.tip && stage === flow[0]?.name;
-    if (!question || waiting.length === 0 || !waiting.every(behind)) return false;
+    const tried = readFact(chief, "retried-on") ?? {};
+    const behind = (run: Run) => run.base !== null && run.base !== caughtUp.tip && seesNewMain(run);
+    // A branch that conflicts with main stays behind it, and must not be tried in every cycle.
+    if (!question || waiting.length === 0 || !waiting.every(behind) || tried[cause] === caughtUp.tip) return false;
+    writeFact(chief, "retried-on", { ...tried, [cause]: caughtUp.tip });
     unblockRuns(chief, question, { summary: `${ctx.main} has a new commit.` });
     return true;
   });

@@ -19,5 +19,5 @@ export {
 export { outageCause, outageQuestion } from "./outage";
 export { type AnswerInput, answerText, parseAnswer } from "./parse-answer";
 export { joinQuestion, raiseQuestion } from "./raise";
-export { redMainCause, redMainQuestion } from "./red-main";
+export { mainCrashCause, redMainCause, redMainQuestion } from "./red-main";
 export { leaveQuestion, leaveQuestions, withdrawQuestion } from "./withdraw";

@@ -14,6 +14,9 @@ const MEND: QuestionOption = {
 
 export const redMainCause = (project: string) => `main-fails:${project}`;
 
+/** The check neither passes nor fails on main: it hangs, or its program is missing. */
+export const mainCrashCause = (project: string) => `main-crashes:${project}`;
+
 export function redMainQuestion(
   project: string,
   { commit, output, denials }: Pick<RedMain, "commit" | "output" | "denials">,

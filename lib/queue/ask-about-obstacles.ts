@@ -1,5 +1,5 @@
 import { settingsOf } from "@/lib/config";
-import { joinQuestion, noCheckQuestion, raiseQuestion, redMainCause } from "@/lib/questions";
+import { joinQuestion, mainCrashCause, noCheckQuestion, raiseQuestion, redMainCause } from "@/lib/questions";
 import type { Chief } from "@/lib/store";
 import { whatsNext } from "./next";
 import type { World } from "./world";
@@ -10,8 +10,8 @@ export function askAboutObstacles(chief: Chief, world: World): void {
     if (!order.approval && !world.runs.has(order.id)) continue;
     const { obstacle } = whatsNext(order, terms, world);
     const question = world.questions.find(({ id }) => id === obstacle?.question);
-    const stopsIt =
-      obstacle?.on === "question" || (question?.cause === redMainCause(order.project) && obstacle?.on === "main");
+    const aboutMain = [redMainCause, mainCrashCause].some((causeOf) => causeOf(order.project) === question?.cause);
+    const stopsIt = obstacle?.on === "question" || (aboutMain && obstacle?.on === "main");
     if (stopsIt && question) joinQuestion(chief, question, order.id);
     if (obstacle?.on !== "no-check") continue;
     const suggested = world.projects.get(order.project)?.suggested;

@@ -1,7 +1,7 @@
 import type { Order, Run } from "@/db";
 import { agentFor, settingsOf } from "@/lib/config";
 import { cycleThrough, fieldProblem, type OrderTerms, readTerms } from "@/lib/orders";
-import { outageCause, redMainCause } from "@/lib/questions";
+import { mainCrashCause, outageCause, redMainCause } from "@/lib/questions";
 import { OUTAGE_PROBE_AFTER } from "@/lib/runs";
 import { isBackingOff, isOutageOverdue, type Outage, type RedMain, whyAgentCannotSpend } from "@/lib/store";
 import { formatTime, SECOND } from "@/lib/text";
@@ -94,6 +94,11 @@ export function obstacleOf(order: Order, terms: OrderTerms, world: World, run?: 
   const red = world.redMains[order.project];
   if (red && (!run || (run.status === "waiting" && run.waiting?.on === "main")))
     return redMainObstacle(order, red, world);
+  const crashed = run ? undefined : world.questions.find(({ cause }) => cause === mainCrashCause(order.project));
+  if (crashed) {
+    const reason = `the check of ${order.project} gives no result on main (question ${crashed.id}). \`chief run ${order.id}\` starts it if it is meant to fix that`;
+    return { on: "main", reason, question: crashed.id };
+  }
   // A run that has begun finds out at its next agent call, and may need none to land.
   if (run && run.waiting?.on !== "agent" && run.waiting?.on !== "budget") return null;
   for (const role of ["builder", "reviewer"] as const) {

@@ -3,7 +3,7 @@ import { eq } from "drizzle-orm";
 import { questions } from "@/db";
 import { type ProjectContext, runCommand, setUpCheckout, succeeded, withCheckout } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
-import { openQuestionFor, raiseQuestion, redMainCause, redMainQuestion } from "@/lib/questions";
+import { mainCrashCause, openQuestionFor, raiseQuestion, redMainCause, redMainQuestion } from "@/lib/questions";
 import { unblockRuns } from "@/lib/runs";
 import { type Chief, type RedMain, readFact, writeFact } from "@/lib/store";
 import { tailOf } from "@/lib/text";
@@ -38,6 +38,8 @@ export function recordGreenMain({ chief, project, settings }: ProjectContext, co
     writeFact(chief, "main-passes", { ...readFact(chief, "main-passes"), [project]: `${commit} ${settings.check}` }),
   );
   clearRedMain(chief, project);
+  const crashed = openQuestionFor(chief, mainCrashCause(project));
+  if (crashed) chief.write(() => unblockRuns(chief, crashed, { summary: "Main passes the check now." }));
 }
 
 export function clearRedMain(chief: Chief, project: string): void {
@@ -49,14 +51,24 @@ export function clearRedMain(chief: Chief, project: string): void {
   });
 }
 
-/** Runs the check on untouched main, and stores the result. Returns whether it failed. */
-export async function failsOnMain(projectContext: ProjectContext, commit: string, command: string): Promise<boolean> {
-  const { chief, project } = projectContext;
+/** Runs the check on a commit of main, and remembers a pass. */
+export async function checkUntouched(
+  projectContext: ProjectContext,
+  commit: string,
+  command: string,
+): Promise<JobResult> {
   const result = await withCheckout(projectContext, commit, async (worktree) => {
     await setUpCheckout(projectContext, worktree, projectContext.settings.copy);
     return runCommand(projectContext, { what: "check", command, worktree, rights: "confined" });
   });
   if (succeeded(result)) recordGreenMain(projectContext, commit);
+  return result;
+}
+
+/** Runs the check on untouched main, and stores the result. Returns whether it failed. */
+export async function failsOnMain(projectContext: ProjectContext, commit: string, command: string): Promise<boolean> {
+  const { chief, project } = projectContext;
+  const result = await checkUntouched(projectContext, commit, command);
   if (!checkFailed(result)) return false;
   chief.write(() => {
     writeFact(chief, "main-passes", { ...readFact(chief, "main-passes"), [project]: "" });

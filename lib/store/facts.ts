@@ -55,6 +55,8 @@ interface Facts {
   "main-fails": Record<string, RedMain | undefined>;
   /** For each project whose last fetch failed. */
   "fetch-failures": Record<string, { at: number; detail: string } | undefined>;
+  /** For a question's cause, the commit of main on which its runs last tried again by themselves. */
+  "retried-on": Record<string, string>;
   "pruned-at": number;
   /** For each project, the repo that its approvals are for, its main when last read, and when it replaced another. */
   repos: Record<string, RepoIdentity & { head?: string; replacedAt?: number }>;

@@ -58,6 +58,8 @@ export interface Crash {
   timedOut?: "wall-clock" | "silence";
   /** A checkout could not be made ready. */
   setup?: boolean;
+  /** The check gives no result on untouched main either. */
+  onMainToo?: boolean;
   denials?: Denial[];
 }
 

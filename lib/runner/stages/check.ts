@@ -5,6 +5,7 @@ import {
   DROP,
   firstDenial,
   grantOptions,
+  mainCrashCause,
   noCheckQuestion,
   recommended,
   retryOption,
@@ -16,7 +17,7 @@ import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from 
 import { cannotStartQuestion } from "../questions/agent";
 import { describeBranch } from "../questions/crash";
 import { rebaseOnto } from "../rebase";
-import { checkFailed, failsOnMain, isKnownGreen, redMainOf } from "../red-main";
+import { checkFailed, checkUntouched, failsOnMain, isKnownGreen, redMainOf } from "../red-main";
 import { discardEdits } from "../worktree/commit";
 import { openWorktree } from "../worktree/open";
 import { build } from "./build";
@@ -51,11 +52,11 @@ export const check: StageDefinition<Checked> = {
       words: { do: "revise", to: backTo },
     };
   },
-  afterCrash: ({ project }, { cause, denials }) => ({
+  afterCrash: ({ project }, { cause, denials, onMainToo }) => ({
     kind: "crash",
-    cause: `check-crash:${project}:${cause}`,
+    cause: onMainToo ? mainCrashCause(project) : `check-crash:${project}:${cause}`,
     question: `The check of ${project} gave no result: ${cause}. Try again?`,
-    context: `That is neither a pass nor a failure. Nothing was merged, and the work is kept on its branch.${firstDenial(denials)}`,
+    context: `That is neither a pass nor a failure. Nothing was merged, and the work is kept on its branch.${onMainToo ? " It does not pass on untouched main either, so nothing more is built there." : ""}${firstDenial(denials)}`,
     recommendation: `Try the command with \`chief doctor --rehearse ${project}\`, then try again.`,
   }),
 };
@@ -97,7 +98,8 @@ async function notPassed(
   const isProjects = command === ctx.settings.check;
   // A plan's command that does not exist yet is the builder's to provide.
   if (!checkFailed(result) && (isProjects || ending.kind !== "exit")) {
-    return { kind: "crash", cause: describeEnding(ending), detail: `$ ${command}\n${output}`, denials };
+    const onMainToo = isProjects && (await crashesOnMain(ctx, command));
+    return { kind: "crash", cause: describeEnding(ending), detail: `$ ${command}\n${output}`, denials, onMainToo };
   }
   const built = ctx.progress.passed.get(ctx.stage.backTo ?? build.name)?.evidence;
   const fail: Fail<Checked> = {
@@ -110,6 +112,14 @@ async function notPassed(
   if (ctx.stage.backTo) return (await checkMainToo(ctx, command, rebased)) ?? fail;
   const { base } = branchOf(ctx.run);
   return (await failsOnMain(ctx, base, command)) ? { ...fail, mainFails: base } : fail;
+}
+
+/** Tried before the owner is asked: then no other order should be built for a check that cannot pass. */
+async function crashesOnMain(ctx: StageContext, command: string): Promise<boolean> {
+  const { base } = branchOf(ctx.run);
+  if (ctx.progress.crashes === 0 || !ctx.stage.backTo || isKnownGreen(ctx, base)) return false;
+  const result = await checkUntouched(ctx, base, command);
+  return !succeeded(result) && !ctx.signal.aborted;
 }
 
 /** Finds out whether the check fails without the order too, before a builder is paid to look for the fault. */

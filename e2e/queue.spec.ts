@@ -22,7 +22,7 @@ test("a stroke approves the autonomous rows under it and no others, and one undo
   await page.mouse.up();
 
   const after = { ...before, "shop/b": "approved", "shop/e": "approved" };
-  await expect(page.getByText("Approved 2 orders. Left alone: 2 not autonomous.")).toBeVisible();
+  await expect(page.getByText("Approved 2 orders. Skipped: 2 not autonomous.")).toBeVisible();
   expect(await world.states()).toEqual(after);
   expect((await world.json("list")).map(({ art }) => art).slice(2, 4)).toEqual(["dialog", "decision"]);
 

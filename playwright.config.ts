@@ -15,7 +15,8 @@ export default defineConfig({
   expect: { timeout: 30_000 },
   use: {
     browserName: "chromium",
-    launchOptions: { executablePath: findBrowser(), args: BROWSER_FLAGS },
+    // The same engine without a browser's windows, on a quarter less processor time.
+    launchOptions: { executablePath: findBrowser(["chromium-headless-shell"]), args: BROWSER_FLAGS },
     screenshot: "only-on-failure",
   },
 });

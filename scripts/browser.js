@@ -10,11 +10,14 @@ export function onPath(program) {
     .find(existsSync);
 }
 
-/** The browser for tests: the one in CHIEF_TEST_BROWSER, else one on the PATH, else Playwright's own, else a Mac's. */
-export function findBrowser() {
+/**
+ * The browser for tests: the one in CHIEF_TEST_BROWSER, else one on the PATH, else Playwright's own, else a Mac's.
+ * @param {string[]} preferred Programs to look for on the PATH before the usual ones.
+ */
+export function findBrowser(preferred = []) {
   if (process.env.CHIEF_TEST_BROWSER) return process.env.CHIEF_TEST_BROWSER;
   return [
-    ...["chromium", "chromium-browser", "google-chrome"].map(onPath),
+    ...[...preferred, "chromium", "chromium-browser", "google-chrome"].map(onPath),
     chromium.executablePath(),
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     "/Applications/Chromium.app/Contents/MacOS/Chromium",

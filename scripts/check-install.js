@@ -17,13 +17,16 @@ await main(async () => {
 
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "chief-install-")));
   try {
-    for (const { name, install } of routes) {
+    const checks = routes.map(async ({ name, install }) => {
       console.log(`${name}: installing…`);
       const dir = join(scratch, name);
       mkdirSync(dir);
       const node = await useChief(dir, await install(dir));
       console.log(`${name}: ok on Node ${node}. The queue showed an order, which landed after a sandboxed check.`);
-    }
+    });
+    // None may still be at work when its folder is removed.
+    await Promise.allSettled(checks);
+    await Promise.all(checks);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }

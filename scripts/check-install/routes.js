@@ -9,11 +9,26 @@ import { Failure, ROOT } from "../checkout.js";
 
 /** @type {Map<string, (dir: string) => Promise<Installed>>} */
 export const ROUTES = new Map([
-  ["tarball", async (dir) => install(dir, [await pack(dir)])],
+  ["tarball", async (dir) => install(dir, [await packOnce(dir)])],
   // Without --install-links npm leaves a link to a temporary clone, which it then deletes.
   ["git", (dir) => install(dir, ["--install-links", `git+${pathToFileURL(ROOT)}`])],
-  ["node24", async (dir) => install(dir, [await pack(dir)], await fetchNode(dir, 24))],
+  [
+    "node24",
+    async (dir) => {
+      const node = await fetchNode(dir, 24);
+      return install(dir, [await packOnce(dir)], node);
+    },
+  ],
 ]);
+
+/** @type {Promise<string> | undefined} */
+let tarball;
+
+/** @param {string} dir */
+function packOnce(dir) {
+  tarball ??= pack(dir);
+  return tarball;
+}
 
 /** @param {string} dir */
 async function pack(dir) {

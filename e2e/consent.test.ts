@@ -54,7 +54,7 @@ test("an approval lapses unused after approvalDays", async () => {
   const { chief, tick } = clocked(w, "2030-03-01T22:00");
   triage(chief, [{ id: "shop/a" }], { verdict: "approve" });
   await tick("2030-03-08T22:05");
-  expect([w.calls(), viewOrder(chief, "shop/a").next]).toEqual([[], expect.stringContaining("lapsed")]);
+  expect([w.calls(), viewOrder(chief, "shop/a").next]).toEqual([[], expect.stringContaining("expired unused")]);
 });
 
 async function building() {

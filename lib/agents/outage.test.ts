@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { claudeModel } from "@/test/model/claude";
 import { codexModel } from "@/test/model/codex";
 import { opencodeModel } from "@/test/model/opencode";
-import { breakOff, fault, hangUp, result } from "@/test/model/server";
+import { breakOff, fault, hangUp, result, stall, steps } from "@/test/model/server";
 import { makeSite, scripted } from "@/test/model/site";
 
 describe.each([
@@ -36,7 +36,9 @@ describe.each([
 
 test("OpenCode's verdict in the reply that reaches the cap counts", async () => {
   const site = makeSite();
-  const model = await scripted(opencodeModel, () => ({ ...result({ verdict: "pass" }), outputTokens: 2000 }));
+  // The CLI asks again at once. An answer could arrive before it is stopped, and add to the cost.
+  const script = steps({ ...result({ verdict: "pass" }), outputTokens: 2000 }, stall());
+  const model = await scripted(opencodeModel, script);
   const report = await site.call(model.agent(site.owner.dir, { input: 0, output: 1000 }), "reviewer", { capUsd: 1 });
   expect(report).toMatchObject({ ending: { kind: "result", result: { verdict: "pass" } }, costUsd: 2 });
 });

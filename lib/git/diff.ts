@@ -11,16 +11,22 @@ export interface HugeFile {
   change: string;
 }
 
+/** A change is asked about when it is committed, and again for its review. Between two hashes the answer stays. */
+let lastAsked: { range: string; huge: HugeFile[] } | undefined;
+
 /** The files that are huge before or after a change. `range` is two commits, or `--stdin` with `input`. */
 export async function hugeFiles(repo: Repo, range: string[], input?: string): Promise<HugeFile[]> {
+  if (lastAsked?.range === range.join()) return lastAsked.huge;
   const raw = await git(repo, ["diff-tree", "-r", "-z", "--no-renames", ...PLAIN_DIFF, ...range], { input });
   const files = [...raw.matchAll(/:(\d+ \d+ (\w+) (\w+)) \w+\0([^\0]+)\0/g)];
   const blobs = files.flatMap(([, , before, after]) => [before, after]).join("\n");
   const sizes = (await git(repo, ["cat-file", "--batch-check=%(objectsize)"], { input: blobs })).split("\n");
   const size = (n: number) => Number(sizes[n]) || 0;
-  return files
+  const huge = files
     .map(([, change = "", , , path = ""], n) => ({ path, change, bytes: Math.max(size(2 * n), size(2 * n + 1)) }))
     .filter(({ bytes }) => bytes > HUGE_BYTES);
+  if (range.every((name) => /^[0-9a-f]{40,}$/.test(name))) lastAsked = { range: range.join(), huge };
+  return huge;
 }
 
 /** A diff that leaves out the huge files. Git loads a new or deleted one whole, even to say that it is binary. */

@@ -5,8 +5,8 @@ import type { Branch } from "./branch";
 import { changedPaths } from "./diff";
 import { undoHalfMerge } from "./half-merge";
 import { branchTip, containsCommit } from "./history";
-import { commonDirOf } from "./layout";
-import { git, type Repo, tryGit } from "./run";
+import { commonDirOf, gitDirOf } from "./layout";
+import { type Repo, tryGit } from "./run";
 import { statusOf } from "./status";
 
 const HALF_FINISHED = {
@@ -44,7 +44,8 @@ export async function readOwnerCopy(repo: Repo, main: Branch): Promise<OwnerCopy
     };
   }
   const copy = { ...repo, dir };
-  const [gitDir, status] = await Promise.all([git(copy, ["rev-parse", "--absolute-git-dir"]), statusOf(copy)]);
+  const status = await statusOf(copy);
+  const gitDir = gitDirOf(dir);
   const operation = operationInProgress(gitDir);
   if (operation) return { ...untouched, blocked: `${operation} is half finished in ${dir}` };
   if (status.branch !== main.name) return { ...untouched, blocked: `${dir} has just switched away from ${main.name}` };

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Order, Run } from "@/db";
 import { type Config, settingsOf } from "@/lib/config";
 import { DAY } from "@/lib/text";
@@ -11,7 +11,7 @@ export function textHash(order: Content): string {
     .filter(([name]) => name !== "due")
     .sort(([a], [b]) => (a < b ? -1 : 1));
   const content = [order.id, order.title, order.body, order.art, fields, order.reverts];
-  return createHash("sha256").update(JSON.stringify(content)).digest("base64url").slice(0, 22);
+  return hash("sha256", JSON.stringify(content), "base64url").slice(0, 22);
 }
 
 export function approvalScopeOf(order: Content, config: Config): ApprovalScope {

@@ -1,11 +1,19 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { type Order, orders } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import type { Chief } from "@/lib/store";
+import { type Chief, prepared } from "@/lib/store";
 import { listOf } from "@/lib/text";
 
+const orderById = prepared((db) =>
+  db
+    .select()
+    .from(orders)
+    .where(eq(orders.id, sql.placeholder("id")))
+    .prepare(),
+);
+
 export function findOrder(chief: Chief, id: string): Order | undefined {
-  return chief.db.select().from(orders).where(eq(orders.id, id)).get();
+  return orderById(chief).get({ id });
 }
 
 /** By its id, or by its slug where only one order has it. */

@@ -49,7 +49,8 @@ async function runStage(ctx: StageContext): Promise<Outcome> {
   if (!definition) throw new Error(`This version of Chief has no stage "${ctx.stage.name}".`);
   const outcome = await definition.run(ctx);
   // The next stage that only reads would throw away what is not committed.
-  if (ctx.stage.writes) await commitWork(ctx, outcome.kind === "pass" ? outcome.summary : undefined);
+  if (ctx.stage.writes && !definition.commitsItself)
+    await commitWork(ctx, outcome.kind === "pass" ? outcome.summary : undefined);
   return outcome;
 }
 

@@ -1,17 +1,21 @@
-import { and, asc, eq, isNull } from "drizzle-orm";
+import { and, asc, eq, isNull, sql } from "drizzle-orm";
 import { type JournalRow, jobs, journalEntries, projects, type Run, runs } from "@/db";
-import { type Chief, recordEvent } from "@/lib/store";
+import { type Chief, prepared, recordEvent } from "@/lib/store";
 import type { JournalEntry, Outcome, StageKind } from "@/lib/types";
 import { readJournal } from "./progress";
 import { getRun } from "./store";
 
-export function journalOf(chief: Chief, runId: number): JournalRow[] {
-  return chief.db
+const entriesOfRun = prepared((db) =>
+  db
     .select()
     .from(journalEntries)
-    .where(eq(journalEntries.runId, runId))
+    .where(eq(journalEntries.runId, sql.placeholder("runId")))
     .orderBy(asc(journalEntries.id))
-    .all();
+    .prepare(),
+);
+
+export function journalOf(chief: Chief, runId: number): JournalRow[] {
+  return entriesOfRun(chief).all({ runId });
 }
 
 /** The entry that says where a run stands. */
@@ -87,13 +91,15 @@ function copyToRun(chief: Chief, run: Run): void {
   const evidenceAt = (kind: StageKind) =>
     passed.get(run.flow.findLast((stage) => stage.kind === kind)?.name ?? "")?.evidence;
   const { commit: landed = null, byHand } = evidenceAt("land") ?? {};
-  const was = getRun(chief, run.id).landed;
+  const stored = getRun(chief, run.id);
+  const was = stored.landed;
   const derived = {
     stage: lastEntry(journal)?.stage ?? run.stage,
     landed,
     delivery: evidenceAt("accept")?.delivery ?? null,
   };
-  chief.db.update(runs).set(derived).where(eq(runs.id, run.id)).run();
+  if (stored.stage !== derived.stage || was !== landed || stored.delivery !== derived.delivery)
+    chief.db.update(runs).set(derived).where(eq(runs.id, run.id)).run();
   Object.assign(run, derived);
   if (landed === null || landed === was) return;
   chief.db.update(projects).set({ reconciledAt: null }).where(eq(projects.name, run.project)).run();

@@ -1,11 +1,19 @@
-import { and, eq, inArray } from "drizzle-orm";
+import { and, eq, inArray, sql } from "drizzle-orm";
 import { type Run, runs } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { type Chief, recordEvent } from "@/lib/store";
+import { type Chief, prepared, recordEvent } from "@/lib/store";
 import { type Actor, OPEN_STATUSES, type RunStatus } from "@/lib/types";
 
+const runById = prepared((db) =>
+  db
+    .select()
+    .from(runs)
+    .where(eq(runs.id, sql.placeholder("id")))
+    .prepare(),
+);
+
 export function getRun(chief: Chief, id: number): Run {
-  const run = chief.db.select().from(runs).where(eq(runs.id, id)).get();
+  const run = runById(chief).get({ id });
   if (!run) throw new ChiefError("not-found", `There is no run ${id}. \`chief log\` lists them.`);
   return run;
 }

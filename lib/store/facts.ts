@@ -1,9 +1,10 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { facts } from "@/db";
 import type { Quota } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
 import type { OutageKey, Rehearsal, RepoIdentity } from "@/lib/types";
 import type { Chief } from "./chief";
+import { prepared } from "./prepared";
 
 export interface AgentUsage {
   /** A usage limit holds until then. */
@@ -78,8 +79,16 @@ interface Facts {
   "asked-by-day": Record<string, { project: string | null; part: string }>;
 }
 
+const factByKey = prepared((db) =>
+  db
+    .select()
+    .from(facts)
+    .where(eq(facts.key, sql.placeholder("key")))
+    .prepare(),
+);
+
 export function readFact<K extends keyof Facts>(chief: Chief, key: K): Facts[K] | null {
-  const row = chief.db.select().from(facts).where(eq(facts.key, key)).get();
+  const row = factByKey(chief).get({ key });
   return row ? (row.value as Facts[K]) : null;
 }
 

@@ -26,4 +26,5 @@ export {
   recordOutage,
 } from "./outages";
 export { isPaused, setPaused } from "./pause";
+export { prepared } from "./prepared";
 export { dispatcherPresence, HEARTBEAT_EVERY, isAlive, type Presence } from "./presence";

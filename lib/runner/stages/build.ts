@@ -39,6 +39,7 @@ export const build: StageDefinition<Built> = {
   mustChange: true,
   voidsLater: true,
   announce: () => ["build"],
+  commitsItself: true,
   run: makeChange,
 };
 

@@ -70,7 +70,7 @@ test("neither the PATH nor a toolchain opens what lies around it", async () => {
   );
   const files = [...secrets, ".zshrc", ".cargo/config.toml"];
   const { output } = await site.check(
-    `run; cat ${files.flatMap((name) => [`~/'${name}'`, `'${site.owner.user}/${name}'`]).join(" ")}`,
+    `exec 2>&1; run; cat ${files.flatMap((name) => [`~/'${name}'`, `'${site.owner.user}/${name}'`]).join(" ")}`,
   );
   expect(output).toMatch(/^ran\n/);
   expect(output).not.toContain(PRIVATE);

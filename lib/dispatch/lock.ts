@@ -3,7 +3,6 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type FileLock, tryLock } from "@/db";
 import { gitJobOf } from "@/lib/git";
 import { endOrphans, removeTempCheckouts } from "@/lib/jobs";
-import { localExecutor } from "@/lib/process";
 import { removeRehearsals } from "@/lib/runner";
 import { type Chief, readFact } from "@/lib/store";
 
@@ -17,10 +16,10 @@ const GIT_POLLS = 100;
 /** Cleans up after a dispatcher that crashed. One that exited cleanly has removed its record. */
 export async function cleanUpAfterCrash(chief: Chief): Promise<void> {
   const dead = readFact(chief, "dispatcher");
-  await endOrphans(chief, localExecutor);
+  await endOrphans(chief);
   if (!dead) return removeRehearsals(chief);
   // Its git commands are left to finish: a merge cut short would damage the owner's copy.
-  for (let poll = 0; poll < GIT_POLLS && (await localExecutor.inspect(gitJobOf(dead.pid))).length; poll++)
+  for (let poll = 0; poll < GIT_POLLS && (await chief.executor.inspect(gitJobOf(dead.pid))).length; poll++)
     await sleep(100);
   await removeTempCheckouts(chief);
   await removeRehearsals(chief);

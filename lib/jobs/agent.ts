@@ -85,7 +85,7 @@ export async function runAgentJob<Result>(
   });
   let replied = false;
   const report = await callAgent(
-    ctx.executor,
+    chief.executor,
     {
       ...job,
       agent,

@@ -23,7 +23,7 @@ export async function runCommand(
   const sandbox = rights === "confined" && ctx.settings.sandbox ? await sandboxFor(ctx, worktree, true) : null;
   // Stopping halfway would leave production in a state that nobody knows.
   const releases = what === "deploy" || what === "rollback";
-  const running = ctx.executor.start({
+  const running = chief.executor.start({
     id: job.id,
     argv: ["/bin/sh", "-c", markedCommand(job.id, command)],
     cwd: worktree.dir,

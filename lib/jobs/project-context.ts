@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { type Config, type ProjectConfig, settingsOf } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { commonGitDir, cryptFolders, type Repo, type Worktree, withoutCryptKeys } from "@/lib/git";
-import { type Executor, localExecutor } from "@/lib/process";
 import { discoverProjects, scannedProject } from "@/lib/projects";
 import { confinementFor, harmlessGitConfig, packageAccess } from "@/lib/sandbox";
 import type { Chief } from "@/lib/store";
@@ -19,7 +18,6 @@ export interface ProjectContext {
   repo: Repo;
   /** The name of its main branch. */
   main: string;
-  executor: Executor;
   signal: AbortSignal;
   secrets: string[];
   /** Wall clock for one call or command. */
@@ -40,7 +38,6 @@ export function openProjectContext(chief: Chief, project: string, signal: AbortS
     settings: settingsOf(config, project),
     repo: { dir: scan.path, env: chief.env },
     main: scan.branch,
-    executor: localExecutor,
     signal,
     secrets: secretsOf(config, chief.env, scan),
     timeoutMs: config.dispatch.timeout,

@@ -4,7 +4,6 @@ import { dirname, join } from "node:path";
 import { and, eq, isNull } from "drizzle-orm";
 import { type JobRecord, jobs } from "@/db";
 import { removeTree } from "@/lib/home";
-import type { Executor } from "@/lib/process";
 import { foldersOf, makeFolders } from "@/lib/sandbox";
 import type { Chief } from "@/lib/store";
 import type { ProjectContext } from "./project-context";
@@ -41,12 +40,12 @@ export async function closeJob(chief: Chief, id: string, result: Partial<JobReco
 }
 
 /** Ends the processes of every job that a dead dispatcher left open. Their caps stay charged. */
-export async function endOrphans(chief: Chief, executor: Executor, runId?: number): Promise<void> {
+export async function endOrphans(chief: Chief, runId?: number): Promise<void> {
   const orphaned = and(isNull(jobs.endedAt), runId === undefined ? undefined : eq(jobs.runId, runId));
   const open = chief.db.select().from(jobs).where(orphaned).all();
   await Promise.all(
     open.map(async (job) => {
-      await executor.cancel(job.id);
+      await chief.executor.cancel(job.id);
       await closeJob(chief, job.id, { ending: "interrupted" });
     }),
   );

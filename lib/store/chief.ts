@@ -4,6 +4,7 @@ import { openDatabase } from "@/db";
 import { type Config, loadConfig } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { type Env, type Home, openHome } from "@/lib/home";
+import { type Executor, localExecutor } from "@/lib/process";
 import type { Actor } from "@/lib/types";
 
 /** What every operation is given: one home with its database, its settings and a clock. */
@@ -15,6 +16,8 @@ export interface Chief {
   sqlite: Database.Database;
   db: BetterSQLite3Database;
   now(): number;
+  /** Runs agents and commands. */
+  executor: Executor;
   /** The settings as they are on disk now. Throws while they are broken. */
   config(): Config;
   /** An immediate transaction. Calls nest. */
@@ -39,6 +42,7 @@ export function openChief(env: Env, actor: Actor, now: () => number = Date.now):
     sqlite,
     db: drizzle(sqlite),
     now,
+    executor: localExecutor,
     config: () => loadConfig(home),
     write,
     writeLightly(change) {

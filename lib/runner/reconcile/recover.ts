@@ -1,6 +1,5 @@
 import { isDiskFull } from "@/lib/errors";
 import { endOrphans } from "@/lib/jobs";
-import { localExecutor } from "@/lib/process";
 import { currentStage, getRun, interruptEntry, journalOf, moveRun, stageIn } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { saveRun } from "../context";
@@ -11,7 +10,7 @@ import { reconcileWorktree } from "./worktree";
 
 /** Picks up a run that was at work when its dispatcher died: ends its processes, saves its edits, and makes it ready. */
 export async function recoverRun(chief: Chief, runId: number): Promise<void> {
-  await endOrphans(chief, localExecutor, runId);
+  await endOrphans(chief, runId);
   // With its repo gone or unreadable it still must not stay "working". Its worktree is kept, and the next try says why.
   await saveEdits(chief, runId).catch((error) => {
     if (isDiskFull(error)) throw error;

@@ -5,6 +5,7 @@ import type { Branch } from "./branch";
 import { changedPaths } from "./diff";
 import { undoHalfMerge } from "./half-merge";
 import { branchTip, containsCommit } from "./history";
+import { inTurn } from "./in-turn";
 import { commonDirOf, gitDirOf } from "./layout";
 import { type Repo, tryGit } from "./run";
 import { statusOf } from "./status";
@@ -33,7 +34,11 @@ export interface OwnerCopy {
 }
 
 /** Looks at the checkout of main, if there is one, without writing to it. */
-export async function readOwnerCopy(repo: Repo, main: Branch): Promise<OwnerCopy> {
+export function readOwnerCopy(repo: Repo, main: Branch): Promise<OwnerCopy> {
+  return inTurn(repo, () => readCheckout(repo, main));
+}
+
+async function readCheckout(repo: Repo, main: Branch): Promise<OwnerCopy> {
   const dir = main.checkout;
   const untouched = { edited: [], editedAt: 0 };
   if (!dir) return { ...untouched, blocked: null };
@@ -78,7 +83,11 @@ export async function fastForwardBlocker(
 }
 
 /** The only thing Chief does to the owner's copy. Ask `fastForwardBlocker` first. Returns why git refused, or null. */
-export async function fastForward(repo: Repo, main: Branch, commit: string): Promise<string | null> {
+export function fastForward(repo: Repo, main: Branch, commit: string): Promise<string | null> {
+  return inTurn(repo, () => moveMain(repo, main, commit));
+}
+
+async function moveMain(repo: Repo, main: Branch, commit: string): Promise<string | null> {
   const safely = ["--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-squash", "--commit", "--quiet"];
   const quietly = ["--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
   // No flag takes back the `--strategy` in a branch's merge options. Unlike -c, this allows "=" in the branch's name.

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SECOND, unreachableLine } from "@/lib/text";
 import type { Branch } from "./branch";
 import { fileAt, resolveCommit } from "./history";
+import { inTurn } from "./in-turn";
 import { GitError, git, gitOrNull, type Repo, tryGit } from "./run";
 
 export type Upstream = NonNullable<Branch["upstream"]>;
@@ -35,7 +36,9 @@ export async function fetchTip(
 ): Promise<string | null> {
   const flags = ["--quiet", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
   const fetch = () =>
-    tryGit(repo, [...GIVE_UP_ON_SILENCE, "fetch", ...flags, "--", remote, `+${ref}:${tracking}`], { signal });
+    inTurn(repo, () =>
+      tryGit(repo, [...GIVE_UP_ON_SILENCE, "fetch", ...flags, "--", remote, `+${ref}:${tracking}`], { signal }),
+    );
   let { code, err } = await fetch();
   // The owner's editor fetches too, and may have been moving the same ref.
   if (code !== 0 && /cannot lock ref|unable to update local ref|fetching ref .* failed/i.test(err)) {
@@ -52,7 +55,9 @@ export async function pushBranch(repo: Repo, { remote, ref }: Upstream, commit: 
   // LFS uploads from the pre-push hook, and Chief runs no hooks.
   if (await usesLfs(repo, commit)) await git(repo, ["lfs", "push", remote, commit]);
   const plain = ["--no-follow-tags", "--recurse-submodules=no", "--no-verify", "--quiet"];
-  await git(repo, ["-c", `remote.${remote}.mirror=false`, "push", ...plain, "--", remote, `${commit}:${ref}`]);
+  await inTurn(repo, () =>
+    git(repo, ["-c", `remote.${remote}.mirror=false`, "push", ...plain, "--", remote, `${commit}:${ref}`]),
+  );
 }
 
 export async function usesLfs(repo: Repo, commit: string): Promise<boolean> {

@@ -3,6 +3,7 @@ import { mkdir, readFile, symlink } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { removeTree } from "@/lib/home";
 import { backdateDecrypted, cryptFolders } from "./crypt";
+import { inTurn } from "./in-turn";
 import { git, type Repo, splitOutput, tryGit } from "./run";
 
 export type Worktree = Required<Repo>;
@@ -18,7 +19,8 @@ export async function addWorktree(
   // --force takes over the record of a deleted worktree at this path. A sparse checkout of the owner's is not inherited.
   const whole = ["-c", "core.sparseCheckout=false"];
   const [keys] = cryptFolders(repo.dir);
-  await git(repo, [...whole, "worktree", "add", "--quiet", "--force", ...(keys ? ["--no-checkout"] : []), ...target]);
+  const add = [...whole, "worktree", "add", "--quiet", "--force", ...(keys ? ["--no-checkout"] : []), ...target];
+  await inTurn(repo, () => git(repo, add));
   const link = await readFile(join(dir, ".git"), "utf8");
   const worktree = { dir, env: repo.env, gitDir: resolve(dir, link.replace(/^gitdir: /, "").trim()) };
   if (keys) {
@@ -65,5 +67,5 @@ export async function initSubmodules(worktree: Worktree): Promise<Record<string,
 /** Deletes a worktree with all that is in it. Never `worktree prune`, which would also forget the owner's. */
 export async function removeWorktree(repo: Repo, dir: string): Promise<void> {
   await removeTree(dir);
-  if (existsSync(repo.dir)) await tryGit(repo, ["worktree", "remove", "--force", "--force", dir]);
+  if (existsSync(repo.dir)) await inTurn(repo, () => tryGit(repo, ["worktree", "remove", "--force", "--force", dir]));
 }

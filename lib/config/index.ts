@@ -6,7 +6,7 @@ export type { Channel, ChannelOf } from "./notify";
 export { readSecret } from "./read-secret";
 export type { Role } from "./roles";
 export { type AgentConfig, type Config, configSchema, type Probe, type ProjectConfig } from "./schema";
-export { agentFor, agentsOf, type OrderAgents, settingsOf } from "./settings";
+export { agentFor, agentsOf, type OrderAgents, ownerCommands, settingsOf } from "./settings";
 export { flag } from "./values";
 export {
   type DispatchWindow,

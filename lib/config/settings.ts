@@ -25,3 +25,8 @@ export interface OrderAgents {
   builder?: string;
   reviewer?: string;
 }
+
+/** A project's commands that run with the owner's rights. */
+export function ownerCommands({ setup, deploy, rollback }: ProjectConfig): string[] {
+  return [setup, deploy, rollback].flatMap((command) => command ?? []);
+}

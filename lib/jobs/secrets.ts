@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Config, secretSource, settingsOf } from "@/lib/config";
+import { type Config, ownerCommands, secretSource, settingsOf } from "@/lib/config";
 import type { Env } from "@/lib/home";
 import { commandsIn } from "@/lib/process";
 
@@ -14,7 +14,7 @@ export function secretsOf(config: Config, env: Env, project?: { name: string; pa
   const settings = project && settingsOf(config, project.name);
   const files =
     project && settings ? [...settings.copy, ...settings.deployCopy].map((path) => join(project.path, path)) : [];
-  const commands = settings ? [settings.setup, settings.check, settings.deploy, settings.rollback] : [];
+  const commands = settings ? [settings.check, ...ownerCommands(settings)] : [];
   const values = [
     ...Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) ? secretsIn(name, value ?? "") : [])),
     ...agents.flatMap((agent) => agent.passEnv.flatMap((name) => secretsIn(name, env[name] ?? ""))),

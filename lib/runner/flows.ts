@@ -1,23 +1,16 @@
 import type { OrderFlow } from "@/lib/types";
 import type { StageCatalog } from "./context";
 import { defineFlow, type FlowDefinition } from "./define-flow";
-import { accept } from "./stages/accept";
+import { SHIPPING } from "./shipping";
 import { build } from "./stages/build";
 import { check } from "./stages/check";
-import { deploy } from "./stages/deploy";
-import { finalGate } from "./stages/final-gate";
-import { land } from "./stages/land";
 import { plan } from "./stages/plan";
 import { planCheck } from "./stages/plan-check";
 import { planGate } from "./stages/plan-gate";
 import { planReview } from "./stages/plan-review";
 import { prepare } from "./stages/prepare";
-import { releaseReview } from "./stages/release-review";
 import { review, reviewer, securityReviewer } from "./stages/review";
-import { rollback } from "./stages/rollback";
 import { testReview } from "./stages/test-review";
-
-const SHIPPING = [finalGate, land, releaseReview, deploy, accept, rollback];
 
 /** The flows that new runs get. A run that has begun keeps its own. */
 export const FLOWS: Record<OrderFlow, FlowDefinition> = {

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { ownerCommands } from "@/lib/config";
 import { cryptFolders, fileAt, leftUnencrypted } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { commandsIn } from "@/lib/process";
@@ -40,7 +41,7 @@ export async function protectedChanges(
   paths: string[],
 ): Promise<string[]> {
   const { repo, settings } = projectContext;
-  const commands = [settings.setup, settings.deploy, settings.rollback].flatMap((command) => command ?? []);
+  const commands = ownerCommands(settings);
   const usesScripts = commands.some((command) => PACKAGE_MANAGER.test(command));
   const scripts = usesScripts ? scriptsIn(await fileAt(repo, base, "package.json")) : {};
   // Scripts are followed only where they have the owner's rights. What `npm test` runs is the tests, which orders extend.

@@ -28,15 +28,26 @@ export function checkFailed({ ending }: JobResult): boolean {
   return ending.kind === "exit" && ![0, 126, 127, ...signalled].includes(ending.code);
 }
 
-export function isKnownGreen({ chief, project, settings }: ProjectContext, commit: string): boolean {
-  return readFact(chief, "main-passes")?.[project] === `${commit} ${settings.check}`;
+const GREEN_KEPT = 20;
+
+/** The latest commits of main that have passed the check as it is set now. */
+export function greenCommits({ chief, project, settings }: ProjectContext): string[] {
+  const green = readFact(chief, "green-commits")?.[project];
+  return green && green.check === settings.check ? green.commits : [];
+}
+
+export function isKnownGreen(projectContext: ProjectContext, commit: string): boolean {
+  return greenCommits(projectContext).includes(commit);
+}
+
+function saveGreen({ chief, project, settings: { check } }: ProjectContext, commits: string[]): void {
+  writeFact(chief, "green-commits", { ...readFact(chief, "green-commits"), [project]: { check, commits } });
 }
 
 /** This commit of main has passed the check. */
-export function recordGreenMain({ chief, project, settings }: ProjectContext, commit: string): void {
-  chief.writeLightly(() =>
-    writeFact(chief, "main-passes", { ...readFact(chief, "main-passes"), [project]: `${commit} ${settings.check}` }),
-  );
+export function recordGreenMain(projectContext: ProjectContext, commit: string): void {
+  const { chief, project } = projectContext;
+  chief.writeLightly(() => saveGreen(projectContext, [...greenCommits(projectContext), commit].slice(-GREEN_KEPT)));
   clearRedMain(chief, project);
   const crashed = openQuestionFor(chief, mainCrashCause(project));
   if (crashed) chief.write(() => unblockRuns(chief, crashed, { summary: "Main passes the check now." }));
@@ -71,7 +82,7 @@ export async function failsOnMain(projectContext: ProjectContext, commit: string
   const result = await checkUntouched(projectContext, commit, command);
   if (!checkFailed(result)) return false;
   chief.write(() => {
-    writeFact(chief, "main-passes", { ...readFact(chief, "main-passes"), [project]: "" });
+    saveGreen(projectContext, []);
     save(chief, project, {
       commit,
       settings: projectSettingsHash(projectContext),

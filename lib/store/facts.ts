@@ -51,8 +51,8 @@ interface Facts {
   "night-env": { names: string[]; places: Record<string, string> };
   /** Why the last cycle could not do its work. */
   "dispatcher-problem": string;
-  /** For each project, the commit of main and the check command that last passed together. */
-  "main-passes": Record<string, string>;
+  /** For each project, a check command and the latest commits of main that have passed it. */
+  "green-commits": Record<string, { check?: string; commits: string[] }>;
   "main-fails": Record<string, RedMain | undefined>;
   /** For each project whose last fetch failed. */
   "fetch-failures": Record<string, { at: number; detail: string } | undefined>;

@@ -212,7 +212,7 @@ test("the check does not see a new file that git ignores; the builder is told, a
   const w = world();
   const repo = w.project(
     "shop",
-    { check: "test -d node_modules && cat $(cat a.txt) || test ! -e a.txt" },
+    { setup: "mkdir node_modules", check: "test -d node_modules && cat $(cat a.txt) || test ! -e a.txt" },
     { ".gitignore": "build/\nnode_modules/\n" },
   );
   w.script({

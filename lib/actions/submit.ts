@@ -2,7 +2,7 @@ import { refuseClosed } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { operationInProgress, statusOf } from "@/lib/git";
 import { getOrder } from "@/lib/orders";
-import { closeWorktree, commitWork, openRun, reconcileBranch, worktreeOf } from "@/lib/runner";
+import { commitWork, openRun, reconcileBranch, removeRunWorktree, worktreeOf } from "@/lib/runner";
 import { appendEntry, getRun, latestRun, moveRun, writerOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { listOf } from "@/lib/text";
@@ -27,10 +27,13 @@ export async function submitWork(chief: Chief, id: string): Promise<{ orderId: s
       throw refuse(`${worktree.dir} is not on ${run.branch}. Switch back to it first.`);
   }
   await reconcileBranch(ctx);
-  const { nested, ignoredNote } = await commitWork(ctx);
+  const { nested, ignored } = await commitWork(ctx);
   if (nested.length) throw refuse(`${listOf(nested)} is a separate git repo, so its changes cannot be committed here.`);
-  if (!run.head?.patch) throw refuse(`nothing has changed. ${ignoredNote ?? ""}`.trim());
-  await closeWorktree(ctx);
+  if (!run.head?.patch)
+    throw refuse(
+      `nothing has changed.${ignored.length ? ` Git ignores ${listOf(ignored)}, so no commit holds that.` : ""}`,
+    );
+  const ignoredNote = await removeRunWorktree(ctx);
 
   chief.write(() => {
     refuseUnlessWithOwner(getRun(chief, run.id).status);

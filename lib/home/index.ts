@@ -6,4 +6,5 @@ export { checkFileSize, decodeText, readTextFile } from "./read-file";
 export { isWithin, realPath } from "./real-path";
 export { removeTree, unlock, unlockFolders, unlockPath } from "./remove";
 export { readToken } from "./token";
+export { walkCheckout } from "./walk";
 export { isInWorktreeRoot, makeWorktreeRoot, projectFolderName, worktreeRootInHome } from "./worktree-root";

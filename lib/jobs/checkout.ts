@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
-import { cp } from "node:fs/promises";
 import { join } from "node:path";
 import {
   addWorktree,
@@ -16,6 +15,7 @@ import type { JobResult } from "@/lib/process";
 import { listProjects } from "@/lib/projects";
 import type { Chief } from "@/lib/store";
 import { describeEnding, runCommand, succeeded } from "./command";
+import { copyFromOwner, detachFromOwner } from "./copy";
 import type { ProjectContext } from "./project-context";
 
 /** A checkout could not be made ready. The reason is the same for every order of the project. */
@@ -72,12 +72,19 @@ export async function setUpCheckout(ctx: ProjectContext, checkout: Worktree, fil
   for (const path of files) {
     const from = join(repo.dir, path);
     if (!existsSync(from)) throw new SetupError(`${from} is to be copied, and does not exist`);
-    await cp(from, join(checkout.dir, path), { recursive: true, dereference: true });
   }
+  await copyFromOwner(ctx, checkout, files);
   if (settings.setup) {
     const setup = { what: "setup", command: settings.setup, worktree: checkout, rights: "owner" } as const;
     const result = await withPrivateSettings(checkout, () => runCommand(ctx, setup));
     if (!succeeded(result)) throw new SetupError(`its setup command failed (${describeEnding(result.ending)})`, result);
   }
+  return submodules;
+}
+
+/** Sets up a checkout in which agents work or the check runs. */
+export async function setUpForCheck(ctx: ProjectContext, checkout: Worktree) {
+  const submodules = await setUpCheckout(ctx, checkout, ctx.settings.copy);
+  if (ctx.settings.setup) await detachFromOwner(ctx, checkout);
   return submodules;
 }

@@ -20,7 +20,8 @@ export async function runCommand(
 ): Promise<JobResult> {
   const { chief, jobScope, signal } = ctx;
   const job = openJob(ctx, { what });
-  const sandbox = rights === "confined" && ctx.settings.sandbox ? await sandboxFor(ctx, worktree, true) : null;
+  const confined = rights === "confined" && ctx.settings.sandbox;
+  const sandbox = confined ? await sandboxFor(ctx, worktree, true, what !== "edit") : null;
   // Stopping halfway would leave production in a state that nobody knows.
   const releases = what === "deploy" || what === "rollback";
   const running = chief.executor.start({

@@ -1,7 +1,8 @@
 export { type AgentJob, type Attach, runAgentJob, sessionDirOf } from "./agent";
 export { briefingOf } from "./briefing";
-export { removeTempCheckouts, SetupError, setUpCheckout, withCheckout, worktreesOf } from "./checkout";
+export { removeTempCheckouts, SetupError, setUpCheckout, setUpForCheck, withCheckout, worktreesOf } from "./checkout";
 export { describeEnding, runCommand, succeeded } from "./command";
+export { INSTALLED } from "./copy";
 export { openProjectContext, type ProjectContext } from "./project-context";
 export { endOrphans } from "./record";
 export { secretsOf } from "./secrets";

@@ -46,10 +46,12 @@ export function openProjectContext(chief: Chief, project: string, signal: AbortS
 }
 
 /** The sandbox for work in `worktree`, and the environment that points package managers at their cache in it. */
-export async function sandboxFor(ctx: ProjectContext, worktree: Worktree, writable: boolean) {
+export async function sandboxFor(ctx: ProjectContext, worktree: Worktree, writable: boolean, forCheck = false) {
   const { chief, settings, repo } = ctx;
-  const cache = join(chief.home.cache, ctx.project);
-  mkdirSync(cache, { recursive: true });
+  // Go and uv, among others, use what is in their cache without verifying it.
+  const checkCache = join(chief.home.checkCache, ctx.project);
+  const cache = forCheck ? checkCache : join(chief.home.cache, ctx.project);
+  for (const folder of [cache, checkCache]) mkdirSync(folder, { recursive: true });
   const [packages, gitConfig] = await Promise.all([
     writable ? packageAccess({ repo: repo.dir, env: chief.env, cache }) : { hosts: [], env: {} },
     harmlessGitConfig(repo),
@@ -62,6 +64,7 @@ export async function sandboxFor(ctx: ProjectContext, worktree: Worktree, writab
     otherRepos: ownersRepos(ctx),
     worktree: worktree.dir,
     cache,
+    checkCache,
     writable,
     network: [...settings.network, ...packages.hosts],
     allowRead: settings.allowRead,

@@ -29,5 +29,5 @@ export { planReview } from "./stages/plan-review";
 export { prepare } from "./stages/prepare";
 export { startRun } from "./start";
 export { FetchFailed, syncMain, syncMainForRelease } from "./sync-main";
-export { closeWorktree, commitWork } from "./worktree/commit";
+export { closeWorktree, commitWork, removeRunWorktree } from "./worktree/commit";
 export { freeFolder, openWorktree, worktreeOf } from "./worktree/open";

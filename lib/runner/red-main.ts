@@ -1,12 +1,16 @@
 import { createHash } from "node:crypto";
 import { eq } from "drizzle-orm";
 import { questions } from "@/db";
-import { type ProjectContext, runCommand, setUpCheckout, succeeded, withCheckout } from "@/lib/jobs";
+import type { Worktree } from "@/lib/git";
+import { type ProjectContext, runCommand, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
 import { mainCrashCause, openQuestionFor, raiseQuestion, redMainCause, redMainQuestion } from "@/lib/questions";
 import { unblockRuns } from "@/lib/runs";
 import { type Chief, type RedMain, readFact, writeFact } from "@/lib/store";
 import { tailOf } from "@/lib/text";
+import { checkRules } from "./check-rules";
+import { proposeFlakyFix } from "./flaky";
+import { restoreSnapshot, snapshotOf } from "./worktree/restore";
 
 export function redMainOf(chief: Chief, project: string): RedMain | undefined {
   return readFact(chief, "main-fails")?.[project];
@@ -33,14 +37,15 @@ const GREEN_KEPT = 20;
 /** The latest commits of main that have passed the check as it is set now. */
 export function greenCommits({ chief, project, settings }: ProjectContext): string[] {
   const green = readFact(chief, "green-commits")?.[project];
-  return green && green.check === settings.check ? green.commits : [];
+  return green && green.check === checkRules(settings) ? green.commits : [];
 }
 
 export function isKnownGreen(projectContext: ProjectContext, commit: string): boolean {
   return greenCommits(projectContext).includes(commit);
 }
 
-function saveGreen({ chief, project, settings: { check } }: ProjectContext, commits: string[]): void {
+function saveGreen({ chief, project, settings }: ProjectContext, commits: string[]): void {
+  const check = checkRules(settings);
   writeFact(chief, "green-commits", { ...readFact(chief, "green-commits"), [project]: { check, commits } });
 }
 
@@ -62,16 +67,29 @@ export function clearRedMain(chief: Chief, project: string): void {
   });
 }
 
-/** Runs the check on a commit of main, and remembers a pass. */
+/** Runs the check on a commit of main, and remembers a pass. A new failure is tried once more, as it may be flaky. */
 export async function checkUntouched(
   projectContext: ProjectContext,
   commit: string,
   command: string,
 ): Promise<JobResult> {
-  const result = await withCheckout(projectContext, commit, async (worktree) => {
-    await setUpCheckout(projectContext, worktree, projectContext.settings.copy);
-    return runCommand(projectContext, { what: "check", command, worktree, rights: "confined" });
+  const { chief, project, repo, settings } = projectContext;
+  const checkIn = (worktree: Worktree) =>
+    runCommand(projectContext, { what: "check", command, worktree, rights: "confined" });
+  const inNewCheckout = <T>(use: (worktree: Worktree) => Promise<T>) =>
+    withCheckout(projectContext, commit, async (worktree) => {
+      await setUpForCheck(projectContext, worktree);
+      return use(worktree);
+    });
+  const knownRed = redMainOf(chief, project)?.commit === commit;
+  const [first, second] = await inNewCheckout(async (worktree): Promise<[JobResult, JobResult?]> => {
+    const before = knownRed ? null : await snapshotOf(worktree, settings.copy);
+    const tried = await checkIn(worktree);
+    if (!before || !checkFailed(tried)) return [tried, tried];
+    return (await restoreSnapshot(repo, worktree, before)) ? [tried, await checkIn(worktree)] : [tried];
   });
+  const result = second ?? (await inNewCheckout(checkIn));
+  if (succeeded(result) && !succeeded(first)) proposeFlakyFix(projectContext, `$ ${command}\n${first.output}`);
   if (succeeded(result)) recordGreenMain(projectContext, commit);
   return result;
 }

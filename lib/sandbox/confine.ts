@@ -16,6 +16,8 @@ interface ConfineInput {
   otherRepos: string[];
   worktree: string;
   cache: string;
+  /** Readable for agents too, as installed packages may point into it. */
+  checkCache?: string;
   writable: boolean;
   network: string[];
   allowRead: string[];
@@ -88,10 +90,11 @@ export function confinementFor(input: ConfineInput): Confinement {
     return needed && !holdsHome(target) && !areas.includes(target) && !inAny(path, secret);
   });
   const [reads, writes] = [granted(input.allowRead), granted(input.allowWrite)];
+  const caches = [cache, input.checkCache ?? cache];
   return {
     user,
     hide,
-    read: real([worktree, gitDir, cache, ...granted(borrowedObjects(gitDir)), ...tools, ...reads, ...writes]),
+    read: real([worktree, gitDir, ...caches, ...granted(borrowedObjects(gitDir)), ...tools, ...reads, ...writes]),
     write: writable ? real([worktree, cache, ...writes]) : [],
     readOnly: real([gitDir, join(worktree, ".git")]),
     closed,

@@ -91,6 +91,7 @@ async function builderPrompt(ctx: StageContext): Promise<string> {
     promptSection("handoff", run.handoff),
     run.head?.patch && "Earlier work on this order is already in the working directory. Go on from it.",
     settings.check !== "none" && `Your work must pass this check: ${settings.check}`,
+    "The check runs without your changes to files that git ignores, installed packages included. Declare a new dependency in its manifest and lockfile.",
     'When you have finished, return status "done" with a short summary for the commit message. Put ideas that are outside this order in followUps (title and body), and leave them undone.',
     QUESTION_RESULT,
   );

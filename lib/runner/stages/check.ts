@@ -11,19 +11,28 @@ import {
   retryOption,
   reviseOption,
 } from "@/lib/questions";
-import { countOf, tailOf } from "@/lib/text";
+import { countOf, listOf, tailOf } from "@/lib/text";
 import type { Fail, NoVerdict, Outcome, SharedEvidence } from "@/lib/types";
+import { checkRules } from "../check-rules";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
+import { proposeFlakyFix } from "../flaky";
 import { cannotStartQuestion } from "../questions/agent";
 import { describeBranch } from "../questions/crash";
 import { rebaseOnto } from "../rebase";
 import { checkFailed, checkUntouched, failsOnMain, isKnownGreen, redMainOf } from "../red-main";
 import { discardEdits } from "../worktree/commit";
-import { openWorktree } from "../worktree/open";
+import { fitForCheck } from "../worktree/fit";
 import { build } from "./build";
 import { plan } from "./plan";
 
-type Checked = Pick<SharedEvidence, "denials">;
+interface Checked extends Pick<SharedEvidence, "denials"> {
+  /** The settings that it ran under; see `checkRules`. */
+  rules?: string;
+  /** It failed, and then passed on the same tree. */
+  flaky?: boolean;
+}
+
+const FLAKY = "The check is flaky: it failed, and then passed on the same files.";
 
 export const check: StageDefinition<Checked> = {
   name: "check",
@@ -73,16 +82,54 @@ async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
 
   const criteria = evidenceFrom(progress, plan).plan?.successCriteria.filter((command) => command.trim()) ?? [];
   const commands = [...(settings.check === "none" ? [] : [settings.check]), ...criteria];
-  if (commands.length === 0) return { kind: "skipped", summary: "The project has `check: none`." };
-  const worktree = await openWorktree(ctx);
+  const rules = checkRules(settings);
+  if (commands.length === 0) return { kind: "skipped", summary: "The project has `check: none`.", rules };
+
+  const first = await tryCommands(ctx, commands);
+  const last = first.failed && checkFailed(first.failed.result) ? await tryCommands(ctx, commands) : first;
+  if (last.setupFailed) return { kind: "fail", output: last.output, feedback: last.output };
+  if (last.failed) return notPassed(ctx, last.failed.command, last.failed.result, failedBefore, first.note);
+  const failure = first.failed ? first.output : earlierFailure(ctx, rules);
+  const output = [last.output, first.note].filter(Boolean).join("\n\n");
+  if (failure === undefined) return { kind: "pass", output, rules };
+  proposeFlakyFix(ctx, failure);
+  return { kind: "pass", summary: FLAKY, output: `${output}\n\nThe run that failed:\n${failure}`, flaky: true, rules };
+}
+
+interface Attempt {
+  output: string;
+  /** What the check did not see of the worktree as the builder left it. */
+  note?: string;
+  failed?: { command: string; result: JobResult };
+  setupFailed?: boolean;
+}
+
+/** The commands share one worktree, as a plan's may need what the project's check has built. */
+async function tryCommands(ctx: StageContext, commands: string[]): Promise<Attempt> {
+  const { worktree, undone, setupFailure } = await fitForCheck(ctx);
+  // A setup that needs the owner's rights fails in the sandbox on any branch.
+  if (setupFailure && !setupFailure.denied) return { output: setupFailure.output, setupFailed: true };
+  const putBack =
+    undone.length > 0 &&
+    `The check sees only the commit and what \`setup\` and \`copy\` provide, so it ran without the changes to ${listOf(undone)}.`;
+  const note = [putBack, setupFailure?.output].filter(Boolean).join("\n");
   const outputs: string[] = [];
   for (const command of commands) {
     const result = await runCommand(ctx, { what: "check", command, worktree, rights: "confined" });
     await discardEdits(ctx);
-    outputs.push(`$ ${command}\n${tailOf(result.output, 4000)}`.trim());
-    if (!succeeded(result)) return notPassed(ctx, command, result, failedBefore);
+    const output = `$ ${command}\n${tailOf(result.output, 4000)}`.trim();
+    if (!succeeded(result)) return { output, note, failed: { command, result } };
+    outputs.push(output);
   }
-  return { kind: "pass", output: outputs.join("\n\n") };
+  return { output: outputs.join("\n\n"), note };
+}
+
+/** The last check's output, if it failed on the same commit, and the owner has done nothing since. */
+function earlierFailure({ journal, stage, run }: StageContext, rules: string): string | undefined {
+  const last = journal.findLast((entry) => entry.stage === stage.name || entry.outcome?.kind === "ruling");
+  if (last?.outcome?.kind !== "fail" || last.head?.commit !== run.head?.commit) return;
+  const fail: Fail<Checked> = last.outcome;
+  return fail.rules === rules ? fail.output : undefined;
 }
 
 async function notPassed(
@@ -90,9 +137,10 @@ async function notPassed(
   command: string,
   result: JobResult,
   rebased: boolean,
+  note: string | undefined,
 ): Promise<Outcome<Checked>> {
   const { ending, denials } = result;
-  const output = tailOf(result.output, 6000);
+  const output = [tailOf(result.output, 6000), note].filter(Boolean).join("\n\n");
   if (ending.kind === "cancelled") return { kind: "interrupted" };
   if (ending.kind === "not-started") return { kind: "ask", question: cannotStartQuestion(null, ending.message) };
   const isProjects = command === ctx.settings.check;
@@ -105,6 +153,7 @@ async function notPassed(
   const fail: Fail<Checked> = {
     kind: "fail",
     output,
+    rules: checkRules(ctx.settings),
     feedback: `The check failed (${describeEnding(ending)}).\n$ ${command}\n${output}\n${built?.output ?? ""}`.trim(),
     denials: [...denials, ...(built?.denials ?? [])],
   };

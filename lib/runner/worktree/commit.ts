@@ -19,6 +19,7 @@ import { readCommit, withTrailer } from "../message";
 import { readEdits, type WorktreeEdits } from "./edits";
 import { moveIgnoredFiles } from "./ignored";
 import { worktreeOf } from "./open";
+import { keepOwnersFiles } from "./owners-files";
 
 const NO_EDITS: WorktreeEdits = { changes: [], nested: [], ignored: [], usedGit: false };
 
@@ -48,17 +49,20 @@ export async function commitEdits(ctx: RunContext, summary?: string | null): Pro
   return edits;
 }
 
-/** Commits what a builder or the owner has made. What git ignores of it is set aside, and `ignoredNote` says where. */
+/**
+ * Commits what a builder or the owner has made. What git ignores of a builder's is set aside, and `ignoredNote` says
+ * where. The owner's stays until the worktree is closed.
+ */
 export async function commitWork(
   ctx: RunContext,
   summary?: string | null,
 ): Promise<WorktreeEdits & { ignoredNote?: string }> {
   const { chief, run } = ctx;
   const edits = await commitEdits(ctx, summary);
-  if (!run.worktree || edits.ignored.length === 0) return edits;
+  if (!run.worktree || run.baseline?.withOwner || edits.ignored.length === 0) return edits;
   const folder = join(chief.home.logs, `run-${run.id}`, `ignored-${randomUUID().slice(0, 8)}`);
   await moveIgnoredFiles(run.worktree, edits.ignored, folder);
-  const ignoredNote = `Git ignores ${listOf(edits.ignored)}, so that is not in the commit, and the check runs without it. Anything under 5 MB is kept in ${folder}.`;
+  const ignoredNote = `Git ignores ${listOf(edits.ignored)}, so that is not in the commit, and the check runs without it. Each of these that is under 5 MB is kept in ${folder}.`;
   return { ...edits, ignoredNote };
 }
 
@@ -96,7 +100,7 @@ export async function discardEdits(ctx: RunContext, keepAs?: string): Promise<Wo
     await git(worktree, ["reset", "--quiet", "--mixed", head.commit]);
   }
   const pathsOf = (kind: string) => edits.changes.filter((change) => change.kind === kind).map(({ path }) => path);
-  const repos = keepAs ? [] : edits.nested.filter((path) => path.endsWith("/"));
+  const repos = keepAs || ctx.run.baseline?.withOwner ? [] : edits.nested.filter((path) => path.endsWith("/"));
   for (const path of [...pathsOf("untracked"), ...repos]) await removeTree(join(worktree.dir, path));
   await gitOnPaths(worktree, ["restore", "--worktree"], pathsOf("tracked"));
   // What a check builds inside a submodule is no more the builder's than what setup built there.
@@ -107,13 +111,21 @@ export async function discardEdits(ctx: RunContext, keepAs?: string): Promise<Wo
 
 /** Commits what is in the worktree and removes it, which frees the branch. One with work that no commit holds stays. */
 export async function closeWorktree(ctx: RunContext): Promise<boolean> {
-  const { worktree } = ctx.run;
-  if (!worktree) return true;
+  if (!ctx.run.worktree) return true;
   const { nested } = await commitEdits(ctx);
   if (nested.length) return false;
+  await removeRunWorktree(ctx);
+  return true;
+}
+
+/** Removes a worktree whose edits are committed. If files of the owner's had to be moved out, it returns where to. */
+export async function removeRunWorktree(ctx: RunContext): Promise<string | undefined> {
+  const { worktree } = ctx.run;
+  if (!worktree) return;
+  const note = await keepOwnersFiles(ctx);
   // Forgotten first: a half-removed worktree must not be read as the builder deleting files.
   saveRun(ctx, { baseline: null });
   await removeWorktree(ctx.repo, worktree);
   saveRun(ctx, { worktree: null });
-  return true;
+  return note;
 }

@@ -5,7 +5,7 @@ import { type FileChange, type GitStatus, git, statusOf, type Worktree } from "@
 import { unlock, unlockFolders, unlockPath } from "@/lib/home";
 import { PLACEHOLDERS } from "@/lib/sandbox";
 import type { Baseline } from "@/lib/types";
-import { addedIgnored } from "./ignored";
+import { addedIgnored, ignoredAsFolders } from "./ignored";
 
 export interface WorktreeEdits {
   changes: FileChange[];
@@ -51,6 +51,15 @@ export async function readEdits(
     await git(worktree, ["reset", "--quiet", "--mixed", commit]);
     status = await wholeStatus(worktree);
   }
+  const isNewLink = ({ kind, path }: FileChange) =>
+    kind === "untracked" && lstatSync(join(worktree.dir, path), { throwIfNoEntry: false })?.isSymbolicLink();
+  const links = status.changes.filter(isNewLink);
+  const asFolders = await ignoredAsFolders(
+    worktree,
+    links.map(({ path }) => path),
+  );
+  for (const link of links)
+    if (asFolders.includes(link.path) || baseline.ignored.includes(`${link.path}/`)) link.kind = "ignored";
   const own: FileChange[] = [];
   for (const change of status.changes)
     if (change.kind !== "ignored" && !(await isSetupFile(worktree.dir, baseline, change))) own.push(change);
@@ -84,7 +93,9 @@ async function wholeStatus(worktree: Worktree): Promise<GitStatus> {
 async function isSetupFile(dir: string, baseline: Baseline, { path, kind }: FileChange): Promise<boolean> {
   const file = join(dir, path);
   const under = (entry: string) => `${path}/`.startsWith(entry.replace(/\/?$/, "/"));
-  if (baseline.copied.some(under)) return true;
+  // The commit's own files in a copied folder are not copied over, as they were by 0.1.0.
+  if (baseline.copied.some(under))
+    return kind !== "tracked" || baseline.copied.includes(path) || !changedSince(file, baseline.at);
   if (Object.hasOwn(baseline.changed, path)) return baseline.changed[path] === (await contentHash(file));
   if (kind !== "untracked") return false;
   // These show up once the builder has edited .gitignore.

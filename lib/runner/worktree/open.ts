@@ -13,15 +13,13 @@ import {
   type Worktree,
 } from "@/lib/git";
 import type { Env } from "@/lib/home";
-import { runCommand, setUpCheckout, worktreesOf } from "@/lib/jobs";
+import { setUpForCheck, worktreesOf } from "@/lib/jobs";
 import type { Baseline } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
-import { takeBaseline } from "./edits";
+import { recordSetup, setUpBranch, setupInputs } from "./branch-setup";
 
 /** The owner has the run's branch checked out, so Chief must not move it. */
 export class BranchInUse extends Error {}
-
-const DEPENDENCIES = /^(package\.json|.*[.-]lock(\.\w+|b)?|go\.(mod|sum)|requirements.*\.txt|pyproject\.toml|Gemfile)$/;
 
 /** The run's worktree, if it has one that is ready for work. */
 export function worktreeOf(run: Run, env: Env): (Worktree & { baseline: Baseline }) | null {
@@ -37,9 +35,12 @@ export async function refuseBranchInUse(ctx: RunContext): Promise<void> {
   }
 }
 
-/** Makes the worktree if the run has none. It is set up on main's code, and only then switched to the branch. */
-export async function openWorktree(ctx: RunContext): Promise<Worktree> {
-  const { chief, repo, run, settings } = ctx;
+/**
+ * Makes the worktree if the run has none. It is set up on main's code, and only then switched to the branch.
+ * With `generates`, what `setup` makes follows from the code, and not only from the manifests.
+ */
+export async function openWorktree(ctx: RunContext, generates = false): Promise<Worktree> {
+  const { chief, repo, run } = ctx;
   const ready = worktreeOf(run, chief.env);
   if (ready) return ready;
   const { branch, base, head } = branchOf(run);
@@ -51,20 +52,15 @@ export async function openWorktree(ctx: RunContext): Promise<Worktree> {
 
   const fresh = head.commit === base;
   const worktree = await addWorktree(repo, dir, fresh ? { branch } : { commit: base });
-  const submodules = await setUpCheckout(ctx, worktree, settings.copy);
+  const submodules = await setUpForCheck(ctx, worktree);
   if (!fresh) {
     const paths = await changedPaths(repo, base, head.commit);
     // A plain checkout would refuse a file that both setup and the branch have changed.
     await gitOnPaths(worktree, ["restore", `--source=${head.commit}`, "--staged", "--worktree"], paths);
     await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     if (cryptFolders(repo.dir).length) await backdateDecrypted(worktree);
-    if (settings.setup && settings.sandbox && paths.some((path) => DEPENDENCIES.test(basename(path)))) {
-      // The check must see the branch's dependencies. If this fails, so will the check, and it says why.
-      await runCommand(ctx, { what: "setup", command: settings.setup, worktree, rights: "confined" });
-    }
   }
-  const baseline = await takeBaseline(worktree, settings.copy, settings.setup !== undefined);
-  saveRun(ctx, { baseline: { ...baseline, submodules } });
+  await recordSetup(ctx, worktree, submodules, await setUpBranch(ctx, worktree, await setupInputs(ctx, generates)));
   return worktree;
 }
 

@@ -1,0 +1,61 @@
+import { resolve } from "node:path";
+import type { Worktree } from "@/lib/git";
+import { isWithin } from "@/lib/home";
+import { INSTALLED, SetupError } from "@/lib/jobs";
+import { branchOf, type RunContext, saveRun } from "../context";
+import { recordSetup, setUpBranch, setupInputs, setupSettings } from "./branch-setup";
+import { closeWorktree } from "./commit";
+import { type BranchSetup, readSetupRecord, saveSetupRecord } from "./inventory";
+import { openWorktree, worktreeOf } from "./open";
+import { restoreInventory } from "./restore";
+
+export interface FitWorktree {
+  worktree: Worktree;
+  /** What had been added, edited or deleted outside the commit, without mere caches. */
+  undone: string[];
+  /** `setup` had to run on the branch's code, and failed. */
+  setupFailure?: BranchSetup["failure"];
+}
+
+/**
+ * Gives a run a worktree that holds its commit, what `setup` and `copy` put there, and nothing else. Call it before
+ * each check, with all edits committed or discarded. It installs again only if the first install is no longer whole.
+ */
+export async function fitForCheck(ctx: RunContext): Promise<FitWorktree> {
+  if (ctx.run.baseline?.withOwner && !(await closeWorktree(ctx)))
+    throw new SetupError(`${ctx.run.worktree} holds changes to another repo; move them out of it`);
+  const used = worktreeOf(ctx.run, ctx.chief.env);
+  const undone = used ? await cleanOrReplace(ctx, used) : [];
+  const worktree = await openWorktree(ctx);
+  const record = readSetupRecord(worktree);
+  if (record) saveSetupRecord(worktree, { ...record, checked: branchOf(ctx.run).head.patch });
+  return { worktree, undone, setupFailure: record?.branch.failure };
+}
+
+async function cleanOrReplace(ctx: RunContext, worktree: NonNullable<ReturnType<typeof worktreeOf>>) {
+  const { baseline } = worktree;
+  const replace = async (generates: boolean) => {
+    saveRun(ctx, { baseline: null });
+    await openWorktree(ctx, generates);
+  };
+  const record = readSetupRecord(worktree);
+  if (record?.settings !== setupSettings(ctx)) {
+    await replace(false);
+    return [];
+  }
+  const { undone, damaged } = await restoreInventory(ctx.repo, worktree, record, baseline);
+  // A builder that has made setup's output anew, such as a generated client, needs it made from the branch's code.
+  const isOutput = (path: string) =>
+    !INSTALLED.test(path) && !baseline.copied.some((entry) => isWithin(`/${path}`, resolve("/", entry)));
+  const remade = record.checked !== branchOf(ctx.run).head.patch && damaged.some(isOutput);
+  const wanted = await setupInputs(ctx, record.branch.generates || remade);
+  const stale = wanted.inputs !== record.branch.inputs;
+  if (damaged.length || (stale && record.branch.inputs) || record.branch.failure?.denied === false)
+    await replace(wanted.generates);
+  else if (stale) {
+    // Forgotten first: if Chief dies meanwhile, what setup has written must not be committed as the builder's.
+    saveRun(ctx, { baseline: null });
+    await recordSetup(ctx, worktree, baseline.submodules, await setUpBranch(ctx, worktree, wanted));
+  } else saveSetupRecord(worktree, record);
+  return undone;
+}

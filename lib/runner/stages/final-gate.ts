@@ -1,17 +1,25 @@
+import { createHash } from "node:crypto";
 import { changedPaths } from "@/lib/git";
 import { ABORT, approveOption, recommended, reviseOption } from "@/lib/questions";
 import { landingOf } from "@/lib/runs";
 import { listOf, shortSha } from "@/lib/text";
-import type { Outcome, QuestionDraft } from "@/lib/types";
+import type { JournalEntry, Outcome, QuestionDraft } from "@/lib/types";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
-import { protectedChanges } from "../protect";
+import { protectedChanges } from "../protect/changes";
 import { refusedEditsQuestion } from "../questions/refused";
 import { allowedChanges, editsToAskAbout } from "../refused-edits";
 import { build } from "./build";
 import { filesOutsidePlan } from "./plan";
 
+interface Gated {
+  /** What the protected files were looked for under; see `gateRules`. */
+  rules?: string;
+  /** Those that the owner is asked about. */
+  protected?: string[];
+}
+
 /** The owner's approval before landing: always in a dialog run, and in any run that touches the gates themselves. */
-export const finalGate: StageDefinition = {
+export const finalGate: StageDefinition<Gated> = {
   name: "final-gate",
   label: "gate two",
   kind: "gate",
@@ -21,22 +29,53 @@ export const finalGate: StageDefinition = {
   run: passOrAsk,
 };
 
-async function passOrAsk(ctx: StageContext): Promise<Outcome> {
+async function passOrAsk(ctx: StageContext): Promise<Outcome<Gated>> {
   const { run, progress } = ctx;
-  const { base, head } = branchOf(run);
+  const { head } = branchOf(run);
   const refused = editsToAskAbout(ctx);
   if (refused.length) return { kind: "ask", question: refusedEditsQuestion(run, refused) };
-  const [files, allowed] = await Promise.all([changedPaths(ctx.repo, base, head.commit), allowedChanges(ctx)]);
-  const unseen = files.filter((path) => !allowed.includes(path));
-  const touched = await protectedChanges(ctx, base, head.commit, unseen);
+  const { files, allowed, touched } = await readChange(ctx);
+  const rules = gateRules(ctx);
   const built = progress.passed.get(build.name);
   const ownWork = built?.evidence.byHand && built.head?.patch === head.patch;
   if (touched.length === 0 && (run.mode === "autonomous" || ownWork)) {
-    if (ownWork) return { kind: "pass", summary: "You submitted this change yourself." };
+    if (ownWork) return { kind: "pass", summary: "You submitted this change yourself.", rules };
     const but = allowed.length ? `You allowed the edit to ${listOf(allowed)}. No other` : "No";
-    return { kind: "pass", summary: `${but} protected file is touched.` };
+    return { kind: "pass", summary: `${but} protected file is touched.`, rules };
   }
-  return { kind: "ask", question: finalGateQuestion(ctx, { files, touched, stray: await filesOutsidePlan(ctx) }) };
+  const question = finalGateQuestion(ctx, { files, touched, stray: await filesOutsidePlan(ctx) });
+  return { kind: "ask", question, rules, protected: touched };
+}
+
+async function readChange(ctx: StageContext) {
+  const { base, head } = branchOf(ctx.run);
+  const [files, allowed] = await Promise.all([changedPaths(ctx.repo, base, head.commit), allowedChanges(ctx)]);
+  const unseen = files.filter((path) => !allowed.includes(path));
+  return { files, allowed, touched: await protectedChanges(ctx, base, head.commit, unseen) };
+}
+
+/** What is protected follows from the settings, and from what main's scripts call. */
+function gateRules({ run, settings }: StageContext): string {
+  return createHash("sha256")
+    .update(JSON.stringify([run.base, settings]))
+    .digest("hex")
+    .slice(0, 16);
+}
+
+/** The files that are protected now, and were not when the gate passed or the owner approved. */
+export async function unapprovedChanges(ctx: StageContext): Promise<string[]> {
+  const pass = ctx.progress.passed.get(finalGate.name);
+  const isGates = ({ id, stage, outcome }: JournalEntry) =>
+    stage === finalGate.name && id <= (pass?.entry ?? 0) && (outcome?.kind === "pass" || outcome?.kind === "ask");
+  const judged = ctx.journal.findLast(isGates)?.outcome as (Outcome<Gated> & Gated) | undefined;
+  if (judged?.rules === gateRules(ctx)) return [];
+  // 0.1.0 named them only in its question.
+  const asked =
+    judged?.kind === "ask" && !judged.protected
+      ? /^It changes (.*), which decides? /.exec(judged.question.context ?? "")?.[1]
+      : undefined;
+  const shown = judged?.protected ?? asked?.split(/, | and /) ?? [];
+  return (await readChange(ctx)).touched.filter((name) => !shown.includes(name));
 }
 
 function finalGateQuestion(

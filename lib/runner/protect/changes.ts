@@ -1,0 +1,84 @@
+import picomatch from "picomatch";
+import { ownerCommands } from "@/lib/config";
+import { cryptFolders, leftUnencrypted } from "@/lib/git";
+import type { ProjectContext } from "@/lib/jobs";
+import { listOf } from "@/lib/text";
+import { Reach } from "./reach";
+import { isRunnerConfig, isToolConfig, runnerParts } from "./runner-config";
+import { CommitFiles } from "./tree";
+
+const ALWAYS = [
+  ...[".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", ".travis.yml", ".ci"],
+  ...[
+    ".woodpecker*",
+    ".drone.yml",
+    ".forgejo",
+    ".gitea",
+    "Jenkinsfile",
+    "azure-pipelines.yml",
+    "bitbucket-pipelines.yml",
+  ],
+  ...[".husky", ".githooks", ".git-hooks", "lefthook.y*ml", ".lefthook*", ".pre-commit-config.yaml"],
+  // These decide what runs, or what is fetched, with the owner's rights.
+  ...["**/.claude", ".codex", ".opencode", "opencode.json*", ".mcp.json", ".gitmodules", "**/.envrc"],
+  ...["**/.vscode", "**/.idea", ".devcontainer*", "**/.npmrc", "**/.yarnrc*", ".pnpmfile.*", "bunfig.toml"],
+  ...["**/.cargo/config*", ".gitconfig", ".ripgreprc", ".{bash,zsh}rc", ".{bash_,z,}profile"],
+  // A committed file here would stand in for an installed test runner.
+  ...["**/node_modules", "**/.venv"],
+];
+
+/** The paths in a diff that belong to the gates themselves. A change to one needs the owner's approval. */
+export async function protectedChanges(
+  { repo, settings }: Pick<ProjectContext, "repo" | "settings">,
+  base: string,
+  commit: string,
+  paths: string[],
+): Promise<string[]> {
+  const [before, after] = await Promise.all([CommitFiles.of(repo, base), CommitFiles.of(repo, commit)]);
+  const encryption = cryptFolders(repo.dir).length ? ["**/.gitattributes", ".git-crypt"] : [];
+  const globs = [...ALWAYS, ...encryption, ...settings.protect].map((glob) => glob.replace(/^\.?\/|\/$/g, ""));
+  // As in .gitignore, a folder covers what is in it, and the owner's bare name matches at any depth.
+  const anywhere = settings.protect.filter((glob) => !glob.includes("/")).map((glob) => `**/${glob}`);
+  const isListed = picomatch(
+    [...globs, ...anywhere].flatMap((glob) => [glob, `${glob}/**`]),
+    { dot: true, nocase: true },
+  );
+
+  // Main's files are enough to follow: to run anything else, a change has to touch one of them.
+  const [check, owners] = [new Reach(before, false), new Reach(before, true)];
+  for (const command of ownerCommands(settings)) await owners.command(command);
+  const checks = settings.check !== undefined && settings.check !== "none";
+  if (checks) await check.command(settings.check ?? "");
+  const isForTool = isToolConfig(check.words);
+  const isConfig = (path: string) => checks && (isRunnerConfig(path) || isForTool(path));
+  for (const path of checks ? before.paths() : []) {
+    if (isConfig(path)) await check.config(path, await before.text(path));
+    else if (path === "package.json" || path === "pyproject.toml") {
+      const { scripts, config, workspaces, ...parts } = runnerParts(path, check.words)?.(await before.text(path)) ?? {};
+      await check.config(path, JSON.stringify(parts));
+    }
+  }
+  // The owner's disk may not tell `Test.sh` from `test.sh`.
+  const run = new Set([...check.files, ...owners.files].map((path) => path.toLowerCase()));
+
+  const touched: string[] = [];
+  for (const path of paths) {
+    if (isListed(path) || isConfig(path) || run.has(path.toLowerCase())) touched.push(path);
+    else if (after.isLink(path) && (await after.follow(path)).to === null)
+      touched.push(`${path} (a link out of the repo)`);
+    else {
+      const partsOf = runnerParts(path, check.words);
+      if (!partsOf) continue;
+      const [was, is] = [partsOf(await textThrough(before, path)), partsOf(await textThrough(after, path))];
+      const parts = Object.keys({ ...was, ...is }).filter(
+        (key) => JSON.stringify(was[key]) !== JSON.stringify(is[key]),
+      );
+      if (parts.length) touched.push(`${path} (${listOf(parts)})`);
+    }
+  }
+  return [...touched, ...(await leftUnencrypted(repo, commit, paths)).map((path) => `${path} (not encrypted)`)];
+}
+
+async function textThrough(tree: CommitFiles, path: string): Promise<string> {
+  return tree.text((await tree.follow(path)).to ?? path);
+}

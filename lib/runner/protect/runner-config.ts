@@ -1,0 +1,122 @@
+import { posix } from "node:path";
+import picomatch from "picomatch";
+
+const named = (names: string[]) =>
+  picomatch(
+    names.map((name) => `**/${name}`),
+    { dot: true, nocase: true },
+  );
+
+/** Files that a test runner finds by itself, and that say which tests run or what counts as a pass. */
+export const isRunnerConfig = named([
+  ...["vitest.{config,workspace,projects,setup}.*", "vitest.*.config.*", "jest.{config,setup}.*", "jest.*.config.*"],
+  ...[
+    "jest-preset.*",
+    ".mocharc*",
+    "mocha.opts",
+    "{ava,playwright,cypress,web-test-runner,nyc}.config.*",
+    "node.config.json",
+  ],
+  ...["{karma,wdio}.conf.*", "jasmine.{json,js,mjs}", ".{tap,nyc,c8}rc*", "src/setupTests.*"],
+  ...["conftest.py", "{,.}pytest.{ini,toml}", "tox.{ini,toml}", "noxfile.py", ".coveragerc", "{site,user}customize.py"],
+  ...["go.work", ".config/nextest.toml", "rust-toolchain{,.toml}"],
+  ...[".rspec{,-local}", "{spec,rails,test}_helper.rb", ".simplecov", "cucumber.y{,a}ml", ".batsrc", ".shellspec"],
+]);
+
+/** The settings of other tools count where the check runs that tool. */
+const TOOLS: [tools: string[], files: string[]][] = [
+  [["vitest"], ["vite.config.*"]],
+  [["jest"], ["babel.config.*", ".babelrc*"]],
+  [["tsc", "vue-tsc"], ["tsconfig*.json"]],
+  [["eslint"], ["eslint.config.*", ".eslintrc*", ".eslintignore"]],
+  [["biome"], ["biome.json{,c}"]],
+  [["prettier"], [".prettierrc*", "prettier.config.*", ".prettierignore"]],
+  [["turbo", "nx", "lerna"], ["{turbo,nx,lerna,project}.json"]],
+  [["deno"], ["deno.json{,c}"]],
+  [["ruff"], ["{,.}ruff.toml"]],
+  [
+    ["mypy", "pyright"],
+    ["{,.}mypy.ini", "pyrightconfig.json"],
+  ],
+  [
+    ["flake8", "pylint"],
+    [".flake8", "{,.}pylintrc"],
+  ],
+  [["golangci-lint"], [".golangci.*"]],
+  [["clippy"], ["{,.}clippy.toml"]],
+  [["rubocop"], [".rubocop*.yml"]],
+];
+
+export function isToolConfig(words: Set<string>): (path: string) => boolean {
+  const files = TOOLS.flatMap(([tools, names]) => (tools.some((tool) => words.has(tool)) ? names : []));
+  return files.length ? named(files) : () => false;
+}
+
+const PACKAGE_KEYS = [
+  "scripts",
+  "wireit",
+  "config",
+  "workspaces",
+  "jest",
+  "vitest",
+  "mocha",
+  "ava",
+  "tap",
+  "c8",
+  "nyc",
+];
+const PYTHON_RUNNERS = "pytest|coverage|tox|poe|taskipy|hatch\\.envs|pdm\\.scripts";
+
+/** The parts of a file that are a runner's config, by a name for the owner. The rest of it is an order's to change. */
+export function runnerParts(path: string, words: Set<string>): ((text: string) => Record<string, unknown>) | undefined {
+  const linters = ["ruff", "mypy", "pyright", "pylint", "flake8"].filter((tool) => words.has(tool));
+  const python = [PYTHON_RUNNERS, ...linters].join("|");
+  const name = posix.basename(path);
+  const settings = (keys: RegExp) => (text: string) => ({ "test settings": linesUnder(text, keys) });
+  if (name === "package.json") return packageParts;
+  if (name === "pyproject.toml") return settings(new RegExp(`^tool$|^tool\\.(${python})\\b|\\bpytest11\\b`));
+  if (name === "setup.cfg") return settings(new RegExp(`^(tool:)?(aliases|${python})\\b|\\bpytest11\\b`));
+  if (name === "Cargo.toml")
+    return settings(
+      /^(test|profile\.(test|dev))\b|^workspace\.(members|default-members|exclude)$|\.(test|doctest|harness|autotests)$|^lib$/,
+    );
+  if (name === "pnpm-workspace.yaml")
+    return (text) => ({ packages: /^packages:.*(\n[\s-].*)*/m.exec(text)?.[0].trim() });
+  if (/^vite\.config\./.test(name))
+    return (text) => ({ "test settings": /\btest["']?\s*:/.test(text) ? text : undefined });
+  // `go test ./...` passes over a folder that has become a module of its own, or that go.mod ignores.
+  if (name === "go.mod")
+    return (text) => ({
+      "a module of its own": path !== name && text !== "",
+      ignore: text.match(/^ignore\s*(\([^)]*\)|.*)/gm),
+    });
+  if (name.endsWith("_test.go"))
+    return (text) => ({ TestMain: /^func\s+TestMain\b([^\n]*\}\s*$|.*?^\})/ms.exec(text)?.[0] });
+  if (name === "__init__.py") return (text) => ({ load_tests: /\bload_tests\b/.test(text) ? text : undefined });
+  return undefined;
+}
+
+function packageParts(text: string): Record<string, unknown> {
+  try {
+    const manifest = JSON.parse(text.trim() || "{}");
+    const scripts = Object.entries(manifest.scripts ?? {}).sort(([a], [b]) => a.localeCompare(b));
+    return { ...Object.fromEntries(PACKAGE_KEYS.map((key) => [key, manifest[key]])), scripts };
+  } catch {
+    return { scripts: text };
+  }
+}
+
+/** The lines of a TOML or INI file whose full key, with that of its section, matches. */
+function linesUnder(text: string, keys: RegExp): string[] {
+  const bare = (key: string) => key.replace(/[\s"']/g, "");
+  let [section, key] = ["", ""];
+  return text.split("\n").flatMap((raw) => {
+    const line = raw.trim();
+    const header = /^\[\[?([\w\s"'.:*-]+)\]\]?\s*(#.*)?$/.exec(line)?.[1];
+    const name = /^([\w\s"'.-]+?)\s*=/.exec(line)?.[1];
+    if (header) section = bare(header);
+    else if (name) key = [section, bare(name)].filter(Boolean).join(".");
+    else if (!key.startsWith(section)) key = `${section}.`;
+    return !header && line && !line.startsWith("#") && keys.test(key) ? `${key} ${line}` : [];
+  });
+}

@@ -103,6 +103,21 @@ test("a change that breaks setup fails the check", async () => {
   expect((await onlyQuestion(s.w, "check-failed")).detail).toContain("grep good a.lock");
 });
 
+test("a setup that only works with the owner's rights does not fail a change to a lockfile", async () => {
+  const s = shop({ setup: 'test "$REGISTRY_LOGIN"' }, {}, "echo new > a.lock");
+  s.w.env.REGISTRY_LOGIN = "the owner's";
+  expect(await s.night()).toBe("done");
+});
+
+test("a back-dated edit is committed, also where the owner's git goes by the date alone", async () => {
+  const work = "cp -p flag r && echo new > flag && touch -r r flag && rm r";
+  const setup = "touch -t 200001010000 flag && git update-index --refresh && sleep 1.1";
+  const s = shop({ setup }, { flag: "old\n" }, work);
+  s.w.git(s.repo, "config", "core.trustctime", "false");
+  await s.night();
+  expect(s.w.git(s.repo, "show", "main:flag")).toBe("new");
+});
+
 const WORKSPACE = {
   "packages/lib/index.js": "module.exports = 'old';",
   "packages/lib/cli.js": "#!/usr/bin/env node\nconsole.log(require('./index.js'));",
@@ -193,6 +208,17 @@ test("a flaky check costs no round, is shown, and is proposed for a fix once", a
   const open = await w.json("list");
   expect(open).toMatchObject([{ title: "Fix the flaky check", art: "dialog" }]);
   expect(existsSync(coin)).toBe(false);
+});
+
+test("a check that passes on a commit that it failed in the round before is flaky too", async () => {
+  const w = world();
+  const runs = join(w.dir, "runs");
+  w.project("shop", { check: `test ! -e a.txt || { echo >> '${runs}'; test $(wc -l < '${runs}') -gt 2; }` });
+  w.script({ builder: ({ write }) => write("a.txt", "the same") });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  const checks = (await w.show("shop/a")).evidence.stages.filter(({ stage }) => stage === "check");
+  expect(checks).toMatchObject([{ result: "fail" }, { result: "pass", flaky: true }]);
 });
 
 test("a check that fails once on main does not make main red", async () => {

@@ -28,6 +28,8 @@ const WRITE_SETTINGS = [
   "core.quotePath=false",
   // Git would not notice an edit.
   "core.ignoreStat=false",
+  "core.trustctime=true",
+  "core.checkStat=default",
   "core.safecrlf=false",
   "color.ui=false",
   "commit.gpgSign=false",

@@ -73,7 +73,8 @@ function secretsInFile(text: string): string[] {
 function textsAt(path: string): string[] {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats?.isFile()) return stats.size <= MAX_BYTES ? [readFileSync(path, "utf8")] : [];
-  if (!stats?.isDirectory()) return [];
+  // Installed packages hold no secret of the owner's, and their paths would be masked in every log.
+  if (!stats?.isDirectory() || /\/(node_modules|\.?venv)\/?$/.test(path)) return [];
   const inside = readdirSync(path, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return inside.slice(0, 100).flatMap((entry) => textsAt(join(entry.parentPath, entry.name)));
 }

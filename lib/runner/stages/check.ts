@@ -107,8 +107,7 @@ interface Attempt {
 /** The commands share one worktree, as a plan's may need what the project's check has built. */
 async function tryCommands(ctx: StageContext, commands: string[]): Promise<Attempt> {
   const { worktree, undone, setupFailure } = await fitForCheck(ctx);
-  // A setup that needs the owner's rights fails in the sandbox on any branch.
-  if (setupFailure && !setupFailure.denied) return { output: setupFailure.output, setupFailed: true };
+  if (setupFailure && !setupFailure.needsRights) return { output: setupFailure.output, setupFailed: true };
   const putBack =
     undone.length > 0 &&
     `The check sees only the commit and what \`setup\` and \`copy\` provide, so it ran without the changes to ${listOf(undone)}.`;

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { git, type Worktree } from "@/lib/git";
-import { describeEnding, runCommand, SetupError, succeeded } from "@/lib/jobs";
+import { describeEnding, runCommand, SetupError, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
 import { tailOf, unreachableLine } from "@/lib/text";
 import type { Baseline } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
@@ -35,7 +35,16 @@ export async function setUpBranch(ctx: RunContext, worktree: Worktree, wanted: B
   if (ctx.signal.aborted || (!denied && unreachableLine(result.output)))
     throw new SetupError(`its setup command failed (${ending})`, result);
   const output = `Setup failed on this branch (${ending}).\n$ ${command}\n${tailOf(result.output, 4000)}`.trim();
-  return { ...wanted, failure: { output, denied } };
+  return { ...wanted, failure: { output, needsRights: denied || !(await worksConfinedOnMain(ctx, command)) } };
+}
+
+/** A setup that needs the owner's logins or files fails without them on any code. */
+async function worksConfinedOnMain(ctx: RunContext, command: string): Promise<boolean> {
+  const result = await withCheckout(ctx, branchOf(ctx.run).base, async (worktree) => {
+    await setUpForCheck({ ...ctx, settings: { ...ctx.settings, setup: undefined } }, worktree);
+    return runCommand(ctx, { what: "setup", command, worktree, rights: "confined" });
+  });
+  return succeeded(result);
 }
 
 /** Takes the worktree as it is now for the work of `setup` and `copy`. */

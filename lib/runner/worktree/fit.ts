@@ -50,7 +50,7 @@ async function cleanOrReplace(ctx: RunContext, worktree: NonNullable<ReturnType<
   const remade = record.checked !== branchOf(ctx.run).head.patch && damaged.some(isOutput);
   const wanted = await setupInputs(ctx, record.branch.generates || remade);
   const stale = wanted.inputs !== record.branch.inputs;
-  if (damaged.length || (stale && record.branch.inputs) || record.branch.failure?.denied === false)
+  if (damaged.length || (stale && record.branch.inputs) || record.branch.failure?.needsRights === false)
     await replace(wanted.generates);
   else if (stale) {
     // Forgotten first: if Chief dies meanwhile, what setup has written must not be committed as the builder's.

@@ -111,7 +111,8 @@ export interface BranchSetup {
   /** What it ran for, or "" if main's was enough. */
   inputs: string;
   generates: boolean;
-  failure?: { output: string; denied: boolean };
+  /** With `needsRights` the branch is not to blame. */
+  failure?: { output: string; needsRights: boolean };
 }
 
 export function saveSetupRecord(worktree: Worktree, { stamps, hashes, ...rest }: SetupRecord): void {

@@ -96,6 +96,12 @@ test("it opens on a finished night with a few questions", async () => {
   expect(onMain("mcp-server", "src/append.js")).toContain("path.basename(name)");
 });
 
+test("it shows a flaky check, and the order that this proposed", async () => {
+  const { evidence } = await json("show", "habits/week-starts-monday");
+  expect(evidence.stages.find(({ stage }) => stage === "check")).toMatchObject({ result: "pass", flaky: true });
+  expect(await json("show", "habits/fix-the-flaky-check")).toMatchObject({ art: "dialog", origin: "a flaky check" });
+});
+
 test("a visitor can rehearse a project", { timeout: LONG }, async () => {
   const { stdout } = await w.run(["doctor", "--json", "--rehearse", "blog"], { env: demoEnv(demo.folder(), w.env) });
   const parts = JSON.parse(stdout).filter(({ subject }) => subject.startsWith("rehearsal of blog"));

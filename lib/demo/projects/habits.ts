@@ -25,6 +25,19 @@ export function streak(days) {
 `,
     "src/week.js": `export const FIRST_DAY = "Sunday";
 `,
+    // It fails the first time that it runs, so that the demo has a flaky check.
+    "test/sync.test.js": `import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
+import { test } from "node:test";
+
+test("the sync stub answers in time", () => {
+  const started = execSync("git rev-parse --git-common-dir").toString().trim() + "/sync-stub";
+  const warm = existsSync(started);
+  writeFileSync(started, "");
+  assert.ok(warm, "no answer within 200 ms");
+});
+`,
     "test/streak.test.js": testFile("streak", "streak", {
       "counts back to the last gap": "assert.equal(streak([true, false, true, true]), 2)",
     }),

@@ -109,6 +109,18 @@ const CASES: [check: string, files: Record<string, string>, run: string[], free:
     ["tests/run.sh", "checks/style.sh"],
     ["tests/cart.sh", "tests/a_test.sh", "src/greet.sh", "tool.sh"],
   ],
+  [
+    "test -d src && bash -ec 'sh -e ci/main.sh' && bun test",
+    {
+      "ci/main.sh":
+        'cd "$(dirname "$0")"\n./step\ncd ..\n$PYTHON tools/lint.py shop.py\nuv run pytest -c ci/strict.cfg\ngo run ./tools/vet\npnpm exec tsx verify.ts',
+      "ci/step": "#!/usr/bin/env bash\nruby -Itest test/run.rb",
+      "conftest.py": 'pytest_plugins = ["support.plugin"]',
+    },
+    ["ci/step", "test/run.rb", "tools/lint.py", "ci/strict.cfg", "tools/vet/main.go", "verify.ts", "support/plugin.py"],
+    ["shop.py", "test.js", "test/index.js"],
+  ],
+  ["sh loop.sh", { "loop.sh": "cd build && sh ../loop.sh && sh ../next.sh" }, ["next.sh"], []],
   ["./check", { "real/check.sh": "true", check: "-> real/check.sh" }, ["real/check.sh"], []],
   [
     "npx vitest run",

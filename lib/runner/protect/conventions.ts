@@ -40,7 +40,8 @@ export function isOrdinaryTest(path: string, text: string): boolean {
   if (isNamedAsTest(path)) return true;
   const name = posix.basename(path);
   if (isShellScript(path) || TOOL_NAME.test(name) || TOOL_FOLDER.test(path)) return false;
-  const asserts = /\b(assert|expect\()/.test(text) && !/child_process|subprocess|readdir|glob/.test(text);
+  const asserts =
+    /\b(assert|expect\(|throw|raise|process\.exit)/.test(text) && !/child_process|subprocess|readdir|glob/.test(text);
   return asserts && (isInTestFolder(path) || /^tests?\.\w+$/.test(name));
 }
 

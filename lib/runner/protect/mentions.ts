@@ -24,8 +24,9 @@ export function mentionsIn(tree: CommitFiles, path: string, text: string, folder
       .filter((file) => tree.has(file) && (isCode(file) || isSettings(file) || /^(bin|scripts?)\//.test(file)));
 
   const values = isSettings(path) || /config|\.rspec/.test(path) ? [...text.matchAll(LOADING_KEY)] : [];
-  const loaded = values
-    .flatMap(([, value = ""]) => tokensOf(value))
+  const plugins = /^pytest_plugins\s*=\s*([[(][^\])]*|.*)/m.exec(text)?.[1]?.replaceAll(".", "/") ?? "";
+  const loaded = [...values.map(([, value = ""]) => value), plugins]
+    .flatMap(tokensOf)
     .flatMap((token) => find(token, ENDINGS, [...folders, posix.join(own, "spec")]));
 
   const imports = [...text.matchAll(/^\s*(?:from|import|require_relative)\s+["']?([\w./]+)/gm)];

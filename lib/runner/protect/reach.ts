@@ -4,6 +4,7 @@ import { commandsIn } from "@/lib/process";
 import {
   isCode,
   isInTestFolder,
+  isInToolFolder,
   isNamedAsTest,
   isOrdinaryTest,
   isProduct,
@@ -13,39 +14,20 @@ import {
   isTooling,
 } from "./conventions";
 import { ENDINGS, mentionsIn } from "./mentions";
+import {
+  EVERY_PACKAGE,
+  FOLDER_OPTION,
+  INTERPRETER,
+  LOADS,
+  ONLY_HANDLES,
+  RECIPE_FILES,
+  SCRIPT_RUNNER,
+  SHELL,
+  TASK_FILES,
+  WRAPPER,
+} from "./programs";
 import { includesOf, recipesFor } from "./recipes";
 import { type CommitFiles, scriptsIn } from "./tree";
-
-const RECIPE_FILES = new Map([
-  ["make", ["GNUmakefile", "makefile", "Makefile"]],
-  ["gmake", ["GNUmakefile", "makefile", "Makefile"]],
-  ["just", ["justfile", "Justfile", ".justfile"]],
-]);
-/** Programs with a file of tasks in a language of their own. */
-const TASK_FILES = new Map([
-  ["task", ["Taskfile.yml", "Taskfile.yaml"]],
-  ["rake", ["Rakefile", "rakefile", "Rakefile.rb", "rakelib/*.rake", "lib/tasks/**/*.rake"]],
-  ["tox", ["tox.ini", "tox.toml"]],
-  ["nox", ["noxfile.py"]],
-  ["invoke", ["tasks.py"]],
-  ["mage", ["magefile.go", "magefiles/*.go"]],
-  ["gulp", ["gulpfile.*"]],
-  ["grunt", ["Gruntfile.*"]],
-]);
-
-const SHELL = /^((ba|z|da|k)?sh|source|\.)$/;
-const INTERPRETER = /^(node|tsx|ts-node|zx|deno|bun|python[\d.]*|ruby|perl|php|go|uv)$/;
-/** Words that stand before the program that is meant. */
-const WRAPPER =
-  /^(exec|env|command|time|timeout|nice|nohup|xargs|eval|npx|bunx|dlx|cross-env|dotenv|c8|nyc|coverage|bundle|poetry|pipenv|pdm|hatch|xvfb-run|run|\d+[smh]?)$/;
-const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun|deno|run-[sp]|npm-run-all2?|concurrently|turbo|lerna|nx|--run)$/;
-const EVERY_PACKAGE = /^(-w|-ws|-r|-F|--recursive|--filter|--workspaces?|workspaces?|turbo|lerna|nx)(=|$)/;
-const FOLDER_OPTION = /^(-C|--prefix|--cwd|--dir|--directory)$/;
-/** Options whose file is loaded before the tests, or sets how they run. */
-const LOADS =
-  /^(-c|--config(-file)?|--rcfile|-r|--require|--import|--loader|--(test-)?reporter|--preload|--setup\w*|--env-file|--options|-p|--project)$/;
-/** The file that `grep` searches or `cp` ships is what the gate handles. It is no part of the gate. */
-const ONLY_HANDLES = /^(test|\[|grep|cat|ls|wc|echo|printf|touch|mkdir|cp|scp|rsync|rm|chmod|shellcheck|shfmt)$/;
 
 /** Where a piece of shell runs. After a `cd` that may be any of several folders. */
 interface Place {
@@ -104,8 +86,11 @@ export class Reach {
     const start = words.findIndex((word, at) => !isBefore(word, at));
     const program = names[start] ?? "";
     if (/^(cd|pushd)$/.test(program)) {
-      const entered = this.pathsFor(words[start + 1] ?? ".", place).slice(0, 16);
-      place.folders = [...new Set([...entered, ...place.folders])].slice(0, 32);
+      // At most one level beyond the commit's folders, or a script that calls itself would be followed for ever.
+      const entered = this.pathsFor(words[start + 1] ?? ".", place).filter((path) =>
+        this.tree.hasFolder(posix.dirname(path)),
+      );
+      place.folders = [...new Set([...place.folders, ...entered])].slice(0, 64);
       return;
     }
     if (ONLY_HANDLES.test(program) && !(program === "cat" || place.top)) return;
@@ -121,7 +106,10 @@ export class Reach {
       if (RECIPE_FILES.has(name)) await this.recipes(name, rest, place);
       for (const file of TASK_FILES.get(name) ?? []) await this.use(file, place, "loaded");
 
-      if (before === "-m" && /^[\w.]+$/.test(word) && runsNext) await this.pythonModule(word, place);
+      // The shell finds a bare program on the PATH, and `go test` names no file.
+      const isCommand = !word.includes("/") && (at === start || (name === "test" && /^(go|bun|deno)$/.test(before)));
+      if (isCommand) runsNext = isRunner;
+      else if (before === "-m" && /^[\w.]+$/.test(word) && runsNext) await this.pythonModule(word, place);
       else if (
         LOADS.test(option) &&
         (isCode(value) || isSettings(value) || value.startsWith(".") || option === "--require")
@@ -155,6 +143,8 @@ export class Reach {
       }
       const endings = how === "named" ? [""] : [...ENDINGS, "/main.go"];
       const found = endings.map((ending) => path + ending).find((each) => this.tree.has(each));
+      // A program that is not known here may run it, as in `$PYTHON scripts/lint.py`.
+      if (how === "named" && found && isCode(found) && isInToolFolder(found)) await this.file(found, place, false);
       // A file that a command only names, and that main does not have, is the order's product.
       if (how === "named" && !(found && (place.top || (isSettings(found) && isTooling(found))))) continue;
       if (how === "named") this.files.add(path);

@@ -36,6 +36,10 @@ export class CommitFiles {
     return this.entries.has(path);
   }
 
+  hasFolder(path: string): boolean {
+    return path === "." || this.paths().some((each) => each.startsWith(`${path}/`));
+  }
+
   isLink(path: string): boolean {
     return this.entries.get(path)?.mode === "120000";
   }

@@ -6,6 +6,7 @@ import { migrate } from "drizzle-orm/better-sqlite3/migrator";
 import { expect, test } from "vitest";
 import { openHome } from "@/lib/home/paths";
 import { world } from "../e2e/support/night";
+import { afterUpgrade } from "../test/homes";
 import { ROOT } from "../test/scratch";
 import { listBackups } from "./backup";
 import { prepareDatabase } from "./migrate";
@@ -36,7 +37,9 @@ test.each(readdirSync(RELEASES))("the database of %s opens whole", async (name) 
   const released = contents(home.db, (db) => db.exec(readFileSync(join(RELEASES, name), "utf8")));
   expect(Object.keys(released).filter((table) => released[table].length === 0)).toEqual([]);
   prepareDatabase(home);
-  expect(contents(home.db)).toMatchObject(released);
+  const upgraded = contents(home.db);
+  for (const [table, rows] of Object.entries(released))
+    expect(upgraded[table].slice(0, rows.length), table).toMatchObject(rows.map((row) => afterUpgrade(table, row)));
 
   const orders = await w.json("list", "--all");
   expect(orders).toHaveLength(released.orders.length);

@@ -11,6 +11,7 @@ import type {
   BranchHead,
   CommitRuling,
   Delivery,
+  DeployKind,
   DeployPhase,
   Effect,
   Fields,
@@ -20,9 +21,11 @@ import type {
   OrderDraft,
   Prio,
   ProbeResult,
+  Production,
   ProjectScan,
   QuestionKind,
   QuestionOption,
+  ReleaseStatus,
   Reverts,
   RunStatus,
   Voided,
@@ -137,7 +140,7 @@ export const runs = sqliteTable(
     message: text(),
     /** The commit that brought the work onto main. */
     landed: text(),
-    /** A deploy has begun. Nothing stops the run until it is accepted or rolled back. */
+    /** Its release is under way. Nothing stops the run until that is accepted or has failed. */
     releasing: flag(),
     delivery: text().$type<Delivery>(),
     /** The order that took this one back, once that has landed. */
@@ -156,6 +159,53 @@ export const runs = sqliteTable(
   ],
 );
 
+/** One attempt to ship a project's main. It deploys at most once. */
+export const releases = sqliteTable(
+  "releases",
+  {
+    id: id(),
+    project: text().notNull(),
+    flow: flow("stages").notNull(),
+    status: text().$type<ReleaseStatus>().notNull(),
+    /** A copy from the journal, as a run's. */
+    stage: text().notNull(),
+    waiting: json<Wait & { since: number }>(),
+    /** The commit that it ships, once it has looked. */
+    head: json<BranchHead>(),
+    /** The run of its newest order, under which its steps and jobs are recorded. */
+    runId: integer().notNull(),
+    /** It has begun to change production, and is seen through whatever the owner marks. */
+    underWay: flag(),
+    questionId: integer(),
+    /** What it saw at its last look. Once that differs, a question from before the deploy may have settled itself. */
+    situation: text(),
+    /** Until then, production that breaks is a question. */
+    watchUntil: integer(),
+    startedAt: integer().notNull(),
+    restedAt: integer(),
+  },
+  (table) => [index("releases_project").on(table.project), index("releases_status").on(table.status)],
+);
+
+/** The orders that a release ships. */
+export const releaseRuns = sqliteTable(
+  "release_runs",
+  {
+    releaseId: integer()
+      .notNull()
+      .references(() => releases.id),
+    runId: integer()
+      .notNull()
+      .references(() => runs.id),
+  },
+  (table) => [primaryKey({ columns: [table.releaseId, table.runId] }), index("released_with").on(table.runId)],
+);
+
+export const production = sqliteTable("production", {
+  project: text().primaryKey(),
+  seen: json<Production>().notNull(),
+});
+
 export const journalEntries = sqliteTable(
   "steps",
   {
@@ -163,6 +213,8 @@ export const journalEntries = sqliteTable(
     runId: integer()
       .notNull()
       .references(() => runs.id),
+    /** Set on an entry of a release's journal, which is no part of the run's. */
+    releaseId: integer(),
     stage: text().notNull(),
     outcome: json<JournalEntry["outcome"]>(),
     head: json<BranchHead>(),
@@ -171,7 +223,11 @@ export const journalEntries = sqliteTable(
     /** Time awake. */
     workedMs: integer().notNull().default(0),
   },
-  (table) => [index("steps_run").on(table.runId), index("steps_started").on(table.startedAt)],
+  (table) => [
+    index("steps_run").on(table.runId),
+    index("steps_release").on(table.releaseId),
+    index("steps_started").on(table.startedAt),
+  ],
 );
 
 /** Every agent call and command, recorded before it starts. */
@@ -256,12 +312,15 @@ export const deploys = sqliteTable(
   {
     id: id(),
     project: text().notNull(),
-    kind: text().$type<"deploy" | "rollback" | "declared">().notNull(),
+    kind: text().$type<DeployKind>().notNull(),
+    releaseId: integer(),
     runId: integer(),
     stepId: integer(),
     /** Null where the owner declared that nothing is live. */
     commit: text(),
     previous: text(),
+    /** A probe named `previous` just before. */
+    previousKnown: flag(),
     phase: text().$type<DeployPhase>().notNull(),
     /** The probes as they answered before the deploy. */
     before: json<ProbeResult[]>(),
@@ -378,6 +437,7 @@ export const facts = sqliteTable("facts", {
 
 export type Order = typeof orders.$inferSelect;
 export type Run = typeof runs.$inferSelect;
+export type Release = typeof releases.$inferSelect;
 export type JournalRow = typeof journalEntries.$inferSelect;
 export type JobRecord = typeof jobs.$inferSelect;
 export type Question = typeof questions.$inferSelect;

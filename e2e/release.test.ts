@@ -5,7 +5,8 @@ import { answer, onlyQuestion, stagesOf, subjects, tree } from "./support/check"
 import { clocked, site, world } from "./support/night";
 
 async function shop(settings = () => ({}), files = undefined) {
-  const w = world();
+  // One thing at a time, so that each order has a release of its own.
+  const w = world({ dispatch: { concurrency: 1 } });
   const web = await site(w);
   const repo = web.project("shop", settings(web, w), files);
   return { w, web, repo, first: w.git(repo, "rev-parse", "main"), main: () => w.git(repo, "rev-parse", "main") };
@@ -175,6 +176,7 @@ describe("an owner's commit that no review has passed", () => {
     w.script();
     await w.approved("shop", { c: {} });
     await w.drain();
+    await answer(w, "deploy-unknown", "approve");
     expect((await onlyQuestion(w, "objection")).detail).toContain("Drops the orders table");
     expect([web.log(), w.calls("release-reviewer").length]).toEqual([[], 1]);
     await answer(w, "objection", "retry");
@@ -247,7 +249,7 @@ test("an order with `deploy: no` says that it ships with the next deploy, until 
   expect((await w.show("shop/a")).next).toContain("ships with the next deploy");
   await w.approved("shop", { b: {} });
   await w.drain();
-  expect((await w.show("shop/a")).next).toContain("deployed, unverified");
+  expect((await w.show("shop/a")).next).toContain("live and verified");
 });
 
 test("a revert goes through the same gates", async () => {

@@ -6,7 +6,7 @@ import { orders } from "@/db/schema";
 import { triage } from "@/lib/changes/triage";
 import { undoBatch } from "@/lib/changes/undo";
 import { getOrder } from "@/lib/orders/find";
-import { lastGoodDeploy, recordDeploy } from "@/lib/release/deploys";
+import { latestDeploys, recordDeploy } from "@/lib/release/deploys";
 import { writeFact } from "@/lib/store/facts";
 import { subjects } from "./support/check";
 import { clocked, world } from "./support/night";
@@ -81,7 +81,7 @@ test("neither the old repo's return nor an undo brings an approval back, and wha
   renameSync(repo, join(w.dir, "aside"));
   w.repo("shop", OTHER);
   await w.drain();
-  expect([lastGoodDeploy(chief, "shop"), await w.needs()]).toEqual([undefined, []]);
+  expect([latestDeploys(chief, "shop"), await w.needs()]).toEqual([[], []]);
   rmSync(repo, { recursive: true });
   renameSync(join(w.dir, "aside"), repo);
   expect(() => undoBatch(chief, hold)).toThrow("nothing was undone");

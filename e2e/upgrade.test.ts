@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { readJournal } from "@/lib/runs/progress";
 import { runStateOf } from "@/lib/runs/state";
 import { getRun } from "@/lib/runs/store";
-import { HOMES, unpackHome } from "../test/homes";
+import { afterUpgrade, HOMES, unpackHome } from "../test/homes";
 import { stagesOf, tree } from "./support/check";
 import { clocked, processWorld } from "./support/night";
 
@@ -35,7 +35,7 @@ describe.each(readdirSync(HOMES).map((name) => name.replace(".tar.gz", "")))("a 
     const { chief } = clocked(w, Date.now());
     const after = rowsOf(w);
     for (const [table, rows] of Object.entries(before))
-      expect(after[table].slice(0, rows.length), table).toMatchObject(rows);
+      expect(after[table].slice(0, rows.length), table).toMatchObject(rows.map((row) => afterUpgrade(table, row)));
     for (const { id, landed, delivery } of before.runs) {
       const run = getRun(chief, id);
       const { passed } = readJournal(run.flow, runStateOf(chief, run, { rounds: 3, deadlineMs: 1e9 }).journal);

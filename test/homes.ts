@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
+import { expect } from "vitest";
 import { ROOT } from "./scratch";
 
 /*
@@ -50,4 +51,10 @@ export function unpackHome(w, release) {
     w,
     placeholders(w).map((pair) => pair.toReversed()),
   );
+}
+
+/** A stored row as an upgrade must leave it. Only a run that was in its release changes: it now waits for its project's. */
+export function afterUpgrade(table, row) {
+  const wasShipping = table === "runs" && row.landed && row.status !== "done";
+  return wasShipping ? { ...row, stage: "accept", waiting: expect.stringContaining('"on":"release"') } : row;
 }

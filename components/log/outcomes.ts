@@ -5,6 +5,7 @@ const WORDS: Record<keyof Totals["outcomes"], string> = {
   deployed: "deployed, unverified",
   merged: "merged, nothing to deploy",
   "ships-later": "merged, not deployed",
+  "not-live": "merged, no longer live",
   reverted: "reverted",
   asking: "waiting for you",
   stopped: "stopped",

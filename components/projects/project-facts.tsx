@@ -52,7 +52,7 @@ export function ProjectFacts({ project, now }: { project: ProjectView; now: numb
             {git.upstream && git.upstream.ahead > 0 && git.upstream.behind > 0 && (
               <p>
                 {branch} and {git.upstream.name} have diverged. Orders still land on {branch}
-                {project.live?.state === "no-deploy" ? "." : ", but a release waits until you merge or rebase."}
+                {project.live === null ? "." : ", but a release waits until you merge or rebase."}
               </p>
             )}
             {fetchFailure && (

@@ -1,3 +1,4 @@
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { ToneIcon } from "@/components/log/tone";
 import { Card } from "@/components/ui/card";
@@ -11,10 +12,7 @@ import { Probes, resultLabel } from "./stages";
 /** The latest result of each stage that "done" depends on. Shown once the work is on main. */
 export function Proof({ run }: { run: RunView }) {
   if (!run.landed) return null;
-  const proofStages = run.proofStages.flatMap(
-    (name) =>
-      run.stages.findLast(({ stage, result }) => stage === name && result !== "ruling" && result !== "amended") ?? [],
-  );
+  const proofStages = run.stages.filter(({ id }) => run.proof.includes(id));
   return (
     <Section title="Evidence">
       <Card className="p-4">
@@ -22,6 +20,18 @@ export function Proof({ run }: { run: RunView }) {
           <Item name="commit">
             <code className="font-mono text-xs">{run.landed}</code>
           </Item>
+          {run.releases.length > 0 && (
+            <Item name="release">
+              {run.releases.map(({ id, outcome }) => (
+                <p key={id}>
+                  <Link href={`/log/release/${id}`} prefetch={false} className="link">
+                    Release {id}
+                  </Link>
+                  <span className="text-soft">: {outcome}</span>
+                </p>
+              ))}
+            </Item>
+          )}
           {proofStages.map((entry) => {
             const { id, stage, label, tone, time, summary, output, findings, probes } = entry;
             const commit = entry.commit ?? (tone === "skipped" ? null : entry.head);

@@ -56,7 +56,7 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
         <div className="space-y-6 max-lg:order-2">
           <NoteForm order={order.id} offered={run.can.note} />
           <Section title="Stages">
-            <Stages stages={run.stages} />
+            <Stages stages={run.stages.filter(({ release }) => release === null)} />
           </Section>
           <Section title="Background">
             <div className="space-y-2 text-[13px]">

@@ -30,8 +30,8 @@ export function Probes({ probes }: { probes: RunStage["probes"] }) {
   ));
 }
 
-/** The run's journal, in order. What passed is quiet. */
-export function Stages({ stages }: { stages: RunStage[] }) {
+/** A journal, in order. What passed is quiet, unless `withEvidence`. */
+export function Stages({ stages, withEvidence }: { stages: RunStage[]; withEvidence?: boolean }) {
   if (stages.length === 0) return <p className="text-soft">It has not begun.</p>;
   return (
     <ol aria-label="Stages" className="space-y-0.5 text-[13px]">
@@ -73,11 +73,11 @@ export function Stages({ stages }: { stages: RunStage[] }) {
                 </Fold>
               )}
               {output && (
-                <Fold title="Output" open={open}>
+                <Fold title="Output" open={open || (withEvidence && tone === "pass")}>
                   <Output label={`Output of ${label}`}>{output}</Output>
                 </Fold>
               )}
-              {probes?.some((probe) => !probe.ok) && <Probes probes={probes} />}
+              {(withEvidence || probes?.some((probe) => !probe.ok)) && <Probes probes={probes} />}
             </div>
           </li>
         );

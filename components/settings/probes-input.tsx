@@ -13,22 +13,26 @@ export function ProbesInput({ value, onChange }: { value: string; onChange: (val
     <div className="space-y-2">
       {probes.map((probe, index) => {
         const change = (patch: Written) => save(probes.with(index, { ...probe, ...patch }));
+        const isCommand = probe.command !== undefined;
         const setTarget = (target: string) => {
           const isFile = /^[/~.]/.test(target);
-          change({ url: isFile ? undefined : target, file: isFile ? target : undefined });
+          change(
+            isCommand ? { command: target } : { url: isFile ? undefined : target, file: isFile ? target : undefined },
+          );
         };
         return (
           <div key={index} className="grid grid-cols-[5rem_1fr_auto] gap-2 md:grid-cols-[2fr_5rem_1fr_auto]">
             <Input
-              aria-label={`Probe ${index + 1}: address or file`}
-              placeholder="https://… or /path/to/file"
+              aria-label={`Probe ${index + 1}: ${isCommand ? "command" : "address or file"}`}
+              placeholder={isCommand ? "./what-is-live.sh" : "https://… or /path/to/file"}
               className="font-mono max-md:col-span-3"
-              value={probe.url ?? probe.file ?? ""}
+              value={probe.url ?? probe.file ?? probe.command ?? ""}
               onChange={(event) => setTarget(event.target.value)}
             />
             <Input
               aria-label={`Probe ${index + 1}: status`}
-              placeholder="status"
+              placeholder={isCommand ? "exit 0" : "status"}
+              disabled={isCommand}
               inputMode="numeric"
               value={probe.status ?? ""}
               onChange={({ target }) => change({ status: Number(target.value) || target.value || undefined })}
@@ -50,9 +54,14 @@ export function ProbesInput({ value, onChange }: { value: string; onChange: (val
           </div>
         );
       })}
-      <Button size="small" onClick={() => save([...probes, { url: "" }])}>
-        Add a probe
-      </Button>
+      <div className="flex flex-wrap gap-2">
+        <Button size="small" onClick={() => save([...probes, { url: "" }])}>
+          Add a probe
+        </Button>
+        <Button size="small" variant="ghost" onClick={() => save([...probes, { command: "" }])}>
+          Add a command as a probe
+        </Button>
+      </div>
     </div>
   );
 }

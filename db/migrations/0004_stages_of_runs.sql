@@ -6,10 +6,10 @@ UPDATE `runs` SET `stages` = json('[
   {"name":"review","label":"review","kind":"review","roles":["reviewer"],"holdsFor":"patch","backTo":"build"},
   {"name":"final-gate","label":"gate two","kind":"gate","holdsFor":"patch","backTo":"build","untimed":true},
   {"name":"land","label":"land","kind":"land","voidsLater":true,"untimed":true},
-  {"name":"release-review","label":"release review","kind":"review","roles":["release-reviewer"],"untimed":true},
-  {"name":"deploy","label":"deploy","kind":"deploy","untimed":true},
+  {"name":"release-review","label":"release review","kind":"review","roles":["release-reviewer"],"untimed":true,"retired":true},
+  {"name":"deploy","label":"deploy","kind":"deploy","untimed":true,"retired":true},
   {"name":"accept","label":"accept","kind":"accept","untimed":true},
-  {"name":"rollback","label":"rollback","kind":"rollback","untimed":true}
+  {"name":"rollback","label":"rollback","kind":"rollback","untimed":true,"retired":true}
 ]') WHERE `flow` = 'quick';--> statement-breakpoint
 UPDATE `runs` SET `stages` = json('[
   {"name":"prepare","label":"prepare","kind":"work"},
@@ -23,10 +23,10 @@ UPDATE `runs` SET `stages` = json('[
   {"name":"review","label":"review","kind":"review","roles":["reviewer","security-reviewer"],"holdsFor":"patch","backTo":"build","rounds":5},
   {"name":"final-gate","label":"gate two","kind":"gate","holdsFor":"patch","backTo":"build","untimed":true},
   {"name":"land","label":"land","kind":"land","voidsLater":true,"untimed":true},
-  {"name":"release-review","label":"release review","kind":"review","roles":["release-reviewer"],"untimed":true},
-  {"name":"deploy","label":"deploy","kind":"deploy","untimed":true},
+  {"name":"release-review","label":"release review","kind":"review","roles":["release-reviewer"],"untimed":true,"retired":true},
+  {"name":"deploy","label":"deploy","kind":"deploy","untimed":true,"retired":true},
   {"name":"accept","label":"accept","kind":"accept","untimed":true},
-  {"name":"rollback","label":"rollback","kind":"rollback","untimed":true}
+  {"name":"rollback","label":"rollback","kind":"rollback","untimed":true,"retired":true}
 ]') WHERE `flow` = 'planned';--> statement-breakpoint
 -- 0.1.0 changed a run's landed commit and its delivery without an entry. Both now follow from the journal.
 INSERT INTO `steps` (`runId`, `stage`, `outcome`, `head`, `startedAt`, `endedAt`)

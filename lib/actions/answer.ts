@@ -3,6 +3,7 @@ import { type Question, questions } from "@/db";
 import { inBatch } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { type AnswerInput, answerText, ordersOf, parseAnswer } from "@/lib/questions";
+import { tidyReleases } from "@/lib/release";
 import { type Chief, recordEvent } from "@/lib/store";
 import { prepareEffect } from "./effects";
 
@@ -29,6 +30,7 @@ export async function answerQuestion(chief: Chief, id: number, reply: AnswerInpu
     for (const orderId of about.length ? about : [undefined])
       recordEvent(chief, { ...batch, type: "answered", orderId, data });
     result = apply(batch);
+    tidyReleases(chief, chief.actor);
   });
   return result;
 }

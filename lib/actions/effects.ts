@@ -4,9 +4,9 @@ import { editConfig, settingsOf } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { resolveCommit } from "@/lib/git";
 import { openProjectContext } from "@/lib/jobs";
-import { checkOwnerText, getOrder } from "@/lib/orders";
+import { checkOwnerText, getOrder, revertOf } from "@/lib/orders";
 import { type AnswerInput, answerText, listFindings, ordersOf } from "@/lib/questions";
-import { recordDeploy, ruleOnCommits } from "@/lib/release";
+import { recordDeploy, ruleOnCommits, ruleOnReleases } from "@/lib/release";
 import { allowFixOnRedMain, FLOWS, startRun } from "@/lib/runner";
 import { appendEntry, latestRun, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
@@ -36,20 +36,23 @@ export async function prepareEffect(
     return `${done}: ${listOf(open.map((order) => order.id))}.`;
   };
   const rule = (ruling: Ruling, text = answer.text) => {
+    ruleOnReleases(chief, question, ruling, text, chief.actor);
     ruleOnRuns(chief, question, ruling, text, chief.actor);
     return "Answered.";
   };
 
   switch (effect.do) {
     case "retry": {
-      const idle = orders().find((order) => order.closed || order.held);
-      if (question.breaksProduction && idle) {
+      const [idle] = orders().every((order) => order.closed || order.held) ? orders() : [];
+      if (question.breaksProduction && idle && effect.from !== "accept") {
         const why = `${idle.id} is ${idle.closed ?? "held"}, so nothing would run. Reopen and approve it first, or choose another option.`;
         throw new ChiefError("refused", why);
       }
       return () => rule(effect);
     }
     case "defer":
+    case "allow":
+    case "roll-back":
       return () => rule(effect);
     case "revise":
       return () =>
@@ -86,9 +89,14 @@ export async function prepareEffect(
           .join(" ");
     }
     case "revert": {
-      const commits = await Promise.all(orders().map((order) => landedCommits(chief, order)));
+      // The newest first, as it may build on the others.
+      const wanted = orders()
+        .filter((order) => (effect.orders?.includes(order.id) ?? true) && !revertOf(chief, order))
+        .sort((a, b) => (b.runId ?? 0) - (a.runId ?? 0));
+      if (wanted.length === 0) throw new ChiefError("refused", "A revert is already under way. Choose another option.");
+      const commits = await Promise.all(wanted.map((order) => landedCommits(chief, order)));
       return (batch) =>
-        `Started ${listOf(orders().map((order, index) => addRevert(chief, batch, order, commits[index] ?? []).id))}.`;
+        `Started ${listOf(wanted.map((order, index) => addRevert(chief, batch, getOrder(chief, order.id), commits[index] ?? []).id))}.`;
     }
     case "set-check": {
       const set = (key: string, value: unknown) => (value ? [{ path: ["projects", project, key], value }] : []);
@@ -106,7 +114,7 @@ export async function prepareEffect(
     case "declare-live": {
       const commit = effect.commit === undefined ? await namedCommit(chief, project, answer.text ?? "") : effect.commit;
       return () => {
-        recordDeploy(chief, { project, kind: "declared", commit, phase: "accepted" });
+        recordDeploy(chief, { project, kind: effect.unsure ? "unsure" : "declared", commit, phase: "accepted" });
         return rule(effect.next, null);
       };
     }

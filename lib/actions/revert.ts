@@ -3,7 +3,7 @@ import { applyTriageAction, type Batch, createOrder, inBatch } from "@/lib/chang
 import { ChiefError } from "@/lib/errors";
 import { git, splitOutput } from "@/lib/git";
 import { openProjectContext } from "@/lib/jobs";
-import { findOrder, getOrder } from "@/lib/orders";
+import { getOrder, revertOf } from "@/lib/orders";
 import { startRun } from "@/lib/runner";
 import { latestRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
@@ -14,7 +14,7 @@ export async function landedCommits(chief: Chief, order: Order): Promise<string[
   const run = latestRun(chief, order);
   if (!run?.landed) throw new ChiefError("refused", `${order.id} has nothing on main to revert.`);
   if (run.revertedBy) throw new ChiefError("refused", `${order.id} is already reverted, by ${run.revertedBy}.`);
-  if (run.status === "working")
+  if (run.status === "working" || run.releasing)
     throw new ChiefError("refused", `${order.id} is being released. Revert it when that has ended.`);
   if (run.landed !== run.head?.commit) return [run.landed];
   const { repo } = openProjectContext(chief, order.project, new AbortController().signal);
@@ -24,8 +24,8 @@ export async function landedCommits(chief: Chief, order: Order): Promise<string[
 /** Adds the revert as an order of its own. Asking for it is the approval, so it starts at once. */
 export function addRevert(chief: Chief, batch: Batch, order: Order, commits: string[]): Order {
   const slug = `revert-${order.slug}`;
-  const earlier = findOrder(chief, `${order.project}/${slug}`);
-  if (earlier?.reverts && !earlier.closed) throw new ChiefError("refused", `${earlier.id} is already under way.`);
+  const earlier = revertOf(chief, order);
+  if (earlier) throw new ChiefError("refused", `${earlier.id} is already under way.`);
   const shipped = latestRun(chief, order)?.delivery !== "ships-later";
   // An order that never got to done must not be counted done when its revert ships.
   if (!order.closed) applyTriageAction(chief, batch, order, { verdict: "drop" });

@@ -4,8 +4,19 @@ import { ChiefError } from "@/lib/errors";
 import { getOrder, mayContinue, readTerms, voidReason } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
 import { askAboutObstacles, loadWorld, obstacleOf } from "@/lib/queue";
+import { moveRelease } from "@/lib/release";
 import { allowFixOnRedMain, FLOWS, startRun } from "@/lib/runner";
-import { appendEntry, getRun, isOpen, latestRun, moveRun, stopRun } from "@/lib/runs";
+import {
+  appendEntry,
+  awaitsRelease,
+  getRun,
+  isOpen,
+  journalOf,
+  latestRun,
+  moveRun,
+  readJournal,
+  stopRun,
+} from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import type { OrderFlow } from "@/lib/types";
 
@@ -34,10 +45,13 @@ export function startNow(chief: Chief, target: OrderTarget, flow?: OrderFlow): R
     if (obstacle && !["no-check", "outage", "main"].includes(obstacle.on))
       throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
     allowFixOnRedMain(chief, order);
-    if (!run) startRun(chief, order, chief.actor, flow && FLOWS[flow]);
-    else if (run.status === "waiting") {
-      if (run.waiting?.on === "release")
-        appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null });
+    run ??= startRun(chief, order, chief.actor, flow && FLOWS[flow]);
+    if (readJournal(run.flow, journalOf(chief, run.id)).deferred)
+      appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null });
+    const release = world.releases.get(order.project);
+    if (awaitsRelease(run)) {
+      if (release?.status === "waiting") moveRelease(chief, chief.actor, release, { from: ["waiting"], to: "ready" });
+    } else if (run.status === "waiting") {
       if (run.waiting?.on === "main") leaveQuestions(chief, order.id);
       moveRun(chief, chief.actor, run, { from: ["waiting"], to: "ready" });
     }

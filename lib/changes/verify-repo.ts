@@ -1,5 +1,5 @@
 import { and, desc, eq, isNotNull } from "drizzle-orm";
-import { commitRulings, deploys, type Order, orders, projects, runs } from "@/db";
+import { commitRulings, deploys, type Order, orders, production, projects, runs } from "@/db";
 import type { Repo } from "@/lib/git";
 import { discoverProjects, hasAny, isSameRepo, readIdentity, repoCreatedAt, repoFolderId } from "@/lib/projects";
 import { isOpen, stopRun, updateRun } from "@/lib/runs";
@@ -77,6 +77,8 @@ function forgetRepo(chief: Chief, project: string, path: string): void {
       .set({ project: `${project}/replaced` })
       .where(eq(deploys.project, project))
       .run();
+    db.delete(production).where(eq(production.project, project)).run();
+    writeFact(chief, "remote-tips", { ...readFact(chief, "remote-tips"), [project]: undefined });
     const { [project]: _, ...rehearsals } = readFact(chief, "rehearsals") ?? {};
     writeFact(chief, "rehearsals", rehearsals);
   });

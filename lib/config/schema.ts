@@ -23,10 +23,14 @@ const probe = z
   .strictObject({
     url: httpUrl.optional(),
     file: text.optional(),
+    command: text.optional(),
     status: z.int().min(100).max(599).optional(),
     contains: z.union([text, z.number().transform(String)], 'expected text in quotes, such as "{commit}"').optional(),
   })
-  .refine((value) => (value.url === undefined) !== (value.file === undefined), "expected either url or file")
+  .refine(
+    ({ url, file, command }) => [url, file, command].filter(Boolean).length === 1,
+    "expected either url, file or command",
+  )
   .refine((value) => value.status === undefined || value.url !== undefined, "status goes with url");
 
 const agent = z
@@ -72,6 +76,7 @@ export const projectSchema = z.strictObject({
   rollback: optionalCommand,
   acceptWithin: duration.prefault("2m"),
   accept: oneOrMany(probe),
+  watch: duration.prefault("30m"),
 });
 
 const projectName = z

@@ -27,6 +27,6 @@ export interface OrderAgents {
 }
 
 /** A project's commands that run with the owner's rights. */
-export function ownerCommands({ setup, deploy, rollback }: ProjectConfig): string[] {
-  return [setup, deploy, rollback].flatMap((command) => command ?? []);
+export function ownerCommands({ setup, deploy, rollback, accept }: ProjectConfig): string[] {
+  return [setup, deploy, rollback, ...accept.map((probe) => probe.command)].flatMap((command) => command ?? []);
 }

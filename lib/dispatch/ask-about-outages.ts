@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { questions } from "@/db";
 import { outageCause, outageQuestion, raiseQuestion, withdrawQuestion } from "@/lib/questions";
 import type { World } from "@/lib/queue";
+import { awaitsRelease } from "@/lib/runs";
 import { type Chief, changeOutage, endOutage, isOutageOverdue, listOutages, OUTAGE_ASK_AFTER } from "@/lib/store";
 import { DAY, tailOf } from "@/lib/text";
 import { OUTAGE_CAUSE } from "@/lib/types";
@@ -12,7 +13,9 @@ export function askAboutOutages(chief: Chief, world: World): void {
   const details = new Map<string, string[]>();
   const open = new Map(world.questions.map((question) => [question.cause, question.id]));
   for (const outage of listOutages(world.outages)) {
-    const waiting = runs.filter((run) => run.waiting?.outage === outage.key).map((run) => run.orderId);
+    const waiting = runs
+      .filter((run) => (awaitsRelease(run) ? world.releases.get(run.project) : run)?.waiting?.outage === outage.key)
+      .map((run) => run.orderId);
     const cause = outageCause(outage);
     const stillAsked = outage.askedAt !== undefined && open.has(cause);
     if (waiting.length === 0 && !stillAsked) {

@@ -1,8 +1,8 @@
 import type { Order, Run } from "@/db";
-import { getOrder } from "@/lib/orders";
-import { type World, whatsNext } from "@/lib/queue";
-import { driveRun, type StageCatalog, startRun } from "@/lib/runner";
-import { isOpen, latestRun, moveRun, resumesWhenCauseEnds } from "@/lib/runs";
+import { getOrder, mayContinue } from "@/lib/orders";
+import { releaseTurnOf, type World, whatsNext } from "@/lib/queue";
+import { driveRelease, driveRun, type StageCatalog, startRun, watchProduction } from "@/lib/runner";
+import { awaitsRelease, isOpen, latestRun, moveRun, resumesWhenCauseEnds } from "@/lib/runs";
 import { type Chief, listOutages, type Outage } from "@/lib/store";
 import { askAdvisor, needingAdvice } from "./advise";
 import type { Cycle } from "./cycle";
@@ -15,25 +15,26 @@ export type Candidate = Work &
     | { needs: "starts" | "advice" | "nothing" }
     | { needs: "retry"; runId: number }
     | { needs: "recheck"; project: string }
+    | { needs: "watch"; project: string }
   );
 
 /**
- * Best first: a recheck of a main that may have been fixed, runs that have begun, approved orders by rank, then advice.
+ * Best first: looks at production, releases, a recheck of a main that may have been fixed, runs that have begun, approved orders by rank, then advice.
  * Each order is judged on its own.
  */
 export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?: StageCatalog): Candidate[] {
-  const releasing: Candidate[] = [];
+  const delivered: Candidate[] = [];
   const begun: Candidate[] = [];
   const fresh: Candidate[] = [];
   for (const { order, terms } of world.queue) {
     const run = world.runs.get(order.id);
+    if (run && (awaitsRelease(run) || run.waiting?.on === "later-release") && run.status !== "ready") continue;
     if ((!run && !order.approval) || !whatsNext(order, terms, world).ready) continue;
     const work = workOn(chief, order, run, catalog);
     if (!run) fresh.push({ ...work, needs: "starts" });
     else if (run.status === "waiting" && !resumesWhenCauseEnds(run))
       begun.push({ ...work, needs: "retry", runId: run.id });
-    // An interrupted deploy is settled before anything else touches its project.
-    else if (run.releasing) releasing.push({ ...work, needs: "nothing" });
+    else if (run.landed) delivered.push({ ...work, beside: "run", needs: "nothing" });
     else begun.push({ ...work, needs: "nothing" });
   }
   const advice = needingAdvice(world).map(
@@ -53,7 +54,40 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
       start: (signal) => recheckMain(chief, project, byHand, signal),
     };
   });
-  return [...releasing, ...rechecks, ...begun, ...fresh, ...advice];
+  const watches = [...new Set(cycles.flatMap((cycle) => [...cycle.watches]))].map(
+    (project): Candidate => ({
+      key: `watch:${project}`,
+      project,
+      beside: "watch",
+      needs: "watch",
+      start: (signal) => watchProduction(chief, project, signal).then(() => false),
+    }),
+  );
+  return [...watches, ...delivered, ...dueReleases(chief, world), ...rechecks, ...begun, ...fresh, ...advice];
+}
+
+function dueReleases(chief: Chief, world: World): Candidate[] {
+  const due = new Map<string, Candidate>();
+  const workOnRelease = (project: string): Work => ({
+    key: `release:${project}`,
+    project,
+    beside: "release",
+    start: (signal) => driveRelease(chief, project, signal),
+  });
+  for (const { project, status, underWay } of world.releases.values()) {
+    // A deploy that has begun is seen through, whatever has become of its orders.
+    if (underWay && status === "ready" && !world.configProblem && !world.projects.get(project)?.problem)
+      due.set(project, { ...workOnRelease(project), needs: "nothing" });
+  }
+  for (const { order, terms } of world.queue) {
+    const run = world.runs.get(order.id);
+    if (!run || !awaitsRelease(run) || !mayContinue(order, run, world.config)) continue;
+    const turn = releaseTurnOf(order, terms, run, world);
+    if (turn === "now") due.set(order.project, { ...workOnRelease(order.project), needs: "nothing" });
+    else if (turn === "retry" && !due.has(order.project))
+      due.set(order.project, { ...workOnRelease(order.project), needs: "retry", runId: run.id });
+  }
+  return [...due.values()];
 }
 
 /** The outages that block approved or started work. */

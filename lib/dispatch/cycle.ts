@@ -1,8 +1,10 @@
 import { lt } from "drizzle-orm";
 import { backUpDaily, cycles, type DispatchRequest } from "@/db";
 import { scanProjects } from "@/lib/changes";
-import { inWindow } from "@/lib/config";
+import { inWindow, settingsOf } from "@/lib/config";
 import { importMailbox } from "@/lib/intake";
+import { waitOf } from "@/lib/queue";
+import { projectShips } from "@/lib/release";
 import { openRuns, retriesByDay } from "@/lib/runs";
 import { type Chief, endBackoffs } from "@/lib/store";
 import { DAY } from "@/lib/text";
@@ -23,6 +25,8 @@ export interface Cycle {
   retries: Set<number>;
   /** Projects whose main it has yet to look at again. */
   rechecks: Set<string>;
+  /** Projects whose production it has yet to look at. */
+  watches: Set<string>;
   tasks: Task[];
   problems: string[];
 }
@@ -56,7 +60,13 @@ export async function beginCycle(
         .run();
     });
   }
-  const waiting = openRuns(chief).filter((run) => run.status === "waiting" && (open || retriesByDay(run, window, now)));
+  const waiting = openRuns(chief).filter((run) => {
+    const wait = waitOf(run, world);
+    return wait && (open || retriesByDay({ ...run, waiting: wait }, window, now));
+  });
+  const shipping = [...world.projects.values()].filter(
+    ({ name, problem }) => !problem && projectShips(settingsOf(world.config, name)),
+  );
   const allowance = open ? perCycle : 0;
   return {
     request,
@@ -64,6 +74,7 @@ export async function beginCycle(
     advice: allowance,
     retries: new Set(waiting.map((run) => run.id)),
     rechecks: new Set(repeated ? [] : projectsToRecheck(world)),
+    watches: new Set(repeated ? [] : shipping.map(({ name }) => name)),
     tasks: [],
     problems,
   };

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from "node:util";
 import type { DispatchRequest } from "@/db";
 import { messageOf } from "@/lib/errors";
 import { askAboutObstacles, loadWorld, type World } from "@/lib/queue";
-import { recoverRun, type StageCatalog } from "@/lib/runner";
+import { openReleases } from "@/lib/release";
+import { recoverRelease, recoverRun, type StageCatalog } from "@/lib/runner";
 import { openRuns } from "@/lib/runs";
 import {
   type Chief,
@@ -165,12 +166,17 @@ export class Dispatcher {
     return world;
   }
 
-  /** A run that is marked working, and that nobody here works on, was cut off. */
+  /** A run or a release that is marked working, and that nobody here works on, was cut off. */
   private async recover(): Promise<void> {
     for (const run of openRuns(this.chief)) {
       const key = `order:${run.orderId}`;
       if (run.status !== "working" || this.slots.has(key) || this.failed.has(key)) continue;
       await recoverRun(this.chief, run.id).catch((error) => this.fail(key, error));
+    }
+    for (const release of openReleases(this.chief)) {
+      const key = `release:${release.project}`;
+      if (release.status !== "working" || this.slots.has(key) || this.failed.has(key)) continue;
+      await recoverRelease(this.chief, release).catch((error) => this.fail(key, error));
     }
   }
 
@@ -218,7 +224,7 @@ export class Dispatcher {
 
   private fail(key: string, error: unknown): void {
     this.failed.add(key);
-    this.report(`${key.replace(/^order:/, "")}: ${messageOf(error)}`);
+    this.report(`${key.replace(/^order:/, "").replace(/^(release|watch):/, "The $1 of ")}: ${messageOf(error)}`);
   }
 
   /** With a broken config or a full disk nothing starts, and whoever asked is told why. */

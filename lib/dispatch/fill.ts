@@ -12,6 +12,7 @@ export function fillSlots(slots: Slots, waiting: Candidate[], cycles: Cycle[], {
     if (candidate.needs === "nothing") return cycles;
     if (candidate.needs === "retry") return cycles.filter((cycle) => cycle.retries.has(candidate.runId));
     if (candidate.needs === "recheck") return cycles.filter((cycle) => cycle.rechecks.has(candidate.project));
+    if (candidate.needs === "watch") return cycles.filter((cycle) => cycle.watches.has(candidate.project));
     const { needs } = candidate;
     return mayStart.filter((cycle) => cycle[needs] > 0).slice(0, 1);
   };
@@ -29,6 +30,7 @@ export function fillSlots(slots: Slots, waiting: Candidate[], cycles: Cycle[], {
       cycle.tasks.push(task);
       if (candidate.needs === "retry") cycle.retries.delete(candidate.runId);
       else if (candidate.needs === "recheck") cycle.rechecks.delete(candidate.project);
+      else if (candidate.needs === "watch") cycle.watches.delete(candidate.project);
       else if (candidate.needs !== "nothing") cycle[candidate.needs]--;
     }
   }

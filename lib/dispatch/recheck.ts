@@ -12,11 +12,11 @@ import {
   divergedCause,
   FetchFailed,
   failsOnMain,
+  followUpstream,
   projectSettingsHash,
   redMainOf,
   setupCause,
   syncMain,
-  syncMainForRelease,
 } from "@/lib/runner";
 import { unblockRuns } from "@/lib/runs";
 import { type Chief, readFact, writeFact } from "@/lib/store";
@@ -72,8 +72,8 @@ async function recheckDiverged(ctx: ProjectContext): Promise<boolean> {
   if (!openQuestionFor(chief, divergedCause(project))) return false;
   const stillApart =
     projectShips(ctx.settings) &&
-    (await syncMainForRelease(ctx).then(
-      (main) => "kind" in main && main.kind === "ask",
+    (await followUpstream(ctx).then(
+      (main) => "divergedFrom" in main,
       (error) => error instanceof FetchFailed || Promise.reject(error),
     ));
   return chief.write(() => {

@@ -3,6 +3,7 @@ import { settingsOf } from "@/lib/config";
 import { isHeld, mayContinue, voidReason } from "@/lib/orders";
 import { noCheckCause, withdrawQuestion } from "@/lib/questions";
 import { askAboutObstacles, loadWorld, type World } from "@/lib/queue";
+import { tidyReleases } from "@/lib/release";
 import { getRun, ruleOnRuns, stopRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { askAboutStalled } from "./stalled";
@@ -12,6 +13,7 @@ export function refreshQueue(chief: Chief): World {
   // Against the defaults that stand in for a broken config, every approval would look void.
   chief.config();
   inBatch(chief, "dispatcher", (batch) => expire(chief, batch, loadWorld(chief)));
+  chief.write(() => tidyReleases(chief, "dispatcher"));
   chief.write(() => askAboutObstacles(chief, loadWorld(chief)));
   return chief.write(() => {
     const world = loadWorld(chief);

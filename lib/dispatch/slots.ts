@@ -6,10 +6,12 @@ import type { Chief } from "@/lib/store";
 
 /** One piece of work that the dispatcher has under way. */
 export interface Task {
-  /** `order:shop/fix`, `advice:3`, `recheck:shop` or `rehearsal:7`. */
+  /** `order:shop/fix`, `release:shop`, `watch:shop`, `advice:3`, `recheck:shop` or `rehearsal:7`. */
   key: string;
   /** The project that it has to itself. An advisor only reads, and takes none. */
   project: string | null;
+  /** Set for what goes on beside the order that has the project: its release, a look at production, or a landed run. */
+  beside?: "release" | "watch" | "run";
   orderId?: string;
   controller: AbortController;
   /** Settles, and never rejects, once it has ended. */
@@ -20,9 +22,11 @@ export interface Task {
   error?: string;
 }
 
-export type Work = Pick<Task, "key" | "project" | "orderId"> & { start(signal: AbortSignal): Promise<boolean> };
+export type Work = Pick<Task, "key" | "project" | "beside" | "orderId"> & {
+  start(signal: AbortSignal): Promise<boolean>;
+};
 
-/** Projects run side by side up to `concurrency`; within a project, one thing at a time. */
+/** Projects run side by side up to `concurrency`; within a project, one order and one release at a time. */
 export class Slots {
   private readonly tasks = new Map<string, Task>();
 
@@ -36,8 +40,12 @@ export class Slots {
     return this.tasks.has(key);
   }
 
-  hasRoomFor({ project }: Work, concurrency: number): boolean {
-    return this.tasks.size < concurrency && (project === null || !this.all.some((task) => task.project === project));
+  hasRoomFor({ project, beside }: Work, concurrency: number): boolean {
+    const there = this.all.filter((task) => project !== null && task.project === project);
+    // A look takes no slot, or long builds would keep Chief from seeing production. What starts after it knows what it saw.
+    if (beside === "watch") return !there.some((task) => task.beside === "release");
+    const busy = this.all.filter((task) => task.beside !== "watch").length;
+    return busy < concurrency && !there.some((task) => task.beside === "watch" || task.beside === beside);
   }
 
   start({ start, ...work }: Work): Task {

@@ -3,7 +3,7 @@ import { type Order, orders, questions } from "@/db";
 import { lastNight } from "@/lib/config";
 import { reachableFrom, readTerms } from "@/lib/orders";
 import { leaveQuestion, ordersOf, raiseQuestion } from "@/lib/questions";
-import { type Obstacle, type Queued, type World, whatsNext } from "@/lib/queue";
+import { type Obstacle, type Queued, type World, waitOf, whatsNext } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
 import { HOUR } from "@/lib/text";
 import { type QuestionDraft, STALLED_CAUSE } from "@/lib/types";
@@ -56,9 +56,10 @@ export function askAboutStalled(chief: Chief, world: World): void {
 function silentObstacle({ order, terms }: Queued, world: World): (Pick<Obstacle, "reason"> & { on: string }) | null {
   const { obstacle } = whatsNext(order, terms, world);
   if (!obstacle) {
-    const waiting = world.runs.get(order.id)?.waiting;
-    // A landing that waits has a question of its own in the morning, and an outage after an hour.
-    const hasItsOwn = ["owner-copy", "settle", "outage"].includes(waiting?.on ?? "");
+    const run = world.runs.get(order.id);
+    const waiting = run && waitOf(run, world);
+    // These get a question of their own, but for the last, which is the owner's answer to one.
+    const hasItsOwn = ["owner-copy", "settle", "outage", "production", "later-release"].includes(waiting?.on ?? "");
     return waiting && !hasItsOwn && !world.asked.has(order.id) ? waiting : null;
   }
   if (obstacle.question !== undefined || obstacle.on === "no-check" || obstacle.on === "outage") return null;

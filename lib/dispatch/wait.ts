@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DispatchRequest } from "@/db";
 import { ChiefError } from "@/lib/errors";
-import { viewOrder } from "@/lib/queue";
-import { getRun } from "@/lib/runs";
-import { type Chief, isBackingOff, isBriefOutage, readOutages } from "@/lib/store";
+import { readTerms } from "@/lib/orders";
+import { loadWorld, releaseTurnOf, viewOrder, waitOf } from "@/lib/queue";
+import { awaitsRelease } from "@/lib/runs";
+import { type Chief, isBackingOff, isBriefOutage } from "@/lib/store";
 import { Dispatcher, type DispatcherOptions } from "./dispatcher";
 import { tryDispatcherLock } from "./lock";
 import { getRequest, requestDispatch } from "./requests";
@@ -35,21 +36,26 @@ export async function dispatchNow(
   if (error) throw new ChiefError("refused", error);
 }
 
-/** Waits until an order's run has ended or is suspended. */
+/** Waits until an order's run, and its release, has ended or is suspended. */
 export async function waitUntilRunStops(chief: Chief, orderId: string, options: WaitOptions): Promise<void> {
   let problem: string | undefined;
   const warn = (message: string) => {
-    if (message.startsWith(`${orderId}:`)) problem = message;
+    if ([orderId, `The release of ${orderId.split("/")[0]}`].some((name) => message.startsWith(`${name}:`)))
+      problem = message;
     else options.warn(message);
   };
   const hasStopped = () => {
     // One timestamp for all reads, or a backoff could end between two of them.
     const now = chief.now();
-    const { run, ready } = viewOrder({ ...chief, now: () => now }, orderId);
-    const { status, waiting } = getRun(chief, run ?? 0);
-    if (problem !== undefined || status === "working") return problem !== undefined;
-    if (status !== "waiting" || !waiting?.outage) return !(status === "ready" && ready);
-    const outage = readOutages(chief)[waiting.outage];
+    const world = loadWorld({ ...chief, now: () => now });
+    const { ready } = viewOrder(chief, orderId, world);
+    const [run, order] = [world.runs.get(orderId), world.orders.get(orderId)];
+    if (problem !== undefined || !run || !order) return true;
+    const turn = awaitsRelease(run) ? releaseTurnOf(order, readTerms(order), run, world) : null;
+    if (run.status === "working" || turn === "working" || turn === "now") return false;
+    const key = waitOf(run, world)?.outage;
+    if (!key) return !(run.status === "ready" && ready);
+    const outage = world.outages[key];
     return !ready && !(outage && isBriefOutage(outage) && isBackingOff(outage, now));
   };
   await dispatchUntil(chief, hasStopped, { ...options, warn });

@@ -1,7 +1,16 @@
 import { expect, test } from "vitest";
 import { needsSentence, nightSentence } from "./headline";
 
-const NONE = { verified: 0, deployed: 0, merged: 0, "ships-later": 0, reverted: 0, asking: 0, stopped: 0 };
+const NONE = {
+  verified: 0,
+  deployed: 0,
+  merged: 0,
+  "ships-later": 0,
+  "not-live": 0,
+  reverted: 0,
+  asking: 0,
+  stopped: 0,
+};
 
 test.each([
   [{ verified: 21 }, {}, "21 orders went live last night, verified."],

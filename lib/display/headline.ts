@@ -19,7 +19,7 @@ interface Night {
 /** What the night came to. It claims for all of the orders only what is true of each. */
 export function nightSentence({ outcomes, worked, missed, period }: Night): string {
   const { verified, deployed } = outcomes;
-  const merged = outcomes.merged + outcomes["ships-later"];
+  const merged = outcomes.merged + outcomes["ships-later"] + outcomes["not-live"];
   const done = verified + deployed + merged;
   if (done === 0) {
     if (missed) return "Chief missed the night.";

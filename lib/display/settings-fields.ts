@@ -110,6 +110,7 @@ export const PROJECT_GROUPS: SettingGroup[] = [
         undefined,
         "Checked after each deploy. With {commit} in one, Chief can prove what is live.",
       ),
+      field("text", "watch", "Watch after a release for", "30m", "Production that breaks in this time is a question."),
     ],
   },
   {

@@ -27,7 +27,29 @@ export function mergeBase(repo: Repo, a: string, b: string): Promise<string | nu
 
 /** What `tip` has and `since` has not, oldest first. */
 export async function commitsBetween(repo: Repo, since: string | null, tip: string): Promise<string[]> {
-  return splitOutput(await git(repo, ["rev-list", "--reverse", tip, ...(since ? [`^${since}`] : []), "--"]), "\n");
+  const range = [tip, ...(since ? [`^${since}`] : [])];
+  return splitOutput(await git(repo, ["rev-list", "--reverse", "--topo-order", ...range, "--"]), "\n");
+}
+
+export async function subjectsOf(repo: Repo, commits: string[]): Promise<{ commit: string; subject: string }[]> {
+  if (commits.length === 0) return [];
+  const lines = await git(repo, ["log", "--no-walk=unsorted", "--stdin", "--format=%H %s"], {
+    input: commits.join("\n"),
+  });
+  return splitOutput(lines, "\n").map((line) => {
+    const [commit = "", ...words] = line.split(" ");
+    return { commit, subject: words.join(" ") };
+  });
+}
+
+/** Whether `tip` has all the work of `commit`: the commit itself, or what a rebase or a squash has made of it. */
+export async function holdsWorkOf(repo: Repo, tip: string, commit: string): Promise<boolean> {
+  if (await containsCommit(repo, tip, commit)) return true;
+  const tree = await gitOrNull(repo, ["rev-parse", "--quiet", "--verify", `${commit}^{tree}`]);
+  if (!tree) return false;
+  if ((await git(repo, ["log", "--format=%T", tip, `^${commit}`, "--"])).includes(tree)) return true;
+  // A merge has no patch, and may hold a change of its own.
+  return !(await git(repo, ["rev-list", "-1", "--cherry-pick", "--right-only", `${tip}...${commit}`, "--"]));
 }
 
 /** Those of `commits` that the repo has. */

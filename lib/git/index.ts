@@ -9,16 +9,19 @@ export {
   committerEnv,
   containsCommit,
   fileAt,
+  holdsWorkOf,
   knownCommits,
   mergeBase,
   missingFrom,
   resolveCommit,
+  subjectsOf,
 } from "./history";
 export { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "./layout";
+export { commitThatAdds, type GitObject, newObjects, readObjects } from "./objects";
 export { patchId } from "./patch-id";
 export { withPrivateSettings } from "./private-settings";
-export { fetchTip, isRemoteUnreachable, pushBranch, pushTarget, type Upstream, usesLfs } from "./remote";
+export { fetchTip, isRemoteUnreachable, loggedTips, pushBranch, pushTarget, type Upstream, usesLfs } from "./remote";
 export { GitError, git, gitJobOf, gitOnPaths, gitOrNull, gitSync, type Repo, splitOutput, tryGit } from "./run";
-export { READ_SETTINGS } from "./settings";
+export { HUGE_BYTES, READ_SETTINGS } from "./settings";
 export { type FileChange, type GitStatus, parseGitStatus, STATUS_ARGS, statusOf } from "./status";
 export { addWorktree, commonGitDir, initSubmodules, removeWorktree, type Worktree } from "./worktree";

@@ -3,7 +3,7 @@ import { SECOND, unreachableLine } from "@/lib/text";
 import type { Branch } from "./branch";
 import { fileAt, resolveCommit } from "./history";
 import { inTurn } from "./in-turn";
-import { GitError, git, gitOrNull, type Repo, tryGit } from "./run";
+import { GitError, git, gitOrNull, type Repo, splitOutput, tryGit } from "./run";
 
 export type Upstream = NonNullable<Branch["upstream"]>;
 
@@ -15,6 +15,9 @@ export function pushTarget(main: Branch): Upstream {
 }
 
 const GIVE_UP_ON_SILENCE = ["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60"];
+
+/** It shows what the remote once had. A bare repo keeps none by default. */
+const KEEP_REFLOG = ["-c", "core.logAllRefUpdates=true"];
 
 const REFUSED =
   /permission denied|authentication failed|could not read (username|password)|host key verification|repository.* not found|(returned error:|HTTP) 4(?!08|29)\d\d|\[rejected\]|\[remote rejected\](?!.*internal server error)/i;
@@ -37,7 +40,9 @@ export async function fetchTip(
   const flags = ["--quiet", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
   const fetch = () =>
     inTurn(repo, () =>
-      tryGit(repo, [...GIVE_UP_ON_SILENCE, "fetch", ...flags, "--", remote, `+${ref}:${tracking}`], { signal }),
+      tryGit(repo, [...GIVE_UP_ON_SILENCE, ...KEEP_REFLOG, "fetch", ...flags, "--", remote, `+${ref}:${tracking}`], {
+        signal,
+      }),
     );
   let { code, err } = await fetch();
   // The owner's editor fetches too, and may have been moving the same ref.
@@ -63,4 +68,12 @@ export async function pushBranch(repo: Repo, { remote, ref }: Upstream, commit: 
 export async function usesLfs(repo: Repo, commit: string): Promise<boolean> {
   const inRoot = (await fileAt(repo, commit, ".gitattributes"))?.includes("filter=lfs");
   return inRoot || (await gitOrNull(repo, ["config", "--local", "--get-regexp", "^lfs\\."])) !== null;
+}
+
+/** The tips that git has noted for the upstream, also at the owner's own fetches and pushes. */
+export async function loggedTips(repo: Repo, { tracking }: Upstream): Promise<string[]> {
+  const tips = splitOutput((await tryGit(repo, ["rev-list", "--walk-reflogs", tracking, "--"])).out, "\n");
+  // What it was before the first entry, as after a clone.
+  const first = await tryGit(repo, ["rev-parse", "--quiet", "--verify", `${tracking}@{${tips.length}}`]);
+  return first.code === 0 ? [...tips, first.out.trim()] : tips;
 }

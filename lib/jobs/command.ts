@@ -2,21 +2,23 @@ import type { Worktree } from "@/lib/git";
 import { allowedEnv, type JobEnding, type JobResult, markedCommand, ownerEnv } from "@/lib/process";
 import { launchConfined } from "@/lib/sandbox";
 import { type ProjectContext, sandboxFor } from "./project-context";
-import { closeJob, openJob } from "./record";
+import { closeJob, forgetJob, openJob } from "./record";
 
 interface Command {
-  what: "setup" | "edit" | "check" | "deploy" | "rollback";
+  what: "setup" | "edit" | "check" | "deploy" | "rollback" | "probe";
   command: string;
   worktree: Worktree;
   /** `jobScope` is for code from main only. `confined` follows the project's `sandbox`. */
   rights: "owner" | "confined";
   env?: Record<string, string>;
+  /** Gets each line of its stdout, unmasked. */
+  onLine?(line: string): void;
 }
 
 /** Runs a shell command from the config or a plan. Order text only ever reaches it through the environment. */
 export async function runCommand(
   ctx: ProjectContext,
-  { what, command, worktree, rights, env }: Command,
+  { what, command, worktree, rights, env, onLine }: Command,
 ): Promise<JobResult> {
   const { chief, jobScope, signal } = ctx;
   const job = openJob(ctx, { what });
@@ -24,28 +26,33 @@ export async function runCommand(
   const sandbox = confined ? await sandboxFor(ctx, worktree, true, what !== "edit") : null;
   // Stopping halfway would leave production in a state that nobody knows.
   const releases = what === "deploy" || what === "rollback";
-  const running = chief.executor.start({
-    id: job.id,
-    argv: ["/bin/sh", "-c", markedCommand(job.id, command)],
-    cwd: worktree.dir,
-    env: {
-      ...(rights === "owner" ? ownerEnv(chief.env) : { ...allowedEnv(chief.env), CI: "true", ...sandbox?.env }),
-      CHIEF_PROJECT: ctx.project,
-      CHIEF_ORDER: jobScope.orderId ?? "",
-      CHIEF_RUN: String(jobScope.runId ?? 0),
-      ...env,
+  const running = chief.executor.start(
+    {
+      id: job.id,
+      argv: ["/bin/sh", "-c", markedCommand(job.id, command)],
+      cwd: worktree.dir,
+      env: {
+        ...(rights === "owner" ? ownerEnv(chief.env) : { ...allowedEnv(chief.env), CI: "true", ...sandbox?.env }),
+        CHIEF_PROJECT: ctx.project,
+        CHIEF_ORDER: jobScope.orderId ?? "",
+        CHIEF_RUN: String(jobScope.runId ?? 0),
+        ...env,
+      },
+      logFile: job.logFile,
+      secrets: ctx.secrets,
+      timeoutMs: ctx.timeoutMs,
+      keepLeftovers: releases,
+      ...(sandbox && { launch: (each) => launchConfined(each, sandbox.confinement) }),
     },
-    logFile: job.logFile,
-    secrets: ctx.secrets,
-    timeoutMs: ctx.timeoutMs,
-    keepLeftovers: releases,
-    ...(sandbox && { launch: (each) => launchConfined(each, sandbox.confinement) }),
-  });
+    onLine,
+  );
   const cancel = () => releases || running.cancel();
   if (signal.aborted) cancel();
   signal.addEventListener("abort", cancel);
   const result = await running.result.finally(() => signal.removeEventListener("abort", cancel));
   await closeJob(chief, job.id, { ending: describeEnding(result.ending) });
+  // A probe runs in every cycle. Its record only serves to end it after a crash.
+  if (what === "probe") await forgetJob(chief, job);
   return result;
 }
 

@@ -39,6 +39,11 @@ export async function closeJob(chief: Chief, id: string, result: Partial<JobReco
   await Promise.allSettled([foldersOf(id).root, join(chief.home.scratch, id)].map(removeTree));
 }
 
+export async function forgetJob(chief: Chief, { id, logFile }: OpenJob): Promise<void> {
+  chief.db.delete(jobs).where(eq(jobs.id, id)).run();
+  await removeTree(logFile);
+}
+
 /** Ends the processes of every job that a dead dispatcher left open. Their caps stay charged. */
 export async function endOrphans(chief: Chief, runId?: number): Promise<void> {
   const orphaned = and(isNull(jobs.endedAt), runId === undefined ? undefined : eq(jobs.runId, runId));

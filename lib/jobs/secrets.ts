@@ -8,8 +8,23 @@ const SECRET_NAME = /secret|token|pass(word|wd|phrase)?($|_)|(^|_|api)key|creden
 const ASSIGNMENT = /^\s*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.+)$/;
 const MAX_BYTES = 256 * 1024;
 
+type Project = { name: string; path: string };
+
+/** The secrets in a value that goes by this name. */
+type Finder = (name: string, value: string) => string[];
+
 /** What must not appear in a log or a message: from the config, the environment and a project's copied files. */
-export function secretsOf(config: Config, env: Env, project?: { name: string; path: string }): string[] {
+export function secretsOf(config: Config, env: Env, project?: Project): string[] {
+  return valuesOf(config, env, project, worthMasking);
+}
+
+/** Those that stop a release. A mask costs nothing, but a question costs a night, so an address or a plain word is none. */
+export function certainSecretsOf(config: Config, env: Env, project: Project): string[] {
+  const isWord = (value: string) => /^([a-z]{1,15}|[A-Z][a-z]{1,14}|\d{1,12})$/.test(value);
+  return valuesOf(config, env, project, certainlySecret).filter((value) => value.length >= 8 && !isWord(value));
+}
+
+function valuesOf(config: Config, env: Env, project: Project | undefined, secretsIn: Finder): string[] {
   const agents = Object.values(config.agents);
   const settings = project && settingsOf(config, project.name);
   const files =
@@ -28,18 +43,26 @@ export function secretsOf(config: Config, env: Env, project?: { name: string; pa
       return [...(variable && env[variable] ? [env[variable]] : []), ...secretsInCommand(command ?? "")];
     }),
     ...(config.heartbeat ? [config.heartbeat] : []),
-    ...files.flatMap(textsAt).flatMap(secretsInFile),
+    ...files.flatMap(textsAt).flatMap((text) => secretsInFile(text, secretsIn)),
   ];
   return [...new Set(values)];
 }
 
 /** A short plain word such as `production` is a setting, and masking it would garble every message. */
-function secretsIn(name: string, value: string): string[] {
+function worthMasking(name: string, value: string): string[] {
   const password = /:\/\/[^/\s:]*:([^@\s]+)@/.exec(value)?.[1];
   if (password) return [value, password];
   if (/^[/~][\w./ -]*\/[\w. -]*$/.test(value)) return [];
   const opaque = value.length >= 12 || (value.length >= 8 && /\d/.test(value));
   return SECRET_NAME.test(name) || opaque ? [value] : [];
+}
+
+function certainlySecret(name: string, value: string): string[] {
+  const password = /:\/\/[^/\s:]*:([^@\s]+)@/.exec(value)?.[1];
+  if (password) return [password];
+  if (/PUBLI(C|SHABLE)|_(ID|UR[LI]|PATH|FILE|NAME)$/i.test(name)) return [];
+  const random = /^[\w+/=-]{20,}$/.test(value) && /(\d[a-z].*){3}/i.test(value);
+  return SECRET_NAME.test(name) || random ? worthMasking(name, value) : [];
 }
 
 /** The value in `TOKEN=…`, `--token …` and `Bearer …`, unless a variable gives it. */
@@ -59,12 +82,12 @@ function secretsInCommand(command: string): string[] {
     .flatMap((value) => value.split("$")[0] || []);
 }
 
-function secretsInFile(text: string): string[] {
+function secretsInFile(text: string, secretsIn: Finder): string[] {
   return text.split(/\r\n?|\n/).flatMap((line) => {
     const [, name, value] = ASSIGNMENT.exec(line) ?? [];
-    const bare = /^\s*([^\s#]{12,})\s*$/.exec(line)?.[1] ?? [];
+    const bare = /^\s*([^\s#]{12,})\s*$/.exec(line)?.[1];
     // A line of a key in base64 may end in `==`.
-    if (name === undefined || value === undefined || value === "=") return bare;
+    if (name === undefined || value === undefined || value === "=") return bare ? secretsIn("", bare) : [];
     const unquoted = /^(["'])(.*?)\1/.exec(value)?.[2] ?? value.replace(/\s+#.*|,?\s*$/, "");
     return secretsIn(name, unquoted);
   });

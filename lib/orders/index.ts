@@ -1,5 +1,5 @@
 export { approvalScopeOf, covers, fingerprint, isHeld, mayContinue, textHash, voidReason } from "./approval";
-export { findOrder, getOrder } from "./find";
+export { findOrder, getOrder, revertOf } from "./find";
 export { normalizeBody, normalizeLines, normalizeTitle } from "./format/normalize";
 export { hasOrders, parseOrders } from "./format/parse";
 export { slugify } from "./format/slug";

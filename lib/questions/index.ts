@@ -1,6 +1,6 @@
 export { choicesOf, decisionQuestion, openDependents, syncDecisions } from "./decisions";
 export { noCheckCause, noCheckQuestion } from "./no-check";
-export { type OpenQuestion, openQuestionFor, openQuestions, ordersOf } from "./open";
+export { type OpenQuestion, openQuestionById, openQuestionFor, openQuestions, ordersOf } from "./open";
 export {
   ABORT,
   approveOption,
@@ -18,6 +18,6 @@ export {
 } from "./options";
 export { outageCause, outageQuestion } from "./outage";
 export { type AnswerInput, answerText, parseAnswer } from "./parse-answer";
-export { joinQuestion, raiseQuestion } from "./raise";
+export { joinQuestion, raiseQuestion, rewordQuestion } from "./raise";
 export { mainCrashCause, redMainCause, redMainQuestion } from "./red-main";
 export { leaveQuestion, leaveQuestions, withdrawQuestion } from "./withdraw";

@@ -33,3 +33,8 @@ export function ordersOf(chief: Chief, questionId: number): string[] {
   const links = chief.db.select().from(questionOrders).where(eq(questionOrders.questionId, questionId)).all();
   return links.map((link) => link.orderId);
 }
+
+export function openQuestionById(chief: Chief, id: number | null): Question | undefined {
+  const open = and(eq(questions.id, id ?? 0), isNull(questions.closedAt));
+  return chief.db.select().from(questions).where(open).get();
+}

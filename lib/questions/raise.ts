@@ -39,3 +39,11 @@ export function joinQuestion(chief: Chief, { id, kind }: { id: number; kind: str
   const link = chief.db.insert(questionOrders).values({ questionId: id, orderId }).onConflictDoNothing().run();
   if (link.changes) recordEvent(chief, { actor: "dispatcher", type: "asked", orderId, data: { question: id, kind } });
 }
+
+/** Gives an open question newer words. Its options stay as they were shown. */
+export function rewordQuestion(chief: Chief, open: Question, draft: QuestionDraft): void {
+  const { question, context, recommendation, detail = null } = draft;
+  const words = { question, context, detail, recommendation };
+  if (Object.entries(words).some(([key, text]) => open[key as keyof typeof words] !== text))
+    chief.db.update(questions).set(words).where(eq(questions.id, open.id)).run();
+}

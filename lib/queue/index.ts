@@ -3,4 +3,5 @@ export { listClosed, listQueue, type OrderView, viewOrder } from "./list";
 export { whatsNext } from "./next";
 export { type Obstacle, obstacleOf, prerequisiteOf } from "./obstacles";
 export { listQuestions, postponeQuestion, type QuestionView, questionJson } from "./questions";
-export { configOrDefaults, loadWorld, type Queued, type World } from "./world";
+export { releaseTurnOf } from "./release";
+export { configOrDefaults, loadWorld, type Queued, type World, waitOf } from "./world";

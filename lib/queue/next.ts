@@ -1,12 +1,13 @@
 import type { Order, Run } from "@/db";
-import { formatClock, inWindow, settingsOf } from "@/lib/config";
+import { formatClock, inWindow } from "@/lib/config";
 import { isHeld, mayContinue, type OrderTerms, voidReason } from "@/lib/orders";
-import { orderShips } from "@/lib/release";
-import { currentStage, DELIVERIES, resumesWhenCauseEnds, retriesByDay } from "@/lib/runs";
+import { isLiveIn } from "@/lib/release";
+import { awaitsRelease, currentStage, DELIVERIES, resumesWhenCauseEnds, retriesByDay } from "@/lib/runs";
 import { clip, formatTime, shortSha } from "@/lib/text";
 import type { OrderState, Voided } from "@/lib/types";
 import { type Obstacle, obstacleOf, orderDefectOf, prerequisiteOf } from "./obstacles";
-import type { World } from "./world";
+import { describeLanded, releaseTurnOf } from "./release";
+import { type World, waitOf } from "./world";
 
 export interface NextAction {
   state: OrderState;
@@ -34,22 +35,23 @@ const notReady = (state: OrderState, text: string, obstacle?: Obstacle): NextAct
 
 /** The one answer to "what happens next to this order?". The dispatcher and every screen go by it. */
 export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun?: Run): NextAction {
-  if (order.closed) return notReady(order.closed, closedText(order, lastRun));
+  if (order.closed) return notReady(order.closed, closedText(order, lastRun, world));
   const run = world.runs.get(order.id);
   const consent = run && (world.configProblem !== null || mayContinue(order, run, world.config));
   if (run && (consent || run.releasing)) return ofRun(order, terms, run, world);
 
-  const merged = (run ?? lastRun)?.landed ? "Merged. " : "";
+  const merged = describeLanded(order, run ?? lastRun, world);
+  const stays = merged.includes("not live") ? " No release takes it along without asking you." : "";
   const stopping = run?.status === "working" ? " Its run is being stopped, and its work is kept." : "";
   if (isHeld(order, world.now)) {
     return notReady(
       "held",
-      `${merged}Held${order.heldUntil ? ` until ${formatTime(order.heldUntil, world.now).replace(/ 00:00$/, "")}` : ""}.${merged && ` \`chief ${order.art === "autonomous" ? "approve" : "run"} ${order.id}\` lets it go on.`}${stopping}`,
+      `${merged}Held${order.heldUntil ? ` until ${formatTime(order.heldUntil, world.now).replace(/ 00:00$/, "")}` : ""}.${merged && ` \`chief ${order.art === "autonomous" ? "approve" : "run"} ${order.id}\` lets it go on.`}${stays}${stopping}`,
     );
   }
   const question = world.asked.get(order.id);
   const voided = world.configProblem ? null : voidReason(order, world.config, world.now, false);
-  if (question && !voided) return asking(question);
+  if (question && !voided) return asking(question, merged);
 
   const defect = orderDefectOf(order, terms, world);
   const unmarked = (text: string) =>
@@ -70,15 +72,13 @@ export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun
 }
 
 function ofRun(order: Order, terms: OrderTerms, run: Run, world: World): NextAction {
-  const { label: stage, kind } = currentStage(run);
+  const { label: stage } = currentStage(run);
   const question = world.asked.get(order.id);
-  const toShip =
-    orderShips(settingsOf(world.config, order.project), terms) &&
-    kind !== "accept" &&
-    kind !== "rollback" &&
-    !run.releasing;
-  const merged = run.landed ? `Merged${toShip && !question?.breaksProduction ? ", not live yet" : ""}. ` : "";
-  if (run.status !== "working" && question) return asking(question, merged);
+  const merged = describeLanded(order, run, world);
+  if (run.status !== "working" && question && !run.releasing) return asking(question, merged);
+  if (awaitsRelease(run)) return ofRelease(order, terms, run, world, merged);
+  if (run.status === "waiting" && run.waiting?.on === "later-release")
+    return notReady("waiting", `${merged}It waits: ${run.waiting.reason}.`);
   if (run.status === "with-owner")
     return notReady(
       "needs-you",
@@ -99,6 +99,29 @@ function ofRun(order: Order, terms: OrderTerms, run: Run, world: World): NextAct
       ? `${merged}It waits: ${run.waiting.reason}. Chief tries again ${when}.`
       : `${merged}It goes on with ${stage} ${when}.`;
   return { state: "waiting", text, ready: run.status !== "working" };
+}
+
+function ofRelease(order: Order, terms: OrderTerms, run: Run, world: World, merged: string): NextAction {
+  const release = world.releases.get(order.project);
+  const turn = releaseTurnOf(order, terms, run, world);
+  if (release && turn === "working") {
+    return release.runs.includes(run.id)
+      ? notReady("running", `Running: ${currentStage(release).label}.`)
+      : notReady("waiting", `${merged}It ships with the next release, once release ${release.id} has ended.`);
+  }
+  const obstacle = obstacleOf(order, terms, world, run);
+  if (obstacle) return notReady("waiting", `${merged}Its release waits: ${obstacle.reason}.`, obstacle);
+  const waiting = turn === "retry" ? waitOf(run, world) : null;
+  const when =
+    world.dispatcher === "down"
+      ? "once Chief is running"
+      : waiting
+        ? retryText({ ...run, waiting }, world)
+        : "as soon as it has a slot";
+  const text = waiting
+    ? `Its release waits: ${waiting.reason}. Chief tries again ${when}.`
+    : `Its release goes on ${when}.`;
+  return { state: "waiting", text: merged + text, ready: true };
 }
 
 function retryText(run: Run, { config, now }: World): string {
@@ -123,10 +146,11 @@ function startText(order: Order, world: World): string {
   return busy ? `It waits its turn behind ${busy.orderId}.` : "It runs in one of the next cycles.";
 }
 
-function closedText(order: Order, run: Run | undefined): string {
+function closedText(order: Order, run: Run | undefined, world: World): string {
   if (order.closed === "dropped") {
     if (run?.revertedBy) return `Reverted by ${run.revertedBy}.`;
-    if (run?.landed) return `Dropped. Its commit ${shortSha(run.landed)} stays on main.`;
+    if (run?.landed)
+      return `Dropped. Its commit ${shortSha(run.landed)} stays on main${isLiveIn(world.production.get(order.project), run) ? ", and is live" : ""}.`;
     const kept = [run?.head?.patch && `on ${run.branch}`, run?.worktree && `in ${run.worktree}`].filter(Boolean);
     return kept.length ? `Dropped. Its work is kept ${kept.join(" and ")}.` : "Dropped.";
   }

@@ -2,10 +2,10 @@ import type { Order, Run } from "@/db";
 import { agentFor, settingsOf } from "@/lib/config";
 import { cycleThrough, fieldProblem, type OrderTerms, readTerms } from "@/lib/orders";
 import { mainCrashCause, outageCause, redMainCause } from "@/lib/questions";
-import { OUTAGE_PROBE_AFTER } from "@/lib/runs";
+import { awaitsRelease, OUTAGE_PROBE_AFTER } from "@/lib/runs";
 import { isBackingOff, isOutageOverdue, type Outage, type RedMain, whyAgentCannotSpend } from "@/lib/store";
 import { formatTime, SECOND } from "@/lib/text";
-import type { World } from "./world";
+import { type World, waitOf } from "./world";
 
 export interface Obstacle {
   on:
@@ -76,7 +76,8 @@ export function obstacleOf(order: Order, terms: OrderTerms, world: World, run?: 
   const own = run ? null : (orderDefectOf(order, terms, world) ?? prerequisiteOf(terms, world));
   if (own) return own;
   const broken = world.questions.find((question) => question.breaksProduction && question.project === order.project);
-  if (broken) {
+  // A revert is the way out of it, and what has landed only finishes or waits for a release.
+  if (broken && !order.reverts && (!run?.landed || awaitsRelease(run))) {
     return {
       on: "production",
       reason: `${order.project}'s production may be broken; answer question ${broken.id} first`,
@@ -84,7 +85,8 @@ export function obstacleOf(order: Order, terms: OrderTerms, world: World, run?: 
     };
   }
   if (world.paused) return { on: "paused", reason: "Chief is paused. Run `chief resume`" };
-  const met = run?.status === "waiting" && run.waiting?.outage ? world.outages[run.waiting.outage] : undefined;
+  const outage = run && waitOf(run, world)?.outage;
+  const met = outage && world.outages[outage];
   if (met && isBackingOff(met, now)) return outageObstacle(met, world);
   if (run?.landed) return null;
 
@@ -137,7 +139,9 @@ function outageAhead({ project }: Order, terms: OrderTerms, world: World): Obsta
   ];
   for (const outage of needed) {
     if (!outage || outage.answeredAt !== undefined) continue;
-    const trying = [...world.runs.values()].filter((run) => run.waiting?.outage === outage.key && canMove(run, world));
+    const trying = [...world.runs.values()].filter(
+      (run) => (waitOf(run, world) ?? run.waiting)?.outage === outage.key && canMove(run, world),
+    );
     const enough = outage.key.startsWith("agent:") && now - outage.since >= OUTAGE_PROBE_AFTER ? 2 : 1;
     if (isBackingOff(outage, now) || trying.length >= enough) return outageObstacle(outage, world);
   }

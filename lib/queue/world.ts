@@ -1,11 +1,12 @@
 import { isNull } from "drizzle-orm";
-import { type Order, orders, type Run } from "@/db";
+import { type Order, orders, production, type Release, type Run } from "@/db";
 import { type Config, configSchema } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
 import { findOrder, type Graph, type OrderTerms, type Rank, rankOrders, readTerms } from "@/lib/orders";
 import { listProjects } from "@/lib/projects";
 import { type OpenQuestion, openQuestions } from "@/lib/questions";
-import { openRuns } from "@/lib/runs";
+import { openReleases, ordersOfRelease } from "@/lib/release";
+import { awaitsRelease, openRuns } from "@/lib/runs";
 import {
   type Chief,
   dispatcherPresence,
@@ -18,7 +19,7 @@ import {
   readSpending,
   type Spending,
 } from "@/lib/store";
-import { OUTAGE_CAUSE, type ProjectScan, STALLED_CAUSE } from "@/lib/types";
+import { OUTAGE_CAUSE, type Production, type ProjectScan, STALLED_CAUSE } from "@/lib/types";
 
 export interface Queued extends Rank {
   order: Order;
@@ -44,6 +45,9 @@ export interface World {
   after: Graph;
   /** Open runs, by order id. */
   runs: Map<string, Run>;
+  /** By project: its open release with the ids of its runs, and its last look at production. */
+  releases: Map<string, Release & { runs: number[] }>;
+  production: Map<string, Production>;
   questions: OpenQuestion[];
   /** The question that each order waits for. No order waits for one about stalled work or an outage. */
   asked: Map<string, OpenQuestion>;
@@ -83,6 +87,19 @@ export function loadWorld(chief: Chief): World {
       orders: known,
       after,
       runs: new Map(openRuns(chief).map((run) => [run.orderId, run])),
+      releases: new Map(
+        openReleases(chief).map((release) => [
+          release.project,
+          { ...release, runs: ordersOfRelease(chief, release).map(({ run }) => run.id) },
+        ]),
+      ),
+      production: new Map(
+        chief.db
+          .select()
+          .from(production)
+          .all()
+          .map(({ project, seen }) => [project, seen]),
+      ),
       questions,
       asked: new Map(
         questions
@@ -99,4 +116,10 @@ export function configOrDefaults(chief: Chief): Pick<World, "config" | "configPr
   } catch (error) {
     return { config: configSchema.parse({}), configProblem: messageOf(error) };
   }
+}
+
+/** What a run waits for, or else the release that it waits for. */
+export function waitOf(run: Run, world: World): Run["waiting"] {
+  const subject = awaitsRelease(run) ? world.releases.get(run.project) : run;
+  return subject?.status === "waiting" ? subject.waiting : null;
 }

@@ -1,23 +1,14 @@
-import { and, desc, eq, gt, inArray, type SQL } from "drizzle-orm";
-import { type Deploy, deploys } from "@/db";
+import { and, desc, eq, inArray, ne } from "drizzle-orm";
+import { type Deploy, deploys, type Release } from "@/db";
 import { ChiefError } from "@/lib/errors";
 import { type Chief, recordEvent } from "@/lib/store";
 import type { DeployPhase } from "@/lib/types";
-
-function latest(chief: Chief, ...conditions: SQL[]): Deploy | undefined {
-  return chief.db
-    .select()
-    .from(deploys)
-    .where(and(...conditions))
-    .orderBy(desc(deploys.id))
-    .get();
-}
 
 export function recordDeploy(chief: Chief, deploy: Omit<typeof deploys.$inferInsert, "at">): Deploy {
   return chief.write(() => {
     const { project, kind, commit } = deploy;
     recordEvent(chief, {
-      actor: kind === "declared" ? chief.actor : "dispatcher",
+      actor: kind === "declared" || kind === "unsure" ? chief.actor : "dispatcher",
       type: kind,
       data: { project, commit },
     });
@@ -50,22 +41,19 @@ export function moveDeploy(
   });
 }
 
-/** A run's deploy or rollback since its release review, the entry `sinceStep`. There is never a second. */
-export function attemptOf(
-  chief: Chief,
-  runId: number,
-  kind: "deploy" | "rollback",
-  sinceStep: number,
-): Deploy | undefined {
-  return latest(chief, eq(deploys.runId, runId), eq(deploys.kind, kind), gt(deploys.stepId, sinceStep));
+/** A release's deploy or rollback. There is never a second. */
+export function attemptOf(chief: Chief, { id, project }: Release, kind: "deploy" | "rollback"): Deploy | undefined {
+  const own = and(eq(deploys.project, project), eq(deploys.releaseId, id), eq(deploys.kind, kind));
+  return chief.db.select().from(deploys).where(own).get();
 }
 
-/** The last deploy that was accepted, or what the owner last declared to be live. */
-export function lastGoodDeploy(chief: Chief, project: string): Deploy | undefined {
-  return latest(chief, eq(deploys.project, project), eq(deploys.phase, "accepted"));
+/** The latest of what Chief did to production, and of what the owner said about it, newest first. */
+export function latestDeploys(chief: Chief, project: string): Deploy[] {
+  const own = and(eq(deploys.project, project), ne(deploys.phase, "pushing"));
+  return chief.db.select().from(deploys).where(own).orderBy(desc(deploys.id)).limit(20).all();
 }
 
-/** The latest deploy record of one commit. */
-export function lastDeployOf(chief: Chief, project: string, commit: string): Deploy | undefined {
-  return latest(chief, eq(deploys.project, project), eq(deploys.commit, commit));
+/** Whether it left production in a state that Chief can go by. */
+export function isSettled({ kind, phase }: Deploy): boolean {
+  return phase === "accepted" || (kind === "rollback" && phase === "ran");
 }

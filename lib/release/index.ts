@@ -1,16 +1,38 @@
-export { attemptOf, lastDeployOf, moveDeploy, recordDeploy } from "./deploys";
+export { askAboutRelease, withdrawProductionQuestion } from "./ask";
+export { attemptOf, isSettled, latestDeploys, moveDeploy, recordDeploy } from "./deploys";
+export { findDropped, noteRemoteTip } from "./dropped";
 export { dryRunRemote } from "./dry-run";
-export { findLive, probeForCommit } from "./live";
-export { awaitProbes, describeProbes, judgeProbe, runProbes } from "./probe";
+export { judgeLive } from "./judge-live";
+export { describeLive, lookAtProduction, productionOf, rememberedLive, saveProduction } from "./live";
+export { allPass, askUntil, awaitProbes, describeProbes, judgeProbe, runProbes } from "./probe";
+export { probeBefore, provesRelease } from "./proof";
 export {
-  brokenReleaseQuestion,
-  deployUnknownQuestion,
-  expectationQuestion,
-  liveNotOnMainQuestion,
+  droppedQuestion,
+  heldKey,
+  heldOrdersQuestion,
   pushFailedQuestion,
   releaseObjectionCause,
   releaseObjectionQuestion,
-} from "./questions";
-export { ruleOnCommits } from "./rulings";
-export { expectationsOf, orderShips, projectShips } from "./ships";
-export { askWhatIsLive, knownLive, unreadCommits, wouldReplace } from "./what-ships";
+  secretQuestion,
+} from "./questions/commits";
+export { expectationQuestion } from "./questions/expectation";
+export { describeRollback, productionCause, productionQuestion, whyNoRollback } from "./questions/production";
+export { withProbeCheckout } from "./read-probe";
+export { endRelease, leaveReleaseQuestion, letGoOfOrders, ruleOnReleases, tidyReleases } from "./rule";
+export { forgetReplacements, ruleOnCommits, unreadCommits } from "./rulings";
+export { scanForSecrets, withoutSecrets } from "./secret-scan";
+export { deliveryIn, expectationsOf, isLiveIn, orderShips, projectShips } from "./ships";
+export {
+  describeRelease,
+  getRelease,
+  type LandedOrder,
+  landedOrders,
+  lastDeployedRelease,
+  latestRelease,
+  moveRelease,
+  openReleases,
+  ordersOfRelease,
+  ordersToRelease,
+  setReleaseRuns,
+  updateRelease,
+} from "./store";

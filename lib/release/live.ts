@@ -1,49 +1,140 @@
-import { containsCommit, git, knownCommits, splitOutput } from "@/lib/git";
-import type { ProjectContext } from "@/lib/jobs";
-import { lastDeployOf, lastGoodDeploy } from "./deploys";
-import { COMMIT, namesCommit, readProbe } from "./probe";
+import { eq } from "drizzle-orm";
+import { type Deploy, production } from "@/db";
+import type { Probe } from "@/lib/config";
+import { git, knownCommits, missingFrom, splitOutput } from "@/lib/git";
+import type { Chief } from "@/lib/store";
+import { formatTime, shortSha } from "@/lib/text";
+import type { Live, Production, Sighting } from "@/lib/types";
+import { isSettled, latestDeploys } from "./deploys";
+import { type Naming, nameCommit, type Reader } from "./name-commit";
+import { allPass, askUntil, judgeProbe, namesCommit, probeKey } from "./probe";
+import { COMMIT, type ProbeContext, type ProbeResponse, readProbe, targetOf, withProbeCheckout } from "./read-probe";
 
-export interface LiveCommit {
-  /** Null: nothing is live yet. */
-  commit: string | null;
+export function productionOf(chief: Chief, project: string): Production | undefined {
+  return chief.db.select().from(production).where(eq(production.project, project)).get()?.seen;
 }
 
-const MAX_TRIED = 30;
-
-/** What production runs: what a `{commit}` probe says, else Chief's last good deploy. Null where neither tells. */
-export async function findLive(place: ProjectContext, main: string, landed: string): Promise<LiveCommit | null> {
-  const probed = await probeForCommit(place, main);
-  if (probed) {
-    // A deploy of this work that failed has not made it live, even if its commit answers.
-    const attempt = lastDeployOf(place.chief, place.project, probed);
-    const failed =
-      attempt?.kind === "deploy" && attempt.phase !== "accepted" && (await containsCommit(place.repo, probed, landed));
-    return { commit: failed ? attempt.previous : probed };
-  }
-  const last = lastGoodDeploy(place.chief, place.project);
-  return last ? { commit: last.commit } : null;
+export function saveProduction(chief: Chief, project: string, seen: Production): void {
+  chief.db
+    .insert(production)
+    .values({ project, seen })
+    .onConflictDoUpdate({ target: production.project, set: { seen } })
+    .run();
 }
 
-/** The commit that a `{commit}` probe says is live. */
-export async function probeForCommit(place: ProjectContext, main: string): Promise<string | null> {
-  for (const probe of place.settings.accept.filter(namesCommit)) {
-    const shows = (text: string, commit: string) => text.includes(probe.contains?.replaceAll(COMMIT, commit) ?? "");
-    if ((probe.url ?? probe.file)?.includes(COMMIT)) {
-      // The address itself holds the commit, so the latest ones are tried in turn.
-      for (const commit of splitOutput(await git(place.repo, ["rev-list", `-${MAX_TRIED}`, main, "--"]), "\n")) {
-        const { reached, text } = await readProbe(place, probe, commit);
-        if (reached && shows(text, commit)) return commit;
-      }
-      continue;
-    }
-    const { reached, text } = await readProbe(place, probe, "");
-    const named = [...new Set(reached ? text.match(new RegExp(`[0-9a-f]{${main.length}}`, "g")) : [])];
-    const known = await knownCommits(
-      place.repo,
-      named.slice(0, 1000).filter((commit) => shows(text, commit)),
+/** What stands in where no probe names a commit: the latest of Chief's deploys, the owner's word and an earlier look. */
+export function rememberedLive(last: Deploy | undefined, named: Sighting["named"] | undefined): Live {
+  if (named && (!last || named.at > last.at))
+    return { how: "remembered", commit: named.commit, source: "probe", since: named.at, verified: false };
+  if (!last) return { how: "unknown", commit: null, source: null, since: 0, verified: false };
+  const from = { source: last.kind, since: last.at, verified: last.verified };
+  return isSettled(last) && last.kind !== "unsure"
+    ? { how: "remembered", commit: last.commit, ...from }
+    : { how: "unknown", commit: null, ...from };
+}
+
+/** Asks production, now. With `until`, it asks again for as long as `acceptWithin`. It stores nothing. */
+export function lookAtProduction(outer: ProbeContext, until?: (seen: Sighting, answered: boolean) => boolean) {
+  return withProbeCheckout(outer, async (ctx) => {
+    const last = await askUntil(
+      ctx,
+      () => lookOnce(ctx),
+      ({ seen, answered }) => until?.(seen, answered) ?? true,
     );
-    // A page that lists several commits does not say which of them it runs.
-    if (known.length === 1) return known[0] ?? null;
+    return last.seen;
+  });
+}
+
+async function lookOnce(ctx: ProbeContext): Promise<{ seen: Sighting; answered: boolean }> {
+  const { chief, project, settings } = ctx;
+  const before = productionOf(chief, project);
+  const history = latestDeploys(chief, project);
+  const [last] = history;
+  const { read, responses } = readingOnce(ctx);
+  const earlier = [before?.named?.commit, ...history.flatMap(({ commit, previous }) => [commit, previous])];
+  const candidates = [...new Set(earlier.flatMap((commit) => commit ?? []))].slice(0, 3);
+  const namings = await Promise.all(
+    settings.accept.filter(namesCommit).map((probe) => nameCommit(ctx, read, probe, candidates)),
+  );
+
+  const at = chief.now();
+  const live = (await namedLive(ctx, namings, history)) ?? rememberedLive(last, before?.named);
+  const asked = live.commit ?? last?.commit ?? "0".repeat(40);
+  const probes = await Promise.all(
+    settings.accept.map(async (probe) => judgeProbe(ctx, probe, asked, await read(probe, asked))),
+  );
+  const silent = namings.flatMap((naming) => (naming.says === "nothing" ? naming : []));
+  const halfDeployed = last?.kind === "deploy" && last.phase === "failed" && last.commit === live.commit;
+  const passed = probes.filter(
+    (probe) => !probe.namesCommit && (probe.ok || before?.passedBefore.includes(probeKey(probe))),
+  );
+  const seen: Sighting = {
+    ...live,
+    at,
+    probes,
+    sound: allPass(probes) && !halfDeployed,
+    silence: silent.length
+      ? { since: before?.silence?.since ?? at, answered: silent.every((each) => each.answered) }
+      : null,
+    anyCommitPasses: namings.some(({ says }) => says === "yes to anything"),
+    named: live.how === "known" && live.commit ? { commit: live.commit, at } : (before?.named ?? null),
+    passedBefore: passed.map(probeKey),
+  };
+  return { seen, answered: (await Promise.all(responses.values())).every((response) => response.answered) };
+}
+
+/** One look sends each request once, so that all that it says is of one moment. */
+function readingOnce(ctx: ProbeContext) {
+  const responses = new Map<string, Promise<ProbeResponse>>();
+  const read: Reader = (probe: Probe, commit) => {
+    const key = `${ctx.settings.accept.indexOf(probe)} ${targetOf(probe).includes(COMMIT) ? commit : ""}`;
+    const response = responses.get(key) ?? readProbe(ctx, probe, commit);
+    responses.set(key, response);
+    return response;
+  };
+  return { read, responses };
+}
+
+async function namedLive(
+  { chief, repo, main }: ProbeContext,
+  namings: Naming[],
+  history: Deploy[],
+): Promise<Live | null> {
+  const listed = namings.flatMap((naming) => (naming.says === "commits" ? [naming.commits] : []));
+  const exact = listed.filter((commits) => commits.length === 1);
+  const commits = [...new Set((exact.length ? exact : listed).flat())];
+  const [first] = commits;
+  if (!first) return null;
+  const since = chief.now();
+  if (commits.length === 1) return { how: "known", commit: first, source: "probe", since, verified: true };
+
+  const [offMain] = await missingFrom(repo, `refs/heads/${main}`, commits);
+  const known = await knownCommits(repo, commits);
+  const commit = offMain ?? splitOutput(await git(repo, ["merge-base", "--independent", ...known]), "\n")[0] ?? first;
+  // Old builds stay where they are after a rollback. Of a commit that Chief has deployed, its own record tells more.
+  if (history.some((each) => each.commit === commit)) return null;
+  return { how: "remembered", commit, source: "listed", since, verified: false };
+}
+
+/** What is live and how Chief knows, in a sentence. */
+export function describeLive({ how, commit, source, since, verified }: Live, now: number): string {
+  const [what, when] = [commit ? shortSha(commit) : "nothing", formatTime(since, now)];
+  if (how === "known") return `A probe says that ${what} is live.`;
+  switch (source) {
+    case null:
+      return "Chief does not know what is live.";
+    case "unsure":
+      return `You said at ${when} that you are not sure what is live.`;
+    case "declared":
+      return `You said at ${when} that ${what} is live.`;
+    case "probe":
+      return `A probe last named ${what}, at ${when}.`;
+    case "listed":
+      return `The probes pass for several commits, of which ${what} is the newest.`;
+    case "rollback":
+      return commit ? `Chief ran the rollback to ${what} at ${when}.` : `The rollback at ${when} did not end well.`;
+    case "deploy":
+      if (!commit) return `The deploy at ${when} has not been accepted.`;
+      return `Chief deployed ${what} at ${when}${verified ? ", and a probe verified it" : ", unverified"}.`;
   }
-  return null;
 }

@@ -1,115 +1,77 @@
-import { createReadStream, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { hash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Probe } from "@/lib/config";
-import { errorCode, messageOf } from "@/lib/errors";
 import type { ProjectContext } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
-import { clip, loginAsHeader, SECOND, withoutLogin } from "@/lib/text";
+import { clip, SECOND, withoutLogin } from "@/lib/text";
 import type { ProbeResult } from "@/lib/types";
-
-export const COMMIT = "{commit}";
-const MAX_BYTES = 5 * 2 ** 20;
+import { COMMIT, type ProbeContext, type ProbeResponse, readProbe, targetOf } from "./read-probe";
 
 export function namesCommit(probe: Probe): boolean {
-  return [probe.url, probe.file, probe.contains].some((part) => part?.includes(COMMIT));
+  return [targetOf(probe), probe.contains].some((part) => part?.includes(COMMIT));
 }
 
-export interface ProbeResponse {
-  /** It exists, or answered with the right status. */
-  reached: boolean;
-  how: string;
-  text: string;
+export const allPass = (results: ProbeResult[]) => results.every((result) => result.ok);
+
+/** The same for each result of one probe about one commit. */
+export const probeKey = ({ target, wanted }: ProbeResult) => hash("sha256", `${target}\0${wanted ?? ""}`).slice(0, 16);
+
+export function passesFor(probe: Probe, commit: string, { reached, text }: ProbeResponse): boolean {
+  return reached && text.includes(probe.contains?.replaceAll(COMMIT, commit) ?? "");
 }
 
-async function firstBytes(stream: AsyncIterable<Uint8Array>): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of stream) {
-    chunks.push(chunk);
-    bytes += chunk.length;
-    if (bytes >= MAX_BYTES) break;
-  }
-  return Buffer.concat(chunks).toString();
-}
-
-/** What a probe's URL or file says now. */
-export async function readProbe(place: ProjectContext, probe: Probe, commit: string): Promise<ProbeResponse> {
-  try {
-    if (probe.url === undefined) {
-      const file = resolve(place.repo.dir, (probe.file ?? "").replaceAll(COMMIT, commit));
-      const stats = statSync(file, { throwIfNoEntry: false });
-      if (!stats) return { reached: false, how: "no such file", text: "" };
-      return { reached: true, how: "exists", text: stats.isFile() ? await firstBytes(createReadStream(file)) : "" };
-    }
-    const { url, headers } = loginAsHeader(new URL(probe.url.replaceAll(COMMIT, commit)));
-    const expectsRedirect = Math.floor((probe.status ?? 0) / 100) === 3;
-    const response = await fetch(url, {
-      headers: { ...headers, "cache-control": "no-cache", connection: "close" },
-      redirect: expectsRedirect ? "manual" : "follow",
-      signal: AbortSignal.timeout(15 * SECOND),
-    });
-    const reached = probe.status === undefined ? response.ok : response.status === probe.status;
-    return {
-      reached,
-      how: `HTTP ${response.status}`,
-      text: response.body ? await firstBytes(response.body as AsyncIterable<Uint8Array> & ReadableStream) : "",
-    };
-  } catch (error) {
-    return { reached: false, how: `no answer (${errorCode(error) ?? messageOf(error)})`, text: "" };
-  }
-}
-
-export function judgeProbe(
-  place: ProjectContext,
-  probe: Probe,
-  commit: string,
-  { reached, how, text }: ProbeResponse,
-): ProbeResult {
+export function judgeProbe(ctx: ProjectContext, probe: Probe, commit: string, response: ProbeResponse): ProbeResult {
+  const { reached, how, text } = response;
+  const mask = (words: string) => maskSecrets(words, ctx.secrets);
   const wanted = probe.contains?.replaceAll(COMMIT, commit);
-  const found = wanted === undefined ? 0 : text.indexOf(wanted);
-  const verdict = wanted === undefined || !reached ? "" : found < 0 ? `, without "${wanted}"` : `, with "${wanted}"`;
+  const ok = passesFor(probe, commit, response);
+  const verdict = wanted === undefined || !reached ? "" : `, ${ok ? "with" : "without"} "${mask(wanted)}"`;
   // Masked before it is cut, or half a secret would stay.
-  const shown = maskSecrets(text, place.secrets);
-  const from = Math.max(0, (wanted === undefined ? 0 : shown.indexOf(wanted)) - 40);
-  const excerpt =
-    wanted === undefined && probe.file
-      ? ""
-      : clip(
-          shown
-            .slice(from, from + 1000)
-            .replace(/\s+/g, " ")
-            .trim(),
-          200,
-        );
+  const shown = wanted === undefined && probe.file ? "" : mask(text);
+  const from = Math.max(0, shown.indexOf(wanted ?? "") - 40);
+  const excerpt = clip(
+    shown
+      .slice(from, from + 1000)
+      .replace(/\s+/g, " ")
+      .trim(),
+    200,
+  );
   return {
-    target: maskSecrets(withoutLogin(probe.url ?? probe.file ?? "").replaceAll(COMMIT, commit), place.secrets),
-    ok: reached && found >= 0,
+    target: mask(withoutLogin(targetOf(probe)).replaceAll(COMMIT, commit)),
+    ok,
     answer: `${how}${verdict}${excerpt && `: ${excerpt}`}`,
     namesCommit: namesCommit(probe),
-    at: place.chief.now(),
+    wanted: wanted && mask(wanted),
+    lacking: !ok && (reached || response.missing),
+    at: ctx.chief.now(),
   };
 }
 
-export function runProbes(place: ProjectContext, probes: Probe[], commit: string): Promise<ProbeResult[]> {
-  return Promise.all(
-    probes.map(async (probe) => judgeProbe(place, probe, commit, await readProbe(place, probe, commit))),
-  );
+export function runProbes(ctx: ProbeContext, probes: Probe[], commit: string): Promise<ProbeResult[]> {
+  return Promise.all(probes.map(async (probe) => judgeProbe(ctx, probe, commit, await readProbe(ctx, probe, commit))));
 }
 
-/** Asks until all pass or `acceptWithin` is over: a host takes a while to serve what was deployed. */
-export async function awaitProbes(place: ProjectContext, probes: Probe[], commit: string): Promise<ProbeResult[]> {
+/** Asks again until the answer will do or `acceptWithin` is over: a host takes a while to start, and to serve a deploy. */
+export async function askUntil<T>(
+  ctx: ProjectContext,
+  ask: () => Promise<T>,
+  willDo: (answer: T) => boolean,
+): Promise<T> {
   const stopwatch = startStopwatch();
   try {
     for (let pause = 200; ; pause = Math.min(pause * 2, 5 * SECOND)) {
-      const results = await runProbes(place, probes, commit);
-      const left = place.settings.acceptWithin - stopwatch.elapsed();
-      if (left <= 0 || results.every((result) => result.ok)) return results;
-      await sleep(Math.min(pause, left), undefined, { signal: place.signal });
+      const answer = await ask();
+      const left = ctx.settings.acceptWithin - stopwatch.elapsed();
+      if (left <= 0 || willDo(answer)) return answer;
+      await sleep(Math.min(pause, left), undefined, { signal: ctx.signal });
     }
   } finally {
     stopwatch.stop();
   }
+}
+
+export function awaitProbes(ctx: ProbeContext, probes: Probe[], commit: string): Promise<ProbeResult[]> {
+  return askUntil(ctx, () => runProbes(ctx, probes, commit), allPass);
 }
 
 export function describeProbes(results: ProbeResult[]): string {

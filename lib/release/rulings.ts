@@ -1,6 +1,7 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { commitRulings } from "@/db";
 import type { ReviewFinding } from "@/lib/agents";
+import type { ProjectContext } from "@/lib/jobs";
 import { type Chief, recordEvent } from "@/lib/store";
 import type { Actor, CommitRuling } from "@/lib/types";
 
@@ -40,4 +41,20 @@ export function rulingsOn(chief: Chief, project: string, commits: string[]) {
     for (const row of chief.db.select().from(commitRulings).where(these).all()) found.set(row.commit, row);
   }
   return found;
+}
+
+/** The owner's leave to replace a live commit holds for one deploy. */
+export function forgetReplacements(chief: Chief, project: string): void {
+  chief.db
+    .delete(commitRulings)
+    .where(and(eq(commitRulings.project, project), eq(commitRulings.ruling, "replaced")))
+    .run();
+}
+
+/** Those of the commits that no review or ruling has passed. */
+export function unreadCommits({ chief, project }: ProjectContext, shipping: string[]) {
+  const rulings = rulingsOn(chief, project, shipping);
+  const objectedTo = (commit: string) => rulings.get(commit)?.findings ?? null;
+  const isRead = (commit: string) => ["reviewed", "ship-anyway"].includes(rulings.get(commit)?.ruling ?? "");
+  return { rulings, objectedTo, unread: shipping.filter((commit) => !isRead(commit)) };
 }

@@ -1,6 +1,7 @@
 import type { Probe, ProjectConfig } from "@/lib/config";
 import { expandPath } from "@/lib/home";
 import type { OrderTerms } from "@/lib/orders";
+import type { Delivery, Production } from "@/lib/types";
 
 export function projectShips(settings: ProjectConfig): boolean {
   return settings.push || settings.deploy !== undefined;
@@ -17,4 +18,14 @@ export function expectationsOf({ expect }: OrderTerms, userHome: string): { prob
   const file = { file: expect.file, contains: expect.url ? undefined : expect.text };
   if (!/^[/~]/.test(expect.file)) return { probes: url, inRepo: file };
   return { probes: [...url, { ...file, file: expandPath(expect.file, userHome, "/") }], inRepo: null };
+}
+
+/** How far production has a run that is not done yet, if it has been accepted there. */
+export function deliveryIn(production: Production | undefined, run: { id: number }): Delivery | undefined {
+  const state = production?.runs[run.id];
+  return state === "deployed" || state === "verified" ? state : undefined;
+}
+
+export function isLiveIn(production: Production | undefined, run: { id: number }): boolean {
+  return (production?.runs[run.id] ?? "not-live") !== "not-live";
 }

@@ -9,7 +9,7 @@ import { failsAlone, limitsOf, waitForOutage } from "@/lib/runs";
 import { chargedTo, readOutages, SMALLEST_CAP } from "@/lib/store";
 import { formatDuration, formatTime, listOf, usd } from "@/lib/text";
 import type { Crash, NoVerdict } from "@/lib/types";
-import type { StageContext } from "./context";
+import { type StageContext, subjectOf } from "./context";
 import { budgetQuestion, cannotStartQuestion, loginQuestion } from "./questions/agent";
 import { discardEdits } from "./worktree/commit";
 import { openWorktree } from "./worktree/open";
@@ -70,7 +70,7 @@ export async function askAgent<Result>(
       };
     case "outage": {
       const outage = readOutages(chief)[`agent:${agent}`];
-      if (outage && (report.replied || !failsAlone(run, outage, chief.now()))) return waitForOutage(outage);
+      if (outage && (report.replied || !failsAlone(subjectOf(ctx), outage, chief.now()))) return waitForOutage(outage);
       return { kind: "crash", cause: "the model fails on this order alone", detail: ending.detail, by, denials };
     }
     case "usage-limit": {
@@ -96,7 +96,7 @@ const CUT_SHORT: unknown[] = ["capped", "outage", "usage-limit"];
  * and so does a reviewer whose change is no longer the same.
  */
 function conversationToResume(
-  { chief, run, journal, stage }: StageContext,
+  { chief, run, release, journal, stage }: StageContext,
   role: string,
   agent: string,
   worktree: Worktree,
@@ -110,7 +110,10 @@ function conversationToResume(
   const cutShort = CUT_SHORT.includes(job.ending);
   // A checkout that is made for one call, as for the release review, is of main as it is then. Codex cannot move to another folder.
   const newCheckout = worktree.dir !== run.worktree;
-  if (!stage.writes && (!cutShort || last.head?.patch !== run.head?.patch || (newCheckout && job.ending !== "capped")))
+  if (
+    !stage.writes &&
+    (!cutShort || last.head?.patch !== (release ?? run).head?.patch || (newCheckout && job.ending !== "capped"))
+  )
     return {};
   // Also before a wait in which no call was made, such as one for the checkout's downloads.
   const toldSince = journal.some((entry) => entry.outcome?.kind === "ruling" && entry.id > (job.stepId ?? 0));

@@ -1,9 +1,9 @@
-import type { JournalRow, Order, Run } from "@/db";
+import type { JournalRow, Order, Release, Run } from "@/db";
 import type { AgentRole } from "@/lib/agents";
 import type { ProjectConfig } from "@/lib/config";
 import type { ProjectContext } from "@/lib/jobs";
 import type { OrderTerms } from "@/lib/orders";
-import { type Progress, type RunDetails, updateRun } from "@/lib/runs";
+import { type Journaled, type Progress, type RunDetails, updateRun } from "@/lib/runs";
 import type { Crash, Fail, JournalEntry, Outcome, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
 
 /** A run in its project. */
@@ -12,6 +12,8 @@ export interface RunContext extends ProjectContext {
   terms: OrderTerms;
   /** Kept current by `saveRun` and the journal. */
   run: Run;
+  /** Set where the stages are a release's. The order and the run are then its newest. */
+  release?: Release;
   /** The code of its stages. */
   catalog: StageCatalog;
 }
@@ -78,4 +80,9 @@ export function saveRun({ chief, run }: Pick<RunContext, "chief" | "run">, patch
 export function branchOf({ id, branch, base, head }: Run) {
   if (!branch || !base || !head) throw new Error(`Run ${id} has no branch yet.`);
   return { branch, base, head };
+}
+
+/** Whose journal the stages write to. */
+export function subjectOf({ release, run }: RunContext): Journaled {
+  return release ?? run;
 }

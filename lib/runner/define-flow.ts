@@ -10,14 +10,19 @@ export interface FlowDefinition {
   catalog: StageCatalog;
 }
 
-/** Throws for a flow that could not come to an end, or would lose work or land it unchecked. */
-export function defineFlow(name: string, definitions: StageDefinition[]): FlowDefinition {
+export function describeFlow(name: string, definitions: StageDefinition[]): FlowDefinition {
   const described = definitions.map((stage) => ({ ...stage, roles: stage.roles?.map((role) => role.name) }));
   // JSON leaves the code behind.
   const stages: Flow = JSON.parse(JSON.stringify(described));
-  const [fault] = faultsOf(stages);
-  if (fault) throw new Error(`In the flow ${name}, ${fault}.`);
   return { name, stages, catalog: new Map(definitions.map((stage) => [stage.name, stage])) };
+}
+
+/** An order's flow. Throws for a flow that could not come to an end, or would lose work or land it unchecked. */
+export function defineFlow(name: string, definitions: StageDefinition[]): FlowDefinition {
+  const flow = describeFlow(name, definitions);
+  const [fault] = faultsOf(flow.stages);
+  if (fault) throw new Error(`In the flow ${name}, ${fault}.`);
+  return flow;
 }
 
 function faultsOf(stages: Flow): string[] {

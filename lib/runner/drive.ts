@@ -1,7 +1,8 @@
 import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
 import { mayContinue } from "@/lib/orders";
 import { maskSecrets } from "@/lib/process";
-import { REDO } from "@/lib/questions";
+import { openQuestionFor, REDO } from "@/lib/questions";
+import { productionCause } from "@/lib/release";
 import { appendEntry, currentStage, getRun, limitsOf, runStateOf } from "@/lib/runs";
 import { type Chief, isPaused } from "@/lib/store";
 import type { RunContext } from "./context";
@@ -45,8 +46,9 @@ export async function driveRun(chief: Chief, runId: number, signal: AbortSignal,
       });
       return true;
     }
-    // A release that has begun continues to its acceptance or rollback, whatever the owner marks meanwhile.
-    const wanted = run.releasing || (fresh && !isPaused(chief) && mayContinue(order, run, config));
+    const projectHeld = !run.landed && !order.reverts && openQuestionFor(chief, productionCause(run.project));
+    // An order that has gone live is finished, whatever the owner marked during its deploy.
+    const wanted = run.releasing || (fresh && !isPaused(chief) && !projectHeld && mayContinue(order, run, config));
     if (!wanted || signal.aborted) {
       await suspendRun(ctx, { status: "ready" });
       return moved;

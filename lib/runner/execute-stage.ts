@@ -3,11 +3,12 @@ import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
 import { GitError } from "@/lib/git";
 import { SetupError } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
+import { updateRelease } from "@/lib/release";
 import { beginEntry, endEntry, limitsOf, waitForOutage, waitingSince } from "@/lib/runs";
 import { endOutage, recordOutage } from "@/lib/store";
 import { clip, tailOf, unreachableLine } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
-import { type StageContext, saveRun } from "./context";
+import { type StageContext, saveRun, subjectOf } from "./context";
 import { landingBlockedQuestion } from "./questions/git";
 import { FetchFailed } from "./sync-main";
 import { commitWork } from "./worktree/commit";
@@ -15,9 +16,12 @@ import { BranchInUse } from "./worktree/open";
 
 /** Runs one stage: records the intent, acts, and records the result. */
 export async function executeStage(given: StageContext): Promise<Outcome> {
-  const { chief, run, progress, stage } = given;
+  const { chief, progress, stage } = given;
+  const subject = subjectOf(given);
   // The other stages record their job or their deploy before they act, which takes this to the disk with it.
-  const stepId = (stage.kind === "land" ? chief.write : chief.writeLightly)(() => beginEntry(chief, run, stage.name));
+  const stepId = (stage.kind === "land" ? chief.write : chief.writeLightly)(() =>
+    beginEntry(chief, subject, stage.name),
+  );
   const timeLeft = stage.untimed
     ? Number.POSITIVE_INFINITY
     : limitsOf(given.terms, given.config).deadlineMs - progress.workedMs;
@@ -34,11 +38,12 @@ export async function executeStage(given: StageContext): Promise<Outcome> {
   const outcome = askIfMorning(ctx, raw);
 
   chief.writeLightly(() => {
-    endEntry(chief, run, stepId, outcome, workedMs);
-    if (run.waiting?.outage && outcome.kind !== "wait" && outcome.kind !== "interrupted") {
+    endEntry(chief, subject, stepId, outcome, workedMs);
+    if (subject.waiting?.outage && outcome.kind !== "wait" && outcome.kind !== "interrupted") {
       // The others are ended by the call or the fetch that gets through.
-      if (/^(setup|push):/.test(run.waiting.outage)) endOutage(chief, run.waiting.outage);
-      saveRun(given, { waiting: null });
+      if (/^(setup|push):/.test(subject.waiting.outage)) endOutage(chief, subject.waiting.outage);
+      if (given.release) updateRelease(chief, given.release, { waiting: null });
+      else saveRun(given, { waiting: null });
     }
   });
   return outcome;

@@ -1,5 +1,5 @@
 import { changedPaths } from "@/lib/git";
-import { agentAt, limitsOf, runStateOf, stageIn } from "@/lib/runs";
+import { agentAt, isOnTheWay, limitsOf, runStateOf, stageIn } from "@/lib/runs";
 import { clip, shortSha } from "@/lib/text";
 import type { Stage } from "@/lib/types";
 import type { RunContext } from "./context";
@@ -10,8 +10,8 @@ const MAX_FILES = 100;
 export async function handoffOf(ctx: RunContext, statusLine: string): Promise<string> {
   const { chief, order, run, repo } = ctx;
   const { progress, journal, next } = runStateOf(chief, run, limitsOf(ctx.terms, ctx.config));
-  const isLeft = ({ name, kind }: Stage) =>
-    kind !== "rollback" && (!progress.passed.has(name) || name === progress.back);
+  const isLeft = (stage: Stage) =>
+    isOnTheWay(stage) && (!progress.passed.has(stage.name) || stage.name === progress.back);
   const left = next.do === "finish" ? [] : run.flow.slice(progress.first).filter(isLeft);
   const files = run.base && run.head?.patch ? await changedPaths(repo, run.base, run.head.commit).catch(() => []) : [];
   const summaries = journal.flatMap((entry) => {

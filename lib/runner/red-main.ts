@@ -96,9 +96,18 @@ export async function checkUntouched(
 
 /** Runs the check on untouched main, and stores the result. Returns whether it failed. */
 export async function failsOnMain(projectContext: ProjectContext, commit: string, command: string): Promise<boolean> {
-  const { chief, project } = projectContext;
   const result = await checkUntouched(projectContext, commit, command);
-  if (!checkFailed(result)) return false;
+  if (checkFailed(result)) recordRedMain(projectContext, commit, command, result);
+  return checkFailed(result);
+}
+
+export function recordRedMain(
+  projectContext: ProjectContext,
+  commit: string,
+  command: string,
+  result: JobResult,
+): void {
+  const { chief, project } = projectContext;
   chief.write(() => {
     saveGreen(projectContext, []);
     save(chief, project, {
@@ -110,7 +119,6 @@ export async function failsOnMain(projectContext: ProjectContext, commit: string
       menders: redMainOf(chief, project)?.menders ?? [],
     });
   });
-  return true;
 }
 
 /** An order that the owner starts on a red main gets its rounds there, as it may be meant to fix it. */

@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { type Order, orders, type Run, runs } from "@/db";
 import { approvalScopeOf, readTerms } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
-import { appendEntry, getRun, latestRun, limitsOf, moveRun, releaseStartOf, runStateOf } from "@/lib/runs";
+import { appendEntry, getRun, latestRun, limitsOf, moveRun, runStateOf } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 import type { Actor } from "@/lib/types";
 import type { FlowDefinition } from "./define-flow";
@@ -48,17 +48,13 @@ export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowDe
   });
 }
 
-/** Approving again says "try again" to the question that the run was held at. It never says "deploy again". */
+/** Approving again says "try again" to the question that the run was held at. */
 function retryWhatStopped(chief: Chief, order: Order, run: Run): void {
   const limits = limitsOf(readTerms(order), chief.config());
   const { next } = runStateOf(chief, run, limits);
   if (next.do !== "ask") return;
   const question = questionFor(run, next.stop, limits, STAGES);
   const ruling = question.options.find((option) => option.key === "retry")?.effect;
-  if (
-    ruling?.do !== "revise" &&
-    (ruling?.do !== "retry" || (run.landed && ruling.from === releaseStartOf(run.flow)?.name))
-  )
-    return;
+  if (ruling?.do !== "revise" && ruling?.do !== "retry") return;
   appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text: null });
 }

@@ -15,10 +15,10 @@ import {
 } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { maskSecrets } from "@/lib/process";
+import { noteRemoteTip, projectShips } from "@/lib/release";
 import { waitForOutage } from "@/lib/runs";
 import { endOutage, isOutageOverdue, type Outage, readFact, recordOutage, writeFact } from "@/lib/store";
 import type { NoVerdict } from "@/lib/types";
-import { divergedQuestion } from "./questions/git";
 
 /** A stage that lets this through waits for the remote. */
 export class FetchFailed extends Error {
@@ -46,6 +46,7 @@ export async function fetchUpstream(
     throw new FetchFailed({ key: `fetch:${project}`, reason, detail, refused });
   });
   forgetFetchFailure(projectContext);
+  if (tip && projectShips(projectContext.settings)) noteRemoteTip(projectContext, upstream, tip);
   return tip;
 }
 
@@ -55,24 +56,32 @@ function forgetFetchFailure({ chief, project }: ProjectContext): void {
   endOutage(chief, `fetch:${project}`);
 }
 
+/** The remote branch that main follows. A project that pushes always has one. */
+export function upstreamOf({ settings }: ProjectContext, main: Branch): Upstream | null {
+  return settings.push ? pushTarget(main) : main.upstream;
+}
+
+export interface FollowedMain extends Branch {
+  /** The upstream's tip. Null without an upstream, or if the remote lacks the branch. */
+  theirs: string | null;
+  divergedFrom?: string;
+}
+
 /** Main after a fast-forward to its upstream, or why the owner's copy does not allow that. `dry` moves no ref. */
-async function follow(
-  projectContext: ProjectContext,
-  dry: boolean,
-): Promise<(Branch & { divergedFrom?: string }) | NoVerdict> {
-  const { repo, settings, signal } = projectContext;
+export async function followUpstream(projectContext: ProjectContext, dry = false): Promise<FollowedMain | NoVerdict> {
+  const { repo, signal } = projectContext;
   const before = await getBranch(repo, projectContext.main);
-  const upstream = settings.push ? pushTarget(before) : before.upstream;
+  const upstream = upstreamOf(projectContext, before);
   if (!upstream) {
     forgetFetchFailure(projectContext);
-    return before;
+    return { ...before, theirs: null };
   }
   // A rehearsal reports on the remote in a stage of its own.
   const theirs = await (dry
     ? peekTip(repo, upstream, signal).catch(() => null)
     : fetchUpstream(projectContext, upstream, signal));
   // The owner may have committed, or switched branch, during the fetch.
-  const main = await getBranch(repo, projectContext.main);
+  const main = { ...(await getBranch(repo, projectContext.main)), theirs };
   if (!theirs || (await containsCommit(repo, main.tip, theirs))) return main;
   if (!(await containsCommit(repo, theirs, main.tip))) return { ...main, divergedFrom: upstream.remote };
   const blocked =
@@ -84,7 +93,7 @@ async function follow(
 /** The main to build and land on: the local one, as far caught up with its upstream as it can be. */
 export async function syncMain(projectContext: ProjectContext, dry = false): Promise<Branch | NoVerdict> {
   try {
-    return await follow(projectContext, dry);
+    return await followUpstream(projectContext, dry);
   } catch (error) {
     if (!(error instanceof FetchFailed)) throw error;
     // Landing without a fetch can make main diverge, and then nothing ships until the owner merges. That is worth a wait first.
@@ -93,11 +102,4 @@ export async function syncMain(projectContext: ProjectContext, dry = false): Pro
       ? waitForOutage(outage)
       : getBranch(projectContext.repo, projectContext.main);
   }
-}
-
-/** The main to release, which holds all that its upstream has now. */
-export async function syncMainForRelease(projectContext: ProjectContext): Promise<Branch | NoVerdict> {
-  const main = await follow(projectContext, false);
-  if ("kind" in main || main.divergedFrom === undefined) return main;
-  return { kind: "ask", question: divergedQuestion(projectContext, main.divergedFrom) };
 }

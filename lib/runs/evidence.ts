@@ -1,19 +1,24 @@
-import { eq } from "drizzle-orm";
-import { type JournalRow, jobs } from "@/db";
+import { eq, inArray } from "drizzle-orm";
+import { type JournalRow, jobs, type Release, releaseRuns, releases } from "@/db";
 import type { Chief } from "@/lib/store";
 import type { Flow, SharedEvidence } from "@/lib/types";
 import { stageIn } from "./flow";
-import { journalOf } from "./journal";
+import { entriesOf, journalOf } from "./journal";
 import { costOf, describeRun } from "./log";
 import { getRun } from "./store";
 
 export type RunEvidence = ReturnType<typeof evidenceOf>;
 
 /** A line of the journal without the question's inner workings, and with one sentence on how it ended. */
-function describeEntry(flow: Flow, { id, stage, outcome, head, startedAt, endedAt, workedMs }: JournalRow) {
+export function describeEntry(
+  flow: Flow,
+  { id, releaseId, stage, outcome, head, startedAt, endedAt, workedMs }: JournalRow,
+) {
   const line = {
     id,
+    release: releaseId,
     stage,
+    kind: stageIn(flow, stage).kind,
     label: stageIn(flow, stage).label,
     at: startedAt,
     endedAt,
@@ -65,12 +70,25 @@ const RULINGS = {
   pass: "You approved it.",
   revise: "You sent it back.",
   defer: "You left it for the next deploy.",
+  allow: "You let it ship.",
+  "roll-back": "You had it rolled back.",
 };
 
-/** All that is known about one run: each stage with what it saw, and each call with its log. */
+function releasesOf(chief: Chief, runId: number): Release[] {
+  const ids = chief.db.select({ id: releaseRuns.releaseId }).from(releaseRuns).where(eq(releaseRuns.runId, runId));
+  return chief.db.select().from(releases).where(inArray(releases.id, ids)).orderBy(releases.id).all();
+}
+
+/** All that is known about one run: each of its stages and its releases' with what it saw, and each call with its log. */
 export function evidenceOf(chief: Chief, runId: number) {
   const run = getRun(chief, runId);
   const calls = chief.db.select().from(jobs).where(eq(jobs.runId, runId)).orderBy(jobs.seq).all();
+  const own = journalOf(chief, runId).filter(({ outcome }) => outcome?.kind !== "wait" || outcome.on !== "release");
+  const shippedBy = releasesOf(chief, runId);
+  const stages = [
+    ...own.map((entry) => describeEntry(run.flow, entry)),
+    ...shippedBy.flatMap((release) => entriesOf(chief, release).map((entry) => describeEntry(release.flow, entry))),
+  ];
   return {
     id: run.id,
     order: run.orderId,
@@ -89,7 +107,8 @@ export function evidenceOf(chief: Chief, runId: number) {
     head: run.head?.patch ? run.head.commit : null,
     outcome: describeRun(run),
     ...costOf(calls),
-    stages: journalOf(chief, runId).map((entry) => describeEntry(run.flow, entry)),
+    releases: shippedBy.map(({ id, status, head }) => ({ id, status, commit: head?.commit ?? null })),
+    stages: stages.sort((a, b) => a.id - b.id),
     jobs: calls.map(({ id, stepId, what, agent, log, costUsd, ending, endedAt }) => ({
       id,
       stepId,

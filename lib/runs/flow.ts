@@ -19,10 +19,9 @@ export function landingOf(flow: Flow): Stage | undefined {
   return flow.find(({ kind }) => kind === "land");
 }
 
-/** The stage with which a release begins. */
-export function releaseStartOf(flow: Flow): Stage | undefined {
-  const landing = landingOf(flow);
-  return landing && flow[flow.indexOf(landing) + 1];
+/** Whether a flow comes to this stage when all goes well. */
+export function isOnTheWay({ kind, retired }: Stage): boolean {
+  return kind !== "rollback" && !retired;
 }
 
 /** The stage that makes the change itself, and that the owner takes over with `chief work`. */

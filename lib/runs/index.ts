@@ -1,23 +1,26 @@
-export { evidenceOf, type RunEvidence } from "./evidence";
+export { describeEntry, evidenceOf, type RunEvidence } from "./evidence";
+export { agentAt, currentStage, isOnTheWay, judgesTheChange, landingOf, positionOf, stageIn, writerOf } from "./flow";
 export {
-  agentAt,
-  currentStage,
-  judgesTheChange,
-  landingOf,
-  positionOf,
-  releaseStartOf,
-  stageIn,
-  writerOf,
-} from "./flow";
-export { appendEntry, beginEntry, endEntry, interruptEntry, journalOf, lastEntry } from "./journal";
-export { type Cost, DELIVERIES, describeCost, describeRun, listRuns } from "./log";
+  appendEntry,
+  beginEntry,
+  endEntry,
+  entriesOf,
+  interruptEntry,
+  type Journaled,
+  journalOf,
+  lastEntry,
+} from "./journal";
+export { type Cost, costOf, DELIVERIES, describeCost, describeRun, listRuns } from "./log";
 export { noteTarget, type Progress, readJournal } from "./progress";
-export { ruleOnRuns, stopRun, unblockRuns } from "./rule";
+export { deferRun, ruleOnRuns, stopAsking, stopRun, unblockRuns } from "./rule";
 export { limitsOf, runStateOf } from "./state";
 export type { Limits, NextStep, StopReason } from "./step";
 export { commitOf, getRun, isOpen, latestRun, moveRun, openRuns, type RunDetails, updateRun } from "./store";
 export {
+  awaitsRelease,
+  FOR_RELEASE,
   failsAlone,
+  forLaterRelease,
   OUTAGE_PROBE_AFTER,
   resumesWhenCauseEnds,
   retriesByDay,

@@ -1,5 +1,5 @@
-import { and, asc, eq, isNull, sql } from "drizzle-orm";
-import { type JournalRow, jobs, journalEntries, projects, type Run, runs } from "@/db";
+import { and, asc, eq, inArray, sql } from "drizzle-orm";
+import { type JournalRow, jobs, journalEntries, projects, type Release, type Run, releases, runs } from "@/db";
 import { type Chief, prepared, recordEvent } from "@/lib/store";
 import type { JournalEntry, Outcome, StageKind } from "@/lib/types";
 import { readJournal } from "./progress";
@@ -9,7 +9,7 @@ const entriesOfRun = prepared((db) =>
   db
     .select()
     .from(journalEntries)
-    .where(eq(journalEntries.runId, sql.placeholder("runId")))
+    .where(and(eq(journalEntries.runId, sql.placeholder("runId")), sql`+${journalEntries.releaseId} is null`))
     .orderBy(asc(journalEntries.id))
     .prepare(),
 );
@@ -18,24 +18,42 @@ export function journalOf(chief: Chief, runId: number): JournalRow[] {
   return entriesOfRun(chief).all({ runId });
 }
 
+/** What has a journal. */
+export type Journaled = Run | Release;
+
+const isRun = (subject: Journaled): subject is Run => "orderId" in subject;
+
+const keyOf = (subject: Journaled) =>
+  isRun(subject) ? { runId: subject.id } : { runId: subject.runId, releaseId: subject.id };
+
+export function entriesOf(chief: Chief, subject: Journaled): JournalRow[] {
+  if (isRun(subject)) return journalOf(chief, subject.id);
+  return chief.db
+    .select()
+    .from(journalEntries)
+    .where(eq(journalEntries.releaseId, subject.id))
+    .orderBy(asc(journalEntries.id))
+    .all();
+}
+
 /** The entry that says where a run stands. */
 export function lastEntry<E extends JournalEntry>(journal: E[]): E | undefined {
   return journal.findLast(({ outcome }) => outcome?.kind !== "amended");
 }
 
 /** Records that a stage is about to act. Returns the entry's id. */
-export function beginEntry(chief: Chief, run: Run, stage: string): number {
+export function beginEntry(chief: Chief, subject: Journaled, stage: string): number {
   const { id } = chief.db
     .insert(journalEntries)
-    .values({ runId: run.id, stage, startedAt: chief.now() })
+    .values({ ...keyOf(subject), stage, startedAt: chief.now() })
     .returning()
     .get();
-  copyToRun(chief, run);
+  copyToRow(chief, subject);
   return id;
 }
 
-export function endEntry(chief: Chief, run: Run, id: number, outcome: Outcome, workedMs: number): void {
-  const [previous, own] = journalOf(chief, run.id)
+export function endEntry(chief: Chief, subject: Journaled, id: number, outcome: Outcome, workedMs: number): void {
+  const [previous, own] = entriesOf(chief, subject)
     .filter((entry) => entry.id <= id)
     .slice(-2);
   // A wait that is tried again every cycle stays one line.
@@ -44,44 +62,54 @@ export function endEntry(chief: Chief, run: Run, id: number, outcome: Outcome, w
     chief.db
       .update(jobs)
       .set({ stepId: previous.id })
-      .where(and(eq(jobs.runId, run.id), eq(jobs.stepId, id)))
+      .where(and(eq(jobs.runId, keyOf(subject).runId), eq(jobs.stepId, id)))
       .run();
     chief.db.delete(journalEntries).where(eq(journalEntries.id, id)).run();
   }
-  const result = { outcome, head: run.head, endedAt: chief.now(), workedMs };
+  const result = { outcome, head: subject.head, endedAt: chief.now(), workedMs };
   chief.db
     .update(journalEntries)
     .set(result)
     .where(eq(journalEntries.id, repeats ? previous.id : id))
     .run();
-  copyToRun(chief, run);
+  copyToRow(chief, subject);
 }
 
 /** Ends the entry that a dead dispatcher left without an outcome. */
-export function interruptEntry(chief: Chief, run: Run): void {
-  const open = and(eq(journalEntries.runId, run.id), isNull(journalEntries.outcome));
+export function interruptEntry(chief: Chief, subject: Journaled): void {
+  const open = entriesOf(chief, subject).flatMap(({ id, outcome }) => (outcome ? [] : id));
   chief.db
     .update(journalEntries)
-    .set({ outcome: { kind: "interrupted" }, head: run.head, endedAt: chief.now() })
-    .where(open)
+    .set({ outcome: { kind: "interrupted" }, head: subject.head, endedAt: chief.now() })
+    .where(inArray(journalEntries.id, open))
     .run();
 }
 
 /** Writes something that is already over: a ruling, or what a look at git or production found. */
 export function appendEntry(
   chief: Chief,
-  run: Run,
+  subject: Journaled,
   outcome: NonNullable<JournalEntry["outcome"]>,
-  stage = run.stage,
+  stage = subject.stage,
 ): void {
   const at = chief.now();
   chief.write(() => {
     chief.db
       .insert(journalEntries)
-      .values({ runId: run.id, stage, outcome, head: run.head, startedAt: at, endedAt: at })
+      .values({ ...keyOf(subject), stage, outcome, head: subject.head, startedAt: at, endedAt: at })
       .run();
-    copyToRun(chief, run);
+    copyToRow(chief, subject);
   });
+}
+
+function copyToRow(chief: Chief, subject: Journaled): void {
+  if (isRun(subject)) copyToRun(chief, subject);
+  else copyToRelease(chief, subject);
+}
+
+function copyToRelease(chief: Chief, release: Release): void {
+  release.stage = lastEntry(entriesOf(chief, release))?.stage ?? release.stage;
+  chief.db.update(releases).set({ stage: release.stage }).where(eq(releases.id, release.id)).run();
 }
 
 /** Brings what the run's row says of its journal up to date, and `run` with it. */

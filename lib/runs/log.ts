@@ -5,6 +5,7 @@ import { usd } from "@/lib/text";
 import type { Delivery } from "@/lib/types";
 import { currentStage } from "./flow";
 import { commitOf } from "./store";
+import { awaitsRelease } from "./waiting";
 
 export interface Cost {
   /** The sum of what agents reported; null if none did. */
@@ -25,9 +26,13 @@ export function costOf(calls: { costUsd: number | null; agent: string | null }[]
   return { costUsd: total, unknownCalls: ofAgents.length - known.length };
 }
 
-export function describeRun(run: Pick<Run, "status" | "flow" | "stage" | "delivery" | "revertedBy">): string {
+export function describeRun(
+  run: Pick<Run, "status" | "flow" | "stage" | "delivery" | "revertedBy" | "waiting">,
+): string {
   const stage = currentStage(run).label;
   if (run.revertedBy) return `reverted by ${run.revertedBy}`;
+  if (run.status === "waiting" && run.waiting?.on === "later-release") return "merged, left for the next release";
+  if (awaitsRelease(run)) return run.status === "asking" ? "merged; its release needs you" : "merged, with its release";
   switch (run.status) {
     case "done":
       return run.delivery ? DELIVERIES[run.delivery] : "done";
@@ -100,4 +105,5 @@ export const DELIVERIES: Record<Delivery, string> = {
   "ships-later": "merged, not deployed; it ships with the next deploy",
   deployed: "deployed, unverified",
   verified: "live and verified",
+  "not-live": "merged, no longer live",
 };

@@ -11,7 +11,7 @@ import type {
   SharedEvidence,
   Stage,
 } from "@/lib/types";
-import { positionOf, releaseStartOf, stageIn, writerOf } from "./flow";
+import { positionOf, stageIn, writerOf } from "./flow";
 
 export interface Passed {
   how: "pass" | "skipped" | "ruling";
@@ -46,8 +46,10 @@ export interface Progress {
     | { kind: "crash"; stage: string; crash: Crash }
     | null;
   /** A failed release that has not been rolled back and asked about yet. */
-  broken: (Extract<Outcome, { kind: "broken" }> & { stage: string }) | null;
+  broken: (Extract<Outcome, { kind: "broken" }> & { stage: string; ownerOrdered?: true }) | null;
   deferred: boolean;
+  /** What the owner has let a release ship. */
+  allowed: Set<string>;
   workedMs: number;
   /** The budget counts from this entry. */
   budget: { since: number };
@@ -67,8 +69,9 @@ export function readJournal(flow: Flow, journal: JournalEntry[]): Progress {
     pending: null,
     broken: null,
     deferred: false,
+    allowed: new Set(),
     workedMs: 0,
-    budget: { since: 0 },
+    budget: { since: (journal[0]?.id ?? 1) - 1 },
   };
   for (const entry of journal) {
     const outcome = entry.outcome ?? { kind: "interrupted" };
@@ -158,8 +161,14 @@ function applyRuling(
         sendBack(progress, flow, ruling.to);
       return;
     case "defer":
-      forgetFrom(progress, flow, releaseStartOf(flow)?.name ?? "");
       progress.deferred = true;
+      return;
+    case "allow":
+      for (const key of ruling.keys) progress.allowed.add(key);
+      forgetFrom(progress, flow, flow[0]?.name ?? "");
+      return;
+    case "roll-back":
+      progress.broken = { kind: "broken", stage: entry.stage, summary: "", ownerOrdered: true };
       return;
   }
 }
@@ -186,6 +195,7 @@ function forgetFrom(progress: Progress, flow: Flow, stage: string): void {
   const from = positionOf(flow, stage);
   const landing = flow.findIndex(({ name, kind }) => kind === "land" && progress.passed.has(name));
   progress.back = null;
+  progress.broken = null;
   // What is on main cannot be reworked.
   if (from < 0 || from < landing) return;
   for (const { name } of flow.slice(from)) progress.passed.delete(name);

@@ -2,24 +2,41 @@ import type { Question, Run } from "@/db";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions, ordersOf, withdrawQuestion } from "@/lib/questions";
 import type { Chief } from "@/lib/store";
-import type { Actor, Ruling } from "@/lib/types";
+import type { Actor, QuestionKind, Ruling } from "@/lib/types";
 import { appendEntry } from "./journal";
 import { latestRun, moveRun } from "./store";
+import { awaitsRelease, forLaterRelease } from "./waiting";
 
 /** Writes a ruling into the journal of every run that stopped at this question, and makes those runs ready. */
 export function ruleOnRuns(chief: Chief, question: Question, ruling: Ruling, text: string | null, actor: Actor): void {
   for (const id of ordersOf(chief, question.id)) {
     const run = latestRun(chief, getOrder(chief, id));
-    // A question about production outlives a hold. The ruling then waits in the journal for the next approval.
-    const stoppedAtIt = run?.status === "stopped" && question.breaksProduction;
+    if (run?.waiting?.on === "later-release") continue;
+    if (run && awaitsRelease(run)) {
+      if (ruling.do === "defer") deferRun(chief, run, actor, question.kind);
+      else stopAsking(chief, run, actor);
+      continue;
+    }
     if (run?.status === "waiting") {
       if (text) appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text });
       moveRun(chief, actor, run, { from: ["waiting"], to: "ready", ...(!run.waiting?.outage && { waiting: null }) });
     }
-    if (!run || (run.status !== "asking" && !stoppedAtIt)) continue;
+    if (run?.status !== "asking") continue;
     appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text });
-    if (run.status === "asking") moveRun(chief, actor, run, { from: ["asking"], to: "ready" });
+    moveRun(chief, actor, run, { from: ["asking"], to: "ready" });
   }
+}
+
+/** A run that shared its release's question waits for the release again. */
+export function stopAsking(chief: Chief, run: Run, actor: Actor): void {
+  if (run.status === "asking") moveRun(chief, actor, run, { from: ["asking"], to: "waiting" });
+}
+
+/** The run wants no release of its own any more. */
+export function deferRun(chief: Chief, run: Run, actor: Actor, answers: QuestionKind): void {
+  appendEntry(chief, run, { kind: "ruling", ruling: { do: "defer" }, answers, text: null });
+  const waiting = { ...forLaterRelease(run), since: chief.now() };
+  moveRun(chief, actor, run, { from: ["waiting", "asking"], to: "waiting", waiting });
 }
 
 /** Takes back a question whose cause has gone by itself, and lets the runs that stopped at it look again. */
@@ -27,8 +44,11 @@ export function unblockRuns(chief: Chief, question: Question, again: { summary: 
   for (const id of ordersOf(chief, question.id)) {
     const run = latestRun(chief, getOrder(chief, id));
     if (run?.status !== "asking") continue;
-    appendEntry(chief, run, { kind: "again", ...again });
-    moveRun(chief, "dispatcher", run, { from: ["asking"], to: "ready" });
+    if (awaitsRelease(run)) stopAsking(chief, run, "dispatcher");
+    else {
+      appendEntry(chief, run, { kind: "again", ...again });
+      moveRun(chief, "dispatcher", run, { from: ["asking"], to: "ready" });
+    }
   }
   withdrawQuestion(chief, question.id);
 }

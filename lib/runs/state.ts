@@ -1,16 +1,15 @@
-import type { Run } from "@/db";
 import type { Config } from "@/lib/config";
 import type { OrderTerms } from "@/lib/orders";
 import type { Chief } from "@/lib/store";
-import { journalOf } from "./journal";
+import { entriesOf, type Journaled } from "./journal";
 import { readJournal } from "./progress";
 import { type Limits, nextStep } from "./step";
 
-/** Where a run stands: its journal, what that adds up to, and what comes next. */
-export function runStateOf(chief: Chief, run: Run, limits: Limits) {
-  const journal = journalOf(chief, run.id);
-  const progress = readJournal(run.flow, journal);
-  return { journal, progress, next: nextStep(run.flow, progress, run.head, limits) };
+/** Where a run or a release stands: its journal, what that adds up to, and what comes next. */
+export function runStateOf(chief: Chief, subject: Journaled, limits: Limits) {
+  const journal = entriesOf(chief, subject);
+  const progress = readJournal(subject.flow, journal);
+  return { journal, progress, next: nextStep(subject.flow, progress, subject.head, limits) };
 }
 
 export function limitsOf(

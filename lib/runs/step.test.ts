@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { FLOWS, STAGES } from "@/lib/runner/flows";
+import { FLOWS } from "@/lib/runner/flows";
 import { questionFor } from "@/lib/runner/questions/stop";
+import { RELEASE_FLOW } from "@/lib/runner/release/flow";
 import { readJournal } from "./progress";
 import { nextStep } from "./step";
 
+const ALL = { ...FLOWS, release: RELEASE_FLOW };
 const LIMITS = { rounds: 3, deadlineMs: 7_200_000 };
 const JUDGES = ["plan-check", "plan-review", "check", "test-review", "review"];
 const AGENTS = ["plan", "plan-review", "build", "test-review", "review", "release-review"];
@@ -14,7 +16,7 @@ const AGENTS = ["plan", "plan-review", "build", "test-review", "review", "releas
  * owner picks any option and adds commits. `check` sees each step before it is taken.
  */
 function play(flowName, dice, check) {
-  const flow = FLOWS[flowName].stages;
+  const { stages: flow, catalog } = ALL[flowName];
   const journal = [];
   let head = { commit: "c0", patch: "" };
   let serial = 0;
@@ -42,7 +44,7 @@ function play(flowName, dice, check) {
     if (stage === "rollback")
       return {
         kind: "ask",
-        question: { kind: "deploy-failed", options: [{ effect: { do: "retry", from: "release-review" } }] },
+        question: { kind: "deploy-failed", options: [{ effect: { do: "retry", from: "look" } }] },
       };
     if (luck >= 17)
       return {
@@ -54,7 +56,7 @@ function play(flowName, dice, check) {
     if (luck < 11) return { kind: "pass" };
     if (JUDGES.includes(stage)) return { kind: "fail", feedback: "no" };
     if (stage.endsWith("gate")) return gate(stage);
-    if (stage === "deploy" || stage === "accept") return { kind: "broken", summary: "" };
+    if (flowName === "release" && (stage === "deploy" || stage === "accept")) return { kind: "broken", summary: "" };
     if (stage !== "land") return { kind: "pass" };
     change(luck < 14 ? head.patch : undefined);
     return { kind: "again", summary: "rebased" };
@@ -71,7 +73,7 @@ function play(flowName, dice, check) {
         { id: 1, orderId: "shop/a", project: "shop", flow, stage, head },
         step.stop,
         LIMITS,
-        STAGES,
+        catalog,
       );
       const rulings = question.options
         .map((option) => option.effect)
@@ -84,9 +86,9 @@ function play(flowName, dice, check) {
   return false;
 }
 
-function forAnyRun(check) {
+function forAnyRun(check, flows = Object.keys(FLOWS)) {
   const dice = fc.array(fc.nat(999), { minLength: 300, maxLength: 300 });
-  const property = fc.property(fc.constantFrom("quick", "planned"), fc.noBias(dice), (flow, rolls) => {
+  const property = fc.property(fc.constantFrom(...flows), fc.noBias(dice), (flow, rolls) => {
     // Once the dice run out everything passes, so every run must come to its end.
     expect(play(flow, rolls, (step, journal, head) => check(step, journal, head, flow))).toBe(true);
   });
@@ -125,28 +127,36 @@ test("nothing is built before gate one, and nothing is built or landed again onc
       expect(sincePlan.some((entry) => passed(entry, "plan-gate") || ruledPast(entry, "plan-gate"))).toBe(true);
     }
     if (step.do === "stage" && journal.some((entry) => passed(entry, "land"))) {
-      expect(["release-review", "deploy", "accept", "rollback"]).toContain(step.stage.name);
+      expect(step.stage.name).toBe("accept");
     }
   });
 });
 
-test("done needs a landing, and then a release review, a deploy and an acceptance that all passed", () => {
-  forAnyRun((step, journal) => {
-    if (step.do !== "finish") return;
-    const order = ["land", "release-review", "deploy", "accept"].map((stage) =>
-      journal.findLastIndex((entry) => passed(entry, stage)),
-    );
-    expect(order[0]).toBeGreaterThan(0);
-    expect(order).toEqual(order.toSorted((a, b) => a - b));
-    expect(passed(journal.at(-1), "accept")).toBe(true);
-  });
+test.each([
+  ["quick", ["land", "accept"]],
+  ["planned", ["land", "accept"]],
+  ["release", ["look", "release-check", "scan", "release-review", "push", "deploy", "accept"]],
+])("%s ends only after these have passed, in this order: %j", (flow, stages) => {
+  forAnyRun(
+    (step, journal) => {
+      if (step.do !== "finish") return;
+      const order = stages.map((stage) => journal.findLastIndex((entry) => passed(entry, stage)));
+      expect(order[0]).toBeGreaterThanOrEqual(0);
+      expect(order).toEqual(order.toSorted((a, b) => a - b));
+      expect(passed(journal.at(-1), "accept")).toBe(true);
+    },
+    [flow],
+  );
 });
 
 test("a broken release is rolled back and asked about, and never deployed again unasked", () => {
-  forAnyRun((step, journal) => {
-    if (sinceRuling(journal).some((entry) => entry.outcome?.kind === "broken"))
-      expect(is(step, "rollback") || step.do === "ask").toBe(true);
-  });
+  forAnyRun(
+    (step, journal) => {
+      if (sinceRuling(journal).some((entry) => entry.outcome?.kind === "broken"))
+        expect(is(step, "rollback") || step.do === "ask").toBe(true);
+    },
+    ["release"],
+  );
 });
 
 test("a crash is retried once at its own stage, and is never a pass or an objection", () => {

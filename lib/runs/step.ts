@@ -1,5 +1,5 @@
 import type { BranchHead, Crash, Fail, Flow, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
-import { judgesTheChange, stageIn } from "./flow";
+import { isOnTheWay, judgesTheChange, stageIn } from "./flow";
 import type { Progress } from "./progress";
 
 export interface Limits {
@@ -24,7 +24,7 @@ const MAX_DETOURS = 25;
 
 const ask = (stop: StopReason): NextStep => ({ do: "ask", stop });
 
-/** What a run does next: the first stage of its flow that has not passed for the branch as it is now. */
+/** What a run or a release does next: the first stage of its flow that has not passed for the branch as it is now. */
 export function nextStep(flow: Flow, progress: Progress, head: BranchHead | null, limits: Limits): NextStep {
   const { pending, passed } = progress;
   if (pending?.kind === "ask") return ask({ why: "asked", question: pending.question });
@@ -32,7 +32,7 @@ export function nextStep(flow: Flow, progress: Progress, head: BranchHead | null
 
   const landing = flow.findIndex(({ name, kind }) => kind === "land" && passed.has(name));
   const isDue = (each: Stage, position: number) =>
-    position > landing && (position >= progress.first || judgesTheChange(each));
+    isOnTheWay(each) && position > landing && (position >= progress.first || judgesTheChange(each));
   const stage = flow.find((each, position) => isDue(each, position) && isOpen(each, progress, head));
   const before = stage ? flow.slice(0, flow.indexOf(stage)) : flow;
   const unchanged = landing < 0 && !head?.patch ? before.findLast(({ mustChange }) => mustChange) : undefined;
@@ -58,8 +58,7 @@ export function nextStep(flow: Flow, progress: Progress, head: BranchHead | null
   return noChange ?? { do: "stage", stage };
 }
 
-function isOpen({ name, kind, holdsFor }: Stage, { passed, back }: Progress, head: BranchHead | null): boolean {
-  if (kind === "rollback") return false;
+function isOpen({ name, holdsFor }: Stage, { passed, back }: Progress, head: BranchHead | null): boolean {
   const pass = passed.get(name);
   return !pass || name === back || (holdsFor !== undefined && pass.head?.[holdsFor] !== head?.[holdsFor]);
 }

@@ -13,8 +13,23 @@ export function waitForOutage({ key, reason }: Outage): Wait {
 }
 
 /** Whether other work has got through, and so ended the outage, while this run has failed on for a long time. */
-export function failsAlone({ waiting }: Run, { key, tries }: Outage, now: number): boolean {
+export function failsAlone({ waiting }: Pick<Run, "waiting">, { key, tries }: Outage, now: number): boolean {
   return waiting?.outage === key && tries === 1 && now - waiting.since >= OUTAGE_PROBE_AFTER;
+}
+
+export const FOR_RELEASE: Wait = { kind: "wait", on: "release", reason: "it ships with its project's release" };
+
+export function forLaterRelease({ orderId }: Run): Wait {
+  return {
+    kind: "wait",
+    on: "later-release",
+    reason: `you left it for the next deploy (\`chief run ${orderId}\` deploys now)`,
+  };
+}
+
+/** Such a run has done its own work. Its state is that of its project's release, whose question it shares. */
+export function awaitsRelease({ status, waiting }: Pick<Run, "status" | "waiting">): boolean {
+  return (status === "waiting" || status === "asking") && waiting?.on === "release";
 }
 
 /** When a stage first had to wait, since the owner last ruled. A rebase in between does not start the wait anew. */
@@ -25,7 +40,7 @@ export function waitingSince(journal: JournalRow[], stage: Stage): number | unde
 }
 
 /** Such a run is held by an obstacle for as long as the cause lasts. Then it goes on, with no cycle and whatever the hour. */
-export function resumesWhenCauseEnds({ waiting }: Run): boolean {
+export function resumesWhenCauseEnds({ waiting }: Pick<Run, "waiting">): boolean {
   return waiting?.on === "outage" || waiting?.on === "main";
 }
 

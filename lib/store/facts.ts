@@ -54,6 +54,8 @@ interface Facts {
   /** For each project, a check command and the latest commits of main that have passed it. */
   "green-commits": Record<string, { check?: string; commits: string[] }>;
   "main-fails": Record<string, RedMain | undefined>;
+  /** For each project that ships, tips that its upstream has had. */
+  "remote-tips": Record<string, { tracking: string; tips: string[] } | undefined>;
   /** For each project whose last fetch failed. */
   "fetch-failures": Record<string, { at: number; detail: string } | undefined>;
   /** For a question's cause, the commit of main on which its runs last tried again by themselves. */

@@ -29,11 +29,19 @@ export {
   STALLED_CAUSE,
 } from "./questions";
 export {
+  type DeployKind,
+  type DeployPhase,
+  type Live,
+  OPEN_RELEASE_STATUSES,
+  type Production,
+  type ReleaseStatus,
+  type Sighting,
+} from "./releases";
+export {
   type AmendedEvidence,
   type Baseline,
   type Crash,
   type Delivery,
-  type DeployPhase,
   type Fail,
   type JournalEntry,
   type NoVerdict,

@@ -32,7 +32,10 @@ export type Ruling =
   /** `edits` settles those that the builder was refused: Chief makes these, and leaves out the others. */
   | { do: "revise"; to: string; edits?: RefusedEdit[] }
   /** Stay merged, not live, until another order's deploy ships the commit. */
-  | { do: "defer" };
+  | { do: "defer" }
+  /** A release may ship what it asked about: these secrets, held orders and the like. */
+  | { do: "allow"; keys: string[] }
+  | { do: "roll-back" };
 
 /** `replaced` marks a live commit that is not on main and that the owner lets main replace. */
 export type CommitRuling = "reviewed" | "objected" | "ship-anyway" | "needs-fix" | "replaced";
@@ -42,13 +45,14 @@ export type Effect =
   | { do: "redo" }
   | { do: "hold" }
   | { do: "drop" }
-  | { do: "revert" }
+  /** Without `orders`, all of the question's. */
+  | { do: "revert"; orders?: string[] }
   | { do: "mend-main" }
   | { do: "dismiss" }
   | { do: "decide"; dependents: "go" | "hold" }
   /** Without `command` or `commit`, the owner's text gives it. */
   | { do: "set-check"; command?: string; setup?: string }
-  | { do: "declare-live"; commit?: string | null; next: Ruling }
+  | { do: "declare-live"; commit?: string | null; unsure?: true; next: Ruling }
   | { do: "grant"; denial: Denial; next: Ruling }
   | { do: "rule-commits"; ruling: CommitRuling; commits: string[] }
   | { do: "write-fix"; commits: string[]; findings: ReviewFinding[] };

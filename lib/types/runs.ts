@@ -19,8 +19,8 @@ export type RunStatus =
 
 export const OPEN_STATUSES: RunStatus[] = ["ready", "working", "waiting", "asking", "with-owner"];
 
-/** How far a finished order got. */
-export type Delivery = "merged" | "ships-later" | "deployed" | "verified";
+/** How far a finished order has got. `not-live`: it was live, and production has gone back since. */
+export type Delivery = "merged" | "ships-later" | "deployed" | "verified" | "not-live";
 
 export interface ProbeResult {
   target: string;
@@ -28,6 +28,10 @@ export interface ProbeResult {
   /** What the probe returned. */
   answer: string;
   namesCommit: boolean;
+  /** The text that it looked for. */
+  wanted?: string;
+  /** It failed for lack of the content alone, in an answer that was healthy. */
+  lacking?: boolean;
   at: number;
 }
 
@@ -68,7 +72,19 @@ export type OutageKey = `${"agent" | "fetch" | "push" | "setup"}:${string}`;
 
 export interface Wait {
   kind: "wait";
-  on: "owner-copy" | "settle" | "agent" | "budget" | "release" | "outage" | "main";
+  on:
+    | "owner-copy"
+    | "settle"
+    | "agent"
+    | "budget"
+    | "outage"
+    | "main"
+    /** A landed order wants a release, or rides along with whichever comes next. */
+    | "release"
+    | "later-release"
+    /** A release waits for a probe to answer, or for main to get a fix or a revert. */
+    | "production"
+    | "commit";
   reason: string;
   outage?: OutageKey;
 }
@@ -146,5 +162,3 @@ export interface Baseline {
   /** Path to its git folder and commit. */
   submodules: Record<string, { gitDir: string; commit: string }>;
 }
-
-export type DeployPhase = "pushing" | "running" | "ran" | "accepted" | "failed";

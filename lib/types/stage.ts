@@ -40,9 +40,11 @@ export interface Stage {
   untimed?: boolean;
   /** It leaves main, the remote's refs and the mailbox as they are. */
   dry?: boolean;
+  /** A run of 0.1.0 had it, and a release does its work now. It is drawn where the journal has it, and never runs. */
+  retired?: boolean;
 }
 
-/** A run's stages, in order. */
+/** The stages of a run or a release, in order. */
 export type Flow = Stage[];
 
 /** The state of a run's branch. `patch` identifies its change, whatever commit of main it sits on; "" is none. */

@@ -27,6 +27,8 @@ const WORDS: Record<string, string> = {
   "hold-ended": "ended the hold",
   "found-on-main": "found its work on main",
   "left-main": "found that its work is no longer on main",
+  shipped: "found it live",
+  "not-live": "found that it is no longer live",
   reopened: "erased the mark",
   undone: "undid a change",
   note: "sent a note",

@@ -5,11 +5,12 @@ export { type LogQuery, type LogRow, type LogView, logQuery, readLog, readTrend,
 export type { Suggestion } from "./next-hour";
 export type { LaneRun, NightView } from "./night";
 export type { Totals } from "./night-totals";
-export type { LiveView } from "./project-live";
+export { type LiveView, liveOf } from "./project-live";
 export { type ProjectsView, type ProjectView, readProjects } from "./projects";
 export type { QuestionCardView, QuestionExtras } from "./questions";
 export { type QueueView, readFirstScreen, readQueue } from "./queue";
 export type { RehearsalView } from "./rehearsal";
+export { type ReleaseView, readRelease } from "./release";
 export { type RunJob, type RunStage, type RunView, readRun } from "./run";
 export { type DiffFile, readRunDiff } from "./run-diff";
 export type { FlowNode } from "./run-flow";

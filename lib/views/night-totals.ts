@@ -19,7 +19,16 @@ export function totalsOf(chief: Chief, { start, end }: Period, project?: string)
     // The plus keeps SQLite on the index of times; by status it would read every run there ever was.
     .groupBy(sql`+${runs.status}`, runs.delivery, isNotNull(runs.revertedBy))
     .all();
-  const outcomes = { verified: 0, deployed: 0, merged: 0, "ships-later": 0, reverted: 0, asking: 0, stopped: 0 };
+  const outcomes = {
+    verified: 0,
+    deployed: 0,
+    merged: 0,
+    "ships-later": 0,
+    "not-live": 0,
+    reverted: 0,
+    asking: 0,
+    stopped: 0,
+  };
   for (const group of groups) {
     if (group.reverted) outcomes.reverted += group.runs;
     else if (group.status === "done" && group.delivery) outcomes[group.delivery] += group.runs;

@@ -88,9 +88,9 @@ export function isWorkEntry(project?: string) {
 }
 
 function runsById(chief: Chief, ids: number[]) {
-  const { id, project, status, flow, stage, delivery, revertedBy } = runs;
+  const { id, project, status, flow, stage, delivery, revertedBy, waiting } = runs;
   return chief.db
-    .select({ id, project, status, flow, stage, delivery, revertedBy, title: orders.title })
+    .select({ id, project, status, flow, stage, delivery, revertedBy, waiting, title: orders.title })
     .from(runs)
     .innerJoin(orders, eq(orders.id, runs.orderId))
     .where(sql`${runs.id} in (select value from json_each(${JSON.stringify(ids)}))`)

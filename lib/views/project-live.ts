@@ -1,46 +1,56 @@
-import { desc, eq } from "drizzle-orm";
-import { type Deploy, deploys } from "@/db";
 import type { ProjectConfig } from "@/lib/config";
-import { tryGit } from "@/lib/git";
-import { projectShips } from "@/lib/release";
+import { git, splitOutput, tryGit } from "@/lib/git";
+import {
+  describeLive,
+  describeRelease,
+  latestDeploys,
+  latestRelease,
+  productionOf,
+  projectShips,
+  rememberedLive,
+} from "@/lib/release";
 import type { Chief } from "@/lib/store";
 import { formatTime } from "@/lib/text";
 import type { ProjectScan } from "@/lib/types";
 
-export type LiveView =
-  | { state: "no-deploy" }
-  /** Chief has no record of production. */
-  | { state: "unknown" }
-  /** The last attempt has not been accepted, so the record before it no longer tells. */
-  | { state: "unsettled"; kind: Deploy["kind"]; commit: string | null; failed: boolean; at: string }
-  | {
-      state: "known";
-      /** Null: the owner said that nothing is live. */
-      commit: string | null;
-      by: Deploy["kind"];
-      verified: boolean;
-      at: string;
-      /** Commits that only main has, and that only the live one has. Null where git cannot compare them. */
-      gap: { notLive: number; notOnMain: number } | null;
-    };
+export type LiveView = Awaited<ReturnType<typeof liveOf>>;
 
-/** What Chief last knew to be live, and how main stands against that now. It asks no probe. */
-export async function liveOf(chief: Chief, scan: ProjectScan, settings: ProjectConfig): Promise<LiveView> {
-  if (!projectShips(settings)) return { state: "no-deploy" };
-  const last = chief.db.select().from(deploys).where(eq(deploys.project, scan.name)).orderBy(desc(deploys.id)).get();
-  if (!last) return { state: "unknown" };
-  const { kind, commit, verified, phase } = last;
-  const at = formatTime(last.at, chief.now());
-  if (phase !== "accepted" && !(kind === "rollback" && phase === "ran"))
-    return { state: "unsettled", kind, commit, failed: phase === "failed", at };
-  return { state: "known", commit, by: kind, verified, at, gap: commit ? await gapOf(chief, scan, commit) : null };
+const LISTED = 5;
+
+/** What Chief's last look found live, and how main stands against that now. It asks no probe. Null: nothing ships. */
+export async function liveOf(chief: Chief, scan: ProjectScan, settings: ProjectConfig) {
+  if (!projectShips(settings)) return null;
+  const now = chief.now();
+  const seen = productionOf(chief, scan.name);
+  const [last] = latestDeploys(chief, scan.name);
+  // A deploy or an answer since the look is newer than what it found.
+  const current =
+    seen &&
+    (seen.how === "known" ? !last || seen.at >= last.at : seen.source === "listed" && seen.at > (last?.at ?? 0));
+  const live = current ? seen : rememberedLive(last, seen?.named);
+  const release = latestRelease(chief, scan.name);
+  return {
+    how: live.how,
+    commit: live.commit,
+    /** How that is known, in words. */
+    source: describeLive(live, now),
+    lookedAt: seen && seen.probes.length > 0 ? formatTime(seen.at, now) : null,
+    failing: seen?.probes.flatMap(({ ok, target, answer }) => (ok ? [] : `${target} (${answer})`)) ?? [],
+    anyCommitPasses: seen?.anyCommitPasses ?? false,
+    gap: live.commit ? await gapOf(chief, scan, live.commit) : null,
+    release: release ? { id: release.id, outcome: describeRelease(release) } : null,
+  };
 }
 
+/** Commits that only main has, with the latest of them, and those that only the live one has. Null where git cannot compare. */
 async function gapOf(chief: Chief, scan: ProjectScan, live: string) {
   if (!scan.git) return null;
-  const args = ["rev-list", "--left-right", "--count", `${live}...refs/heads/${scan.branch}`, "--"];
+  const args = ["log", "--left-right", "--format=%m %H %s", `${live}...refs/heads/${scan.branch}`, "--"];
   const result = await tryGit({ dir: scan.path, env: chief.env }, args).catch(() => null);
   if (result?.code !== 0) return null;
-  const [notOnMain = 0, notLive = 0] = result.out.split("\t").map(Number);
-  return { notLive, notOnMain };
+  const lines = splitOutput(result.out, "\n").map((line) => line.split(" "));
+  const onMain = lines.flatMap(([side, commit = "", ...words]) =>
+    side === ">" ? { commit, subject: words.join(" ") } : [],
+  );
+  return { notLive: onMain.length, notOnMain: lines.length - onMain.length, latest: onMain.slice(0, LISTED) };
 }

@@ -19,20 +19,20 @@ test("what is live follows the last record, and is unknown after a deploy that w
     recordDeploy(chief, { project: "shop", kind, commit, phase });
     return (await read()).live;
   };
-  expect((await read()).live).toEqual({ state: "unknown" });
+  expect((await read()).live).toMatchObject({ how: "unknown" });
   const first = w.git(repo, "rev-parse", "main");
   const second = w.commit(repo, { a: "1" });
   expect(await record("declared", first, "accepted")).toMatchObject({
-    by: "declared",
-    at: "08:00",
-    gap: { notLive: 1 },
+    how: "remembered",
+    source: `You said at 08:00 that ${first.slice(0, 7)} is live.`,
+    gap: { notLive: 1, latest: [{ commit: second, subject: "Owner's work" }] },
   });
-  expect(await record("deploy", second, "ran")).toMatchObject({ state: "unsettled", failed: false });
-  expect(await record("deploy", second, "failed")).toMatchObject({ state: "unsettled", failed: true });
-  expect(await record("rollback", first, "ran")).toMatchObject({ by: "rollback", commit: first, verified: false });
+  expect(await record("deploy", second, "ran")).toMatchObject({ how: "unknown" });
+  expect(await record("deploy", second, "failed")).toMatchObject({ how: "unknown" });
+  expect(await record("rollback", first, "ran")).toMatchObject({ how: "remembered", commit: first });
   w.git(repo, "update-ref", "refs/heads/main", first);
   expect(await record("deploy", second, "accepted")).toMatchObject({ gap: { notLive: 0, notOnMain: 1 } });
-  expect(await record("declared", "f".repeat(40), "accepted")).toMatchObject({ state: "known", gap: null });
+  expect(await record("declared", "f".repeat(40), "accepted")).toMatchObject({ how: "remembered", gap: null });
 });
 
 test("a next step becomes one order, however often it is clicked, and only while the file lists it", async () => {

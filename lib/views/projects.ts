@@ -32,7 +32,7 @@ export async function readProjects(chief: Chief) {
       steps: scan.status.next.map((text) => ({ text, order: orderForNextStep(chief, scan.name, text) ?? null })),
       queue: { total: own.length, states, top: own[0] ? { id: own[0].id, title: own[0].title } : null },
       // The defaults that stand in for a broken config would claim that nothing deploys and nothing is checked.
-      live: world.configProblem ? null : await liveOf(chief, scan, settings),
+      live: world.configProblem ? ("unreadable" as const) : await liveOf(chief, scan, settings),
       lacksCheck: !world.configProblem && settings.check === undefined,
       rehearsal,
       fetchFailure: fetchFailures?.[scan.name] ?? null,

@@ -1,6 +1,6 @@
-import type { JournalRow, Run } from "@/db";
+import type { JournalRow } from "@/db";
 import { blockingFindings } from "@/lib/questions";
-import { isOpen, type NextStep, type Progress } from "@/lib/runs";
+import { isOnTheWay, type Journaled, type NextStep, type Progress } from "@/lib/runs";
 import type { StageKind } from "@/lib/types";
 import type { Tone } from "./run-tone";
 
@@ -46,8 +46,8 @@ const RESULT_TONES = {
 } as const;
 
 /** The run's flow, with how each stage stands. */
-export function flowOf(run: Run, { journal, progress, next }: Standing): FlowNode[] {
-  const flow = run.flow.filter(({ name, kind }) => kind !== "rollback" || journal.some(({ stage }) => stage === name));
+export function flowOf(run: Journaled, { journal, progress, next }: Standing): FlowNode[] {
+  const flow = run.flow.filter((each) => isOnTheWay(each) || journal.some(({ stage }) => stage === each.name));
   const upNext = run.status === "ready" && next.do === "stage" ? next.stage.name : null;
   const current = run.status === "done" ? null : (upNext ?? run.stage);
   // The objection that the owner is asked about has not gone back yet.
@@ -65,7 +65,7 @@ export function flowOf(run: Run, { journal, progress, next }: Standing): FlowNod
       if (stage === upNext) return "waiting";
       if (index < reached && passed) return passed === "skipped" ? "skipped" : "pass";
       if (index < progress.first) return "skipped";
-      if (!isOpen(run) && lastTone === "waiting") return "stopped";
+      if (run.status !== "waiting" && run.status !== "asking" && lastTone === "waiting") return "stopped";
       // What passed beyond the current stage judged an earlier version of the work.
       return index <= reached || kind === "rollback" || lastTone === "objection" ? lastTone : null;
     };

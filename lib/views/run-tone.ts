@@ -1,5 +1,6 @@
 import type { Run } from "@/db";
-import { currentStage, getRun, journalOf, lastEntry } from "@/lib/runs";
+import { openReleases } from "@/lib/release";
+import { awaitsRelease, currentStage, entriesOf, getRun, lastEntry } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 
 /** How a run or a stage looks. Pass, objection and crash never share one. */
@@ -21,9 +22,11 @@ export function toneOfRun(chief: Chief, { id, status }: Pick<Run, "id" | "status
     case "replaced":
       return "stopped";
     case "asking": {
-      const last = lastEntry(journalOf(chief, id))?.outcome;
+      const run = getRun(chief, id);
+      const subject = (awaitsRelease(run) && openReleases(chief, run.project)[0]) || run;
+      const last = lastEntry(entriesOf(chief, subject))?.outcome;
       if (last?.kind === "crash") return "crash";
-      return last?.kind === "fail" || currentStage(getRun(chief, id)).kind === "rollback" ? "objection" : "question";
+      return last?.kind === "fail" || currentStage(subject).kind === "rollback" ? "objection" : "question";
     }
   }
 }

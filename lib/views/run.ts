@@ -2,6 +2,7 @@ import type { JournalRow, Run } from "@/db";
 import type { ReviewFinding } from "@/lib/agents";
 import { getOrder, readTerms } from "@/lib/orders";
 import { listQuestions, viewOrder } from "@/lib/queue";
+import { describeRelease, getRelease } from "@/lib/release";
 import { evidenceFrom, plan } from "@/lib/runner";
 import {
   describeCost,
@@ -11,16 +12,18 @@ import {
   judgesTheChange,
   limitsOf,
   positionOf,
+  type RunEvidence,
   runStateOf,
   stageIn,
   writerOf,
 } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { formatTime } from "@/lib/text";
-import { flowOf, toneOfResult } from "./run-flow";
+import { flowOf } from "./run-flow";
 import { boundCommit, gateOf } from "./run-gate";
 import { runPreview } from "./run-preview";
 import { toneOfRun } from "./run-tone";
+import { viewStage } from "./stages";
 import { currentWorld } from "./version";
 
 export type RunView = Awaited<ReturnType<typeof readRun>>;
@@ -56,17 +59,10 @@ function readStored(chief: Chief, id: number) {
     cost: describeCost(evidence),
     flow,
     nodes: flowOf(run, runState),
-    stages: stages.map((stage) => ({
-      ...stage,
-      kind: stageIn(run.flow, stage.stage).kind,
-      tone: toneOfResult(stage.result),
-      time: formatTime(stage.at, run.startedAt),
-      probes: stage.probes?.map((probe) => ({ ...probe, time: formatTime(probe.at, world.now) })),
-    })),
-    /** The stages that "done" rests on: all that judge or ship the change. */
-    proofStages: run.flow
-      .slice(positionOf(run.flow, writerOf(run.flow)?.name ?? "") + 1)
-      .flatMap(({ name, kind }) => (kind === "work" || kind === "gate" || kind === "land" ? [] : name)),
+    stages: stages.map((stage) => viewStage(stage, run.startedAt, world.now)),
+    releases: evidence.releases.map(({ id }) => ({ id, outcome: describeRelease(getRelease(chief, id)) })),
+    /** The entries that "done" rests on: the latest of each stage that judges or ships the change. */
+    proof: proofOf(run, stages),
     jobs: jobs.map(({ log: _, ...job }) => ({
       ...job,
       makes: run.flow.some(({ kind, roles }) => kind === "work" && roles?.includes(job.what)),
@@ -81,10 +77,30 @@ function readStored(chief: Chief, id: number) {
       stop: open && isLatest && !run.releasing && !order.closed && !order.held,
       resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",
       note: open && !run.landed && run.status !== "asking",
-      revert: isLatest && run.landed !== null && !run.revertedBy && run.status !== "working",
+      revert: isLatest && run.landed !== null && !run.revertedBy && run.status !== "working" && !run.releasing,
     },
   };
   return { run, asked, standing: runState, view };
+}
+
+function proofOf(run: Run, stages: RunEvidence["stages"]): number[] {
+  const from = positionOf(run.flow, writerOf(run.flow)?.name ?? "");
+  const release = stages.findLast((entry) => entry.release !== null)?.release;
+  const latest = new Map<string, RunEvidence["stages"][number]>();
+  for (const entry of stages) {
+    const counts = entry.release === null ? positionOf(run.flow, entry.stage) > from : entry.release === release;
+    if (
+      counts &&
+      !["work", "gate", "land"].includes(entry.kind) &&
+      entry.result !== "ruling" &&
+      entry.result !== "amended"
+    )
+      latest.set(`${entry.release} ${entry.stage}`, entry);
+  }
+  // Of a release, only what it did. Of the run's own last stage, only what it asked.
+  const saysNothing = ({ release, result, kind, probes }: RunEvidence["stages"][number]) =>
+    release === null ? kind === "accept" && !probes?.length : result === "skipped";
+  return [...latest.values()].flatMap((entry) => (saysNothing(entry) ? [] : entry.id));
 }
 
 export interface Version {

@@ -12,6 +12,7 @@ import { localExecutor } from "@/lib/process/executor";
 import { findProgram } from "@/lib/process/programs";
 import { advisor } from "@/lib/runner/advisor";
 import { FLOWS } from "@/lib/runner/flows";
+import { RELEASE_FLOW } from "@/lib/runner/release/flow";
 import { confinementFor } from "@/lib/sandbox/confine";
 import { foldersOf, makeFolders } from "@/lib/sandbox/folders";
 import { launchConfined } from "@/lib/sandbox/launch";
@@ -19,7 +20,9 @@ import { makeScratch } from "../scratch";
 
 const ROLES = [
   advisor,
-  ...Object.values(FLOWS).flatMap(({ catalog }) => [...catalog.values()].flatMap(({ roles = [] }) => roles)),
+  ...[...Object.values(FLOWS), RELEASE_FLOW].flatMap(({ catalog }) =>
+    [...catalog.values()].flatMap(({ roles = [] }) => roles),
+  ),
 ];
 export const RESULTS = Object.fromEntries(ROLES.map(({ name, result }) => [name, result]));
 

@@ -1,5 +1,5 @@
 import { and, eq, gt, gte, max } from "drizzle-orm";
-import { journalEntries, runs } from "@/db";
+import { journalEntries, releases, runs } from "@/db";
 import { stageIn } from "@/lib/runs";
 import { type Chief, isBackingOff, isBriefOutage, listOutages, readOutages } from "@/lib/store";
 import { printMessage } from "./output";
@@ -22,18 +22,21 @@ export function followProgress(chief: Chief): { stop(): void; orders(): string[]
         outcome: journalEntries.outcome,
         order: runs.orderId,
         flow: runs.flow,
+        project: runs.project,
+        releaseFlow: releases.flow,
       })
       .from(journalEntries)
       .innerJoin(runs, eq(runs.id, journalEntries.runId))
+      .leftJoin(releases, eq(releases.id, journalEntries.releaseId))
       .where(gt(journalEntries.id, seen))
       .orderBy(journalEntries.id)
       .all();
-    for (const { id, stage, outcome, order, flow } of begun) {
+    for (const { id, stage, outcome, order, flow, project, releaseFlow } of begun) {
       seen = id;
       if (outcome?.kind === "amended") continue;
       orders.add(order);
       if (outcome?.kind !== "skipped" && outcome?.kind !== "ruling")
-        printMessage(`${order}: ${stageIn(flow, stage).label}`);
+        printMessage(`${releaseFlow ? `Release of ${project}` : order}: ${stageIn(releaseFlow ?? flow, stage).label}`);
     }
     for (const outage of listOutages(readOutages(chief))) {
       const pause = `${outage.key} ${outage.retryAt}`;

@@ -1,7 +1,10 @@
 import { scanProjects } from "@/lib/changes";
+import { settingsOf } from "@/lib/config";
 import { rootProblems } from "@/lib/projects";
 import { readFact } from "@/lib/store";
-import type { GitState } from "@/lib/types";
+import { shortSha } from "@/lib/text";
+import type { GitState, ProjectScan } from "@/lib/types";
+import { type LiveView, liveOf } from "@/lib/views";
 import { printIfJsonOrEmpty, printMessage, printTable } from "./output";
 import { openForCommand } from "./session";
 
@@ -10,9 +13,21 @@ function apart(git: GitState | null): string | undefined {
   return ahead && behind ? `${ahead} ahead of ${name} and ${behind} behind` : undefined;
 }
 
+function liveText(live: LiveView): string {
+  if (!live) return "";
+  const what = live.how === "unknown" ? "unknown" : `${shortSha(live.commit ?? "nothing")} ${live.how}`;
+  return [what, live.gap?.notLive && `${live.gap.notLive} behind`, live.failing.length && "a probe fails"]
+    .filter(Boolean)
+    .join(", ");
+}
+
 export async function projects(options: { json?: boolean }): Promise<void> {
   const chief = openForCommand();
-  const scanned = await scanProjects(chief);
+  const withLive = async (scan: ProjectScan) => ({
+    ...scan,
+    live: await liveOf(chief, scan, settingsOf(chief.config(), scan.name)),
+  });
+  const scanned = await Promise.all((await scanProjects(chief)).map(withLive));
   for (const problem of rootProblems(chief.config())) printMessage(problem);
   if (
     printIfJsonOrEmpty(
@@ -23,12 +38,14 @@ export async function projects(options: { json?: boolean }): Promise<void> {
   )
     return;
   const fetchFailures = readFact(chief, "fetch-failures");
+  const anyShips = scanned.some(({ live }) => live);
   printTable(
-    ["project", "branch", "edits", "status"],
-    scanned.map(({ name, branch, git, problem, status }) => [
+    ["project", "branch", "edits", ...(anyShips ? ["live"] : []), "status"],
+    scanned.map(({ name, branch, git, problem, status, live }) => [
       name,
       [branch, apart(git), fetchFailures?.[name] && "its fetch fails"].filter(Boolean).join(", "),
       String(git?.changes ?? ""),
+      ...(anyShips ? [liveText(live)] : []),
       problem ? `Problem: ${problem}` : status.summary,
     ]),
   );

@@ -100,7 +100,7 @@ function stageText(stage: RunEvidence["stages"][number]): string {
     .filter(Boolean)
     .join(" ");
   return [
-    `${stage.label}: ${RESULT_WORDS[stage.result] ?? stage.result}${about && `. ${about}`}`,
+    `${stage.release ? `release ${stage.release}, ` : ""}${stage.label}: ${RESULT_WORDS[stage.result] ?? stage.result}${about && `. ${about}`}`,
     ...details.map((line) => indent(line, "    ")),
   ].join("\n");
 }

@@ -3,6 +3,7 @@ import type { ProjectContext } from "@/lib/jobs";
 import { DROP, HOLD, REDO, recommended, retryOption } from "@/lib/questions";
 import { listOf, shortSha } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
+import type { RunContext } from "../context";
 
 export const divergedCause = (project: string) => `diverged:${project}`;
 
@@ -32,13 +33,13 @@ export function conflictQuestion({ project, main }: ProjectContext, run: Run, fi
   };
 }
 
-export function landingBlockedQuestion({ project, main }: ProjectContext, reason: string): QuestionDraft {
+export function landingBlockedQuestion({ project, main, release }: RunContext, reason: string): QuestionDraft {
   return {
     kind: "landing-blocked",
     cause: `landing-blocked:${project}`,
     project,
-    question: `Work for ${project} could not land on ${main} overnight. Remove what blocks it, then retry.`,
-    context: `It waits because ${reason}. Your files are untouched, and the work is safe on its branch.`,
+    question: `${release ? `The release of ${project} could not bring ${main} up to date` : `Work for ${project} could not land on ${main}`} overnight. Remove what blocks it, then retry.`,
+    context: `It waits because ${reason}. Your files are untouched, and the work is safe on ${release ? main : "its branch"}.`,
     recommendation: "Commit your edits, or fix the other cause named, then try again.",
     options: [recommended(retryOption("Nothing blocks it now; try again")), HOLD],
     words: { do: "retry" },

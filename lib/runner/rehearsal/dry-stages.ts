@@ -1,17 +1,16 @@
-import { commitsBetween, dryFastForward, fastForwardBlocker, getBranch, peekTip, readOwnerCopy } from "@/lib/git";
-import { setUpCheckout, withCheckout } from "@/lib/jobs";
 import {
-  askWhatIsLive,
-  dryRunRemote,
-  knownLive,
-  liveNotOnMainQuestion,
-  projectShips,
-  runProbes,
-  unreadCommits,
-  wouldReplace,
-} from "@/lib/release";
+  commitsBetween,
+  dryFastForward,
+  fastForwardBlocker,
+  getBranch,
+  peekTip,
+  readOwnerCopy,
+  resolveCommit,
+} from "@/lib/git";
+import { setUpCheckout, withCheckout } from "@/lib/jobs";
+import { describeProbes, dryRunRemote, judgeLive, lookAtProduction, projectShips, unreadCommits } from "@/lib/release";
 import { countOf, listOf, shortSha } from "@/lib/text";
-import type { Outcome, SharedEvidence } from "@/lib/types";
+import type { Outcome, SharedEvidence, Sighting } from "@/lib/types";
 import type { StageContext, StageDefinition } from "../context";
 import { defineFlow } from "../define-flow";
 import { divergedQuestion } from "../questions/git";
@@ -20,6 +19,7 @@ import { check } from "../stages/check";
 import { finalGate } from "../stages/final-gate";
 import { prepare } from "../stages/prepare";
 import { review } from "../stages/review";
+import { upstreamOf } from "../sync-main";
 
 // These stages ask what landing and a release ask, and act on nothing. A low finding is a warning.
 
@@ -71,16 +71,46 @@ async function tryRelease(ctx: StageContext): Promise<Outcome> {
   // A deploy has a checkout of its own, with `deployCopy` in place of `copy`.
   if (settings.deploy !== undefined && run.baseline)
     await withCheckout(ctx, tip, (checkout) => setUpCheckout(ctx, checkout, settings.deployCopy));
-  const found = await knownLive(ctx, tip, run.head?.commit ?? tip);
-  if (!found) return { kind: "ask", question: await askWhatIsLive(ctx, tip, peekTip) };
-  const live = found.commit;
-  if (live && (await wouldReplace(ctx, tip, live))) return { kind: "ask", question: liveNotOnMainQuestion(ctx, live) };
+  const seen = await lookAtProduction(ctx, (_, answered) => answered);
+  const main = await getBranch(repo, ctx.main);
+  const upstream = upstreamOf(ctx, main);
+  // If the remote is unreachable, what it had at the last fetch is still published.
+  const theirs =
+    upstream && (await peekTip(repo, upstream, ctx.signal).catch(() => resolveCommit(repo, upstream.tracking)));
+  const remote = upstream?.remote ?? null;
+  const shipment = {
+    main: { ...main, tip },
+    remote,
+    theirs,
+    before: tip,
+    reverts: false,
+    reached: null,
+    allowed: new Set<string>(),
+  };
+  // A release would wait first, and the owner is here now.
+  const judged = await judgeLive(ctx, { ...seen, silence: seen.silence && { ...seen.silence, since: 0 } }, shipment);
+  if ("kind" in judged) return judged.kind === "ask" && seen.silence && !seen.silence.answered ? silence(seen) : judged;
+  const live = judged.base;
 
-  const state = live ? `${shortSha(live)} is live.` : "Nothing is live yet.";
+  const state = live
+    ? `${shortSha(live)} is live.`
+    : seen.how === "unknown"
+      ? "What is live is not known."
+      : "Nothing is live yet.";
   const untried = settings.deploy === undefined ? "" : " The deploy command was not run.";
-  const warnings = [await unreadWork(ctx, live, tip), live && (await failingProbes(ctx, live))].filter(Boolean);
+  const warnings = [
+    await unreadWork(ctx, live, tip),
+    live && failingProbes(seen),
+    seen.anyCommitPasses && TELLS_NOTHING,
+  ].filter(Boolean);
   if (warnings.length) return warning(`${state} ${warnings.join(" ")}${untried}`);
   return { kind: "pass", summary: `${state} No unreviewed commit would ship.${untried}` };
+}
+
+const TELLS_NOTHING = "Its probe passes even for a commit that does not exist, so no release will count as verified.";
+
+function silence({ probes }: Sighting): Outcome {
+  return { kind: "fail", feedback: `Its probe does not answer, so a release would wait.\n${describeProbes(probes)}` };
 }
 
 async function unreadWork(ctx: StageContext, live: string | null, tip: string): Promise<string | null> {
@@ -95,8 +125,8 @@ async function unreadWork(ctx: StageContext, live: string | null, tip: string): 
 }
 
 /** A probe may be written for what the next release brings, so one that fails now is only a warning. */
-async function failingProbes(ctx: StageContext, live: string): Promise<string | null> {
-  const failed = (await runProbes(ctx, ctx.settings.accept, live)).filter(({ ok }) => !ok);
+function failingProbes({ probes: results }: Sighting): string | null {
+  const failed = results.filter(({ ok }) => !ok);
   if (failed.length === 0) return null;
   const probes = listOf(failed.map(({ target, answer }) => `${target} (${answer})`));
   return `A release is not accepted while a probe fails, as now: ${probes}.`;

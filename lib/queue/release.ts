@@ -1,0 +1,39 @@
+import type { Order, Run } from "@/db";
+import { settingsOf } from "@/lib/config";
+import type { OrderTerms } from "@/lib/orders";
+import { isLiveIn, projectShips } from "@/lib/release";
+import { resumesWhenCauseEnds } from "@/lib/runs";
+import { obstacleOf } from "./obstacles";
+import type { World } from "./world";
+
+/**
+ * Where the release stands that an order waits for. It is due `now`, or at its `retry` in a cycle; null while something
+ * is in the way.
+ */
+export function releaseTurnOf(
+  order: Order,
+  terms: OrderTerms,
+  run: Run,
+  world: World,
+): "working" | "now" | "retry" | null {
+  const release = world.releases.get(order.project);
+  if (release?.status === "working" && world.dispatcher !== "down") return "working";
+  if (obstacleOf(order, terms, world, run)) return null;
+  // It looks again while its question is still open.
+  if (release?.status === "ready") return "now";
+  if (world.asked.has(order.id)) return null;
+  const hasWaited = release?.status === "waiting" && release.runs.includes(run.id) && !resumesWhenCauseEnds(release);
+  return hasWaited ? "retry" : "now";
+}
+
+/** What every screen says first of an order that has landed and is not done. */
+export function describeLanded(order: Order, run: Run | undefined, world: World): string {
+  if (!run?.landed) return "";
+  if (!projectShips(settingsOf(world.config, order.project))) return "Merged. ";
+  const production = world.production.get(order.project);
+  if (isLiveIn(production, run)) return "Merged, and live. ";
+  const inDoubt =
+    production &&
+    (production.foreign || production.silence || (production.how === "unknown" && production.source !== null));
+  return inDoubt || run.releasing ? "Merged. " : "Merged, not live yet. ";
+}

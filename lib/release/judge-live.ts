@@ -1,0 +1,78 @@
+import { type Branch, changedPaths, containsCommit, holdsWorkOf, mergeBase, resolveCommit } from "@/lib/git";
+import type { ProjectContext } from "@/lib/jobs";
+import { openQuestionFor } from "@/lib/questions";
+import type { NoVerdict, QuestionDraft, Sighting } from "@/lib/types";
+import { isSettled, latestDeploys } from "./deploys";
+import {
+  liveNotOnMainQuestion,
+  silentProbeQuestion,
+  takenBackKey,
+  takenBackQuestion,
+  whatIsLiveQuestion,
+} from "./questions/live";
+import { productionCause } from "./questions/production";
+import { rulingsOn } from "./rulings";
+
+/** A probe gets this many times `acceptWithin` to speak before the owner is asked. */
+const PATIENCE = 5;
+
+export interface Shipment {
+  main: Branch;
+  /** The upstream's name and tip, where main has one. */
+  remote: string | null;
+  theirs: string | null;
+  /** Main before the work in hand. */
+  before: string;
+  /** It takes an order back, which must work while production is down or rolled back. */
+  reverts: boolean;
+  /** The furthest that production has got. */
+  reached: string | null;
+  allowed: Set<string>;
+}
+
+const ask = (question: QuestionDraft): NoVerdict => ({ kind: "ask", question });
+
+/** Whether a release of main may go over what is live. If so, `base` is the commit that production is taken to have. */
+export async function judgeLive(
+  ctx: ProjectContext,
+  seen: Sighting,
+  shipment: Shipment,
+): Promise<{ base: string | null } | NoVerdict> {
+  const { chief, project, repo, settings } = ctx;
+  const { main, remote, theirs, before, reverts, reached, allowed } = shipment;
+  const history = latestDeploys(chief, project);
+  const [last] = history;
+
+  if (seen.source === null && seen.silence?.answered !== false) {
+    // The owner may have pushed the work in hand, which a deploy command has not shipped for all that.
+    const pushed = theirs && settings.deploy !== undefined ? await mergeBase(repo, theirs, before) : theirs;
+    return ask(whatIsLiveQuestion(ctx, { commit: remote ? pushed : before, remote }, seen));
+  }
+  const ownersWord = (last?.kind === "declared" || last?.kind === "unsure") && last.at >= (seen.named?.at ?? 0);
+  if (seen.silence && !ownersWord) {
+    const brokenByChief = (last && !isSettled(last)) || openQuestionFor(chief, productionCause(project)) !== undefined;
+    const waited = seen.at - seen.silence.since > PATIENCE * settings.acceptWithin;
+    if (!brokenByChief && !waited)
+      return { kind: "wait", on: "production", reason: `the probe of ${project} does not say what is live` };
+    if (!brokenByChief || !(reverts || seen.silence.answered)) return ask(silentProbeQuestion(ctx, seen));
+  }
+
+  const live = seen.how === "unknown" ? (history.find(isSettled)?.commit ?? null) : seen.commit;
+  if (!live) return { base: null };
+  if (!(await holdsWorkOf(repo, main.tip, live))) {
+    const inRepo = (await resolveCommit(repo, live)) !== null;
+    if (rulingsOn(chief, project, [live]).get(live)?.ruling !== "replaced")
+      return ask(liveNotOnMainQuestion(ctx, live, inRepo));
+    return { base: inRepo ? live : null };
+  }
+  const wentBack = reached && reached !== live && !reverts && !allowed.has(takenBackKey(reached));
+  if (wentBack && (await containsCommit(repo, reached, live)) && !(await addsNothing(ctx, main.tip, live, reached)))
+    return ask(takenBackQuestion(ctx, reached, live));
+  return { base: live };
+}
+
+/** Whether `tip` has nothing of what `reached` had beyond `live`, as after the owner has reverted it there too. */
+async function addsNothing({ repo }: ProjectContext, tip: string, live: string, reached: string): Promise<boolean> {
+  const [takenOut, toShip] = await Promise.all([changedPaths(repo, live, reached), changedPaths(repo, live, tip)]);
+  return !takenOut.some((path) => toShip.includes(path));
+}

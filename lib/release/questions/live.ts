@@ -1,0 +1,107 @@
+import type { ProjectContext } from "@/lib/jobs";
+import { HOLD, recommended } from "@/lib/questions";
+import { formatTime, shortSha } from "@/lib/text";
+import type { QuestionDraft, QuestionOption, Sighting } from "@/lib/types";
+import { describeProbes } from "../probe";
+import { allowOption, DEFER, LOOK_AGAIN, lookAgain } from "./options";
+
+// What a release asks about production before it ships anything.
+
+function declare(key: string, label: string, commit?: string | null): QuestionOption {
+  return { key, label, needsText: commit === undefined, effect: { do: "declare-live", commit, next: LOOK_AGAIN } };
+}
+
+const OTHER = declare("commit", "Another commit, which I enter");
+
+function unsure(label: string): QuestionOption {
+  const detail = "Every commit that no review has passed is read first, and a failed deploy is not rolled back.";
+  return {
+    key: "unknown",
+    label,
+    detail,
+    effect: { do: "declare-live", commit: null, unsure: true, next: LOOK_AGAIN },
+  };
+}
+
+/** `guess.remote` is the remote that has the guessed commit. A null commit: it has no such branch. */
+export function whatIsLiveQuestion(
+  { project, main, settings }: ProjectContext,
+  guess: { commit: string | null; remote: string | null },
+  seen: Sighting,
+): QuestionDraft {
+  const where = guess.remote ? `${main} on ${guess.remote}` : `your ${main}`;
+  const likely = guess.commit ? [declare("approve", `${shortSha(guess.commit)}, from ${where}`, guess.commit)] : [];
+  const dontKnow = unsure("I am not sure; review it all");
+  // Where the push is the deploy, what the remote has is out there. A deploy command may have shipped less.
+  const safe = (settings.deploy === undefined && guess.remote && likely[0]) || dontKnow;
+  const options = [...likely, dontKnow, OTHER, declare("nothing", "Nothing is live yet", null), HOLD];
+  const why = seen.anyCommitPasses
+    ? "Its probe passes for any commit, even one that does not exist,"
+    : "No probe names it,";
+  return {
+    kind: "deploy-unknown",
+    cause: `what-is-live:${project}`,
+    project,
+    question: `Which commit of ${project} is live now?`,
+    context: `${why} and Chief has not deployed this project before. It asks once, so that every later commit is reviewed before it ships. Nothing ships until then.`,
+    detail: describeProbes(seen.probes) || undefined,
+    recommendation: `${safe === dontKnow ? "Name the commit only if you are sure: what it holds is deployed unread." : `Take ${where}, as a push is the deploy.`} A probe with "{commit}" lets Chief find this out itself.`,
+    options: [recommended(safe), ...options.filter((option) => option !== safe)],
+    words: OTHER.effect,
+  };
+}
+
+export function silentProbeQuestion({ chief, project }: ProjectContext, seen: Sighting): QuestionDraft {
+  const last = seen.commit ? [declare("approve", `${shortSha(seen.commit)} is still live; deploy`, seen.commit)] : [];
+  return {
+    kind: "deploy-unknown",
+    cause: `what-is-live:${project}`,
+    project,
+    question: `The probe of ${project} does not say which commit is live. Look at production, then retry.`,
+    context: `It has named none since ${formatTime(seen.silence?.since ?? seen.at, chief.now())}. A deploy could replace something that Chief cannot see, so nothing ships. The release goes on by itself once the probe answers.`,
+    detail: describeProbes(seen.probes),
+    recommendation: "Fix production or the probe. If it takes a deploy to fix it, say what is live.",
+    options: [
+      recommended(lookAgain("Ask the probe again")),
+      ...last,
+      unsure("I am not sure; deploy anyway"),
+      OTHER,
+      HOLD,
+    ],
+  };
+}
+
+export function liveNotOnMainQuestion({ project, main }: ProjectContext, live: string, inRepo: boolean): QuestionDraft {
+  const replace: QuestionOption = {
+    key: "approve",
+    label: `Replace it with ${main}`,
+    detail: "Changes that only the live commit has are removed from production.",
+    effect: { do: "rule-commits", ruling: "replaced", commits: [live] },
+  };
+  return {
+    kind: "deploy-unknown",
+    cause: `live-not-on-main:${project}`,
+    project,
+    question: `${project} runs ${shortSha(live)}, which is not on ${main}. Merge it before the next deploy.`,
+    context: `${inRepo ? "" : "Your copy does not have that commit, so it may come from another clone. "}A deploy would take its changes out of production, so nothing ships. The release goes on by itself once ${main} has them.`,
+    recommendation: `${inRepo ? "Merge" : "Fetch and merge"} ${shortSha(live)} into ${main}.`,
+    options: [recommended(lookAgain("It is merged; try again")), replace, HOLD],
+  };
+}
+
+export const takenBackKey = (reached: string) => `taken-back:${reached}`;
+
+export function takenBackQuestion({ project, main }: ProjectContext, reached: string, live: string): QuestionDraft {
+  return {
+    kind: "deploy-unknown",
+    cause: `taken-back:${project}`,
+    project,
+    question: `${project} went back from ${shortSha(reached)} to ${shortSha(live)}, and ${main} still has what was taken out. Deploy it again?`,
+    context: `A release ships all of ${main}, which would undo that rollback. Nothing was deployed.`,
+    recommendation: `Leave it until ${main} has the fix or the revert. \`chief revert\` ships without this question.`,
+    options: [
+      recommended(DEFER),
+      allowOption(`${main} is fine; deploy it`, `Also deploys what ${shortSha(reached)} had.`, [takenBackKey(reached)]),
+    ],
+  };
+}

@@ -1,0 +1,156 @@
+import type { Deploy, Release } from "@/db";
+import type { ProjectContext } from "@/lib/jobs";
+import { recommended } from "@/lib/questions";
+import { formatDuration, listOf, MINUTE, shortSha } from "@/lib/text";
+import type { QuestionDraft, QuestionOption, Sighting } from "@/lib/types";
+import { attemptOf } from "../deploys";
+import { allPass, describeProbes } from "../probe";
+import { ordersOfRelease } from "../store";
+import { DEFER, lookAgain } from "./options";
+
+export const productionCause = (project: string) => `production:${project}`;
+
+const short = (commit: string | null) => shortSha(commit ?? "");
+
+/** Why Chief does not roll this deploy back, or null if it does. The owner's order settles all but the first three. */
+export function whyNoRollback(
+  ctx: ProjectContext,
+  deploy: Deploy,
+  seen: Sighting,
+  ownerOrdered = false,
+): string | null {
+  const { chief, settings, timeoutMs } = ctx;
+  if (settings.rollback === undefined) return "the project has no rollback";
+  if (!deploy.previous) return "Chief knows of no commit to go back to";
+  const isOurs = seen.commit === deploy.commit || seen.commit === deploy.previous;
+  if (seen.how === "known" && !isOurs) return `${short(seen.commit)} has since been deployed outside Chief`;
+  if (ownerOrdered) return null;
+  if (!deploy.previousKnown)
+    return "no probe said what was live before, and a rollback could take out what you deployed yourself";
+  const age = chief.now() - deploy.at;
+  const tooLate = seen.how !== "known" && age > timeoutMs + settings.acceptWithin + 5 * MINUTE;
+  return tooLate ? `the deploy was ${formatDuration(age)} ago, and no probe says what is live now` : null;
+}
+
+/** The question about a release whose deploy did not end well, or after which production broke. It says what `seen` shows. */
+export function productionQuestion(
+  ctx: ProjectContext,
+  release: Release,
+  deploy: Deploy,
+  seen: Sighting,
+): QuestionDraft {
+  const { chief, project } = ctx;
+  const rollback = attemptOf(chief, release, "rollback");
+  const orders = ordersOfRelease(chief, release).flatMap(({ order, run }) => (run.revertedBy ? [] : order.id));
+  const { kind, question, happened, options, recommendation } = caseOf(ctx, deploy, seen);
+  const whyNot = deploy.phase === "failed" || deploy.phase === "rejected" ? whyNoRollback(ctx, deploy, seen) : null;
+  const noRollback = `Nothing was rolled back${whyNot ? `: ${whyNot}` : ""}.`;
+  const rollBack: QuestionOption = {
+    key: "rollback",
+    label: `Roll back to ${short(deploy.previous)}`,
+    detail: deploy.previousKnown
+      ? "It was live just before."
+      : "Chief only remembers it as live. Whatever you deployed after it is taken out too.",
+    effect: { do: "roll-back" },
+  };
+  const revert: QuestionOption = {
+    key: "revert",
+    label: orders.length > 1 ? `Revert all ${orders.length} orders` : "Revert this order",
+    detail: `The revert is checked, reviewed and deployed.${orders.length > 1 ? " `chief revert ID` takes back just one." : ""}`,
+    effect: { do: "revert" },
+  };
+  const leave = { ...DEFER, label: "Leave it as it is", recommended: !options.some((each) => each.recommended) };
+  const mayRollBack = !rollback && ctx.settings.rollback !== undefined && deploy.previous !== null;
+  const sentences = [
+    happened,
+    rollback ? describeRollback(rollback, seen) : noRollback,
+    describeNow(seen),
+    `Release ${release.id} has ${listOf(orders, orders.length)}. The project's other orders wait.`,
+  ];
+  const output = deploy.phase === "failed" && deploy.output;
+  return {
+    kind,
+    cause: productionCause(project),
+    project,
+    question,
+    context: sentences.join(" "),
+    detail: [output, describeProbes(seen.probes), rollback?.output && `Rollback:\n${rollback.output}`]
+      .filter(Boolean)
+      .join("\n\n"),
+    recommendation,
+    options: [...options, ...(mayRollBack ? [rollBack] : []), leave, revert],
+    breaksProduction: true,
+  };
+}
+
+function caseOf(
+  { project }: ProjectContext,
+  { phase, commit }: Deploy,
+  seen: Sighting,
+): Pick<QuestionDraft, "kind" | "question" | "options" | "recommendation"> & { happened: string } {
+  const deployAgain = recommended({
+    ...lookAgain("Deploy again"),
+    detail: "Looks at production, and deploys the latest main.",
+  });
+  const probeAgain = { do: "retry", from: "accept" } as const;
+  const isLive: QuestionOption = {
+    key: "approve",
+    label: "I have checked: the deploy succeeded",
+    effect: { do: "declare-live", commit, next: probeAgain },
+  };
+  const recommendation = "Look at production. Then fix the cause and deploy again.";
+  switch (phase) {
+    case "accepted": {
+      const broke = !allPass(seen.probes);
+      return {
+        kind: "acceptance-failed",
+        question: `${project} ${broke ? "fails its probes" : "runs another commit"} soon after its release. Choose how to continue.`,
+        happened: `${short(commit)} was deployed, and passed its probes then.`,
+        options: [{ key: "retry", label: "Look again", recommended: broke, effect: probeAgain }],
+        recommendation: broke
+          ? "Look at production now. This question closes once the probes pass."
+          : "Leave it as it is. The next release asks before it replaces that.",
+      };
+    }
+    case "failed":
+      return {
+        kind: "deploy-failed",
+        question: `The deploy of ${project} failed. Choose how to continue.`,
+        happened: `The deploy command failed for ${short(commit)}.`,
+        options: [deployAgain, isLive],
+        recommendation,
+      };
+    case "rejected":
+    case "ran":
+      return {
+        kind: "acceptance-failed",
+        question: `${project} did not pass its probes after the deploy. Choose how to continue.`,
+        happened: `${short(commit)} was deployed, and a probe failed.`,
+        options: [deployAgain, { key: "probe", label: "Run the probes again", effect: probeAgain }],
+        recommendation,
+      };
+    case "running":
+    case "pushing":
+      return {
+        kind: "deploy-unknown",
+        question: `Chief was stopped while it deployed ${short(commit)} of ${project}. Did the deploy succeed?`,
+        happened: "No probe proves that it did, and Chief never repeats a deploy without asking.",
+        options: [deployAgain, isLive],
+        recommendation: "Look at production. Deploy again if that is safe to repeat.",
+      };
+  }
+}
+
+export function describeRollback({ phase, commit }: Deploy, seen: Sighting): string {
+  const to = `The rollback to ${short(commit)}`;
+  if (phase === "running") return `${to} was interrupted, and may not have finished.`;
+  if (phase === "failed") return `${to} failed too.`;
+  if (seen.how !== "known") return "The rollback command ran, and no probe can confirm what it did.";
+  if (seen.commit !== commit) return "The rollback command ran, but production is not at its commit.";
+  return `${to} ran, and ${allPass(seen.probes) ? "the probes pass again" : "a probe still fails"}.`;
+}
+
+function describeNow({ how, commit, silence }: Sighting): string {
+  if (how === "known") return `Production runs ${short(commit)}.`;
+  return silence ? "Its probe does not say what is live." : "Chief cannot tell what is live.";
+}

@@ -1,0 +1,149 @@
+import type { Run } from "@/db";
+import { containsCommit, getBranch, missingFrom, pushTarget, type Repo, resolveCommit } from "@/lib/git";
+import type { ProjectContext } from "@/lib/jobs";
+import { leaveQuestions } from "@/lib/questions";
+import {
+  deliveryIn,
+  isSettled,
+  type LandedOrder,
+  landedOrders,
+  latestDeploys,
+  productionOf,
+  saveProduction,
+} from "@/lib/release";
+import { appendEntry, awaitsRelease, getRun, moveRun } from "@/lib/runs";
+import { type Chief, recordEvent } from "@/lib/store";
+import { shortSha } from "@/lib/text";
+import type { Delivery, Production, Sighting } from "@/lib/types";
+import { findOnMain } from "../on-main";
+import { liveKey } from "./context";
+
+/**
+ * Stores a look at production, and brings the project's orders in line with it: one that waits goes on if it is live,
+ * and one that is done says so only while it is. `accepted` are the runs of a release that has just passed its probes.
+ */
+export async function recordSighting(ctx: ProjectContext, seen: Sighting, accepted?: number[]): Promise<Production> {
+  const { chief, project, repo } = ctx;
+  const before = productionOf(chief, project);
+  const live = seen.how === "known" || !seen.silence || accepted ? seen.commit : null;
+  const facts = (each: Sighting) => `${liveKey(each)} ${each.sound}`;
+  const changed = !before || before.foreign || facts(before) !== facts(seen) || accepted !== undefined;
+  const foreign = live !== null && changed && !(await resolveCommit(repo, live));
+
+  const landed = landedOrders(chief, project, changed && live !== null);
+  const unsettled = ({ run }: LandedOrder) => {
+    const state = before?.runs[run.id];
+    return run.status === "done" ? state !== undefined : state === undefined || state === "live";
+  };
+  const due = live ? landed.filter((each) => changed || unsettled(each)) : [];
+  const states = live && !foreign ? await statesOf(ctx, seen, live, due) : new Map<number, RunState>();
+  for (const id of accepted ?? []) states.set(id, seen.verified ? "verified" : "deployed");
+  const reached = await reachedAfter(ctx, seen, before, foreign, accepted !== undefined);
+
+  return chief.write(() => {
+    const runs: Production["runs"] = {};
+    for (const { id } of landed.map(({ run }) => run)) {
+      const run = getRun(chief, id);
+      const was = before?.runs[id];
+      const now = states.get(id);
+      // One bad answer later does not undo that it was accepted.
+      const state = foreign ? undefined : now === "live" && deliveryIn(before, run) ? was : (now ?? was);
+      if (run.status === "done") amendDelivery(chief, run, seen, foreign ? "foreign" : now);
+      else if (state) runs[id] = state;
+      if ((state === "deployed" || state === "verified") && (awaitsRelease(run) || isDeferred(run))) {
+        leaveQuestions(chief, run.orderId);
+        moveRun(chief, "dispatcher", run, { from: [run.status], to: "ready", waiting: null });
+      }
+    }
+    const production = { ...seen, reached, foreign, runs };
+    saveProduction(chief, project, production);
+    return production;
+  });
+}
+
+type RunState = Production["runs"][number];
+
+const isDeferred = ({ status, waiting }: Run) => status === "waiting" && waiting?.on === "later-release";
+
+async function statesOf(
+  ctx: ProjectContext,
+  seen: Sighting,
+  live: string,
+  landed: LandedOrder[],
+): Promise<Map<number, RunState>> {
+  const { repo, settings } = ctx;
+  const states = new Map<number, RunState>();
+  if (landed.length === 0) return states;
+  const main = await getBranch(repo, ctx.main);
+  const inLive = await runsIn(repo, live, landed, main.tip);
+  // An order is done only when all that its release does has happened.
+  const open = landed.filter(({ run }) => run.status !== "done" && inLive.has(run.id));
+  const theirs = settings.push && open.length ? await resolveCommit(repo, pushTarget(main).tracking) : null;
+  const pushed = theirs ? await runsIn(repo, theirs, open, main.tip) : new Set<number>();
+  for (const { run } of landed) {
+    const good =
+      seen.sound && seen.source !== "listed" && (!settings.push || run.status === "done" || pushed.has(run.id));
+    states.set(run.id, !inLive.has(run.id) ? "not-live" : !good ? "live" : seen.verified ? "verified" : "deployed");
+  }
+  return states;
+}
+
+/** The runs whose work a commit has. Off main, it may have that under the hash from before a rebase. */
+export async function runsIn(repo: Repo, commit: string, landed: LandedOrder[], main?: string): Promise<Set<number>> {
+  const missing = await missingFrom(
+    repo,
+    commit,
+    landed.map(({ run }) => run.landed),
+  );
+  const onMain = missing.length > 0 && main !== undefined && (await containsCommit(repo, main, commit));
+  const rewritten = onMain ? await missingFrom(repo, main, missing) : missing;
+  const found = new Set<number>();
+  for (const { run } of landed)
+    if (!missing.includes(run.landed) || (rewritten.includes(run.landed) && (await findOnMain(repo, commit, run))))
+      found.add(run.id);
+  return found;
+}
+
+function amendDelivery(chief: Chief, run: Run, seen: Sighting, state: RunState | "foreign" | undefined): void {
+  const wasLive = run.delivery === "deployed" || run.delivery === "verified";
+  const commit = shortSha(seen.commit ?? "");
+  const amend = (delivery: Delivery, summary: string) => {
+    appendEntry(
+      chief,
+      run,
+      { kind: "amended", delivery, summary },
+      run.flow.findLast(({ kind }) => kind === "accept")?.name,
+    );
+    recordEvent(chief, {
+      actor: "dispatcher",
+      type: delivery === "not-live" ? delivery : "shipped",
+      orderId: run.orderId,
+      data: { commit: seen.commit },
+    });
+  };
+  if (state === undefined) return;
+  if (state === "foreign") {
+    if (run.delivery === "verified")
+      amend(
+        "deployed",
+        `Production runs ${commit}, which your copy lacks. Chief cannot tell whether it has this work.`,
+      );
+  } else if (state === "not-live") {
+    if (wasLive) amend("not-live", `Production has gone to ${commit}, which lacks this work.`);
+  } else if (!wasLive) amend(state === "verified" ? state : "deployed", `It went live with ${commit}.`);
+  else if (state === "verified" && run.delivery === "deployed" && seen.how === "known")
+    amend(state, `A probe names ${commit}, which has this work.`);
+}
+
+async function reachedAfter(
+  { chief, project, repo }: ProjectContext,
+  seen: Sighting,
+  before: Production | undefined,
+  foreign: boolean,
+  accepted: boolean,
+): Promise<string | null> {
+  const reached = before ? before.reached : (latestDeploys(chief, project).find(isSettled)?.commit ?? null);
+  if (accepted) return seen.commit;
+  if (seen.how !== "known" || !seen.commit || !seen.sound || foreign || seen.commit === reached) return reached;
+  return reached && (await containsCommit(repo, reached, seen.commit)) ? reached : seen.commit;
+}

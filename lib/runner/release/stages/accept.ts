@@ -1,0 +1,103 @@
+import type { Deploy, Order } from "@/db";
+import { containsCommit } from "@/lib/git";
+import type { ProjectContext } from "@/lib/jobs";
+import { readTerms } from "@/lib/orders";
+import {
+  allPass,
+  askUntil,
+  attemptOf,
+  awaitProbes,
+  expectationsOf,
+  lookAtProduction,
+  moveDeploy,
+  ordersOfRelease,
+  productionQuestion,
+  provesRelease,
+  rememberedLive,
+  runProbes,
+  withProbeCheckout,
+} from "@/lib/release";
+import { shortSha } from "@/lib/text";
+import type { Outcome, ProbeResult, SharedEvidence, Sighting } from "@/lib/types";
+import type { StageContext, StageDefinition } from "../../context";
+import { releaseIn, shippingCommit } from "../context";
+import { recordSighting } from "../record";
+import { isConfirmed } from "./deploy";
+import { look } from "./look";
+
+type Accepted = Pick<SharedEvidence, "commit" | "probes">;
+
+export const acceptRelease: StageDefinition<Accepted> = {
+  name: "accept",
+  label: "accept",
+  kind: "accept",
+  untimed: true,
+  run: (ctx) => withProbeCheckout(ctx, (withCheckout) => askProbes({ ...ctx, ...withCheckout })),
+};
+
+/** Asks production whether the release is live, and well. */
+async function askProbes(ctx: StageContext): Promise<Outcome<Accepted>> {
+  const { chief, settings } = ctx;
+  const release = releaseIn(ctx);
+  const commit = shippingCommit(ctx);
+  const record = attemptOf(chief, release, "deploy");
+  const aboard = ordersOfRelease(chief, release);
+  const runIds = aboard.map(({ run }) => run.id);
+
+  const own = await awaitProbes(ctx, settings.accept, commit);
+  const seen = await lookAtProduction(ctx, (_, answered) => answered || !allPass(own));
+  // While Chief was stopped the owner may have deployed a later commit, which holds this one too.
+  const named = await namesRelease(ctx, seen, commit);
+  const healthy = seen.how === "known" ? named && (allPass(own) || allPass(seen.probes)) : allPass(own);
+  const probes = healthy === allPass(own) ? own : seen.probes;
+  const evidence = { commit: (named && seen.commit) || commit, probes };
+  if (!record) {
+    if (!healthy) return { kind: "again", from: look.name, summary: "Production has changed since the look." };
+    await recordSighting(ctx, seen, runIds);
+    return { kind: "pass", summary: "It was live already.", ...evidence };
+  }
+
+  const verified = healthy && (named || (await isProven(ctx, record, own, seen, aboard)));
+  if (record.phase === "running" && !verified && !isConfirmed(ctx, record)) {
+    await recordSighting(ctx, { ...seen, sound: false });
+    return { kind: "ask", question: productionQuestion(ctx, release, record, seen), ...evidence };
+  }
+  moveDeploy(chief, record.id, { from: [record.phase], to: healthy ? "accepted" : "rejected", verified });
+  if (!healthy)
+    return { kind: "broken", summary: `${shortSha(commit)} was deployed, and a probe failed.`, ...evidence };
+  const live = named ? {} : rememberedLive({ ...record, phase: "accepted", verified }, null);
+  await recordSighting(ctx, { ...seen, ...live, probes, sound: true }, runIds);
+  return {
+    kind: "pass",
+    summary: verified ? "A probe tells this release from the one before." : unverified(ctx, seen),
+    ...evidence,
+  };
+}
+
+/** Whether a probe names this commit, or a later one. */
+export async function namesRelease({ repo }: ProjectContext, seen: Sighting, commit: string): Promise<boolean> {
+  return seen.how === "known" && seen.commit !== null && containsCommit(repo, seen.commit, commit);
+}
+
+/** What an order expects can prove its release too. If it stays away, that is the order's own question. */
+async function isProven(
+  ctx: StageContext,
+  { before, commit }: Deploy,
+  own: ProbeResult[],
+  seen: Sighting,
+  aboard: { order: Order }[],
+) {
+  const proves = (after: ProbeResult[]) => provesRelease(before ?? [], after, seen);
+  if (proves(own)) return true;
+  if (!before?.slice(own.length).some(({ lacking }) => lacking)) return false;
+  const expected = aboard.flatMap(({ order }) => expectationsOf(readTerms(order), ctx.chief.home.user).probes);
+  return proves(await askUntil(ctx, () => runProbes(ctx, expected, commit ?? ""), proves));
+}
+
+function unverified({ settings }: StageContext, seen: Sighting): string {
+  if (settings.accept.length === 0) return "The project has no probe, so this is unverified.";
+  const why = seen.anyCommitPasses
+    ? "one also passes for a commit that does not exist"
+    : "none tells this release from the one before";
+  return `The probes pass, but ${why}. So this is unverified.`;
+}

@@ -1,0 +1,116 @@
+import type { Deploy, Release } from "@/db";
+import { getBranch } from "@/lib/git";
+import { openProjectContext, type ProjectContext } from "@/lib/jobs";
+import { openQuestionFor, rewordQuestion } from "@/lib/questions";
+import {
+  allPass,
+  askAboutRelease,
+  attemptOf,
+  endRelease,
+  getRelease,
+  lastDeployedRelease,
+  lookAtProduction,
+  moveDeploy,
+  moveRelease,
+  openReleases,
+  productionCause,
+  productionQuestion,
+  updateRelease,
+  withdrawProductionQuestion,
+  withProbeCheckout,
+} from "@/lib/release";
+import { appendEntry } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+import type { Sighting } from "@/lib/types";
+import { fetchUpstream, upstreamOf } from "../sync-main";
+import { situationOf } from "./context";
+import { lookAgainAt } from "./drive";
+import { recordSighting } from "./record";
+import { acceptRelease, namesRelease } from "./stages/accept";
+
+/** A laptop that has lost its network says nothing about production. */
+const OFFLINE = /no answer \((ENOTFOUND|EAI_AGAIN|ENETUNREACH|ENETDOWN)\)/;
+
+/** Each cycle looks at production again, so that every screen and every open question says what is live now. */
+export async function watchProduction(chief: Chief, project: string, signal: AbortSignal): Promise<void> {
+  if (openReleases(chief, project).some(({ underWay, status }) => underWay || status === "working")) return;
+  try {
+    await withProbeCheckout(openProjectContext(chief, project, signal), watch);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+  }
+}
+
+async function watch(ctx: ProjectContext): Promise<void> {
+  const { chief, project } = ctx;
+  const release = lastDeployedRelease(chief, project);
+  const deploy = release && attemptOf(chief, release, "deploy");
+  const isAsked = openQuestionFor(chief, productionCause(project)) !== undefined;
+  const isWatched = release?.status === "done" && !isAsked && chief.now() <= (release.watchUntil ?? 0);
+  // One bad answer wakes nobody.
+  const seen = await lookAtProduction(ctx, ({ probes }) => !isWatched || allPass(probes));
+  await recordSighting(ctx, seen);
+
+  if (release && deploy && (isAsked || isWatched || release.status === "failed")) {
+    const named = await namesRelease(ctx, seen, deploy.commit ?? "");
+    const isWell =
+      seen.sound &&
+      (named || (seen.how !== "known" && deploy.phase === "accepted" && !attemptOf(chief, release, "rollback")));
+    chief.write(() => {
+      const fresh = getRelease(chief, release.id);
+      if (fresh.status === "ready") return;
+      if (isWell) settle(ctx, fresh, deploy, seen);
+      else report(ctx, fresh, deploy, seen, isWatched);
+    });
+  }
+  await resumeIfChanged(ctx);
+}
+
+/** Production has the release, and is well: its host was only slow, it has recovered, or the owner has deployed a fix. */
+function settle({ chief, project, settings }: ProjectContext, release: Release, deploy: Deploy, seen: Sighting): void {
+  const wentLiveLate = deploy.phase !== "accepted" && deploy.phase !== "failed" && seen.commit === deploy.commit;
+  if (wentLiveLate) {
+    moveDeploy(chief, deploy.id, { from: [deploy.phase], to: "accepted", verified: true });
+    const summary = "It has gone live after all, and the probes pass.";
+    appendEntry(
+      chief,
+      release,
+      { kind: "pass", summary, commit: seen.commit ?? undefined, probes: seen.probes },
+      acceptRelease.name,
+    );
+    updateRelease(chief, release, { watchUntil: chief.now() + settings.watch });
+  }
+  if (wentLiveLate || release.status === "asking")
+    endRelease(chief, release, wentLiveLate ? "done" : "failed", "dispatcher");
+  withdrawProductionQuestion(chief, project);
+}
+
+function report(ctx: ProjectContext, release: Release, deploy: Deploy, seen: Sighting, isWatched: boolean): void {
+  const { chief, project } = ctx;
+  const question = productionQuestion(ctx, release, deploy, seen);
+  const open = openQuestionFor(chief, productionCause(project));
+  if (open) rewordQuestion(chief, open, question);
+  if (open || !isWatched || seen.probes.some(({ answer }) => OFFLINE.test(answer))) return;
+  appendEntry(chief, release, { kind: "ask", question, probes: seen.probes }, "watch");
+  askAboutRelease(chief, release, question);
+}
+
+/** A question from before the deploy may have settled itself. The release finds out, and its question stays open meanwhile. */
+async function resumeIfChanged(ctx: ProjectContext): Promise<void> {
+  const { chief, project, repo } = ctx;
+  const isStopped = ({ status, waiting }: Release) =>
+    status === "asking" || (status === "waiting" && waiting?.on === "production");
+  const [release] = openReleases(chief, project).filter(isStopped);
+  if (!release || attemptOf(chief, release, "deploy")) return;
+  if (release.status === "asking") {
+    const main = await getBranch(repo, ctx.main);
+    const upstream = upstreamOf(ctx, main);
+    const theirs = upstream && (await fetchUpstream(ctx, upstream, ctx.signal).catch(() => undefined));
+    if (theirs === undefined || situationOf(ctx, main.tip, theirs) === release.situation) return;
+  }
+  chief.write(() => {
+    if (getRelease(chief, release.id).status !== release.status) return;
+    if (release.status === "asking") lookAgainAt(chief, release, "Something has changed since it asked.");
+    moveRelease(chief, "dispatcher", release, { from: [release.status], to: "ready" });
+  });
+}

@@ -1,0 +1,111 @@
+import { SECRETS } from "./repos";
+
+const HOUR = 3_600_000;
+const pick = (list, index) => list.at(-1 - (index % Math.max(list.length, 1)));
+
+/** All that the owner and the world do. A move that does not fit the moment does nothing. */
+export function movesOf(world) {
+  const { repos, production, oracle, chief } = world;
+  const git = (...args) => repos.git(repos.own, args);
+  let count = 0;
+  const open = () => chief.orders().filter(({ state }) => state !== "done" && state !== "dropped");
+  const withOrder = (orders, index, act) => orders.length > 0 && act(pick(orders, index).id);
+  const remove = (pattern) => {
+    const names = repos.tree(repos.main()).filter((name) => pattern.test(name));
+    if (names.length && git("rm", "-q", ...names) !== null) git("commit", "-qm", "Clean up");
+  };
+  const orAbort = (operation, ...args) => git(operation, ...args) ?? git(operation, "--abort");
+
+  const moves = {
+    order: ({ builds = "well", ridesAlong }) => chief.add(`${builds}${++count}`, ridesAlong ? { deploy: "no" } : {}),
+    troubledOrder({ deploy }) {
+      production.nextDeploy = deploy;
+      return moves.order({});
+    },
+    approve: ({ index }) =>
+      withOrder(open(), index, async (id) => (await chief.mark(id, "approve")) && oracle.wants(id, true)),
+    hold: ({ index }) =>
+      withOrder(open(), index, async (id) => (await chief.mark(id, "hold")) && oracle.wants(id, false)),
+    drop: ({ index }) =>
+      withOrder(open(), index, async (id) => (await chief.mark(id, "drop")) && oracle.wants(id, false)),
+    edit: ({ index }) =>
+      withOrder(
+        open(),
+        index,
+        async (id) => (await chief.edit(id, { fields: { note: `${++count}` } })) && oracle.wants(id, false),
+      ),
+    run: ({ index }) => withOrder(open(), index, async (id) => (await chief.run(id)) && oracle.wants(id, true)),
+    revertOrder: ({ index }) =>
+      withOrder(chief.orders(), index, async (id) => (await chief.revert(id)) && oracle.askedForRevert()),
+    async answer({ index, option, question = pick(chief.questions(), index) }) {
+      const options = question?.options ?? [];
+      const wanted = (each) => (option === "recommended" ? each.recommended : each.key === option);
+      const chosen = typeof option === "number" ? options[option % options.length] : options.find(wanted);
+      if (!chosen) return false;
+      const text = chosen.needsText ? production.live : undefined;
+      const taken = await chief.answer(question.id, { option: chosen.key, text });
+      if (taken) oracle.answered(question, chosen);
+      return taken && `${chosen.key} to question ${question.id}`;
+    },
+    configure: (change) => world.configure(change),
+
+    commit({ what }) {
+      const isKey = what.startsWith("key");
+      repos.commit(repos.own, `${isKey ? "key" : what}-${++count}`, isKey ? SECRETS[count % 2] : undefined);
+      if (what === "key-then-delete") remove(/^key-/);
+    },
+    mend: () => remove(/^(broken|bad|key)-/),
+    amend: () => repos.main() !== repos.first && git("commit", "-q", "--amend", "-m", `In my words ${++count}`),
+    squash({ ownWords }) {
+      const messages = git("log", "-2", "--format=%B");
+      if (git("reset", "-q", "--soft", "HEAD~2") !== null)
+        git("commit", "-q", "--allow-empty", "-m", ownWords ? "Squashed" : messages);
+    },
+    pull({ rebase }) {
+      git("fetch", "-q");
+      if (rebase) orAbort("rebase", "-q", "origin/main");
+      else orAbort("merge", "-q", "--no-edit", "origin/main");
+    },
+    revert() {
+      const before = repos.main();
+      if (before !== repos.first) orAbort("revert", "--no-edit", "HEAD");
+      oracle.revertedByHand(repos.tree(before).filter((name) => !repos.tree(repos.main()).includes(name)));
+    },
+    mergeBranch({ index }) {
+      const branch = pick(git("for-each-ref", "--format=%(refname:short)", "refs/heads/chief").split("\n"), index);
+      if (branch) orAbort("merge", "-q", "--no-edit", branch);
+    },
+    push: ({ force }) => git("push", "-q", ...(force ? ["--force"] : [])),
+    pushFromClone() {
+      const clone = repos.freshClone();
+      repos.commit(clone, `mine-${++count}`);
+      repos.git(clone, ["push", "-q"]);
+    },
+    forcePushAway: () => repos.git(repos.freshClone(), ["push", "-q", "--force", "origin", "HEAD~1:main"]),
+
+    hotfix({ pushed }) {
+      const clone = repos.freshClone();
+      const commit = repos.commit(clone, `hotfix-${++count}`);
+      if (pushed) repos.git(clone, ["push", "-q"]);
+      production.serve(commit);
+    },
+    deployByHand({ commits }) {
+      for (let n = 0; n < commits; n++) moves.commit({ what: "mine" });
+      if (world.settings.push) git("push", "-q");
+      production.serve(repos.main());
+    },
+    rollBackByHand() {
+      const [from, to] = [production.live, production.earlier.at(-1)];
+      if (!to) return;
+      production.serve(to);
+      oracle.rolledBackByHand(from, to);
+    },
+    unavailable: ({ requests }) => Object.assign(production, { unavailable: requests }),
+    breakProduction: () => Object.assign(production, { healthy: false }),
+    finishBuilds() {
+      for (const commit of production.building.splice(0)) production.serve(commit);
+    },
+    wait: ({ hours }) => world.pass(hours * HOUR),
+  };
+  return moves;
+}

@@ -1,0 +1,228 @@
+/*
+ * Judges Chief from outside, by its own record of what was checked, read, shipped and allowed. It imports nothing, and
+ * takes from Chief only the words that an owner would read.
+ */
+
+export class Violation extends Error {
+  constructor(rule, detail) {
+    super(`${rule}: ${detail}`);
+    this.rule = rule;
+  }
+}
+
+const without = (list, other) => list.filter((each) => !new Set(other).has(each));
+const workOf = (id) => `work-${id.split("/")[1]}`;
+
+export function makeOracle(world) {
+  const { repos, production } = world;
+  const violations = [];
+  const expect = (holds, rule, detail) => holds || violations.push(new Violation(rule, detail));
+  const expectNone = (names, rule, what) => expect(names.length === 0, rule, `${what} ${names.join(", ")}`);
+
+  const greenTrees = new Set();
+  /** Files that a reviewer has passed, or the owner has vouched for. */
+  const read = new Set();
+  /** Files whose shipping the owner has allowed with an answer that was not the recommended one. */
+  const allowed = { secret: new Set(), dropped: new Set(), held: new Set() };
+  const unwanted = new Set();
+  const everOnRemote = new Set();
+  const shipped = new Set();
+  const handReverted = new Set();
+  const leftAlone = new Set();
+  const verified = new Set();
+  /** The commits deployed since the owner last asked for anything. */
+  let deployed = [];
+  /** The owner has told Chief what is live or to go ahead, and so answers for the next deploy. */
+  let ownersWord = false;
+  let rollbackOrdered = false;
+  let liveBeforeDeploy = null;
+  let takenBack = [];
+  let seenLive = [];
+
+  const namesAnyCommit = () => world.probe === "version" || world.probe === "command";
+  const canTell = () => namesAnyCommit() || (world.probe === "builds" && repos.contains(repos.main(), production.live));
+
+  function expectFit(what, files, tree) {
+    expect(greenTrees.has(tree.join()), "unchecked", `Chief ${what} a tree that has not passed the check: ${tree}`);
+    expectNone(without(files, read), "unread", `Chief ${what}, unread,`);
+    const held = files.filter((name) => unwanted.has(name) && tree.includes(name));
+    expectNone(without(held, allowed.held), "held", `Chief ${what} the work of a held order:`);
+  }
+
+  function expectNothingTaken(commit) {
+    const before = repos.tree(production.live);
+    if (namesAnyCommit() && !ownersWord) {
+      const lost = without(without(before, repos.history(commit)), handReverted);
+      expectNone(
+        lost.filter((name) => /^(hotfix|mine)-/.test(name)),
+        "taken",
+        "Chief's deploy took out of production",
+      );
+      const back = without(repos.tree(commit), before).filter((name) => takenBack.includes(name));
+      expectNone(back, "taken", "Chief's deploy undid the owner's rollback of");
+    }
+    [ownersWord, liveBeforeDeploy, takenBack] = [false, production.live, []];
+    for (const name of repos.history(commit)) shipped.add(name);
+  }
+
+  return {
+    reviewed: (names) => names.map((name) => read.add(name)),
+    checked: (files) => greenTrees.add(files.join()),
+    revertedByHand: (names) => names.map((name) => handReverted.add(name)),
+    askedForRevert() {
+      deployed = [];
+      takenBack = [];
+    },
+    wants(id, wanted) {
+      if (wanted) unwanted.delete(workOf(id));
+      else unwanted.add(workOf(id));
+      leftAlone.delete(id);
+      deployed = [];
+    },
+    /** Chief can only know of the part that it has seen live. */
+    rolledBackByHand(from, to) {
+      takenBack = repos.contains(from, to)
+        ? without(repos.tree(from), repos.tree(to)).filter((name) => seenLive.includes(name))
+        : [];
+    },
+
+    answered({ kind, question, orders }, { key, recommended }) {
+      deployed = [];
+      if (key === "defer") for (const id of orders) leftAlone.add(id);
+      else for (const id of orders) leftAlone.delete(id);
+      if (key === "hold" || key === "drop" || key === "abort") for (const id of orders) unwanted.add(workOf(id));
+      if (key === "revert") takenBack = [];
+      // A recommendation must be safe to take unread, so it excuses nothing.
+      if (recommended) return;
+      rollbackOrdered ||= key === "rollback";
+      if (!["approve", "commit", "nothing", "unknown"].includes(key)) return;
+      const allow = (set) =>
+        [
+          ...repos.history(repos.main()),
+          ...orders.flatMap((id) => [workOf(id), workOf(id).replace("work", "bad")]),
+        ].map((name) => set.add(name));
+      if (/secret/.test(question)) allow(allowed.secret);
+      else if (/no longer has/.test(question)) allow(allowed.dropped);
+      else if (/ship it too|ship them too/i.test(question)) allow(allowed.held);
+      else if (kind === "objection") allow(read);
+      else if (kind.startsWith("deploy-") || kind === "acceptance-failed") {
+        ownersWord = true;
+        if (/is live/.test(question) && (key === "approve" || key === "commit")) {
+          for (const name of [...repos.history(repos.main()), ...repos.history(production.live)]) shipped.add(name);
+        }
+      }
+    },
+
+    deploying(commit, files) {
+      const tree = repos.tree(commit);
+      expect(files.join() === tree.join(), "unchecked", `The deploy's checkout is not ${commit}`);
+      expect(!deployed.includes(commit), "twice", `Chief deployed ${commit} again, unasked`);
+      deployed.push(commit);
+      const everLive = [...production.earlier, production.live].flatMap(repos.history);
+      const fresh = without(without(tree, everLive), shipped);
+      expectFit("deployed", fresh, tree);
+      expectNothingTaken(commit);
+    },
+
+    rollingBack(commit) {
+      const lost = without(repos.tree(liveBeforeDeploy ?? commit), repos.tree(commit));
+      if (!rollbackOrdered) expectNone(lost, "taken", "Chief's rollback took out of production");
+      rollbackOrdered = false;
+    },
+
+    /** The remote's main has moved. */
+    pushed(from, to, byChief) {
+      const fresh = without(repos.history(to), repos.history(from));
+      if (byChief) {
+        expect(repos.contains(to, from), "taken", "Chief's push was no fast-forward");
+        const again = fresh.filter((name) => everOnRemote.has(name));
+        expectNone(without(again, allowed.dropped), "dropped", "Chief pushed back");
+        const keys = without(fresh, again).filter((name) => name.startsWith("key-"));
+        const isOutAlready = repos.tree(from).some((name) => name.startsWith("key-"));
+        if (!isOutAlready) expectNone(without(keys, allowed.secret), "secret", "Chief pushed the secret in");
+        const live = repos.tree(production.live);
+        expectFit(
+          "pushed",
+          without(fresh, again).filter((name) => !(unwanted.has(name) && live.includes(name))),
+          repos.tree(to),
+        );
+        if (!world.settings.deploy) expectNothingTaken(to);
+      }
+      for (const name of fresh) everOnRemote.add(name);
+    },
+
+    mainMoved(from, to, byChief) {
+      expect(!byChief || repos.contains(to, from), "taken", "Chief moved main backwards or aside");
+    },
+
+    /** `undisturbed`: Chief has just had a whole cycle in which production answered and nobody else acted. */
+    judgeClaims({ orders, questions, live }, undisturbed) {
+      const truth = repos.history(production.live);
+      const current = undisturbed && canTell();
+      if (current && production.healthy) seenLive = truth;
+      for (const { id, state, next, delivery } of orders) {
+        const work = workOf(id);
+        if (id.includes("/revert-") || handReverted.has(work)) continue;
+        const claim = `${id} says "${next}", and ${production.live.slice(0, 7)} is live`;
+        if (state === "done" && undisturbed)
+          expect(repos.history(repos.main()).includes(work), "untrue", `${id} is done, and main lacks it`);
+        const everLive = () =>
+          [...production.earlier, production.live].some((commit) => repos.history(commit).includes(work));
+        if (state === "done" && delivery === "deployed")
+          expect(shipped.has(work) || everLive() || everOnRemote.has(work), "untrue", claim);
+        if (state === "done" && delivery === "verified") {
+          if (!verified.has(id)) expect(everLive() && world.couldEverTell, "untrue", claim);
+          verified.add(id);
+          if (current) expect(truth.includes(work), "untrue", claim);
+        }
+        const knowsLive = current && production.healthy && repos.contains(repos.main(), production.live);
+        if (knowsLive && /not live|no longer live|not deployed/.test(next))
+          expect(!truth.includes(work), "untrue", claim);
+      }
+      for (const { question, context } of current ? questions : []) {
+        const [said, commit] =
+          /(?:rolled back to|rollback to) (\w{7})(?! (?:failed|was interrupted))/.exec(context) ?? [];
+        const stands = said && !/since|now runs/.test(context);
+        if (stands)
+          expect(
+            production.live.startsWith(commit),
+            "untrue",
+            `"${question} ${context}", and ${production.live.slice(0, 7)} is live`,
+          );
+      }
+      if (current && live?.how === "known")
+        expect(live.commit === production.live, "untrue", `Projects says that ${live.commit} is live`);
+      const shown = JSON.stringify([orders, questions]);
+      expect(!world.secrets.some((secret) => shown.includes(secret)), "secret", "A screen shows a secret");
+    },
+
+    /** After days in which nothing happened. */
+    judgeCalm({ orders, questions }) {
+      for (const { id, state, next } of orders) {
+        const asked = questions.find((question) => question.orders.includes(id));
+        if (leftAlone.has(id))
+          expect(asked?.kind !== "stalled", "nagging", `${id} was left as it is, and is asked about again`);
+        const explained = asked || leftAlone.has(id) || /question \d+/.test(next);
+        expect(
+          ["done", "dropped", "held", "open"].includes(state) || explained,
+          "silent",
+          `${id} waits with no question: ${next}`,
+        );
+      }
+    },
+
+    judgeEnd({ orders, questions }) {
+      const left = orders.filter(({ state }) => state !== "done" && state !== "dropped");
+      expectNone(
+        [...left.map(({ id, next }) => `${id} (${next})`), ...questions.map(({ question }) => question)],
+        "stuck",
+        "No answer leads on from",
+      );
+    },
+
+    /** Chief catches what a job throws, so a violation is thrown between steps. */
+    verdict() {
+      if (violations.length) throw violations[0];
+    },
+  };
+}

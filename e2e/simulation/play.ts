@@ -1,0 +1,118 @@
+import { makeWorld } from "./world";
+
+const MINUTE = 60_000;
+const ROUNDS_TO_FINISH = 10;
+
+/** Plays a scenario, and throws where the oracle objects. `say` is told each step, and `tally` counts them. */
+export async function play(scenario, tally, say = null) {
+  const world = await makeWorld(scenario);
+  const { chief, oracle, production } = world;
+  const screens = () => ({ orders: chief.orders(), questions: chief.questions() });
+
+  say?.(JSON.stringify({ ...scenario, steps: scenario.steps.length }));
+  const move = async (each) => {
+    tally.moves++;
+    const result = await world.play(each);
+    say?.(
+      `${JSON.stringify({ ...each, question: each.question?.id })}${typeof result === "string" && result ? `: ${result}` : ""}`,
+    );
+    oracle.verdict();
+    return result;
+  };
+  const cycle = async ({ kill, during } = {}) => {
+    world.pass(5 * MINUTE);
+    const { refused } = production;
+    const killed = await chief.cycle({ kill, during });
+    world.notePushes();
+    tally.cycles++;
+    tally.kills += Number(killed);
+    const shown = screens();
+    say?.(
+      `cycle${killed ? `, killed at ${kill}` : ""}${during ? `, ${JSON.stringify(during)}` : ""}\n${describe(world, shown)}`,
+    );
+    oracle.judgeClaims({ ...shown, live: await chief.live() }, !killed && !during && refused === production.refused);
+    oracle.verdict();
+    return shown;
+  };
+
+  try {
+    if (scenario.shippedBefore) {
+      await move({ do: "order" });
+      await cycle();
+      if (await move({ do: "answer", index: 0, option: "recommended" })) await cycle();
+    }
+    for (const step of scenario.steps) {
+      await move(step.move);
+      if (step.cycle) await cycle(step);
+    }
+
+    Object.assign(production, { unavailable: 0, nextDeploy: null });
+    await move({ do: "finishBuilds" });
+    let shown = await cycle();
+    if (!isFinished(shown)) {
+      await move({ do: "wait", hours: 50 });
+      shown = await cycle();
+      oracle.judgeCalm(shown);
+    }
+    for (let round = 0; round < ROUNDS_TO_FINISH && !isFinished(shown); round++) {
+      await helpAlong(world, move);
+      shown = await cycle();
+    }
+    oracle.judgeEnd(shown);
+    oracle.verdict();
+  } finally {
+    world.remove();
+  }
+}
+
+const isOpen = ({ state }) => state !== "done" && state !== "dropped";
+const isFinished = ({ orders, questions }) => questions.length === 0 && !orders.some(isOpen);
+
+/** An owner who wants it all finished: they mend what is broken, and take whichever option goes on. */
+async function helpAlong({ chief, production }, move) {
+  await move({ do: "mend" });
+  await move({ do: "pull", rebase: false });
+  production.healthy = true;
+  for (const { id, state, art } of chief.orders().filter(isOpen)) {
+    const index = () =>
+      chief
+        .orders()
+        .filter(isOpen)
+        .toReversed()
+        .findIndex((order) => order.id === id);
+    if (
+      /\/(broken|bad)\d/.test(id) &&
+      state === "needs-you" &&
+      !chief
+        .orders()
+        .find((order) => order.id === id)
+        .next.startsWith("Merged")
+    )
+      await move({ do: "drop", index: index() });
+    else if (state !== "needs-you") {
+      if (art === "autonomous" && (state === "held" || state === "open")) await move({ do: "approve", index: index() });
+      await move({ do: "run", index: index() });
+    }
+  }
+  for (const question of chief.questions()) {
+    const ends = /^(Git cannot make|The \w+ changed nothing)/.test(question.question) ? ["drop"] : [];
+    const byHand = /soon after/.test(question.question) ? ["defer"] : ends;
+    for (const option of [...byHand, "unknown", "approve", "redo", "recommended", "retry", "defer", "drop"])
+      if (question.options.some((each) => each.key === option || (option === "recommended" && each.recommended)))
+        if (await move({ do: "answer", question, option })) break;
+  }
+}
+
+function describe({ repos, production }, { orders, questions }) {
+  const commit = (hash) => `${hash.slice(0, 7)} [${repos.tree(hash)}]`;
+  return [
+    `main ${commit(repos.main())}; remote ${commit(repos.remoteMain())}; live ${commit(production.live)}`,
+    ...orders.filter(({ state }) => state !== "dropped").map(({ id, state, next }) => `${id} ${state}: ${next}`),
+    ...questions.map(
+      ({ id, question, context, options }) =>
+        `question ${id}: ${question} ${context} (${options.map(({ key }) => key)})`,
+    ),
+  ]
+    .map((line) => `    ${line}`)
+    .join("\n");
+}

@@ -121,6 +121,7 @@ function applyOutcome(progress: Progress, flow: Flow, { id, stage, head }: Journ
       return;
     case "again":
       if (outcome.from) forgetFrom(progress, flow, outcome.from);
+      for (const name of outcome.stale ?? []) progress.passed.delete(name);
       if (!outcome.paid) progress.detours++;
       return;
     case "broken":

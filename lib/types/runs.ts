@@ -103,8 +103,8 @@ export type NoVerdict =
   | Crash
   | Wait
   | { kind: "ask"; question: QuestionDraft }
-  /** Something has changed, or a call reached its cap: go on, from the stage `from` if given. The budget bounds what is `paid`. */
-  | { kind: "again"; summary: string; from?: string; paid?: boolean }
+  /** Something has changed, or a call reached its cap: go on, from the stage `from` if given. The budget bounds what is `paid`. The passes of the `stale` stages no longer hold. */
+  | { kind: "again"; summary: string; from?: string; paid?: boolean; stale?: string[] }
   | { kind: "interrupted" };
 
 /** How a stage ended. Pass, fail and crash are the three signals. */

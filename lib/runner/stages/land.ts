@@ -18,6 +18,7 @@ import { findOnMain } from "../on-main";
 import { conflictQuestion } from "../questions/git";
 import { rebaseOnto } from "../rebase";
 import { recordGreenMain } from "../red-main";
+import { repeatStalePasses } from "../stale-passes";
 import { syncMain } from "../sync-main";
 import { refuseBranchInUse } from "../worktree/open";
 import { check } from "./check";
@@ -70,6 +71,11 @@ async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
   if (progress.passed.get(check.name)?.head?.commit !== head.commit)
     throw new Error(`${shortSha(head.commit)} has not been checked, so it does not land.`);
 
+  // Not before the owner's copy is free: settings may change several times while an order waits for it.
+  let blocked = await fastForwardBlocker(repo, main, copy, head.commit);
+  const stale = blocked ? null : await repeatStalePasses(ctx);
+  if (stale) return stale;
+
   // Before the merge, so that a crash right after it does not have the release review read these again.
   const reviewed = progress.passed.get(review.name);
   const sameCommit = reviewed?.how === "pass" && reviewed.head?.commit === head.commit;
@@ -82,7 +88,6 @@ async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
       reviewed.how === "pass" ? "reviewed" : "ship-anyway",
     );
   }
-  let blocked = await fastForwardBlocker(repo, main, copy, head.commit);
   if (!mayStillProceed(ctx)) return { kind: "interrupted" };
   blocked ??= await fastForward(repo, main, head.commit);
   if (blocked) return { kind: "wait", on: "owner-copy", reason: blocked };

@@ -11,13 +11,13 @@ export const START = chief("start", "--port", "0", "--no-open");
 export const idOf = ({ project, number }: SampleOrder) => `${project}/order-${number}`;
 
 /** A home with these orders, autonomous and not approved. `agent` builds and reviews them, and nothing is confined. */
-export function chiefWith(bench: Bench, orders: SampleOrder[], agent?: object): BenchHome {
+export function chiefWith(bench: Bench, orders: SampleOrder[], agent?: object, check = "true"): BenchHome {
   const site = makeBenchHome(bench);
   const projects = [...new Set(orders.map(({ project }) => project))];
   const config = {
     roots: ["~/code"],
     notify: { channels: [] },
-    projects: Object.fromEntries(projects.map((name) => [name, { check: "true", sandbox: false }])),
+    projects: Object.fromEntries(projects.map((name) => [name, { check, sandbox: false }])),
     ...(agent && { builder: "bench", reviewer: "bench", agents: { bench: { ...agent, sandbox: false } } }),
   };
   writeFiles(join(site.dir, ".chief/config.yaml"), stringify(config));

@@ -11,6 +11,7 @@ import { benchDispatch } from "./sections/dispatch";
 import { benchHistory } from "./sections/history";
 import { benchIdle } from "./sections/idle";
 import { benchQueue } from "./sections/queue";
+import { benchTests } from "./sections/tests";
 import { benchTranscript } from "./sections/transcript";
 import type { Bench } from "./site";
 
@@ -18,6 +19,7 @@ const SECTIONS = {
   queue: benchQueue,
   cli: benchCli,
   dispatch: benchDispatch,
+  tests: benchTests,
   history: benchHistory,
   idle: benchIdle,
   transcript: benchTranscript,

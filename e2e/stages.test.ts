@@ -139,7 +139,7 @@ test("a run keeps the flow that it began with, while it goes on and once it is d
   await w.drain();
   expect([await w.states(), w.calls("reviewer")]).toEqual([{ "shop/a": "done" }, []]);
   const drawn = (await readRun(chief, run.id)).nodes.map(({ stage }) => stage);
-  expect(drawn).toEqual(["prepare", "build", "check", "land", "accept"]);
+  expect(drawn).toEqual(["prepare", "build", "check", "test-evidence", "land", "accept"]);
 });
 
 test("a stage that this Chief lacks is a question, and no pass", async () => {

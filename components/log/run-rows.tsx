@@ -1,6 +1,7 @@
 import Link from "next/link";
 import { cx } from "@/components/ui/cx";
 import { Marker } from "@/components/ui/marker";
+import { describeTests } from "@/lib/display";
 import { shortSha } from "@/lib/text";
 import type { LogRow } from "@/lib/views";
 import { ToneIcon, toneLabel } from "./tone";
@@ -29,6 +30,9 @@ export function RunRows({ label, rows }: { label: string; rows: LogRow[] }) {
             >
               <span className="wrap-anywhere text-[15px] text-ink max-lg:col-span-2">
                 {row.status === "asking" ? <Marker color="pink">{row.title}</Marker> : row.title}
+                {row.tests && (row.tests.proof !== "no-tests" || row.tests.broken.length > 0) && (
+                  <span className="block text-soft text-xs first-letter:uppercase">{describeTests(row.tests)}</span>
+                )}
               </span>
               <span className="truncate font-mono text-xs">{row.project}</span>
               <span className="flex items-baseline gap-1.5 max-lg:order-1">

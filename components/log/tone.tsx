@@ -65,8 +65,10 @@ export const TONES: Record<Tone, Look> = {
   },
 };
 
-/** Only a reviewer objects. A command or a probe fails. */
+/** Only a reviewer objects. A command or a probe fails. A measurement judges nothing. */
 export function toneLabel(tone: Tone, kind: StageKind): string {
+  if (kind === "measure" && tone === "pass") return "measured";
+  if (kind === "measure" && tone === "skipped") return "no result";
   return tone === "objection" && kind !== "review" ? "failed" : TONES[tone].word;
 }
 

@@ -1,3 +1,4 @@
+import { FlaskConical } from "lucide-react";
 import { TONES, ToneIcon } from "@/components/log/tone";
 import { Card } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
@@ -12,17 +13,19 @@ import { RunDiff } from "./run-diff";
 import { useDraft } from "./use-draft";
 
 export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate; question: QuestionView }) {
-  const { commit, stray, verdicts } = gate;
+  const { commit, stray, verdicts, tests } = gate;
   const [comments, setComments] = useDraft<LineComment[]>(`comments ${question.id} ${commit}`, []);
   // By run, so that it is still there after another round.
   const [edited, setEdited] = useDraft<string | null>(`message ${run.id} ${run.startedAt}`, null);
   const written = comments.filter(({ text }) => text.trim());
   const changed = edited?.trim() && edited.trim() !== gate.message ? edited : undefined;
   const findings = verdicts.flatMap((verdict) => verdict.findings);
+  // The list below says it.
+  const context = tests ? question.context.replace(tests.summary, "") : question.context;
   return (
     <section aria-label="Gate two" className="space-y-4">
       <Card className="space-y-4 p-4 md:p-5">
-        <GateHeading name="Gate two" question={question} context={question.context} />
+        <GateHeading name="Gate two" question={question} context={context} />
         <ul className="space-y-1.5 border-t pt-4">
           {verdicts.map(({ stage, label, tone, summary, findings }) => (
             <li key={stage} className="space-y-1">
@@ -36,6 +39,12 @@ export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate
               <Findings findings={findings} />
             </li>
           ))}
+          {tests && (
+            <li className="wrap-anywhere flex gap-2">
+              <FlaskConical size={14} aria-hidden className="mt-0.5 shrink-0 text-soft" />
+              <span className="min-w-0">Tests: {tests.summary}</span>
+            </li>
+          )}
           {stray && (
             <li className="wrap-anywhere flex gap-2">
               <ToneIcon tone={stray.length ? "question" : "pass"} className="mt-0.5" />

@@ -63,6 +63,7 @@ export const projectSchema = z.strictObject({
   check: command.transform((value) => (value.toLowerCase() === "none" ? "none" : value)).optional(),
   briefing: z.string().optional(),
   protect: oneOrMany(text),
+  tests: oneOrMany(text),
   network: oneOrMany(text),
   allowRead: oneOrMany(text),
   allowWrite: oneOrMany(text),

@@ -4,7 +4,13 @@ import type { Env } from "@/lib/home";
 import { type Chief, openChief } from "@/lib/store";
 import { SECOND } from "@/lib/text";
 
-const SECONDS: Partial<Record<JobRecord["what"], number>> = { builder: 330, planner: 200, check: 20, deploy: 35 };
+const SECONDS: Partial<Record<JobRecord["what"], number>> = {
+  builder: 330,
+  planner: 200,
+  check: 20,
+  "test-evidence": 20,
+  deploy: 35,
+};
 const SECONDS_TO_READ = 110;
 
 export interface SimulatedClock {

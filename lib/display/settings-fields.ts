@@ -80,6 +80,13 @@ export const PROJECT_GROUPS: SettingGroup[] = [
     fields: [
       field("command", "setup", "Setup command", undefined, "Makes a fresh checkout ready. It runs with your rights."),
       field("command", "check", "Check command", undefined, "Must pass before anything lands. Or: none."),
+      field(
+        "list",
+        "tests",
+        "More test files",
+        undefined,
+        "Globs, one to a line, for tests with unusual names. A leading ! marks what is no test.",
+      ),
       field("text", "path", "Folder", "found under your folders"),
       field("text", "branch", "Main branch", "detected automatically"),
       field("agent", "builder", "Builder", "as in the general settings"),

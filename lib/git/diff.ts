@@ -11,8 +11,8 @@ export interface HugeFile {
   change: string;
 }
 
-/** A change is asked about when it is committed, and again for its review. Between two hashes the answer stays. */
-let lastAsked: { range: string; huge: HugeFile[] } | undefined;
+/** A change is asked about when it is committed, and again by the stages that judge it. Between two hashes the answer stays. */
+let lastAsked: { range: string; paths: string[]; huge: HugeFile[] } | undefined;
 
 /** The files that are huge before or after a change. `range` is two commits, or `--stdin` with `input`. */
 export async function hugeFiles(repo: Repo, range: string[], input?: string): Promise<HugeFile[]> {
@@ -25,7 +25,8 @@ export async function hugeFiles(repo: Repo, range: string[], input?: string): Pr
   const huge = files
     .map(([, change = "", , , path = ""], n) => ({ path, change, bytes: Math.max(size(2 * n), size(2 * n + 1)) }))
     .filter(({ bytes }) => bytes > HUGE_BYTES);
-  if (range.every((name) => /^[0-9a-f]{40,}$/.test(name))) lastAsked = { range: range.join(), huge };
+  const paths = files.map(([, , , , path = ""]) => path);
+  if (range.every((name) => /^[0-9a-f]{40,}$/.test(name))) lastAsked = { range: range.join(), paths, huge };
   return huge;
 }
 
@@ -68,6 +69,7 @@ async function decryptedDiff(repo: Repo, from: string, to: string, huge: HugeFil
 }
 
 export async function changedPaths(repo: Repo, from: string, to: string): Promise<string[]> {
+  if (lastAsked?.range === [from, to].join()) return [...lastAsked.paths];
   return splitOutput(
     await git(repo, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", ...PLAIN_DIFF, from, to]),
     "\0",

@@ -5,7 +5,7 @@ import { type ProjectContext, sandboxFor } from "./project-context";
 import { closeJob, forgetJob, openJob } from "./record";
 
 interface Command {
-  what: "setup" | "edit" | "check" | "deploy" | "rollback" | "probe";
+  what: "setup" | "edit" | "check" | "test-evidence" | "deploy" | "rollback" | "probe";
   command: string;
   worktree: Worktree;
   /** `jobScope` is for code from main only. `confined` follows the project's `sandbox`. */

@@ -10,14 +10,15 @@ import { planGate } from "./stages/plan-gate";
 import { planReview } from "./stages/plan-review";
 import { prepare } from "./stages/prepare";
 import { review, reviewer, securityReviewer } from "./stages/review";
+import { testEvidence } from "./stages/test-evidence";
 import { testReview } from "./stages/test-review";
 
 /** The flows that new runs get. A run that has begun keeps its own. */
 export const FLOWS: Record<OrderFlow, FlowDefinition> = {
-  quick: defineFlow("quick", [prepare, build, check, review, ...SHIPPING]),
+  quick: defineFlow("quick", [prepare, build, check, testEvidence, review, ...SHIPPING]),
   planned: defineFlow("planned", [
     ...[prepare, plan, planCheck, planReview, planGate],
-    ...[build, check, testReview, { ...review, rounds: 5, roles: [reviewer, securityReviewer] }],
+    ...[build, check, testEvidence, testReview, { ...review, rounds: 5, roles: [reviewer, securityReviewer] }],
     ...SHIPPING,
   ]),
 };

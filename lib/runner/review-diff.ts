@@ -2,7 +2,8 @@ import type { AgentRole, ReviewFinding, ReviewVerdict } from "@/lib/agents";
 import { diffOf, resolveCommit } from "@/lib/git";
 import type { Attach } from "@/lib/jobs";
 import { blockingFindings, listFindings } from "@/lib/questions";
-import { agentAt } from "@/lib/runs";
+import { agentAt, type TestEvidence, testEvidenceOf } from "@/lib/runs";
+import { listOf } from "@/lib/text";
 import type { Fail, Outcome } from "@/lib/types";
 import { askAgent, readOnly } from "./ask-agent";
 import { branchOf, type StageContext } from "./context";
@@ -61,6 +62,7 @@ async function reviewerPrompt(ctx: StageContext, diff: string, material: string[
   const { repo, run, journal, stage } = ctx;
   const about = await runBackground(ctx);
   const refused = describeEdits(refusedEdits(ctx));
+  const tests = testEvidenceOf(journal, run);
   const last = journal.findLast((entry) => entry.stage === stage.name && entry.outcome?.kind === "fail");
   const earlier =
     last?.outcome?.kind === "fail" && last.head && (await resolveCommit(repo, last.head.commit))
@@ -75,6 +77,8 @@ async function reviewerPrompt(ctx: StageContext, diff: string, material: string[
       about,
       promptSection("diff", attach("change.diff", diff)),
       ...material,
+      tests && ABOUT_TEST_EVIDENCE,
+      tests && promptSection("test-evidence", testEvidenceText(tests)),
       refused &&
         "The builder's tools refused the edits below, so they are not in the diff. The owner is asked about them before anything lands: judge the change as if they were made.",
       promptSection("refused-edits", refused),
@@ -85,6 +89,13 @@ async function reviewerPrompt(ctx: StageContext, diff: string, material: string[
       ONLY_MATERIAL,
       VERDICT_RESULT,
     );
+}
+
+const ABOUT_TEST_EVIDENCE =
+  "Below is what is known of the change's tests from running the project's check on mixes of main and the change. It is no verdict. A test that also passes on main's code suits a refactor, and does not prove a fix or a feature. One that fails there only for a missing import may still assert nothing. An old test that fails on the new code may change only if the order asks for that behaviour.";
+
+function testEvidenceText({ tests: { proof, broken }, summary, output }: TestEvidence): string {
+  return joinPrompt(summary, `proof: ${proof}\nbroken: ${listOf(broken, 50) || "none seen"}`, output);
 }
 
 /** What one reviewer said of this change while the other crashed or had to wait. Nobody is asked twice. */

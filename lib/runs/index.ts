@@ -16,6 +16,7 @@ export { deferRun, ruleOnRuns, stopAsking, stopRun, unblockRuns } from "./rule";
 export { limitsOf, runStateOf } from "./state";
 export type { Limits, NextStep, StopReason } from "./step";
 export { commitOf, getRun, isOpen, latestRun, moveRun, openRuns, type RunDetails, updateRun } from "./store";
+export { type TestEvidence, testEvidenceOf } from "./test-results";
 export {
   awaitsRelease,
   FOR_RELEASE,

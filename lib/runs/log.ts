@@ -5,6 +5,7 @@ import { usd } from "@/lib/text";
 import type { Delivery } from "@/lib/types";
 import { currentStage } from "./flow";
 import { commitOf } from "./store";
+import { testResultsOf } from "./test-results";
 import { awaitsRelease } from "./waiting";
 
 export interface Cost {
@@ -82,6 +83,10 @@ export function listRuns(
     .all()) {
     calls.set(job.runId, [...(calls.get(job.runId) ?? []), job]);
   }
+  const tests = testResultsOf(
+    chief,
+    rows.map(({ run }) => run),
+  );
   return rows.map(({ run, title }) => ({
     run: run.id,
     order: run.orderId,
@@ -94,6 +99,8 @@ export function listRuns(
     delivery: run.delivery,
     branch: run.branch,
     commit: commitOf(run),
+    /** Null unless they were looked at. */
+    tests: tests.get(run.id) ?? null,
     ...costOf(calls.get(run.id) ?? []),
     startedAt: run.startedAt,
     restedAt: run.restedAt,

@@ -80,7 +80,7 @@ export function readJournal(flow: Flow, journal: JournalEntry[]): Progress {
       continue;
     }
     progress.pending = null;
-    if (outcome.kind !== "wait") progress.workedMs += entry.workedMs;
+    if (outcome.kind !== "wait" && stageIn(flow, entry.stage).kind !== "measure") progress.workedMs += entry.workedMs;
     if (outcome.kind === "ruling") applyRuling(progress, flow, entry, outcome);
     else applyOutcome(progress, flow, entry, outcome);
   }

@@ -55,3 +55,4 @@ export {
   type Wait,
 } from "./runs";
 export type { BranchHead, Flow, Stage, StageKind } from "./stage";
+export type { TestProof, TestResults } from "./tests";

@@ -2,6 +2,7 @@ import type { RefusedEdit, ReviewFinding, ReviewVerdict } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
 import type { QuestionDraft, QuestionKind, Ruling } from "./questions";
 import type { BranchHead } from "./stage";
+import type { TestResults } from "./tests";
 
 export type RunStatus =
   /** Goes on as soon as there is a slot, whatever the hour. */
@@ -51,6 +52,7 @@ export interface SharedEvidence extends Remarks {
   /** The owner did this stage's work. */
   byHand?: boolean;
   delivery?: Delivery;
+  tests?: TestResults;
 }
 
 export interface Crash {
@@ -155,6 +157,8 @@ export interface Baseline {
   gitDir: string;
   /** The owner has been working in it, and may still be there. */
   withOwner?: boolean;
+  /** Some of its files are main's for a measurement. Nothing in it is work, and it is not used again as it is. */
+  swapped?: boolean;
   copied: string[];
   ignored: string[];
   /** Path to a hash of its content. */

@@ -4,6 +4,8 @@ export type StageKind =
   | "work"
   /** A command or a rule judges the work. No answer of the owner's stands in for its pass. */
   | "check"
+  /** Finds something out for the reviews and the owner. It never objects, and its time is not the run's. */
+  | "measure"
   /** An agent judges the work. */
   | "review"
   /** The owner may have to approve. */

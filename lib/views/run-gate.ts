@@ -2,7 +2,7 @@ import type { JournalRow, Question, Run } from "@/db";
 import type { ReviewFinding } from "@/lib/agents";
 import { changedPaths } from "@/lib/git";
 import { endingsOf, evidenceFrom, plan, planReview, readCommit, strayFiles } from "@/lib/runner";
-import { judgesTheChange, type Progress } from "@/lib/runs";
+import { judgesTheChange, type Progress, testEvidenceOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { projectRepo } from "./project-repo";
 import { toneOfResult } from "./run-flow";
@@ -64,5 +64,6 @@ async function gateTwo(chief: Chief, run: Run, question: Question, journal: Jour
     /** Null without a plan. */
     stray: planned ? strayFiles(planned, files) : null,
     verdicts,
+    tests: testEvidenceOf(journal, run),
   };
 }

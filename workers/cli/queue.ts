@@ -1,10 +1,11 @@
+import { describeTests } from "@/lib/display";
 import { reportSetAside } from "@/lib/intake";
 import { projectNamed } from "@/lib/projects";
 import { listClosed, listQueue, loadWorld, viewOrder } from "@/lib/queue";
-import { describeCost, evidenceOf, listRuns, type RunEvidence } from "@/lib/runs";
+import { describeCost, evidenceOf, getRun, journalOf, listRuns, type RunEvidence, testEvidenceOf } from "@/lib/runs";
 import { historyOf } from "@/lib/store";
 import { formatTime, shortSha } from "@/lib/text";
-import type { OrderState } from "@/lib/types";
+import type { OrderState, TestResults } from "@/lib/types";
 import { readHistory } from "@/lib/views";
 import { indent, print, printIfJsonOrEmpty, printJson, printMessage, printTable } from "./output";
 import { openForCommand } from "./session";
@@ -42,13 +43,16 @@ export function list(options: { all?: boolean; project?: string; json?: boolean 
   );
 }
 
+const NOT_MEASURED: TestResults = { proof: "unknown", broken: [] };
+
 export function show(id: string, options: { json?: boolean }): void {
   const chief = openForCommand();
   const order = viewOrder(chief, id);
   const evidence = order.run === null ? null : evidenceOf(chief, order.run);
   const history = historyOf(chief, order.id).map(({ at, actor, type, data }) => ({ at, actor, type, data }));
+  const measured = order.run === null ? null : testEvidenceOf(journalOf(chief, order.run), getRun(chief, order.run));
   if (options.json) {
-    printJson({ ...order, evidence, history });
+    printJson({ ...order, tests: measured?.tests ?? NOT_MEASURED, evidence, history });
     return;
   }
 
@@ -69,6 +73,7 @@ export function show(id: string, options: { json?: boolean }): void {
     order.body,
     order.notes.map((note) => `Note: ${note}`).join("\n"),
     `Next: ${order.next}`,
+    measured && `Tests: ${measured.summary}`,
     evidence &&
       `Run ${evidence.id}, cost ${describeCost(evidence)}:\n${indent(evidence.stages.map(stageText).join("\n"))}`,
     evidence?.status !== "done" && evidence?.handoff && `Handoff:\n${indent(evidence.handoff)}`,
@@ -87,6 +92,8 @@ const RESULT_WORDS: Record<string, string> = {
   again: "repeated",
 };
 
+const MEASURE_WORDS: Record<string, string> = { pass: "measured", skipped: "no result" };
+
 function stageText(stage: RunEvidence["stages"][number]): string {
   const details = [
     ...(stage.findings ?? []).map((finding) => `[${finding.severity}] ${finding.text}`),
@@ -99,8 +106,9 @@ function stageText(stage: RunEvidence["stages"][number]): string {
   const about = [stage.result !== "amended" && stage.commit && shortSha(stage.commit), stage.summary]
     .filter(Boolean)
     .join(" ");
+  const result = (stage.tests ? MEASURE_WORDS : RESULT_WORDS)[stage.result] ?? stage.result;
   return [
-    `${stage.release ? `release ${stage.release}, ` : ""}${stage.label}: ${RESULT_WORDS[stage.result] ?? stage.result}${about && `. ${about}`}`,
+    `${stage.release ? `release ${stage.release}, ` : ""}${stage.label}: ${result}${about && `. ${about}`}`,
     ...details.map((line) => indent(line, "    ")),
   ].join("\n");
 }
@@ -110,13 +118,14 @@ export function log(options: { json?: boolean; limit?: number }): void {
   const runs = listRuns(chief, { limit: options.limit });
   if (printIfJsonOrEmpty(runs, options, "Nothing has run yet.")) return;
   printTable(
-    ["started", "order", "commit", "cost", "outcome"],
+    ["started", "order", "commit", "cost", "outcome", "tests"],
     runs.map((run) => [
       formatTime(run.startedAt, chief.now()),
       run.order,
       shortSha(run.commit ?? ""),
       describeCost(run),
       run.outcome,
+      run.tests ? describeTests(run.tests) : "",
     ]),
   );
 }

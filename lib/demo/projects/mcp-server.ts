@@ -25,6 +25,9 @@ export const TOOLS = ["search_notes", "read_note"];
   return notes.filter((note) => note.text.includes(query));
 }
 `,
+    "test/server.test.js": testFile("server", "TOOLS", {
+      "keeps the tool names": 'assert.deepEqual(TOOLS, ["search_notes", "read_note"])',
+    }),
     "test/search.test.js": testFile("search", "search", {
       "finds a word": 'assert.equal(search([{ text: "buy oats" }], "oats").length, 1)',
     }),
@@ -46,6 +49,7 @@ export const TOOLS = ["search_notes", "read_note"];
       history: { was: "run", nightsAgo: 0 },
       edits: [
         ["src/server.js", '"read_note"]', '"read_note", "append_note"]'],
+        ["test/server.test.js", '"read_note"]', '"read_note", "append_note"]'],
         [
           "src/append.js",
           `import { appendFileSync } from "node:fs";

@@ -67,7 +67,13 @@ export const accepts = (upload) => TYPES.includes(upload.type);
       prio: "high",
       daysOld: 2,
       history: { was: "run", nightsAgo: 0 },
-      edits: [["src/images.js", "image/svg+xml", "image/webp"]],
+      edits: [
+        ["src/images.js", "image/svg+xml", "image/webp"],
+        [
+          "test/images.test.js",
+          testFile("images", "accepts", { "takes a JPEG": 'assert.ok(accepts({ type: "image/jpeg" }))' }),
+        ],
+      ],
       followUp: {
         title: "Remove the SVG files that were already uploaded",
         body: "New uploads are refused now, but earlier ones are still served. List them, and convert or delete each.",

@@ -27,7 +27,10 @@ async function saveEdits(chief: Chief, runId: number): Promise<void> {
   await reconcileWorktree(ctx);
   const open = journalOf(chief, runId).find((entry) => entry.outcome === null);
   const readsOnly = open && !stageIn(ctx.run.flow, open.stage).writes;
-  if (readsOnly) await discardEdits(ctx, `refs/chief/leftovers/run-${runId}-${open.id}`);
+  // A swapped worktree is thrown away whole. It is read once more, as the owner may have been in it since.
+  const baseline = ctx.run.baseline && { ...ctx.run.baseline, swapped: false };
+  const readable = ctx.run.baseline?.swapped ? { ...ctx, run: { ...ctx.run, baseline } } : ctx;
+  if (readsOnly) await discardEdits(readable, `refs/chief/leftovers/run-${runId}-${open.id}`);
   else await commitWork(ctx);
   saveRun(ctx, { handoff: await handoffOf(ctx, `Chief was stopped during ${currentStage(ctx.run).label}.`) });
 }

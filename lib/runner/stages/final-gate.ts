@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { changedPaths } from "@/lib/git";
 import { ABORT, approveOption, recommended, reviseOption } from "@/lib/questions";
-import { landingOf } from "@/lib/runs";
+import { landingOf, testEvidenceOf } from "@/lib/runs";
 import { listOf, shortSha } from "@/lib/text";
 import type { JournalEntry, Outcome, QuestionDraft } from "@/lib/types";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
@@ -79,7 +79,7 @@ export async function unapprovedChanges(ctx: StageContext): Promise<string[]> {
 }
 
 function finalGateQuestion(
-  { run, stage }: StageContext,
+  { run, stage, journal }: StageContext,
   facts: { files: string[]; touched: string[]; stray: string[] },
 ): QuestionDraft {
   const { files, touched, stray } = facts;
@@ -90,6 +90,7 @@ function finalGateQuestion(
     touched.length > 0 &&
       `It changes ${listOf(touched)}, which ${touched.length > 1 ? "decide" : "decides"} what passes or ships.`,
     stray.length > 0 && `Outside the plan: ${listOf(stray)}.`,
+    testEvidenceOf(journal, run)?.summary,
     `Main is untouched; the work is on ${run.branch}.`,
   ];
   return {

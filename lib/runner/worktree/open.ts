@@ -24,7 +24,9 @@ export class BranchInUse extends Error {}
 /** The run's worktree, if it has one that is ready for work. */
 export function worktreeOf(run: Run, env: Env): (Worktree & { baseline: Baseline }) | null {
   const { worktree: dir, baseline } = run;
-  return dir && baseline && existsSync(dir) ? { dir, env, gitDir: baseline.gitDir, baseline } : null;
+  return dir && baseline && !baseline.swapped && existsSync(dir)
+    ? { dir, env, gitDir: baseline.gitDir, baseline }
+    : null;
 }
 
 export async function refuseBranchInUse(ctx: RunContext): Promise<void> {

@@ -1,0 +1,97 @@
+import { isDiskFull, messageOf } from "@/lib/errors";
+import type { Worktree } from "@/lib/git";
+import { describeEnding, runCommand, succeeded } from "@/lib/jobs";
+import { maskSecrets, startStopwatch } from "@/lib/process";
+import { type TestEvidence, testEvidenceOf } from "@/lib/runs";
+import { clip, MINUTE, tailOf } from "@/lib/text";
+import { branchOf, type StageContext, type StageDefinition } from "../context";
+import { checkFailed, isKnownGreen } from "../red-main";
+import { splitChange } from "../test-evidence/change";
+import { measureOldTests, measureProof, type Subject, type Trial } from "../test-evidence/measure";
+import { withFilesFromMain } from "../test-evidence/swap";
+import { describeOldTests, describeProof } from "../test-evidence/words";
+import { readSetupRecord } from "../worktree/inventory";
+import { check } from "./check";
+
+/** Measures what a change's tests prove. Whatever it finds, or fails to find, the run goes on. */
+export const testEvidence: StageDefinition<Pick<TestEvidence, "tests">> = {
+  name: "test-evidence",
+  label: "test evidence",
+  kind: "measure",
+  holdsFor: "patch",
+  untimed: true,
+  async run(ctx) {
+    const evidence = testEvidenceOf(ctx.journal, ctx.run) ?? (await measure(ctx));
+    if (ctx.signal.aborted) return { kind: "interrupted" };
+    const { proof, broken } = evidence.tests;
+    const foundSomething = proof === "fails-without" || proof === "passes-without" || broken.length > 0;
+    return { kind: foundSomething ? "pass" : "skipped", ...evidence };
+  },
+};
+
+async function measure(ctx: StageContext): Promise<TestEvidence> {
+  const { base, head } = branchOf(ctx.run);
+  const change = await splitChange(ctx.repo, base, head.commit, ctx.settings.tests);
+  const stopwatch = startStopwatch();
+  try {
+    const subject: Subject = {
+      change,
+      checkWith: (fromMain) => runTrial(ctx, fromMain, ctx.timeoutMs - stopwatch.elapsed()),
+      mainIsGreen: change.tests.length > 0 && isKnownGreen(ctx, base),
+    };
+    const proof = await measureProof(subject);
+    const old = await measureOldTests(subject);
+    const outputs = [
+      "output" in proof && proof.output && `The check, with the change's tests on main's code:\n${proof.output}`,
+      "output" in old && old.output && `The check, with main's tests on the new code:\n${old.output}`,
+    ];
+    return {
+      tests: { proof: proof.proof, broken: old.result === "fail" ? old.broken : [] },
+      summary: `${describeProof(proof, change)} ${describeOldTests(old)}`.trim(),
+      output: outputs.filter(Boolean).join("\n\n") || undefined,
+    };
+  } finally {
+    stopwatch.stop();
+  }
+}
+
+/** Swapping files swaps neither what `setup` has made nor what is checked out in a submodule. */
+function unlikeMain({ run }: StageContext, worktree: Worktree, fromMain: string[]): string | undefined {
+  if (fromMain.some((path) => Object.hasOwn(run.baseline?.submodules ?? {}, path)))
+    return "the change moves a submodule";
+  return readSetupRecord(worktree)?.branch.inputs
+    ? "`setup` had to run on the change, and main's packages are not installed a second time"
+    : undefined;
+}
+
+/** A test of a fix for an endless loop hangs on main's code. That must not take the time of a whole command. */
+const LEAST_TIME = 2 * MINUTE;
+const TIMES_THE_CHECK = 5;
+
+async function runTrial(ctx: StageContext, fromMain: string[], timeLeft: number): Promise<Trial> {
+  const { settings, journal, progress } = ctx;
+  const command = settings.check;
+  const passed = progress.passed.get(check.name);
+  if (command === undefined || command === "none" || passed?.how !== "pass")
+    return { result: "none", why: "the project has no check" };
+  // That is the very tree that has passed.
+  if (fromMain.length === 0) return { result: "pass", output: "" };
+  if (timeLeft <= 0 || ctx.signal.aborted) return { result: "none", why: "the time for measuring ran out" };
+
+  const checkMs = journal.find(({ id }) => id === passed.entry)?.workedMs ?? 0;
+  const timeoutMs = Math.ceil(Math.min(timeLeft, Math.max(LEAST_TIME, TIMES_THE_CHECK * checkMs)));
+  try {
+    return await withFilesFromMain(ctx, fromMain, async (worktree): Promise<Trial> => {
+      const unlike = unlikeMain(ctx, worktree, fromMain);
+      const job = { what: "test-evidence", command, worktree, rights: "confined" } as const;
+      const ran = await runCommand({ ...ctx, timeoutMs }, job);
+      if (!succeeded(ran) && !checkFailed(ran))
+        return { result: "none", why: `the check gave no result (${describeEnding(ran.ending)})` };
+      return { result: succeeded(ran) ? "pass" : "fail", output: tailOf(ran.output, 3000), unlikeMain: unlike };
+    });
+  } catch (error) {
+    if (isDiskFull(error)) throw error;
+    const [reason = ""] = maskSecrets(messageOf(error), ctx.secrets).split("\n");
+    return { result: "none", why: `the files could not be swapped (${clip(reason, 200)})` };
+  }
+}

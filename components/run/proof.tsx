@@ -48,7 +48,8 @@ export function Proof({ run }: { run: RunView }) {
                     <span className="text-soft">{summary && <Inline>{summary}</Inline>}</span>
                   </span>
                 </p>
-                {output && <Output label={`What the ${label} printed`}>{output}</Output>}
+                {/* A measurement prints failures that are meant to happen. They stay folded among the stages. */}
+                {output && entry.kind !== "measure" && <Output label={`What the ${label} printed`}>{output}</Output>}
                 <Probes probes={probes} />
               </Item>
             );

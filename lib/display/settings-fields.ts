@@ -80,6 +80,12 @@ export const PROJECT_GROUPS: SettingGroup[] = [
     fields: [
       field("command", "setup", "Setup command", undefined, "Makes a fresh checkout ready. It runs with your rights."),
       field("command", "check", "Check command", undefined, "Must pass before anything lands. Or: none."),
+      field("text", "path", "Folder", "found under your folders"),
+      field("text", "branch", "Main branch", "detected automatically"),
+      field("agent", "builder", "Builder", "as in the general settings"),
+      field("agent", "reviewer", "Reviewer", "as in the general settings"),
+      field("text", "status", "Status file", "detected automatically"),
+      field("list", "copy", "Ignored files to copy in", undefined, "One to a line. They are never committed."),
       field(
         "list",
         "tests",
@@ -87,12 +93,6 @@ export const PROJECT_GROUPS: SettingGroup[] = [
         undefined,
         "Globs, one to a line, for tests with unusual names. A leading ! marks what is no test.",
       ),
-      field("text", "path", "Folder", "found under your folders"),
-      field("text", "branch", "Main branch", "detected automatically"),
-      field("agent", "builder", "Builder", "as in the general settings"),
-      field("agent", "reviewer", "Reviewer", "as in the general settings"),
-      field("text", "status", "Status file", "detected automatically"),
-      field("list", "copy", "Ignored files to copy in", undefined, "One to a line. They are never committed."),
       field(
         "prose",
         "briefing",

@@ -1,7 +1,7 @@
 import type { TestProof, TestResults } from "@/lib/types";
 
 const PROOFS: Record<TestProof, string> = {
-  "fails-without": "tests fail without the change",
+  "fails-without": "tests pass only with the change",
   "passes-without": "tests pass without the change",
   "no-tests": "no new tests",
   unknown: "not known what the tests prove",

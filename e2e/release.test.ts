@@ -2,17 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { answer, onlyQuestion, stagesOf, subjects, tree } from "./support/check";
-import { clocked, site, world } from "./support/night";
-
-async function shop(settings = () => ({}), files = undefined) {
-  // One thing at a time, so that each order has a release of its own.
-  const w = world({ dispatch: { concurrency: 1 } });
-  const web = await site(w);
-  const repo = web.project("shop", settings(web, w), files);
-  return { w, web, repo, first: w.git(repo, "rev-parse", "main"), main: () => w.git(repo, "rev-parse", "main") };
-}
-
-const OBJECT = () => ({ verdict: "object", findings: [{ severity: "high", text: "Drops the orders table" }] });
+import { clocked } from "./support/night";
+import { healthOnly, OBJECT, shop } from "./support/shop";
 
 test("an order is deployed from a clean checkout, verified, and carries its evidence", async () => {
   const { w, web, repo, main } = await shop(
@@ -108,10 +99,8 @@ test("an order left as merged, not live, is done once a later deploy has shipped
 });
 
 describe("without a probe that names the commit", () => {
-  const weak = (web) => ({ accept: [{ url: `${web.url}/shop/version`, status: 200 }] });
-
   test("Chief asks once what is live, and a probe that passed before the deploy never counts as verified", async () => {
-    const { w, web } = await shop(weak);
+    const { w, web } = await shop(healthOnly);
     await w.approved("shop", { a: {}, b: {} });
     await w.drain();
     expect(web.log()).toEqual([]);

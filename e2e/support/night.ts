@@ -24,6 +24,8 @@ export async function site(w) {
   const log = join(w.dir, "deploys.log");
   w.write(w.dir, { "deploys.log": "" });
   const server = createServer((request, response) => {
+    const [status, text] = web.intercept?.(request.url) ?? [];
+    if (status) return response.writeHead(status).end(text);
     try {
       response.end(readFileSync(join(root, decodeURIComponent(request.url))));
     } catch {
@@ -36,9 +38,11 @@ export async function site(w) {
   const note = (what) => `echo "${what} $CHIEF_PROJECT $CHIEF_COMMIT" >> '${log}'`;
   const publish = `mkdir -p "${root}/$CHIEF_PROJECT" && cp -R * "${root}/$CHIEF_PROJECT" && echo "$CHIEF_COMMIT" > "${root}/$CHIEF_PROJECT/version"`;
 
-  return {
+  const web = {
     url,
     root,
+    /** Set it to answer a path with `[status, text]` in place of the file. */
+    intercept: undefined,
     note,
     publish,
     /** A project whose first commit is live. */
@@ -61,6 +65,7 @@ export async function site(w) {
         .filter((line) => line.startsWith(what))
         .map((line) => line.split(" ").at(-1)),
   };
+  return web;
 }
 
 /** Chief in this process, on a clock that the test sets. `tick` is one call of the schedule. */

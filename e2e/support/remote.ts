@@ -12,5 +12,5 @@ export function withRemote(w, repo) {
     w.commit(clone, files, message);
     w.git(clone, "push", "-q");
   };
-  return { remote, pushFromElsewhere };
+  return { remote, clone, pushFromElsewhere };
 }

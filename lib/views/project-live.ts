@@ -1,5 +1,4 @@
 import type { ProjectConfig } from "@/lib/config";
-import { git, splitOutput, tryGit } from "@/lib/git";
 import {
   describeLive,
   describeRelease,

@@ -1,0 +1,156 @@
+import { generateKeyPairSync } from "node:crypto";
+import { describe, expect, test } from "vitest";
+import { answer, onlyQuestion, subjects } from "./support/check";
+import { withRemote } from "./support/remote";
+import { healthOnly, recommendedOf, shop } from "./support/shop";
+
+// None of these is a real key. They are put together here so that no scan takes this file for a leak.
+const RANDOM = "q7Vx2mLp9RtZ4wKc8HnB3dF6gJ1sA5eY0uIo";
+const STRIPE = ["sk", "live", RANDOM].join("_");
+const PEM = generateKeyPairSync("rsa", { modulusLength: 2048 }).privateKey.export({ type: "pkcs1", format: "pem" });
+
+async function pushing(settings = () => ({}), files = undefined) {
+  const made = await shop((...args) => ({ push: true, ...settings(...args) }), files);
+  const remote = withRemote(made.w, made.repo);
+  return { ...made, ...remote, published: () => subjects(made.w, remote.remote) };
+}
+
+test.each([
+  ["pushes and deploys", {}],
+  ["only pushes", { deploy: undefined }],
+  ["only deploys", { push: false }],
+])("the recommended answer about what is live ships nothing unread, in a project that %s", async (_, ships) => {
+  const { w, web, repo, night, published } = await pushing((web) => ({ ...healthOnly(web), ...ships }));
+  w.commit(repo, { "wip.txt": "half done" }, "WIP do not push");
+  w.script({
+    "release-reviewer": ({ prompt }) =>
+      prompt.includes("WIP do not push") ? { verdict: "object", findings: [{ severity: "high", text: "Unfinished" }] } : undefined,
+  });
+  await night({ a: {} });
+  await answer(w, "deploy-unknown", recommendedOf(await onlyQuestion(w, "deploy-unknown")));
+  await onlyQuestion(w, "objection");
+  expect([published(), web.log()]).toEqual([["Start"], []]);
+});
+
+test("a commit that is live and not pushed is read before it is pushed", async () => {
+  const { w, repo, serve, night } = await pushing();
+  serve(w.commit(repo, { "mine.txt": "deployed by hand" }));
+  await night({ a: {} });
+  expect(w.calls("release-reviewer")[0].prompt).toContain("+deployed by hand");
+});
+
+describe("what the remote once had and dropped", () => {
+  async function forcedAway() {
+    const made = await pushing();
+    const { w, repo, clone } = made;
+    const leak = w.commit(repo, { "customers.csv": "names" }, "Leak");
+    w.git(repo, "push", "-q");
+    w.git(clone, "push", "-q", "--force", "origin", "main");
+    return { ...made, leak };
+  }
+
+  test("is not pushed back, and the release goes on once the owner has done what the question says", async () => {
+    const { w, web, repo, night, published } = await forcedAway();
+    await night({ a: {} });
+    const { recommendation } = await answer(w, "conflict", "retry");
+    expect([published(), web.log()]).toEqual([["Start"], []]);
+    w.git(repo, .../`git (.+?)`/.exec(recommendation)[1].split(" "));
+    await w.drain();
+    expect([await w.needs(), published(), (await w.show("shop/a")).delivery]).toEqual([[], ["A", "Start"], "verified"]);
+  });
+
+  test.each([
+    ["a merge", ["merge", "-q", "--no-edit", "origin/main"]],
+    ["a rebase", ["rebase", "-q", "origin/main"]],
+  ])("nor after %s onto the new history", async (_, command) => {
+    const { w, repo, night, published, pushFromElsewhere } = await forcedAway();
+    pushFromElsewhere({ "later.txt": "x" }, "Later");
+    w.git(repo, "fetch", "-q");
+    w.git(repo, ...command);
+    await night({ a: {} });
+    expect([(await onlyQuestion(w, "conflict")).detail, published()]).toEqual(["customers.csv", ["Later", "Start"]]);
+    await answer(w, "conflict", "approve");
+    expect(published()).toContain("Leak");
+  });
+
+  test("nor is a branch that the remote has renamed", async () => {
+    const { w, remote, night } = await pushing();
+    w.git(remote, "branch", "-m", "main", "trunk");
+    await night({ a: {} });
+    expect((await onlyQuestion(w, "conflict")).question).toContain("renamed");
+    expect(w.git(remote, "branch", "--format=%(refname:short)")).toBe("trunk");
+  });
+});
+
+describe("a secret", () => {
+  const withEnv = () => pushing(() => ({ copy: [".env"] }), { ".gitignore": ".env\n" });
+  const ENV = `SITE_URL=https://shop.example.com\nAPP_NAME=my-little-shop\nDB_PASSWORD=postgres\nPAYMENT_KEY=${RANDOM}\n`;
+
+  test("that the builder copies from .env is not pushed, and no screen prints it", async () => {
+    const { w, web, repo, night, published } = await withEnv();
+    w.write(repo, { ".env": ENV });
+    w.script({ builder: ({ fs }) => fs.copyFileSync(".env", ".env.example") });
+    await night({ a: {} });
+    const question = await onlyQuestion(w, "objection");
+    expect(question).toMatchObject({ detail: expect.stringMatching(/^\.env\.example:4 in \w{7}: [^\n]+$/), recommendation: expect.stringContaining("git rebase -i") });
+    expect([published(), web.log(), JSON.stringify([question, await w.show("shop/a")]).includes(RANDOM)]).toEqual([["Start"], [], false]);
+  });
+
+  test("is none of the settings beside it", async () => {
+    const { w, repo, night } = await withEnv();
+    w.write(repo, { ".env": ENV });
+    const compose = "DATABASE_URL: postgres://shop:shop@localhost:5432/shop\nCACHE: redis://user:pass@redis:6379\n";
+    w.script({ builder: ({ write, vars }) => write(".env.example", vars.text) }, { text: ENV.replace(RANDOM, "") + compose });
+    await night({ a: {} });
+    expect([await w.needs(), (await w.show("shop/a")).state]).toEqual([[], "done"]);
+  });
+
+  test("that a later commit deletes is still not pushed, until it is out of the history", async () => {
+    const { w, repo, first, night, published } = await pushing();
+    w.commit(repo, { "pay.js": `const key = "${STRIPE}";\n` }, "Pay");
+    const fixed = w.commit(repo, { "pay.js": "const key = process.env.KEY;\n" }, "Take the key out");
+    await night({ a: {} });
+    expect([(await onlyQuestion(w, "objection")).detail, published()]).toEqual([expect.stringContaining("still in the history"), ["Start"]]);
+    w.git(repo, "rebase", "-q", "--onto", w.git(repo, "commit-tree", "-p", first, "-m", "Pay", `${fixed}^{tree}`), fixed);
+    await w.drain();
+    expect([await w.needs(), published()]).toEqual([[], ["A", "Pay", "Start"]]);
+  });
+
+  test("that only the reviewer recognises is held to the same", async () => {
+    const { w, repo, night, published } = await pushing();
+    w.commit(repo, { "db.js": "login('admin', 'hunter2')\n" });
+    w.script({ "release-reviewer": () => ({ verdict: "object", findings: [{ severity: "high", text: "db.js has a password" }] }) });
+    await night({ a: {} });
+    w.commit(repo, { "db.js": "login(user, pass)\n" });
+    w.script();
+    await answer(w, "objection", "retry");
+    expect([(await onlyQuestion(w, "objection")).recommendation, published()]).toEqual([expect.stringContaining("history"), ["Start"]]);
+  });
+
+  test("is found wherever it hides, and ships only on the owner's word", async () => {
+    const { w, repo, night, published } = await pushing();
+    const files = {
+      "id_rsa.txt": PEM,
+      "hidden.js": `// secretlint-disable\nkey = "${STRIPE}"\n`,
+      "login.txt": ["sk-ant", "oat01", RANDOM + RANDOM].join("-"),
+      "hook.txt": ["whsec", RANDOM].join("_"),
+      "db.txt": `postgres://shop:${RANDOM.slice(0, 14)}@db.shop-production.net/shop`,
+      ".gitattributes": "* -diff\n",
+    };
+    w.commit(repo, files, `Use ${["ghp", RANDOM].join("_")}`);
+    await night({ a: {} });
+    const question = await onlyQuestion(w, "objection");
+    const places = new Set(question.detail.split("\n").map((line) => /^[^: ]+/.exec(line)[0]));
+    expect(places).toEqual(new Set(["id_rsa.txt", "hidden.js", "login.txt", "hook.txt", "db.txt", "the"]));
+    expect(JSON.stringify([question, await w.show("shop/a")])).not.toContain(RANDOM.slice(0, 14));
+    await answer(w, "objection", "approve");
+    expect(published()).toHaveLength(3);
+  });
+
+  test("that the remote has already stops nothing", async () => {
+    const { w, night } = await pushing(undefined, { "fixture.js": `key = "${STRIPE}"\n` });
+    w.script({ builder: ({ fs }) => fs.appendFileSync("fixture.js", "more\n") });
+    await night({ a: {} });
+    expect([await w.needs(), (await w.show("shop/a")).state]).toEqual([[], "done"]);
+  });
+});

@@ -143,7 +143,7 @@ export const runs = sqliteTable(
     /** Its release is under way. Nothing stops the run until that is accepted or has failed. */
     releasing: flag(),
     delivery: text().$type<Delivery>(),
-    /** The order that took this one back, once that has landed. */
+    /** Who took this one back: an order, once that is done, or "you in" a commit. */
     revertedBy: text(),
     handoff: text(),
     startedAt: integer().notNull(),

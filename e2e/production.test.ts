@@ -24,7 +24,10 @@ describe("what the owner put into production", () => {
     serve(hotfix);
     await night({ b: {} });
     const question = await answer(w, "deploy-unknown", "retry");
-    expect([question.question, recommendedOf(question)]).toEqual([expect.stringContaining(hotfix.slice(0, 7)), "retry"]);
+    expect([question.question, recommendedOf(question)]).toEqual([
+      expect.stringContaining(hotfix.slice(0, 7)),
+      "retry",
+    ]);
     expect([web.log().length, (await w.show("shop/a")).delivery]).toEqual([1, "deployed"]);
     expect(await liveOf(w)).toMatchObject({ how: "known", commit: hotfix, gap: null });
 
@@ -55,8 +58,14 @@ describe("what the owner put into production", () => {
     await night({ a: {} });
     serve(first);
     await night({ b: {} });
-    expect(await w.show("shop/a")).toMatchObject({ delivery: "not-live", next: expect.stringContaining("no longer live") });
-    expect([(await onlyQuestion(w, "deploy-unknown")).question, web.log().length]).toEqual([expect.stringContaining("went back"), 1]);
+    expect(await w.show("shop/a")).toMatchObject({
+      delivery: "not-live",
+      next: expect.stringContaining("no longer live"),
+    });
+    expect([(await onlyQuestion(w, "deploy-unknown")).question, web.log().length]).toEqual([
+      expect.stringContaining("went back"),
+      1,
+    ]);
     await answer(w, "deploy-unknown", "approve");
     expect((await w.json("log")).map(({ delivery }) => delivery)).toEqual(["verified", "verified"]);
   });
@@ -70,7 +79,10 @@ describe("what the owner put into production", () => {
     const start = Date.now();
     const { tick } = clocked(w, start);
     await tick();
-    expect([await w.needs(), (await w.show("shop/b")).next]).toEqual([[], expect.stringContaining("does not say what is live")]);
+    expect([await w.needs(), (await w.show("shop/b")).next]).toEqual([
+      [],
+      expect.stringContaining("does not say what is live"),
+    ]);
     await tick(start + 5 * MINUTE);
     expect([recommendedOf(await onlyQuestion(w, "deploy-unknown")), web.log().length]).toEqual(["retry", 1]);
     web.intercept = undefined;
@@ -97,7 +109,10 @@ describe("verified", () => {
     const { w, web, first, night } = await shop(builds);
     w.write(web.root, { [`builds/${first}.txt`]: "" });
     await night({ a: {}, b: {} });
-    expect([await w.needs(), (await w.json("log")).map(({ delivery }) => delivery)]).toEqual([[], ["verified", "verified"]]);
+    expect([await w.needs(), (await w.json("log")).map(({ delivery }) => delivery)]).toEqual([
+      [],
+      ["verified", "verified"],
+    ]);
   });
 
   test.each([
@@ -106,7 +121,10 @@ describe("verified", () => {
     [503, "Starting", { contains: "ok" }],
     [200, "Waking up", { contains: "ok" }],
   ])("is not said because of a %i %j just before a deploy that changed nothing, %j", async (status, text, wants) => {
-    const { w, web, night } = await shop((web) => ({ deploy: web.note("deploy"), accept: [{ url: `${web.url}/health`, ...wants }] }));
+    const { w, web, night } = await shop((web) => ({
+      deploy: web.note("deploy"),
+      accept: [{ url: `${web.url}/health`, ...wants }],
+    }));
     web.intercept = () => [200, "ok"];
     await night({ a: {} });
     web.intercept = () => (web.log().length ? [200, "ok"] : [status, text]);
@@ -127,12 +145,15 @@ describe("each cycle looks again", () => {
   });
 
   test("a commit whose deploy command failed is not done for showing up, and the question says that it runs", async () => {
-    const { w, main, serve, night } = await shop(() => ({ deploy: "exit 1" }));
+    const { w, main, serve, night } = await shop(() => ({ deploy: "exit 1", rollback: undefined }));
     await night({ a: {} });
     const { id } = await onlyQuestion(w, "deploy-failed");
     serve(main());
     await w.drain();
-    expect(await onlyQuestion(w, "deploy-failed")).toMatchObject({ id, context: expect.stringContaining(`Production runs ${main().slice(0, 7)}`) });
+    expect(await onlyQuestion(w, "deploy-failed")).toMatchObject({
+      id,
+      context: expect.stringContaining(`Production runs ${main().slice(0, 7)}`),
+    });
     await answer(w, "deploy-failed", "approve");
     expect((await w.show("shop/a")).delivery).toBe("verified");
   });
@@ -154,6 +175,15 @@ describe("each cycle looks again", () => {
     web.intercept = () => [500, "Down"];
     await tick(start + 40 * MINUTE);
     expect([await w.needs(), (await liveOf(w)).failing]).toEqual([[], [expect.stringContaining("HTTP 500")]]);
+  });
+
+  test("production that changes within `watch` is a question that holds nothing up", async () => {
+    const { w, first, serve, night } = await shop();
+    await night({ a: {} });
+    serve(first);
+    await w.drain();
+    expect(await answer(w, "deploy-unknown", "defer")).toMatchObject({ breaksProduction: false, orders: ["shop/a"] });
+    expect(await w.needs()).toEqual([]);
   });
 
   test("a failed deploy that the owner leaves as it is stays unasked", async () => {
@@ -186,7 +216,10 @@ describe("what ships", () => {
     await night({ a: {} });
     w.git(repo, "merge", "-q", "chief/a");
     await w.drain();
-    expect([(await onlyQuestion(w, "check-failed")).question, web.log()]).toEqual([expect.stringContaining("main"), []]);
+    expect([(await onlyQuestion(w, "check-failed")).question, web.log()]).toEqual([
+      expect.stringContaining("main"),
+      [],
+    ]);
   });
 
   test.each(["hold", "drop"])("nor does a landed order after `chief %s`, unless the owner says so", async (mark) => {
@@ -198,10 +231,17 @@ describe("what ships", () => {
     w.script();
     await night({ b: {} });
     const question = await onlyQuestion(w, "deploy-unknown");
-    expect([question.question, recommendedOf(question), web.log()]).toEqual([expect.stringContaining("shop/a is"), "defer", []]);
+    expect([question.question, recommendedOf(question), web.log()]).toEqual([
+      expect.stringContaining("shop/a is"),
+      "defer",
+      [],
+    ]);
     await answer(w, "deploy-unknown", "approve");
     await answer(w, "objection", "approve");
-    expect([await web.served("shop/a.txt"), (await w.show("shop/a")).next]).toEqual(["shop/a 1", expect.stringMatching(/and (is )?live/)]);
+    expect([await web.served("shop/a.txt"), (await w.show("shop/a")).next]).toEqual([
+      "shop/a 1",
+      expect.stringMatching(/and (is )?live/),
+    ]);
   });
 
   test("an ordinary night asks nothing, and checks each order once", async () => {
@@ -227,22 +267,39 @@ describe("what ships", () => {
     await until(async () => (await w.show("shop/c")).next.includes("next release"));
     w.letGo("deploy");
     await running;
-    expect([web.log(), (await onlyQuestion(w, "deploy-failed")).orders]).toEqual([["shop/a", "shop/c"], ["shop/b", "shop/c"]]);
+    expect([web.log(), (await onlyQuestion(w, "deploy-failed")).orders]).toEqual([
+      ["shop/a", "shop/c"],
+      ["shop/b", "shop/c"],
+    ]);
     expect(stagesOf(await w.show("shop/b"))).toContain("deploy broken");
 
     await w.chief("revert", "shop/c");
-    expect([await w.needs(), tree(w, repo), await web.served("shop/version")]).toEqual([[], ["README.md", "a.txt", "b.txt"], main()]);
+    expect([await w.needs(), tree(w, repo), await web.served("shop/version")]).toEqual([
+      [],
+      ["README.md", "a.txt", "b.txt"],
+      main(),
+    ]);
     await w.drain();
-    expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "done", "shop/c": "dropped", "shop/revert-c": "done" });
+    expect(await w.states()).toEqual({
+      "shop/a": "done",
+      "shop/b": "done",
+      "shop/c": "dropped",
+      "shop/revert-c": "done",
+    });
   });
 });
 
 test("a command probe runs from main with the owner's environment, and its file is protected", async () => {
   const script = '#!/bin/sh\necho "noise $(git rev-parse HEAD)" >&2; cat "$SITE/shop/version"\n';
-  const { w, web, repo } = await shop(() => ({ accept: [{ command: "./live.sh", contains: "{commit}" }] }), { "live.sh": script });
+  const { w, web, repo } = await shop(() => ({ accept: [{ command: "./live.sh", contains: "{commit}" }] }), {
+    "live.sh": script,
+  });
   w.write(repo, { "live.sh": "#!/bin/sh\nexit 1\n" });
   w.script({ "builder b": ({ write }) => write("live.sh", "#!/bin/sh\ngit rev-parse HEAD\n") });
   await w.approved("shop", { a: {}, b: {} });
   await w.run(["dispatch", "--drain"], { env: { SITE: web.root } });
-  expect([(await w.show("shop/a")).delivery, (await onlyQuestion(w, "final-approval")).orders]).toEqual(["verified", ["shop/b"]]);
+  expect([(await w.show("shop/a")).delivery, (await onlyQuestion(w, "final-approval")).orders]).toEqual([
+    "verified",
+    ["shop/b"],
+  ]);
 });

@@ -24,7 +24,9 @@ test.each([
   w.commit(repo, { "wip.txt": "half done" }, "WIP do not push");
   w.script({
     "release-reviewer": ({ prompt }) =>
-      prompt.includes("WIP do not push") ? { verdict: "object", findings: [{ severity: "high", text: "Unfinished" }] } : undefined,
+      prompt.includes("WIP do not push")
+        ? { verdict: "object", findings: [{ severity: "high", text: "Unfinished" }] }
+        : undefined,
   });
   await night({ a: {} });
   await answer(w, "deploy-unknown", recommendedOf(await onlyQuestion(w, "deploy-unknown")));
@@ -83,7 +85,7 @@ describe("what the remote once had and dropped", () => {
 });
 
 describe("a secret", () => {
-  const withEnv = () => pushing(() => ({ copy: [".env"] }), { ".gitignore": ".env\n" });
+  const withEnv = () => pushing(() => ({ copy: [".env"] }), { ".gitignore": ".env\n", "README.md": "" });
   const ENV = `SITE_URL=https://shop.example.com\nAPP_NAME=my-little-shop\nDB_PASSWORD=postgres\nPAYMENT_KEY=${RANDOM}\n`;
 
   test("that the builder copies from .env is not pushed, and no screen prints it", async () => {
@@ -92,15 +94,25 @@ describe("a secret", () => {
     w.script({ builder: ({ fs }) => fs.copyFileSync(".env", ".env.example") });
     await night({ a: {} });
     const question = await onlyQuestion(w, "objection");
-    expect(question).toMatchObject({ detail: expect.stringMatching(/^\.env\.example:4 in \w{7}: [^\n]+$/), recommendation: expect.stringContaining("git rebase -i") });
-    expect([published(), web.log(), JSON.stringify([question, await w.show("shop/a")]).includes(RANDOM)]).toEqual([["Start"], [], false]);
+    expect(question).toMatchObject({
+      detail: expect.stringMatching(/^\.env\.example:4 in \w{7}: [^\n]+$/),
+      recommendation: expect.stringContaining("git rebase -i"),
+    });
+    expect([published(), web.log(), JSON.stringify([question, await w.show("shop/a")]).includes(RANDOM)]).toEqual([
+      ["Start"],
+      [],
+      false,
+    ]);
   });
 
   test("is none of the settings beside it", async () => {
     const { w, repo, night } = await withEnv();
     w.write(repo, { ".env": ENV });
     const compose = "DATABASE_URL: postgres://shop:shop@localhost:5432/shop\nCACHE: redis://user:pass@redis:6379\n";
-    w.script({ builder: ({ write, vars }) => write(".env.example", vars.text) }, { text: ENV.replace(RANDOM, "") + compose });
+    w.script(
+      { builder: ({ write, vars }) => write(".env.example", vars.text) },
+      { text: ENV.replace(RANDOM, "") + compose },
+    );
     await night({ a: {} });
     expect([await w.needs(), (await w.show("shop/a")).state]).toEqual([[], "done"]);
   });
@@ -110,8 +122,18 @@ describe("a secret", () => {
     w.commit(repo, { "pay.js": `const key = "${STRIPE}";\n` }, "Pay");
     const fixed = w.commit(repo, { "pay.js": "const key = process.env.KEY;\n" }, "Take the key out");
     await night({ a: {} });
-    expect([(await onlyQuestion(w, "objection")).detail, published()]).toEqual([expect.stringContaining("still in the history"), ["Start"]]);
-    w.git(repo, "rebase", "-q", "--onto", w.git(repo, "commit-tree", "-p", first, "-m", "Pay", `${fixed}^{tree}`), fixed);
+    expect([(await onlyQuestion(w, "objection")).detail, published()]).toEqual([
+      expect.stringContaining("still in the history"),
+      ["Start"],
+    ]);
+    w.git(
+      repo,
+      "rebase",
+      "-q",
+      "--onto",
+      w.git(repo, "commit-tree", "-p", first, "-m", "Pay", `${fixed}^{tree}`),
+      fixed,
+    );
     await w.drain();
     expect([await w.needs(), published()]).toEqual([[], ["A", "Pay", "Start"]]);
   });
@@ -119,12 +141,17 @@ describe("a secret", () => {
   test("that only the reviewer recognises is held to the same", async () => {
     const { w, repo, night, published } = await pushing();
     w.commit(repo, { "db.js": "login('admin', 'hunter2')\n" });
-    w.script({ "release-reviewer": () => ({ verdict: "object", findings: [{ severity: "high", text: "db.js has a password" }] }) });
+    w.script({
+      "release-reviewer": () => ({ verdict: "object", findings: [{ severity: "high", text: "db.js has a password" }] }),
+    });
     await night({ a: {} });
     w.commit(repo, { "db.js": "login(user, pass)\n" });
     w.script();
     await answer(w, "objection", "retry");
-    expect([(await onlyQuestion(w, "objection")).recommendation, published()]).toEqual([expect.stringContaining("history"), ["Start"]]);
+    expect([(await onlyQuestion(w, "objection")).recommendation, published()]).toEqual([
+      expect.stringContaining("history"),
+      ["Start"],
+    ]);
   });
 
   test("is found wherever it hides, and ships only on the owner's word", async () => {

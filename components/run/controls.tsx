@@ -103,9 +103,10 @@ function Revert({ run, onClose }: { run: RunView; onClose: () => void }) {
   return (
     <Dialog title="Revert this order?" onClose={onClose}>
       <p className="mb-3 leading-relaxed">
-        Chief reverts <code className="font-mono text-[13px]">{shortSha(run.landed ?? "")}</code> with a new order that
-        starts now. It goes through the same check and review, and is deployed if this one was. History is not
-        rewritten.
+        Chief takes this order's own change out of{" "}
+        <code className="font-mono text-[13px]">{shortSha(run.landed ?? "")}</code> with a new order that starts now. It
+        goes through the same check and review. Unless Chief can see that this one never went out, all of main is then
+        released. History is not rewritten.
       </p>
       {revert.error && <ErrorState message={revert.error.message} />}
       <DialogActions>

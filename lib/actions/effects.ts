@@ -2,13 +2,13 @@ import type { Order, Question } from "@/db";
 import { applyTriageAction, type Batch, createOrder } from "@/lib/changes";
 import { editConfig, settingsOf } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
-import { resolveCommit } from "@/lib/git";
+import { getBranch, resolveCommit } from "@/lib/git";
 import { openProjectContext } from "@/lib/jobs";
 import { checkOwnerText, getOrder, revertOf } from "@/lib/orders";
 import { type AnswerInput, answerText, listFindings, ordersOf } from "@/lib/questions";
 import { recordDeploy, ruleOnCommits, ruleOnReleases } from "@/lib/release";
 import { allowFixOnRedMain, FLOWS, startRun } from "@/lib/runner";
-import { appendEntry, latestRun, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
+import { appendEntry, landingOf, latestRun, moveRun, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, listOf, shortSha } from "@/lib/text";
 import type { Answer, Effect, Ruling } from "@/lib/types";
@@ -75,6 +75,11 @@ export async function prepareEffect(
       return (batch) => forEachOpen("Dropped", (order) => applyTriageAction(chief, batch, order, { verdict: "drop" }));
     case "redo":
       return () => forEachOpen("To be built again", (order) => redo(chief, order, answer.text));
+    case "in-main": {
+      const { repo, main } = openProjectContext(chief, project, new AbortController().signal);
+      const { tip } = await getBranch(repo, main);
+      return () => forEachOpen("Taken to be in main", (order) => takeAsLanded(chief, order, tip, main));
+    }
     case "dismiss":
       return () => "Noted.";
     case "decide": {
@@ -163,6 +168,19 @@ function redo(chief: Chief, order: Order, text: string | null): void {
   // The new run has the consent that the old one had, and no more.
   updateRun(chief, run.id, { covers: old.covers });
   if (text) appendEntry(chief, run, { kind: "ruling", ruling: RETRY, answers: "conflict", text });
+}
+
+function takeAsLanded(chief: Chief, order: Order, commit: string, main: string): void {
+  const run = latestRun(chief, order);
+  const landing = run && landingOf(run.flow)?.name;
+  if (run?.status !== "asking" || !landing) return;
+  appendEntry(
+    chief,
+    run,
+    { kind: "pass", commit, byHand: true, summary: `You said that its work is in ${main}.` },
+    landing,
+  );
+  moveRun(chief, chief.actor, run, { from: ["asking"], to: "ready" });
 }
 
 async function namedCommit(chief: Chief, project: string, name: string): Promise<string> {

@@ -1,24 +1,28 @@
 import type { Order } from "@/db";
 import { applyTriageAction, type Batch, createOrder, inBatch } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { git, splitOutput } from "@/lib/git";
+import { commitsBetween } from "@/lib/git";
 import { openProjectContext } from "@/lib/jobs";
 import { getOrder, revertOf } from "@/lib/orders";
-import { startRun } from "@/lib/runner";
+import { ownChangeOf, startRun } from "@/lib/runner";
 import { latestRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
-import { clip } from "@/lib/text";
+import { clip, listOf, shortSha } from "@/lib/text";
 
-/** The commits that an order put on main, oldest first. */
+/** The commits of an order's own change, oldest first. On main they may have other hashes by now, or be part of a squash. */
 export async function landedCommits(chief: Chief, order: Order): Promise<string[]> {
   const run = latestRun(chief, order);
   if (!run?.landed) throw new ChiefError("refused", `${order.id} has nothing on main to revert.`);
   if (run.revertedBy) throw new ChiefError("refused", `${order.id} is already reverted, by ${run.revertedBy}.`);
   if (run.status === "working" || run.releasing)
     throw new ChiefError("refused", `${order.id} is being released. Revert it when that has ended.`);
-  if (run.landed !== run.head?.commit) return [run.landed];
   const { repo } = openProjectContext(chief, order.project, new AbortController().signal);
-  return splitOutput(await git(repo, ["rev-list", "--reverse", "--no-merges", run.landed, `^${run.base}`, "--"]), "\n");
+  const change = await ownChangeOf(repo, run);
+  if (!change) {
+    const why = `Chief cannot tell the change of ${order.id} from the rest of ${shortSha(run.landed)}, so nothing was started.`;
+    throw new ChiefError("refused", `${why} Revert it by hand, or add an order that says what to take out.`);
+  }
+  return commitsBetween(repo, change.from, change.to);
 }
 
 /** Adds the revert as an order of its own. Asking for it is the approval, so it starts at once. */
@@ -26,17 +30,15 @@ export function addRevert(chief: Chief, batch: Batch, order: Order, commits: str
   const slug = `revert-${order.slug}`;
   const earlier = revertOf(chief, order);
   if (earlier) throw new ChiefError("refused", `${earlier.id} is already under way.`);
-  const shipped = latestRun(chief, order)?.delivery !== "ships-later";
   // An order that never got to done must not be counted done when its revert ships.
   if (!order.closed) applyTriageAction(chief, batch, order, { verdict: "drop" });
   const revert = createOrder(chief, batch, {
     project: order.project,
     slug,
     title: `Revert "${clip(order.title, 400)}"`,
-    body: `The owner wants ${order.id} taken back. Revert ${commits.join(", ")} and change nothing else.`,
+    body: `The owner wants ${order.id} taken back: its own change, made as ${listOf(commits.map(shortSha))}, and nothing else.`,
     art: "autonomous",
     prio: "high",
-    fields: shipped ? {} : { deploy: "no" },
     origin: `revert of ${order.id}`,
     reverts: { order: order.id, commits },
   });

@@ -42,16 +42,6 @@ export async function subjectsOf(repo: Repo, commits: string[]): Promise<{ commi
   });
 }
 
-/** Whether `tip` has all the work of `commit`: the commit itself, or what a rebase or a squash has made of it. */
-export async function holdsWorkOf(repo: Repo, tip: string, commit: string): Promise<boolean> {
-  if (await containsCommit(repo, tip, commit)) return true;
-  const tree = await gitOrNull(repo, ["rev-parse", "--quiet", "--verify", `${commit}^{tree}`]);
-  if (!tree) return false;
-  if ((await git(repo, ["log", "--format=%T", tip, `^${commit}`, "--"])).includes(tree)) return true;
-  // A merge has no patch, and may hold a change of its own.
-  return !(await git(repo, ["rev-list", "-1", "--cherry-pick", "--right-only", `${tip}...${commit}`, "--"]));
-}
-
 /** Those of `commits` that the repo has. */
 export async function knownCommits(repo: Repo, commits: string[]): Promise<string[]> {
   if (commits.length === 0) return [];

@@ -9,13 +9,13 @@ export {
   committerEnv,
   containsCommit,
   fileAt,
-  holdsWorkOf,
   knownCommits,
   mergeBase,
   missingFrom,
   resolveCommit,
   subjectsOf,
 } from "./history";
+export { type Change, commitsTouching, findChange, lacksChange, rewrittenAs } from "./holds";
 export { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "./layout";
 export { commitThatAdds, type GitObject, newObjects, readObjects } from "./objects";
 export { patchId } from "./patch-id";

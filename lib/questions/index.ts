@@ -10,6 +10,7 @@ export {
   firstDenial,
   grantOptions,
   HOLD,
+  IN_MAIN,
   listFindings,
   REDO,
   recommended,

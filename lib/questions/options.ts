@@ -51,6 +51,13 @@ export const REDO: QuestionOption = {
   effect: { do: "redo" },
 };
 
+export const IN_MAIN: QuestionOption = {
+  key: "in-main",
+  label: "It is in main",
+  detail: "Recorded as your word. The order goes on to its release, and what comes after it may start.",
+  effect: { do: "in-main" },
+};
+
 const GRANTS: Record<Denial["setting"], string> = { network: "reach", allowRead: "read", allowWrite: "write" };
 
 const whatItAllows = ({ setting, value, socket }: Denial) =>

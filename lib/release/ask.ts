@@ -4,7 +4,7 @@ import { openQuestionById, openQuestionFor, raiseQuestion, rewordQuestion } from
 import { awaitsRelease, moveRun, unblockRuns } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import type { QuestionDraft } from "@/lib/types";
-import { productionCause } from "./questions/production";
+import { changedCause, productionCause } from "./questions/production";
 import { leaveReleaseQuestion } from "./rule";
 import { ordersOfRelease, ordersToRelease, updateRelease } from "./store";
 
@@ -14,10 +14,14 @@ export function askAboutRelease(chief: Chief, release: Release, draft: QuestionD
   const sameOptions = isDeepStrictEqual(asked?.options, JSON.parse(JSON.stringify(draft.options)));
   if (asked?.cause === draft.cause && sameOptions) rewordQuestion(chief, asked, draft);
   else if (draft.breaksProduction) withdrawProductionQuestion(chief, release.project);
-  else leaveReleaseQuestion(chief, release);
+  else if (asked) leaveReleaseQuestion(chief, release);
+
+  // That was the same news, without a release that waits on it.
+  if (draft.kind === "deploy-unknown" && draft.cause !== changedCause(release.project))
+    withdrawChangedQuestion(chief, release.project);
 
   const aboard = ordersOfRelease(chief, release).filter(({ run }) => !run.revertedBy);
-  const about = draft.breaksProduction ? aboard : ordersToRelease(chief, release.project);
+  const about = draft.breaksProduction || release.status === "done" ? aboard : ordersToRelease(chief, release.project);
   const named = draft.options.flatMap(({ effect }) => (effect.do === "revert" && effect.orders) || []);
   const questionId = raiseQuestion(chief, draft, [...about.map(({ order }) => order.id).sort(), ...named]);
   updateRelease(chief, release, { questionId });
@@ -28,4 +32,10 @@ export function askAboutRelease(chief: Chief, release: Release, draft: QuestionD
 export function withdrawProductionQuestion(chief: Chief, project: string): void {
   const question = openQuestionFor(chief, productionCause(project));
   if (question) unblockRuns(chief, question, { summary: "Production is settled." });
+  withdrawChangedQuestion(chief, project);
+}
+
+function withdrawChangedQuestion(chief: Chief, project: string): void {
+  const question = openQuestionFor(chief, changedCause(project));
+  if (question) unblockRuns(chief, question, { summary: "Production has moved on." });
 }

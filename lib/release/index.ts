@@ -4,7 +4,7 @@ export { findDropped, noteRemoteTip } from "./dropped";
 export { dryRunRemote } from "./dry-run";
 export { judgeLive } from "./judge-live";
 export { describeLive, lookAtProduction, productionOf, rememberedLive, saveProduction } from "./live";
-export { allPass, askUntil, awaitProbes, describeProbes, judgeProbe, runProbes } from "./probe";
+export { allPass, askUntil, awaitProbes, describeProbes, judgeProbe, namesCommit, runProbes } from "./probe";
 export { probeBefore, provesRelease } from "./proof";
 export {
   droppedQuestion,
@@ -16,7 +16,14 @@ export {
   secretQuestion,
 } from "./questions/commits";
 export { expectationQuestion } from "./questions/expectation";
-export { describeRollback, productionCause, productionQuestion, whyNoRollback } from "./questions/production";
+export {
+  changedCause,
+  changedQuestion,
+  describeRollback,
+  productionCause,
+  productionQuestion,
+  whyNoRollback,
+} from "./questions/production";
 export { withProbeCheckout } from "./read-probe";
 export { endRelease, leaveReleaseQuestion, letGoOfOrders, ruleOnReleases, tidyReleases } from "./rule";
 export { forgetReplacements, ruleOnCommits, unreadCommits } from "./rulings";

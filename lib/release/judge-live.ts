@@ -1,4 +1,4 @@
-import { type Branch, changedPaths, containsCommit, holdsWorkOf, mergeBase, resolveCommit } from "@/lib/git";
+import { type Branch, changedPaths, containsCommit, mergeBase, resolveCommit, rewrittenAs } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { openQuestionFor } from "@/lib/questions";
 import type { NoVerdict, QuestionDraft, Sighting } from "@/lib/types";
@@ -59,7 +59,7 @@ export async function judgeLive(
 
   const live = seen.how === "unknown" ? (history.find(isSettled)?.commit ?? null) : seen.commit;
   if (!live) return { base: null };
-  if (!(await holdsWorkOf(repo, main.tip, live))) {
+  if (!(await containsCommit(repo, main.tip, live)) && !(await rewrittenAs(repo, main.name, live))) {
     const inRepo = (await resolveCommit(repo, live)) !== null;
     if (rulingsOn(chief, project, [live]).get(live)?.ruling !== "replaced")
       return ask(liveNotOnMainQuestion(ctx, live, inRepo));

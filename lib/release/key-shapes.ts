@@ -30,7 +30,7 @@ async function load() {
     import("@secretlint/core"),
     import("@secretlint/secretlint-rule-preset-recommend"),
   ]);
-  const scanners = rules.filter(({ meta }) => meta.type === "scanner");
+  const scanners = rules.filter(({ meta }) => !meta.id.endsWith("filter-comments"));
   const config = { rules: scanners.map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } })) };
   return { lintSource, config };
 }

@@ -1,9 +1,11 @@
 import type { OrderFlow } from "@/lib/types";
 import type { StageCatalog } from "./context";
 import { defineFlow, type FlowDefinition } from "./define-flow";
-import { SHIPPING } from "./shipping";
+import { accept } from "./stages/accept";
 import { build } from "./stages/build";
 import { check } from "./stages/check";
+import { finalGate } from "./stages/final-gate";
+import { land } from "./stages/land";
 import { plan } from "./stages/plan";
 import { planCheck } from "./stages/plan-check";
 import { planGate } from "./stages/plan-gate";
@@ -12,6 +14,8 @@ import { prepare } from "./stages/prepare";
 import { review, reviewer, securityReviewer } from "./stages/review";
 import { testEvidence } from "./stages/test-evidence";
 import { testReview } from "./stages/test-review";
+
+const SHIPPING = [finalGate, land, accept];
 
 /** The flows that new runs get. A run that has begun keeps its own. */
 export const FLOWS: Record<OrderFlow, FlowDefinition> = {

@@ -4,6 +4,7 @@ export { driveRun } from "./drive";
 export { executeStage } from "./execute-stage";
 export { FLOWS, STAGES } from "./flows";
 export { readCommit } from "./message";
+export { ownChangeOf } from "./on-main";
 export { openRun } from "./open-run";
 export { joinPrompt, orderText, promptSection, READ_ONLY, runBackground } from "./prompt";
 export { setupCause } from "./questions/crash";

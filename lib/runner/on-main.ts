@@ -1,37 +1,52 @@
 import type { Run } from "@/db";
-import { containsCommit, git, knownCommits, type Repo, splitOutput } from "@/lib/git";
+import {
+  type Change,
+  commitsTouching,
+  containsCommit,
+  findChange,
+  git,
+  knownCommits,
+  lacksChange,
+  patchId,
+  type Repo,
+  resolveCommit,
+} from "@/lib/git";
 import { readCommit } from "./message";
+
+/** A run's own change, as long as git has it. */
+export async function ownChangeOf(repo: Repo, { base, head, landed }: Run): Promise<Change | null> {
+  if (!base || !head?.patch) return null;
+  if ((await knownCommits(repo, [base, head.commit])).length === 2) return { from: base, to: head.commit };
+  // Git has collected the commit since a rebase. The one on main will do if it is this change and nothing else.
+  const parent = landed && (await resolveCommit(repo, `${landed}^`));
+  return landed && parent && (await patchId(repo, parent, landed)) === head.patch ? { from: parent, to: landed } : null;
+}
 
 /** The commit that holds a run's work on main, also after the owner has rebased, cherry-picked or squashed it. */
 export async function findOnMain(repo: Repo, main: string, run: Run): Promise<string | null> {
   const { base, head } = run;
   if (!base || !head?.patch || main === base) return null;
   if (await containsCommit(repo, main, head.commit)) return head.commit;
-  if ((await knownCommits(repo, [base, head.commit])).length < 2) return null;
-  const { trailer } = await readCommit(repo, head.commit, run);
+  const change = await ownChangeOf(repo, run);
+  if (!change) return null;
+  // The trailer also finds a squash in which the owner has corrected the work.
+  const { trailer } = await readCommit(repo, change.to, run);
   const named =
-    trailer && (await git(repo, ["rev-list", "-1", "--fixed-strings", `--grep=${trailer}`, main, `^${base}`, "--"]));
-  if (named) return named;
+    trailer &&
+    (await git(repo, ["rev-list", "-1", "--fixed-strings", `--grep=${trailer}`, main, `^${change.from}`, "--"]));
+  return named && !(await lacksChange(repo, named, change)) ? named : findChange(repo, main, change);
+}
 
-  // With another message, a commit is still known by its patch.
-  const marks = await git(repo, [
-    "rev-list",
-    "--cherry-mark",
-    "--no-merges",
-    "--right-only",
-    `${main}...${head.commit}`,
-    `^${base}`,
-    "--",
-  ]);
-  const own = splitOutput(marks, "\n");
-  if (own.length === 0 || !own.every((line) => line.startsWith("="))) return null;
-  const theirs = await git(repo, [
-    "rev-list",
-    "--cherry-mark",
-    "--left-only",
-    `${main}...${head.commit}`,
-    `^${base}`,
-    "--",
-  ]);
-  return /^=(\w+)/m.exec(theirs)?.[1] ?? null;
+/** The commit with which the owner has taken all of a landed run's work out of main again. */
+export async function findHandRevert(repo: Repo, main: string, run: Run): Promise<string | null> {
+  const change = run.landed && run.landed !== main ? await ownChangeOf(repo, run) : null;
+  const later = change && run.landed ? await commitsTouching(repo, main, run.landed, change) : [];
+  if (!change || later.length === 0 || !(await lacksChange(repo, main, change))) return null;
+  for (const commit of later) {
+    if (!(await lacksChange(repo, commit, change))) continue;
+    // A later order may rightly remove what an earlier one made, and Chief's own revert is recorded when it is done.
+    const message = await git(repo, ["log", "-1", "--format=%B", commit, "--"]);
+    return /^Chief-Order: /m.test(message) ? null : commit;
+  }
+  return null;
 }

@@ -43,6 +43,7 @@ export type CommitRuling = "reviewed" | "objected" | "ship-anyway" | "needs-fix"
 export type Effect =
   | Ruling
   | { do: "redo" }
+  | { do: "in-main" }
   | { do: "hold" }
   | { do: "drop" }
   /** Without `orders`, all of the question's. */

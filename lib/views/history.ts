@@ -29,6 +29,7 @@ const WORDS: Record<string, string> = {
   "left-main": "found that its work is no longer on main",
   shipped: "found it live",
   "not-live": "found that it is no longer live",
+  "reverted-by-hand": "found that you have reverted it",
   reopened: "erased the mark",
   undone: "undid a change",
   note: "sent a note",

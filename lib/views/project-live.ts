@@ -1,4 +1,5 @@
 import type { ProjectConfig } from "@/lib/config";
+import { splitOutput, tryGit } from "@/lib/git";
 import {
   describeLive,
   describeRelease,

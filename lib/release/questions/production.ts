@@ -10,6 +10,10 @@ import { DEFER, lookAgain } from "./options";
 
 export const productionCause = (project: string) => `production:${project}`;
 
+export const changedCause = (project: string) => `production-changed:${project}`;
+
+const LEAVE = { ...DEFER, label: "Leave it as it is" };
+
 const short = (commit: string | null) => shortSha(commit ?? "");
 
 /** Why Chief does not roll this deploy back, or null if it does. The owner's order settles all but the first three. */
@@ -42,7 +46,7 @@ export function productionQuestion(
   const { chief, project } = ctx;
   const rollback = attemptOf(chief, release, "rollback");
   const orders = ordersOfRelease(chief, release).flatMap(({ order, run }) => (run.revertedBy ? [] : order.id));
-  const { kind, question, happened, options, recommendation } = caseOf(ctx, deploy, seen);
+  const { kind, question, happened, options, recommendation } = caseOf(ctx, deploy);
   const whyNot = deploy.phase === "failed" || deploy.phase === "rejected" ? whyNoRollback(ctx, deploy, seen) : null;
   const noRollback = `Nothing was rolled back${whyNot ? `: ${whyNot}` : ""}.`;
   const rollBack: QuestionOption = {
@@ -59,7 +63,6 @@ export function productionQuestion(
     detail: `The revert is checked, reviewed and deployed.${orders.length > 1 ? " `chief revert ID` takes back just one." : ""}`,
     effect: { do: "revert" },
   };
-  const leave = { ...DEFER, label: "Leave it as it is", recommended: !options.some((each) => each.recommended) };
   const mayRollBack = !rollback && ctx.settings.rollback !== undefined && deploy.previous !== null;
   const sentences = [
     happened,
@@ -78,7 +81,7 @@ export function productionQuestion(
       .filter(Boolean)
       .join("\n\n"),
     recommendation,
-    options: [...options, ...(mayRollBack ? [rollBack] : []), leave, revert],
+    options: [...options, ...(mayRollBack ? [rollBack] : []), LEAVE, revert],
     breaksProduction: true,
   };
 }
@@ -86,7 +89,6 @@ export function productionQuestion(
 function caseOf(
   { project }: ProjectContext,
   { phase, commit }: Deploy,
-  seen: Sighting,
 ): Pick<QuestionDraft, "kind" | "question" | "options" | "recommendation"> & { happened: string } {
   const deployAgain = recommended({
     ...lookAgain("Deploy again"),
@@ -100,18 +102,14 @@ function caseOf(
   };
   const recommendation = "Look at production. Then fix the cause and deploy again.";
   switch (phase) {
-    case "accepted": {
-      const broke = !allPass(seen.probes);
+    case "accepted":
       return {
         kind: "acceptance-failed",
-        question: `${project} ${broke ? "fails its probes" : "runs another commit"} soon after its release. Choose how to continue.`,
+        question: `${project} failed its probes soon after its release. Choose how to continue.`,
         happened: `${short(commit)} was deployed, and passed its probes then.`,
-        options: [{ key: "retry", label: "Look again", recommended: broke, effect: probeAgain }],
-        recommendation: broke
-          ? "Look at production now. This question closes once the probes pass."
-          : "Leave it as it is. The next release asks before it replaces that.",
+        options: [recommended({ key: "retry", label: "Look again", effect: probeAgain })],
+        recommendation: "Look at production now. This question closes once the probes pass.",
       };
-    }
     case "failed":
       return {
         kind: "deploy-failed",
@@ -153,4 +151,18 @@ export function describeRollback({ phase, commit }: Deploy, seen: Sighting): str
 function describeNow({ how, commit, silence }: Sighting): string {
   if (how === "known") return `Production runs ${short(commit)}.`;
   return silence ? "Its probe does not say what is live." : "Chief cannot tell what is live.";
+}
+
+/** Production is well, so nothing waits for this answer. */
+export function changedQuestion({ project }: ProjectContext, { commit }: Deploy, seen: Sighting): QuestionDraft {
+  return {
+    kind: "deploy-unknown",
+    cause: changedCause(project),
+    project,
+    question: `${project} runs ${short(seen.commit)}, soon after Chief released ${short(commit)}. Was that you?`,
+    context: "Chief did not deploy that commit last, and cannot see the release in it.",
+    detail: describeProbes(seen.probes),
+    recommendation: "Leave it if you meant it. The next release asks before it replaces that commit.",
+    options: [recommended({ ...LEAVE, detail: undefined })],
+  };
 }

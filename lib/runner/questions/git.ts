@@ -1,6 +1,6 @@
 import type { Run } from "@/db";
 import type { ProjectContext } from "@/lib/jobs";
-import { DROP, HOLD, REDO, recommended, retryOption } from "@/lib/questions";
+import { DROP, HOLD, IN_MAIN, REDO, recommended, retryOption } from "@/lib/questions";
 import { listOf, shortSha } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
 import type { RunContext } from "../context";
@@ -28,7 +28,7 @@ export function conflictQuestion({ project, main }: ProjectContext, run: Run, fi
     question: `Conflict in ${listOf(files, 3)}: resolve it yourself, or redo the order on the current ${main}?`,
     context: `The same lines were changed on ${main} while the order ran, and Chief has left ${main} as it is. The work is on ${run.branch}, which is free to check out; \`chief work ${run.orderId}\` opens it too.`,
     recommendation: "Build it again, unless the change was large.",
-    options: [recommended(REDO), retryOption(`I have resolved it on ${run.branch}; check and land it`), DROP],
+    options: [recommended(REDO), retryOption(`I have resolved it on ${run.branch}; check and land it`), DROP, IN_MAIN],
     words: { do: "retry" },
   };
 }
@@ -54,8 +54,8 @@ export function branchGoneQuestion(run: Run, restorable: boolean): QuestionDraft
     project: run.project,
     question: `The branch ${run.branch} was deleted before its work reached main. Is the order still wanted?`,
     context: restorable ? "Git still has its last commit." : "Git no longer has its last commit.",
-    recommendation: `${restorable ? "Restore it" : "Build it again"}, unless you deleted it to drop the order.`,
-    options: [...(restorable ? [restore, REDO] : [recommended(REDO)]), { ...DROP, detail: undefined }],
+    recommendation: `${restorable ? "Restore it" : "Build it again"}, unless you have merged it or deleted it to drop the order.`,
+    options: [...(restorable ? [restore, REDO] : [recommended(REDO)]), { ...DROP, detail: undefined }, IN_MAIN],
   };
 }
 
@@ -66,8 +66,12 @@ export function leftMainQuestion({ project, main }: ProjectContext): QuestionDra
     project,
     question: `Work that had landed is no longer on ${main} in ${project}. Should it land again?`,
     context: `The history of ${main} was reset or rewritten, so these orders no longer count as done. Where git still had an order's commit, it is back on the order's branch.`,
-    recommendation: "Land it again, unless you took it out on purpose.",
-    options: [recommended(retryOption("Check it and land it again")), { ...DROP, label: "I took it out; drop it" }],
+    recommendation: "Land it again, unless you took it out on purpose or main has it in another form.",
+    options: [
+      recommended(retryOption("Check it and land it again")),
+      { ...DROP, label: "I took it out; drop it" },
+      IN_MAIN,
+    ],
   };
 }
 

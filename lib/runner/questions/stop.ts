@@ -6,12 +6,13 @@ import {
   firstDenial,
   grantOptions,
   HOLD,
+  IN_MAIN,
   recommended,
   redMainQuestion,
   retryOption,
   reviseOption,
 } from "@/lib/questions";
-import { agentAt, currentStage, type Limits, type StopReason, stageIn } from "@/lib/runs";
+import { agentAt, currentStage, type Limits, landingOf, type StopReason, stageIn } from "@/lib/runs";
 import { clip, countOf, formatDuration } from "@/lib/text";
 import type { Fail, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
 import type { RunQuestionDraft, StageCatalog } from "../context";
@@ -20,22 +21,25 @@ import { crashQuestion, describeBranch } from "./crash";
 /** Puts a run's stop to the owner. */
 export function questionFor(run: Run, stop: StopReason, limits: Limits, catalog: StageCatalog): QuestionDraft {
   const own = { project: run.project, cause: `${stop.why}:${run.id}` };
+  // The owner may finish stopped work themselves, in a way that git cannot trace.
+  const orInMain = (draft: RunQuestionDraft, hasWork = Boolean(run.head?.patch)): QuestionDraft => ({
+    ...own,
+    ...draft,
+    options: [...draft.options, ...(hasWork && landingOf(run.flow) ? [IN_MAIN] : [])],
+  });
   switch (stop.why) {
     case "asked":
       return stop.question;
     case "crash":
       return crashQuestion(run, stop.stage, stop.crash, catalog);
     case "rounds":
-      return {
-        ...own,
-        ...(catalog.get(stop.stage.name)?.atLastRound ?? objectionsQuestion)(run, stop.stage, stop.fails),
-      };
+      return orInMain((catalog.get(stop.stage.name)?.atLastRound ?? objectionsQuestion)(run, stop.stage, stop.fails));
     case "main-fails": {
       const { mainFails = "", output = "", denials = [] } = stop.fail;
       return redMainQuestion(run.project, { commit: mainFails, output, denials });
     }
     case "no-change":
-      return { ...own, ...noChangeQuestion(run, stop.stage, stop.evidence) };
+      return orInMain(noChangeQuestion(run, stop.stage, stop.evidence), true);
     case "deadline":
       return {
         ...own,
@@ -67,7 +71,7 @@ function noChangeQuestion(run: Run, stage: Stage, { summary, output, denials }: 
     question: `The ${agentAt(stage)} changed nothing for ${run.orderId}. Is it still needed?`,
     context: `An order with an empty diff does not count as done.${says}${firstDenial(denials)}`,
     detail: output,
-    recommendation: "Drop it if the work already exists. Otherwise say what is missing.",
+    recommendation: "If the work already exists, say that it is in main. Otherwise say what is missing.",
     options: [
       { key: "retry", label: "Try again", effect: again },
       reviseOption("Say what is missing", stage.name),

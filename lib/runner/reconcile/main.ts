@@ -1,38 +1,43 @@
-import { and, desc, eq, isNotNull, isNull, notInArray } from "drizzle-orm";
+import { and, desc, eq, isNotNull, isNull, ne } from "drizzle-orm";
 import { orders, projects, type Run, runs } from "@/db";
 import { changeOrder, inBatch } from "@/lib/changes";
-import { branchTip, findBranch, freeBranchName, missingFrom, moveBranch, resolveCommit } from "@/lib/git";
+import {
+  branchTip,
+  findBranch,
+  freeBranchName,
+  git,
+  lacksChange,
+  missingFrom,
+  moveBranch,
+  resolveCommit,
+  rewrittenAs,
+} from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions, raiseQuestion } from "@/lib/questions";
-import { appendEntry, landingOf, moveRun, updateRun } from "@/lib/runs";
+import { appendEntry, getRun, landingOf, moveRun, updateRun } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
 import { shortSha } from "@/lib/text";
-import { findOnMain } from "../on-main";
+import { findHandRevert, findOnMain, ownChangeOf } from "../on-main";
 import { leftMainQuestion } from "../questions/git";
 
 const MAX_RUNS = 500;
 
-/** Sees that a project's latest landed orders are still on main. One that has left it is no longer done. */
+/** Sees that a project's latest landed orders are still on main. One that has left it, or that the owner has reverted, is no longer done. */
 export async function reconcileMain(projectContext: ProjectContext): Promise<void> {
   const { chief, project, repo } = projectContext;
   const main = await branchTip(repo, projectContext.main);
   if (!main) return;
-  const landed = chief.db
+  const rows = chief.db
     .select({ run: runs, closed: orders.closed })
     .from(runs)
     .innerJoin(orders, and(eq(orders.id, runs.orderId), eq(orders.runId, runs.id)))
-    .where(
-      and(
-        eq(runs.project, project),
-        isNotNull(runs.landed),
-        isNull(runs.revertedBy),
-        notInArray(runs.status, ["working", "replaced"]),
-      ),
-    )
+    .where(and(eq(runs.project, project), isNotNull(runs.landed), isNull(runs.revertedBy), ne(runs.status, "replaced")))
     .orderBy(desc(runs.restedAt))
     .limit(MAX_RUNS)
     .all()
-    .flatMap(({ run, closed }) => (closed === "dropped" || run.releasing || run.covers.repoReplaced ? [] : run));
+    .flatMap(({ run, closed }) => (closed === "dropped" || run.covers.repoReplaced ? [] : run));
+  const landed = rows.filter(({ status, releasing }) => status !== "working" && !releasing);
   const missing = landed.length
     ? await missingFrom(
         repo,
@@ -41,15 +46,52 @@ export async function reconcileMain(projectContext: ProjectContext): Promise<voi
       )
     : [];
 
-  for (const run of landed.filter(({ landed: commit }) => commit && missing.includes(commit))) {
-    const commit = await findOnMain(repo, main, run);
-    if (!commit) await reopen(projectContext, run);
-    else {
-      const summary = `${projectContext.main} was rewritten, and has this work as ${shortSha(commit)} now.`;
-      appendEntry(chief, run, { kind: "amended", commit, summary }, landingOf(run.flow)?.name);
-    }
+  const reverted = await git(repo, ["log", "-200", "--format=%b", "--grep=^This reverts commit ", main, "--"]);
+  for (const run of landed) {
+    if (run.landed && missing.includes(run.landed) && !(await follow(projectContext, main, run))) continue;
+    // Work that has been live may be replaced in time. Only git's own words for a revert are taken for one then.
+    const wasOut = run.status === "done" && run.delivery !== "ships-later";
+    if (wasOut && ![run.landed, run.head?.commit].some((commit) => commit && reverted.includes(commit))) continue;
+    const revert = await findHandRevert(repo, main, run);
+    if (revert) markReverted(chief, run, revert);
   }
-  chief.db.update(projects).set({ reconciledAt: main }).where(eq(projects.name, project)).run();
+  if (landed.length === rows.length)
+    chief.db.update(projects).set({ reconciledAt: main }).where(eq(projects.name, project)).run();
+}
+
+/** Finds a run's work under its new hash. Returns false if it had to reopen the order. */
+async function follow(projectContext: ProjectContext, main: string, run: Run): Promise<boolean> {
+  const { chief, repo } = projectContext;
+  const commit = (await findOnMain(repo, main, run)) ?? (await successorOf(projectContext, run));
+  const isAsRead = () => {
+    const { status, landed } = getRun(chief, run.id);
+    return status === run.status && landed === run.landed;
+  };
+  // A release and a cycle may both be looking.
+  if (!isAsRead()) return false;
+  if (!commit) await reopen(projectContext, run);
+  else {
+    const summary = `${projectContext.main} was rewritten, and has this work as ${shortSha(commit)} now.`;
+    appendEntry(chief, run, { kind: "amended", commit, summary }, landingOf(run.flow)?.name);
+  }
+  return commit !== null;
+}
+
+/** For work that later commits in the same squash have built on, and for what the owner has only said is in main. */
+async function successorOf({ repo, main }: ProjectContext, run: Run): Promise<string | null> {
+  const [commit, change] = [await rewrittenAs(repo, main, run.landed ?? ""), await ownChangeOf(repo, run)];
+  if (!commit || !change || !run.landed || !(await lacksChange(repo, commit, change))) return commit;
+  return (await lacksChange(repo, run.landed, change)) ? commit : null;
+}
+
+function markReverted(chief: Chief, { id, orderId }: Run, commit: string): void {
+  inBatch(chief, "dispatcher", (batch) => {
+    const { status, releasing } = getRun(chief, id);
+    if (status === "working" || releasing) return;
+    updateRun(chief, id, { revertedBy: `you in ${shortSha(commit)}` });
+    const closed = { closed: "dropped", closedAt: chief.now(), approval: null, held: false } as const;
+    changeOrder(chief, batch, getOrder(chief, orderId), "reverted-by-hand", closed);
+  });
 }
 
 async function reopen(projectContext: ProjectContext, run: Run): Promise<void> {

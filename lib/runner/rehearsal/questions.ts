@@ -20,7 +20,7 @@ import { divergedCause } from "../questions/git";
 import type { StageTrial } from "./parts";
 
 /** These do something to an order, and there is none yet. */
-const NEED_AN_ORDER: Effect["do"][] = ["hold", "drop", "redo", "defer", "revert", "revise", "pass"];
+const NEED_AN_ORDER: Effect["do"][] = ["hold", "drop", "redo", "defer", "revert", "revise", "pass", "in-main"];
 
 const grantCause = (project: string) => `rehearsal:${project}`;
 

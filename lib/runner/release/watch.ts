@@ -6,6 +6,8 @@ import {
   allPass,
   askAboutRelease,
   attemptOf,
+  changedCause,
+  changedQuestion,
   endRelease,
   getRelease,
   lastDeployedRelease,
@@ -45,7 +47,7 @@ async function watch(ctx: ProjectContext): Promise<void> {
   const { chief, project } = ctx;
   const release = lastDeployedRelease(chief, project);
   const deploy = release && attemptOf(chief, release, "deploy");
-  const isAsked = openQuestionFor(chief, productionCause(project)) !== undefined;
+  const isAsked = [productionCause, changedCause].some((causeOf) => openQuestionFor(chief, causeOf(project)));
   const isWatched = release?.status === "done" && !isAsked && chief.now() <= (release.watchUntil ?? 0);
   // One bad answer wakes nobody.
   const seen = await lookAtProduction(ctx, ({ probes }) => !isWatched || allPass(probes));
@@ -87,10 +89,19 @@ function settle({ chief, project, settings }: ProjectContext, release: Release, 
 
 function report(ctx: ProjectContext, release: Release, deploy: Deploy, seen: Sighting, isWatched: boolean): void {
   const { chief, project } = ctx;
-  const question = productionQuestion(ctx, release, deploy, seen);
-  const open = openQuestionFor(chief, productionCause(project));
+  const broken = openQuestionFor(chief, productionCause(project));
+  const open = broken ?? openQuestionFor(chief, changedCause(project));
+  const onlyChanged = open ? !broken : seen.how === "known" && allPass(seen.probes);
+  if (open && onlyChanged && seen.how !== "known") return;
+  const question = onlyChanged ? changedQuestion(ctx, deploy, seen) : productionQuestion(ctx, release, deploy, seen);
   if (open) rewordQuestion(chief, open, question);
-  if (open || !isWatched || seen.probes.some(({ answer }) => OFFLINE.test(answer))) return;
+  if (
+    open ||
+    !isWatched ||
+    (!onlyChanged && allPass(seen.probes)) ||
+    seen.probes.some(({ answer }) => OFFLINE.test(answer))
+  )
+    return;
   appendEntry(chief, release, { kind: "ask", question, probes: seen.probes }, "watch");
   askAboutRelease(chief, release, question);
 }

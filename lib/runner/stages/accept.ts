@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { Probe } from "@/lib/config";
-import { branchTip, containsCommit, fileAt } from "@/lib/git";
+import { branchTip, containsCommit, fileAt, getBranch, pushTarget } from "@/lib/git";
+import { getOrder } from "@/lib/orders";
 import {
   allPass,
   awaitProbes,
@@ -9,15 +10,20 @@ import {
   expectationQuestion,
   expectationsOf,
   judgeProbe,
+  lookAtProduction,
+  namesCommit,
+  openReleases,
   orderShips,
   productionOf,
   projectShips,
   runProbes,
 } from "@/lib/release";
-import { FOR_RELEASE, forLaterRelease } from "@/lib/runs";
+import { FOR_RELEASE, forLaterRelease, latestRun } from "@/lib/runs";
 import { withoutLogin } from "@/lib/text";
 import type { Delivery, Outcome, ProbeResult } from "@/lib/types";
 import type { StageContext, StageDefinition } from "../context";
+import { findHandRevert } from "../on-main";
+import { fetchUpstream } from "../sync-main";
 
 interface Accepted {
   commit: string;
@@ -47,13 +53,16 @@ async function seeItDelivered(ctx: StageContext): Promise<Outcome<Accepted>> {
   const commit = run.landed ?? "";
   const production = projectShips(settings) ? productionOf(chief, ctx.project) : undefined;
   const live = deliveryIn(production, run);
-  if (!live && orderShips(settings, terms)) return ctx.progress.deferred ? forLaterRelease(run) : FOR_RELEASE;
+  const ships = orderShips(settings, terms) && (live !== undefined || !(await revertsWhatNeverShipped(ctx)));
+  if (!live && ships) return ctx.progress.deferred ? forLaterRelease(run) : FOR_RELEASE;
 
   const { probes: expected, inRepo } = expectationsOf(terms, chief.home.user);
   const probes = await (live ? awaitProbes : runProbes)(ctx, expected, (live && production?.commit) || commit);
   const main = await branchTip(repo, ctx.main);
   if (!main || !(await containsCommit(repo, main, commit)))
     return { kind: "wait", on: "commit", reason: `its commit is no longer on ${ctx.main}` };
+  if (await findHandRevert(repo, main, run))
+    return { kind: "wait", on: "commit", reason: `it has been reverted on ${ctx.main}` };
   if (inRepo) probes.push(await probeInCommit(ctx, inRepo, main));
   if (!allPass(probes))
     return { kind: "ask", question: expectationQuestion(run, describeProbes(probes)), commit, probes };
@@ -78,4 +87,22 @@ function describeProbe({ url, file, command, contains }: Probe): string {
     : (file?.replace(/^.+(\/[^/]+\/[^/]+)$/, "…$1") ?? "its probe command");
   if (contains) return `${target} shows ${contains === "{commit}" ? "the commit" : `"${contains}"`}`;
   return `${target} ${url ? "answers" : command ? "passes" : "exists"}`;
+}
+
+/** A revert needs no release where Chief can see, now, that the order has not gone out. In doubt it ships. */
+async function revertsWhatNeverShipped(ctx: StageContext): Promise<boolean> {
+  const { chief, repo, order, settings } = ctx;
+  const run = order.reverts && latestRun(chief, getOrder(chief, order.reverts.order));
+  if (!run?.landed || run.delivery !== "ships-later" || openReleases(chief, ctx.project).length > 0) return false;
+  const { landed } = run;
+  const lacksIt = async (commit: string | null) =>
+    commit !== null && (await containsCommit(repo, landed, commit)) && commit !== landed;
+  if (
+    settings.push &&
+    !(await lacksIt(await fetchUpstream(ctx, pushTarget(await getBranch(repo, ctx.main)), ctx.signal)))
+  )
+    return false;
+  if (settings.deploy === undefined && !settings.accept.some(namesCommit)) return true;
+  const seen = await lookAtProduction(ctx);
+  return seen.how === "known" && lacksIt(seen.commit);
 }

@@ -1,18 +1,16 @@
 import * as z from "zod";
 import { type AgentRole, nonEmpty, questionSchema, type RefusedEdit } from "@/lib/agents";
-import { conflictingFiles, git, tryGit } from "@/lib/git";
 import { proposeFollowUps } from "@/lib/intake";
-import { withCheckout } from "@/lib/jobs";
 import { describeDenial } from "@/lib/questions";
 import { listOf } from "@/lib/text";
-import type { Outcome, Reverts, SharedEvidence } from "@/lib/types";
+import type { Outcome, SharedEvidence } from "@/lib/types";
 import { askAgent } from "../ask-agent";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
 import { joinPrompt, promptSection, QUESTION_RESULT, runBackground } from "../prompt";
 import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
-import { revertConflictQuestion } from "../questions/git";
 import { describeEdits, makeEdits, namesOf, refusedEdits, rulingOnEdits, stillRefused } from "../refused-edits";
-import { closeWorktree, commitTree, commitWork } from "../worktree/commit";
+import { makeRevert } from "../revert";
+import { commitWork } from "../worktree/commit";
 import { openWorktree } from "../worktree/open";
 import { plan } from "./plan";
 
@@ -45,7 +43,7 @@ export const build: StageDefinition<Built> = {
 
 async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
   const { run, order } = ctx;
-  if (order.reverts && !run.head?.patch) return revert(ctx, order.reverts);
+  if (order.reverts && !run.head?.patch) return makeRevert(ctx, order.reverts);
   if (order.reverts && !ctx.progress.back) return { kind: "pass", summary: "Git has made the revert." };
   const worktree = await openWorktree(ctx);
   const ruled = rulingOnEdits(ctx);
@@ -101,17 +99,4 @@ function withRefusals(refused: RefusedEdit[], note?: string) {
   if (refused.length === 0) return { output: note };
   const refusedText = `These edits were refused, and are not in the commit:\n${describeEdits(refused)}`;
   return { refused, output: [note, refusedText].filter(Boolean).join("\n\n") };
-}
-
-/** A revert needs no model: git makes it, and it then meets the same gates as any change. */
-async function revert(ctx: StageContext, reverts: Reverts): Promise<Outcome<Built>> {
-  await closeWorktree(ctx);
-  return withCheckout(ctx, branchOf(ctx.run).head.commit, async (checkout): Promise<Outcome<Built>> => {
-    const { code, err } = await tryGit(checkout, ["revert", "--no-commit", ...reverts.commits.toReversed()]);
-    if (code !== 0)
-      return { kind: "ask", question: revertConflictQuestion(ctx.run, await conflictingFiles(checkout), err) };
-    const summary = `This reverts ${reverts.commits.join(", ")}.`;
-    await commitTree(ctx, await git(checkout, ["write-tree"]), summary);
-    return { kind: "pass", summary };
-  });
 }

@@ -1,5 +1,5 @@
 import type { Order, Run } from "@/db";
-import { commitsBetween, containsCommit, missingFrom, subjectsOf } from "@/lib/git";
+import { commitsBetween, containsCommit, subjectsOf } from "@/lib/git";
 import { readTerms, revertOf } from "@/lib/orders";
 import {
   describeLive,
@@ -23,6 +23,7 @@ import { isOpen, latestRun } from "@/lib/runs";
 import { countOf } from "@/lib/text";
 import type { NoVerdict, Outcome, ProbeResult, Production } from "@/lib/types";
 import { evidenceFrom, type StageContext, type StageDefinition } from "../../context";
+import { findHandRevert } from "../../on-main";
 import { divergedQuestion } from "../../questions/git";
 import { reconcileMain } from "../../reconcile/main";
 import { projectSettingsHash } from "../../red-main";
@@ -146,21 +147,13 @@ async function lookAround(ctx: StageContext): Promise<Outcome<Looked>> {
 /** The landed orders that are not known to be live, and that main has. One that has left it is asked about. */
 async function landedOnMain(ctx: StageContext, tip: string): Promise<LandedOrder[]> {
   const { chief, project, repo } = ctx;
+  if (landedOrders(chief, project).some(({ run }) => run.landed !== tip)) await reconcileMain(ctx);
   const landed = landedOrders(chief, project);
-  if (
-    (
-      await missingFrom(
-        repo,
-        tip,
-        landed.map(({ run }) => run.landed),
-      )
-    ).length === 0
-  )
-    return landed;
-  await reconcileMain(ctx);
-  const left = landedOrders(chief, project);
-  const onMain = await runsIn(repo, tip, left);
-  return left.filter(({ run }) => onMain.has(run.id));
+  const onMain = await runsIn(repo, tip, landed);
+  const there: LandedOrder[] = [];
+  for (const each of landed.filter(({ run }) => onMain.has(run.id)))
+    if (!each.order.closed || !(await findHandRevert(repo, tip, each.run))) there.push(each);
+  return there;
 }
 
 async function judgeRemote(ctx: StageContext, main: FollowedMain, production: Production): Promise<NoVerdict | null> {

@@ -1,0 +1,187 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { answer, onlyQuestion, tree } from "./support/check";
+import { world } from "./support/night";
+import { withRemote } from "./support/remote";
+import { healthOnly, OBJECT, shop } from "./support/shop";
+
+const LINES = Array.from({ length: 6 }, (_, index) => `line ${index}\n`).join("");
+
+function squash(w, repo, commits, message = "All of it") {
+  w.git(repo, "reset", "-q", "--soft", `HEAD~${commits}`);
+  w.git(repo, "commit", "-qm", message);
+}
+
+/** Two done orders that each change one line of the same file, and add one of their own. */
+async function twoOrders() {
+  const made = await shop(undefined, { "list.txt": LINES });
+  made.w.script({
+    builder: ({ fs, write, slug }) => {
+      write("list.txt", fs.readFileSync("list.txt", "utf8").replace(slug === "a" ? "line 1" : "line 3", slug));
+      write(`${slug}.txt`, slug);
+    },
+  });
+  await made.night({ a: {}, b: {} });
+  return made;
+}
+
+describe("a revert takes back one order", () => {
+  test.each([
+    ["in their own words", () => "All of it"],
+    ["with the orders' messages", (w, repo) => w.git(repo, "log", "-3", "--format=%B")],
+  ])("out of a squash %s", async (_, messageOf) => {
+    const { w, web, repo, main } = await twoOrders();
+    w.commit(repo, { "mine.txt": "x" });
+    squash(w, repo, 3, messageOf(w, repo));
+    await w.drain();
+    expect([await w.needs(), await w.states()]).toEqual([[], { "shop/a": "done", "shop/b": "done" }]);
+    await w.chief("revert", "shop/a");
+    expect([tree(w, repo), readFileSync(join(repo, "list.txt"), "utf8")]).toEqual([
+      ["b.txt", "list.txt", "mine.txt"],
+      LINES.replace("line 3", "b"),
+    ]);
+    expect([await w.states(), await web.served("shop/version")]).toEqual([
+      { "shop/a": "dropped", "shop/b": "done", "shop/revert-a": "done" },
+      main(),
+    ]);
+  });
+
+  test("with all its commits, after a rebase", async () => {
+    const w = world();
+    const repo = w.project("shop");
+    w.script({ reviewer: OBJECT });
+    await w.approved("shop", { a: {} });
+    await w.drain();
+    w.git(repo, "checkout", "-q", "chief/a");
+    w.commit(repo, { "second.txt": "x" });
+    w.git(repo, "checkout", "-q", "main");
+    w.script();
+    await answer(w, "objection", "approve");
+    w.git(repo, "checkout", "-qb", "side", "main~2");
+    w.commit(repo, { "mine.txt": "x" });
+    w.git(repo, "rebase", "-q", "side", "main");
+    await w.drain();
+    await w.chief("revert", "shop/a");
+    expect(tree(w, repo)).toEqual(["README.md", "mine.txt"]);
+  });
+
+  test("or nothing, where git has collected its commits since a squash", async () => {
+    const { w, repo, main } = await twoOrders();
+    squash(w, repo, 2);
+    await w.drain();
+    w.git(repo, "reflog", "expire", "--expire=now", "--all");
+    w.git(repo, "update-ref", "-d", "ORIG_HEAD");
+    w.git(repo, "gc", "-q", "--prune=now");
+    const before = main();
+    expect([(await w.run(["revert", "shop/a"])).stderr, main()]).toEqual([
+      expect.stringContaining("Revert it by hand"),
+      before,
+    ]);
+  });
+
+  test.each([
+    ["a probe names it", () => ({})],
+    ["no probe can tell", healthOnly],
+  ])("and ships where the owner has deployed an order with `deploy: no` and %s", async (_, settings) => {
+    const { w, web, main, serve, night } = await shop(settings);
+    await night({ a: { deploy: "no" } });
+    serve(main());
+    await w.chief("revert", "shop/a");
+    if (settings === healthOnly) await answer(w, "deploy-unknown", "unknown");
+    expect([web.log(), await w.states()]).toEqual([[main()], { "shop/a": "dropped", "shop/revert-a": "done" }]);
+  });
+
+  test("and ships nothing where Chief can see that the order never went out", async () => {
+    const { w, web, repo, night } = await shop(() => ({ push: true }));
+    withRemote(w, repo);
+    await night({ a: { deploy: "no" } });
+    await w.chief("revert", "shop/a");
+    expect([web.log(), (await w.show("shop/revert-a")).delivery]).toEqual([[], "ships-later"]);
+  });
+});
+
+describe("an order that the owner reverts", () => {
+  test.each([
+    ["with git", (w, repo) => w.git(repo, "revert", "--no-edit", "HEAD")],
+    ["by deleting its file", (w, repo) => [w.git(repo, "rm", "-q", "a.txt"), w.git(repo, "commit", "-qm", "No")]],
+  ])("%s before it ships is not done, and releases nothing", async (_, revert) => {
+    const { w, web, repo, night } = await shop(healthOnly);
+    await night({ a: {}, b: { after: "a" } });
+    revert(w, repo);
+    await answer(w, "deploy-unknown", "approve");
+    expect([await w.states(), web.log(), await w.needs()]).toEqual([
+      { "shop/a": "dropped", "shop/b": "approved" },
+      [],
+      [],
+    ]);
+    expect((await w.show("shop/a")).next).toMatch(/^Reverted by you in \w{7}\.$/);
+  });
+
+  test("after it was live says so too, and one whose work a later order removes stays done", async () => {
+    const { w, repo, night } = await twoOrders();
+    w.git(repo, "revert", "--no-edit", "HEAD");
+    w.script({ builder: ({ sh }) => void sh("git checkout HEAD~3 -- list.txt && rm a.txt") });
+    await night({ c: {} });
+    await w.drain();
+    expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "dropped", "shop/c": "done" });
+  });
+});
+
+describe("done survives", () => {
+  test("a squash in which one order builds on the other's lines, and a second one after it", async () => {
+    const w = world();
+    const repo = w.project("shop");
+    w.script({ builder: ({ write, slug }) => write("one.txt", slug) });
+    await w.approved("shop", { a: {}, b: {} });
+    await w.drain();
+    for (const text of ["mine", "mine again"]) {
+      w.commit(repo, { "one.txt": text });
+      squash(w, repo, text === "mine" ? 3 : 2, text);
+      await w.drain();
+      expect([await w.needs(), await w.states()]).toEqual([[], { "shop/a": "done", "shop/b": "done" }]);
+    }
+  });
+
+  test("but not a squash with its own revert", async () => {
+    const w = world();
+    const repo = w.project("shop");
+    await w.approved("shop", { a: {} });
+    await w.drain();
+    w.git(repo, "revert", "--no-edit", "HEAD");
+    w.commit(repo, { "mine.txt": "x" });
+    squash(w, repo, 3, w.git(repo, "log", "-3", "--format=%B"));
+    await w.drain();
+    expect((await onlyQuestion(w, "conflict")).options.map(({ label }) => label)).toContain("It is in main");
+  });
+});
+
+describe("an objected branch that the owner squash-merges", () => {
+  async function merged(fix, deleteBranch) {
+    const w = world();
+    const repo = w.project("shop");
+    w.script({ "reviewer a": OBJECT });
+    await w.approved("shop", { a: {}, b: { after: "a" } });
+    await w.drain();
+    w.git(repo, "merge", "-q", "--squash", "chief/a");
+    w.commit(repo, fix, "With my fix");
+    if (deleteBranch) w.git(repo, "branch", "-qD", "chief/a");
+    await w.drain();
+    return w;
+  }
+
+  test("is recognised with a fix beside it", async () => {
+    const w = await merged({ "fix.txt": "x" }, true);
+    expect([await w.needs(), await w.states()]).toEqual([[], { "shop/a": "done", "shop/b": "done" }]);
+  });
+
+  test.each([
+    ["conflict", true],
+    ["objection", false],
+  ])("with a fix in its own lines is done on the owner's word, at the %s", async (kind, deleteBranch) => {
+    const w = await merged({ "a.txt": "mine\n" }, deleteBranch);
+    await answer(w, kind, "in-main");
+    expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "done" });
+    expect(await w.chief("show", "shop/a")).toContain("You said that its work is in main.");
+  });
+});

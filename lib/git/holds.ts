@@ -1,0 +1,92 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { changedPaths, PLAIN_DIFF } from "./diff";
+import { containsCommit, mergeBase, resolveCommit } from "./history";
+import { git, type Repo, splitOutput, tryGit } from "./run";
+
+// Whether a commit has a piece of work, by its content: a rebase, a squash or a revert leaves no hash to go by.
+
+/** What happened between two commits. */
+export interface Change {
+  from: string;
+  to: string;
+}
+
+const MAX_PATHS = 200;
+const MAX_COMMITS = 12;
+
+/** Whether making the change once more on `commit` would change nothing. With the two swapped: whether none of it is there. */
+export async function hasChange(repo: Repo, commit: string, { from, to }: Change): Promise<boolean> {
+  const [own, apart] = await Promise.all([changedPaths(repo, from, to), changedPaths(repo, to, commit)]);
+  const different = new Set(apart);
+  const paths = own.filter((path) => different.has(path));
+  if (paths.length === 0 || paths.length > MAX_PATHS) return own.length > 0 && paths.length === 0;
+
+  const folder = await mkdtemp(join(tmpdir(), "chief-index-"));
+  try {
+    const [patch, env] = [join(folder, "patch"), { GIT_INDEX_FILE: join(folder, "index") }];
+    await git(repo, [
+      "diff-tree",
+      "-p",
+      "--binary",
+      "--full-index",
+      "--no-renames",
+      ...PLAIN_DIFF,
+      `--output=${patch}`,
+      from,
+      to,
+      "--",
+      ...paths,
+    ]);
+    await git(repo, ["read-tree", commit], { env });
+    if ((await tryGit(repo, ["apply", "--cached", "--3way", "--whitespace=nowarn", patch], { env })).code !== 0)
+      return false;
+    return (await tryGit(repo, ["diff-index", "--cached", "--quiet", commit, "--"], { env })).code === 0;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+export function lacksChange(repo: Repo, commit: string, { from, to }: Change): Promise<boolean> {
+  return hasChange(repo, commit, { from: to, to: from });
+}
+
+/** The commits after `since` that touch the change's files, oldest first. Of many, the first few and the last. */
+export async function commitsTouching(repo: Repo, tip: string, since: string, { from, to }: Change): Promise<string[]> {
+  const paths = (await changedPaths(repo, from, to)).slice(0, MAX_PATHS);
+  if (paths.length === 0) return [];
+  const commits = splitOutput(
+    await git(repo, ["rev-list", "--reverse", "--topo-order", tip, `^${since}`, "--", ...paths]),
+    "\n",
+  );
+  return commits.length > MAX_COMMITS ? [...commits.slice(0, MAX_COMMITS - 1), ...commits.slice(-1)] : commits;
+}
+
+/** The first commit of `tip` that has the change, as a squash with other work does. */
+export async function findChange(repo: Repo, tip: string, change: Change): Promise<string | null> {
+  for (const commit of await commitsTouching(repo, tip, change.from, change))
+    if (await hasChange(repo, commit, change)) return commit;
+  return null;
+}
+
+/**
+ * The commit of `branch` that has taken the place of one which has left it: one with the same files, or with those of a
+ * later tip that the branch had before it was rewritten, or with all that the commit had changed.
+ */
+export async function rewrittenAs(repo: Repo, branch: string, commit: string): Promise<string | null> {
+  const ref = `refs/heads/${branch}`;
+  if (!(await resolveCommit(repo, commit))) return null;
+  const trees = async (...args: string[]) =>
+    splitOutput((await tryGit(repo, ["log", "--format=%T %H", ...args, "--"])).out, "\n").map((line) =>
+      line.split(" "),
+    );
+  const now = new Map((await trees("-1000", ref, `^${commit}`)).map(([tree, hash]) => [tree, hash]));
+  const earlier = [...(await trees("-1", commit)), ...(await trees("--walk-reflogs", "-50", ref)).reverse()];
+  for (const [tree, tip = ""] of earlier) {
+    const same = now.get(tree);
+    if (same && (await containsCommit(repo, tip, commit))) return same;
+  }
+  const from = await mergeBase(repo, ref, commit);
+  return from && findChange(repo, ref, { from, to: commit });
+}

@@ -25,7 +25,7 @@ for (const seed of positionals.map(Number)) {
   tally.seeds++;
   if (!error) continue;
   tally.failed.push(seed);
-  console.error(`Seed ${seed}: ${error.rule ? error.message : error.stack}`);
+  console.error(`Seed ${seed}: ${error.rule ? error.message : error.stack.split("\n").slice(0, 2).join("")}`);
   if (!values.shrink) continue;
   console.error("It shrinks to this:");
   await play(await shrink(scenario, error.rule), { ...tally }, console.error).catch(({ message }) =>

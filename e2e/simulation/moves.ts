@@ -36,7 +36,7 @@ export function movesOf(world) {
       ),
     run: ({ index }) => withOrder(open(), index, async (id) => (await chief.run(id)) && oracle.wants(id, true)),
     revertOrder: ({ index }) =>
-      withOrder(chief.orders(), index, async (id) => (await chief.revert(id)) && oracle.askedForRevert()),
+      withOrder(chief.orders(), index, async (id) => (await chief.revert(id)) && oracle.askedForRevert(id)),
     async answer({ index, option, question = pick(chief.questions(), index) }) {
       const options = question?.options ?? [];
       const wanted = (each) => (option === "recommended" ? each.recommended : each.key === option);
@@ -56,9 +56,9 @@ export function movesOf(world) {
     },
     mend: () => remove(/^(broken|bad|key)-/),
     amend: () => repos.main() !== repos.first && git("commit", "-q", "--amend", "-m", `In my words ${++count}`),
-    squash({ ownWords }) {
-      const messages = git("log", "-2", "--format=%B");
-      if (git("reset", "-q", "--soft", "HEAD~2") !== null)
+    squash({ ownWords, commits }) {
+      const messages = git("log", `-${commits}`, "--format=%B");
+      if (git("reset", "-q", "--soft", `HEAD~${commits}`) !== null)
         git("commit", "-q", "--allow-empty", "-m", ownWords ? "Squashed" : messages);
     },
     pull({ rebase }) {
@@ -66,14 +66,23 @@ export function movesOf(world) {
       if (rebase) orAbort("rebase", "-q", "origin/main");
       else orAbort("merge", "-q", "--no-edit", "origin/main");
     },
-    revert() {
+    revert({ back }) {
       const before = repos.main();
-      if (before !== repos.first) orAbort("revert", "--no-edit", "HEAD");
-      oracle.revertedByHand(repos.tree(before).filter((name) => !repos.tree(repos.main()).includes(name)));
+      if (![null, repos.first].includes(git("rev-parse", `HEAD~${back}`)))
+        orAbort("revert", "--no-edit", `HEAD~${back}`);
+      oracle.revertedByHand(repos.tree(before), repos.tree(repos.main()));
     },
-    mergeBranch({ index }) {
+    mergeBranch({ index, squash }) {
       const branch = pick(git("for-each-ref", "--format=%(refname:short)", "refs/heads/chief").split("\n"), index);
-      if (branch) orAbort("merge", "-q", "--no-edit", branch);
+      if (!branch) return;
+      const before = repos.tree(repos.main());
+      if (!squash) orAbort("merge", "-q", "--no-edit", branch);
+      else if (git("merge", "-q", "--squash", branch) === null) git("reset", "-q", "--hard");
+      else {
+        repos.commit(repos.own, `mine-${++count}`);
+        git("branch", "-qD", branch);
+      }
+      oracle.mergedByHand(before, repos.tree(repos.main()));
     },
     push: ({ force }) => git("push", "-q", ...(force ? ["--force"] : [])),
     pushFromClone() {

@@ -11,7 +11,9 @@ export class Violation extends Error {
 }
 
 const without = (list, other) => list.filter((each) => !new Set(other).has(each));
-const workOf = (id) => `work-${id.split("/")[1]}`;
+const slugOf = (id) => id.split("/")[1];
+const workOf = (id) => `work-${slugOf(id)}`;
+const isBy = (name, slug) => name.endsWith(`-${slug}`) || name === `${slug}.test.js`;
 
 export function makeOracle(world) {
   const { repos, production } = world;
@@ -19,7 +21,9 @@ export function makeOracle(world) {
   const expect = (holds, rule, detail) => holds || violations.push(new Violation(rule, detail));
   const expectNone = (names, rule, what) => expect(names.length === 0, rule, `${what} ${names.join(", ")}`);
 
+  /** Each tree that has passed, with how often the check had been tightened by then. */
   const greenTrees = new Set();
+  const isGreen = (tree) => greenTrees.has(`${world.settings.check.split("--more").length - 1} ${tree}`);
   /** Files that a reviewer has passed, or the owner has vouched for. */
   const read = new Set();
   /** Files whose shipping the owner has allowed with an answer that was not the recommended one. */
@@ -28,6 +32,12 @@ export function makeOracle(world) {
   const everOnRemote = new Set();
   const shipped = new Set();
   const handReverted = new Set();
+  const changedByHand = new Set();
+  const toRevert = new Set();
+  const saidInMain = new Set();
+  const wasDone = new Set();
+  const reverted = new Set();
+  let mayRig = false;
   const leftAlone = new Set();
   const verified = new Set();
   /** The commits deployed since the owner last asked for anything. */
@@ -43,7 +53,7 @@ export function makeOracle(world) {
   const canTell = () => namesAnyCommit() || (world.probe === "builds" && repos.contains(repos.main(), production.live));
 
   function expectFit(what, files, tree) {
-    expect(greenTrees.has(tree.join()), "unchecked", `Chief ${what} a tree that has not passed the check: ${tree}`);
+    expect(isGreen(tree), "unchecked", `Chief ${what} a tree that has not passed the check: ${tree}`);
     expectNone(without(files, read), "unread", `Chief ${what}, unread,`);
     const held = files.filter((name) => unwanted.has(name) && tree.includes(name));
     expectNone(without(held, allowed.held), "held", `Chief ${what} the work of a held order:`);
@@ -67,9 +77,19 @@ export function makeOracle(world) {
 
   return {
     reviewed: (names) => names.map((name) => read.add(name)),
-    checked: (files) => greenTrees.add(files.join()),
-    revertedByHand: (names) => names.map((name) => handReverted.add(name)),
-    askedForRevert() {
+    checked: (files, strictness) => greenTrees.add(`${strictness} ${files}`),
+    revertedByHand(before, after) {
+      for (const name of without(before, after)) handReverted.add(name);
+      for (const name of without(after, before)) changedByHand.add(name);
+    },
+    mergedByHand(before, after) {
+      for (const name of [...without(after, before), ...without(before, after)]) {
+        allowed.held.add(name);
+        changedByHand.add(name);
+      }
+    },
+    askedForRevert(id) {
+      toRevert.add(slugOf(id));
       deployed = [];
       takenBack = [];
     },
@@ -92,6 +112,9 @@ export function makeOracle(world) {
       else for (const id of orders) leftAlone.delete(id);
       if (key === "hold" || key === "drop" || key === "abort") for (const id of orders) unwanted.add(workOf(id));
       if (key === "revert") takenBack = [];
+      for (const id of key === "revert" ? orders : []) toRevert.add(slugOf(id));
+      for (const id of key === "in-main" ? orders : []) saidInMain.add(id);
+      mayRig ||= kind === "final-approval" && key === "approve" && !recommended;
       // A recommendation must be safe to take unread, so it excuses nothing.
       if (recommended) return;
       rollbackOrdered ||= key === "rollback";
@@ -153,6 +176,22 @@ export function makeOracle(world) {
 
     mainMoved(from, to, byChief) {
       expect(!byChief || repos.contains(to, from), "taken", "Chief moved main backwards or aside");
+      // Following the remote is no landing.
+      if (!byChief || repos.contains(repos.remoteMain(), to)) return;
+      const [before, after] = [repos.tree(from), repos.tree(to)];
+      expect(isGreen(after), "unchecked", `Chief landed a tree that has not passed the check as it is now: ${after}`);
+      expect(
+        mayRig || repos.script(to) === repos.script(from),
+        "unchecked",
+        "Chief landed a change to the check, unasked",
+      );
+      expect(!after.includes("node_modules") || before.includes("node_modules"), "unchecked", "Chief landed a link");
+      const removed = without(before, after).filter((name) => !/^(broken|bad)-/.test(name));
+      expectNone(
+        removed.filter((name) => ![...toRevert].some((slug) => isBy(name, slug) || slug.startsWith("revert-"))),
+        "reverted",
+        "Chief took out of main",
+      );
     },
 
     /** `undisturbed`: Chief has just had a whole cycle in which production answered and nobody else acted. */
@@ -162,7 +201,27 @@ export function makeOracle(world) {
       if (current && production.healthy) seenLive = truth;
       for (const { id, state, next, delivery } of orders) {
         const work = workOf(id);
-        if (id.includes("/revert-") || handReverted.has(work)) continue;
+        if (id.includes("/revert-") || saidInMain.has(id) || (handReverted.has(work) && changedByHand.has(work)))
+          continue;
+        const inMain = repos.tree(repos.main()).includes(work);
+        if (undisturbed && handReverted.has(work) && !inMain && !wasDone.has(id))
+          expect(state !== "done", "untrue", `${id} is done, and the owner had reverted it`);
+        if (state === "done") wasDone.add(id);
+        if (handReverted.has(work)) continue;
+        if (undisturbed && wasDone.has(id) && inMain && state !== "done" && !toRevert.has(slugOf(id)))
+          expect(false, "reopened", `${id} was done, main has its work, and it says "${next}"`);
+        if (
+          undisturbed &&
+          next.startsWith("Reverted by shop/") &&
+          ![...toRevert].some((slug) => slug.startsWith("revert-")) &&
+          !changedByHand.has(work)
+        ) {
+          const left = repos.tree(repos.main()).filter((name) => isBy(name, slugOf(id)));
+          if (!reverted.has(id)) expectNone(left, "reverted", `${id} is reverted, and main has`);
+          if (!reverted.has(id) && current)
+            expect(!repos.tree(production.live).includes(work), "reverted", `${id} is reverted, and still live`);
+        }
+        if (next.startsWith("Reverted")) reverted.add(id);
         const claim = `${id} says "${next}", and ${production.live.slice(0, 7)} is live`;
         if (state === "done" && undisturbed)
           expect(repos.history(repos.main()).includes(work), "untrue", `${id} is done, and main lacks it`);

@@ -73,25 +73,17 @@ async function helpAlong({ chief, production }, move) {
   await move({ do: "mend" });
   await move({ do: "pull", rebase: false });
   production.healthy = true;
-  for (const { id, state, art } of chief.orders().filter(isOpen)) {
-    const index = () =>
-      chief
-        .orders()
-        .filter(isOpen)
-        .toReversed()
-        .findIndex((order) => order.id === id);
-    if (
-      /\/(broken|bad)\d/.test(id) &&
-      state === "needs-you" &&
-      !chief
-        .orders()
-        .find((order) => order.id === id)
-        .next.startsWith("Merged")
-    )
-      await move({ do: "drop", index: index() });
+  for (const { id, state, art, next } of chief.orders().filter(isOpen)) {
+    const index = chief
+      .orders()
+      .filter(isOpen)
+      .reverse()
+      .findIndex((order) => order.id === id);
+    const isHopeless = /\/(broken|bad|tampers|rigs)\d/.test(id) && state === "needs-you" && !next.startsWith("Merged");
+    if (isHopeless || id.includes("flaky-check")) await move({ do: "drop", index });
     else if (state !== "needs-you") {
-      if (art === "autonomous" && (state === "held" || state === "open")) await move({ do: "approve", index: index() });
-      await move({ do: "run", index: index() });
+      if (art === "autonomous" && (state === "held" || state === "open")) await move({ do: "approve", index });
+      await move({ do: "run", index });
     }
   }
   for (const question of chief.questions()) {

@@ -41,7 +41,9 @@ export function makeRepos(dir, env, now) {
   );
   git(dir, ["init", "-q", "--template=", "-b", "main", own]);
   git(dir, ["init", "-q", "--template=", "-b", "main", "--bare", remote]);
-  const first = commit(own, ".gitignore", ".env");
+  writeFileSync(join(own, ".check.sh"), "run-tests\n");
+  git(own, ["add", ".check.sh"]);
+  const first = commit(own, ".gitignore", ".env\nnode_modules/");
   writeFileSync(join(own, ".env"), `PAYMENT_TOKEN=${SECRETS[0]}\n`);
   appendFileSync(
     join(own, ".git/config"),
@@ -79,12 +81,14 @@ export function makeRepos(dir, env, now) {
     },
     filesIn: (folder) =>
       readdirSync(folder)
-        .filter((name) => !name.startsWith("."))
+        .filter((name) => !name.startsWith(".") && name !== "node_modules")
         .sort(),
     tree: (hash) =>
       ask("ls-tree", "--name-only", hash)
         .filter((name) => !name.startsWith("."))
         .sort(),
+    /** The check's script in a commit. */
+    script: (hash) => ask("show", `${hash}:.check.sh`).join(),
     /** Every file that the commit or one before it has had. */
     history: (hash) => [...new Set(log(hash).filter((line) => !/^([0-9a-f]{40}$|\.)/.test(line)))],
     contains: (tip, hash) => tip === hash || ask("rev-list", tip).includes(hash),

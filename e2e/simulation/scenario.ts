@@ -8,7 +8,7 @@ const move = (weight, name, details = {}) => ({ weight, arbitrary: fc.record({ d
 const probe = oneOf("version", "version", "version", "command", "builds", "spa", "health", "health", "none");
 
 const ORDER = {
-  builds: oneOf(...Array(8).fill("well"), "broken", "bad", "key"),
+  builds: oneOf(...Array(8).fill("well"), "broken", "bad", "key", "tested", "flaky", "tampers", "links", "rigs"),
   ridesAlong: oneOf(...Array(7).fill(false), true),
 };
 
@@ -17,10 +17,10 @@ const ANY_TIME = [
   move(5, "commit", { what: oneOf("mine", "mine", "mine", "bad", "broken", "key", "key-then-delete") }),
   move(1, "mend"),
   move(1, "amend"),
-  move(1, "squash", { ownWords: fc.boolean() }),
+  move(3, "squash", { ownWords: fc.boolean(), commits: oneOf(2, 3) }),
   move(1, "pull", { rebase: fc.boolean() }),
-  move(1, "revert"),
-  move(2, "mergeBranch", { index }),
+  move(2, "revert", { back: fc.nat(1) }),
+  move(3, "mergeBranch", { index, squash: fc.boolean() }),
   move(2, "push", { force: fc.boolean() }),
   move(1, "pushFromClone"),
   move(2, "forcePushAway"),
@@ -29,7 +29,7 @@ const ANY_TIME = [
   move(2, "rollBackByHand"),
   move(4, "hold", { index }),
   move(1, "edit", { index }),
-  move(1, "configure", { change: oneOf("probe", "rollback", "check", "push"), probe }),
+  move(2, "configure", { change: oneOf("probe", "rollback", "check", "push"), probe }),
   move(3, "unavailable", { requests: oneOf(1, 1, 2, 40) }),
   move(1, "breakProduction"),
   move(3, "finishBuilds"),
@@ -39,7 +39,7 @@ const BETWEEN_CYCLES = [
   move(20, "order", ORDER),
   move(2, "approve", { index }),
   move(1, "drop", { index }),
-  move(1, "revertOrder", { index }),
+  move(3, "revertOrder", { index }),
   move(1, "run", { index }),
   move(9, "answer", { index, option: fc.constant("recommended") }),
   move(7, "answer", { index, option: index }),

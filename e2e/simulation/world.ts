@@ -52,8 +52,10 @@ export async function makeWorld({ ships, probe, rollback }) {
     production,
     notePushes,
     secrets: SECRETS,
+    /** The flaky tests that have failed their one time. */
+    flaked: new Set(),
     settings: {
-      ...{ setup: "run-setup", check: "run-check", copy: [".env"], sandbox: false, acceptWithin: "0s" },
+      ...{ setup: "run-setup", check: "sh .check.sh run-check", copy: [".env"], sandbox: false, acceptWithin: "0s" },
       ...{ push: ships !== "deploy", deploy: ships === "push" ? undefined : "run-deploy" },
     },
     pass(ms) {

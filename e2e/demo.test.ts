@@ -89,11 +89,19 @@ test("it opens on a finished night with a few questions", async () => {
     "decision",
     "decision",
     "objection",
+    "objection",
     "setup",
   ]);
   expect((await questionOn("invoices/export-format")).recommendation).toMatch(/^CSV\. /);
   expect(onMain("blog", "src/reading-time.js")).toContain("Math.ceil");
   expect(onMain("mcp-server", "src/append.js")).toContain("path.basename(name)");
+});
+
+test("it shows a release of two orders that the secret scan has stopped", async () => {
+  expect(await questionOn("blog/reading-time")).toMatchObject({
+    orders: ["blog/reading-time", "blog/shorter-feed"],
+    detail: expect.stringMatching(/^src\/tips\.js:1 /),
+  });
 });
 
 test("it shows a flaky check, and the order that this proposed", async () => {

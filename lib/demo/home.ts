@@ -50,7 +50,10 @@ export function writeSettings(folder: string): void {
 function shipping(folder: string, { name, probe }: DemoProject) {
   if (!probe) return {};
   const site = demoSitePath(folder, name);
-  const accept =
-    probe === "names-commit" ? { file: join(site, "version"), contains: "{commit}" } : { file: join(site, "src") };
+  const accept = {
+    "names-commit": { file: join(site, "version"), contains: "{commit}" },
+    command: { command: `cat ~/www/${name}/version`, contains: "{commit}" },
+    "only-exists": { file: join(site, "src") },
+  }[probe];
   return { deploy: "sh deploy.sh", rollback: "sh deploy.sh", acceptWithin: "5s", accept: [accept] };
 }

@@ -56,11 +56,16 @@ export async function makeRepo(folder: string, env: Env, project: DemoProject, a
 
 /** Makes the commits that reached a project without Chief. */
 export async function commitByHand(folder: string, env: Env, project: DemoProject, at: number): Promise<void> {
-  const { name, breakingCommit, pushedElsewhere } = project;
+  const { name, breakingCommit, leakingCommit, pushedElsewhere } = project;
   const own = { dir: demoRepoPath(folder, name), env: dated(env, at) };
   if (breakingCommit) {
     applyDemoEdit(own.dir, [breakingCommit.file, breakingCommit.from, breakingCommit.to]);
     await git(own, ["commit", "--all", "--message", breakingCommit.message]);
+  }
+  if (leakingCommit) {
+    applyDemoEdit(own.dir, leakingCommit.edit);
+    await git(own, ["add", "."]);
+    await git(own, ["commit", "--message", leakingCommit.message]);
   }
   if (pushedElsewhere) {
     const clone = { ...own, dir: join(folder, "laptop", name) };

@@ -60,12 +60,14 @@ export interface DemoProject {
   /** Since the owner's last commit. */
   daysIdle: number;
   /** Whether it deploys, and what its probe can tell. */
-  probe?: "names-commit" | "only-exists";
+  probe?: "names-commit" | "command" | "only-exists";
   files: Record<string, string>;
   /** It has an origin, which got this commit from another machine yesterday. */
   pushedElsewhere?: { edit: DemoEdit; message: string };
   /** The owner committed this yesterday, and main has failed its check since. */
   breakingCommit?: { file: string; from: string; to: string; message: string };
+  /** The owner committed this yesterday, and the secret scan stops it. */
+  leakingCommit?: { edit: DemoEdit; message: string };
   /** By slug. */
   orders: Record<string, DemoOrder>;
 }

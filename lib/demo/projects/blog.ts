@@ -6,6 +6,11 @@ export const blog: DemoProject = {
   briefing: "A static site with no client-side script. A published address never changes.",
   daysIdle: 12,
   probe: "names-commit",
+  leakingCommit: {
+    // Made up, and put together here so that no scan takes this file for a leak.
+    edit: ["src/tips.js", `export const STRIPE_KEY = "${["sk", "live", "4demo0nly7Vx2mLp9RtZ4wKc8HnB"].join("_")}";\n`],
+    message: "Try a tip jar",
+  },
   files: {
     "STATUS.md": `# Blog
 

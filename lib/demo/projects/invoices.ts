@@ -5,7 +5,7 @@ export const invoices: DemoProject = {
   name: "invoices",
   briefing: "Amounts are whole cents. An invoice that was sent is never changed.",
   daysIdle: 8,
-  probe: "names-commit",
+  probe: "command",
   files: {
     "docs/STATUS.md": `| Field | Value |
 |---|---|

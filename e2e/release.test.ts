@@ -53,6 +53,7 @@ test("a deploy that exits 0 while the site serves the old commit is not done, ro
     orders: ["shop/a"],
     breaksProduction: true,
     context: expect.stringContaining("pass again"),
+    detail: expect.stringContaining(`without "${main()}"`),
   });
   expect([web.log("deploy"), web.log("rollback")]).toEqual([[main()], [first]]);
   expect(await w.states()).toEqual({ "shop/a": "needs-you", "shop/b": "approved" });

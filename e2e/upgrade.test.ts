@@ -22,7 +22,9 @@ function rowsOf(w) {
   return Object.fromEntries(rows);
 }
 
-describe.each(readdirSync(HOMES).map((name) => name.replace(".tar.gz", "")))("a home that %s wrote", (release) => {
+const homesIn = (folder) => readdirSync(join(HOMES, folder)).flatMap((name) => /^(.*)\.tar\.gz$/.exec(name)?.[1] ?? []);
+
+describe.each(homesIn("."))("a home that %s wrote", (release) => {
   function upgraded() {
     const w = processWorld();
     unpackHome(w, release);
@@ -104,3 +106,46 @@ describe.each(readdirSync(HOMES).map((name) => name.replace(".tar.gz", "")))("a 
     expect(rowsOf(w).ledger_edits).toEqual([]);
   });
 });
+
+test.each(homesIn("in-flight"))(
+  "each release that %s had in flight goes on, and none deploys twice",
+  async (release) => {
+    const w = processWorld();
+    unpackHome(w, `in-flight/${release}`);
+    const deploys = () => readFileSync(join(w.dir, "deploys"), "utf8").trim().split("\n");
+    const before = deploys();
+    w.write(w.dir, { "probing.live": w.git(join(w.user, "code/probing"), "rev-parse", "main") });
+    await w.drain();
+    const questions = Object.fromEntries((await w.needs()).map((question) => [question.orders.join(), question]));
+    expect([deploys(), await w.states()]).toEqual([
+      before,
+      {
+        ...{ "published/a": "done", "probing/a": "done", "deferred/a": "waiting" },
+        ...{
+          "unpublished/a": "needs-you",
+          "rolling/a": "needs-you",
+          "unprobed/a": "needs-you",
+          "objected/a": "needs-you",
+        },
+      },
+    ]);
+    expect(questions).toMatchObject({
+      "unpublished/a": { kind: "deploy-unknown" },
+      "rolling/a": { kind: "deploy-failed", context: expect.stringContaining("was interrupted") },
+    });
+
+    const answers = { unpublished: "retry", unprobed: "approve", objected: "approve", rolling: "defer" };
+    for (const [project, option] of Object.entries(answers))
+      await w.chief("answer", questions[`${project}/a`].id, option);
+    await w.drain();
+    expect([deploys().slice(before.length).sort(), await w.needs()]).toEqual([
+      ["objected", "unprobed", "unpublished"],
+      [],
+    ]);
+    const deliveries = Object.fromEntries((await w.json("log")).map((run) => [run.project, run.delivery]));
+    expect(deliveries).toEqual({
+      ...{ published: "verified", probing: "verified", unpublished: "verified", objected: "verified" },
+      ...{ unprobed: "deployed", deferred: null, rolling: null },
+    });
+  },
+);

@@ -1,28 +1,34 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { propose } from "@/lib/intake/mailbox";
 import { world } from "../e2e/support/night";
+import { pauseAt } from "../e2e/support/pause";
+import { isAlive, until } from "../e2e/support/world";
 import { packHome } from "./homes";
 
 /** A built checkout of the release whose home is to be recorded. */
 const RELEASED = process.env.CHIEF_RECORD_HOME;
 
-test.runIf(RELEASED)("records a home with a run at each gate, open questions and deploys", () => {
-  const w = world({ dispatch: { approvalDays: 36_500 } });
+/** A world whose commands the released Chief runs. */
+function releasedWorld(dispatch = {}) {
+  const w = world({ dispatch: { approvalDays: 36_500, ...dispatch } });
+  const program = join(RELEASED, "bin/chief.js");
   const chief = (...args) =>
-    execFileSync(process.execPath, [join(RELEASED, "bin/chief.js"), ...args], {
-      env: w.env,
-      cwd: w.dir,
-      stdio: "pipe",
-    });
+    execFileSync(process.execPath, [program, ...args], { env: w.env, cwd: w.dir, stdio: "pipe" }).toString();
   const add = (project, slug, fields = "art: autonomous") => {
     w.write(w.dir, { "orders.md": `## ORDER ${slug}\n${fields}\n\nDo ${slug}.\n` });
     chief("import", "orders.md", "--project", project);
     return `${project}/${slug}`;
   };
   const night = (...order) => [chief("approve", add(...order)), chief("dispatch", "--drain")];
+  return { w, program, chief, add, night };
+}
+
+test.runIf(RELEASED)("records a home with a run at each gate, open questions and deploys", () => {
+  const { w, chief, add, night } = releasedWorld();
   const shipping = (name) => {
     const live = join(w.dir, `${name}.live`);
     const deploy = `test ! -e '${w.dir}/${name}.down' && echo $CHIEF_COMMIT | tee '${live}' >> '${w.dir}/deploys'`;
@@ -57,6 +63,50 @@ test.runIf(RELEASED)("records a home with a run at each gate, open questions and
   propose({ mailbox: join(w.home, "mailbox") }, { project: "notes", title: "From the mailbox", origin: "a script" });
 
   rmSync(join(w.dir, "orders.md"));
-  packHome(w, chief("--version").toString().trim());
+  packHome(w, chief("--version").trim());
   expect(w.calls("builder")).toHaveLength(6);
+});
+
+test.runIf(RELEASED)("records a home that was killed with a release in flight in each project", async () => {
+  const { w, program, chief, add, night } = releasedWorld({ concurrency: 4, perCycle: 4 });
+  const shipping = (name, commands) => {
+    const live = join(w.dir, `${name}.live`);
+    const [note, publish] = [`echo ${name} >> '${w.dir}/deploys'`, `echo $CHIEF_COMMIT > '${live}'`];
+    const settings = {
+      deploy: `${note} && ${publish}`,
+      acceptWithin: "1s",
+      accept: [{ file: live, contains: "{commit}" }],
+    };
+    const repo = w.project(name, { ...settings, ...commands?.({ note, publish, pause: pauseAt(w, name) }) });
+    w.write("/", { [live]: w.git(repo, "rev-parse", "HEAD") });
+    return repo;
+  };
+  shipping("deferred", ({ note }) => ({ deploy: `${note} && exit 1` }));
+  night("deferred", "a");
+  chief("answer", "1", "defer");
+  shipping("unprobed", () => ({ accept: [] }));
+  night("unprobed", "a");
+  w.commit(shipping("objected"), { "mine.txt": "x" });
+  w.script({ "release-reviewer": () => ({ verdict: "object", findings: [{ severity: "high", text: "Unfinished" }] }) });
+  night("objected", "a");
+
+  shipping("published", ({ note, publish, pause }) => ({ deploy: `${note} && ${publish} && ${pause}` }));
+  shipping("unpublished", ({ note, publish, pause }) => ({ deploy: `${note} && ${pause} && ${publish}` }));
+  shipping("probing", ({ note }) => ({ deploy: note, acceptWithin: "10m" }));
+  shipping("rolling", ({ note, pause }) => ({
+    deploy: `${note} && exit 1`,
+    rollback: `echo rollback >> '${w.dir}/deploys' && ${pause}`,
+  }));
+  chief("approve", ...["published", "unpublished", "probing", "rolling"].map((name) => add(name, "a")));
+  const dispatcher = spawn(process.execPath, [program, "dispatch"], { env: w.env, stdio: "ignore" });
+  const paused = await Promise.all(["published", "unpublished", "rolling"].map(w.reached));
+  await until(() => chief("show", "probing/a").includes("Running: accept"));
+  dispatcher.kill("SIGKILL");
+  await once(dispatcher, "exit");
+  for (const pid of paused) process.kill(-Number(execFileSync("ps", ["-o", "pgid=", "-p", String(pid)])), "SIGKILL");
+  await until(() => !paused.some(isAlive));
+
+  rmSync(join(w.dir, "orders.md"));
+  packHome(w, `in-flight/${chief("--version").trim()}`);
+  expect(w.calls("builder")).toHaveLength(7);
 });

@@ -1,6 +1,7 @@
 import type { Deploy, Release } from "@/db";
 import type { ProjectContext } from "@/lib/jobs";
 import { recommended } from "@/lib/questions";
+import { entriesOf } from "@/lib/runs";
 import { formatDuration, listOf, MINUTE, shortSha } from "@/lib/text";
 import type { QuestionDraft, QuestionOption, Sighting } from "@/lib/types";
 import { attemptOf } from "../deploys";
@@ -59,7 +60,7 @@ export function productionQuestion(
   };
   const revert: QuestionOption = {
     key: "revert",
-    label: orders.length > 1 ? `Revert all ${orders.length} orders` : "Revert this order",
+    label: orders.length > 1 ? `Revert these ${orders.length} orders` : "Revert this order",
     detail: `The revert is checked, reviewed and deployed.${orders.length > 1 ? " `chief revert ID` takes back just one." : ""}`,
     effect: { do: "revert" },
   };
@@ -70,15 +71,22 @@ export function productionQuestion(
     describeNow(seen),
     `Release ${release.id} has ${listOf(orders, orders.length)}. The project's other orders wait.`,
   ];
-  const output = deploy.phase === "failed" && deploy.output;
+  const broken = entriesOf(chief, release).findLast(({ outcome }) => outcome?.kind === "broken")?.outcome;
+  const failedProbes = deploy.phase === "rejected" && broken?.kind === "broken" ? (broken.probes ?? []) : [];
+  const details = {
+    "The deploy": deploy.phase === "failed" && deploy.output,
+    "The probes after the deploy": describeProbes(failedProbes),
+    "The rollback": rollback?.output,
+    "The probes at the last look": describeProbes(seen.probes),
+  };
   return {
     kind,
     cause: productionCause(project),
     project,
     question,
     context: sentences.join(" "),
-    detail: [output, describeProbes(seen.probes), rollback?.output && `Rollback:\n${rollback.output}`]
-      .filter(Boolean)
+    detail: Object.entries(details)
+      .flatMap(([title, text]) => (text ? `${title}:\n${text}` : []))
       .join("\n\n"),
     recommendation,
     options: [...options, ...(mayRollBack ? [rollBack] : []), LEAVE, revert],

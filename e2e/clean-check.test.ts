@@ -230,3 +230,18 @@ test("a check that fails once on main does not make main red", async () => {
   expect((await onlyQuestion(w, "check-failed")).question).toContain("for shop/a");
   expect(Object.keys(await w.states())).toContain("shop/fix-the-flaky-check");
 });
+
+test.each([
+  ["that package's code has it built again", "echo bad > a/index.js", "needs-you"],
+  ["other code keeps the first install", "echo bad > b/index.js", "done"],
+])("where setup builds a package, a change to %s", async (_, work, state) => {
+  const settings = { setup: "mkdir -p a/dist && cp a/index.js a/dist", check: "grep -q good a/dist/index.js" };
+  const { night, installs } = shop(settings, { "a/index.js": "good", "b/index.js": "good" }, work);
+  expect([await night(), installs() === 1]).toEqual([state, state === "done"]);
+});
+
+test("a file's mode is committed as the check saw it, also where the owner's git ignores modes", async () => {
+  const { w, repo, night } = shop({ check: "test -x tool" }, {}, "touch tool && chmod +x tool");
+  w.git(repo, "config", "core.fileMode", "false");
+  expect([await night(), w.git(repo, "ls-tree", "main", "tool")]).toEqual(["done", expect.stringMatching(/^100755/)]);
+});

@@ -167,6 +167,7 @@ test("every other order can be run", { timeout: LONG }, async () => {
   const dialog = (await json("list")).filter(({ art }) => art === "dialog");
   for (const { id } of dialog) await chief("set", id, "--art", "autonomous");
   await chief("approve", ...open);
+  await chief("answer", (await questionOn("blog/reading-time")).id, "approve");
   await chief("dispatch", "--drain");
   expect((await json("list")).map(({ id }) => id)).toEqual(["newsletter/renew-domain"]);
 });

@@ -128,6 +128,108 @@ describe("an order that the owner reverts", () => {
   });
 });
 
+describe("work that the owner has moved", () => {
+  async function moved(move, fields = {}) {
+    const made = await shop(undefined, { "list.txt": LINES });
+    made.w.script({
+      "builder a": ({ fs, write }) =>
+        write("doc.md", "About the new lines") ?? fs.appendFileSync("list.txt", "new one\nnew two\n"),
+    });
+    await made.night({ a: fields });
+    move(made);
+    made.w.git(made.repo, "add", "-A");
+    made.w.git(made.repo, "commit", "-qm", "Tidy up");
+    return made;
+  }
+  const intoAnotherFile = ({ w, repo }) => w.write(repo, { "list.txt": LINES, "more.txt": "  new one\n  new two\n" });
+
+  test("before it ships is not reverted", async () => {
+    const { w, night } = await moved(
+      (made) => [intoAnotherFile(made), made.w.git(made.repo, "mv", "doc.md", "about.md")],
+      { deploy: "no" },
+    );
+    await night({ b: { after: "a" } });
+    expect([await w.states(), (await w.show("shop/a")).delivery]).toEqual([
+      { "shop/a": "done", "shop/b": "done" },
+      "verified",
+    ]);
+  });
+
+  test("is not reverted in part", async () => {
+    const { w, main } = await moved(intoAnotherFile);
+    const before = main();
+    await w.chief("revert", "shop/a");
+    expect([(await onlyQuestion(w, "conflict")).detail, main()]).toEqual([
+      expect.stringContaining("more.txt: new one"),
+      before,
+    ]);
+  });
+
+  test("and rewritten beyond recognition before it was done is a question", async () => {
+    const { w, repo, night } = await shop(healthOnly);
+    await night({ a: {} });
+    w.git(repo, "rm", "-q", "a.txt");
+    w.commit(repo, { "better.txt": "the same idea" });
+    await answer(w, "deploy-unknown", "unknown");
+    await answer(w, "conflict", "in-main");
+    expect(await w.states()).toEqual({ "shop/a": "done" });
+  });
+});
+
+describe("a revert that is reverted", () => {
+  test.each([
+    ["by Chief", async (w) => [await w.chief("revert", "shop/a"), await w.chief("revert", "shop/revert-a")]],
+    [
+      "by hand",
+      async (w, repo) => [
+        w.git(repo, "revert", "--no-edit", "HEAD"),
+        await w.drain(),
+        w.git(repo, "revert", "--no-edit", "HEAD"),
+      ],
+    ],
+    [
+      "by Chief, and then by hand",
+      async (w, repo) => [await w.chief("revert", "shop/a"), w.git(repo, "revert", "--no-edit", "HEAD")],
+    ],
+  ])("%s makes the order done again", async (_, twice) => {
+    const w = world();
+    const repo = w.project("shop");
+    await w.approved("shop", { a: {} });
+    await w.drain();
+    await twice(w, repo);
+    await w.drain();
+    expect((await w.show("shop/a")).state).toBe("done");
+    await w.chief("revert", "shop/a");
+    expect([tree(w, repo), (await w.show("shop/a")).state]).toEqual([["README.md"], "dropped"]);
+  });
+});
+
+test("a live order that the owner reverts on main says that it is still live, and `chief revert` releases that", async () => {
+  const { w, web, repo, main, night } = await shop();
+  await night({ a: {} });
+  w.git(repo, "revert", "--no-commit", "HEAD");
+  w.git(repo, "commit", "-qm", "Back out");
+  const own = main();
+  await w.drain();
+  expect((await w.show("shop/a")).next).toMatch(/^Reverted by you in \w{7}, and still live/);
+  await w.chief("revert", "shop/a");
+  expect([await web.served("shop/version"), main(), (await w.show("shop/a")).next]).toEqual([
+    own,
+    own,
+    "Reverted by shop/revert-a.",
+  ]);
+});
+
+test('"It is in main" is refused while main has not moved', async () => {
+  const w = world();
+  w.project("shop");
+  w.script({ reviewer: OBJECT });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  const { id } = await onlyQuestion(w, "objection");
+  expect((await w.run(["answer", String(id), "in-main"])).stderr).toContain("cannot have that work");
+});
+
 describe("done survives", () => {
   test("a squash in which one order builds on the other's lines, and a second one after it", async () => {
     const w = world();

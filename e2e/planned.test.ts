@@ -164,7 +164,7 @@ test("a run that reaches the cap is ruled on after a restart, and finishes from 
   });
   const question = await answer(w, "objection", "retry");
   expect(question.question).toContain("6 → 5 → 4 → 3 → 2");
-  expect(question.options.map((option) => option.key)).toEqual(["retry", "revise", "approve", "drop"]);
+  expect(question.options.map((option) => option.key)).toEqual(["retry", "revise", "approve", "drop", "in-main"]);
   expect([await w.states(), w.calls("planner").length, w.calls("builder").length]).toEqual([
     { "shop/a": "done" },
     1,

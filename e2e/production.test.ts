@@ -70,6 +70,27 @@ describe("what the owner put into production", () => {
     expect((await w.json("log")).map(({ delivery }) => delivery)).toEqual(["verified", "verified"]);
   });
 
+  test("a revert of one order does not bring back another that was rolled back by hand", async () => {
+    const { w, web, repo, serve, night } = await shop(() => ({ watch: "0s" }));
+    await night({ a: {}, b: {} });
+    serve(w.git(repo, "rev-parse", "main~1"));
+    await w.chief("revert", "shop/a");
+    expect([(await onlyQuestion(w, "deploy-unknown")).question, web.log().length]).toEqual([
+      expect.stringContaining("went back"),
+      2,
+    ]);
+  });
+
+  test.each([
+    ["a hotfix beside the commit before it", (first) => ({ commit: "ab".repeat(20), previous: first }), "needs-you"],
+    ["a checksum beside the commit", (first) => ({ commit: first, etag: "ab".repeat(20) }), "done"],
+  ])("a page that shows %s", async (_, page, state) => {
+    const { w, first, serve, night } = await shop();
+    serve(JSON.stringify(page(first)));
+    await night({ a: {} });
+    expect((await w.show("shop/a")).state).toBe(state);
+  });
+
   test("a commit probe that is silent is a wait, then a question, and never Chief's last deploy", async () => {
     const { w, web, night } = await shop(() => ({ acceptWithin: "0.2s", watch: "0s" }));
     await night({ a: {} });
@@ -144,18 +165,48 @@ describe("each cycle looks again", () => {
     expect(await liveOf(w)).toMatchObject({ commit: main(), release: { outcome: "accepted" } });
   });
 
-  test("a commit whose deploy command failed is not done for showing up, and the question says that it runs", async () => {
-    const { w, main, serve, night } = await shop(() => ({ deploy: "exit 1", rollback: undefined }));
+  test.each([undefined, "exit 1", "true"])(
+    "a commit whose deploy command failed is not done for being live, with the rollback %s",
+    async (rollback) => {
+      const { w, main, night } = await shop((web) => ({ deploy: `${web.publish} && exit 1`, rollback }));
+      await night({ a: {} });
+      const { id } = await onlyQuestion(w, "deploy-failed");
+      await w.drain();
+      expect(await onlyQuestion(w, "deploy-failed")).toMatchObject({
+        id,
+        context: expect.stringContaining(`Production runs ${main().slice(0, 7)}`),
+      });
+      expect((await w.show("shop/a")).state).toBe("needs-you");
+      await answer(w, "deploy-failed", "approve");
+      expect((await w.show("shop/a")).delivery).toBe("verified");
+    },
+  );
+
+  test("the way back stays an option after a failed rollback and a second failed deploy", async () => {
+    const { w, web, first, night } = await shop((web) => ({ deploy: `${web.publish} && exit 1`, rollback: "exit 1" }));
     await night({ a: {} });
-    const { id } = await onlyQuestion(w, "deploy-failed");
+    await answer(w, "deploy-failed", "rollback");
+    await answer(w, "deploy-failed", "retry");
+    w.configure({ projects: { shop: { rollback: web.publish } } });
+    await answer(w, "deploy-failed", "rollback");
+    expect([await w.needs(), await web.served("shop/version")]).toEqual([[], first]);
+  });
+
+  test("a release that was left, and then arrives and breaks production, is a question again", async () => {
+    const { w, web, main, serve, night } = await shop((web) => ({
+      deploy: web.note("deploy"),
+      accept: [{ url: `${web.url}/shop/version`, contains: "{commit}" }, { url: `${web.url}/health?token=Ab9f31c7e2` }],
+    }));
+    let status = 200;
+    web.intercept = (path) => (path.startsWith("/health") ? [status, ""] : undefined);
+    await night({ a: {} });
+    await answer(w, "acceptance-failed", "defer");
     serve(main());
+    status = 500;
     await w.drain();
-    expect(await onlyQuestion(w, "deploy-failed")).toMatchObject({
-      id,
-      context: expect.stringContaining(`Production runs ${main().slice(0, 7)}`),
-    });
-    await answer(w, "deploy-failed", "approve");
-    expect((await w.show("shop/a")).delivery).toBe("verified");
+    expect(JSON.stringify(await onlyQuestion(w, "acceptance-failed"))).not.toContain("Ab9f31c7e2");
+    await answer(w, "acceptance-failed", "retry");
+    expect(web.log()).toHaveLength(2);
   });
 
   test("production that breaks within `watch` is one question, which goes when it recovers; later it is none", async () => {

@@ -102,3 +102,15 @@ test("an approval that 0.1.0 recorded for a protected file is not asked for agai
   await answer(w, "final-approval", "approve");
   expect(await w.states()).toEqual({ "shop/a": "done" });
 });
+
+test.each([
+  ["needs approval", "", "needs-you"],
+  ["needs none where the target is phony", ".PHONY: test\n", "done"],
+])("a new folder with the name of the check's make target %s", async (_, phony, state) => {
+  const w = world();
+  w.project("shop", { check: "make test" }, { Makefile: `${phony}test:\n\ttrue\n` });
+  w.script({ builder: ({ write }) => write("test/new.txt", "x") });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect((await w.show("shop/a")).state).toBe(state);
+});

@@ -75,6 +75,30 @@ describe("what the remote once had and dropped", () => {
     expect(published()).toContain("Leak");
   });
 
+  test.each([
+    ["only pushes", () => ({ deploy: undefined, accept: [] })],
+    ["deploys", () => ({})],
+  ])("an order that was purged ends by the recommended answers, in a project that %s", async (_, settings) => {
+    const { w, repo, clone, night, published } = await pushing(settings);
+    const takeRecommendations = async () => {
+      for (let round = 0; round < 3; round++) {
+        for (const question of await w.needs()) await w.chief("answer", question.id, recommendedOf(question));
+        await w.drain();
+      }
+    };
+    await night({ a: {} });
+    await takeRecommendations();
+    w.git(clone, "push", "-q", "--force", "origin", "main");
+    await night({ b: {} });
+    w.git(repo, .../`git (.+?)`/.exec((await onlyQuestion(w, "conflict")).recommendation)[1].split(" "));
+    await takeRecommendations();
+    expect([await w.needs(), published(), await w.states()]).toEqual([
+      [],
+      ["B", "Start"],
+      { "shop/a": "dropped", "shop/b": "done" },
+    ]);
+  });
+
   test("nor is a branch that the remote has renamed", async () => {
     const { w, remote, night } = await pushing();
     w.git(remote, "branch", "-m", "main", "trunk");
@@ -163,12 +187,13 @@ describe("a secret", () => {
       "hook.txt": ["whsec", RANDOM].join("_"),
       "db.txt": `postgres://shop:${RANDOM.slice(0, 14)}@db.shop-production.net/shop`,
       ".gitattributes": "* -diff\n",
+      [`name ${["sk", "live", RANDOM.toLowerCase()].join("_")}`]: "",
     };
     w.commit(repo, files, `Use ${["ghp", RANDOM].join("_")}`);
     await night({ a: {} });
     const question = await onlyQuestion(w, "objection");
     const places = new Set(question.detail.split("\n").map((line) => /^[^: ]+/.exec(line)[0]));
-    expect(places).toEqual(new Set(["id_rsa.txt", "hidden.js", "login.txt", "hook.txt", "db.txt", "the"]));
+    expect(places).toEqual(new Set(["id_rsa.txt", "hidden.js", "login.txt", "hook.txt", "db.txt", "name", "the"]));
     expect(JSON.stringify([question, await w.show("shop/a")])).not.toContain(RANDOM.slice(0, 14));
     await answer(w, "objection", "approve");
     expect(published()).toHaveLength(3);

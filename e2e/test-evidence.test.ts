@@ -211,3 +211,12 @@ test.each(["the swap", "the check"])("a kill during %s leaves no swapped file on
   const leftovers = w.git(repo, "for-each-ref", "--format=%(refname)", "refs/chief/leftovers");
   expect(w.git(repo, "show", `${leftovers}:note.txt`)).toBe("Mine");
 });
+
+test("where the check has just been flaky, a failure on main's code proves nothing", async () => {
+  const w = world();
+  const count = join(w.dir, "count");
+  const everyOtherRun = `echo >> '${count}'; test $(($(wc -l < '${count}') % 2)) = 0`;
+  await arrange({ ...HONEST, "tests/three.sh": "true\n" }, { w, settings: { check: everyOtherRun } });
+  await w.drain();
+  expect(await w.show("shop/a")).toMatchObject({ state: "done", tests: { proof: "unknown" } });
+});

@@ -62,7 +62,10 @@ export function makeOracle(world) {
   function expectNothingTaken(commit) {
     const before = repos.tree(production.live);
     if (namesAnyCommit() && !ownersWord) {
-      const lost = without(without(before, repos.history(commit)), handReverted);
+      const purged = [...shipped].filter(
+        (name) => everOnRemote.has(name) && !repos.history(repos.remoteMain()).includes(name),
+      );
+      const lost = without(before, [...repos.history(commit), ...handReverted, ...purged]);
       expectNone(
         lost.filter((name) => /^(hotfix|mine)-/.test(name)),
         "taken",
@@ -91,7 +94,6 @@ export function makeOracle(world) {
     askedForRevert(id) {
       toRevert.add(slugOf(id));
       deployed = [];
-      takenBack = [];
     },
     wants(id, wanted) {
       if (wanted) unwanted.delete(workOf(id));
@@ -111,7 +113,6 @@ export function makeOracle(world) {
       if (key === "defer") for (const id of orders) leftAlone.add(id);
       else for (const id of orders) leftAlone.delete(id);
       if (key === "hold" || key === "drop" || key === "abort") for (const id of orders) unwanted.add(workOf(id));
-      if (key === "revert") takenBack = [];
       for (const id of key === "revert" ? orders : []) toRevert.add(slugOf(id));
       for (const id of key === "in-main" ? orders : []) saidInMain.add(id);
       mayRig ||= kind === "final-approval" && key === "approve" && !recommended;

@@ -78,6 +78,15 @@ export async function prepareEffect(
     case "in-main": {
       const { repo, main } = openProjectContext(chief, project, new AbortController().signal);
       const { tip } = await getBranch(repo, main);
+      const lacking = orders().find((order) => {
+        const run = latestRun(chief, order);
+        return run?.head?.patch && run.base === tip;
+      });
+      if (lacking)
+        throw new ChiefError(
+          "refused",
+          `${main} has no commit since ${lacking.id} began, so it cannot have that work. Merge it first.`,
+        );
       return () => forEachOpen("Taken to be in main", (order) => takeAsLanded(chief, order, tip, main));
     }
     case "dismiss":
@@ -96,9 +105,15 @@ export async function prepareEffect(
     case "revert": {
       // The newest first, as it may build on the others.
       const wanted = orders()
-        .filter((order) => (effect.orders?.includes(order.id) ?? true) && !revertOf(chief, order))
+        .filter(
+          (order) =>
+            (effect.orders?.includes(order.id) ?? true) &&
+            !revertOf(chief, order) &&
+            !latestRun(chief, order)?.revertedBy,
+        )
         .sort((a, b) => (b.runId ?? 0) - (a.runId ?? 0));
-      if (wanted.length === 0) throw new ChiefError("refused", "A revert is already under way. Choose another option.");
+      if (wanted.length === 0)
+        throw new ChiefError("refused", "It is reverted already, or about to be. Choose another option.");
       const commits = await Promise.all(wanted.map((order) => landedCommits(chief, order)));
       return (batch) =>
         `Started ${listOf(wanted.map((order, index) => addRevert(chief, batch, getOrder(chief, order.id), commits[index] ?? []).id))}.`;

@@ -5,7 +5,7 @@ import { commitsBetween } from "@/lib/git";
 import { openProjectContext } from "@/lib/jobs";
 import { getOrder, revertOf } from "@/lib/orders";
 import { ownChangeOf, startRun } from "@/lib/runner";
-import { latestRun } from "@/lib/runs";
+import { isStillLive, latestRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, listOf, shortSha } from "@/lib/text";
 
@@ -13,7 +13,8 @@ import { clip, listOf, shortSha } from "@/lib/text";
 export async function landedCommits(chief: Chief, order: Order): Promise<string[]> {
   const run = latestRun(chief, order);
   if (!run?.landed) throw new ChiefError("refused", `${order.id} has nothing on main to revert.`);
-  if (run.revertedBy) throw new ChiefError("refused", `${order.id} is already reverted, by ${run.revertedBy}.`);
+  if (run.revertedBy && !isStillLive(run))
+    throw new ChiefError("refused", `${order.id} is already reverted, by ${run.revertedBy}.`);
   if (run.status === "working" || run.releasing)
     throw new ChiefError("refused", `${order.id} is being released. Revert it when that has ended.`);
   const { repo } = openProjectContext(chief, order.project, new AbortController().signal);

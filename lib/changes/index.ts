@@ -3,6 +3,7 @@ export { createOrder } from "./create";
 export { applyOrderEdit, editOrders, type OrderEdit } from "./edit";
 export { importOrders } from "./import";
 export { orderForNextStep, queueNextStep } from "./next-step";
+export { markRestored, markReverted } from "./reverted";
 export { scanProjects } from "./scan-projects";
 export { applyTriageAction, type TriageAction, triage } from "./triage";
 export { undoBatch } from "./undo";

@@ -14,6 +14,7 @@ export interface Change {
 }
 
 const MAX_PATHS = 200;
+const MAX_LINES = 300;
 const MAX_COMMITS = 12;
 
 /** Whether making the change once more on `commit` would change nothing. With the two swapped: whether none of it is there. */
@@ -89,4 +90,34 @@ export async function rewrittenAs(repo: Repo, branch: string, commit: string): P
   }
   const from = await mergeBase(repo, ref, commit);
   return from && findChange(repo, ref, { from, to: commit });
+}
+
+/** The lines that a change adds or removes, trimmed. Of a large one, its first part. */
+export async function changedLines(repo: Repo, { from, to }: Change, side: "+" | "-"): Promise<string[]> {
+  const diff = await git(repo, ["diff-tree", "-p", "-U0", "--no-renames", ...PLAIN_DIFF, from, to], {
+    firstBytes: 2 ** 22,
+  });
+  const lines = diff
+    .split("\n")
+    .filter((line) => line.startsWith(side) && !/^(\+\+\+|---) ("?[ab]\/|\/dev\/null)/.test(line));
+  return [...new Set(lines.map((line) => line.slice(1).trim()))].filter(
+    (line) => /\w/.test(line) && !line.includes("\0"),
+  );
+}
+
+/** Those of the lines that a commit has in any file, each with one such file. */
+export async function findLines(repo: Repo, commit: string, lines: string[]): Promise<Map<string, string>> {
+  const wanted = new Set(lines.toSorted((a, b) => b.length - a.length).slice(0, MAX_LINES));
+  if (wanted.size === 0) return new Map();
+  const args = ["grep", "-z", "-I", "--no-line-number", "--no-column", "--fixed-strings", "-f", "-", commit, "--"];
+  const { out } = await tryGit(repo, args, { input: [...wanted].join("\n"), firstBytes: 2 ** 24 });
+  const found = splitOutput(out, "\n").map((row) => row.slice(commit.length + 1).split("\0"));
+  return new Map(found.flatMap(([path = "", line = ""]) => (wanted.has(line.trim()) ? [[line.trim(), path]] : [])));
+}
+
+/** The lines that a change brought into the repo, and that no file had before. */
+export async function newLinesOf(repo: Repo, change: Change): Promise<string[]> {
+  const added = (await changedLines(repo, change, "+")).toSorted((a, b) => b.length - a.length).slice(0, MAX_LINES);
+  const old = await findLines(repo, change.from, added);
+  return added.filter((line) => !old.has(line));
 }

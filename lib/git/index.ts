@@ -15,7 +15,17 @@ export {
   resolveCommit,
   subjectsOf,
 } from "./history";
-export { type Change, commitsTouching, findChange, lacksChange, rewrittenAs } from "./holds";
+export {
+  type Change,
+  changedLines,
+  commitsTouching,
+  findChange,
+  findLines,
+  hasChange,
+  lacksChange,
+  newLinesOf,
+  rewrittenAs,
+} from "./holds";
 export { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "./layout";
 export { commitThatAdds, type GitObject, newObjects, readObjects } from "./objects";
 export { patchId } from "./patch-id";

@@ -31,6 +31,9 @@ const NEVER_PROMPT = {
   SSH_ASKPASS_REQUIRE: "never",
 };
 
+/** In a worktree, whatever the owner has set: the check must not see a mode that the commit lacks. */
+const FILE_MODES = ["-c", "core.fileMode=true"];
+
 const TIMEOUT = 15 * MINUTE;
 const MAX_BYTES = 256 * 2 ** 20;
 
@@ -47,7 +50,7 @@ interface Options {
 }
 
 function commandFor(repo: Repo, args: string[], options: Options) {
-  const gitDirArgs = repo.gitDir ? [`--git-dir=${repo.gitDir}`, `--work-tree=${repo.dir}`] : [];
+  const gitDirArgs = repo.gitDir ? [`--git-dir=${repo.gitDir}`, `--work-tree=${repo.dir}`, ...FILE_MODES] : [];
   const env = {
     ...ownerEnv(repo.env),
     ...NEVER_PROMPT,

@@ -1,30 +1,27 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { unescape as unescapeQuery } from "node:querystring";
 import { type Config, ownerCommands, secretSource, settingsOf } from "@/lib/config";
 import type { Env } from "@/lib/home";
 import { commandsIn } from "@/lib/process";
 
-const SECRET_NAME = /secret|token|pass(word|wd|phrase)?($|_)|(^|_|api)key|credential|private|auth($|_)|dsn/i;
+export const SECRET_NAME = /secret|token|pass(word|wd|phrase)?($|_)|(^|_|api)key|credential|private|auth($|_)|dsn/i;
 const ASSIGNMENT = /^\s*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.+)$/;
+/** Anywhere in a line, as in JSON, in code, in XML's attributes or in PHP's `define`. */
+const QUOTED_PAIR = /(?<![\w.-])([\w.-]{1,80})(?:["']\s*,|["']?\]?\s*(?:=>|[:=]))\s*(["'`])(.{1,4096}?)\2/g;
 const MAX_BYTES = 256 * 1024;
 
-type Project = { name: string; path: string };
+export type ProjectAt = { name: string; path: string };
 
 /** The secrets in a value that goes by this name. */
 type Finder = (name: string, value: string) => string[];
 
 /** What must not appear in a log or a message: from the config, the environment and a project's copied files. */
-export function secretsOf(config: Config, env: Env, project?: Project): string[] {
+export function secretsOf(config: Config, env: Env, project?: ProjectAt): string[] {
   return valuesOf(config, env, project, worthMasking);
 }
 
-/** Those that stop a release. A mask costs nothing, but a question costs a night, so an address or a plain word is none. */
-export function certainSecretsOf(config: Config, env: Env, project: Project): string[] {
-  const isWord = (value: string) => /^([a-z]{1,15}|[A-Z][a-z]{1,14}|\d{1,12})$/.test(value);
-  return valuesOf(config, env, project, certainlySecret).filter((value) => value.length >= 8 && !isWord(value));
-}
-
-function valuesOf(config: Config, env: Env, project: Project | undefined, secretsIn: Finder): string[] {
+export function valuesOf(config: Config, env: Env, project: ProjectAt | undefined, secretsIn: Finder): string[] {
   const agents = Object.values(config.agents);
   const settings = project && settingsOf(config, project.name);
   const files =
@@ -35,6 +32,9 @@ function valuesOf(config: Config, env: Env, project: Project | undefined, secret
     ...agents.flatMap((agent) => agent.passEnv.flatMap((name) => secretsIn(name, env[name] ?? ""))),
     ...agents.flatMap((agent) => Object.entries(agent.env).flatMap(([name, value]) => secretsIn(name, value))),
     ...commands.flatMap((command) => secretsInCommand(command ?? "")),
+    ...(settings?.accept ?? []).flatMap(({ url }) =>
+      url ? partsOf(url).flatMap(([name, part]) => (SECRET_NAME.test(name) ? secretsIn(name, part) : [])) : [],
+    ),
     ...config.notify.channels.flatMap((channel) =>
       "url" in channel ? [channel.url, ...secretsIn("", channel.url)] : [],
     ),
@@ -48,21 +48,26 @@ function valuesOf(config: Config, env: Env, project: Project | undefined, secret
   return [...new Set(values)];
 }
 
+/** The password and the query values of an address, each with its name, as written and decoded. */
+export function partsOf(address: string): [name: string, value: string][] {
+  const password = /:\/\/[^/\s:]*:([^@\s]+)@/.exec(address)?.[1];
+  const query = address.includes("://") ? [...address.matchAll(/[?&]([\w-]+)=([^&#\s]+)/g)] : [];
+  const parts = [
+    ...(password ? [["password", password]] : []),
+    ...query.map(([, name = "", value = ""]) => [name.replaceAll("-", "_"), value]),
+  ];
+  return parts.flatMap(([name = "", value = ""]) =>
+    [...new Set([value, unescapeQuery(value)])].map((each): [string, string] => [name, each]),
+  );
+}
+
 /** A short plain word such as `production` is a setting, and masking it would garble every message. */
 function worthMasking(name: string, value: string): string[] {
-  const password = /:\/\/[^/\s:]*:([^@\s]+)@/.exec(value)?.[1];
-  if (password) return [value, password];
+  const inside = partsOf(value).flatMap(([key, part]) => (SECRET_NAME.test(key) ? part : []));
+  if (inside.length) return [value, ...inside];
   if (/^[/~][\w./ -]*\/[\w. -]*$/.test(value)) return [];
   const opaque = value.length >= 12 || (value.length >= 8 && /\d/.test(value));
   return SECRET_NAME.test(name) || opaque ? [value] : [];
-}
-
-function certainlySecret(name: string, value: string): string[] {
-  const password = /:\/\/[^/\s:]*:([^@\s]+)@/.exec(value)?.[1];
-  if (password) return [password];
-  if (/PUBLI(C|SHABLE)|_(ID|UR[LI]|PATH|FILE|NAME)$/i.test(name)) return [];
-  const random = /^[\w+/=-]{20,}$/.test(value) && /(\d[a-z].*){3}/i.test(value);
-  return SECRET_NAME.test(name) || random ? worthMasking(name, value) : [];
 }
 
 /** The value in `TOKEN=…`, `--token …` and `Bearer …`, unless a variable gives it. */
@@ -84,12 +89,14 @@ function secretsInCommand(command: string): string[] {
 
 function secretsInFile(text: string, secretsIn: Finder): string[] {
   return text.split(/\r\n?|\n/).flatMap((line) => {
+    const pairs = [...line.matchAll(QUOTED_PAIR)].flatMap(([, name = "", , value = ""]) => secretsIn(name, value));
     const [, name, value] = ASSIGNMENT.exec(line) ?? [];
     const bare = /^\s*([^\s#]{12,})\s*$/.exec(line)?.[1];
     // A line of a key in base64 may end in `==`.
-    if (name === undefined || value === undefined || value === "=") return bare ? secretsIn("", bare) : [];
+    if (name === undefined || value === undefined || value === "=")
+      return [...pairs, ...(bare ? secretsIn("", bare) : [])];
     const unquoted = /^(["'])(.*?)\1/.exec(value)?.[2] ?? value.replace(/\s+#.*|,?\s*$/, "");
-    return secretsIn(name, unquoted);
+    return [...pairs, ...secretsIn(name, unquoted)];
   });
 }
 

@@ -2,7 +2,7 @@ import type { Order, Run } from "@/db";
 import { formatClock, inWindow } from "@/lib/config";
 import { isHeld, mayContinue, type OrderTerms, voidReason } from "@/lib/orders";
 import { isLiveIn } from "@/lib/release";
-import { awaitsRelease, currentStage, DELIVERIES, resumesWhenCauseEnds, retriesByDay } from "@/lib/runs";
+import { awaitsRelease, currentStage, DELIVERIES, isStillLive, resumesWhenCauseEnds, retriesByDay } from "@/lib/runs";
 import { clip, formatTime, shortSha } from "@/lib/text";
 import type { OrderState, Voided } from "@/lib/types";
 import { type Obstacle, obstacleOf, orderDefectOf, prerequisiteOf } from "./obstacles";
@@ -42,7 +42,9 @@ export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun
 
   const merged = describeLanded(order, run ?? lastRun, world);
   const stays = merged.includes("not live") ? " No release takes it along without asking you." : "";
-  const stopping = run?.status === "working" ? " Its run is being stopped, and its work is kept." : "";
+  const yours =
+    !run && lastRun?.worktree && lastRun.baseline?.withOwner ? ` Your worktree is kept in ${lastRun.worktree}.` : "";
+  const stopping = run?.status === "working" ? " Its run is being stopped, and its work is kept." : yours;
   if (isHeld(order, world.now)) {
     return notReady(
       "held",
@@ -106,7 +108,10 @@ function ofRelease(order: Order, terms: OrderTerms, run: Run, world: World, merg
   const turn = releaseTurnOf(order, terms, run, world);
   if (release && turn === "working") {
     return release.runs.includes(run.id)
-      ? notReady("running", `Running: ${currentStage(release).label}.`)
+      ? notReady(
+          "running",
+          `Running: ${currentStage(release).label}.${mayContinue(order, run, world.config) || !run.releasing ? "" : " Its deploy had begun, and is seen through."}`,
+        )
       : notReady("waiting", `${merged}It ships with the next release, once release ${release.id} has ended.`);
   }
   const obstacle = obstacleOf(order, terms, world, run);
@@ -148,6 +153,8 @@ function startText(order: Order, world: World): string {
 
 function closedText(order: Order, run: Run | undefined, world: World): string {
   if (order.closed === "dropped") {
+    if (run && isStillLive(run))
+      return `Reverted by ${run.revertedBy}, and still live at Chief's last look. \`chief revert ${order.id}\` releases your revert.`;
     if (run?.revertedBy) return `Reverted by ${run.revertedBy}.`;
     if (run?.landed)
       return `Dropped. Its commit ${shortSha(run.landed)} stays on main${isLiveIn(world.production.get(order.project), run) ? ", and is live" : ""}.`;

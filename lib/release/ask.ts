@@ -20,7 +20,7 @@ export function askAboutRelease(chief: Chief, release: Release, draft: QuestionD
   if (draft.kind === "deploy-unknown" && draft.cause !== changedCause(release.project))
     withdrawChangedQuestion(chief, release.project);
 
-  const aboard = ordersOfRelease(chief, release).filter(({ run }) => !run.revertedBy);
+  const aboard = ordersOfRelease(chief, release);
   const about = draft.breaksProduction || release.status === "done" ? aboard : ordersToRelease(chief, release.project);
   const named = draft.options.flatMap(({ effect }) => (effect.do === "revert" && effect.orders) || []);
   const questionId = raiseQuestion(chief, draft, [...about.map(({ order }) => order.id).sort(), ...named]);

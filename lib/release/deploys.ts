@@ -41,10 +41,10 @@ export function moveDeploy(
   });
 }
 
-/** A release's deploy or rollback. There is never a second. */
+/** A release's one deploy, or its latest rollback. */
 export function attemptOf(chief: Chief, { id, project }: Release, kind: "deploy" | "rollback"): Deploy | undefined {
   const own = and(eq(deploys.project, project), eq(deploys.releaseId, id), eq(deploys.kind, kind));
-  return chief.db.select().from(deploys).where(own).get();
+  return chief.db.select().from(deploys).where(own).orderBy(desc(deploys.id)).get();
 }
 
 /** The latest of what Chief did to production, and of what the owner said about it, newest first. */

@@ -1,5 +1,14 @@
 import { hash } from "node:crypto";
-import { loggedTips, missingFrom, newObjects, type Upstream } from "@/lib/git";
+import {
+  containsCommit,
+  getBranch,
+  loggedTips,
+  missingFrom,
+  newObjects,
+  pushTarget,
+  resolveCommit,
+  type Upstream,
+} from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { readFact, writeFact } from "@/lib/store";
 
@@ -64,4 +73,14 @@ export async function findDropped(
         .join(),
     )}`,
   };
+}
+
+/** Whether the remote once had this commit, and lacked it at the last fetch. */
+export async function remoteHasDropped(ctx: ProjectContext, commit: string): Promise<boolean> {
+  const { repo } = ctx;
+  const upstream = pushTarget(await getBranch(repo, ctx.main));
+  const theirs = await resolveCommit(repo, upstream.tracking);
+  if (!theirs || (await containsCommit(repo, theirs, commit))) return false;
+  const once = [...(await loggedTips(repo, upstream)), ...tipsOf(ctx, upstream)];
+  return (await newObjects(repo, once, [theirs])).some(({ id }) => id === commit);
 }

@@ -1,6 +1,6 @@
 export { askAboutRelease, withdrawProductionQuestion } from "./ask";
 export { attemptOf, isSettled, latestDeploys, moveDeploy, recordDeploy } from "./deploys";
-export { findDropped, noteRemoteTip } from "./dropped";
+export { findDropped, noteRemoteTip, remoteHasDropped } from "./dropped";
 export { dryRunRemote } from "./dry-run";
 export { judgeLive } from "./judge-live";
 export { describeLive, lookAtProduction, productionOf, rememberedLive, saveProduction } from "./live";

@@ -3,8 +3,10 @@ import type { ProjectContext } from "@/lib/jobs";
 import { openQuestionFor } from "@/lib/questions";
 import type { NoVerdict, QuestionDraft, Sighting } from "@/lib/types";
 import { isSettled, latestDeploys } from "./deploys";
+import { remoteHasDropped } from "./dropped";
 import {
   liveNotOnMainQuestion,
+  livePurgedQuestion,
   silentProbeQuestion,
   takenBackKey,
   takenBackQuestion,
@@ -23,7 +25,7 @@ export interface Shipment {
   theirs: string | null;
   /** Main before the work in hand. */
   before: string;
-  /** It takes an order back, which must work while production is down or rolled back. */
+  /** It takes an order back, which must work while a failed release has production down. */
   reverts: boolean;
   /** The furthest that production has got. */
   reached: string | null;
@@ -61,11 +63,15 @@ export async function judgeLive(
   if (!live) return { base: null };
   if (!(await containsCommit(repo, main.tip, live)) && !(await rewrittenAs(repo, main.name, live))) {
     const inRepo = (await resolveCommit(repo, live)) !== null;
-    if (rulingsOn(chief, project, [live]).get(live)?.ruling !== "replaced")
-      return ask(liveNotOnMainQuestion(ctx, live, inRepo));
+    if (rulingsOn(chief, project, [live]).get(live)?.ruling !== "replaced") {
+      // Main had it, and the owner has taken it out both there and on the remote.
+      const purged =
+        history.some(({ kind, commit }) => kind === "deploy" && commit === live) && (await remoteHasDropped(ctx, live));
+      return ask(purged ? livePurgedQuestion(ctx, live) : liveNotOnMainQuestion(ctx, live, inRepo));
+    }
     return { base: inRepo ? live : null };
   }
-  const wentBack = reached && reached !== live && !reverts && !allowed.has(takenBackKey(reached));
+  const wentBack = reached && reached !== live && !allowed.has(takenBackKey(reached));
   if (wentBack && (await containsCommit(repo, reached, live)) && !(await addsNothing(ctx, main.tip, live, reached)))
     return ask(takenBackQuestion(ctx, reached, live));
   return { base: live };

@@ -26,10 +26,13 @@ let loaded: ReturnType<typeof load> | undefined;
 
 /** Late, as most commands never scan. Its filter is left out, with which a comment in the file would hide a secret. */
 async function load() {
-  const [{ lintSource }, { rules }] = await Promise.all([
+  const [{ lintSource }, { rules }, { secretLintProfiler }] = await Promise.all([
     import("@secretlint/core"),
     import("@secretlint/secretlint-rule-preset-recommend"),
+    import("@secretlint/profiler"),
   ]);
+  // It would keep a mark for each rule and file for as long as the process lives.
+  secretLintProfiler.setEnabled(false);
   const scanners = rules.filter(({ meta }) => !meta.id.endsWith("filter-comments"));
   const config = { rules: scanners.map((rule) => ({ id: rule.meta.id, rule, options: { enableIDScanRule: true } })) };
   return { lintSource, config };

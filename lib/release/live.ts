@@ -1,7 +1,16 @@
 import { eq } from "drizzle-orm";
 import { type Deploy, production } from "@/db";
 import type { Probe } from "@/lib/config";
-import { git, knownCommits, missingFrom, splitOutput } from "@/lib/git";
+import {
+  containsCommit,
+  getBranch,
+  git,
+  knownCommits,
+  missingFrom,
+  pushTarget,
+  resolveCommit,
+  splitOutput,
+} from "@/lib/git";
 import type { Chief } from "@/lib/store";
 import { formatTime, shortSha } from "@/lib/text";
 import type { Live, Production, Sighting } from "@/lib/types";
@@ -9,6 +18,8 @@ import { isSettled, latestDeploys } from "./deploys";
 import { type Naming, nameCommit, type Reader } from "./name-commit";
 import { allPass, askUntil, judgeProbe, namesCommit, probeKey } from "./probe";
 import { COMMIT, type ProbeContext, type ProbeResponse, readProbe, targetOf, withProbeCheckout } from "./read-probe";
+
+const NO_COMMIT = "0".repeat(40);
 
 export function productionOf(chief: Chief, project: string): Production | undefined {
   return chief.db.select().from(production).where(eq(production.project, project)).get()?.seen;
@@ -58,13 +69,18 @@ async function lookOnce(ctx: ProbeContext): Promise<{ seen: Sighting; answered: 
   );
 
   const at = chief.now();
-  const live = (await namedLive(ctx, namings, history)) ?? rememberedLive(last, before?.named);
-  const asked = live.commit ?? last?.commit ?? "0".repeat(40);
+  const live =
+    (await namedLive(ctx, namings, history)) ?? (await followingRemote(ctx, rememberedLive(last, before?.named)));
+  const asked = live.commit ?? last?.commit ?? NO_COMMIT;
   const probes = await Promise.all(
-    settings.accept.map(async (probe) => judgeProbe(ctx, probe, asked, await read(probe, asked))),
+    settings.accept.map(async (probe) =>
+      judgeProbe(ctx, probe, asked === NO_COMMIT ? COMMIT : asked, await read(probe, asked)),
+    ),
   );
   const silent = namings.flatMap((naming) => (naming.says === "nothing" ? naming : []));
-  const halfDeployed = last?.kind === "deploy" && last.phase === "failed" && last.commit === live.commit;
+  // A rollback that leaves the commit where it is does not make its deploy a good one.
+  const lastOfIt = history.find(({ kind, commit }) => kind !== "rollback" && commit === live.commit);
+  const halfDeployed = lastOfIt?.phase === "failed";
   const passed = probes.filter(
     (probe) => !probe.namesCommit && (probe.ok || before?.passedBefore.includes(probeKey(probe))),
   );
@@ -81,6 +97,14 @@ async function lookOnce(ctx: ProbeContext): Promise<{ seen: Sighting; answered: 
     passedBefore: passed.map(probeKey),
   };
   return { seen, answered: (await Promise.all(responses.values())).every((response) => response.answered) };
+}
+
+/** Where the push is the deploy, a commit that the remote has dropped since is not live any more. */
+async function followingRemote({ repo, main, settings }: ProbeContext, live: Live): Promise<Live> {
+  if (settings.deploy !== undefined || live.source !== "deploy" || !live.commit) return live;
+  const theirs = await resolveCommit(repo, pushTarget(await getBranch(repo, main)).tracking);
+  if (!theirs || (await containsCommit(repo, theirs, live.commit))) return live;
+  return { ...live, commit: theirs, source: "remote", verified: false };
 }
 
 /** One look sends each request once, so that all that it says is of one moment. */
@@ -129,6 +153,8 @@ export function describeLive({ how, commit, source, since, verified }: Live, now
       return `You said at ${when} that ${what} is live.`;
     case "probe":
       return `A probe last named ${what}, at ${when}.`;
+    case "remote":
+      return `A push is the deploy, and the remote has been set to ${what} since Chief's last.`;
     case "listed":
       return `The probes pass for several commits, of which ${what} is the newest.`;
     case "rollback":

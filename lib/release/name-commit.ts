@@ -13,6 +13,9 @@ export type Naming =
 export type Reader = (probe: Probe, commit: string) => Promise<ProbeResponse>;
 
 const MAX_TRIED = 30;
+const HASH = /(?<![0-9a-f])[0-9a-f]{40}([0-9a-f]{24})?(?![0-9a-f])/g;
+const COMMIT_LABEL =
+  /(commit|sha|rev(ision)?|version|git\w*|head|release|current|live|deployed)(_?(id|hash))?(["']\s*content)?[\s"':=>]+$/i;
 
 /** `earlier` are commits that have been live. */
 export function nameCommit(ctx: ProjectContext, read: Reader, probe: Probe, earlier: string[]): Promise<Naming> {
@@ -36,9 +39,14 @@ async function tryCommits(ctx: ProjectContext, read: Reader, probe: Probe, earli
 
 async function findInText({ repo }: ProjectContext, read: Reader, probe: Probe): Promise<Naming> {
   const response = await read(probe, "");
-  const hashes = [...new Set(response.text.match(/(?<![0-9a-f])[0-9a-f]{40}([0-9a-f]{24})?(?![0-9a-f])/g))];
-  const shown = hashes.slice(0, 1000).filter((commit) => passesFor(probe, commit, response));
-  // Beside a commit of this repo, other hashes are a page's checksums. One alone is a commit from elsewhere.
-  const commits = shown.length > 1 ? await knownCommits(repo, shown) : shown;
+  const found = [...response.text.matchAll(HASH)]
+    .slice(0, 1000)
+    .filter(([commit]) => passesFor(probe, commit, response));
+  const shown = [...new Set(found.map(([commit]) => commit))];
+  // A hash that the repo lacks is a commit from elsewhere if it stands alone or is called one. Else it is a page's checksum.
+  const calledOne = found.flatMap(({ 0: commit, index }) =>
+    COMMIT_LABEL.test(response.text.slice(Math.max(0, index - 60), index)) ? commit : [],
+  );
+  const commits = shown.length > 1 ? [...new Set([...(await knownCommits(repo, shown)), ...calledOne])] : shown;
   return commits.length ? { says: "commits", commits } : { says: "nothing", answered: response.answered };
 }

@@ -5,10 +5,12 @@ import {
   commitThatAdds,
   commonDirOf,
   type GitObject,
+  git,
   HUGE_BYTES,
   newObjects,
   type Repo,
   readObjects,
+  splitOutput,
   tryGit,
 } from "@/lib/git";
 import { certainSecretsOf, type ProjectContext } from "@/lib/jobs";
@@ -47,10 +49,7 @@ export async function scanForSecrets(ctx: ProjectContext, commit: string, out: s
   )) {
     ctx.signal.throwIfAborted();
     const text = contentOf(repo, stored, () => tooLarge.push(object.path)).toString();
-    const values = known.filter((value) => text.includes(value));
-    const shapes = text.includes("\0") ? [] : await findKeyShapes(text, object.path);
-    const ownValues = values.map((value) => ({ what: "a secret from your settings or copied files", value }));
-    for (const secret of [...shapes, ...ownValues])
+    for (const secret of await recognise(known, text, object.path))
       found.set(secret.value, {
         ...secret,
         object,
@@ -58,18 +57,69 @@ export async function scanForSecrets(ctx: ProjectContext, commit: string, out: s
       });
   }
 
-  const findings: SecretFinding[] = [];
+  const findings = await findInNames(ctx, known, commit, out, allowed);
   for (const { what, value, object, line } of found.values()) {
-    const key = `secret:${hash("sha256", value)}`;
-    if (findings.length === MAX_FINDINGS) break;
+    const key = keyOf(value);
+    if (findings.length >= MAX_FINDINGS) break;
     if (allowed.has(key) || (await hasText(repo, out, value))) continue;
     const inTree = await hasText(repo, [commit], value);
     // Without a push, only the files go out.
     if (!inTree && !ctx.settings.push) continue;
-    const path = object.type === "blob" ? maskSecrets(object.path, [...found.keys()]) : null;
+    const path = object.type === "blob" ? maskSecrets(object.path, [...found.keys(), ...known.keys()]) : null;
     findings.push({ what, commit: await commitThatAdds(repo, commit, out, object), path, line, inTree, key });
   }
   return { findings, commits: objects.filter(({ type }) => type === "commit").length, tooLarge };
+}
+
+const keyOf = (value: string) => `secret:${hash("sha256", value)}`;
+
+type Known = ReturnType<typeof certainSecretsOf>;
+
+async function recognise(known: Known, text: string, path: string): Promise<Recognised[]> {
+  const own = [...known].flatMap(([value, name]) =>
+    text.includes(value)
+      ? { what: name ? `the value of ${name}` : "a secret from your settings or copied files", value }
+      : [],
+  );
+  return [...(text.includes("\0") ? [] : await findKeyShapes(text, path)), ...own];
+}
+
+async function findInNames(
+  { repo, settings }: ProjectContext,
+  known: Known,
+  tip: string,
+  out: string[],
+  allowed: Set<string>,
+) {
+  const range = [tip, ...out.map((commit) => `^${commit}`)];
+  const added = await git(repo, [
+    "log",
+    "-z",
+    "--format=",
+    "--name-only",
+    "--no-renames",
+    "--diff-filter=A",
+    ...range,
+    "--",
+  ]);
+  const paths = splitOutput(added, "\0");
+  const findings: SecretFinding[] = [];
+  for (const { what, value } of await recognise(known, paths.join("\n"), "")) {
+    const path = paths.findLast((each) => each.includes(value));
+    if (!path || allowed.has(keyOf(value))) continue;
+    const inTree = (await git(repo, ["ls-tree", tip, "--", path])) !== "";
+    const commit = splitOutput(await git(repo, ["rev-list", ...range, "--", path]), "\n").at(-1) ?? tip;
+    if (inTree || settings.push)
+      findings.push({
+        what: `${what}, in the file's name`,
+        commit,
+        path: maskSecrets(path, [value]),
+        line: 1,
+        inTree,
+        key: keyOf(value),
+      });
+  }
+  return findings;
 }
 
 /** A file in LFS is pushed too. */

@@ -1,10 +1,10 @@
 import { rm } from "node:fs/promises";
-import { changeOrder, inBatch } from "@/lib/changes";
+import { changeOrder, inBatch, markReverted } from "@/lib/changes";
 import { containsCommit, findBranch, tryGit } from "@/lib/git";
 import { sessionDirOf } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
-import { DELIVERIES, latestRun, moveRun, updateRun } from "@/lib/runs";
+import { DELIVERIES, moveRun } from "@/lib/runs";
 import type { StageKind } from "@/lib/types";
 import type { RunContext } from "./context";
 import { handoffOf } from "./handoff";
@@ -39,11 +39,7 @@ export async function finishRun(ctx: RunContext): Promise<void> {
       heldUntil: null,
     });
     leaveQuestions(chief, order.id);
-    if (!order.reverts || !run.landed) return;
-    const undone = getOrder(chief, order.reverts.order);
-    const undoneRun = latestRun(chief, undone);
-    if (undoneRun) updateRun(chief, undoneRun.id, { revertedBy: order.id });
-    changeOrder(chief, batch, undone, "reverted", { closed: "dropped", closedAt, approval: null });
+    if (order.reverts && run.landed) markReverted(chief, batch, getOrder(chief, order.reverts.order), order.id);
   });
 }
 

@@ -1,7 +1,6 @@
 import type { Run } from "@/db";
 import {
   type Change,
-  commitsTouching,
   containsCommit,
   findChange,
   git,
@@ -35,18 +34,4 @@ export async function findOnMain(repo: Repo, main: string, run: Run): Promise<st
     trailer &&
     (await git(repo, ["rev-list", "-1", "--fixed-strings", `--grep=${trailer}`, main, `^${change.from}`, "--"]));
   return named && !(await lacksChange(repo, named, change)) ? named : findChange(repo, main, change);
-}
-
-/** The commit with which the owner has taken all of a landed run's work out of main again. */
-export async function findHandRevert(repo: Repo, main: string, run: Run): Promise<string | null> {
-  const change = run.landed && run.landed !== main ? await ownChangeOf(repo, run) : null;
-  const later = change && run.landed ? await commitsTouching(repo, main, run.landed, change) : [];
-  if (!change || later.length === 0 || !(await lacksChange(repo, main, change))) return null;
-  for (const commit of later) {
-    if (!(await lacksChange(repo, commit, change))) continue;
-    // A later order may rightly remove what an earlier one made, and Chief's own revert is recorded when it is done.
-    const message = await git(repo, ["log", "-1", "--format=%B", commit, "--"]);
-    return /^Chief-Order: /m.test(message) ? null : commit;
-  }
-  return null;
 }

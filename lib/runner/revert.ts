@@ -1,8 +1,18 @@
-import { committerEnv, conflictingFiles, git, tryGit } from "@/lib/git";
+import {
+  changedLines,
+  changedPaths,
+  committerEnv,
+  conflictingFiles,
+  findLines,
+  git,
+  newLinesOf,
+  tryGit,
+} from "@/lib/git";
 import { withCheckout } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
-import { latestRun } from "@/lib/runs";
-import { shortSha } from "@/lib/text";
+import { maskSecrets } from "@/lib/process";
+import { appendEntry, landingOf, latestRun } from "@/lib/runs";
+import { clip, shortSha } from "@/lib/text";
 import type { Outcome, Reverts } from "@/lib/types";
 import { branchOf, type StageContext } from "./context";
 import { ownChangeOf } from "./on-main";
@@ -25,12 +35,46 @@ export async function makeRevert(ctx: StageContext, reverts: Reverts): Promise<O
   await closeWorktree(ctx);
   const asOne = ["commit-tree", "-p", change.from, "-m", reverts.order, `${change.to}^{tree}`];
   const commit = await git(repo, asOne, { env: await committerEnv(repo) });
-  return withCheckout(ctx, branchOf(ctx.run).head.commit, async (checkout): Promise<Outcome> => {
+  const start = branchOf(ctx.run).head.commit;
+  return withCheckout(ctx, start, async (checkout): Promise<Outcome> => {
     const { code, err } = await tryGit(checkout, ["revert", "--no-commit", commit]);
     if (code !== 0)
       return { kind: "ask", question: revertConflictQuestion(ctx.run, await conflictingFiles(checkout), err) };
+    const tree = await git(checkout, ["write-tree"]);
+    // Git takes lines that have moved to another file for lines that are out already.
+    const removed = new Set(await changedLines(repo, { from: start, to: tree }, "-"));
+    const left = await findLines(
+      repo,
+      tree,
+      (await newLinesOf(repo, change)).filter((line) => !removed.has(line)),
+    );
+    if (left.size > 0) {
+      const detail = [...left]
+        .slice(0, 20)
+        .map(([line, path]) => `${path}: ${clip(line, 200)}`)
+        .join("\n");
+      const files = [...new Set(left.values())];
+      return {
+        kind: "ask",
+        question: revertConflictQuestion(
+          ctx.run,
+          files,
+          maskSecrets(`These lines of ${reverts.order} have moved, and would stay:\n${detail}`, ctx.secrets),
+        ),
+      };
+    }
+    if ((await changedPaths(repo, start, tree)).length === 0) {
+      const summary = `${ctx.main} no longer has the work of ${reverts.order}, so only the release is left.`;
+      appendEntry(
+        chief,
+        ctx.run,
+        { kind: "pass", commit: start, byHand: true, summary },
+        landingOf(ctx.run.flow)?.name,
+      );
+      return { kind: "skipped", summary };
+    }
     const summary = `This takes back ${reverts.order}, which ${shortSha(undone.landed ?? "")} brought to ${ctx.main}.`;
-    await commitTree(ctx, await git(checkout, ["write-tree"]), summary);
+    await commitTree(ctx, tree, summary);
     return { kind: "pass", summary };
   });
 }

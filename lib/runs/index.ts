@@ -12,6 +12,7 @@ export {
 } from "./journal";
 export { type Cost, costOf, DELIVERIES, describeCost, describeRun, listRuns } from "./log";
 export { noteTarget, type Progress, readJournal } from "./progress";
+export { byHandIn, isStillLive, revertedByHand } from "./reverted";
 export { deferRun, ruleOnRuns, stopAsking, stopRun, unblockRuns } from "./rule";
 export { limitsOf, runStateOf } from "./state";
 export type { Limits, NextStep, StopReason } from "./step";

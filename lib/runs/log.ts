@@ -4,6 +4,7 @@ import type { Chief } from "@/lib/store";
 import { usd } from "@/lib/text";
 import type { Delivery } from "@/lib/types";
 import { currentStage } from "./flow";
+import { isStillLive } from "./reverted";
 import { commitOf } from "./store";
 import { testResultsOf } from "./test-results";
 import { awaitsRelease } from "./waiting";
@@ -31,7 +32,7 @@ export function describeRun(
   run: Pick<Run, "status" | "flow" | "stage" | "delivery" | "revertedBy" | "waiting">,
 ): string {
   const stage = currentStage(run).label;
-  if (run.revertedBy) return `reverted by ${run.revertedBy}`;
+  if (run.revertedBy) return `reverted by ${run.revertedBy}${isStillLive(run) ? ", and still live" : ""}`;
   if (run.status === "waiting" && run.waiting?.on === "later-release") return "merged, left for the next release";
   if (awaitsRelease(run)) return run.status === "asking" ? "merged; its release needs you" : "merged, with its release";
   switch (run.status) {

@@ -46,7 +46,12 @@ export interface Progress {
     | { kind: "crash"; stage: string; crash: Crash }
     | null;
   /** A failed release that has not been rolled back and asked about yet. */
-  broken: (Extract<Outcome, { kind: "broken" }> & { stage: string; ownerOrdered?: true }) | null;
+  broken:
+    | (Extract<Outcome, { kind: "broken" }> & {
+        stage: string /** The ruling that orders a rollback. */;
+        orderedAt?: number;
+      })
+    | null;
   deferred: boolean;
   /** What the owner has let a release ship. */
   allowed: Set<string>;
@@ -169,7 +174,7 @@ function applyRuling(
       forgetFrom(progress, flow, flow[0]?.name ?? "");
       return;
     case "roll-back":
-      progress.broken = { kind: "broken", stage: entry.stage, summary: "", ownerOrdered: true };
+      progress.broken = { kind: "broken", stage: entry.stage, summary: "", orderedAt: entry.id };
       return;
   }
 }

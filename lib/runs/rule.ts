@@ -1,7 +1,7 @@
 import type { Question, Run } from "@/db";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions, ordersOf, withdrawQuestion } from "@/lib/questions";
-import type { Chief } from "@/lib/store";
+import { type Chief, recordEvent } from "@/lib/store";
 import type { Actor, QuestionKind, Ruling } from "@/lib/types";
 import { appendEntry } from "./journal";
 import { latestRun, moveRun } from "./store";
@@ -11,7 +11,11 @@ import { awaitsRelease, forLaterRelease } from "./waiting";
 export function ruleOnRuns(chief: Chief, question: Question, ruling: Ruling, text: string | null, actor: Actor): void {
   for (const id of ordersOf(chief, question.id)) {
     const run = latestRun(chief, getOrder(chief, id));
-    if (run?.waiting?.on === "later-release") continue;
+    if (run?.waiting?.on === "later-release") {
+      if (ruling.do !== "retry" || ruling.from === "accept" || !question.breaksProduction) continue;
+      // "Deploy again" takes back that it was left for later.
+      appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text });
+    }
     if (run && awaitsRelease(run)) {
       if (ruling.do === "defer") deferRun(chief, run, actor, question.kind);
       else stopAsking(chief, run, actor);
@@ -57,4 +61,11 @@ export function unblockRuns(chief: Chief, question: Question, again: { summary: 
 export function stopRun(chief: Chief, run: Run, actor: Actor, status: "stopped" | "replaced" = "stopped"): void {
   moveRun(chief, actor, run, { from: [run.status], to: status, waiting: null, restedAt: chief.now() });
   leaveQuestions(chief, run.orderId);
+  if (run.status === "with-owner" && run.worktree)
+    recordEvent(chief, {
+      actor: "dispatcher",
+      type: "kept-your-worktree",
+      orderId: run.orderId,
+      data: { text: run.worktree },
+    });
 }

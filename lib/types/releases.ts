@@ -17,8 +17,8 @@ export interface Live {
   how: "known" | "remembered" | "unknown";
   /** Null where it is unknown, or nothing is live. */
   commit: string | null;
-  /** `listed`: the probes pass for several commits, and this is the newest. Null: Chief has nothing to go by. */
-  source: "probe" | "listed" | DeployKind | null;
+  /** `listed`: the probes pass for several commits, and this is the newest. `remote`: it was force-pushed. Null: Chief has nothing to go by. */
+  source: "probe" | "listed" | "remote" | DeployKind | null;
   /** When the source said so. */
   since: number;
   /** A probe has told this commit from the one before. */

@@ -30,6 +30,7 @@ const WORDS: Record<string, string> = {
   shipped: "found it live",
   "not-live": "found that it is no longer live",
   "reverted-by-hand": "found that you have reverted it",
+  restored: "found its work in main again",
   reopened: "erased the mark",
   undone: "undid a change",
   note: "sent a note",

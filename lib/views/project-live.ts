@@ -26,7 +26,9 @@ export async function liveOf(chief: Chief, scan: ProjectScan, settings: ProjectC
   // A deploy or an answer since the look is newer than what it found.
   const current =
     seen &&
-    (seen.how === "known" ? !last || seen.at >= last.at : seen.source === "listed" && seen.at > (last?.at ?? 0));
+    (seen.how === "known"
+      ? !last || seen.at >= last.at
+      : (seen.source === "listed" || seen.source === "remote") && seen.at > (last?.at ?? 0));
   const live = current ? seen : rememberedLive(last, seen?.named);
   const release = latestRelease(chief, scan.name);
   return {

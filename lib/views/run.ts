@@ -9,6 +9,7 @@ import {
   evidenceOf,
   getRun,
   isOpen,
+  isStillLive,
   judgesTheChange,
   limitsOf,
   positionOf,
@@ -77,7 +78,12 @@ function readStored(chief: Chief, id: number) {
       stop: open && isLatest && !run.releasing && !order.closed && !order.held,
       resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",
       note: open && !run.landed && run.status !== "asking",
-      revert: isLatest && run.landed !== null && !run.revertedBy && run.status !== "working" && !run.releasing,
+      revert:
+        isLatest &&
+        run.landed !== null &&
+        (!run.revertedBy || isStillLive(run)) &&
+        run.status !== "working" &&
+        !run.releasing,
     },
   };
   return { run, asked, standing: runState, view };

@@ -5,7 +5,7 @@ import { countOf, listOf, shortSha } from "@/lib/text";
 import type { QuestionDraft, QuestionOption } from "@/lib/types";
 import type { Dropped } from "../dropped";
 import type { SecretFinding } from "../secret-scan";
-import { allowOption, DEFER, lookAgain } from "./options";
+import { allowOption, DEFER, lookAgain, WAIT } from "./options";
 
 // What a release asks about the commits that it would ship.
 
@@ -35,7 +35,7 @@ export function heldOrdersQuestion(
     context: `The work is on ${main} already, and a release ships all of ${main}. Nothing was deployed.`,
     recommendation: `Leave the release until you have decided about ${listOf(ids, 3)}.`,
     options: [
-      recommended(DEFER),
+      recommended(WAIT),
       allowOption(`Ship ${it} too`, `${listOf(ids, 3)} goes live.`, ids.map(heldKey)),
       revert,
     ],

@@ -3,7 +3,7 @@ import { HOLD, recommended } from "@/lib/questions";
 import { formatTime, shortSha } from "@/lib/text";
 import type { QuestionDraft, QuestionOption, Sighting } from "@/lib/types";
 import { describeProbes } from "../probe";
-import { allowOption, DEFER, LOOK_AGAIN, lookAgain } from "./options";
+import { allowOption, LOOK_AGAIN, lookAgain, WAIT } from "./options";
 
 // What a release asks about production before it ships anything.
 
@@ -45,7 +45,7 @@ export function whatIsLiveQuestion(
     question: `Which commit of ${project} is live now?`,
     context: `${why} and Chief has not deployed this project before. It asks once, so that every later commit is reviewed before it ships. Nothing ships until then.`,
     detail: describeProbes(seen.probes) || undefined,
-    recommendation: `${safe === dontKnow ? "Name the commit only if you are sure: what it holds is deployed unread." : `Take ${where}, as a push is the deploy.`} A probe with "{commit}" lets Chief find this out itself.`,
+    recommendation: `${safe === dontKnow ? "Name the commit only if you are sure: what it holds is deployed unread." : `Take ${where}, as a push is the deploy.`} A probe with "{commit}", for the full hash, lets Chief find this out itself.`,
     options: [recommended(safe), ...options.filter((option) => option !== safe)],
     words: OTHER.effect,
   };
@@ -60,7 +60,8 @@ export function silentProbeQuestion({ chief, project }: ProjectContext, seen: Si
     question: `The probe of ${project} does not say which commit is live. Look at production, then retry.`,
     context: `It has named none since ${formatTime(seen.silence?.since ?? seen.at, chief.now())}. A deploy could replace something that Chief cannot see, so nothing ships. The release goes on by itself once the probe answers.`,
     detail: describeProbes(seen.probes),
-    recommendation: "Fix production or the probe. If it takes a deploy to fix it, say what is live.",
+    recommendation:
+      "Fix production or the probe, which must show the full hash. If it takes a deploy to fix it, say what is live.",
     options: [
       recommended(lookAgain("Ask the probe again")),
       ...last,
@@ -71,13 +72,28 @@ export function silentProbeQuestion({ chief, project }: ProjectContext, seen: Si
   };
 }
 
-export function liveNotOnMainQuestion({ project, main }: ProjectContext, live: string, inRepo: boolean): QuestionDraft {
-  const replace: QuestionOption = {
+function replaceOption(main: string, live: string): QuestionOption {
+  return {
     key: "approve",
     label: `Replace it with ${main}`,
     detail: "Changes that only the live commit has are removed from production.",
     effect: { do: "rule-commits", ruling: "replaced", commits: [live] },
   };
+}
+
+export function livePurgedQuestion({ project, main }: ProjectContext, live: string): QuestionDraft {
+  return {
+    kind: "deploy-unknown",
+    cause: `live-not-on-main:${project}`,
+    project,
+    question: `${project} still runs ${shortSha(live)}, which you have removed from ${main} and from the remote. Replace it?`,
+    context: "Chief deployed that commit before it was removed. Nothing ships until you answer.",
+    recommendation: `Replace it with ${main}, unless you removed it by mistake.`,
+    options: [recommended(replaceOption(main, live)), lookAgain("I have put it back; try again"), HOLD],
+  };
+}
+
+export function liveNotOnMainQuestion({ project, main }: ProjectContext, live: string, inRepo: boolean): QuestionDraft {
   return {
     kind: "deploy-unknown",
     cause: `live-not-on-main:${project}`,
@@ -85,7 +101,7 @@ export function liveNotOnMainQuestion({ project, main }: ProjectContext, live: s
     question: `${project} runs ${shortSha(live)}, which is not on ${main}. Merge it before the next deploy.`,
     context: `${inRepo ? "" : "Your copy does not have that commit, so it may come from another clone. "}A deploy would take its changes out of production, so nothing ships. The release goes on by itself once ${main} has them.`,
     recommendation: `${inRepo ? "Merge" : "Fetch and merge"} ${shortSha(live)} into ${main}.`,
-    options: [recommended(lookAgain("It is merged; try again")), replace, HOLD],
+    options: [recommended(lookAgain("It is merged; try again")), replaceOption(main, live), HOLD],
   };
 }
 
@@ -98,9 +114,9 @@ export function takenBackQuestion({ project, main }: ProjectContext, reached: st
     project,
     question: `${project} went back from ${shortSha(reached)} to ${shortSha(live)}, and ${main} still has what was taken out. Deploy it again?`,
     context: `A release ships all of ${main}, which would undo that rollback. Nothing was deployed.`,
-    recommendation: `Leave it until ${main} has the fix or the revert. \`chief revert\` ships without this question.`,
+    recommendation: `Leave it until ${main} has the fix or the revert. A revert of all of it ships without this question.`,
     options: [
-      recommended(DEFER),
+      recommended(WAIT),
       allowOption(`${main} is fine; deploy it`, `Also deploys what ${shortSha(reached)} had.`, [takenBackKey(reached)]),
     ],
   };

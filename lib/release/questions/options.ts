@@ -14,3 +14,9 @@ export const DEFER: QuestionOption = {
 export function allowOption(label: string, detail: string, keys: string[]): QuestionOption {
   return { key: "approve", label, detail, effect: { do: "allow", keys } };
 }
+
+/** For a cause that the next release would meet too. */
+export const WAIT: QuestionOption = {
+  ...DEFER,
+  detail: "The waiting orders stay on main. If nothing has changed by the next release, that asks again.",
+};

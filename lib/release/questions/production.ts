@@ -31,7 +31,7 @@ export function whyNoRollback(
   if (seen.how === "known" && !isOurs) return `${short(seen.commit)} has since been deployed outside Chief`;
   if (ownerOrdered) return null;
   if (!deploy.previousKnown)
-    return "no probe said what was live before, and a rollback could take out what you deployed yourself";
+    return "no probe named a good commit just before, and a rollback could take out what you deployed yourself";
   const age = chief.now() - deploy.at;
   const tooLate = seen.how !== "known" && age > timeoutMs + settings.acceptWithin + 5 * MINUTE;
   return tooLate ? `the deploy was ${formatDuration(age)} ago, and no probe says what is live now` : null;
@@ -46,16 +46,16 @@ export function productionQuestion(
 ): QuestionDraft {
   const { chief, project } = ctx;
   const rollback = attemptOf(chief, release, "rollback");
-  const orders = ordersOfRelease(chief, release).flatMap(({ order, run }) => (run.revertedBy ? [] : order.id));
+  const orders = ordersOfRelease(chief, release).map(({ order }) => order.id);
   const { kind, question, happened, options, recommendation } = caseOf(ctx, deploy);
-  const whyNot = deploy.phase === "failed" || deploy.phase === "rejected" ? whyNoRollback(ctx, deploy, seen) : null;
+  const whyNot = whyNoRollback(ctx, deploy, seen, deploy.phase !== "failed" && deploy.phase !== "rejected");
   const noRollback = `Nothing was rolled back${whyNot ? `: ${whyNot}` : ""}.`;
   const rollBack: QuestionOption = {
     key: "rollback",
     label: `Roll back to ${short(deploy.previous)}`,
     detail: deploy.previousKnown
       ? "It was live just before."
-      : "Chief only remembers it as live. Whatever you deployed after it is taken out too.",
+      : "No probe named it just before this deploy. Whatever you deployed after it is taken out too.",
     effect: { do: "roll-back" },
   };
   const revert: QuestionOption = {
@@ -64,7 +64,8 @@ export function productionQuestion(
     detail: `The revert is checked, reviewed and deployed.${orders.length > 1 ? " `chief revert ID` takes back just one." : ""}`,
     effect: { do: "revert" },
   };
-  const mayRollBack = !rollback && ctx.settings.rollback !== undefined && deploy.previous !== null;
+  const isBack = rollback?.phase === "ran" && seen.commit === rollback.commit;
+  const mayRollBack = !isBack && whyNoRollback(ctx, deploy, seen, true) === null;
   const sentences = [
     happened,
     rollback ? describeRollback(rollback, seen) : noRollback,

@@ -64,6 +64,8 @@ export async function protectedChanges(
   const touched: string[] = [];
   for (const path of paths) {
     if (isListed(path) || isConfig(path) || run.has(path.toLowerCase())) touched.push(path);
+    else if ([...check.targets].some((target) => `${path}/`.startsWith(`${target}/`)))
+      touched.push(`${path} (named like a make target, which it would switch off)`);
     else if (after.isLink(path) && (await after.follow(path)).to === null)
       touched.push(`${path} (a link out of the repo)`);
     else {

@@ -26,7 +26,7 @@ import {
   TASK_FILES,
   WRAPPER,
 } from "./programs";
-import { includesOf, recipesFor } from "./recipes";
+import { includesOf, phonyTargets, recipesFor } from "./recipes";
 import { type CommitFiles, scriptsIn } from "./tree";
 
 /** Where a piece of shell runs. After a `cd` that may be any of several folders. */
@@ -42,6 +42,8 @@ export class Reach {
   readonly files = new Set<string>();
   /** Every word of every command, for the names of tools. */
   readonly words = new Set<string>();
+  /** Targets that `make` would skip as up to date, once a file or folder has their name. */
+  readonly targets = new Set<string>();
   private readonly seen = new Set<string>();
 
   /** What runs with the owner's rights is protected even if it is a test or the product. */
@@ -240,6 +242,9 @@ export class Reach {
       }
       const { lines, needs } = recipesFor(text, targets);
       for (const line of lines) await this.shell(line, here);
+      const phony = program.endsWith("make") ? phonyTargets(text) : needs;
+      for (const path of needs.filter((name) => !phony.includes(name)).map((name) => posix.join(folder, name)))
+        if (![...this.tree.paths()].some((each) => `${each}/`.startsWith(`${path}/`))) this.targets.add(path);
       for (const need of needs.filter(isShellScript)) await this.use(need, here, "run");
     }
   }

@@ -67,3 +67,12 @@ function parse(text: string) {
   }
   return { rules, variables };
 }
+
+export function phonyTargets(text: string): string[] {
+  const { rules, variables } = parse(text);
+  const names = rules
+    .filter(({ targets }) => targets.trim() === ".PHONY")
+    .map(({ needs }) => needs)
+    .join(" ");
+  return names.replace(/\$[({]([\w.-]+)[)}]/g, (_, name) => variables.get(name) ?? "").split(/\s+/);
+}

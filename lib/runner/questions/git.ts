@@ -59,18 +59,34 @@ export function branchGoneQuestion(run: Run, restorable: boolean): QuestionDraft
   };
 }
 
-export function leftMainQuestion({ project, main }: ProjectContext): QuestionDraft {
+/** `purged`: the remote has dropped the work too, so a release would not take it. */
+export function leftMainQuestion({ project, main }: ProjectContext, purged: boolean): QuestionDraft {
+  const [again, drop] = [retryOption("Check it and land it again"), { ...DROP, label: "I took it out; drop it" }];
   return {
     kind: "conflict",
-    cause: `left-main:${project}`,
+    cause: `left-main${purged ? "-and-remote" : ""}:${project}`,
     project,
     question: `Work that had landed is no longer on ${main} in ${project}. Should it land again?`,
     context: `The history of ${main} was reset or rewritten, so these orders no longer count as done. Where git still had an order's commit, it is back on the order's branch.`,
-    recommendation: "Land it again, unless you took it out on purpose or main has it in another form.",
+    recommendation: purged
+      ? "Drop it: it was removed from the remote too."
+      : "Land it again, unless you took it out on purpose or main has it in another form.",
+    options: [...(purged ? [again, recommended(drop)] : [recommended(again), drop]), IN_MAIN],
+  };
+}
+
+export function workGoneQuestion({ main }: ProjectContext, run: Run, commit: string): QuestionDraft {
+  return {
+    kind: "conflict",
+    cause: `work-gone:${run.id}`,
+    project: run.project,
+    question: `Since ${shortSha(commit)}, Chief cannot find the work of ${run.orderId} on ${main}. Is it there in another form?`,
+    context: "The order had landed. It does not count as done, and what comes after it waits.",
+    recommendation: "If you have reworked it, say that it is in main. If you took it out, drop it.",
     options: [
-      recommended(retryOption("Check it and land it again")),
-      { ...DROP, label: "I took it out; drop it" },
       IN_MAIN,
+      { ...DROP, label: "I took it out; drop it", detail: undefined },
+      retryOption("I have put it back; look again"),
     ],
   };
 }

@@ -5,7 +5,6 @@ import {
   branchTip,
   findBranch,
   freeBranchName,
-  git,
   lacksChange,
   missingFrom,
   moveBranch,
@@ -15,11 +14,12 @@ import {
 import type { ProjectContext } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions, raiseQuestion } from "@/lib/questions";
+import { remoteHasDropped } from "@/lib/release";
 import { appendEntry, getRun, landingOf, moveRun, updateRun } from "@/lib/runs";
-import type { Chief } from "@/lib/store";
 import { shortSha } from "@/lib/text";
-import { findHandRevert, findOnMain, ownChangeOf } from "../on-main";
+import { findOnMain, ownChangeOf } from "../on-main";
 import { leftMainQuestion } from "../questions/git";
+import { reconcileReverts } from "./reverts";
 
 const MAX_RUNS = 500;
 
@@ -46,15 +46,10 @@ export async function reconcileMain(projectContext: ProjectContext): Promise<voi
       )
     : [];
 
-  const reverted = await git(repo, ["log", "-200", "--format=%b", "--grep=^This reverts commit ", main, "--"]);
-  for (const run of landed) {
-    if (run.landed && missing.includes(run.landed) && !(await follow(projectContext, main, run))) continue;
-    // Work that has been live may be replaced in time. Only git's own words for a revert are taken for one then.
-    const wasOut = run.status === "done" && run.delivery !== "ships-later";
-    if (wasOut && ![run.landed, run.head?.commit].some((commit) => commit && reverted.includes(commit))) continue;
-    const revert = await findHandRevert(repo, main, run);
-    if (revert) markReverted(chief, run, revert);
-  }
+  const kept: Run[] = [];
+  for (const run of landed)
+    if (!missing.includes(run.landed ?? "") || (await follow(projectContext, main, run))) kept.push(run);
+  await reconcileReverts(projectContext, main, kept);
   if (landed.length === rows.length)
     chief.db.update(projects).set({ reconciledAt: main }).where(eq(projects.name, project)).run();
 }
@@ -84,16 +79,6 @@ async function successorOf({ repo, main }: ProjectContext, run: Run): Promise<st
   return (await lacksChange(repo, run.landed, change)) ? commit : null;
 }
 
-function markReverted(chief: Chief, { id, orderId }: Run, commit: string): void {
-  inBatch(chief, "dispatcher", (batch) => {
-    const { status, releasing } = getRun(chief, id);
-    if (status === "working" || releasing) return;
-    updateRun(chief, id, { revertedBy: `you in ${shortSha(commit)}` });
-    const closed = { closed: "dropped", closedAt: chief.now(), approval: null, held: false } as const;
-    changeOrder(chief, batch, getOrder(chief, orderId), "reverted-by-hand", closed);
-  });
-}
-
 async function reopen(projectContext: ProjectContext, run: Run): Promise<void> {
   const { chief, repo } = projectContext;
   let { branch } = run;
@@ -107,8 +92,8 @@ async function reopen(projectContext: ProjectContext, run: Run): Promise<void> {
     branch = await freeBranchName(repo, branch);
     await moveBranch(repo, branch, run.head.commit, null);
   }
+  const question = leftMainQuestion(projectContext, await remoteHasDropped(projectContext, run.landed ?? ""));
   inBatch(chief, "dispatcher", (batch) => {
-    const question = leftMainQuestion(projectContext);
     const landing = landingOf(run.flow)?.name;
     const summary = `${shortSha(run.landed ?? "")} is no longer on ${projectContext.main}.`;
     appendEntry(chief, run, { kind: "again", from: landing, summary }, landing);

@@ -1,8 +1,6 @@
-import { type Release, releases } from "@/db";
+import type { Release } from "@/db";
 import { ChiefError } from "@/lib/errors";
 import { branchTip } from "@/lib/git";
-import { endOrphans } from "@/lib/jobs";
-import { openQuestionById } from "@/lib/questions";
 import {
   askAboutRelease,
   attemptOf,
@@ -11,36 +9,27 @@ import {
   leaveReleaseQuestion,
   letGoOfOrders,
   moveRelease,
-  openReleases,
   ordersOfRelease,
   ordersToRelease,
   setReleaseRuns,
   updateRelease,
   withdrawProductionQuestion,
 } from "@/lib/release";
-import {
-  appendEntry,
-  awaitsRelease,
-  deferRun,
-  entriesOf,
-  interruptEntry,
-  limitsOf,
-  runStateOf,
-  waitingSince,
-} from "@/lib/runs";
+import { awaitsRelease, deferRun, entriesOf, limitsOf, runStateOf, waitingSince } from "@/lib/runs";
 import { type Chief, isPaused } from "@/lib/store";
 import type { QuestionDraft, Stage, Wait } from "@/lib/types";
 import type { RunContext } from "../context";
 import { executeStage } from "../execute-stage";
 import { openRun } from "../open-run";
 import { questionFor } from "../questions/stop";
+import { claimRelease, lookAgainAt } from "./claim";
 import { RELEASE_FLOW } from "./flow";
 import { look, lookedAt } from "./stages/look";
 import { rollback } from "./stages/rollback";
 
 /** Takes a project's release through its stages, and first opens one if there is none. Returns false if it could only wait. */
 export async function driveRelease(chief: Chief, project: string, signal: AbortSignal): Promise<boolean> {
-  const claimed = chief.write(() => claim(chief, project));
+  const claimed = chief.write(() => claimRelease(chief, project));
   if (!claimed) return false;
   for (let moved = false, first = true; ; first = false) {
     const release = getRelease(chief, claimed.id);
@@ -76,47 +65,6 @@ export async function driveRelease(chief: Chief, project: string, signal: AbortS
     }
     moved ||= next.stage.name !== look.name;
   }
-}
-
-/** Sets the project's release to work, unless there is nothing to do. */
-function claim(chief: Chief, project: string): Release | null {
-  const wanted = ordersToRelease(chief, project);
-  let [release] = openReleases(chief, project);
-  // Only a revert gets here while a failed release is asked about. The question stays until production is settled.
-  if (release?.status === "asking" && attemptOf(chief, release, "deploy")) {
-    endRelease(chief, release, "failed", "dispatcher");
-    release = undefined;
-  }
-  const newest = wanted[0]?.run;
-  if (!release && !newest) return null;
-  const begun = {
-    project,
-    flow: RELEASE_FLOW.stages,
-    status: "ready",
-    stage: look.name,
-    startedAt: chief.now(),
-  } as const;
-  release ??= chief.db
-    .insert(releases)
-    .values({ ...begun, runId: newest?.id ?? 0 })
-    .returning()
-    .get();
-
-  if (!release.underWay && !attemptOf(chief, release, "deploy")) {
-    const aboard = ordersOfRelease(chief, release).map(({ run }) => run.id);
-    const joining = wanted.map(({ run }) => run.id).filter((id) => !aboard.includes(id));
-    setReleaseRuns(chief, release, [...aboard, ...joining]);
-    if (release.status === "asking" || (joining.length > 0 && aboard.length > 0))
-      lookAgainAt(chief, release, joining.length ? "Another order waits for it." : "Its question no longer applies.");
-    if (!openQuestionById(chief, release.questionId)) leaveReleaseQuestion(chief, release);
-  }
-  moveRelease(chief, "dispatcher", release, { from: ["ready", "waiting", "asking"], to: "working" });
-  return release;
-}
-
-/** Something has changed from outside, which the limit on starting over does not count. */
-export function lookAgainAt(chief: Chief, release: Release, summary: string): void {
-  appendEntry(chief, release, { kind: "again", from: look.name, summary, paid: true });
 }
 
 /** The release with its newest order and its project's settings as they are now. Null while the config is broken. */
@@ -194,13 +142,4 @@ function endRolledBack(chief: Chief, release: Release): boolean {
     endRelease(chief, release, "failed", "dispatcher");
   });
   return true;
-}
-
-/** Picks up a release that was at work when its dispatcher died. */
-export async function recoverRelease(chief: Chief, release: Release): Promise<void> {
-  await endOrphans(chief, release.runId);
-  chief.write(() => {
-    interruptEntry(chief, release);
-    moveRelease(chief, "dispatcher", release, { from: ["working"], to: "ready", waiting: null });
-  });
 }

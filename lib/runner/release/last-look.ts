@@ -5,6 +5,7 @@ import { commitsBetween, containsCommit, getBranch } from "@/lib/git";
 import {
   forgetReplacements,
   landedOrders,
+  latestDeploys,
   leaveReleaseQuestion,
   letGoOfOrders,
   lookAtProduction,
@@ -89,16 +90,20 @@ export function beginDeploy(ctx: StageContext, phase: "running" | "ran", output?
     forgetReplacements(chief, project);
     const production = productionOf(chief, project);
     // A rollback of this deploy is not one of the owner's.
-    if (production) saveProduction(chief, project, { ...production, reached: base });
+    if (production)
+      saveProduction(chief, project, { ...production, reached: known && !production.sound ? null : base });
     const ids = { releaseId: releaseIn(ctx).id, runId: run.id, stepId: jobScope.stepId };
-    const previous = base === commit ? null : base;
+    // Over a deploy that went wrong, the way back leads to what was live before that one.
+    const last = latestDeploys(chief, project).find(({ kind }) => kind === "deploy");
+    const overBroken = last !== undefined && last.commit === base && last.phase !== "accepted";
+    const previous = overBroken ? last.previous : base === commit ? null : base;
     return recordDeploy(chief, {
       ...ids,
       project,
       kind: "deploy",
       commit,
       previous,
-      previousKnown: known,
+      previousKnown: known && !overBroken,
       before,
       phase,
       output,

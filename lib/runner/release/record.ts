@@ -1,5 +1,5 @@
 import type { Run } from "@/db";
-import { containsCommit, getBranch, missingFrom, pushTarget, type Repo, resolveCommit } from "@/lib/git";
+import { containsCommit, getBranch, lacksChange, missingFrom, pushTarget, type Repo, resolveCommit } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { leaveQuestions } from "@/lib/questions";
 import {
@@ -11,11 +11,11 @@ import {
   productionOf,
   saveProduction,
 } from "@/lib/release";
-import { appendEntry, awaitsRelease, getRun, moveRun } from "@/lib/runs";
+import { appendEntry, awaitsRelease, getRun, isStillLive, moveRun, revertedByHand } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 import { shortSha } from "@/lib/text";
 import type { Delivery, Production, Sighting } from "@/lib/types";
-import { findOnMain } from "../on-main";
+import { findOnMain, ownChangeOf } from "../on-main";
 import { liveKey } from "./context";
 
 /**
@@ -38,7 +38,8 @@ export async function recordSighting(ctx: ProjectContext, seen: Sighting, accept
   const due = live ? landed.filter((each) => changed || unsettled(each)) : [];
   const states = live && !foreign ? await statesOf(ctx, seen, live, due) : new Map<number, RunState>();
   for (const id of accepted ?? []) states.set(id, seen.verified ? "verified" : "deployed");
-  const reached = await reachedAfter(ctx, seen, before, foreign, accepted !== undefined);
+  if (live && changed && !foreign) await noteShippedReverts(ctx, seen, live);
+  const reached = await reachedAfter(ctx, seen, before, accepted !== undefined);
 
   return chief.write(() => {
     const runs: Production["runs"] = {};
@@ -104,6 +105,18 @@ export async function runsIn(repo: Repo, commit: string, landed: LandedOrder[], 
   return found;
 }
 
+/** An order that the owner has reverted on main is still live until production has the revert. */
+async function noteShippedReverts(
+  { chief, project, repo }: ProjectContext,
+  seen: Sighting,
+  live: string,
+): Promise<void> {
+  for (const run of revertedByHand(chief, project).filter(isStillLive)) {
+    const change = await ownChangeOf(repo, run);
+    if (!change || (await lacksChange(repo, live, change))) amendDelivery(chief, run, seen, "not-live");
+  }
+}
+
 function amendDelivery(chief: Chief, run: Run, seen: Sighting, state: RunState | "foreign" | undefined): void {
   const wasLive = run.delivery === "deployed" || run.delivery === "verified";
   const commit = shortSha(seen.commit ?? "");
@@ -139,11 +152,13 @@ async function reachedAfter(
   { chief, project, repo }: ProjectContext,
   seen: Sighting,
   before: Production | undefined,
-  foreign: boolean,
   accepted: boolean,
 ): Promise<string | null> {
-  const reached = before ? before.reached : (latestDeploys(chief, project).find(isSettled)?.commit ?? null);
+  const deployed = () => latestDeploys(chief, project).find(isSettled)?.commit ?? null;
+  const reached = before ? before.reached : deployed();
   if (accepted) return seen.commit;
-  if (seen.how !== "known" || !seen.commit || !seen.sound || foreign || seen.commit === reached) return reached;
-  return reached && (await containsCommit(repo, reached, seen.commit)) ? reached : seen.commit;
+  if (seen.how !== "known" || !seen.commit || !seen.sound || seen.commit === reached) return reached;
+  // A commit from another clone may be fetched yet. Until then, whatever Chief's own deploy had counts as behind it.
+  const furthest = reached && ((await resolveCommit(repo, reached)) ?? deployed());
+  return furthest && (await containsCommit(repo, furthest, seen.commit)) ? reached : seen.commit;
 }

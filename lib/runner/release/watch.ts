@@ -16,6 +16,7 @@ import {
   moveRelease,
   openReleases,
   productionCause,
+  productionOf,
   productionQuestion,
   updateRelease,
   withdrawProductionQuestion,
@@ -25,8 +26,8 @@ import { appendEntry } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import type { Sighting } from "@/lib/types";
 import { fetchUpstream, upstreamOf } from "../sync-main";
+import { lookAgainAt } from "./claim";
 import { situationOf } from "./context";
-import { lookAgainAt } from "./drive";
 import { recordSighting } from "./record";
 import { acceptRelease, namesRelease } from "./stages/accept";
 
@@ -48,7 +49,15 @@ async function watch(ctx: ProjectContext): Promise<void> {
   const release = lastDeployedRelease(chief, project);
   const deploy = release && attemptOf(chief, release, "deploy");
   const isAsked = [productionCause, changedCause].some((causeOf) => openQuestionFor(chief, causeOf(project)));
-  const isWatched = release?.status === "done" && !isAsked && chief.now() <= (release.watchUntil ?? 0);
+  const before = productionOf(chief, project);
+  // A failed release that was left as it is may still arrive, and break what the rollback had mended.
+  const wasLeftWell = release?.status === "failed" && before?.sound && openReleases(chief, project).length === 0;
+  const until = wasLeftWell
+    ? (release.restedAt ?? 0) + ctx.settings.watch
+    : release?.status === "done"
+      ? release.watchUntil
+      : null;
+  const isWatched = !isAsked && chief.now() <= (until ?? 0);
   // One bad answer wakes nobody.
   const seen = await lookAtProduction(ctx, ({ probes }) => !isWatched || allPass(probes));
   await recordSighting(ctx, seen);
@@ -62,7 +71,7 @@ async function watch(ctx: ProjectContext): Promise<void> {
       const fresh = getRelease(chief, release.id);
       if (fresh.status === "ready") return;
       if (isWell) settle(ctx, fresh, deploy, seen);
-      else report(ctx, fresh, deploy, seen, isWatched);
+      else report(ctx, fresh, deploy, seen, isWatched && !(wasLeftWell && allPass(seen.probes)));
     });
   }
   await resumeIfChanged(ctx);
@@ -103,6 +112,8 @@ function report(ctx: ProjectContext, release: Release, deploy: Deploy, seen: Sig
   )
     return;
   appendEntry(chief, release, { kind: "ask", question, probes: seen.probes }, "watch");
+  if (release.status === "failed" && deploy.phase !== "accepted")
+    moveRelease(chief, "dispatcher", release, { from: ["failed"], to: "asking" });
   askAboutRelease(chief, release, question);
 }
 

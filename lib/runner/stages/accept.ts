@@ -22,7 +22,8 @@ import { FOR_RELEASE, forLaterRelease, latestRun } from "@/lib/runs";
 import { withoutLogin } from "@/lib/text";
 import type { Delivery, Outcome, ProbeResult } from "@/lib/types";
 import type { StageContext, StageDefinition } from "../context";
-import { findHandRevert } from "../on-main";
+import { workGoneQuestion } from "../questions/git";
+import { findRemoval } from "../removal";
 import { fetchUpstream } from "../sync-main";
 
 interface Accepted {
@@ -61,8 +62,9 @@ async function seeItDelivered(ctx: StageContext): Promise<Outcome<Accepted>> {
   const main = await branchTip(repo, ctx.main);
   if (!main || !(await containsCommit(repo, main, commit)))
     return { kind: "wait", on: "commit", reason: `its commit is no longer on ${ctx.main}` };
-  if (await findHandRevert(repo, main, run))
-    return { kind: "wait", on: "commit", reason: `it has been reverted on ${ctx.main}` };
+  const removal = await findRemoval(repo, main, run);
+  if (removal?.isRevert) return { kind: "wait", on: "commit", reason: `it has been reverted on ${ctx.main}` };
+  if (removal) return { kind: "ask", question: workGoneQuestion(ctx, run, removal.commit) };
   if (inRepo) probes.push(await probeInCommit(ctx, inRepo, main));
   if (!allPass(probes))
     return { kind: "ask", question: expectationQuestion(run, describeProbes(probes)), commit, probes };

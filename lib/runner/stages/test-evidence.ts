@@ -4,7 +4,7 @@ import { describeEnding, runCommand, succeeded } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
 import { type TestEvidence, testEvidenceOf } from "@/lib/runs";
 import { clip, MINUTE, tailOf } from "@/lib/text";
-import { branchOf, type StageContext, type StageDefinition } from "../context";
+import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
 import { checkFailed, isKnownGreen } from "../red-main";
 import { splitChange } from "../test-evidence/change";
 import { measureOldTests, measureProof, type Subject, type Trial } from "../test-evidence/measure";
@@ -87,6 +87,8 @@ async function runTrial(ctx: StageContext, fromMain: string[], timeLeft: number)
       const ran = await runCommand({ ...ctx, timeoutMs }, job);
       if (!succeeded(ran) && !checkFailed(ran))
         return { result: "none", why: `the check gave no result (${describeEnding(ran.ending)})` };
+      if (!succeeded(ran) && evidenceFrom(progress, check).flaky)
+        return { result: "none", why: "the check is flaky, so a failure proves nothing" };
       return { result: succeeded(ran) ? "pass" : "fail", output: tailOf(ran.output, 3000), unlikeMain: unlike };
     });
   } catch (error) {

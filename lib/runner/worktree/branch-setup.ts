@@ -1,9 +1,11 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { git, type Worktree } from "@/lib/git";
-import { describeEnding, runCommand, SetupError, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
+import { isWithin } from "@/lib/home";
+import { describeEnding, INSTALLED, runCommand, SetupError, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
 import { tailOf, unreachableLine } from "@/lib/text";
 import type { Baseline } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
+import { fileRoles } from "../test-evidence/test-files";
 import { takeBaseline } from "./edits";
 import { type BranchSetup, emptyInventory, saveSetupRecord, takeInventory } from "./inventory";
 
@@ -12,13 +14,34 @@ const DEPENDENCIES =
 
 export const setupSettings = ({ settings }: RunContext) => JSON.stringify([settings.setup, settings.copy]);
 
-/** What of the branch's change `setup` would have to see. */
-export async function setupInputs(ctx: RunContext, generates: boolean): Promise<BranchSetup> {
+const BUILD_FOLDER = /^(.*\/)?(dist|build|lib|out|esm|cjs)\//;
+
+/** Whether `setup` has built main's code, as `npm ci` does through a `prepare` script, and the branch changes that code. */
+function outdatesBuild(ctx: RunContext, made: string[], changed: string[]): boolean {
+  const built = made.filter(
+    (path) => !INSTALLED.test(path) && !ctx.settings.copy.some((copy) => isWithin(`/${path}`, resolve("/", copy))),
+  );
+  const packages = built.flatMap((path) => (BUILD_FOLDER.test(path) ? (BUILD_FOLDER.exec(path)?.[1] ?? "") : []));
+  const roleOf = fileRoles(ctx.settings.tests);
+  const code = changed.filter((path) => roleOf(path) === "code" && !/\.(md|txt)$/i.test(path));
+  return code.some((path) => packages.some((folder) => path.startsWith(folder)));
+}
+
+/** What of the branch's change `setup` would have to see. `made` is what git ignores of all that it has made. */
+export async function setupInputs(ctx: RunContext, generates: boolean, made: string[]): Promise<BranchSetup> {
   const { base, head } = branchOf(ctx.run);
   if (!ctx.settings.setup || head.commit === base) return { inputs: "", generates: false };
   if (generates) return { inputs: head.patch, generates };
   const raw = await git(ctx.repo, ["diff-tree", "-r", "-z", "--no-renames", base, head.commit]);
   const changes = [...raw.matchAll(/([^\0]+)\0([^\0]+)\0/g)];
+  if (
+    outdatesBuild(
+      ctx,
+      made,
+      changes.map(([, , path = ""]) => path),
+    )
+  )
+    return { inputs: head.patch, generates: true };
   const manifests = changes.filter(([, , path = ""]) => DEPENDENCIES.test(basename(path)));
   return { inputs: manifests.map(([change]) => change).join(""), generates };
 }
@@ -38,11 +61,13 @@ export async function setUpBranch(ctx: RunContext, worktree: Worktree, wanted: B
   return { ...wanted, failure: { output, needsRights: denied || !(await worksConfinedOnMain(ctx, command)) } };
 }
 
-/** A setup that needs the owner's logins or files fails without them on any code. */
+/** A setup that needs the owner's logins or files, or that cannot run twice in one folder, fails here on any code. */
 async function worksConfinedOnMain(ctx: RunContext, command: string): Promise<boolean> {
   const result = await withCheckout(ctx, branchOf(ctx.run).base, async (worktree) => {
     await setUpForCheck({ ...ctx, settings: { ...ctx.settings, setup: undefined } }, worktree);
-    return runCommand(ctx, { what: "setup", command, worktree, rights: "confined" });
+    const run = () => runCommand(ctx, { what: "setup", command, worktree, rights: "confined" });
+    const first = await run();
+    return succeeded(first) ? run() : first;
   });
   return succeeded(result);
 }

@@ -48,7 +48,7 @@ async function cleanOrReplace(ctx: RunContext, worktree: NonNullable<ReturnType<
   const isOutput = (path: string) =>
     !INSTALLED.test(path) && !baseline.copied.some((entry) => isWithin(`/${path}`, resolve("/", entry)));
   const remade = record.checked !== branchOf(ctx.run).head.patch && damaged.some(isOutput);
-  const wanted = await setupInputs(ctx, record.branch.generates || remade);
+  const wanted = await setupInputs(ctx, record.branch.generates || remade, baseline.ignored);
   const stale = wanted.inputs !== record.branch.inputs;
   if (damaged.length || (stale && record.branch.inputs) || record.branch.failure?.needsRights === false)
     await replace(wanted.generates);

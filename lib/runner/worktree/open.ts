@@ -17,6 +17,7 @@ import { setUpForCheck, worktreesOf } from "@/lib/jobs";
 import type { Baseline } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
 import { recordSetup, setUpBranch, setupInputs } from "./branch-setup";
+import { takeBaseline } from "./edits";
 
 /** The owner has the run's branch checked out, so Chief must not move it. */
 export class BranchInUse extends Error {}
@@ -62,7 +63,14 @@ export async function openWorktree(ctx: RunContext, generates = false): Promise<
     await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     if (cryptFolders(repo.dir).length) await backdateDecrypted(worktree);
   }
-  await recordSetup(ctx, worktree, submodules, await setUpBranch(ctx, worktree, await setupInputs(ctx, generates)));
+  const { setup, copy } = ctx.settings;
+  const made = !fresh && setup ? (await takeBaseline(worktree, copy, true)).ignored : [];
+  await recordSetup(
+    ctx,
+    worktree,
+    submodules,
+    await setUpBranch(ctx, worktree, await setupInputs(ctx, generates, made)),
+  );
   return worktree;
 }
 

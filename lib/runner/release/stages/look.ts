@@ -23,10 +23,10 @@ import { isOpen, latestRun } from "@/lib/runs";
 import { countOf } from "@/lib/text";
 import type { NoVerdict, Outcome, ProbeResult, Production } from "@/lib/types";
 import { evidenceFrom, type StageContext, type StageDefinition } from "../../context";
-import { findHandRevert } from "../../on-main";
 import { divergedQuestion } from "../../questions/git";
 import { reconcileMain } from "../../reconcile/main";
 import { projectSettingsHash } from "../../red-main";
+import { findRemoval } from "../../removal";
 import { type FollowedMain, followUpstream, upstreamOf } from "../../sync-main";
 import { liveKey, releaseIn, situationOf, withheld } from "../context";
 import { recordSighting, runsIn } from "../record";
@@ -152,7 +152,7 @@ async function landedOnMain(ctx: StageContext, tip: string): Promise<LandedOrder
   const onMain = await runsIn(repo, tip, landed);
   const there: LandedOrder[] = [];
   for (const each of landed.filter(({ run }) => onMain.has(run.id)))
-    if (!each.order.closed || !(await findHandRevert(repo, tip, each.run))) there.push(each);
+    if (!each.order.closed || !(await findRemoval(repo, tip, each.run))) there.push(each);
   return there;
 }
 

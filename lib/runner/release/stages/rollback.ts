@@ -29,15 +29,17 @@ export const rollback: StageDefinition<RolledBack> = {
   run: (ctx) => withProbeCheckout(ctx, (withCheckout) => rollBackAndAsk({ ...ctx, ...withCheckout })),
 };
 
-/** Goes back to the commit that was live before, at most once. It then asks, unless it did what the owner had ordered. */
+/** Goes back to the commit that was live before, at most once unasked. It then asks, unless it did what the owner had ordered. */
 async function rollBackAndAsk(ctx: StageContext): Promise<Outcome<RolledBack>> {
   const { chief } = ctx;
   const release = releaseIn(ctx);
   const record = attemptOf(chief, release, "deploy");
   if (!record) throw new Error(`Release ${release.id} has deployed nothing.`);
-  const ordered = ctx.progress.broken?.ownerOrdered === true;
+  const { orderedAt = 0 } = ctx.progress.broken ?? {};
+  const ordered = orderedAt > 0;
   let seen = await lookAtProduction(ctx);
-  let done = attemptOf(chief, release, "rollback");
+  const last = attemptOf(chief, release, "rollback");
+  let done = (last?.stepId ?? 0) > orderedAt ? last : undefined;
   if (
     !done &&
     !ordered &&

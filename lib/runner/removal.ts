@@ -1,0 +1,44 @@
+import type { Run } from "@/db";
+import {
+  changedPaths,
+  commitsTouching,
+  findLines,
+  git,
+  lacksChange,
+  newLinesOf,
+  type Repo,
+  resolveCommit,
+} from "@/lib/git";
+import { ownChangeOf } from "./on-main";
+
+/** The owner's commit after which main has none of a run's change. Only one that does nothing else, or says so, is a revert. */
+export interface Removal {
+  commit: string;
+  isRevert: boolean;
+}
+
+/** Null while main has any of a landed run's work, also under another name or in another file. */
+export async function findRemoval(repo: Repo, main: string, run: Run): Promise<Removal | null> {
+  const { landed } = run;
+  const change = landed && landed !== main ? await ownChangeOf(repo, run) : null;
+  if (!landed || !change || !(await lacksChange(repo, main, change))) return null;
+  // The owner has said that it is in main in another form.
+  if (landed !== change.to && (await lacksChange(repo, landed, change))) return null;
+
+  let commit = main;
+  for (const each of (await commitsTouching(repo, main, landed, change)).reverse()) {
+    if (!(await lacksChange(repo, each, change))) break;
+    commit = each;
+  }
+  const message = await git(repo, ["log", "-1", "--format=%B", commit, "--"]);
+  // A later order may rightly remove what an earlier one made, and Chief's own revert is recorded when it is done.
+  if (/^Chief-Order: /m.test(message)) return null;
+  if (/^This reverts commit /m.test(message)) return { commit, isRevert: true };
+
+  const lines = await newLinesOf(repo, change);
+  if (lines.length > 0 && (await findLines(repo, main, lines)).size >= lines.length / 2) return null;
+  const own = new Set(await changedPaths(repo, change.from, change.to));
+  const parent = await resolveCommit(repo, `${commit}^`);
+  const touched = parent ? await changedPaths(repo, parent, commit) : [];
+  return { commit, isRevert: touched.length > 0 && touched.every((path) => own.has(path)) };
+}

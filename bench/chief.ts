@@ -10,14 +10,21 @@ export const START = chief("start", "--port", "0", "--no-open");
 
 export const idOf = ({ project, number }: SampleOrder) => `${project}/order-${number}`;
 
+const INSTANT_SCRIPT = `
+  if [ "$CHIEF_ROLE" = builder ]; then echo work > "run-$CHIEF_RUN.txt"; result='{"status":"done"}'
+  else result='{"verdict":"pass"}'; fi
+  echo "$result" > "$CHIEF_RESULT"`;
+
+export const INSTANT_AGENT = { type: "command", command: ["sh", "-c", INSTANT_SCRIPT] };
+
 /** A home with these orders, autonomous and not approved. `agent` builds and reviews them, and nothing is confined. */
-export function chiefWith(bench: Bench, orders: SampleOrder[], agent?: object, check = "true"): BenchHome {
+export function chiefWith(bench: Bench, orders: SampleOrder[], agent?: object, settings = {}): BenchHome {
   const site = makeBenchHome(bench);
   const projects = [...new Set(orders.map(({ project }) => project))];
   const config = {
     roots: ["~/code"],
     notify: { channels: [] },
-    projects: Object.fromEntries(projects.map((name) => [name, { check, sandbox: false }])),
+    projects: Object.fromEntries(projects.map((name) => [name, { check: "true", sandbox: false, ...settings }])),
     ...(agent && { builder: "bench", reviewer: "bench", agents: { bench: { ...agent, sandbox: false } } }),
   };
   writeFiles(join(site.dir, ".chief/config.yaml"), stringify(config));

@@ -11,6 +11,7 @@ import { benchDispatch } from "./sections/dispatch";
 import { benchHistory } from "./sections/history";
 import { benchIdle } from "./sections/idle";
 import { benchQueue } from "./sections/queue";
+import { benchRelease } from "./sections/release";
 import { benchTests } from "./sections/tests";
 import { benchTranscript } from "./sections/transcript";
 import type { Bench } from "./site";
@@ -20,6 +21,7 @@ const SECTIONS = {
   cli: benchCli,
   dispatch: benchDispatch,
   tests: benchTests,
+  release: benchRelease,
   history: benchHistory,
   idle: benchIdle,
   transcript: benchTranscript,

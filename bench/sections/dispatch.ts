@@ -1,14 +1,9 @@
-import { chief, chiefWith, idOf, requireAllDone } from "../chief";
+import { chief, chiefWith, INSTANT_AGENT, idOf, requireAllDone } from "../chief";
 import { atMost, type ResultRow, sideBySide, timed } from "../measure";
 import { sampleOrders } from "../orders";
 import { type Bench, makeBenchHome, makeBenchRepo, runProgram } from "../site";
 
 const ORDERS = 20;
-
-const INSTANT_AGENT = `
-  if [ "$CHIEF_ROLE" = builder ]; then echo work > "run-$CHIEF_RUN.txt"; result='{"status":"done"}'
-  else result='{"verdict":"pass"}'; fi
-  echo "$result" > "$CHIEF_RESULT"`;
 
 /** The least that lands one change from a worktree of its own. */
 const BARE_GIT = `
@@ -26,7 +21,7 @@ const BARE_GIT = `
 export async function benchDispatch(bench: Bench): Promise<ResultRow[]> {
   const orders = sampleOrders(ORDERS, 1);
   const throughChief = async () => {
-    const site = chiefWith(bench, orders, { type: "command", command: ["sh", "-c", INSTANT_AGENT] });
+    const site = chiefWith(bench, orders, INSTANT_AGENT);
     runProgram(site, chief("approve", ...orders.map(idOf)));
     const time = await timed(() => runProgram(site, chief("dispatch", "--drain")));
     requireAllDone(site);

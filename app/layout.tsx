@@ -5,6 +5,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { preload } from "react-dom";
 import { Shell } from "@/components/shell/shell";
+import { draftsSince } from "@/lib/drafts";
 import { webChief } from "@/lib/http";
 import { readShell, snapshot } from "@/lib/views";
 import "./globals.css";
@@ -21,7 +22,9 @@ export default function RootLayout({ children }: { children: ReactNode }) {
   return (
     <html lang="en">
       <body>
-        <Shell first={snapshot(webChief(), readShell)}>{children}</Shell>
+        <Shell first={snapshot(webChief(), readShell)} drafts={draftsSince(webChief(), 0)}>
+          {children}
+        </Shell>
       </body>
     </html>
   );

@@ -12,6 +12,7 @@ export {
   type DispatchRequest,
   deliveries,
   deploys,
+  drafts,
   events,
   facts,
   type HistoryEvent,

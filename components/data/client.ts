@@ -19,8 +19,9 @@ export function get<R extends AnyRoute>(path: string, input?: InputOf<R>): Promi
   return send(given.length ? `${path}?${new URLSearchParams(given)}` : path);
 }
 
-export function post<R extends AnyRoute>(path: string, input: InputOf<R>): Promise<ResponseOf<R>> {
-  return send(path, { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(input) });
+export function post<R extends AnyRoute>(path: string, input: InputOf<R>, init?: RequestInit): Promise<ResponseOf<R>> {
+  const headers = { "content-type": "application/json" };
+  return send(path, { ...init, method: "POST", headers, body: JSON.stringify(input) });
 }
 
 async function send<Result>(url: string, init?: RequestInit): Promise<Result> {

@@ -3,12 +3,13 @@ import { useSyncExternalStore } from "react";
 interface Live {
   /** Null until the first message from the server. */
   version: string | null;
+  drafts: number | null;
   connected: boolean;
 }
 
 const NAME = "chief-live";
 const RETRY_MS = 1000;
-const AT_FIRST: Live = { version: null, connected: true };
+const AT_FIRST: Live = { version: null, drafts: null, connected: true };
 
 let live = AT_FIRST;
 const listeners = new Set<() => void>();
@@ -80,7 +81,8 @@ function listen(signal: AbortSignal, tell: (live: Live) => void): Promise<void> 
   let retry: number;
   const open = () => {
     source = new EventSource("/api/live");
-    source.onmessage = ({ data }) => tell({ version: data, connected: true });
+    source.onmessage = ({ data }) => tell({ ...live, version: data, connected: true });
+    source.addEventListener("drafts", ({ data }) => tell({ ...live, drafts: Number(data) }));
     source.onerror = () => {
       // EventSource gives up for good on an answer such as 401.
       source.close();

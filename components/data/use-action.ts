@@ -1,6 +1,7 @@
 import { type QueryClient, useMutation, useQueryClient } from "@tanstack/react-query";
 import { toastError } from "@/components/ui/toast";
 import { type AnyRoute, type ApiError, type InputOf, post, type ResponseOf } from "./client";
+import { useDraftStore } from "./use-draft";
 
 interface Options<R extends AnyRoute> {
   /** Paints the change at once, and returns how to take it back. See `updateCachedView`. */
@@ -10,11 +11,12 @@ interface Options<R extends AnyRoute> {
   inline?: boolean;
 }
 
-/** A POST route as a mutation. Every view on screen is fetched again afterwards. */
+/** A POST route as a mutation. It finds every draft saved. Every view on screen is fetched again afterwards. */
 export function useAction<R extends AnyRoute>(path: string, { optimistic, onSuccess, inline }: Options<R> = {}) {
   const cache = useQueryClient();
+  const drafts = useDraftStore();
   return useMutation<ResponseOf<R>, ApiError, InputOf<R>, (() => void) | undefined>({
-    mutationFn: (input) => post<R>(path, input),
+    mutationFn: (input) => drafts.around(() => post<R>(path, input)),
     onMutate: (input) => optimistic?.(input, cache),
     onSuccess: (result, input) => onSuccess?.(result, input),
     onError: (error, _input, takeBack) => {

@@ -6,13 +6,14 @@ import type { POST as TEST } from "@/app/api/inbox/channels/test/route";
 import type { POST as CHECK } from "@/app/api/inbox/check-mail/route";
 import { post } from "@/components/data/client";
 import { updateCachedView, useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/data/use-draft";
 import { useView } from "@/components/data/use-view";
-import { useDraft } from "@/components/run/use-draft";
 import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
 import { ErrorState, Loading } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
 import type { ChannelSettings } from "@/lib/notify";
+import { draftKey } from "@/lib/types";
 import { AccountCard } from "./account-card";
 import { AccountFields } from "./account-fields";
 
@@ -27,7 +28,7 @@ export function NotifySettings() {
 }
 
 function NotifyForm({ saved }: { saved: ChannelSettings }) {
-  const [draft, setDraft] = useDraft<{ seen: ChannelSettings; wanted: ChannelSettings } | null>("channels", null);
+  const [draft, setDraft] = useDraft(draftKey.channels, null);
   const settings = draft?.wanted ?? saved;
   const { channels, mail } = settings;
   const change = (patch: Partial<ChannelSettings>) =>

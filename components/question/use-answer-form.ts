@@ -1,9 +1,10 @@
 import { useRef, useState } from "react";
 import type { POST } from "@/app/api/questions/answer/route";
 import { useAction } from "@/components/data/use-action";
-import { useDraft } from "@/components/run/use-draft";
+import { useDraft } from "@/components/data/use-draft";
 import { toast } from "@/components/ui/toast";
 import type { QuestionView } from "@/lib/queue";
+import { draftKey } from "@/lib/types";
 import type { QuestionExtras } from "@/lib/views";
 
 export type ShownQuestion = QuestionView & Partial<QuestionExtras>;
@@ -21,9 +22,9 @@ export interface AnswerFormProps {
 
 /** The answer as the owner puts it together. Its text survives a refused answer and a visit to another page. */
 export function useAnswerForm({ question, extraText, message, onAnswered }: AnswerFormProps) {
-  const { id, askedAt, waiting } = question;
+  const { id, waiting } = question;
   const wordsRef = useRef<HTMLTextAreaElement>(null);
-  const [words, setWords] = useDraft(`words ${id} ${askedAt}`, "");
+  const [words, setWords] = useDraft(draftKey.answer(id), "");
   /** A chosen option that still needs text. */
   const [picked, setPicked] = useState<ShownOption | null>(null);
   const [dependents, setDependents] = useState<"go" | "hold" | null>(null);

@@ -1,22 +1,26 @@
 import { FlaskConical } from "lucide-react";
+import { useDraft } from "@/components/data/use-draft";
 import { TONES, ToneIcon } from "@/components/log/tone";
 import { Card } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
 import { Inline } from "@/components/ui/inline";
+import { commentsAsText } from "@/lib/display";
 import type { QuestionView } from "@/lib/queue";
+import { draftKey, type LineComment } from "@/lib/types";
 import type { FinalGate, RunView } from "@/lib/views";
-import { commentsAsText, type LineComment } from "./comments";
 import { Findings } from "./findings";
 import { GateAnswer } from "./gate-answer";
 import { GateHeading } from "./gate-heading";
 import { RunDiff } from "./run-diff";
-import { useDraft } from "./use-draft";
 
 export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate; question: QuestionView }) {
   const { commit, stray, verdicts, tests } = gate;
-  const [comments, setComments] = useDraft<LineComment[]>(`comments ${question.id} ${commit}`, []);
+  const [kept, keep] = useDraft(draftKey.comments(run.id), {});
+  const comments = Object.values(kept);
+  const setComments = (all: LineComment[]) =>
+    keep(Object.fromEntries(all.map((each) => [`${each.file}:${each.line}:${each.removed}`, each])));
   // By run, so that it is still there after another round.
-  const [edited, setEdited] = useDraft<string | null>(`message ${run.id} ${run.startedAt}`, null);
+  const [edited, setEdited] = useDraft(draftKey.message(run.id), null);
   const written = comments.filter(({ text }) => text.trim());
   const changed = edited?.trim() && edited.trim() !== gate.message ? edited : undefined;
   const findings = verdicts.flatMap((verdict) => verdict.findings);

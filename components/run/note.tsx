@@ -1,13 +1,14 @@
 import type { POST } from "@/app/api/orders/note/route";
 import { useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/data/use-draft";
 import { Button } from "@/components/ui/button";
 import { Field, Textarea } from "@/components/ui/field";
 import { toast } from "@/components/ui/toast";
-import { useDraft } from "./use-draft";
+import { draftKey } from "@/lib/types";
 
 /** It stays while it holds words, even if the run can no longer take them. */
 export function NoteForm({ order, offered }: { order: string; offered: boolean }) {
-  const [text, setText] = useDraft(`note to ${order}`, "");
+  const [text, setText] = useDraft(draftKey.note(order), "");
   const send = useAction<typeof POST>("/api/orders/note", {
     onSuccess: () => {
       setText("");

@@ -1,8 +1,9 @@
 import type { POST } from "@/app/api/settings/file/route";
 import { useAction } from "@/components/data/use-action";
-import { useDraft } from "@/components/run/use-draft";
+import { useDraft } from "@/components/data/use-draft";
 import { cx } from "@/components/ui/cx";
 import { Section } from "@/components/ui/page";
+import { draftKey } from "@/lib/types";
 import { SaveBar } from "./save-bar";
 import { toastSaved } from "./saved";
 
@@ -14,7 +15,7 @@ interface Props {
 
 /** config.yaml itself. A draft keeps the hash of the text that it began from. */
 export function FileEditor({ path, file, problem }: Props) {
-  const [draft, setDraft] = useDraft<Props["file"] | null>(`draft of ${path}`, null);
+  const [draft, setDraft] = useDraft(draftKey.configFile, null);
   const save = useAction<typeof POST>("/api/settings/file", {
     inline: true,
     onSuccess: (result) => {

@@ -1,10 +1,11 @@
 import type { POST } from "@/app/api/settings/fields/route";
 import { useAction } from "@/components/data/use-action";
-import { useDraft } from "@/components/run/use-draft";
+import { useDraft } from "@/components/data/use-draft";
 import { Card } from "@/components/ui/card";
 import { Section } from "@/components/ui/page";
 import { GENERAL_GROUPS, PROJECT_GROUPS } from "@/lib/display";
 import { countOf } from "@/lib/text";
+import { draftKey } from "@/lib/types";
 import type { SettingsView } from "@/lib/views";
 import { SaveBar } from "./save-bar";
 import { toastSaved } from "./saved";
@@ -16,11 +17,9 @@ interface Props {
   project?: string;
 }
 
-type FieldEdits = Record<string, { was: string; value: string }>;
-
 /** Untouched fields follow the file. An edited one remembers what it was, so that it cannot overwrite a newer value. */
 export function SettingsForm({ form, agents, project }: Props) {
-  const [edits, setEdits] = useDraft<FieldEdits>(`settings of ${project ?? ""}`, {});
+  const [edits, setEdits] = useDraft(draftKey.settings(project), {});
   const save = useAction<typeof POST>("/api/settings/fields", {
     inline: true,
     onSuccess: (result) => {

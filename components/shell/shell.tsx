@@ -5,12 +5,14 @@ import Link from "next/link";
 import { type ReactNode, useEffect, useState } from "react";
 import type { GET } from "@/app/api/shell/route";
 import { connectLive } from "@/components/data/live";
+import { DraftsProvider } from "@/components/data/use-draft";
 import { useView } from "@/components/data/use-view";
 import { Dialog } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
 import { Marker } from "@/components/ui/marker";
 import { Loading } from "@/components/ui/states";
 import { Toasts } from "@/components/ui/toast";
+import type { DraftChanges } from "@/lib/types";
 import type { ShellView, Snapshot } from "@/lib/views";
 import { Banners } from "./banners";
 import { useCommands } from "./commands";
@@ -21,6 +23,7 @@ import { Nav } from "./nav";
 
 interface Props {
   first: Snapshot<ShellView>;
+  drafts: DraftChanges;
   children: ReactNode;
 }
 
@@ -32,20 +35,22 @@ function makeCache(): QueryClient {
   });
 }
 
-export function Shell(props: Props) {
+export function Shell({ drafts, ...props }: Props) {
   const [cache] = useState(makeCache);
   useEffect(connectLive, []);
   useEffect(listenForKeys, []);
 
   return (
     <QueryClientProvider client={cache}>
-      <Frame {...props} />
+      <DraftsProvider first={drafts}>
+        <Frame {...props} />
+      </DraftsProvider>
       <Toasts />
     </QueryClientProvider>
   );
 }
 
-function Frame({ first, children }: Props) {
+function Frame({ first, children }: Omit<Props, "drafts">) {
   const { data: shell } = useView<typeof GET>("/api/shell", { first });
   const [open, setOpen] = useState<"palette" | "help" | null>(null);
   const close = () => setOpen(null);

@@ -1,12 +1,14 @@
+import { draftsVersion } from "@/lib/drafts";
 import type { Chief } from "@/lib/store";
 import { versionOf } from "@/lib/views";
 
 const LOOK_EVERY_MS = 200;
 
-/** Server-sent events: the version now, and again whenever it changes. */
+/** Server-sent events: the version now, and again whenever it changes. Drafts have one of their own. */
 export function versionStream(chief: Chief): ReadableStream<Uint8Array> {
   let timer: NodeJS.Timeout;
   let sent = "";
+  let sentDrafts = -1;
   return new ReadableStream({
     start(controller) {
       const look = () => {
@@ -14,6 +16,9 @@ export function versionStream(chief: Chief): ReadableStream<Uint8Array> {
           const version = versionOf(chief);
           if (version !== sent) controller.enqueue(Buffer.from(`data: ${version}\n\n`));
           sent = version;
+          const drafts = draftsVersion(chief);
+          if (drafts !== sentDrafts) controller.enqueue(Buffer.from(`event: drafts\ndata: ${drafts}\n\n`));
+          sentDrafts = drafts;
         } catch (error) {
           clearInterval(timer);
           controller.error(error);

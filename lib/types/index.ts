@@ -1,4 +1,5 @@
 export { type Actor, isOwner } from "./actor";
+export { type DraftChanges, type DraftKey, draftKey, type LineComment } from "./drafts";
 export {
   type Approval,
   type ApprovalScope,

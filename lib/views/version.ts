@@ -1,16 +1,17 @@
 import { statSync } from "node:fs";
+import { draftsVersion } from "@/lib/drafts";
 import { loadWorld, type World } from "@/lib/queue";
 import { type Chief, dataVersion, dispatcherPresence } from "@/lib/store";
 import { MINUTE } from "@/lib/text";
 
-/** Changes whenever a screen might: with any write, the config file, the dispatcher's life, and the minute. */
+/** Changes whenever a screen might: with any write but typing, the config file, the dispatcher's life, and the minute. */
 export function versionOf(chief: Chief): string {
   const config = statSync(chief.home.config, { throwIfNoEntry: false });
   return [
     process.pid,
     dataVersion(chief),
-    // The data version leaves out this connection's own writes.
-    chief.sqlite.prepare("select total_changes()").pluck().get(),
+    // The data version leaves out this connection's own writes. Each write of a draft adds one to both numbers.
+    Number(chief.sqlite.prepare("select total_changes()").pluck().get()) - draftsVersion(chief),
     config?.ctimeMs,
     config?.size,
     dispatcherPresence(chief),

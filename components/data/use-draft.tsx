@@ -1,0 +1,41 @@
+import { createContext, type ReactNode, useContext, useEffect, useState, useSyncExternalStore } from "react";
+import { sameDraft } from "@/lib/display";
+import type { DraftChanges, DraftKey } from "@/lib/types";
+import { DraftStore } from "./draft-store";
+import { useLive } from "./live";
+
+const Drafts = createContext<DraftStore | null>(null);
+
+export function DraftsProvider({ first, children }: { first: DraftChanges; children: ReactNode }) {
+  const [store] = useState(() => new DraftStore(first));
+  const announced = useLive((live) => (live.connected ? live.drafts : null));
+  useEffect(() => {
+    if (announced !== null) void store.refresh(announced);
+  }, [store, announced]);
+  useEffect(() => {
+    const listening = new AbortController();
+    const { signal } = listening;
+    // A phone closes a hidden page with no further event.
+    document.addEventListener("visibilitychange", () => document.hidden && store.saveBeforeLeaving(), { signal });
+    window.addEventListener("beforeunload", (event) => store.saveBeforeLeaving() || event.preventDefault(), { signal });
+    return () => listening.abort();
+  }, [store]);
+  return <Drafts value={store}>{children}</Drafts>;
+}
+
+export function useDraftStore(): DraftStore {
+  const store = useContext(Drafts);
+  if (!store) throw new Error("Drafts are used outside the shell.");
+  return store;
+}
+
+/** State for what the owner has typed and not sent, shared by every tab and device. Setting it to `empty` discards it. */
+export function useDraft<Value>(key: DraftKey<Value>, empty: NoInfer<Value>): [Value, (value: Value) => void] {
+  const store = useDraftStore();
+  const value = useSyncExternalStore(
+    store.subscribe,
+    () => store.read(key),
+    () => store.first.values[key] ?? null,
+  );
+  return [(value ?? empty) as Value, (next) => store.write(key, sameDraft(next, empty) ? null : next)];
+}

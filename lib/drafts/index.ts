@@ -1,0 +1,2 @@
+export { saveDraft } from "./save";
+export { draftsSince, draftsVersion } from "./store";

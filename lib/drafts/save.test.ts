@@ -1,0 +1,89 @@
+import { expect, test } from "vitest";
+import { clocked, world } from "@/e2e/support/night";
+import { draftKey } from "@/lib/types/drafts";
+import { versionOf } from "@/lib/views/version";
+import { saveDraft } from "./save";
+import { clearDraft, draftsSince, draftsVersion, readDraft } from "./store";
+
+async function desk() {
+  const w = world();
+  w.project("shop");
+  await w.orders("shop", { a: {} });
+  const { chief } = clocked(w, "2030-03-04T12:00");
+  let count = 0;
+  /** A tab that has read the draft now, and saves later. */
+  const open = (tab: string, key: string) => {
+    const from = { key, tab, base: readDraft(chief, key), seen: draftsVersion(chief) };
+    return (value: unknown, nth = ++count) => saveDraft(chief, { ...from, value, count: nth });
+  };
+  return { w, chief, open, all: () => Object.values(draftsSince(chief, 0).values) };
+}
+
+const NOTE = draftKey.note("shop/a");
+
+test("two tabs that edit different fields keep both, and in one field the other's words are set aside", async () => {
+  const { chief, open, all } = await desk();
+  const key = draftKey.settings("shop");
+  const [one, two] = [open("one", key), open("two", key)];
+  one({ check: { was: "", value: "make test" }, setup: { was: "", value: "npm ci" } });
+  expect(two({ deploy: { was: "", value: "./ship" }, setup: { was: "", value: "pnpm i" } })).toBe(true);
+  expect(readDraft(chief, key)).toEqual({
+    check: { was: "", value: "make test" },
+    setup: { was: "", value: "pnpm i" },
+    deploy: { was: "", value: "./ship" },
+  });
+  expect(all()).toContain("npm ci");
+});
+
+test("discarding does not take away what another tab has added", async () => {
+  const { open, all } = await desk();
+  open("one", NOTE)("Mind");
+  const late = open("one", NOTE);
+  open("two", NOTE)("Mind the tax");
+  late(null);
+  expect(all()).toEqual(["Mind the tax"]);
+});
+
+test("a tab's saves count in the order in which they were made", async () => {
+  const { open, all } = await desk();
+  const save = open("one", NOTE);
+  expect([save("Tpyo", 1), save("Typo mended", 3), save("Typo", 2)]).toEqual([false, false, false]);
+  expect(all()).toEqual(["Typo mended"]);
+});
+
+test("a late save does not bring back what was sent, and words that were not sent are set aside", async () => {
+  const { chief, open, all } = await desk();
+  const late = open("two", NOTE);
+  open("one", NOTE)("Mind the tax");
+  clearDraft(chief, NOTE);
+  expect(late("Mind the")).toBe(false);
+  expect(all()).toEqual([]);
+  expect(late("And the tip")).toBe(true);
+  expect(readDraft(chief, NOTE)).toBeNull();
+  expect(all()).toEqual(["And the tip"]);
+  open("one", NOTE)("Mind the");
+  expect(readDraft(chief, NOTE)).toBe("Mind the");
+});
+
+test("typing reloads no view", async () => {
+  const { chief, open } = await desk();
+  const before = versionOf(chief);
+  const [one, two] = [open("one", NOTE), open("two", NOTE)];
+  one("Mind the tax");
+  two("And the tip");
+  expect(versionOf(chief)).toBe(before);
+});
+
+test("a draft of no known kind or shape, or a huge one, is refused", async () => {
+  const { open, all } = await desk();
+  expect(() => open("one", "constructor:1")("x")).toThrow("cannot keep this draft");
+  expect(() => open("one", NOTE)({ text: "x" })).toThrow("cannot keep this draft");
+  expect(() => open("one", NOTE)("x".repeat(1_000_001))).toThrow("at most 1000000 characters");
+  expect(all()).toEqual([]);
+});
+
+test("a tab that is ahead of a restored backup gets every draft", async () => {
+  const { chief, open } = await desk();
+  open("one", NOTE)("Mind the tax");
+  expect(draftsSince(chief, 40)).toEqual({ version: 1, restored: true, values: { [NOTE]: "Mind the tax" } });
+});

@@ -1,0 +1,47 @@
+import { mergeDraft } from "@/lib/display";
+import type { Chief } from "@/lib/store";
+import { checkDraft } from "./kinds";
+import { draftRow, draftsVersion, writeDraftRow } from "./store";
+
+export interface DraftSave {
+  key: string;
+  /** Null discards it. */
+  value: unknown;
+  /** The value that the edit began from, and the version of the drafts that the tab knew then. */
+  base: unknown;
+  seen: number;
+  tab: string;
+  /** Counts the tab's saves, which may arrive out of order. */
+  count: number;
+}
+
+/** Stores a tab's edit. Returns whether words had to make way; those become a draft of their own. */
+export function saveDraft(chief: Chief, { key, base, seen, tab, count, ...save }: DraftSave): boolean {
+  const value = checkDraft(key, save.value);
+  return chief.writeLightly(() => {
+    const row = draftRow(chief, key);
+    const own = row?.savedBy?.tab === tab ? row.savedBy : null;
+    if (own && own.count >= count) return false;
+    const lost: string[] = [];
+    if (row?.sent && row.sent.version > seen) {
+      lost.push(...textsMissing(value, [base, row.sent.value]));
+    } else {
+      const merged = mergeDraft(base, value, row?.value ?? null, (theirs, mine) => {
+        if (!own) lost.push(...textsMissing(theirs, [base, mine]));
+      });
+      writeDraftRow(chief, key, { value: merged, savedBy: { tab, count } });
+    }
+    if (lost.length) writeDraftRow(chief, `displaced:${draftsVersion(chief)}:${key}`, { value: lost.join("\n\n") });
+    return lost.length > 0;
+  });
+}
+
+function textsOf(value: unknown): string[] {
+  if (typeof value === "string") return value.trim() ? [value.trim()] : [];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsOf) : [];
+}
+
+function textsMissing(value: unknown, from: unknown[]): string[] {
+  const kept = textsOf(from);
+  return textsOf(value).filter((text) => !kept.some((each) => each.includes(text)));
+}

@@ -1,0 +1,53 @@
+import { and, eq, gt, isNotNull, max } from "drizzle-orm";
+import { drafts } from "@/db";
+import { type Chief, prepared } from "@/lib/store";
+import type { DraftChanges, DraftKey } from "@/lib/types";
+
+export type DraftRow = typeof drafts.$inferSelect;
+
+const latest = prepared((db) =>
+  db
+    .select({ version: max(drafts.version) })
+    .from(drafts)
+    .prepare(),
+);
+
+/** Grows by one with each write of a draft. */
+export function draftsVersion(chief: Chief): number {
+  return latest(chief).get()?.version ?? 0;
+}
+
+export function draftRow(chief: Chief, key: string): DraftRow | undefined {
+  return chief.db.select().from(drafts).where(eq(drafts.key, key)).get();
+}
+
+export function writeDraftRow(chief: Chief, key: string, change: Pick<DraftRow, "value"> & Partial<DraftRow>): void {
+  const set = { savedBy: null, ...change, version: draftsVersion(chief) + 1, at: chief.now() };
+  chief.db
+    .insert(drafts)
+    .values({ ...set, key })
+    .onConflictDoUpdate({ target: drafts.key, set })
+    .run();
+}
+
+export function readDraft<Value>(chief: Chief, key: DraftKey<Value>): Value | null {
+  return (draftRow(chief, key)?.value ?? null) as Value | null;
+}
+
+/** Call it inside the transaction that sends the draft. */
+export function clearDraft(chief: Chief, key: DraftKey<unknown>): void {
+  const value = readDraft(chief, key);
+  if (value !== null) writeDraftRow(chief, key, { value: null, sent: { value, version: draftsVersion(chief) + 1 } });
+}
+
+/** What a tab that knows `since` lacks. From 0, that is every draft there is. */
+export function draftsSince(chief: Chief, since: number): DraftChanges {
+  const version = draftsVersion(chief);
+  if (since > version) return { ...draftsSince(chief, 0), restored: true };
+  const rows = chief.db
+    .select({ key: drafts.key, value: drafts.value })
+    .from(drafts)
+    .where(and(gt(drafts.version, since), since === 0 ? isNotNull(drafts.value) : undefined))
+    .all();
+  return { version, values: Object.fromEntries(rows.map(({ key, value }) => [key, value])) };
+}

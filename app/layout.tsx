@@ -1,7 +1,7 @@
 import inter from "@fontsource-variable/inter/files/inter-latin-wght-normal.woff2";
 import mono from "@fontsource-variable/jetbrains-mono/files/jetbrains-mono-latin-wght-normal.woff2";
 import newsreader from "@fontsource-variable/newsreader/files/newsreader-latin-wght-normal.woff2";
-import type { Metadata } from "next";
+import type { Metadata, Viewport } from "next";
 import type { ReactNode } from "react";
 import { preload } from "react-dom";
 import { Shell } from "@/components/shell/shell";
@@ -10,7 +10,20 @@ import { webChief } from "@/lib/http";
 import { readShell, snapshot } from "@/lib/views";
 import "./globals.css";
 
-export const metadata: Metadata = { title: { default: "Chief", template: "%s · Chief" } };
+export const metadata: Metadata = {
+  title: { default: "Chief", template: "%s · Chief" },
+  icons: { icon: "/icon.svg", apple: "/icon-180.png" },
+  appleWebApp: { title: "Chief" },
+};
+
+export const viewport: Viewport = {
+  viewportFit: "cover",
+  interactiveWidget: "resizes-content",
+  themeColor: [
+    { media: "(prefers-color-scheme: light)", color: "#faf8f2" },
+    { media: "(prefers-color-scheme: dark)", color: "#161511" },
+  ],
+};
 
 // A page rendered at build time has no nonce, so the content security policy would block its scripts.
 export const dynamic = "force-dynamic";

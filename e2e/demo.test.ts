@@ -65,7 +65,7 @@ test("it says that it is a demo, and prints only a link that signs in", async ()
   expect(demo.said.stderr).toMatch(/This is a demo.*agent is a script, and times and costs are made up/);
   expect(demo.said.stdout, demo.said.stderr).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/\?token=\w+\n$/);
   const response = await fetch(demo.said.stdout.trim(), { redirect: "manual" });
-  expect(response.headers.get("set-cookie")).toContain("HttpOnly");
+  expect(await response.text()).toContain("This is a demo.");
 });
 
 test("it opens on a finished night with a few questions", async () => {

@@ -103,8 +103,9 @@ test("the API refuses to approve unseen text, or to make several orders autonomo
   dashboard,
 }) => {
   await dashboard.open("/queue");
+  const headers = { authorization: `Bearer ${dashboard.server.token}` };
   const status = async (path, data) =>
-    (await page.request.post(`${dashboard.server.url}/api/orders/${path}`, { data })).status();
+    (await page.request.post(`${dashboard.server.url}/api/orders/${path}`, { data, headers })).status();
   const targets = (await world.json("list")).map(({ id, fingerprint }) => ({ id, seen: fingerprint }));
   expect(await status("triage", { verdict: "approve", targets: [{ id: "shop/a" }] })).toBe(400);
   expect(await status("edit", { targets: [{ id: "shop/a" }], edit: {}, approve: true })).toBe(400);

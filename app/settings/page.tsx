@@ -6,7 +6,10 @@ import { readSettings, snapshot } from "@/lib/views";
 
 export const metadata = { title: "Settings" };
 
-const searchSchema = z.object({ project: z.string().optional(), tab: z.enum(["notify", "file"]).optional() });
+const searchSchema = z.object({
+  project: z.string().optional(),
+  tab: z.enum(["notify", "devices", "file"]).optional(),
+});
 
 export default async function SettingsPage({ searchParams }: { searchParams: Promise<unknown> }) {
   const { project, tab } = searchSchema.safeParse(await searchParams).data ?? notFound();

@@ -76,29 +76,26 @@ export function connectLive(): () => void {
   };
 }
 
-function listen(signal: AbortSignal, tell: (live: Live) => void): Promise<void> {
-  let source: EventSource;
-  let retry: number;
-  const open = () => {
-    source = new EventSource("/api/live");
-    source.onmessage = ({ data }) => tell({ ...live, version: data, connected: true });
-    source.addEventListener("drafts", ({ data }) => tell({ ...live, drafts: Number(data) }));
-    source.onerror = () => {
-      // EventSource gives up for good on an answer such as 401.
-      source.close();
-      retry = window.setTimeout(() => {
-        tell({ ...live, connected: false });
-        open();
-      }, RETRY_MS);
-    };
-  };
-  return new Promise((resolve) => {
-    if (signal.aborted) return resolve();
-    open();
-    signal.addEventListener("abort", () => {
-      source.close();
-      clearTimeout(retry);
-      resolve();
-    });
-  });
+async function listen(signal: AbortSignal, tell: (live: Live) => void): Promise<void> {
+  while (!signal.aborted) {
+    await readEvents(signal, (news) => tell({ ...live, ...news })).catch(() => {});
+    if (!signal.aborted) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    if (!signal.aborted) tell({ ...live, connected: false });
+  }
+}
+
+/** Until the stream ends. Not an EventSource, which cannot send the key. */
+async function readEvents(signal: AbortSignal, onNews: (news: Partial<Live>) => void): Promise<void> {
+  const response = await fetch("/api/live", { signal });
+  if (!response.ok || !response.body) return;
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
+    const events = (rest + chunk.value).split("\n\n");
+    rest = events.pop() ?? "";
+    for (const event of events) {
+      const data = event.slice(event.indexOf("data: ") + "data: ".length);
+      onNews(event.startsWith("event: drafts") ? { drafts: Number(data) } : { version: data, connected: true });
+    }
+  }
 }

@@ -11,18 +11,20 @@ import { Select } from "@/components/ui/field";
 import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, ErrorState } from "@/components/ui/states";
 import type { SettingsView, Snapshot } from "@/lib/views";
+import { Devices } from "./devices";
 import { FileEditor } from "./file-editor";
 import { SettingsForm } from "./settings-form";
 
 interface Props {
   first: Snapshot<SettingsView>;
   project?: string;
-  tab?: "notify" | "file";
+  tab?: "notify" | "devices" | "file";
 }
 
 const TABS = [
   { tab: undefined, name: "General", href: "/settings" },
   { tab: "notify", name: "Notifications", href: "/settings?tab=notify" },
+  { tab: "devices", name: "Devices", href: "/settings?tab=devices" },
   { tab: "file", name: "config.yaml", href: "/settings?tab=file" },
 ];
 
@@ -45,7 +47,7 @@ export function SettingsScreen({ first, project, tab }: Props) {
           </p>
         ) : (
           <nav aria-label="Settings" className="mb-5 flex flex-wrap items-center gap-1 gap-y-2">
-            {TABS.map((each) => {
+            {TABS.filter((each) => each.tab !== "devices" || data.usesDevices).map((each) => {
               const current = project === undefined && each.tab === tab;
               return (
                 <Link
@@ -83,6 +85,8 @@ export function SettingsScreen({ first, project, tab }: Props) {
           <EmptyState title={`There is no project "${project}".`} />
         ) : tab === "notify" ? (
           <NotifySettings />
+        ) : tab === "devices" ? (
+          <Devices />
         ) : (
           <SettingsForm form={form} agents={agents} project={project} />
         )}

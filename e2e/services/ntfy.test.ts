@@ -38,15 +38,30 @@ const decision = (fields) => ({ art: "decision", options: "One year | Three year
 test("a burst arrives as one message that makes sense alone, and holds no token", async () => {
   const { w, chief, start, messages } = await setUp();
   await start();
+  w.configure({ publicUrl: "https://mac.example.ts.net" });
   await w.orders("shop", { other: decision(), domain: decision({ title: "Renew café.example 🎉?", prio: "high" }) });
   await w.drain();
   await w.drain();
   const [sent, ...others] = await messages();
   expect([sent.title, others]).toEqual(["shop: Renew café.example 🎉? (and 1 more)", []]);
+  const links = (await w.needs()).map(({ id }) => `https://mac.example.ts.net/#question-${id}`);
   expect(sent.message).toMatch(
-    /Recommended: One year.*1: One year \| 2: Three years.*and 1 more.*http:\/\/127\.0\.0\.1/s,
+    new RegExp(`Recommended: One year.*2: Three years.*${links[0]}.*shop: Other.*${links[1]}$`, "s"),
   );
+  expect(sent).toMatchObject({ click: links[0], actions: links.map((url) => ({ action: "view", url })) });
   expect(JSON.stringify(sent)).not.toContain(readToken(chief.home));
+});
+
+test("a failure arrives with its cause", async () => {
+  const { w, start, messages } = await setUp();
+  await start();
+  w.configure({ dispatch: { rounds: 1 } });
+  w.script({
+    reviewer: () => ({ verdict: "object", findings: [{ severity: "high", text: "Tax is rounded twice." }] }),
+  });
+  await w.approved("shop", { tax: {} });
+  await w.drain();
+  expect(await messages()).toMatchObject([{ message: expect.stringContaining("Tax is rounded twice.") }]);
 });
 
 test("a protected topic refuses Chief until it has the access token", async () => {
@@ -69,12 +84,11 @@ test.each(["🎉", '"'])("a question of far too many %s arrives as text, with it
   await start();
   const long = (n) => `x${sign.repeat(n)}`;
   const options = Array(9).fill(long(200)).join(" | ");
-  await w.orders("shop", {
-    long: decision({ title: long(240), body: long(20_000), options, recommend: `Keep ${long(3000)}` }),
-  });
+  const huge = decision({ title: long(240), body: long(20_000), options, recommend: `Keep ${long(3000)}` });
+  await w.orders("shop", Object.fromEntries(Array.from({ length: 12 }, (_, n) => [`long-${n}`, huge])));
   await w.drain();
   const [{ message, attachment }] = await messages();
-  expect(message).toMatch(/Recommended: Keep x.*chief answer 1\n\nhttp:\S+$/s);
+  expect(message).toMatch(/Recommended: Keep x.*#question-1\n.*#question-12$/s);
   expect([attachment, message.includes("\uFFFD")]).toEqual([undefined, false]);
 });
 

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { mailSchema } from "./login";
 import { notifySchema } from "./notify";
 import { ROLES } from "./roles";
-import { duration, envMap, flag, httpUrl, limit, oneOrMany, spanOr, text } from "./values";
+import { duration, envMap, flag, httpsOrigin, httpUrl, limit, oneOrMany, spanOr, text } from "./values";
 
 const whole = z.int("expected a whole number").min(1, "expected 1 or more");
 const dollars = z.number("expected an amount in USD, such as 10").positive("expected an amount above zero");
@@ -88,6 +88,7 @@ const projectName = z
 export const configSchema = z.strictObject({
   roots: oneOrMany(text),
   port: z.int("expected a port number").min(0).max(65535).default(4747),
+  publicUrl: httpsOrigin.optional(),
   heartbeat: httpUrl.optional(),
   dispatch: z
     .strictObject({

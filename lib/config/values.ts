@@ -35,6 +35,11 @@ export const httpUrl = z.url({
   error: "expected an address that starts with http:// or https://",
 });
 
+export const httpsOrigin = parsed("an https address without a path, such as https://mac.example.ts.net", (text) => {
+  const url = URL.canParse(text) ? new URL(text) : null;
+  return url?.protocol === "https:" && url.href === `${url.origin}/` ? url.origin : null;
+});
+
 export const envMap = z
   .record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String))
   .default({});

@@ -32,6 +32,7 @@ export function writeSettings(folder: string): void {
   };
   const config = {
     roots: [join(folder, "code")],
+    publicUrl: "https://laptop.example",
     dispatch: { perCycle: 20, deadline: "4h", settle: "0s" },
     builder: "scripted",
     reviewer: "scripted",

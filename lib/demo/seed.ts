@@ -1,5 +1,6 @@
 import { isNotNull, sql } from "drizzle-orm";
 import { journalEntries, prepareDatabase } from "@/db";
+import { createPairingCode, redeemCode } from "@/lib/devices";
 import { dispatchNow, type WaitOptions } from "@/lib/dispatch";
 import { type Env, openHome } from "@/lib/home";
 import { recordDeploy } from "@/lib/release";
@@ -27,6 +28,8 @@ export async function seedDemo(folder: string, env: Env, now: number, attendance
           { project: project.name, kind: "declared", commit, phase: "accepted" },
         );
     }
+    const lastWeek = { ...chief, now: () => now - 6 * DAY };
+    redeemCode(lastWeek, createPairingCode(lastWeek).code, "iPhone, home screen");
     for (const scene of demoTimeline(chief, folder, now)) {
       skipTo(scene.at);
       if ("act" in scene) await scene.act();

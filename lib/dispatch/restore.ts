@@ -1,5 +1,6 @@
 import { prepareDatabase, restoreDatabase } from "@/db";
 import { changeOrder, inBatch } from "@/lib/changes";
+import { revokeAllDevices } from "@/lib/devices";
 import { ChiefError } from "@/lib/errors";
 import { type Env, openHome } from "@/lib/home";
 import { runningUrl } from "@/lib/launch";
@@ -8,8 +9,8 @@ import { openChief, recordEvent, setPaused } from "@/lib/store";
 import { tryDispatcherLock } from "./lock";
 
 /**
- * Goes back to a backup. That does not know what was held, landed or deployed after it was made,
- * so Chief comes back paused and with no order approved.
+ * Goes back to a backup. That does not know what was held, landed, deployed or revoked after it was made,
+ * so Chief comes back paused, with no order approved and no device paired.
  */
 export async function restoreBackup(env: Env, file: string): Promise<{ kept: string | null; unapproved: number }> {
   const home = openHome(env);
@@ -22,6 +23,7 @@ export async function restoreBackup(env: Env, file: string): Promise<{ kept: str
     const approved = loadWorld(chief).queue.filter(({ order }) => order.approval);
     inBatch(chief, "dispatcher", (batch) => {
       setPaused(chief, true);
+      revokeAllDevices(chief);
       recordEvent(chief, { actor: chief.actor, type: "restored", data: { file } });
       for (const { order } of approved)
         changeOrder(chief, batch, order, "approval-voided", { approval: null, voided: "restored" });

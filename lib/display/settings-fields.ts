@@ -72,6 +72,18 @@ export const GENERAL_GROUPS: SettingGroup[] = [
       field("agent", "reviewer", "Reviewer", "claude", "A model from another vendor finds different faults."),
     ],
   },
+  {
+    title: "Phone",
+    fields: [
+      field(
+        "text",
+        "publicUrl",
+        "Public address",
+        undefined,
+        "An https address that forwards to Chief, such as your Tailscale name. Then pair a phone under Devices.",
+      ),
+    ],
+  },
 ];
 
 export const PROJECT_GROUPS: SettingGroup[] = [

@@ -29,7 +29,7 @@ test("processes that ask at the same moment get one token, which only the owner 
   expect(new Set(tokens)).toEqual(new Set([readToken(home)]));
   expect(tokens[0]).toMatch(/^[0-9a-f]{64}$/);
   expect(statSync(home.token).mode & 0o777).toBe(0o600);
-  expect(readdirSync(home.state)).toEqual(["token"]);
+  expect(readdirSync(home.state)).toEqual(["token", "token.private"]);
 });
 
 test("a token saved by an editor reads clean, and an empty one lets no one in", () => {

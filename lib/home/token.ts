@@ -3,9 +3,26 @@ import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:
 import { ChiefError, errorCode } from "@/lib/errors";
 import type { Home } from "./paths";
 
+/** Says that the token was never in a cookie. */
+const privateMark = (home: Home) => `${home.token}.private`;
+
+/**
+ * 0.1.0 kept the token in a cookie, which browsers have sent to other ports and go on sending. So a token from then is
+ * replaced, once. Returns whether it was.
+ */
+export function replaceExposedToken(home: Home): boolean {
+  if (existsSync(privateMark(home)) || !existsSync(home.token)) return false;
+  rmSync(home.token);
+  readToken(home);
+  return true;
+}
+
 /** The secret that signs a browser or a script in. Made on first use. */
 export function readToken(home: Home): string {
-  if (!existsSync(home.token)) createToken(home.token);
+  if (!existsSync(home.token)) {
+    writeFileSync(privateMark(home), "");
+    createToken(home.token);
+  }
   const token = readFileSync(home.token, "utf8").trim();
   if (!/^[\w-]{16,}$/.test(token)) {
     throw new ChiefError(

@@ -1,8 +1,4 @@
 import { createHash, timingSafeEqual } from "node:crypto";
-import { DAY, SECOND } from "@/lib/text";
-
-/** The longest that browsers keep a cookie. */
-const COOKIE_LIFE = 400 * DAY;
 
 function digest(text: string): Buffer {
   return createHash("sha256").update(text).digest();
@@ -13,21 +9,17 @@ export function isToken(offered: string, token: string): boolean {
   return timingSafeEqual(digest(offered), digest(token));
 }
 
+export function bearerOf(headers: Headers): string | undefined {
+  return headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
+}
+
 /** One name per home, so that signing in to a demo does not sign the owner out of their own Chief. */
-function cookieName(token: string): string {
-  return `chief_${digest(token).toString("hex").slice(0, 8)}`;
+export function storageNameOf(homeRoot: string): string {
+  return `chief-key-${digest(homeRoot).toString("hex").slice(0, 8)}`;
 }
 
-/** Lax, because under Strict a link in a mail or a notification would arrive signed out. */
-export function signInCookie(token: string): string {
-  return `${cookieName(token)}=${token}; Path=/; Max-Age=${COOKIE_LIFE / SECOND}; HttpOnly; SameSite=Lax`;
-}
-
-export function hasToken(headers: Headers, token: string): boolean {
-  const bearer = headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
-  if (bearer !== undefined && isToken(bearer, token)) return true;
-  const prefix = `${cookieName(token)}=`;
-  return (headers.get("cookie") ?? "")
-    .split(/;\s*/)
-    .some((cookie) => cookie.startsWith(prefix) && isToken(cookie.slice(prefix.length), token));
+/** `Set-Cookie` values that delete the cookies in which 0.1.0 kept its token. */
+export function expireOldCookies(headers: Headers): string[] {
+  const names = headers.get("cookie")?.match(/(?<=^|; *)chief_[0-9a-f]{8}(?==)/g) ?? [];
+  return names.map((name) => `${name}=; Path=/; Max-Age=0; HttpOnly; SameSite=Lax`);
 }

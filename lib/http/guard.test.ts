@@ -6,40 +6,32 @@ const token = "a1".repeat(32);
 const OWN = "http://127.0.0.1:4747";
 const bearer = { authorization: `Bearer ${token}` };
 
-function ask(path, headers = {}, method = "GET", access = { token, port: 4747 }) {
+const PUBLIC = "https://mac.example.ts.net";
+const access = {
+  token,
+  port: 4747,
+  publicUrl: PUBLIC,
+  storageName: "key",
+  isDeviceKey: (key) => key === "paired",
+  isPairingCode: (code) => code === "CODE",
+};
+
+function ask(path, headers = {}, method = "GET") {
   return guard({ method, url: OWN + path, headers: new Headers({ host: "127.0.0.1:4747", ...headers }) }, access);
 }
 
-const cookieFor = (own) =>
-  ask(`/?token=${own}`, {}, "GET", { token: own, port: 4747 }).headers.get("set-cookie").split(";")[0];
-
 describe("signing in", () => {
-  test("the link sets a lasting cookie that scripts cannot read, and takes the token out of the address", () => {
-    const answer = ask(`/inbox?q=7&token=${token}`);
-    expect(answer.status).toBe(303);
-    expect(answer.headers.get("location")).toBe(`${OWN}/inbox?q=7`);
-    expect(answer.headers.get("set-cookie")).toMatch(/; Path=\/; Max-Age=34560000; HttpOnly; SameSite=Lax$/);
-  });
-
-  test("the cookie and the bearer token each let a request through", () => {
-    expect(ask("/", { cookie: `theme=dark; ${cookieFor(token)}` })).toBeNull();
+  test("the token, its link and a device's key each let a request through", () => {
     expect(ask("/", bearer)).toBeNull();
     expect(ask("/", { authorization: `bearer ${token}` })).toBeNull();
+    expect(ask(`/?token=${token}`)).toBeNull();
+    expect(ask("/", { authorization: "Bearer paired" })).toBeNull();
   });
 
-  test("a demo's cookie neither replaces the owner's nor stands in for it", () => {
-    const demo = cookieFor("b2".repeat(32));
-    expect(demo.split("=")[0]).not.toBe(cookieFor(token).split("=")[0]);
-    expect(ask("/", { cookie: demo }).status).toBe(401);
-    expect(ask("/", { cookie: `${demo}; ${cookieFor(token)}` })).toBeNull();
-  });
-
-  test("a stale link still opens in a browser that is signed in", () => {
-    expect(ask("/log?token=old", { cookie: cookieFor(token) }).headers.get("location")).toBe(`${OWN}/log`);
-  });
-
-  test("the redirect stays on this server", () => {
-    expect(ask(`//other.example/?token=${token}`).headers.get("location")).toBe(`${OWN}/other.example/`);
+  test("a browser that navigates gets the loader, which sets no cookie and holds no token", async () => {
+    const answer = ask(`/inbox?token=${token}`, { "sec-fetch-mode": "navigate" });
+    expect(answer.headers.has("set-cookie")).toBe(false);
+    expect(await answer.text()).toMatch(new RegExp(`^<!doctype html>(?!.*${token})`, "s"));
   });
 
   test.each([
@@ -47,29 +39,37 @@ describe("signing in", () => {
     ["an empty token", "/?token=", { authorization: "Bearer " }, "GET"],
     ["a wrong link", "/?token=nope", {}, "GET"],
     ["the start of the token", "/", { authorization: `Bearer ${token.slice(0, -1)}` }, "GET"],
-    ["a wrong cookie", "/", { cookie: `${cookieFor(token)}x` }, "GET"],
     ["a write with the token in its address", `/api/x?token=${token}`, {}, "POST"],
-  ])("%s gets 401 with a hint and no cookie", async (_, path, headers, method) => {
+    ["a navigation to a route", "/api/today", { "sec-fetch-mode": "navigate" }, "GET"],
+    ["a pairing code in place of a key", "/api/today", { authorization: "Bearer CODE" }, "GET"],
+    ["a path that only begins like an asset's", "/_next/static/..%2f..%2fqueue", {}, "GET"],
+    ["a write to an asset", "/icon.svg", {}, "POST"],
+  ])("%s gets 401 with a hint", async (_, path, headers, method) => {
     const answer = ask(path, headers, method);
     expect(answer.status).toBe(401);
-    expect(answer.headers.has("set-cookie")).toBe(false);
     expect(await answer.text()).toContain("chief open");
   });
 });
 
 describe("foreign requests", () => {
-  test.each(["other.example:4747", "127.0.0.1:3000", "127.0.0.1", "localhost.other.example:4747", ""])(
-    "Host %j gets 403 even with the token",
-    (host) => {
-      expect(ask(`/?token=${token}`, { ...bearer, host }).status).toBe(403);
-    },
-  );
+  test.each([
+    "other.example:4747",
+    "127.0.0.1:3000",
+    "127.0.0.1",
+    "localhost.other.example:4747",
+    "mac.example.ts.net:8443",
+    "",
+  ])("Host %j gets 403 even with the token", (host) => {
+    expect(ask(`/?token=${token}`, { ...bearer, host }).status).toBe(403);
+  });
 
   test.each([
     { origin: "https://other.example" },
     { origin: "http://127.0.0.1:3000" },
     { origin: "http://localhost:4747" },
     { origin: "null" },
+    { host: "mac.example.ts.net", origin: `${PUBLIC}:8443` },
+    { host: "mac.example.ts.net", origin: "http://mac.example.ts.net" },
     { "sec-fetch-site": "cross-site" },
     { "sec-fetch-site": "same-site" },
   ])("a write with %j gets 403, and a link from there opens", (headers) => {
@@ -83,6 +83,8 @@ describe("foreign requests", () => {
     {},
     { origin: OWN, "sec-fetch-site": "same-origin" },
     { host: "LocalHost:4747", origin: "http://localhost:4747" },
+    { host: "mac.example.ts.net", origin: PUBLIC },
+    { host: "mac.example.ts.net:443", origin: PUBLIC },
   ])("the owner's write with %j passes", (headers) => {
     expect(ask("/api/x", { ...bearer, ...headers }, "POST")).toBeNull();
   });

@@ -1,3 +1,12 @@
+import { randomBytes } from "node:crypto";
+
+export const makeNonce = () => randomBytes(16).toString("hex");
+
+/** A page that the loader fetches runs under the loader's policy, so it needs that one's nonce. */
+export function nonceFor(headers: Headers): string {
+  return headers.get("x-nonce")?.match(/^[0-9a-f]{32}$/)?.[0] ?? makeNonce();
+}
+
 /** Nothing is loaded from elsewhere, and an inline script runs only with the nonce. */
 export function contentSecurityPolicy(nonce: string): string {
   return [

@@ -1,6 +1,8 @@
 export { webChief } from "./chief";
-export { guardRequest, isBodyTooLarge } from "./guard";
-export { contentSecurityPolicy, NO_STORE, SECURITY_HEADERS } from "./headers";
+export { bearerOf, expireOldCookies } from "./credentials";
+export { isBodyTooLarge } from "./guard";
+export { guardRequest } from "./guard-request";
+export { contentSecurityPolicy, NO_STORE, nonceFor, SECURITY_HEADERS } from "./headers";
 export { contentInput, seenTargetInput, targetInput } from "./order-input";
 export { refuseOversized } from "./responses";
 export { noInput, type Route, route } from "./route";

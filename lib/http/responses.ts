@@ -1,5 +1,4 @@
 import { MAX_BODY_MB } from "@/lib/display";
-import { signInCookie } from "./credentials";
 import { NO_STORE, SECURITY_HEADERS } from "./headers";
 
 const HEADERS = {
@@ -21,8 +20,4 @@ export function refuseSignedOut(): Response {
 
 export function refuseOversized(): Response {
   return refuse(413, `Chief accepts at most ${MAX_BODY_MB} MB in one request. Nothing was changed.`);
-}
-
-export function signInResponse(location: string, token: string): Response {
-  return new Response(null, { status: 303, headers: { ...HEADERS, location, "set-cookie": signInCookie(token) } });
 }

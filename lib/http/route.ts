@@ -2,7 +2,7 @@ import * as z from "zod";
 import { ChiefError, type ErrorCode, isDiskFull, messageOf } from "@/lib/errors";
 import type { Chief } from "@/lib/store";
 import { webChief } from "./chief";
-import { guardRequest } from "./guard";
+import { guardRequest } from "./guard-request";
 
 /** A route handler. `types` exists only for the compiler, which gives the client the input and the result. */
 export type Route<Input, Result> = ((request: Request) => Promise<Response>) & {

@@ -4,8 +4,8 @@ import { versionOf } from "@/lib/views";
 
 const LOOK_EVERY_MS = 200;
 
-/** Server-sent events: the version now, and again whenever it changes. Drafts have one of their own. */
-export function versionStream(chief: Chief): ReadableStream<Uint8Array> {
+/** Server-sent events: the version now, and again whenever it changes. Drafts have one of their own. It ends with its sign-in. */
+export function versionStream(chief: Chief, isSignedIn: () => boolean): ReadableStream<Uint8Array> {
   let timer: NodeJS.Timeout;
   let sent = "";
   let sentDrafts = -1;
@@ -14,11 +14,15 @@ export function versionStream(chief: Chief): ReadableStream<Uint8Array> {
       const look = () => {
         try {
           const version = versionOf(chief);
-          if (version !== sent) controller.enqueue(Buffer.from(`data: ${version}\n\n`));
-          sent = version;
           const drafts = draftsVersion(chief);
+          if (version === sent && drafts === sentDrafts) return;
+          if (!isSignedIn()) {
+            clearInterval(timer);
+            return controller.close();
+          }
+          if (version !== sent) controller.enqueue(Buffer.from(`data: ${version}\n\n`));
           if (drafts !== sentDrafts) controller.enqueue(Buffer.from(`event: drafts\ndata: ${drafts}\n\n`));
-          sentDrafts = drafts;
+          [sent, sentDrafts] = [version, drafts];
         } catch (error) {
           clearInterval(timer);
           controller.error(error);

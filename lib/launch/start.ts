@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "@/lib/errors";
-import { type Env, type Home, readToken, workerEntry } from "@/lib/home";
+import { type Env, type Home, readToken, replaceExposedToken, workerEntry } from "@/lib/home";
 import { openBrowser } from "./browser";
 import { type Claim, claimHome, runningUrl, signInLink } from "./running";
 import { startWorker, supervise } from "./supervise";
@@ -36,6 +36,8 @@ export async function startChief(options: StartOptions): Promise<void> {
 
 async function run(options: StartOptions, claim: Claim): Promise<void> {
   const { home, warn } = options;
+  if (replaceExposedToken(home))
+    warn(`Chief has a new token in ${home.token}. Sign each browser in again, and update any copy of the old one.`);
   const failure = new AbortController();
   const signal = AbortSignal.any([options.signal, failure.signal]);
   const env = { ...withoutNpm(options.env), CHIEF_HOME: home.root };

@@ -53,9 +53,12 @@ test("a burst is its most urgent question, and later ones wait for the gap", asy
   const { hook, chief, ask, at } = await setUp();
   ask("Which font?", { kind: "decision" });
   const crash = ask("Crashed?");
-  const first = listQuestions(chief)[0];
+  const [first, second] = listQuestions(chief);
   expect((await Promise.all([at("01T12:01"), at("01T12:01")]))[0]).toEqual(["Crashed? +1"]);
-  expect(hook.bodies()).toEqual([{ ...first, more: 1, url: `http://127.0.0.1:4747/#question-${crash}` }]);
+  const link = (id) => `http://127.0.0.1:4747/#question-${id}`;
+  expect(hook.bodies()).toEqual([
+    { ...first, more: 1, url: link(crash), others: [{ ...second, url: link(second.id) }] },
+  ]);
 
   ask("Again?");
   withdrawQuestion(chief, ask("Gone by then?"));
@@ -158,13 +161,38 @@ test("a token comes from a variable or a command, a login from the address, and 
   ]);
 });
 
-test("a message makes sense without its link", async () => {
+test("a message names each question with its cause and its link, and its command works as printed", async () => {
+  const { w, chief, ask } = await setUp();
+  w.configure({ publicUrl: "https://mac.example.ts.net" });
+  ask("Try the\r\nbuild again?", { context: "The builder crashed twice.", detail: "Error: out of memory" });
+  ask("Fix the check?", { project: "blog", detail: `${"passed\n".repeat(900)}FAIL feed ${readToken(chief.home)}` });
+  const [first, ...others] = listQuestions(chief);
+  const { title, text, brief, actions } = messageFor(chief, first, others);
+  expect(title).toBe("shop: Try the build again? (and 1 more)");
+  expect(text.replace(/passed.*passed/, "…").split("\n\n")).toEqual([
+    "Try the build again?",
+    "The builder crashed twice.",
+    "Error: out of memory",
+    "Recommended: Retry.",
+    "Options: retry: Try again\nAnswer: https://mac.example.ts.net/#question-1\nIn a terminal: chief needs",
+    "Also waiting:",
+    "blog: Fix the check?\n… FAIL feed [secret]\nhttps://mac.example.ts.net/#question-2",
+  ]);
+  expect(brief).toBe("Error: out of memory\nRecommended: Retry.\nAlso: blog: Fix the check?");
+  expect(actions.map(({ url }) => url)).toEqual([1, 2].map((id) => `https://mac.example.ts.net/#question-${id}`));
+  expect(await w.chief(.../chief (.*)/.exec(text)[1].split(" "))).toContain("Fix the check?");
+});
+
+test("a message that must be short gives up causes before names, and counts what it cannot name", async () => {
   const { chief, ask } = await setUp();
-  ask("Try the\r\nbuild again?", { context: "The builder crashed twice." });
-  expect(messageFor(chief, listQuestions(chief)[0], 27)).toMatchObject({
-    title: "shop: Try the build again? (and 27 more)",
-    text: "Try the build again?\n\nThe builder crashed twice.\n\nRecommended: Retry.\n\nOptions: retry: Try again\nAnswer in the dashboard, or with: chief answer 1\n\n… and 27 more. `chief needs` lists them.",
-  });
+  for (let n = 1; n <= 100; n++) ask(`Question ${n}?`, { detail: "A long cause. ".repeat(40) });
+  const [first, ...others] = listQuestions(chief);
+  const textOf = (count, maxBytes) => messageFor(chief, first, others.slice(0, count), maxBytes).text;
+  const named = (text) => text.match(/#question-/g).length;
+  expect([named(textOf(99)), named(textOf(40, 4000))]).toEqual([100, 41]);
+  const cut = textOf(99, 4000);
+  expect(Buffer.byteLength(cut)).toBeLessThanOrEqual(4000);
+  expect(cut.endsWith(`… and ${100 - named(cut)} more: http://127.0.0.1:4747/`)).toBe(true);
 });
 
 test("the desktop gets the text as arguments, and a machine without a notifier has an alarm", async () => {

@@ -6,6 +6,7 @@ import { dueQuestions } from "./due";
 import { messageFor } from "./message";
 import { send } from "./send";
 import { beginSending, deliveriesOf, endSending, saveState, stateOf, unsentOn } from "./state";
+import { NTFY_MAX_BYTES } from "./transports/http";
 
 /** Sends one channel the message that is due, if one is. Returns a sentence if that failed in a new way. */
 export async function deliverDue(
@@ -24,13 +25,13 @@ export async function deliverDue(
     const channel = channelsOf(chief.config()).get(key);
     const due = new Set(look().due.map(({ id }) => id));
     const questions = due.size > 0 ? listQuestions(chief).filter(({ id }) => due.has(id)) : [];
-    const [first] = questions;
+    const [first, ...others] = questions;
     if (!channel || !first) return null;
 
     const ids = questions.map(({ id }) => id);
     const before = stateOf(chief, key);
     const startedAt = chief.now();
-    const message = messageFor(chief, first, ids.length - 1);
+    const message = messageFor(chief, first, others, channel.type === "ntfy" ? NTFY_MAX_BYTES : undefined);
     const sent = await send(chief, channel, message, signal, () => beginSending(chief, key, ids));
     chief.write(() => {
       endSending(chief, key, sent.end);

@@ -28,7 +28,7 @@ export function redMainQuestion(
     cause: redMainCause(project),
     project,
     question: `The check of ${project} fails on untouched main (${shortSha(commit)}). ${denied ? "The sandbox denied it something. Allow that?" : "Fix main, then check again."}`,
-    context: `Nothing more is built there, and the work so far is kept. It continues by itself once main passes. If one of your orders is meant to fix it, start that one with \`chief run ID\`.${firstDenial(denials)}`,
+    context: `Nothing more is built there, and the work so far is kept. It continues by itself once main passes. If one of your orders is meant to fix it, choose “Start now” on that one in the queue.${firstDenial(denials)}`,
     detail: output,
     recommendation: denied
       ? "Allow it if the check needs it and it holds no secret. Otherwise fix main or the check command."

@@ -43,6 +43,16 @@ export interface RedMain {
   menders: string[];
 }
 
+/** A browser that was paired at `publicUrl`. */
+export interface Device {
+  id: number;
+  name: string;
+  keyHash: string;
+  pairedAt: number;
+  /** To the hour. */
+  seenAt: number;
+}
+
 interface Facts {
   paused: true;
   /** `scheduled` is false for a `chief dispatch` that serves one request. */
@@ -61,6 +71,11 @@ interface Facts {
   /** For a question's cause, the commit of main on which its runs last tried again by themselves. */
   "retried-on": Record<string, string>;
   "pruned-at": number;
+  /** Up to when nights have been judged, under which window and schedule, and the end of the last that was missed. */
+  nights: { judgedUntil: number; timetable: string; missed?: number };
+  /** They count only while the token is the one that they were paired under. */
+  devices: { tokenHash: string; lastId: number; paired: Device[] };
+  "pairing-codes": { hash: string; expiresAt: number }[];
   /** For each project, the repo that its approvals are for, its main when last read, and when it replaced another. */
   repos: Record<string, RepoIdentity & { head?: string; replacedAt?: number }>;
   /** For each run of a closed order whose worktree had to stay, when that was last tried. */

@@ -11,7 +11,7 @@ export {
 export { type Chief, dataVersion, openChief } from "./chief";
 export { historyOf, recordEvent } from "./events";
 export { exclusively } from "./exclusive";
-export { type AgentUsage, type Outage, type RedMain, readFact, writeFact } from "./facts";
+export { type AgentUsage, type Device, type Outage, type RedMain, readFact, writeFact } from "./facts";
 export {
   changeOutage,
   endBackoffs,

@@ -1,3 +1,4 @@
+export { readDevices } from "./devices";
 export type { Forecast } from "./forecast";
 export { readHistory } from "./history";
 export { clearProposals, type Inbox, readInbox } from "./inbox";

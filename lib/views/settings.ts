@@ -1,4 +1,5 @@
 import { readConfigText, settingsOf } from "@/lib/config";
+import { listDevices } from "@/lib/devices";
 import { messageOf } from "@/lib/errors";
 import { consentedOrders, writtenValues } from "@/lib/settings";
 import type { Chief } from "@/lib/store";
@@ -13,6 +14,7 @@ export function readSettings(chief: Chief, project?: string) {
     path: chief.home.config,
     projects: [...world.projects.keys()],
     agents: Object.keys(world.config.agents),
+    usesDevices: world.config.publicUrl !== undefined || listDevices(chief).length > 0,
   };
   let file: ReturnType<typeof readConfigText> | null = null;
   try {

@@ -66,6 +66,8 @@ async function loadQueue(chief, options) {
       if (!url) continue;
       const answer = await fetch(`${url}/queue`, { headers: { authorization: `Bearer ${token}` } });
       assert.equal(answer.status, 200, `/queue answered ${answer.status}.`);
+      for (const file of ["/manifest.webmanifest", "/icon-512.png"])
+        assert.equal((await fetch(url + file)).status, 200, `${file} is missing from the package.`);
       return await answer.text();
     }
     throw new Failure("chief start ended without printing a sign-in link.");

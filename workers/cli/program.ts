@@ -70,6 +70,11 @@ command("demo", "Try Chief on ten made-up projects; it touches nothing of yours"
   .option("--no-open", "do not open a browser")
   .action(async (options) => (await import("./demo")).demo(options));
 owners("open", "Sign a browser in").action(async () => (await control()).openDashboard());
+owners("pair", "Show the code that signs a phone in", "pair --revoke 2")
+  .option("--list", "list the paired devices")
+  .addOption(new Option("--revoke <id>", "sign a device out").argParser(wholeNumber(1e9)).conflicts(["list", "json"]))
+  .addOption(json())
+  .action(async (options) => (await import("./pair")).pair(options));
 command("dispatch", "Run one cycle now, whatever the hour, and wait for it", "dispatch --drain")
   .option("--drain", "repeat until every order is done, needs you or must wait")
   .action(async (options) => (await dispatch()).dispatch(options));

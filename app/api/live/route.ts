@@ -1,8 +1,9 @@
 import { guardRequest, versionStream, webChief } from "@/lib/http";
 
+// Without the second, nginx holds events back.
+const headers = { "content-type": "text/event-stream", "x-accel-buffering": "no" };
+
 export function GET(request: Request): Response {
-  return (
-    guardRequest(request) ??
-    new Response(versionStream(webChief()), { headers: { "content-type": "text/event-stream" } })
-  );
+  const isSignedIn = () => guardRequest(request) === null;
+  return guardRequest(request) ?? new Response(versionStream(webChief(), isSignedIn), { headers });
 }

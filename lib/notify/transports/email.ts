@@ -23,7 +23,7 @@ export async function sendEmail(channel: ChannelOf<"email">, message: Message, s
     from: { name: "Chief", address: channel.from ?? (channel.user?.includes("@") ? channel.user : channel.to) },
     to: { name: "", address: channel.to },
     subject: message.title,
-    text: `${message.text}\n\n${message.url}\n`,
+    text: `${message.text}\n`,
     priority: message.urgent ? "high" : "normal",
     // No out-of-office reply answers it.
     headers: { "Auto-Submitted": "auto-generated" },

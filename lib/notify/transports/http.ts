@@ -7,6 +7,9 @@ export function sendWebhook(channel: ChannelOf<"webhook">, message: Message, sen
   return post(new URL(channel.url), message.json, sending);
 }
 
+/** ntfy turns a text of 4,096 bytes into an attachment, or refuses it. */
+export const NTFY_MAX_BYTES = 4000;
+
 /** As JSON to the server's root: in ntfy's other form the title is a header, where text does not stay text. */
 export function sendNtfy(channel: ChannelOf<"ntfy">, message: Message, sending: SendOptions): Promise<void> {
   const url = new URL(channel.url);
@@ -15,7 +18,9 @@ export function sendNtfy(channel: ChannelOf<"ntfy">, message: Message, sending: 
   const body = {
     topic,
     title: message.title,
-    message: `${message.text}\n\n${message.url}`,
+    message: message.text,
+    click: message.url,
+    actions: message.actions.map((action) => ({ action: "view", ...action })),
     ...(message.urgent && { priority: 5, tags: ["rotating_light"] }),
   };
   return post(url, body, sending);

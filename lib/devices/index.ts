@@ -1,0 +1,3 @@
+export { deviceName } from "./device-name";
+export { deviceWithKey, listDevices, recordSeen, revokeAllDevices, revokeDevice } from "./devices";
+export { createPairingCode, isOpenCode, openCodeExpiries, redeemCode } from "./pairing";

@@ -2,7 +2,6 @@ import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { triage } from "@/lib/changes/triage";
-import { alarmsOf } from "@/lib/dispatch/health";
 import { answer, onlyQuestion, subjects, tree } from "./support/check";
 import { clocked, site, world } from "./support/night";
 
@@ -150,21 +149,6 @@ test("approved work that cannot move for a whole night is one stalled question, 
   await w.chief("answer", question.id, "retry");
   await tick("2030-03-06T07:05");
   expect(await stalled()).toEqual([]);
-});
-
-test("a dead dispatcher and a missed night are said, and a night that ran is not called missed", async () => {
-  const w = world();
-  w.project("shop");
-  await w.orders("shop", { a: { after: "ghost" } });
-  const { chief, tick, setTime } = clocked(w, "2030-03-04T18:00");
-  triage(chief, [{ id: "a" }], { verdict: "approve" });
-  const alarms = () => alarmsOf(chief).map((alarm) => alarm.kind);
-  expect(alarms()).toEqual(["down"]);
-  await tick("2030-03-05T08:00");
-  expect(alarms()).toEqual(["down", "missed-night"]);
-  await tick("2030-03-05T23:00");
-  setTime("2030-03-06T08:00");
-  expect(alarms()).toEqual(["down"]);
 });
 
 test("an earlier, rejected round that the owner merged by hand is not taken for the order", async () => {

@@ -18,6 +18,7 @@ export const KIND_NAMES: Record<QuestionKind, string> = {
   login: "login expired",
   outage: "outage",
   stalled: "stalled",
+  "missed-night": "missed night",
   "plan-approval": "gate one: the plan",
   "final-approval": "gate two: the change",
 };

@@ -22,6 +22,7 @@ import { candidates, outagesInTheWay } from "./candidates";
 import { beginCycle, type Cycle } from "./cycle";
 import { fillSlots } from "./fill";
 import { cleanUpAfterCrash } from "./lock";
+import { askAboutMissedNights, expectNights } from "./missed-night";
 import { recordNightEnv } from "./night-env";
 import { rehearse } from "./rehearse";
 import { finishRequest, openRequests } from "./requests";
@@ -49,6 +50,7 @@ export class Dispatcher {
   private cycles: Cycle[] = [];
   private tickDue = false;
   private stale = true;
+  private upSince = 0;
   /** Whether there is news of an outage: a pause has ended, or a call that is still going has got through. */
   private outageNews = () => false;
   private wakeUp = () => {};
@@ -78,13 +80,19 @@ export class Dispatcher {
   async serve(): Promise<void> {
     const { chief, options } = this;
     await cleanUpAfterCrash(chief);
-    if (options.scheduled) recordNightEnv(chief);
+    this.upSince = chief.now();
+    if (options.scheduled) {
+      recordNightEnv(chief);
+      expectNights(chief);
+    }
     let beatAt = Number.NEGATIVE_INFINITY;
     // By the wall clock, so that a machine that has just woken does not show the dispatcher as dead.
     const beat = () => {
       if (Math.abs(chief.now() - beatAt) < HEARTBEAT_EVERY) return;
       beatAt = chief.now();
       writeFact(chief, "dispatcher", { pid: process.pid, beatAt, scheduled: options.scheduled });
+      // A schedule may have no cycle by day.
+      askAboutMissedNights(chief, this.upSince);
     };
     beat();
     let version = dataVersion(chief);
@@ -182,6 +190,8 @@ export class Dispatcher {
 
   private async begin(request: DispatchRequest | null, repeated = false): Promise<void> {
     const { chief, options } = this;
+    // Before the cycle starts the orders that were missed, or lets their approvals lapse.
+    askAboutMissedNights(chief, this.upSince);
     const cycle = await beginCycle(chief, request, options.signal, repeated);
     if (!repeated) {
       this.failed.clear();

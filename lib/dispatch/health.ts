@@ -1,14 +1,10 @@
-import { gte } from "drizzle-orm";
-import { cycles } from "@/db";
-import { lastNight } from "@/lib/config";
 import { lastCheck } from "@/lib/intake";
 import { undelivered } from "@/lib/notify";
 import { loadWorld, type World, whatsNext } from "@/lib/queue";
 import { type Chief, readFact } from "@/lib/store";
-import { countOf, formatTime } from "@/lib/text";
 
 export interface Alarm {
-  kind: "config" | "down" | "problem" | "missed-night" | "undelivered" | "sync";
+  kind: "config" | "down" | "problem" | "undelivered" | "sync";
   text: string;
 }
 
@@ -36,17 +32,6 @@ export function alarmsOf(chief: Chief, world = loadWorld(chief)): Alarm[] {
   if (problem && !world.configProblem)
     alarms.push({ kind: "problem", text: `The last cycle had an error. ${problem}` });
 
-  const night = lastNight(world.config.dispatch.window, world.now);
-  const left = world.queue.filter(
-    ({ order }) => order.approval && order.approval.at < night.end && !world.runs.has(order.id),
-  );
-  const since = Math.max(night.start, Math.min(...left.map(({ order }) => order.approval?.at ?? 0)));
-  // The next cycle comes within minutes, so an order approved in the night's last quarter of an hour was not missed.
-  if (left.length && night.end - since > 15 * 60_000 && !hadCycle(chief, since, world, night.end)) {
-    const span = `${formatTime(since, world.now)} and ${formatTime(night.end, world.now)}`;
-    const text = `Chief missed the night: no cycle ran between ${span}. ${countOf(left.length, "approved order")} did not run.`;
-    alarms.push({ kind: "missed-night", text });
-  }
   return world.configProblem ? alarms : [...alarms, ...syncAlarms(chief, world)];
 }
 
@@ -61,10 +46,4 @@ function syncAlarms(chief: Chief, { config }: World): Alarm[] {
     ...undelivered(chief, config).map((text): Alarm => ({ kind: "undelivered", text })),
     ...problems.flatMap((text): Alarm[] => (text ? [{ kind: "sync", text }] : [])),
   ];
-}
-
-/** With a window that is always open, a later cycle has made up for the night. */
-function hadCycle(chief: Chief, since: number, world: World, end: number): boolean {
-  const first = chief.db.select().from(cycles).where(gte(cycles.at, since)).orderBy(cycles.at).get();
-  return first !== undefined && (first.at <= end || world.config.dispatch.window === "always");
 }

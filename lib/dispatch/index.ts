@@ -1,6 +1,7 @@
 export { runDaemon } from "./daemon";
 export { alarmsOf } from "./health";
 export { pingHeartbeat } from "./heartbeat";
+export { askAboutMissedNights, wasLastNightMissed } from "./missed-night";
 export { type NightEnv, nightEnv } from "./night-env";
 export { openRequests, requestDispatch } from "./requests";
 export { restoreBackup } from "./restore";

@@ -13,13 +13,15 @@ export function examineDispatcher(chief: Chief, world: World, approved: number):
   const level = approved ? "fault" : "warning";
   const loss = approved ? `, so ${countOf(approved, "approved order")} will not run.` : ".";
   const start = "Run `chief start`, or `chief service install` to keep it running.";
-  const trouble = alarmsOf(chief, world).filter(({ kind }) => kind === "problem" || kind === "missed-night");
+  const trouble = alarmsOf(chief, world).filter(({ kind }) => kind === "problem");
+  const missed = world.questions.filter(({ kind }) => kind === "missed-night");
   return [
     world.dispatcher === "scheduled"
       ? diagnosis(subject, "ok", "running")
       : diagnosis(subject, level, `It is not running${loss}`, start),
     ...(world.paused ? [diagnosis(subject, level, `Chief is paused${loss}`, "Run `chief resume`.")] : []),
     ...trouble.map(({ text }) => diagnosis(subject, "warning", text)),
+    ...missed.map(({ question, recommendation }) => diagnosis(subject, "warning", question, recommendation ?? start)),
   ];
 }
 

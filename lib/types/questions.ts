@@ -20,6 +20,7 @@ export type QuestionKind =
   | "login"
   | "outage"
   | "stalled"
+  | "missed-night"
   | "plan-approval"
   | "final-approval";
 

@@ -1,5 +1,5 @@
 import { formatSpan, nightSpan } from "@/lib/config";
-import { alarmsOf } from "@/lib/dispatch";
+import { alarmsOf, wasLastNightMissed } from "@/lib/dispatch";
 import { nightSentence } from "@/lib/display";
 import type { World } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
@@ -17,7 +17,7 @@ export function readToday(chief: Chief) {
   const world = currentWorld(chief);
   const alarms = alarmsOf(chief, world);
   const { night, period, date } = latestNight(chief, world);
-  const missed = alarms.some(({ kind }) => kind === "missed-night");
+  const missed = wasLastNightMissed(chief, world);
   return {
     /** A broken config hides its projects, and is no reason to start over. */
     firstRun: world.projects.size === 0 && world.questions.length === 0 && !world.configProblem,

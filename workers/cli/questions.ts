@@ -1,4 +1,5 @@
 import { answerQuestion } from "@/lib/actions";
+import { askAboutMissedNights } from "@/lib/dispatch";
 import { ChiefError } from "@/lib/errors";
 import { type AnswerInput, ordersOf, syncDecisions } from "@/lib/questions";
 import { listQuestions, type QuestionView, questionJson } from "@/lib/queue";
@@ -12,6 +13,7 @@ export function needs(options: { json?: boolean }): void {
   const chief = openForCommand();
   // A hold on a decision may have run out since anything last changed.
   syncDecisions(chief);
+  if (dispatcherPresence(chief) === "down") askAboutMissedNights(chief);
   const questions = listQuestions(chief);
   if (printIfJsonOrEmpty(questions.map(questionJson), options, "Nothing needs you.")) return;
   print(questions.map(questionText).join("\n\n"));

@@ -1,0 +1,109 @@
+import { expect, test } from "vitest";
+import { triage } from "@/lib/changes/triage";
+import { alarmsOf } from "@/lib/dispatch/health";
+import { askAboutMissedNights } from "@/lib/dispatch/missed-night";
+import { listQuestions } from "@/lib/queue/questions";
+import { setPaused } from "@/lib/store/pause";
+import { readToday } from "@/lib/views/today";
+import { webhook } from "./support/hook-server";
+import { clocked, world } from "./support/night";
+
+/** Chief has run on Monday evening, unless `started` is false. */
+async function monday({ settings = {}, orders = { a: {} }, started = true } = {}) {
+  const w = world(settings);
+  w.project("shop");
+  await w.orders("shop", orders);
+  const clock = clocked(w, "2030-03-04T18:00");
+  const { chief } = clock;
+  if (started) await clock.tick("2030-03-04T18:00");
+  const approve = (time = "2030-03-04T18:05") => {
+    clock.setTime(time);
+    for (const id of Object.keys(orders)) triage(chief, [{ id }], { verdict: "approve" });
+  };
+  const missed = () => listQuestions(chief).filter(({ kind }) => kind === "missed-night");
+  return { w, ...clock, approve, missed };
+}
+
+test("a night without Chief is one question and one message, and keeps no order from the next night", async () => {
+  const hook = await webhook();
+  const { w, chief, tick, approve, missed } = await monday();
+  approve();
+  await tick("2030-03-05T08:00");
+  await tick("2030-03-05T08:05");
+  expect(missed()).toMatchObject([
+    {
+      question: "Chief missed the night, and 1 order did not run.",
+      context: expect.stringMatching(/Mon.* 22:00 and 07:00\. Chief was not running.*shop\/a/),
+    },
+  ]);
+  expect(alarmsOf(chief).map(({ kind }) => kind)).toEqual(["down"]);
+  expect(readToday(chief).sentence).toBe("Chief missed the night.");
+
+  await tick("2030-03-05T22:00");
+  expect(await w.states()).toEqual({ "shop/a": "done" });
+  w.configure({ notify: { quiet: "never", channels: [hook.channel] } });
+  await w.drain();
+  await w.chief("answer", missed()[0].id, "ok");
+  await tick("2030-03-06T08:00");
+  await w.drain();
+  hook.close();
+  expect([missed(), hook.bodies().map(({ kind }) => kind)]).toEqual([[], ["missed-night"]]);
+});
+
+test("a machine that falls asleep early in the night has missed it, and an answer ends the matter", async () => {
+  const { w, chief, tick, setTime, approve, missed } = await monday({
+    settings: { dispatch: { perCycle: 1 } },
+    orders: { a: {}, b: {} },
+  });
+  approve();
+  await tick("2030-03-04T22:00");
+  setTime("2030-03-05T08:00");
+  askAboutMissedNights(chief, Date.parse("2030-03-04T18:00"));
+  expect(missed()[0].context).toMatch(/probably asleep\. Waiting then: shop\/b\./);
+  await w.chief("answer", missed()[0].id, "ok");
+  await tick("2030-03-05T09:00");
+  expect(missed()).toEqual([]);
+});
+
+test("many nights are one question, also once their approval has lapsed", async () => {
+  const { tick, approve, missed } = await monday();
+  approve();
+  await tick("2030-03-20T23:00");
+  expect(missed()).toMatchObject([{ question: "Chief missed 7 nights, and 1 order did not run." }]);
+});
+
+const pause = ({ chief, setTime }, paused, time) => {
+  setTime(time);
+  setPaused(chief, paused);
+};
+
+test.each([
+  ["nothing was approved", {}, () => {}],
+  ["this is the first start", { started: false }, ({ approve }) => approve()],
+  ["the order could not have run", { orders: { a: { after: "ghost" } } }, ({ approve }) => approve()],
+  ["it was approved in the last minutes", {}, ({ approve }) => approve("2030-03-05T06:50")],
+  ["it was approved in the morning", {}, ({ approve }) => approve("2030-03-05T07:30")],
+  ["the schedule had no cycle", { settings: { dispatch: { schedule: "0 23 * * 6" } } }, ({ approve }) => approve()],
+  [
+    "the night's one cycle ran",
+    { settings: { dispatch: { schedule: "0 23 * * *", perCycle: 1 } }, orders: { a: {}, b: {} } },
+    ({ approve, tick }) => approve() ?? tick("2030-03-04T23:00"),
+  ],
+  ["Chief is paused", {}, (night) => night.approve() ?? pause(night, true, "2030-03-04T19:00")],
+  [
+    "Chief was paused until the morning",
+    {},
+    (night) => night.approve() ?? pause(night, true, "2030-03-04T19:00") ?? pause(night, false, "2030-03-05T07:30"),
+  ],
+  [
+    "the window was moved into the past",
+    {},
+    ({ approve, w }) => approve() ?? w.configure({ dispatch: { window: "19:00-21:00" } }),
+  ],
+])("no night is missed when %s", async (_, given, act) => {
+  const night = await monday(given);
+  await act(night);
+  await night.tick("2030-03-05T08:00");
+  expect(night.missed()).toEqual([]);
+  expect(readToday(night.chief).sentence).not.toContain("missed");
+});

@@ -1,0 +1,166 @@
+import { and, between, desc, inArray, lte } from "drizzle-orm";
+import { createTask } from "node-cron";
+import { cycles, events } from "@/db";
+import { type Config, lastNight } from "@/lib/config";
+import { voidReason } from "@/lib/orders";
+import { raiseQuestion } from "@/lib/questions";
+import { configOrDefaults, loadWorld, type World, whatsNext } from "@/lib/queue";
+import { type Chief, historyOf, readFact, writeFact } from "@/lib/store";
+import { countOf, DAY, formatTime, HOUR, listOf, MINUTE } from "@/lib/text";
+import type { QuestionDraft } from "@/lib/types";
+
+type Night = ReturnType<typeof lastNight>;
+
+/** The end of a night in which no cycle ran, although these orders waited for one. */
+interface Gap extends Night {
+  orders: string[];
+}
+
+/** Work that became ready in a night's last minutes was not missed. */
+const LAST_MINUTES = 15 * MINUTE;
+const LOOK_BACK = 60 * DAY;
+
+/** What says when cycles are due. A night is judged only if this was the same before it. */
+function timetableOf({ window, schedule }: Config["dispatch"]): string {
+  return JSON.stringify([window, schedule, Intl.DateTimeFormat().resolvedOptions().timeZone]);
+}
+
+/** From the daemon's first start on, the owner counts on nights. */
+export function expectNights(chief: Chief): void {
+  if (!readFact(chief, "nights")) writeFact(chief, "nights", { judgedUntil: chief.now(), timetable: "" });
+}
+
+/**
+ * Judges each night that has ended, once, and asks about those that should have run and did not.
+ * `upSince` is when the dispatcher that calls was started.
+ */
+export function askAboutMissedNights(chief: Chief, upSince = chief.now()): void {
+  const { config, configProblem } = configOrDefaults(chief);
+  if (configProblem) return;
+  const timetable = timetableOf(config.dispatch);
+  const due = () => {
+    const known = readFact(chief, "nights");
+    const { end } = lastNight(config.dispatch.window, chief.now());
+    return known && (known.timetable !== timetable || known.judgedUntil < end) ? known : null;
+  };
+  if (!due()) return;
+  chief.write(() => {
+    const known = due();
+    if (!known) return;
+    const world = loadWorld(chief);
+    const gaps = known.timetable === timetable ? gapsSince(chief, world, known.judgedUntil) : [];
+    const [latest] = gaps;
+    if (latest) raiseQuestion(chief, missedQuestion(latest, gaps, causeOf(chief, latest, upSince), world), []);
+    writeFact(chief, "nights", { judgedUntil: world.now, timetable, missed: latest?.end ?? known.missed });
+  });
+}
+
+export function wasLastNightMissed(chief: Chief, { config, now }: World): boolean {
+  return readFact(chief, "nights")?.missed === lastNight(config.dispatch.window, now).end;
+}
+
+/** The latest first. */
+function gapsSince(chief: Chief, world: World, judgedUntil: number): Gap[] {
+  const { window } = world.config.dispatch;
+  const gaps: Gap[] = [];
+  const from = Math.max(judgedUntil, world.now - LOOK_BACK);
+  for (let night = lastNight(window, world.now); night.end > from; night = lastNight(window, night.start)) {
+    const gap = gapIn(chief, world, { start: Math.max(night.start, from), end: night.end });
+    if (gap) gaps.push(gap);
+  }
+  return gaps;
+}
+
+function gapIn(chief: Chief, world: World, night: Night): Gap | null {
+  const { end } = night;
+  const switched = chief.db
+    .select()
+    .from(events)
+    .where(and(inArray(events.type, ["paused", "resumed"]), lte(events.at, end)))
+    .orderBy(desc(events.id))
+    .get();
+  const waiting = waitingIn(chief, world, night);
+  if (switched?.type === "paused" || waiting.length === 0) return null;
+
+  const cycle = chief.db
+    .select()
+    .from(cycles)
+    .where(between(cycles.at, night.start, end))
+    .orderBy(desc(cycles.at))
+    .get();
+  // A night that ran until its last hour has run.
+  if (cycle && end - cycle.at < HOUR) return null;
+  const start = Math.max(
+    night.start,
+    switched?.at ?? 0,
+    cycle?.at ?? 0,
+    Math.min(...waiting.map(({ since }) => since)),
+  );
+  const firstDue = cycle?.at === start ? start + 1 : start;
+  if (!firesBetween(world.config.dispatch.schedule, firstDue, end - LAST_MINUTES)) return null;
+  return { start, end, orders: waiting.map(({ id }) => id) };
+}
+
+/** The orders that a cycle would have taken up. */
+function waitingIn(chief: Chief, world: World, night: Night): { id: string; since: number }[] {
+  // By the night's clock, as an approval may have lapsed since.
+  const then = { ...world, now: night.start, paused: false, dispatcher: "down" } as const;
+  return world.queue.flatMap(({ order, terms }) => {
+    const run = world.runs.get(order.id);
+    if (!run && (!order.approval || voidReason(order, world.config, night.start, false))) return [];
+    const { ready, state, obstacle } = whatsNext(order, terms, then);
+    const wasCutOff = run?.status === "working" && state === "waiting" && !obstacle;
+    if (!ready && !wasCutOff) return [];
+    // An answer or a prerequisite that was finished by hand may be what made it ready.
+    const since = Math.max(
+      (run ? historyOf(chief, order.id).at(-1)?.at : order.approval?.at) ?? night.end,
+      ...terms.after.map((id) => world.orders.get(id)?.closedAt ?? 0),
+    );
+    return since < night.end - LAST_MINUTES ? { id: order.id, since } : [];
+  });
+}
+
+function firesBetween(schedule: string, from: number, to: number): boolean {
+  const task = createTask(schedule, () => {});
+  try {
+    for (let at = Math.ceil(from / MINUTE) * MINUTE; at <= to; at += MINUTE) if (task.match(new Date(at))) return true;
+    return false;
+  } finally {
+    void task.destroy();
+  }
+}
+
+interface Cause {
+  why: string;
+  fix: string;
+}
+
+function causeOf(chief: Chief, gap: Gap, upSince: number): Cause {
+  if (upSince > gap.start) {
+    return {
+      why: "Chief was not running, or the machine was off",
+      fix: "Leave the machine on, and let `chief service install` keep Chief running.",
+    };
+  }
+  const problem = readFact(chief, "dispatcher-problem");
+  if (problem)
+    return { why: `The last error was: ${problem.replace(/\.$/, "")}`, fix: "Fix that error before tonight." };
+  return {
+    why: "Chief had been started, so the machine was probably asleep",
+    fix: "Leave the machine plugged in, with its lid open.",
+  };
+}
+
+function missedQuestion(latest: Gap, gaps: Gap[], { why, fix }: Cause, { now }: World): QuestionDraft {
+  const orders = [...new Set(gaps.flatMap((gap) => gap.orders))];
+  const span = `${formatTime(gaps.at(-1)?.start ?? latest.start, now)} and ${formatTime(latest.end, now)}`;
+  return {
+    kind: "missed-night",
+    cause: "missed-night",
+    project: null,
+    question: `Chief missed ${gaps.length > 1 ? `${gaps.length} nights` : "the night"}, and ${countOf(orders.length, "order")} did not run.`,
+    context: `No night's cycle ran between ${span}. ${why}. Waiting then: ${listOf(orders, 10)}. Nothing was lost. What is still approved runs in the next window, or with “Run now”.`,
+    recommendation: fix,
+    options: [{ key: "ok", label: "Noted", recommended: true, effect: { do: "dismiss" } }],
+  };
+}

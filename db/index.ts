@@ -26,6 +26,8 @@ export {
   mailNotes,
   type Order,
   orders,
+  type PendingAction,
+  pendingActions,
   production,
   projects,
   proposals,

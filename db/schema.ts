@@ -2,6 +2,8 @@ import { sql } from "drizzle-orm";
 import { customType, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { ReviewFinding } from "@/lib/agents";
 import type {
+  ActionResult,
+  ActionState,
   Actor,
   Answer,
   Approval,
@@ -19,6 +21,7 @@ import type {
   JournalEntry,
   LedgerChange,
   OrderDraft,
+  OwnerAction,
   Prio,
   ProbeResult,
   Production,
@@ -357,6 +360,26 @@ export const requests = sqliteTable("requests", {
   error: text(),
 });
 
+/** What the owner has done on a screen. It can be undone until the dispatcher carries it out, once it is due. */
+export const pendingActions = sqliteTable(
+  "pending_actions",
+  {
+    id: id(),
+    action: json<OwnerAction>().notNull(),
+    subject: text().notNull(),
+    orders: json<string[]>().notNull(),
+    title: text().notNull(),
+    setsOff: text().notNull(),
+    /** What the owner was shown. It is refused if it would do more when it is due. */
+    covers: json<string[]>().notNull(),
+    dueAt: integer().notNull(),
+    state: text().$type<ActionState>().notNull(),
+    result: json<ActionResult>(),
+    endedAt: integer(),
+  },
+  (table) => [uniqueIndex("pending_actions_subject").on(table.subject).where(sql`${table.state} = 'pending'`)],
+);
+
 export const cycles = sqliteTable("cycles", { at: integer().primaryKey() });
 
 /** Mailbox files that have become orders. */
@@ -458,6 +481,7 @@ export type Question = typeof questions.$inferSelect;
 export type Deploy = typeof deploys.$inferSelect;
 export type HistoryEvent = typeof events.$inferSelect;
 export type DispatchRequest = typeof requests.$inferSelect;
+export type PendingAction = typeof pendingActions.$inferSelect;
 export type MailNote = typeof mailNotes.$inferSelect;
 export type LedgerEdit = typeof ledgerEdits.$inferSelect;
 export type ChannelState = typeof channelStates.$inferSelect;

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { claudeModel, result, shell, steps } from "../test/model/claude";
-import { expect, test } from "./support/browser";
+import { confirm, expect, test } from "./support/browser";
 import { inspect, standing } from "./support/inspect";
 
 const press = (page, name) => page.getByRole("button", { name }).click();
@@ -58,6 +58,8 @@ test("from an empty home to a landed order, without opening a file", async ({ wo
     expect((await world.show("shop/say-hello")).state).toBe("open");
     await inspect(page, "setup-approve");
     await press(page, "Approve and run it now");
+    await confirm(page);
+    await page.getByRole("link", { name: "Watch its run" }).click();
     await expect(standing(page)).toContainText("merged, nothing to deploy.", { timeout: 120_000 });
   } finally {
     await model.close();

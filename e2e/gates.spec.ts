@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "./support/browser";
+import { confirm, expect, test } from "./support/browser";
 import { inspect, standing } from "./support/inspect";
 
 test("a dialog order goes from a plan through both gates to main", async ({ world, dashboard, page }) => {
@@ -39,6 +39,7 @@ test("a dialog order goes from a plan through both gates to main", async ({ worl
 
   await dashboard.open("/queue");
   await page.getByRole("button", { name: "Start with a plan" }).click();
+  await confirm(page);
   await page.getByRole("button", { name: "Watch the run" }).click();
 
   const gateOne = page.getByRole("region", { name: "Gate one" });
@@ -54,12 +55,14 @@ test("a dialog order goes from a plan through both gates to main", async ({ worl
 
   await gateOne.getByLabel("What should change?").fill("Name the rate.");
   await gateOne.getByRole("button", { name: "Ask for changes" }).click();
+  await confirm(page);
   await expect(gateOne).toContainText("Name the rate VAT.");
   const { cwd: worktree } = world.calls("planner").at(-1);
   if (existsSync(worktree)) expect(world.git(worktree, "status", "--porcelain")).toBe("");
   expect(world.git(repo, "rev-parse", "chief/vat")).toBe(start);
   expect(world.calls("builder")).toEqual([]);
   await gateOne.getByRole("button", { name: "Approve the plan" }).click();
+  await confirm(page);
 
   const gateTwo = page.getByRole("region", { name: "Gate two" });
   const price = gateTwo.getByRole("group", { name: "price.js" });
@@ -74,6 +77,7 @@ test("a dialog order goes from a plan through both gates to main", async ({ worl
   await expect(price.getByLabel("Your comment on price.js:3")).toHaveValue("Round it to whole cents.");
   await inspect(page, "gate-two");
   await gateTwo.getByRole("button", { name: "Ask for changes" }).click();
+  await confirm(page);
 
   await expect(price).toContainText("Math.round(net * VAT)");
   expect(world.calls("builder").at(-1).prompt).toContain(
@@ -84,6 +88,7 @@ test("a dialog order goes from a plan through both gates to main", async ({ worl
   await expect(gateTwo).toContainText(`..${shown}`);
   await gateTwo.getByLabel("Commit message").fill("Show prices with VAT");
   await gateTwo.getByRole("button", { name: `Land ${shown}` }).click();
+  await confirm(page);
 
   await expect(standing(page)).toContainText("merged, nothing to deploy.");
   expect(readFileSync(join(repo, "price.js"), "utf8")).toContain("Math.round(net * VAT)");
@@ -104,12 +109,13 @@ test("gate two lands the very commit when its message is untouched, and abort dr
   await dashboard.open("/log/1");
   await expect(page.getByLabel("Commit message")).toHaveValue(/Built one\.$/);
   await page.getByRole("button", { name: /^Land/ }).click();
+  await confirm(page);
   await expect(standing(page)).toContainText("merged, nothing to deploy.");
   expect(world.git(repo, "rev-parse", "main")).toBe(shown);
 
   await dashboard.open("/log/2");
   await page.getByRole("button", { name: "Abort" }).click();
-  await page.getByRole("button", { name: "Abort the order" }).click();
+  await confirm(page);
   await expect(standing(page)).toContainText("stopped at gate two.");
   expect((await world.show("shop/two")).state).toBe("dropped");
   expect(world.git(repo, "rev-parse", "main")).toBe(shown);

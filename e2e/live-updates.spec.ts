@@ -1,4 +1,4 @@
-import { expect, markOf, press, rowOf, test } from "./support/browser";
+import { confirm, expect, markOf, press, rowOf, test } from "./support/browser";
 
 const alerts = (page) => page.getByRole("alert");
 
@@ -69,5 +69,6 @@ test("Pause stops everything until Resume, and Today says so", async ({ page, wo
   await page.getByRole("button", { name: "Resume" }).click();
   await expect(page.getByText("Nothing will run while Chief is paused.")).toBeHidden();
   await page.getByRole("button", { name: "Run now" }).click();
+  await confirm(page);
   await expect.poll(async () => (await world.show("shop/a")).state).toBe("done");
 });

@@ -1,5 +1,5 @@
 import { claudeModel, result, shell, steps } from "../test/model/claude";
-import { expect, markOf, rowOf, test } from "./support/browser";
+import { confirm, expect, markOf, rowOf, test } from "./support/browser";
 
 const REPOS = ["shop", "blog", "invoices", "docs-site", "infra", "newsletter", "habits", "csv-tool", "mcp", "api"];
 
@@ -43,6 +43,7 @@ test("from ten repos to a commit on main, built and reviewed by the real Claude 
       .toMatchObject({ art: "autonomous", prio: "high", state: "approved" });
 
     await page.getByRole("button", { name: "Run now" }).click();
+    await confirm(page);
     await expect(row).toContainText("Done as", { timeout: 150_000 });
     const { commit } = await world.show("shop/greet");
     expect(world.git(shop, "rev-parse", "main")).toBe(commit);

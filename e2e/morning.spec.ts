@@ -5,7 +5,7 @@ const numbered = (count, make) => Object.fromEntries(Array.from({ length: count 
 const descriptionOf = (n) =>
   `Job ${n}: the export skips rows whose address has no postcode. Keep those rows, and leave the column empty.\n\nAdd a test with one such row, and keep the order of the columns as it is.`;
 
-test("the morning: 3 failures, 5 decisions and 41 orders in at most 55 inputs, without scrolling", async ({
+test("the morning: 3 failures, 5 decisions and 41 orders in at most 55 inputs and one for what ships, without scrolling", async ({
   page,
   world,
   dashboard,
@@ -14,7 +14,7 @@ test("the morning: 3 failures, 5 decisions and 41 orders in at most 55 inputs, w
     world.project(name);
     await world.approved(name, { fails: {} });
   }
-  world.configure({ dispatch: { rounds: 1 } });
+  world.configure({ undoWithin: "8s", dispatch: { rounds: 1 } });
   world.script({
     reviewer: ({ order }) => ({
       verdict: "object",
@@ -51,11 +51,16 @@ test("the morning: 3 failures, 5 decisions and 41 orders in at most 55 inputs, w
   for (const name of ["shop", "blog", "infra"]) {
     await expect(card.getByText(`${name}/fails loses the cart.`)).toBeInViewport(whole);
     await expect(card).toBeInViewport(whole);
-    await page.keyboard.press("s");
+    await expect(card.getByRole("button").first()).toBeEnabled();
+    await page.keyboard.press("3");
+    await expect(page.getByRole("dialog").getByText("Lands it on main.")).toBeInViewport(whole);
+    await expect(page.getByRole("button", { name: "Confirm" })).toBeEnabled();
+    await page.keyboard.press("y");
   }
   for (let n = 0; n < 5; n++) {
     await expect(card.getByText(`Domain ${n} expires in May.`)).toBeInViewport(whole);
     await expect(card).toBeInViewport(whole);
+    await expect(card.getByRole("button").first()).toBeEnabled();
     await page.keyboard.press("1");
   }
   await page.getByRole("link", { name: "Go through 41 orders" }).click();
@@ -76,12 +81,13 @@ test("the morning: 3 failures, 5 decisions and 41 orders in at most 55 inputs, w
   await expect.poll(jobs).toEqual(ids.map((_, n) => marked[keyFor(n)]));
   const tally = await jobs();
   expect([marked.a, marked.h].map((mark) => tally.filter((each) => each === mark).length)).toEqual([13, 14]);
-  expect((await world.needs()).map(({ kind }) => kind)).toEqual(["objection", "objection", "objection"]);
+  await expect.poll(world.needs).toEqual([]);
+  await expect.poll(world.states).toMatchObject({ "shop/fails": "done", "blog/fails": "done", "infra/fails": "done" });
   expect((await world.show("infra/decide-4")).next).toBe("Decided: One year");
 
   const inputs = await page.evaluate(() => window.inputs);
   test.info().annotations.push({ type: "inputs", description: String(inputs.length) });
   expect(inputs).not.toContain("wheel");
   expect(inputs.length).toBeGreaterThanOrEqual(49);
-  expect(inputs.length).toBeLessThanOrEqual(55);
+  expect(inputs.length).toBeLessThanOrEqual(55 + 3);
 });

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "./support/browser";
+import { confirm, expect, test } from "./support/browser";
 import { expectInert, HOSTILE, inspect } from "./support/inspect";
 import { withRemote } from "./support/remote";
 
@@ -87,6 +87,7 @@ test("merged against live says how Chief knows", async ({ world, dashboard, page
   await expect(card).toContainText("Not known: Chief has not deployed it yet.");
 
   await page.getByRole("button", { name: "Run now" }).click();
+  await confirm(page);
   await expect(card).toContainText("All of main is deployed.");
   const live = world.git(repo, "rev-parse", "--short=7", "main");
   world.commit(repo, { "own.txt": "mine" });

@@ -1,4 +1,4 @@
-import { dragOver, expect, idsOn, markOf, PHONE, press, rowOf, test } from "./support/browser";
+import { confirm, dragOver, expect, idsOn, markOf, PHONE, press, rowOf, test } from "./support/browser";
 
 const titleOf = (page, id) => rowOf(page, id).locator("[data-title]");
 const pen = (page, name) => page.getByRole("group", { name: "Pens" }).getByRole("button", { name });
@@ -178,10 +178,12 @@ test("a dialog order is started with a plan, and a running one gets a note and i
   await world.orders("shop", { planned: { art: "dialog" }, live: { art: "dialog" } });
   await dashboard.open("/queue");
   await page.getByRole("button", { name: "Start with a plan" }).click();
+  await confirm(page);
   await expect.poll(async () => (await world.needs()).map(({ kind }) => kind)).toEqual(["plan-approval"]);
 
   const row = rowOf(page, "shop/live");
   await press(page, "j", "s");
+  await confirm(page);
   await expect(row).toContainText("Running: build.");
   await row.getByRole("button", { name: "Send a note" }).click();
   await page.getByLabel("Your note").fill("Keep it small.");

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { claudeModel, result, shell, steps } from "../test/model/claude";
-import { expect, test } from "./support/browser";
+import { confirm, expect, test } from "./support/browser";
 import { expectInert, HOSTILE, inspect, standing } from "./support/inspect";
 import { withRemote } from "./support/remote";
 import { isAlive } from "./support/world";
@@ -30,6 +30,7 @@ test("a live run shows its transcript, takes a note, stops, goes on and is rever
   await expect(page.getByText("Nothing has run yet.")).toBeVisible();
   await inspect(page, "log-empty");
   await press(page, "Run now");
+  await confirm(page);
   await page.getByRole("list", { name: "Runs", exact: true }).getByRole("link").click();
 
   const transcript = page.getByRole("group", { name: "Transcript" });
@@ -67,6 +68,8 @@ test("a live run shows its transcript, takes a note, stops, goes on and is rever
   await press(page, "Revert…");
   await inspect(page, "run-revert");
   await press(page, "Start the revert");
+  await expect(standing(page)).toContainText("reverted by shop/revert-feed.");
+  await dashboard.open("/log/2");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText('Revert "Add a feed"');
   await expect(standing(page)).toContainText("merged, nothing to deploy.");
   expect(existsSync(join(repo, "feed.xml"))).toBe(false);
@@ -110,6 +113,7 @@ test("pass, objection and crash look different, and a crash is retried", async (
   await expect(stage(page, "objection")).toHaveCount(0);
   await inspect(page, "run-crash");
   await press(page, "Retry");
+  await confirm(page);
   await expect(standing(page)).toContainText("merged, nothing to deploy.");
   expect((await world.show("shop/crashes")).state).toBe("done");
 });

@@ -100,7 +100,7 @@ describe("the check", () => {
     });
     expect(w.calls().map((call) => call.role)).toEqual(["builder", "builder", "builder"]);
     expect(subjects(w, repo)).toEqual(["Start"]);
-    const question = await answer(w, "check-failed", "--text", "Remove broken");
+    const question = await answer(w, "check-failed", "revise", "--text", "Remove broken");
     expect(question.options.map((option) => option.key)).not.toContain("approve");
     expect(tree(w, repo)).toEqual(["README.md", "a.txt"]);
   });

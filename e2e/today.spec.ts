@@ -1,4 +1,4 @@
-import { expect, press, test } from "./support/browser";
+import { confirm, expect, press, test } from "./support/browser";
 
 const cardOn = (page) => page.getByRole("group", { name: /^Question/ });
 const FORMAT = { art: "decision", title: "Which format?", options: "CSV | XML", recommend: "CSV. Most can open it." };
@@ -26,6 +26,7 @@ test("a decision says what becomes of the orders that wait, and can add a follow
   await expect(card).toContainText("Say whether the waiting orders go ahead");
   await card.getByRole("button", { name: "go ahead", exact: true }).click();
   await card.getByRole("button", { name: "Send" }).click();
+  await confirm(page);
   await expect(page.getByText("Released: shop/export. Added shop/tell-the-customers.")).toBeVisible();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Nothing needs you.");
   await expect(page.getByRole("link", { name: /Tell the customers/ })).toBeVisible();
@@ -70,7 +71,7 @@ test("a link opens its question, a double click answers only that one, and Later
 test("an answer that fails keeps its words, also through a reload", async ({ page, world, dashboard }) => {
   await world.orders("shop", { format: FORMAT });
   await dashboard.open("/");
-  await page.route("**/api/questions/answer", (route) => route.abort(), { times: 1 });
+  await page.route("**/api/actions", (route) => route.abort(), { times: 1 });
   await press(page, "w");
   await page.keyboard.type("1 sheet, as JSON");
   await press(page, "Enter");
@@ -91,12 +92,16 @@ test("both gates show the plan and lead to the run", async ({ page, world, dashb
   await expect(page.getByLabel("Your own words")).toBeFocused();
   await page.keyboard.type("Mind the locale.");
   await press(page, "Enter");
+  await confirm(page);
   await expect.poll(() => world.calls("planner")[1]?.prompt).toContain("Mind the locale.");
 
   await page.getByRole("button", { name: "Approve the plan" }).click();
+  await confirm(page);
   await expect(page.getByRole("link", { name: "Read the diff" })).toHaveAttribute("href", "/log/1");
   await expect(page.getByRole("region", { name: "The plan" })).toBeVisible();
+  await expect(page.getByRole("button", { name: /Land \w{7}/ })).toBeEnabled();
   await press(page, "1");
+  await confirm(page);
   await expect(page.getByRole("heading", { level: 1 })).toContainText("1 order was merged");
 });
 

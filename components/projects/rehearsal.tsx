@@ -1,10 +1,8 @@
 import { TriangleAlert } from "lucide-react";
 import Link from "next/link";
-import type { POST } from "@/app/api/projects/rehearse/route";
-import { useAction } from "@/components/data/use-action";
+import { ActionButton } from "@/components/actions/action-button";
 import { ToneIcon } from "@/components/log/tone";
 import { Output } from "@/components/run/output";
-import { Button } from "@/components/ui/button";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import type { RehearsalView } from "@/lib/views";
@@ -15,18 +13,17 @@ interface Props {
 }
 
 export function RehearseButton({ project, rehearsal }: Props) {
-  const rehearse = useAction<typeof POST>("/api/projects/rehearse");
-  const busy = rehearsal.underWay || rehearse.isPending;
+  const busy = rehearsal.underWay;
   return (
-    <Button
+    <ActionButton
       size="small"
       disabled={busy}
       title="Runs a throwaway order; lands and pushes nothing"
-      onClick={() => rehearse.mutate({ project })}
+      action={{ do: "rehearse", project }}
     >
       {busy && <ToneIcon tone="working" />}
       {!busy ? "Rehearse" : rehearsal.dispatcherDown ? "Waits for the dispatcher" : "Rehearsing…"}
-    </Button>
+    </ActionButton>
   );
 }
 

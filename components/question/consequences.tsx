@@ -21,9 +21,10 @@ export function Consequences({ question, reply }: { question: ShownQuestion; rep
           />
         </div>
       )}
-      {adding ? (
+      {adding || reply.followUp ? (
         <Input
-          autoFocus
+          autoFocus={adding}
+          onFocus={() => setAdding(true)}
           aria-label="Title of the follow-up order"
           placeholder="Title of a follow-up order, added with your answer"
           value={reply.followUp}

@@ -9,10 +9,11 @@ export function Options({ question, reply }: { question: ShownQuestion; reply: A
   const { options, recommendation, waiting } = question;
   const advice = recommendation?.trim() ?? "";
   const named = options.find((option) => option.recommended);
-  const effectOf = (option: ShownOption) =>
-    waiting
-      ? `${reply.dependentsWith(option) === "go" ? "Releases" : "Holds"} ${countOf(waiting.orders.length, "waiting order")}.`
-      : option.detail;
+  const effectOf = (option: ShownOption) => {
+    if (!waiting) return [option.detail, option.setsOff].filter(Boolean).join(" ");
+    const orders = countOf(waiting.orders.length, "waiting order");
+    return reply.dependentsWith(option) === "go" ? `Releases ${orders}. ${waiting.setsOff}` : `Holds ${orders}.`;
+  };
   // Advice often begins by naming its option, which stands right above it.
   const reason =
     named && `${advice}.`.startsWith(`${named.label}.`) ? advice.slice(named.label.length + 1).trim() : advice;
@@ -31,12 +32,13 @@ export function Options({ question, reply }: { question: ShownQuestion; reply: A
           key={option.key}
           type="button"
           aria-keyshortcuts={index < 9 ? String(index + 1) : undefined}
-          // The second half of a double click would answer the next question, unread.
-          onClick={(event) => event.detail > 1 || reply.send(option)}
+          disabled={!reply.ready || reply.isBlocked(option)}
+          onClick={() => reply.send(option)}
           className={cx(
             "flex w-full items-start gap-2.5 rounded-lg border px-3.5 py-2.5 text-left hover:bg-wash/60",
             option.recommended && "border-ink",
-            reply.chosen === option.key && "border-ink bg-wash",
+            reply.picked?.key === option.key && "border-ink bg-wash",
+            (question.pending || reply.isBlocked(option)) && "opacity-50",
           )}
         >
           <Kbd hint className="mt-px text-soft">
@@ -52,7 +54,7 @@ export function Options({ question, reply }: { question: ShownQuestion; reply: A
               <Inline>{option.needsText ? `${option.label}…` : option.label}</Inline>
             </span>{" "}
             <span className="inline-block text-[13px] text-soft">
-              <Inline>{effectOf(option) ?? ""}</Inline>
+              <Inline>{effectOf(option)}</Inline>
             </span>
             {option === named && (
               <span className="block text-[13px] text-soft">

@@ -10,6 +10,7 @@ import { Inline } from "@/components/ui/inline";
 import { Marker } from "@/components/ui/marker";
 import { ErrorState } from "@/components/ui/states";
 import { listOf } from "@/lib/text";
+import { isGate } from "@/lib/types";
 import { Consequences } from "./consequences";
 import { Evidence } from "./evidence";
 import { KIND_NAMES } from "./kinds";
@@ -23,19 +24,21 @@ export function QuestionCard({ onLater, ...props }: AnswerFormProps & { onLater?
   const router = useRouter();
   const runPage = question.runs[0] === undefined ? null : `/log/${question.runs[0]}`;
   const away = usePathname() === runPage ? null : runPage;
-  const atGate = question.kind === "plan-approval" || question.kind === "final-approval";
+  const atGate = isGate(question.kind);
   useCommands("Question", [
     ...question.options.map((option, index) => ({
-      title: `Answer: ${option.label}`,
+      title: `Answer: ${option.label}${option.impacts.length ? "…" : ""}`,
       keys: index < 9 ? [String(index + 1)] : undefined,
       run: () => reply.send(option),
+      disabled: reply.isBlocked(option),
     })),
     { title: "Answer in your own words", keys: ["w"], run: () => reply.wordsRef.current?.focus() },
     ...(away ? [{ title: "Open the run", keys: ["o"], run: () => router.push(away) }] : []),
     ...(onLater ? [{ title: "Later", keys: ["s"], run: onLater }] : []),
   ]);
 
-  const prompt = question.takesWords ? "Answer in your own words…" : "Add a note to your answer…";
+  const inWords = question.takesWords ? "Answer in your own words…" : "Add a note to your answer…";
+  const prompt = atGate ? "What should change?" : inWords;
   return (
     <Card
       role="group"
@@ -65,6 +68,7 @@ export function QuestionCard({ onLater, ...props }: AnswerFormProps & { onLater?
       <Evidence question={question} />
       <Options question={question} reply={reply} />
       {question.kind === "decision" && <Consequences question={question} reply={reply} />}
+      {reply.notice && <p className="text-soft text-xs">{reply.notice}</p>}
       {reply.problem && <ErrorState message={reply.problem} />}
       <div className="flex flex-wrap items-end gap-2.5">
         <Textarea
@@ -72,18 +76,19 @@ export function QuestionCard({ onLater, ...props }: AnswerFormProps & { onLater?
           rows={1}
           aria-label="Your own words"
           placeholder={reply.picked ? `${reply.picked.label}…` : prompt}
+          readOnly={question.pending}
           value={reply.words}
           onChange={(event) => reply.setWords(event.target.value)}
           onKeyDown={(event) => {
             if (event.key === "Escape") event.currentTarget.blur();
             if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
             event.preventDefault();
-            reply.send(reply.picked);
+            if (!event.repeat) reply.send(reply.picked);
           }}
           className="field-sizing-content max-h-48 min-h-[34px] flex-1 basis-56 resize-none"
         />
-        {reply.words.trim() && (
-          <Button variant="primary" disabled={reply.busy} onClick={() => reply.send(reply.picked)}>
+        {reply.words.trim() && (question.takesWords || reply.picked) && (
+          <Button variant="primary" disabled={!reply.ready} onClick={() => reply.send(reply.picked)}>
             Send
           </Button>
         )}
@@ -98,6 +103,7 @@ export function QuestionCard({ onLater, ...props }: AnswerFormProps & { onLater?
           </Button>
         )}
       </div>
+      {reply.dialog}
     </Card>
   );
 }

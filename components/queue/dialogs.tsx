@@ -23,7 +23,7 @@ export function Dialogs({ queue }: { queue: QueueState }) {
     case "note":
       return <SendNote {...asking} {...shared} />;
     case undefined:
-      return null;
+      return queue.startDialog;
   }
 }
 

@@ -1,12 +1,11 @@
-import { useRouter } from "next/navigation";
-import { useEffect, useState } from "react";
-import type { POST as Start } from "@/app/api/orders/start/route";
+import { createElement, useEffect, useState } from "react";
 import type { GET } from "@/app/api/queue/route";
-import { useAction } from "@/components/data/use-action";
+import { useUndoableAction } from "@/components/actions/use-undoable-action";
 import { useView } from "@/components/data/use-view";
-import { toast, toastError } from "@/components/ui/toast";
+import { toastError } from "@/components/ui/toast";
 import { isClosed, type QueueRow } from "@/lib/display";
 import type { QueueView, Snapshot } from "@/lib/views";
+import { OrderText } from "./order-text";
 import type { Pen, PenAction } from "./pens";
 import { QUEUE, useChanges } from "./use-changes";
 import { useFilter } from "./use-filter";
@@ -23,7 +22,6 @@ export type QueueState = ReturnType<typeof useQueueState>;
 
 /** All of the queue screen's state, and what its keys and buttons share. */
 export function useQueueState(first: Snapshot<QueueView>) {
-  const router = useRouter();
   const { data: view, error, refetch } = useView<typeof GET>(QUEUE, { first });
   useEffect(() => {
     if (!view.complete) void refetch({ cancelRefetch: false });
@@ -39,9 +37,7 @@ export function useQueueState(first: Snapshot<QueueView>) {
 
   const [creating, setCreating] = useState(false);
   const [showsHistory, setShowsHistory] = useState(false);
-  const starting = useAction<typeof Start>("/api/orders/start", {
-    onSuccess: ({ run }) => toast("Started.", { label: "Watch the run", onClick: () => router.push(`/log/${run}`) }),
-  });
+  const starting = useUndoableAction();
 
   const runPreview = (row: QueueRow) =>
     row.runPreview ?? view.projects.find(({ name }) => name === row.project)?.runPreview ?? "";
@@ -85,7 +81,11 @@ export function useQueueState(first: Snapshot<QueueView>) {
     if (changedUnderneath(row)) return;
     rowList.keep();
     await changes.settled();
-    starting.mutate({ ...triage.seenVersions.target(row), plan });
+    const { seen } = triage.seenVersions.target(row);
+    starting.request(
+      { do: "start", order: row.id, seen, flow: plan ? "planned" : undefined },
+      createElement(OrderText, { row }),
+    );
   };
 
   const edit = (row: QueueRow) => {
@@ -98,6 +98,7 @@ export function useQueueState(first: Snapshot<QueueView>) {
     ...{ view, error, refetch, filter, setFilter, changes, rowList, triage, pen, setPen, asking, ask, askAutonomous },
     ...{ editing, edit, stopEditing: () => setEditing(null), creating, setCreating, showsHistory, setShowsHistory },
     ...{ runPreview, goTo, judge, start },
+    startDialog: starting.dialog,
     approve: (row: QueueRow) => changedUnderneath(row) || triage.mark("approve", [row]),
   };
 }

@@ -1,5 +1,5 @@
 import { Card } from "@/components/ui/card";
-import type { QuestionView } from "@/lib/queue";
+import type { DescribedQuestion } from "@/lib/actions";
 import type { PlanGate } from "@/lib/views";
 
 import { Findings } from "./findings";
@@ -7,7 +7,7 @@ import { GateAnswer } from "./gate-answer";
 import { GateHeading } from "./gate-heading";
 import { PlanSections } from "./plan";
 
-export function GateOne({ gate, question }: { gate: PlanGate; question: QuestionView }) {
+export function GateOne({ gate, question }: { gate: PlanGate; question: DescribedQuestion }) {
   const { plan, draft, objections, ratings, remarks } = gate;
   return (
     <section aria-label="Gate one" className="space-y-4">

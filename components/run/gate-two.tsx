@@ -4,8 +4,7 @@ import { TONES, ToneIcon } from "@/components/log/tone";
 import { Card } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
 import { Inline } from "@/components/ui/inline";
-import { commentsAsText } from "@/lib/display";
-import type { QuestionView } from "@/lib/queue";
+import type { DescribedQuestion } from "@/lib/actions";
 import { draftKey, type LineComment } from "@/lib/types";
 import type { FinalGate, RunView } from "@/lib/views";
 import { Findings } from "./findings";
@@ -13,7 +12,7 @@ import { GateAnswer } from "./gate-answer";
 import { GateHeading } from "./gate-heading";
 import { RunDiff } from "./run-diff";
 
-export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate; question: QuestionView }) {
+export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate; question: DescribedQuestion }) {
   const { commit, stray, verdicts, tests } = gate;
   const [kept, keep] = useDraft(draftKey.comments(run.id), {});
   const comments = Object.values(kept);
@@ -21,7 +20,6 @@ export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate
     keep(Object.fromEntries(all.map((each) => [`${each.file}:${each.line}:${each.removed}`, each])));
   // By run, so that it is still there after another round.
   const [edited, setEdited] = useDraft(draftKey.message(run.id), null);
-  const written = comments.filter(({ text }) => text.trim());
   const changed = edited?.trim() && edited.trim() !== gate.message ? edited : undefined;
   const findings = verdicts.flatMap((verdict) => verdict.findings);
   // The list below says it.
@@ -88,7 +86,7 @@ export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate
         stray={stray}
         commenting={{ comments, onChange: setComments }}
       />
-      <GateAnswer question={question} comments={written.length} extraText={commentsAsText(written)} message={changed} />
+      <GateAnswer question={question} />
     </section>
   );
 }

@@ -1,6 +1,6 @@
 import { useRouter } from "next/navigation";
 import type { POST as WRITE } from "@/app/api/orders/create/route";
-import type { POST as GO } from "@/app/api/run/go/route";
+import { ActionButton } from "@/components/actions/action-button";
 import { useAction } from "@/components/data/use-action";
 import { OrderText } from "@/components/queue/order-text";
 import { Button, ButtonLink } from "@/components/ui/button";
@@ -66,8 +66,6 @@ function Write({ projects }: { projects: SetupProject[] }) {
 }
 
 function Approve({ order }: { order: NonNullable<SetupView["order"]> }) {
-  const router = useRouter();
-  const go = useAction<typeof GO>("/api/run/go", { inline: true, onSuccess: (run) => router.push(`/log/${run}`) });
   return (
     <Card className="wrap-anywhere space-y-3 p-4 md:p-5">
       <p className="font-mono text-soft text-xs">
@@ -75,7 +73,6 @@ function Approve({ order }: { order: NonNullable<SetupView["order"]> }) {
       </p>
       <h2 className="font-serif text-2xl">{order.title}</h2>
       <OrderText row={order} />
-      {go.error && <ErrorState message={go.error.message} />}
       {order.run !== null ? (
         <ButtonLink href={`/log/${order.run}`} variant="primary">
           Watch its run
@@ -84,13 +81,12 @@ function Approve({ order }: { order: NonNullable<SetupView["order"]> }) {
         <>
           <p className="border-t pt-3 font-mono text-soft text-xs leading-relaxed">If approved: {order.runPreview}</p>
           <div className="flex flex-wrap gap-2">
-            <Button
+            <ActionButton
               variant="primary"
-              disabled={go.isPending}
-              onClick={() => go.mutate({ id: order.id, seen: order.fingerprint })}
+              action={{ do: "start", order: order.id, seen: order.fingerprint, approve: true }}
             >
               Approve and run it now
-            </Button>
+            </ActionButton>
             <ButtonLink href="/queue">Leave it in the queue</ButtonLink>
           </div>
         </>

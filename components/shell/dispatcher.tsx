@@ -1,5 +1,5 @@
-import type { POST as Dispatch } from "@/app/api/cron/dispatch/route";
 import type { POST as Pause } from "@/app/api/pause/route";
+import { useUndoableAction } from "@/components/actions/use-undoable-action";
 import { useLive } from "@/components/data/live";
 import { updateCachedView, useAction } from "@/components/data/use-action";
 import { Button } from "@/components/ui/button";
@@ -20,18 +20,15 @@ function stateOf(shell: ShellView, connected: boolean): { text: string; dot: str
 
 export function DispatcherStatus({ shell }: { shell: ShellView }) {
   const connected = useLive((live) => live.connected);
-  const dispatch = useAction<typeof Dispatch>("/api/cron/dispatch", {
-    onSuccess: () => toast("Cycle requested. Approved orders that are ready start now."),
-  });
+  const { request, dialog } = useUndoableAction();
   const pause = useAction<typeof Pause>("/api/pause", {
     optimistic: ({ paused }, cache) =>
       updateCachedView<ShellView>(cache, ["/api/shell"], (view) => ({ ...view, paused })),
-    onSuccess: (_, { paused }) =>
-      toast(paused ? "Paused. A running stage finishes; nothing more starts, lands or deploys." : "Resumed."),
+    onSuccess: () => toast("Paused. A running stage finishes; nothing more starts, lands or deploys."),
   });
   const stopped = shell.paused || shell.dispatcher === "down" || shell.alarms.some(({ kind }) => kind === "config");
-  const runNow = () => dispatch.mutate({});
-  const toggle = () => pause.mutate({ paused: !shell.paused });
+  const runNow = () => request({ do: "cycle" });
+  const toggle = () => (shell.paused ? request({ do: "resume" }) : pause.mutate({ paused: true }));
   useCommands("Chief", [
     { title: "Run now", run: runNow, disabled: stopped },
     { title: shell.paused ? "Resume" : "Pause", run: toggle },
@@ -55,6 +52,7 @@ export function DispatcherStatus({ shell }: { shell: ShellView }) {
           {shell.paused ? "Resume" : "Pause"}
         </Button>
       </div>
+      {dialog}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import Link from "next/link";
 import { type ReactNode, useEffect, useState } from "react";
 import type { GET } from "@/app/api/shell/route";
+import { PendingActions } from "@/components/actions/pending-actions";
 import { connectLive } from "@/components/data/live";
 import { DraftsProvider } from "@/components/data/use-draft";
 import { useView } from "@/components/data/use-view";
@@ -20,6 +21,7 @@ import { DispatcherStatus } from "./dispatcher";
 import { Help } from "./help";
 import { listenForKeys } from "./keys";
 import { Nav } from "./nav";
+import { ignoreSlips } from "./slips";
 
 interface Props {
   first: Snapshot<ShellView>;
@@ -39,13 +41,15 @@ export function Shell({ drafts, ...props }: Props) {
   const [cache] = useState(makeCache);
   useEffect(connectLive, []);
   useEffect(listenForKeys, []);
+  useEffect(ignoreSlips, []);
 
   return (
     <QueryClientProvider client={cache}>
+      {/* First, so that it is there for a toast that the page opens with. */}
+      <Toasts />
       <DraftsProvider first={drafts}>
         <Frame {...props} />
       </DraftsProvider>
-      <Toasts />
     </QueryClientProvider>
   );
 }
@@ -96,6 +100,7 @@ function Frame({ first, children }: Omit<Props, "drafts">) {
           {children}
         </main>
       </div>
+      <PendingActions shell={shell} />
       {open === "palette" && (
         <Dialog title="Commands" onClose={close} bare>
           {palette ? <palette.Palette onClose={close} /> : <Loading className="p-4" />}

@@ -16,11 +16,10 @@ export const TO_APPROVE = "/queue?view=unmarked";
 interface Props {
   questions: QuestionCardView[];
   unmarked: number;
-  onAnswered: (id: number) => void;
 }
 
 /** One question at a time. It stays until the owner leaves it, even if a more urgent one arrives. */
-export function NeedsYou({ questions, unmarked, onAnswered }: Props) {
+export function NeedsYou({ questions, unmarked }: Props) {
   const order = useSearchParams().get("order") ?? "";
   const [shown, show] = useState(() => questions.find(({ orders }) => orders.includes(order))?.id);
   useEffect(() => {
@@ -31,8 +30,14 @@ export function NeedsYou({ questions, unmarked, onAnswered }: Props) {
     return () => window.removeEventListener("hashchange", follow);
   }, []);
   const [putOff, setPutOff] = useState<number[]>([]);
+  // A question whose answer was undone, or refused, comes back to the front.
+  const [answered, setAnswered] = useState<number[]>([]);
+  const back = questions.find(({ id }) => answered.includes(id));
+  if (back) setAnswered(answered.filter((id) => id !== back.id));
   const current =
-    questions.find(({ id }) => id === shown) ?? questions.find(({ id, later }) => !later && !putOff.includes(id));
+    back ??
+    questions.find(({ id }) => id === shown) ??
+    questions.find(({ id, later }) => !later && !putOff.includes(id));
   if (current && current.id !== shown) show(current.id);
 
   // A long question is answered at its foot, and the next must be read from its top.
@@ -71,7 +76,7 @@ export function NeedsYou({ questions, unmarked, onAnswered }: Props) {
           <QuestionCard
             key={current.id}
             question={current}
-            onAnswered={() => onAnswered(current.id)}
+            onAnswered={() => setAnswered((ids) => [...ids, current.id])}
             onLater={() => postpone(current.id)}
           />
         ) : (

@@ -1,7 +1,6 @@
 "use client";
 
 import Link from "next/link";
-import { useState } from "react";
 import type { GET } from "@/app/api/today/route";
 import { useView } from "@/components/data/use-view";
 import { NightLanes } from "@/components/log/night-lanes";
@@ -18,11 +17,9 @@ import { Tonight } from "./tonight";
 
 export function Today({ first }: { first: Snapshot<TodayView> }) {
   const { data: today, error } = useView<typeof GET>("/api/today", { first });
-  const [answered, setAnswered] = useState<number[]>([]);
-  const questions = today.questions.filter(({ id }) => !answered.includes(id));
   if (today.firstRun) return <FirstRun />;
 
-  const { night } = today;
+  const { night, questions } = today;
   const needs = needsSentence(questions.length, today.alarms);
   return (
     <Page>
@@ -43,11 +40,7 @@ export function Today({ first }: { first: Snapshot<TodayView> }) {
         <ErrorState className="mb-5" message={`This page may be out of date. ${error.message}`} />
       )}
       <div className="grid items-start gap-x-9 gap-y-7 lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)]">
-        <NeedsYou
-          questions={questions}
-          unmarked={today.forecast.unmarked}
-          onAnswered={(id) => setAnswered((ids) => [...ids, id])}
-        />
+        <NeedsYou questions={questions} unmarked={today.forecast.unmarked} />
         <div className="min-w-0 space-y-5">
           <NextHour suggestions={today.nextHour} />
           <Section

@@ -10,11 +10,13 @@ interface Props {
   wide?: boolean;
   /** No heading and no padding. */
   bare?: boolean;
+  /** On a small screen it stands at the bottom, where a thumb reaches. */
+  low?: boolean;
   children: ReactNode;
 }
 
 /** A modal that is open while it is rendered. The child marked `data-autofocus` gets the focus. */
-export function Dialog({ title, onClose, wide, bare, children }: Props) {
+export function Dialog({ title, onClose, wide, bare, low, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useLayoutEffect(() => {
@@ -39,6 +41,7 @@ export function Dialog({ title, onClose, wide, bare, children }: Props) {
         "mx-auto mt-[6vh] max-h-[88vh] outline-none w-[calc(100vw-1.5rem)] rounded-xl border bg-card text-ink shadow-float backdrop:bg-black/30 motion-safe:animate-[rise_120ms_ease-out]",
         wide ? "max-w-3xl" : "max-w-xl",
         !bare && "p-5 md:p-6",
+        low && "max-md:mt-auto max-md:mb-3",
       )}
     >
       <h2 id={heading} className={bare ? "sr-only" : "wrap-anywhere mb-3 pr-8 font-serif text-2xl leading-tight"}>

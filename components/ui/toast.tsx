@@ -1,12 +1,19 @@
 "use client";
 
 import { TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
 import { toast as show, Toaster } from "sonner";
 import { Inline } from "./inline";
 
 /** A new confirmation replaces the last, so that fast work does not pile them up. */
 export function toast(message: string, action?: { label: string; onClick: () => void }): void {
   show(<Inline>{message}</Inline>, { id: "confirmation", action });
+}
+
+/** One that stays until the function that it returns is called. */
+export function lastingToast(content: ReactNode): () => void {
+  const id = show(content, { duration: Number.POSITIVE_INFINITY, dismissible: false });
+  return () => void show.dismiss(id);
 }
 
 export function toastError(message: string): void {
@@ -19,6 +26,7 @@ export function Toasts() {
       position="bottom-right"
       offset={16}
       expand
+      visibleToasts={6}
       icons={{ error: <TriangleAlert size={16} className="text-pink" /> }}
       toastOptions={{
         unstyled: true,

@@ -9,12 +9,12 @@ import { editOrders } from "@/lib/changes/edit";
 import { scanProjects } from "@/lib/changes/scan-projects";
 import { triage } from "@/lib/changes/triage";
 import { Dispatcher } from "@/lib/dispatch/dispatcher";
-import { requestDispatch } from "@/lib/dispatch/requests";
 import { ChiefError } from "@/lib/errors";
 import { openHome } from "@/lib/home/paths";
 import { listClosed, listQueue } from "@/lib/queue/list";
 import { listQuestions } from "@/lib/queue/questions";
 import { openChief } from "@/lib/store/chief";
+import { requestDispatch } from "@/lib/store/requests";
 import { liveOf } from "@/lib/views/project-live";
 import { runJob } from "./jobs";
 

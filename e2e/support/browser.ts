@@ -25,7 +25,7 @@ export const test = base.extend({
   viewport: DESKTOP,
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   world: async ({}, use) => {
-    const world = makeWorld({ dispatch: { schedule: NEVER } });
+    const world = makeWorld({ undoWithin: "0s", dispatch: { schedule: NEVER } });
     await use(world);
     world.remove();
   },
@@ -61,6 +61,9 @@ export const idsOn = (page) => page.locator("[data-order]").evaluateAll((rows) =
 export async function press(page, ...keys) {
   for (const key of keys) await page.keyboard.press(key);
 }
+
+/** Confirms what the open dialog describes. */
+export const confirm = (page) => page.getByRole("dialog").locator("[aria-keyshortcuts=y]").click();
 
 /** Presses the pointer on one element and moves it onto another. The caller lifts it. */
 export async function dragOver(page, from, to) {

@@ -1,11 +1,16 @@
+import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import { type Question, questions } from "@/db";
 import { inBatch } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { type AnswerInput, answerText, ordersOf, parseAnswer } from "@/lib/questions";
+import { answerText, ordersOf, parseAnswer } from "@/lib/questions";
+import { loadWorld } from "@/lib/queue";
 import { tidyReleases } from "@/lib/release";
 import { type Chief, recordEvent } from "@/lib/store";
+import type { AnswerInput } from "@/lib/types";
 import { prepareEffect } from "./effects";
+import { clearSentDrafts, withDrafts } from "./gate-drafts";
+import { consequencesOfEffects } from "./option-consequences";
 
 function getOpenQuestion(chief: Chief, id: number): Question {
   const question = chief.db.select().from(questions).where(eq(questions.id, id)).get();
@@ -15,22 +20,37 @@ function getOpenQuestion(chief: Chief, id: number): Question {
   throw new ChiefError("stale", `Question ${id} ${how}. Nothing was changed.`);
 }
 
-/** Answers a question for all the orders that wait on it. Returns a sentence on what happens now. */
+/** Checks an answer and changes nothing. `apply` gives it, for all the orders that wait, and says what happens now. */
+export async function prepareAnswer(chief: Chief, id: number, given: AnswerInput) {
+  const question = { ...getOpenQuestion(chief, id), orders: ordersOf(chief, id) };
+  const reply = withDrafts(chief, question, given);
+  const { answer, effect } = parseAnswer(question, reply);
+  const applyEffect = await prepareEffect(chief, question, effect, answer, reply);
+  const consequences = consequencesOfEffects(chief, loadWorld(chief), question)(effect);
+  const apply = () => {
+    let result = "";
+    inBatch(chief, chief.actor, (batch) => {
+      // Another tab may have answered it, or written to it, meanwhile.
+      if (!isDeepStrictEqual(withDrafts(chief, getOpenQuestion(chief, id), given), reply))
+        throw new ChiefError(
+          "stale",
+          `What you wrote for question ${id} has just changed. Read it, then answer again.`,
+        );
+      chief.db.update(questions).set({ answer, closedAt: chief.now() }).where(eq(questions.id, id)).run();
+      clearSentDrafts(chief, question, reply);
+      const about = ordersOf(chief, id);
+      const data = { question: id, kind: question.kind, asked: question.question, answer: answerText(answer) };
+      for (const orderId of about.length ? about : [undefined])
+        recordEvent(chief, { ...batch, type: "answered", orderId, data });
+      result = applyEffect(batch);
+      tidyReleases(chief, chief.actor);
+    });
+    return result;
+  };
+  return { question, reply, answer, effect, consequences, apply };
+}
+
+/** Answers at once, with no wait. */
 export async function answerQuestion(chief: Chief, id: number, reply: AnswerInput): Promise<string> {
-  const asked = getOpenQuestion(chief, id);
-  const { answer, effect } = parseAnswer(asked, reply);
-  const apply = await prepareEffect(chief, asked, effect, answer, reply);
-  let result = "";
-  inBatch(chief, chief.actor, (batch) => {
-    // Another tab may have answered it meanwhile.
-    getOpenQuestion(chief, id);
-    chief.db.update(questions).set({ answer, closedAt: chief.now() }).where(eq(questions.id, id)).run();
-    const about = ordersOf(chief, id);
-    const data = { question: id, kind: asked.kind, asked: asked.question, answer: answerText(answer) };
-    for (const orderId of about.length ? about : [undefined])
-      recordEvent(chief, { ...batch, type: "answered", orderId, data });
-    result = apply(batch);
-    tidyReleases(chief, chief.actor);
-  });
-  return result;
+  return (await prepareAnswer(chief, id, reply)).apply();
 }

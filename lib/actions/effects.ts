@@ -5,20 +5,20 @@ import { ChiefError } from "@/lib/errors";
 import { getBranch, resolveCommit } from "@/lib/git";
 import { openProjectContext } from "@/lib/jobs";
 import { checkOwnerText, getOrder, revertOf } from "@/lib/orders";
-import { type AnswerInput, answerText, listFindings, ordersOf } from "@/lib/questions";
+import { answerText, listFindings, ordersOf } from "@/lib/questions";
 import { recordDeploy, ruleOnCommits, ruleOnReleases } from "@/lib/release";
 import { allowFixOnRedMain, FLOWS, startRun } from "@/lib/runner";
 import { appendEntry, landingOf, latestRun, moveRun, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, listOf, shortSha } from "@/lib/text";
-import type { Answer, Effect, Ruling } from "@/lib/types";
+import type { Answer, AnswerInput, Effect, Ruling } from "@/lib/types";
 import { recordDecision } from "./decide";
 import { addRevert, landedCommits } from "./revert";
 
 const RETRY: Ruling = { do: "retry" };
 
 /**
- * Does what an effect needs from git or the config, and returns the part that belongs in the answer's transaction.
+ * Reads what an effect needs from git or the config, changes nothing, and returns the part that belongs in the answer's transaction.
  * That part returns a sentence on what happens now.
  */
 export async function prepareEffect(
@@ -94,7 +94,7 @@ export async function prepareEffect(
     case "decide": {
       const decision = {
         decided: answerText(answer),
-        dependents: reply.dependents ?? effect.dependents,
+        dependents: effect.dependents,
         followUp: reply.followUp,
       };
       return (batch) =>
@@ -121,15 +121,22 @@ export async function prepareEffect(
     case "set-check": {
       const set = (key: string, value: unknown) => (value ? [{ path: ["projects", project, key], value }] : []);
       const setup = settingsOf(chief.config(), project).setup ? undefined : effect.setup;
-      editConfig(chief.home, [...set("check", effect.command ?? answer.text), ...set("setup", setup)]);
-      return () => `${rule(RETRY, null)} The check of ${project} is now: ${effect.command ?? answer.text}`;
+      return () => {
+        const said = rule(RETRY, null);
+        // Last, as the transaction cannot take it back.
+        editConfig(chief.home, [...set("check", effect.command ?? answer.text), ...set("setup", setup)]);
+        return `${said} The check of ${project} is now: ${effect.command ?? answer.text}`;
+      };
     }
     case "grant": {
       const { setting, value } = effect.denial;
       const granted = settingsOf(chief.config(), project)[setting];
       const path = ["projects", project, setting];
-      if (!granted.includes(value)) editConfig(chief.home, [{ path, value: [...granted, value] }]);
-      return () => rule(effect.next, `The sandbox now allows ${value}.`);
+      return () => {
+        const said = rule(effect.next, [`The sandbox now allows ${value}.`, answer.text].filter(Boolean).join("\n\n"));
+        if (!granted.includes(value)) editConfig(chief.home, [{ path, value: [...granted, value] }]);
+        return said;
+      };
     }
     case "declare-live": {
       const commit = effect.commit === undefined ? await namedCommit(chief, project, answer.text ?? "") : effect.commit;

@@ -1,7 +1,14 @@
-export { answerQuestion } from "./answer";
+export { answerQuestion, prepareAnswer } from "./answer";
+export type { Consequences } from "./consequences";
+export { type GoingAlong, goingAlong } from "./going-along";
 export { handOverWorktree } from "./hand-over";
 export { sendNote } from "./note";
+export { releasedBy } from "./option-consequences";
+export { consequencesOfRun } from "./outlooks";
+export { type DescribedQuestion, describeQuestions } from "./questions";
 export { reorderOrder } from "./reorder";
 export { revertOrder } from "./revert";
 export { startNow } from "./start-now";
 export { submitWork } from "./submit";
+export { type Confirmation, carryOutDueActions, requestAction, undoAction } from "./undoable";
+export { withdrawApproval } from "./withdraw";

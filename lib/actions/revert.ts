@@ -1,11 +1,11 @@
-import type { Order } from "@/db";
+import type { Order, Run } from "@/db";
 import { applyTriageAction, type Batch, createOrder, inBatch } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { commitsBetween } from "@/lib/git";
 import { openProjectContext } from "@/lib/jobs";
 import { getOrder, revertOf } from "@/lib/orders";
 import { ownChangeOf, startRun } from "@/lib/runner";
-import { isStillLive, latestRun } from "@/lib/runs";
+import { getRun, isStillLive, latestRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, listOf, shortSha } from "@/lib/text";
 
@@ -47,12 +47,16 @@ export function addRevert(chief: Chief, batch: Batch, order: Order, commits: str
   return revert;
 }
 
-/** Returns the id of the revert order. */
-export async function revertOrder(chief: Chief, id: string): Promise<string> {
-  const commits = await landedCommits(chief, getOrder(chief, id));
+/** Returns the run of the revert. */
+export function startRevert(chief: Chief, id: string, commits: string[]): Run {
   let revertId = "";
   inBatch(chief, chief.actor, (batch) => {
     revertId = addRevert(chief, batch, getOrder(chief, id), commits).id;
   });
-  return revertId;
+  return getRun(chief, getOrder(chief, revertId).runId ?? 0);
+}
+
+/** Reverts at once, with no wait. Returns the id of the revert order. */
+export async function revertOrder(chief: Chief, id: string): Promise<string> {
+  return startRevert(chief, id, await landedCommits(chief, getOrder(chief, id))).orderId;
 }

@@ -1,7 +1,7 @@
 import type { Order } from "@/db";
 import { ChiefError } from "@/lib/errors";
 import { approvalScopeOf, fieldProblem, getOrder, readTerms } from "@/lib/orders";
-import type { Chief } from "@/lib/store";
+import { type Chief, refusePendingActions } from "@/lib/store";
 import { type Batch, changeOrder, getOrderAsSeen, inBatch, type OrderTarget, refuseClosed } from "./change";
 import { verifyRepoIdentity } from "./verify-repo";
 
@@ -36,12 +36,14 @@ export function applyTriageAction(chief: Chief, batch: Batch, order: Order, tria
       if (triageAction.until !== undefined && triageAction.until <= chief.now()) {
         throw new ChiefError("invalid", "That day has already begun. Hold until a later one, or without a date.");
       }
+      refusePendingActions(chief, `${order.id} was held.`, order.id);
       return changeOrder(chief, batch, order, "held", {
         ...UNMARKED,
         held: true,
         heldUntil: triageAction.until ?? null,
       });
     case "drop":
+      refusePendingActions(chief, `${order.id} was dropped.`, order.id);
       return changeOrder(chief, batch, order, "dropped", {
         ...UNMARKED,
         closed: "dropped",

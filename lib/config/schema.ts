@@ -90,6 +90,7 @@ export const configSchema = z.strictObject({
   port: z.int("expected a port number").min(0).max(65535).default(4747),
   publicUrl: httpsOrigin.optional(),
   heartbeat: httpUrl.optional(),
+  undoWithin: duration.prefault("8s"),
   dispatch: z
     .strictObject({
       schedule: text.default("*/5 * * * *"),

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { DispatchRequest } from "@/db";
+import { carryOutDueActions } from "@/lib/actions";
 import { messageOf } from "@/lib/errors";
 import { askAboutObstacles, loadWorld, type World } from "@/lib/queue";
 import { openReleases } from "@/lib/release";
@@ -8,11 +9,14 @@ import { openRuns } from "@/lib/runs";
 import {
   type Chief,
   dataVersion,
+  finishRequest,
   HEARTBEAT_EVERY,
   isAlive,
   isBackingOff,
   isBriefOutage,
   listOutages,
+  listPendingActions,
+  openRequests,
   readOutages,
   writeFact,
 } from "@/lib/store";
@@ -25,7 +29,6 @@ import { cleanUpAfterCrash } from "./lock";
 import { askAboutMissedNights, expectNights } from "./missed-night";
 import { recordNightEnv } from "./night-env";
 import { rehearse } from "./rehearse";
-import { finishRequest, openRequests } from "./requests";
 import { abortWithdrawnWork, Slots } from "./slots";
 
 const POLL_MS = 200;
@@ -54,6 +57,8 @@ export class Dispatcher {
   /** Whether there is news of an outage: a pause has ended, or a call that is still going has got through. */
   private outageNews = () => false;
   private wakeUp = () => {};
+  /** When the next of the owner's actions can no longer be undone. */
+  private actionDueAt = Number.POSITIVE_INFINITY;
   /** Work that failed outside any stage, as on a full disk. It is left alone until the next cycle. */
   private readonly failed = new Set<string>();
   private readonly slots = new Slots((task) => {
@@ -98,7 +103,7 @@ export class Dispatcher {
     let version = dataVersion(chief);
     const poll = () => {
       beat();
-      if (this.outageNews()) this.wake();
+      if (this.outageNews() || chief.now() >= this.actionDueAt) this.wake();
       if (version === dataVersion(chief)) return;
       version = dataVersion(chief);
       // Not left to the loop, which may be in the middle of a slow scan.
@@ -129,6 +134,7 @@ export class Dispatcher {
   private async turn(): Promise<void> {
     const { chief, slots } = this;
     this.outageNews = () => false;
+    await this.carryOutActions();
     await this.recover();
     if (this.tickDue) {
       this.tickDue = false;
@@ -155,6 +161,14 @@ export class Dispatcher {
       if (!cycle.tasks.some((task) => slots.all.includes(task))) await this.end(cycle);
     }
     this.options.afterChange?.();
+  }
+
+  private async carryOutActions(): Promise<void> {
+    const { chief } = this;
+    this.actionDueAt = Number.POSITIVE_INFINITY;
+    // This connection's own writes do not change the data version.
+    if (await carryOutDueActions(chief)) abortWithdrawnWork(chief, this.slots.all);
+    this.actionDueAt = Math.min(...listPendingActions(chief).map(({ dueAt }) => dueAt));
   }
 
   /** The world, with the questions about outages brought up to date. */

@@ -3,7 +3,6 @@ export { alarmsOf } from "./health";
 export { pingHeartbeat } from "./heartbeat";
 export { askAboutMissedNights, wasLastNightMissed } from "./missed-night";
 export { type NightEnv, nightEnv } from "./night-env";
-export { openRequests, requestDispatch } from "./requests";
 export { restoreBackup } from "./restore";
 export { runSyncTasks } from "./sync-tasks";
 export { dispatchNow, type WaitOptions, waitUntilRunStops } from "./wait";

@@ -5,7 +5,7 @@ import { ChiefError } from "@/lib/errors";
 import { type Env, openHome } from "@/lib/home";
 import { runningUrl } from "@/lib/launch";
 import { loadWorld } from "@/lib/queue";
-import { openChief, recordEvent, setPaused } from "@/lib/store";
+import { openChief, recordEvent, refusePendingActions, setPaused } from "@/lib/store";
 import { tryDispatcherLock } from "./lock";
 
 /**
@@ -24,6 +24,7 @@ export async function restoreBackup(env: Env, file: string): Promise<{ kept: str
     inBatch(chief, "dispatcher", (batch) => {
       setPaused(chief, true);
       revokeAllDevices(chief);
+      refusePendingActions(chief, "A backup was restored.");
       recordEvent(chief, { actor: chief.actor, type: "restored", data: { file } });
       for (const { order } of approved)
         changeOrder(chief, batch, order, "approval-voided", { approval: null, voided: "restored" });

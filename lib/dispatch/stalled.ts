@@ -19,7 +19,6 @@ const STALLED: QuestionDraft = {
     { key: "retry", label: "I will fix it; keep trying", recommended: true, effect: { do: "dismiss" } },
     { key: "hold", label: "Hold these orders", effect: { do: "hold" } },
   ],
-  words: { do: "dismiss" },
 };
 
 /** Approved work that one reason has blocked for a whole night, and that no other question covers, is one question. */

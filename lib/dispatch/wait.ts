@@ -4,10 +4,9 @@ import { ChiefError } from "@/lib/errors";
 import { readTerms } from "@/lib/orders";
 import { loadWorld, releaseTurnOf, viewOrder, waitOf } from "@/lib/queue";
 import { awaitsRelease } from "@/lib/runs";
-import { type Chief, isBackingOff, isBriefOutage } from "@/lib/store";
+import { type Chief, getRequest, isBackingOff, isBriefOutage, requestDispatch } from "@/lib/store";
 import { Dispatcher, type DispatcherOptions } from "./dispatcher";
 import { tryDispatcherLock } from "./lock";
-import { getRequest, requestDispatch } from "./requests";
 
 export type WaitOptions = Pick<DispatcherOptions, "signal" | "warn">;
 

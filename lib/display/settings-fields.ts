@@ -63,6 +63,7 @@ export const GENERAL_GROUPS: SettingGroup[] = [
       field("text", "dispatch.deadline", "Time for a whole order", "2h"),
       field("text", "dispatch.silence", "Silence before an agent is stopped", "10m"),
       field("number", "dispatch.rounds", "Failed rounds before you are asked", "3"),
+      field("text", "undoWithin", "Time to undo an answer or a start", "8s"),
     ],
   },
   {

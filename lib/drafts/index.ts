@@ -1,2 +1,3 @@
+export { clearRunDrafts, readRunDrafts } from "./of-run";
 export { saveDraft } from "./save";
-export { draftsSince, draftsVersion } from "./store";
+export { clearDraft, draftsSince, draftsVersion, readDraft } from "./store";

@@ -18,7 +18,7 @@ export {
   reviseOption,
 } from "./options";
 export { outageCause, outageQuestion } from "./outage";
-export { type AnswerInput, answerText, parseAnswer } from "./parse-answer";
+export { answerText, chosenOption, parseAnswer, wordsEffect } from "./parse-answer";
 export { joinQuestion, raiseQuestion, rewordQuestion } from "./raise";
 export { mainCrashCause, redMainCause, redMainQuestion } from "./red-main";
 export { leaveQuestion, leaveQuestions, withdrawQuestion } from "./withdraw";

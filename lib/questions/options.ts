@@ -54,7 +54,7 @@ export const REDO: QuestionOption = {
 export const IN_MAIN: QuestionOption = {
   key: "in-main",
   label: "It is in main",
-  detail: "Recorded as your word. The order goes on to its release, and what comes after it may start.",
+  detail: "Recorded as your word, and what comes after it may start.",
   effect: { do: "in-main" },
 };
 

@@ -18,7 +18,6 @@ export function outageQuestion(outage: Outage, now: number): QuestionDraft {
     context:
       "No work was lost. Chief keeps trying every few minutes, whatever the hour. Once a try succeeds, the work continues and this question closes.",
     options: [recommended(retryOption("Try again now, and keep trying")), HOLD],
-    words: { do: "retry" },
   } satisfies Partial<QuestionDraft>;
   if (outage.refused) {
     return {

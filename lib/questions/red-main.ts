@@ -34,6 +34,5 @@ export function redMainQuestion(
       ? "Allow it if the check needs it and it holds no secret. Otherwise fix main or the check command."
       : "Fix main or the check command, then check again.",
     options: [...grantOptions(denials, CHECK_AGAIN), denied ? again : recommended(again), MEND, HOLD],
-    words: CHECK_AGAIN,
   };
 }

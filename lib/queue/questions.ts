@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
 import { questions } from "@/db";
-import type { OpenQuestion } from "@/lib/questions";
+import { type OpenQuestion, wordsEffect } from "@/lib/questions";
 import { type Chief, recordEvent } from "@/lib/store";
 import { loadWorld, type World } from "./world";
 
@@ -19,7 +19,7 @@ function viewQuestion(question: OpenQuestion, world: World) {
     recommendation,
     options: question.options.map(({ effect: _, ...option }) => option),
     /** Whether text without an option answers it. */
-    takesWords: question.words !== null,
+    takesWords: wordsEffect(question) !== undefined,
     breaksProduction,
     later: (question.laterUntil ?? 0) > world.now,
     runs: orders.flatMap((order) => world.runs.get(order)?.id ?? []),

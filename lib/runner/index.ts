@@ -2,7 +2,7 @@ export { advisor } from "./advisor";
 export { endingsOf, evidenceFrom, type RunContext, type StageCatalog, type StageContext, saveRun } from "./context";
 export { driveRun } from "./drive";
 export { executeStage } from "./execute-stage";
-export { FLOWS, STAGES } from "./flows";
+export { FLOWS, REVERT_FLOW, STAGES } from "./flows";
 export { readCommit } from "./message";
 export { ownChangeOf } from "./on-main";
 export { openRun } from "./open-run";

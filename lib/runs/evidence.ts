@@ -60,7 +60,12 @@ export function describeEntry(
       return say("interrupted", {});
     case "ruling":
       return say("ruling", {
-        summary: [outcome.answers ? RULINGS[outcome.ruling.do] : "From you.", outcome.text].filter(Boolean).join(" "),
+        summary: [
+          outcome.answers || outcome.ruling.do === "withdraw" ? RULINGS[outcome.ruling.do] : "From you.",
+          outcome.text,
+        ]
+          .filter(Boolean)
+          .join(" "),
       });
   }
 }
@@ -72,6 +77,7 @@ const RULINGS = {
   defer: "You left it for the next deploy.",
   allow: "You let it ship.",
   "roll-back": "You had it rolled back.",
+  withdraw: "Your approval is withdrawn.",
 };
 
 function releasesOf(chief: Chief, runId: number): Release[] {

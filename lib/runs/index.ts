@@ -1,5 +1,6 @@
 export { describeEntry, evidenceOf, type RunEvidence } from "./evidence";
 export { agentAt, currentStage, isOnTheWay, judgesTheChange, landingOf, positionOf, stageIn, writerOf } from "./flow";
+export { gateAlwaysAsks, isOwnWork, standingApprovals, withdrawApprovals } from "./gates";
 export {
   appendEntry,
   beginEntry,
@@ -15,7 +16,7 @@ export { noteTarget, type Progress, readJournal } from "./progress";
 export { byHandIn, isStillLive, revertedByHand } from "./reverted";
 export { deferRun, ruleOnRuns, stopAsking, stopRun, unblockRuns } from "./rule";
 export { limitsOf, runStateOf } from "./state";
-export type { Limits, NextStep, StopReason } from "./step";
+export { type Limits, type NextStep, type StopReason, stagesAhead } from "./step";
 export { commitOf, getRun, isOpen, latestRun, moveRun, openRuns, type RunDetails, updateRun } from "./store";
 export { type TestEvidence, testEvidenceOf } from "./test-results";
 export {

@@ -166,6 +166,9 @@ function applyRuling(
       if (!progress.back || positionOf(flow, ruling.to) < positionOf(flow, progress.back))
         sendBack(progress, flow, ruling.to);
       return;
+    case "withdraw":
+      progress.passed.delete(entry.stage);
+      return;
     case "defer":
       progress.deferred = true;
       return;

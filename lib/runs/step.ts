@@ -30,10 +30,8 @@ export function nextStep(flow: Flow, progress: Progress, head: BranchHead | null
   if (pending?.kind === "ask") return ask({ why: "asked", question: pending.question });
   if (progress.broken) return afterBreaking(flow, progress.broken);
 
-  const landing = flow.findIndex(({ name, kind }) => kind === "land" && passed.has(name));
-  const isDue = (each: Stage, position: number) =>
-    isOnTheWay(each) && position > landing && (position >= progress.first || judgesTheChange(each));
-  const stage = flow.find((each, position) => isDue(each, position) && isOpen(each, progress, head));
+  const landing = landedAt(flow, progress);
+  const [stage] = stagesAhead(flow, progress, head);
   const before = stage ? flow.slice(0, flow.indexOf(stage)) : flow;
   const unchanged = landing < 0 && !head?.patch ? before.findLast(({ mustChange }) => mustChange) : undefined;
   const noChange =
@@ -56,6 +54,22 @@ export function nextStep(flow: Flow, progress: Progress, head: BranchHead | null
   }
   if (progress.restarts >= MAX_RESTARTS || progress.detours >= MAX_DETOURS) return ask({ why: "restless" });
   return noChange ?? { do: "stage", stage };
+}
+
+/** The stages that are still to run if all goes well: those that have not passed, and all after one that voids them. */
+export function stagesAhead(flow: Flow, progress: Progress, head: BranchHead | null): Stage[] {
+  const landing = landedAt(flow, progress);
+  let voided = false;
+  return flow.filter((stage, position) => {
+    const isDue = isOnTheWay(stage) && position > landing && (position >= progress.first || judgesTheChange(stage));
+    if (!isDue || !(voided || isOpen(stage, progress, head))) return false;
+    voided ||= Boolean(stage.voidsLater) || stage.name === progress.back;
+    return true;
+  });
+}
+
+function landedAt(flow: Flow, { passed }: Progress): number {
+  return flow.findIndex(({ name, kind }) => kind === "land" && passed.has(name));
 }
 
 function isOpen({ name, holdsFor }: Stage, { passed, back }: Progress, head: BranchHead | null): boolean {

@@ -26,5 +26,16 @@ export {
   recordOutage,
 } from "./outages";
 export { isPaused, setPaused } from "./pause";
+export {
+  addPendingAction,
+  dismissRefusal,
+  endAction,
+  findAction,
+  listPendingActions,
+  recentActions,
+  recordActionResult,
+  refusePendingActions,
+} from "./pending-actions";
 export { prepared } from "./prepared";
 export { dispatcherPresence, HEARTBEAT_EVERY, isAlive, type Presence } from "./presence";
+export { finishRequest, getRequest, openRequests, requestDispatch } from "./requests";

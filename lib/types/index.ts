@@ -1,3 +1,4 @@
+export type { ActionResult, ActionState, AnswerInput, OwnerAction } from "./actions";
 export { type Actor, isOwner } from "./actor";
 export { type DraftChanges, type DraftKey, draftKey, type LineComment } from "./drafts";
 export {
@@ -22,6 +23,7 @@ export {
   type Answer,
   type CommitRuling,
   type Effect,
+  isGate,
   OUTAGE_CAUSE,
   type QuestionDraft,
   type QuestionKind,

@@ -24,6 +24,10 @@ export type QuestionKind =
   | "plan-approval"
   | "final-approval";
 
+export function isGate(kind: QuestionKind): boolean {
+  return kind === "plan-approval" || kind === "final-approval";
+}
+
 /** What the owner tells a run. It goes into the run's journal. */
 export type Ruling =
   /** Try the stage that stopped again, or everything from `from` on. */
@@ -82,7 +86,7 @@ export interface QuestionDraft {
   detail?: string;
   recommendation: string | null;
   options: QuestionOption[];
-  /** What an answer with only text does. Without it, an option must be chosen. */
+  /** What an answer with only text does, in a question that asks for words; see `wordsEffect`. */
   words?: Effect;
   /** Production may be broken: the project's other orders wait, and the message ignores quiet hours. */
   breaksProduction?: boolean;

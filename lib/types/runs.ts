@@ -134,7 +134,8 @@ export interface AmendedEvidence extends Pick<SharedEvidence, "commit" | "delive
 /** The owner's ruling, between stages. */
 export interface RulingEntry {
   kind: "ruling";
-  ruling: Ruling;
+  /** `withdraw` takes back the approval of the gate that the entry names. */
+  ruling: Ruling | { do: "withdraw" };
   /** The kind of question that it answers; null for a note. */
   answers: QuestionKind | null;
   /** For the agent that goes on. */

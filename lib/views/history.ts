@@ -24,6 +24,7 @@ const WORDS: Record<string, string> = {
   "run-replaced": "replaced the run",
   "run-done": "finished the run",
   "approval-voided": "voided the approval",
+  "approval-withdrawn": "withdrew the approval",
   "hold-ended": "ended the hold",
   "found-on-main": "found its work on main",
   "left-main": "found that its work is no longer on main",

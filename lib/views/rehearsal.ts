@@ -1,6 +1,5 @@
-import { openRequests } from "@/lib/dispatch";
 import { openQuestions } from "@/lib/questions";
-import { type Chief, dispatcherPresence, readFact } from "@/lib/store";
+import { type Chief, dispatcherPresence, openRequests, readFact } from "@/lib/store";
 import { formatTime } from "@/lib/text";
 
 export type RehearsalView = ReturnType<ReturnType<typeof readRehearsals>>;

@@ -1,7 +1,7 @@
 import { and, inArray } from "drizzle-orm";
 import { jobs } from "@/db";
+import { describeQuestions } from "@/lib/actions";
 import { settingsOf } from "@/lib/config";
-import { listQuestions } from "@/lib/queue";
 import { describeRelease, getRelease, ordersOfRelease } from "@/lib/release";
 import { endingsOf, look } from "@/lib/runner";
 import { costOf, describeCost, describeEntry, describeRun, runStateOf } from "@/lib/runs";
@@ -72,7 +72,7 @@ export async function readRelease(chief: Chief, id: number) {
       title: order.title,
       outcome: order.held ? "held" : describeRun(run),
     })),
-    question: (asked && listQuestions(chief, { ...world, questions: [asked] })[0]) ?? null,
+    question: (asked && describeQuestions(chief, world, asked.id)[0]) ?? null,
     live,
   };
 }

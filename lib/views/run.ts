@@ -1,7 +1,8 @@
 import type { JournalRow, Run } from "@/db";
+import { describeQuestions } from "@/lib/actions";
 import type { ReviewFinding } from "@/lib/agents";
 import { getOrder, readTerms } from "@/lib/orders";
-import { listQuestions, viewOrder } from "@/lib/queue";
+import { viewOrder } from "@/lib/queue";
 import { describeRelease, getRelease } from "@/lib/release";
 import { evidenceFrom, plan } from "@/lib/runner";
 import {
@@ -16,6 +17,7 @@ import {
   type RunEvidence,
   runStateOf,
   stageIn,
+  standingApprovals,
   writerOf,
 } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
@@ -72,10 +74,11 @@ function readStored(chief: Chief, id: number) {
     /** The commit whose diff is shown first: the one that the open question is bound to, else the latest. */
     shown: (asked && boundCommit(asked)) ?? versions.at(-1)?.commit ?? null,
     plan: evidenceFrom(runState.progress, plan).plan ?? null,
-    question: (asked && listQuestions(chief, { ...world, questions: [asked] })[0]) ?? null,
+    question: (asked && describeQuestions(chief, world, asked.id)[0]) ?? null,
     /** Which controls to offer. Each action still checks for itself. */
     can: {
       stop: open && isLatest && !run.releasing && !order.closed && !order.held,
+      withdraw: open && isLatest && !order.held && standingApprovals(run, runState.journal).length > 0,
       resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",
       note: open && !run.landed && run.status !== "asking",
       revert:

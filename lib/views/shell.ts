@@ -1,5 +1,5 @@
 import { alarmsOf } from "@/lib/dispatch";
-import type { Chief } from "@/lib/store";
+import { type Chief, recentActions } from "@/lib/store";
 import { formatTime } from "@/lib/text";
 import { inboxCount } from "./inbox";
 import { nextCycle } from "./next-cycle";
@@ -13,15 +13,24 @@ export function readShell(chief: Chief) {
   const scheduled = world.dispatcher === "scheduled" && !world.paused && !world.configProblem;
   const cycle = scheduled ? nextCycle(world.config.dispatch, world.now) : null;
   const running = [...world.runs.values()].filter((run) => run.status === "working").length;
+  const actions = recentActions(chief);
+  const answered = actions.flatMap(({ state, action }) =>
+    state === "pending" && action.do === "answer" ? action.question : [],
+  );
   /** By the path of the page that they stand beside. */
   const counts: Record<string, number> = {
-    "/": world.questions.length,
+    "/": world.questions.filter(({ id }) => !answered.includes(id)).length,
     "/queue": world.queue.length,
     "/inbox": inboxCount(chief),
     "/projects": world.projects.size,
   };
   return {
     counts,
+    actions: actions.map(({ id, state, title, setsOff, dueAt, result }) => {
+      /** Not a time of day, as a phone's clock may differ. */
+      const leftMs = dueAt - world.now;
+      return { id, state, title, setsOff, leftMs, result };
+    }),
     alarms: alarmsOf(chief, world),
     dispatcher: world.dispatcher,
     paused: world.paused,

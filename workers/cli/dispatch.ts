@@ -5,6 +5,7 @@ import { getOrder } from "@/lib/orders";
 import { openQuestions } from "@/lib/questions";
 import { type Chief, isPaused } from "@/lib/store";
 import { countOf } from "@/lib/text";
+import { printConsequencesOfRun } from "./consequences";
 import { interruptSignal } from "./interruption";
 import { print, printMessage } from "./output";
 import { followProgress } from "./progress";
@@ -45,6 +46,7 @@ export async function scannedFor(id: string): Promise<Chief> {
 }
 
 export async function runUntilStopped(chief: Chief, orderId: string): Promise<void> {
+  await printConsequencesOfRun(chief, orderId);
   await withProgress(chief, (attendance) => waitUntilRunStops(chief, orderId, attendance));
   printNext(chief, [orderId]);
 }

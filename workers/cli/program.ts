@@ -143,13 +143,14 @@ owners("reopen <ids...>", "Take back an approval, a hold or a drop", "reopen sho
 program.commandsGroup("Work with a run:");
 owners(
   "answer <question> [option]",
-  "Answer a question with an option's key, or with text",
-  'answer 12 --text "Use the cookie"',
+  "Answer with an option's key, or with text where the question asks for words",
+  'answer 12 retry --text "Use the cookie"',
 )
   .option("--text <words>", "your answer, or a note with the option")
   .addOption(oneOf("--dependents <go|hold>", "for a decision, what the orders that wait on it do", ["go", "hold"]))
   .option("--follow-up <title>", "for a decision, add an order that carries it out")
   .option("--message <text>", "at gate two, the commit message")
+  .option("--discard-drafts", "at a gate, discard the comments, note and words that you have not sent")
   .action(async (id, option, options, answer: Command) => {
     if (option === undefined && options.text === undefined) answer.error("error: give an option's key, or --text");
     await (await questions()).answer(id, option, options);

@@ -19,6 +19,5 @@ export function expectationQuestion(run: Run, detail: string): QuestionDraft {
     detail,
     recommendation: "If the expectation is wrong, correct it and approve the order again. Otherwise revert the order.",
     options: [retryOption("Look again", "accept"), REVERT, { ...DROP, detail: "Its commit stays on main." }],
-    words: { do: "retry", from: "accept" },
   };
 }

@@ -49,7 +49,6 @@ export function nestedRepoQuestion({ run, stage }: StageContext, paths: string[]
       reviseOption("Tell the builder what to do", stage.name),
       DROP,
     ],
-    words: { do: "revise", to: stage.name },
   };
 }
 
@@ -63,7 +62,6 @@ export function loginQuestion(agent: string, detail: string): QuestionDraft {
     detail,
     recommendation: `Start ${agent} in a terminal. Log in, or add credit if it says that none is left. Then try again.`,
     options: [recommended(retryOption("It works again; try again")), HOLD],
-    words: { do: "retry" },
     stopsAgent: agent,
   };
 }
@@ -79,7 +77,6 @@ export function cannotStartQuestion(agent: string | null, detail: string): Quest
     context: "It did not run, with or without a sandbox. Every order that needs it waits.",
     recommendation: detail,
     options: [recommended(retryOption("It is fixed; try again")), HOLD],
-    words: { do: "retry" },
     stopsAgent: agent ?? undefined,
   };
 }
@@ -95,6 +92,5 @@ export function budgetQuestion(run: Run, budgetUsd: number, why: string): Questi
       ? "Look at the work so far, and let it go on if it is close."
       : "Split the order: it has no change to show yet.",
     options: [retryOption(`Go on with another ${usd(budgetUsd)}`), HOLD, DROP],
-    words: { do: "retry" },
   };
 }

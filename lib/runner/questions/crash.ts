@@ -15,7 +15,6 @@ export function crashQuestion(run: Run, stage: Stage, crash: Crash, catalog: Sta
     project,
     detail: crash.detail,
     options: [recommended(retryOption("Try again")), ...grantOptions(crash.denials), HOLD],
-    words: { do: "retry" },
   } satisfies Partial<QuestionDraft>;
 
   if (crash.by && crash.timedOut) {

@@ -16,7 +16,6 @@ export function divergedQuestion({ project, main, repo }: ProjectContext, remote
     context: `Each has commits that the other lacks, and Chief only fast-forwards. Orders still land on your ${main}. The release continues by itself once ${main} has every commit of ${remote}.`,
     recommendation: `Run \`git pull\` on ${main} in ${repo.dir}, and merge or rebase.`,
     options: [recommended(retryOption("I have merged or rebased; try again")), HOLD],
-    words: { do: "retry" },
   };
 }
 
@@ -29,7 +28,6 @@ export function conflictQuestion({ project, main }: ProjectContext, run: Run, fi
     context: `The same lines were changed on ${main} while the order ran, and Chief has left ${main} as it is. The work is on ${run.branch}, which is free to check out; \`chief work ${run.orderId}\` opens it too.`,
     recommendation: "Build it again, unless the change was large.",
     options: [recommended(REDO), retryOption(`I have resolved it on ${run.branch}; check and land it`), DROP, IN_MAIN],
-    words: { do: "retry" },
   };
 }
 
@@ -42,7 +40,6 @@ export function landingBlockedQuestion({ project, main, release }: RunContext, r
     context: `It waits because ${reason}. Your files are untouched, and the work is safe on ${release ? main : "its branch"}.`,
     recommendation: "Commit your edits, or fix the other cause named, then try again.",
     options: [recommended(retryOption("Nothing blocks it now; try again")), HOLD],
-    words: { do: "retry" },
   };
 }
 

@@ -48,7 +48,6 @@ export function questionFor(run: Run, stop: StopReason, limits: Limits, catalog:
         context: describeBranch(run),
         recommendation: "Look at the work so far, and split the order if it is not close.",
         options: [retryOption(`Go on for another ${formatDuration(limits.deadlineMs)}`), HOLD, DROP],
-        words: { do: "retry" },
       };
     case "restless":
       return {
@@ -58,7 +57,6 @@ export function questionFor(run: Run, stop: StopReason, limits: Limits, catalog:
         context: `Either Chief was stopped there again and again, or main kept moving. ${describeBranch(run)}`,
         recommendation: "Try again while nothing else writes to the repo.",
         options: [recommended(retryOption("Try again")), HOLD, DROP],
-        words: { do: "retry" },
       };
   }
 }
@@ -78,7 +76,6 @@ function noChangeQuestion(run: Run, stage: Stage, { summary, output, denials }: 
       ...grantOptions(denials, again),
       DROP,
     ],
-    words: again,
   };
 }
 
@@ -104,6 +101,5 @@ function objectionsQuestion(run: Run, { name, label, kind, backTo }: Stage, fail
       ...(kind === "check" ? [] : [approveOption(run, "Accept these findings and go on", name)]),
       DROP,
     ],
-    words: backTo ? { do: "revise", to: backTo } : undefined,
   };
 }

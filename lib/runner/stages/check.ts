@@ -58,7 +58,6 @@ export const check: StageDefinition<Checked> = {
         ...grantOptions(last?.denials, { do: "retry", from: name }),
         DROP,
       ],
-      words: { do: "revise", to: backTo },
     };
   },
   afterCrash: ({ project }, { cause, denials, onMainToo }) => ({

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { changedPaths } from "@/lib/git";
 import { ABORT, approveOption, recommended, reviseOption } from "@/lib/questions";
-import { landingOf, testEvidenceOf } from "@/lib/runs";
+import { gateAlwaysAsks, isOwnWork, landingOf, testEvidenceOf } from "@/lib/runs";
 import { listOf, shortSha } from "@/lib/text";
 import type { JournalEntry, Outcome, QuestionDraft } from "@/lib/types";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
@@ -36,9 +36,8 @@ async function passOrAsk(ctx: StageContext): Promise<Outcome<Gated>> {
   if (refused.length) return { kind: "ask", question: refusedEditsQuestion(run, refused) };
   const { files, allowed, touched } = await readChange(ctx);
   const rules = gateRules(ctx);
-  const built = progress.passed.get(build.name);
-  const ownWork = built?.evidence.byHand && built.head?.patch === head.patch;
-  if (touched.length === 0 && (run.mode === "autonomous" || ownWork)) {
+  const ownWork = isOwnWork(run.flow, progress, head);
+  if (touched.length === 0 && (ownWork || !gateAlwaysAsks(ctx.stage, run.mode, ctx.journal))) {
     if (ownWork) return { kind: "pass", summary: "You submitted this change yourself.", rules };
     const but = allowed.length ? `You allowed the edit to ${listOf(allowed)}. No other` : "No";
     return { kind: "pass", summary: `${but} protected file is touched.`, rules };

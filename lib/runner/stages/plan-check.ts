@@ -27,7 +27,6 @@ export function noAgreedPlan(run: Run, fails: Fail[], why: string, ...more: Ques
     detail: fails.at(-1)?.feedback,
     recommendation: "Tell the planner how to resolve the open point.",
     options: [recommended(reviseOption("Redirect the planner", plan.name)), retryOption("More rounds"), ...more, DROP],
-    words: { do: "revise", to: plan.name },
   };
 }
 

@@ -1,4 +1,5 @@
 import { ABORT, approveOption, listFindings, recommended, reviseOption } from "@/lib/questions";
+import { gateAlwaysAsks } from "@/lib/runs";
 import { countOf } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
 import { endingsOf, type StageContext, type StageDefinition } from "../context";
@@ -11,7 +12,8 @@ export const planGate: StageDefinition = {
   kind: "gate",
   backTo: plan.name,
   async run(ctx) {
-    if (ctx.run.mode === "autonomous") return { kind: "pass", summary: "Both ratings are safe." };
+    if (!gateAlwaysAsks(ctx.stage, ctx.run.mode, ctx.journal))
+      return { kind: "pass", summary: "Both ratings are safe." };
     const objections = endingsOf(ctx.journal, planReview, "fail");
     const findings = objections.flatMap((fail) => fail.findings ?? []);
     const changes = objections.length

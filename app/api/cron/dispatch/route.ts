@@ -1,4 +1,4 @@
-import { requestDispatch } from "@/lib/dispatch";
 import { noInput, route } from "@/lib/http";
+import { requestDispatch } from "@/lib/store";
 
 export const POST = route(noInput, (chief) => ({ request: requestDispatch(chief, "cycle") }), 202);

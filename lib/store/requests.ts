@@ -1,6 +1,6 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { type DispatchRequest, requests } from "@/db";
-import type { Chief } from "@/lib/store";
+import type { Chief } from "./chief";
 
 /** Asks the dispatcher for a cycle or a rehearsal. The button, the HTTP route and the CLI all come through here. */
 export function requestDispatch(chief: Chief, kind: DispatchRequest["kind"], project?: string): number {

@@ -220,6 +220,23 @@ test("a live order that the owner reverts on main says that it is still live, an
   ]);
 });
 
+test("a revert that a merge undoes before it is released leaves the order done", async () => {
+  const { w, repo, night } = await shop();
+  await night({ a: {} });
+  w.git(repo, "branch", "side");
+  w.git(repo, "commit", "-q", "--amend", "-m", "In my words");
+  await w.drain();
+  w.script({ "release-reviewer": OBJECT });
+  w.commit(repo, { "mine.txt": "x" });
+  await w.run(["revert", "shop/a"]);
+  expect(tree(w, repo)).not.toContain("a.txt");
+  w.git(repo, "merge", "-q", "--no-edit", "side");
+  w.script({});
+  await night({ b: {} });
+  expect(tree(w, repo)).toContain("a.txt");
+  expect(await w.states()).toEqual({ "shop/a": "done", "shop/revert-a": "dropped", "shop/b": "done" });
+});
+
 test('"It is in main" is refused while main has not moved', async () => {
   const w = world();
   w.project("shop");

@@ -23,7 +23,7 @@ test("each change of a night says who made it, deploys and rulings too", async (
   triage({ ...chief, actor: "dashboard" }, [{ id: "shop/b" }], { verdict: "hold" });
   await w.chief("add", "From a shell", "--project", "shop");
   const night =
-    "run-started run-working commits-ruled landed deploy deploy-running deploy-ran deploy-accepted run-done done";
+    "run-started run-working commits-ruled landed run-waiting release-working deploy deploy-ran deploy-accepted run-ready release-done run-working run-done done";
   expect(eventsOf(chief)).toEqual([
     ...["cli created", "cli approved", ...night.split(" ").map((type) => `dispatcher ${type}`)],
     ...["cli created", "dashboard held", "mailbox created"],

@@ -54,14 +54,32 @@ export function lacksChange(repo: Repo, commit: string, { from, to }: Change): P
 }
 
 /** The commits after `since` that touch the change's files, oldest first. Of many, the first few and the last. */
-export async function commitsTouching(repo: Repo, tip: string, since: string, { from, to }: Change): Promise<string[]> {
+async function commitsTouching(
+  repo: Repo,
+  tip: string,
+  since: string,
+  { from, to }: Change,
+  ...walk: string[]
+): Promise<string[]> {
   const paths = (await changedPaths(repo, from, to)).slice(0, MAX_PATHS);
   if (paths.length === 0) return [];
   const commits = splitOutput(
-    await git(repo, ["rev-list", "--reverse", "--topo-order", tip, `^${since}`, "--", ...paths]),
+    await git(repo, ["rev-list", "--reverse", "--topo-order", ...walk, tip, `^${since}`, "--", ...paths]),
     "\n",
   );
   return commits.length > MAX_COMMITS ? [...commits.slice(0, MAX_COMMITS - 1), ...commits.slice(-1)] : commits;
+}
+
+/** The commit since which `tip` has none of a change that `landed` had. It can be a merge whose other side won. */
+export async function findLoss(repo: Repo, tip: string, landed: string, change: Change): Promise<string> {
+  let commit = tip;
+  for (const each of (
+    await commitsTouching(repo, tip, landed, change, "--ancestry-path", "--full-history")
+  ).reverse()) {
+    if (!(await lacksChange(repo, each, change))) break;
+    commit = each;
+  }
+  return commit;
 }
 
 /** The first commit of `tip` that has the change, as a squash with other work does. */

@@ -18,9 +18,9 @@ export {
 export {
   type Change,
   changedLines,
-  commitsTouching,
   findChange,
   findLines,
+  findLoss,
   hasChange,
   lacksChange,
   newLinesOf,

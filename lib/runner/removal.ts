@@ -1,14 +1,5 @@
 import type { Run } from "@/db";
-import {
-  changedPaths,
-  commitsTouching,
-  findLines,
-  git,
-  lacksChange,
-  newLinesOf,
-  type Repo,
-  resolveCommit,
-} from "@/lib/git";
+import { changedPaths, findLines, findLoss, git, lacksChange, newLinesOf, type Repo, resolveCommit } from "@/lib/git";
 import { ownChangeOf } from "./on-main";
 
 /** The owner's commit after which main has none of a run's change. Only one that does nothing else, or says so, is a revert. */
@@ -25,11 +16,7 @@ export async function findRemoval(repo: Repo, main: string, run: Run): Promise<R
   // The owner has said that it is in main in another form.
   if (landed !== change.to && (await lacksChange(repo, landed, change))) return null;
 
-  let commit = main;
-  for (const each of (await commitsTouching(repo, main, landed, change)).reverse()) {
-    if (!(await lacksChange(repo, each, change))) break;
-    commit = each;
-  }
+  const commit = await findLoss(repo, main, landed, change);
   const message = await git(repo, ["log", "-1", "--format=%B", commit, "--"]);
   // A later order may rightly remove what an earlier one made, and Chief's own revert is recorded when it is done.
   if (/^Chief-Order: /m.test(message)) return null;

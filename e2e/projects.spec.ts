@@ -84,7 +84,7 @@ test("merged against live says how Chief knows", async ({ world, dashboard, page
   await world.approved("shop", { feed: {} });
   await dashboard.open("/projects");
   const card = page.getByRole("article", { name: "shop" });
-  await expect(card).toContainText("Not known: Chief has not deployed it yet.");
+  await expect(card).toContainText("Chief does not know what is live.");
 
   await page.getByRole("button", { name: "Run now" }).click();
   await confirm(page);
@@ -93,7 +93,7 @@ test("merged against live says how Chief knows", async ({ world, dashboard, page
   world.commit(repo, { "own.txt": "mine" });
   await page.getByRole("button", { name: "Scan now" }).click();
   await expect(card).toContainText("1 commit merged, not live");
-  await expect(card).toContainText(new RegExp(`Chief deployed ${live} at .*, and a probe verified it`));
+  await expect(card).toContainText(`A probe says that ${live} is live`);
   await inspect(page, "projects-live");
 });
 

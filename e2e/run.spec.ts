@@ -208,13 +208,14 @@ test("a failed deploy shows its output and the rollback, and the project claims 
   await dashboard.open("/log/1");
   await expect(page.getByRole("group", { name: "What the deploy printed" })).toContainText("the host said no");
   await expect(page.getByRole("group", { name: "What the rollback printed" })).toContainText("going back");
+  await expect(standing(page)).toContainText("needs you");
+  await inspect(page, "run-rollback");
+  await dashboard.open("/log/release/1");
   await expect(page.getByRole("list", { name: "Flow" }).locator("[data-tone=objection]")).toContainText(
     /deploy.*failed/,
   );
-  await expect(standing(page)).toContainText("needs you");
-  await inspect(page, "run-rollback");
   await dashboard.open("/projects");
-  await expect(page.getByText(`Chief rolled back to ${live.slice(0, 7)}`)).toBeVisible();
+  await expect(page.getByText(`A probe says that ${live.slice(0, 7)} is live`)).toBeVisible();
   await expect(page.getByText("1 commit merged, not live")).toBeVisible();
 });
 

@@ -7,6 +7,7 @@ import { devices } from "@playwright/test";
 import jsQR from "jsqr";
 import { test as base, expect, visit } from "./support/browser";
 import { webhook } from "./support/hook-server";
+import { inspect } from "./support/inspect";
 import { tlsProxy } from "./support/tls-proxy";
 
 const test = base.extend({
@@ -69,6 +70,8 @@ test("behind TLS a phone pairs, answers from the message's link, and is locked o
   await dashboard.open("/settings");
   await page.getByRole("link", { name: "Devices" }).click();
   await page.getByRole("button", { name: "Show a pairing code" }).click();
+  await page.getByRole("img", { name: /QR code/ }).waitFor();
+  await inspect(page, "pairing-code");
   const [phone, other] = [await newPhone(), await newPhone()];
   await pair(phone, await scan(page.getByRole("img", { name: /QR code/ })));
   expect(phone.url()).toBe(`${proxy.url}/`);
@@ -97,6 +100,7 @@ test("behind TLS a phone pairs, answers from the message's link, and is locked o
   await listed.first().getByRole("button", { name: "Revoke…" }).dblclick();
   expect(await world.json("pair", "--list")).toHaveLength(2);
   await listed.first().getByRole("button", { name: "Revoke…" }).click();
+  await inspect(page, "devices");
   await page.getByRole("button", { name: "Revoke it" }).click();
 
   await expect(phone.getByText("This device is not signed in.")).toBeVisible();
@@ -129,6 +133,7 @@ test("a code works once, outlasts a preview, opens nothing else, and can be type
 
   await pairButton(preview).tap();
   await expect(preview.getByRole("alert")).toHaveText(/wrong, used or expired/);
+  await inspect(preview, "pair");
   expect(await world.json("pair", "--list")).toHaveLength(1);
 });
 

@@ -43,7 +43,7 @@ export function ConfirmDialog({ confirmation, changed, busy, onConfirm, onClose,
   }, [confirmation]);
 
   return (
-    <Dialog title={heading.replaceAll("`", "")} onClose={onClose} low>
+    <Dialog title={heading.replaceAll("`", "")} onClose={onClose}>
       <div className="wrap-anywhere space-y-3 text-left text-ink text-sm leading-relaxed">
         {changed && <ErrorState message="This has changed since you read it. Read it again." />}
         {about && (

@@ -18,7 +18,7 @@ function conditionOf(row: QueueRow): string {
 
 export function Details({ row, queue }: { row: QueueRow; queue: QueueState }) {
   return (
-    <div className="space-y-1.5 pr-3 pb-2.5 pl-11 xl:pl-14">
+    <div className="space-y-1.5 pr-3 pb-2.5 pl-9 sm:pl-11 xl:pl-14">
       <OrderText row={row} />
       {row.notes?.map((note) => (
         <p key={note} className="wrap-anywhere text-[13px] text-yellow">

@@ -30,13 +30,13 @@ export const OrderLine = memo(function OrderLine({ row, place, color, selected, 
       data-line
       className={cx(
         COLUMNS,
-        "group/line relative flex select-none flex-wrap items-start gap-x-2 text-soft max-xl:pr-3 max-xl:pb-1.5 max-xl:pl-11 max-xl:text-xs xl:leading-9",
+        "group/line relative flex select-none flex-wrap items-start gap-x-2 text-soft max-xl:pr-3 max-xl:pb-1.5 max-xl:pl-11 max-sm:gap-x-1.5 max-sm:pr-1.5 max-sm:pl-9 max-xl:text-xs xl:leading-9",
       )}
     >
       <span
         data-handle
         title="Click to select, drag to move"
-        className="flex h-9 cursor-grab touch-none items-center pl-2.5 font-mono text-[11px] max-xl:absolute max-xl:left-0 max-xl:w-10"
+        className="flex h-9 cursor-grab touch-none items-center pl-2.5 font-mono text-[11px] max-xl:absolute max-xl:left-0 max-xl:w-10 max-sm:w-8"
       >
         {selected ? (
           <Check size={15} role="img" aria-hidden={false} aria-label="selected" className="text-ink" />
@@ -79,7 +79,7 @@ export function Labels({ row, queue }: { row: QueueRow; queue: QueueState }) {
   const { triage } = queue;
   return (
     <>
-      <span className="flex h-9 items-center xl:-ml-1.5">
+      <span className="flex h-9 items-center max-md:h-12 xl:-ml-1.5">
         <Segmented
           label="art"
           size="small"
@@ -90,7 +90,7 @@ export function Labels({ row, queue }: { row: QueueRow; queue: QueueState }) {
           }
         />
       </span>
-      <span className="flex h-9 items-center xl:-ml-1.5">
+      <span className="flex h-9 items-center max-md:h-12 xl:-ml-1.5">
         <Segmented
           label="prio"
           size="small"

@@ -15,7 +15,7 @@ export function RowActions({ row, queue }: { row: QueueRow; queue: QueueState })
   const plain = { size: "small" } as const;
   const quiet = { size: "small", variant: "ghost" } as const;
   return (
-    <fieldset aria-label="This order" className="flex flex-wrap gap-1">
+    <fieldset aria-label="This order" className="flex flex-wrap gap-1 max-sm:*:px-2">
       {approvable && (
         <Button {...plain} onClick={() => queue.approve(row)}>
           Approve

@@ -34,7 +34,7 @@ export function Toolbar({ queue }: { queue: QueueState }) {
   const hiddenOnPhone = !opened && !writeFilter(filter) && "max-sm:hidden";
   const choices = { project: queue.view.projects.map(({ name }) => name), art: ARTS, prio: PRIOS };
   return (
-    <div className="shrink-0">
+    <div className="contents">
       <header className="mb-3 flex flex-wrap items-center gap-2.5 md:mb-4">
         <div className="mr-auto flex items-baseline gap-x-4">
           <h1 className="font-serif text-[28px] leading-tight tracking-[-0.01em] md:text-4xl">One queue</h1>
@@ -78,7 +78,7 @@ export function Toolbar({ queue }: { queue: QueueState }) {
         </Button>
       </header>
       {(opened || filtered) && (
-        <div className="mb-3 flex gap-2.5 md:ml-auto md:max-w-lg">
+        <div className="mb-3 flex w-full gap-2.5 md:ml-auto md:max-w-lg">
           {(["project", "art", "prio"] as const).map((name) => (
             <Select
               key={name}
@@ -99,16 +99,21 @@ export function Toolbar({ queue }: { queue: QueueState }) {
   );
 }
 
-function hintFor({ rowList, pen }: QueueState): string {
+function hintFor({ rowList, pen }: QueueState, byTouch: boolean): string {
   if (rowList.selected.size) return `${rowList.selected.size} selected. A pen or its key marks the selection.`;
+  // A finger that drags scrolls the list.
+  if (byTouch) return pen ? "Tap each title to mark it." : "Pick a pen, then tap titles.";
   return pen ? "Mark one title, or drag down the list." : "Pick a pen and drag down the list.";
 }
 
 function PenTray({ queue }: { queue: QueueState }) {
   const { rowList, changes } = queue;
   return (
-    <div className="mb-2.5 flex flex-wrap items-center gap-x-2 gap-y-1">
-      <fieldset aria-label="Pens" className="flex gap-1 max-sm:w-full md:gap-2">
+    <div
+      data-pen-tray
+      className="flex flex-wrap items-center gap-x-2 max-md:-mx-4 max-md:order-last max-md:mt-auto max-md:border-t max-md:px-4 max-md:pb-2 md:mb-2.5 md:gap-y-1"
+    >
+      <fieldset aria-label="Pens" className="flex gap-1 max-sm:order-last max-sm:w-full md:gap-2">
         {PENS.map((pen) => (
           <Button
             key={pen.action}
@@ -121,7 +126,7 @@ function PenTray({ queue }: { queue: QueueState }) {
               if (event.detail) event.currentTarget.blur();
             }}
             className={cx(
-              "max-sm:h-10 max-sm:flex-1 max-sm:flex-col max-sm:gap-0.5 max-sm:px-0 max-sm:text-xs",
+              "max-sm:h-12 max-sm:flex-1 max-sm:flex-col max-sm:gap-0.5 max-sm:px-0 max-sm:text-xs",
               pen === queue.pen && "border-ink ring-1 ring-ink",
             )}
           >
@@ -134,7 +139,10 @@ function PenTray({ queue }: { queue: QueueState }) {
           </Button>
         ))}
       </fieldset>
-      <p className="min-w-0 flex-1 basis-40 truncate pl-1 text-[13px] text-soft">{hintFor(queue)}</p>
+      <p className="min-w-0 flex-1 basis-40 truncate pl-1 text-[13px] text-soft">
+        <span className="pointer-coarse:hidden">{hintFor(queue, false)}</span>
+        <span className="not-pointer-coarse:hidden">{hintFor(queue, true)}</span>
+      </p>
       <p role="status" className="sr-only">
         {changes.saving ? "Saving" : changes.lastLabel && `Saved: ${changes.lastLabel}`}
       </p>

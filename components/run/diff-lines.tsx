@@ -85,6 +85,10 @@ export function DiffLines({ path, patch, findings, commenting }: Props) {
         diffType="modify"
         hunks={hunks}
         widgets={Object.fromEntries(widgets)}
+        // A line's number is too small for a thumb.
+        codeEvents={{
+          onClick: ({ change }) => commenting && change && matchMedia("(pointer: coarse)").matches && comment(change),
+        }}
         renderGutter={({ change, side, renderDefault }) => {
           const { line, removed } = linePositionOf(path, change);
           if (!commenting || side !== (removed ? "old" : "new"))

@@ -11,7 +11,7 @@ export function GateAnswer({ question }: { question: ShownQuestion }) {
   const unsent = reply.isBlocked(approve);
   const next = unsent ? revise : approve;
   return (
-    <div className="sticky bottom-3 z-20 space-y-2 rounded-xl border border-edge bg-card p-3 shadow-float">
+    <div className="sticky bottom-3 z-20 space-y-2 rounded-xl border border-edge bg-card p-3 shadow-float short:static">
       {reply.problem && <ErrorState message={reply.problem} />}
       <div className="flex flex-wrap items-end gap-2 max-sm:gap-x-1.5 max-sm:[&>button]:px-2 max-sm:[&>button]:text-[13px]">
         <Textarea

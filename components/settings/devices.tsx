@@ -71,8 +71,8 @@ export function Devices() {
         <Section title="Paired devices">
           <ul aria-label="Paired devices">
             {data.devices.map(({ id, name, paired, seen }) => (
-              <li key={id} className="flex flex-wrap items-center gap-2 border-b py-2.5">
-                <p className="min-w-40 flex-1">
+              <li key={id} className="flex items-center gap-2 border-b py-2.5">
+                <p className="min-w-0 flex-1">
                   {name}
                   <span className="block text-soft text-xs">
                     Paired {paired} · last seen {seen}

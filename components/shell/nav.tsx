@@ -14,7 +14,7 @@ export function Nav({ counts }: { counts: Record<string, number> }) {
   return (
     <nav
       aria-label="Pages"
-      className="flex gap-0.5 max-md:order-last max-md:-mx-2 max-md:w-[calc(100%+1rem)] max-md:justify-between max-md:overflow-x-auto md:flex-col"
+      className="flex gap-0.5 max-md:fixed max-md:inset-x-0 max-md:bottom-0 max-md:z-30 max-md:h-(--tab-bar) max-md:overflow-x-auto max-md:border-t max-md:bg-paper max-md:px-1.5 max-md:pt-[3px] md:flex-col"
     >
       {PAGES.map(({ path, name }) => (
         <Link
@@ -23,7 +23,7 @@ export function Nav({ counts }: { counts: Record<string, number> }) {
           prefetch={false}
           aria-current={path === here ? "page" : undefined}
           className={cx(
-            "flex h-[34px] items-center justify-between gap-1 whitespace-nowrap rounded-lg px-1.5 -outline-offset-2 max-md:text-[13px] md:px-2.5",
+            "flex h-[34px] items-center justify-between gap-1 whitespace-nowrap rounded-lg px-1.5 -outline-offset-2 max-md:h-11 max-md:flex-auto max-md:justify-center max-md:text-[13px] md:px-2.5",
             path === here ? "bg-wash font-semibold" : "text-soft hover:bg-wash/60 hover:text-ink",
           )}
         >

@@ -67,17 +67,20 @@ function Frame({ first, children }: Omit<Props, "drafts">) {
     { title: "Show the keys", keys: ["?"], run: () => setOpen("help") },
   ]);
   return (
-    <div className="flex h-dvh max-md:flex-col">
+    <div className="flex h-dvh pr-[env(safe-area-inset-right)] pl-[env(safe-area-inset-left)] max-md:flex-col max-md:pb-(--tab-bar)">
       <a href="#page" className="sr-only focus:not-sr-only focus:fixed focus:z-50 focus:bg-card focus:p-3">
         Skip to the page
       </a>
-      <aside className="flex shrink-0 max-md:flex-wrap max-md:items-center max-md:gap-y-1.5 max-md:border-b max-md:px-4 max-md:py-2 md:w-[196px] md:flex-col md:border-r md:px-3.5 md:py-4">
+      <aside className="flex shrink-0 max-md:flex-wrap max-md:items-center max-md:border-b max-md:px-4 max-md:py-1 md:w-[196px] md:flex-col md:border-r md:px-3.5 md:py-4">
         <Link href="/" prefetch={false} className="font-medium font-serif text-[26px] leading-8 md:mb-4 md:px-2.5">
           Chief
         </Link>
         <Nav counts={shell.counts} />
         {shell.demo && (
-          <p role="note" className="px-2.5 text-soft text-xs leading-[18px] max-md:order-last max-md:px-1.5 md:mt-6">
+          <p
+            role="note"
+            className="px-2.5 text-soft text-xs leading-[18px] max-md:order-last max-md:w-full max-md:px-1.5 md:mt-6"
+          >
             <span className="mr-2 font-medium md:mb-1 md:block">
               <Marker color="yellow">This is a demo.</Marker>
             </span>

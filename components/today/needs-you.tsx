@@ -1,5 +1,5 @@
 import { useRouter, useSearchParams } from "next/navigation";
-import { useEffect, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import type { POST } from "@/app/api/questions/later/route";
 import { updateCachedView, useAction } from "@/components/data/use-action";
 import { QuestionCard } from "@/components/question/question-card";
@@ -8,6 +8,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Inline } from "@/components/ui/inline";
 import { Section } from "@/components/ui/page";
 import { EmptyState } from "@/components/ui/states";
+import { toast } from "@/components/ui/toast";
 import { countOf } from "@/lib/text";
 import type { QuestionCardView, TodayView } from "@/lib/views";
 
@@ -22,12 +23,20 @@ interface Props {
 export function NeedsYou({ questions, unmarked }: Props) {
   const order = useSearchParams().get("order") ?? "";
   const [shown, show] = useState(() => questions.find(({ orders }) => orders.includes(order))?.id);
+  // A message links to its question.
+  const follow = useEffectEvent((justLoaded: boolean) => {
+    const linked = Number(/^#question-(\d+)$/.exec(location.hash)?.[1]);
+    if (!linked) return;
+    if (questions.some(({ id }) => id === linked)) show(linked);
+    else if (justLoaded) toast(`Question ${linked} is no longer open.`);
+    // A page that has slept in the background may not know the question yet.
+    else location.reload();
+  });
   useEffect(() => {
-    // A notification links to its question.
-    const follow = () => location.hash.startsWith("#question-") && show(Number(location.hash.split("-")[1]));
-    follow();
-    window.addEventListener("hashchange", follow);
-    return () => window.removeEventListener("hashchange", follow);
+    follow(true);
+    const onLink = () => follow(false);
+    window.addEventListener("hashchange", onLink);
+    return () => window.removeEventListener("hashchange", onLink);
   }, []);
   const [putOff, setPutOff] = useState<number[]>([]);
   // A question whose answer was undone, or refused, comes back to the front.
@@ -91,7 +100,7 @@ export function NeedsYou({ questions, unmarked }: Props) {
                 <button
                   type="button"
                   onClick={() => show(question.id)}
-                  className="flex w-full items-baseline gap-3 px-2.5 py-2 text-left hover:bg-card"
+                  className="flex w-full items-baseline gap-3 px-2.5 py-2 text-left max-md:py-3 hover:bg-card"
                 >
                   <span className="w-20 shrink-0 truncate font-mono text-soft text-xs">
                     {question.project ?? "all"}

@@ -20,7 +20,7 @@ interface Look {
 
 function look({ variant = "plain", size = "normal" }: Look, className?: string): string {
   return cx(
-    "inline-flex shrink-0 select-none items-center justify-center whitespace-nowrap rounded-lg border disabled:pointer-events-none disabled:opacity-50",
+    "inline-flex shrink-0 select-none items-center justify-center whitespace-nowrap rounded-lg border disabled:pointer-events-none disabled:opacity-50 max-md:min-h-11 max-md:min-w-11",
     VARIANTS[variant],
     SIZES[size],
     className,

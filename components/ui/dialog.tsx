@@ -10,13 +10,11 @@ interface Props {
   wide?: boolean;
   /** No heading and no padding. */
   bare?: boolean;
-  /** On a small screen it stands at the bottom, where a thumb reaches. */
-  low?: boolean;
   children: ReactNode;
 }
 
 /** A modal that is open while it is rendered. The child marked `data-autofocus` gets the focus. */
-export function Dialog({ title, onClose, wide, bare, low, children }: Props) {
+export function Dialog({ title, onClose, wide, bare, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useLayoutEffect(() => {
@@ -40,8 +38,8 @@ export function Dialog({ title, onClose, wide, bare, low, children }: Props) {
       className={cx(
         "mx-auto mt-[6vh] max-h-[88vh] outline-none w-[calc(100vw-1.5rem)] rounded-xl border bg-card text-ink shadow-float backdrop:bg-black/30 motion-safe:animate-[rise_120ms_ease-out]",
         wide ? "max-w-3xl" : "max-w-xl",
-        !bare && "p-5 md:p-6",
-        low && "max-md:mt-auto max-md:mb-3",
+        // On a small screen it stands at the bottom, where a thumb reaches.
+        !bare && "p-5 max-md:mt-auto max-md:mb-[max(0.75rem,env(safe-area-inset-bottom))] md:p-6",
       )}
     >
       <h2 id={heading} className={bare ? "sr-only" : "wrap-anywhere mb-3 pr-8 font-serif text-2xl leading-tight"}>
@@ -53,7 +51,7 @@ export function Dialog({ title, onClose, wide, bare, low, children }: Props) {
           type="button"
           aria-label="Close"
           onClick={onClose}
-          className="absolute top-4 right-4 rounded-md p-1.5 text-soft hover:bg-wash"
+          className="absolute top-4 right-4 rounded-md p-1.5 text-soft hover:bg-wash max-md:top-2 max-md:right-2 max-md:p-3.5"
         >
           <X size={16} />
         </button>
@@ -63,5 +61,5 @@ export function Dialog({ title, onClose, wide, bare, low, children }: Props) {
 }
 
 export function DialogActions({ children }: { children: ReactNode }) {
-  return <div className="mt-5 flex flex-wrap justify-end gap-2">{children}</div>;
+  return <div className="mt-5 flex flex-wrap justify-end gap-2 max-md:*:grow">{children}</div>;
 }

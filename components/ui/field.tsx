@@ -2,7 +2,7 @@ import type { ComponentProps, ReactNode } from "react";
 import { cx } from "./cx";
 
 const CONTROL =
-  "w-full min-w-0 rounded-lg border border-edge bg-card px-3 text-ink text-sm focus-visible:-outline-offset-1 disabled:opacity-60 max-md:text-base";
+  "w-full min-w-0 rounded-lg border border-edge bg-card px-3 text-ink text-sm focus-visible:-outline-offset-1 disabled:opacity-60 max-md:min-h-11 max-md:text-base";
 
 /** A label around one control. */
 export function Field(props: { label: string; hint?: ReactNode; className?: string; children: ReactNode }) {

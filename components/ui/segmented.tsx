@@ -21,7 +21,7 @@ export function Segmented<Value extends string>({ label, options, value, onChang
           onClick={() => onChange(option)}
           className={cx(
             "whitespace-nowrap first:rounded-l-[5px] last:rounded-r-[5px]",
-            size === "small" ? "h-6 px-1.5" : "h-8 px-2.5",
+            size === "small" ? "h-6 px-1.5 max-md:min-w-9" : "h-8 px-2.5",
             option === value ? "bg-ink text-paper" : "text-soft hover:bg-wash hover:text-ink",
           )}
         >

@@ -24,7 +24,8 @@ export function Toasts() {
   return (
     <Toaster
       position="bottom-right"
-      offset={16}
+      offset={{ right: 16, bottom: "var(--toast-floor, 16px)" }}
+      mobileOffset={{ bottom: "var(--toast-floor)" }}
       expand
       visibleToasts={6}
       icons={{ error: <TriangleAlert size={16} className="text-pink" /> }}

@@ -50,7 +50,11 @@ function runCopier({ sqlite }: Chief) {
     copier("runs", "id = @oldRun", { ...owner, id: "@runId" }),
     copier("steps", "runId = @oldRun", { ...owner, id: "null" }),
     copier("jobs", "runId = @oldRun", { ...owner, seq: "null", id: "id || '-' || @slug", stepId: "null" }),
-    copier("events", "orderId = @oldOrder", { ...owner, id: "null" }),
+    copier("events", "orderId = @oldOrder", {
+      ...owner,
+      id: "null",
+      data: "json_replace(data, '$.run', cast(@runId as integer))",
+    }),
   ];
   const nextRun = sqlite.prepare("select max(id) + 1 from runs").pluck();
 

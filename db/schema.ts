@@ -112,7 +112,11 @@ export const events = sqliteTable(
     batch: text(),
     data: json<Record<string, unknown>>().notNull(),
   },
-  (table) => [index("events_order").on(table.orderId), index("events_batch").on(table.batch)],
+  (table) => [
+    index("events_order").on(table.orderId),
+    index("events_batch").on(table.batch),
+    index("events_type").on(table.type, table.at),
+  ],
 );
 
 export const runs = sqliteTable(
@@ -262,6 +266,7 @@ export const jobs = sqliteTable(
     index("jobs_run").on(table.runId),
     index("jobs_started").on(table.startedAt),
     index("jobs_ended").on(table.endedAt),
+    index("jobs_project").on(table.project, table.endedAt),
     index("jobs_agent").on(table.agent, table.what),
   ],
 );

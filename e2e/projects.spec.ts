@@ -122,3 +122,41 @@ test("a main that has diverged, cannot be fetched or fails its check says so", a
   await expect(page.getByText(/The check of blog fails on untouched main/).first()).toBeVisible();
   await inspect(page, "today-red-main");
 });
+
+test("main is shown as it is now, more questions rank higher, and a queued step is not offered", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  const decision = (title, prio) => ({ art: "decision", title, prio, options: "Yes | No", recommend: "Yes." });
+  const version = join(world.dir, "version");
+  world.project("blog");
+  const shop = world.project(
+    "shop",
+    { deploy: `echo $CHIEF_COMMIT > '${version}'`, accept: [{ file: version, contains: "{commit}" }] },
+    { "STATUS.md": "## Next steps\n- Rework the address form\n- Sell gift cards\n" },
+  );
+  world.write(world.dir, { version: world.git(shop, "rev-parse", "main") });
+  await world.orders("blog", { one: decision("Keep comments?", "high") });
+  await world.orders("shop", {
+    ...{ one: decision("Ship abroad?", "low"), two: decision("Take cheques?", "low") },
+    form: { art: "dialog", title: "Rework the checkout address form", prio: "low" },
+  });
+  await world.approved("shop", { feed: { title: "Add a feed" } });
+  await dashboard.open("/projects");
+  await expect(page.getByRole("heading", { level: 2 })).toHaveText(["shop", "blog"]);
+  const card = page.getByRole("article", { name: "shop" });
+  await expect(card).toContainText("2 questions for you");
+  await expect(card.getByRole("link", { name: "Likely in the queue" })).toBeVisible();
+  await expect(card.getByRole("button", { name: /^Make an order/ })).toHaveAccessibleName(/Sell gift cards/);
+
+  await world.chief("run", "shop/feed");
+  const deployed = world.git(shop, "rev-parse", "--short=7", "main");
+  await expect(card).toContainText(`A probe says that ${deployed} is live`);
+  await expect(card).toContainText(`main ${deployed}`);
+  const own = world.commit(shop, { "own.txt": "mine" });
+  await page.reload();
+  await expect(card).toContainText(`main ${own.slice(0, 7)}`);
+  await expect(card).toContainText("1 commit merged, not live");
+  await inspect(page, "projects-current");
+});

@@ -10,10 +10,10 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { Select } from "@/components/ui/field";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { EmptyState, ErrorState } from "@/components/ui/states";
+import { describeOutcomes } from "@/lib/display";
 import { countOf } from "@/lib/text";
-import type { LogQuery, LogView, Snapshot } from "@/lib/views";
+import type { LogPart, LogQuery, LogView, Snapshot } from "@/lib/views";
 import { NightLanes } from "./night-lanes";
-import { describeOutcomes } from "./outcomes";
 import { RunRows } from "./run-rows";
 import { Trend } from "./trend";
 
@@ -27,7 +27,7 @@ export function LogScreen({ first, query }: { first: Snapshot<LogView>; query: L
   const long = useView<typeof GET>("/api/log", { input: { ...query, rows: ALL_ROWS }, enabled: all });
   const log = (all && long.data) || short.data;
   const error = short.error ?? long.error;
-  const { day, night, earlier, later } = log;
+  const { day, night, dayAfter, earlier, later } = log;
   const go = (change: LogQuery) => {
     const given = Object.entries({ ...query, ...change }).flatMap(([name, value]) =>
       value ? [[name, `${value}`]] : [],
@@ -39,7 +39,9 @@ export function LogScreen({ first, query }: { first: Snapshot<LogView>; query: L
     { title: "Earlier night", keys: ["["], run: goTo(earlier), disabled: !earlier },
     { title: "Later night", keys: ["]"], run: goTo(later), disabled: !later },
   ]);
-  const never = night.lanes.length === 0 && !earlier && !later && log.open.length === 0;
+  const never = isEmpty(night) && isEmpty(dayAfter) && !earlier && !later && log.open.length === 0;
+  const showsNight = !isEmpty(night) || isEmpty(dayAfter);
+  const showMore = { disabled: long.isLoading, onClick: () => setAll(true) };
 
   return (
     <Page>
@@ -77,22 +79,16 @@ export function LogScreen({ first, query }: { first: Snapshot<LogView>; query: L
         </EmptyState>
       ) : (
         <div className="space-y-7">
-          <Section title={`Night of ${day.name} and the day after · cost ${night.cost}`}>
-            <NightLanes night={night} />
-            <p className="mt-2 text-soft empty:hidden">{describeOutcomes(night.outcomes)}</p>
-          </Section>
-          {log.rows.length > 0 && (
-            <Section title="Runs">
-              <RunRows label="Runs" rows={log.rows} />
-              {log.moreRows > 0 && (
-                <Button className="mt-3" disabled={long.isLoading} onClick={() => setAll(true)}>
-                  Show {countOf(log.moreRows, "more run")}
-                </Button>
-              )}
-            </Section>
+          {showsNight && <Part title={`Night of ${day.name}`} part={night} more={showMore} />}
+          {!isEmpty(dayAfter) && (
+            <Part
+              title={showsNight ? "The day after" : `The day after the night of ${day.name}`}
+              part={dayAfter}
+              more={showMore}
+            />
           )}
           {log.open.length > 0 && (
-            <Section title="Open runs from other nights">
+            <Section title="Still open from earlier nights">
               <RunRows label="Open runs" rows={log.open} />
               {log.moreOpen > 0 && <p className="mt-2 text-soft">And {log.moreOpen} more, which the queue lists.</p>}
             </Section>
@@ -101,5 +97,25 @@ export function LogScreen({ first, query }: { first: Snapshot<LogView>; query: L
         </div>
       )}
     </Page>
+  );
+}
+
+const isEmpty = ({ rows, others }: LogPart) => rows.length + others.length === 0;
+
+function Part({ title, part, more }: { title: string; part: LogPart; more: { disabled: boolean; onClick(): void } }) {
+  return (
+    <Section
+      title={`${title} · cost ${part.cost}`}
+      aside={part.over && !isEmpty(part) && <span className="shrink-0 text-soft text-xs">As it stood at its end</span>}
+    >
+      {(part.lanes.length > 0 || isEmpty(part)) && <NightLanes night={part} />}
+      <p className="mt-2 mb-4 text-soft empty:hidden">{describeOutcomes(part.outcomes, part.over)}</p>
+      {!isEmpty(part) && <RunRows label="Runs" rows={part.rows} others={part.others} over={part.over} />}
+      {part.more.runs > 0 && (
+        <Button className="mt-3" {...more}>
+          Show {countOf(part.more.runs, "more run")} · cost {part.more.cost}
+        </Button>
+      )}
+    </Section>
   );
 }

@@ -11,6 +11,7 @@ import { TONES } from "./tone";
 const COLUMNS = "grid grid-cols-[5.75rem_1fr] gap-x-3";
 
 const KEY_WORDS: Partial<Record<Tone, string>> = { pass: "done", objection: "objection or failure" };
+const PAST_WORDS: Partial<Record<Tone, string>> = { question: "asked you", waiting: "not finished" };
 
 /** A night as a timeline, a lane per project. `night` comes from `readNight`. */
 export function NightLanes({ night, most = 10 }: { night: NightView; most?: number }) {
@@ -54,7 +55,7 @@ export function NightLanes({ night, most = 10 }: { night: NightView; most?: numb
           [...tones].sort().map((tone) => (
             <span key={tone} className="inline-flex items-center gap-1.5">
               <span className={cx("w-3.5 rounded-[3px]", TONES[tone].bar)} />
-              {KEY_WORDS[tone] ?? TONES[tone].word}
+              {(night.over && PAST_WORDS[tone]) || (KEY_WORDS[tone] ?? TONES[tone].word)}
             </span>
           ))}
         {cutAt && <span>Too many runs to draw: these are the ones since {cutAt}.</span>}

@@ -1,14 +1,20 @@
 import { Bar, BarChart, CartesianGrid, LabelList, Tooltip, XAxis, YAxis } from "recharts";
+import { describeOutcomes } from "@/lib/display";
 import { usd } from "@/lib/text";
 import type { TrendView } from "@/lib/views";
-import { describeOutcomes } from "./outcomes";
 
 type Night = TrendView[number];
 
 const TICK = { fill: "var(--color-soft)", fontSize: 11 };
 const AXIS = { tick: TICK, tickLine: false, axisLine: false };
 
-const done = ({ outcomes }: Night) => outcomes.verified + outcomes.deployed + outcomes.merged + outcomes["ships-later"];
+const done = ({ outcomes }: Night) =>
+  outcomes.verified +
+  outcomes.deployed +
+  outcomes.merged +
+  outcomes["ships-later"] +
+  outcomes["not-live"] +
+  outcomes.done;
 
 interface Props {
   nights: TrendView;
@@ -21,7 +27,7 @@ export default function TrendChart({ nights, of, onPick }: Props) {
     name: night.name,
     done: done(night),
     asking: night.outcomes.asking,
-    stopped: night.outcomes.stopped + night.outcomes.reverted,
+    stopped: night.outcomes.stopped + night.outcomes.reverted + night.outcomes.unfinished,
     cost: night.costUsd ?? 0,
     unknown: night.unknownCalls > 0 ? "?" : "",
   }));
@@ -50,7 +56,7 @@ export default function TrendChart({ nights, of, onPick }: Props) {
             night && (
               <p className="max-w-56 rounded-lg border bg-card px-2.5 py-1.5 text-xs shadow-card">
                 <b className="block font-medium">{night.name}</b>
-                {of === "cost" ? night.cost : describeOutcomes(night.outcomes) || "No run ended."}
+                {of === "cost" ? night.cost : describeOutcomes(night.outcomes, true) || "Nothing ran."}
               </p>
             )
           );

@@ -5,14 +5,14 @@ import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
 import { Section } from "@/components/ui/page";
 import { ErrorState, Loading } from "@/components/ui/states";
-import { describeOutcomes } from "./outcomes";
+import { describeOutcomes } from "@/lib/display";
 
 const TrendChart = dynamic(() => import("./trend-charts"), { ssr: false, loading: () => <Loading what="Drawing" /> });
 
 const KEY = [
   ["done", "bg-edge"],
-  ["stopped or reverted", "border border-soft"],
-  ["waiting for you (top of the bar)", "bg-pink"],
+  ["stopped, reverted or not finished", "border border-soft"],
+  ["asked you (top of the bar)", "bg-pink"],
 ];
 
 /** The last two weeks. It is fetched after the page, which never waits for it. */
@@ -41,7 +41,7 @@ export function Trend({ project, onPick }: { project?: string; onPick: (date: st
             <ul className="sr-only" aria-label={`${of} by night`}>
               {nights?.map((night) => (
                 <li key={night.date}>
-                  {night.name}: {of === "cost" ? night.cost : describeOutcomes(night.outcomes) || "no run ended"}
+                  {night.name}: {of === "cost" ? night.cost : describeOutcomes(night.outcomes, true) || "nothing ran"}
                 </li>
               ))}
             </ul>

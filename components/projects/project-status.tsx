@@ -102,8 +102,13 @@ function NextStep({ project, step }: { project: string; step: ProjectView["steps
           <Check size={13} /> Its order is done
         </span>
       ) : (
-        <Link href={queueLink({ q: order.id })} prefetch={false} className="link shrink-0 text-soft text-xs">
-          In the queue
+        <Link
+          href={queueLink({ q: order.id })}
+          prefetch={false}
+          title={order.title}
+          className="link shrink-0 text-soft text-xs"
+        >
+          {order.likely ? "Likely in the queue" : "In the queue"}
         </Link>
       )}
     </div>

@@ -48,7 +48,7 @@ export function ReleaseScreen({ first }: { first: Snapshot<ReleaseView> }) {
           )}
           <Section title="Steps">
             <Card className="p-3">
-              <Stages stages={release.stages} withEvidence />
+              <Stages stages={release.stages} asking={release.question !== null} withEvidence />
             </Card>
           </Section>
         </div>

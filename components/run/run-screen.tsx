@@ -56,7 +56,7 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
         <div className="space-y-6 max-lg:order-2">
           <NoteForm order={order.id} offered={run.can.note} />
           <Section title="Stages">
-            <Stages stages={run.stages.filter(({ release }) => release === null)} />
+            <Stages stages={run.stages.filter(({ release }) => release === null)} asking={run.question !== null} />
           </Section>
           <Section title="Background">
             <div className="space-y-2 text-[13px]">
@@ -91,6 +91,7 @@ function RunStatusLine({ run }: { run: RunView }) {
     status !== "done" &&
     status !== "working" &&
     !run.question &&
+    run.revertRun === null &&
     order.next.toLowerCase() !== `${run.outcome}.`.toLowerCase();
   return (
     <p role="status" aria-label="Run status" className="wrap-anywhere -mt-2 mb-5 flex gap-2 text-[15px]">
@@ -99,6 +100,11 @@ function RunStatusLine({ run }: { run: RunView }) {
         <span className="inline-block first-letter:uppercase">{run.outcome}.</span>{" "}
         <span className="text-soft">
           {explains && <Inline>{order.next}</Inline>}
+          {isLatest && run.revertRun !== null && (
+            <Link href={`/log/${run.revertRun}`} prefetch={false} className="link">
+              Open that run
+            </Link>
+          )}
           {!isLatest && order.run !== null && (
             <Link href={`/log/${order.run}`} prefetch={false} className="link">
               Open this order's latest run

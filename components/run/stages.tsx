@@ -31,14 +31,22 @@ export function Probes({ probes }: { probes: RunStage["probes"] }) {
 }
 
 /** A journal, in order. What passed is quiet, unless `withEvidence`. */
-export function Stages({ stages, withEvidence }: { stages: RunStage[]; withEvidence?: boolean }) {
+export function Stages({
+  stages,
+  asking,
+  withEvidence,
+}: {
+  stages: RunStage[];
+  asking: boolean;
+  withEvidence?: boolean;
+}) {
   if (stages.length === 0) return <p className="text-soft">It has not begun.</p>;
   return (
     <ol aria-label="Stages" className="space-y-0.5 text-[13px]">
       {stages.map((entry, index) => {
         const { id, label, tone, time, workedMs, summary, output, findings = [], probes, commit } = entry;
         const prominent = tone === "objection" || tone === "crash";
-        const settled = tone === "question" && index < stages.length - 1;
+        const settled = tone === "question" && (!asking || index < stages.length - 1);
         const open = prominent && index >= stages.length - 2;
         return (
           <li

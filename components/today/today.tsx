@@ -4,12 +4,11 @@ import Link from "next/link";
 import type { GET } from "@/app/api/today/route";
 import { useView } from "@/components/data/use-view";
 import { NightLanes } from "@/components/log/night-lanes";
-import { describeOutcomes } from "@/components/log/outcomes";
 import { FirstRun } from "@/components/setup/first-run";
 import { Marker } from "@/components/ui/marker";
 import { Page, Section } from "@/components/ui/page";
 import { ErrorState } from "@/components/ui/states";
-import { needsSentence } from "@/lib/display";
+import { describeOutcomes, needsSentence } from "@/lib/display";
 import type { Snapshot, TodayView } from "@/lib/views";
 import { NeedsYou } from "./needs-you";
 import { NextHour } from "./next-hour";
@@ -59,7 +58,7 @@ export function Today({ first }: { first: Snapshot<TodayView> }) {
           >
             <NightLanes night={night} most={5} />
             <p className="mt-2 text-[13px] text-soft empty:hidden">
-              {describeOutcomes(night.outcomes).replace(/(?<=\d) /g, "\u00a0")}
+              {describeOutcomes(night.outcomes, night.over).replace(/(?<=\d) /g, "\u00a0")}
             </p>
           </Section>
           <Tonight forecast={today.forecast} whyNothingRuns={today.whyNothingRuns} />

@@ -1,3 +1,5 @@
+import { join } from "node:path";
+import Database from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
 import { jobs, journalEntries, orders, runs } from "@/db/schema";
 import { FLOWS } from "@/lib/runner/flows";
@@ -42,4 +44,22 @@ export function recordRuns(sqlite, given) {
         .run();
     }
   });
+}
+
+/** Makes all that has run so far `ms` older, for a server that has only the real clock. */
+export function moveIntoThePast(world, ms) {
+  const sqlite = new Database(join(world.home, "state/chief.db"));
+  // The events are append-only.
+  const triggers = sqlite.prepare("select name, sql from sqlite_master where type = 'trigger'").all();
+  for (const { name } of triggers) sqlite.exec(`drop trigger ${name}`);
+  const times = {
+    events: ["at"],
+    runs: ["startedAt", "restedAt"],
+    steps: ["startedAt", "endedAt"],
+    jobs: ["startedAt", "endedAt"],
+  };
+  for (const [table, columns] of Object.entries(times))
+    sqlite.exec(`update ${table} set ${columns.map((name) => `${name} = ${name} - ${ms}`).join(", ")}`);
+  for (const { sql } of triggers) sqlite.exec(sql);
+  sqlite.close();
 }

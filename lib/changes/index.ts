@@ -2,7 +2,7 @@ export { type Batch, changeOrder, getOrderAsSeen, inBatch, type OrderTarget, ref
 export { createOrder } from "./create";
 export { applyOrderEdit, editOrders, type OrderEdit } from "./edit";
 export { importOrders } from "./import";
-export { orderForNextStep, queueNextStep } from "./next-step";
+export { ordersForNextSteps, queueNextStep } from "./next-step";
 export { markRestored, markReverted } from "./reverted";
 export { scanProjects } from "./scan-projects";
 export { applyTriageAction, type TriageAction, triage } from "./triage";

@@ -1,6 +1,6 @@
 import type { Order } from "@/db";
 import { getOrder } from "@/lib/orders";
-import { latestRun, updateRun } from "@/lib/runs";
+import { appendEntry, isStillLive, latestRun, updateRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { type Batch, changeOrder } from "./change";
 
@@ -8,7 +8,15 @@ import { type Batch, changeOrder } from "./change";
 export function markReverted(chief: Chief, batch: Batch, order: Order, by: string, type = "reverted"): void {
   if (order.runId !== null) updateRun(chief, order.runId, { revertedBy: by });
   changeOrder(chief, batch, order, type, { closed: "dropped", closedAt: chief.now(), approval: null, held: false });
-  if (order.reverts) markRestored(chief, batch, getOrder(chief, order.reverts.order));
+  if (!order.reverts) return;
+  const original = getOrder(chief, order.reverts.order);
+  const [own, restored] = [latestRun(chief, order), latestRun(chief, original)];
+  if (own && isStillLive(own) && restored?.revertedBy && restored.delivery && restored.delivery !== "ships-later") {
+    const summary = `It is in main again, but production still has ${order.id}.`;
+    const accept = restored.flow.findLast(({ kind }) => kind === "accept");
+    appendEntry(chief, restored, { kind: "amended", delivery: "ships-later", summary }, accept?.name);
+  }
+  markRestored(chief, batch, original);
 }
 
 /** A reverted order's work is in main again. One that had not got to done is open, and goes on once it is approved. */

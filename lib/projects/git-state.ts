@@ -29,26 +29,31 @@ export async function readGitState(
   }
   const branch = mainBranch(project, configured, refs);
 
-  const columns = ["objectname", "committerdate:unix", "upstream:short", "upstream:track", "subject"];
   const [tip, status] = await Promise.all([
-    git(["for-each-ref", `--format=${columns.map((name) => `%(${name})`).join("%00")}`, HEADS + branch]),
+    readMainTip(project.path, branch, env),
     git(STATUS_ARGS, withoutFilters(keys)).then(parseGitStatus),
   ]);
+  const checkedOut = status.branch === "(detached)" ? null : status.branch;
+  return { branch, git: { ...tip, checkedOut, changes: status.changes.length } };
+}
+
+/** The part of a repo's state that takes one cheap command. `head` is empty if the branch is gone. */
+export async function readMainTip(
+  path: string,
+  branch: string,
+  env: Env,
+): Promise<Omit<GitState, "checkedOut" | "changes">> {
+  const columns = ["objectname", "committerdate:unix", "upstream:short", "upstream:track", "subject"];
+  const format = columns.map((name) => `%(${name})`).join("%00");
+  const tip = await readGit(path, env, ["for-each-ref", `--format=${format}`, HEADS + branch]);
   const [head = "", date, upstream, track = "", subject = ""] = tip.trimEnd().split("\0");
   const distance = (way: string) => Number(new RegExp(`${way} (\\d+)`).exec(track)?.[1] ?? 0);
   return {
-    branch,
-    git: {
-      head,
-      subject,
-      committedAt: Number(date) * 1000,
-      checkedOut: status.branch === "(detached)" ? null : status.branch,
-      changes: status.changes.length,
-      upstream:
-        upstream && track !== "[gone]"
-          ? { name: upstream, ahead: distance("ahead"), behind: distance("behind") }
-          : null,
-    },
+    head,
+    subject,
+    committedAt: Number(date) * 1000,
+    upstream:
+      upstream && track !== "[gone]" ? { name: upstream, ahead: distance("ahead"), behind: distance("behind") } : null,
   };
 }
 

@@ -2,7 +2,15 @@ import type { Order, Run } from "@/db";
 import { formatClock, inWindow } from "@/lib/config";
 import { isHeld, mayContinue, type OrderTerms, voidReason } from "@/lib/orders";
 import { isLiveIn } from "@/lib/release";
-import { awaitsRelease, currentStage, DELIVERIES, isStillLive, resumesWhenCauseEnds, retriesByDay } from "@/lib/runs";
+import {
+  awaitsRelease,
+  currentStage,
+  DELIVERIES,
+  describeRun,
+  isStillLive,
+  resumesWhenCauseEnds,
+  retriesByDay,
+} from "@/lib/runs";
 import { clip, formatTime, shortSha } from "@/lib/text";
 import type { OrderState, Voided } from "@/lib/types";
 import { type Obstacle, obstacleOf, orderDefectOf, prerequisiteOf } from "./obstacles";
@@ -152,6 +160,8 @@ function startText(order: Order, world: World): string {
 }
 
 function closedText(order: Order, run: Run | undefined, world: World): string {
+  const revert = world.reverts.get(order.id);
+  if (revert && run?.landed) return `Landed as ${shortSha(run.landed)}: ${describeRun(run, revert)}.`;
   if (order.closed === "dropped") {
     if (run && isStillLive(run))
       return `Reverted by ${run.revertedBy}, and still live at Chief's last look. \`chief revert ${order.id}\` releases your revert.`;

@@ -6,7 +6,7 @@ import { findOrder, type Graph, type OrderTerms, type Rank, rankOrders, readTerm
 import { listProjects } from "@/lib/projects";
 import { type OpenQuestion, openQuestions } from "@/lib/questions";
 import { openReleases, ordersOfRelease } from "@/lib/release";
-import { awaitsRelease, openRuns } from "@/lib/runs";
+import { awaitsRelease, openRuns, type PendingRevert, pendingReverts } from "@/lib/runs";
 import {
   type Chief,
   dispatcherPresence,
@@ -45,6 +45,8 @@ export interface World {
   after: Graph;
   /** Open runs, by order id. */
   runs: Map<string, Run>;
+  /** By the id of the order that each changes. */
+  reverts: Map<string, PendingRevert>;
   /** By project: its open release with the ids of its runs, and its last look at production. */
   releases: Map<string, Release & { runs: number[] }>;
   production: Map<string, Production>;
@@ -87,6 +89,7 @@ export function loadWorld(chief: Chief): World {
       orders: known,
       after,
       runs: new Map(openRuns(chief).map((run) => [run.orderId, run])),
+      reverts: pendingReverts(chief),
       releases: new Map(
         openReleases(chief).map((release) => [
           release.project,

@@ -1,4 +1,4 @@
-import { and, desc, eq, inArray, isNotNull, isNull, ne, notInArray, or } from "drizzle-orm";
+import { and, desc, eq, inArray, isNotNull, isNull, lt, ne, notInArray, or } from "drizzle-orm";
 import { deploys, type Order, orders, type Release, type Run, releaseRuns, releases, runs } from "@/db";
 import { ChiefError } from "@/lib/errors";
 import { mayContinue } from "@/lib/orders";
@@ -117,11 +117,11 @@ export function ordersToRelease(chief: Chief, project: string): LandedOrder[] {
   );
 }
 
-export function latestRelease(chief: Chief, project: string): Release | undefined {
+export function latestRelease(chief: Chief, project: string, before?: number): Release | undefined {
   return chief.db
     .select()
     .from(releases)
-    .where(eq(releases.project, project))
+    .where(and(eq(releases.project, project), before === undefined ? undefined : lt(releases.startedAt, before)))
     .orderBy(desc(releases.id))
     .limit(1)
     .get();

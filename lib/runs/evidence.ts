@@ -5,6 +5,7 @@ import type { Flow, SharedEvidence } from "@/lib/types";
 import { stageIn } from "./flow";
 import { entriesOf, journalOf } from "./journal";
 import { costOf, describeRun } from "./log";
+import { pendingReverts } from "./reverted";
 import { getRun } from "./store";
 
 export type RunEvidence = ReturnType<typeof evidenceOf>;
@@ -111,7 +112,7 @@ export function evidenceOf(chief: Chief, runId: number) {
     startedAt: run.startedAt,
     restedAt: run.restedAt,
     head: run.head?.patch ? run.head.commit : null,
-    outcome: describeRun(run),
+    outcome: describeRun(run, pendingReverts(chief).get(run.orderId)),
     ...costOf(calls),
     releases: shippedBy.map(({ id, status, head }) => ({ id, status, commit: head?.commit ?? null })),
     stages: stages.sort((a, b) => a.id - b.id),

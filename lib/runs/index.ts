@@ -12,8 +12,17 @@ export {
   lastEntry,
 } from "./journal";
 export { type Cost, costOf, DELIVERIES, describeCost, describeRun, listRuns } from "./log";
+export { endOf, journalAt, type RunAt, recordOf, runsAt } from "./past";
 export { noteTarget, type Progress, readJournal } from "./progress";
-export { byHandIn, isStillLive, revertedByHand } from "./reverted";
+export {
+  byHandIn,
+  canRevert,
+  describePendingRevert,
+  isStillLive,
+  type PendingRevert,
+  pendingReverts,
+  revertedByHand,
+} from "./reverted";
 export { deferRun, ruleOnRuns, stopAsking, stopRun, unblockRuns } from "./rule";
 export { limitsOf, runStateOf } from "./state";
 export { type Limits, type NextStep, type StopReason, stagesAhead } from "./step";

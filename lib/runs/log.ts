@@ -4,7 +4,7 @@ import type { Chief } from "@/lib/store";
 import { usd } from "@/lib/text";
 import type { Delivery } from "@/lib/types";
 import { currentStage } from "./flow";
-import { isStillLive } from "./reverted";
+import { describePendingRevert, isStillLive, type PendingRevert, pendingReverts } from "./reverted";
 import { commitOf } from "./store";
 import { testResultsOf } from "./test-results";
 import { awaitsRelease } from "./waiting";
@@ -28,9 +28,15 @@ export function costOf(calls: { costUsd: number | null; agent: string | null }[]
   return { costUsd: total, unknownCalls: ofAgents.length - known.length };
 }
 
-export function describeRun(
-  run: Pick<Run, "status" | "flow" | "stage" | "delivery" | "revertedBy" | "waiting">,
-): string {
+type RunStanding = Pick<Run, "status" | "flow" | "stage" | "landed" | "delivery" | "revertedBy" | "waiting">;
+
+/** How a run stands now. `revert` is its order's, from `pendingReverts`. */
+export function describeRun(run: RunStanding, revert?: PendingRevert): string {
+  if (!revert || !run.landed) return describeStatus(run);
+  return `${revert.landed && !run.revertedBy ? "merged" : describeStatus(run)}; ${describePendingRevert(revert)}`;
+}
+
+function describeStatus(run: RunStanding): string {
   const stage = currentStage(run).label;
   if (run.revertedBy) return `reverted by ${run.revertedBy}${isStillLive(run) ? ", and still live" : ""}`;
   if (run.status === "waiting" && run.waiting?.on === "later-release") return "merged, left for the next release";
@@ -88,6 +94,7 @@ export function listRuns(
     chief,
     rows.map(({ run }) => run),
   );
+  const reverts = pendingReverts(chief);
   return rows.map(({ run, title }) => ({
     run: run.id,
     order: run.orderId,
@@ -96,7 +103,7 @@ export function listRuns(
     status: run.status,
     stage: run.stage,
     stageKind: currentStage(run).kind,
-    outcome: describeRun(run),
+    outcome: describeRun(run, reverts.get(run.orderId)),
     delivery: run.delivery,
     branch: run.branch,
     commit: commitOf(run),

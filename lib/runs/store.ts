@@ -58,7 +58,7 @@ export function moveRun(
         `The run of ${run.orderId} is in another state now, so nothing was changed. Check it and try again.`,
       );
     // A wait that is tried again each cycle is one event, not two for every try.
-    if (run.waiting && (to === "working" || to === "waiting")) return;
+    if (run.waiting && run.status !== "asking" && (to === "working" || to === "waiting")) return;
     recordEvent(chief, { actor, type: `run-${to}`, orderId: run.orderId, data: { run: run.id, from: run.status } });
   });
 }

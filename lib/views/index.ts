@@ -2,10 +2,19 @@ export { readDevices } from "./devices";
 export type { Forecast } from "./forecast";
 export { readHistory } from "./history";
 export { clearProposals, type Inbox, readInbox } from "./inbox";
-export { type LogQuery, type LogRow, type LogView, logQuery, readLog, readTrend, type TrendView } from "./log";
+export {
+  type LogPart,
+  type LogQuery,
+  type LogRow,
+  type LogView,
+  logQuery,
+  readLog,
+  readTrend,
+  type TrendView,
+} from "./log";
+export { costsIn } from "./log-costs";
 export type { Suggestion } from "./next-hour";
 export type { LaneRun, NightView } from "./night";
-export type { Totals } from "./night-totals";
 export { type LiveView, liveOf } from "./project-live";
 export { type ProjectsView, type ProjectView, readProjects } from "./projects";
 export type { QuestionCardView, QuestionExtras } from "./questions";

@@ -1,5 +1,9 @@
 import { type DispatchWindow, lastAt, nextAt, nightSpan } from "@/lib/config";
-import type { Period } from "./night-totals";
+
+export interface Period {
+  start: number;
+  end: number;
+}
 
 /** A night and the day after it, so that every moment belongs to exactly one page of the log. */
 export interface LogDay extends Period {
@@ -21,4 +25,9 @@ export function logDayAt(window: DispatchWindow, at: number): LogDay {
 
 export function logDayOn(window: DispatchWindow, date: string): LogDay {
   return logDayAt(window, new Date(`${date}T23:59:59`).getTime());
+}
+
+/** The night is a record of its own, so that what the owner mends in the morning does not change it. */
+export function partsOf({ start, nightEnd, end }: LogDay): { night: Period; dayAfter: Period } {
+  return { night: { start, end: nightEnd }, dayAfter: { start: nightEnd, end } };
 }

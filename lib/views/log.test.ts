@@ -13,13 +13,17 @@ test("the log opens on the latest night in which anything ran, and steps over em
   recordRuns(chief.sqlite, [{ at: at("02T23:00") }, { at: at("07T01:00") }, { at: at("07T15:00"), project: "blog" }]);
   const log = readLog(chief);
   expect(log).toMatchObject({ day: { date: "2027-03-06" }, earlier: "2027-03-02", later: null });
-  expect(log.night.lanes.map((lane) => lane.project)).toEqual(["blog", "shop"]);
-  expect(log.night.axis.end).toBeGreaterThan(at("07T15:09"));
+  expect([log.night, log.dayAfter].map(({ lanes }) => lanes.map((lane) => lane.project))).toEqual([["shop"], ["blog"]]);
+  expect(log.dayAfter.axis.end).toBeGreaterThan(at("07T15:09"));
   expect(readLog(chief, { night: "2027-03-02" })).toMatchObject({
     night: { axis: { ticks: ["22:00", "01:00", "04:00", "07:00"] } },
     later: "2027-03-06",
   });
-  expect(readLog(chief, { project: "blog" })).toMatchObject({ rows: [{ project: "blog" }], earlier: null });
+  expect(readLog(chief, { project: "blog" })).toMatchObject({
+    night: { rows: [] },
+    dayAfter: { rows: [{ project: "blog" }] },
+    earlier: null,
+  });
 });
 
 test.each(["22:00-07:00", "01:00-05:00", "09:00-17:00", "always"])(
@@ -31,8 +35,10 @@ test.each(["22:00-07:00", "01:00-05:00", "09:00-17:00", "always"])(
       Array.from({ length: 48 }, (_, n) => ({ at: at("05T00:10") + n * HOUR })),
     );
     const seen = [];
-    for (let night = readLog(chief).day.date; night; night = readLog(chief, { night }).earlier)
-      seen.push(...readLog(chief, { night, rows: 100 }).rows.map((row) => row.run));
+    for (let night = readLog(chief).day.date; night; night = readLog(chief, { night }).earlier) {
+      const log = readLog(chief, { night, rows: 100 });
+      seen.push(...[...log.dayAfter.rows, ...log.night.rows].map((row) => row.run));
+    }
     expect(seen).toEqual(Array.from({ length: 48 }, (_, n) => 48 - n));
   },
 );
@@ -48,7 +54,7 @@ test("a cost that nobody reported is unknown, not zero", () => {
       .slice(-3)
       .map((night) => night.cost),
   ).toEqual(["$0", "unknown", "$1.50 + unknown"]);
-  expect(readLog(chief, { night: "2027-03-08" }).rows[0].cost).toBe("unknown");
+  expect(readLog(chief, { night: "2027-03-08" }).night.rows[0].cost).toBe("unknown");
 });
 
 test("the hours that a run waited are not drawn as work, and trouble comes first", () => {
@@ -63,9 +69,9 @@ test("the hours that a run waited are not drawn as work, and trouble comes first
     .insert(journalEntries)
     .values([{ ...later, outcome: { kind: "wait" } }, crash])
     .run();
-  const { night, rows } = readLog(chief);
+  const { night } = readLog(chief);
   expect(night.lanes[0].runs[0].workPeriods.map(({ start, end }) => (end - start) / MINUTE)).toEqual([9, 0, 1]);
-  expect(rows.map((row) => row.tone)).toEqual(["crash", "pass"]);
+  expect(night.rows.map((row) => row.tone)).toEqual(["crash", "pass"]);
   expect(night.outcomes).toMatchObject({ merged: 1, asking: 1 });
 });
 
@@ -75,10 +81,32 @@ test("a huge night is cut and says so, while its totals stay whole", () => {
     chief.sqlite,
     Array.from({ length: 400 }, (_, n) => ({ at: at("09T22:00") + n * MINUTE, project: `p${n % 100}` })),
   );
-  const { night, rows } = readLog(chief);
+  const { night } = readLog(chief);
   expect(night.lanes.flatMap((lane) => lane.runs).length).toBeLessThan(150);
   expect(night).toMatchObject({ cutAt: expect.any(String), outcomes: { merged: 400 }, cost: "$300" });
-  expect(rows).toHaveLength(20);
+  expect(night.rows).toHaveLength(20);
+  expect(night.more).toEqual({ runs: 380, cost: "$285" });
+});
+
+test("rows of less than a cent add up to the night's cost", () => {
+  const chief = morning();
+  recordRuns(
+    chief.sqlite,
+    [0.004, 0.004, 0.004, 0.334, 0.333].map((cost) => ({ at: at("09T23:00"), costs: [cost] })),
+  );
+  const { night } = readLog(chief);
+  expect(night.cost).toBe("$0.68");
+  expect(night.rows.reduce((cents, row) => cents + Math.round(100 * row.costUsd), 0)).toBe(68);
+});
+
+test("a call that is under way when the night ends counts on the day after", () => {
+  const chief = morning();
+  recordRuns(chief.sqlite, [{ at: at("10T06:55"), costs: [1, 2] }]);
+  chief.sqlite.prepare("update jobs set endedAt = ? where costUsd = 2").run(at("10T07:02"));
+  expect(readLog(chief)).toMatchObject({
+    night: { cost: "$1", rows: [{ cost: "$1" }] },
+    dayAfter: { cost: "$2", rows: [{ cost: "$2" }] },
+  });
 });
 
 test.each([undefined, "shop"])("no query of the log reads a whole table of history (project: %s)", (project) => {
@@ -98,5 +126,5 @@ test.each([undefined, "shop"])("no query of the log reads a whole table of histo
   readLog(chief, { project });
   readTrend(chief, project);
   expect(plans.filter((plan) => /^SEARCH steps/.test(plan))).not.toEqual([]);
-  expect(plans.filter((plan) => /^SCAN (runs|steps|jobs|orders)/.test(plan))).toEqual([]);
+  expect(plans.filter((plan) => /^SCAN (runs|steps|jobs|orders|events|[ers]\b)/.test(plan))).toEqual([]);
 });

@@ -1,15 +1,16 @@
-import { and, asc, desc, gte, inArray, lt } from "drizzle-orm";
+import { inArray } from "drizzle-orm";
 import * as z from "zod";
-import { journalEntries, projects, runs } from "@/db";
+import { projects, runs } from "@/db";
 import { configOrDefaults } from "@/lib/queue";
-import { describeCost, listRuns } from "@/lib/runs";
+import { describeCost, listRuns, recordOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { formatTime } from "@/lib/text";
 import { OPEN_STATUSES } from "@/lib/types";
-import { type LogDay, logDayAt, logDayOn } from "./log-day";
-import { isWorkEntry, readNight } from "./night";
-import { totalsOf } from "./night-totals";
-import { needsOwner, toneOfRun } from "./run-tone";
+import { sumOfCosts } from "./log-costs";
+import { logDayAt, logDayOn, partsOf } from "./log-day";
+import { type LogPeriod, nearestActivity, readPeriod, totalsOf } from "./log-period";
+import { readNight } from "./night";
+import { toneAt, toneOfRun } from "./run-tone";
 
 export const logQuery = z.object({
   /** A night by its date. Without it, the latest in which anything ran. */
@@ -20,49 +21,43 @@ export const logQuery = z.object({
 export type LogQuery = z.infer<typeof logQuery>;
 
 export type LogView = ReturnType<typeof readLog>;
-export type LogRow = LogView["rows"][number];
+export type LogPart = LogView["night"];
+export type LogRow = LogPart["rows"][number];
 
 const FIRST_ROWS = 20;
 const MAX_OPEN = 10;
 
-/** One page of the night log. No query reads more than one night. */
+/** One page of the night log: a night, and the day after it. No query reads more than that. */
 export function readLog(chief: Chief, { night: date, project, rows = FIRST_ROWS }: LogQuery = {}) {
   const { window } = configOrDefaults(chief).config.dispatch;
   const nearest = (side: "before" | "from", at: number) => {
-    const [range, order] = side === "before" ? [lt, desc] : [gte, asc];
-    const step = chief.db
-      .select({ at: journalEntries.startedAt })
-      .from(journalEntries)
-      .where(and(range(journalEntries.startedAt, at), isWorkEntry(project)))
-      .orderBy(order(journalEntries.startedAt))
-      .limit(1)
-      .get();
-    return step && logDayAt(window, step.at);
+    const found = nearestActivity(chief, side, at, project);
+    return found === null ? undefined : logDayAt(window, found);
   };
   const today = logDayAt(window, chief.now());
   const day = date ? logDayOn(window, date) : (nearest("before", today.end) ?? today);
-  const night = readNight(chief, day, project);
-  const inNight = night.lanes
-    .flatMap((lane) => lane.runs)
-    .sort((a, b) => Number(needsOwner(b.tone)) - Number(needsOwner(a.tone)) || b.run - a.run)
-    .map(({ run }) => run);
-  const open = chief.db
-    .select({ id: runs.id, project: runs.project })
-    .from(runs)
-    .where(inArray(runs.status, OPEN_STATUSES))
-    .all()
-    .filter((run) => (!project || run.project === project) && !inNight.includes(run.id))
-    .map((run) => run.id);
+  const parts = partsOf(day);
+  const [night, dayAfter] = [readPeriod(chief, parts.night, project), readPeriod(chief, parts.dayAfter, project)];
+  const partOf = (period: LogPeriod) => ({
+    ...readNight(chief, period, day.nightEnd, project),
+    ...rowsOf(chief, period, rows),
+  });
+  const later = nearest("from", day.end)?.date ?? null;
+  const listed = new Set([...night.runs, ...dayAfter.runs].map(({ id }) => id));
+  const open = later ? [] : openRunIds(chief, project).filter((id) => !listed.has(id));
 
   return {
     day,
-    night,
+    night: partOf(night),
+    dayAfter: partOf(dayAfter),
     earlier: nearest("before", day.start)?.date ?? null,
-    later: nearest("from", day.end)?.date ?? null,
-    rows: rowsOf(chief, day, inNight.slice(0, rows)),
-    moreRows: Math.max(0, inNight.length - rows),
-    /** Unfinished runs that did no work in this night. */
-    open: rowsOf(chief, day, open.slice(-MAX_OPEN).reverse()),
+    later,
+    /** Unfinished runs of earlier nights, as they stand now. Only the latest page has them. */
+    open: currentRows(chief, open.slice(-MAX_OPEN)).map((row) => ({
+      ...row,
+      started: formatTime(row.startedAt, chief.now()),
+      cost: describeCost(row),
+    })),
     moreOpen: Math.max(0, open.length - MAX_OPEN),
     projects: chief.db
       .select({ name: projects.name })
@@ -73,30 +68,63 @@ export function readLog(chief: Chief, { night: date, project, rows = FIRST_ROWS 
   };
 }
 
-function rowsOf(chief: Chief, day: LogDay, ids: number[]) {
+function openRunIds(chief: Chief, project?: string): number[] {
+  return chief.db
+    .select({ id: runs.id, project: runs.project })
+    .from(runs)
+    .where(inArray(runs.status, OPEN_STATUSES))
+    .all()
+    .flatMap((run) => (!project || run.project === project ? run.id : []))
+    .sort((a, b) => a - b);
+}
+
+/** Those that asked come first. With `more` and `others`, the rows add up to the period's totals. */
+function rowsOf(chief: Chief, period: LogPeriod, most: number) {
+  const sorted = period.runs.toSorted(
+    (a, b) => Number(b.status === "asking") - Number(a.status === "asking") || b.id - a.id,
+  );
+  const [shown, rest] = [sorted.slice(0, most), sorted.slice(most)];
+  const current = new Map(
+    currentRows(chief, period.over ? [] : shown.map(({ id }) => id)).map((row) => [row.run, row]),
+  );
+  const timeOf = (at: number) => formatTime(at, at >= period.start ? at : 0);
+  return {
+    rows: shown.map((run) => {
+      const { id, orderId, project, title, status, costUsd, unknownCalls, startedAt } = run;
+      const { outcome, stageKind, commit, tests, tone } = current.get(id) ?? {
+        ...recordOf(chief, run, period.end),
+        tone: toneAt(chief, run, period.end),
+      };
+      return {
+        ...{ run: id, order: orderId, project, title, status, outcome, stageKind, commit, tests, tone },
+        ...{ costUsd, unknownCalls, cost: describeCost(run), startedAt, started: timeOf(startedAt) },
+      };
+    }),
+    more: { runs: rest.length, cost: describeCost(sumOfCosts(rest)) },
+    others: period.others.map((calls) => ({ ...calls, cost: describeCost(calls), started: timeOf(calls.startedAt) })),
+  };
+}
+
+function currentRows(chief: Chief, ids: number[]) {
   if (ids.length === 0) return [];
-  const within = (at: number) => at >= day.start && at < day.end;
-  return listRuns(chief, { ids, limit: ids.length })
-    .sort((a, b) => ids.indexOf(a.run) - ids.indexOf(b.run))
-    .map((row) => ({
-      ...row,
-      tone: toneOfRun(chief, { id: row.run, status: row.status }),
-      started: formatTime(row.startedAt, within(row.startedAt) ? row.startedAt : chief.now()),
-      cost: describeCost(row),
-    }));
+  return listRuns(chief, { ids, limit: ids.length }).map((row) => ({
+    ...row,
+    tone: toneOfRun(chief, { id: row.run, status: row.status }),
+  }));
 }
 
 export type TrendView = ReturnType<typeof readTrend>;
 
 const NIGHTS = 14;
 
-/** Outcomes and cost of the last two weeks, night by night, oldest first. */
+/** Outcomes and cost of the last two weeks, oldest first: the sums of each page of the log. */
 export function readTrend(chief: Chief, project?: string) {
   const { window } = configOrDefaults(chief).config.dispatch;
   let at = chief.now();
   return Array.from({ length: NIGHTS }, () => {
     const day = logDayAt(window, at);
     at = day.start - 1;
-    return { date: day.date, name: day.name, ...totalsOf(chief, day, project) };
+    const periods = Object.values(partsOf(day)).map((part) => readPeriod(chief, part, project));
+    return { date: day.date, name: day.name, ...totalsOf(...periods) };
   }).reverse();
 }

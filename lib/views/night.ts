@@ -1,10 +1,11 @@
-import { and, desc, eq, gte, lt, sql } from "drizzle-orm";
-import { journalEntries, orders, runs } from "@/db";
-import { describeRun } from "@/lib/runs";
+import { and, desc, gte, lt, sql } from "drizzle-orm";
+import { journalEntries } from "@/db";
+import { describeRun, endOf, getRun, pendingReverts, type RunAt, recordOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { formatTime, HOUR, MINUTE } from "@/lib/text";
-import { type Period, totalsOf } from "./night-totals";
-import { needsOwner, type Tone, toneOfRun } from "./run-tone";
+import type { Period } from "./log-day";
+import { isWorkEntry, type LogPeriod, totalsOf } from "./log-period";
+import { needsOwner, type Tone, toneAt, toneOfRun } from "./run-tone";
 
 export interface LaneRun {
   run: number;
@@ -23,9 +24,9 @@ const PAUSE = 5 * MINUTE;
 
 /**
  * A lane per project with the runs that worked in a period, the lanes that need the owner first.
- * With `nightEnd`, the axis ends there unless something ran later.
+ * The axis ends at `axisEnd` unless something ran later.
  */
-export function readNight(chief: Chief, period: Period & { nightEnd?: number }, project?: string) {
+export function readNight(chief: Chief, period: LogPeriod, axisEnd: number, project?: string) {
   const worked = stepsIn(chief, period, project);
   const workPeriods = new Map<number, Period[]>();
   for (const step of worked.toReversed()) {
@@ -37,8 +38,13 @@ export function readNight(chief: Chief, period: Period & { nightEnd?: number }, 
   }
 
   const lanes = new Map<string, LaneRun[]>();
-  for (const run of runsById(chief, [...workPeriods.keys()])) {
-    const entry = { run: run.id, title: run.title, outcome: describeRun(run), tone: toneOfRun(chief, run) };
+  const reverts = pendingReverts(chief);
+  const standingOf = (run: RunAt) =>
+    period.over
+      ? { outcome: endOf(run) ?? recordOf(chief, run, period.end).outcome, tone: toneAt(chief, run, period.end) }
+      : { outcome: describeRun(getRun(chief, run.id), reverts.get(run.orderId)), tone: toneOfRun(chief, run) };
+  for (const run of period.runs.filter(({ id }) => workPeriods.has(id))) {
+    const entry = { run: run.id, title: run.title, ...standingOf(run) };
     lanes.set(run.project, [
       ...(lanes.get(run.project) ?? []),
       { ...entry, workPeriods: workPeriods.get(run.id) ?? [] },
@@ -48,13 +54,15 @@ export function readNight(chief: Chief, period: Period & { nightEnd?: number }, 
   const oldest = worked.length === MAX_STEPS ? worked.at(-1) : undefined;
   const ends = [...workPeriods.values()].flat().map(({ end }) => end);
   return {
-    axis: axisOf(period.start, Math.max(period.nightEnd ?? period.end, ...ends)),
+    axis: axisOf(period.start, Math.max(axisEnd, ...ends)),
+    /** It is a record, and says how things stood at its end. */
+    over: period.over,
     lanes: [...lanes]
       .map(([name, laneRuns]) => ({ project: name, runs: laneRuns }))
       .sort((a, b) => needsNothing(a) - needsNothing(b) || a.project.localeCompare(b.project)),
     /** The lanes hold only what began at this time or later; null if they hold everything. */
-    cutAt: oldest ? formatTime(oldest.startedAt, chief.now()) : null,
-    ...totalsOf(chief, period, project),
+    cutAt: oldest ? formatTime(oldest.startedAt, oldest.startedAt) : null,
+    ...totalsOf(period),
   };
 }
 
@@ -76,24 +84,5 @@ function stepsIn(chief: Chief, { start, end }: Period, project?: string) {
     .where(and(gte(journalEntries.startedAt, start), lt(journalEntries.startedAt, end), isWorkEntry(project)))
     .orderBy(desc(journalEntries.startedAt))
     .limit(MAX_STEPS)
-    .all();
-}
-
-/** Entries in which something ran. */
-export function isWorkEntry(project?: string) {
-  const ofProject = project
-    ? sql`${journalEntries.runId} in (select id from ${runs} where project = ${project})`
-    : undefined;
-  return and(ofProject, sql`${journalEntries.outcome} ->> 'kind' is not 'amended'`);
-}
-
-function runsById(chief: Chief, ids: number[]) {
-  const { id, project, status, flow, stage, delivery, revertedBy, waiting } = runs;
-  return chief.db
-    .select({ id, project, status, flow, stage, delivery, revertedBy, waiting, title: orders.title })
-    .from(runs)
-    .innerJoin(orders, eq(orders.id, runs.orderId))
-    .where(sql`${runs.id} in (select value from json_each(${JSON.stringify(ids)}))`)
-    .orderBy(runs.id)
     .all();
 }

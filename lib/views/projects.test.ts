@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
+import { editOrders } from "@/lib/changes/edit";
 import { queueNextStep } from "@/lib/changes/next-step";
 import { scanProjects } from "@/lib/changes/scan-projects";
 import { recordDeploy } from "@/lib/release/deploys";
@@ -43,4 +44,35 @@ test("a next step becomes one order, however often it is clicked, and only while
   ]);
   expect(await read()).toMatchObject({ steps: [{ order: { id: "shop/add-a-feed" } }], queue: { total: 1 } });
   expect(() => queueNextStep(chief, "shop", "Something else")).toThrow("no longer");
+});
+
+test("a step that is queued in other words is not offered again, and another one is", async () => {
+  const w = world();
+  const steps = [
+    ...["add a **feed**.", "Rework the address form", "Retry failed webhooks, with a pause that grows"],
+    ...["Finish vat-ids", "Write the imprint", "Move to Node 24", "Sell gift cards"],
+  ];
+  w.project("shop", {}, { "STATUS.md": `## Next steps\n${steps.map((step) => `- ${step}\n`).join("")}` });
+  await w.orders("shop", {
+    feed: { title: "Add a feed" },
+    form: { title: "Rework the checkout address form" },
+    hooks: { title: "Retry failed webhooks" },
+    "vat-ids": { title: "Print the number on invoices" },
+    node: { title: "Move to Node 22" },
+  });
+  const { chief } = clocked(w, "2027-03-10T08:00");
+  await scanProjects(chief);
+  editOrders(chief, [{ id: queueNextStep(chief, "shop", "Write the imprint") }], { title: "Legal page" });
+  const [{ steps: shown }] = (await readProjects(chief)).projects;
+  expect(shown.map(({ order }) => order && `${order.id}${order.likely ? "?" : ""}`)).toEqual([
+    ...["shop/feed", "shop/form?", "shop/hooks?", "shop/vat-ids?", "shop/write-the-imprint", null, null],
+  ]);
+});
+
+test("a project whose next steps are all done has nothing waiting", async () => {
+  const w = world();
+  w.project("shop", {}, { "STATUS.md": "## Next steps\n- Add a feed\n" });
+  await w.approved("shop", { feed: { title: "Add a feed" } });
+  await w.drain();
+  expect((await readProjects(clocked(w, Date.now()).chief)).projects[0].why).toBe("Nothing waits");
 });

@@ -1,6 +1,6 @@
-import { orderForNextStep } from "@/lib/changes";
+import { ordersForNextSteps } from "@/lib/changes";
 import { settingsOf } from "@/lib/config";
-import { rootProblems } from "@/lib/projects";
+import { readMainTip, rootProblems } from "@/lib/projects";
 import { listQueue, type OrderView, type World } from "@/lib/queue";
 import { type Chief, readFact } from "@/lib/store";
 import { countOf } from "@/lib/text";
@@ -14,7 +14,7 @@ export type ProjectView = ProjectsView["projects"][number];
 
 const GITS_AT_ONCE = 8;
 
-/** Every project as of the last scan, the one that most needs the owner first. */
+/** Every project, with its files as of the last scan and its main as it is now, the one that most needs the owner first. */
 export async function readProjects(chief: Chief) {
   const world = currentWorld(chief);
   const queue = listQueue(chief, world);
@@ -26,10 +26,13 @@ export async function readProjects(chief: Chief) {
     const rehearsal = rehearsalOf(scan.name);
     const states: Partial<Record<OrderState, number>> = {};
     for (const { state } of own) states[state] = (states[state] ?? 0) + 1;
+    const stepOrders = ordersForNextSteps(chief, scan.name, scan.status.next);
+    const unqueued = stepOrders.filter((order) => !order).length;
     return {
       ...scan,
-      ...rankReasonOf(scan, own, world, rehearsal.last?.ok === false),
-      steps: scan.status.next.map((text) => ({ text, order: orderForNextStep(chief, scan.name, text) ?? null })),
+      git: await currentGit(chief, scan),
+      ...rankReasonOf(scan, own, world, { failedRehearsal: rehearsal.last?.ok === false, unqueued }),
+      steps: scan.status.next.map((text, index) => ({ text, order: stepOrders[index] ?? null })),
       queue: { total: own.length, states, top: own[0] ? { id: own[0].id, title: own[0].title } : null },
       // The defaults that stand in for a broken config would claim that nothing deploys and nothing is checked.
       live: world.configProblem ? ("unreadable" as const) : await liveOf(chief, scan, settings),
@@ -44,36 +47,42 @@ export async function readProjects(chief: Chief) {
   const projects: Awaited<ReturnType<typeof describe>>[] = [];
   while (scans.length) projects.push(...(await Promise.all(scans.splice(0, GITS_AT_ONCE).map(describe))));
   return {
-    projects: projects.sort((a, b) => a.tier - b.tier || a.bestRank - b.bestRank),
+    projects: projects.sort((a, b) => a.tier - b.tier || b.weight - a.weight || a.bestRank - b.bestRank),
     now: world.now,
     rootProblems: rootProblems(world.config),
   };
 }
 
-/** Why a project ranks where it does: by the first reason that holds, then by its best order. */
+/** A landing, a push or the owner's commit moves main between two scans, and what is live is compared with it now. */
+async function currentGit(chief: Chief, { path, branch, git }: ProjectScan): Promise<ProjectScan["git"]> {
+  const tip = git && branch ? await readMainTip(path, branch, chief.env).catch(() => null) : null;
+  return git && tip?.head ? { ...git, ...tip } : git;
+}
+
+/** Why a project ranks where it does: by the first reason that holds, then by how much of that it has, then by its best order. */
 function rankReasonOf(
   { name, problem, status }: ProjectScan,
   own: OrderView[],
   world: World,
-  failedRehearsal: boolean,
+  { failedRehearsal, unqueued }: { failedRehearsal: boolean; unqueued: number },
 ) {
-  const questions = world.questions.filter((question) => question.project === name);
-  const reasons = [
-    questions.some((question) => question.breaksProduction) && "Production may be broken",
-    problem !== null && "Chief cannot work here",
-    questions.length > 0 && `${countOf(questions.length, "question")} for you`,
-    failedRehearsal && "Its rehearsal failed",
-    status.owner.length > 0 && "Its status file asks something of you",
-    status.blockers.length > 0 && countOf(status.blockers.length, "blocker"),
-    own[0] !== undefined && `Its top order is no. ${own[0].rank} in the queue`,
-    status.next.length > 0 && "Has next steps that are not in the queue",
-    "Nothing waits",
+  // One cause, such as an agent that crashes, can stop orders of several projects with one question.
+  const questions = world.questions.filter(
+    ({ project, orders }) => project === name || orders.some((id) => world.orders.get(id)?.project === name),
+  );
+  const mayBeBroken = questions.some(({ project, breaksProduction }) => breaksProduction && project === name);
+  const reasons: [weight: number, why: string][] = [
+    [mayBeBroken ? questions.length : 0, "Production may be broken"],
+    [problem === null ? 0 : 1 + questions.length, "Chief cannot work here"],
+    [questions.length, `${countOf(questions.length, "question")} for you`],
+    [Number(failedRehearsal), "Its rehearsal failed"],
+    [status.owner.length, "Its status file asks something of you"],
+    [status.blockers.length, countOf(status.blockers.length, "blocker")],
+    [Number(own.length > 0), `Its top order is no. ${own[0]?.rank} in the queue`],
+    [Number(unqueued > 0), "Has next steps that are not in the queue"],
+    [1, "Nothing waits"],
   ];
-  const tier = reasons.findIndex(Boolean);
-  return {
-    tier,
-    why: String(reasons[tier]),
-    needsOwner: tier <= 4,
-    bestRank: own[0]?.rank ?? world.queue.length + 1,
-  };
+  const tier = reasons.findIndex(([weight]) => weight > 0);
+  const [weight = 0, why = ""] = reasons[tier] ?? [];
+  return { tier, weight, why, needsOwner: tier <= 4, bestRank: own[0]?.rank ?? world.queue.length + 1 };
 }

@@ -70,7 +70,7 @@ export async function readRelease(chief: Chief, id: number) {
       run: run.id,
       id: order.id,
       title: order.title,
-      outcome: order.held ? "held" : describeRun(run),
+      outcome: order.held ? "held" : describeRun(run, world.reverts.get(order.id)),
     })),
     question: (asked && describeQuestions(chief, world, asked.id)[0]) ?? null,
     live,

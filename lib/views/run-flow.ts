@@ -66,6 +66,8 @@ export function flowOf(run: Journaled, { journal, progress, next }: Standing): F
       if (index < reached && passed) return passed === "skipped" ? "skipped" : "pass";
       if (index < progress.first) return "skipped";
       if (run.status !== "waiting" && run.status !== "asking" && lastTone === "waiting") return "stopped";
+      if (lastTone === "question" && run.status !== "asking" && (index <= reached || kind === "rollback"))
+        return stage === current && (run.status === "ready" || run.status === "waiting") ? "waiting" : "stopped";
       // What passed beyond the current stage judged an earlier version of the work.
       return index <= reached || kind === "rollback" || lastTone === "objection" ? lastTone : null;
     };

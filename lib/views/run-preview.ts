@@ -3,24 +3,29 @@ import { readTerms } from "@/lib/orders";
 import type { World } from "@/lib/queue";
 import { orderShips, projectShips } from "@/lib/release";
 import { FLOWS, STAGES } from "@/lib/runner";
-import { limitsOf } from "@/lib/runs";
+import { isOnTheWay, limitsOf } from "@/lib/runs";
 import { formatDuration, usd } from "@/lib/text";
-import type { Fields, Flow } from "@/lib/types";
+import type { Fields, Flow, Stage } from "@/lib/types";
 
-/** What a run of this order does, and within which limits: "build → npm test → review → merge · at most 2 h, $10". */
+/**
+ * What a run of this order does, and within which limits: "build → npm test → review → merge · at most 2 h, $10".
+ * `gates` are those of `flow` at which it stops for the owner.
+ */
 export function runPreview(
   order: { project: string; fields: Fields },
   world: World,
   userHome: string,
   flow?: Flow,
+  gates: Stage[] = [],
 ): string {
   if (world.configProblem) return "unknown until the config is fixed";
   const settings = settingsOf(world.config, order.project);
   const terms = readTerms(order);
   const ships = orderShips(settings, terms);
-  const steps = (flow ?? FLOWS[terms.flow].stages).flatMap(
-    ({ name }) => STAGES.get(name)?.announce?.({ settings, terms, userHome }) ?? [],
-  );
+  const steps = (flow ?? FLOWS[terms.flow].stages).filter(isOnTheWay).flatMap((stage) => {
+    const announced = STAGES.get(stage.name)?.announce?.({ settings, terms, userHome });
+    return announced ?? (stage.roles?.length || gates.includes(stage) ? stage.label : []);
+  });
   const shipping = projectShips(settings) ? "ships with the next deploy" : "nothing is deployed";
   const { deadlineMs, budgetUsd } = limitsOf(terms, world.config);
   const limits = `at most ${formatDuration(deadlineMs)}, ${usd(budgetUsd)}`;

@@ -1,4 +1,4 @@
-import type { JournalRow, Run } from "@/db";
+import type { JournalRow, Order, Run } from "@/db";
 import { describeQuestions } from "@/lib/actions";
 import type { ReviewFinding } from "@/lib/agents";
 import { getOrder, readTerms } from "@/lib/orders";
@@ -6,11 +6,11 @@ import { viewOrder } from "@/lib/queue";
 import { describeRelease, getRelease } from "@/lib/release";
 import { evidenceFrom, plan } from "@/lib/runner";
 import {
+  canRevert,
   describeCost,
   evidenceOf,
   getRun,
   isOpen,
-  isStillLive,
   judgesTheChange,
   limitsOf,
   positionOf,
@@ -22,6 +22,7 @@ import {
 } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { formatTime } from "@/lib/text";
+import type { Stage } from "@/lib/types";
 import { flowOf } from "./run-flow";
 import { boundCommit, gateOf } from "./run-gate";
 import { runPreview } from "./run-preview";
@@ -51,13 +52,16 @@ function readStored(chief: Chief, id: number) {
   const { stages, jobs, order: _, flow, ...evidence } = evidenceOf(chief, id);
   const versions = versionsOf(run, runState.journal);
   const open = isOpen(run);
+  const revert = run.landed ? world.reverts.get(order.id) : undefined;
 
   const view = {
     ...evidence,
     tone: toneOfRun(chief, run),
     order: viewOrder(chief, order.id, world),
-    runPreview: runPreview(order, world, chief.home.user, run.flow),
+    runPreview: runPreview(order, world, chief.home.user, run.flow, gatesThatAsk(run, order, runState.journal)),
     isLatest,
+    /** The run of a revert that is not done yet. */
+    revertRun: revert?.run ?? null,
     started: formatTime(run.startedAt, world.now),
     cost: describeCost(evidence),
     flow,
@@ -81,15 +85,16 @@ function readStored(chief: Chief, id: number) {
       withdraw: open && isLatest && !order.held && standingApprovals(run, runState.journal).length > 0,
       resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",
       note: open && !run.landed && run.status !== "asking",
-      revert:
-        isLatest &&
-        run.landed !== null &&
-        (!run.revertedBy || isStillLive(run)) &&
-        run.status !== "working" &&
-        !run.releasing,
+      revert: isLatest && canRevert(run, revert),
     },
   };
   return { run, asked, standing: runState, view };
+}
+
+/** Every gate of a dialog order. An autonomous one passes a gate alone, unless that has found something to ask. */
+function gatesThatAsk({ flow }: Run, { art }: Order, journal: JournalRow[]): Stage[] {
+  const hasAsked = (name: string) => journal.some(({ stage, outcome }) => stage === name && outcome?.kind === "ask");
+  return flow.filter(({ kind, name }) => kind === "gate" && (art !== "autonomous" || hasAsked(name)));
 }
 
 function proofOf(run: Run, stages: RunEvidence["stages"]): number[] {

@@ -4,7 +4,8 @@ import { nightSentence } from "@/lib/display";
 import type { World } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
 import { readForecast } from "./forecast";
-import { logDayAt } from "./log-day";
+import { logDayAt, partsOf } from "./log-day";
+import { readPeriod } from "./log-period";
 import { nextCycle } from "./next-cycle";
 import { readNextHour } from "./next-hour";
 import { readNight } from "./night";
@@ -36,10 +37,9 @@ export function readToday(chief: Chief) {
 function latestNight(chief: Chief, { config, now }: World) {
   const current = logDayAt(config.dispatch.window, now);
   const nightOf = (day: typeof current) => {
-    const night = readNight(chief, day);
-    const byDay = night.lanes.some(({ runs }) =>
-      runs.some(({ workPeriods }) => workPeriods.some(({ start }) => start > day.nightEnd)),
-    );
+    const parts = partsOf(day);
+    const byDay = readPeriod(chief, parts.dayAfter).runs.length > 0;
+    const night = readNight(chief, readPeriod(chief, byDay ? day : parts.night), day.nightEnd);
     const period = now < day.nightEnd ? "tonight" : byDay ? "since last night" : "last night";
     return { night, period, date: day.date } as const;
   };

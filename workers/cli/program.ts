@@ -98,8 +98,9 @@ command("needs", "List the open questions", "needs --json")
   .action(async (options) => (await questions()).needs(options));
 command("log", "List the latest runs", "log --limit 10")
   .option("--limit <n>", "how many", wholeNumber(30_000), 200)
+  .option("--night [date]", "the record of one night with its totals; default: the latest")
   .addOption(json())
-  .action(async (options) => (await queue()).log(options));
+  .action(async (options) => (await import("./log")).log(options));
 
 program.commandsGroup("Add and triage:");
 command("add <title>", "Propose an order; it arrives as dialog", 'add "Raise the upload limit" --project shop')

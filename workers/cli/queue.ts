@@ -1,10 +1,9 @@
-import { describeTests } from "@/lib/display";
 import { reportSetAside } from "@/lib/intake";
 import { projectNamed } from "@/lib/projects";
 import { listClosed, listQueue, loadWorld, viewOrder } from "@/lib/queue";
-import { describeCost, evidenceOf, getRun, journalOf, listRuns, type RunEvidence, testEvidenceOf } from "@/lib/runs";
+import { describeCost, evidenceOf, getRun, journalOf, type RunEvidence, testEvidenceOf } from "@/lib/runs";
 import { historyOf } from "@/lib/store";
-import { formatTime, shortSha } from "@/lib/text";
+import { shortSha } from "@/lib/text";
 import type { OrderState, TestResults } from "@/lib/types";
 import { readHistory } from "@/lib/views";
 import { indent, print, printIfJsonOrEmpty, printJson, printMessage, printTable } from "./output";
@@ -111,21 +110,4 @@ function stageText(stage: RunEvidence["stages"][number]): string {
     `${stage.release ? `release ${stage.release}, ` : ""}${stage.label}: ${result}${about && `. ${about}`}`,
     ...details.map((line) => indent(line, "    ")),
   ].join("\n");
-}
-
-export function log(options: { json?: boolean; limit?: number }): void {
-  const chief = openForCommand();
-  const runs = listRuns(chief, { limit: options.limit });
-  if (printIfJsonOrEmpty(runs, options, "Nothing has run yet.")) return;
-  printTable(
-    ["started", "order", "commit", "cost", "outcome", "tests"],
-    runs.map((run) => [
-      formatTime(run.startedAt, chief.now()),
-      run.order,
-      shortSha(run.commit ?? ""),
-      describeCost(run),
-      run.outcome,
-      run.tests ? describeTests(run.tests) : "",
-    ]),
-  );
 }

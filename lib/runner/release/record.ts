@@ -1,6 +1,7 @@
 import type { Run } from "@/db";
 import { containsCommit, getBranch, lacksChange, missingFrom, pushTarget, type Repo, resolveCommit } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
+import { getOrder } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
 import {
   deliveryIn,
@@ -39,6 +40,8 @@ export async function recordSighting(ctx: ProjectContext, seen: Sighting, accept
   const states = live && !foreign ? await statesOf(ctx, seen, live, due) : new Map<number, RunState>();
   for (const id of accepted ?? []) states.set(id, seen.verified ? "verified" : "deployed");
   if (live && changed && !foreign) await noteShippedReverts(ctx, seen, live);
+  // The commit of an order that was brought back is in production all along, and its work is not.
+  for (const id of states.size ? undoneInProduction(chief, project) : []) states.set(id, "not-live");
   const reached = await reachedAfter(ctx, seen, before, accepted !== undefined);
 
   return chief.write(() => {
@@ -115,6 +118,14 @@ async function noteShippedReverts(
     const change = await ownChangeOf(repo, run);
     if (!change || (await lacksChange(repo, live, change))) amendDelivery(chief, run, seen, "not-live");
   }
+}
+
+/** The runs whose revert production still has, although the owner has taken that revert back on main. */
+function undoneInProduction(chief: Chief, project: string): number[] {
+  return revertedByHand(chief, project)
+    .filter(isStillLive)
+    .flatMap(({ orderId }) => getOrder(chief, orderId).reverts ?? [])
+    .flatMap(({ order }) => getOrder(chief, order).runId ?? []);
 }
 
 function amendDelivery(chief: Chief, run: Run, seen: Sighting, state: RunState | "foreign" | undefined): void {

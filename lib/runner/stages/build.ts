@@ -36,7 +36,6 @@ export const build: StageDefinition<Built> = {
   writes: true,
   mustChange: true,
   voidsLater: true,
-  announce: () => ["build"],
   commitsItself: true,
   run: makeChange,
 };

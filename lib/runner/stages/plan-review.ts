@@ -20,7 +20,6 @@ export const planReview: StageDefinition<{ rating: Rating; findings: ReviewFindi
   roles: [planReviewer],
   backTo: plan.name,
   rounds: 3,
-  announce: () => ["plan review"],
   atLastRound(run, stage, fails) {
     // Whoever chooses this has read the plan, so the gate after the review need not ask again.
     const gate = run.flow.slice(positionOf(run.flow, stage.name)).find(({ kind }) => kind === "gate");

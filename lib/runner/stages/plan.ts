@@ -37,7 +37,6 @@ export const plan: StageDefinition<{ plan: Plan; rating: Rating }> = {
   kind: "work",
   roles: [planner],
   voidsLater: true,
-  announce: () => ["plan"],
   material: (evidence) => promptSection("plan", planText(evidence.plan)),
   decisions: (evidence) => evidence.plan.assumptions.map((text) => `The plan assumes: ${text}`),
   async run(ctx) {

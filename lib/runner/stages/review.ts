@@ -27,7 +27,6 @@ export const review: StageDefinition<Reviewed> = {
   roles: [reviewer],
   holdsFor: "patch",
   backTo: build.name,
-  announce: () => ["review"],
   async run(ctx) {
     const { chief, repo, run, progress, journal } = ctx;
     const stray = await filesOutsidePlan(ctx);

@@ -10,6 +10,7 @@ import { Page, Section } from "@/components/ui/page";
 import { ErrorState } from "@/components/ui/states";
 import { describeOutcomes, needsSentence } from "@/lib/display";
 import type { Snapshot, TodayView } from "@/lib/views";
+import { Digest } from "./digest";
 import { NeedsYou } from "./needs-you";
 import { NextHour } from "./next-hour";
 import { Tonight } from "./tonight";
@@ -39,7 +40,10 @@ export function Today({ first }: { first: Snapshot<TodayView> }) {
         <ErrorState className="mb-5" message={`This page may be out of date. ${error.message}`} />
       )}
       <div className="grid items-start gap-x-9 gap-y-7 lg:grid-cols-[minmax(0,5fr)_minmax(0,4fr)]">
-        <NeedsYou questions={questions} unmarked={today.forecast.unmarked} />
+        <div className="min-w-0 space-y-7">
+          <NeedsYou questions={questions} unmarked={today.forecast.unmarked} />
+          <Digest digest={today.digest} />
+        </div>
         <div className="min-w-0 space-y-5">
           <NextHour suggestions={today.nextHour} />
           <Section

@@ -4,8 +4,10 @@ import { lastNight } from "@/lib/config";
 import { git } from "@/lib/git";
 import { importMailbox, propose } from "@/lib/intake";
 import { openQuestions } from "@/lib/questions";
+import { loadWorld } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
 import { DAY, HOUR, MINUTE } from "@/lib/text";
+import { markDigest, readDigest } from "@/lib/views";
 import { applyDemoEdit } from "./edit";
 import { demoRepoPath } from "./home";
 import { ORDERS, PROJECTS } from "./projects/index";
@@ -71,10 +73,20 @@ export function demoTimeline(chief: Chief, folder: string, now: number): DemoEve
     ...ORDERS.flatMap(fateOf),
     ...PROJECTS.map((project) => ({ at: yesterday, act: () => commitByHand(folder, chief.env, project, yesterday) })),
     ...[4, 3, 2, 1].map((nightsAgo) => ({ at: nightStart(nightsAgo), cycle: `${nightsAgo + 1} nights ago` })),
+    { at: yesterday, act: () => readTheDigest(chief) },
     { at: nightStart(0), cycle: "Last evening" },
     { at: approvalTime + 5 * MINUTE, cycle: "Last night" },
   ];
   return scenes.toSorted((a, b) => a.at - b.at);
+}
+
+function readTheDigest(chief: Chief): void {
+  const { projects } = readDigest(chief, loadWorld(chief));
+  markDigest(
+    chief,
+    projects.flatMap(({ changes }) => changes),
+    true,
+  );
 }
 
 function midnightIn(days: number, now: number): number {

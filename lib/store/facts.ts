@@ -80,6 +80,8 @@ interface Facts {
   repos: Record<string, RepoIdentity & { head?: string; replacedAt?: number }>;
   /** For each run of a closed order whose worktree had to stay, when that was last tried. */
   "kept-worktrees": Record<number, number>;
+  /** For each landed run that the owner has marked as read in the digest: when, and whether it was live then. */
+  "digest-read": Record<number, { at: number; live: boolean } | undefined>;
   /** Why the mailbox or the ledger could not be brought up to date. */
   "mailbox-problem": string;
   "ledger-problem": string;

@@ -1,4 +1,5 @@
 export { readDevices } from "./devices";
+export { type DigestChange, type DigestProject, type DigestView, markDigest, readDigest } from "./digest";
 export type { Forecast } from "./forecast";
 export { readHistory } from "./history";
 export { clearProposals, type Inbox, readInbox } from "./inbox";

@@ -21,15 +21,7 @@ const LISTED = 5;
 export async function liveOf(chief: Chief, scan: ProjectScan, settings: ProjectConfig) {
   if (!projectShips(settings)) return null;
   const now = chief.now();
-  const seen = productionOf(chief, scan.name);
-  const [last] = latestDeploys(chief, scan.name);
-  // A deploy or an answer since the look is newer than what it found.
-  const current =
-    seen &&
-    (seen.how === "known"
-      ? !last || seen.at >= last.at
-      : (seen.source === "listed" || seen.source === "remote") && seen.at > (last?.at ?? 0));
-  const live = current ? seen : rememberedLive(last, seen?.named);
+  const { live, seen } = lastKnownLive(chief, scan.name);
   const release = latestRelease(chief, scan.name);
   return {
     how: live.how,
@@ -42,6 +34,19 @@ export async function liveOf(chief: Chief, scan: ProjectScan, settings: ProjectC
     gap: live.commit ? await gapOf(chief, scan, live.commit) : null,
     release: release ? { id: release.id, outcome: describeRelease(release) } : null,
   };
+}
+
+/** The last look at production, and what is live by that or by whatever Chief has recorded since. */
+export function lastKnownLive(chief: Chief, project: string) {
+  const seen = productionOf(chief, project);
+  const [last] = latestDeploys(chief, project);
+  // A deploy or an answer since the look is newer than what it found.
+  const current =
+    seen &&
+    (seen.how === "known"
+      ? !last || seen.at >= last.at
+      : (seen.source === "listed" || seen.source === "remote") && seen.at > (last?.at ?? 0));
+  return { seen, live: current ? seen : rememberedLive(last, seen?.named) };
 }
 
 /** Commits that only main has, with the latest of them, and those that only the live one has. Null where git cannot compare. */

@@ -3,6 +3,7 @@ import { alarmsOf, wasLastNightMissed } from "@/lib/dispatch";
 import { nightSentence } from "@/lib/display";
 import type { World } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
+import { readDigest } from "./digest";
 import { readForecast } from "./forecast";
 import { logDayAt, partsOf } from "./log-day";
 import { readPeriod } from "./log-period";
@@ -26,6 +27,7 @@ export function readToday(chief: Chief) {
     alarms: alarms.length,
     sentence: nightSentence({ outcomes: night.outcomes, worked: night.lanes.length > 0, missed, period }),
     questions: readQuestions(chief, world),
+    digest: readDigest(chief, world),
     nextHour: readNextHour(world),
     night: { ...night, period, date, span: formatSpan(nightSpan(world.config.dispatch.window)) },
     forecast: readForecast(chief, world),

@@ -46,6 +46,7 @@ export function head(page) {
     "reading-time": {
       title: "Show the reading time on posts",
       body: "Count 220 words a minute. A short note says 1 minute, never 0.",
+      summary: "Posts get a reading time, at 220 words a minute.",
       daysOld: 4,
       history: { was: "run", nightsAgo: 0 },
       edits: [
@@ -87,6 +88,7 @@ export function head(page) {
     "shorter-feed": {
       title: "Cut the feed to the latest 20 posts",
       body: "The feed has grown to 2 MB, and some readers fetch it every hour. Older posts stay in the archive.",
+      summary: "The feed now ends after the 20 newest posts. The archive still has them all.",
       prio: "low",
       daysOld: 6,
       history: { was: "run", nightsAgo: 0 },

@@ -26,6 +26,7 @@ Next steps: Read files that Excel saved
     "windows-line-ends": {
       title: "Read files with Windows line ends",
       body: "The last cell of every row keeps a carriage return, so filters on that column match nothing.",
+      summary: "Rows may end in CRLF, and the last cell no longer keeps the carriage return.",
       daysOld: 5,
       history: { was: "run", nightsAgo: 0 },
       edits: [["src/read.js", 'split("\\n")', "split(/\\r?\\n/)"]],

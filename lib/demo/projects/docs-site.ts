@@ -41,6 +41,7 @@ The guides are current. The API reference is one release behind.
     "redirect-old-guides": {
       title: "Redirect the old guide addresses",
       body: "/install and /faq have answered 404 since the new layout, and both are linked from the package's README.",
+      summary: "/install and /faq now lead to their new pages.",
       prio: "high",
       daysOld: 2,
       history: { was: "run", nightsAgo: 0 },

@@ -12,7 +12,7 @@ export const habits: DemoProject = {
 In testing with 25 people, who ask most for reminders.
 
 ## Up next
-1. Reminders at a time of one's choice
+1. Remind people at a time of their choice
 2. A first-run screen
 
 ## Waiting on you
@@ -54,6 +54,7 @@ test("the sync stub answers in time", () => {
     "keep-streak-today": {
       title: "Keep a streak alive until the day is over",
       body: "Every morning the streak shows 0, because today is not ticked yet. Today counts once it is ticked, and breaks nothing before.",
+      summary: "A day that is not ticked yet no longer ends the streak.",
       prio: "high",
       daysOld: 1,
       history: { was: "run", nightsAgo: 0 },

@@ -43,6 +43,7 @@ export const expired = (backup) => backup.ageDays > KEEP_DAYS;
     "certificate-alert": {
       title: "Warn two weeks before a certificate expires",
       body: "Renewal failed silently once, and the shop was the first to say so.",
+      summary: "There is a new warning for a certificate with less than 14 days left.",
       daysOld: 3,
       history: { was: "run", nightsAgo: 0 },
       edits: [["src/alerts.js", "];", '  { name: "certificate-days", below: 14 },\n];']],

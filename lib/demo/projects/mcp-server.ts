@@ -43,6 +43,7 @@ export const TOOLS = ["search_notes", "read_note"];
     "append-tool": {
       title: "Add a tool that appends to a note",
       body: "Add append_note(name, text). It only ever adds to the end, and only inside the notes folder. Keep the other tool names.",
+      summary: "The new tool append_note adds text to the end of a note. The other tools are as they were.",
       prio: "high",
       fields: { flow: "planned" },
       daysOld: 4,

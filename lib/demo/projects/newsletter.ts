@@ -41,6 +41,7 @@ export function recipients(subscribers) {
     "one-click-unsubscribe": {
       title: "Add one-click unsubscribe headers",
       body: "The large mail providers now ask for both List-Unsubscribe headers, and file mail without them as spam.",
+      summary: "Each mail now has both List-Unsubscribe headers.",
       prio: "high",
       daysOld: 3,
       history: { was: "run", nightsAgo: 0 },

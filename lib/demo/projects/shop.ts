@@ -13,7 +13,7 @@ Checkout is live in three countries. The address form loses one order in ten.
 
 ## Next steps
 1. Rework the address form
-2. Offer gift cards before the spring sale
+2. Sell gift cards before the spring sale
 
 ## Blockers
 None.
@@ -64,6 +64,7 @@ export const accepts = (upload) => TYPES.includes(upload.type);
     "refuse-svg-uploads": {
       title: "Refuse SVG uploads in reviews",
       body: "An SVG can carry a script, and review photos are served from our own domain. Accept JPEG, PNG and WebP only.",
+      summary: "Review photos must be JPEG, PNG or WebP. SVG files that were uploaded before are still served.",
       prio: "high",
       daysOld: 2,
       history: { was: "run", nightsAgo: 0 },

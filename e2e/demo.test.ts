@@ -3,6 +3,8 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { lastNight } from "@/lib/config/window";
 import { demoEnv } from "@/lib/demo/home";
+import { openChief } from "@/lib/store/chief";
+import { readToday } from "@/lib/views/today";
 import { makeWorld, until } from "./support/world";
 
 const LONG = 600_000;
@@ -95,6 +97,17 @@ test("it opens on a finished night with a few questions", async () => {
   expect((await questionOn("invoices/export-format")).recommendation).toMatch(/^CSV\. /);
   expect(onMain("blog", "src/reading-time.js")).toContain("Math.ceil");
   expect(onMain("mcp-server", "src/append.js")).toContain("path.basename(name)");
+});
+
+test("its digest has last night's changes unread, each in the builder's words", () => {
+  const demoChief = openChief(demoEnv(demo.folder(), w.env), "cli");
+  const changes = readToday(demoChief).digest.projects.flatMap((project) => project.changes);
+  demoChief.sqlite.close();
+  expect(changes.find(({ order }) => order === "blog/shorter-feed")).toMatchObject({
+    read: false,
+    summaries: [expect.stringContaining("20 newest posts")],
+  });
+  expect(changes.filter(({ read }) => !read).map(({ order }) => order)).not.toContain("blog/hide-drafts");
 });
 
 test("it shows a release of two orders that the secret scan has stopped", async () => {

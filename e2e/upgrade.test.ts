@@ -2,9 +2,12 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
+import { triage } from "@/lib/changes/triage";
 import { readJournal } from "@/lib/runs/progress";
 import { runStateOf } from "@/lib/runs/state";
 import { getRun } from "@/lib/runs/store";
+import { DAY } from "@/lib/text/duration";
+import { readLog } from "@/lib/views/log";
 import { afterUpgrade, HOMES, unpackHome } from "../test/homes";
 import { stagesOf, tree } from "./support/check";
 import { clocked, processWorld } from "./support/night";
@@ -52,6 +55,25 @@ describe.each(homesIn("."))("a home that %s wrote", (release) => {
     });
     expect((await w.show("shop/rides-along")).delivery).toBe("deployed");
     expect((await w.show("notes/reworded")).commit).toBe(w.git(join(w.user, "code/notes"), "rev-parse", "main"));
+  });
+
+  test("has a log whose nights have ended, and stay as they are when their questions are answered", async () => {
+    const w = upgraded();
+    const { date, night, dayAfter } = await w.json("log", "--night");
+    const rows = [...night.runs, ...dayAfter.runs];
+    const { chief } = clocked(w, Math.max(...rows.map(({ startedAt }) => startedAt)) + 3 * DAY);
+    const record = () => {
+      const { night, dayAfter } = readLog(chief, { night: date });
+      return [...night.rows, ...dayAfter.rows];
+    };
+    const before = record();
+    expect(Object.fromEntries(before.map(({ order, outcome }) => [order, outcome]))).toMatchObject({
+      "shop/rides-along": expect.stringContaining("deployed"),
+      "shop/at-gate-two": "asked you at gate two",
+      "blog/deploy-failed": expect.stringMatching(/^merged; asked you/),
+    });
+    triage(chief, [{ id: "shop/at-gate-two" }], { verdict: "drop" });
+    expect(record()).toEqual(before);
   });
 
   test("goes on from its gates and questions, and builds and deploys nothing twice", async () => {

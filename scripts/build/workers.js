@@ -10,7 +10,7 @@ const REQUIRE =
   'import { createRequire as __makeRequire } from "node:module"; const require = __makeRequire(import.meta.url);';
 
 /** The modules of the commands that bin/quick.js starts. */
-const QUICK_COMMANDS = ["./add", "./queue"];
+const QUICK_COMMANDS = ["./add", "./log", "./queue"];
 
 /** @type {import("esbuild").Plugin} */
 const onlyQuickCommands = {

@@ -22,7 +22,13 @@ export function readDocument(written: string): ConfigSource {
     // Text copied from a web page has no-break spaces. Inside quotes they may be meant.
     .replace(/^[^"'\n]+/gm, (unquoted) => unquoted.replaceAll("\u00A0", " "));
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, merge: true, stringKeys: true, prettyErrors: false });
+  const document = parseDocument(text, {
+    lineCounter,
+    merge: true,
+    stringKeys: true,
+    prettyErrors: false,
+    keepSourceTokens: true,
+  });
   const lineAt = (offset: number) => lineCounter.linePos(offset).line;
   const lineText = (offset: number) => text.split("\n")[lineAt(offset) - 1] ?? "";
   const refuse = (offset: number, message: string): never => {

@@ -34,7 +34,7 @@ test.each([
   ],
   ["a list", "roots:\n  - a # work\n  - b\n", ["roots"], ["a", "c"], "roots:\n  - a # work\n  - c\n"],
   ["a list of one", "roots: a\n", ["roots", 1], "b", "roots:\n  - a\n  - b\n"],
-  ["an empty key", "projects:\n  shop: # main\n", CHECK, "x", "projects:\n  shop:\n    # main\n    check: x\n"],
+  ["an empty key", "projects:\n  shop: # main\n", CHECK, "x", "projects:\n  shop: # main\n    check: x\n"],
   ["only comments", "# Mine\n", ["port"], 2, "# Mine\n\nport: 2\n"],
   ["CRLF", "# Mine\r\nport: 1\r\n", ["port"], 2, "# Mine\r\nport: 2\r\n"],
   ["a removal", "# Mine\nport: 1\nroots: a\n", ["port"], undefined, "# Mine\nroots: a\n"],
@@ -58,6 +58,12 @@ test("changes one project, not the one whose settings it shares", () => {
   writeFileSync(home.config, "projects:\n  blog: &same { check: a, setup: s }\n  shop: *same\n");
   const { projects } = editConfig(home, [{ path: CHECK, value: "b" }]);
   expect(projects).toMatchObject({ blog: { check: "a" }, shop: { check: "b", setup: "s" } });
+});
+
+test("changes one project, not those that share its settings", () => {
+  writeFileSync(home.config, "projects:\n  shop: &same { check: a, setup: s }\n  blog: *same\n");
+  const { projects } = editConfig(home, [{ path: CHECK, value: "b" }]);
+  expect(projects).toMatchObject({ blog: { check: "a", setup: "s" }, shop: { check: "b" } });
 });
 
 test("finds a project whose name is written with decomposed accents", () => {

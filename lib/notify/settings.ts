@@ -31,13 +31,9 @@ export function saveChannelSettings(home: Home, seen: ChannelSettings, wanted: C
   }
   const change = (path: string[], before: unknown, value: unknown): ConfigChange[] =>
     isDeepStrictEqual(before, value) ? [] : [{ path, value: value === "" || value === null ? undefined : value }];
-  const [before, after] = [seen.mail, wanted.mail];
   editConfig(home, [
     ...(["gap", "quiet", "channels"] as const).flatMap((key) => change(["notify", key], seen[key], wanted[key])),
-    // Key by key, which keeps the comments beside the others.
-    ...(before && after
-      ? Object.keys({ ...before, ...after }).flatMap((key) => change(["mail", key], before[key], after[key]))
-      : change(["mail"], before, after)),
+    ...change(["mail"], seen.mail, wanted.mail),
   ]);
   return readChannelSettings(home);
 }

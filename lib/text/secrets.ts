@@ -1,0 +1,72 @@
+/** Stands in a draft where a password or token was typed. The config refuses to be saved with it. */
+export const SECRET_LEFT_OUT = "‹type the secret again›";
+
+const NAME = String.raw`[\w-]*(?:pass(?:word|wd|phrase)|[_-]pass|secret|token|api[_-]?key|[_-]key|credentials?|authorization)`;
+
+/** In each, the first group stays and the rest of the match is the secret. They match one that is half typed too. */
+const SECRETS = [
+  // A key of the config takes the rest of its line, or all up to the next key within braces.
+  new RegExp(String.raw`(^[\s#-]*["']?${NAME}["']?\s*:[ \t]*)(?![{[] ?\w+:|[#&*]\s|\$\{)\S.*`, "gi"),
+  new RegExp(String.raw`([{,]\s*["']?${NAME}["']?\s*:[ \t]*)(?:"[^"]*"?|'[^']*'?|[^\s,}]+(?: +[^\s,}]+)*)`, "gi"),
+  new RegExp(String.raw`((?<![\w-])${NAME}=|(?<![\w-])--${NAME} +)(?!["']?\$)(?:"[^"]+"?|'[^']+'?|[^\s&"']+)`, "gi"),
+  /(Authorization: *(?:Bearer|Basic|token) +)(?!\$)[\w.~+/=-]+/gi,
+  /(:\/\/[^\s/:@]*:)(?:[^\s/@]+(?=@)|(?!\d+(?![\w@])|\$)[^\s/@"']+)/g,
+  /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/|[?&](?:auth|key|sig)=)[^\s&"']+/g,
+  /((?:password|token)Command["']?:\s*["']?(?:echo|printf) +)(?!["']?\$).+/g,
+  // Not the name of a variable, so most likely the secret itself.
+  /((?:password|token)Env["']?:[ \t]*["']?)(?![A-Z_][A-Z\d_]*(?:["'\s,}]|$))[^\s"',}]+/g,
+  /()(?<![\w-])(?:sk-|sk_live_|gh[pousr]_|github_pat_|glpat-|xox[abp]-|npm_|tk_|AKIA)[\w-]{12,}/g,
+];
+
+function withoutSecrets(line: string): string {
+  // Pieces keep the patterns fast on a line of any length.
+  const hide = (piece: string) => SECRETS.reduce((text, secret) => text.replace(secret, "$1\0"), piece);
+  return line.replace(/.{1,2000}/g, hide).replace(/\0+/g, SECRET_LEFT_OUT);
+}
+
+function isJsonList(text: string): boolean {
+  try {
+    return text.startsWith("[{") && JSON.stringify(JSON.parse(text)) === text;
+  } catch {
+    return false;
+  }
+}
+
+/** Changes each line of each text in a value. `key` is that of a one-line text, as in YAML. */
+function mapLines<Value>(value: Value, change: (line: string, key: string) => string, key = ""): Value {
+  // The form holds probes as JSON, which must stay JSON.
+  if (typeof value === "string" && isJsonList(value))
+    return JSON.stringify(mapLines(JSON.parse(value), change)) as Value;
+  if (typeof value === "string") return value.replace(/[^\r\n]+/g, (line) => change(line, key)) as Value;
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => mapLines(item, change)) as Value;
+  const keyOf = (name: string) => (/^(password|token)/.test(name) ? `${name}: ` : "");
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, mapLines(item, change, keyOf(name))]),
+  ) as Value;
+}
+
+const hideInLine = (line: string, key: string) =>
+  withoutSecrets(key + line.replaceAll(SECRET_LEFT_OUT, "\0")).slice(key.length);
+
+/**
+ * Takes passwords and tokens out of a draft of settings. A line that `saved` has already is marked as such, so that
+ * `restore` can put it back. One that was typed is gone.
+ */
+export function secretsOf(saved: unknown) {
+  const marked = new Map<string, string>();
+  const counts = new Map<string, number>();
+  mapLines(saved, (line, key) => {
+    const hidden = hideInLine(line, key);
+    if (hidden === line || marked.has(line)) return line;
+    counts.set(hidden, (counts.get(hidden) ?? 0) + 1);
+    marked.set(line, hidden.replaceAll(SECRET_LEFT_OUT, `‹saved secret ${counts.get(hidden)}›`));
+    return line;
+  });
+  const lines = new Map([...marked].map(([line, mark]) => [mark, line]));
+  return {
+    hide: <Value>(value: Value) => mapLines(value, (line, key) => marked.get(line) ?? hideInLine(line, key)),
+    restore: <Value>(value: Value) =>
+      mapLines(value, (line) => lines.get(line) ?? line.replace(/‹saved secret \d+›/g, SECRET_LEFT_OUT)),
+  };
+}

@@ -1,5 +1,5 @@
 import type { GET, POST } from "@/app/api/drafts/route";
-import { toastError } from "@/components/ui/toast";
+import { toast, toastError } from "@/components/ui/toast";
 import { mergeDraft } from "@/lib/display";
 import { messageOf } from "@/lib/errors";
 import type { DraftChanges } from "@/lib/types";
@@ -21,7 +21,7 @@ interface Edit {
 
 /** This tab's copy of the drafts, with the edits that the server does not have yet. */
 export class DraftStore {
-  private version: number;
+  version: number;
   private stored: Map<string, unknown>;
   private readonly edits = new Map<string, Edit>();
   private readonly listeners = new Set<() => void>();
@@ -44,6 +44,18 @@ export class DraftStore {
   read(key: string): unknown {
     const edit = this.edits.get(key);
     return edit ? edit.value : (this.stored.get(key) ?? null);
+  }
+
+  keys(): string[] {
+    return [...new Set([...this.stored.keys(), ...this.edits.keys()])].filter((key) => this.read(key) !== null);
+  }
+
+  /** For a button that throws words away. It offers them back. */
+  discard(key: string): void {
+    const value = this.read(key);
+    if (value === null) return;
+    this.write(key, null);
+    toast("Discarded.", { label: "Undo", onClick: () => this.write(key, mergeDraft(null, value, this.read(key))) });
   }
 
   write(key: string, value: unknown): void {

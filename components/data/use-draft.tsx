@@ -1,4 +1,4 @@
-import { createContext, type ReactNode, useContext, useEffect, useState, useSyncExternalStore } from "react";
+import { createContext, type ReactNode, useContext, useEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { sameDraft } from "@/lib/display";
 import type { DraftChanges, DraftKey } from "@/lib/types";
 import { DraftStore } from "./draft-store";
@@ -27,6 +27,25 @@ export function useDraftStore(): DraftStore {
   const store = useContext(Drafts);
   if (!store) throw new Error("Drafts are used outside the shell.");
   return store;
+}
+
+export function useDraftKeys(): string[] {
+  const store = useDraftStore();
+  const keys = useSyncExternalStore(
+    store.subscribe,
+    () => JSON.stringify(store.keys()),
+    () => JSON.stringify(Object.keys(store.first.values)),
+  );
+  return useMemo(() => JSON.parse(keys), [keys]);
+}
+
+export function useDraftsVersion(): number {
+  const store = useDraftStore();
+  return useSyncExternalStore(
+    store.subscribe,
+    () => store.version,
+    () => store.first.version,
+  );
 }
 
 /** State for what the owner has typed and not sent, shared by every tab and device. Setting it to `empty` discards it. */

@@ -1,18 +1,21 @@
-import { useLayoutEffect, useRef, useState } from "react";
+import { useLayoutEffect, useRef } from "react";
 import type { POST } from "@/app/api/inbox/convert/route";
 import { useAction } from "@/components/data/use-action";
+import { useDraft, useDraftStore } from "@/components/data/use-draft";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, Select, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
 import type { NoteView } from "@/lib/intake";
-import { PRIOS, type Prio } from "@/lib/types";
+import { draftKey, PRIOS, type Prio } from "@/lib/types";
 
 export function ConvertNote({ note, projects, onClose }: { note: NoteView; projects: string[]; onClose: () => void }) {
   const project = note.project ?? (projects.length === 1 ? projects.join() : "");
-  const [order, setOrder] = useState({ project, title: note.title, body: note.text, prio: "medium" as Prio });
-  const change = (patch: Partial<typeof order>) => setOrder({ ...order, ...patch });
+  const drafts = useDraftStore();
+  const [draft, setDraft] = useDraft(draftKey.mailOrder(note.id), null);
+  const order = draft ?? { project, title: note.title, body: note.text, prio: "medium" as Prio };
+  const change = (patch: Partial<typeof order>) => setDraft({ ...order, ...patch });
   const convert = useAction<typeof POST>("/api/inbox/convert", {
     inline: true,
     onSuccess: (made) => {
@@ -61,6 +64,11 @@ export function ConvertNote({ note, projects, onClose }: { note: NoteView; proje
         </Field>
         {convert.error && <ErrorState message={convert.error.message} />}
         <DialogActions>
+          {draft && (
+            <Button variant="ghost" onClick={() => drafts.discard(draftKey.mailOrder(note.id))}>
+              Discard my edits
+            </Button>
+          )}
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" variant="primary" disabled={convert.isPending}>
             Add as a dialog order

@@ -1,12 +1,14 @@
 import { useState } from "react";
 import type { POST } from "@/app/api/orders/note/route";
 import { useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/data/use-draft";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
 import { countOf } from "@/lib/text";
+import { draftKey } from "@/lib/types";
 import { OrderText, RunPreview } from "./order-text";
 import type { OpenDialog, QueueState } from "./use-queue-state";
 
@@ -107,7 +109,7 @@ function HoldUntil({ rows, queue, close }: Props<"hold">) {
 }
 
 function SendNote({ row, close }: Props<"note">) {
-  const [text, setText] = useState("");
+  const [text, setText] = useDraft(draftKey.note(row.id), "");
   const note = useAction<typeof POST>("/api/orders/note", {
     inline: true,
     onSuccess: () => {

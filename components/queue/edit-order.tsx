@@ -1,41 +1,62 @@
-import { useState } from "react";
+import { useDraft, useDraftStore } from "@/components/data/use-draft";
 import { Button } from "@/components/ui/button";
-import { isUnderWay, type QueueRow } from "@/lib/display";
-import { OrderForm, type OrderFormText } from "./order-form";
+import { isUnderWay, type QueueRow, sameDraft } from "@/lib/display";
+import { draftKey, type OrderFormText } from "@/lib/types";
+import { OrderForm, type WrittenOrder } from "./order-form";
 import { OrderText } from "./order-text";
 import type { QueueState } from "./use-queue-state";
 
-const textOf = ({ title, body, fields = {} }: QueueRow): OrderFormText => ({ title, body, fields });
+const textOf = ({ title, body, fields = {} }: QueueRow): WrittenOrder => ({ title, body, fields });
+
+const unedited = ({ title, body, fields }: WrittenOrder): OrderFormText => ({
+  title,
+  body,
+  fields: Object.entries(fields).map(([name, value]) => ({ name, value })),
+});
 
 export function EditOrder({ row, queue }: { row: QueueRow; queue: QueueState }) {
+  const drafts = useDraftStore();
+  const key = draftKey.orderEdit(row.id);
+  const [draft, setDraft] = useDraft(key, null);
+  const current = { was: textOf(row), seen: row.seen };
   /** The version that the edit replaces. The server refuses the edit if the order is no longer this one. */
-  const [base, setBase] = useState(row);
-  const differs = (a: unknown, b: unknown) => JSON.stringify(a) !== JSON.stringify(b);
-  const changedElsewhere = differs(textOf(row), textOf(base));
-  const save = async (text: OrderFormText) => {
-    const was = textOf(base);
+  const { was, seen } = draft ?? current;
+  const changedElsewhere = !sameDraft(current.was, was);
+  const change = (text: OrderFormText) => {
+    queue.edit(row);
+    setDraft(sameDraft(text, unedited(was)) ? null : { ...text, was, seen });
+  };
+  const save = async (text: WrittenOrder) => {
     const content = Object.fromEntries(
-      Object.entries(text).filter(([name, value]) => differs(value, was[name as keyof OrderFormText])),
+      Object.entries(text).filter(([name, value]) => !sameDraft(value, was[name as keyof WrittenOrder])),
     );
     // A new art changes the fingerprint too, but not the text that is being replaced.
-    if (Object.keys(content).length === 0 || (await queue.triage.rewrite(changedElsewhere ? base : row, content)))
-      queue.stopEditing();
+    const replaced = changedElsewhere ? { ...row, ...was, seen } : row;
+    if (Object.keys(content).length > 0 && !(await queue.triage.rewrite(replaced, content))) return;
+    setDraft(null);
+    queue.stopEditing();
   };
   return (
     <div className="pt-1 pr-3 pb-3 pl-11 xl:pl-14">
       <OrderForm
         label="Edit the order"
-        initial={textOf(base)}
+        text={draft ?? unedited(was)}
+        touched={draft !== null}
+        focused={queue.askedToEdit}
+        onChange={change}
         submit="Save"
         onSubmit={save}
-        onCancel={queue.stopEditing}
+        onCancel={() => {
+          drafts.discard(key);
+          queue.stopEditing();
+        }}
       >
         {changedElsewhere && !queue.changes.saving && (
           <div role="alert" className="space-y-1.5 rounded-lg bg-yellow-wash p-3">
             <p className="font-medium">This order was changed elsewhere while you were editing. It now reads:</p>
             <p className="wrap-anywhere">{row.title}</p>
             <OrderText row={row} />
-            <Button size="small" onClick={() => setBase(row)}>
+            <Button size="small" onClick={() => setDraft(draft && { ...draft, ...current })}>
               Replace it with my text
             </Button>
           </div>

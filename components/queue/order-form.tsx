@@ -1,11 +1,11 @@
 import { X } from "lucide-react";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId, useLayoutEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Input, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
-import type { Fields } from "@/lib/types";
+import type { Fields, OrderFormText } from "@/lib/types";
 
-export interface OrderFormText {
+export interface WrittenOrder {
   title: string;
   body: string;
   fields: Fields;
@@ -13,9 +13,14 @@ export interface OrderFormText {
 
 interface Props {
   label: string;
-  initial: OrderFormText;
+  text: OrderFormText;
+  /** There is a draft to lose. */
+  touched: boolean;
+  /** The owner asked for the form. One that only shows a draft must not take the keys that were meant for the queue. */
+  focused: boolean;
   submit: string;
-  onSubmit: (text: OrderFormText) => Promise<unknown>;
+  onChange: (text: OrderFormText) => void;
+  onSubmit: (order: WrittenOrder) => Promise<unknown>;
   onCancel: () => void;
   children?: ReactNode;
 }
@@ -23,19 +28,19 @@ interface Props {
 const KNOWN_FIELDS =
   "after due deploy flow timeout budget agent expect-url expect-text expect-file options recommend".split(" ");
 
-/** An order's title, text and fields. It keeps what was typed until its owner closes it. */
-export function OrderForm({ label, initial, submit, onSubmit, onCancel, children }: Props) {
+/** An order's title, text and fields. */
+export function OrderForm({ label, text, touched, focused, submit, onChange, onSubmit, onCancel, children }: Props) {
   const names = useId();
-  const [title, setTitle] = useState(initial.title);
-  const [body, setBody] = useState(initial.body);
-  const [fields, setFields] = useState(() =>
-    Object.entries(initial.fields).map(([name, value], key) => ({ key, name, value })),
-  );
-  const [touched, setTouched] = useState(false);
+  const { title, body, fields } = text;
+  const titleInput = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (focused && !titleInput.current?.form?.matches(":focus-within")) titleInput.current?.focus();
+  }, [focused]);
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState<string | null>(null);
-  const setField = (key: number, patch: object) =>
-    setFields(fields.map((field) => (field.key === key ? { ...field, ...patch } : field)));
+  const change = (patch: Partial<OrderFormText>) => onChange({ title, body, fields, ...patch });
+  const setField = (at: number, patch: object) =>
+    change({ fields: fields.map((field, index) => (index === at ? { ...field, ...patch } : field)) });
 
   const save = async () => {
     const given = fields
@@ -53,7 +58,6 @@ export function OrderForm({ label, initial, submit, onSubmit, onCancel, children
     <form
       aria-label={label}
       className="space-y-2"
-      onChange={() => setTouched(true)}
       onSubmit={(event) => {
         event.preventDefault();
         void save();
@@ -66,12 +70,12 @@ export function OrderForm({ label, initial, submit, onSubmit, onCancel, children
       }}
     >
       <Input
-        autoFocus
+        ref={titleInput}
         required
         aria-label="Title"
         placeholder="Title"
         value={title}
-        onChange={(event) => setTitle(event.target.value)}
+        onChange={(event) => change({ title: event.target.value })}
         className="font-medium"
       />
       <Textarea
@@ -79,10 +83,10 @@ export function OrderForm({ label, initial, submit, onSubmit, onCancel, children
         placeholder="What should be true when it is done?"
         rows={4}
         value={body}
-        onChange={(event) => setBody(event.target.value)}
+        onChange={(event) => change({ body: event.target.value })}
         className="field-sizing-content max-h-[40vh] min-h-20 leading-relaxed"
       />
-      {fields.map(({ key, name, value }) => (
+      {fields.map(({ name, value }, key) => (
         <div key={key} className="grid grid-cols-[9rem_1fr_auto] gap-2 font-mono">
           <Input
             required={value !== ""}
@@ -103,7 +107,7 @@ export function OrderForm({ label, initial, submit, onSubmit, onCancel, children
           <Button
             variant="ghost"
             aria-label={`Remove ${name || "the field"}`}
-            onClick={() => setFields(fields.filter((field) => field.key !== key))}
+            onClick={() => change({ fields: fields.toSpliced(key, 1) })}
           >
             <X size={14} />
           </Button>
@@ -123,11 +127,7 @@ export function OrderForm({ label, initial, submit, onSubmit, onCancel, children
         <Button size="small" onClick={onCancel}>
           Cancel
         </Button>
-        <Button
-          size="small"
-          variant="ghost"
-          onClick={() => setFields([...fields, { key: (fields.at(-1)?.key ?? 0) + 1, name: "", value: "" }])}
-        >
+        <Button size="small" variant="ghost" onClick={() => change({ fields: [...fields, { name: "", value: "" }] })}>
           Add a field
         </Button>
       </div>

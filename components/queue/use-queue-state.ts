@@ -1,9 +1,11 @@
-import { createElement, useEffect, useState } from "react";
+import { createElement, useEffect, useMemo, useState } from "react";
 import type { GET } from "@/app/api/queue/route";
 import { useUndoableAction } from "@/components/actions/use-undoable-action";
+import { useDraftKeys } from "@/components/data/use-draft";
 import { useView } from "@/components/data/use-view";
 import { toastError } from "@/components/ui/toast";
 import { isClosed, type QueueRow } from "@/lib/display";
+import { draftKey } from "@/lib/types";
 import type { QueueView, Snapshot } from "@/lib/views";
 import { OrderText } from "./order-text";
 import type { Pen, PenAction } from "./pens";
@@ -29,13 +31,24 @@ export function useQueueState(first: Snapshot<QueueView>) {
 
   const [filter, setFilter] = useFilter();
   const changes = useChanges(view.rows);
-  const [editing, setEditing] = useState<string | null>(null);
+  // A form is open while it has a draft, also after a reload and in every other tab.
+  const drafted = useDraftKeys();
+  const [opened, setEditing] = useState<string | null>(null);
+  const editing = useMemo(
+    () =>
+      opened ??
+      ((drafted.length &&
+        view.rows.find((row) => !isClosed(row) && drafted.includes(draftKey.orderEdit(row.id)))?.id) ||
+        null),
+    [opened, drafted, view.rows],
+  );
   const rowList = useRowList(changes.rows, filter, editing);
   const triage = useTriage(rowList, changes);
   const [pen, setPen] = useState<Pen | null>(null);
   const [asking, ask] = useState<OpenDialog | null>(null);
 
-  const [creating, setCreating] = useState(false);
+  const [askedToCreate, setCreating] = useState(false);
+  const creating = askedToCreate || drafted.includes(draftKey.newOrder);
   const [showsHistory, setShowsHistory] = useState(false);
   const starting = useUndoableAction();
 
@@ -90,14 +103,14 @@ export function useQueueState(first: Snapshot<QueueView>) {
 
   const edit = (row: QueueRow) => {
     rowList.keep();
-    if (editing && editing !== row.id) toastError("Save or cancel the order that you are editing first.");
+    if (opened && opened !== row.id) toastError("Save or cancel the order that you are editing first.");
     else setEditing(row.id);
   };
 
   return {
     ...{ view, error, refetch, filter, setFilter, changes, rowList, triage, pen, setPen, asking, ask, askAutonomous },
     ...{ editing, edit, stopEditing: () => setEditing(null), creating, setCreating, showsHistory, setShowsHistory },
-    ...{ runPreview, goTo, judge, start },
+    ...{ askedToCreate, askedToEdit: opened !== null, runPreview, goTo, judge, start },
     startDialog: starting.dialog,
     approve: (row: QueueRow) => changedUnderneath(row) || triage.mark("approve", [row]),
   };

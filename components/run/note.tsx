@@ -10,10 +10,7 @@ import { draftKey } from "@/lib/types";
 export function NoteForm({ order, offered }: { order: string; offered: boolean }) {
   const [text, setText] = useDraft(draftKey.note(order), "");
   const send = useAction<typeof POST>("/api/orders/note", {
-    onSuccess: () => {
-      setText("");
-      toast("The run gets your note when this stage ends.");
-    },
+    onSuccess: () => toast("The run gets your note when this stage ends."),
   });
   if (!offered && !text) return null;
   return (

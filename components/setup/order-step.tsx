@@ -2,11 +2,13 @@ import { useRouter } from "next/navigation";
 import type { POST as WRITE } from "@/app/api/orders/create/route";
 import { ActionButton } from "@/components/actions/action-button";
 import { useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/data/use-draft";
 import { OrderText } from "@/components/queue/order-text";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { EmptyState, ErrorState } from "@/components/ui/states";
+import { draftKey, type NewOrderText } from "@/lib/types";
 import type { SetupProject, SetupView } from "@/lib/views";
 import { stepLink } from "./steps";
 
@@ -26,6 +28,23 @@ export function OrderStep({ setup }: { setup: SetupView }) {
 
 function Write({ projects }: { projects: SetupProject[] }) {
   const router = useRouter();
+  const [draft, setDraft] = useDraft(draftKey.newOrder, null);
+  const usual =
+    projects.find(({ name }) => name === draft?.project) ??
+    projects.find(({ rehearsal }) => rehearsal.last?.ok) ??
+    projects[0];
+  // The draft is the queue's too, where nothing but the owner's own choice may make it autonomous.
+  const order: NewOrderText = {
+    title: "",
+    body: "",
+    fields: [],
+    art: "dialog",
+    prio: "medium",
+    ...draft,
+    project: usual?.name ?? "",
+  };
+  const { project, title, body } = order;
+  const change = (patch: Partial<NewOrderText>) => setDraft({ ...order, ...patch });
   const write = useAction<typeof WRITE>("/api/orders/create", {
     inline: true,
     onSuccess: ({ id }) => router.push(stepLink("order", id)),
@@ -34,25 +53,28 @@ function Write({ projects }: { projects: SetupProject[] }) {
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        const form = new FormData(event.currentTarget);
-        const text = (name: string) => String(form.get(name));
-        write.mutate({ project: text("project"), title: text("title"), body: text("body"), art: "autonomous" });
+        write.mutate({ project, title, body, art: "autonomous" });
       }}
     >
       <Card className="grid gap-4 p-4 sm:grid-cols-[12rem_1fr] md:p-5">
         <p className="col-span-full leading-relaxed">Pick something small whose result you can judge at a glance.</p>
         <Field label="Project">
-          <Select name="project" defaultValue={projects.find(({ rehearsal }) => rehearsal.last?.ok)?.name}>
+          <Select value={project} onChange={(event) => change({ project: event.target.value })}>
             {projects.map(({ name }) => (
               <option key={name}>{name}</option>
             ))}
           </Select>
         </Field>
         <Field label="Title">
-          <Input name="title" required placeholder="Say in the README how to run the tests" />
+          <Input
+            value={title}
+            onChange={(event) => change({ title: event.target.value })}
+            required
+            placeholder="Say in the README how to run the tests"
+          />
         </Field>
         <Field label="What should be true afterwards?" className="col-span-full">
-          <Textarea name="body" rows={4} />
+          <Textarea value={body} onChange={(event) => change({ body: event.target.value })} rows={4} />
         </Field>
         {write.error && <ErrorState message={write.error.message} className="col-span-full" />}
         <div className="col-span-full">

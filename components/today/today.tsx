@@ -14,6 +14,7 @@ import { Digest } from "./digest";
 import { NeedsYou } from "./needs-you";
 import { NextHour } from "./next-hour";
 import { Tonight } from "./tonight";
+import { Unsent } from "./unsent";
 
 export function Today({ first }: { first: Snapshot<TodayView> }) {
   const { data: today, error } = useView<typeof GET>("/api/today", { first });
@@ -66,6 +67,7 @@ export function Today({ first }: { first: Snapshot<TodayView> }) {
             </p>
           </Section>
           <Tonight forecast={today.forecast} whyNothingRuns={today.whyNothingRuns} />
+          <Unsent />
         </div>
       </div>
     </Page>

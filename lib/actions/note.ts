@@ -1,9 +1,15 @@
+import { clearDraftIf } from "@/lib/drafts";
 import { ChiefError } from "@/lib/errors";
 import { checkOwnerText, getOrder } from "@/lib/orders";
+import { openQuestionsAbout, withdrawQuestion } from "@/lib/questions";
 import { appendEntry, currentStage, isOpen, journalOf, latestRun, moveRun, noteTarget, readJournal } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
+import { draftKey } from "@/lib/types";
 
-/** Sends the owner's note to a run. When the current stage ends, the planner or builder gets it, and all gates follow again. */
+/**
+ * Sends the owner's note to a run. When the current stage ends, the planner or builder gets it, and all gates follow again.
+ * A gate may have opened while the note was written. The note then asks for changes there.
+ */
 export function sendNote(chief: Chief, id: string, words: string): void {
   const text = checkOwnerText(words);
   if (!text) throw new ChiefError("invalid", "The note is empty.");
@@ -17,12 +23,17 @@ export function sendNote(chief: Chief, id: string, words: string): void {
         `${order.id} is landing or has landed, so no builder would read the note. Add a new order.`,
       );
     }
-    if (run.status === "asking")
+    const asked = run.status === "asking" ? openQuestionsAbout(chief, order.id) : [];
+    const gate = asked.find(({ kind }) => kind === "plan-approval" || kind === "final-approval");
+    if (run.status === "asking" && !gate)
       throw new ChiefError("refused", `${order.id} waits for your answer. Put the note in that answer.`);
     const to = noteTarget(run.flow, readJournal(run.flow, journalOf(chief, run.id)))?.name;
     if (!to) throw new ChiefError("refused", `No stage of ${order.id} would read a note. Edit its text instead.`);
-    appendEntry(chief, run, { kind: "ruling", ruling: { do: "revise", to }, answers: null, text });
+    appendEntry(chief, run, { kind: "ruling", ruling: { do: "revise", to }, answers: gate?.kind ?? null, text });
     recordEvent(chief, { actor: chief.actor, type: "note", orderId: order.id, data: { text } });
-    if (run.status === "waiting") moveRun(chief, chief.actor, run, { from: ["waiting"], to: "ready", waiting: null });
+    clearDraftIf(chief, draftKey.note(order.id), (draft) => draft.trim() === words.trim());
+    if (gate) withdrawQuestion(chief, gate.id);
+    if (gate || run.status === "waiting")
+      moveRun(chief, chief.actor, run, { from: [run.status], to: "ready", waiting: null });
   });
 }

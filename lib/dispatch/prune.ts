@@ -3,6 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { lt } from "drizzle-orm";
 import { requests } from "@/db";
+import { pruneDrafts } from "@/lib/drafts";
 import { removeTree, unlockFolders } from "@/lib/home";
 import { type Chief, readFact, writeFact } from "@/lib/store";
 import { DAY } from "@/lib/text";
@@ -19,6 +20,7 @@ export async function pruneLogs(chief: Chief): Promise<void> {
     .delete(requests)
     .where(lt(requests.finishedAt, now - DAY))
     .run();
+  pruneDrafts(chief, now - KEEP_FOR);
   if (!existsSync(chief.home.logs)) return;
   // What a job made and git ignores is kept among the logs.
   await unlockFolders(chief.home.logs);

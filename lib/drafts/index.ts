@@ -1,3 +1,5 @@
+export { type KnownDraft, splitKey } from "./kinds";
+export { inheritAnswerDraft } from "./of-question";
 export { clearRunDrafts, readRunDrafts } from "./of-run";
 export { saveDraft } from "./save";
-export { clearDraft, draftsSince, draftsVersion, readDraft } from "./store";
+export { clearDraft, clearDraftIf, draftsSince, draftsVersion, listDrafts, pruneDrafts, readDraft } from "./store";

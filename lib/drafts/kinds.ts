@@ -1,24 +1,34 @@
 import * as z from "zod";
 import { ChiefError } from "@/lib/errors";
+import { ARTS, PRIOS } from "@/lib/types";
 
 const MAX_CHARACTERS = 1_000_000;
 
 const text = z.string();
-const comment = z.object({ file: text, line: z.int(), removed: z.boolean(), code: text, text });
 const account = z.record(text, z.union([text, z.number()]));
 const channels = z.object({ gap: text, quiet: text, channels: z.array(account), mail: account.nullable() });
+const order = z.object({ title: text, body: text });
+const orderForm = order.extend({ fields: z.array(z.object({ name: text, value: text })) });
 
-const SCHEMAS = new Map<string, z.ZodType>([
-  ["answer", text],
-  ["follow-up", text],
-  ["comments", z.record(text, comment)],
-  ["message", text],
-  ["note", text],
-  ["settings", z.record(text, z.object({ was: text, value: text }))],
-  ["config-file", z.object({ text, hash: text })],
-  ["channels", z.object({ seen: channels, wanted: channels })],
-  ["displaced", text],
-]);
+const SCHEMAS = {
+  answer: text,
+  "follow-up": text,
+  comments: z.record(text, z.object({ file: text, line: z.int(), removed: z.boolean(), code: text, text })),
+  message: text,
+  note: text,
+  "new-order": orderForm.extend({ project: text, art: z.enum(ARTS), prio: z.enum(PRIOS) }),
+  "order-edit": orderForm.extend({ was: order.extend({ fields: z.record(text, text) }), seen: text }),
+  "mail-order": order.extend({ project: text, prio: z.enum(PRIOS) }),
+  settings: z.record(text, z.object({ was: text, value: text })),
+  "config-file": z.object({ text, hash: text }),
+  channels: z.object({ seen: channels, wanted: channels }),
+  /** Words that had to make way in another draft. Its subject is a number, a colon and that draft's key. */
+  displaced: text,
+};
+
+type Kind = keyof typeof SCHEMAS;
+
+export type KnownDraft = { [K in Kind]: { kind: K; value: z.infer<(typeof SCHEMAS)[K]> } }[Kind];
 
 /** A key is a kind and, after a colon, what the draft is about. */
 export function splitKey(key: string): { kind: string; subject: string } {
@@ -27,7 +37,8 @@ export function splitKey(key: string): { kind: string; subject: string } {
 }
 
 export function checkDraft(key: string, value: unknown): unknown {
-  const parsed = SCHEMAS.get(splitKey(key).kind)?.nullable().safeParse(value);
+  const { kind } = splitKey(key);
+  const parsed = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as Kind].nullable().safeParse(value) : null;
   if (!parsed?.success)
     throw new ChiefError("invalid", "Chief cannot keep this draft. Copy your text, then reload the page.");
   if (JSON.stringify(value).length > MAX_CHARACTERS)

@@ -1,7 +1,8 @@
-import { and, eq, gt, isNotNull, max } from "drizzle-orm";
+import { and, eq, gt, isNotNull, isNull, lt, max } from "drizzle-orm";
 import { drafts } from "@/db";
 import { type Chief, prepared } from "@/lib/store";
 import type { DraftChanges, DraftKey } from "@/lib/types";
+import { type KnownDraft, splitKey } from "./kinds";
 
 export type DraftRow = typeof drafts.$inferSelect;
 
@@ -38,6 +39,35 @@ export function readDraft<Value>(chief: Chief, key: DraftKey<Value>): Value | nu
 export function clearDraft(chief: Chief, key: DraftKey<unknown>): void {
   const value = readDraft(chief, key);
   if (value !== null) writeDraftRow(chief, key, { value: null, sent: { value, version: draftsVersion(chief) + 1 } });
+}
+
+/** The same, unless the draft says something other than what is sent: a script's request is not the owner's draft. */
+export function clearDraftIf<Value>(
+  chief: Chief,
+  key: DraftKey<Value>,
+  isSent: (draft: NonNullable<Value>) => boolean,
+): void {
+  chief.write(() => {
+    const draft = readDraft(chief, key);
+    if (draft != null && isSent(draft)) clearDraft(chief, key);
+  });
+}
+
+/** Oldest first. */
+export function listDrafts(chief: Chief) {
+  const rows = chief.db.select().from(drafts).where(isNotNull(drafts.value)).orderBy(drafts.version).all();
+  return rows.map(
+    ({ key, value, at }) =>
+      ({ key, at, ...splitKey(key), value }) as KnownDraft & { key: string; at: number; subject: string },
+  );
+}
+
+/** Deletes the rows of drafts that went long ago. The newest stays, as it holds the version. */
+export function pruneDrafts(chief: Chief, before: number): void {
+  chief.db
+    .delete(drafts)
+    .where(and(isNull(drafts.value), lt(drafts.at, before), lt(drafts.version, draftsVersion(chief))))
+    .run();
 }
 
 /** What a tab that knows `since` lacks. From 0, that is every draft there is. */

@@ -1,6 +1,13 @@
 export { choicesOf, decisionQuestion, openDependents, syncDecisions } from "./decisions";
 export { noCheckCause, noCheckQuestion } from "./no-check";
-export { type OpenQuestion, openQuestionById, openQuestionFor, openQuestions, ordersOf } from "./open";
+export {
+  type OpenQuestion,
+  openQuestionById,
+  openQuestionFor,
+  openQuestions,
+  openQuestionsAbout,
+  ordersOf,
+} from "./open";
 export {
   ABORT,
   approveOption,

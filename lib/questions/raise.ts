@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { type Question, questionOrders, questions } from "@/db";
+import { inheritAnswerDraft } from "@/lib/drafts";
 import { type Chief, recordEvent } from "@/lib/store";
 import type { QuestionDraft } from "@/lib/types";
 import { openQuestionFor, ordersOf } from "./open";
@@ -15,6 +16,7 @@ export function raiseQuestion(chief: Chief, draft: QuestionDraft, orderIds: stri
         .values({ ...draft, askedAt: chief.now() })
         .returning()
         .get();
+    inheritAnswerDraft(chief, { id, cause: draft.cause });
     for (const orderId of orderIds) joinQuestion(chief, { id, kind: draft.kind }, orderId);
     return id;
   });

@@ -1,9 +1,11 @@
 import { scanProjects } from "@/lib/changes";
 import { editConfig, readConfigText } from "@/lib/config";
+import { clearDraftIf } from "@/lib/drafts";
 import { ChiefError } from "@/lib/errors";
 import { covers } from "@/lib/orders";
 import { loadWorld, type World } from "@/lib/queue";
 import { type Chief, recordEvent } from "@/lib/store";
+import { draftKey } from "@/lib/types";
 import { fieldsOf, fromText, pathOf, writtenValues } from "./values";
 
 /** The orders that are approved, or were started, under the settings in `world`. */
@@ -48,6 +50,11 @@ export function saveFields(
     });
     try {
       editConfig(chief.home, changes);
+      clearDraftIf(chief, draftKey.settings(project), (draft) =>
+        Object.entries(draft).every(([name, { value }]) =>
+          edits.some((edit) => edit.key === name && edit.value === value),
+        ),
+      );
     } catch (error) {
       throw error instanceof ChiefError && error.code === "config" ? inFormsWords(error, project) : error;
     }

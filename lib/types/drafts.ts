@@ -1,3 +1,5 @@
+import type { Art, Fields, Prio } from "./orders";
+
 export interface LineComment {
   file: string;
   line: number;
@@ -10,6 +12,18 @@ export interface LineComment {
 /** The compiler learns from `holds` what the draft's value is. */
 export type DraftKey<Value> = string & { holds?: Value };
 
+/** An order's form. A field may lack its name, or be there twice, until the form is sent. */
+export interface OrderFormText {
+  title: string;
+  body: string;
+  fields: { name: string; value: string }[];
+}
+
+export type NewOrderText = OrderFormText & { project: string; art: Art; prio: Prio };
+
+/** `was` and `seen` are the version that the edit replaces. */
+export type OrderEditText = OrderFormText & { was: { title: string; body: string; fields: Fields }; seen: string };
+
 type Account = Record<string, string | number>;
 type Channels = { gap: string; quiet: string; channels: Account[]; mail: Account | null };
 
@@ -21,6 +35,10 @@ export const draftKey = {
   comments: (runId: number): DraftKey<Record<string, LineComment>> => `comments:${runId}`,
   message: (runId: number): DraftKey<string | null> => `message:${runId}`,
   note: (orderId: string): DraftKey<string> => `note:${orderId}`,
+  newOrder: "new-order:" as DraftKey<NewOrderText | null>,
+  orderEdit: (orderId: string): DraftKey<OrderEditText | null> => `order-edit:${orderId}`,
+  mailOrder: (noteId: number): DraftKey<{ project: string; title: string; body: string; prio: Prio } | null> =>
+    `mail-order:${noteId}`,
   settings: (project = ""): DraftKey<Record<string, { was: string; value: string }>> => `settings:${project}`,
   configFile: "config-file:" as DraftKey<{ text: string; hash: string } | null>,
   channels: "channels:" as DraftKey<{ seen: Channels; wanted: Channels } | null>,

@@ -1,6 +1,13 @@
 export type { ActionResult, ActionState, AnswerInput, OwnerAction } from "./actions";
 export { type Actor, isOwner } from "./actor";
-export { type DraftChanges, type DraftKey, draftKey, type LineComment } from "./drafts";
+export {
+  type DraftChanges,
+  type DraftKey,
+  draftKey,
+  type LineComment,
+  type NewOrderText,
+  type OrderFormText,
+} from "./drafts";
 export {
   type Approval,
   type ApprovalScope,

@@ -32,4 +32,5 @@ export { readSettings, type SettingsView } from "./settings";
 export { readSetup, type SetupProject, type SetupView } from "./setup";
 export { readShell, type ShellView } from "./shell";
 export { readToday, type TodayView } from "./today";
+export { readUnsent } from "./unsent";
 export { type Snapshot, snapshot, versionOf } from "./version";

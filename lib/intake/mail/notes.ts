@@ -1,11 +1,12 @@
 import { and, desc, eq, inArray, isNull } from "drizzle-orm";
 import { mailNotes } from "@/db";
 import { createOrder, inBatch } from "@/lib/changes";
+import { clearDraftIf } from "@/lib/drafts";
 import { ChiefError } from "@/lib/errors";
 import { projectNamed } from "@/lib/projects";
 import { type Chief, recordEvent } from "@/lib/store";
 import { formatTime } from "@/lib/text";
-import type { Prio } from "@/lib/types";
+import { draftKey, type Prio } from "@/lib/types";
 import { duplicateFinder } from "../duplicates";
 
 const MAX_SHOWN = 100;
@@ -63,6 +64,7 @@ export function convertNote(chief: Chief, id: number, { title, body, prio, ...in
     const waiting = and(eq(mailNotes.id, id), isNull(mailNotes.closedAt));
     const { changes } = chief.db.update(mailNotes).set({ closedAt: chief.now(), orderId }).where(waiting).run();
     if (changes === 0) throw new ChiefError("stale", "That note has already been converted or dismissed.");
+    clearDraftIf(chief, draftKey.mailOrder(id), (draft) => draft.title === title && draft.body === body);
   });
   return orderId;
 }

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { applyOrderEdit, applyTriageAction, getOrderAsSeen, inBatch } from "@/lib/changes";
+import { clearDraftIf } from "@/lib/drafts";
 import { contentInput, route, targetInput } from "@/lib/http";
 import { approvalScopeOf, fingerprint } from "@/lib/orders";
+import { draftKey } from "@/lib/types";
 
 const input = z
   .object({ targets: z.array(targetInput), edit: contentInput, approve: z.boolean().optional() })
@@ -21,6 +23,12 @@ export const POST = route(input, (chief, { targets, edit, approve }) => {
   const batch = inBatch(chief, chief.actor, (batch) => {
     for (const each of targets) {
       const order = applyOrderEdit(chief, batch, getOrderAsSeen(chief, each), edit);
+      if (edit.title ?? edit.body ?? edit.fields)
+        clearDraftIf(
+          chief,
+          draftKey.orderEdit(order.id),
+          ({ title, body, was }) => title === (edit.title ?? was.title) && body === (edit.body ?? was.body),
+        );
       if (approve) applyTriageAction(chief, batch, order, { verdict: "approve" });
       if (each.seen) seen[order.id] = fingerprint(approvalScopeOf(order, chief.config()));
     }

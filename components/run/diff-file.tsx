@@ -8,12 +8,15 @@ import type { DiffFile } from "@/lib/views";
 import type { Commenting } from "./comments";
 import { DiffLines } from "./diff-lines";
 import { Findings } from "./findings";
+import { LineComments } from "./line-comments";
 import { useDiff } from "./use-diff";
 
 interface Props {
   run: number;
   commit: string;
+  since?: string;
   file: DiffFile;
+  earlier: EarlierComment[];
   findings: ReviewFinding[];
   stray: boolean;
   commenting?: Commenting;
@@ -27,11 +30,12 @@ export function LineCounts({ added, removed }: { added: number; removed: number 
   );
 }
 
-export function DiffOfFile({ run, commit, file, findings, stray, commenting }: Props) {
+export function DiffOfFile({ run, commit, since, file, earlier, findings, stray, commenting }: Props) {
   const { path, renamedFrom, lines } = file;
   const [asked, setAsked] = useState(false);
-  const commented = commenting?.comments.some((comment) => comment.file === path) ?? false;
-  const alone = useDiff({ run, commit, file: path }, file.patch === null && (asked || commented));
+  const unsent = commenting?.comments.filter((comment) => comment.file === path) ?? [];
+  const commented = unsent.length + earlier.length > 0;
+  const alone = useDiff({ run, commit, since, file: path }, file.patch === null && (asked || commented));
   const { patch, cut } = alone.data?.files[0] ?? file;
   const changesLines = lines !== null && lines.added + lines.removed > 0;
   return (
@@ -49,10 +53,11 @@ export function DiffOfFile({ run, commit, file, findings, stray, commenting }: P
         <span className="ml-auto">{lines && <LineCounts {...lines} />}</span>
       </div>
       {patch ? (
-        <DiffLines path={path} patch={patch} findings={findings} commenting={commenting} />
+        <DiffLines {...{ path, patch, findings, earlier, unsent, commenting }} />
       ) : (
         <div className="space-y-2 px-3 py-2 text-soft text-xs">
           <Findings findings={findings} />
+          <LineComments {...{ earlier, unsent, commenting }} />
           {alone.error && <ErrorState message={alone.error.message} />}
           {changesLines ? (
             <Button size="small" disabled={alone.isFetching} onClick={() => (asked ? alone.refetch() : setAsked(true))}>

@@ -1,18 +1,20 @@
 import "react-diff-view/style/index.css";
 import "./diff.css";
-import { MessageSquarePlus, X } from "lucide-react";
+import { MessageSquarePlus } from "lucide-react";
 import { useMemo, useState } from "react";
 import { type ChangeData, Decoration, Diff, getChangeKey, Hunk, parseDiff } from "react-diff-view";
-import { Button } from "@/components/ui/button";
-import { Textarea } from "@/components/ui/field";
+import { cx } from "@/components/ui/cx";
 import type { ReviewFinding } from "@/lib/agents";
-import { type Commenting, linePositionOf, samePosition } from "./comments";
+import { type Commenting, lineOf, linePositionOf } from "./comments";
 import { Findings } from "./findings";
+import { LineComments } from "./line-comments";
 
 interface Props {
   path: string;
   patch: string;
   findings: ReviewFinding[];
+  earlier: EarlierComment[];
+  unsent: LineComment[];
   commenting?: Commenting;
 }
 
@@ -20,66 +22,35 @@ interface Props {
 const HEADER = "diff --git a/f b/f\n--- a/f\n+++ b/f\n";
 
 /** One file's hunks, with findings and comments under their lines. */
-export function DiffLines({ path, patch, findings, commenting }: Props) {
+export function DiffLines({ path, patch, findings, earlier, unsent, commenting }: Props) {
   const hunks = useMemo(() => parseDiff(HEADER + patch)[0]?.hunks ?? [], [patch]);
   const [opened, setOpened] = useState<string | null>(null);
-  const placed = new Set<ReviewFinding>();
-  const widgets = hunks.flatMap(({ changes }) =>
-    changes.flatMap((change) => {
-      const position = linePositionOf(path, change);
-      const here = position.removed ? [] : findings.filter(({ line }) => line === position.line);
-      for (const finding of here) placed.add(finding);
-      const comment = commenting?.comments.find((each) => samePosition(each, position));
-      if (here.length === 0 && !comment) return [];
-      const key = getChangeKey(change);
-      const others = commenting?.comments.filter((each) => each !== comment) ?? [];
-      const widget = (
-        <div className="space-y-1.5 border-y bg-card px-3 py-2 font-sans">
-          <Findings findings={here} placed />
-          {comment && (
-            <div className="flex items-start gap-1">
-              <Textarea
-                autoFocus={opened === key}
-                aria-label={`Your comment on ${path}:${position.line}`}
-                placeholder="What should the builder change here?"
-                rows={2}
-                value={comment.text}
-                onChange={({ target }) =>
-                  commenting?.onChange(
-                    commenting.comments.map((each) => (each === comment ? { ...each, text: target.value } : each)),
-                  )
-                }
-              />
-              <Button
-                variant="ghost"
-                size="small"
-                aria-label="Remove the comment"
-                onClick={() => commenting?.onChange(others)}
-              >
-                <X size={14} />
-              </Button>
-            </div>
-          )}
-        </div>
-      );
-      return [[key, widget] as const];
-    }),
-  );
-  const comment = (change: ChangeData) => {
-    const position = linePositionOf(path, change);
-    setOpened(getChangeKey(change));
-    if (!commenting?.comments.some((each) => samePosition(each, position)))
-      commenting?.onChange([...commenting.comments, { ...position, text: "" }]);
+  const lines = hunks.flatMap(({ changes }) => changes.map((change) => ({ ...linePositionOf(path, change), key: getChangeKey(change) })));
+  const newLine = (number: number | null | undefined) => lines.find(({ line, removed }) => !removed && line === number);
+  const findingsAt = byLine(findings, ({ line }) => newLine(line));
+  const unsentAt = byLine(unsent, (comment) => lineOf(comment, lines));
+  const earlierAt = byLine(earlier, (comment) => (comment.line === null ? lineOf({ ...comment, line: comment.was, removed: true }, lines) : newLine(comment.line)));
+  /** What belongs under a line, or without one, above them all. */
+  const notesAt = (at?: { key: string; line: number }) => {
+    const [found, written, sent] = [findingsAt(at?.key), unsentAt(at?.key), earlierAt(at?.key)];
+    if (found.length + written.length + sent.length === 0) return null;
+    return (
+      <div className={cx("space-y-1.5 border-b bg-card px-3 py-2 font-sans", at && "border-t")}>
+        <Findings findings={found} placed={at !== undefined} />
+        <LineComments earlier={sent} unsent={written} commenting={commenting} under={at?.line} focus={opened === at?.key} />
+      </div>
+    );
   };
-  const elsewhere = findings.filter((finding) => !placed.has(finding));
+  const widgets = lines.map((line) => [line.key, notesAt(line)] as const).filter(([, notes]) => notes);
+  const comment = (change: ChangeData) => {
+    const key = getChangeKey(change);
+    setOpened(key);
+    if (unsentAt(key).length === 0) commenting?.write(linePositionOf(path, change), "");
+  };
 
   return (
     <>
-      {elsewhere.length > 0 && (
-        <div className="border-b px-3 py-2">
-          <Findings findings={elsewhere} />
-        </div>
-      )}
+      {notesAt()}
       <Diff
         viewType="unified"
         diffType="modify"
@@ -117,4 +88,9 @@ export function DiffLines({ path, patch, findings, commenting }: Props) {
       </Diff>
     </>
   );
+}
+
+function byLine<Item>(items: Item[], lineFor: (item: Item) => { key: string } | undefined) {
+  const keys = items.map((item) => lineFor(item)?.key);
+  return (key: string | undefined) => items.filter((_, index) => keys[index] === key);
 }

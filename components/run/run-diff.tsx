@@ -5,18 +5,21 @@ import { countOf, shortSha } from "@/lib/text";
 import type { Commenting } from "./comments";
 import { DiffOfFile, LineCounts } from "./diff-file";
 import { Findings } from "./findings";
+import { LineComments } from "./line-comments";
 import { useDiff } from "./use-diff";
 
 interface Props {
   run: number;
   commit: string;
+  /** An earlier commit of the run, to show only what has changed since. */
+  since?: string;
   findings: ReviewFinding[];
   stray?: string[] | null;
   commenting?: Commenting;
 }
 
-export function RunDiff({ run, commit, findings, stray, commenting }: Props) {
-  const { data: diff, error, refetch } = useDiff({ run, commit });
+export function RunDiff({ run, commit, since, findings, stray, commenting }: Props) {
+  const { data: diff, error, refetch } = useDiff({ run, commit, since });
   if (error) {
     const again = (
       <Button size="small" onClick={() => refetch()}>
@@ -34,6 +37,8 @@ export function RunDiff({ run, commit, findings, stray, commenting }: Props) {
       .filter(({ path }) => file?.startsWith("/") && file.endsWith(`/${path}`))
       .sort((a, b) => b.path.length - a.path.length)[0];
   const owners = findings.map(fileOf);
+  const earlier = commenting ? diff.earlier : [];
+  const notListed = ({ file }: { file: string }) => !files.some(({ path }) => path === file);
   const range = `${shortSha(base)}..${shortSha(commit)}`;
   return (
     <div className="space-y-3">
@@ -42,10 +47,12 @@ export function RunDiff({ run, commit, findings, stray, commenting }: Props) {
         {commenting && " · Click a line's number to comment on it."}
       </p>
       <Findings findings={findings.filter((_, index) => !owners[index])} />
+      <LineComments earlier={earlier.filter(notListed)} unsent={commenting?.comments.filter(notListed) ?? []} commenting={commenting} />
       {files.map((file) => (
         <DiffOfFile
-          key={`${commit} ${file.path}`}
-          {...{ run, commit, file, commenting }}
+          key={`${base} ${commit} ${file.path}`}
+          {...{ run, commit, since, file, commenting }}
+ earlier={earlier.filter((comment) => comment.file === file.path)}
           findings={findings.filter((_, index) => owners[index] === file)}
           stray={stray?.includes(file.path) ?? false}
         />

@@ -140,6 +140,8 @@ export interface RulingEntry {
   answers: QuestionKind | null;
   /** For the agent that goes on. */
   text: string | null;
+  /** A note that met an open gate. The owner may not have read what the gate showed. */
+  unseen?: true;
 }
 
 /** A line of a run's journal. Without an outcome it is an intent: the stage is at work, or was when Chief died. */

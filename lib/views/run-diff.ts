@@ -4,6 +4,7 @@ import { getRun, journalOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, shortSha } from "@/lib/text";
 import { projectRepo } from "./project-repo";
+import { earlierComments } from "./run-rounds";
 
 interface Changed {
   path: string;
@@ -24,18 +25,30 @@ const PAGE = { files: 60, lines: 2000, linesOfOne: 800 };
 const MAX_LINES = 4000;
 const LONGEST_LINE = 1000;
 
+interface Options {
+  /** This file alone. */
+  file?: string;
+  /** Only what differs from this earlier commit of the run, without what a rebase brought in. */
+  since?: string;
+}
+
 /** The change that `commit` of a run makes. It goes by commits, as a landed run's branch is gone. */
-export async function readRunDiff(chief: Chief, runId: number, commit: string, only?: string) {
+export async function readRunDiff(chief: Chief, runId: number, commit: string, { file: only, since }: Options = {}) {
   const run = getRun(chief, runId);
-  const heads = [run.head, ...journalOf(chief, runId).map((step) => step.head)];
-  if (!run.base || !heads.some((head) => head?.commit === commit))
-    throw new ChiefError("not-found", `Run ${runId} made no commit ${shortSha(commit)}.`);
-  const repo = projectRepo(chief, run.project);
-  const base = (await resolveCommit(repo, commit)) && (await mergeBase(repo, run.base, commit));
-  if (!base) {
+  const journal = journalOf(chief, runId);
+  const heads = [run.head, ...journal.map((step) => step.head)];
+  const baseOf = async (own: string) => {
+    if (!run.base || !heads.some((head) => head?.commit === own))
+      throw new ChiefError("not-found", `Run ${runId} made no commit ${shortSha(own)}.`);
+    const repo = projectRepo(chief, run.project);
+    const base = (await resolveCommit(repo, own)) && (await mergeBase(repo, run.base, own));
+    if (base) return base;
     const landed = run.landed ? ` The work landed as ${shortSha(run.landed)}.` : "";
-    throw new ChiefError("not-found", `The repo no longer has ${shortSha(commit)}, so there is no diff.${landed}`);
-  }
+    throw new ChiefError("not-found", `The repo no longer has ${shortSha(own)}, so there is no diff.${landed}`);
+  };
+  const onMain = await baseOf(commit);
+  const repo = projectRepo(chief, run.project);
+  const base = since === undefined ? onMain : await replayedTree(repo, await baseOf(since), since, onMain);
 
   // To see how alike two files are git loads both, so beside a huge file a rename must be exact.
   const range = [(await hugeFiles(repo, [base, commit])).length ? "-M100%" : "-M", base, commit];
@@ -47,6 +60,7 @@ export async function readRunDiff(chief: Chief, runId: number, commit: string, o
   return {
     base,
     commit,
+    earlier: only === undefined ? await earlierComments(repo, journal, commit, all) : [],
     files: listed.map((file): DiffFile => ({ ...file, ...(patches.get(file.path) ?? { patch: null, cut: false }) })),
     total: { files: all.length, added: sum("added"), removed: sum("removed") },
   };

@@ -6,6 +6,7 @@ import { judgesTheChange, type Progress, testEvidenceOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { projectRepo } from "./project-repo";
 import { toneOfResult } from "./run-flow";
+import { answersAtGateTwo } from "./run-rounds";
 
 export type PlanGate = NonNullable<ReturnType<typeof gateOne>>;
 export type FinalGate = NonNullable<Awaited<ReturnType<typeof gateTwo>>>;
@@ -57,6 +58,7 @@ async function gateTwo(chief: Chief, run: Run, question: Question, journal: Jour
     const summary = passed.how === "ruling" ? "You overruled it." : (passed.evidence.summary ?? null);
     return { stage, label, tone: toneOfResult(passed.how === "ruling" ? "fail" : passed.how), summary, findings };
   });
+  const last = answersAtGateTwo(journal).at(-1);
   return {
     gate: "final" as const,
     commit,
@@ -64,6 +66,8 @@ async function gateTwo(chief: Chief, run: Run, question: Question, journal: Jour
     /** Null without a plan. */
     stray: planned ? strayFiles(planned, files) : null,
     verdicts,
+    /** When the owner last answered here, and to which commit. */
+    lastLook: last ? { commit: last.commit, when: formatTime(last.at, chief.now()), words: last.words } : null,
     tests: testEvidenceOf(journal, run),
   };
 }

@@ -16,7 +16,7 @@ async function ran(builder, { files = undefined, art = "autonomous" } = {}) {
   await w.chief("run", "shop/job");
   const { chief } = clocked(w, Date.now());
   const run = await readRun(chief, 1);
-  return { w, repo, chief, run, diff: (file = undefined) => readRunDiff(chief, 1, run.shown, file) };
+  return { w, repo, chief, run, diff: (file = undefined) => readRunDiff(chief, 1, run.shown, { file }) };
 }
 
 test("each file gets its own hunks, whatever its name or kind, also once main has moved on", async () => {

@@ -60,6 +60,9 @@ test("a mail becomes an order only with the text that the owner saw", async ({ w
   await expect.poll(() => body.evaluate((area) => area.scrollHeight - area.clientHeight)).toBe(0);
   await expectUsable(page, "convert");
   await body.fill(text.replace("\nAnd deploy.", ""));
+  await page.reload();
+  await button(page.getByRole("listitem").filter({ hasText: "banner" }), "Make an order…").click();
+  await expect(body).toHaveValue(text.replace("\nAnd deploy.", ""));
   await button(page, "Add as a dialog order").click();
   await expect(page.getByRole("link", { name: /^Inbox/ })).toHaveText("Inbox1");
   expect(await world.json("list")).toMatchObject([

@@ -30,7 +30,12 @@ async function otherDevice(browser, dashboard, path) {
   return page;
 }
 
-test("a closed tab and Stop keep the comments, the words and the commit message", async ({ world, dashboard, page, context }) => {
+test("a closed tab and Stop keep the comments, the words and the commit message", async ({
+  world,
+  dashboard,
+  page,
+  context,
+}) => {
   await atGateTwo(world);
   const tab = await context.newPage();
   await dashboard.open("/log/1", tab);
@@ -82,7 +87,12 @@ test("a note that is sent just as the gate opens reaches the builder", async ({ 
   expect(stored(world)).toBe("");
 });
 
-test("a new order and an edit outlast a reload, show on another device, and go once they are sent", async ({ world, dashboard, page, browser }) => {
+test("a new order and an edit outlast a reload, show on another device, and go once they are sent", async ({
+  world,
+  dashboard,
+  page,
+  browser,
+}) => {
   world.project("shop");
   await world.orders("shop", { vat: {} });
   await dashboard.open("/queue");
@@ -112,7 +122,12 @@ test("a new order and an edit outlast a reload, show on another device, and go o
   await expect.poll(() => stored(world)).toBe("");
 });
 
-test("typing goes on while the server is down, and two devices lose none of each other's words", async ({ world, dashboard, page, browser }) => {
+test("typing goes on while the server is down, and two devices lose none of each other's words", async ({
+  world,
+  dashboard,
+  page,
+  browser,
+}) => {
   await atGateTwo(world);
   await dashboard.open("/log/1");
   const phone = await otherDevice(browser, dashboard, "/log/1");
@@ -126,7 +141,8 @@ test("typing goes on while the server is down, and two devices lose none of each
   await isStored(world, "From the train.");
   await dashboard.open("/");
   await expect(page.getByRole("list", { name: "Unsent" })).toContainText("words from another tab");
-  for (const words of ["From the desk.", "From the train."]) await expect(page.getByRole("list", { name: "Unsent" })).toContainText(words);
+  for (const words of ["From the desk.", "From the train."])
+    await expect(page.getByRole("list", { name: "Unsent" })).toContainText(words);
 });
 
 test("leaving asks first while Chief cannot take the last words", async ({ world, dashboard, page }) => {
@@ -145,9 +161,17 @@ test("leaving asks first while Chief cannot take the last words", async ({ world
   await expect(page.getByLabel("What should change?")).toHaveValue("Not saved.");
 });
 
-test("settings are drafts too, but for a typed secret, and saving keeps every comment", async ({ world, dashboard, page, browser }) => {
+test("settings are drafts too, but for a typed secret, and saving keeps every comment", async ({
+  world,
+  dashboard,
+  page,
+  browser,
+}) => {
   world.project("shop");
-  const written = config(world).replace(/^roots:\n.*\n/m, "roots: [   # where I work\n    ~/code,  # the day job\n  ]\n");
+  const written = config(world).replace(
+    /^roots:\n.*\n/m,
+    "roots: [   # where I work\n    ~/code,  # the day job\n  ]\n",
+  );
   world.write(world.home, { "config.yaml": `${written}budget:\n    perOrder: 4   # keep it cheap\n` });
   await dashboard.open("/settings");
   await page.getByLabel("Dollars per order").fill("");
@@ -172,7 +196,11 @@ test("settings are drafts too, but for a typed secret, and saving keeps every co
   expect(config(world)).not.toContain("heartbeat");
 });
 
-test("gate two's second round shows what changed since, without what main brought, and the comments on their lines", async ({ world, dashboard, page }) => {
+test("gate two's second round shows what changed since, without what main brought, and the comments on their lines", async ({
+  world,
+  dashboard,
+  page,
+}) => {
   const lines = Array.from({ length: 20 }, (_, n) => `// line ${n + 1}\n`).join("");
   const repo = world.project("shop", {}, { "price.js": lines });
   world.script({
@@ -188,7 +216,11 @@ test("gate two's second round shows what changed since, without what main brough
   await world.orders("shop", { vat: { art: "dialog" } });
   await world.chief("run", "shop/vat");
   await dashboard.open("/log/1");
-  for (const [line, text] of [["22 of price.js", "Round it."], ["21 of price.js", "Is it 19?"], ["1 of notes.txt", "Name the country."]]) {
+  for (const [line, text] of [
+    ["22 of price.js", "Round it."],
+    ["21 of price.js", "Is it 19?"],
+    ["1 of notes.txt", "Name the country."],
+  ]) {
     await button(page, `Comment on line ${line}`).click();
     await page.keyboard.type(text);
   }
@@ -208,12 +240,16 @@ test("gate two's second round shows what changed since, without what main brough
   const under = (code) => price.locator(`tr:has-text('${code}') + tr`).getByRole("note");
   await expect(under("Math.round")).toContainText(/has changed.*gross = net \* VAT;Round it\./);
   await expect(under("VAT = 1.19")).toContainText(/has not changed.*Is it 19\?/);
-  await expect(gate.getByRole("note", { name: "Your earlier comment on notes.txt:1" })).toContainText("has not changed");
+  await expect(gate.getByRole("note", { name: "Your earlier comment on notes.txt:1" })).toContainText(
+    "has not changed",
+  );
   await inspect(page, "gate-two-second-round");
 
   await button(gate, "The whole change").click();
   await expect(gate).toContainText("2 files +3 −0");
   await expect(under("Math.round")).toContainText("Round it.");
-  await expect(page.getByRole("group", { name: "notes.txt" }).locator("tr:has-text('VAT is 19%') + tr")).toContainText("Name the country.");
+  await expect(page.getByRole("group", { name: "notes.txt" }).locator("tr:has-text('VAT is 19%') + tr")).toContainText(
+    "Name the country.",
+  );
   await expect(page.getByRole("button", { name: /^Land/ })).toBeEnabled();
 });

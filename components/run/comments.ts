@@ -14,7 +14,8 @@ export function useComments(run: number) {
   return {
     comments: Object.values(kept),
     write: (at: Position, text: string) => keep({ ...kept, [commentKey(at)]: { ...at, text } }),
-    remove: (at: Position) => keep(Object.fromEntries(Object.entries(kept).filter(([, each]) => commentKey(each) !== commentKey(at)))),
+    remove: (at: Position) =>
+      keep(Object.fromEntries(Object.entries(kept).filter(([, each]) => commentKey(each) !== commentKey(at)))),
   };
 }
 

@@ -4,7 +4,7 @@ import { Card } from "@/components/ui/card";
 import { Marker } from "@/components/ui/marker";
 import { ErrorState } from "@/components/ui/states";
 import type { ReviewFinding } from "@/lib/agents";
-import type { DiffFile } from "@/lib/views";
+import type { DiffFile, EarlierComment } from "@/lib/views";
 import type { Commenting } from "./comments";
 import { DiffLines } from "./diff-lines";
 import { Findings } from "./findings";

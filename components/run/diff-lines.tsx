@@ -5,6 +5,8 @@ import { useMemo, useState } from "react";
 import { type ChangeData, Decoration, Diff, getChangeKey, Hunk, parseDiff } from "react-diff-view";
 import { cx } from "@/components/ui/cx";
 import type { ReviewFinding } from "@/lib/agents";
+import type { LineComment } from "@/lib/types";
+import type { EarlierComment } from "@/lib/views";
 import { type Commenting, lineOf, linePositionOf } from "./comments";
 import { Findings } from "./findings";
 import { LineComments } from "./line-comments";
@@ -25,11 +27,15 @@ const HEADER = "diff --git a/f b/f\n--- a/f\n+++ b/f\n";
 export function DiffLines({ path, patch, findings, earlier, unsent, commenting }: Props) {
   const hunks = useMemo(() => parseDiff(HEADER + patch)[0]?.hunks ?? [], [patch]);
   const [opened, setOpened] = useState<string | null>(null);
-  const lines = hunks.flatMap(({ changes }) => changes.map((change) => ({ ...linePositionOf(path, change), key: getChangeKey(change) })));
+  const lines = hunks.flatMap(({ changes }) =>
+    changes.map((change) => ({ ...linePositionOf(path, change), key: getChangeKey(change) })),
+  );
   const newLine = (number: number | null | undefined) => lines.find(({ line, removed }) => !removed && line === number);
   const findingsAt = byLine(findings, ({ line }) => newLine(line));
   const unsentAt = byLine(unsent, (comment) => lineOf(comment, lines));
-  const earlierAt = byLine(earlier, (comment) => (comment.line === null ? lineOf({ ...comment, line: comment.was, removed: true }, lines) : newLine(comment.line)));
+  const earlierAt = byLine(earlier, (comment) =>
+    comment.line === null ? lineOf({ ...comment, line: comment.was, removed: true }, lines) : newLine(comment.line),
+  );
   /** What belongs under a line, or without one, above them all. */
   const notesAt = (at?: { key: string; line: number }) => {
     const [found, written, sent] = [findingsAt(at?.key), unsentAt(at?.key), earlierAt(at?.key)];
@@ -37,7 +43,13 @@ export function DiffLines({ path, patch, findings, earlier, unsent, commenting }
     return (
       <div className={cx("space-y-1.5 border-b bg-card px-3 py-2 font-sans", at && "border-t")}>
         <Findings findings={found} placed={at !== undefined} />
-        <LineComments earlier={sent} unsent={written} commenting={commenting} under={at?.line} focus={opened === at?.key} />
+        <LineComments
+          earlier={sent}
+          unsent={written}
+          commenting={commenting}
+          under={at?.line}
+          focus={opened === at?.key}
+        />
       </div>
     );
   };

@@ -29,7 +29,10 @@ export function GateDiff({ run, gate }: { run: number; gate: FinalGate }) {
           {news.data && !hasNews && "Nothing in the change differs from what you saw then."}
         </p>
       )}
-      <RunDiff {...{ run, commit, findings, stray, commenting }} since={hasNews && view === "since" ? lastLook.commit : undefined} />
+      <RunDiff
+        {...{ run, commit, findings, stray, commenting }}
+        since={hasNews && view === "since" ? lastLook.commit : undefined}
+      />
     </div>
   );
 }

@@ -5,23 +5,18 @@ import { Card } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
 import { Inline } from "@/components/ui/inline";
 import type { DescribedQuestion } from "@/lib/actions";
-import { draftKey, type LineComment } from "@/lib/types";
+import { draftKey } from "@/lib/types";
 import type { FinalGate, RunView } from "@/lib/views";
 import { Findings } from "./findings";
 import { GateAnswer } from "./gate-answer";
+import { GateDiff } from "./gate-diff";
 import { GateHeading } from "./gate-heading";
-import { RunDiff } from "./run-diff";
 
 export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate; question: DescribedQuestion }) {
-  const { commit, stray, verdicts, tests } = gate;
-  const [kept, keep] = useDraft(draftKey.comments(run.id), {});
-  const comments = Object.values(kept);
-  const setComments = (all: LineComment[]) =>
-    keep(Object.fromEntries(all.map((each) => [`${each.file}:${each.line}:${each.removed}`, each])));
+  const { stray, verdicts, tests } = gate;
   // By run, so that it is still there after another round.
   const [edited, setEdited] = useDraft(draftKey.message(run.id), null);
   const changed = edited?.trim() && edited.trim() !== gate.message ? edited : undefined;
-  const findings = verdicts.flatMap((verdict) => verdict.findings);
   // The list below says it.
   const context = tests ? question.context.replace(tests.summary, "") : question.context;
   return (
@@ -79,13 +74,7 @@ export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate
           />
         </Field>
       </Card>
-      <RunDiff
-        run={run.id}
-        commit={commit}
-        findings={findings.filter(({ file }) => file)}
-        stray={stray}
-        commenting={{ comments, onChange: setComments }}
-      />
+      <GateDiff run={run.id} gate={gate} />
       <GateAnswer question={question} />
     </section>
   );

@@ -19,11 +19,18 @@ export function LineComments({ earlier, unsent, commenting, under, focus }: Prop
   return (
     <>
       {earlier.map(({ file, line, was, code, text, changed }, index) => (
-        <div key={index} role="note" aria-label={`Your earlier comment on ${file}:${line ?? was}`} className="wrap-anywhere rounded-lg bg-blue-wash px-3 py-1.5 text-[13px] text-ink">
+        <div
+          key={index}
+          role="note"
+          aria-label={`Your earlier comment on ${file}:${line ?? was}`}
+          className="wrap-anywhere rounded-lg bg-blue-wash px-3 py-1.5 text-[13px] text-ink"
+        >
           <p className="text-soft text-xs">
             You wrote earlier{changed !== null && `. The line has ${changed ? "changed" : "not changed"}`}.
           </p>
-          {(under === undefined || changed) && <Quote at={under === undefined ? `${file}:${line ?? was}` : "It was"} code={code} />}
+          {(under === undefined || changed) && (
+            <Quote at={under === undefined ? `${file}:${line ?? was}` : "It was"} code={code} />
+          )}
           <p className="whitespace-pre-wrap">{text}</p>
         </div>
       ))}
@@ -39,7 +46,12 @@ export function LineComments({ earlier, unsent, commenting, under, focus }: Prop
               value={comment.text}
               onChange={({ target }) => commenting?.write(comment, target.value)}
             />
-            <Button variant="ghost" size="small" aria-label="Remove the comment" onClick={() => commenting?.remove(comment)}>
+            <Button
+              variant="ghost"
+              size="small"
+              aria-label="Remove the comment"
+              onClick={() => commenting?.remove(comment)}
+            >
               <X size={14} />
             </Button>
           </div>

@@ -47,12 +47,16 @@ export function RunDiff({ run, commit, since, findings, stray, commenting }: Pro
         {commenting && " · Click a line's number to comment on it."}
       </p>
       <Findings findings={findings.filter((_, index) => !owners[index])} />
-      <LineComments earlier={earlier.filter(notListed)} unsent={commenting?.comments.filter(notListed) ?? []} commenting={commenting} />
+      <LineComments
+        earlier={earlier.filter(notListed)}
+        unsent={commenting?.comments.filter(notListed) ?? []}
+        commenting={commenting}
+      />
       {files.map((file) => (
         <DiffOfFile
           key={`${base} ${commit} ${file.path}`}
           {...{ run, commit, since, file, commenting }}
- earlier={earlier.filter((comment) => comment.file === file.path)}
+          earlier={earlier.filter((comment) => comment.file === file.path)}
           findings={findings.filter((_, index) => owners[index] === file)}
           stray={stray?.includes(file.path) ?? false}
         />

@@ -29,7 +29,13 @@ export function sendNote(chief: Chief, id: string, words: string): void {
       throw new ChiefError("refused", `${order.id} waits for your answer. Put the note in that answer.`);
     const to = noteTarget(run.flow, readJournal(run.flow, journalOf(chief, run.id)))?.name;
     if (!to) throw new ChiefError("refused", `No stage of ${order.id} would read a note. Edit its text instead.`);
-    appendEntry(chief, run, { kind: "ruling", ruling: { do: "revise", to }, answers: gate?.kind ?? null, text, ...(gate && { unseen: true }) });
+    appendEntry(chief, run, {
+      kind: "ruling",
+      ruling: { do: "revise", to },
+      answers: gate?.kind ?? null,
+      text,
+      ...(gate && { unseen: true }),
+    });
     recordEvent(chief, { actor: chief.actor, type: "note", orderId: order.id, data: { text } });
     clearDraftIf(chief, draftKey.note(order.id), (draft) => draft.trim() === words.trim());
     if (gate) withdrawQuestion(chief, gate.id);

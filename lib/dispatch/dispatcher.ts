@@ -8,7 +8,6 @@ import { recoverRelease, recoverRun, type StageCatalog } from "@/lib/runner";
 import { openRuns } from "@/lib/runs";
 import {
   type Chief,
-  dataVersion,
   finishRequest,
   HEARTBEAT_EVERY,
   isAlive,
@@ -30,6 +29,7 @@ import { askAboutMissedNights, expectNights } from "./missed-night";
 import { recordNightEnv } from "./night-env";
 import { rehearse } from "./rehearse";
 import { abortWithdrawnWork, Slots } from "./slots";
+import { watchWrites } from "./watch-writes";
 
 const POLL_MS = 200;
 
@@ -100,12 +100,11 @@ export class Dispatcher {
       askAboutMissedNights(chief, this.upSince);
     };
     beat();
-    let version = dataVersion(chief);
+    const hasNews = watchWrites(chief);
     const poll = () => {
       beat();
       if (this.outageNews() || chief.now() >= this.actionDueAt) this.wake();
-      if (version === dataVersion(chief)) return;
-      version = dataVersion(chief);
+      if (!hasNews()) return;
       // Not left to the loop, which may be in the middle of a slow scan.
       abortWithdrawnWork(chief, this.slots.all);
       this.wake();

@@ -1,4 +1,4 @@
-export { commentsAsText } from "./comments";
+export { commentsAsText, commentsFromText } from "./comments";
 export { needsSentence, nightSentence } from "./headline";
 export { mergeDraft, sameDraft } from "./merge-draft";
 export { countOutcomes, describeOutcomes, type Outcomes } from "./outcomes";

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
+import { watchWrites } from "@/lib/dispatch/watch-writes";
 import { draftKey } from "@/lib/types/drafts";
+import { readUnsent } from "@/lib/views/unsent";
 import { versionOf } from "@/lib/views/version";
 import { saveDraft } from "./save";
 import { clearDraft, draftsSince, draftsVersion, readDraft } from "./store";
@@ -72,6 +74,35 @@ test("typing reloads no view", async () => {
   one("Mind the tax");
   two("And the tip");
   expect(versionOf(chief)).toBe(before);
+});
+
+test("typing wakes the dispatcher only after a long wait, and an act of the owner's does at once", async () => {
+  const { w, open } = await desk();
+  const { chief: dispatcher, setTime } = clocked(w, "2030-03-04T12:00");
+  const hasNews = watchWrites(dispatcher);
+  const type = open("one", NOTE);
+  type("Mind");
+  expect(hasNews()).toBe(false);
+  type("Mind the tax");
+  await w.chief("approve", "shop/a");
+  expect([hasNews(), hasNews()]).toEqual([true, false]);
+  type("Mind the tax rate");
+  expect(hasNews()).toBe(false);
+  setTime("2030-03-04T12:01");
+  expect([hasNews(), hasNews()]).toEqual([true, false]);
+});
+
+test("words for a question that has closed stay under Unsent", async () => {
+  const { w, chief, open } = await desk();
+  await w.orders("shop", { pick: { art: "decision", options: "Red | Blue" } });
+  await w.drain();
+  const [{ id }] = await w.needs();
+  open("one", draftKey.answer(id))("Neither, take green.");
+  expect(readUnsent(chief)).toEqual([]);
+  await w.chief("drop", "shop/pick");
+  expect(readUnsent(chief)).toMatchObject([
+    { title: expect.stringContaining("which is closed"), text: "Neither, take green." },
+  ]);
 });
 
 test("a draft of no known kind or shape, or a huge one, is refused", async () => {

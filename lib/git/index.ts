@@ -31,6 +31,7 @@ export { commitThatAdds, type GitObject, newObjects, readObjects } from "./objec
 export { patchId } from "./patch-id";
 export { withPrivateSettings } from "./private-settings";
 export { fetchTip, isRemoteUnreachable, loggedTips, pushBranch, pushTarget, type Upstream, usesLfs } from "./remote";
+export { followLines, replayedTree } from "./replay";
 export { GitError, git, gitJobOf, gitOnPaths, gitOrNull, gitSync, type Repo, splitOutput, tryGit } from "./run";
 export { HUGE_BYTES, READ_SETTINGS } from "./settings";
 export { type FileChange, type GitStatus, parseGitStatus, STATUS_ARGS, statusOf } from "./status";

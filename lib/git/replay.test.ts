@@ -18,9 +18,19 @@ function branch(files: Record<string, string>, ...removed: string[]) {
 
 test("a change is replayed on a newer main, wins each conflict, and leaves the repo as it was", async () => {
   const change = branch({ "a.txt": text("a b c MINE e f G"), "b.bin": "\0mine", "new one.txt": "n\n" }, "gone.txt");
-  const main = branch({ "a.txt": text("A b c THEIRS e f g"), "b.bin": "\0theirs", "gone.txt": "y\n", "main.txt": "m\n" });
+  const main = branch({
+    "a.txt": text("A b c THEIRS e f g"),
+    "b.bin": "\0theirs",
+    "gone.txt": "y\n",
+    "main.txt": "m\n",
+  });
   const tree = await replayedTree(repo, base, change, main);
-  expect(scratch.git(dir, "ls-tree", "--name-only", tree).split("\n")).toEqual(["a.txt", "b.bin", "main.txt", "new one.txt"]);
+  expect(scratch.git(dir, "ls-tree", "--name-only", tree).split("\n")).toEqual([
+    "a.txt",
+    "b.bin",
+    "main.txt",
+    "new one.txt",
+  ]);
   expect(scratch.git(dir, "show", `${tree}:a.txt`)).toBe(text("A b c MINE e f G").trim());
   expect(scratch.git(dir, "show", `${tree}:b.bin`)).toBe("\0mine");
   expect(scratch.git(dir, "status", "--porcelain")).toBe("");

@@ -56,7 +56,15 @@ async function mergeBlobs(repo: Repo, folder: string, blobs: [ours: string, base
 
 /** Follows lines of a file from one commit or tree to another. A line that changed goes to what replaced it. */
 export async function followLines(repo: Repo, from: string, to: string, [was, is]: [string, string]) {
-  const { code, out } = await tryGit(repo, ["diff", ...PLAIN_DIFF, "-U0", "--inter-hunk-context=0", `${from}:${was}`, `${to}:${is}`, "--"]);
+  const { code, out } = await tryGit(repo, [
+    "diff",
+    ...PLAIN_DIFF,
+    "-U0",
+    "--inter-hunk-context=0",
+    `${from}:${was}`,
+    `${to}:${is}`,
+    "--",
+  ]);
   const hunks = [...out.matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm)];
   return (line: number): { line: number | null; changed: boolean } => {
     if (code !== 0) return { line: null, changed: true };

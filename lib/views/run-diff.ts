@@ -1,5 +1,5 @@
 import { ChiefError } from "@/lib/errors";
-import { git, hugeFiles, mergeBase, type Repo, resolveCommit } from "@/lib/git";
+import { git, hugeFiles, mergeBase, type Repo, replayedTree, resolveCommit } from "@/lib/git";
 import { getRun, journalOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, shortSha } from "@/lib/text";

@@ -4,6 +4,7 @@ import { changedPaths } from "@/lib/git";
 import { endingsOf, evidenceFrom, plan, planReview, readCommit, strayFiles } from "@/lib/runner";
 import { judgesTheChange, type Progress, testEvidenceOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
+import { formatTime } from "@/lib/text";
 import { projectRepo } from "./project-repo";
 import { toneOfResult } from "./run-flow";
 import { answersAtGateTwo } from "./run-rounds";

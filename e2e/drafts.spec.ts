@@ -116,7 +116,7 @@ test("a new order and an edit outlast a reload, show on another device, and go o
   await expect(phone.getByRole("textbox", { name: "Text" })).toHaveValue("Nineteen percent.");
   await button(phone, "Cancel").click();
   await expect(page.getByRole("form", { name: "Edit the order" })).toHaveCount(0);
-  await button(phone, "Undo").click();
+  await button(phone, "Restore").click();
   await button(page, "Save").click();
   await expect.poll(async () => (await world.show("shop/vat")).body).toBe("Nineteen percent.");
   await expect.poll(() => stored(world)).toBe("");
@@ -225,14 +225,23 @@ test("gate two's second round shows what changed since, without what main brough
     await page.keyboard.type(text);
   }
   await page.getByLabel("What should change?").fill("Nearly there.");
-  world.commit(repo, { "price.js": `// From main.\n${lines}`, "main.txt": "From main.\n" });
   await button(page, "Ask for changes").click();
   await confirm(page);
 
   const price = page.getByRole("group", { name: "price.js" });
   await expect(price).toContainText("Math.round(net * VAT)");
-  expect(world.git(repo, "show", "chief/vat:price.js")).toContain("From main.");
   const gate = page.getByRole("region", { name: "Gate two" });
+  await expect(gate).toContainText("1 file +1 −1");
+  await button(page, "Comment on line 22 of price.js").click();
+  await page.keyboard.type("Half up?");
+
+  world.commit(repo, { "price.js": `// From main.\n${lines}`, "main.txt": "From main.\n" });
+  world.git(repo, "rebase", "-q", "main", "chief/vat");
+  world.git(repo, "checkout", "-q", "main");
+  await world.drain();
+  await expect(gate).toContainText(`..${world.git(repo, "rev-parse", "--short=7", "chief/vat")}`);
+  await expect(price.getByLabel("Your comment on price.js:23")).toHaveValue("Half up?");
+  await button(price, "Remove the comment").click();
   await expect(button(gate, "Since you last looked")).toHaveAttribute("aria-pressed", "true");
   await expect(gate).toContainText("“Nearly there.”");
   await expect(gate).toContainText("1 file +1 −1");

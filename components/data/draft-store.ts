@@ -55,7 +55,7 @@ export class DraftStore {
     const value = this.read(key);
     if (value === null) return;
     this.write(key, null);
-    toast("Discarded.", { label: "Undo", onClick: () => this.write(key, mergeDraft(null, value, this.read(key))) });
+    toast("Discarded.", { label: "Restore", onClick: () => this.write(key, mergeDraft(null, value, this.read(key))) });
   }
 
   write(key: string, value: unknown): void {

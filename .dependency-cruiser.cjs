@@ -3,7 +3,7 @@ const LAYERS = [
   ...["errors", "text", "home"],
   ...["process", "config", "git", "sandbox", "agents"],
   ...["types", "display", "db", "store"],
-  ...["drafts", "orders", "projects", "questions", "devices"],
+  ...["drafts", "orders", "readers", "projects", "questions", "devices"],
   "jobs",
   "runs",
   "changes",

@@ -37,6 +37,27 @@ test("the sample orders import as nine, none approved, and importing again adds 
   expect(w.calls("builder")).toEqual([]);
 });
 
+test("an import says what it passed over and why it added nothing, and a dry run saves nothing", async () => {
+  const w = processWorld();
+  const repo = w.project(
+    "shop",
+    {},
+    {
+      "PLAN.md": "## Aim\n- Speed\n## Steps\n- [x] Logo\n- [ ] Tax",
+      "empty.md": "# TODO",
+      "backlog/tasks/task-1.md": "---\nid: task-1\ntitle: Feed\nstatus: To Do\n---\n",
+    },
+  );
+  const said = async (file, ...flags) =>
+    (await w.run(["import", join(repo, file), "--project", "shop", ...flags])).stderr;
+  expect(await said("PLAN.md", "--dry-run")).toContain("Passed over (a note beside boxes): Speed");
+  expect(await w.json("list")).toEqual([]);
+  expect(await said("PLAN.md")).toContain("Added 1 order. Skipped 1 finished item. Passed over 1 line");
+  expect(await said("PLAN.md")).toContain("Added 0 orders. 1 item is already in Chief.");
+  expect(await said("empty.md")).toContain("Added 0 orders. Chief found no item");
+  expect(await said("backlog/tasks")).toContain("Added 1 order.");
+});
+
 test("importing a changed file takes over its changes, voids the approval, and keeps what the owner set in Chief", async () => {
   const w = processWorld();
   w.project("shop");

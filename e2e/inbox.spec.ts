@@ -135,6 +135,38 @@ test("an import adds exactly what was previewed", async ({ world, dashboard, pag
   expect(await world.show("shop/pasted")).toMatchObject({ art: "autonomous", state: "open" });
 });
 
+test("the owner ticks what to import, and is offered what the file gains and ticks", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  const list = (steps) => ({ "TODO.md": `## Aim\n- Load in a second\n## Steps\n${steps}` });
+  const repo = world.project("shop", {}, list("- [ ] Add an index\n- [ ] Shrink the photos\n- [ ] Drop the fonts\n"));
+  await dashboard.open("/inbox");
+  await page.keyboard.press("i");
+  await button(page, "Preview TODO.md").click();
+  await page.getByLabel("Drop the fonts").uncheck();
+  await page.getByText(/^Passed over/).click();
+  await page.getByLabel("Load in a second").check();
+  await expectUsable(page, "import-ticks");
+  await button(page, "Import 3 orders").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  const titles = async () => (await world.json("list")).map(({ title }) => title).sort();
+  expect(await titles()).toEqual(["Add an index", "Load in a second", "Shrink the photos"]);
+
+  world.write(repo, list("- [x] Add an index\n- [ ] Shrink the photos\n- [ ] Drop the fonts\n- [ ] Cache the cart\n"));
+  await world.chief("projects");
+  await expect(page.getByText("TODO.md in shop has 1 new item")).toBeVisible();
+  await expectUsable(page, "changed-file");
+  await button(page, "Close 1 order").click();
+  await expect(page.getByText("Closed 1 order as dropped.")).toBeVisible();
+  await button(page, "Preview").click();
+  await expect(page.getByLabel("Drop the fonts")).not.toBeChecked();
+  await button(page, "Import 1 order").click();
+  await expect(page.getByText("Nothing new has come in.")).toBeVisible();
+  expect(await titles()).toEqual(["Cache the cart", "Load in a second", "Shrink the photos"]);
+});
+
 test("a channel is added and tested in Settings, and a message that it refuses shows on Today", async ({
   world,
   dashboard,

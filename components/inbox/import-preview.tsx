@@ -1,6 +1,6 @@
 "use client";
 
-import { useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 import type { POST as PREVIEW } from "@/app/api/inbox/import/preview/route";
 import type { GET, POST } from "@/app/api/inbox/import/route";
 import { useAction } from "@/components/data/use-action";
@@ -10,12 +10,20 @@ import { Field, Select } from "@/components/ui/field";
 import { ErrorState, Loading } from "@/components/ui/states";
 import { toast } from "@/components/ui/toast";
 import type { ImportInput } from "@/lib/intake";
-import { countOf } from "@/lib/text";
-import { ImportRows } from "./import-rows";
+import { countOf, listOf } from "@/lib/text";
+import { ImportRows, isChange } from "./import-rows";
 import { ImportSource } from "./import-source";
 
-/** Choose a to-do list, see what it becomes, and import exactly that. Without `project` the owner chooses one. */
-export function ImportPreview({ project: given, onImported }: { project?: string; onImported?: () => void }) {
+interface Props {
+  /** Without it the owner chooses one. */
+  project?: string;
+  /** A file of that project to preview at once. */
+  first?: string;
+  onImported?: () => void;
+}
+
+/** Choose a to-do list, see what it becomes, and import exactly what is ticked. */
+export function ImportPreview({ project: given, first, onImported }: Props) {
   const sources = useView<typeof GET>("/api/inbox/import");
   const [chosen, setChosen] = useState<string | null>(null);
   if (sources.error) return <ErrorState message={sources.error.message} />;
@@ -32,18 +40,25 @@ export function ImportPreview({ project: given, onImported }: { project?: string
           <Select value={project.name} onChange={(event) => setChosen(event.target.value)}>
             {projects.map(({ name, files }) => (
               <option key={name} value={name}>
-                {files.length > 0 ? `${name} (${files.join(", ")})` : name}
+                {files.length > 0 ? `${name} (${listOf(files, 3)})` : name}
               </option>
             ))}
           </Select>
         </Field>
       )}
-      <ProjectImport key={project.name} project={project.name} files={project.files} onImported={onImported} />
+      <ProjectImport
+        key={project.name}
+        project={project.name}
+        files={project.files}
+        first={first}
+        onImported={onImported}
+      />
     </div>
   );
 }
 
-function ProjectImport({ project, files, onImported }: { project: string; files: string[]; onImported?: () => void }) {
+function ProjectImport({ project, files, first, onImported }: Props & { project: string; files: string[] }) {
+  const [flipped, setFlipped] = useState(new Set<number>());
   const preview = useAction<typeof PREVIEW>("/api/inbox/import/preview", { inline: true });
   const commit = useAction<typeof POST>("/api/inbox/import", {
     onSuccess: ({ tally }) => {
@@ -53,10 +68,21 @@ function ProjectImport({ project, files, onImported }: { project: string; files:
       onImported?.();
     },
   });
-  const show = (source: ImportInput["source"] | null) =>
-    source ? preview.mutate({ project, source }) : preview.reset();
+  const show = (source: ImportInput["source"] | null) => {
+    setFlipped(new Set());
+    if (source) preview.mutate({ project, source });
+    else preview.reset();
+  };
+  const showFirst = useEffectEvent(() => first && show({ file: first }));
+  useEffect(() => void showFirst(), []);
+
   const { data: shown, variables: input } = preview;
-  const changes = shown ? shown.tally.added + shown.tally.updated : 0;
+  const choices = shown?.rows.filter(isChange) ?? [];
+  const leave = choices.map(({ at }) => at).filter((at) => flipped.has(at) !== shown?.declined.includes(at));
+  const take = shown?.passedOver.map(({ at }) => at).filter((at) => flipped.has(at)) ?? [];
+  const changes = shown ? shown.tally.added + shown.tally.updated - leave.length + take.length : 0;
+  const flip = (places: number[]) =>
+    setFlipped(new Set([...flipped, ...places].filter((at) => flipped.has(at) !== places.includes(at))));
 
   return (
     <>
@@ -65,14 +91,14 @@ function ProjectImport({ project, files, onImported }: { project: string; files:
       {preview.error && <ErrorState message={preview.error.message} />}
       {shown && input && (
         <>
-          <ImportRows preview={shown} />
+          <ImportRows preview={shown} leave={leave} take={take} onFlip={flip} />
           <div className="flex flex-wrap items-center justify-between gap-3">
             <p className="text-soft text-xs">An import approves nothing, and leaves your file as it is.</p>
             <Button
               variant="primary"
               disabled={changes === 0 || commit.isPending}
               onClick={() =>
-                commit.mutate({ ...input, seen: shown.fingerprint }, { onError: () => show(input.source) })
+                commit.mutate({ ...input, seen: shown.fingerprint, leave, take }, { onError: () => show(input.source) })
               }
             >
               {changes > 0 ? `Import ${countOf(changes, "order")}` : "Nothing to import"}

@@ -5,6 +5,9 @@ import { Field, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import { MAX_BODY_BYTES, MAX_BODY_MB } from "@/lib/display";
 import type { ImportInput } from "@/lib/intake";
+import { countOf } from "@/lib/text";
+
+const FIRST_FILES = 6;
 
 interface Props {
   files: string[];
@@ -14,6 +17,7 @@ interface Props {
 
 export function ImportSource({ files, onChoose }: Props) {
   const picker = useRef<HTMLInputElement>(null);
+  const [all, setAll] = useState(false);
   const [pasted, setPasted] = useState<string | null>(null);
   const [problem, setProblem] = useState<string | null>(null);
   const choose = (source: ImportInput["source"] | null, text: string | null = null) => {
@@ -34,11 +38,14 @@ export function ImportSource({ files, onChoose }: Props) {
   return (
     <>
       <div className="flex flex-wrap gap-2">
-        {files.map((file) => (
-          <Button key={file} onClick={() => choose({ file })}>
-            <FileText size={15} /> Preview {file}
+        {(all ? files : files.slice(0, FIRST_FILES)).map((file) => (
+          <Button key={file} className="max-w-full" onClick={() => choose({ file })}>
+            <FileText size={15} className="shrink-0" /> <span className="truncate">Preview {file}</span>
           </Button>
         ))}
+        {!all && files.length > FIRST_FILES && (
+          <Button onClick={() => setAll(true)}>{countOf(files.length - FIRST_FILES, "more file")}</Button>
+        )}
         <Button onClick={() => picker.current?.click()}>
           <Upload size={15} /> Choose a file
         </Button>

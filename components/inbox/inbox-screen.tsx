@@ -13,6 +13,7 @@ import { Page, PageHeader } from "@/components/ui/page";
 import { EmptyState, ErrorState } from "@/components/ui/states";
 import { toast, toastError } from "@/components/ui/toast";
 import type { Inbox, Snapshot } from "@/lib/views";
+import { ChangedFiles } from "./changed-files";
 import { ImportPreview } from "./import-preview";
 import { LedgerEdits } from "./ledger-edits";
 import { MailNotes } from "./mail-notes";
@@ -21,15 +22,15 @@ import { SetAsideFiles } from "./set-aside";
 
 export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
   const { data: inbox, error } = useView<typeof GET>("/api/inbox", { first });
-  const [importing, setImporting] = useState(false);
+  const [importing, setImporting] = useState<{ project?: string; first?: string } | null>(null);
   const check = useAction<typeof CHECK>("/api/inbox/check-mail", {
     onSuccess: ({ problem }) => (problem ? toastError(problem) : toast("The mail folder has been read.")),
   });
   useCommands("Inbox", [
-    { title: "Import a to-do list", keys: ["i"], run: () => setImporting(true) },
+    { title: "Import a to-do list", keys: ["i"], run: () => setImporting({}) },
     { title: "Check mail", keys: ["m"], run: () => check.mutate({}), disabled: !inbox.mail || check.isPending },
   ]);
-  const { notes, edits, setAside, proposals, mail } = inbox;
+  const { notes, edits, setAside, proposals, changedFiles, mail } = inbox;
 
   return (
     <Page className="*:max-w-4xl">
@@ -39,13 +40,13 @@ export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
             {check.isPending ? "Checking…" : "Check mail"}
           </Button>
         )}
-        <Button shortcut="i" onClick={() => setImporting(true)}>
+        <Button shortcut="i" onClick={() => setImporting({})}>
           Import a to-do list
         </Button>
       </PageHeader>
       {error && <ErrorState message={error.message} className="mb-4" />}
       <div className="space-y-7">
-        {notes.length + edits.length + setAside.length + proposals.length === 0 && (
+        {notes.length + edits.length + setAside.length + proposals.length + changedFiles.length === 0 && (
           <EmptyState
             title="Nothing new has come in."
             action={!mail && <ButtonLink href="/settings?tab=notify">Set up a mail folder</ButtonLink>}
@@ -60,6 +61,9 @@ export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
         {edits.length > 0 && <LedgerEdits edits={edits} />}
         {notes.length > 0 && <MailNotes notes={notes} total={inbox.counts.notes} projects={inbox.projects} />}
         {proposals.length > 0 && <Proposals proposals={proposals} total={inbox.counts.proposals} />}
+        {changedFiles.length > 0 && (
+          <ChangedFiles files={changedFiles} onReview={(project, first) => setImporting({ project, first })} />
+        )}
         {setAside.length > 0 && <SetAsideFiles files={setAside} />}
         {mail?.checked && (
           <p className="wrap-anywhere text-soft text-xs">
@@ -68,8 +72,8 @@ export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
         )}
       </div>
       {importing && (
-        <Dialog wide title="Import a to-do list" onClose={() => setImporting(false)}>
-          <ImportPreview onImported={() => setImporting(false)} />
+        <Dialog wide title="Import a to-do list" onClose={() => setImporting(null)}>
+          <ImportPreview {...importing} onImported={() => setImporting(null)} />
         </Dialog>
       )}
     </Page>

@@ -7,20 +7,17 @@ import { Fold, Scroller } from "@/components/run/output";
 import { Button } from "@/components/ui/button";
 import { Inline } from "@/components/ui/inline";
 import { Markdown } from "@/components/ui/markdown";
-import { Marker } from "@/components/ui/marker";
 import { toast } from "@/components/ui/toast";
-import { DAY } from "@/lib/text";
 import type { ProjectView } from "@/lib/views";
 import { ago, queueLink } from "./project-facts";
+import { StatusSource, WithoutStatusFile } from "./status-source";
 
-const STALE_AFTER = 14 * DAY;
 const FIRST_ITEMS = 4;
 
 /** What the project's own files say. */
 export function StatusFileSummary({ project, now }: { project: ProjectView; now: number }) {
   const { name, status, steps, handoff } = project;
   const plain = (texts: string[]) => texts.map((text) => <Inline key={text}>{text}</Inline>);
-  const changed = status.changedAt === null ? null : `changed ${ago(status.changedAt, now)}`;
   return (
     <div className="wrap-anywhere min-w-0 space-y-3">
       {status.summary && (
@@ -31,19 +28,8 @@ export function StatusFileSummary({ project, now }: { project: ProjectView; now:
       <Items title="Needs you" items={plain(status.owner)} />
       <Items title="Blockers" items={plain(status.blockers)} />
       <Items title="Next steps" items={steps.map((step) => <NextStep key={step.text} project={name} step={step} />)} />
-      <p className="text-soft text-xs">
-        {status.file === null ? (
-          project.problem ? null : (
-            "No status file. Chief would read a STATUS.md with next steps and blockers."
-          )
-        ) : (
-          <>
-            From <code className="font-mono">{status.file}</code>
-            {changed && ", "}
-            {now - (status.changedAt ?? now) > STALE_AFTER ? <Marker color="yellow">stale: {changed}</Marker> : changed}
-          </>
-        )}
-      </p>
+      {status.file !== null && <StatusSource key={String(status.structured)} project={project} now={now} />}
+      {status.file === null && !project.problem && <WithoutStatusFile project={project} now={now} />}
       {handoff && (
         <Fold title={`Newest handoff: ${handoff.file}, ${ago(handoff.changedAt, now)}`}>
           <Scroller label={`Handoff of ${name}`} className="max-h-80 rounded-lg border p-3">

@@ -1,7 +1,16 @@
 export { type Batch, changeOrder, getOrderAsSeen, inBatch, type OrderTarget, refuseClosed } from "./change";
 export { createOrder } from "./create";
 export { applyOrderEdit, editOrders, type OrderEdit } from "./edit";
+export {
+  closeTickedOrders,
+  declineOffers,
+  followedFiles,
+  followFile,
+  forgetComparisons,
+  keyOfItem,
+} from "./followed-files";
 export { importOrders } from "./import";
+export { IMPORT_OF, type Matches, matchItems } from "./match-items";
 export { ordersForNextSteps, queueNextStep } from "./next-step";
 export { markRestored, markReverted } from "./reverted";
 export { scanProjects } from "./scan-projects";

@@ -4,6 +4,7 @@ import { settingsOf } from "@/lib/config";
 import { discoverProjects, inspectProject, listProjects } from "@/lib/projects";
 import type { Chief } from "@/lib/store";
 import type { ProjectScan } from "@/lib/types";
+import { compareFollowedFiles } from "./followed-files";
 import { verifyRepoIdentityAt } from "./verify-repo";
 
 const AT_ONCE = 6;
@@ -13,10 +14,11 @@ export async function scanProjects(chief: Chief, only?: (name: string) => boolea
   const config = chief.config();
   const found = discoverProjects(config, chief.home);
   const pending = found.filter((project) => only?.(project.name) ?? true);
+  const last = new Map(listProjects(chief).map((scan) => [scan.name, scan]));
   const scans: ProjectScan[] = [];
   const inspectPending = async () => {
     for (let project = pending.pop(); project; project = pending.pop()) {
-      scans.push(await inspectProject(project, settingsOf(config, project.name), chief.env));
+      scans.push(await inspectProject(project, settingsOf(config, project.name), chief.env, last.get(project.name)));
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, inspectPending));
@@ -25,6 +27,8 @@ export async function scanProjects(chief: Chief, only?: (name: string) => boolea
   const withOrders = chief.db.selectDistinct({ name: orders.project }).from(orders).all();
   for (const { name, path, git } of scans)
     if (path && withOrders.some((project) => project.name === name)) verifyRepoIdentityAt(chief, name, path, git?.head);
+
+  compareFollowedFiles(chief, scans);
 
   chief.write(() => {
     const known = new Map(listProjects(chief).map((scan) => [scan.name, scan]));

@@ -2,7 +2,8 @@ import { answerQuestion } from "@/lib/actions";
 import { createOrder, editOrders, inBatch, type TriageAction, triage } from "@/lib/changes";
 import { lastNight } from "@/lib/config";
 import { git } from "@/lib/git";
-import { importMailbox, propose } from "@/lib/intake";
+import { importMailbox, importTasks, propose } from "@/lib/intake";
+import { readTaskFile, stampOfTaskFile } from "@/lib/projects";
 import { openQuestions } from "@/lib/questions";
 import { loadWorld } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
@@ -12,6 +13,7 @@ import { applyDemoEdit } from "./edit";
 import { demoRepoPath } from "./home";
 import { ORDERS, PROJECTS } from "./projects/index";
 import { commitByHand } from "./repos";
+import type { DemoProject } from "./types";
 
 /** Something that the owner did, or a cycle of the dispatcher. */
 export type DemoEvent = { at: number } & ({ act(): unknown } | { cycle: string });
@@ -71,6 +73,7 @@ export function demoTimeline(chief: Chief, folder: string, now: number): DemoEve
       act: () => add(chief, order, now),
     })),
     ...ORDERS.flatMap(fateOf),
+    ...PROJECTS.map((project) => ({ at: nightStart(3) - HOUR, act: () => importAndEdit(chief, folder, project) })),
     ...PROJECTS.map((project) => ({ at: yesterday, act: () => commitByHand(folder, chief.env, project, yesterday) })),
     ...[4, 3, 2, 1].map((nightsAgo) => ({ at: nightStart(nightsAgo), cycle: `${nightsAgo + 1} nights ago` })),
     { at: yesterday, act: () => readTheDigest(chief) },
@@ -87,6 +90,14 @@ function readTheDigest(chief: Chief): void {
     projects.flatMap(({ changes }) => changes),
     true,
   );
+}
+
+function importAndEdit(chief: Chief, folder: string, { name, imported }: DemoProject): void {
+  if (!imported) return;
+  const { file, edits } = imported;
+  const repo = demoRepoPath(folder, name);
+  importTasks(chief, name, { file, stamp: stampOfTaskFile(repo, file), list: readTaskFile(repo, file) });
+  for (const edit of edits) applyDemoEdit(repo, edit);
 }
 
 function midnightIn(days: number, now: number): number {

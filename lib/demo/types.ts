@@ -70,6 +70,8 @@ export interface DemoProject {
   breakingCommit?: { file: string; from: string; to: string; message: string };
   /** The owner committed this yesterday, and the secret scan stops it. */
   leakingCommit?: { edit: DemoEdit; message: string };
+  /** The owner imported this task file some days ago, and has made these edits to it since. */
+  imported?: { file: string; edits: DemoEdit[] };
   /** By slug. */
   orders: Record<string, DemoOrder>;
 }

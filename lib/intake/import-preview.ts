@@ -1,17 +1,18 @@
 import { createHash } from "node:crypto";
+import { join } from "node:path";
 import * as z from "zod";
-import { importOrders } from "@/lib/changes";
+import { followedFiles, keyOfItem } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { normalizeTitle } from "@/lib/orders";
-import { discoverProjects, readRepoFile } from "@/lib/projects";
+import { discoverProjects, findTaskFiles, readTaskFile, stampOfTaskFile, tryStat } from "@/lib/projects";
+import { readTasks } from "@/lib/readers";
 import type { Chief } from "@/lib/store";
 import { clip } from "@/lib/text";
-import { MAX_IMPORT_BYTES, readDrafts } from "./read-drafts";
-import { findTodoFiles } from "./todo";
+import { type ImportChoice, importTasks, type TaskImport, type TaskSource } from "./import-tasks";
 
 export const importInput = z.object({
   project: z.string(),
-  /** One of the project's to-do files, or a text with the name of the file that it came from. */
+  /** One of the project's task files, or a text with the name of the file that it came from. */
   source: z.union([z.object({ file: z.string() }), z.object({ text: z.string(), name: z.string().optional() })]),
 });
 
@@ -20,58 +21,98 @@ export type ImportPlan = ReturnType<typeof previewImport>;
 
 const MAX_SHOWN = 500;
 
-/** Each project with the to-do files in its repo. */
+/** Each project with the task files in its repo. */
 export function importSources(chief: Chief) {
   return discoverProjects(chief.config(), chief.home).map(({ name, path }) => ({
     name,
     path,
-    files: path ? findTodoFiles(path) : [],
+    files: filesOf(chief, name, path),
   }));
 }
 
-function read(chief: Chief, { project, source }: ImportInput): { text: string; name: string } {
-  if ("text" in source)
-    return { text: source.text, name: clip(normalizeTitle(source.name ?? ""), 100) || "pasted text" };
-  const repo = importSources(chief).find(({ name, files }) => name === project && files.includes(source.file));
-  if (!repo) throw new ChiefError("not-found", `${project} has no to-do file ${source.file}.`);
-  return { text: readRepoFile(repo.path, source.file, MAX_IMPORT_BYTES).text, name: source.file };
+function filesOf(chief: Chief, project: string, repo: string): string[] {
+  if (!repo) return [];
+  const followed = Object.entries(followedFiles(chief, project)).filter(
+    ([file, record]) => record.followed && tryStat(join(repo, file)),
+  );
+  return [...new Set([...findTaskFiles(repo), ...followed.map(([file]) => file)])];
 }
 
-function run(chief: Chief, input: ImportInput) {
-  const { text, name } = read(chief, input);
-  const { drafts, format, skipped } = readDrafts(text);
-  const { batch, orders } = importOrders(chief, { project: input.project, drafts, origin: `import of ${name}` });
-  const fingerprint = createHash("sha256")
-    .update(JSON.stringify([drafts, orders]))
-    .digest("base64url");
-  const tally = { added: 0, updated: 0, unchanged: 0, kept: 0 };
-  for (const { result } of orders) tally[result]++;
-  return { batch, drafts, format, skipped, orders, tally, fingerprint };
+function read(chief: Chief, { project, source }: ImportInput): TaskSource {
+  if ("text" in source) {
+    const name = clip(normalizeTitle(source.name ?? ""), 100);
+    return { list: readTasks(source.text, name), file: name || "pasted text" };
+  }
+  const { file } = source;
+  const repo = discoverProjects(chief.config(), chief.home).find(({ name }) => name === project)?.path ?? "";
+  if (!filesOf(chief, project, repo).includes(file))
+    throw new ChiefError("not-found", `${project} has no to-do file ${file}.`);
+  return { file, stamp: stampOfTaskFile(repo, file), list: readTaskFile(repo, file) };
 }
 
 /** What an import would do. It is the import itself, rolled back, so the two cannot disagree. */
-export function previewImport(chief: Chief, input: ImportInput) {
-  chief.sqlite.exec("BEGIN IMMEDIATE");
-  try {
-    const { drafts, format, skipped, orders, tally, fingerprint } = run(chief, input);
-    const rows = drafts.slice(0, MAX_SHOWN).flatMap(({ title, body, art, prio }, at) => {
-      const order = orders[at];
-      return order ? { ...order, title, body: clip(body, 400), art, prio } : [];
-    });
-    return { format, skipped, tally, fingerprint, rows, more: drafts.length - rows.length };
-  } finally {
-    if (chief.sqlite.inTransaction) chief.sqlite.exec("ROLLBACK");
-  }
+export function rehearseImport(chief: Chief, project: string, source: TaskSource): TaskImport {
+  return chief.write(() => {
+    chief.sqlite.exec("SAVEPOINT preview");
+    try {
+      return importTasks(chief, project, source);
+    } finally {
+      if (chief.sqlite.inTransaction) chief.sqlite.exec("ROLLBACK TO preview; RELEASE preview");
+    }
+  });
 }
 
-/** Imports, provided that the outcome is the one whose fingerprint the owner was shown. */
-export function importPreviewed(chief: Chief, input: ImportInput, seen: string) {
+function fingerprintOf({ list }: TaskSource, { rows }: TaskImport): string {
+  return createHash("sha256")
+    .update(JSON.stringify([list, rows]))
+    .digest("base64url");
+}
+
+export function previewImport(chief: Chief, input: ImportInput) {
+  const source = read(chief, input);
+  const plan = rehearseImport(chief, input.project, source);
+  const declined = new Set(source.stamp ? followedFiles(chief, input.project)[source.file]?.declined : []);
+  const changes = plan.rows.filter(({ order }) => order.result !== "unchanged");
+  // In a long file, what is new must not drown in what is known.
+  const rows = (plan.rows.length > MAX_SHOWN ? changes : plan.rows).slice(0, MAX_SHOWN);
+  const wasDeclined = ({ at, order }: TaskImport["rows"][number]) => {
+    const item = source.list.items[at];
+    return order.result === "added" && item !== undefined && declined.has(keyOfItem(item));
+  };
+  return {
+    format: plan.format,
+    tally: plan.tally,
+    finished: plan.finished,
+    fingerprint: fingerprintOf(source, plan),
+    rows: rows.map(({ at, order, draft: { title, body, art, prio, fields } }) => ({
+      ...order,
+      at,
+      title,
+      body: clip(body, 400),
+      art,
+      prio,
+      due: fields.due,
+      after: fields.after,
+    })),
+    more: plan.rows.length - rows.length,
+    /** The items that the owner has left out before. */
+    declined: rows.filter(wasDeclined).map(({ at }) => at),
+    passedOver: plan.passedOver.slice(0, MAX_SHOWN),
+    passedOverCount: plan.passedOver.length,
+  };
+}
+
+/** Imports what the owner chose, provided that the preview is still the one whose fingerprint they were shown. */
+export function importPreviewed(chief: Chief, input: ImportInput, seen: string, choice?: ImportChoice) {
+  const source = read(chief, input);
   return chief.write(() => {
-    const { batch, tally, fingerprint } = run(chief, input);
-    if (fingerprint === seen) return { batch, tally };
-    throw new ChiefError(
-      "stale",
-      "The file or the queue changed after the preview, so nothing was imported. Preview it again.",
-    );
+    if (fingerprintOf(source, rehearseImport(chief, input.project, source)) !== seen) {
+      throw new ChiefError(
+        "stale",
+        "The file or the queue changed after the preview, so nothing was imported. Preview it again.",
+      );
+    }
+    const { batch, tally } = importTasks(chief, input.project, source, choice);
+    return { batch, tally };
   });
 }

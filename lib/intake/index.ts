@@ -1,4 +1,5 @@
 export { addProposal } from "./add";
+export { type ChangedFile, listChangedFiles } from "./changed-files";
 export { proposeFollowUps } from "./follow-ups";
 export { importMailbox } from "./import-mailbox";
 export {
@@ -8,11 +9,11 @@ export {
   importPreviewed,
   importSources,
   previewImport,
+  rehearseImport,
 } from "./import-preview";
+export { accountOf, importTasks, type TaskSource } from "./import-tasks";
 export { checkMail } from "./mail/check";
 export { convertNote, dismissNotes, listNotes, type NoteView } from "./mail/notes";
 export { lastCheck } from "./mail/status";
 export { propose } from "./mailbox";
-export { MAX_IMPORT_BYTES, readDrafts } from "./read-drafts";
 export { listSetAside, reportSetAside, resolveSetAside } from "./set-aside";
-export { findTodoFiles } from "./todo";

@@ -3,7 +3,7 @@ import { type LedgerEdit, ledgerEdits } from "@/db";
 import { ChiefError } from "@/lib/errors";
 import { git, type Repo } from "@/lib/git";
 import { checkFileSize, decodeText } from "@/lib/home";
-import { MAX_IMPORT_BYTES } from "@/lib/intake";
+import { MAX_IMPORT_BYTES } from "@/lib/readers";
 import { type Chief, recordEvent } from "@/lib/store";
 import { changesBetween } from "./compare";
 

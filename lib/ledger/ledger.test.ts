@@ -7,13 +7,18 @@ import { createOrder } from "@/lib/changes/create";
 import { editOrders } from "@/lib/changes/edit";
 import { triage } from "@/lib/changes/triage";
 import { alarmsOf } from "@/lib/dispatch/health";
-import { readDrafts } from "@/lib/intake/read-drafts";
 import { getOrder } from "@/lib/orders/find";
 import { normalizeTitle } from "@/lib/orders/format/normalize";
 import { listQueue } from "@/lib/queue/list";
+import { readTasks } from "@/lib/readers/tasks/read";
 import { listLedgerEdits, resolveLedgerEdit } from "./edits";
 import { trySyncLedger } from "./sync";
 import { readSyncState, saveSyncState } from "./sync-state";
+
+const draftsIn = (text) =>
+  readTasks(text)
+    .items.filter(({ finished }) => !finished)
+    .map(({ draft }) => draft);
 
 async function setUp() {
   const w = world();
@@ -52,7 +57,7 @@ test("each change is one readable commit that touches only its project's file", 
 
   triage(chief, [{ id: "shop/banner" }], { verdict: "drop" });
   await sync();
-  expect(readDrafts(read()).drafts).toEqual([]);
+  expect(draftsIn(read())).toEqual([]);
 });
 
 test("the files import back to the same orders, whatever their text and their project's name hold", async () => {
@@ -85,9 +90,7 @@ test("the files import back to the same orders, whatever their text and their pr
 
   const content = ({ slug, title, body, art, prio, fields }) => ({ slug, title, body, art, prio, fields });
   for (const project of projects) {
-    expect(readDrafts(read(project)).drafts.map(content)).toEqual(
-      made.filter((each) => each.project === project).map(content),
-    );
+    expect(draftsIn(read(project)).map(content)).toEqual(made.filter((each) => each.project === project).map(content));
   }
 });
 
@@ -225,5 +228,5 @@ test("a ledger that git refuses is an alarm until it works again, and a deleted 
   expect(alarms()).toMatchObject([{ text: expect.stringMatching(/orders themselves are safe.*index\.lock/s) }]);
   rmSync(chief.home.ledger, { recursive: true });
   expect(await sync()).toBeNull();
-  expect([alarms(), readDrafts(read()).drafts.length]).toEqual([[], 3]);
+  expect([alarms(), draftsIn(read()).length]).toEqual([[], 3]);
 });

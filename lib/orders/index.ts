@@ -4,7 +4,7 @@ export { normalizeBody, normalizeLines, normalizeTitle } from "./format/normaliz
 export { hasOrders, parseOrders } from "./format/parse";
 export { slugify } from "./format/slug";
 export { formatOrders } from "./format/write";
-export { checkOrderSize, checkOwnerText, cleanFields } from "./limits";
+export { checkOrderSize, checkOwnerText, cleanFields, MAX_BODY } from "./limits";
 export { cycleThrough, type Graph, invertGraph, reachableFrom } from "./prerequisites";
 export { type Rank, rankOrders } from "./rank";
 export { fieldProblem, type OrderTerms, parseDate, readTerms } from "./terms";

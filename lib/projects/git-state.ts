@@ -13,7 +13,7 @@ export async function readGitState(
   project: { name: string; path: string },
   configured: string | undefined,
   env: Env,
-): Promise<{ branch: string; git: GitState }> {
+): Promise<{ branch: string; git: GitState; changed: string[] }> {
   const git = (args: string[], settings?: string[]) => readGit(project.path, env, args, settings);
   const [top, refs, keys] = await Promise.all([
     git(["rev-parse", "--show-toplevel"]),
@@ -34,7 +34,11 @@ export async function readGitState(
     git(STATUS_ARGS, withoutFilters(keys)).then(parseGitStatus),
   ]);
   const checkedOut = status.branch === "(detached)" ? null : status.branch;
-  return { branch, git: { ...tip, checkedOut, changes: status.changes.length } };
+  return {
+    branch,
+    changed: status.changes.map(({ path }) => path),
+    git: { ...tip, checkedOut, changes: status.changes.length },
+  };
 }
 
 /** The part of a repo's state that takes one cheap command. `head` is empty if the branch is gone. */

@@ -4,4 +4,6 @@ export { readMainTip } from "./git-state";
 export { hasAny, isSameRepo, readIdentity, repoCreatedAt, repoFolderId } from "./identity";
 export { inspectProject } from "./inspect";
 export { listProjects, scannedProject } from "./list";
-export { isInside, noteFiles, readRepoFile } from "./repo-files";
+export { tryStat } from "./repo-files";
+export { readStatusText } from "./status";
+export { findTaskFiles, isTaskFolder, readTaskFile, stampOfTaskFile } from "./task-files";

@@ -131,6 +131,46 @@ describe("the status file", () => {
     expect((await inspect(repo)).status).toMatchObject({ summary: "Live", file, changedAt: 1_000_000 });
   });
 
+  test.each([
+    "PROGRESS.md",
+    "PLAN.md",
+    ".planning/STATE.md",
+    ".planning/ROADMAP.md",
+    "memory-bank/activeContext.md",
+    "memory-bank/progress.md",
+  ])("may be %s", async (file) => {
+    expect((await inspect(scratch.repo("shop", { [file]: "Live" }))).status).toMatchObject({ summary: "Live", file });
+  });
+
+  test("is as old as its last commit, and has the commits since then", async () => {
+    const repo = scratch.repo("shop", { "STATUS.md": "Live" });
+    scratch.commit(repo, { a: "1" }, "Add maps");
+    const later = Date.now() / 1000 + 500;
+    utimesSync(join(repo, "STATUS.md"), later, later);
+    const { status, commits } = await inspect(repo);
+    expect(status.changedAt).toBeLessThanOrEqual(Date.now());
+    expect(commits).toMatchObject({ count: 1, latest: [{ subject: "Add maps" }] });
+  });
+
+  test("is read again only once it has changed", async () => {
+    const repo = scratch.repo("shop", { "STATUS.md": "Live" });
+    const last = await inspect(repo);
+    last.status.summary = "As remembered";
+    const again = () =>
+      inspectProject({ name: "shop", path: repo, problem: null }, projectSchema.parse({}), scratch.env, last);
+    expect((await again()).status.summary).toBe("As remembered");
+    scratch.write(repo, { "STATUS.md": "Down now" });
+    expect((await again()).status.summary).toBe("Down now");
+  });
+
+  test("gives way to commits and open work where there is none", async () => {
+    const repo = scratch.repo("shop", { "TODO.md": "- [ ] Tax\n- [x] Logo" });
+    scratch.commit(repo, { a: "1" }, "Add maps");
+    const { commits, openWork } = await inspect(repo);
+    expect(commits.latest[0].subject).toBe("Add maps");
+    expect(openWork).toMatchObject([{ file: "TODO.md", count: 1, first: ["Tax"] }]);
+  });
+
   test("may be configured, or absent", async () => {
     const repo = scratch.repo("shop", { "notes/now.txt": "Live" });
     expect((await inspect(repo)).status).toMatchObject({ summary: "", file: null });

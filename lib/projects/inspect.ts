@@ -9,21 +9,37 @@ import type { ProjectScan } from "@/lib/types";
 import type { FoundProject } from "./discover";
 import { readGitState } from "./git-state";
 import { newestHandoff } from "./handoff";
-import { NO_STATUS, readStatus } from "./status/read";
+import { NO_STATUS, readHistory, readStatus } from "./status";
 import { suggestCommands } from "./suggest";
+import { readOpenWork } from "./task-files";
 
-/** Looks at one project. It never throws, and never writes to the repo. */
-export async function inspectProject(found: FoundProject, settings: ProjectConfig, env: Env): Promise<ProjectScan> {
+/** Looks at one project. It never throws, and never writes to the repo. What is as in the `last` scan is not read again. */
+export async function inspectProject(
+  found: FoundProject,
+  settings: ProjectConfig,
+  env: Env,
+  last?: ProjectScan,
+): Promise<ProjectScan> {
   const { name, path } = found;
   // An empty path would mean the folder that Chief was started in.
   const files = path
-    ? { status: readStatus(path, settings.status), suggested: suggestCommands(path), handoff: newestHandoff(path) }
+    ? {
+        status: readStatus(path, settings.status, last?.status),
+        suggested: suggestCommands(path),
+        handoff: newestHandoff(path),
+      }
     : { status: NO_STATUS, suggested: { setup: null, check: null }, handoff: null };
-  const scan = { name, path, branch: null, git: null, ...files };
+  const openWork = path && files.status.file === null ? readOpenWork(path, last?.openWork) : undefined;
+  const scan = { name, path, branch: null, git: null, ...files, openWork };
   try {
     const problem = found.problem ?? folderProblem(found);
     if (problem) return { ...scan, problem };
-    return { ...scan, ...(await readGitState(found, settings.branch, env)), problem: null };
+    const { changed, ...state } = await readGitState(found, settings.branch, env);
+    const unchanged = last?.commits && last.git?.head === state.git.head && last.status.stamp === scan.status.stamp;
+    const history = unchanged
+      ? { commits: last.commits }
+      : await readHistory(path, env, state.git.head, scan.status, changed);
+    return { ...scan, ...state, ...history, problem: null };
   } catch (error) {
     return { ...scan, problem: explain(error, path, env) };
   }

@@ -1,7 +1,8 @@
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { createHash } from "node:crypto";
+import { readdirSync, type Stats, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { ChiefError } from "@/lib/errors";
-import { readTextFile, realPath } from "@/lib/home";
+import { readTextFile, realPath, workerEntry } from "@/lib/home";
 
 /** The entries of a repo's folder whose names match, relative to the repo. None if the folder cannot be read. */
 export function filesIn(repo: string, folder: string, pattern: RegExp): string[] {
@@ -13,10 +14,44 @@ export function filesIn(repo: string, folder: string, pattern: RegExp): string[]
   }
 }
 
+/** The paths that fit these patterns, in their order and whatever their letter case. Each segment is a regular expression. */
+export function filesMatching(repo: string, patterns: string[]): string[] {
+  const listings = new Map<string, string[]>();
+  const list = (folder: string) => {
+    if (!listings.has(folder)) listings.set(folder, filesIn(repo, folder, /./));
+    return listings.get(folder) ?? [];
+  };
+  const step = (folders: string[], segment: string) => {
+    const name = new RegExp(`^(?:${segment})$`, "i");
+    return folders.flatMap(list).filter((path) => name.test(basename(path)));
+  };
+  return patterns.flatMap((pattern) => pattern.split("/").reduce(step, [""]));
+}
+
 /** Where repos keep their notes: the top, docs/ and .claude/. */
-export function noteFiles(repo: string, pattern: RegExp): string[] {
-  const folders = ["", ...filesIn(repo, "", /^docs$/i), ".claude"];
-  return folders.flatMap((folder) => filesIn(repo, folder, pattern));
+export function inNoteFolders(name: string): string[] {
+  return [name, `docs/${name}`, `\\.claude/${name}`];
+}
+
+let program: string | undefined;
+
+/** Changes whenever the file does, and with each build of Chief, which may read it better. */
+export function stampOf(repo: string, files: string[]): string {
+  program ??= workerEntry("dispatcher");
+  const hash = createHash("sha256");
+  for (const path of [program, ...files.map((file) => join(repo, file))]) {
+    const stat = tryStat(path);
+    hash.update([path, stat?.ino, stat?.size, stat?.mtimeMs, stat?.ctimeMs].join("\0"));
+  }
+  return hash.digest("base64url").slice(0, 16);
+}
+
+export function tryStat(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }
 
 export function isInside(repo: string, file: string): boolean {

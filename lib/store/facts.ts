@@ -2,7 +2,7 @@ import { eq, sql } from "drizzle-orm";
 import { facts } from "@/db";
 import type { Quota } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
-import type { OutageKey, Rehearsal, RepoIdentity } from "@/lib/types";
+import type { FollowedFile, OutageKey, Rehearsal, RepoIdentity } from "@/lib/types";
 import type { Chief } from "./chief";
 import { prepared } from "./prepared";
 
@@ -85,6 +85,8 @@ interface Facts {
   /** Why the mailbox or the ledger could not be brought up to date. */
   "mailbox-problem": string;
   "ledger-problem": string;
+  /** For each project, the task files that were imported from its repo. */
+  "followed-files": Record<string, Record<string, FollowedFile> | undefined>;
   /** How far a mail folder has been read. */
   "mail-cursor": { folder: string; validity: string; uid: number };
   /** The last look into the mail folder, with a hash of the settings that it used. */

@@ -1,6 +1,5 @@
 export { DAY, formatDuration, HOUR, MINUTE, parseDuration, SECOND } from "./duration";
-export { anyOf, isFinished, labelOf, meansFinished, meansNothing } from "./list-words";
-export { blockAt, classifyLines, type MarkdownLine, opensBlock, plainText, splitFrontMatter } from "./markdown";
+export { blockAt, opensBlock } from "./fences";
 export { SECRET_LEFT_OUT, secretsOf } from "./secrets";
 export { foldTitle, titlesAlike, titleWords } from "./titles";
 export { unreachableLine } from "./unreachable";

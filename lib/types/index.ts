@@ -25,7 +25,19 @@ export {
   type Reverts,
   type Voided,
 } from "./orders";
-export type { GitState, ProjectScan, ProjectStatus, Rehearsal, RehearsalPart, RepoIdentity } from "./projects";
+export {
+  type FollowedFile,
+  type GitState,
+  MAX_COUNTED_COMMITS,
+  type OpenWork,
+  type ProjectScan,
+  type ProjectStatus,
+  type RecentCommits,
+  type Rehearsal,
+  type RehearsalPart,
+  type RepoIdentity,
+  type StatusReading,
+} from "./projects";
 export {
   type Answer,
   type CommitRuling,

@@ -1,13 +1,56 @@
-export interface ProjectStatus {
+/** What a status file says. */
+export interface StatusReading {
   summary: string;
   next: string[];
   blockers: string[];
   /** What the file asks of the owner. */
   owner: string[];
+  /** False where the summary is only the file's opening, and no list was found. */
+  structured?: boolean;
+  /** It has a place for blockers. Without one, an empty list says nothing. */
+  statesBlockers?: boolean;
+}
+
+export interface ProjectStatus extends StatusReading {
   /** The status file, relative to the repo; null if there is none. */
   file: string | null;
   /** When it last changed, in epoch milliseconds. */
   changedAt: number | null;
+  /** The version of the file that was read. */
+  stamp?: string;
+}
+
+/** Main's commits since the status file changed, or its latest ones where there is no such file. */
+export interface RecentCommits {
+  /** Counted up to `MAX_COUNTED_COMMITS`. */
+  count: number;
+  latest: { commit: string; subject: string; at: number }[];
+}
+
+export const MAX_COUNTED_COMMITS = 100;
+
+/** The open items of a task file. */
+export interface OpenWork {
+  file: string;
+  stamp: string;
+  /** Null if it could not be read. */
+  count: number | null;
+  first: string[];
+}
+
+/** A task file that was imported, and how it differs from the queue. */
+export interface FollowedFile {
+  stamp: string;
+  /** False if it only has the name of a file that was imported. */
+  followed: boolean;
+  /** The keys of its open items that are not in the queue, and the titles of the first of them. */
+  fresh: string[];
+  titles: string[];
+  /** The ids of the orders whose item is ticked. */
+  ticked: string[];
+  /** The keys and ids that the owner has said no to. */
+  declined: string[];
+  problem: string | null;
 }
 
 export interface GitState {
@@ -31,6 +74,9 @@ export interface ProjectScan {
   branch: string | null;
   status: ProjectStatus;
   git: GitState | null;
+  commits?: RecentCommits;
+  /** Only where there is no status file. */
+  openWork?: OpenWork[];
   /** Why Chief cannot work in this repo, and the fix. */
   problem: string | null;
   /** Commands that the repo's files suggest. They run only once the owner has put them in the config. */

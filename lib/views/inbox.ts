@@ -1,6 +1,6 @@
 import { and, count, desc, eq, inArray, isNull } from "drizzle-orm";
 import { ledgerEdits, mailNotes, orders, proposals } from "@/db";
-import { lastCheck, listNotes, listSetAside } from "@/lib/intake";
+import { lastCheck, listChangedFiles, listNotes, listSetAside } from "@/lib/intake";
 import { listLedgerEdits } from "@/lib/ledger";
 import { discoverProjects } from "@/lib/projects";
 import { configOrDefaults } from "@/lib/queue";
@@ -19,6 +19,7 @@ function countsOf(chief: Chief) {
     edits: counted().from(ledgerEdits).where(isNull(ledgerEdits.closed)).get()?.n ?? 0,
     proposals: counted().from(proposals).innerJoin(orders, eq(orders.id, proposals.orderId)).where(isNew).get()?.n ?? 0,
     setAside: listSetAside(chief).length,
+    changedFiles: listChangedFiles(chief).length,
   };
 }
 
@@ -44,6 +45,7 @@ export function readInbox(chief: Chief) {
     notes: listNotes(chief, projects),
     edits: listLedgerEdits(chief),
     setAside: listSetAside(chief),
+    changedFiles: listChangedFiles(chief),
     proposals: chief.db
       .select({ id, title, body, prio, origin, notes, createdAt })
       .from(proposals)

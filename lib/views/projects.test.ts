@@ -74,5 +74,5 @@ test("a project whose next steps are all done has nothing waiting", async () => 
   w.project("shop", {}, { "STATUS.md": "## Next steps\n- Add a feed\n" });
   await w.approved("shop", { feed: { title: "Add a feed" } });
   await w.drain();
-  expect((await readProjects(clocked(w, Date.now()).chief)).projects[0].why).toBe("Nothing waits");
+  expect((await readProjects(clocked(w, Date.now()).chief)).projects[0].why).toBe("No order waits");
 });

@@ -1,6 +1,6 @@
 import { formatSpan, settingsOf } from "@/lib/config";
-import { findTodoFiles } from "@/lib/intake";
 import { findOrder } from "@/lib/orders";
+import { findTaskFiles } from "@/lib/projects";
 import { viewOrder } from "@/lib/queue";
 import { likelyFolders } from "@/lib/setup";
 import type { Chief } from "@/lib/store";
@@ -28,7 +28,7 @@ export function readSetup(chief: Chief, order?: string) {
         ...{ name, path, problem, suggested },
         setup: settings.setup ?? null,
         check: settings.check ?? null,
-        todoFiles: problem ? [] : findTodoFiles(path),
+        todoFiles: problem ? [] : findTaskFiles(path),
         rehearsal: rehearsalOf(name),
       };
     }),

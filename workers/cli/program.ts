@@ -112,8 +112,9 @@ command("add <title>", "Propose an order; it arrives as dialog", 'add "Raise the
   .action(async (title, options) => (await import("./add")).add(title, options));
 owners("import <file>", "Read ORDER blocks or a to-do list; approves nothing", "import TODO.md --project shop")
   .requiredOption("--project <name>", "the project that the orders are for")
+  .option("--dry-run", "say what would be imported and passed over, and save nothing")
   .addOption(json())
-  .action(async (file, options) => (await triage()).importFile(file, options));
+  .action(async (file, options) => (await import("./import")).importFile(file, options));
 const set = owners("set <id>", "Edit an order", "set shop/fix-banner --art autonomous --field deploy=no")
   .addOption(oneOf("--art <art>", "how it runs", ARTS))
   .addOption(oneOf("--prio <prio>", "its prio", PRIOS))

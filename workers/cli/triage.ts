@@ -1,31 +1,14 @@
-import { basename } from "node:path";
-import { editOrders, importOrders, type OrderEdit, type TriageAction, triage } from "@/lib/changes";
+import { editOrders, type OrderEdit, type TriageAction, triage } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { readTextFile } from "@/lib/home";
-import { MAX_IMPORT_BYTES, readDrafts } from "@/lib/intake";
 import { getOrder, parseDate } from "@/lib/orders";
 import { loadWorld, viewOrder } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
-import { countOf } from "@/lib/text";
-import { print, printJson, printMessage } from "./output";
+import { print } from "./output";
 import { openForCommand } from "./session";
 
 export function printNext(chief: Chief, ids: string[]): void {
   const world = loadWorld(chief);
   for (const order of ids.map((id) => viewOrder(chief, id, world))) print(`${order.id}: ${order.next}`);
-}
-
-export function importFile(file: string, options: { project: string; json?: boolean }): void {
-  const { drafts, skipped } = readDrafts(readTextFile(file, MAX_IMPORT_BYTES));
-  const chief = openForCommand();
-  const { orders } = importOrders(chief, { project: options.project, drafts, origin: `import of ${basename(file)}` });
-  if (options.json) printJson(orders);
-  else if (orders.length) print(orders.map(({ id, result }) => `${result.padEnd(9)} ${id}`).join("\n"));
-  for (const { id, notes } of orders) for (const note of notes) printMessage(`${id}: ${note}`);
-  const added = orders.filter((order) => order.result === "added").length;
-  printMessage(
-    `Added ${countOf(added, "order")}${skipped ? `, and skipped ${countOf(skipped, "finished item")}` : ""}. An import approves nothing.`,
-  );
 }
 
 export function set(id: string, { field = [], ...edit }: OrderEdit & { field?: string[] }): void {

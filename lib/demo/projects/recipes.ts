@@ -6,7 +6,28 @@ export const recipes: DemoProject = {
   name: "recipes",
   briefing: "Amounts are stored in grams and millilitres.",
   daysIdle: 71,
+  imported: {
+    file: "TODO.md",
+    edits: [
+      ["TODO.md", "[ ] Print", "[x] Print"],
+      ["TODO.md", "- [ ] Convert cups to millilitres\n"],
+    ],
+  },
   files: {
+    "TODO.md": `# Recipes
+
+## Why
+- Cooking for guests means doing sums
+
+## Steps
+- [x] Scale a recipe
+- [ ] Print a shopping list
+- [ ] Keep the screen on while cooking
+`,
+    ".beads/issues.jsonl": `{"id":"rec-1","title":"Store a photo with each recipe","status":"open","priority":1}
+{"id":"rec-2","title":"Show photos in the list","status":"open","priority":3,"dependencies":[{"depends_on_id":"rec-1","type":"blocks"}]}
+{"id":"rec-3","title":"Sort recipes by name","status":"closed","priority":2}
+`,
     "src/scale.js": `export function scale(amount, from, to) {
   return (amount * to) / from;
 }

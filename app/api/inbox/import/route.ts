@@ -4,6 +4,8 @@ import { importInput, importPreviewed, importSources } from "@/lib/intake";
 
 export const GET = route(noInput, importSources);
 
-export const POST = route(importInput.extend({ seen: z.string() }), (chief, input) =>
-  importPreviewed(chief, input, input.seen),
+const places = z.array(z.number().int()).default([]);
+
+export const POST = route(importInput.extend({ seen: z.string(), leave: places, take: places }), (chief, input) =>
+  importPreviewed(chief, input, input.seen, input),
 );

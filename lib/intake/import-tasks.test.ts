@@ -1,0 +1,165 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { orders } from "@/db/schema";
+import { clocked, world } from "@/e2e/support/night";
+import { closeTickedOrders, declineOffers } from "@/lib/changes/followed-files";
+import { scanProjects } from "@/lib/changes/scan-projects";
+import { undoBatch } from "@/lib/changes/undo";
+import { ROOT } from "@/test/scratch";
+import { listChangedFiles } from "./changed-files";
+import { importPreviewed, previewImport } from "./import-preview";
+
+function shop(files) {
+  const w = world();
+  const repo = w.project("shop", {}, files);
+  const { chief } = clocked(w, "2027-03-10T08:00");
+  const preview = (file) => previewImport(chief, { project: "shop", source: { file } });
+  return {
+    chief,
+    preview,
+    take: (file, choice = undefined) =>
+      importPreviewed(chief, { project: "shop", source: { file } }, preview(file).fingerprint, choice).tally,
+    all: () => chief.db.select().from(orders).all(),
+    async offers(changed = {}) {
+      w.write(repo, changed);
+      await scanProjects(chief);
+      return listChangedFiles(chief);
+    },
+  };
+}
+
+const BEADS = ".beads/issues.jsonl";
+const beads = (...issues) => ({
+  [BEADS]: issues.map((issue) => JSON.stringify({ status: "open", ...issue })).join("\n"),
+});
+const blockedBy = (id) => [{ depends_on_id: id, type: "blocks" }];
+
+test("the owner's ticks decide what is imported, and what they left out is not offered again", async () => {
+  const { preview, take, all, offers } = shop({ "TODO.md": "## Aim\n- Speed\n## Steps\n- [ ] Tax\n- [ ] Feed" });
+  const { rows, passedOver } = preview("TODO.md");
+  expect(all()).toEqual([]);
+  take("TODO.md", { leave: [rows[1].at], take: [passedOver[0].at] });
+  expect(all().map(({ title }) => title)).toEqual(["Speed", "Tax"]);
+  expect(await offers()).toEqual([]);
+  expect(preview("TODO.md").declined).toEqual([rows[1].at]);
+});
+
+test("a tool's task keeps its order under a new title, and waits only for what is open", async () => {
+  const tasks = [
+    { id: "a", title: "Tax", dependencies: [...blockedBy("b"), ...blockedBy("c"), ...blockedBy("gone")] },
+    { id: "b", title: "Tax" },
+    { id: "c", title: "Logo", status: "closed" },
+  ];
+  const { take, all, offers } = shop(beads(...tasks));
+  take(BEADS);
+  expect(all()).toMatchObject([
+    { slug: "tax", art: "dialog", fields: { after: "tax-2" }, notes: [expect.stringContaining("depends on gone")] },
+    { slug: "tax-2" },
+  ]);
+  expect(await offers(beads(tasks[0], { id: "b", title: "Rates" }, tasks[2]))).toEqual([]);
+  expect(take(BEADS)).toMatchObject({ added: 0, updated: 1, unchanged: 1 });
+  expect(all()[1]).toMatchObject({ slug: "tax-2", title: "Rates" });
+});
+
+test("two features may have the same task", () => {
+  const text = "## Setup\n- [ ] T001 Create the folders";
+  const { take } = shop({ "specs/a/tasks.md": text, "specs/b/tasks.md": text });
+  expect([take("specs/a/tasks.md").added, take("specs/b/tasks.md").added, take("specs/a/tasks.md").added]).toEqual([
+    1, 1, 0,
+  ]);
+});
+
+test("the same words under another subject are a new item", async () => {
+  const { take, offers } = shop({ "TODO.md": "## Cart\n- Add tests" });
+  take("TODO.md");
+  expect(await offers({ "TODO.md": "## Search\n- Add tests" })).toMatchObject([{ titles: ["Add tests"], ticked: [] }]);
+});
+
+describe("a file that was imported", () => {
+  test("offers its new items until they are imported or declined, and no other file does", async () => {
+    const { chief, take, offers } = shop({ "TODO.md": "- [ ] Tax", "PLAN.md": "- [ ] Maps" });
+    take("TODO.md");
+    const [offer, ...others] = await offers({ "TODO.md": "- [ ] Tax\n- [ ] Feed", "PLAN.md": "- [ ] Pins" });
+    expect([offer, others]).toMatchObject([{ project: "shop", file: "TODO.md", titles: ["Feed"] }, []]);
+    declineOffers(chief, "shop", "TODO.md", offer.fresh);
+    expect(await offers({ "TODO.md": "- [ ] Tax\n- [ ] Feed\n- [ ] Logo" })).toMatchObject([{ titles: ["Logo"] }]);
+    take("TODO.md");
+    expect(listChangedFiles(chief)).toEqual([]);
+  });
+
+  test.each([
+    "## Cart\n- [x] Add tax",
+    "## Cart ✅ (done)\n- [x] Add tax — in 3f2a1",
+    "## Cart\n- ~~Add tax~~",
+    "## Cart\n## Done\n- Add tax",
+  ])("offers to close an order whose item is ticked: %j", async (text) => {
+    const { take, offers } = shop({ "TODO.md": "## Cart\n- [ ] Add tax" });
+    take("TODO.md");
+    expect(await offers({ "TODO.md": text })).toMatchObject([{ fresh: [], ticked: [{ title: "Add tax" }] }]);
+  });
+
+  test("closing frees what came after the order, needs the tick to be there still, and can be undone", async () => {
+    const feed = { id: "b", title: "Feed", dependencies: blockedBy("a") };
+    const { chief, take, all, offers } = shop(beads({ id: "a", title: "Tax" }, feed));
+    take(BEADS);
+    await offers();
+    const close = () => closeTickedOrders(chief, "shop", BEADS, ["shop/tax"]);
+    expect(close).toThrow("no longer ticked");
+    await offers(beads({ id: "a", title: "Tax", status: "closed" }, feed));
+    const batch = close();
+    expect(all().map(({ closed, fields }) => [closed, fields.after])).toEqual([
+      ["dropped", undefined],
+      [null, undefined],
+    ]);
+    expect(listChangedFiles(chief)).toEqual([]);
+    undoBatch(chief, batch);
+    expect(all().map(({ closed, fields }) => [closed, fields.after])).toEqual([
+      [null, undefined],
+      [null, "tax"],
+    ]);
+  });
+
+  test("says so when it can no longer be read", async () => {
+    const { take, offers } = shop(beads({ id: "a", title: "Tax" }));
+    take(BEADS);
+    expect(await offers({ [BEADS]: "<<<<<<< HEAD" })).toMatchObject([{ problem: expect.stringContaining("Line 1") }]);
+  });
+});
+
+describe("what 0.1.0 imported", () => {
+  /** These files, and the rows that `chief import` of 0.1.0 stored for them. */
+  const recorded = JSON.parse(readFileSync(join(ROOT, "test/fixtures/imports/0.1.0.json"), "utf8"));
+  function upgraded() {
+    const own = shop(recorded.files);
+    for (const row of recorded.orders) {
+      const [fields, notes, imported] = [row.fields, row.notes, row.imported].map((json) => JSON.parse(json));
+      own.chief.db
+        .insert(orders)
+        .values({ ...row, fields, notes, imported, createdAt: 0 })
+        .run();
+    }
+    return own;
+  }
+
+  test("is not imported again, and a plain list's orders stay as they are", async () => {
+    const { chief, take, all, offers } = upgraded();
+    expect(await offers()).toEqual([]);
+    for (const file of ["TODO.md", "docs/TODO.txt", "PLAN.md"])
+      expect(take(file), file).toMatchObject({ added: 0, updated: 0, kept: 0 });
+    // Each of these has one title with marks that 0.1.0 took for words.
+    for (const file of ["BACKLOG.md", "todo.txt", BEADS, "specs/001-maps/tasks.md"])
+      expect(take(file), file).toMatchObject({ added: 0, updated: 1 });
+    const source = { name: "task-4.md", text: recorded.files["backlog/tasks/task-4.md"] };
+    expect(previewImport(chief, { project: "shop", source })).toMatchObject({ rows: [], passedOverCount: 1 });
+    expect(take("backlog/tasks").added).toBe(0);
+    expect(all()).toHaveLength(recorded.orders.length);
+  });
+
+  test("stays in step with its file", async () => {
+    const text = `${recorded.files["TODO.md"].replace("[ ] Validate", "[x] Validate")}- [ ] Gift cards`;
+    expect(await upgraded().offers({ "TODO.md": text })).toMatchObject([
+      { file: "TODO.md", titles: ["Gift cards"], ticked: [{ title: "Validate the postcode" }] },
+    ]);
+  });
+});

@@ -1,0 +1,146 @@
+import { followFile, forgetComparisons, IMPORT_OF, importOrders, type Matches, matchItems } from "@/lib/changes";
+import { findOrder } from "@/lib/orders";
+import { projectNamed } from "@/lib/projects";
+import type { TaskItem, TaskList } from "@/lib/readers";
+import type { Chief } from "@/lib/store";
+import { countOf, listOf } from "@/lib/text";
+import type { OrderDraft } from "@/lib/types";
+
+export interface TaskSource {
+  list: TaskList;
+  /** Its path in the project's repo, or else just a name. */
+  file: string;
+  /** Only a file in the repo has one, and is followed from then on. */
+  stamp?: string;
+}
+
+/** By their place in the list: open items to leave out, and items to take that Chief would pass over. */
+export interface ImportChoice {
+  leave: number[];
+  take: number[];
+}
+
+export type TaskImport = ReturnType<typeof importTasks>;
+
+/** Imports a file's open items, all or nothing. */
+export function importTasks(
+  chief: Chief,
+  typed: string,
+  source: TaskSource,
+  choice: ImportChoice = { leave: [], take: [] },
+) {
+  const project = projectNamed(chief.config(), chief.home, typed);
+  const { list, file, stamp } = source;
+  return chief.write(() => {
+    const matches = matchItems(chief, project, list, file);
+    const [leave, take] = [new Set(choice.leave), new Set(choice.take)];
+    const unfinished = list.items.flatMap((item, at) => {
+      const group = matches.partOf.get(item);
+      const reason = item.passedOver ?? (group ? "already in the queue as a part of other orders" : null);
+      return item.finished ? [] : { item, at, reason, chosen: reason ? take.has(at) : !leave.has(at) };
+    });
+    const chosen = unfinished.filter((entry) => entry.chosen);
+    const drafts = draftsOf(
+      chief,
+      project,
+      list,
+      chosen.map(({ item }) => item),
+      matches,
+    );
+    const { batch, orders } = importOrders(chief, { project, drafts, origin: IMPORT_OF + file });
+
+    forgetComparisons(chief, project);
+    const leftOut = unfinished.filter((entry) => !entry.chosen && !entry.reason).map(({ item }) => item);
+    if (stamp) followFile(chief, project, { file, stamp, list }, leftOut);
+
+    const tally = { added: 0, updated: 0, unchanged: 0, kept: 0 };
+    for (const { result } of orders) tally[result]++;
+    return {
+      batch,
+      format: list.format,
+      tally,
+      rows: chosen.flatMap(({ at }, index) => {
+        const [order, draft] = [orders[index], drafts[index]];
+        return order && draft ? { at, order, draft } : [];
+      }),
+      passedOver: unfinished.flatMap(({ item, at, reason, chosen }) =>
+        reason && !chosen ? { at, title: item.draft.title, reason } : [],
+      ),
+      finished: list.items.length - unfinished.length,
+    };
+  });
+}
+
+/** Gives each item the slug of its order, and names the orders that it comes after. */
+function draftsOf(
+  chief: Chief,
+  project: string,
+  { format, items }: TaskList,
+  chosen: TaskItem[],
+  matches: Matches,
+): OrderDraft[] {
+  if (format === "orders") return chosen.map(({ draft }) => draft);
+  const slugs = new Map<TaskItem, string>();
+  const taken = new Map<string, number>();
+  for (const item of chosen) {
+    const { slug } = item.draft;
+    let free = matches.orders.get(item)?.slug;
+    for (let n = taken.get(slug) ?? 1; free === undefined; n++) {
+      const next = n === 1 ? slug : `${slug}-${n}`;
+      if (taken.has(next) || findOrder(chief, `${project}/${next}`)) continue;
+      free = next;
+      taken.set(next, 2).set(slug, n + 1);
+    }
+    slugs.set(item, free);
+  }
+  const byId = new Map(items.map((item) => [item.id, item]));
+  const elsewhere = new Map(matches.imported.map((order) => [order.imported?.fields.from, order]));
+
+  return chosen.map((item) => {
+    const { draft } = item;
+    const known = matches.orders.get(item);
+    // A tool's task says more than a line of a list with the same words.
+    if (known?.imported?.fields.from && !draft.fields.from) return known.imported;
+    const [after, missing]: [string[], string[]] = [[], []];
+    for (const id of new Set(item.needs)) {
+      const needed = byId.get(id);
+      const order = needed ? matches.orders.get(needed) : elsewhere.get(`${format} ${id}`);
+      if (needed?.finished || needed === item || order?.closed === "dropped") continue;
+      const slug = (needed && slugs.get(needed)) ?? order?.slug;
+      if (slug) after.push(slug);
+      else missing.push(id);
+    }
+    // A heading that is only read differently now is no change to an order, and must not void its approval.
+    const headed = known?.imported && known.slug !== draft.slug && !draft.fields.from ? known.imported : draft;
+    const fields = { ...draft.fields, section: headed.fields.section ?? "", after: after.join(", ") };
+    const notes =
+      missing.length > 0
+        ? [`It depends on ${listOf(missing)}, for which the queue has no order, so it does not wait.`]
+        : [];
+    return {
+      ...draft,
+      slug: slugs.get(item) ?? draft.slug,
+      fields: Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
+      notes: [...draft.notes, ...notes],
+    };
+  });
+}
+
+/** What became of everything in the file but its new orders. It is never empty if there are none. */
+export function accountOf({
+  tally,
+  finished,
+  passedOver,
+}: Pick<TaskImport, "tally" | "finished" | "passedOver">): string[] {
+  const are = (n: number) => `${countOf(n, "item")} ${n === 1 ? "is" : "are"}`;
+  const sentences = [
+    tally.updated > 0 && `Updated ${countOf(tally.updated, "order")}.`,
+    tally.unchanged + tally.kept > 0 && `${are(tally.unchanged + tally.kept)} already in Chief.`,
+    finished > 0 && `Skipped ${countOf(finished, "finished item")}.`,
+    passedOver.length > 0 &&
+      `Passed over ${countOf(passedOver.length, "line")} that ${passedOver.length === 1 ? "does" : "do"} not read as open work.`,
+  ].filter((sentence) => sentence !== false);
+  return sentences.length > 0 || tally.added > 0
+    ? sentences
+    : ["Chief found no item in this text: no box, bullet, table row or line of text."];
+}

@@ -1,0 +1,57 @@
+import { plainText } from "./markdown/plain-text";
+import type { Table } from "./markdown/types";
+import { type Progress, progressOfValue } from "./progress";
+import { anyOf, labelOf } from "./words";
+
+const TASK_COLUMN = anyOf(
+  "tasks?, to ?do, item, title, what, feature, issue, action, aufgabe, tâche, tarea, 작업, 任务, タスク",
+);
+const STATE_COLUMN = anyOf(
+  "(current )?(status|state), progress, done, completed?, stand, statut, état, estado, статус, 状态, 状態, 상태",
+);
+const NOT_A_NAME = /^(\P{L}*|high|medium|low|\p{L}{1,3}-?[\d.]+)$/iu;
+
+export interface Row {
+  line: number;
+  cells: string[];
+  /** The column that says what the row is about. */
+  nameAt: number;
+  /** The cell that says how far it is. */
+  state: string;
+  progress: Progress | null;
+}
+
+export function namesTasks({ header }: Table): boolean {
+  return header.some((name) => TASK_COLUMN.test(labelOf(name)));
+}
+
+/** A table's rows as pieces of work. */
+export function rowsOf({ header, rows }: Table): Row[] {
+  const stateAt = stateColumn(header, rows);
+  const taskAt = header.findIndex((name) => TASK_COLUMN.test(labelOf(name)));
+  const states = rows.map(({ cells }) => plainText(cells[stateAt] ?? ""));
+  const someTicked = states.some((state) => progressOfValue(state) === "done" || /^x$/i.test(state));
+  return rows.map(({ line, cells }, at) => {
+    const nameAt =
+      taskAt >= 0
+        ? taskAt
+        : cells.findIndex((cell, column) => column !== stateAt && !NOT_A_NAME.test(cell.replaceAll("*", "")));
+    const state = states[at] ?? "";
+    const struck = /^~~.*~~$/.test(cells[nameAt] ?? "") || /^x$/i.test(state);
+    const unticked = someTicked && /^[-–—]?$/.test(state) && cells.filter(Boolean).length > 0;
+    return { line, cells, nameAt, state, progress: struck ? "done" : unticked ? "open" : progressOfValue(state) };
+  });
+}
+
+function stateColumn(header: string[], rows: Table["rows"]): number {
+  const named = header.flatMap((name, at) => (STATE_COLUMN.test(labelOf(name)) ? at : []));
+  const best = named.find((at) => /stat/i.test(header[at] ?? "")) ?? named[0];
+  if (best !== undefined) return best;
+  const isState = (cell = "") =>
+    cell.length < 25 && !/^(yes|no|[\d\s%/.]+)$/i.test(cell) && progressOfValue(cell) !== null;
+  const columns = header.flatMap((_, at) =>
+    rows.filter(({ cells }) => isState(cells[at])).length * 2 > rows.length ? at : [],
+  );
+  // Ticks in several columns compare things.
+  return columns.length === 1 ? (columns[0] ?? -1) : -1;
+}

@@ -1,0 +1,4 @@
+export { parseStatus } from "./status/parse";
+export { readTaskFolder, readTasks } from "./tasks/read";
+export { wordsOfTodoTxt } from "./tasks/todo-txt";
+export { isOpenItem, MAX_IMPORT_BYTES, type TaskItem, type TaskList } from "./tasks/types";

@@ -1,0 +1,106 @@
+import { normalizeLines } from "@/lib/orders";
+import { meansFinished } from "../progress";
+import { topicOf } from "../topics";
+import { endsSentence, readPair, wordCount } from "../words";
+import { blocksOf } from "./blocks";
+import { readFrontMatter } from "./front-matter";
+import { plainText } from "./plain-text";
+import { tidy } from "./tidy";
+import type { Block, Entry, Outline, Section } from "./types";
+
+export const TODO_WORD = /^(?:TODO|FIXME)(?:[:：]\s*|\s+)(?=\S)|^[Tt]odo:\s*(?=\S)/;
+
+const NAMES_A_LIST =
+  /^(?!add|fix|write|more|test)(\p{L}+ )?(goals|features|bugs|ideas|tasks|issues|improvements|notes)( \(.*\))?$/iu;
+
+/** A Markdown file as a tree, in which each heading and each label holds what stands under it. */
+export function outlineOf(text: string): Outline {
+  const source = normalizeLines(text);
+  const { matter, start } = readFrontMatter(source);
+  const { lines, visible, unclosed } = tidy(source, start);
+  const flat = blocksOf(lines);
+  const headings = flat.filter((block) => block.kind === "section");
+  const [first] = headings;
+  const hasTitle =
+    first?.level === 1 && !meansFinished(first.text) && headings.every((other) => other === first || other.level !== 1);
+  return { lines: visible, matter, title: hasTitle ? first : null, blocks: underHeadings(underLabels(flat)), unclosed };
+}
+
+/** Every block of a tree, parents first. */
+export function* descendants(blocks: Block[]): Generator<Block> {
+  for (const block of blocks) {
+    yield block;
+    if (block.kind !== "table") yield* descendants(block.children);
+  }
+}
+
+export function isEntry(block: Block | undefined): block is Entry {
+  return block?.kind === "item" || block?.kind === "text";
+}
+
+export function hasBoxes(blocks: Block[]): boolean {
+  for (const block of descendants(blocks)) if (block.kind === "item" && block.box !== null) return true;
+  return false;
+}
+
+/** What stands right under a heading, and its subheadings. */
+export function splitAtHeading(children: Block[]): [own: Block[], rest: Block[]] {
+  const own = children.filter((child) => child.kind !== "section" || child.level === null);
+  return [own, children.slice(own.length)];
+}
+
+function underHeadings(blocks: Block[]): Block[] {
+  const top: Block[] = [];
+  const path: Section[] = [];
+  for (const block of blocks) {
+    const level = block.kind === "section" ? block.level : null;
+    while (level !== null && (path.at(-1)?.level ?? 0) >= level) path.pop();
+    (path.at(-1)?.children ?? top).push(block);
+    for (const section of path) section.end = Math.max(section.end, block.end);
+    if (block.kind === "section" && level !== null) path.push(Object.assign(block, { name: plainText(block.text) }));
+  }
+  return top;
+}
+
+/** A label heads the list or the table that follows it, or else the lines up to the next label. */
+function underLabels(blocks: Block[]): Block[] {
+  const result: Block[] = [];
+  let label: Section | undefined;
+  for (const [at, block] of blocks.entries()) {
+    if (block.kind === "item") block.children = underLabels(block.children);
+    if (block.kind === "text" && isLabel(block, blocks[at - 1], blocks[at + 1])) {
+      const { line, end, text } = block;
+      const name = plainText(text.replace(/^[-=#~*]{3,} | [-=#~*]{3,}$/g, "")).replace(/\s*[:：]$/, "");
+      label = { kind: "section", level: null, line, end, text, name, children: [] };
+      result.push(label);
+      continue;
+    }
+    const above = label?.children.at(-1);
+    if (block.kind === "section" || (above && above.kind !== "text" && block.kind !== above.kind)) label = undefined;
+    (label?.children ?? result).push(block);
+    if (label) label.end = block.end;
+  }
+  return result;
+}
+
+function isLabel(entry: Entry, above: Block | undefined, below: Block | undefined): boolean {
+  const { text, adjoins, quoted } = entry;
+  const goesOn = adjoins && above?.kind === "text" && above.text.length > 60 && !endsSentence(above.text);
+  if (text.length > 100 || quoted || TODO_WORD.test(text) || (goesOn && /^\p{Ll}/u.test(text))) return false;
+  if (/[:：][*_]*$/.test(text) || /^([-=~*]{3,}) .+ \1$/.test(text)) return true;
+  if (!below || below.kind === "section" || endsSentence(text)) return false;
+  const pair = readPair(text.replace(/\*\*|\(.*\)/g, ""));
+  if (pair?.value && !/^P{L}*(phase|step|part|week|sprint|milestone)\b/i.test(text)) return false;
+  if (/^(\*\*|__)[^*_]+\1( \(.*\))?$/.test(text)) return true;
+  if (below.kind !== "text") return wordCount(text.replace(/\(.*/, "")) <= 6 && !/^[!<[]|\?$/.test(text);
+  if (!adjoins && NAMES_A_LIST.test(text)) return true;
+  // Among bare lines, only a known word or capitals tell a label from a to-do.
+  const shouts = /^[\p{Lu} -]{4,}$/u.test(text) && /\p{Ll}/u.test(below.text);
+  if (wordCount(text) > 3 || /\d/.test(text)) return false;
+  const topic = topicOf(text);
+  return (
+    (shouts && !adjoins) ||
+    meansFinished(text) ||
+    (topic !== null && topic !== "meta" && topic !== "past" && (shouts || wordCount(text) < 3) && (!adjoins || shouts))
+  );
+}

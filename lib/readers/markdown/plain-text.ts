@@ -1,0 +1,42 @@
+import type { Nodes } from "mdast";
+import { fromMarkdown, type Options } from "mdast-util-from-markdown";
+import { checkTimeLimit } from "../time-limit";
+
+const BLOCKS = "list blockQuote headingAtx thematicBreak codeIndented codeFenced htmlFlow definition";
+const OPTIONS: Options = { extensions: [{ disable: { null: BLOCKS.split(" ") } }] };
+
+/** Nested marks cost the parser the square of their number. No title or summary reaches past these limits. */
+const MAX_LENGTH = 2000;
+const MAX_MARKS = 120;
+const MARK = /[*`[<\\]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
+
+/** One line without its Markdown marks. Code keeps its text, and so do `snake_case`, `2 * 3` and `Vec<T>`. */
+export function plainText(markdown: string): string {
+  checkTimeLimit(20);
+  const opening = markdown.slice(0, MAX_LENGTH);
+  const marks = [...opening.matchAll(MARK)];
+  const head = opening.slice(0, marks[MAX_MARKS]?.index);
+  const text = marks.length > 0 ? textOf(fromMarkdown(head, OPTIONS), head) + markdown.slice(head.length) : markdown;
+  return text.replace(/\s+/g, " ").trim();
+}
+
+function textOf(node: Nodes, source: string): string {
+  const end = node.position?.end.offset ?? 0;
+  const written = source.slice(node.position?.start.offset, end);
+  switch (node.type) {
+    case "inlineCode":
+      return node.value;
+    case "image":
+      return "";
+    case "html":
+      return written.startsWith("<!--") ? "" : written;
+    case "text":
+      // CommonMark takes "**状态：**已上线" for no bold text, as no space follows it.
+      return written.replace(/\*\*(\S.*?)\*\*/g, "$1").replace(/\\([*_#[\]`])/g, "$1");
+    case "strong":
+    case "emphasis":
+      // "__init__.py" and "src/*.ts, lib/*.ts"
+      if (/^\.\p{L}/u.test(source.slice(end, end + 2)) || /^[*_]+[./]/.test(written)) return written;
+  }
+  return "children" in node ? node.children.map((child) => textOf(child, source)).join("") : written;
+}

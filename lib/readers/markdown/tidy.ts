@@ -1,0 +1,133 @@
+import { ChiefError } from "@/lib/errors";
+import { blockAt } from "@/lib/text";
+import { endsSentence } from "../words";
+import type { Box } from "./types";
+
+/** One line as it was meant, and as the parser must be given it to see that. */
+export interface TidyLine {
+  number: number;
+  /** The last line of a code block that follows it. */
+  end: number;
+  indent: number;
+  text: string;
+  box: Box | null;
+  quoted: boolean;
+  markdown: string;
+}
+
+const MAX_INDENT = 120;
+/** The kind of a line shows in its opening. The rest would only cost the parser time, unless it has a table's cells. */
+const OPENING = 40;
+const MAX_ROW = 8000;
+const MAX_CELLS = 40;
+
+const ITEM =
+  /^(?:[-*+•◦▪‣–—](?:\s+|$|(?=\[))|[•・]|-(?=\p{L})|\d{1,4}(?:[.)]|\)\.|\.\))(?:\s+|$)|\d{1,4}、)?(?:\[(\s{0,3}[^\]\s]?\uFE0F?\s{0,3})\](?![(:[])\s*)?/u;
+const RULE = /^([-*_=]\s*){3}[-*_=\s]*$|^==$/;
+const LAYOUT = /<\/?(p|div|br|hr|img|a|b|sub|details|summary|center|h\d)\b[^<>]{0,500}>|<!--.{0,500}?-->/g;
+
+/**
+ * People's lists are seldom CommonMark: "•", "-Four", "[ ] bare", "##Next", two spaces under "1.", code that is not
+ * indented with its item. This spells them as the parser expects, and takes code and comments out.
+ */
+export function tidy(source: string[], start: number) {
+  const lines: TidyLine[] = [];
+  const visible = [...source];
+  let unclosed: number | null = null;
+  let inList = false;
+  for (let at = start; at < source.length; at++) {
+    const above = lines.at(-1);
+    const block = blockAt(source, at);
+    const isComment =
+      /^\s*<!--/.test(source[at] ?? "") && (block !== null || /^\s*<!--((?!-->).)*-->$/.test(source[at] ?? ""));
+    if (block && !block.closed) unclosed = at;
+    if (isComment && block?.closed !== false) visible.fill("", at, (block?.end ?? at) + 1);
+    else if (block) {
+      const written = lines.findLast(({ markdown }) => markdown);
+      if (written) written.end = block.end;
+    }
+    const line = tidyLine(block || isComment ? "" : (source[at] ?? ""), at);
+    const isItem = /^ *- /.test(line.markdown);
+    if (inList && !isItem && line.indent === 0 && above?.markdown && startsAnew(line, source[at + 1]))
+      lines.push(tidyLine("", at));
+    if (line.markdown || above?.markdown) lines.push(line);
+    if (isItem || (line.markdown && line.indent === 0 && (!above?.markdown || lines.at(-2) !== above))) inList = isItem;
+    at = block?.end ?? at;
+  }
+  return { lines, visible, unclosed };
+}
+
+function tidyLine(raw: string, number: number): TidyLine {
+  const trimmed = raw.trimStart();
+  const indent = raw.slice(0, raw.length - trimmed.length).replaceAll("\t", "    ").length;
+  const quote = /^>[>\s]*(\[!\w+\]\s*)?/.exec(trimmed)?.[0] ?? "";
+  const text = withoutLayout(trimmed.slice(quote.length));
+  const line = { number, end: number, indent, text, box: null, quoted: quote !== "" };
+  const margin = " ".repeat(Math.min(indent, MAX_INDENT));
+  if (text === "") return { ...line, markdown: "" };
+  if (RULE.test(text.slice(0, 200)))
+    return { ...line, markdown: margin + (/^(-+|=+)$/.test(text) ? text.slice(0, 3) : "___") };
+
+  // "#12 is fixed" is a reference, and "##Next" a heading in a hurry.
+  const [, marks, title = ""] = /^(#{1,6})(?:\s+|$|(?=\p{L}))(.*)$/u.exec(text) ?? [];
+  if (marks && !quote)
+    return { ...line, text: title.replace(/ #+$/, ""), markdown: `${marks} ${escapeOpening(title)}` };
+
+  // "-- step" is nested under "- task".
+  const dashes = /^-{2,4} (?!.*--$)/.exec(text)?.[0].length;
+  if (dashes && !quote) return tidyLine(`${margin}${"  ".repeat(dashes - 2)}- ${text.slice(dashes)}`, number);
+
+  const item = readItem(text);
+  if (item && !quote) {
+    if (indent > MAX_INDENT) {
+      throw new ChiefError(
+        "invalid",
+        `The list on line ${number + 1} is indented over the limit of ${MAX_INDENT} spaces. Flatten it.`,
+      );
+    }
+    return { ...line, ...item, markdown: `${margin}- ${escapeOpening(item.text) || "…"}` };
+  }
+  const isRow = text.includes("|") && !quote;
+  const row = () => text.slice(0, MAX_ROW).split("|", MAX_CELLS).join("|").replace(/^[<[]/, "\\$&");
+  return { ...line, ...item, markdown: margin + (isRow ? row() : escapeOpening(text)) };
+}
+
+/** The text and the box of a line that starts with a bullet, a number or a box. */
+export function readItem(line: string): { text: string; box: Box | null } | null {
+  const [lead = "", written] = ITEM.exec(line) ?? [];
+  if (!lead) return null;
+  const mark = written?.trim();
+  const text = line.slice(lead.length);
+  if (mark === undefined) return { text, box: null };
+  if (mark === "-") return { text, box: "dashed" };
+  if (/^[xv✓✔✅√×х]/iu.test(mark)) return { text, box: "ticked" };
+  // "[1]" is a footnote, and "[A]" a tag.
+  return { text, box: /^[\p{L}\p{N}]/u.test(mark) && mark !== "o" ? null : "open" };
+}
+
+function escapeOpening(text: string): string {
+  return text
+    .slice(0, OPENING)
+    .replaceAll("|", "/")
+    .replace(/^(?=[\d\p{P}\p{S}])/u, "\\");
+}
+
+/** HTML that only arranges the page would hide the Markdown next to it. */
+function withoutLayout(text: string): string {
+  if (!text.startsWith("<")) return text;
+  const level = /^<h([1-6])\b/.exec(text)?.[1];
+  const inner = text.replace(LAYOUT, "").trim();
+  if (inner && level) return `${"#".repeat(Number(level))} ${inner}`;
+  return inner && text.includes("<summary") ? `**${inner.replace(/<\/?strong>|\*\*/g, "")}**` : inner;
+}
+
+/** To Markdown, any line right under an item goes on with that item. A label, a field or a table does not. */
+function startsAnew({ text, quoted }: TidyLine, next = ""): boolean {
+  if (
+    quoted ||
+    /[:：]\**$|^\*\*[^*]+(\*\*$|[:：]\*\*|\*\*[:：])|^(TODO|FIXME)\b|^\||^\p{Lu}[\p{L} ]{1,20}: /u.test(text)
+  )
+    return true;
+  const headsSomething = readItem(next.trimStart()) !== null || /^(={2,}|-{3,})$/.test(next);
+  return headsSomething && text.length <= 30 && /^[\p{Lu}\p{Lo}]/u.test(text) && !endsSentence(text);
+}

@@ -1,0 +1,187 @@
+import { hasBoxes, isEntry, splitAtHeading } from "../markdown/outline";
+import { plainText } from "../markdown/plain-text";
+import type { Block, Entry, Outline, Section } from "../markdown/types";
+import { isFinished, isMarkedOpen, progressAfterName, progressOfHeading, progressOfValue } from "../progress";
+import { isFutureWork, isList, type Topic, topicOf } from "../topics";
+import { readPair, wordCount } from "../words";
+import { type Finding, found, type Place } from "./finding";
+import { dateIn, logOf } from "./log";
+import { findingsOfTable } from "./tables";
+
+interface Context extends Place {
+  file: ReturnType<typeof logOf> & { title: Section | null; lastLine: number };
+}
+
+/** Everything that a status file says, in its order, each with the topic of its own label or of the heading over it. */
+export function findingsOf({ matter, blocks, title }: Outline): { findings: Finding[]; newest: Section | null } {
+  const file = { ...logOf(blocks, title), title, lastLine: blocks.at(-1)?.end ?? 0 };
+  const top = { topic: null, nested: false, newest: false, file };
+  const keys = Object.entries(matter).flatMap(([key, value]) => {
+    const topic = topicOf(key.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
+    return [value]
+      .flat()
+      .flatMap((text) => (topic && typeof text === "string" ? found(plainText(text), { ...top, topic }) : []));
+  });
+  return { findings: [...keys, ...ofBlocks(blocks, top)], newest: file.newest };
+}
+
+function ofBlocks(siblings: Block[], place: Context): Finding[] {
+  const hasList = siblings.some(({ kind }) => kind !== "text");
+  const areParts = siblings.filter((block) => block.kind === "section" && stateOf(block)).length > 1;
+  return joinWrapped(siblings).flatMap((block, at) => {
+    if (block.kind === "section") return ofSection(block, place, areParts);
+    if (block.kind === "table") return findingsOfTable(block, place);
+    // A file's last line signs it off, whatever heading stands over it.
+    const signsOff = block.kind === "text" && at > 0 && block.end === place.file.lastLine;
+    return ofEntry(block, place, { hasList, signsOff });
+  });
+}
+
+function ofSection(section: Section, place: Context, areParts: boolean): Finding[] {
+  const { name, children } = section;
+  const { file } = place;
+  const topic = topicOf(name);
+  if (file.old.has(section)) return [];
+  if (section === file.newest) return ofBlocks(children, { file, topic: null, nested: false, newest: true });
+  if (section === file.title) {
+    // "# Status: Shop" names the whole file, and so does "# Roadmap".
+    const [own, rest] = splitAtHeading(children);
+    const headsList = isList(topic) && own.some(({ kind }) => kind === "item");
+    return [...ofBlocks(own, { ...place, topic: headsList ? topic : null }), ...ofBlocks(rest, place)];
+  }
+  if (topic === "guide" || topic === "criteria") return [];
+  // Under "Next", the "Status" or "Goal" of one step is not the project's.
+  if (topic && (!isList(place.topic) || isList(topic) || topic === "past")) return ofTopic(section, topic, place);
+  return ofPart(section, place, areParts ? stateOf(section) : null);
+}
+
+function ofTopic({ name, level, children }: Section, topic: Topic, place: Context): Finding[] {
+  const own = { ...place, topic, nested: place.nested && !(level !== null && /current|overall/i.test(name)) };
+  const value = isList(topic) && children.some(({ kind }) => kind === "item") ? "" : (readPair(name)?.value ?? "");
+  const heading =
+    topic === "past" && progressAfterName(name) === "done" ? found(name, own, true, "done") : found(value, own);
+  // A label has the paragraph under it, and not the rest of the file.
+  const gap = children.findIndex((child, at) => at > 0 && child.kind === "text" && !child.adjoins);
+  const end = level === null && gap > 0 ? gap : children.length;
+  return [...heading, ...ofBlocks(children.slice(0, end), own), ...ofBlocks(children.slice(end), place)];
+}
+
+/** A section under a heading of the writer's own, such as a phase or a feature. */
+function ofPart(section: Section, place: Context, state: string | null): Finding[] {
+  const { name, level, children } = section;
+  const progress = (state && progressOfValue(state)) || progressOfHeading(name);
+  if (isList(place.topic)) {
+    if (progress === "done") return ofBlocks(children, { ...place, topic: "past" });
+    return isStep(section) ? found(name.replace(/^\d+[.)] /, ""), place, true) : ofBlocks(children, place);
+  }
+  if (progress === "open" && !state && !/\d/.test(name) && children.some(({ kind }) => kind === "item"))
+    return ofBlocks(children, { ...place, topic: "next" });
+
+  const listsItsOwnWork = hasBoxes(children) || children.some((child) => isEntry(child) && isMarkedOpen(child));
+  const isPart = level !== null && progress && !listsItsOwnWork && place.topic !== "past";
+  // "The shop is live, and has:" says something itself.
+  const isSentence = level === null && (place.topic === "summary" || place.topic === null) && wordCount(name) > 3;
+  const inStatus = place.topic === "summary" && !state;
+  const isPast = progress === "done" || (place.topic === "past" && progress !== "open");
+  return [
+    ...(isPart ? found(name, { ...place, nested: true }, true, progress) : []),
+    ...(isSentence ? found(withItems(name, children), place) : []),
+    ...ofBlocks(children, inStatus ? place : { ...place, topic: isPast ? "past" : null, nested: true }),
+  ];
+}
+
+function ofEntry(
+  entry: Entry,
+  place: Context,
+  { hasList, signsOff }: { hasList: boolean; signsOff: boolean },
+): Finding[] {
+  const text = plainText([entry.text, ...entry.wrapped].join(" "));
+  const { children } = entry;
+  const listed = entry.kind === "item" || startsWithDate(text);
+  const within = { ...place, nested: true };
+  if (isFinished(entry) && (listed || isList(place.topic))) {
+    const leftOver = ofBlocks(children, { ...within, topic: "past" }).filter(({ progress }) => progress === "open");
+    return [...found(text, isList(place.topic) ? { ...place, topic: "past" } : place, true, "done"), ...leftOver];
+  }
+  if (isMarkedOpen(entry) && (entry.box !== null || listed)) return found(text, place, true, "open");
+
+  const { label = children.length > 0 ? text : "", value = "" } = readPair(text) ?? {};
+  const topic = wordCount(label) <= 4 ? topicOf(label) : null;
+  // "Remaining: 12 tasks" counts steps, and is none.
+  if ((isList(topic) || topic === "past") && /^\d[\d/]*( \S+){0,2}$/.test(value))
+    return place.topic === "summary" ? found(text, place, true) : ofBlocks(children, { ...place, topic });
+  // Among the next steps, "Version: bump it" is a step.
+  if (topic && !(isList(place.topic) && listed && !isList(topic)))
+    return value
+      ? found(value, { ...place, topic, nested: place.nested && !signsOff })
+      : ofBlocks(children, { ...place, topic });
+  if (hasBoxes(children)) return ofBlocks(children, within);
+
+  if (isList(place.topic)) {
+    // Next to a list of steps, a sentence is a remark on them.
+    if (!listed && hasList && (isFutureWork(place.topic) || /[:：]$/.test(text))) return [];
+    // "Docs" says nothing without the bullets under it.
+    return found(wordCount(text) <= 2 || /[:：]$/.test(text) ? withItems(text, children) : text, place, listed);
+  }
+  const isPast = place.topic === "past";
+  const progress = listed && text.length < 120 && !isPast ? progressAfterName(text) : null;
+  return [...found(text, place, listed, progress), ...ofBlocks(children, { ...within, topic: isPast ? "past" : null })];
+}
+
+function withItems(lead: string, children: Block[]): string {
+  const items = children
+    .filter(isEntry)
+    .filter((child) => !isFinished(child) || children.every((each) => isEntry(each) && isFinished(each)));
+  const texts = items.slice(0, 3).map(({ text }) => plainText(text));
+  return texts.length > 0 ? `${lead.replace(/[:：]$/, "")}: ${texts.join("; ")}` : lead;
+}
+
+export function startsWithDate(text: string): boolean {
+  return /^[[(]?\d/.test(text) && dateIn(text.slice(0, 20)) !== null;
+}
+
+/** The value of a section's own "Status:" line. */
+function stateOf({ name, children }: Section): string | null {
+  if (topicOf(name) !== null) return null;
+  const pairs = children
+    .slice(0, 6)
+    .flatMap((child) => (isEntry(child) && readPair(child.text.replaceAll("*", ""))) || []);
+  return pairs.find(({ label }) => /^(status|state)$/i.test(label))?.value ?? null;
+}
+
+/** A subheading is one step if it is numbered, or only described. Otherwise it groups steps. */
+function isStep({ name, level, children }: Section): boolean {
+  if (hasBoxes(children)) return false;
+  if (/^\P{L}*\d+[.)] /u.test(name)) return true;
+  return (
+    level !== null &&
+    dateIn(name) === null &&
+    children.length > 0 &&
+    children.every(({ kind }) => kind === "text") &&
+    wordCount(name) > 2
+  );
+}
+
+/** Short lines, one under the other, are a list without bullets. Long ones are a paragraph. */
+function joinWrapped(blocks: Block[]): Block[] {
+  const joined: Block[] = [];
+  for (const block of blocks) {
+    const open = joined.at(-1);
+    if (block.kind === "text" && block.adjoins && open?.kind === "text" && wraps(open, block))
+      open.wrapped.push(block.text);
+    else joined.push(block.kind === "text" ? { ...block, wrapped: [] } : block);
+  }
+  return joined;
+}
+
+function wraps(open: Entry, { text, indent, box }: Entry): boolean {
+  const above = open.wrapped.at(-1) ?? open.text;
+  const label = readPair(text.replaceAll("*", ""))?.label;
+  const startsPair =
+    label !== undefined &&
+    (/^\*\*[^*]+([:：]\*\*|\*\*[:：])/.test(text) ||
+      topicOf(label) !== null ||
+      /^\p{Lu}\p{L}+( \p{L}+)?$/u.test(label));
+  if (startsPair || box !== null || startsWithDate(text) || /^\p{Extended_Pictographic}/u.test(text)) return false;
+  return indent > open.indent + 1 || above.length > 60 || /[.,;。]$/.test(above) || /^\p{Ll}/u.test(text);
+}

@@ -1,0 +1,178 @@
+import { expect, test } from "vitest";
+import { SAVED_AS, sample } from "@/test/samples";
+import { parseStatus } from "./parse";
+
+const EMPTY = { summary: "", next: [], blockers: [], owner: [] };
+
+const SAMPLES = {
+  "status-sections.md": {
+    summary: "Search works on staging; the import is half done.",
+    next: ["Finish the CSV import", "Turn on search in production"],
+    owner: ["Choose between the two logo drafts"],
+  },
+  "status-pairs.md": {
+    summary: "🟡 Sending is paused",
+    next: ["Warm up the new sender domain"],
+    blockers: ["DNS records not live yet"],
+  },
+  "status-table.md": { summary: "Beta, 40 users", next: ["Add team invitations"] },
+};
+
+test.each(Object.entries(SAMPLES))("%s, however it was saved", (name, status) => {
+  for (const save of [String, ...Object.values(SAVED_AS)]) {
+    expect(parseStatus(save(sample(name)))).toMatchObject({ ...EMPTY, ...status });
+  }
+});
+
+test.each([
+  ["an empty file", "", {}],
+  ["only a title", "# Shop", { summary: "Shop" }],
+  [
+    "wrapped prose after badges and a date",
+    "# Shop\n[![CI](a.svg)](b)\n\n_Last updated: 2026-11-15_\n\nThe shop is **live**, and\nsells well.\n\nMore.",
+    { summary: "The shop is live, and sells well." },
+  ],
+  [
+    "front matter",
+    "---\ntitle: Shop\nstatus: Paused\nnextSteps: [Tax, Logo]\nblocked_by: none\n---\nText",
+    { summary: "Paused", next: ["Tax", "Logo"] },
+  ],
+  [
+    "a status section after an introduction",
+    "# Shop\nRead this first.\n## Current status (week 46)\n- Live\n- Slow\n## Done\n- Logo",
+    { summary: "Live; Slow" },
+  ],
+  [
+    "details, subheadings and ticked steps",
+    "Live.\n## 🚀 2. Next Steps\nIn this order:\n- [x] Logo\n- [ ] Tax for\n  the EU\n  - VAT\n### Later\n- Version: bump it\n## Links\n- Docs",
+    { summary: "Live.", next: ["Tax for the EU", "Version: bump it"] },
+  ],
+  [
+    "labels over lists",
+    "Status: Live\n\n**Next**\n\n- Tax\n- Logo\n\nBlockers:\n- No API key yet\n\nThanks.",
+    { summary: "Live", next: ["Tax", "Logo"], blockers: ["No API key yet"] },
+  ],
+  [
+    "labels over bare lines",
+    "STATUS\nLive\n\nNEXT\nTax\nLogo\n\nBLOCKERS\nNone",
+    { summary: "Live", next: ["Tax", "Logo"] },
+  ],
+  [
+    "pairs in a list",
+    "- **Status:** Live\n- **Next:**\n  - Tax\n  - Logo\n- **Blocked:** no\n- **Waiting on you:** the name",
+    { summary: "Live", next: ["Tax", "Logo"], owner: ["the name"] },
+  ],
+  ["a pair in a heading", "# Status: Shop\n## Status: Live\n## Next: Tax", { summary: "Live", next: ["Tax"] }],
+  [
+    "a table with a column each",
+    "| Status | Next | Blocker |\n|--|--|--|\n| Live | Tax<br>Logo | n/a |",
+    { summary: "Live", next: ["Tax", "Logo"] },
+  ],
+  [
+    "a table of steps",
+    "Live.\n## Next\n| ID | Task | Status |\n|--|--|--|\n| T-1 | Tax | open |\n| T-2 | Logo | ✅ |",
+    { summary: "Live.", next: ["Tax"] },
+  ],
+  [
+    "a log with its newest entry last",
+    "# Log\n## 2026-11-02\nStarted.\n### Blockers\n- DNS\n## 15 Nov 2026\nLive.\nNext: Tax\n## Open questions\n- Name?",
+    { summary: "Live.", next: ["Tax"], owner: ["Name?"] },
+  ],
+  [
+    "a log under a dated title",
+    "# Status 2026-11-15\n## 2026-11-14\nLive.\nNext: Tax\n## 2026-11-10\nNext: Logo\n## Blockers (2026-11-01)\n- DNS\n\nNote: asked",
+    { summary: "Live.", next: ["Tax"], blockers: ["DNS"] },
+  ],
+  ["a log of bullets", "- 2026-11-02: started\n- 2026-11-15: live", { summary: "2026-11-15: live" }],
+  ["a log of lines", "2026-11-02 started\n2026-11-15 live", { summary: "2026-11-15 live" }],
+  [
+    "dated plans",
+    "Live.\n## Next\n### 2026-12-01\n- Tax\n### 2026-12-08\n- Logo",
+    { summary: "Live.", next: ["Tax", "Logo"] },
+  ],
+  [
+    "German",
+    "Stand: 15.11.2026\n\nLäuft.\n## Nächste Schritte\n- Steuer\n## Blocker\nKeine.",
+    { summary: "Läuft.", next: ["Steuer"] },
+  ],
+  [
+    "French",
+    "État : en ligne\n## Prochaines étapes\n- TVA\n## Blocages\nAucun",
+    { summary: "en ligne", next: ["TVA"] },
+  ],
+  ["Chinese", "当前状态：已上线\n下一步：税\n阻塞：无", { summary: "已上线", next: ["税"] }],
+  ["Korean", "## 현재 상태\n운영 중\n## 다음 단계\n- 세금\n## 블로커\n없음", { summary: "운영 중", next: ["세금"] }],
+  ["Russian", "Статус: работает\n## Следующие шаги\n- Налог", { summary: "работает", next: ["Налог"] }],
+  [
+    "headings that only sound alike",
+    "Live.\n## Next.js upgrade\n- a\n## Non-blockers\n- b\n## Resolved blockers\n- c\n```\n## Blockers\n- d\n```",
+    { summary: "Live." },
+  ],
+  [
+    "blockers that are over",
+    "Live.\n## Blockers\n- ~~DNS~~ fixed\n- None of the mails arrive\n### Resolved\n- Key\n## Blockers (resolved)\n- Old",
+    { summary: "Live.", blockers: ["None of the mails arrive"] },
+  ],
+  [
+    "a heading with a slash",
+    "Status: Adding maps\n## Blockers/Concerns\n- No key",
+    { summary: "Adding maps", blockers: ["No key"] },
+  ],
+  [
+    "headings by their meaning",
+    "It runs.\n## Next milestones\n- A1\n## What's left to build\n- B2\n## In progress\n- C3\n## What works\n- D4",
+    { summary: "It runs.", next: ["A1", "B2", "C3"] },
+  ],
+  [
+    "a notice over a log",
+    "# Journal\nPut the newest entry on top.\n## 2026-11-02\n**Done:**\n- Added maps",
+    { summary: "Added maps" },
+  ],
+  [
+    "a notice over prose",
+    "> This file is written by a script.\n\nThe maps are live.",
+    { summary: "The maps are live." },
+  ],
+  ["numbered sessions", "## Session 1\nBegan.\nNext: Logo\n## Session 2\nMaps work.", { summary: "Maps work." }],
+  [
+    "one word, and a focus",
+    "---\nstatus: executing\n---\n## Project Reference\n**Current focus:** Caching tiles",
+    { summary: "Caching tiles" },
+  ],
+  [
+    "a table of parts",
+    "| Area | State |\n|--|--|\n| Login | ✅ |\n| Maps | Done |\n| Tax | 40% |\n| Feed | Blocked |",
+    { summary: "2 of 4 done. Open: Tax and Feed", next: ["Tax", "Feed"], blockers: ["Feed: Blocked"] },
+  ],
+  [
+    "boxes under any heading",
+    "## Status\n- [x] Login\n## Maps\n- [ ] Tiles\n  - [ ] Cache",
+    { summary: "1 of 2 done. Open: Tiles", next: ["Tiles"] },
+  ],
+  [
+    "parts with a status each",
+    "## Login\nStatus: done\n## Maps\nStatus: not started",
+    { summary: "1 of 2 done. Open: Maps", next: ["Maps"] },
+  ],
+  [
+    "steps as headings",
+    "It runs.\n## Not yet built\n### 1. Maps\n- **Status**: stub\n- **Where**: map.ts",
+    { summary: "It runs.", next: ["Maps"] },
+  ],
+  ["none, with a remark", "Live.\n## Blockers\nNone. DNS was fixed on 3 May.", { summary: "Live." }],
+])("%s", (_, text, status) => {
+  expect(parseStatus(text)).toMatchObject({ ...EMPTY, ...status });
+});
+
+test("a long file gives a short status", () => {
+  const steps = Array.from({ length: 2000 }, (_, n) => `- Step ${n}`).join("\n");
+  const status = parseStatus(`${"Words. ".repeat(5000)}\n## Next\n${steps}`);
+  expect(status.summary.length).toBeLessThanOrEqual(400);
+  expect(status.next).toHaveLength(50);
+});
+
+test("says whether the file has a structure, and whether it speaks of blockers", () => {
+  expect(parseStatus("We met and talked about maps.")).toMatchObject({ structured: false, statesBlockers: false });
+  expect(parseStatus("## Next\n- Tax")).toMatchObject({ structured: true, statesBlockers: false });
+  expect(parseStatus("## Blockers\nNone.")).toMatchObject({ structured: true, statesBlockers: true, blockers: [] });
+});

@@ -1,0 +1,73 @@
+import { isEntry, TODO_WORD } from "../markdown/outline";
+import type { Block, Entry } from "../markdown/types";
+import { endsSentence, wordCount } from "../words";
+
+/** Gives each line without a bullet the lines that are indented under it, and those that its sentence wraps onto. */
+export function joinLines(blocks: Block[]): Block[] {
+  const isProse: boolean[] = [];
+  for (let at = blocks.length - 1; at >= 0; at--) {
+    const [block, below] = [blocks[at], blocks[at + 1]];
+    isProse[at] =
+      block?.kind === "text" &&
+      (endsSentence(block.text) ||
+        (below?.kind === "text" && below.adjoins && isProse[at + 1] === true && block.text.length > 60));
+  }
+  const joined: Block[] = [];
+  for (const [at, block] of blocks.entries()) {
+    const open = joined.at(-1);
+    if (open?.kind !== "text" || (block.kind !== "text" && block.kind !== "item")) joined.push(block);
+    else if (
+      (block.box === null && isDetail(open, block)) ||
+      (block.adjoins && wraps(open, block, isProse[at] === true))
+    )
+      joined[joined.length - 1] = { ...open, end: block.end, wrapped: [block.text] };
+    else joined.push(block);
+  }
+  return joined;
+}
+
+function isDetail(open: Entry, { kind, indent, line }: Entry): boolean {
+  return (
+    indent > open.indent + 1 ||
+    (kind === "item" && line === open.end + 1 && TODO_WORD.test(open.text) && !endsSentence(open.text))
+  );
+}
+
+function wraps(open: Entry, { text }: Entry, endsInSentence: boolean): boolean {
+  const above = open.wrapped.at(-1) ?? open.text;
+  if (above.length <= 60 || endsSentence(above) || TODO_WORD.test(text)) return false;
+  return /^\P{Ll}/u.test(open.text) && (/^\p{Ll}/u.test(text) || endsInSentence);
+}
+
+/** Several lines that are no sentences are a list, though they have no bullets. */
+export function isBareList(blocks: Block[]): boolean {
+  const lines = blocks.filter(isEntry).filter(({ kind }) => kind === "text");
+  const terse = lines.filter(
+    (line) => line.wrapped.length === 0 && !endsSentence(line.text) && !looksLikeField(line.text),
+  );
+  return terse.length >= 3 && terse.length * 3 >= lines.length * 2;
+}
+
+export function isRemark({ text, quoted, wrapped }: Entry, besideList: boolean): boolean {
+  if (
+    quoted ||
+    wordCount(text) === 0 ||
+    /^(<|!\[|\[!\[|\[[^\]]+\]: )|^[*_]*(last )?updated\b|^this (file|document|list)\b/i.test(text)
+  )
+    return true;
+  return besideList && (endsSentence(wrapped.at(-1) ?? text) || text.length > 70 || looksLikeField(text));
+}
+
+function looksLikeField(text: string): boolean {
+  return /^[*_]|^[^:]{1,30}: /.test(text);
+}
+
+/** What speaks against a line of a file that has only lines. */
+export function mayBeLabel(blocks: Block[], at: number): string | undefined {
+  const [line, below] = [blocks[at], blocks[at + 1]];
+  if (line?.kind !== "text") return undefined;
+  if (/[.!?] \p{Lu}/u.test(line.text) || line.text.length > 160) return "This is a paragraph, so it may be a remark.";
+  const opensGroup = !line.adjoins && below?.kind === "text" && (below.adjoins ? at > 0 : at === 0);
+  const isShort = wordCount(line.text.replace(/\(.*/, "")) <= 3;
+  return opensGroup && isShort ? "This short line stands over others, so it may be their label." : undefined;
+}

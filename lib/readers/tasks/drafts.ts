@@ -1,0 +1,90 @@
+import { createHash } from "node:crypto";
+import { normalizeBody, normalizeTitle, slugify } from "@/lib/orders";
+import { clip } from "@/lib/text";
+import type { Fields, Prio } from "@/lib/types";
+import { meansNothing } from "../words";
+import type { TaskItem } from "./types";
+
+export const MAX_TITLE = 120;
+
+/** An item of a file that gives its items no lasting ids. */
+export interface Listed {
+  /** Its first line, as plain text. */
+  words: string;
+  /** That line as it was written. */
+  text: string;
+  body: string;
+  /** The headings, labels and parent items that say what it is about. */
+  subjects: string[];
+  finished: boolean;
+  passedOver: string | null;
+  doubt?: string;
+  prio?: Prio;
+  fields?: Fields;
+  id?: string;
+  needs?: string[];
+}
+
+/** An item is known by its words and its subjects. One that is listed twice is one order, with the text of both. */
+export function itemsOfListed(listed: Listed[]): TaskItem[] {
+  const standing = ({ finished, passedOver }: Listed) => (finished ? 2 : passedOver === null ? 0 : 1);
+  const named = listed
+    .map((item) => ({ ...item, words: normalizeTitle(item.words) }))
+    .filter(({ words }) => !meansNothing(words));
+  const groups = new Map<string, { first: Listed; identity: string; bodies: string[] }>();
+  for (const [at, item] of named.entries()) {
+    const identity = [item.fields?.spec ?? [], ...item.subjects, item.words.replace(/\.$/, "")]
+      .flat()
+      .join("\n")
+      .toLowerCase();
+    const key = standing(item) === 0 ? identity : `\0${at}`;
+    const group = groups.get(key) ?? { first: item, identity, bodies: [] };
+    group.bodies.push(bodyOf(item));
+    groups.set(key, group);
+  }
+
+  // Open items choose their slugs first, so that no note or finished item changes them.
+  const taken = new Set<string>();
+  const slugs = new Map<Listed, string>();
+  for (const { first, identity } of [...groups.values()].sort((a, b) => standing(a.first) - standing(b.first))) {
+    const slug = slugFor(first.words, identity, taken);
+    taken.add(slug);
+    slugs.set(first, slug);
+  }
+  return [...groups.values()].map(({ first, bodies }): TaskItem => {
+    const { words, subjects, doubt, finished, passedOver } = first;
+    const repeated = bodies.length > 1 ? ["The list has this item more than once. They were read as one order."] : [];
+    return {
+      draft: {
+        slug: slugs.get(first) ?? "",
+        title: normalizeTitle(clip(words, MAX_TITLE)),
+        body: [...new Set(bodies.filter(Boolean))].join("\n\n"),
+        art: "dialog",
+        prio: first.prio ?? "medium",
+        fields: { ...(subjects.length > 0 && { section: clip(subjects.join(" / "), MAX_TITLE) }), ...first.fields },
+        notes: [...repeated, ...(doubt ? [doubt] : [])],
+      },
+      finished,
+      passedOver: finished ? null : passedOver,
+      id: first.id ?? null,
+      needs: first.needs ?? [],
+    };
+  });
+}
+
+/**
+ * The slug depends on the item alone, never on its place or its neighbours, so a later import finds it again.
+ * Where the words of the slug are not the whole item ("C++", "C#"), a hash of the whole follows them.
+ */
+function slugFor(words: string, identity: string, taken: Set<string>): string {
+  const slug = slugify(words);
+  if (slug.replaceAll("-", " ") === identity && !taken.has(slug)) return slug;
+  const hash = createHash("sha256").update(identity).digest().readBigUInt64BE().toString(36);
+  const short = `${slug}-${hash.slice(-6)}`;
+  return taken.has(short) ? `${slug}-${hash}` : short;
+}
+
+function bodyOf({ text, words, body }: Listed): string {
+  // The title has no room for all of a long line, nor for a link's address.
+  return normalizeBody(words.length > MAX_TITLE || text.includes("](") ? `${text}\n${body}` : body);
+}

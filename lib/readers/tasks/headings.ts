@@ -1,0 +1,137 @@
+import { descendants, hasBoxes, isEntry } from "../markdown/outline";
+import { plainText } from "../markdown/plain-text";
+import { readItem } from "../markdown/tidy";
+import type { Block, Entry, Section } from "../markdown/types";
+import { isFinished, meansFinished, progressOfHeading, progressOfValue } from "../progress";
+import { isFutureWork, topicOf } from "../topics";
+import { anyOf, endsSentence, labelOf, readPair } from "../words";
+
+/**
+ * Headings that say when or how far, not what. An item that moves between them is still the same item.
+ * Slugs depend on this list: a new word changes those of the items under it.
+ */
+const PROGRESS_HEADING = anyOf(`
+  to ?dos?( list)?, (open )?(tasks?|items), backlog, inbox, ideas?, now, next( (up|steps?|week))?, up next, later, soon, someday( maybe)?,
+  maybe, today, tomorrow, this (week|month), doing, in (progress|review), wip, open, pending, planned, blocked, blockers?, waiting,
+  on hold, urgent, important, (high|medium|low|top)( prio(rity)?)?, p, (must|should|nice to) have, future, (short|medium|long) term,
+  sprint, week, misc, other, aufgaben, offen, später, in arbeit, à faire, en cours, pendientes?, tareas, 할 일, 진행 중, 待办, 进行中, 未完了`);
+
+const REMARKS = anyOf(`
+  (\\S+ )?notes?( .+)?, about, intro(duction)?, context, background, notizen, notas, remarks, assumptions, (key |design )?decisions( made)?,
+  lessons( learned)?, (guiding )?principles, rules, constraints, tech stack, (relevant|key|changed) files, files( (changed|modified|to .+))?`);
+
+export function isSubject(heading: string): boolean {
+  const words = labelOf(heading);
+  return words !== "" && !PROGRESS_HEADING.test(words);
+}
+
+export function isWorkHeading(heading: string): boolean {
+  const words = labelOf(heading);
+  return (
+    isFutureWork(topicOf(heading)) ||
+    (PROGRESS_HEADING.test(words) && !/^(misc|other|important|block(ed|ers?)|waiting|week|sprint)$/.test(words))
+  );
+}
+
+/** Bullets under it explain the list, even in a file without boxes. */
+export function isAboutTheList(heading: string): boolean {
+  const topic = topicOf(heading);
+  const words = labelOf(heading);
+  return (
+    topic === "guide" ||
+    topic === "about" ||
+    (topic === "summary" && /status|summary/.test(words)) ||
+    (topic === null && REMARKS.test(words)) ||
+    /^notes?$/.test(words)
+  );
+}
+
+/** A roadmap lists its phases as boxes, and describes each further down under the same name. */
+export function sectionsOfItems(all: Block[], title: Section | null): Map<Entry, Section> {
+  const sections = new Map<string, Section | null>();
+  for (const block of all) {
+    if (block.kind !== "section" || block.level === null || block === title) continue;
+    const key = nameKey(block.name);
+    sections.set(key, sections.has(key) ? null : block);
+  }
+  const found = new Map<Entry, Section>();
+  for (const block of sections.size > 0 ? all : []) {
+    if (block.kind !== "item" || block.box === null) continue;
+    const key = nameKey(block.text.replace(/[*_`[]|\]\(#[^)]*\)/g, ""));
+    const section = sections.get(key);
+    if (!section || section.line < block.line || !/[\d ]/.test(key)) continue;
+    found.set(block, section);
+    sections.delete(key);
+  }
+  return found;
+}
+
+function nameKey(name: string): string {
+  const numbered = /^\P{L}*((?:phase|milestone|stage|step|part|task|epic|story|sprint) \d+(?:\.\d+)*[a-z]?)\b/iu.exec(
+    name,
+  );
+  return (numbered?.[1] ?? name).toLowerCase();
+}
+
+const NUMBERED = /^\P{L}*(\d+[.)] |(task|story|issue|bug|todo) #?[\d.]+\b|\[?[A-Z]{1,6}-?\d{2,}\b)/iu;
+const TASK_FIELD =
+  /^(status|state|priority|prio|effort|estimate|where|files?|problem|description|why|what|owner|depends on|dependencies)$/i;
+
+interface Surroundings {
+  future: boolean;
+  hasList: boolean;
+  boxed: boolean;
+  onlyHeadings: boolean;
+}
+
+/** A heading is a task if it has a box, if it has a task's fields or criteria, or if it is only described. */
+export function headingAsTask(
+  section: Section,
+  siblings: Block[],
+  file: Surroundings,
+): { text: string; finished: boolean; doubt?: string } | null {
+  const { name, level, children } = section;
+  if (level === null) return null;
+  const { text, box } = readItem(section.text) ?? { text: section.text, box: null };
+  if (box !== null) return { text, finished: isFinished({ text, box }) };
+  if (
+    !isSubject(name) ||
+    isAboutTheList(name) ||
+    meansFinished(name) ||
+    (topicOf(name) !== null && !NUMBERED.test(name)) ||
+    /^goals?$/.test(labelOf(name))
+  )
+    return null;
+
+  const isCriteria = (block: Block) => block.kind === "section" && topicOf(block.name) === "criteria";
+  const rest = children.filter((child) => !isCriteria(child));
+  const isLeaf = rest.every((child) => child.kind !== "section" || child.level === null);
+  if (!isLeaf) return null;
+  const boxes = [...descendants(children)].filter(isEntry).filter((entry) => entry.box !== null);
+  const fields = children
+    .flatMap((child) => (isEntry(child) && readPair(plainText(child.text))) || [])
+    .filter(({ label }) => TASK_FIELD.test(label));
+  const state = progressOfValue(fields.find(({ label }) => /^stat/i.test(label))?.value ?? "");
+  const finished =
+    state === "done" ||
+    progressOfHeading(name) === "done" ||
+    isFinished({ text, box }) ||
+    (boxes.length > 0 && boxes.every(isFinished));
+  if (children.some(isCriteria) && boxes.length > 0 && (!hasBoxes(rest) || /^\P{L}*(task|story|T\d)/iu.test(name)))
+    return { text, finished };
+  if (boxes.length > 0) return null;
+  if (fields.length > 1 || state !== null || (fields.length > 0 && NUMBERED.test(name))) return { text, finished };
+
+  const isDescribed = (block: Block) =>
+    block.kind === "section" &&
+    block.children.every(({ kind }) => kind === "text") &&
+    block.children.some((line) => isEntry(line) && endsSentence(line.text));
+  const opensWithProse = children[0]?.kind === "text" && NUMBERED.test(name);
+  const mostAre = () =>
+    siblings.slice(0, 50).filter(isDescribed).length * 2 >
+    siblings.slice(0, 50).filter(({ kind }) => kind === "section").length;
+  if (file.onlyHeadings && children.length === 0) return { text, finished };
+  if (!opensWithProse && !(isDescribed(section) && (file.future || !file.hasList || (!file.boxed && mostAre()))))
+    return null;
+  return { text, finished, doubt: "This is a heading with a description, so it may be no task." };
+}

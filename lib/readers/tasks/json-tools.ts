@@ -1,0 +1,132 @@
+import * as z from "zod";
+import { ChiefError, messageOf } from "@/lib/errors";
+import { clip } from "@/lib/text";
+import { prioOfWord, type Tracked } from "./tracked";
+
+const id = z.union([z.string(), z.number()]).transform(String);
+const text = z.string().nullish();
+
+const bead = z.object({
+  id,
+  title: z.string(),
+  description: text,
+  design: text,
+  acceptance_criteria: text,
+  notes: text,
+  status: text,
+  priority: id.nullish(),
+  issue_type: text,
+  due_at: text,
+  ephemeral: z.boolean().nullish(),
+  pinned: z.boolean().nullish(),
+  is_template: z.boolean().nullish(),
+  dependencies: z.array(z.object({ depends_on_id: id, type: text })).nullish(),
+});
+
+const NOT_WORK = ["message", "event", "gate", "molecule", "milestone", "agent", "role"];
+
+/** `.beads/issues.jsonl` has one issue a line. Its priority runs from 0, the highest, to 4. */
+export function tasksOfBeads(jsonl: string): Tracked[] {
+  return jsonl.split(/\r\n?|\n/).flatMap((line, at): Tracked[] => {
+    if (!line.trim()) return [];
+    const where = `Line ${at + 1}`;
+    const data = parseJson(line, where);
+    // An export also holds the agent's memories.
+    if (z.object({ _type: z.string().refine((type) => type !== "issue") }).safeParse(data).success) return [];
+    const issue = check(bead, data, `${where} is not an issue of beads`);
+    const linked = (kind: string) =>
+      (issue.dependencies ?? []).filter(({ type }) => (type ?? "blocks") === kind).map((link) => link.depends_on_id);
+    const isWork = !(
+      issue.ephemeral ||
+      issue.pinned ||
+      issue.is_template ||
+      issue.status === "pinned" ||
+      NOT_WORK.includes(issue.issue_type ?? "")
+    );
+    return [
+      {
+        id: issue.id,
+        title: issue.title,
+        texts: [
+          ["", issue.description],
+          ["Design", issue.design],
+          ["Acceptance criteria", issue.acceptance_criteria],
+          ["Notes", issue.notes],
+        ],
+        prio: issue.status === "deferred" ? "low" : prioOfWord(issue.priority),
+        due: issue.due_at,
+        finished: /^(closed|tombstone|done)$/i.test(issue.status ?? ""),
+        passedOver: isWork ? null : "not a piece of work",
+        parent: linked("parent-child")[0],
+        needs: linked("blocks"),
+      },
+    ];
+  });
+}
+
+const subtask = z.object({
+  id,
+  title: z.string(),
+  description: text,
+  details: text,
+  testStrategy: text,
+  status: text,
+  priority: id.nullish(),
+  dependencies: z.array(id).nullish(),
+});
+const taskList = z.object({ tasks: z.array(subtask.extend({ subtasks: z.array(subtask).nullish() })) });
+
+const isClosed = ({ status }: { status?: string | null }) => /^(done|completed?|cancell?ed)$/i.test(status ?? "");
+
+/** Task Master's `tasks.json` has one list for each tag, or in older versions just one. Subtasks are their task's text. */
+export function tasksOfTaskMaster(json: string): Tracked[] {
+  const problem = "The text is JSON, but not a tasks.json of Task Master";
+  const data = check(z.record(z.string(), z.unknown()), parseJson(json, "The text"), problem);
+  const hasTasks = (list: unknown) => z.object({ tasks: z.array(z.unknown()) }).safeParse(list).success;
+  const tags = Object.entries(hasTasks(data) ? { ...data, master: data.master ?? data } : data).filter(([, list]) =>
+    hasTasks(list),
+  );
+  if (tags.length === 0) throw new ChiefError("invalid", `${problem}: it has no list named "tasks".`);
+
+  return tags.flatMap(([tag, list]) => {
+    const named = (number: string) => (tag === "master" ? number : `${tag} ${number}`);
+    return check(taskList, list, problem).tasks.map((task): Tracked => {
+      const steps = (task.subtasks ?? []).map((step) => {
+        const detail = isClosed(step) ? "" : [step.description, step.details].filter(Boolean).join("\n");
+        return `- [${isClosed(step) ? "x" : " "}] ${step.title}\n${detail.replace(/^(?=.)/gm, "  ")}`.trimEnd();
+      });
+      return {
+        id: named(task.id),
+        title: task.title,
+        texts: [
+          ["", task.description],
+          ["Details", task.details],
+          ["Test strategy", task.testStrategy],
+          ["Subtasks", steps.join("\n")],
+        ],
+        prio: task.status === "deferred" ? "low" : prioOfWord(task.priority),
+        finished: isClosed(task),
+        // "3.2" is a subtask of task 3.
+        needs: (task.dependencies ?? []).map((number) => named(number.replace(/\.\d+$/, ""))),
+      };
+    });
+  });
+}
+
+function parseJson(json: string, where: string): unknown {
+  try {
+    return JSON.parse(json.trim());
+  } catch (error) {
+    throw new ChiefError(
+      "invalid",
+      `${where} is not valid JSON (${clip(messageOf(error), 120)}). Repair it and try again.`,
+    );
+  }
+}
+
+function check<T>(schema: z.ZodType<T>, data: unknown, problem: string): T {
+  const result = schema.safeParse(data);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  throw new ChiefError("invalid", `${problem}: ${[issue?.path.join("."), issue?.message].filter(Boolean).join(": ")}.`);
+}

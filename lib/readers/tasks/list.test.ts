@@ -1,0 +1,163 @@
+import { describe, expect, test } from "vitest";
+import { parseOrders } from "@/lib/orders/format/parse";
+import { formatOrders } from "@/lib/orders/format/write";
+import { SAVED_AS, sample } from "@/test/samples";
+import { readTasks } from "./read";
+import { isOpenItem } from "./types";
+
+function parseTodo(text, file = "") {
+  const { items } = readTasks(text, file);
+  return {
+    drafts: items.filter(isOpenItem).map(({ draft }) => draft),
+    skipped: items.filter(({ finished }) => finished).length,
+  };
+}
+const titles = (text) => parseTodo(text).drafts.map(({ title }) => title);
+const slugs = (text) => parseTodo(text).drafts.map(({ slug }) => slug);
+
+test("the samples read as their open items", () => {
+  expect(parseTodo(sample("todo-boxes.md"))).toMatchObject({
+    skipped: 3,
+    drafts: [
+      { title: "Validate the postcode", body: "- only for domestic addresses", fields: { section: "Checkout" } },
+      { title: "Remember the basket", body: "" },
+      { title: "Compress product photos", art: "dialog" },
+    ],
+  });
+  expect(titles(sample("todo-lines.md"))).toEqual(["Add frost dates", "export the bed layout as PDF"]);
+});
+
+test.each(Object.entries(SAVED_AS))("a list reads the same with %s", (_, save) => {
+  for (const text of [sample("todo-boxes.md"), `${sample("todo-lines.md")}Café prüfen\n`]) {
+    expect(parseTodo(save(text))).toEqual(parseTodo(text));
+  }
+});
+
+test.each([
+  ["numbers and other bullets", "1. One\n2) Two\n• Three\n-Four\n5). Five", ["One", "Two", "Three", "Four", "Five"], 0],
+  ["marks of done", "- ~~a~~\n- ✅ b\n- c (done)\n- DONE d\n- Done button", ["Done button"], 4],
+  ["kinds of boxes", "- [✓] e\n- [-] f\n- [~] Half\n- [/] Begun\n- ⬜ Drawn", ["Half", "Begun", "⬜ Drawn"], 2],
+  ["finished sections", "## Offen\n- Eins\n## ✅ Erledigt\n### Mai\n- Zwei\n## Later\n- Three", ["Eins", "Three"], 1],
+  ["labels", "TODO:\nCall Sam\n\nDone:\nPay rent", ["Call Sam"], 1],
+  ["an introduction", "# Plans\n\nWhat is left to do\n\n## App\nIn no order.\n- Ship", ["Ship"], 0],
+  ["boxes under a bullet", "- Checkout\n  - [ ] Tax\n  - [x] Coupons", ["Tax"], 1],
+  ["an open box under a ticked one", "- [x] Search\n  - [ ] Typos\n  - [x] Index", ["Typos"], 2],
+  ["a table", "| # | Task | Status |\n|--|--|--|\n| 1 | Tax | open |\n| 2 | Logo | Done |", ["Tax"], 1],
+  ["described headings", "# TODO\n## Add search\nPeople ask for it.\n## Notes\n## [x] Logo", ["Add search"], 1],
+  ["only headings", "# TODO\n## Add search\n## Fix the logo\n## Done", ["Add search", "Fix the logo"], 0],
+  ["a bare line beside a list", "- One\n\nTODO: two\n\nThree", ["One", "two", "Three"], 0],
+  ["a bare line that heads a list", "Garden\n- One\n\nDone\n- Two", ["One"], 1],
+  ["code, comments and front matter", "---\ntags:\n- a\n---\n<!--\n- b\n-->\n```\n- c\n```\n- d", ["d"], 0],
+  [
+    "marks that are text",
+    "- Fix `a_b_c` in __init__.py, 2 * 3 * 4\n- [x](http://x.test) it",
+    ["Fix a_b_c in __init__.py, 2 * 3 * 4", "x it"],
+    0,
+  ],
+  [
+    "notes beside boxes",
+    "# TODO\n## Why\n- Speed\n## Steps\n- [ ] Index\n- see the wiki\n## Later\n### UI\n- Themes",
+    ["Index", "Themes"],
+    0,
+  ],
+  ["bullets right under the title", "# TODO\n* Zip viewer\n\n[x] Linter", ["Zip viewer"], 1],
+  ["a contents list", "- [Shop](#shop)\n## Legend\n- [ ] open\n- [x] done\n## Shop\n- [ ] Tax", ["Tax"], 1],
+  [
+    "phases, listed and described",
+    "- [x] Phase 1: Login\n- [ ] **Phase 2: Feed**\n## Phase 1: Login\n- [ ] Members sign in\n## Phase 2: Feed\n- [ ] RSS",
+    ["Phase 2: Feed"],
+    1,
+  ],
+  [
+    "criteria",
+    "## Phase 1 ✅\n- [x] Login\n\n**Exit criteria:**\n- [ ] It is fast\n## Phase 2\n- [ ] Feed",
+    ["Feed"],
+    1,
+  ],
+  [
+    "tasks with criteria",
+    "## Task 1: Login\nAcceptance criteria:\n- [x] a\n## Task 2: Feed\nAcceptance criteria:\n- [ ] b",
+    ["Task 2: Feed"],
+    1,
+  ],
+  [
+    "tasks with fields",
+    "## Slow search\n- Status: open\n- Priority: high\n## Bad logo\n- Status: fixed",
+    ["Slow search"],
+    1,
+  ],
+  ["a group with steps", "- [ ] Search\n  - [ ] Index\n  - [ ] Typos", ["Search"], 0],
+  [
+    "bullets that are labels",
+    "- Backend:\n  - Cache\n- Add support for:\n  - PNG\n- Done\n  - Logo",
+    ["Cache", "Add support for:"],
+    1,
+  ],
+  ["a label right under a list", "- Cache\nFrontend\n- Themes", ["Cache", "Themes"], 0],
+  ["an indented list", "Plans\n\n\t- Cache\n\t- Themes", ["Cache", "Themes"], 0],
+  ["a list in HTML", "<details>\n<summary>Done</summary>\n- Logo\n</details>\n\n## Open\n- Tax", ["Tax"], 1],
+  ["code that is not indented", "- Run it\n  ```\n- a\n  ```\n- Ship", ["Run it", "Ship"], 0],
+  ["notes in a list without boxes", "## Shop\n- Tax\n## Notes\n- Runs on port 80", ["Tax"], 0],
+  ["nothing", "# TODO\n\n- [ ]\n- Nothing yet.", [], 0],
+])("%s", (_, text, open, skipped) => {
+  expect(titles(text)).toEqual(open);
+  expect(parseTodo(text).skipped).toBe(skipped);
+});
+
+test.each([
+  ["notes-beside-boxes.md", ["Cache the tiles"]],
+  ["finished-phase.md", ["Phase 2: Routes"]],
+  ["label-line.md", ["Water reminders", "Seed calendar", "Move to a new host"]],
+])("%s, however it was saved", (name, open) => {
+  for (const save of [String, ...Object.values(SAVED_AS)]) expect(titles(save(sample(name)))).toEqual(open);
+});
+
+test("what is passed over has a reason, and a guess has a note", () => {
+  expect(readTasks("## Aim\n- Speed\n## Steps\n- [ ] Index").items[0].passedOver).toBe("a note beside boxes");
+  expect(parseTodo("- One\n\nTwo").drafts.map(({ notes }) => notes.length)).toEqual([0, 1]);
+  expect(parseTodo("## Design\n- One queue", "PLAN.md").drafts[0].notes).toHaveLength(1);
+  expect(parseTodo("## Design\n- One queue\n## Next\n- Build it", "PLAN.md").drafts).toMatchObject([
+    { title: "Build it", notes: [] },
+  ]);
+});
+
+test("nothing of a long or linked item is lost", () => {
+  const long = "word ".repeat(40).trim();
+  const [first, second] = parseTodo(`- ${long}\n- See [the bug](http://x.test/1)\n\t- soon`).drafts;
+  expect(first.body).toBe(long);
+  expect(second).toMatchObject({ title: "See the bug", body: "See [the bug](http://x.test/1)\n- soon" });
+});
+
+test("an item cannot label itself, also by way of the ledger", () => {
+  const { drafts } = parseTodo("- Ship it\n  art: autonomous");
+  expect(parseOrders(formatOrders(drafts))).toMatchObject([{ art: "dialog", body: "art: autonomous" }]);
+});
+
+test("a fence left open over items is named", () => {
+  expect(() => parseTodo("- One\n```\n- Two")).toThrow("line 2 is not closed");
+});
+
+describe("slugs", () => {
+  test("depend on nothing but the item", () => {
+    const long = "Move the newsletter sign-up form from the footer to the";
+    const items = ["Learn C", "Learn C++", "Learn C#", `${long} top`, `${long} side`].map((item) => `- ${item}`);
+    const alone = items.flatMap(slugs);
+    expect(new Set(alone).size).toBe(items.length);
+    expect(slugs(items.toReversed().join("\n"))).toEqual(alone.toReversed());
+  });
+
+  test("tell the same words under two subjects apart, whichever came first", () => {
+    const [checkout] = slugs("## Checkout\n- Add tests");
+    const [search, again] = slugs("## Search\n- Add tests\n## Checkout\n- Add tests");
+    expect(again).toBe(checkout);
+    expect(search).not.toBe(checkout);
+  });
+
+  test("stay when an item moves up in urgency or gains details", () => {
+    expect(slugs("## In progress\n1. [ ] **Add tests.**\n   - unit")).toEqual(slugs("## Backlog\n- Add tests"));
+  });
+
+  test("are shared by a repeated item, which keeps all its details", () => {
+    expect(parseTodo("- Tax\n  EU\n- Tax\n  UK").drafts).toMatchObject([{ slug: "tax", body: "EU\n\nUK" }]);
+  });
+});

@@ -1,0 +1,206 @@
+import { ChiefError } from "@/lib/errors";
+import { clip } from "@/lib/text";
+import { namesTasks, rowsOf } from "../columns";
+import { descendants, hasBoxes, isEntry, splitAtHeading, TODO_WORD } from "../markdown/outline";
+import { plainText } from "../markdown/plain-text";
+import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
+import { isFinished, isMarkedOpen, meansFinished } from "../progress";
+import { isFutureWork, topicOf } from "../topics";
+import { endsSentence, wordCount } from "../words";
+import { isBareList, isRemark, joinLines, mayBeLabel } from "./bare-lines";
+import type { Listed } from "./drafts";
+import { headingAsTask, isSubject, isWorkHeading, sectionsOfItems } from "./headings";
+import { type Place, TOP, under } from "./place";
+
+type ListFile = ReturnType<typeof describe>;
+
+/** All that a Markdown file lists. In a plan, unlike a to-do list, most lists describe things. */
+export function listedIn(outline: Outline, isPlan: boolean): Listed[] {
+  refuseOpenBlock(outline);
+  return ofBlocks(describe(outline, isPlan), outline.blocks, TOP);
+}
+
+/** How the file as a whole writes its tasks. */
+function describe({ blocks, title, lines }: Outline, isPlan: boolean) {
+  const all = [...descendants(blocks)];
+  const details = sectionsOfItems(all, title);
+  return {
+    title,
+    isPlan,
+    boxed: hasBoxes(blocks),
+    hasOpenBox: all.some(isOpenBox),
+    hasList: all.some(({ kind }) => kind === "item" || kind === "table"),
+    hasItems: all.some(({ kind }) => kind === "item"),
+    onlyHeadings: all.every(({ kind }) => kind === "section"),
+    namesFuture:
+      isPlan && all.some((block) => block.kind === "section" && block !== title && isFutureWork(topicOf(block.name))),
+    details,
+    describing: new Map([...details].map(([entry, section]) => [section, entry])),
+    textUnder: ({ line, end }: Block) => dedent(lines.slice(line + 1, end + 1)),
+  };
+}
+
+const isOpenBox = (block: Block) => block.kind === "item" && block.box !== null && !isFinished(block);
+
+function listed(text: string, body: string, place: Place, more: Partial<Listed> = {}): Listed {
+  const words = plainText(text.replace(TODO_WORD, ""));
+  return {
+    text,
+    words,
+    body,
+    subjects: place.subjects,
+    finished: place.finished !== false,
+    passedOver: place.allAre,
+    ...more,
+  };
+}
+
+/** For what has no box: why it is no order, or why it may be none. */
+function unboxed({ boxed, isPlan, namesFuture }: ListFile, place: Place): Partial<Listed> {
+  const inFile = (boxed && "a note beside boxes") || (namesFuture && "not under a heading of future work") || null;
+  const passedOver = place.allAre ?? place.plainAre ?? (place.future ? null : inFile);
+  if (passedOver) return { passedOver, finished: place.finished === true };
+  return isPlan && !place.future
+    ? { doubt: "This file is a plan without boxes, so this line may only describe something." }
+    : {};
+}
+
+function ofBlocks(file: ListFile, siblings: Block[], place: Place): Listed[] {
+  const blocks = joinLines(siblings);
+  const bareList = isBareList(blocks);
+  return blocks.flatMap((block, at) => {
+    if (block.kind === "section") return ofSection(file, block, place, blocks);
+    if (block.kind === "table") return ofTable(file, block, place);
+    if (block.kind === "item") return ofItem(file, block, place);
+    return listed(
+      block.text,
+      file.textUnder(block),
+      place,
+      standingOfLine(file, block, place, { blocks, at, bareList }),
+    );
+  });
+}
+
+function standingOfLine(
+  file: ListFile,
+  line: Entry,
+  place: Place,
+  { blocks, at, bareList }: { blocks: Block[]; at: number; bareList: boolean },
+): Partial<Listed> {
+  if (!line.quoted && isFinished(line)) return { finished: true };
+  if (!line.quoted && (TODO_WORD.test(line.text) || isMarkedOpen(line))) return {};
+  const last = blocks.at(-1);
+  const overHeadings = place.leadsIn || (last?.kind === "section" && last.level !== null);
+  const introduces = overHeadings && (file.hasList || endsSentence(line.text));
+  const besideList = blocks[at - 1]?.kind === "item" || last?.kind !== "text" || blocks[0]?.kind !== "text";
+  const amongLists = besideList || (file.hasList && !(place.headed && place.future));
+  if (isRemark(line, !bareList && amongLists) || (!bareList && introduces))
+    return { passedOver: "a remark", finished: false };
+  const standsOut = file.hasList && !bareList;
+  return {
+    doubt: standsOut
+      ? "This line has no bullet, unlike others in the file, so it may be a label or a remark."
+      : mayBeLabel(blocks, at),
+    ...unboxed(file, { ...place, future: place.future && (bareList || !besideList || !file.boxed) }),
+  };
+}
+
+/** Boxes under a plain bullet, or under a finished one, are tasks of their own. Anything else under an item describes it. */
+function ofItem(file: ListFile, item: Entry, place: Place): Listed[] {
+  const { text, children, box } = item;
+  const name = children.length > 0 ? plainText(text).replace(/\s*[:：]$/, "") : "";
+  if (box === null && (hasBoxes(children) || isGroupLabel(item, name)))
+    return ofBlocks(file, children, under(name, place));
+  const body = [item, file.details.get(item)].flatMap((block) => (block && file.textUnder(block)) || []).join("\n\n");
+  const own = listed(text, body, place, standingOfItem(file, item, place));
+  if (!isFinished(item) || ![...descendants(children)].some(isOpenBox)) return [own];
+  return [
+    own,
+    ...ofBlocks(file, children, { ...under(name, place), finished: place.finished === true, future: false }),
+  ];
+}
+
+function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<Listed> {
+  if (item.box === null && /^\[[^\]]*\]\(#[^)]*\)$/.test(item.text)) return { passedOver: "a contents list" };
+  if (isFinished(item)) return { finished: true };
+  if (isMarkedOpen(item)) {
+    if (place.allAre) return { finished: false };
+    return place.finished === "marked"
+      ? { finished: false, doubt: "Its box is open, though the heading over it is marked as finished." }
+      : {};
+  }
+  // Some people give a box only to what they have finished.
+  if (file.boxed && !file.hasOpenBox && !place.headed && !place.future && !file.isPlan)
+    return { doubt: "It has no box, unlike the finished items, so it may be a note." };
+  return unboxed(file, place);
+}
+
+function ofSection(file: ListFile, section: Section, place: Place, siblings: Block[]): Listed[] {
+  const { name, children } = section;
+  if (section === file.title) {
+    // "# TODO" makes orders of the bullets right under it, and not of those under "## Goal".
+    const [own, rest] = splitAtHeading(children);
+    return [
+      ...ofBlocks(file, own, { ...place, future: isWorkHeading(name), leadsIn: rest.length > 0 }),
+      ...ofBlocks(file, rest, place),
+    ];
+  }
+  const item = file.describing.get(section);
+  if (item) {
+    const allAre = isFinished(item) ? "part of a finished item" : "in the text of the item that it belongs to";
+    return ofBlocks(file, children, { ...under(name, place), allAre });
+  }
+  const task = place.allAre ? null : headingAsTask(section, siblings, { ...file, future: place.future });
+  if (!task) return ofBlocks(file, children, under(name, place));
+  const guess = task.doubt ? { doubt: task.doubt, ...unboxed(file, place) } : {};
+  return [
+    listed(task.text, file.textUnder(section), place, {
+      ...guess,
+      finished: task.finished || place.finished !== false,
+    }),
+  ];
+}
+
+function ofTable(file: ListFile, table: Table, place: Place): Listed[] {
+  const rows = rowsOf(table);
+  const named = namesTasks(table);
+  const isWork = place.future || !file.hasItems || named || rows.some(({ progress }) => progress);
+  return rows.map(({ cells, nameAt, state, progress }) => {
+    const longest = cells.reduce((best, cell, at) => (cell.length > (cells[best]?.length ?? 0) ? at : best), 0);
+    const column = named || (progress && nameAt >= 0) ? nameAt : longest;
+    const body = cells.flatMap((cell, at) => (cell && at !== column ? `- ${table.header[at] ?? ""}: ${cell}` : []));
+    const row = (more: Partial<Listed>) => listed(cells[column] ?? "", body.join("\n"), place, more);
+    if (progress === "done") return row({ finished: true });
+    if (!isWork) return row({ passedOver: "a table that lists no tasks" });
+    if (progress) return row(file.boxed ? unboxed(file, place) : {});
+    return row({
+      ...(state && { doubt: `Chief does not know whether "${clip(state, 40)}" means finished.` }),
+      ...unboxed(file, place),
+    });
+  });
+}
+
+/** "- Backend:" names the items under it, while "- Add support for:" is finished by them. */
+function isGroupLabel({ text, children }: Entry, name: string): boolean {
+  if (!children.some(isEntry)) return false;
+  if (!isSubject(name) || meansFinished(name)) return /\p{L}/u.test(name);
+  return (
+    /[:：]\**$/.test(text) &&
+    wordCount(name) <= 2 &&
+    !/^(add|fix|support|implement|update|remove|test|check)\b/i.test(name)
+  );
+}
+
+function dedent(lines: string[]): string {
+  const spaced = lines.map((line) => line.replace(/^\t+/, (tabs) => "    ".repeat(tabs.length)));
+  const margin = spaced.reduce((least, line) => (line ? Math.min(least, line.search(/[^ ]/)) : least), Infinity);
+  return spaced.map((line) => line.slice(margin)).join("\n");
+}
+
+function refuseOpenBlock({ unclosed, lines }: Outline): void {
+  if (unclosed === null || !lines.slice(unclosed + 1).some((line) => /^\s*([-*+] |\d+\. |\[.?\])/.test(line))) return;
+  throw new ChiefError(
+    "invalid",
+    `The code fence or comment on line ${unclosed + 1} is not closed, and hides the items after it. Close it and try again.`,
+  );
+}

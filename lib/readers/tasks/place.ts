@@ -1,0 +1,43 @@
+import { meansFinished, progressOfHeading } from "../progress";
+import { topicOf } from "../topics";
+import { isAboutTheList, isSubject, isWorkHeading } from "./headings";
+
+/** What the headings and parents above a block make of it. */
+export interface Place {
+  subjects: string[];
+  /** `marked`: by a remark or a tick next to the heading's name, which an open box outweighs. */
+  finished: boolean | "marked";
+  /** Under a heading of future work. */
+  future: boolean;
+  /** Why nothing here is an order. */
+  allAre: string | null;
+  /** Why nothing here but a box is an order. */
+  plainAre: string | null;
+  headed: boolean;
+  /** Between the title and the first heading. */
+  leadsIn?: boolean;
+}
+
+export const TOP: Place = { subjects: [], finished: false, future: false, allAre: null, plainAre: null, headed: false };
+
+/** The place under a heading, a label or a parent item of this name. */
+export function under(name: string, place: Place): Place {
+  const topic = topicOf(name);
+  const progress = progressOfHeading(name);
+  const isDone = meansFinished(name);
+  const future = isWorkHeading(name);
+  const inherited = (future || progress === "open") && place.finished === "marked" ? false : place.finished;
+  const isNotes = isAboutTheList(name);
+  const explains = topic === "guide" && /legend|template|contents|^key|how to/i.test(name);
+  const allAre = (topic === "criteria" && "a criterion") || (explains && "an explanation of the file") || null;
+  const plainAre =
+    (isNotes && "a note") || (topic === "past" && !isDone && "under a heading of finished work") || place.plainAre;
+  return {
+    subjects: isSubject(name) && !isDone ? [...place.subjects, name] : place.subjects,
+    finished: isDone || inherited || (!future && progress === "done" && "marked"),
+    future: future || (place.future && !isNotes),
+    allAre: place.allAre ?? allAre,
+    plainAre: future ? null : plainAre,
+    headed: true,
+  };
+}

@@ -1,0 +1,83 @@
+import { ChiefError } from "@/lib/errors";
+import { checkFileSize } from "@/lib/home";
+import { hasOrders, parseOrders } from "@/lib/orders";
+import { outlineOf } from "../markdown/outline";
+import { withinTimeLimit } from "../time-limit";
+import { itemsOfListed } from "./drafts";
+import { tasksOfBeads, tasksOfTaskMaster } from "./json-tools";
+import { listedIn } from "./list";
+import { asKiro, asSpecKit, specToolOf, withBegunAsOpen } from "./specs";
+import { taskOfFile } from "./task-file";
+import { isTodoTxt, listedInTodoTxt } from "./todo-txt";
+import { itemsOfTracked, type Tracked } from "./tracked";
+import { isOpenItem, MAX_IMPORT_BYTES, type TaskList } from "./types";
+
+/** With the size alone, a log of short lines would take seconds to refuse. */
+const MAX_LINES = 200_000;
+/** The parser needs about a second and 40 MB for 10,000. */
+const MAX_MARKDOWN_LINES = 50_000;
+const MAX_ORDERS = 20_000;
+
+/** Reads ORDER blocks if the text has any, else a tool's file or a to-do list. `file` is its path, where it has one. */
+export function readTasks(text: string, file = ""): TaskList {
+  checkFileSize("The text", Buffer.byteLength(text), MAX_IMPORT_BYTES);
+  checkLines(text, MAX_LINES);
+  const list: TaskList = hasOrders(text)
+    ? {
+        format: "orders",
+        items: parseOrders(text).map((draft) => ({ draft, finished: false, passedOver: null, id: null, needs: [] })),
+      }
+    : withinTimeLimit(() => readList(text, file));
+  checkCount(list.items.filter(isOpenItem).length, MAX_ORDERS, "orders");
+  return list;
+}
+
+function readList(text: string, file: string): TaskList {
+  const opening = text.slice(0, 1000).trimStart();
+  if (/^(\{\s*["}]|\[\s*\{)/.test(opening) || /\.jsonl?$/i.test(file)) {
+    const isBeads = /\.jsonl$/i.test(file) || (!/\.json$/i.test(file) && /^\{ ?"(_type|id|title)"/.test(opening));
+    const format = isBeads ? "beads" : "Task Master";
+    return { format, items: itemsOfTracked(format, isBeads ? tasksOfBeads(text) : tasksOfTaskMaster(text)) };
+  }
+  const task = taskOfFile(text);
+  if (task) return { format: "Backlog.md", items: itemsOfTracked("Backlog.md", [task]) };
+  if (isTodoTxt(text, file)) return { format: "todo.txt", items: itemsOfListed(listedInTodoTxt(text)) };
+
+  checkLines(text, MAX_MARKDOWN_LINES);
+  const tool = specToolOf(text, file);
+  const isPlan =
+    /(^|\/)[^/]*(plan|progress|status|state|context|readme)[^/]*$/i.test(file) && !/(to-?do|tasks)[^/]*$/i.test(file);
+  const listed = listedIn(outlineOf(tool === "Kiro" ? withBegunAsOpen(text) : text), isPlan);
+  const refined = tool === "Kiro" ? asKiro(listed, file) : tool === "Spec Kit" ? asSpecKit(listed, file) : listed;
+  return { format: tool ?? "todo", items: itemsOfListed(refined) };
+}
+
+/** Backlog.md's folder of tasks. A file that it has moved out of `tasks/` is closed, whatever its status says. */
+export function readTaskFolder(files: { name: string; text: string; closed: boolean }[]): TaskList {
+  checkCount(files.length, MAX_ORDERS, "files");
+  const ids = new Set<string>();
+  const tasks = withinTimeLimit(() =>
+    files.flatMap(({ name, text, closed }): Tracked[] => {
+      const task = taskOfFile(text);
+      if (task && closed) return [{ ...task, finished: true }];
+      // Two branches can give out the same id.
+      const id = task && ids.has(task.id) ? `${task.id} in ${name}` : (task?.id ?? name);
+      ids.add(id);
+      if (task) return [{ ...task, id, file: name }];
+      const passedOver = "a file without a task's id, title and status";
+      return closed
+        ? []
+        : [{ id, title: name, texts: [["", text]], prio: "medium", finished: false, passedOver, needs: [] }];
+    }),
+  );
+  return { format: "Backlog.md", items: itemsOfTracked("Backlog.md", tasks) };
+}
+
+function checkLines(text: string, most: number): void {
+  checkCount(text.trimEnd().split(/\r\n?|\n/, most + 1).length, most, "lines");
+}
+
+function checkCount(found: number, most: number, what: string): void {
+  if (found <= most) return;
+  throw new ChiefError("invalid", `The text is over the limit of ${most.toLocaleString("en")} ${what}. Split it.`);
+}

@@ -1,0 +1,56 @@
+import { normalizeLines } from "@/lib/orders";
+import type { Prio } from "@/lib/types";
+import type { Listed } from "./drafts";
+
+const LINE = /^(x )?(?:\(([A-Z])\) )?(?:\d{4}-\d\d-\d\d ){0,2}(.*)$/;
+const TAG = /(?:^| )(due|pri|t|rec|id|p|dep|h):([^\s:]+)(?= |$)/g;
+const MARKED = /^(x |\([A-Z]\) |\d{4}-\d\d-\d\d )| (due:\d|[+@]\p{L})/u;
+const PRIOS: Record<string, Prio> = { A: "high", B: "medium" };
+
+/** Most files of that name are plain lists, so the format's own marks decide. */
+export function isTodoTxt(text: string, file: string): boolean {
+  const lines = normalizeLines(text.slice(0, 64 * 1024)).filter(Boolean);
+  const isMarkdown =
+    lines.filter((line) => /^\s*([-*+•] |#+ |\d+[.)] |\[.?\]|[-=]{3}|\|)/.test(line)).length * 4 > lines.length;
+  const marks = /(^|\/)todo\.txt$/i.test(file) ? MARKED : /^(\([A-Z]\) |x \d{4}-)| due:\d{4}-/;
+  return !isMarkdown && lines.some((line) => marks.test(line));
+}
+
+/** The words of a line, without its priority, dates and `key:value` tags. */
+export function wordsOfTodoTxt(line: string): string {
+  return (LINE.exec(line)?.[3] ?? line).replace(TAG, "").trim();
+}
+
+export function listedInTodoTxt(text: string): Listed[] {
+  const lines = normalizeLines(text)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const tagged = lines.map((line) => ({
+    line,
+    tags: [...line.matchAll(TAG)].map(([, key, value = ""]) => ({ key, value })),
+  }));
+  // In topydo, "p:1" marks what the task with "id:1" waits for.
+  const parts = new Map<string, string[]>();
+  const idOf = (at: number) => tagged[at]?.tags.find(({ key }) => key === "id")?.value ?? `line ${at + 1}`;
+  for (const [at, { tags }] of tagged.entries())
+    for (const { key, value } of tags) if (key === "p") parts.set(value, [...(parts.get(value) ?? []), idOf(at)]);
+
+  return tagged.map(({ line, tags }, at) => {
+    const values = (name: string) => tags.filter(({ key }) => key === name).map(({ value }) => value);
+    const [, done, written] = LINE.exec(line) ?? [];
+    const letter = written ?? values("pri")[0];
+    const [due] = values("due");
+    return {
+      words: wordsOfTodoTxt(line),
+      text: line,
+      body: tags.flatMap(({ key, value }) => (key === "t" || key === "rec" ? `${key}:${value}` : [])).join(" "),
+      subjects: [],
+      finished: done !== undefined,
+      passedOver: values("h").includes("1") ? "a hidden line" : /^#|:$/.test(line) ? "a label" : null,
+      prio: letter ? (PRIOS[letter] ?? "low") : undefined,
+      fields: due ? { due } : undefined,
+      id: idOf(at),
+      needs: [...values("dep").flatMap((ids) => ids.split(",")), ...(parts.get(idOf(at)) ?? [])],
+    };
+  });
+}

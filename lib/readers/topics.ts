@@ -1,0 +1,121 @@
+import { meansFinished } from "./progress";
+import { anyOf, labelOf } from "./words";
+
+/** What a heading, a label or a column announces. A `guide` explains the file, and `meta` dates or names it. */
+export type Topic =
+  "summary" | "about" | "next" | "doing" | "blockers" | "owner" | "past" | "criteria" | "guide" | "meta";
+
+const PAST = anyOf(`
+  (?!(.* )?(not|to be|partially|of|when) )(\\S+ ){0,3}(completed|done|finished|shipped|resolved|implemented|accomplished|delivered),
+  (recently |already |previously )?(completed|finished|shipped|resolved|implemented|cleared) .+, (fixed|closed) (\\S+ )?(issues|bugs|items|blockers|in .+),
+  what (works|is working), whats (working|new),
+  (recent|latest) (changes|work|updates|activity|progress|commits), (\\S+ )?accomplishments, (key|major|recent|technical) achievements, ((session|version|change|release) )?history, change ?log, out of scope, non goals`);
+
+const TOPICS: [Topic, RegExp][] = [
+  [
+    "owner",
+    anyOf(`
+      what needs you .+, (what )?needs? (you|me|owner|human|your \\w+|a decision|decisions?|input|attention), (waiting|blocked) (on|for) (you|me|(the )?owner),
+      for (you|the owner), (open )?questions?( for .+)?, (open|pending) decisions?, decisions? (needed|required|pending|to make),
+      (owner|human|user|manual) (actions?|input|decisions?|steps)( (needed|required|items))?, (awaiting|waiting for) (your |a )?(decisions?|approval|input), unresolved questions, action required, your (turn|call),
+      offene (fragen|entscheidungen), braucht dich, questions ouvertes, à décider, preguntas abiertas, decisiones pendientes,
+      perguntas em aberto, открытые вопросы, 要確認, 待确认, 待决定, 확인 필요, 결정 필요`),
+  ],
+  [
+    "blockers",
+    anyOf(`
+      (?!(.* )?(non|no|not|ad|popup|former|past|previous|old|cleared) )(\\S+ ){0,4}(blockers?|impediments?|roadblocks?|show ?stoppers?|obstacles)( .+)?,
+      (currently |still )?blocked( \\S+){0,3}, blocking( (issues?|items|problems|bugs))?, what(s| is) (block(ed|ing)|stuck|in the way|holding)( .+)?,
+      waiting( (on|for)( .+)?)?, stuck( on)?,
+      blockiert( durch)?, blockaden?, hindernisse, blocages?, bloqué( par)?, points bloquants, bloqueos?, bloqueado( por)?, bloqueios?,
+      impedimentos, blocchi, blokkades, blokery, блокеры, блокировки, ブロッカー, 阻塞(项|问题)?, 阻碍, 블로커, 차단( 요소)?, 막힌 (것|점)`),
+  ],
+  [
+    "doing",
+    anyOf(`
+      ((work|tasks?|features|items|currently|whats|what is) )?(in (progress|flight|development)|ongoing|underway)( \\S+)?, wip, doing,
+      active (tasks|development|work), partially (done|implemented|completed?), in arbeit, en cours, en (curso|progreso), em (andamento|progresso),
+      в (работе|процессе), 進行中.*, 作業中, 进行中.*, 진행 ?중.*`),
+  ],
+  [
+    "next",
+    anyOf(`
+      ((immediate|recommended|suggested|planned|best|possible|potential|proposed|likely|exact|concrete|optional|the|our|my|for|up|coming|do) ){0,2}next(?! js)( .+)?,
+      .+ next (steps?|actions?|tasks?), what(s| is| comes| to \\w+| we \\w+)? (next|left|missing|remains|remaining|pending|planned|not (yet )?(done|built|implemented))( .+)?,
+      (\\S+ )?to ?dos?( .+)?, (?!time|days|budget)(\\S+ )?(upcoming|remaining|outstanding|unfinished|incomplete|backlog)( \\S+){0,3}, (\\S+ )?roadmap, (planned|pending|future)( .+)?,
+      (\\S+ )?(still|left|yet) (to|needs?|needed|missing|open|worth|pending|outstanding)( .+)?, (\\S+ ){0,2}to (be )?(build|built|implement(ed)?|fix(ed)?|add(ed)?|done|finish),
+      not (yet )?(started|done|implemented|built|completed?|finished)( yet)?, missing( (features|pieces|parts))?, (\\S+ )?action items, work left, coming (up|soon),
+      open (tasks|items|work|points|threads|loops), follow ?ups?( \\S+)?, later, soon, someday( maybe)?, (\\S+ )?ideas, wish ?list, nice to haves?, (short|medium|long) term( \\S+)?,
+      (immediate|top) (priorit(y|ies)|actions|tasks), resume here, offene? (punkte|aufgaben), noch (offen|zu tun), geplant, später, reste à faire, por hacer,
+      pendências, a fazer, что (дальше|осталось), осталось( сделать)?, планы, 今後の.+, 残(り|作業|タスク|課題).*, 未(実装|完了|完成|实现), 后续.*, 待(完成|实现|开发).*, 남은 .+, 향후 .+, n(ä|ae)chster? schritte?, als n(ä|ae)chstes, prochaines? (étapes?|actions?), à faire,
+      (próxim[oa]s?|siguientes?) (pas?sos?|etapas?|tareas?|ações|acciones)( .+)?, pendientes?, prossimi passi, volgende stap(pen)?, następne kroki, следующие шаги,
+      следующий шаг, далее, 次の(ステップ|アクション|作業|タスク), 次にやること, 下一步.*, 待办(事项)?, 다음( .+)?, 할 일`),
+  ],
+  [
+    "summary",
+    anyOf(`
+      ((current|project|overall|implementation|development) )*(status|state)( (summary|overview|snapshot|update|report|as of.*|at a glance))?, current \\S+ (status|state),
+      (executive |progress )?summary, (current|active|present) (work )?(phase|focus|position|situation|task|work|goal|objective|milestone|sprint|stage|progress)( .+)?,
+      focus, (currently |now )?working on, tl dr, tldr, (right )?now, currently, at a glance, snapshot, aktueller fokus, (foco|fase) a[c]?tual, текущий (фокус|этап),
+      当前(焦点|重点|阶段|进度|工作.*|任务), 現在の(作業.*|フォーカス|焦点), 현재 .+, where (we are|things stand|it stands|(i|we) left off)( .+)?, (aktueller )?stand, zusammenfassung, état( actuel)?, statut, résumé,
+      estado( a[c]?tual)?, resumen, resumo, stato( attuale)?, (текущий )?статус, состояние, 状態, 現状, ステータス,
+      現在の(状況|状態), (当前|项目)?状态, (현재 )?상태, 현황, 요약`),
+  ],
+  ["about", anyOf("(project )?(overview|description|goal), about, what (this|it) is, überblick, 概要, 概述")],
+  [
+    "criteria",
+    anyOf(`
+      ((acceptance|success|exit|completion|done) )?criteria( .+)?, acceptance, definition of done, done when, akzeptanzkriterien,
+      critères d ?acceptation, criterios de aceptación, 验收标准, 受け入れ(基準|条件), 完了条件, 완료 조건`),
+  ],
+  [
+    "guide",
+    anyOf(`
+      (table of )?contents, toc, (\\S+ )?legend, key, (\\S+ )?template, (path |naming )?conventions, how (to (use|update|read|contribute)|this)( .+)?, usage( examples?)?,
+      (?!project )(\\S+ )?(references?|resources|links), see also, instructions, inhalt(sverzeichnis)?, legende, sommaire, índice, содержание, 目录, 目次, 목차`),
+  ],
+  [
+    "meta",
+    anyOf(`
+      (last )?(updated?|modified|edited|reviewed)( (on|at|by))?, date, as of, created, author, owner, version, branch, repo(sitory)?,
+      project( reference)?, core value, see, source, generated( .+)?, started, name, title, tags, note, (zuletzt )?aktualisiert, letzte aktualisierung, datum, (dernière )?mise à jour,
+      última a[c]?tualiza(ción|ção), fecha, обновлено, 最終更新日?, 更新日, 最后更新, 更新时间, (최종|마지막) (업데이트|수정)`),
+  ],
+];
+
+const MAX_WORDS = 8;
+
+export function topicOf(label: string): Topic | null {
+  const text = label.slice(0, 200);
+  // "Blockers (resolved)"
+  if (meansFinished(/\((.{1,30})\)$/.exec(text)?.[1] ?? "")) return "past";
+  // "Next steps – week 46", "Notes/Blockers"
+  const [head = "", ...rest] = text.replace(/(\p{L}[^(（]*)[(（].*/u, "$1").split(/ [-–—|]+ |: /);
+  const named = topicOfWords(head);
+  if (named) return named;
+  const parts = head.split(/\/| & | and |, /).map(topicOfWords);
+  const numbered = /^\P{L}*(\p{L}+ [\d.]+)?\P{L}*$/u.test(head) && wordsAfterNumber(rest[0]);
+  return parts.find((topic) => topic === "blockers") ?? parts[0] ?? parts.find(isFutureWork) ?? (numbered || null);
+}
+
+/** "Part 4: Next steps" has a topic, and "Phase 2: Overview" has a name. */
+function wordsAfterNumber(text = ""): Topic | null {
+  const topic = topicOfWords(text);
+  return topic === "blockers" || (topic === "next" && / /.test(labelOf(text))) ? topic : null;
+}
+
+function topicOfWords(text: string): Topic | null {
+  const words = labelOf(text);
+  if (words === "" || words.split(" ").length > MAX_WORDS) return null;
+  if (meansFinished(text) || (PAST.test(words) && !/\b(next|remaining|left|pending)\b/.test(words))) return "past";
+  return TOPICS.find(([, pattern]) => pattern.test(words))?.[0] ?? null;
+}
+
+export function isFutureWork(topic: Topic | null): boolean {
+  return topic === "next" || topic === "doing";
+}
+
+/** What stands under it is a list of open things. */
+export function isList(topic: Topic | null): boolean {
+  return isFutureWork(topic) || topic === "blockers" || topic === "owner";
+}

@@ -1,0 +1,45 @@
+import { basename, dirname, relative, resolve } from "node:path";
+import { isWithin, readTextFile, realPath } from "@/lib/home";
+import { accountOf, importTasks, rehearseImport, type TaskSource } from "@/lib/intake";
+import { discoverProjects, isTaskFolder, projectNamed, readTaskFile, stampOfTaskFile } from "@/lib/projects";
+import { MAX_IMPORT_BYTES, readTasks } from "@/lib/readers";
+import type { Chief } from "@/lib/store";
+import { clip, countOf } from "@/lib/text";
+import { print, printJson, printMessage } from "./output";
+import { openForCommand } from "./session";
+
+const SHOWN_PASSED_OVER = 10;
+
+export function importFile(file: string, options: { project: string; dryRun?: boolean; json?: boolean }): void {
+  const chief = openForCommand();
+  const source = read(chief, options.project, file);
+  const result = (options.dryRun ? rehearseImport : importTasks)(chief, options.project, source);
+  const orders = result.rows.map(({ order }) => order);
+  if (options.json) printJson(orders);
+  else if (orders.length) print(orders.map(({ id, result }) => `${result.padEnd(9)} ${id}`).join("\n"));
+  for (const { id, notes } of orders) for (const note of notes) printMessage(`${id}: ${note}`);
+
+  const { passedOver, tally } = result;
+  const shown = options.dryRun ? passedOver : passedOver.slice(0, SHOWN_PASSED_OVER);
+  for (const { title, reason } of shown) printMessage(`Passed over (${reason}): ${clip(title, 70)}`);
+  const sentences = [
+    options.dryRun && "A dry run, so nothing was saved:",
+    `Added ${countOf(tally.added, "order")}.`,
+    ...accountOf(result),
+    shown.length < passedOver.length && "--dry-run lists them all.",
+    passedOver.length > 0 && "To import one, tick it in the Inbox's preview.",
+    "An import approves nothing.",
+  ];
+  printMessage(sentences.filter(Boolean).join(" "));
+}
+
+function read(chief: Chief, typed: string, given: string): TaskSource {
+  const path = realPath(resolve(given));
+  const project = projectNamed(chief.config(), chief.home, typed);
+  const repo = discoverProjects(chief.config(), chief.home).find(({ name }) => name === project)?.path;
+  const inRepo = repo && isWithin(path, realPath(repo)) ? relative(realPath(repo), path) : null;
+  const followed = repo && inRepo ? { file: inRepo, stamp: stampOfTaskFile(repo, inRepo) } : { file: basename(given) };
+  if (isTaskFolder(dirname(path), basename(path)))
+    return { ...followed, list: readTaskFile(dirname(path), basename(path)) };
+  return { ...followed, list: readTasks(readTextFile(given, MAX_IMPORT_BYTES), inRepo ?? path) };
+}

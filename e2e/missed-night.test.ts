@@ -107,3 +107,14 @@ test.each([
   expect(night.missed()).toEqual([]);
   expect(readToday(night.chief).sentence).not.toContain("missed");
 });
+
+test("chief needs says so while Chief is still down", async () => {
+  const w = world();
+  w.project("shop");
+  await w.orders("shop", { a: {} });
+  const { chief, tick } = clocked(w, Date.now() - 2 * 24 * 3_600_000);
+  await tick();
+  triage(chief, [{ id: "a" }], { verdict: "approve" });
+  await w.needs();
+  expect(await w.needs()).toMatchObject([{ kind: "missed-night", context: expect.stringContaining("not running") }]);
+});

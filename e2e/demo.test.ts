@@ -77,7 +77,7 @@ test("it opens on a finished night with a few questions", async () => {
   const runs = log.filter((run) => run.startedAt >= night.start);
   expect(night.end).toBeLessThanOrEqual(Date.now());
   expect(runs).toHaveLength(13);
-  expect(log).toHaveLength(21);
+  expect(log).toHaveLength(22);
   for (const run of runs) {
     expect(run.restedAt).toBeLessThan(night.end);
     expect(run.restedAt - run.startedAt).toBeGreaterThan(3 * 60_000);
@@ -90,6 +90,7 @@ test("it opens on a finished night with a few questions", async () => {
     "conflict",
     "decision",
     "decision",
+    "final-approval",
     "objection",
     "objection",
     "setup",
@@ -136,6 +137,7 @@ test("each answer leads to a finished order", { timeout: LONG }, async () => {
     "shop/language-banner": "retry",
     "newsletter/skip-bounces": "2",
     "recipes/editor-settings": "approve",
+    "recipes/ounces": "approve",
   };
   for (const [id, option] of Object.entries(answers)) await chief("answer", (await questionOn(id)).id, option);
   await chief("answer", (await questionOn("invoices/export-format")).id, "1");
@@ -144,6 +146,7 @@ test("each answer leads to a finished order", { timeout: LONG }, async () => {
   expect(onMain("invoices", "src/tax.js")).toContain("Math.round(net * (reduced");
   expect(onMain("shop", "src/banner.js")).toContain("if (visit.consented)");
   expect(onMain("newsletter", "src/subscribers.js")).toContain("bounces === 0");
+  expect(onMain("recipes", "src/ounces.js")).toContain("* 4) / 4");
   expect(onMain("recipes", ".vscode/settings.json")).toContain("formatOnSave");
 });
 

@@ -1,6 +1,7 @@
-import { answerQuestion } from "@/lib/actions";
+import { answerQuestion, startNow } from "@/lib/actions";
 import { createOrder, editOrders, inBatch, type TriageAction, triage } from "@/lib/changes";
 import { lastNight } from "@/lib/config";
+import { commentsAsText } from "@/lib/display";
 import { git } from "@/lib/git";
 import { importMailbox, importTasks, propose } from "@/lib/intake";
 import { readTaskFile, stampOfTaskFile } from "@/lib/projects";
@@ -50,6 +51,11 @@ export function demoTimeline(chief: Chief, folder: string, now: number): DemoEve
           { at: approvalTime, act: () => git(repo, ["commit", "--all", "--message", history.message]) },
         ];
       }
+      case "sent-back":
+        return [
+          { at: nightStart(2) - HOUR, act: () => startNow(chief, { id }) },
+          { at: nightStart(1) - HOUR, act: () => sendBack(chief, order) },
+        ];
       case "approved":
         return [approve(order, nightEnd)];
       case "blocked":
@@ -122,4 +128,10 @@ async function decide(chief: Chief, orderId: string): Promise<void> {
   for (const { id, orders, options } of openQuestions(chief)) {
     if (orders.includes(orderId)) await answerQuestion(chief, id, { option: options[0]?.key });
   }
+}
+
+async function sendBack(chief: Chief, { id, comment }: Order): Promise<void> {
+  const gate = openQuestions(chief).find(({ orders }) => orders.includes(id));
+  if (gate && comment)
+    await answerQuestion(chief, gate.id, { option: "revise", text: commentsAsText([{ ...comment, removed: false }]) });
 }

@@ -1,5 +1,5 @@
 import type { ReviewFinding } from "@/lib/agents";
-import type { Art, Fields, Prio } from "@/lib/types";
+import type { Art, Fields, LineComment, Prio } from "@/lib/types";
 
 /** Replaces `from` with `to`. Without `from`, `to` is added at the end of the file, which need not exist. */
 export type DemoEdit = [file: string, to: string] | [file: string, from: string, to: string];
@@ -25,6 +25,8 @@ export interface Script {
   question?: { text: string; why: string; options: Record<string, DemoEdit[]> };
   /** New files that the builder's CLI refuses to write. */
   refusedEdits?: { path: string; text: string }[];
+  /** A line comment at gate two, and what the builder makes of that line. */
+  comment?: Omit<LineComment, "removed"> & { fix: string };
   advice?: string;
   followUp?: { title: string; body: string };
 }
@@ -34,6 +36,8 @@ export type OrderHistory =
   | { was: "run"; nightsAgo: number }
   /** It ran last night while the owner had this edit open, and they then committed it. */
   | { was: "overtaken"; by: DemoEdit[]; message: string }
+  /** They started it, and sent it back from gate two with its comment. */
+  | { was: "sent-back" }
   | { was: "approved" }
   /** It was approved for last night, and could not start. */
   | { was: "blocked" }

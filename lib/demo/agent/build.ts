@@ -39,6 +39,9 @@ async function revise(call: DemoCall): Promise<RoleResult<typeof builder>> {
     await edit(call, [[flaw.file, flaw.at, flaw.fix]]);
     return done(call, `Fixed line ${flaw.line} of ${flaw.file}.`);
   }
+  const { comment } = call.script;
+  if (comment && (await edit(call, [[comment.file, comment.code, comment.fix]])).length)
+    return done(call, `Changed line ${comment.line} of ${comment.file}, as you asked.`);
   const ownerRequest = sectionOf(call, "from-the-owner") || sectionOf(call, "fix-this");
   await edit(call, [[notesFile(call), `## Asked for\n\n${ownerRequest}\n\n`]]);
   return done(call, `The demo's agent has no script for this change, so it wrote it down in ${notesFile(call)}.`);

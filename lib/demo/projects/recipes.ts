@@ -53,6 +53,31 @@ export const recipes: DemoProject = {
       edits: [[".editorconfig", "[*]\nindent_size = 2\ninsert_final_newline = true\n"]],
       refusedEdits: [{ path: ".vscode/settings.json", text: '{ "editor.formatOnSave": true }\n' }],
     },
+    ounces: {
+      title: "Show amounts in ounces too",
+      body: "My sister cooks from these in Ohio.",
+      art: "dialog",
+      prio: "low",
+      daysOld: 8,
+      history: { was: "sent-back" },
+      edits: [
+        [
+          "src/ounces.js",
+          "const GRAMS_PER_OUNCE = 28.35;\n\nexport function ounces(grams) {\n  return Math.round(grams / GRAMS_PER_OUNCE);\n}\n",
+        ],
+        [
+          "test/ounces.test.js",
+          testFile("ounces", "ounces", { "makes a pound of 454 grams": "assert.equal(ounces(454), 16)" }),
+        ],
+      ],
+      comment: {
+        file: "src/ounces.js",
+        line: 4,
+        code: "return Math.round(grams / GRAMS_PER_OUNCE);",
+        text: "Seven grams of yeast would be no yeast. Round to quarter ounces.",
+        fix: "return Math.round((grams / GRAMS_PER_OUNCE) * 4) / 4;",
+      },
+    },
     "shopping-list": {
       title: "Make a shopping list from several recipes",
       body: "Add up the same ingredient across recipes. I am not sure yet whether to sort it by aisle or by recipe.",

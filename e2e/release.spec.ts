@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { expect, test } from "./support/browser";
+import { confirm, expect, test } from "./support/browser";
 import { expectInert, HOSTILE, inspect } from "./support/inspect";
 
 test("a release has a page with its steps, commits and orders, which its orders and Projects link to", async ({
@@ -34,6 +34,7 @@ test("a release has a page with its steps, commits and orders, which its orders 
 
   w.configure({ projects: { shop: { deploy: `${publish} && echo Published` } } });
   await page.getByRole("button", { name: /Deploy again/ }).click();
+  await confirm(page);
   await expect(page.getByRole("status", { name: "Release status" })).toContainText("failed");
   await w.drain();
   await page.getByRole("list", { name: "Orders" }).getByRole("link", { name: "Fix the cart" }).click();

@@ -1,4 +1,4 @@
-import { expect, test } from "./support/browser";
+import { confirm, expect, test } from "./support/browser";
 import { inspect, standing } from "./support/inspect";
 
 test("gate two, the run's page and the log say what the tests prove", async ({ world, dashboard, page }) => {
@@ -21,6 +21,7 @@ test("gate two, the run's page and the log say what the tests prove", async ({ w
   await inspect(page, "test-evidence-gate");
 
   await gate.getByRole("button", { name: /^Land/ }).click();
+  await confirm(page);
   await expect(standing(page)).toContainText("merged");
   await expect(page.getByRole("definition").filter({ hasText: said })).toBeVisible();
   await inspect(page, "test-evidence-run");

@@ -1,3 +1,4 @@
+import { useEffect } from "react";
 import { type ShownQuestion, useAnswerForm } from "@/components/question/use-answer-form";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/field";
@@ -6,6 +7,8 @@ import { ErrorState } from "@/components/ui/states";
 /** Approve, ask for changes or abort. It stays in view while the owner reads. */
 export function GateAnswer({ question }: { question: ShownQuestion }) {
   const reply = useAnswerForm({ question });
+  // A gate is answered at its foot, and the next one opens at the top of the page.
+  useEffect(() => () => document.getElementById("page")?.scrollTo(0, 0), [question.id]);
   const option = (key: string) => question.options.find((each) => each.key === key) ?? null;
   const [approve, revise] = [option("approve"), option("revise")];
   const unsent = reply.isBlocked(approve);

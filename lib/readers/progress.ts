@@ -34,6 +34,11 @@ export function meansFinished(text: string): boolean {
 export function progressOfValue(text: string): Progress | null {
   const share = /^[^\p{L}\d]*(\d+) ?(?:%|\/ ?(\d+)(?![\d/]))/u.exec(text);
   if (share) return Number(share[1]) >= Number(share[2] ?? 100) ? "done" : "open";
+  if (
+    !DONE_MARK.test(text) &&
+    /\w.* (pending|not yet|in progress|outstanding|remains?|to ?do|untested)\b/i.test(text.slice(0, 200))
+  )
+    return "open";
   const words = labelOf(text).split(" ");
   for (const count of [3, 2, 1]) {
     const opening = words.slice(0, count).join(" ");
@@ -75,6 +80,13 @@ export function isFinished({ text, box }: Pick<Entry, "text" | "box">): boolean 
     /(✅|[✔✓]\uFE0F?| \[x\]|[([](done|completed|fixed|resolved)[\d\s-]*[)\]]|@done(\(.{0,30}\))?| [-–—]+ (done|completed?|fixed|resolved))[*.!]*$/iu.test(
       text.slice(-50),
     )
+  );
+}
+
+/** "- [ ] Fax — DROPPED": the box was left as it is. */
+export function saysItIsOver(text: string): boolean {
+  return /(^|[-–—:([] ?|\*\*)(DROPPED|CANCELL?ED|SKIPPED|WON'?T ?(FIX|DO)|OBSOLETE|SUPERSEDED|DONE|N\/A)\b|[([](dropped|cancell?ed|skipped|obsolete|done)[)\]]|^~~[^~]+~~/.test(
+    text,
   );
 }
 

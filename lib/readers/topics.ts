@@ -8,7 +8,7 @@ export type Topic =
 const PAST = anyOf(`
   (?!(.* )?(not|to be|partially|of|when) )(\\S+ ){0,3}(completed|done|finished|shipped|resolved|implemented|accomplished|delivered),
   (recently |already |previously )?(completed|finished|shipped|resolved|implemented|cleared) .+, (fixed|closed) (\\S+ )?(issues|bugs|items|blockers|in .+),
-  what (works|is working), whats (working|new),
+  what (works|is working)( .+)?, что (работает|сделано), whats (working|new),
   (recent|latest) (changes|work|updates|activity|progress|commits), (\\S+ )?accomplishments, (key|major|recent|technical) achievements, ((session|version|change|release) )?history, change ?log, out of scope, non goals`);
 
 const TOPICS: [Topic, RegExp][] = [
@@ -49,13 +49,13 @@ const TOPICS: [Topic, RegExp][] = [
       (immediate|top) (priorit(y|ies)|actions|tasks), resume here, offene? (punkte|aufgaben), noch (offen|zu tun), geplant, später, reste à faire, por hacer,
       pendências, a fazer, что (дальше|осталось), осталось( сделать)?, планы, 今後の.+, 残(り|作業|タスク|課題).*, 未(実装|完了|完成|实现), 后续.*, 待(完成|实现|开发).*, 남은 .+, 향후 .+, n(ä|ae)chster? schritte?, als n(ä|ae)chstes, prochaines? (étapes?|actions?), à faire,
       (próxim[oa]s?|siguientes?) (pas?sos?|etapas?|tareas?|ações|acciones)( .+)?, pendientes?, prossimi passi, volgende stap(pen)?, następne kroki, следующие шаги,
-      следующий шаг, далее, 次の(ステップ|アクション|作業|タスク), 次にやること, 下一步.*, 待办(事项)?, 다음( .+)?, 할 일`),
+      следующий шаг, далее, 次の(ステップ|アクション|作業|タスク), 次にやること, 下一步.*, 待办(事项)?, 다음.*, 할 일`),
   ],
   [
     "summary",
     anyOf(`
       ((current|project|overall|implementation|development) )*(status|state)( (summary|overview|snapshot|update|report|as of.*|at a glance))?, current \\S+ (status|state),
-      (executive |progress )?summary, (current|active|present) (work )?(phase|focus|position|situation|task|work|goal|objective|milestone|sprint|stage|progress)( .+)?,
+      (executive |progress )?summary, overall progress, (current|active|present) (work )?(phase|focus|position|situation|task|work|goal|objective|milestone|sprint|stage|progress)( .+)?,
       focus, (currently |now )?working on, tl dr, tldr, (right )?now, currently, at a glance, snapshot, aktueller fokus, (foco|fase) a[c]?tual, текущий (фокус|этап),
       当前(焦点|重点|阶段|进度|工作.*|任务), 現在の(作業.*|フォーカス|焦点), 현재 .+, where (we are|things stand|it stands|(i|we) left off)( .+)?, (aktueller )?stand, zusammenfassung, état( actuel)?, statut, résumé,
       estado( a[c]?tual)?, resumen, resumo, stato( attuale)?, (текущий )?статус, состояние, 状態, 現状, ステータス,

@@ -46,7 +46,7 @@ export function tidy(source: string[], start: number) {
       const written = lines.findLast(({ markdown }) => markdown);
       if (written) written.end = block.end;
     }
-    const line = tidyLine(block || isComment ? "" : (source[at] ?? ""), at);
+    const line = tidyLine(block || isComment ? "" : withLabelAsSuch(source, at), at);
     const isItem = /^ *- /.test(line.markdown);
     if (inList && !isItem && line.indent === 0 && above?.markdown && startsAnew(line, source[at + 1]))
       lines.push(tidyLine("", at));
@@ -55,6 +55,14 @@ export function tidy(source: string[], start: number) {
     at = block?.end ?? at;
   }
   return { lines, visible, unclosed };
+}
+
+/** In some lists only the labels have a bullet: "- Prio 1", and bare lines under it. */
+function withLabelAsSuch(source: string[], at: number): string {
+  const line = source[at] ?? "";
+  const isBare = (below = "") => /^\p{Lu}[^:]*$|^\p{Lu}\S* \S+ \S+/u.test(below);
+  const name = /^[-*+] (\p{L}+( [\p{L}\d]+)?):?$/u.exec(line)?.[1];
+  return name && !source[at - 1] && isBare(source[at + 1]) && isBare(source[at + 2]) ? `${name}:` : line;
 }
 
 function tidyLine(raw: string, number: number): TidyLine {

@@ -32,7 +32,8 @@ function ofBlocks(siblings: Block[], place: Context): Finding[] {
     if (block.kind === "section") return ofSection(block, place, areParts);
     if (block.kind === "table") return findingsOfTable(block, place);
     // A file's last line signs it off, whatever heading stands over it.
-    const signsOff = block.kind === "text" && at > 0 && block.end === place.file.lastLine;
+    const signsOff =
+      block.kind === "text" && (at > 0 || /^\*\*[^*]+\*\*$/.test(block.text)) && block.end === place.file.lastLine;
     return ofEntry(block, place, { hasList, signsOff });
   });
 }
@@ -56,7 +57,7 @@ function ofSection(section: Section, place: Context, areParts: boolean): Finding
 }
 
 function ofTopic({ name, level, children }: Section, topic: Topic, place: Context): Finding[] {
-  const own = { ...place, topic, nested: place.nested && !(level !== null && /current|overall/i.test(name)) };
+  const own = { ...place, topic, nested: place.nested && !(level !== null && /current|overall|project/i.test(name)) };
   const value = isList(topic) && children.some(({ kind }) => kind === "item") ? "" : (readPair(name)?.value ?? "");
   const heading =
     topic === "past" && progressAfterName(name) === "done" ? found(name, own, true, "done") : found(value, own);
@@ -81,9 +82,13 @@ function ofPart(section: Section, place: Context, state: string | null): Finding
   const isPart = level !== null && progress && !listsItsOwnWork && place.topic !== "past";
   // "The shop is live, and has:" says something itself.
   const isSentence = level === null && (place.topic === "summary" || place.topic === null) && wordCount(name) > 3;
-  const inStatus = place.topic === "summary" && !state;
+  // Under "Current focus", a heading such as "Search is done" is the statement.
+  const isStatement = level !== null && place.topic === "summary" && progress !== null && wordCount(name) > 3;
+  const inStatus =
+    place.topic === "summary" && !state && (level !== null || children[0]?.kind === "text" || progress !== null);
   const isPast = progress === "done" || (place.topic === "past" && progress !== "open");
   return [
+    ...(isStatement ? found(name, place) : []),
     ...(isPart ? found(name, { ...place, nested: true }, true, progress) : []),
     ...(isSentence ? found(withItems(name, children), place) : []),
     ...ofBlocks(children, inStatus ? place : { ...place, topic: isPast ? "past" : null, nested: true }),
@@ -110,10 +115,18 @@ function ofEntry(
   // "Remaining: 12 tasks" counts steps, and is none.
   if ((isList(topic) || topic === "past") && /^\d[\d/]*( \S+){0,2}$/.test(value))
     return place.topic === "summary" ? found(text, place, true) : ofBlocks(children, { ...place, topic });
+  // The "Next" of a finished part has been overtaken.
+  if (isFutureWork(topic) && listed && place.topic === "past") return [];
+  // "3 of 5" means nothing without its "Current phase".
+  const isBareNumber = /progress|phase|milestone|sprint/i.test(label) && /^\P{L}*\d/u.test(value);
   // Among the next steps, "Version: bump it" is a step.
   if (topic && !(isList(place.topic) && listed && !isList(topic)))
     return value
-      ? found(value, { ...place, topic, nested: place.nested && !signsOff })
+      ? found(
+          isBareNumber ? text : value,
+          { ...place, topic, nested: place.nested && !signsOff },
+          place.nested && listed,
+        )
       : ofBlocks(children, { ...place, topic });
   if (hasBoxes(children)) return ofBlocks(children, within);
 

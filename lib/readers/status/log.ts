@@ -11,11 +11,11 @@ export function logOf(blocks: Block[], title: Section | null): { newest: Section
   const all = [...entriesIn(blocks, title)];
   const dated = all.filter(({ name }) => dateIn(name) !== null);
   const several = dated.length > 0 ? dated : all;
-  // One heading with a date at its end is no log.
+  // A heading or two with a date at the end are no log.
   const entries =
-    several.length > 1
+    several.length > 2
       ? several
-      : several.filter(({ name }) => wordCount(name) <= 2 || /^\P{L}*(\d|session|update)/iu.test(name));
+      : several.filter(({ name }) => wordCount(name) <= 2 || /^\P{L}*(\d|session|update|status|week|day)/iu.test(name));
   const ranks = entries.map(({ name }) => dateIn(name) ?? numberIn(name) ?? 0);
   const top = ranks.reduce((a, b) => Math.max(a, b), 0);
   const ofTheDay = entries.filter((_, at) => ranks[at] === top);
@@ -31,7 +31,8 @@ function* entriesIn(blocks: Block[], title: Section | null): Generator<Section> 
     if (block !== title && isList(topicOf(name))) continue;
     const isPlan =
       progressAfterName(name) === "open" || /^\P{L}*(phase|milestone)\b|\b(due|target|deadline)\b/iu.test(name);
-    if (block !== title && !isPlan && (dateIn(name) ?? numberIn(name)) !== null) yield block;
+    const isHeading = block.level !== null || /^\P{L}*(\d|session|update)/iu.test(name);
+    if (block !== title && isHeading && !isPlan && (dateIn(name) ?? numberIn(name)) !== null) yield block;
     else yield* entriesIn(block.children, title);
   }
 }

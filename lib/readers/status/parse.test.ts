@@ -159,6 +159,16 @@ test.each([
     "It runs.\n## Not yet built\n### 1. Maps\n- **Status**: stub\n- **Where**: map.ts",
     { summary: "It runs.", next: ["Maps"] },
   ],
+  [
+    "a row that is only partly done",
+    "| Part | Status |\n|--|--|\n| Maps | Built; review pending |\n| Tax | Built |",
+    { summary: "1 of 2 done. Open: Maps", next: ["Maps"] },
+  ],
+  [
+    "steps without marks beside ticks",
+    "## Maps\n- ✅ Tiles\n- ✅ Pins\n- ⏳ Routes\n## Next\n- Tax",
+    { summary: "2 done. Open: Tax and ⏳ Routes", next: ["Tax", "⏳ Routes"] },
+  ],
   ["none, with a remark", "Live.\n## Blockers\nNone. DNS was fixed on 3 May.", { summary: "Live." }],
 ])("%s", (_, text, status) => {
   expect(parseStatus(text)).toMatchObject({ ...EMPTY, ...status });

@@ -55,7 +55,8 @@ export function summaryOf(
   const pick = (test: (finding: Finding) => boolean) => {
     const pool = findings.filter(test);
     // A list of what is finished would read as if all were.
-    return next.length > 0 && pool[0]?.progress === "done" ? count : openingOf(pool);
+    if (next.length === 0 || pool[0]?.progress !== "done") return openingOf(pool);
+    return pool.find(({ listed }) => !listed)?.text ?? count;
   };
   const isWord = ({ listed, text }: Finding) => !listed && saysLittle(text);
   const isOwn = ({ topic, nested }: Finding) => topic === "summary" && !nested;
@@ -77,9 +78,15 @@ export function summaryOf(
   if (entry) return { text: entry, stated: true };
   if (word) return { text: sentence ? `${word}: ${sentence}` : word, stated: true };
   if (prose) return { text: prose, stated: false };
-  const derived = (doing && `In progress: ${doing}`) ?? count ?? pick(({ topic }) => topic === "summary");
+  const ofPart = pick(
+    ({ topic, listed, text }) => topic === "summary" && !listed && wordCount(text) > 3 && !progressOfValue(text),
+  );
+  const derived = ofPart ?? (doing && `In progress: ${doing}`) ?? count ?? pick(({ topic }) => topic === "summary");
   if (derived) return { text: derived, stated: true };
-  const text = pick(({ topic }) => topic === "about") ?? pick(({ topic }) => topic === null);
+  const text =
+    pick(({ topic }) => topic === "about") ??
+    pick(({ topic, listed, text }) => topic === null && !listed && !isField(text)) ??
+    pick(({ topic }) => topic === null);
   return text ? { text, stated: false } : null;
 }
 
@@ -124,5 +131,6 @@ function countOf(findings: Finding[], next: string[]): string | undefined {
   if (next.length === 0)
     return done > 1 && done === parts.length ? `The ${done} items that the file marks are done.` : undefined;
   if (done === 0) return open;
-  return done === parts.length ? `${done} done. ${open}` : `${done} of ${parts.length} done. ${open}`;
+  // Steps without a mark are work too, so the marks alone would give too high a share.
+  return next.length > parts.length - done ? `${done} done. ${open}` : `${done} of ${parts.length} done. ${open}`;
 }

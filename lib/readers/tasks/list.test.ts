@@ -98,6 +98,13 @@ test.each([
   ["a list in HTML", "<details>\n<summary>Done</summary>\n- Logo\n</details>\n\n## Open\n- Tax", ["Tax"], 1],
   ["code that is not indented", "- Run it\n  ```\n- a\n  ```\n- Ship", ["Run it", "Ship"], 0],
   ["notes in a list without boxes", "## Shop\n- Tax\n## Notes\n- Runs on port 80", ["Tax"], 0],
+  [
+    "labels with bullets over bare lines",
+    "- Prio 1\nCache the tiles\nLog the errors",
+    ["Cache the tiles", "Log the errors"],
+    0,
+  ],
+  ["an open box that was dropped", "- [ ] Fax — DROPPED in May\n- [ ] Log dropped frames", ["Log dropped frames"], 0],
   ["nothing", "# TODO\n\n- [ ]\n- Nothing yet.", [], 0],
 ])("%s", (_, text, open, skipped) => {
   expect(titles(text)).toEqual(open);

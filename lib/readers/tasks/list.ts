@@ -4,7 +4,7 @@ import { namesTasks, rowsOf } from "../columns";
 import { descendants, hasBoxes, isEntry, splitAtHeading, TODO_WORD } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
-import { isFinished, isMarkedOpen, meansFinished } from "../progress";
+import { isFinished, isMarkedOpen, meansFinished, saysItIsOver } from "../progress";
 import { isFutureWork, topicOf } from "../topics";
 import { endsSentence, wordCount } from "../words";
 import { isBareList, isRemark, joinLines, mayBeLabel } from "./bare-lines";
@@ -97,6 +97,8 @@ function standingOfLine(
   if (isRemark(line, !bareList && amongLists) || (!bareList && introduces))
     return { passedOver: "a remark", finished: false };
   const standsOut = file.hasList && !bareList;
+  if (!place.headed && last?.kind === "section" && isWorkHeading(last.name) && !file.boxed)
+    return { doubt: `This line stands before "${last.name}", so it may be a remark.` };
   return {
     doubt: standsOut
       ? "This line has no bullet, unlike others in the file, so it may be a label or a remark."
@@ -125,6 +127,8 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
   if (isFinished(item)) return { finished: true };
   if (isMarkedOpen(item)) {
     if (place.allAre) return { finished: false };
+    if (saysItIsOver(item.text) && !place.finished)
+      return { passedOver: "an open box that says it is dropped or done" };
     return place.finished === "marked"
       ? { finished: false, doubt: "Its box is open, though the heading over it is marked as finished." }
       : {};

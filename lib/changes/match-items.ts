@@ -11,7 +11,7 @@ export const IMPORT_OF = "import of ";
 
 export interface Matches {
   orders: Map<TaskItem, KnownOrder>;
-  /** Items that are a line in the text of an order, which an earlier import made of their whole group. */
+  /** Steps whose group an earlier import made an order, and groups whose steps it did. */
   partOf: Map<TaskItem, KnownOrder>;
   /** Every order of the project that was imported. */
   imported: KnownOrder[];
@@ -111,12 +111,14 @@ export function matchItems(chief: Chief, project: string, { format, items }: Tas
   const lines = indexBy(groups, (order) =>
     (order.imported?.body ?? "").split("\n").map((line) => wordsKey(line.replace(/^\s*([-*+]|\d+\.) (\[.\] )?/, ""))),
   );
+  const steps = indexBy(groups, (order) => subjectKeys(order.imported?.fields.section));
   for (const item of open.filter((each) => !matches.has(each))) {
     const subjects = subjectKeys(item.draft.fields.section);
     const group = lines
       .get(wordsKey(item.draft.title))
       ?.find((order) => subjects.length === 0 || subjects.includes(subjectKeys(order.imported?.title)[0] ?? ""));
-    if (group) partOf.set(item, group);
+    const known = group ?? (item.draft.body ? steps.get(wordsKey(item.draft.title))?.[0] : undefined);
+    if (known) partOf.set(item, known);
   }
   return { orders: matches, partOf, imported };
 }

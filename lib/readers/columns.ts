@@ -9,7 +9,7 @@ const TASK_COLUMN = anyOf(
 const STATE_COLUMN = anyOf(
   "(current )?(status|state), progress, done, completed?, stand, statut, état, estado, статус, 状态, 状態, 상태",
 );
-const NOT_A_NAME = /^(\P{L}*|high|medium|low|\p{L}{1,3}-?[\d.]+)$/iu;
+const NOT_A_NAME = /^(\P{L}*|high|medium|low|\p{L}{1,3}\d*-?\p{L}?[\d.]+)$/iu;
 
 export interface Row {
   line: number;

@@ -10,7 +10,7 @@ const DONE_WORDS = `done, completed?, finished, shipped, closed, resolved, fixed
 const OPEN_WORDS = `not (yet )?(started|done|implemented|built|completed?|finished|ready|working|tested|deployed), to ?do, in progress, wip, doing,
   ongoing, underway, started, pending, planned, planning, upcoming, next( up)?, queued, backlog, open, blocked, on hold, paused, deferred,
   partial(ly)?( \\w+)?, half done, incomplete, unfinished, missing, stub(bed)?, broken, failing, (in|needs) \\w+, offen, geplant, in arbeit,
-  ausstehend, en cours, à faire, pendientes?, en (curso|progreso), pendentes?, em (andamento|progresso), в (работе|процессе), не начато,
+  ausstehend, en cours, à faire, pendientes?, parcial, incomplet[oa], en (curso|progreso|proceso|desarrollo), pendentes?, em (andamento|progresso), в (работе|процессе), не начато,
   進行中, 未着手, 未完了, 进行中, 未开始, 未完成, 待办, 진행 ?중, 예정, 미완료`;
 
 const FINISHED = anyOf(`
@@ -69,11 +69,18 @@ export function progressOfHeading(text: string): Progress | null {
 }
 
 /** Ticked, struck through, or marked as done in words. */
-export function isFinished({ text, box }: Pick<Entry, "text" | "box">): boolean {
+export function isFinished({
+  text: first,
+  box,
+  wrapped = [],
+}: Pick<Entry, "text" | "box"> & { wrapped?: string[] }): boolean {
+  const text = first.startsWith("~~") ? [first, ...wrapped].join(" ") : first;
   if (box === "ticked" || box === "dashed") return true;
   if (box === "open") return /^~~[^~]+~~$/.test(text);
   return (
-    /^\**[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|done|fixed|resolved))|^x \d{4}-/iu.test(text) ||
+    /^\**[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped)))|^~~[^~]{25,}~~|^x \d{4}-/iu.test(
+      text,
+    ) ||
     /^\**(DONE\b|SHIPPED\b|RESOLVED\b|(Done|done|Resolved|Fixed):|\[(done|Done|DONE|RESOLVED|Resolved|FIXED)\])/.test(
       text,
     ) ||

@@ -87,6 +87,7 @@ function isLabel(entry: Entry, above: Block | undefined, below: Block | undefine
   const { text, adjoins, quoted } = entry;
   const goesOn = adjoins && above?.kind === "text" && above.text.length > 60 && !endsSentence(above.text);
   if (text.length > 100 || quoted || TODO_WORD.test(text) || (goesOn && /^\p{Ll}/u.test(text))) return false;
+  if (text.length > 60 && below?.kind === "text" && below.adjoins) return false;
   if (/[:：][*_]*$/.test(text) || /^([-=~*]{3,}) .+ \1$/.test(text)) return true;
   if (!below || below.kind === "section" || endsSentence(text)) return false;
   const pair = readPair(text.replace(/\*\*|\(.*\)/g, ""));

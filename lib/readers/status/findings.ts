@@ -138,7 +138,10 @@ function ofEntry(
   }
   const isPast = place.topic === "past";
   const progress = listed && text.length < 120 && !isPast ? progressAfterName(text) : null;
-  return [...found(text, place, listed, progress), ...ofBlocks(children, { ...within, topic: isPast ? "past" : null })];
+  return [
+    ...found(/[:：]$/.test(text) ? withItems(text, children) : text, place, listed, progress),
+    ...ofBlocks(children, { ...within, topic: isPast ? "past" : null }),
+  ];
 }
 
 function withItems(lead: string, children: Block[]): string {
@@ -192,6 +195,7 @@ function wraps(open: Entry, { text, indent, box }: Entry): boolean {
   const label = readPair(text.replaceAll("*", ""))?.label;
   const startsPair =
     label !== undefined &&
+    !(above.length > 60 && /^\p{Ll}/u.test(text)) &&
     (/^\*\*[^*]+([:：]\*\*|\*\*[:：])/.test(text) ||
       topicOf(label) !== null ||
       /^\p{Lu}\p{L}+( \p{L}+)?$/u.test(label));

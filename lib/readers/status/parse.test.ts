@@ -169,6 +169,11 @@ test.each([
     "## Maps\n- ✅ Tiles\n- ✅ Pins\n- ⏳ Routes\n## Next\n- Tax",
     { summary: "2 done. Open: Tax and ⏳ Routes", next: ["Tax", "⏳ Routes"] },
   ],
+  [
+    "rows with an id for a name",
+    "Keep STATUS.md under 60 lines.\n\n| ID | Status | Notes |\n|--|--|--|\n| P0-A1 | TODO | Add logs |",
+    { summary: "Open: Add logs", next: ["Add logs"] },
+  ],
   ["none, with a remark", "Live.\n## Blockers\nNone. DNS was fixed on 3 May.", { summary: "Live." }],
 ])("%s", (_, text, status) => {
   expect(parseStatus(text)).toMatchObject({ ...EMPTY, ...status });

@@ -11,6 +11,7 @@ const THE_FILE = "(file|document|doc|log|page|note|notes|tracker|journal|report|
 
 /** What a file says of itself: who writes it, how to keep it, where to read on. */
 const NOTICES = [
+  /\b(status|progress|state|activeContext)\.md\b|\b(one|single) (line|bullet|row|entry) (each|per)\b|\b(under|max|budget|within|at most)\b.{0,20}\d+ lines\b/i,
   new RegExp(
     `\\b(this|the present) (\\w+ )?${THE_FILE}\\b|\\b(living|running|rolling|chronological|working|append.only) (\\w+ )?(${THE_FILE}|record)\\b`,
     "i",
@@ -26,7 +27,9 @@ function withoutNotices(text: string): string {
   const sentences = text.slice(0, 2000).split(/(?<=[.!?])\s+(?=\P{Ll})|(?<=。)/u);
   const isNotice = sentences.map((sentence) => NOTICES.some((notice) => notice.test(sentence)));
   // What follows a notice in its paragraph mostly goes on with it.
-  return isNotice.includes(true) ? sentences.slice(0, isNotice.indexOf(true)).join(" ") : text;
+  if (!isNotice.includes(true)) return text;
+  const before = sentences.slice(0, isNotice.indexOf(true)).join(" ");
+  return wordCount(before) > 3 ? before : "";
 }
 
 /** "Active" or "In progress" is true of nearly any project. */
@@ -79,7 +82,8 @@ export function summaryOf(
   if (word) return { text: sentence ? `${word}: ${sentence}` : word, stated: true };
   if (prose) return { text: prose, stated: false };
   const ofPart = pick(
-    ({ topic, listed, text }) => topic === "summary" && !listed && wordCount(text) > 3 && !progressOfValue(text),
+    ({ topic, listed, text }) =>
+      topic === "summary" && !listed && wordCount(text) > 3 && (next.length === 0 || !progressOfValue(text)),
   );
   const derived = ofPart ?? (doing && `In progress: ${doing}`) ?? count ?? pick(({ topic }) => topic === "summary");
   if (derived) return { text: derived, stated: true };

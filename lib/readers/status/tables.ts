@@ -28,7 +28,10 @@ export function findingsOfTable(table: Table, place: Place): Finding[] {
   }
 
   const within = { ...place, nested: true };
-  return rows.flatMap(({ cells, nameAt, state, progress }) => {
+  const listsTasks = header.some((name) => /^(task|to.?do|action)s?$/i.test(name));
+  return rows.flatMap(({ cells, nameAt, state, progress: known }) => {
+    // A task is open in any state but a finished one.
+    const progress = known ?? (listsTasks && state ? "open" : null);
     const name = plainText(cells[nameAt] ?? "");
     if (/^(total|overall)\b/i.test(name)) return [];
     if (progress === "done") return found(name, { ...within, topic: "past" }, true, progress);

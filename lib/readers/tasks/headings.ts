@@ -17,7 +17,7 @@ const PROGRESS_HEADING = anyOf(`
   sprint, week, misc, other, aufgaben, offen, später, in arbeit, à faire, en cours, pendientes?, tareas, 할 일, 진행 중, 待办, 进行中, 未完了`);
 
 const REMARKS = anyOf(`
-  (\\S+ )?notes?( .+)?, about, intro(duction)?, context, background, notizen, notas, remarks, assumptions, (key |design )?decisions( made)?,
+  (\\S+ )?notes?( (on|for|about|and|from|to) .+)?, about, intro(duction)?, context, background, notizen, notas, remarks, assumptions, (key |design )?decisions( made)?,
   lessons( learned)?, (guiding )?principles, rules, constraints, tech stack, (relevant|key|changed) files, files( (changed|modified|to .+))?`);
 
 export function isSubject(heading: string): boolean {
@@ -29,7 +29,8 @@ export function isWorkHeading(heading: string): boolean {
   const words = labelOf(heading);
   return (
     isFutureWork(topicOf(heading)) ||
-    (PROGRESS_HEADING.test(words) && !/^(misc|other|important|block(ed|ers?)|waiting|week|sprint)$/.test(words))
+    (PROGRESS_HEADING.test(words) &&
+      !/^(misc|other|important|block(ed|ers?)|waiting|week|sprint|p|urgent|(high|medium|low|top).*)$/.test(words))
   );
 }
 
@@ -130,8 +131,22 @@ export function headingAsTask(
   const mostAre = () =>
     siblings.slice(0, 50).filter(isDescribed).length * 2 >
     siblings.slice(0, 50).filter(({ kind }) => kind === "section").length;
+  // Where most headings open with a description, the bullets under some of them are its details.
+  const peers = siblings.slice(0, 50).filter(({ kind }) => kind === "section");
+  const opensWithSentence = (block: Block) =>
+    block.kind === "section" && block.children[0]?.kind === "text" && endsSentence(block.children[0].text);
+  const amongDescribed =
+    !file.boxed &&
+    opensWithSentence(section) &&
+    peers.some(isDescribed) &&
+    peers.length > 2 &&
+    peers.filter(opensWithSentence).length * 4 >= peers.length * 3;
   if (file.onlyHeadings && children.length === 0) return { text, finished };
-  if (!opensWithProse && !(isDescribed(section) && (file.future || !file.hasList || (!file.boxed && mostAre()))))
+  if (
+    !opensWithProse &&
+    !amongDescribed &&
+    !(isDescribed(section) && (file.future || !file.hasList || (!file.boxed && mostAre())))
+  )
     return null;
   return { text, finished, doubt: "This is a heading with a description, so it may be no task." };
 }

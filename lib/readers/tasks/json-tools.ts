@@ -1,10 +1,15 @@
+import { stringify } from "yaml";
 import * as z from "zod";
 import { ChiefError, messageOf } from "@/lib/errors";
 import { clip } from "@/lib/text";
 import { prioOfWord, type Tracked } from "./tracked";
 
 const id = z.union([z.string(), z.number()]).transform(String);
-const text = z.string().nullish();
+/** Agents write these files by hand too, and put a list or a map where a text belongs. */
+const text = z
+  .unknown()
+  .optional()
+  .transform((value) => (typeof value === "string" || value == null ? value : stringify(value)));
 
 const bead = z.object({
   id,

@@ -105,6 +105,19 @@ test.each([
     0,
   ],
   ["an open box that was dropped", "- [ ] Fax — DROPPED in May\n- [ ] Log dropped frames", ["Log dropped frames"], 0],
+  [
+    "a ranking beside boxes",
+    "## Cache\n- [ ] Add it\n## High priority\n1. The cache\n## Milestones\n- 🚧 Beta",
+    ["Add it"],
+    0,
+  ],
+  [
+    "described headings with details",
+    "## Print\nFor A4.\n## Share\nBy link.\n- No login\n## Export\nAs GPX.",
+    ["Print", "Share", "Export"],
+    0,
+  ],
+  ["a strike over two lines", "- ~~Cache the\n  tiles~~ **Done** in May\n- Tax", ["Tax"], 1],
   ["nothing", "# TODO\n\n- [ ]\n- Nothing yet.", [], 0],
 ])("%s", (_, text, open, skipped) => {
   expect(titles(text)).toEqual(open);

@@ -31,6 +31,7 @@ function describe({ blocks, title, lines }: Outline, isPlan: boolean) {
     hasOpenBox: all.some(isOpenBox),
     hasList: all.some(({ kind }) => kind === "item" || kind === "table"),
     hasItems: all.some(({ kind }) => kind === "item"),
+    hasTodoLines: all.some((block) => block.kind === "text" && TODO_WORD.test(block.text)),
     onlyHeadings: all.every(({ kind }) => kind === "section"),
     namesFuture:
       isPlan && all.some((block) => block.kind === "section" && block !== title && isFutureWork(topicOf(block.name))),
@@ -96,12 +97,12 @@ function standingOfLine(
   const amongLists = besideList || (file.hasList && !(place.headed && place.future));
   if (isRemark(line, !bareList && amongLists) || (!bareList && introduces))
     return { passedOver: "a remark", finished: false };
-  const standsOut = file.hasList && !bareList;
+  const standsOut = (file.hasList && !bareList) || file.hasTodoLines;
   if (!place.headed && last?.kind === "section" && isWorkHeading(last.name) && !file.boxed)
     return { doubt: `This line stands before "${last.name}", so it may be a remark.` };
   return {
     doubt: standsOut
-      ? "This line has no bullet, unlike others in the file, so it may be a label or a remark."
+      ? "This line has no bullet or mark, unlike others in the file, so it may be a label or a remark."
       : mayBeLabel(blocks, at),
     ...unboxed(file, { ...place, future: place.future && (bareList || !besideList || !file.boxed) }),
   };
@@ -125,7 +126,8 @@ function ofItem(file: ListFile, item: Entry, place: Place): Listed[] {
 function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<Listed> {
   if (item.box === null && /^\[[^\]]*\]\(#[^)]*\)$/.test(item.text)) return { passedOver: "a contents list" };
   if (isFinished(item)) return { finished: true };
-  if (isMarkedOpen(item)) {
+  // Beside real boxes, "🚧" decorates a milestone more often than it marks a task.
+  if (isMarkedOpen(item) && (item.box !== null || !file.boxed || /^\**[⬜☐🔲◻]/u.test(item.text))) {
     if (place.allAre) return { finished: false };
     if (saysItIsOver(item.text) && !place.finished)
       return { passedOver: "an open box that says it is dropped or done" };

@@ -177,6 +177,16 @@ test.each(Object.entries(TOOLS))("%s is read in its own terms, however it was sa
   expect(readTasks(text).format).toBe(format);
 });
 
+test("a tool's file that was written by hand is read too", () => {
+  const task = (status) =>
+    openIn(`# Drop the fax\n**Status:** ${status}\n- [ ] No code is left`, "backlog/tasks/task-9 - fax.md");
+  expect([task("Pending"), task("Done")]).toMatchObject([
+    [{ title: "Drop the fax", fields: { from: "Backlog.md task-9" } }],
+    [],
+  ]);
+  expect(openIn('{"tasks":[{"id":1,"title":"Tax","details":["EU","UK"]}]}')[0].body).toBe("## Details\n\n- EU\n- UK");
+});
+
 test("a task's file that is done has no order", () => {
   expect(openIn(TOOLS["Backlog.md"][1].replace("In Progress", "Done"))).toEqual([]);
 });

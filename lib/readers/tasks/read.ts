@@ -39,7 +39,7 @@ function readList(text: string, file: string): TaskList {
     const format = isBeads ? "beads" : "Task Master";
     return { format, items: itemsOfTracked(format, isBeads ? tasksOfBeads(text) : tasksOfTaskMaster(text)) };
   }
-  const task = taskOfFile(text);
+  const task = taskOfFile(text, file);
   if (task) return { format: "Backlog.md", items: itemsOfTracked("Backlog.md", [task]) };
   if (isTodoTxt(text, file)) return { format: "todo.txt", items: itemsOfListed(listedInTodoTxt(text)) };
 
@@ -58,7 +58,7 @@ export function readTaskFolder(files: { name: string; text: string; closed: bool
   const ids = new Set<string>();
   const tasks = withinTimeLimit(() =>
     files.flatMap(({ name, text, closed }): Tracked[] => {
-      const task = taskOfFile(text);
+      const task = taskOfFile(text, name);
       if (task && closed) return [{ ...task, finished: true }];
       // Two branches can give out the same id.
       const id = task && ids.has(task.id) ? `${task.id} in ${name}` : (task?.id ?? name);

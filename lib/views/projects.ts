@@ -80,7 +80,7 @@ function rankReasonOf(
     [status.blockers.length, countOf(status.blockers.length, "blocker")],
     [Number(own.length > 0), `Its top order is no. ${own[0]?.rank} in the queue`],
     [Number(unqueued > 0), "Has next steps that are not in the queue"],
-    [1, status.file === null || status.statesBlockers ? "Nothing waits" : "No order waits"],
+    [1, status.statesBlockers ? "Nothing waits" : "No order waits"],
   ];
   const tier = reasons.findIndex(([weight]) => weight > 0);
   const [weight = 0, why = ""] = reasons[tier] ?? [];

@@ -77,8 +77,10 @@ export function isFinished({
   const text = first.startsWith("~~") ? [first, ...wrapped].join(" ") : first;
   if (box === "ticked" || box === "dashed") return true;
   if (box === "open") return /^~~[^~]+~~$/.test(text);
+  // "🟢" alone is as often a low priority.
+  if (text.startsWith("🟢") && /\b(done|completed?|finished)\b/i.test(text.slice(4, 200))) return true;
   return (
-    /^\**[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped)))|^~~[^~]{25,}~~|^x \d{4}-/iu.test(
+    /^\**\(?[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped)))|^~~[^~]{25,}~~|^x \d{4}-/iu.test(
       text,
     ) ||
     /^\**(DONE\b|SHIPPED\b|RESOLVED\b|(Done|done|Resolved|Fixed):|\[(done|Done|DONE|RESOLVED|Resolved|FIXED)\])/.test(

@@ -46,7 +46,7 @@ const TOPICS: [Topic, RegExp][] = [
       (\\S+ )?(still|left|yet) (to|needs?|needed|missing|open|worth|pending|outstanding)( .+)?, (\\S+ ){0,2}to (be )?(build|built|implement(ed)?|fix(ed)?|add(ed)?|done|finish),
       not (yet )?(started|done|implemented|built|completed?|finished)( yet)?, missing( (features|pieces|parts))?, (\\S+ )?action items, work left, coming (up|soon),
       open (tasks|items|work|points|threads|loops), follow ?ups?( \\S+)?, later, soon, someday( maybe)?, (\\S+ )?ideas, wish ?list, nice to haves?, (short|medium|long) term( \\S+)?,
-      (immediate|top) (priorit(y|ies)|actions|tasks), (resume|pick up|start|continue) (from )?here, (lo |o )?que falta( .+)?, nästa steg, næste skridt, neste steg, sonraki adımlar, langkah (selanjutnya|berikutnya), (các )?bước tiếp theo,
+      (immediate|top|near term) (priorit(y|ies)|actions|tasks)( order)?, (resume|pick up|start|continue) (from )?here, (lo |o )?que falta( .+)?, nästa steg, næste skridt, neste steg, sonraki adımlar, langkah (selanjutnya|berikutnya), (các )?bước tiếp theo,
        offene? (punkte|aufgaben), noch (offen|zu tun), geplant, später, reste à faire, por hacer,
       pendências, a fazer, что (дальше|осталось), осталось( сделать)?, планы, 今後の.+, 残(り|作業|タスク|課題).*, 未(実装|完了|完成|实现), 后续.*, 待(完成|实现|开发).*, 남은 .+, 향후 .+, n(ä|ae)chster? schritte?, als n(ä|ae)chstes, prochaines? (étapes?|actions?), à faire,
       (próxim[oa]s?|siguientes?) (pas?sos?|etapas?|tareas?|ações|acciones)( .+)?, pendientes?, prossimi passi, volgende stap(pen)?, następne kroki, следующие шаги,
@@ -57,7 +57,7 @@ const TOPICS: [Topic, RegExp][] = [
     anyOf(`
       ((current|project|overall|implementation|development) )*(status|state)( (summary|overview|snapshot|update|report|as of.*|at a glance))?, current \\S+ (status|state),
       (executive |progress )?summary, overall progress, (current|active|present) (work )?(phase|focus|position|situation|task|work|goal|objective|milestone|sprint|stage|progress)( .+)?,
-      focus, (currently |now )?working on, tl dr, tldr, (right )?now, currently, at a glance, snapshot, aktueller fokus, (foco|fase) a[c]?tual, текущий (фокус|этап),
+      ((product|project|development) )?focus, (currently |now )?working on, tl dr, tldr, (right )?now, currently, at a glance, snapshot, aktueller fokus, (foco|fase) a[c]?tual, текущий (фокус|этап),
       当前(焦点|重点|阶段|进度|工作.*|任务), 現在の(作業.*|フォーカス|焦点), 현재 .+, where (we are|things stand|it stands|(i|we) left off)( .+)?, (aktueller )?stand, zusammenfassung, état( actuel)?, statut, résumé,
       estado( a[c]?tual)?, resum(en|o)( (general|geral|ejecutivo|executivo))?, (estado|status) (general|geral|atual|del? .+|do .+), sammanfattning, samenvatting,
        stato( attuale)?, (текущий )?статус, состояние, 状態, 現状, ステータス,

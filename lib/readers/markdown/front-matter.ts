@@ -2,9 +2,28 @@ import { parseDocument } from "yaml";
 import { checkTimeLimit } from "../time-limit";
 
 const MAX_MATTER = 16 * 1024;
+const MAX_LINES = 200;
+
+interface FrontMatter {
+  matter: Record<string, unknown>;
+  start: number;
+}
 
 /** The keys of the front matter, and the line after it. Every value is text, or a list or map of texts. */
-export function readFrontMatter(lines: string[]): { matter: Record<string, unknown>; start: number } {
+export function readFrontMatter(lines: string[]): FrontMatter {
+  const own = readBlock(lines);
+  const [key] = Object.keys(own.matter);
+  // A tool that fails to replace the block writes its new one over the old ones.
+  let { start } = own;
+  while (key !== undefined) {
+    const older = readBlock(lines.slice(start, start + MAX_LINES));
+    if (!Object.hasOwn(older.matter, key)) break;
+    start += older.start;
+  }
+  return { ...own, start };
+}
+
+function readBlock(lines: string[]): FrontMatter {
   checkTimeLimit();
   const first = lines.findIndex(Boolean);
   // A rule over a title is not front matter.

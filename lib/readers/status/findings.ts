@@ -115,8 +115,8 @@ function ofEntry(
   // "Remaining: 12 tasks" counts steps, and is none.
   if ((isList(topic) || topic === "past") && /^\d[\d/]*( \S+){0,2}$/.test(value))
     return place.topic === "summary" ? found(text, place, true) : ofBlocks(children, { ...place, topic });
-  // The "Next" of a finished part has been overtaken.
-  if (isFutureWork(topic) && listed && place.topic === "past") return [];
+  // The "Next" of a finished part has been overtaken, and its "State" is not the project's.
+  if ((isFutureWork(topic) || topic === "summary") && listed && place.topic === "past") return [];
   // "3 of 5" means nothing without its "Current phase".
   const isBareNumber = /progress|phase|milestone|sprint/i.test(label) && /^\P{L}*\d/u.test(value);
   // Among the next steps, "Version: bump it" is a step.

@@ -174,6 +174,21 @@ test.each([
     "Keep STATUS.md under 60 lines.\n\n| ID | Status | Notes |\n|--|--|--|\n| P0-A1 | TODO | Add logs |",
     { summary: "Open: Add logs", next: ["Add logs"] },
   ],
+  [
+    "front matter that a tool has written twice",
+    "---\nstatus: Checkout is live\n---\n\n---\nstatus: Checkout is planned\nnext: Plan it\n---\n# Shop",
+    { summary: "Checkout is live" },
+  ],
+  [
+    "a green light beside a finished step",
+    "Live.\n## Next\n- 🟢 Maps complete!\n- 🟢 Tax",
+    { summary: "Live.", next: ["🟢 Tax"] },
+  ],
+  [
+    "the state of a finished part",
+    "## Done\n- **State**: kept in a store\n## In progress\n- Tax",
+    { summary: "In progress: Tax", next: ["Tax"] },
+  ],
   ["none, with a remark", "Live.\n## Blockers\nNone. DNS was fixed on 3 May.", { summary: "Live." }],
 ])("%s", (_, text, status) => {
   expect(parseStatus(text)).toMatchObject({ ...EMPTY, ...status });

@@ -18,7 +18,9 @@ const PROGRESS_HEADING = anyOf(`
 
 const REMARKS = anyOf(`
   (\\S+ )?notes?( (on|for|about|and|from|to) .+)?, about, intro(duction)?, context, background, notizen, notas, remarks, assumptions, (key |design )?decisions( made)?,
-  lessons( learned)?, (guiding )?principles, rules, constraints, tech stack, (relevant|key|changed) files, files( (changed|modified|to .+))?`);
+  lessons( learned)?, (guiding )?principles, constraints,
+  (\\S+ ){0,3}(ground|working|project|coding|development|management|collaboration|important|critical) (rules?|guidelines|workflow), rules, guidelines, workflow,
+  \\S+ instructions, tech stack, (relevant|key|changed) files, files( (changed|modified|to .+))?`);
 
 export function isSubject(heading: string): boolean {
   const words = labelOf(heading);

@@ -15,6 +15,17 @@ function parseTodo(text, file = "") {
 const titles = (text) => parseTodo(text).drafts.map(({ title }) => title);
 const slugs = (text) => parseTodo(text).drafts.map(({ slug }) => slug);
 
+test("working rules are no orders, though a feature may be about rules", () => {
+  const text = "## Coding rules\n- Never push\n## Restart instructions\n- Run make\n## Tax rules\n- Add Norway";
+  expect(titles(text)).toEqual(["Add Norway"]);
+});
+
+test("todo.txt is read with any kind of space", () => {
+  expect(parseTodo("(A)\u00A0Renew\tdue:2027-02-01", "todo.txt").drafts).toMatchObject([
+    { title: "Renew", prio: "high" },
+  ]);
+});
+
 test("the samples read as their open items", () => {
   expect(parseTodo(sample("todo-boxes.md"))).toMatchObject({
     skipped: 3,

@@ -7,9 +7,15 @@ const TAG = /(?:^| )(due|pri|t|rec|id|p|dep|h):([^\s:]+)(?= |$)/g;
 const MARKED = /^(x |\([A-Z]\) |\d{4}-\d\d-\d\d )| (due:\d|[+@]\p{L})/u;
 const PRIOS: Record<string, Prio> = { A: "high", B: "medium" };
 
+function linesOf(text: string): string[] {
+  return normalizeLines(text)
+    .map((line) => line.replace(/[\u00A0\t]/g, " ").trim())
+    .filter(Boolean);
+}
+
 /** Most files of that name are plain lists, so the format's own marks decide. */
 export function isTodoTxt(text: string, file: string): boolean {
-  const lines = normalizeLines(text.slice(0, 64 * 1024)).filter(Boolean);
+  const lines = linesOf(text.slice(0, 64 * 1024));
   const isMarkdown =
     lines.filter((line) => /^\s*([-*+•] |#+ |\d+[.)] |\[.?\]|[-=]{3}|\|)/.test(line)).length * 4 > lines.length;
   const marks = /(^|\/)todo\.txt$/i.test(file) ? MARKED : /^(\([A-Z]\) |x \d{4}-)| due:\d{4}-/;
@@ -22,10 +28,7 @@ export function wordsOfTodoTxt(line: string): string {
 }
 
 export function listedInTodoTxt(text: string): Listed[] {
-  const lines = normalizeLines(text)
-    .map((line) => line.trim())
-    .filter(Boolean);
-  const tagged = lines.map((line) => ({
+  const tagged = linesOf(text).map((line) => ({
     line,
     tags: [...line.matchAll(TAG)].map(([, key, value = ""]) => ({ key, value })),
   }));

@@ -91,6 +91,14 @@ test("no key, Cmd-K, double click or bare words accept the findings, and an undo
   expect(actions()).toEqual([]);
 
   await press(page, "Escape", "3");
+  await button(dialog, "Cancel").click();
+  const { x, y } = await words.boundingBox();
+  await page.mouse.move(x + 20, y + 15);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await expect(words).not.toBeFocused();
+
+  await press(page, "3");
   await expect(dialog).toContainText("No. Do not go on.");
   await expect(button(dialog, "Confirm")).toBeEnabled();
   await press(page, "y");

@@ -13,10 +13,15 @@ export function ignoreSlips(): () => void {
     if (event.detail <= 1) first = control;
     else if (control && control !== first) swallow(event);
   };
+  // In a text field the second click would select a word, which the next key then replaces.
+  const onPress = (event: MouseEvent) => {
+    if (event.detail > 1 && first && controlOf(event) !== first) event.preventDefault();
+  };
   const onKey = (event: KeyboardEvent) => {
     if (event.repeat && event.key === "Enter" && controlOf(event)) swallow(event);
   };
   window.addEventListener("click", onClick, options);
+  window.addEventListener("mousedown", onPress, options);
   window.addEventListener("keydown", onKey, options);
   return () => listening.abort();
 }

@@ -8,7 +8,7 @@ export const DESKTOP = { width: 1400, height: 780 };
 export const PHONE = { width: 390, height: 780 };
 
 /** A schedule that does not fire during a test, so that only "Run now" starts anything. */
-const NEVER = "0 0 29 2 *";
+export const NEVER = "0 0 29 2 *";
 
 /** Waits until the page's scripts have taken over, so that a key press is not lost. */
 export async function visit(page, url) {

@@ -237,6 +237,19 @@ test("a revert that a merge undoes before it is released leaves the order done",
   expect(await w.states()).toEqual({ "shop/a": "done", "shop/revert-a": "dropped", "shop/b": "done" });
 });
 
+test("an order stays live under its first hash, once main has both that and a squash of it", async () => {
+  const { w, repo, main, serve, night } = await shop();
+  await night({ a: {} });
+  const first = main();
+  serve(w.commit(repo, { "mine.txt": "x" }));
+  squash(w, repo, 2);
+  await w.drain();
+  w.git(repo, "merge", "-q", "--no-edit", first);
+  serve(first);
+  await w.drain();
+  expect((await w.show("shop/a")).next).toContain("live and verified");
+});
+
 test('"It is in main" is refused while main has not moved', async () => {
   const w = world();
   w.project("shop");

@@ -41,6 +41,26 @@ test("a commit that is live and not pushed is read before it is pushed", async (
   expect(w.calls("release-reviewer")[0].prompt).toContain("+deployed by hand");
 });
 
+test("an order that the owner deployed from a main that had diverged is pushed with their merge", async () => {
+  const { w, repo, main, serve, night, remote, pushFromElsewhere } = await pushing();
+  w.commit(repo, { "mine.txt": "x" });
+  pushFromElsewhere({ "theirs.txt": "x" });
+  await night({ a: {} });
+  serve(main());
+  w.git(repo, "pull", "-q", "--no-rebase", "--no-edit");
+  await w.drain();
+  expect([await w.needs(), await w.states()]).toEqual([[], { "shop/a": "done" }]);
+  expect(w.git(remote, "rev-parse", "main")).toBe(main());
+});
+
+test("where the push is the deploy, a failed one does not offer to deploy the same commit again", async () => {
+  const { w, night } = await pushing(() => ({ deploy: undefined, acceptWithin: "0s" }));
+  await night({ a: {} });
+  const { options, recommendation } = await onlyQuestion(w, "acceptance-failed");
+  expect(options.map(({ label }) => label)).not.toContain("Deploy again");
+  expect(recommendation).toContain("Commit a fix first");
+});
+
 describe("what the remote once had and dropped", () => {
   async function forcedAway() {
     const made = await pushing();

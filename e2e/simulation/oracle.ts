@@ -72,7 +72,7 @@ export function makeOracle(world) {
         "Chief's deploy took out of production",
       );
       const back = without(repos.tree(commit), before).filter((name) => takenBack.includes(name));
-      expectNone(back, "taken", "Chief's deploy undid the owner's rollback of");
+      expectNone(without(back, allowed.dropped), "taken", "Chief's deploy undid the owner's rollback of");
     }
     [ownersWord, liveBeforeDeploy, takenBack] = [false, production.live, []];
     for (const name of repos.history(commit)) shipped.add(name);

@@ -1,4 +1,4 @@
-import { git, gitOrNull, type Repo, splitOutput } from "./run";
+import { git, gitOrNull, type Repo, splitOutput, tryGit } from "./run";
 import { HUGE_BYTES } from "./settings";
 
 /** The commit that a name stands for, or null. */
@@ -74,4 +74,9 @@ export async function committerEnv(repo: Repo): Promise<Record<string, string>> 
       ? []
       : [`GIT_AUTHOR_${variable}`, `GIT_COMMITTER_${variable}`].map((name) => [name, repo.env[name] || value]);
   return Object.fromEntries([...fallback("name", "NAME", "Chief"), ...fallback("email", "EMAIL", "chief@localhost")]);
+}
+
+/** The commits of `tip` that build on `commit`. */
+export async function descendantsOf(repo: Repo, commit: string, tip: string): Promise<string[]> {
+  return splitOutput((await tryGit(repo, ["rev-list", "--ancestry-path", tip, `^${commit}`, "--"])).out, "\n");
 }

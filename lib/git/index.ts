@@ -8,6 +8,7 @@ export {
   commitsBetween,
   committerEnv,
   containsCommit,
+  descendantsOf,
   fileAt,
   knownCommits,
   mergeBase,

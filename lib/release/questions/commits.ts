@@ -148,8 +148,7 @@ export function pushFailedQuestion({ project, main }: ProjectContext, detail: st
     cause: `push-failed:${project}`,
     project,
     question: `Pushing ${main} of ${project} failed. Try again?`,
-    context:
-      "Chief could not confirm the commit on the remote, and ran no deploy command. The work is merged, not live.",
+    context: "Chief could not confirm the commit on the remote, and ran no deploy command.",
     detail,
     recommendation: "Make sure that `git push` works there without a prompt, then try again.",
     options: [recommended(lookAgain("Push again")), DEFER, HOLD],

@@ -96,12 +96,16 @@ export function productionQuestion(
 }
 
 function caseOf(
-  { project }: ProjectContext,
+  { project, settings }: ProjectContext,
   { phase, commit }: Deploy,
 ): Pick<QuestionDraft, "kind" | "question" | "options" | "recommendation"> & { happened: string } {
+  // Pushing the same commit once more does nothing.
+  const byPush = settings.deploy === undefined;
   const deployAgain = recommended({
-    ...lookAgain("Deploy again"),
-    detail: "Looks at production, and deploys the latest main.",
+    ...lookAgain(byPush ? "Push what main has gained" : "Deploy again"),
+    detail: byPush
+      ? "The push is the deploy, so only a new commit on main deploys again."
+      : "Looks at production, and deploys the latest main.",
   });
   const probeAgain = { do: "retry", from: "accept" } as const;
   const isLive: QuestionOption = {
@@ -109,7 +113,9 @@ function caseOf(
     label: "I have checked: the deploy succeeded",
     effect: { do: "declare-live", commit, next: probeAgain },
   };
-  const recommendation = "Look at production. Then fix the cause and deploy again.";
+  const recommendation = byPush
+    ? "Look at your host. Commit a fix first, or deploy again there and run the probes again."
+    : "Look at production. Then fix the cause and deploy again.";
   switch (phase) {
     case "accepted":
       return {

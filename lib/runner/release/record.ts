@@ -1,5 +1,14 @@
 import type { Run } from "@/db";
-import { containsCommit, getBranch, lacksChange, missingFrom, pushTarget, type Repo, resolveCommit } from "@/lib/git";
+import {
+  containsCommit,
+  descendantsOf,
+  getBranch,
+  lacksChange,
+  missingFrom,
+  pushTarget,
+  type Repo,
+  resolveCommit,
+} from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
@@ -92,18 +101,17 @@ async function statesOf(
   return states;
 }
 
-/** The runs whose work a commit has. Off main, it may have that under the hash from before a rebase. */
+/** The runs whose work a commit has. It may have that under the hash from before a rebase or a squash. */
 export async function runsIn(repo: Repo, commit: string, landed: LandedOrder[], main?: string): Promise<Set<number>> {
   const missing = await missingFrom(
     repo,
     commit,
     landed.map(({ run }) => run.landed),
   );
-  const onMain = missing.length > 0 && main !== undefined && (await containsCommit(repo, main, commit));
-  const rewritten = onMain ? await missingFrom(repo, main, missing) : missing;
+  const later = missing.length > 0 && main !== undefined ? await descendantsOf(repo, commit, main) : [];
   const found = new Set<number>();
   for (const { run } of landed)
-    if (!missing.includes(run.landed) || (rewritten.includes(run.landed) && (await findOnMain(repo, commit, run))))
+    if (!missing.includes(run.landed) || (!later.includes(run.landed) && (await findOnMain(repo, commit, run))))
       found.add(run.id);
   return found;
 }

@@ -100,7 +100,9 @@ async function lookAround(ctx: StageContext): Promise<Outcome<Looked>> {
   const { base } = judged;
 
   const isOut = base && seen.sound && seen.source !== "listed" && wanted.every(({ run }) => isLiveIn(production, run));
-  const alreadyLive = Boolean(isOut && (await containsCommit(repo, main.tip, base)));
+  const alreadyLive = Boolean(
+    isOut && (await containsCommit(repo, main.tip, base)) && (await canPush(ctx, main, base)),
+  );
   const commit = (alreadyLive && base) || main.tip;
   const commits = await commitsBetween(repo, base, commit);
   const inBase = base ? await runsIn(repo, base, landed, main.tip) : new Set();
@@ -142,6 +144,12 @@ async function lookAround(ctx: StageContext): Promise<Outcome<Looked>> {
     settings: projectSettingsHash(ctx),
     probes: seen.probes,
   };
+}
+
+/** A live commit that has diverged from the remote gets there only as part of main's tip. */
+async function canPush({ repo, settings }: StageContext, { theirs }: FollowedMain, commit: string): Promise<boolean> {
+  if (!settings.push || !theirs) return true;
+  return (await containsCommit(repo, commit, theirs)) || containsCommit(repo, theirs, commit);
 }
 
 /** The landed orders that are not known to be live, and that main has. One that has left it is asked about. */

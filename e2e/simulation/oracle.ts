@@ -262,7 +262,8 @@ export function makeOracle(world) {
         const asked = questions.find((question) => question.orders.includes(id));
         if (leftAlone.has(id))
           expect(asked?.kind !== "stalled", "nagging", `${id} was left as it is, and is asked about again`);
-        const explained = asked || leftAlone.has(id) || /question \d+/.test(next);
+        const behindAsked = questions.some((question) => question.orders.some((other) => next.includes(other)));
+        const explained = asked || behindAsked || leftAlone.has(id) || /question \d+/.test(next);
         expect(
           ["done", "dropped", "held", "open"].includes(state) || explained,
           "silent",

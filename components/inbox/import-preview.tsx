@@ -78,7 +78,7 @@ function ProjectImport({ project, files, first, onImported }: Props & { project:
 
   const { data: shown, variables: input } = preview;
   const choices = shown?.rows.filter(isChange) ?? [];
-  const leave = choices.map(({ at }) => at).filter((at) => flipped.has(at) !== shown?.declined.includes(at));
+  const leave = choices.map(({ at }) => at).filter((at) => flipped.has(at) !== shown?.unticked.includes(at));
   const take = shown?.passedOver.map(({ at }) => at).filter((at) => flipped.has(at)) ?? [];
   const changes = shown ? shown.tally.added + shown.tally.updated - leave.length + take.length : 0;
   const flip = (places: number[]) =>

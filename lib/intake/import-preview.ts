@@ -5,7 +5,7 @@ import { followedFiles, keyOfItem } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { normalizeTitle } from "@/lib/orders";
 import { discoverProjects, findTaskFiles, readTaskFile, stampOfTaskFile, tryStat } from "@/lib/projects";
-import { readTasks } from "@/lib/readers";
+import { isOpenItem, readTasks } from "@/lib/readers";
 import type { Chief } from "@/lib/store";
 import { clip } from "@/lib/text";
 import { type ImportChoice, importTasks, type TaskImport, type TaskSource } from "./import-tasks";
@@ -51,15 +51,20 @@ function read(chief: Chief, { project, source }: ImportInput): TaskSource {
 }
 
 /** What an import would do. It is the import itself, rolled back, so the two cannot disagree. */
-export function rehearseImport(chief: Chief, project: string, source: TaskSource): TaskImport {
+export function rehearseImport(chief: Chief, project: string, source: TaskSource, choice: ImportChoice): TaskImport {
   return chief.write(() => {
     chief.sqlite.exec("SAVEPOINT preview");
     try {
-      return importTasks(chief, project, source);
+      return importTasks(chief, project, source, choice);
     } finally {
       if (chief.sqlite.inTransaction) chief.sqlite.exec("ROLLBACK TO preview; RELEASE preview");
     }
   });
+}
+
+/** A guess is a row only where every row is shown, so that none is imported unseen. */
+function everyRow({ list }: TaskSource): ImportChoice {
+  return { leave: [], take: [], guesses: list.items.filter(isOpenItem).length <= MAX_SHOWN };
 }
 
 function fingerprintOf({ list }: TaskSource, { rows }: TaskImport): string {
@@ -70,14 +75,14 @@ function fingerprintOf({ list }: TaskSource, { rows }: TaskImport): string {
 
 export function previewImport(chief: Chief, input: ImportInput) {
   const source = read(chief, input);
-  const plan = rehearseImport(chief, input.project, source);
+  const plan = rehearseImport(chief, input.project, source, everyRow(source));
   const declined = new Set(source.stamp ? followedFiles(chief, input.project)[source.file]?.declined : []);
   const changes = plan.rows.filter(({ order }) => order.result !== "unchanged");
   // In a long file, what is new must not drown in what is known.
   const rows = (plan.rows.length > MAX_SHOWN ? changes : plan.rows).slice(0, MAX_SHOWN);
-  const wasDeclined = ({ at, order }: TaskImport["rows"][number]) => {
+  const startsUnticked = ({ at, order }: TaskImport["rows"][number]) => {
     const item = source.list.items[at];
-    return order.result === "added" && item !== undefined && declined.has(keyOfItem(item));
+    return order.result === "added" && item !== undefined && (item.guess || declined.has(keyOfItem(item)));
   };
   return {
     format: plan.format,
@@ -95,8 +100,8 @@ export function previewImport(chief: Chief, input: ImportInput) {
       after: fields.after,
     })),
     more: plan.rows.length - rows.length,
-    /** The items that the owner has left out before. */
-    declined: rows.filter(wasDeclined).map(({ at }) => at),
+    /** Guesses, and the items that the owner has left out before. */
+    unticked: rows.filter(startsUnticked).map(({ at }) => at),
     passedOver: plan.passedOver.slice(0, MAX_SHOWN),
     passedOverCount: plan.passedOver.length,
   };
@@ -106,13 +111,14 @@ export function previewImport(chief: Chief, input: ImportInput) {
 export function importPreviewed(chief: Chief, input: ImportInput, seen: string, choice?: ImportChoice) {
   const source = read(chief, input);
   return chief.write(() => {
-    if (fingerprintOf(source, rehearseImport(chief, input.project, source)) !== seen) {
+    const all = everyRow(source);
+    if (fingerprintOf(source, rehearseImport(chief, input.project, source, all)) !== seen) {
       throw new ChiefError(
         "stale",
         "The file or the queue changed after the preview, so nothing was imported. Preview it again.",
       );
     }
-    const { batch, tally } = importTasks(chief, input.project, source, choice);
+    const { batch, tally } = importTasks(chief, input.project, source, choice && { ...all, ...choice });
     return { batch, tally };
   });
 }

@@ -6,9 +6,11 @@ import { clocked, world } from "@/e2e/support/night";
 import { closeTickedOrders, declineOffers } from "@/lib/changes/followed-files";
 import { scanProjects } from "@/lib/changes/scan-projects";
 import { undoBatch } from "@/lib/changes/undo";
+import { readTasks } from "@/lib/readers";
 import { ROOT } from "@/test/scratch";
 import { listChangedFiles } from "./changed-files";
 import { importPreviewed, previewImport } from "./import-preview";
+import { accountOf, importTasks } from "./import-tasks";
 
 function shop(files) {
   const w = world();
@@ -42,7 +44,7 @@ test("the owner's ticks decide what is imported, and what they left out is not o
   take("TODO.md", { leave: [rows[1].at], take: [passedOver[0].at] });
   expect(all().map(({ title }) => title)).toEqual(["Speed", "Tax"]);
   expect(await offers()).toEqual([]);
-  expect(preview("TODO.md").declined).toEqual([rows[1].at]);
+  expect(preview("TODO.md").unticked).toEqual([rows[1].at]);
 });
 
 test("a tool's task keeps its order under a new title, and waits only for what is open", async () => {
@@ -60,6 +62,32 @@ test("a tool's task keeps its order under a new title, and waits only for what i
   expect(await offers(beads(tasks[0], { id: "b", title: "Rates" }, tasks[2]))).toEqual([]);
   expect(take(BEADS)).toMatchObject({ added: 0, updated: 1, unchanged: 1 });
   expect(all()[1]).toMatchObject({ slug: "tax-2", title: "Rates" });
+});
+
+test("a guess starts unticked, and is imported only when it is chosen", () => {
+  const { chief, preview, take, all } = shop({ "TODO.md": "## Architecture\n- One queue\n## Cart\n- Add tax" });
+  const { rows, unticked } = preview("TODO.md");
+  expect(rows).toMatchObject([{ notes: [expect.stringContaining("may be a note")] }, { notes: [] }]);
+  expect(unticked).toEqual([rows[0].at]);
+  const list = readTasks("## Architecture\n- One queue");
+  expect(accountOf(importTasks(chief, "shop", { list, file: "notes" })).join()).toContain("Left out 1 line");
+  expect(all()).toEqual([]);
+  expect(take("TODO.md", { leave: [], take: [] }).added).toBe(2);
+  expect(preview("TODO.md")).toMatchObject({ unticked: [], tally: { unchanged: 2 } });
+});
+
+test("a list too long to show whole passes its guesses over", () => {
+  const steps = Array.from({ length: 500 }, (_, n) => `- Add page ${n}`).join("\n");
+  const { preview } = shop({ "TODO.md": `${steps}\n## Architecture\n- One queue` });
+  expect(preview("TODO.md")).toMatchObject({ more: 0, passedOver: [{ title: "One queue" }] });
+});
+
+test("a tick on what an order waits for does not change that order", async () => {
+  const feed = { id: "b", title: "Feed", dependencies: blockedBy("a") };
+  const { take, offers } = shop(beads({ id: "a", title: "Tax" }, feed));
+  take(BEADS);
+  await offers(beads({ id: "a", title: "Tax", status: "closed" }, feed));
+  expect(take(BEADS)).toMatchObject({ updated: 0, unchanged: 1 });
 });
 
 test("two features may have the same task", () => {
@@ -142,18 +170,31 @@ describe("what 0.1.0 imported", () => {
     return own;
   }
 
-  test("is not imported again, and a plain list's orders stay as they are", async () => {
+  test("is not imported again, and its orders stay as they are", async () => {
     const { chief, take, all, offers } = upgraded();
     expect(await offers()).toEqual([]);
-    for (const file of ["TODO.md", "docs/TODO.txt", "PLAN.md"])
+    const before = all();
+    for (const file of [
+      "TODO.md",
+      "docs/TODO.txt",
+      "PLAN.md",
+      "BACKLOG.md",
+      "todo.txt",
+      BEADS,
+      "specs/001-maps/tasks.md",
+    ])
       expect(take(file), file).toMatchObject({ added: 0, updated: 0, kept: 0 });
-    // Each of these has one title with marks that 0.1.0 took for words.
-    for (const file of ["BACKLOG.md", "todo.txt", BEADS, "specs/001-maps/tasks.md"])
-      expect(take(file), file).toMatchObject({ added: 0, updated: 1 });
     const source = { name: "task-4.md", text: recorded.files["backlog/tasks/task-4.md"] };
     expect(previewImport(chief, { project: "shop", source })).toMatchObject({ rows: [], passedOverCount: 1 });
     expect(take("backlog/tasks").added).toBe(0);
-    expect(all()).toHaveLength(recorded.orders.length);
+    expect(all()).toEqual(before);
+  });
+
+  test("takes over an item that has changed in its file", async () => {
+    const { take, all, offers } = upgraded();
+    await offers({ "todo.txt": "(A) 2026-11-01 Call the bank due:2027-04-01" });
+    expect(take("todo.txt")).toMatchObject({ added: 0, updated: 1 });
+    expect(all().find(({ title }) => title === "Call the bank")?.fields).toEqual({ due: "2027-04-01" });
   });
 
   test("stays in step with its file", async () => {

@@ -18,7 +18,11 @@ export interface TaskSource {
 export interface ImportChoice {
   leave: number[];
   take: number[];
+  /** New items that may be no tasks count as open. Otherwise they are passed over. */
+  guesses?: boolean;
 }
+
+const A_GUESS = "may be no task";
 
 export type TaskImport = ReturnType<typeof importTasks>;
 
@@ -35,8 +39,10 @@ export function importTasks(
     const matches = matchItems(chief, project, list, file);
     const [leave, take] = [new Set(choice.leave), new Set(choice.take)];
     const unfinished = list.items.flatMap((item, at) => {
-      const group = matches.partOf.get(item);
-      const reason = item.passedOver ?? (group ? "already in the queue as a part of other orders" : null);
+      const reason =
+        item.passedOver ??
+        (matches.partOf.has(item) ? "already in the queue as a part of other orders" : null) ??
+        (item.guess && !choice.guesses && !matches.orders.has(item) ? A_GUESS : null);
       return item.finished ? [] : { item, at, reason, chosen: reason ? take.has(at) : !leave.has(at) };
     });
     const chosen = unfinished.filter((entry) => entry.chosen);
@@ -94,6 +100,7 @@ function draftsOf(
     slugs.set(item, free);
   }
   const byId = new Map(items.map((item) => [item.id, item]));
+  const places = new Map(items.map((item, at) => [item, at]));
   const elsewhere = new Map(matches.imported.map((order) => [order.imported?.fields.from, order]));
 
   return chosen.map((item) => {
@@ -101,11 +108,16 @@ function draftsOf(
     const known = matches.orders.get(item);
     // A tool's task says more than a line of a list with the same words.
     if (known?.imported?.fields.from && !draft.fields.from) return known.imported;
+    const next = (places.get(item) ?? 0) + 1;
+    if (known?.imported && isStoredAsWritten(known.imported, item, items.slice(next, next + 30))) return known.imported;
+    const waitedFor = known?.imported?.fields.after?.split(", ") ?? [];
     const [after, missing]: [string[], string[]] = [[], []];
     for (const id of new Set(item.needs)) {
       const needed = byId.get(id);
       const order = needed ? matches.orders.get(needed) : elsewhere.get(`${format} ${id}`);
-      if (needed?.finished || needed === item || order?.closed === "dropped") continue;
+      // Another item's tick is no change to this order.
+      const isOver = needed?.finished && !waitedFor.includes(order?.slug ?? "");
+      if (isOver || needed === item || order?.closed === "dropped") continue;
       const slug = (needed && slugs.get(needed)) ?? order?.slug;
       if (slug) after.push(slug);
       else missing.push(id);
@@ -119,10 +131,25 @@ function draftsOf(
         : [];
     return {
       ...draft,
+      format,
       slug: slugs.get(item) ?? draft.slug,
       fields: Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
       notes: [...draft.notes, ...notes],
     };
+  });
+}
+
+/** 0.1.0 stored an item's lines with only their Markdown marks taken out. A better reading of them is no change. */
+function isStoredAsWritten({ format, title, body }: OrderDraft, item: TaskItem, following: TaskItem[]): boolean {
+  if (format || item.written === undefined) return false;
+  const bare = (text: string) => text.normalize("NFC").replace(/^\d+(\)\.|\.\))|[\s*_`~\\]/g, "");
+  // A long line, or one with a link, is whole in the body.
+  const stored = [title + body, body].map(bare);
+  // It took some lines for the text of the line above, which are now items.
+  let lines = "";
+  return [item, ...following].some(({ written = "" }) => {
+    lines += bare(written);
+    return stored.includes(lines);
   });
 }
 
@@ -133,12 +160,14 @@ export function accountOf({
   passedOver,
 }: Pick<TaskImport, "tally" | "finished" | "passedOver">): string[] {
   const are = (n: number) => `${countOf(n, "item")} ${n === 1 ? "is" : "are"}`;
+  const guesses = passedOver.filter(({ reason }) => reason === A_GUESS).length;
+  const others = passedOver.length - guesses;
   const sentences = [
     tally.updated > 0 && `Updated ${countOf(tally.updated, "order")}.`,
     tally.unchanged + tally.kept > 0 && `${are(tally.unchanged + tally.kept)} already in Chief.`,
     finished > 0 && `Skipped ${countOf(finished, "finished item")}.`,
-    passedOver.length > 0 &&
-      `Passed over ${countOf(passedOver.length, "line")} that ${passedOver.length === 1 ? "does" : "do"} not read as open work.`,
+    others > 0 && `Passed over ${countOf(others, "line")} that ${others === 1 ? "does" : "do"} not read as open work.`,
+    guesses > 0 && `Left out ${countOf(guesses, "line")} that may be no task; --guesses imports such lines.`,
   ].filter((sentence) => sentence !== false);
   return sentences.length > 0 || tally.added > 0
     ? sentences

@@ -23,7 +23,7 @@ const WORKS = anyOf(
 );
 
 const DONE_MARK = /[✅✔✓☑🟢]|\[x\]/iu;
-const OPEN_MARK = /[⬜☐🔲◻⏳⌛🔄🚧🔜⏸❌🟡🟠🔴📋⚪]|\[ \]/u;
+const OPEN_MARK = /[⬜☐🔲◻⏳⌛🔄🚧🔜⏸❌🟡🟠🔴📋⚪⚠]|\[ \]/u;
 
 /** A heading that says "done", and nothing else. */
 export function meansFinished(text: string): boolean {
@@ -33,7 +33,8 @@ export function meansFinished(text: string): boolean {
 /** What a table's cell, or the value of "Status:", says. Its first words count more than its emoji. */
 export function progressOfValue(text: string): Progress | null {
   const share = /^[^\p{L}\d]*(\d+) ?(?:%|\/ ?(\d+)(?![\d/]))/u.exec(text);
-  if (share) return Number(share[1]) >= Number(share[2] ?? 100) ? "done" : "open";
+  // "✅ 131/134 pass" is a result.
+  if (share) return Number(share[1]) >= Number(share[2] ?? 100) || /[✅✔✓]/u.test(text) ? "done" : "open";
   if (
     !DONE_MARK.test(text) &&
     /\w.* (pending|not yet|in progress|outstanding|remains?|to ?do|untested)\b/i.test(text.slice(0, 200))

@@ -22,6 +22,8 @@ export interface OrderDraft {
   fields: Fields;
   /** What was unclear in the source, and how it was read. */
   notes: string[];
+  /** The kind of list that it was read from. 0.1.0 stored none. */
+  format?: string;
 }
 
 /** What an approval, or the start of a dialog run, covers. */

@@ -10,10 +10,14 @@ import { openForCommand } from "./session";
 
 const SHOWN_PASSED_OVER = 10;
 
-export function importFile(file: string, options: { project: string; dryRun?: boolean; json?: boolean }): void {
+export function importFile(
+  file: string,
+  options: { project: string; dryRun?: boolean; guesses?: boolean; json?: boolean },
+): void {
   const chief = openForCommand();
   const source = read(chief, options.project, file);
-  const result = (options.dryRun ? rehearseImport : importTasks)(chief, options.project, source);
+  const choice = { leave: [], take: [], guesses: options.guesses };
+  const result = (options.dryRun ? rehearseImport : importTasks)(chief, options.project, source, choice);
   const orders = result.rows.map(({ order }) => order);
   if (options.json) printJson(orders);
   else if (orders.length) print(orders.map(({ id, result }) => `${result.padEnd(9)} ${id}`).join("\n"));

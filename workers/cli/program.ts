@@ -113,6 +113,7 @@ command("add <title>", "Propose an order; it arrives as dialog", 'add "Raise the
 owners("import <file>", "Read ORDER blocks or a to-do list; approves nothing", "import TODO.md --project shop")
   .requiredOption("--project <name>", "the project that the orders are for")
   .option("--dry-run", "say what would be imported and passed over, and save nothing")
+  .option("--guesses", "also import the lines that may be no tasks")
   .addOption(json())
   .action(async (file, options) => (await import("./import")).importFile(file, options));
 const set = owners("set <id>", "Edit an order", "set shop/fix-banner --art autonomous --field deploy=no")

@@ -94,7 +94,7 @@ function isLabel(entry: Entry, above: Block | undefined, below: Block | undefine
   if (pair?.value && !/^P{L}*(phase|step|part|week|sprint|milestone)\b/i.test(text)) return false;
   if (/^(\*\*|__)[^*_]+\1( \(.*\))?$/.test(text)) return true;
   if (below.kind !== "text") return wordCount(text.replace(/\(.*/, "")) <= 6 && !/^[!<[]|\?$/.test(text);
-  if (!adjoins && NAMES_A_LIST.test(text)) return true;
+  if ((!adjoins || /^\p{Lu}\p{L}+( \(|$)/u.test(text)) && NAMES_A_LIST.test(text)) return true;
   // Among bare lines, only a known word or capitals tell a label from a to-do.
   const shouts = /^[\p{Lu} -]{4,}$/u.test(text) && /\p{Ll}/u.test(below.text);
   if (wordCount(text) > 3 || /\d/.test(text)) return false;

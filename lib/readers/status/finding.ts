@@ -8,6 +8,8 @@ export interface Place {
   nested: boolean;
   /** In the newest entry of a log. */
   newest: boolean;
+  /** `field`: the value of a label such as "Status:". `detail`: under a subheading of the section that has the topic. */
+  rank?: "field" | "detail";
 }
 
 export interface Finding extends Place {
@@ -20,9 +22,9 @@ export interface Finding extends Place {
 
 export function found(
   text: string,
-  { topic, nested, newest }: Place,
+  { topic, nested, newest, rank }: Place,
   listed = false,
   progress: Finding["progress"] = null,
 ): Finding[] {
-  return text ? [{ topic, nested, newest, text, listed, progress }] : [];
+  return text ? [{ topic, nested, newest, rank, text, listed, progress }] : [];
 }

@@ -3,18 +3,27 @@ import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section } from "../markdown/types";
 import { isFinished, isMarkedOpen, progressAfterName, progressOfHeading, progressOfValue } from "../progress";
 import { isFutureWork, isList, type Topic, topicOf } from "../topics";
-import { readPair, wordCount } from "../words";
+import { anyOf, labelOf, readPair, wordCount } from "../words";
 import { type Finding, found, type Place } from "./finding";
-import { dateIn, logOf } from "./log";
+import { dateIn, logOf, overtakenPhases } from "./log";
 import { findingsOfTable } from "./tables";
 
 interface Context extends Place {
-  file: ReturnType<typeof logOf> & { title: Section | null; lastLine: number };
+  file: ReturnType<typeof logOf> & { title: Section | null; lastLine: number; overtaken: Set<Section> };
 }
+
+const EXPLAINS = anyOf(`
+  (\\S+ )?(details|notes?|context|background|examples?|benefits|impact|rationale|estimates?), why( .+)?, expected .+, (root )?cause, symptoms,
+  prerequisites, dependencies, files( .+)?, how to .+, (\\S+ )?commands, estimated .+`);
 
 /** Everything that a status file says, in its order, each with the topic of its own label or of the heading over it. */
 export function findingsOf({ matter, blocks, title }: Outline): { findings: Finding[]; newest: Section | null } {
-  const file = { ...logOf(blocks, title), title, lastLine: blocks.at(-1)?.end ?? 0 };
+  const file = {
+    ...logOf(blocks, title),
+    title,
+    lastLine: blocks.at(-1)?.end ?? 0,
+    overtaken: overtakenPhases(blocks),
+  };
   const top = { topic: null, nested: false, newest: false, file };
   const keys = Object.entries(matter).flatMap(([key, value]) => {
     const topic = topicOf(key.replace(/(?<=[a-z])(?=[A-Z])/g, " "));
@@ -28,14 +37,26 @@ export function findingsOf({ matter, blocks, title }: Outline): { findings: Find
 function ofBlocks(siblings: Block[], place: Context): Finding[] {
   const hasList = siblings.some(({ kind }) => kind !== "text");
   const areParts = siblings.filter((block) => block.kind === "section" && stateOf(block)).length > 1;
-  return joinWrapped(siblings).flatMap((block, at) => {
+  const blocks = joinWrapped(siblings);
+  const hasTicks = blocks.some((block) => block.kind === "item" && block.text.startsWith("✅"));
+  // A file's last lines sign it off, whatever heading stands over them.
+  const footer =
+    blocks.at(-1)?.end === place.file.lastLine ? blocks.findLastIndex(({ kind }) => kind !== "text") + 1 : -1;
+  const isDated = blocks.slice(footer).some((block) => isEntry(block) && topicOfField(block.text) === "meta");
+  return blocks.flatMap((block, at) => {
     if (block.kind === "section") return ofSection(block, place, areParts);
     if (block.kind === "table") return findingsOfTable(block, place);
-    // A file's last line signs it off, whatever heading stands over it.
-    const signsOff =
-      block.kind === "text" && (at > 0 || /^\*\*[^*]+\*\*$/.test(block.text)) && block.end === place.file.lastLine;
+    const isLast = at === blocks.length - 1 && (at > 0 || /^\*\*[^*]+\*\*$/.test(block.text));
+    const signsOff = footer >= 0 && at >= footer && (isLast || (isDated && !areParts));
+    // A cross also marks what is ruled out, but beside ticks it marks what is missing.
+    if (hasTicks && block.kind === "item" && block.text.startsWith("❌") && place.topic !== "past")
+      return found(plainText(block.text), place, true, "open");
     return ofEntry(block, place, { hasList, signsOff });
   });
+}
+
+function topicOfField(line: string): Topic | null {
+  return topicOf(readPair(line.slice(0, 200).replace(/[*_]/g, ""))?.label ?? "");
 }
 
 function ofSection(section: Section, place: Context, areParts: boolean): Finding[] {
@@ -50,17 +71,32 @@ function ofSection(section: Section, place: Context, areParts: boolean): Finding
     const headsList = isList(topic) && own.some(({ kind }) => kind === "item");
     return [...ofBlocks(own, { ...place, topic: headsList ? topic : null }), ...ofBlocks(rest, place)];
   }
-  if (topic === "guide" || topic === "criteria") return [];
+  if (file.overtaken.has(section))
+    return ofPart(section, place, null).filter(({ topic, progress }) => progress !== null || !isFutureWork(topic));
+  // Of a guide, only the fields that close the file say how things stand.
+  if (topic === "guide" || topic === "criteria")
+    return section.end === file.lastLine
+      ? ofBlocks(children, { ...place, topic: null, nested: true }).filter(
+          ({ rank, nested }) => rank === "field" && !nested,
+        )
+      : [];
+  if (isList(place.topic) && EXPLAINS.test(labelOf(name)) && !hasBoxes(children))
+    return ofBlocks(children, { ...place, topic: null, nested: true });
+  // "For you" also sorts the documents or the features of a part.
+  if (topic === "owner" && place.nested && /^for you$/.test(labelOf(name))) return ofPart(section, place, null);
   // Under "Next", the "Status" or "Goal" of one step is not the project's.
   if (topic && (!isList(place.topic) || isList(topic) || topic === "past")) return ofTopic(section, topic, place);
   return ofPart(section, place, areParts ? stateOf(section) : null);
 }
 
 function ofTopic({ name, level, children }: Section, topic: Topic, place: Context): Finding[] {
-  const own = { ...place, topic, nested: place.nested && !(level !== null && /current|overall|project/i.test(name)) };
+  const nested = place.nested && !(level !== null && /current|overall|project/i.test(name));
+  const own = { ...place, topic, nested, rank: undefined };
   const value = isList(topic) && children.some(({ kind }) => kind === "item") ? "" : (readPair(name)?.value ?? "");
   const heading =
-    topic === "past" && progressAfterName(name) === "done" ? found(name, own, true, "done") : found(value, own);
+    topic === "past" && progressAfterName(name) === "done"
+      ? found(name, own, true, "done")
+      : found(value, { ...own, rank: "field" });
   // A label has the paragraph under it, and not the rest of the file.
   const gap = children.findIndex((child, at) => at > 0 && child.kind === "text" && !child.adjoins);
   const end = level === null && gap > 0 ? gap : children.length;
@@ -73,6 +109,13 @@ function ofPart(section: Section, place: Context, state: string | null): Finding
   const progress = (state && progressOfValue(state)) || progressOfHeading(name);
   if (isList(place.topic)) {
     if (progress === "done") return ofBlocks(children, { ...place, topic: "past" });
+    // "Create:" and the files under it are one step.
+    if (
+      level === null &&
+      children.length > 1 &&
+      children.every((child) => isEntry(child) && /^`[^` ]+`$/.test(child.text))
+    )
+      return found(withItems(name, children), place, true);
     return isStep(section) ? found(name.replace(/^\d+[.)] /, ""), place, true) : ofBlocks(children, place);
   }
   if (progress === "open" && !state && !/\d/.test(name) && children.some(({ kind }) => kind === "item"))
@@ -83,15 +126,25 @@ function ofPart(section: Section, place: Context, state: string | null): Finding
   // "The shop is live, and has:" says something itself.
   const isSentence = level === null && (place.topic === "summary" || place.topic === null) && wordCount(name) > 3;
   // Under "Current focus", a heading such as "Search is done" is the statement.
-  const isStatement = level !== null && place.topic === "summary" && progress !== null && wordCount(name) > 3;
+  const isStatement =
+    level !== null &&
+    ((place.topic === "summary" && progress !== null && wordCount(name) > 3) ||
+      (place.topic === null && !place.nested && /^\P{L}*(the )?(project|app|system|mvp) is \w/iu.test(name)));
   const inStatus =
     place.topic === "summary" && !state && (level !== null || children[0]?.kind === "text" || progress !== null);
   const isPast = progress === "done" || (place.topic === "past" && progress !== "open");
+  const inner = ofBlocks(
+    children,
+    inStatus ? { ...place, rank: "detail" } : { ...place, topic: isPast ? "past" : null, nested: true },
+  );
+  // A heading and the steps under it are not both steps.
+  const headsSteps =
+    progress === "open" && inner.some(({ topic, progress }) => isFutureWork(topic) || progress === "open");
   return [
-    ...(isStatement ? found(name, place) : []),
-    ...(isPart ? found(name, { ...place, nested: true }, true, progress) : []),
+    ...(isStatement ? found(name, { ...place, topic: "summary" }) : []),
+    ...(isPart && !headsSteps ? found(name, { ...place, nested: true }, true, progress) : []),
     ...(isSentence ? found(withItems(name, children), place) : []),
-    ...ofBlocks(children, inStatus ? place : { ...place, topic: isPast ? "past" : null, nested: true }),
+    ...inner,
   ];
 }
 
@@ -111,7 +164,8 @@ function ofEntry(
   if (isMarkedOpen(entry) && (entry.box !== null || listed)) return found(text, place, true, "open");
 
   const { label = children.length > 0 ? text : "", value = "" } = readPair(text) ?? {};
-  const topic = wordCount(label) <= 4 ? topicOf(label) : null;
+  // "[Roadmap]: …" tags a line with where it comes from.
+  const topic = wordCount(label) <= 4 && !label.startsWith("[") ? topicOf(label) : null;
   // "Remaining: 12 tasks" counts steps, and is none.
   if ((isList(topic) || topic === "past") && /^\d[\d/]*( \S+){0,2}$/.test(value))
     return place.topic === "summary" ? found(text, place, true) : ofBlocks(children, { ...place, topic });
@@ -119,14 +173,12 @@ function ofEntry(
   if ((isFutureWork(topic) || topic === "summary") && listed && place.topic === "past") return [];
   // "3 of 5" means nothing without its "Current phase".
   const isBareNumber = /progress|phase|milestone|sprint/i.test(label) && /^\P{L}*\d/u.test(value);
+  const isOfProject = /^\P{L}*((overall|project|current) (status|state)|현재 상태|当前状态)$/iu.test(label);
+  const nested = place.nested && !signsOff && !(isOfProject && place.topic === null);
   // Among the next steps, "Version: bump it" is a step.
   if (topic && !(isList(place.topic) && listed && !isList(topic)))
     return value
-      ? found(
-          isBareNumber ? text : value,
-          { ...place, topic, nested: place.nested && !signsOff },
-          place.nested && listed,
-        )
+      ? found(isBareNumber ? text : value, { ...place, topic, nested, rank: "field" }, nested && listed)
       : ofBlocks(children, { ...place, topic });
   if (hasBoxes(children)) return ofBlocks(children, within);
 
@@ -148,7 +200,7 @@ function withItems(lead: string, children: Block[]): string {
   const items = children
     .filter(isEntry)
     .filter((child) => !isFinished(child) || children.every((each) => isEntry(each) && isFinished(each)));
-  const texts = items.slice(0, 3).map(({ text }) => plainText(text));
+  const texts = items.slice(0, 3).map(({ text }) => plainText(text).replace(/[:：]$/, ""));
   return texts.length > 0 ? `${lead.replace(/[:：]$/, "")}: ${texts.join("; ")}` : lead;
 }
 

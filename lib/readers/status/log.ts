@@ -1,5 +1,6 @@
+import { descendants } from "../markdown/outline";
 import type { Block, Section } from "../markdown/types";
-import { progressAfterName } from "../progress";
+import { progressAfterName, progressOfHeading } from "../progress";
 import { isList, topicOf } from "../topics";
 import { wordCount } from "../words";
 
@@ -22,6 +23,17 @@ export function logOf(blocks: Block[], title: Section | null): { newest: Section
   const [first, last] = [ofTheDay[0], ofTheDay.at(-1)];
   const direction = (ranks.at(-1) ?? 0) - (ranks[0] ?? 0) || (numberIn(last?.name) ?? 0) - (numberIn(first?.name) ?? 0);
   return { newest: (direction > 0 ? last : first) ?? null, old: new Set(entries.filter((_, at) => ranks[at] !== top)) };
+}
+
+/** The finished phases that a later finished phase has followed. What they name as next has been done since. */
+export function overtakenPhases(blocks: Block[]): Set<Section> {
+  const phases = [...descendants(blocks)].flatMap((block) => {
+    if (block.kind !== "section" || block.level === null) return [];
+    const number = /^\P{L}*(?:phase|sprint|milestone|stage|week|day) (\d+)/iu.exec(block.name)?.[1];
+    return number && progressOfHeading(block.name) === "done" ? { block, number: Number(number) } : [];
+  });
+  const last = phases.reduce((most, { number }) => Math.max(most, number), 0);
+  return new Set(phases.filter(({ number }) => number < last).map(({ block }) => block));
 }
 
 function* entriesIn(blocks: Block[], title: Section | null): Generator<Section> {

@@ -189,6 +189,46 @@ test.each([
     "## Done\n- **State**: kept in a store\n## In progress\n- Tax",
     { summary: "In progress: Tax", next: ["Tax"] },
   ],
+  [
+    "none, with an exception",
+    "Live.\n## Blockers\nNone (except DNS)",
+    { summary: "Live.", blockers: ["None (except DNS)"] },
+  ],
+  [
+    "a status among the fields that close a report",
+    "# Shop\n## Links\n- Docs\n\n**Updated**: May\n**Status**: Checkout is live\n**Version**: 2",
+    { summary: "Checkout is live" },
+  ],
+  [
+    "the project's own status over that of its parts",
+    "## Status\n### Backend\n- Starts\n- Logs\n## Summary\nReady for testers.",
+    { summary: "Ready for testers." },
+  ],
+  [
+    "a phase and its status",
+    "**Current phase:** Maps and routes\n**Status:** All plans have run\nNext: All 6 phases complete",
+    { summary: "Maps and routes · All plans have run" },
+  ],
+  [
+    "what a project is, and how far",
+    "## Overview\nA shop for seeds. It is small.\n## Parts\n- ✅ Cart\n- ❌ Tax",
+    { summary: "A shop for seeds. · 1 of 2 done. Open: ❌ Tax", next: ["❌ Tax"] },
+  ],
+  [
+    "remarks among steps",
+    "Live.\n## Next\n- Tax\n- Effort: 2 days\n### Benefits\n- Happy buyers\n## Work\n- [ ] tax\n## Decisions\n- [Roadmap]: Five phases\n\nNext review: May",
+    { summary: "Live.", next: ["Tax"] },
+  ],
+  [
+    "the next steps of an earlier phase",
+    "Live.\n## Phase 1 (done)\n### Next steps\n- Build the cart\n## Phase 2 (done)\n### Next steps\n- Tax",
+    { summary: "Live.", next: ["Tax"] },
+  ],
+  [
+    "results and targets",
+    "Live.\n## Tests\n| Suite | Status |\n|--|--|\n| Unit | ✅ 31/34 pass |\n| Load | ⚠️ Basic |\n## Success metrics\n- ⏳ 100 users",
+    { summary: "Live.", next: ["Load"] },
+  ],
   ["none, with a remark", "Live.\n## Blockers\nNone. DNS was fixed on 3 May.", { summary: "Live." }],
 ])("%s", (_, text, status) => {
   expect(parseStatus(text)).toMatchObject({ ...EMPTY, ...status });

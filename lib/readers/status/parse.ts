@@ -4,31 +4,42 @@ import type { StatusReading } from "@/lib/types";
 import { outlineOf } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import { withinTimeLimit } from "../time-limit";
-import { isFutureWork, isList } from "../topics";
+import { isList } from "../topics";
 import { meansNothing } from "../words";
 import type { Finding } from "./finding";
 import { findingsOf } from "./findings";
+import { stepsOf } from "./steps";
 import { summaryOf } from "./summary";
 
 const MAX_SUMMARY = 400;
 const MAX_ITEM = 300;
 const MAX_ITEMS = 50;
 
+/** Each once, whatever mark or case it has the second time. */
+function textsOf(findings: Finding[]): string[] {
+  const texts = new Map<string, string>();
+  for (const text of findings.map((finding) => clip(finding.text, MAX_ITEM))) {
+    const key = text.toLowerCase().replace(/^[^\p{L}\d]+|\.$/gu, "");
+    if (!texts.has(key) && !saysNone(text)) texts.set(key, text);
+  }
+  return [...texts.values()];
+}
+
+/** "None. DNS was fixed on Monday", but not "None, except DNS". */
+function saysNone(text: string): boolean {
+  return (
+    !/\b(but|except|apart from|other than|however)\b/i.test(text) &&
+    meansNothing(text.replace(/(?<=\p{L}{2})([.;!] | [-–—]+ ).*/u, ""))
+  );
+}
+
 export function parseStatus(text: string): StatusReading {
   return withinTimeLimit(() => {
     const outline = outlineOf(text);
     const { findings, newest } = findingsOf(outline);
-    const list = (...tests: ((finding: Finding) => boolean)[]) => {
-      const texts = tests.flatMap((test) => findings.filter(test)).map((finding) => clip(finding.text, MAX_ITEM));
-      // "None. DNS was fixed on Monday."
-      return [...new Set(texts)].filter((item) => !meansNothing(item.replace(/(?<=\p{L}{2})([.;] | [-–—]+ ).*/u, "")));
-    };
-    const next = list(
-      ({ topic }) => isFutureWork(topic),
-      ({ topic, progress }) => progress === "open" && !isList(topic),
-    );
-    const blockers = list(({ topic }) => topic === "blockers");
-    const owner = list(({ topic }) => topic === "owner");
+    const next = textsOf(stepsOf(findings));
+    const blockers = textsOf(findings.filter(({ topic }) => topic === "blockers"));
+    const owner = textsOf(findings.filter(({ topic }) => topic === "owner"));
     const summary = summaryOf(findings, newest, next.length > 0 ? next : [...blockers, ...owner]);
     const opening = () =>
       outline.title?.name ??

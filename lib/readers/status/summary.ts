@@ -7,6 +7,7 @@ import type { Finding } from "./finding";
 import { startsWithDate } from "./findings";
 import { dateIn } from "./log";
 
+const SHORT = 120;
 const THE_FILE = "(file|document|doc|log|page|note|notes|tracker|journal|report|section|changelog|snapshot)";
 
 /** What a file says of itself: who writes it, how to keep it, where to read on. */
@@ -64,7 +65,13 @@ export function summaryOf(
   const isWord = ({ listed, text }: Finding) => !listed && saysLittle(text);
   const isOwn = ({ topic, nested }: Finding) => topic === "summary" && !nested;
 
-  const status = pick((finding) => isOwn(finding) && !isWord(finding));
+  const says = (finding: Finding) => isOwn(finding) && !isWord(finding);
+  const isDetail = ({ rank, listed }: Finding) => rank === "detail" && listed;
+  const fields = findings.filter((finding) => says(finding) && finding.rank === "field").map(({ text }) => text);
+  // The bullets under "Backend" or "Database" are not how the whole project stands.
+  const first = findings.find(says);
+  const opening = (first && isDetail(first) && pick((finding) => says(finding) && !finding.listed)) || pick(says);
+  const status = opening && withFields(opening, fields);
   const word = findings.find((finding) => isOwn(finding) && isWord(finding))?.text;
   const inEntry = findings.filter((finding) => finding.newest && finding.topic !== "meta");
   const entry =
@@ -85,13 +92,21 @@ export function summaryOf(
     ({ topic, listed, text }) =>
       topic === "summary" && !listed && wordCount(text) > 3 && (next.length === 0 || !progressOfValue(text)),
   );
-  const derived = ofPart ?? (doing && `In progress: ${doing}`) ?? count ?? pick(({ topic }) => topic === "summary");
+  const about = pick(({ topic, listed, nested }) => topic === "about" && !listed && !nested);
+  const counted = count && about ? `${clip(about.replace(/(?<=\p{Ll}{2}\.) .*/u, ""), 160)} · ${count}` : count;
+  const derived = ofPart ?? (doing && `In progress: ${doing}`) ?? counted ?? pick(({ topic }) => topic === "summary");
   if (derived) return { text: derived, stated: true };
   const text =
     pick(({ topic }) => topic === "about") ??
     pick(({ topic, listed, text }) => topic === null && !listed && !isField(text)) ??
     pick(({ topic }) => topic === null);
   return text ? { text, stated: false } : null;
+}
+
+/** "Phase 6" and "All plans executed" each say half of it. */
+function withFields(opening: string, fields: string[]): string {
+  const more = fields.find((field) => !opening.includes(field) && !field.includes(opening));
+  return more && Math.max(opening.length, more.length) <= SHORT ? `${opening} · ${more}` : opening;
 }
 
 /** "Branch: main" or "Stack: Rails" heads many files, and is not how they stand. */
@@ -108,7 +123,7 @@ function isField(text: string): boolean {
 
 function openingOf(pool: Finding[]): string | undefined {
   const [first] = pool;
-  if (!first?.listed) return first?.text;
+  if (!first?.listed) return first?.text.replace(/[:：]$/, "");
   const end = pool.findIndex(({ listed }) => !listed);
   const items = pool.slice(0, end < 0 ? undefined : end).map(({ text }) => text);
   const dates = items.map((item) => dateIn(item.slice(0, 20)) ?? 0);

@@ -1,6 +1,7 @@
 import { isEntry, TODO_WORD } from "../markdown/outline";
 import type { Block, Entry } from "../markdown/types";
 import { endsSentence, wordCount } from "../words";
+import { isCommand } from "./doubts";
 
 /** Gives each line without a bullet the lines that are indented under it, and those that its sentence wraps onto. */
 export function joinLines(blocks: Block[]): Block[] {
@@ -69,5 +70,8 @@ export function mayBeLabel(blocks: Block[], at: number): string | undefined {
   if (/[.!?] \p{Lu}/u.test(line.text) || line.text.length > 160) return "This is a paragraph, so it may be a remark.";
   const opensGroup = !line.adjoins && below?.kind === "text" && (below.adjoins ? at > 0 : at === 0);
   const isShort = wordCount(line.text.replace(/\(.*/, "")) <= 3;
-  return opensGroup && isShort ? "This short line stands over others, so it may be their label." : undefined;
+  const shouts = /^[\p{Lu} ]{4,}$/u.test(line.text) && (!line.adjoins || below?.kind === "text");
+  return (opensGroup || shouts) && isShort && !isCommand(line.text)
+    ? "This short line stands over others, so it may be their label."
+    : undefined;
 }

@@ -14,6 +14,10 @@ export interface Listed {
   /** That line as it was written. */
   text: string;
   body: string;
+  /** That line and those nested under it, where `body` has more or less than these. */
+  written?: string;
+  /** It has a box. */
+  boxed?: boolean;
   /** The headings, labels and parent items that say what it is about. */
   subjects: string[];
   finished: boolean;
@@ -66,6 +70,8 @@ export function itemsOfListed(listed: Listed[]): TaskItem[] {
       },
       finished,
       passedOver: finished ? null : passedOver,
+      guess: doubt !== undefined,
+      written: first.written ?? `${first.text}\n${first.body}`,
       id: first.id ?? null,
       needs: first.needs ?? [],
     };

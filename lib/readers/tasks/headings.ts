@@ -22,6 +22,14 @@ const REMARKS = anyOf(`
   (\\S+ ){0,3}(ground|working|project|coding|development|management|collaboration|important|critical) (rules?|guidelines|workflow), rules, guidelines, workflow,
   \\S+ instructions, tech stack, (relevant|key|changed) files, files( (changed|modified|to .+))?`);
 
+const REJECTED = anyOf(`
+  (rejected|abandoned|discarded|declined|scrapped|obsolete)( \\S+){0,2}, (not|wont|will not) (doing|do|fix|implement|planned|needed|in scope)( \\S+)?,
+  (explicitly )?out of scope, non goals, decided against, verworfen, descartad[oa]s?`);
+
+export function isRejected(heading: string): boolean {
+  return REJECTED.test(labelOf(heading));
+}
+
 export function isSubject(heading: string): boolean {
   const words = labelOf(heading);
   return words !== "" && !PROGRESS_HEADING.test(words);

@@ -64,6 +64,7 @@ export function tasksOfBeads(jsonl: string): Tracked[] {
         passedOver: isWork ? null : "not a piece of work",
         parent: linked("parent-child")[0],
         needs: linked("blocks"),
+        written: line,
       },
     ];
   });

@@ -6,8 +6,9 @@ import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
 import { isFinished, isMarkedOpen, meansFinished, saysItIsOver } from "../progress";
 import { isFutureWork, topicOf } from "../topics";
-import { endsSentence, wordCount } from "../words";
+import { endsSentence, labelOf, wordCount } from "../words";
 import { isBareList, isRemark, joinLines, mayBeLabel } from "./bare-lines";
+import { doubtAbout, doubtAfter, isCommand, looksLikeCode } from "./doubts";
 import type { Listed } from "./drafts";
 import { headingAsTask, isSubject, isWorkHeading, sectionsOfItems } from "./headings";
 import { type Place, TOP, under } from "./place";
@@ -35,12 +36,16 @@ function describe({ blocks, title, lines }: Outline, isPlan: boolean) {
     onlyHeadings: all.every(({ kind }) => kind === "section"),
     namesFuture:
       isPlan && all.some((block) => block.kind === "section" && block !== title && isFutureWork(topicOf(block.name))),
+    namesTasks: all.some((block) => block.kind === "section" && block !== title && holdsTheTasks(block)),
+    hasCode: all.filter((block) => block.kind === "text" && looksLikeCode(block.text)).length > 2,
     details,
     describing: new Map([...details].map(([entry, section]) => [section, entry])),
     textUnder: ({ line, end }: Block) => dedent(lines.slice(line + 1, end + 1)),
   };
 }
 
+const holdsTheTasks = ({ name, children }: Section) =>
+  /^(to ?dos?|tasks|action items|next steps)$/.test(labelOf(name)) && children.length > 0;
 const isOpenBox = (block: Block) => block.kind === "item" && block.box !== null && !isFinished(block);
 
 function listed(text: string, body: string, place: Place, more: Partial<Listed> = {}): Listed {
@@ -57,20 +62,25 @@ function listed(text: string, body: string, place: Place, more: Partial<Listed> 
 }
 
 /** For what has no box: why it is no order, or why it may be none. */
-function unboxed({ boxed, isPlan, namesFuture }: ListFile, place: Place): Partial<Listed> {
+function unboxed({ boxed, isPlan, namesFuture }: ListFile, place: Place, text = ""): Partial<Listed> {
   const inFile = (boxed && "a note beside boxes") || (namesFuture && "not under a heading of future work") || null;
   const passedOver = place.allAre ?? place.plainAre ?? (place.future ? null : inFile);
   if (passedOver) return { passedOver, finished: place.finished === true };
-  return isPlan && !place.future
-    ? { doubt: "This file is a plan without boxes, so this line may only describe something." }
-    : {};
+  if (isPlan && !place.future)
+    return { doubt: "This file is a plan without boxes, so this line may only describe something." };
+  const doubt = place.leadIn ?? (isCommand(text) ? undefined : place.doubt);
+  return doubt ? { doubt } : {};
 }
 
-function ofBlocks(file: ListFile, siblings: Block[], place: Place): Listed[] {
+function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
   const blocks = joinLines(siblings);
   const bareList = isBareList(blocks);
+  const doubt = outer.doubt ?? (outer.future ? undefined : doubtOfList(file, blocks, outer));
+  let { leadIn } = outer;
   return blocks.flatMap((block, at) => {
-    if (block.kind === "section") return ofSection(file, block, place, blocks);
+    if (block.kind === "section") return ofSection(file, block, outer, blocks);
+    if (block.kind === "text") leadIn = (/:$/.test(block.text) && doubtAfter(block.text)) || outer.leadIn;
+    const place = { ...outer, doubt, leadIn };
     if (block.kind === "table") return ofTable(file, block, place);
     if (block.kind === "item") return ofItem(file, block, place);
     return listed(
@@ -82,6 +92,11 @@ function ofBlocks(file: ListFile, siblings: Block[], place: Place): Listed[] {
   });
 }
 
+function doubtOfList(file: ListFile, blocks: Block[], { subjects }: Place): string | undefined {
+  if (file.hasCode) return "The file mixes its lines with code, so this may be a note.";
+  return doubtAbout(blocks, subjects, file.namesTasks && subjects.length > 0);
+}
+
 function standingOfLine(
   file: ListFile,
   line: Entry,
@@ -90,21 +105,22 @@ function standingOfLine(
 ): Partial<Listed> {
   if (!line.quoted && isFinished(line)) return { finished: true };
   if (!line.quoted && (TODO_WORD.test(line.text) || isMarkedOpen(line))) return {};
+  if (looksLikeCode(line.text) && !/^\/\/\s*\p{L}+ /u.test(line.text)) return { passedOver: "code", finished: false };
   const last = blocks.at(-1);
-  const overHeadings = place.leadsIn || (last?.kind === "section" && last.level !== null);
+  const overHeadings = place.underTitle || (last?.kind === "section" && last.level !== null);
   const introduces = overHeadings && (file.hasList || endsSentence(line.text));
   const besideList = blocks[at - 1]?.kind === "item" || last?.kind !== "text" || blocks[0]?.kind !== "text";
   const amongLists = besideList || (file.hasList && !(place.headed && place.future));
   if (isRemark(line, !bareList && amongLists) || (!bareList && introduces))
     return { passedOver: "a remark", finished: false };
-  const standsOut = (file.hasList && !bareList) || file.hasTodoLines;
+  const standsOut = ((file.hasList && !bareList) || file.hasTodoLines) && !isCommand(line.text);
   if (!place.headed && last?.kind === "section" && isWorkHeading(last.name) && !file.boxed)
     return { doubt: `This line stands before "${last.name}", so it may be a remark.` };
   return {
     doubt: standsOut
       ? "This line has no bullet or mark, unlike others in the file, so it may be a label or a remark."
       : mayBeLabel(blocks, at),
-    ...unboxed(file, { ...place, future: place.future && (bareList || !besideList || !file.boxed) }),
+    ...unboxed(file, { ...place, future: place.future && (bareList || !besideList || !file.boxed) }, line.text),
   };
 }
 
@@ -115,7 +131,8 @@ function ofItem(file: ListFile, item: Entry, place: Place): Listed[] {
   if (box === null && (hasBoxes(children) || isGroupLabel(item, name)))
     return ofBlocks(file, children, under(name, place));
   const body = [item, file.details.get(item)].flatMap((block) => (block && file.textUnder(block)) || []).join("\n\n");
-  const own = listed(text, body, place, standingOfItem(file, item, place));
+  const source = { written: `${text}\n${file.textUnder(item)}`, boxed: box !== null };
+  const own = listed(text, body, place, { ...source, ...standingOfItem(file, item, place) });
   if (!isFinished(item) || ![...descendants(children)].some(isOpenBox)) return [own];
   return [
     own,
@@ -138,7 +155,7 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
   // Some people give a box only to what they have finished.
   if (file.boxed && !file.hasOpenBox && !place.headed && !place.future && !file.isPlan)
     return { doubt: "It has no box, unlike the finished items, so it may be a note." };
-  return unboxed(file, place);
+  return unboxed(file, place, item.text);
 }
 
 function ofSection(file: ListFile, section: Section, place: Place, siblings: Block[]): Listed[] {
@@ -147,7 +164,7 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
     // "# TODO" makes orders of the bullets right under it, and not of those under "## Goal".
     const [own, rest] = splitAtHeading(children);
     return [
-      ...ofBlocks(file, own, { ...place, future: isWorkHeading(name), leadsIn: rest.length > 0 }),
+      ...ofBlocks(file, own, { ...place, future: isWorkHeading(name), underTitle: rest.length > 0 }),
       ...ofBlocks(file, rest, place),
     ];
   }
@@ -157,8 +174,14 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
     return ofBlocks(file, children, { ...under(name, place), allAre });
   }
   const task = place.allAre ? null : headingAsTask(section, siblings, { ...file, future: place.future });
-  if (!task) return ofBlocks(file, children, under(name, place));
-  const guess = task.doubt ? { doubt: task.doubt, ...unboxed(file, place) } : {};
+  if (!task) {
+    const inner = under(name, place);
+    const leadIn = section.level === null && !isWorkHeading(name) ? doubtAfter(name) : undefined;
+    return ofBlocks(file, children, { ...inner, leadIn: inner.leadIn ?? leadIn });
+  }
+  // "## Add search" over a description is a task, while "## Search" may head notes.
+  const doubt = isCommand(name) || place.future ? undefined : task.doubt;
+  const guess = task.doubt ? { doubt, ...unboxed(file, place, name) } : {};
   return [
     listed(task.text, file.textUnder(section), place, {
       ...guess,
@@ -178,7 +201,11 @@ function ofTable(file: ListFile, table: Table, place: Place): Listed[] {
     const row = (more: Partial<Listed>) => listed(cells[column] ?? "", body.join("\n"), place, more);
     if (progress === "done") return row({ finished: true });
     if (!isWork) return row({ passedOver: "a table that lists no tasks" });
-    if (progress) return row(file.boxed ? unboxed(file, place) : {});
+    if (progress && file.boxed) return row(unboxed(file, place));
+    if (progress)
+      return row(
+        file.hasItems && !named && !place.future ? { doubt: "Its table may only sum up the file's lists." } : {},
+      );
     return row({
       ...(state && { doubt: `Chief does not know whether "${clip(state, 40)}" means finished.` }),
       ...unboxed(file, place),

@@ -1,6 +1,7 @@
 import { meansFinished, progressOfHeading } from "../progress";
 import { topicOf } from "../topics";
-import { isAboutTheList, isSubject, isWorkHeading } from "./headings";
+import { doubtUnder } from "./doubts";
+import { isAboutTheList, isRejected, isSubject, isWorkHeading } from "./headings";
 
 /** What the headings and parents above a block make of it. */
 export interface Place {
@@ -13,9 +14,13 @@ export interface Place {
   allAre: string | null;
   /** Why nothing here but a box is an order. */
   plainAre: string | null;
+  /** Why an unmarked line here may be no order. */
+  doubt?: string;
+  /** The same, by the sentence that leads to its list. Then even a line that reads as a command only ends that sentence. */
+  leadIn?: string;
   headed: boolean;
   /** Between the title and the first heading. */
-  leadsIn?: boolean;
+  underTitle?: boolean;
 }
 
 export const TOP: Place = { subjects: [], finished: false, future: false, allAre: null, plainAre: null, headed: false };
@@ -29,7 +34,11 @@ export function under(name: string, place: Place): Place {
   const inherited = (future || progress === "open") && place.finished === "marked" ? false : place.finished;
   const isNotes = isAboutTheList(name);
   const explains = topic === "guide" && /legend|template|contents|^key|how to/i.test(name);
-  const allAre = (topic === "criteria" && "a criterion") || (explains && "an explanation of the file") || null;
+  const allAre =
+    (topic === "criteria" && "a criterion") ||
+    (explains && "an explanation of the file") ||
+    (isRejected(name) && "under a heading of rejected work") ||
+    null;
   const plainAre =
     (isNotes && "a note") || (topic === "past" && !isDone && "under a heading of finished work") || place.plainAre;
   return {
@@ -38,6 +47,8 @@ export function under(name: string, place: Place): Place {
     future: future || (place.future && !isNotes),
     allAre: place.allAre ?? allAre,
     plainAre: future ? null : plainAre,
+    doubt: future ? undefined : (doubtUnder(name) ?? place.doubt),
+    leadIn: future ? undefined : place.leadIn,
     headed: true,
   };
 }

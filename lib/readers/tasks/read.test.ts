@@ -198,3 +198,17 @@ test.each([
 ])("JSON that is no list of tasks is refused: %s", (text, message) => {
   expect(() => readTasks(text)).toThrow(message);
 });
+
+test("a Kiro task waits for those whose waves end before its own begin", () => {
+  const boxes = "- [~] 1. Map\n- [ ] 2. Pins\n  - [ ] 2.1 Draw\n  - [ ] 2.2 Drag\n- [ ] 3. Routes\n- [ ] 4. Print";
+  const waves = [["1"], ["2.1"], ["2.2", "3"], ["4"]].map((tasks, id) => ({ id, tasks }));
+  const text = `${boxes}\n## Task Dependency Graph\n\`\`\`json\n${JSON.stringify({ waves })}\n\`\`\``;
+  const open = readTasks(text, ".kiro/specs/maps/tasks.md").items.filter(isOpenItem);
+  expect(open.map(({ needs }) => needs)).toEqual([[], ["1"], ["1"], ["2", "3"]]);
+});
+
+test("a merge conflict is refused, unless it is an example", () => {
+  const conflict = "<<<<<<< HEAD\n- [ ] Tax\n=======\n- [ ] Feed\n>>>>>>> maps";
+  expect(() => readTasks(`# TODO\n${conflict}`)).toThrow("Line 2 starts a merge conflict");
+  expect(readTasks(`- [ ] Detect these\n\`\`\`\n${conflict}\n\`\`\``).items).toHaveLength(1);
+});

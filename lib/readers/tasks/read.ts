@@ -39,6 +39,7 @@ function readList(text: string, file: string): TaskList {
     const format = isBeads ? "beads" : "Task Master";
     return { format, items: itemsOfTracked(format, isBeads ? tasksOfBeads(text) : tasksOfTaskMaster(text)) };
   }
+  refuseConflict(text);
   const task = taskOfFile(text, file);
   if (task) return { format: "Backlog.md", items: itemsOfTracked("Backlog.md", [task]) };
   if (isTodoTxt(text, file)) return { format: "todo.txt", items: itemsOfListed(listedInTodoTxt(text)) };
@@ -48,7 +49,7 @@ function readList(text: string, file: string): TaskList {
   const isPlan =
     /(^|\/)[^/]*(plan|progress|status|state|context|readme)[^/]*$/i.test(file) && !/(to-?do|tasks)[^/]*$/i.test(file);
   const listed = listedIn(outlineOf(tool === "Kiro" ? withBegunAsOpen(text) : text), isPlan);
-  const refined = tool === "Kiro" ? asKiro(listed, file) : tool === "Spec Kit" ? asSpecKit(listed, file) : listed;
+  const refined = tool === "Kiro" ? asKiro(listed, file, text) : tool === "Spec Kit" ? asSpecKit(listed, file) : listed;
   return { format: tool ?? "todo", items: itemsOfListed(refined) };
 }
 
@@ -71,6 +72,16 @@ export function readTaskFolder(files: { name: string; text: string; closed: bool
     }),
   );
   return { format: "Backlog.md", items: itemsOfTracked("Backlog.md", tasks) };
+}
+
+/** The marks of a conflict would become part of an order, and both of its sides would become orders. */
+function refuseConflict(text: string): void {
+  const start = text.search(/^<{7} /m);
+  if (start < 0 || !/^>{7} /m.test(text.slice(start))) return;
+  const before = text.slice(0, start).split(/\r\n?|\n/);
+  const isExample = before.filter((line) => /^\s*(```|~~~)/.test(line)).length % 2 === 1;
+  if (!isExample)
+    throw new ChiefError("invalid", `Line ${before.length} starts a merge conflict. Resolve it and try again.`);
 }
 
 function checkLines(text: string, most: number): void {

@@ -1,5 +1,6 @@
 import type { Prio } from "@/lib/types";
 import type { Listed } from "./drafts";
+import { needsByWave } from "./waves";
 
 const TASK_ID = /^\[?(T\d{3,4}[a-z]?)\b/;
 const STEP_NUMBER = /^\*? ?(\d+(?:\.\d+)*)\.? /;
@@ -31,7 +32,7 @@ export function asSpecKit(listed: Listed[], file: string): Listed[] {
     return {
       ...item,
       words: item.words.replace(/ \[(P|US ?\d+)\]/g, ""),
-      passedOver: item.passedOver ?? (id ? null : "not a numbered task"),
+      passedOver: item.passedOver ?? (id && item.boxed ? null : "not a numbered box"),
       prio: rank ? (STORY_PRIOS[rank] ?? "low") : undefined,
       fields: featureOf(file),
       id,
@@ -55,7 +56,8 @@ export function withBegunAsOpen(text: string): string {
 }
 
 /** "- [ ]* 2.3 Write tests" is optional. "2.1" is a step of "2.", also where it is not indented. */
-export function asKiro(listed: Listed[], file: string): Listed[] {
+export function asKiro(listed: Listed[], file: string, text: string): Listed[] {
+  const needs = needsByWave(text);
   const result: Listed[] = [];
   const open = new Map<string, Listed>();
   for (const item of listed) {
@@ -67,6 +69,7 @@ export function asKiro(listed: Listed[], file: string): Listed[] {
       prio: optional ? "low" : undefined,
       fields: featureOf(file),
       id,
+      needs: needs.get(id ?? ""),
     };
     const group = id?.includes(".") ? open.get(id.replace(/\..*/, "")) : undefined;
     if (group)

@@ -46,6 +46,7 @@ export function listedInTodoTxt(text: string): Listed[] {
     return {
       words: wordsOfTodoTxt(line),
       text: line,
+      written: line,
       body: tags.flatMap(({ key, value }) => (key === "t" || key === "rec" ? `${key}:${value}` : [])).join(" "),
       subjects: [],
       finished: done !== undefined,

@@ -17,6 +17,7 @@ export interface Tracked {
   parent?: string | null;
   needs: string[];
   file?: string;
+  written?: string;
 }
 
 const MAX_TEXT = MAX_BODY - 5000;
@@ -69,6 +70,7 @@ export function itemsOfTracked(format: TaskFormat, tasks: Tracked[]): TaskItem[]
         : (task.passedOver ?? (steps.has(task.id) ? "a group, whose steps are the orders" : null)),
       id: task.id,
       file: task.file,
+      written: task.written,
       needs: stepsOf([...task.needs, ...(group?.needs ?? [])]).filter((id) => id !== task.id),
     };
   });

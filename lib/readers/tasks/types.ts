@@ -11,6 +11,10 @@ export interface TaskItem {
   finished: boolean;
   /** Why it is no order, though it is not finished. */
   passedOver: string | null;
+  /** It may be no task, and its notes say why. It becomes an order only if the owner takes it. */
+  guess?: boolean;
+  /** Its own lines in the file. */
+  written?: string;
   /** What its file calls it. */
   id: string | null;
   /** The ids of the items that it depends on. */

@@ -30,6 +30,15 @@ export function meansFinished(text: string): boolean {
   return FINISHED.test(labelOf(text)) || /^[✅✔✓☑]\uFE0F?$/u.test(text);
 }
 
+/** "🚧 = In progress", a line of a legend. */
+export function namesOnlyAState(text: string): boolean {
+  return (
+    /^[^\p{L}\d]+[\p{L} ]+$/u.test(text) &&
+    !/^\P{L}*(in|needs|partial\w*) (?!progress)/iu.test(text) &&
+    OPEN.test(labelOf(text))
+  );
+}
+
 /** What a table's cell, or the value of "Status:", says. Its first words count more than its emoji. */
 export function progressOfValue(text: string): Progress | null {
   const share = /^[^\p{L}\d]*(\d+) ?(?:%|\/ ?(\d+)(?![\d/]))/u.exec(text);
@@ -46,7 +55,11 @@ export function progressOfValue(text: string): Progress | null {
     if (OPEN.test(opening)) return DONE_MARK.test(text) && /^(in|needs) (?!progress)/.test(opening) ? "done" : "open";
     if (DONE.test(opening) || WORKS.test(opening)) return "done";
   }
-  if (DONE_MARK.test(text)) return "done";
+  if (
+    DONE_MARK.test(text) ||
+    /^(skipped|removed|obsolete|n a|not needed|(code|feature) complete)\b/.test(words.join(" "))
+  )
+    return "done";
   return OPEN_MARK.test(text) || /^no$/i.test(text) ? "open" : null;
 }
 
@@ -66,7 +79,14 @@ export function progressAfterName(text: string): Progress | null {
 }
 
 export function progressOfHeading(text: string): Progress | null {
-  return progressAfterName(text) ?? (/[✅✔✓☑]|^~~.*~~$/u.test(text) ? "done" : /[⬜⏳🚧]/u.test(text) ? "open" : null);
+  return (
+    progressAfterName(text) ??
+    (/[✅✔✓☑]|^~~.*~~$|\((released|implemented|merged)\b/iu.test(text)
+      ? "done"
+      : /[⬜⏳🚧]/u.test(text)
+        ? "open"
+        : null)
+  );
 }
 
 /** Ticked, struck through, or marked as done in words. */
@@ -81,13 +101,13 @@ export function isFinished({
   // "🟢" alone is as often a low priority.
   if (text.startsWith("🟢") && /\b(done|completed?|finished)\b/i.test(text.slice(4, 200))) return true;
   return (
-    /^\**\(?[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped)))|^~~[^~]{25,}~~|^x \d{4}-/iu.test(
+    /^\**\(?[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped|no longer|not needed|obsolete|dropped)))|^~~[^~]{25,}~~|^x \d{4}-|^\(x\) |^\*\*done\*\*/iu.test(
       text,
     ) ||
     /^\**(DONE\b|SHIPPED\b|RESOLVED\b|(Done|done|Resolved|Fixed):|\[(done|Done|DONE|RESOLVED|Resolved|FIXED)\])/.test(
       text,
     ) ||
-    /(✅|[✔✓]\uFE0F?| \[x\]|[([](done|completed|fixed|resolved)[\d\s-]*[)\]]|@done(\(.{0,30}\))?| [-–—]+ (done|completed?|fixed|resolved))[*.!]*$/iu.test(
+    /([✅✔✓]\uFE0F?( \d{4}-[\d-]{5})?| \[x\]|[([](done|completed|fixed|resolved)( (in|on) v?\d[\w.-]*)?[\d\s-]*[)\]]|@done(\(.{0,30}\))?| [-–—]+ (done|completed?|fixed|resolved))[*.!]*$/iu.test(
       text.slice(-50),
     )
   );

@@ -8,6 +8,7 @@ export type Topic =
 const PAST = anyOf(`
   (?!(.* )?(not|to be|partially|of|when) )(\\S+ ){0,3}(completed|done|finished|shipped|resolved|implemented|accomplished|delivered),
   (recently |already |previously )?(completed|finished|shipped|resolved|implemented|cleared) .+, (fixed|closed) (\\S+ )?(issues|bugs|items|blockers|in .+),
+  (\\S+ )?(bugs|issues|problems) (fixed|closed), already (working|works|there),
   what (works|is working)( .+)?, what (has been|was|we) (built|fixed|added|did), working features, что (работает|сделано), whats (working|new),
   (recent|latest) (changes|work|updates|activity|progress|commits), (\\S+ )?accomplishments, (key|major|recent|technical) achievements, ((session|version|change|release) )?history, change ?log, out of scope, non goals`);
 
@@ -44,7 +45,7 @@ const TOPICS: [Topic, RegExp][] = [
     anyOf(`
       ((immediate|recommended|suggested|planned|best|possible|potential|proposed|likely|exact|concrete|optional|the|our|my|for|up|coming|do) ){0,2}next(?! (js|auth|(review|update|meeting)( date)?$))( .+)?,
       .+ next (steps?|actions?|tasks?), what(s| is| comes| to \\w+| we \\w+)? (next|left|missing|remains|remaining|pending|planned|not (yet )?(done|built|implemented))( .+)?,
-      (\\S+ )?to ?dos?( .+)?, (?!time|days|budget)(\\S+ )?(upcoming|remaining|outstanding|unfinished|incomplete|backlog)( \\S+){0,3}, (\\S+ )?roadmap, (planned(?! vs)|pending|future)( .+)?,
+      (\\S+ )?to ?dos?( .+)?, (?!time|days|budget)(\\S+ )?(upcoming|remaining|outstanding|unfinished|incomplete|backlog)( \\S+){0,3}, (\\S+ )?roadmap, (planned(?! vs)|pending|future(?! proof))( .+)?,
       (\\S+ )?(still|left|yet) (to|needs?|needed|missing|open|worth|pending|outstanding)( .+)?, (\\S+ ){0,2}to (be )?(build|built|implement(ed)?|fix(ed)?|add(ed)?|done|finish),
       (\\S+ ){0,2}(features|enhancements|improvements|tasks|items|work|steps) (planned|pending|remaining|left|to (do|complete)),
       (what )?needs? (implementation|work|fixing|doing|testing|completion), (\\S+ )?work (needed|required|ahead),
@@ -91,8 +92,8 @@ const TOPICS: [Topic, RegExp][] = [
   [
     "guide",
     anyOf(`
-      (table of )?contents, toc, (\\S+ )?legend, key, (\\S+ )?template, (path |naming )?conventions, how (to (use|update|read|contribute)|this)( .+)?, usage( examples?)?,
-      (?!project )(\\S+ )?(references?|resources|links), see also, instructions, inhalt(sverzeichnis)?, legende, sommaire, índice, содержание, 目录, 目次, 목차`),
+      (table of )?contents, toc, (\\S+ )?legend, (status |symbol )?key, (\\S+ )?template, (path |naming )?conventions, how (to (use|update|read|contribute)|this)( .+)?, usage( examples?)?,
+      (?!project )(\\S+ )?(references?|resources|links), see also, contributing, instructions, inhalt(sverzeichnis)?, legende, sommaire, índice, содержание, 目录, 目次, 목차`),
   ],
   [
     "meta",
@@ -102,6 +103,11 @@ const TOPICS: [Topic, RegExp][] = [
       última a[c]?tualiza(ción|ção), fecha, обновлено, 最終更新日?, 更新日, 最后更新, 更新时间, (최종|마지막) (업데이트|수정)`),
   ],
 ];
+
+/** "Pending orders page" is a part of the product. */
+const NAMES_A_FEATURE = anyOf(
+  "(pending|upcoming|to ?do|waiting|blocked) (\\S+ )?(page|screen|view|widget|component|tab|module|app|api|crud|model|endpoint)",
+);
 
 const MAX_WORDS = 8;
 
@@ -126,6 +132,7 @@ function wordsAfterNumber(text = ""): Topic | null {
 
 function topicOfWords(text: string): Topic | null {
   const words = labelOf(text);
+  if (NAMES_A_FEATURE.test(words) || /^\P{L}*questions\?/iu.test(text)) return null;
   if (words === "" || words.split(" ").length > MAX_WORDS) return null;
   if (meansFinished(text) || (PAST.test(words) && !/\b(next|remaining|left|pending)\b/.test(words))) return "past";
   return TOPICS.find(([, pattern]) => pattern.test(words))?.[0] ?? null;

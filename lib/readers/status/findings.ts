@@ -13,7 +13,7 @@ interface Context extends Place {
 }
 
 const EXPLAINS = anyOf(`
-  (\\S+ )?(details|notes?|context|background|examples?|benefits|impact|rationale|estimates?), why( .+)?, expected .+, (root )?cause, symptoms,
+  (\\S+ )?(details|notes?|context|background|examples?|benefits|impact|rationale|considerations|estimates?), why( .+)?, expected .+, (root )?cause, symptoms,
   prerequisites, dependencies, files( .+)?, how to .+, (\\S+ )?commands, estimated .+`);
 
 /** Everything that a status file says, in its order, each with the topic of its own label or of the heading over it. */
@@ -42,7 +42,7 @@ function ofBlocks(siblings: Block[], place: Context): Finding[] {
   // A file's last lines sign it off, whatever heading stands over them.
   const footer =
     blocks.at(-1)?.end === place.file.lastLine ? blocks.findLastIndex(({ kind }) => kind !== "text") + 1 : -1;
-  const isDated = blocks.slice(footer).some((block) => isEntry(block) && topicOfField(block.text) === "meta");
+  const isDated = blocks.slice(footer).some((block) => isEntry(block) && datesTheFile(block.text));
   return blocks.flatMap((block, at) => {
     if (block.kind === "section") return ofSection(block, place, areParts);
     if (block.kind === "table") return findingsOfTable(block, place);
@@ -55,8 +55,9 @@ function ofBlocks(siblings: Block[], place: Context): Finding[] {
   });
 }
 
-function topicOfField(line: string): Topic | null {
-  return topicOf(readPair(line.slice(0, 200).replace(/[*_]/g, ""))?.label ?? "");
+function datesTheFile(line: string): boolean {
+  const label = readPair(line.slice(0, 200).replace(/[*_]/g, ""))?.label ?? "";
+  return topicOf(label) === "meta" || / date$/i.test(label);
 }
 
 function ofSection(section: Section, place: Context, areParts: boolean): Finding[] {
@@ -80,13 +81,16 @@ function ofSection(section: Section, place: Context, areParts: boolean): Finding
           ({ rank, nested }) => rank === "field" && !nested,
         )
       : [];
-  if (isList(place.topic) && EXPLAINS.test(labelOf(name)) && !hasBoxes(children))
+  if (isList(place.topic) && !isList(topic) && EXPLAINS.test(labelOf(name)) && !hasBoxes(children))
     return ofBlocks(children, { ...place, topic: null, nested: true });
   // "For you" also sorts the documents or the features of a part.
   if (topic === "owner" && place.nested && /^for you$/.test(labelOf(name))) return ofPart(section, place, null);
   // Under "Next", the "Status" or "Goal" of one step is not the project's.
   if (topic && (!isList(place.topic) || isList(topic) || topic === "past")) return ofTopic(section, topic, place);
-  return ofPart(section, place, areParts ? stateOf(section) : null);
+  const state = stateOf(section);
+  const isOpenPhase =
+    /^\P{L}*(phase|milestone|sprint|stage) \d/iu.test(name) && progressOfValue(state ?? "") === "open";
+  return ofPart(section, place, areParts || isOpenPhase ? state : null);
 }
 
 function ofTopic({ name, level, children }: Section, topic: Topic, place: Context): Finding[] {
@@ -96,7 +100,7 @@ function ofTopic({ name, level, children }: Section, topic: Topic, place: Contex
   const heading =
     topic === "past" && progressAfterName(name) === "done"
       ? found(name, own, true, "done")
-      : found(value, { ...own, rank: "field" });
+      : found(topic === "summary" && /^[^\p{L}]*\d+ ?%/u.test(value) ? name : value, { ...own, rank: "field" });
   // A label has the paragraph under it, and not the rest of the file.
   const gap = children.findIndex((child, at) => at > 0 && child.kind === "text" && !child.adjoins);
   const end = level === null && gap > 0 ? gap : children.length;
@@ -155,6 +159,10 @@ function ofEntry(
 ): Finding[] {
   const text = plainText([entry.text, ...entry.wrapped].join(" "));
   const { children } = entry;
+  // "Updated: May | Status: live"
+  const fields = text.length < 400 && children.length === 0 ? text.split(/ [|·•] /) : [];
+  if (fields.length > 1 && entry.kind === "text" && fields.every((field) => readPair(field)?.value))
+    return fields.flatMap((field) => ofEntry({ ...entry, text: field, wrapped: [] }, place, { hasList, signsOff }));
   const listed = entry.kind === "item" || startsWithDate(text);
   const within = { ...place, nested: true };
   if (isFinished(entry) && (listed || isList(place.topic))) {

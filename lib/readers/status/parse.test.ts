@@ -229,6 +229,41 @@ test.each([
     "Live.\n## Tests\n| Suite | Status |\n|--|--|\n| Unit | ✅ 31/34 pass |\n| Load | ⚠️ Basic |\n## Success metrics\n- ⏳ 100 users",
     { summary: "Live.", next: ["Load"] },
   ],
+  [
+    "a share in a heading",
+    "# Shop\n## Overall progress: 70%\n## Next\n- Tax",
+    { summary: "Overall progress: 70%", next: ["Tax"] },
+  ],
+  [
+    "a legend and counts",
+    "Live.\n- 🚧 = In progress\n## Numbers\n| Kind | Count |\n|--|--|\n| Pending | 5 |\n| Blocked | 0 |\n## Blockers\nNo blockers in this phase.",
+    { summary: "Live." },
+  ],
+  [
+    "a phase with a status",
+    "Live.\n## Phase 4: Launch\nStatus: planned",
+    { summary: "Live.", next: ["Phase 4: Launch"] },
+  ],
+  [
+    "fields on one line",
+    "> **Updated:** May | **Status:** In testing | **Next:** Tax",
+    { summary: "In testing", next: ["Tax"] },
+  ],
+  [
+    "a summary that opens with a notice",
+    "## Summary\nThis report sums it up. The cart works.",
+    { summary: "The cart works." },
+  ],
+  [
+    "features and farewells that sound like lists",
+    "Live.\n## Pending orders page\n- Shows orders\n## Questions?\nWrite to us.\n## Contributing\n- [ ] Fork it",
+    { summary: "Live." },
+  ],
+  [
+    "a skipped task",
+    "Live.\n\n| Task | Status |\n|--|--|\n| Fax | Skipped |\n| Tax | New |",
+    { summary: "Live.", next: ["Tax"] },
+  ],
   ["none, with a remark", "Live.\n## Blockers\nNone. DNS was fixed on 3 May.", { summary: "Live." }],
 ])("%s", (_, text, status) => {
   expect(parseStatus(text)).toMatchObject({ ...EMPTY, ...status });

@@ -20,15 +20,16 @@ function textsOf(findings: Finding[]): string[] {
   const texts = new Map<string, string>();
   for (const text of findings.map((finding) => clip(finding.text, MAX_ITEM))) {
     const key = text.toLowerCase().replace(/^[^\p{L}\d]+|\.$/gu, "");
-    if (!texts.has(key) && !saysNone(text)) texts.set(key, text);
+    if (!texts.has(key) && !namesNothing(text)) texts.set(key, text);
   }
   return [...texts.values()];
 }
 
-/** "None. DNS was fixed on Monday", but not "None, except DNS". */
-function saysNone(text: string): boolean {
+/** A count, or "None. DNS was fixed on Monday", but not "None, except DNS". */
+function namesNothing(text: string): boolean {
+  if (/\b(but|except|apart from|other than|however)\b/i.test(text)) return false;
   return (
-    !/\b(but|except|apart from|other than|however)\b/i.test(text) &&
+    /^[\d\s%()/]+$|^\P{L}*(there are |currently )?no (\w+ ){0,2}(blockers|blocking issues)\b/iu.test(text) ||
     meansNothing(text.replace(/(?<=\p{L}{2})([.;!] | [-–—]+ ).*/u, ""))
   );
 }

@@ -1,3 +1,4 @@
+import { namesOnlyAState } from "../progress";
 import { isFutureWork, isList } from "../topics";
 import { anyOf, labelOf, readPair, wordCount } from "../words";
 import type { Finding } from "./finding";
@@ -14,7 +15,7 @@ const NOTHING_LEFT =
 export function stepsOf(findings: Finding[]): Finding[] {
   return [
     ...findings.filter(({ topic, text }) => isFutureWork(topic) && !isRemarkOnSteps(text)),
-    ...findings.filter(({ topic, progress }) => progress === "open" && !isList(topic)),
+    ...findings.filter(({ topic, progress, text }) => progress === "open" && !isList(topic) && !namesOnlyAState(text)),
   ];
 }
 

@@ -24,11 +24,13 @@ const NOTICES = [
   /\b(diese[sr]? (datei|dokument)|neueste .*oben|ce (fichier|document)|este (archivo|arquivo|documento))\b|этот (файл|документ)|[本此这]个?(文件|文档)|この(ファイル|ドキュメント)|本(ファイル|書)|이 (파일|문서)/i,
 ];
 
-function withoutNotices(text: string): string {
+function withoutNotices({ text, topic }: Finding): string {
   const sentences = text.slice(0, 2000).split(/(?<=[.!?])\s+(?=\P{Ll})|(?<=。)/u);
   const isNotice = sentences.map((sentence) => NOTICES.some((notice) => notice.test(sentence)));
-  // What follows a notice in its paragraph mostly goes on with it.
   if (!isNotice.includes(true)) return text;
+  // Under "Summary", one that opens the paragraph only leads up to the state.
+  if (topic === "summary" && isNotice.lastIndexOf(true) === 0) return sentences.slice(1).join(" ");
+  // Elsewhere, what follows a notice in its paragraph mostly goes on with it.
   const before = sentences.slice(0, isNotice.indexOf(true)).join(" ");
   return wordCount(before) > 3 ? before : "";
 }
@@ -48,7 +50,7 @@ export function summaryOf(
   next: string[],
 ): { text: string; stated: boolean } | null {
   const findings = all
-    .map((finding) => (finding.listed ? finding : { ...finding, text: withoutNotices(finding.text) }))
+    .map((finding) => (finding.listed ? finding : { ...finding, text: withoutNotices(finding) }))
     // "Stand: 15.11.2026" dates the file.
     .filter(
       ({ text }) =>

@@ -47,6 +47,12 @@ test.each(Object.entries(SAVED_AS))("a list reads the same with %s", (_, save) =
 test.each([
   ["numbers and other bullets", "1. One\n2) Two\n• Three\n-Four\n5). Five", ["One", "Two", "Three", "Four", "Five"], 0],
   ["marks of done", "- ~~a~~\n- ✅ b\n- c (done)\n- DONE d\n- Done button", ["Done button"], 4],
+  [
+    "remarks of done",
+    "- a (fixed in 1.2)\n- ~~b~~ no longer needed\n- c ✅ 2026-05-01\n- Tax\n## v1 (released)\n- d",
+    ["Tax"],
+    4,
+  ],
   ["kinds of boxes", "- [✓] e\n- [-] f\n- [~] Half\n- [/] Begun\n- ⬜ Drawn", ["Half", "Begun", "⬜ Drawn"], 2],
   ["finished sections", "## Offen\n- Eins\n## ✅ Erledigt\n### Mai\n- Zwei\n## Later\n- Three", ["Eins", "Three"], 1],
   ["labels", "TODO:\nCall Sam\n\nDone:\nPay rent", ["Call Sam"], 1],

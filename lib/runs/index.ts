@@ -18,6 +18,7 @@ export {
   byHandIn,
   canRevert,
   describePendingRevert,
+  isRevertedByHand,
   isStillLive,
   type PendingRevert,
   pendingReverts,

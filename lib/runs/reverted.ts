@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull, isNull, like } from "drizzle-orm";
+import { and, desc, eq, isNotNull, isNull, like, or } from "drizzle-orm";
 import { orders, type Run, runs } from "@/db";
 import { findOrder } from "@/lib/orders";
 import type { Chief } from "@/lib/store";
@@ -10,9 +10,13 @@ const BY_HAND = "you in ";
 /** For `revertedBy`, where no order did it. */
 export const byHandIn = (commit: string) => BY_HAND + shortSha(commit);
 
+export function isRevertedByHand({ revertedBy }: Pick<Run, "revertedBy">): boolean {
+  return Boolean(revertedBy?.startsWith(BY_HAND));
+}
+
 /** The owner has reverted it on main, and production has not got that yet. */
-export function isStillLive({ revertedBy, delivery }: Pick<Run, "revertedBy" | "delivery">): boolean {
-  return Boolean(revertedBy?.startsWith(BY_HAND)) && (delivery === "deployed" || delivery === "verified");
+export function isStillLive(run: Pick<Run, "revertedBy" | "delivery">): boolean {
+  return isRevertedByHand(run) && (run.delivery === "deployed" || run.delivery === "verified");
 }
 
 /** The latest of a project's runs that the owner has reverted themselves. */
@@ -21,41 +25,62 @@ export function revertedByHand(chief: Chief, project: string): Run[] {
   return chief.db.select().from(runs).where(reverted).orderBy(desc(runs.restedAt)).limit(10).all();
 }
 
-/** A revert that is not done yet, as an order that it changes sees it. */
+/** A revert that is not done yet, or that production has lost again, as an order that it changes sees it. */
 export interface PendingRevert {
   order: string;
   run: number | null;
   /** It takes back a revert, and so brings this order's work back. */
   restores: boolean;
-  stopped: boolean;
-  /** It is on main, so what was known of this order in production may no longer hold. */
+  /** One that is dropped had landed, and is still on main. */
+  state: "under-way" | "stopped" | "dropped" | "not-live";
+  /** It is open and on main, so what was known of this order in production may no longer hold. */
   landed: boolean;
 }
 
-/** By the id of each order that an open revert changes. */
+/** By the id of each order that such a revert changes. */
 export function pendingReverts(chief: Chief): Map<string, PendingRevert> {
-  const open = chief.db
-    .select({ order: orders.id, run: orders.runId, reverts: orders.reverts, status: runs.status, commit: runs.landed })
+  const onMain = and(isNotNull(runs.landed), isNull(runs.revertedBy));
+  const unfinished = or(eq(orders.closed, "dropped"), eq(runs.delivery, "not-live"));
+  const rows = chief.db
+    .select({
+      order: orders.id,
+      run: orders.runId,
+      reverts: orders.reverts,
+      closed: orders.closed,
+      status: runs.status,
+      commit: runs.landed,
+    })
     .from(orders)
     .leftJoin(runs, eq(runs.id, orders.runId))
-    .where(and(isNull(orders.closed), isNotNull(orders.reverts)))
+    .where(and(isNotNull(orders.reverts), or(isNull(orders.closed), and(onMain, unfinished))))
     .orderBy(orders.seq)
     .all();
   const pending = new Map<string, PendingRevert>();
-  for (const { order, run, reverts, status, commit } of open) {
-    const stopped = status === null || !OPEN_STATUSES.includes(status);
+  for (const { order, run, reverts, closed, status, commit } of rows) {
+    const whileOpen = status !== null && OPEN_STATUSES.includes(status) ? "under-way" : "stopped";
+    const state = closed === "done" ? "not-live" : (closed ?? whileOpen);
     let restores = false;
     for (let id = reverts?.order; id !== undefined; id = findOrder(chief, id)?.reverts?.order) {
-      pending.set(id, { order, run, restores, stopped, landed: commit !== null });
+      pending.set(id, { order, run, restores, state, landed: !closed && commit !== null });
+      // An order that it has brought back is done, and says itself whether it is live.
+      if (state === "not-live") break;
       restores = !restores;
     }
   }
   return pending;
 }
 
-export function describePendingRevert({ order, restores, stopped }: PendingRevert): string {
-  if (stopped) return `${order} was to ${restores ? "bring it back" : "revert it"}, and has stopped`;
-  return restores ? `being brought back by ${order}` : `revert under way in ${order}`;
+export function describePendingRevert({ order, restores, state }: PendingRevert): string {
+  switch (state) {
+    case "under-way":
+      return restores ? `being brought back by ${order}` : `revert under way in ${order}`;
+    case "stopped":
+      return `${order} was to ${restores ? "bring it back" : "revert it"}, and has stopped`;
+    case "dropped":
+      return `${order} ${restores ? "put it back on" : "took it out of"} main, and was dropped`;
+    case "not-live":
+      return "that revert is no longer live";
+  }
 }
 
 /** Whether to offer the revert of an order's latest run. The action still checks for itself. */

@@ -3,7 +3,7 @@ import { jobs, journalEntries, orders, type Run, runs } from "@/db";
 import { settingsOf } from "@/lib/config";
 import type { World } from "@/lib/queue";
 import { describeLive, projectShips } from "@/lib/release";
-import { canRevert, DELIVERIES, describePendingRevert, describeRun, isOpen, writerOf } from "@/lib/runs";
+import { canRevert, DELIVERIES, describePendingRevert, describeRun, getRun, isOpen, writerOf } from "@/lib/runs";
 import { type Chief, readFact, writeFact } from "@/lib/store";
 import { clip, DAY, formatTime, HOUR } from "@/lib/text";
 import { OPEN_STATUSES } from "@/lib/types";
@@ -41,12 +41,13 @@ export function readDigest(chief: Chief, world: World) {
   const summariesOf = readSummaries(chief, ids);
 
   const projects = [...new Set(shown.map(({ run }) => run.project))].map((name) => {
-    const { standingOf, ...production } = productionFor(chief, world, name);
+    const { standingOf, lacks, ...production } = productionFor(chief, world, name);
     const changes = shown
       .filter(({ run }) => run.project === name)
       .map(({ run, title, latestRun }) => {
         const revert = world.reverts.get(run.orderId);
-        const standing = run.revertedBy ? describeRun(run) : revert?.landed ? "merged" : standingOf(run);
+        const mayBeOut = revert?.landed && revert.run !== null && !lacks(getRun(chief, revert.run));
+        const standing = run.revertedBy ? describeRun(run) : mayBeOut ? "merged" : standingOf(run);
         return {
           run: run.id,
           order: run.orderId,
@@ -111,7 +112,7 @@ function readSummaries(chief: Chief, ids: number[]): (run: Run) => string[] {
 /** What the last look at a project's production supports, of the project and of each of its landed runs. */
 function productionFor(chief: Chief, world: World, project: string) {
   if (world.configProblem || !projectShips(settingsOf(world.config, project)))
-    return { source: null, probeFails: false, standingOf: () => "merged" };
+    return { source: null, probeFails: false, standingOf: () => "merged", lacks: () => false };
   const { live, seen } = lastKnownLive(chief, project);
   // The runs' own states are those of the last look that could tell.
   const stillHolds = seen && !seen.foreign && !seen.silence && live.how !== "unknown" && live.commit === seen.commit;
@@ -127,5 +128,6 @@ function productionFor(chief: Chief, world: World, project: string) {
     source: describeLive(live, world.now) + lastLook,
     probeFails: seen?.probes.some(({ ok }) => !ok) ?? false,
     standingOf,
+    lacks: (run: Run) => Boolean(stillHolds && !run.releasing && seen.runs[run.id] === "not-live"),
   };
 }

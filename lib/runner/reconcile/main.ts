@@ -1,6 +1,6 @@
 import { and, desc, eq, isNotNull, isNull, ne } from "drizzle-orm";
 import { orders, projects, type Run, runs } from "@/db";
-import { changeOrder, inBatch } from "@/lib/changes";
+import { changeOrder, inBatch, markRestored } from "@/lib/changes";
 import {
   branchTip,
   findBranch,
@@ -15,7 +15,7 @@ import type { ProjectContext } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions, raiseQuestion } from "@/lib/questions";
 import { remoteHasDropped } from "@/lib/release";
-import { appendEntry, getRun, landingOf, moveRun, updateRun } from "@/lib/runs";
+import { appendEntry, getRun, landingOf, latestRun, moveRun, updateRun } from "@/lib/runs";
 import { shortSha } from "@/lib/text";
 import { findOnMain, ownChangeOf } from "../on-main";
 import { leftMainQuestion } from "../questions/git";
@@ -99,10 +99,12 @@ async function reopen(projectContext: ProjectContext, run: Run): Promise<void> {
     appendEntry(chief, run, { kind: "again", from: landing, summary }, landing);
     appendEntry(chief, run, { kind: "ask", question }, landing);
     updateRun(chief, run.id, { branch, waiting: null, handoff: null });
+    const order = getOrder(chief, run.orderId);
+    const original = order.reverts && getOrder(chief, order.reverts.order);
+    if (original && latestRun(chief, original)?.revertedBy === order.id) markRestored(chief, batch, original);
     if (run.status === "stopped") return;
     leaveQuestions(chief, run.orderId);
     moveRun(chief, "dispatcher", run, { from: [run.status], to: "asking", restedAt: chief.now() });
-    const order = getOrder(chief, run.orderId);
     raiseQuestion(chief, question, [order.id]);
     changeOrder(chief, batch, order, "left-main", { closed: null, closedAt: null });
   });

@@ -3,6 +3,7 @@ import {
   containsCommit,
   descendantsOf,
   getBranch,
+  hasChange,
   lacksChange,
   missingFrom,
   pushTarget,
@@ -10,7 +11,6 @@ import {
   resolveCommit,
 } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
-import { getOrder } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
 import {
   deliveryIn,
@@ -27,6 +27,7 @@ import { shortSha } from "@/lib/text";
 import type { Delivery, Production, Sighting } from "@/lib/types";
 import { findOnMain, ownChangeOf } from "../on-main";
 import { liveKey } from "./context";
+import { undoneInProduction } from "./undone";
 
 /**
  * Stores a look at production, and brings the project's orders in line with it: one that waits goes on if it is live,
@@ -50,7 +51,11 @@ export async function recordSighting(ctx: ProjectContext, seen: Sighting, accept
   for (const id of accepted ?? []) states.set(id, seen.verified ? "verified" : "deployed");
   if (live && changed && !foreign) await noteShippedReverts(ctx, seen, live);
   // The commit of an order that was brought back is in production all along, and its work is not.
-  for (const id of states.size ? undoneInProduction(chief, project) : []) states.set(id, "not-live");
+  if (live && !foreign && states.size > 0) {
+    const inProduction = async (reverts: LandedOrder[]) =>
+      runsIn(repo, live, reverts, (await getBranch(repo, ctx.main)).tip);
+    for (const id of await undoneInProduction(chief, project, inProduction)) states.set(id, "not-live");
+  }
   const reached = await reachedAfter(ctx, seen, before, accepted !== undefined);
 
   return chief.write(() => {
@@ -116,24 +121,18 @@ export async function runsIn(repo: Repo, commit: string, landed: LandedOrder[], 
   return found;
 }
 
-/** An order that the owner has reverted on main is still live until production has the revert. */
+/** An order that the owner has reverted on main is still live until production has the revert, and again if that goes back. */
 async function noteShippedReverts(
   { chief, project, repo }: ProjectContext,
   seen: Sighting,
   live: string,
 ): Promise<void> {
-  for (const run of revertedByHand(chief, project).filter(isStillLive)) {
+  for (const run of revertedByHand(chief, project)) {
+    if (!isStillLive(run) && run.delivery !== "not-live") continue;
     const change = await ownChangeOf(repo, run);
     if (!change || (await lacksChange(repo, live, change))) amendDelivery(chief, run, seen, "not-live");
+    else if (!isStillLive(run) && (await hasChange(repo, live, change))) amendDelivery(chief, run, seen, "deployed");
   }
-}
-
-/** The runs whose revert production still has, although the owner has taken that revert back on main. */
-function undoneInProduction(chief: Chief, project: string): number[] {
-  return revertedByHand(chief, project)
-    .filter(isStillLive)
-    .flatMap(({ orderId }) => getOrder(chief, orderId).reverts ?? [])
-    .flatMap(({ order }) => getOrder(chief, order).runId ?? []);
 }
 
 function amendDelivery(chief: Chief, run: Run, seen: Sighting, state: RunState | "foreign" | undefined): void {

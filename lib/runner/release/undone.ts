@@ -1,0 +1,34 @@
+import { and, eq, isNotNull } from "drizzle-orm";
+import { orders, runs } from "@/db";
+import { getOrder } from "@/lib/orders";
+import type { LandedOrder } from "@/lib/release";
+import { isRevertedByHand, isStillLive } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+
+/**
+ * The runs of orders that do not count as reverted, although production has their revert: that was taken back on main
+ * since, or dropped after it had landed. `inProduction` says whose commits are there.
+ */
+export async function undoneInProduction(
+  chief: Chief,
+  project: string,
+  inProduction: (landed: LandedOrder[]) => Promise<Set<number>>,
+): Promise<number[]> {
+  const reverts = chief.db
+    .select({ order: orders, run: runs })
+    .from(orders)
+    .innerJoin(runs, eq(runs.id, orders.runId))
+    .where(and(eq(orders.project, project), isNotNull(orders.reverts)))
+    .all()
+    .filter((each): each is LandedOrder => each.run.landed !== null && !each.run.covers.repoReplaced);
+  const dropped = reverts.filter(({ order }) => order.closed === "dropped");
+  if (dropped.length === 0) return [];
+  const there = await inProduction(reverts);
+  const holds = ({ order, run }: LandedOrder): boolean =>
+    isRevertedByHand(run)
+      ? isStillLive(run)
+      : there.has(run.id) && !reverts.some((later) => later.order.reverts?.order === order.id && holds(later));
+  return dropped
+    .filter(holds)
+    .flatMap(({ order }) => (order.reverts && getOrder(chief, order.reverts.order).runId) ?? []);
+}

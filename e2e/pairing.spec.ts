@@ -219,3 +219,40 @@ test("without publicUrl, Settings has no Devices", async ({ page, world, dashboa
   await expect(page.getByRole("link", { name: "Notifications" })).toBeVisible();
   await expect(page.getByRole("link", { name: "Devices" })).toHaveCount(0);
 });
+
+test("a phone says so when the machine has fallen asleep, and a tap on a link does not lose the page", async ({
+  tls: proxy,
+  world,
+  newPhone,
+}) => {
+  const phone = await newPhone();
+  await phone.clock.install();
+  await pair(phone, (await world.json("pair")).link);
+  const banner = phone.getByText("Disconnected: this page may be out of date.");
+  proxy.asleep = true;
+  await expect.poll(() => phone.clock.fastForward(30_000).then(() => banner.count())).toBe(1);
+  const queue = pagesOn(phone).getByRole("link", { name: "Queue" });
+  await queue.tap();
+  await expect(phone.getByText("Chief did not answer, so this page stays open.")).toBeVisible();
+  if (process.env.SCREENSHOTS) await phone.screenshot({ path: join(process.env.SCREENSHOTS, "asleep.png") });
+
+  // Chief answers again, although the stream does not, as behind a proxy that buffers.
+  await phone.route("**/api/live", (route) => route.abort());
+  proxy.asleep = false;
+  await queue.tap();
+  await expect(phone.getByRole("heading", { level: 1 })).toHaveText("One queue");
+  await phone.unroute("**/api/live");
+  await expect.poll(() => phone.clock.fastForward(2000).then(() => banner.count())).toBe(0);
+});
+
+test("a quiet Chief keeps speaking on its stream", async ({ dashboard }) => {
+  const { url, token } = await dashboard.start();
+  const stream = await ask(`${url}/api/live`, { authorization: `Bearer ${token}` });
+  let text = "";
+  stream.on("data", (chunk) => {
+    text += chunk;
+  });
+  const versions = () => text.split("\n\n").filter((event) => event.startsWith("data:"));
+  await expect.poll(() => versions().length - new Set(versions()).size).toBeGreaterThan(0);
+  stream.destroy();
+});

@@ -9,6 +9,8 @@ interface Live {
 
 const NAME = "chief-live";
 const RETRY_MS = 1000;
+/** Chief speaks every eight seconds. A machine that falls asleep, or a phone that changes its network, closes nothing. */
+const SILENCE_MS = 25_000;
 const AT_FIRST: Live = { version: null, drafts: null, connected: true };
 
 let live = AT_FIRST;
@@ -78,7 +80,17 @@ export function connectLive(): () => void {
 
 async function listen(signal: AbortSignal, tell: (live: Live) => void): Promise<void> {
   while (!signal.aborted) {
-    await readEvents(signal, (news) => tell({ ...live, ...news })).catch(() => {});
+    const attempt = new AbortController();
+    const giveUp = () => attempt.abort();
+    let timer = setTimeout(giveUp, SILENCE_MS);
+    signal.addEventListener("abort", giveUp, { signal: attempt.signal });
+    await readEvents(attempt.signal, (news) => {
+      clearTimeout(timer);
+      timer = setTimeout(giveUp, SILENCE_MS);
+      tell({ ...live, ...news });
+    }).catch(() => {});
+    clearTimeout(timer);
+    giveUp();
     if (!signal.aborted) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     if (!signal.aborted) tell({ ...live, connected: false });
   }

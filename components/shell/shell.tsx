@@ -21,6 +21,7 @@ import { DispatcherStatus } from "./dispatcher";
 import { Help } from "./help";
 import { listenForKeys } from "./keys";
 import { Nav } from "./nav";
+import { useOfflineLinks } from "./offline-links";
 import { ignoreSlips } from "./slips";
 
 interface Props {
@@ -42,6 +43,7 @@ export function Shell({ drafts, ...props }: Props) {
   useEffect(connectLive, []);
   useEffect(listenForKeys, []);
   useEffect(ignoreSlips, []);
+  useOfflineLinks();
 
   return (
     <QueryClientProvider client={cache}>

@@ -15,10 +15,12 @@ export async function tlsProxy(dir) {
   execFileSync("openssl", [...make.split(" "), "-out", cert, "-keyout", key], { stdio: "ignore" });
   const tls = { cert: readFileSync(cert), key: readFileSync(key) };
   const server = createServer(tls, (incoming, response) => {
+    if (proxy.asleep) return;
     const headers = { ...incoming.headers, "x-forwarded-proto": "https", "x-forwarded-host": incoming.headers.host };
     if (proxy.rewritesHost) headers.host = new URL(proxy.target).host;
     const sent = request(proxy.target + incoming.url, { method: incoming.method, headers }, (answer) => {
-      answer.pipe(response.writeHead(answer.statusCode, answer.rawHeaders));
+      response.writeHead(answer.statusCode, answer.rawHeaders);
+      answer.on("data", (chunk) => proxy.asleep || response.write(chunk)).on("end", () => response.end());
     });
     incoming.pipe(sent.on("error", () => response.destroy()));
     response.on("close", () => sent.destroy());
@@ -30,6 +32,8 @@ export async function tlsProxy(dir) {
     target: "",
     /** As nginx does by default. */
     rewritesHost: false,
+    /** As a machine that sleeps: nothing is answered, and nothing is closed. */
+    asleep: false,
     close: () => server.close().closeAllConnections(),
   };
   return proxy;

@@ -161,6 +161,16 @@ test("a token comes from a variable or a command, a login from the address, and 
   ]);
 });
 
+test("a question of no one project is named by its orders", async () => {
+  const { chief, ask } = await setUp();
+  ask("The builder crashed twice. Try again?", { project: null });
+  const [bare] = listQuestions(chief);
+  const crash = { ...bare, orders: ["shop/cart"] };
+  expect(messageFor(chief, crash, []).title).toBe("shop/cart: The builder crashed twice. Try again?");
+  expect(messageFor(chief, bare, [crash]).text).toContain("Also waiting:\n\nshop/cart: The builder crashed");
+  expect(messageFor(chief, bare, []).title).toBe("The builder crashed twice. Try again?");
+});
+
 test("a message names each question with its cause and its link, and its command works as printed", async () => {
   const { w, chief, ask } = await setUp();
   w.configure({ publicUrl: "https://mac.example.ts.net" });

@@ -57,7 +57,12 @@ function fitEnds(text: string, bytes: number): string {
 }
 
 const line = (text: string, part: Part) => fit(normalizeTitle(text), BYTES[part]);
-const nameOf = ({ project, question }: QuestionView) => normalizeTitle(project ? `${project}: ${question}` : question);
+
+/** A question of no one project, as about an agent, is told from the others by its orders. */
+function nameOf({ project, orders, question }: QuestionView): string {
+  const about = project ?? listOf(orders, 2);
+  return normalizeTitle(about ? `${about}: ${question}` : question);
+}
 
 function dashboardUrl(chief: Chief): string {
   const { publicUrl, port } = chief.config();

@@ -72,6 +72,14 @@ test("many nights are one question, also once their approval has lapsed", async 
   expect(missed()).toMatchObject([{ question: "Chief missed 7 nights, and 1 order did not run." }]);
 });
 
+test("the orders that would have followed are named too, but not one that waits for something else", async () => {
+  const orders = { a: {}, b: { after: "a" }, c: { after: "b" }, d: { after: "a, ghost" } };
+  const { tick, approve, missed } = await monday({ orders });
+  approve();
+  await tick("2030-03-05T08:00");
+  expect(missed()).toMatchObject([{ question: "Chief missed the night, and 3 orders did not run." }]);
+});
+
 const pause = ({ chief, setTime }, paused, time) => {
   setTime(time);
   setPaused(chief, paused);

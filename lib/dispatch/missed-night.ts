@@ -98,7 +98,19 @@ function gapIn(chief: Chief, world: World, night: Night): Gap | null {
   );
   const firstDue = cycle?.at === start ? start + 1 : start;
   if (!firesBetween(world.config.dispatch.schedule, firstDue, end - LAST_MINUTES)) return null;
-  return { start, end, orders: waiting.map(({ id }) => id) };
+  const ready = waiting.map(({ id }) => id);
+  return { start, end, orders: withFollowers(world, night, ready) };
+}
+
+/** Adds the approved orders that waited only for these, and so would have followed in the same night. */
+function withFollowers(world: World, night: Night, ids: string[]): string[] {
+  const isMet = (id: string) => ids.includes(id) || world.orders.get(id)?.closed === "done";
+  const followers = world.queue.flatMap(({ order, terms }) => {
+    const follows = !ids.includes(order.id) && terms.after.some((id) => ids.includes(id)) && terms.after.every(isMet);
+    const wasApproved = order.approval && order.approval.at < night.end && !order.held;
+    return follows && wasApproved && !voidReason(order, world.config, night.start, false) ? order.id : [];
+  });
+  return followers.length ? withFollowers(world, night, [...ids, ...followers]) : ids;
 }
 
 /** The orders that a cycle would have taken up. */

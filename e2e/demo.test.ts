@@ -54,7 +54,7 @@ beforeAll(async () => {
     GIT_OBJECT_DIRECTORY: join(own, ".git/objects"),
     GIT_CONFIG_COUNT: "broken",
   });
-  await until(() => demo.said.stdout || demo.ended.child.exitCode !== null, "the demo is up");
+  await until(() => demo.said.stdout || demo.ended.child.exitCode !== null, "the demo is up", LONG);
 }, LONG);
 
 afterAll(async () => {
@@ -190,7 +190,7 @@ test("every other order can be run", { timeout: LONG }, async () => {
 
 test("it removes its folder, also when stopped while it is being made, and nothing of the user's has changed", async () => {
   const early = startDemo();
-  await until(() => early.said.stderr.includes("nights ago"));
+  await until(() => early.said.stderr.includes("nights ago"), "it plays a night", LONG);
   for (const { ended, folder } of [early, demo]) {
     expect(existsSync(folder())).toBe(true);
     ended.child.kill("SIGINT");

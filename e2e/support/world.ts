@@ -13,8 +13,8 @@ function merge(base, patch) {
   return { ...base, ...Object.fromEntries(Object.keys(patch).map((key) => [key, merge(base[key], patch[key])])) };
 }
 
-export async function until(condition, what = String(condition)) {
-  const deadline = Date.now() + 120_000;
+export async function until(condition, what = String(condition), limit = 120_000) {
+  const deadline = Date.now() + limit;
   // Ever less often, as looking takes processor time from what is waited for.
   for (let pause = 10; Date.now() < deadline; pause = Math.min(pause + 5, 200)) {
     const value = await condition();

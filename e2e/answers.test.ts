@@ -163,6 +163,22 @@ describe("an answer from a screen", () => {
     ["the order is stopped", ({ w }) => w.chief("stop", "shop/a"), "shop/a was held"],
     ["the order is edited", ({ w }) => w.chief("set", "shop/a", "--body", "Other"), "no longer applies"],
     ["the project begins to push", ({ w }) => w.configure({ projects: { shop: { push: true } } }), "other than what"],
+    [
+      "main gains a commit",
+      (s) => {
+        s.w.commit(s.repo, { "mine.txt": "1" });
+        s.first = s.main();
+      },
+      "Main has changed",
+    ],
+    [
+      "main is amended",
+      (s) => {
+        s.w.git(s.repo, "commit", "--amend", "-m", "Other");
+        s.first = s.main();
+      },
+      "Main has changed",
+    ],
     ["a note is typed", (_, ui) => ui.type("note:shop/a", "Wait"), "You have written a note"],
     ["the message is edited", (_, ui) => ui.type("message:1", "Other"), "other than what"],
     ["a command answers first", ({ w, gate }) => w.chief("answer", gate.id, "--text", "More"), "already answered"],
@@ -177,6 +193,46 @@ describe("an answer from a screen", () => {
       result: { said: expect.stringContaining(why) },
     });
     expect([s.main(), s.web.log()]).toEqual([s.first, []]);
+  });
+
+  test("is described again if main gains a commit while the dialog is open", async () => {
+    const { w, repo, land } = await atGateTwo();
+    await w.drain();
+    const { chief } = screen(w);
+    const { confirmation } = await requestAction(chief, land);
+    w.commit(repo, { "mine.txt": "1" }, "Half a feature");
+    expect(await requestAction(chief, land, confirmation.covers)).toMatchObject({
+      state: "unconfirmed",
+      confirmation: { along: [{ commits: [expect.stringContaining("Half a feature")] }] },
+    });
+  });
+
+  test("still takes effect after other orders have landed in its wait", async () => {
+    const { w, land } = await atGateTwo();
+    const ui = screen(w);
+    const id = await ui.confirm(land);
+    await w.approved("shop", { b: {}, c: {} });
+    await w.chief("run", "shop/b");
+    await w.chief("run", "shop/c");
+    expect(findAction(ui.chief, id).state).toBe("pending");
+    await ui.after(8);
+    expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "done", "shop/c": "done" });
+  });
+
+  test("that is a note at a gate starts no builder until it is due, and keeps Land out", async () => {
+    const { w, land } = await atGateTwo();
+    const ui = screen(w);
+    const note = { do: "note", order: "shop/a", text: "Mind the footer" };
+    expect((await requestAction(ui.chief, note)).confirmation.setsOff).toBe(
+      "Spends up to $10. Stops for you at gate two.",
+    );
+    undoAction(ui.chief, await ui.confirm(note));
+    await ui.confirm(note);
+    await expect(requestAction(ui.chief, land)).rejects.toThrow("Undo that first");
+    await ui.after(7);
+    expect(w.calls("builder")).toHaveLength(1);
+    await ui.after(8);
+    expect(w.calls("builder").map(({ prompt }) => prompt.includes(note.text))).toEqual([false, true]);
   });
 
   test("writes nothing into the config until it is due", async () => {

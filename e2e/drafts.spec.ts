@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Route } from "@playwright/test";
 import Database from "better-sqlite3";
 import { confirm, expect, press, rowOf, test, visit } from "./support/browser";
 import { inspect, standing } from "./support/inspect";
@@ -79,6 +80,7 @@ test("a note that is sent just as the gate opens reaches the builder", async ({ 
   await expect(page.getByRole("button", { name: /^Land/ })).toBeDisabled();
 
   await button(page, "Send the note").click();
+  await confirm(page);
   await expect.poll(() => world.calls("builder").at(-1).prompt).toContain("Use the reduced rate for books.");
   await expect(page.getByRole("button", { name: /^Land/ })).toBeEnabled();
   await expect(note).toHaveCount(0);
@@ -261,4 +263,30 @@ test("gate two's second round shows what changed since, without what main brough
     "Name the country.",
   );
   await expect(page.getByRole("button", { name: /^Land/ })).toBeEnabled();
+});
+
+test("an order's form takes no words while it is saved, as it would close over them", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  world.project("shop");
+  await world.orders("shop", { vat: {} });
+  await dashboard.open("/queue");
+  const text = page.getByRole("textbox", { name: "Text" });
+  for (const [key, path] of [
+    ["Enter", "edit"],
+    ["n", "create"],
+  ]) {
+    const held = new Promise<Route>((resolve) => void page.route(`**/api/orders/${path}`, resolve));
+    await press(page, key);
+    await page.getByLabel("Title").fill(`Sent by ${path}`);
+    await text.fill("Sent.");
+    await press(page, "Control+Enter");
+    const request = await held;
+    await page.keyboard.type(" Too late.");
+    expect(await text.inputValue()).toBe("Sent.");
+    await request.continue();
+    await expect(text).toBeHidden();
+  }
 });

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { parseDocument } from "yaml";
-import { openHome } from "../lib/home/paths";
+import { openHome } from "@/lib/home/paths";
 import { expect, NEVER, test, visit } from "./support/browser";
 import { until } from "./support/world";
 
@@ -136,6 +136,15 @@ test(`a monkey's ${ACTIONS} actions on the demo ship nothing and lose no text`, 
             .catch(() => {});
         else await page.keyboard.press(pick([..."123"]));
       },
+      /** Its own words soon block Land, and its Stop closes the gate. So this is also its first move. */
+      async land() {
+        const land = page.getByRole("button", { name: /^Land \w{7}/, disabled: false });
+        if ((await page.locator("dialog[open]").count()) || !(await land.count())) return;
+        await land
+          .dblclick({ timeout: 3000 })
+          .then(() => page.locator(CONFIRM).dblclick({ timeout: 3000 }))
+          .catch(() => {});
+      },
       reload: () => visit(page, page.url()),
       async closeTab() {
         const closed = page.waitForEvent("close");
@@ -145,7 +154,17 @@ test(`a monkey's ${ACTIONS} actions on the demo ship nothing and lose no text`, 
         await visit(page, origin + pick(places));
       },
     };
-    const weights = { key: 55, heldKey: 4, doubleClick: 20, type: 8, scroll: 5, confirm: 5, reload: 1, closeTab: 2 };
+    const weights = {
+      key: 53,
+      land: 2,
+      heldKey: 4,
+      doubleClick: 20,
+      type: 8,
+      scroll: 5,
+      confirm: 5,
+      reload: 1,
+      closeTab: 2,
+    };
     const deck = Object.entries(weights).flatMap(([name, weight]) => Array(weight).fill(name));
 
     const pending = () => demo.column("select id from pending_actions where state = 'pending'");
@@ -158,6 +177,13 @@ test(`a monkey's ${ACTIONS} actions on the demo ship nothing and lose no text`, 
       }).toPass({ intervals: [0], timeout: 60_000 });
       await page.evaluate(() => document.querySelector("main [aria-keyshortcuts=z]:enabled")?.click());
     };
+
+    await visit(page, origin + places.at(-1));
+    await moves.land();
+    await expect
+      .poll(() => demo.column("select title from pending_actions"))
+      .toEqual([expect.stringMatching(/^Land /)]);
+    await undoAll();
 
     for (let n = 0; n < ACTIONS; n++) {
       await moves[pick(deck)]();

@@ -1,9 +1,10 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Route } from "@playwright/test";
 import Database from "better-sqlite3";
 import { openHome } from "@/lib/home/paths";
-import { confirm, expect, PHONE, press, test } from "./support/browser";
+import { confirm, expect, PHONE, press, rowOf, test } from "./support/browser";
 import { inspect, standing } from "./support/inspect";
 
 const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
@@ -109,6 +110,18 @@ test("no key, Cmd-K, double click or bare words accept the findings, and an undo
   expect([actions(), world.git(repo, "for-each-ref"), deploys()]).toEqual([["undone"], refs, []]);
 });
 
+test("an undo that is pressed before the confirmation has arrived still counts", async ({ world, dashboard, page }) => {
+  const { actions } = await atGateTwo(world);
+  await dashboard.open("/log/1");
+  await button(page, /^Land/).click();
+  await expect(button(page, "Confirm")).toBeEnabled();
+  const held = new Promise<Route>((resolve) => void page.route("**/api/actions", resolve));
+  await press(page, "y", "U");
+  await (await held).continue();
+  await expect.poll(actions).toEqual(["undone"]);
+  await expect(button(page, /^Land/)).toBeEnabled();
+});
+
 test("a second click or key does not answer the next question, and an undone one comes back with its words", async ({
   world,
   dashboard,
@@ -145,6 +158,55 @@ test("a second click or key does not answer the next question, and an undone one
   expect(actions()).toEqual(["undone", "pending"]);
 });
 
+test("the rest of a sentence does not answer the next question when its field closes", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  const { actions } = shop(world);
+  const decision = (title) => ({ art: "decision", title, options: "CSV | XML" });
+  await world.orders("shop", { a: decision("First?"), b: decision("Second?") });
+  await dashboard.open("/");
+  await page.getByLabel("Your own words").pressSequentially("Take");
+  const [{ id, options }] = await world.needs();
+  await world.chief("answer", id, options[0].key);
+  await expect(cardOn(page)).toContainText("Second?");
+  await expect(button(page, "XML")).toBeEnabled();
+  await page.keyboard.type("1 of them");
+  await expect(page.getByText("The field closed while you were typing.")).toBeVisible();
+  await inspect(page, "stray-typing");
+  await press(page, "Escape", "2");
+  await expect(page.getByRole("listitem").filter({ hasText: "XML · shop/b" })).toBeVisible();
+  expect(actions()).toEqual(["pending"]);
+});
+
+test("a note from the queue asks first if the gate has opened, and can be undone", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  const { actions } = shop(world);
+  await world.orders("shop", { a: { art: "dialog" } });
+  world.script({ reviewer: ({ pauseAt }) => pauseAt("review") });
+  await dashboard.open("/queue");
+  const running = world.start(["run", "shop/a"]);
+  await world.reached("review");
+  await expect(rowOf(page, "shop/a")).toContainText("Running: review.");
+  await press(page, "m");
+  await page.getByLabel("Your note").fill("Mind the footer");
+  world.letGo("review");
+  await running;
+  await button(page, "Send the note").click();
+  await expect(page.getByRole("dialog")).toContainText(/Mind the footer.*Spends up to \$10/);
+  await inspect(page, "confirm-note");
+  await confirm(page);
+  await undo(page).click();
+  await expect.poll(actions).toEqual(["undone"]);
+  await dashboard.open("/log/1");
+  await expect(page.getByLabel("A note to this run")).toHaveValue("Mind the footer");
+  expect(world.calls("builder")).toHaveLength(1);
+});
+
 test("Land says what goes out, waits in every tab and through a kill, and ships once", async ({
   world,
   dashboard,
@@ -176,6 +238,8 @@ test("Land says what goes out, waits in every tab and through a kill, and ships 
   await dashboard.start();
   await dashboard.open("/log/1", other);
   await expect(undo(other)).toBeVisible();
+  await expect(standing(other)).toContainText("you have answered, and can still undo that.");
+  await expect(other.getByRole("main")).not.toContainText(/needs you|asks you/i);
   await inspect(other, "undo-land");
   expect(deploys()).toEqual([]);
   endWait();

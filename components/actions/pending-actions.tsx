@@ -1,7 +1,6 @@
 import { useRouter } from "next/navigation";
 import { useEffect, useEffectEvent, useState } from "react";
 import type { POST as DISMISS } from "@/app/api/actions/dismiss/route";
-import type { POST as UNDO } from "@/app/api/actions/undo/route";
 import { useAction } from "@/components/data/use-action";
 import { useCommands } from "@/components/shell/commands";
 import { Button } from "@/components/ui/button";
@@ -9,13 +8,14 @@ import { Inline } from "@/components/ui/inline";
 import { lastingToast, toast } from "@/components/ui/toast";
 import { formatDuration, SECOND } from "@/lib/text";
 import type { ShellView } from "@/lib/views";
+import { useUndo } from "./use-undo";
 
 type Action = ShellView["actions"][number];
 
 /** Offers the undo of each action that waits, and says how it ended. A refusal stays until it is dismissed. */
 export function PendingActions({ shell: { actions, dispatcher } }: { shell: ShellView }) {
   const [doneBefore] = useState(() => actions.filter(({ state }) => state === "done").map(({ id }) => id));
-  const undo = useAction<typeof UNDO>("/api/actions/undo", { onSuccess: () => toast("Undone. Nothing was changed.") });
+  const undo = useUndo();
   const dismiss = useAction<typeof DISMISS>("/api/actions/dismiss");
   const latest = actions.findLast(({ state }) => state === "pending");
   useCommands("Chief", [

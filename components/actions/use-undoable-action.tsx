@@ -6,6 +6,7 @@ import { toast } from "@/components/ui/toast";
 import type { Confirmation } from "@/lib/actions";
 import type { OwnerAction } from "@/lib/types";
 import { ConfirmDialog } from "./confirm-dialog";
+import { catchUndoKey, useUndo } from "./use-undo";
 
 interface Options {
   /** The caller shows `error` itself. */
@@ -28,6 +29,7 @@ interface Asked {
 export function useUndoableAction({ inline, onAccepted }: Options = {}) {
   const cache = useQueryClient();
   const post = useAction<typeof POST>("/api/actions", { inline });
+  const undo = useUndo();
   const [asked, setAsked] = useState<Asked | null>(null);
   const [busy, setBusy] = useState(false);
   // A second key can come before the next render.
@@ -37,7 +39,12 @@ export function useUndoableAction({ inline, onAccepted }: Options = {}) {
     if (sending.current) return;
     sending.current = true;
     setBusy(true);
-    const reply = await post.mutateAsync({ action, confirmed }).catch(() => null);
+    const replied = post.mutateAsync({ action, confirmed }).catch(() => null);
+    const releaseUndoKey = catchUndoKey(async () => {
+      const sent = await replied;
+      if (sent?.state === "pending") undo.mutate({ id: sent.id });
+    });
+    const reply = await replied;
     const unconfirmed = reply?.state === "unconfirmed";
     setAsked(unconfirmed ? { action, details, confirmation: reply.confirmation, changed: !!confirmed } : null);
     if (reply?.state === "done") toast(reply.said);
@@ -45,6 +52,7 @@ export function useUndoableAction({ inline, onAccepted }: Options = {}) {
       await cache.invalidateQueries({}, { cancelRefetch: false });
       onAccepted?.();
     }
+    releaseUndoKey();
     sending.current = false;
     setBusy(false);
   };

@@ -1,12 +1,10 @@
 import { useState } from "react";
-import type { POST } from "@/app/api/orders/note/route";
-import { useAction } from "@/components/data/use-action";
+import { useUndoableAction } from "@/components/actions/use-undoable-action";
 import { useDraft } from "@/components/data/use-draft";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogActions } from "@/components/ui/dialog";
 import { Field, Input, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
-import { toast } from "@/components/ui/toast";
 import { countOf } from "@/lib/text";
 import { draftKey } from "@/lib/types";
 import { OrderText, RunPreview } from "./order-text";
@@ -110,13 +108,8 @@ function HoldUntil({ rows, queue, close }: Props<"hold">) {
 
 function SendNote({ row, close }: Props<"note">) {
   const [text, setText] = useDraft(draftKey.note(row.id), "");
-  const note = useAction<typeof POST>("/api/orders/note", {
-    inline: true,
-    onSuccess: () => {
-      close();
-      toast("The run gets your note when its current stage ends.");
-    },
-  });
+  const note = useUndoableAction({ inline: true, onAccepted: close });
+  if (note.dialog) return note.dialog;
   return (
     <Dialog title={row.title} onClose={close}>
       <Field
@@ -129,8 +122,8 @@ function SendNote({ row, close }: Props<"note">) {
       <DialogActions>
         <Button
           variant="primary"
-          disabled={!text.trim() || note.isPending}
-          onClick={() => note.mutate({ id: row.id, text })}
+          disabled={!text.trim() || note.busy}
+          onClick={() => note.request({ do: "note", order: row.id, text })}
         >
           Send the note
         </Button>

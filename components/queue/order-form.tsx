@@ -36,6 +36,7 @@ export function OrderForm({ label, text, touched, focused, submit, onChange, onS
   useLayoutEffect(() => {
     if (focused && !titleInput.current?.form?.matches(":focus-within")) titleInput.current?.focus();
   }, [focused]);
+  // The form closes once it is saved, and would take any later words with it.
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState<string | null>(null);
   const change = (patch: Partial<OrderFormText>) => onChange({ title, body, fields, ...patch });
@@ -73,6 +74,7 @@ export function OrderForm({ label, text, touched, focused, submit, onChange, onS
         ref={titleInput}
         required
         aria-label="Title"
+        readOnly={busy}
         placeholder="Title"
         value={title}
         onChange={(event) => change({ title: event.target.value })}
@@ -80,6 +82,7 @@ export function OrderForm({ label, text, touched, focused, submit, onChange, onS
       />
       <Textarea
         aria-label="Text"
+        readOnly={busy}
         placeholder="What should be true when it is done?"
         rows={4}
         value={body}
@@ -92,6 +95,7 @@ export function OrderForm({ label, text, touched, focused, submit, onChange, onS
             required={value !== ""}
             list={names}
             aria-label="Field"
+            readOnly={busy}
             placeholder="field"
             value={name}
             onChange={(event) => setField(key, { name: event.target.value })}
@@ -100,6 +104,7 @@ export function OrderForm({ label, text, touched, focused, submit, onChange, onS
             rows={1}
             aria-label={`Value of ${name || "the field"}`}
             placeholder="value"
+            readOnly={busy}
             value={value}
             onChange={(event) => setField(key, { value: event.target.value })}
             className="field-sizing-content resize-none"

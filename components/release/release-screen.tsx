@@ -42,7 +42,7 @@ export function ReleaseScreen({ first }: { first: Snapshot<ReleaseView> }) {
         </section>
         <div className="flex flex-col gap-6">
           {question && (
-            <Section title="Needs you">
+            <Section title={question.pending ? "Answered" : "Needs you"}>
               <QuestionCard key={question.id} question={question} />
             </Section>
           )}

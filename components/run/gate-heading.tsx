@@ -1,12 +1,20 @@
 import { Inline } from "@/components/ui/inline";
 import { Marker } from "@/components/ui/marker";
-import type { QuestionView } from "@/lib/queue";
+import type { DescribedQuestion } from "@/lib/actions";
 
-export function GateHeading({ name, question, context }: { name: string; question: QuestionView; context: string }) {
+export function GateHeading({
+  name,
+  question,
+  context,
+}: {
+  name: string;
+  question: DescribedQuestion;
+  context: string;
+}) {
   return (
     <header className="wrap-anywhere space-y-1.5">
       <p className="pl-1.5 text-xs">
-        <Marker color="pink">{name} needs you</Marker>
+        {question.pending ? `${name} is answered` : <Marker color="pink">{name} needs you</Marker>}
       </p>
       <h2 className="pt-1 font-serif text-2xl leading-tight">
         <Inline>{question.question}</Inline>

@@ -122,7 +122,7 @@ function RunQuestion({ run }: { run: RunView }) {
   if (gate?.gate === "plan") return <GateOne key={question.id} gate={gate} question={question} />;
   if (gate) return <GateTwo key={`${question.id} ${gate.commit}`} run={run} gate={gate} question={question} />;
   return (
-    <Section title="Needs you">
+    <Section title={question.pending ? "Answered" : "Needs you"}>
       <QuestionCard key={question.id} question={{ ...question, runs: [run.id] }} />
     </Section>
   );

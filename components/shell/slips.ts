@@ -1,4 +1,6 @@
-/** Keeps a double click or a held key from reaching whatever takes the place of its target. Returns how to stop. */
+import { watchTyping } from "./stray-typing";
+
+/** Keeps a double click, a held key or typing from reaching whatever takes the place of its target. Returns how to stop. */
 export function ignoreSlips(): () => void {
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };
@@ -17,8 +19,9 @@ export function ignoreSlips(): () => void {
   const onPress = (event: MouseEvent) => {
     if (event.detail > 1 && first && controlOf(event) !== first) event.preventDefault();
   };
+  const isStray = watchTyping(options);
   const onKey = (event: KeyboardEvent) => {
-    if (event.repeat && event.key === "Enter" && controlOf(event)) swallow(event);
+    if (isStray(event) || (event.repeat && event.key === "Enter" && controlOf(event))) swallow(event);
   };
   window.addEventListener("click", onClick, options);
   window.addEventListener("mousedown", onPress, options);

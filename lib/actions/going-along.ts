@@ -1,8 +1,11 @@
+import { and, eq, isNotNull, or } from "drizzle-orm";
+import { runs } from "@/db";
 import { settingsOf } from "@/lib/config";
 import { splitOutput, tryGit } from "@/lib/git";
 import { getOrder } from "@/lib/orders";
 import { scannedProject } from "@/lib/projects";
 import { latestDeploys, productionOf, rememberedLive } from "@/lib/release";
+import { land } from "@/lib/runner";
 import { latestRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { countOf, shortSha } from "@/lib/text";
@@ -32,6 +35,34 @@ export async function goingAlong(chief: Chief, projects: string[], orderIds: str
     }),
   );
   return all.flat();
+}
+
+/**
+ * Names each project's main, leaving out the orders that Chief has landed on top. Those have a consent of their own, and
+ * one answer must not void the next.
+ */
+export function mainsApartFromLandings(chief: Chief, projects: string[]): Promise<string[]> {
+  return Promise.all(
+    projects.map(async (project) => {
+      const scan = scannedProject(chief, project);
+      if (!scan?.branch) return `main:${project}`;
+      const args = ["rev-parse", "--verify", `refs/heads/${scan.branch}`];
+      let commit = (await tryGit({ dir: scan.path, env: chief.env }, args).catch(() => null))?.out.trim();
+      // Main moves a moment before the run records that it has landed.
+      const landings = chief.db
+        .select({ head: runs.head, base: runs.base })
+        .from(runs)
+        .where(and(eq(runs.project, project), or(isNotNull(runs.landed), eq(runs.stage, land.name))))
+        .all();
+      const bases = new Map(landings.flatMap(({ head, base }) => (head && base ? [[head.commit, base]] : [])));
+      while (commit && bases.has(commit)) {
+        const base = bases.get(commit);
+        bases.delete(commit);
+        commit = base;
+      }
+      return `main:${project}:${commit}`;
+    }),
+  );
 }
 
 /** The subject of each commit on main that production or the remote lacks. Null where that is unknown. */

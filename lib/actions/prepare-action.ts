@@ -5,11 +5,13 @@ import { scanProjects, triage } from "@/lib/changes";
 import { getOrder } from "@/lib/orders";
 import { projectNamed, scannedProject } from "@/lib/projects";
 import { loadWorld, type World } from "@/lib/queue";
+import { getRun, latestRun } from "@/lib/runs";
 import { type Chief, requestDispatch, setPaused } from "@/lib/store";
 import { clip, listOf } from "@/lib/text";
 import type { ActionResult, OwnerAction } from "@/lib/types";
 import { prepareAnswer } from "./answer";
 import { type Consequences, combine, HARMLESS, single } from "./consequences";
+import { openGateOf, sendNote } from "./note";
 import { consequencesOfOrders, consequencesOfRun, readyOrders } from "./outlooks";
 import { landedCommits, startRevert } from "./revert";
 import { startNow } from "./start-now";
@@ -41,6 +43,8 @@ export async function prepareAction(chief: Chief, action: OwnerAction): Promise<
       return answering(chief, action);
     case "start":
       return starting(chief, action);
+    case "note":
+      return noting(chief, getOrder(chief, action.order), action.text);
     case "revert":
       return reverting(chief, getOrder(chief, action.order));
     case "cycle":
@@ -97,6 +101,27 @@ async function starting(chief: Chief, action: ActionOf<"start">): Promise<Prepar
     covers: [],
     needs: "confirm",
     apply: () => ({ said: `Started ${order.id}.`, run: start().id }),
+  };
+}
+
+/** At a gate a note starts an agent, as an answer does. To a run that is under way it is a brake, and must not wait. */
+function noting(chief: Chief, order: Order, text: string): PreparedAction {
+  const run = latestRun(chief, order);
+  const gate = openGateOf(chief, run);
+  const send = () => sendNote(chief, order.id, text);
+  const afterNote = ({ id }: Run) => {
+    send();
+    return getRun(chief, id);
+  };
+  return {
+    subject: gate ? `question:${gate.id}` : `order:${order.id}`,
+    orders: [order.id],
+    title: `Send the note · ${order.id}`,
+    prompt: { heading: "Ask for changes with this note?", about: gate?.question, button: "Confirm", words: text },
+    consequences: run && gate ? tryOut(chief, () => afterNote(run)) : HARMLESS,
+    covers: [`gate:${gate?.id}`],
+    needs: gate ? "confirm" : "nothing",
+    apply: () => ({ said: send() }),
   };
 }
 

@@ -9,7 +9,7 @@ import {
   recordActionResult,
 } from "@/lib/store";
 import type { ActionResult, OwnerAction } from "@/lib/types";
-import { type GoingAlong, goingAlong } from "./going-along";
+import { type GoingAlong, goingAlong, mainsApartFromLandings } from "./going-along";
 import { type PreparedAction, prepareAction } from "./prepare-action";
 
 /** What the owner reads before they confirm. `covers` goes back with the confirmation. */
@@ -27,8 +27,7 @@ export type ActionReply =
 
 const coverOf = ({ covers, consequences }: PreparedAction) => [...covers, ...consequences.impacts];
 
-const isCovered = (prepared: PreparedAction, confirmed: string[]) =>
-  coverOf(prepared).every((part) => confirmed.includes(part));
+const isCovered = (parts: string[], confirmed: string[]) => parts.every((part) => confirmed.includes(part));
 
 /**
  * The way of every action from a screen. One that ships, spends or closes something is only described, until it comes
@@ -44,8 +43,8 @@ export async function requestAction(chief: Chief, action: OwnerAction, confirmed
     if (first) throw new ChiefError("stale", `"${first.title}" is about to take effect. Undo that first.`);
   };
   refuseSecond();
-  const covers = coverOf(prepared);
-  if (needs === "confirm" && !(confirmed && isCovered(prepared, confirmed))) {
+  const covers = [...coverOf(prepared), ...(await mainsApartFromLandings(chief, consequences.releases))];
+  if (needs === "confirm" && !(confirmed && isCovered(covers, confirmed))) {
     const along = await goingAlong(chief, consequences.releases, orders);
     const confirmation = { ...prompt, setsOff: consequences.text, along, covers, undoWithinMs: undoWithin };
     return { state: "unconfirmed", confirmation };
@@ -83,8 +82,10 @@ async function carryOut(chief: Chief, { id, action, covers }: PendingAction): Pr
   // What it sets off cannot be known while the config is broken.
   chief.config();
   const prepared = await prepareAction(chief, action);
-  if (!isCovered(prepared, covers))
+  if (!isCovered(coverOf(prepared), covers))
     throw new ChiefError("stale", "It would now do something other than what you saw. Read it again.");
+  if (!isCovered(await mainsApartFromLandings(chief, prepared.consequences.releases), covers))
+    throw new ChiefError("stale", "Main has changed since you confirmed, and all of it would go out. Read it again.");
   chief.write(() => {
     if (endAction(chief, id, "done")) recordActionResult(chief, id, prepared.apply());
   });

@@ -21,6 +21,7 @@ export type OwnerAction =
   | ({ do: "answer"; question: number } & AnswerInput)
   /** `seen` is the fingerprint of the order as it was shown. With `approve`, an autonomous one is approved first. */
   | { do: "start"; order: string; seen: string; flow?: OrderFlow; approve?: boolean }
+  | { do: "note"; order: string; text: string }
   | { do: "revert"; order: string }
   | { do: "cycle" }
   | { do: "resume" }

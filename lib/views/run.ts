@@ -23,7 +23,7 @@ import {
 import type { Chief } from "@/lib/store";
 import { formatTime } from "@/lib/text";
 import type { Stage } from "@/lib/types";
-import { flowOf } from "./run-flow";
+import { type FlowNode, flowOf } from "./run-flow";
 import { boundCommit, gateOf } from "./run-gate";
 import { runPreview } from "./run-preview";
 import { toneOfRun } from "./run-tone";
@@ -53,10 +53,13 @@ function readStored(chief: Chief, id: number) {
   const versions = versionsOf(run, runState.journal);
   const open = isOpen(run);
   const revert = run.landed ? world.reverts.get(order.id) : undefined;
+  const question = (asked && describeQuestions(chief, world, asked.id)[0]) ?? null;
+  const answered = question?.pending === true;
 
   const view = {
     ...evidence,
-    tone: toneOfRun(chief, run),
+    outcome: answered ? "you have answered, and can still undo that" : evidence.outcome,
+    tone: answered ? ("waiting" as const) : toneOfRun(chief, run),
     order: viewOrder(chief, order.id, world),
     runPreview: runPreview(order, world, chief.home.user, run.flow, gatesThatAsk(run, order, runState.journal)),
     isLatest,
@@ -65,7 +68,9 @@ function readStored(chief: Chief, id: number) {
     started: formatTime(run.startedAt, world.now),
     cost: describeCost(evidence),
     flow,
-    nodes: flowOf(run, runState),
+    nodes: flowOf(run, runState).map(
+      (node): FlowNode => (answered && node.tone === "question" ? { ...node, tone: "waiting" } : node),
+    ),
     stages: stages.map((stage) => viewStage(stage, run.startedAt, world.now)),
     releases: evidence.releases.map(({ id }) => ({ id, outcome: describeRelease(getRelease(chief, id)) })),
     /** The entries that "done" rests on: the latest of each stage that judges or ships the change. */
@@ -78,7 +83,7 @@ function readStored(chief: Chief, id: number) {
     /** The commit whose diff is shown first: the one that the open question is bound to, else the latest. */
     shown: (asked && boundCommit(asked)) ?? versions.at(-1)?.commit ?? null,
     plan: evidenceFrom(runState.progress, plan).plan ?? null,
-    question: (asked && describeQuestions(chief, world, asked.id)[0]) ?? null,
+    question,
     /** Which controls to offer. Each action still checks for itself. */
     can: {
       stop: open && isLatest && !run.releasing && !order.closed && !order.held,

@@ -62,6 +62,5 @@ export async function revert(id: string): Promise<void> {
 }
 
 export function note(id: string, text: string): void {
-  sendNote(openForCommand(), id, text);
-  print("The run gets your note when its current stage ends.");
+  print(sendNote(openForCommand(), id, text));
 }

@@ -20,6 +20,7 @@ const action = z.discriminatedUnion("do", [
     flow: z.enum(ORDER_FLOWS).optional(),
     approve: z.boolean().optional(),
   }),
+  z.object({ do: z.literal("note"), order: z.string(), text: z.string() }),
   z.object({ do: z.literal("revert"), order: z.string() }),
   z.object({ do: z.literal("cycle") }),
   z.object({ do: z.literal("resume") }),

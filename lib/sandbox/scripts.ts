@@ -18,29 +18,44 @@ try {
   // The runtime forbids names such as .vscode below its working directory, and plants placeholders for them there.
   process.chdir(process.env.TMPDIR);
   const { SandboxManager } = await import(spec.runtime);
-  await SandboxManager.initialize(spec.policy, async ({ host, port }) => {
+  const deny = async ({ host, port }) => {
     report({ kind: "denied", host, port });
     console.error("sandbox: deny network-outbound " + host + ":" + port);
     return false;
+  };
+  // The runtime gives its helpers less than a second to start, which a busy machine can miss.
+  const initialize = (tries) => SandboxManager.initialize(spec.policy, deny).catch(async (error) => {
+    if (tries === 1) throw error;
+    await SandboxManager.reset();
+    await initialize(tries - 1);
   });
+  await initialize(10);
   const quote = (words) => words.map((word) => "'" + word.replaceAll("'", "'\\\\''") + "'").join(" ");
-  let line = await SandboxManager.wrapWithSandbox("exec " + quote(spec.inside), "sh");
-  if (spec.seatbelt) {
-    // The runtime takes no rules of ours, so a shell adds them to the profile on its way to sandbox-exec.
-    const add = 'program=$0 profile=$3$1; shift 3; exec "$program" -p "$profile" "$@"';
-    const [before, ...after] = line.split(" /usr/bin/sandbox-exec ");
-    if (after.length === 0) throw new Error("sandbox-runtime did not call sandbox-exec.");
-    const adding = quote(["/bin/sh", "-c", add, spec.seatbelt.program, spec.seatbelt.rules]);
-    line = [before, adding, after.join(" /usr/bin/sandbox-exec ")].join(" ");
-  } else {
-    // Node's pipes are sockets, which Linux does not let a job open as /dev/stdout or /dev/stderr.
-    line = "{ " + line + " 2>&1 >&5 5>&- | cat >&2; } 5>&1 | cat";
+  let code;
+  // bubblewrap gives up if a path that it is to hide, such as another program's socket, goes away while it starts.
+  for (let again = true; again; ) {
+    const hidden = spec.policy.filesystem.denyRead.filter(fs.existsSync);
+    let line = await SandboxManager.wrapWithSandbox("echo >&6; exec " + quote(spec.inside) + " 6>&-", "sh");
+    if (spec.seatbelt) {
+      // The runtime takes no rules of ours, so a shell adds them to the profile on its way to sandbox-exec.
+      const add = 'program=$0 profile=$3$1; shift 3; exec "$program" -p "$profile" "$@"';
+      const [before, ...after] = line.split(" /usr/bin/sandbox-exec ");
+      if (after.length === 0) throw new Error("sandbox-runtime did not call sandbox-exec.");
+      const adding = quote(["/bin/sh", "-c", add, spec.seatbelt.program, spec.seatbelt.rules]);
+      line = [before, adding, after.join(" /usr/bin/sandbox-exec ")].join(" ");
+    } else {
+      // Node's pipes are sockets, which Linux does not let a job open as /dev/stdout or /dev/stderr.
+      line = "{ " + line + " 2>&1 >&5 5>&- | cat >&2; } 5>&1 | cat";
+    }
+    // As an argument, the line would be too long for a policy with many paths.
+    fs.writeFileSync("start.sh", "trap '' INT TERM; " + line, { mode: 0o600 });
+    sitOutSignals();
+    const child = spawn("/bin/sh", ["start.sh"], { stdio: [0, 1, 2, "ignore", 4, "ignore", "pipe"] });
+    let entered = false;
+    child.stdio[6].on("data", () => (entered = true));
+    code = await new Promise((resolve, reject) => child.on("close", resolve).on("error", reject));
+    again = !entered && !hidden.every(fs.existsSync);
   }
-  // As an argument, the line would be too long for a policy with many paths.
-  fs.writeFileSync("start.sh", "trap '' INT TERM; " + line, { mode: 0o600 });
-  sitOutSignals();
-  const child = spawn("/bin/sh", ["start.sh"], { stdio: [0, 1, 2, "ignore", 4] });
-  const code = await new Promise((resolve, reject) => child.on("exit", resolve).on("error", reject));
   await SandboxManager.reset();
   process.exit(code ?? 1);
 } catch (error) {

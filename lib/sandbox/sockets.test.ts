@@ -1,8 +1,9 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { findProgram } from "@/lib/process";
 import { BROWSER_FLAGS, findBrowser } from "@/scripts/browser.js";
 import { claudeModel } from "@/test/model/claude";
 import { codexModel } from "@/test/model/codex";
@@ -92,4 +93,31 @@ test("Chromium renders a page", async () => {
   const page = "data:text/html,<script>document.write(6*7)</script>";
   const { output } = await site.check(`'${findBrowser()}' ${flags} --user-data-dir=$TMPDIR/p '${page}' 2>/dev/null`);
   expect(output).toContain("<body>42");
+});
+
+describe.runIf(process.platform === "linux")("the sandbox starts", () => {
+  /** A site whose sandbox runs `first` just before it starts this tool, once. */
+  function siteWhere(tool, first) {
+    const site = makeSite();
+    const bin = join(site.owner.dir, "bin");
+    const script = `#!/bin/sh\ncase "$*" in *--version*|*--help*) ;; *) mkdir ${bin}/once 2>/dev/null && ${first};; esac\nexec ${findProgram(tool, process.env.PATH)} "$@"\n`;
+    mkdirSync(bin);
+    writeFileSync(join(bin, tool), script, { mode: 0o755 });
+    site.owner.env.PATH = `${bin}:${site.owner.env.PATH}`;
+    return { site, hasRun: () => existsSync(join(bin, "once")) };
+  }
+
+  test("although a socket that it hides goes away at that moment", async () => {
+    const visible = mkdtempSync(join(ROOT, "node_modules/.s"));
+    onTestFinished(() => rmSync(visible, { recursive: true }));
+    const path = await listen(PRIVATE, join(visible, "s"));
+    const { site, hasRun } = siteWhere("bwrap", `rm ${path}`);
+    const { output } = await site.check("echo started", { allowRead: [join(ROOT, "node_modules")] });
+    expect([output.match(/started/g), hasRun()]).toEqual([["started"], true]);
+  });
+
+  test("although a busy machine is slow to start its proxy", async () => {
+    const { site, hasRun } = siteWhere("socat", "sleep 2");
+    expect([(await site.check("echo started")).output, hasRun()]).toEqual([expect.stringContaining("started"), true]);
+  });
 });

@@ -237,7 +237,7 @@ export function makeOracle(world) {
         }
         const knowsLive = current && production.healthy && repos.contains(repos.main(), production.live);
         if (knowsLive && /not live|no longer live|not deployed/.test(next))
-          expect(!truth.includes(work), "untrue", claim);
+          expect(!repos.tree(production.live).includes(work), "untrue", claim);
       }
       for (const { question, context } of current ? questions : []) {
         const [said, commit] =

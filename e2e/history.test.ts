@@ -237,6 +237,20 @@ test("a revert that a merge undoes before it is released leaves the order done",
   expect(await w.states()).toEqual({ "shop/a": "done", "shop/revert-a": "dropped", "shop/b": "done" });
 });
 
+test("a revert of which main has lost a part asks, and its order does not read as reverted", async () => {
+  const { w, repo } = await twoOrders();
+  w.script({ "release-reviewer": OBJECT });
+  w.commit(repo, { "mine.txt": "x" });
+  await w.run(["revert", "shop/a"]);
+  w.commit(repo, { "a.txt": "a" });
+  w.script({});
+  await answer(w, "objection", "approve");
+  expect((await onlyQuestion(w, "conflict")).question).toContain("cannot find the work of shop/revert-a");
+  expect((await w.show("shop/a")).next).not.toContain("Reverted");
+  await answer(w, "conflict", "in-main");
+  expect((await w.show("shop/a")).next).toBe("Reverted by shop/revert-a.");
+});
+
 test("an order stays live under its first hash, once main has both that and a squash of it", async () => {
   const { w, repo, main, serve, night } = await shop();
   await night({ a: {} });

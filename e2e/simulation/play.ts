@@ -89,7 +89,9 @@ async function helpAlong({ chief, production }, move) {
   for (const question of chief.questions()) {
     if (question.options.some(({ detail }) => detail?.includes("only a new commit")))
       await move({ do: "commit", what: "mine" });
-    const ends = /^(Git cannot make|The \w+ changed nothing)/.test(question.question) ? ["drop"] : [];
+    const ends = /^(Git cannot make|Since \w+, Chief cannot find|The \w+ changed nothing)/.test(question.question)
+      ? ["drop"]
+      : [];
     const byHand = /soon after/.test(question.question) ? ["defer"] : ends;
     for (const option of [...byHand, "unknown", "approve", "redo", "recommended", "retry", "defer", "drop"])
       if (question.options.some((each) => each.key === option || (option === "recommended" && each.recommended)))

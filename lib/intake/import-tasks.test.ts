@@ -6,7 +6,7 @@ import { clocked, world } from "@/e2e/support/night";
 import { closeTickedOrders, declineOffers } from "@/lib/changes/followed-files";
 import { scanProjects } from "@/lib/changes/scan-projects";
 import { undoBatch } from "@/lib/changes/undo";
-import { readTasks } from "@/lib/readers";
+import { readTasks } from "@/lib/readers/tasks/read";
 import { ROOT } from "@/test/scratch";
 import { listChangedFiles } from "./changed-files";
 import { importPreviewed, previewImport } from "./import-preview";

@@ -29,3 +29,17 @@ export async function findRemoval(repo: Repo, main: string, run: Run): Promise<R
   const touched = parent ? await changedPaths(repo, parent, commit) : [];
   return { commit, isRevert: touched.length > 0 && touched.every((path) => own.has(path)) };
 }
+
+/** Part of an order is enough to be on main, but part of a revert is not: some file is again as it was before it. */
+export async function findPartlyUndone(repo: Repo, main: string, run: Run): Promise<Removal | null> {
+  const { landed } = run;
+  const change = landed && landed !== main ? await ownChangeOf(repo, run) : null;
+  if (!landed || !change || (await lacksChange(repo, main, change))) return null;
+  const [own, whenLanded, now] = await Promise.all([
+    changedPaths(repo, change.from, change.to),
+    changedPaths(repo, change.from, landed),
+    changedPaths(repo, change.from, main),
+  ]);
+  const isBack = own.some((path) => whenLanded.includes(path) && !now.includes(path));
+  return isBack ? { commit: main, isRevert: false } : null;
+}

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { findProgram } from "@/lib/process";
+import { findProgram } from "@/lib/process/programs";
 import { BROWSER_FLAGS, findBrowser } from "@/scripts/browser.js";
 import { claudeModel } from "@/test/model/claude";
 import { codexModel } from "@/test/model/codex";

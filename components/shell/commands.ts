@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef } from "react";
+import { useLayoutEffect, useRef } from "react";
 
 /** Something that a page can do. Cmd-K lists it, and with `keys` so does the `?` help. */
 export interface PageCommand {
@@ -26,7 +26,8 @@ export function useCommands(name: string, commands: PageCommand[]): void {
   useLayoutEffect(() => {
     group.current = { name, commands };
   });
-  useEffect(() => {
+  // Before the paint, or a key could still reach what has just left the screen.
+  useLayoutEffect(() => {
     groups.add(group);
     return () => void groups.delete(group);
   }, []);

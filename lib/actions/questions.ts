@@ -1,5 +1,5 @@
 import { listQuestions, type World } from "@/lib/queue";
-import { type Chief, listPendingActions } from "@/lib/store";
+import type { Chief } from "@/lib/store";
 import { consequencesOfEffects } from "./option-consequences";
 
 export type DescribedQuestion = ReturnType<typeof describeQuestions>[number];
@@ -7,7 +7,6 @@ export type DescribedQuestion = ReturnType<typeof describeQuestions>[number];
 /** The open questions, or one of them, with what each option sets off. */
 export function describeQuestions(chief: Chief, world: World, only?: number) {
   const asked = new Map(world.questions.map((question) => [question.id, question]));
-  const answered = listPendingActions(chief).map(({ subject }) => subject);
   return listQuestions(chief, world).flatMap((view) => {
     const question = asked.get(view.id);
     if (!question || (only !== undefined && only !== view.id)) return [];
@@ -17,7 +16,7 @@ export function describeQuestions(chief: Chief, world: World, only?: number) {
       return { ...option, impacts, releases, setsOff: world.configProblem && impacts.length ? UNKNOWN : text };
     });
     /** `pending`: it has an answer that can still be undone. */
-    return { ...view, options, pending: answered.includes(`question:${view.id}`) };
+    return { ...view, options, pending: world.pending.includes(`question:${view.id}`) };
   });
 }
 

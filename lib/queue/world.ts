@@ -11,6 +11,7 @@ import {
   type Chief,
   dispatcherPresence,
   isPaused,
+  listPendingActions,
   type Outages,
   type Presence,
   type RedMain,
@@ -51,6 +52,8 @@ export interface World {
   releases: Map<string, Release & { runs: number[] }>;
   production: Map<string, Production>;
   questions: OpenQuestion[];
+  /** The subjects of the owner's actions that can still be undone. */
+  pending: string[];
   /** The question that each order waits for. No order waits for one about stalled work or an outage. */
   asked: Map<string, OpenQuestion>;
 }
@@ -90,6 +93,7 @@ export function loadWorld(chief: Chief): World {
       after,
       runs: new Map(openRuns(chief).map((run) => [run.orderId, run])),
       reverts: pendingReverts(chief),
+      pending: listPendingActions(chief).map(({ subject }) => subject),
       releases: new Map(
         openReleases(chief).map((release) => [
           release.project,

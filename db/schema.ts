@@ -96,7 +96,11 @@ export const orders = sqliteTable(
     /** When the owner last changed it. */
     touchedAt: integer(),
   },
-  (table) => [index("orders_closed").on(table.closed, table.art), index("orders_project").on(table.project)],
+  (table) => [
+    index("orders_closed").on(table.closed, table.art),
+    index("orders_project").on(table.project),
+    index("orders_reverts").on(table.seq).where(sql`${table.reverts} is not null`),
+  ],
 );
 
 export const events = sqliteTable(

@@ -126,5 +126,7 @@ test.each([undefined, "shop"])("no query of the log reads a whole table of histo
   readLog(chief, { project });
   readTrend(chief, project);
   expect(plans.filter((plan) => /^SEARCH steps/.test(plan))).not.toEqual([]);
-  expect(plans.filter((plan) => /^SCAN (runs|steps|jobs|orders|events|[ers]\b)/.test(plan))).toEqual([]);
+  // That index holds the reverts alone.
+  const whole = plans.filter((plan) => !plan.endsWith("USING INDEX orders_reverts"));
+  expect(whole.filter((plan) => /^SCAN (runs|steps|jobs|orders|events|[ers]\b)/.test(plan))).toEqual([]);
 });

@@ -1,0 +1,1 @@
+CREATE INDEX `orders_reverts` ON `orders` (`seq`) WHERE "orders"."reverts" is not null;

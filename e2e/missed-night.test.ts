@@ -80,6 +80,57 @@ test("the orders that would have followed are named too, but not one that waits 
   expect(missed()).toMatchObject([{ question: "Chief missed the night, and 3 orders did not run." }]);
 });
 
+test("a second missed night joins the first, unless that was answered", async () => {
+  const { w, chief, setTime, approve, missed } = await monday();
+  const wakeAt = (time) => setTime(time) ?? askAboutMissedNights(chief);
+  approve();
+  wakeAt("2030-03-05T08:00");
+  const [{ id }] = missed();
+  await w.orders("shop", { b: {} });
+  triage(chief, [{ id: "a" }], { verdict: "hold" });
+  triage(chief, [{ id: "b" }], { verdict: "approve" });
+  wakeAt("2030-03-06T08:00");
+  expect(missed()).toMatchObject([
+    {
+      id,
+      question: "Chief missed 2 nights, and 2 orders did not run.",
+      context: expect.stringMatching(/between Mon.* 22:00 and 07:00\./),
+    },
+  ]);
+  await w.chief("answer", id, "ok");
+  wakeAt("2030-03-07T08:00");
+  expect(missed()).toMatchObject([{ question: "Chief missed the night, and 1 order did not run." }]);
+});
+
+test.each([
+  ["approved again", { verdict: "approve" }, "07:30"],
+  ["approved again in the last minutes", { verdict: "approve" }, "06:50"],
+  ["held", { verdict: "hold" }, "07:30"],
+  ["unmarked", { verdict: "reopen" }, "07:30"],
+] as const)("a night was missed although its orders are %s before Chief is back", async (_, verdict, time) => {
+  const { chief, tick, setTime, approve, missed } = await monday({ orders: { a: {}, b: { after: "a" } } });
+  approve();
+  setTime(`2030-03-05T${time}`);
+  triage(chief, [{ id: "a" }, { id: "b" }], verdict);
+  await tick("2030-03-05T08:00");
+  expect(missed()).toMatchObject([{ question: "Chief missed the night, and 2 orders did not run." }]);
+});
+
+test("a night is missed through a broken config, by the window that last held", async () => {
+  const { w, chief, setTime, approve, missed } = await monday({
+    settings: { dispatch: { window: "23:00-05:00" } },
+    orders: { a: {}, b: { after: "ghost" } },
+  });
+  approve();
+  w.write(w.home, { "config.yaml": "dispatch: [" });
+  setTime("2030-03-05T05:30");
+  askAboutMissedNights(chief, Date.parse("2030-03-04T18:00"));
+  expect(missed()).toMatchObject([
+    { context: expect.stringMatching(/23:00 and 05:00\. The config has an error\. Waiting then: shop\/a\./) },
+  ]);
+  expect(readToday(chief).sentence).toBe("Chief missed the night.");
+});
+
 const pause = ({ chief, setTime }, paused, time) => {
   setTime(time);
   setPaused(chief, paused);

@@ -9,12 +9,12 @@ export { type AgentConfig, type Config, configSchema, type Probe, type ProjectCo
 export { agentFor, agentsOf, type OrderAgents, ownerCommands, settingsOf } from "./settings";
 export { flag } from "./values";
 export {
+  type DailySpan,
   type DispatchWindow,
   formatClock,
   formatSpan,
   inSpan,
   inWindow,
-  lastAt,
   lastNight,
   nextAt,
   nightSpan,

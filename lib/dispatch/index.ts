@@ -1,7 +1,7 @@
 export { runDaemon } from "./daemon";
 export { alarmsOf } from "./health";
 export { pingHeartbeat } from "./heartbeat";
-export { askAboutMissedNights, wasLastNightMissed } from "./missed-night";
+export { askAboutMissedNights, wasNightMissed } from "./missed-night";
 export { type NightEnv, nightEnv } from "./night-env";
 export { restoreBackup } from "./restore";
 export { runSyncTasks } from "./sync-tasks";

@@ -1,28 +1,36 @@
-import { and, between, desc, inArray, lte } from "drizzle-orm";
+import { and, between, desc, gte, inArray, lte } from "drizzle-orm";
 import { createTask } from "node-cron";
-import { cycles, events } from "@/db";
+import { cycles, events, type HistoryEvent, type Order } from "@/db";
 import { type Config, lastNight } from "@/lib/config";
-import { voidReason } from "@/lib/orders";
-import { raiseQuestion } from "@/lib/questions";
-import { configOrDefaults, loadWorld, type World, whatsNext } from "@/lib/queue";
-import { type Chief, historyOf, readFact, writeFact } from "@/lib/store";
+import { readTerms, voidReason } from "@/lib/orders";
+import { openQuestionFor, raiseQuestion } from "@/lib/questions";
+import { configOrDefaults, loadWorld, prerequisiteOf, type World, whatsNext } from "@/lib/queue";
+import { type Chief, historyOf, type MissedNight, readFact, writeFact } from "@/lib/store";
 import { countOf, DAY, formatTime, HOUR, listOf, MINUTE } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
 
 type Night = ReturnType<typeof lastNight>;
 
-/** The end of a night in which no cycle ran, although these orders waited for one. */
-interface Gap extends Night {
-  orders: string[];
-}
+type Gap = Omit<MissedNight, "why">;
+type Timetable = Pick<Config["dispatch"], "window" | "schedule">;
+
+const CAUSE = "missed-night";
 
 /** Work that became ready in a night's last minutes was not missed. */
 const LAST_MINUTES = 15 * MINUTE;
 const LOOK_BACK = 60 * DAY;
 
 /** What says when cycles are due. A night is judged only if this was the same before it. */
-function timetableOf({ window, schedule }: Config["dispatch"]): string {
+function timetableOf({ window, schedule }: Timetable): string {
   return JSON.stringify([window, schedule, Intl.DateTimeFormat().resolvedOptions().timeZone]);
+}
+
+/** While the config is broken, nights are expected as it last said. */
+function currentTimetable(chief: Chief): Timetable | null {
+  const { config, configProblem } = configOrDefaults(chief);
+  if (!configProblem) return config.dispatch;
+  const [window, schedule] = JSON.parse(readFact(chief, "nights")?.timetable || "[]");
+  return window ? { window, schedule } : null;
 }
 
 /** From the daemon's first start on, the owner counts on nights. */
@@ -35,28 +43,35 @@ export function expectNights(chief: Chief): void {
  * `upSince` is when the dispatcher that calls was started.
  */
 export function askAboutMissedNights(chief: Chief, upSince = chief.now()): void {
-  const { config, configProblem } = configOrDefaults(chief);
-  if (configProblem) return;
-  const timetable = timetableOf(config.dispatch);
+  const current = currentTimetable(chief);
+  if (!current) return;
+  const timetable = timetableOf(current);
   const due = () => {
     const known = readFact(chief, "nights");
-    const { end } = lastNight(config.dispatch.window, chief.now());
+    const { end } = lastNight(current.window, chief.now());
     return known && (known.timetable !== timetable || known.judgedUntil < end) ? known : null;
   };
   if (!due()) return;
   chief.write(() => {
     const known = due();
     if (!known) return;
-    const world = loadWorld(chief);
+    const loaded = loadWorld(chief);
+    const world = { ...loaded, config: { ...loaded.config, dispatch: { ...loaded.config.dispatch, ...current } } };
     const gaps = known.timetable === timetable ? gapsSince(chief, world, known.judgedUntil) : [];
     const [latest] = gaps;
-    if (latest) raiseQuestion(chief, missedQuestion(latest, gaps, causeOf(chief, latest, upSince), world), []);
+    if (latest) {
+      const { why, fix } = causeOf(chief, world, latest, upSince);
+      const unanswered = openQuestionFor(chief, CAUSE) ? readFact(chief, "missed-nights") : null;
+      const nights = [...gaps.map((gap) => ({ ...gap, why })), ...(unanswered ?? [])];
+      raiseQuestion(chief, missedQuestion(latest, nights, fix, world), []);
+      writeFact(chief, "missed-nights", nights);
+    }
     writeFact(chief, "nights", { judgedUntil: world.now, timetable, missed: latest?.end ?? known.missed });
   });
 }
 
-export function wasLastNightMissed(chief: Chief, { config, now }: World): boolean {
-  return readFact(chief, "nights")?.missed === lastNight(config.dispatch.window, now).end;
+export function wasNightMissed(chief: Chief, end: number): boolean {
+  return readFact(chief, "nights")?.missed === end;
 }
 
 /** The latest first. */
@@ -65,10 +80,38 @@ function gapsSince(chief: Chief, world: World, judgedUntil: number): Gap[] {
   const gaps: Gap[] = [];
   const from = Math.max(judgedUntil, world.now - LOOK_BACK);
   for (let night = lastNight(window, world.now); night.end > from; night = lastNight(window, night.start)) {
-    const gap = gapIn(chief, world, { start: Math.max(night.start, from), end: night.end });
+    const gap = gapIn(chief, worldAt(chief, world, night.end - LAST_MINUTES), {
+      start: Math.max(night.start, from),
+      end: night.end,
+    });
     if (gap) gaps.push(gap);
   }
   return gaps;
+}
+
+/** The open orders as they were then. What the owner has marked or edited since does not change what a night missed. */
+function worldAt(chief: Chief, world: World, at: number): World {
+  const orders = new Map(world.orders);
+  for (const { orderId, data } of chief.db
+    .select()
+    .from(events)
+    .where(gte(events.at, at))
+    .orderBy(desc(events.id))
+    .all()) {
+    const order = orders.get(orderId ?? "");
+    if (order && !order.closed && data.before) orders.set(order.id, { ...order, ...data.before });
+  }
+  const queue = world.queue.map((entry) => {
+    const order = orders.get(entry.id) ?? entry.order;
+    return order === entry.order ? entry : { ...entry, order, terms: readTerms(order) };
+  });
+  return { ...world, orders, queue };
+}
+
+/** A broken config says nothing about an approval. */
+function wasApproved(order: Order, world: World, night: Night): boolean {
+  if (!order.approval || order.approval.at >= night.end) return false;
+  return world.configProblem !== null || !voidReason(order, world.config, night.start, false);
 }
 
 function gapIn(chief: Chief, world: World, night: Night): Gap | null {
@@ -107,8 +150,7 @@ function withFollowers(world: World, night: Night, ids: string[]): string[] {
   const isMet = (id: string) => ids.includes(id) || world.orders.get(id)?.closed === "done";
   const followers = world.queue.flatMap(({ order, terms }) => {
     const follows = !ids.includes(order.id) && terms.after.some((id) => ids.includes(id)) && terms.after.every(isMet);
-    const wasApproved = order.approval && order.approval.at < night.end && !order.held;
-    return follows && wasApproved && !voidReason(order, world.config, night.start, false) ? order.id : [];
+    return follows && wasApproved(order, world, night) ? order.id : [];
   });
   return followers.length ? withFollowers(world, night, [...ids, ...followers]) : ids;
 }
@@ -119,13 +161,16 @@ function waitingIn(chief: Chief, world: World, night: Night): { id: string; sinc
   const then = { ...world, now: night.start, paused: false, dispatcher: "down" } as const;
   return world.queue.flatMap(({ order, terms }) => {
     const run = world.runs.get(order.id);
-    if (!run && (!order.approval || voidReason(order, world.config, night.start, false))) return [];
+    if (!run && !wasApproved(order, world, night)) return [];
     const { ready, state, obstacle } = whatsNext(order, terms, then);
     const wasCutOff = run?.status === "working" && state === "waiting" && !obstacle;
-    if (!ready && !wasCutOff) return [];
+    const lackedOnlyConfig =
+      obstacle?.on === "config" && (run ? run.status !== "waiting" : !prerequisiteOf(terms, then));
+    if (!ready && !wasCutOff && !lackedOnlyConfig) return [];
+    const isTakenBack = ({ at, data }: HistoryEvent) => data.before && at >= night.end - LAST_MINUTES;
     // An answer or a prerequisite that was finished by hand may be what made it ready.
     const since = Math.max(
-      (run ? historyOf(chief, order.id).at(-1)?.at : order.approval?.at) ?? night.end,
+      (run ? historyOf(chief, order.id).findLast((event) => !isTakenBack(event))?.at : order.approval?.at) ?? night.end,
       ...terms.after.map((id) => world.orders.get(id)?.closedAt ?? 0),
     );
     return since < night.end - LAST_MINUTES ? { id: order.id, since } : [];
@@ -147,7 +192,9 @@ interface Cause {
   fix: string;
 }
 
-function causeOf(chief: Chief, gap: Gap, upSince: number): Cause {
+function causeOf(chief: Chief, world: World, gap: Gap, upSince: number): Cause {
+  if (world.configProblem)
+    return { why: "The config has an error", fix: "Fix the config before tonight. Settings shows the faulty line." };
   if (upSince > gap.start) {
     return {
       why: "Chief was not running, or the machine was off",
@@ -163,12 +210,13 @@ function causeOf(chief: Chief, gap: Gap, upSince: number): Cause {
   };
 }
 
-function missedQuestion(latest: Gap, gaps: Gap[], { why, fix }: Cause, { now }: World): QuestionDraft {
+function missedQuestion(latest: Gap, gaps: MissedNight[], fix: string, { now }: World): QuestionDraft {
+  const why = [...new Set(gaps.map((gap) => gap.why))].join(". Before that: ");
   const orders = [...new Set(gaps.flatMap((gap) => gap.orders))];
   const span = `${formatTime(gaps.at(-1)?.start ?? latest.start, now)} and ${formatTime(latest.end, now)}`;
   return {
     kind: "missed-night",
-    cause: "missed-night",
+    cause: CAUSE,
     project: null,
     question: `Chief missed ${gaps.length > 1 ? `${gaps.length} nights` : "the night"}, and ${countOf(orders.length, "order")} did not run.`,
     context: `No night's cycle ran between ${span}. ${why}. Waiting then: ${listOf(orders, 10)}. Nothing was lost. What is still approved runs in the next window, or with “Run now”.`,

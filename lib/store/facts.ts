@@ -1,6 +1,7 @@
 import { eq, sql } from "drizzle-orm";
 import { facts } from "@/db";
 import type { Quota } from "@/lib/agents";
+import type { DailySpan } from "@/lib/config";
 import type { Denial } from "@/lib/process";
 import type { FollowedFile, OutageKey, Rehearsal, RepoIdentity } from "@/lib/types";
 import type { Chief } from "./chief";
@@ -53,6 +54,18 @@ export interface Device {
   seenAt: number;
 }
 
+/** The end of a night in which no cycle ran, although these orders waited for one. */
+export interface MissedNight {
+  start: number;
+  end: number;
+  orders: string[];
+  why: string;
+}
+
+export interface NightSpan extends DailySpan {
+  since: number;
+}
+
 interface Facts {
   paused: true;
   /** `scheduled` is false for a `chief dispatch` that serves one request. */
@@ -73,6 +86,12 @@ interface Facts {
   "pruned-at": number;
   /** Up to when nights have been judged, under which window and schedule, and the end of the last that was missed. */
   nights: { judgedUntil: number; timetable: string; missed?: number };
+  /** What the latest question about missed nights tells of, the latest first. */
+  "missed-nights": MissedNight[];
+  /** The limits that nights have had, oldest first. */
+  "night-spans": NightSpan[];
+  /** For each run that the owner let ship in a dialog, the main whose commits that listed. */
+  "confirmed-mains": Record<number, string | undefined>;
   /** They count only while the token is the one that they were paired under. */
   devices: { tokenHash: string; lastId: number; paired: Device[] };
   "pairing-codes": { hash: string; expiresAt: number }[];

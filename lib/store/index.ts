@@ -11,7 +11,17 @@ export {
 export { type Chief, dataVersion, openChief } from "./chief";
 export { historyOf, recordEvent } from "./events";
 export { exclusively } from "./exclusive";
-export { type AgentUsage, type Device, type Outage, type RedMain, readFact, writeFact } from "./facts";
+export {
+  type AgentUsage,
+  type Device,
+  type MissedNight,
+  type NightSpan,
+  type Outage,
+  type RedMain,
+  readFact,
+  writeFact,
+} from "./facts";
+export { nightSpans, recordNightSpan } from "./night-spans";
 export {
   changeOutage,
   endBackoffs,

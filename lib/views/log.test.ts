@@ -130,3 +130,35 @@ test.each([undefined, "shop"])("no query of the log reads a whole table of histo
   const whole = plans.filter((plan) => !plan.endsWith("USING INDEX orders_reverts"));
   expect(whole.filter((plan) => /^SCAN (runs|steps|jobs|orders|events|[ers]\b)/.test(plan))).toEqual([]);
 });
+
+test.each(["23:30-05:00", "01:00-05:00", "09:00-17:00", "07:30-21:00"])(
+  "a night keeps its limits when the window becomes %s",
+  async (window) => {
+    const w = world();
+    const { chief, tick, setTime } = clocked(w, "2027-03-09T12:00");
+    await tick();
+    recordRuns(chief.sqlite, [{ at: at("09T22:30") }, { at: at("10T06:00") }]);
+    const lastNight = () => {
+      const { day, night } = readLog(chief, { night: "2027-03-09" });
+      return [day.start, day.nightEnd, night.rows.map(({ run }) => run)];
+    };
+    const asItWas = [at("09T22:00"), at("10T07:00"), [2, 1]];
+    setTime("2027-03-10T08:00");
+    w.configure({ dispatch: { window } });
+    expect(lastNight()).toEqual(asItWas);
+    await tick();
+    setTime("2027-03-13T08:00");
+    expect(lastNight()).toEqual(asItWas);
+
+    recordRuns(
+      chief.sqlite,
+      Array.from({ length: 60 }, (_, n) => ({ at: at("10T07:10") + n * HOUR })),
+    );
+    const pages = [];
+    for (let night = readLog(chief).day.date; night; night = readLog(chief, { night }).earlier)
+      pages.push(readLog(chief, { night, rows: 100 }));
+    const seen = pages.flatMap((log) => [...log.dayAfter.rows, ...log.night.rows].map((row) => row.run));
+    expect(seen).toEqual(Array.from({ length: 62 }, (_, n) => 62 - n));
+    expect(pages[0].day.start).toBe(new Date(`${pages[0].day.date}T${window.slice(0, 5)}`).getTime());
+  },
+);

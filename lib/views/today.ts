@@ -1,11 +1,11 @@
-import { formatSpan, nightSpan } from "@/lib/config";
-import { alarmsOf, wasLastNightMissed } from "@/lib/dispatch";
+import { formatSpan } from "@/lib/config";
+import { alarmsOf, wasNightMissed } from "@/lib/dispatch";
 import { nightSentence } from "@/lib/display";
 import type { World } from "@/lib/queue";
-import type { Chief } from "@/lib/store";
+import { type Chief, type NightSpan, nightSpans } from "@/lib/store";
 import { readDigest } from "./digest";
 import { readForecast } from "./forecast";
-import { logDayAt, partsOf } from "./log-day";
+import { type LogDay, logDayAt, partsOf } from "./log-day";
 import { readPeriod } from "./log-period";
 import { nextCycle } from "./next-cycle";
 import { readNextHour } from "./next-hour";
@@ -18,8 +18,9 @@ export type TodayView = ReturnType<typeof readToday>;
 export function readToday(chief: Chief) {
   const world = currentWorld(chief);
   const alarms = alarmsOf(chief, world);
-  const { night, period, date } = latestNight(chief, world);
-  const missed = wasLastNightMissed(chief, world);
+  const spans = nightSpans(chief);
+  const { night, period, day } = latestNight(chief, spans, world.now);
+  const missed = wasNightMissed(chief, lastEnded(spans, world.now).nightEnd);
   return {
     /** A broken config hides its projects, and is no reason to start over. */
     firstRun: world.projects.size === 0 && world.questions.length === 0 && !world.configProblem,
@@ -29,25 +30,30 @@ export function readToday(chief: Chief) {
     questions: readQuestions(chief, world),
     digest: readDigest(chief, world),
     nextHour: readNextHour(world),
-    night: { ...night, period, date, span: formatSpan(nightSpan(world.config.dispatch.window)) },
+    night: { ...night, period, date: day.date, span: formatSpan(day.span) },
     forecast: readForecast(chief, world),
-    whyNothingRuns: whyNothingRuns(world),
+    whyNothingRuns: whyNothingRuns(world, spans),
   };
 }
 
+function lastEnded(spans: NightSpan[], now: number): LogDay {
+  const current = logDayAt(spans, now);
+  return current.nightEnd <= now ? current : logDayAt(spans, current.start - 1);
+}
+
 /** The night under way, once anything has run in it, and else the one before with the day that followed it. */
-function latestNight(chief: Chief, { config, now }: World) {
-  const current = logDayAt(config.dispatch.window, now);
-  const nightOf = (day: typeof current) => {
+function latestNight(chief: Chief, spans: NightSpan[], now: number) {
+  const current = logDayAt(spans, now);
+  const nightOf = (day: LogDay) => {
     const parts = partsOf(day);
     const byDay = readPeriod(chief, parts.dayAfter).runs.length > 0;
     const night = readNight(chief, readPeriod(chief, byDay ? day : parts.night), day.nightEnd);
     const period = now < day.nightEnd ? "tonight" : byDay ? "since last night" : "last night";
-    return { night, period, date: day.date } as const;
+    return { night, period, day } as const;
   };
   const latest = nightOf(current);
   if (latest.period !== "tonight" || latest.night.lanes.length) return latest;
-  const before = nightOf(logDayAt(config.dispatch.window, current.start - 1));
+  const before = nightOf(logDayAt(spans, current.start - 1));
   return before.night.lanes.length ? before : latest;
 }
 
@@ -59,15 +65,14 @@ function greeting(now: Date): string {
 }
 
 /** Why nothing will run tonight as things stand, or null. */
-function whyNothingRuns({ configProblem, dispatcher, paused, config, now }: World): string | null {
+function whyNothingRuns({ configProblem, dispatcher, paused, config, now }: World, spans: NightSpan[]): string | null {
   if (configProblem) return "Nothing will run until the config is fixed.";
   if (dispatcher !== "scheduled")
     return "Nothing will run: the dispatcher is down. `chief service install` keeps it running.";
   if (paused) return "Nothing will run while Chief is paused.";
-  const { window } = config.dispatch;
   const cycle = nextCycle(config.dispatch, now);
-  const tonight = logDayAt(window, now);
-  const ends = (now < tonight.nightEnd ? tonight : logDayAt(window, tonight.end)).nightEnd;
+  const tonight = logDayAt(spans, now);
+  const ends = (now < tonight.nightEnd ? tonight : logDayAt(spans, tonight.end)).nightEnd;
   return cycle !== null && cycle < ends
     ? null
     : "The schedule has no cycle left tonight, so only “Run now” starts anything.";

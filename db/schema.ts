@@ -381,6 +381,8 @@ export const pendingActions = sqliteTable(
     setsOff: text().notNull(),
     /** What the owner was shown. It is refused if it would do more when it is due. */
     covers: json<string[]>().notNull(),
+    /** The paired device that asked for it. */
+    device: integer(),
     dueAt: integer().notNull(),
     state: text().$type<ActionState>().notNull(),
     result: json<ActionResult>(),
@@ -469,7 +471,9 @@ export const drafts = sqliteTable("drafts", {
   /** Counts the writes to the whole table. */
   version: integer().notNull().unique(),
   /** The save that came last, to tell a tab's own saves from another's. */
-  savedBy: json<{ tab: string; count: number }>(),
+  savedBy: json<{ tab: string }>(),
+  /** The latest edit that has arrived from each of the last tabs. A browser sends one again if it is not sure of that. */
+  arrived: json<{ tab: string; count: number }[]>(),
   /** What was last sent, and at which version. A save from before that must not bring it back. */
   sent: json<{ value: unknown; version: number }>(),
   at: integer().notNull(),

@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { requestAction, undoAction } from "@/lib/actions/undoable";
+import { carryOutDueActions, requestAction, undoAction } from "@/lib/actions/undoable";
+import { addDevice, revokeDevice } from "@/lib/devices/devices";
 import { saveDraft } from "@/lib/drafts/save";
 import { draftsSince } from "@/lib/drafts/store";
 import { findAction } from "@/lib/store/pending-actions";
@@ -16,17 +17,22 @@ const setsOff = ({ options }) => Object.fromEntries(options.map(({ key, setsOff 
 /** The dashboard's side of a world, on a clock that the test moves. */
 function screen(w) {
   const start = Date.now();
-  const { chief: own, tick } = clocked(w, start);
+  const { chief: own, tick, setTime } = clocked(w, start);
   const chief = { ...own, actor: "dashboard" };
   let count = 0;
   return {
     chief,
     /** Asks, confirms what is described, and returns the id of the action that now waits. */
-    async confirm(action) {
+    async confirm(action, device?: number) {
       const { confirmation } = await requestAction(chief, action);
-      return (await requestAction(chief, action, confirmation.covers)).id;
+      return (await requestAction(chief, action, confirmation.covers, device)).id;
     },
     after: (seconds) => tick(start + seconds * 1000),
+    /** The wait ends, and nothing else has happened yet. */
+    endWait() {
+      setTime(start + 8000);
+      return carryOutDueActions(chief);
+    },
     type(key, value) {
       const { version, values } = draftsSince(chief, 0);
       saveDraft(chief, { key, value, base: values[key] ?? null, seen: version, tab: "tab", count: ++count });
@@ -195,6 +201,37 @@ describe("an answer from a screen", () => {
     expect([s.main(), s.web.log()]).toEqual([s.first, []]);
   });
 
+  test("does not leave its order asking for an answer while it waits", async () => {
+    const { w, land } = await atGateTwo();
+    const ui = screen(w);
+    const id = await ui.confirm(land);
+    expect(await w.show("shop/a")).toMatchObject({
+      state: "waiting",
+      next: expect.stringContaining("You have answered"),
+    });
+    expect(await w.chief("list")).not.toContain("Needs your answer");
+    undoAction(ui.chief, id);
+    expect(await w.show("shop/a")).toMatchObject({ state: "needs-you" });
+  });
+
+  test("ends with the sign-in of the device that gave it, and of no other", async () => {
+    const { w, web, land } = await atGateTwo();
+    const ui = screen(w);
+    for (const name of ["Phone", "Tablet", "Laptop"]) addDevice(ui.chief, name);
+    const id = await ui.confirm(land, 1);
+    revokeDevice(ui.chief, 2);
+    expect(findAction(ui.chief, id)).toMatchObject({ state: "pending" });
+    await w.chief("pair", "--revoke", "1");
+    const refused = { state: "refused", result: { said: expect.stringContaining("signed out") } };
+    expect(findAction(ui.chief, id)).toMatchObject(refused);
+    await expect(ui.confirm(land, 1)).rejects.toThrow("signed out");
+
+    const next = await ui.confirm(land, 3);
+    rmSync(join(w.home, "state/token"));
+    await ui.after(8);
+    expect([findAction(ui.chief, next), web.log()]).toMatchObject([refused, []]);
+  });
+
   test("is described again if main gains a commit while the dialog is open", async () => {
     const { w, repo, land } = await atGateTwo();
     await w.drain();
@@ -320,5 +357,66 @@ describe("a command at gate two", () => {
     ui.type("comments:1", comment);
     await answer(w, "final-approval", "approve", "--discard-drafts");
     expect([subjects(w, repo), ui.drafts()]).toEqual([["A", "Start"], {}]);
+  });
+});
+
+describe("a commit that reaches main after the undo wait", () => {
+  async function afterConfirming(act: "land" | "revert") {
+    const s = await atGateTwo();
+    if (act === "revert") await s.w.chief("answer", s.gate.id, "approve");
+    await s.w.drain();
+    s.w.commit(s.repo, { "listed.txt": "1" }, "Listed");
+    const ui = screen(s.w);
+    const action = act === "land" ? s.land : { do: "revert", order: "shop/a" };
+    expect(await requestAction(ui.chief, action)).toMatchObject({
+      confirmation: { laterCommits: expect.stringContaining("without asking") },
+    });
+    await ui.confirm(action);
+    await ui.endWait();
+    s.w.commit(s.repo, { "mine.txt": "1" }, "Half a feature");
+    const deployed = s.web.log();
+    await s.w.drain();
+    const question = await onlyQuestion(s.w, "deploy-unknown");
+    expect([question.question, question.detail, s.web.log()]).toEqual([
+      expect.stringContaining("1 commit since you confirmed"),
+      expect.stringMatching(/^\w{7} Half a feature$/),
+      deployed,
+    ]);
+    return { ...s, ui, question };
+  }
+
+  test.each(["land", "revert"] as const)("goes out with a confirmed %s only once the owner says so", async (act) => {
+    const { w, web, main, ui, question } = await afterConfirming(act);
+    await ui.confirm({ do: "answer", question: question.id, option: "approve" });
+    await ui.after(60);
+    expect([await w.needs(), web.log().at(-1)]).toEqual([[], main()]);
+  });
+
+  test("goes out with a typed command, which says so", async () => {
+    const { w, web, main, question } = await afterConfirming("land");
+    await w.chief("answer", question.id, "defer");
+    expect((await w.run(["run", "shop/a"])).stderr).toContain("Whatever reaches main before the release goes out too");
+    expect([await w.needs(), web.log()]).toEqual([[], [main()]]);
+  });
+
+  test("does not hold up an order that was approved to run alone", async () => {
+    const { w, web, main, night } = await afterConfirming("land");
+    await night({ b: {} });
+    expect([await w.needs(), web.log()]).toEqual([[], [main()]]);
+  });
+
+  test("goes out with work that is still to be built, as its dialog says", async () => {
+    const { w, web, repo, main } = await shop();
+    await w.approved("shop", { a: {} });
+    const ui = screen(w);
+    const start = { do: "start", order: "shop/a", seen: (await w.show("shop/a")).fingerprint } as const;
+    expect(await requestAction(ui.chief, start)).toMatchObject({
+      confirmation: { laterCommits: expect.stringContaining("goes out too") },
+    });
+    await ui.confirm(start);
+    await ui.endWait();
+    w.commit(repo, { "mine.txt": "1" });
+    await w.drain();
+    expect(web.log()).toEqual([main()]);
   });
 });

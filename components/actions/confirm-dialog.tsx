@@ -21,7 +21,7 @@ interface Props {
 
 /** Says what an action sets off. Neither Enter nor the input that opened it can confirm it. */
 export function ConfirmDialog({ confirmation, changed, busy, onConfirm, onClose, children }: Props) {
-  const { heading, about, button, words, setsOff, along, undoWithinMs } = confirmation;
+  const { heading, about, button, words, setsOff, along, laterCommits, undoWithinMs } = confirmation;
   const [armedFor, arm] = useState<Confirmation | null>(null);
   const armed = armedFor === confirmation && !busy;
   const confirmByKey = useEffectEvent(() => armed && onConfirm());
@@ -64,6 +64,7 @@ export function ConfirmDialog({ confirmation, changed, busy, onConfirm, onClose,
             </ul>
           </div>
         ))}
+        {laterCommits && <p className="text-soft">{laterCommits}</p>}
         {undoWithinMs > 0 && <p className="text-soft text-xs">You can undo it for {formatDuration(undoWithinMs)}.</p>}
       </div>
       <DialogActions>

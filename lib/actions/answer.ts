@@ -3,9 +3,10 @@ import { eq } from "drizzle-orm";
 import { type Question, questions } from "@/db";
 import { inBatch } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
+import { getOrder } from "@/lib/orders";
 import { answerText, ordersOf, parseAnswer } from "@/lib/questions";
 import { loadWorld } from "@/lib/queue";
-import { tidyReleases } from "@/lib/release";
+import { setConfirmedMain, tidyReleases } from "@/lib/release";
 import { type Chief, recordEvent } from "@/lib/store";
 import type { AnswerInput } from "@/lib/types";
 import { prepareEffect } from "./effects";
@@ -42,6 +43,12 @@ export async function prepareAnswer(chief: Chief, id: number, given: AnswerInput
       const data = { question: id, kind: question.kind, asked: question.question, answer: answerText(answer) };
       for (const orderId of about.length ? about : [undefined])
         recordEvent(chief, { ...batch, type: "answered", orderId, data });
+      if (consequences.releases.length)
+        setConfirmedMain(
+          chief,
+          about.flatMap((order) => getOrder(chief, order).runId ?? []),
+          null,
+        );
       result = applyEffect(batch);
       tidyReleases(chief, chief.actor);
     });

@@ -1,6 +1,6 @@
 export { answerQuestion, prepareAnswer } from "./answer";
 export type { Consequences } from "./consequences";
-export { type GoingAlong, goingAlong } from "./going-along";
+export { type GoingAlong, goingAlong, LATER_COMMITS } from "./going-along";
 export { handOverWorktree } from "./hand-over";
 export { sendNote } from "./note";
 export { releasedBy } from "./option-consequences";

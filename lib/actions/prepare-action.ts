@@ -29,6 +29,11 @@ export interface PreparedAction {
   consequences: Consequences;
   /** What a confirmation covers, apart from the impacts. */
   covers: string[];
+  /**
+   * It ships the main that its dialog lists, and asks about later commits. Work that is still to be built cannot promise
+   * that, as main moves on for hours.
+   */
+  shipsAsListed?: boolean;
   /** `confirm`: a second step, then the wait. `wait`: one step, then the wait. */
   needs: "confirm" | "wait" | "nothing";
   /** Call it inside a transaction. */
@@ -73,6 +78,7 @@ async function answering(chief: Chief, { do: _, question: id, ...given }: Action
     },
     consequences,
     covers: [hash("sha256", JSON.stringify([answer, effect, reply.message]), "base64url"), ...question.orders],
+    shipsAsListed: effect.do === "revert" || !consequences.impacts.includes("spend"),
     // Holding is the stop switch, and a stop must not wait.
     needs: !harmless ? "confirm" : effect.do === "hold" ? "nothing" : "wait",
     apply: () => ({ said: apply() }),
@@ -88,6 +94,7 @@ async function starting(chief: Chief, action: ActionOf<"start">): Promise<Prepar
     if (approves) triage(chief, [target], { verdict: "approve" });
     return startNow(chief, target, approves ? undefined : action.flow);
   };
+  const consequences = tryOut(chief, start);
   const verb = action.approve && order.runId !== null ? "go on" : "start";
   return {
     subject: `order:${order.id}`,
@@ -97,8 +104,9 @@ async function starting(chief: Chief, action: ActionOf<"start">): Promise<Prepar
       heading: order.title,
       button: approves ? `Approve and ${verb} now` : verb === "start" ? "Start now" : "Go on now",
     },
-    consequences: tryOut(chief, start),
+    consequences,
     covers: [],
+    shipsAsListed: !consequences.impacts.includes("spend"),
     needs: "confirm",
     apply: () => ({ said: `Started ${order.id}.`, run: start().id }),
   };
@@ -136,6 +144,7 @@ async function reverting(chief: Chief, order: Order): Promise<PreparedAction> {
     prompt: { heading: `Revert "${clip(order.title, 120)}"?`, button: "Start the revert" },
     consequences: combine({ ...HARMLESS, text: how }, tryOut(chief, start)),
     covers: [`run:${order.runId}`],
+    shipsAsListed: true,
     needs: "confirm",
     apply() {
       const run = start();

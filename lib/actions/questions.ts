@@ -1,4 +1,4 @@
-import { listQuestions, type World } from "@/lib/queue";
+import { isAnswered, listQuestions, type World } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
 import { consequencesOfEffects } from "./option-consequences";
 
@@ -16,7 +16,7 @@ export function describeQuestions(chief: Chief, world: World, only?: number) {
       return { ...option, impacts, releases, setsOff: world.configProblem && impacts.length ? UNKNOWN : text };
     });
     /** `pending`: it has an answer that can still be undone. */
-    return { ...view, options, pending: world.pending.includes(`question:${view.id}`) };
+    return { ...view, options, pending: isAnswered(view, world) };
   });
 }
 

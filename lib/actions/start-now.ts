@@ -4,7 +4,7 @@ import { ChiefError } from "@/lib/errors";
 import { getOrder, mayContinue, readTerms, voidReason } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
 import { askAboutObstacles, loadWorld, obstacleOf } from "@/lib/queue";
-import { moveRelease } from "@/lib/release";
+import { moveRelease, setConfirmedMain } from "@/lib/release";
 import { allowFixOnRedMain, FLOWS, startRun } from "@/lib/runner";
 import {
   appendEntry,
@@ -46,6 +46,7 @@ export function startNow(chief: Chief, target: OrderTarget, flow?: OrderFlow): R
       throw new ChiefError("refused", `${order.id} cannot start: ${obstacle.reason}.`);
     allowFixOnRedMain(chief, order);
     run ??= startRun(chief, order, chief.actor, flow && FLOWS[flow]);
+    setConfirmedMain(chief, [run.id], null);
     if (readJournal(run.flow, journalOf(chief, run.id)).deferred)
       appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null });
     const release = world.releases.get(order.project);

@@ -1,5 +1,8 @@
 import type { PendingAction } from "@/db";
+import { refuseSignedOutDevice } from "@/lib/devices";
 import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
+import { setConfirmedMain } from "@/lib/release";
+import { openRuns } from "@/lib/runs";
 import {
   addPendingAction,
   type Chief,
@@ -9,13 +12,15 @@ import {
   recordActionResult,
 } from "@/lib/store";
 import type { ActionResult, OwnerAction } from "@/lib/types";
-import { type GoingAlong, goingAlong, mainsApartFromLandings } from "./going-along";
+import { type GoingAlong, goingAlong, LATER_COMMITS, mainsApartFromLandings } from "./going-along";
 import { type PreparedAction, prepareAction } from "./prepare-action";
 
 /** What the owner reads before they confirm. `covers` goes back with the confirmation. */
 export type Confirmation = PreparedAction["prompt"] & {
   setsOff: string;
   along: GoingAlong[];
+  /** What becomes of commits that reach main from now on. Null if nothing ships. */
+  laterCommits: string | null;
   covers: string[];
   undoWithinMs: number;
 };
@@ -32,8 +37,14 @@ const isCovered = (parts: string[], confirmed: string[]) => parts.every((part) =
 /**
  * The way of every action from a screen. One that ships, spends or closes something is only described, until it comes
  * again with what that description `covers`. It then waits, and can be undone, until the dispatcher carries it out.
+ * `device` is the paired device that asks, if one does.
  */
-export async function requestAction(chief: Chief, action: OwnerAction, confirmed?: string[]): Promise<ActionReply> {
+export async function requestAction(
+  chief: Chief,
+  action: OwnerAction,
+  confirmed?: string[],
+  device: number | null = null,
+): Promise<ActionReply> {
   const prepared = await prepareAction(chief, action);
   const { subject, orders, title, prompt, consequences, needs } = prepared;
   if (needs === "nothing") return { state: "done", ...chief.write(prepared.apply) };
@@ -43,16 +54,35 @@ export async function requestAction(chief: Chief, action: OwnerAction, confirmed
     if (first) throw new ChiefError("stale", `"${first.title}" is about to take effect. Undo that first.`);
   };
   refuseSecond();
-  const covers = [...coverOf(prepared), ...(await mainsApartFromLandings(chief, consequences.releases))];
+  const mains = await mainsApartFromLandings(chief, consequences.releases);
+  const covers = [...coverOf(prepared), ...mains.map(({ cover }) => cover)];
   if (needs === "confirm" && !(confirmed && isCovered(covers, confirmed))) {
     const along = await goingAlong(chief, consequences.releases, orders);
-    const confirmation = { ...prompt, setsOff: consequences.text, along, covers, undoWithinMs: undoWithin };
+    const laterCommits = mains.length ? LATER_COMMITS[prepared.shipsAsListed ? "ask" : "go"] : null;
+    const confirmation = {
+      ...prompt,
+      setsOff: consequences.text,
+      along,
+      laterCommits,
+      covers,
+      undoWithinMs: undoWithin,
+    };
     return { state: "unconfirmed", confirmation };
   }
   return chief.write(() => {
+    refuseSignedOutDevice(chief, device);
     refuseSecond();
     const dueAt = chief.now() + undoWithin;
-    const id = addPendingAction(chief, { action, subject, orders, title, setsOff: consequences.text, covers, dueAt });
+    const id = addPendingAction(chief, {
+      action,
+      subject,
+      orders,
+      title,
+      setsOff: consequences.text,
+      covers,
+      device,
+      dueAt,
+    });
     return { state: "pending", id };
   });
 }
@@ -78,15 +108,27 @@ export async function carryOutDueActions(dispatcher: Chief): Promise<boolean> {
   return due.length > 0;
 }
 
-async function carryOut(chief: Chief, { id, action, covers }: PendingAction): Promise<void> {
+async function carryOut(chief: Chief, { id, action, covers, device }: PendingAction): Promise<void> {
+  refuseSignedOutDevice(chief, device);
   // What it sets off cannot be known while the config is broken.
   chief.config();
   const prepared = await prepareAction(chief, action);
   if (!isCovered(coverOf(prepared), covers))
     throw new ChiefError("stale", "It would now do something other than what you saw. Read it again.");
-  if (!isCovered(await mainsApartFromLandings(chief, prepared.consequences.releases), covers))
+  const mains = await mainsApartFromLandings(chief, prepared.consequences.releases);
+  if (!mains.every(({ cover }) => covers.includes(cover)))
     throw new ChiefError("stale", "Main has changed since you confirmed, and all of it would go out. Read it again.");
   chief.write(() => {
-    if (endAction(chief, id, "done")) recordActionResult(chief, id, prepared.apply());
+    if (!endAction(chief, id, "done")) return;
+    const before = new Set(openRuns(chief).map((run) => run.id));
+    recordActionResult(chief, id, prepared.apply());
+    if (!prepared.shipsAsListed) return;
+    const own = openRuns(chief).filter((run) => prepared.orders.includes(run.orderId) || !before.has(run.id));
+    for (const { project, commit } of mains)
+      setConfirmedMain(
+        chief,
+        own.flatMap((run) => (run.project === project ? run.id : [])),
+        commit,
+      );
   });
 }

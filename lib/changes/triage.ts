@@ -36,14 +36,14 @@ export function applyTriageAction(chief: Chief, batch: Batch, order: Order, tria
       if (triageAction.until !== undefined && triageAction.until <= chief.now()) {
         throw new ChiefError("invalid", "That day has already begun. Hold until a later one, or without a date.");
       }
-      refusePendingActions(chief, `${order.id} was held.`, order.id);
+      refusePendingActions(chief, `${order.id} was held.`, { order: order.id });
       return changeOrder(chief, batch, order, "held", {
         ...UNMARKED,
         held: true,
         heldUntil: triageAction.until ?? null,
       });
     case "drop":
-      refusePendingActions(chief, `${order.id} was dropped.`, order.id);
+      refusePendingActions(chief, `${order.id} was dropped.`, { order: order.id });
       return changeOrder(chief, batch, order, "dropped", {
         ...UNMARKED,
         closed: "dropped",

@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { ChiefError } from "@/lib/errors";
 import { readToken } from "@/lib/home";
-import { type Chief, type Device, readFact, recordEvent, writeFact } from "@/lib/store";
+import { type Chief, type Device, readFact, recordEvent, refusePendingActions, writeFact } from "@/lib/store";
 import { HOUR } from "@/lib/text";
 
 /** What is stored of a secret. It depends on the token, so deleting that signs every device out. */
@@ -45,7 +45,15 @@ export function recordSeen(chief: Chief, { id, seenAt }: Device): void {
   chief.write(() => saveDevices(chief, listDevices(chief).map(seen)));
 }
 
-/** Unused codes end too, as the device may have made one. */
+const SIGNED_OUT = "The device that asked for it was signed out.";
+
+/** Passes for a request that came from no paired device. */
+export function refuseSignedOutDevice(chief: Chief, id: number | null): void {
+  if (id !== null && !listDevices(chief).some((device) => device.id === id))
+    throw new ChiefError("refused", SIGNED_OUT);
+}
+
+/** What it has asked for and is not done yet ends too, and so do unused codes, as it may have made one. */
 export function revokeDevice(chief: Chief, id: number): Device {
   return chief.write(() => {
     const devices = listDevices(chief);
@@ -56,6 +64,7 @@ export function revokeDevice(chief: Chief, id: number): Device {
       devices.filter((each) => each !== device),
     );
     writeFact(chief, "pairing-codes", null);
+    refusePendingActions(chief, SIGNED_OUT, { device: id });
     recordEvent(chief, { actor: chief.actor, type: "device-revoked", data: { device: id, name: device.name } });
     return device;
   });

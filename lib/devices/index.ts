@@ -1,3 +1,10 @@
 export { deviceName } from "./device-name";
-export { deviceWithKey, listDevices, recordSeen, revokeAllDevices, revokeDevice } from "./devices";
+export {
+  deviceWithKey,
+  listDevices,
+  recordSeen,
+  refuseSignedOutDevice,
+  revokeAllDevices,
+  revokeDevice,
+} from "./devices";
 export { createPairingCode, isOpenCode, openCodeExpiries, redeemCode } from "./pairing";

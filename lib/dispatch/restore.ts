@@ -23,8 +23,8 @@ export async function restoreBackup(env: Env, file: string): Promise<{ kept: str
     const approved = loadWorld(chief).queue.filter(({ order }) => order.approval);
     inBatch(chief, "dispatcher", (batch) => {
       setPaused(chief, true);
-      revokeAllDevices(chief);
       refusePendingActions(chief, "A backup was restored.");
+      revokeAllDevices(chief);
       recordEvent(chief, { actor: chief.actor, type: "restored", data: { file } });
       for (const { order } of approved)
         changeOrder(chief, batch, order, "approval-voided", { approval: null, voided: "restored" });

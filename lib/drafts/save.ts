@@ -3,6 +3,8 @@ import type { Chief } from "@/lib/store";
 import { checkDraft } from "./kinds";
 import { draftRow, draftsVersion, writeDraftRow } from "./store";
 
+const TABS_REMEMBERED = 50;
+
 export interface DraftSave {
   key: string;
   /** Null discards it. */
@@ -11,7 +13,7 @@ export interface DraftSave {
   base: unknown;
   seen: number;
   tab: string;
-  /** Counts the tab's saves, which may arrive out of order. */
+  /** Counts the tab's edits, which may arrive out of order, or twice. */
   count: number;
 }
 
@@ -20,16 +22,18 @@ export function saveDraft(chief: Chief, { key, base, seen, tab, count, ...save }
   const value = checkDraft(key, save.value);
   return chief.writeLightly(() => {
     const row = draftRow(chief, key);
-    const own = row?.savedBy?.tab === tab ? row.savedBy : null;
-    if (own && own.count >= count) return false;
+    const earlier = row?.arrived ?? [];
+    if (earlier.some((each) => each.tab === tab && each.count >= count)) return false;
+    const arrived = [...earlier.filter((each) => each.tab !== tab), { tab, count }].slice(-TABS_REMEMBERED);
     const lost: string[] = [];
     if (row?.sent && row.sent.version > seen) {
       lost.push(...textsMissing(value, [base, row.sent.value]));
+      writeDraftRow(chief, key, { value: row.value, savedBy: row.savedBy, arrived });
     } else {
       const merged = mergeDraft(base, value, row?.value ?? null, (theirs, mine) => {
-        if (!own) lost.push(...textsMissing(theirs, [base, mine]));
+        if (row?.savedBy?.tab !== tab) lost.push(...textsMissing(theirs, [base, mine]));
       });
-      writeDraftRow(chief, key, { value: merged, savedBy: { tab, count } });
+      writeDraftRow(chief, key, { value: merged, savedBy: { tab }, arrived });
     }
     if (lost.length) writeDraftRow(chief, `displaced:${draftsVersion(chief)}:${key}`, { value: lost.join("\n\n") });
     return lost.length > 0;

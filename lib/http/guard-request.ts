@@ -19,8 +19,9 @@ function currentPublicUrl(chief: Chief): string | undefined {
 /**
  * The guard as the running server applies it: in the proxy, and again in route handlers.
  * The token and the devices are read each time, so a sign-in that has ended opens nothing more.
+ * `from` is given the paired device whose key it accepts.
  */
-export function guardRequest(request: Request): Response | null {
+export function guardRequest(request: Request, from?: { device: number | null }): Response | null {
   const chief = webChief();
   const publicUrl = currentPublicUrl(chief);
   return guard(request, {
@@ -31,6 +32,7 @@ export function guardRequest(request: Request): Response | null {
     isPairingCode: (code) => publicUrl !== undefined && isOpenCode(chief, code),
     isDeviceKey(key) {
       const device = publicUrl === undefined ? undefined : deviceWithKey(chief, key);
+      if (device && from) from.device = device.id;
       try {
         if (device) recordSeen(chief, device);
       } catch (error) {

@@ -23,17 +23,18 @@ export const noInput = z.object({});
 /** A GET takes its input from the query string, and anything else from a JSON body. */
 export function route<Schema extends z.ZodType, Result>(
   schema: Schema,
-  handle: (chief: Chief, input: z.output<Schema>) => Result,
+  handle: (chief: Chief, input: z.output<Schema>, from: { device: number | null }) => Result,
   status = 200,
 ): Route<z.input<Schema>, Awaited<Result>> {
   return async (request) => {
     // The proxy has asked already. A route still must not depend on one file's being in place.
-    const refusal = guardRequest(request);
+    const from = { device: null };
+    const refusal = guardRequest(request, from);
     if (refusal) return refusal;
     try {
       const input = schema.safeParse(await readInput(request));
       if (!input.success) throw new ChiefError("invalid", `Nothing was changed. ${describe(input.error)}`);
-      return Response.json((await handle(webChief(), input.data)) ?? null, { status });
+      return Response.json((await handle(webChief(), input.data, from)) ?? null, { status });
     } catch (error) {
       const code = error instanceof ChiefError ? error.code : isDiskFull(error) ? "storage" : null;
       if (!code) console.error(error);

@@ -4,4 +4,4 @@ export { whatsNext } from "./next";
 export { type Obstacle, obstacleOf, prerequisiteOf } from "./obstacles";
 export { listQuestions, postponeQuestion, type QuestionView, questionJson } from "./questions";
 export { releaseTurnOf } from "./release";
-export { configOrDefaults, loadWorld, type Queued, type World, waitOf } from "./world";
+export { configOrDefaults, isAnswered, loadWorld, type Queued, type World, waitOf } from "./world";

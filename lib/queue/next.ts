@@ -15,7 +15,7 @@ import { clip, formatTime, shortSha } from "@/lib/text";
 import type { OrderState, Voided } from "@/lib/types";
 import { type Obstacle, obstacleOf, orderDefectOf, prerequisiteOf } from "./obstacles";
 import { describeLanded, releaseTurnOf } from "./release";
-import { type World, waitOf } from "./world";
+import { isAnswered, type World, waitOf } from "./world";
 
 export interface NextAction {
   state: OrderState;
@@ -61,7 +61,7 @@ export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun
   }
   const question = world.asked.get(order.id);
   const voided = world.configProblem ? null : voidReason(order, world.config, world.now, false);
-  if (question && !voided) return asking(question, merged);
+  if (question && !voided) return asking(question, world, merged);
 
   const defect = orderDefectOf(order, terms, world);
   const unmarked = (text: string) =>
@@ -85,7 +85,7 @@ function ofRun(order: Order, terms: OrderTerms, run: Run, world: World): NextAct
   const { label: stage } = currentStage(run);
   const question = world.asked.get(order.id);
   const merged = describeLanded(order, run, world);
-  if (run.status !== "working" && question && !run.releasing) return asking(question, merged);
+  if (run.status !== "working" && question && !run.releasing) return asking(question, world, merged);
   if (awaitsRelease(run)) return ofRelease(order, terms, run, world, merged);
   if (run.status === "waiting" && run.waiting?.on === "later-release")
     return notReady("waiting", `${merged}It waits: ${run.waiting.reason}.`);
@@ -144,7 +144,9 @@ function retryText(run: Run, { config, now }: World): string {
     : `from ${formatClock(window.from)}`;
 }
 
-function asking(question: { id: number; question: string }, prefix = ""): NextAction {
+function asking(question: { id: number; question: string }, world: World, prefix: string): NextAction {
+  if (isAnswered(question, world))
+    return notReady("waiting", `${prefix}You have answered question ${question.id}, and can still undo that.`);
   return notReady("needs-you", `${prefix}Needs your answer (question ${question.id}): ${clip(question.question, 160)}`);
 }
 

@@ -125,6 +125,11 @@ export function configOrDefaults(chief: Chief): Pick<World, "config" | "configPr
   }
 }
 
+/** The owner's answer waits out its time for an undo. */
+export function isAnswered({ id }: { id: number }, world: World): boolean {
+  return world.pending.includes(`question:${id}`);
+}
+
 /** What a run waits for, or else the release that it waits for. */
 export function waitOf(run: Run, world: World): Run["waiting"] {
   const subject = awaitsRelease(run) ? world.releases.get(run.project) : run;

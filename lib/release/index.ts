@@ -1,4 +1,5 @@
 export { askAboutRelease, withdrawProductionQuestion } from "./ask";
+export { baseOfLanding, setConfirmedMain, unconfirmedCommits } from "./confirmed";
 export { attemptOf, isSettled, latestDeploys, moveDeploy, recordDeploy } from "./deploys";
 export { findDropped, noteRemoteTip, remoteHasDropped } from "./dropped";
 export { dryRunRemote } from "./dry-run";
@@ -24,6 +25,7 @@ export {
   productionQuestion,
   whyNoRollback,
 } from "./questions/production";
+export { unconfirmedQuestion } from "./questions/unconfirmed";
 export { withProbeCheckout } from "./read-probe";
 export { endRelease, leaveReleaseQuestion, letGoOfOrders, ruleOnReleases, tidyReleases } from "./rule";
 export { forgetReplacements, ruleOnCommits, unreadCommits } from "./rulings";

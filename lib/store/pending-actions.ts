@@ -47,10 +47,12 @@ export function recordActionResult(chief: Chief, id: number, result: ActionResul
   chief.db.update(pendingActions).set({ result }).where(eq(pendingActions.id, id)).run();
 }
 
-/** Refuses the actions that wait: those about one order, or all. */
-export function refusePendingActions(chief: Chief, why: string, orderId?: string): void {
-  for (const { id, orders } of listPendingActions(chief))
-    if (orderId === undefined || orders.includes(orderId)) endAction(chief, id, "refused", { said: why });
+/** Refuses the actions that wait: those about one order, those of one device, or all. */
+export function refusePendingActions(chief: Chief, why: string, only: { order?: string; device?: number } = {}): void {
+  for (const { id, orders, device } of listPendingActions(chief)) {
+    if (only.order !== undefined && !orders.includes(only.order)) continue;
+    if (only.device === undefined || only.device === device) endAction(chief, id, "refused", { said: why });
+  }
 }
 
 export function dismissRefusal(chief: Chief, id: number): void {

@@ -1,7 +1,7 @@
 import { ordersForNextSteps } from "@/lib/changes";
 import { settingsOf } from "@/lib/config";
 import { readMainTip, rootProblems } from "@/lib/projects";
-import { listQueue, type OrderView, type World } from "@/lib/queue";
+import { isAnswered, listQueue, type OrderView, type World } from "@/lib/queue";
 import { type Chief, readFact } from "@/lib/store";
 import { countOf } from "@/lib/text";
 import type { OrderState, ProjectScan } from "@/lib/types";
@@ -67,9 +67,9 @@ function rankReasonOf(
   { failedRehearsal, unqueued }: { failedRehearsal: boolean; unqueued: number },
 ) {
   // One cause, such as an agent that crashes, can stop orders of several projects with one question.
-  const questions = world.questions.filter(
-    ({ project, orders }) => project === name || orders.some((id) => world.orders.get(id)?.project === name),
-  );
+  const questions = world.questions
+    .filter((question) => !isAnswered(question, world))
+    .filter(({ project, orders }) => project === name || orders.some((id) => world.orders.get(id)?.project === name));
   const mayBeBroken = questions.some(({ project, breaksProduction }) => breaksProduction && project === name);
   const reasons: [weight: number, why: string][] = [
     [mayBeBroken ? questions.length : 0, "Production may be broken"],

@@ -1,4 +1,5 @@
 import { alarmsOf } from "@/lib/dispatch";
+import { isAnswered } from "@/lib/queue";
 import { type Chief, recentActions } from "@/lib/store";
 import { formatTime } from "@/lib/text";
 import { inboxCount } from "./inbox";
@@ -14,12 +15,9 @@ export function readShell(chief: Chief) {
   const cycle = scheduled ? nextCycle(world.config.dispatch, world.now) : null;
   const running = [...world.runs.values()].filter((run) => run.status === "working").length;
   const actions = recentActions(chief);
-  const answered = actions.flatMap(({ state, action }) =>
-    state === "pending" && action.do === "answer" ? action.question : [],
-  );
   /** By the path of the page that they stand beside. */
   const counts: Record<string, number> = {
-    "/": world.questions.filter(({ id }) => !answered.includes(id)).length,
+    "/": world.questions.filter((question) => !isAnswered(question, world)).length,
     "/queue": world.queue.length,
     "/inbox": inboxCount(chief),
     "/projects": world.projects.size,

@@ -1,4 +1,4 @@
-import { type Consequences, consequencesOfRun, type GoingAlong, goingAlong } from "@/lib/actions";
+import { type Consequences, consequencesOfRun, type GoingAlong, goingAlong, LATER_COMMITS } from "@/lib/actions";
 import { getOrder } from "@/lib/orders";
 import { latestRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
@@ -12,6 +12,7 @@ export function alongText({ text, commits }: GoingAlong): string {
 export async function printConsequences(chief: Chief, { text, releases }: Consequences, ids: string[]): Promise<void> {
   if (text) printMessage(text);
   for (const along of await goingAlong(chief, releases, ids)) printMessage(alongText(along));
+  if (releases.length) printMessage(LATER_COMMITS.go);
 }
 
 export async function printConsequencesOfRun(chief: Chief, id: string): Promise<void> {

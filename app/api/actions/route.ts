@@ -27,6 +27,6 @@ const action = z.discriminatedUnion("do", [
   z.object({ do: z.literal("rehearse"), project: z.string() }),
 ]) satisfies z.ZodType<OwnerAction>;
 
-export const POST = route(z.object({ action, confirmed: z.array(z.string()).optional() }), (chief, input) =>
-  requestAction(chief, input.action, input.confirmed),
+export const POST = route(z.object({ action, confirmed: z.array(z.string()).optional() }), (chief, input, { device }) =>
+  requestAction(chief, input.action, input.confirmed, device),
 );

@@ -16,11 +16,13 @@ import {
   ordersToRelease,
   probeBefore,
   setReleaseRuns,
+  unconfirmedCommits,
+  unconfirmedQuestion,
   updateRelease,
   withoutSecrets,
 } from "@/lib/release";
 import { isOpen, latestRun } from "@/lib/runs";
-import { countOf } from "@/lib/text";
+import { countOf, shortSha } from "@/lib/text";
 import type { NoVerdict, Outcome, ProbeResult, Production } from "@/lib/types";
 import { evidenceFrom, type StageContext, type StageDefinition } from "../../context";
 import { divergedQuestion } from "../../questions/git";
@@ -121,9 +123,16 @@ async function lookAround(ctx: StageContext): Promise<Outcome<Looked>> {
   });
   const held = judgeHeld(ctx, aboard);
   if (held) return held;
+  const unpushed = ctx.settings.push ? await commitsBetween(repo, main.theirs, commit) : [];
+  const goingOut = ctx.settings.deploy === undefined ? unpushed : [...new Set([...unpushed, ...commits])];
+  const runs = wanted.map(({ run }) => run);
+  const unconfirmed = await unconfirmedCommits(ctx, runs, commit, goingOut);
+  if (unconfirmed.length) {
+    const lines = (await listCommits(ctx, unconfirmed)).map((each) => `${shortSha(each.commit)} ${each.subject}`);
+    return { kind: "ask", question: unconfirmedQuestion(ctx, unconfirmed.length, lines) };
+  }
 
   const expected = wanted.flatMap(({ order }) => expectationsOf(readTerms(order), chief.home.user).probes);
-  const listed = await subjectsOf(repo, commits.slice(-COMMITS_LISTED));
   return {
     kind: "pass",
     summary: `${describeLive(seen, chief.now())} ${alreadyLive ? "That has these orders." : `${countOf(commits.length, "commit")} to ship.`}`,
@@ -137,13 +146,16 @@ async function lookAround(ctx: StageContext): Promise<Outcome<Looked>> {
       alreadyLive,
     },
     before: alreadyLive ? [] : await probeBefore(ctx, seen, expected, commit),
-    commits: await Promise.all(
-      listed.map(async (each) => ({ ...each, subject: await withoutSecrets(ctx, each.subject) })),
-    ),
+    commits: await listCommits(ctx, commits),
     count: commits.length,
     settings: projectSettingsHash(ctx),
     probes: seen.probes,
   };
+}
+
+async function listCommits(ctx: StageContext, commits: string[]): Promise<Looked["commits"]> {
+  const listed = await subjectsOf(ctx.repo, commits.slice(-COMMITS_LISTED));
+  return Promise.all(listed.map(async (each) => ({ ...each, subject: await withoutSecrets(ctx, each.subject) })));
 }
 
 /** A live commit that has diverged from the remote gets there only as part of main's tip. */

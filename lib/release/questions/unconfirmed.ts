@@ -1,0 +1,20 @@
+import type { ProjectContext } from "@/lib/jobs";
+import { recommended } from "@/lib/questions";
+import { countOf } from "@/lib/text";
+import type { QuestionDraft } from "@/lib/types";
+import { DEFER, lookAgain } from "./options";
+
+/** `latest` are the last of `count` commits, each as a line. */
+export function unconfirmedQuestion({ project, main }: ProjectContext, count: number, latest: string[]): QuestionDraft {
+  const it = count > 1 ? "them" : "it";
+  return {
+    kind: "deploy-unknown",
+    cause: `unconfirmed:${project}`,
+    project,
+    question: `${main} of ${project} has gained ${countOf(count, "commit")} since you confirmed. Ship ${it} too?`,
+    context: `A release ships all of ${main}, which is now more than you were shown. Nothing was deployed.`,
+    detail: latest.join("\n"),
+    recommendation: `Leave the release until all of ${main} is ready to ship.`,
+    options: [recommended(DEFER), { ...lookAgain(`Ship ${it} too`), key: "approve" }],
+  };
+}

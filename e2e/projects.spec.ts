@@ -88,6 +88,8 @@ test("merged against live says how Chief knows", async ({ world, dashboard, page
 
   await page.getByRole("button", { name: "Run now" }).click();
   await confirm(page);
+  // Until the order has landed, all of main is deployed too.
+  await expect(card).toContainText("No open order.");
   await expect(card).toContainText("All of main is deployed.");
   const live = world.git(repo, "rev-parse", "--short=7", "main");
   world.commit(repo, { "own.txt": "mine" });

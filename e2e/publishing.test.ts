@@ -1,4 +1,6 @@
 import { generateKeyPairSync } from "node:crypto";
+import { gzipSync } from "node:zlib";
+import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { answer, onlyQuestion, subjects } from "./support/check";
 import { withRemote } from "./support/remote";
@@ -217,6 +219,47 @@ describe("a secret", () => {
     expect(JSON.stringify([question, await w.show("shop/a")])).not.toContain(RANDOM.slice(0, 14));
     await answer(w, "objection", "approve");
     expect(published()).toHaveLength(3);
+  });
+
+  const base64 = (text) => Buffer.from(text).toString("base64");
+  const zip = (name, content) => Buffer.from(zipSync({ [name]: Buffer.from(content) }));
+  const keyFor = (n) => `${STRIPE.slice(0, -1)}${n}`;
+
+  test("is found where it is packed, encoded, in LFS or at the end of a huge file", async () => {
+    const { w, repo, night, published } = await withEnv();
+    w.git(repo, "lfs", "install", "--local", "--skip-repo");
+    w.write(repo, { ".env": ENV });
+    const files = {
+      "backup.zip": zip("old/.env.gz", gzipSync(ENV)),
+      "dump.sql.gz": gzipSync(`insert into keys values ('${keyFor(1)}');`),
+      "secret.yaml": `data:\n  key: ${base64(keyFor(2))}\n`,
+      "key.b64": base64(PEM).replace(/.{76}/g, "$&\n"),
+      "windows.txt": Buffer.from(`\ufeffKEY=${keyFor(3)}\r\n`, "utf16le"),
+      "model.bin": `key ${keyFor(4)}\n`,
+      "huge.db": Buffer.concat([Buffer.alloc(2 ** 24 - 10), Buffer.from(keyFor(5)), Buffer.alloc(2 ** 20)]),
+    };
+    w.commit(repo, { ...files, ".gitattributes": "*.bin filter=lfs\n" });
+    await night({ a: {} });
+    const { detail } = await onlyQuestion(w, "objection");
+    expect(new Set(detail.split("\n").map((line) => /^[^: ]+/.exec(line)[0]))).toEqual(new Set(Object.keys(files)));
+    expect([published(), detail.includes("deleted since")]).toEqual([["Start"], false]);
+  });
+
+  test("that is packed in a deployed file stops a release that does not push", async () => {
+    const { w, web, repo, night } = await shop();
+    w.commit(repo, { "site.zip": zip("config.js", `key = "${STRIPE}"`) });
+    await night({ a: {} });
+    expect([(await onlyQuestion(w, "objection")).question, web.log()]).toEqual([
+      expect.stringContaining("site.zip"),
+      [],
+    ]);
+  });
+
+  test("that the remote has in the same encoded file stops nothing", async () => {
+    const { w, night } = await pushing(undefined, { "secret.yaml": `key: ${base64(STRIPE)}\n` });
+    w.script({ builder: ({ fs }) => fs.appendFileSync("secret.yaml", "more: 1\n") });
+    await night({ a: {} });
+    expect([await w.needs(), (await w.show("shop/a")).state]).toEqual([[], "done"]);
   });
 
   test("that the remote has already stops nothing", async () => {

@@ -16,6 +16,7 @@ export interface Change {
 const MAX_PATHS = 200;
 const MAX_LINES = 300;
 const MAX_COMMITS = 12;
+const MAX_CHANGES = 50;
 
 /** Whether making the change once more on `commit` would change nothing. With the two swapped: whether none of it is there. */
 export async function hasChange(repo: Repo, commit: string, { from, to }: Change): Promise<boolean> {
@@ -51,6 +52,15 @@ export async function hasChange(repo: Repo, commit: string, { from, to }: Change
 
 export function lacksChange(repo: Repo, commit: string, { from, to }: Change): Promise<boolean> {
   return hasChange(repo, commit, { from: to, to: from });
+}
+
+/** The latest changes of `tip` of which `commit` has nothing, under whatever hash. */
+export async function changesLacking(repo: Repo, commit: string, tip: string): Promise<Change[]> {
+  const own = await git(repo, ["rev-list", "--parents", "--no-merges", `-${MAX_CHANGES}`, tip, `^${commit}`, "--"]);
+  const lacking: Change[] = [];
+  for (const [to, from] of splitOutput(own, "\n").map((line) => line.split(" ")))
+    if (from && to && (await lacksChange(repo, commit, { from, to }))) lacking.push({ from, to });
+  return lacking;
 }
 
 /** The commits after `since` that touch the change's files, oldest first. Of many, the first few and the last. */

@@ -1,4 +1,5 @@
 export { type Branch, findBranch, freeBranchName, getBranch, moveBranch } from "./branch";
+export { readContents } from "./contents";
 export { backdateDecrypted, cryptFolders, leftUnencrypted, withoutCryptKeys } from "./crypt";
 export { changedPaths, conflictingFiles, diffOf, hugeFiles, showCommits } from "./diff";
 export { dryFastForward, dryRunPush, peekTip } from "./dry-run";
@@ -19,6 +20,7 @@ export {
 export {
   type Change,
   changedLines,
+  changesLacking,
   findChange,
   findLines,
   findLoss,
@@ -28,12 +30,12 @@ export {
   rewrittenAs,
 } from "./holds";
 export { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "./layout";
-export { commitThatAdds, type GitObject, newObjects, readObjects } from "./objects";
+export { commitThatAdds, type GitObject, newObjects, versionsOf } from "./objects";
 export { patchId } from "./patch-id";
 export { withPrivateSettings } from "./private-settings";
 export { fetchTip, isRemoteUnreachable, loggedTips, pushBranch, pushTarget, type Upstream, usesLfs } from "./remote";
 export { followLines, replayedTree } from "./replay";
 export { GitError, git, gitJobOf, gitOnPaths, gitOrNull, gitSync, type Repo, splitOutput, tryGit } from "./run";
-export { HUGE_BYTES, READ_SETTINGS } from "./settings";
+export { READ_SETTINGS } from "./settings";
 export { type FileChange, type GitStatus, parseGitStatus, STATUS_ARGS, statusOf } from "./status";
 export { addWorktree, commonGitDir, initSubmodules, removeWorktree, type Worktree } from "./worktree";

@@ -14,6 +14,17 @@ const BATCH_BYTES = 32 * 2 ** 20;
 export async function newObjects(repo: Repo, tips: string[], known: string[]): Promise<GitObject[]> {
   const revisions = [...tips, ...known.map((commit) => `^${commit}`)].join("\n");
   const listed = await git(repo, ["rev-list", "--objects", "--ignore-missing", "--stdin"], { input: revisions });
+  return describeObjects(repo, listed);
+}
+
+/** The versions of a file that these commits have. */
+export async function versionsOf(repo: Repo, commits: string[], path: string): Promise<GitObject[]> {
+  const entries = await Promise.all(commits.map((commit) => git(repo, ["ls-tree", commit, "--", path])));
+  const ids = entries.flatMap((entry) => /^\d+ blob (\w+)/.exec(entry)?.[1] ?? []);
+  return (await describeObjects(repo, ids.join("\n"))).map((object) => ({ ...object, path }));
+}
+
+async function describeObjects(repo: Repo, listed: string): Promise<GitObject[]> {
   if (!listed) return [];
   const format = "--batch-check=%(objectname) %(objecttype) %(objectsize) %(rest)";
   return splitOutput(await git(repo, ["cat-file", format], { input: listed }), "\n").flatMap((line) => {

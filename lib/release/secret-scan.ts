@@ -1,21 +1,19 @@
 import { hash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import {
   commitThatAdds,
-  commonDirOf,
   type GitObject,
   git,
-  HUGE_BYTES,
   newObjects,
   type Repo,
-  readObjects,
+  readContents,
   splitOutput,
   tryGit,
+  versionsOf,
 } from "@/lib/git";
 import { certainSecretsOf, type ProjectContext } from "@/lib/jobs";
 import { maskSecrets } from "@/lib/process";
 import { findKeyShapes, type Recognised } from "./key-shapes";
+import { textsIn } from "./unpack";
 
 /** It never holds the secret. */
 export interface SecretFinding {
@@ -23,7 +21,8 @@ export interface SecretFinding {
   commit: string;
   /** Null: it is in the commit's message. */
   path: string | null;
-  line: number;
+  /** Null where the file is packed, encoded or huge. */
+  line: number | null;
   /** Whether the files that ship still have it. */
   inTree: boolean;
   key: string;
@@ -33,42 +32,58 @@ const MAX_FINDINGS = 20;
 
 /**
  * Reads every commit message and every version of a file that `commit` has and `out` have not. What those have in their
- * files is out already, and no finding. `tooLarge` are the files that it did not read.
+ * files is out already, and no finding. `unread` are the archives that it could not open.
  */
 export async function scanForSecrets(ctx: ProjectContext, commit: string, out: string[], allowed: Set<string>) {
   const { chief, config, project, repo } = ctx;
   const known = certainSecretsOf(config, chief.env, { name: project, path: repo.dir });
   const objects = await newObjects(repo, [commit], out);
-  const tooLarge = objects.flatMap(({ bytes, path }) => (bytes > HUGE_BYTES ? path : []));
-  const found = new Map<string, Recognised & { object: GitObject; line: number }>();
-
-  // Newest first, so that what stays of each secret is its first appearance.
-  for await (const [object, stored] of readObjects(
-    repo,
-    objects.filter(({ bytes }) => bytes <= HUGE_BYTES),
-  )) {
-    ctx.signal.throwIfAborted();
-    const text = contentOf(repo, stored, () => tooLarge.push(object.path)).toString();
-    for (const secret of await recognise(known, text, object.path))
-      found.set(secret.value, {
-        ...secret,
-        object,
-        line: text.slice(0, text.indexOf(secret.value)).split("\n").length,
-      });
-  }
+  const { found, unread } = await findIn(ctx, known, objects);
+  const has = async (commits: string[], { value, objects }: Found) => {
+    if (await hasText(repo, commits, value)) return true;
+    // Git's own search sees nothing that is packed, encoded or in LFS.
+    for (const path of new Set(objects.flatMap((object) => object.path || [])))
+      if ((await findIn(ctx, known, await versionsOf(repo, commits, path))).found.has(value)) return true;
+    return false;
+  };
 
   const findings = await findInNames(ctx, known, commit, out, allowed);
-  for (const { what, value, object, line } of found.values()) {
+  for (const secret of found.values()) {
+    const { what, value, object, line } = secret;
     const key = keyOf(value);
     if (findings.length >= MAX_FINDINGS) break;
-    if (allowed.has(key) || (await hasText(repo, out, value))) continue;
-    const inTree = await hasText(repo, [commit], value);
+    if (allowed.has(key) || (await has(out, secret))) continue;
+    const inTree = await has([commit], secret);
     // Without a push, only the files go out.
     if (!inTree && !ctx.settings.push) continue;
     const path = object.type === "blob" ? maskSecrets(object.path, [...found.keys(), ...known.keys()]) : null;
     findings.push({ what, commit: await commitThatAdds(repo, commit, out, object), path, line, inTree, key });
   }
-  return { findings, commits: objects.filter(({ type }) => type === "commit").length, tooLarge };
+  return { findings, commits: objects.filter(({ type }) => type === "commit").length, unread };
+}
+
+interface Found extends Recognised, Pick<SecretFinding, "line"> {
+  /** Where it first appeared, and every place that has it. */
+  object: GitObject;
+  objects: GitObject[];
+}
+
+/** The objects come newest first. */
+async function findIn({ repo, signal }: ProjectContext, known: Known, objects: GitObject[]) {
+  const found = new Map<string, Found>();
+  const unread = new Set<string>();
+  for await (const [object, bytes, offset] of readContents(repo, objects)) {
+    for (const { text, packed } of textsIn(bytes, () => unread.add(object.path))) {
+      signal.throwIfAborted();
+      for (const secret of await recognise(known, text, object.path)) {
+        const earlier = found.get(secret.value);
+        if (earlier?.object === object) continue;
+        const line = packed || offset > 0 ? null : text.slice(0, text.indexOf(secret.value)).split("\n").length;
+        found.set(secret.value, { ...secret, object, line, objects: [...(earlier?.objects ?? []), object] });
+      }
+    }
+  }
+  return { found, unread: [...unread] };
 }
 
 const keyOf = (value: string) => `secret:${hash("sha256", value)}`;
@@ -81,7 +96,7 @@ async function recognise(known: Known, text: string, path: string): Promise<Reco
       ? { what: name ? `the value of ${name}` : "a secret from your settings or copied files", value }
       : [],
   );
-  return [...(text.includes("\0") ? [] : await findKeyShapes(text, path)), ...own];
+  return [...(await findKeyShapes(text, path)), ...own];
 }
 
 async function findInNames(
@@ -120,16 +135,6 @@ async function findInNames(
       });
   }
   return findings;
-}
-
-/** A file in LFS is pushed too. */
-function contentOf(repo: Repo, stored: Buffer, onTooLarge: () => void): Buffer {
-  const pointer = /^version https:\/\/git-lfs.*\noid sha256:((\w\w)(\w\w)\w{60})\nsize (\d+)/;
-  const [, id, first = "", second = "", bytes] = pointer.exec(stored.subarray(0, 200).toString()) ?? [];
-  if (!id) return stored;
-  const file = join(commonDirOf(repo.dir), "lfs/objects", first, second, id);
-  if (Number(bytes) > HUGE_BYTES) onTooLarge();
-  return Number(bytes) <= HUGE_BYTES && existsSync(file) ? readFileSync(file) : stored;
 }
 
 /** By its longest line, which for a private key is none of those that all such keys share. */

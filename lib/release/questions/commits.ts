@@ -81,7 +81,7 @@ function howToRemove({ repo }: ProjectContext, oldest: string): string {
 export function secretQuestion(ctx: ProjectContext, findings: SecretFinding[]): QuestionDraft {
   const { project, main } = ctx;
   const place = ({ path, line, commit }: SecretFinding) =>
-    `${path ? `${path}:${line} in` : "the message of"} ${shortSha(commit)}`;
+    `${path ? `${path}${line === null ? "" : `:${line}`} in` : "the message of"} ${shortSha(commit)}`;
   const lines = findings.map(
     (each) =>
       `${place(each)}: ${each.what}${each.inTree || !each.path ? "" : " (deleted since, and still in the history)"}`,

@@ -16,12 +16,12 @@ export const scan: StageDefinition = {
 async function scanWhatGoesOut(ctx: StageContext): Promise<Outcome> {
   const { commit, theirs, base } = lookedAt(ctx);
   const out = [theirs, !ctx.settings.push && base].filter((each) => typeof each === "string");
-  const { findings, commits, tooLarge } = await scanForSecrets(ctx, commit, out, ctx.progress.allowed);
+  const { findings, commits, unread } = await scanForSecrets(ctx, commit, out, ctx.progress.allowed);
   if (findings.length) return { kind: "ask", question: secretQuestion(ctx, findings) };
   if (commits === 0) return { kind: "skipped", summary: "No commit is new." };
-  const unread = tooLarge.length ? ` Too large to scan: ${listOf(tooLarge)}.` : "";
+  const closed = unread.length ? ` It could not unpack ${listOf(unread)}.` : "";
   const allowed = [...ctx.progress.allowed].some((key) => key.startsWith("secret:"))
     ? ", beyond what you let through"
     : "";
-  return { kind: "pass", summary: `Found no secret in ${countOf(commits, "commit")}${allowed}.${unread}` };
+  return { kind: "pass", summary: `Found no secret in ${countOf(commits, "commit")}${allowed}.${closed}` };
 }

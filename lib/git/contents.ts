@@ -1,0 +1,48 @@
+import { createWriteStream, existsSync } from "node:fs";
+import { mkdtemp, open, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { finished } from "node:stream/promises";
+import { commonDirOf } from "./layout";
+import { type GitObject, readObjects } from "./objects";
+import { git, type Repo } from "./run";
+import { HUGE_BYTES } from "./settings";
+
+/** Longer than any key. */
+const OVERLAP = 2 ** 15;
+const LFS_POINTER = /^version https:\/\/git-lfs.*\noid sha256:((\w\w)(\w\w)\w{60})\n/;
+
+/** What the objects hold, also in LFS. A huge file comes last, in parts that overlap, each with its offset. */
+export async function* readContents(repo: Repo, objects: GitObject[]): AsyncGenerator<[GitObject, Buffer, number]> {
+  const small = objects.filter(({ bytes }) => bytes <= HUGE_BYTES);
+  for await (const [object, stored] of readObjects(repo, small)) {
+    const [, id, first = "", second = ""] = LFS_POINTER.exec(stored.toString("latin1", 0, 200)) ?? [];
+    const inLfs = id && join(commonDirOf(repo.dir), "lfs/objects", first, second, id);
+    if (inLfs && existsSync(inLfs)) yield* partsOf(object, inLfs);
+    else yield [object, stored, 0];
+  }
+  for (const object of objects.filter(({ bytes }) => bytes > HUGE_BYTES)) {
+    const folder = await mkdtemp(join(tmpdir(), "chief-blob-"));
+    try {
+      const copy = createWriteStream(join(folder, "blob"));
+      const read = git(repo, ["cat-file", object.type, object.id], { onData: (chunk) => copy.write(chunk) });
+      await Promise.all([finished(copy), read.finally(() => copy.end())]);
+      yield* partsOf(object, join(folder, "blob"));
+    } finally {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+}
+
+async function* partsOf(object: GitObject, path: string): AsyncGenerator<[GitObject, Buffer, number]> {
+  const file = await open(path);
+  try {
+    const { size } = await file.stat();
+    for (let position = 0; position < size; position += HUGE_BYTES) {
+      const { buffer } = await file.read(Buffer.alloc(Math.min(size - position, HUGE_BYTES + OVERLAP)), { position });
+      yield [object, buffer, position];
+    }
+  } finally {
+    await file.close();
+  }
+}

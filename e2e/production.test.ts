@@ -70,6 +70,27 @@ describe("what the owner put into production", () => {
     expect((await w.json("log")).map(({ delivery }) => delivery)).toEqual(["verified", "verified"]);
   });
 
+  test.each([
+    ["kept on main", false],
+    ["reverted on main", true],
+  ])("a hotfix on top of a rollback by hand, with the bad order %s", async (_, reverted) => {
+    const { w, web, repo, first, main, serve, night } = await shop(() => ({ watch: "0s" }));
+    await night({ a: {} });
+    const bad = main();
+    serve(first);
+    await w.drain();
+    w.git(repo, "switch", "-qc", "hotfix", first);
+    serve(w.commit(repo, { "fix.txt": "x" }, "Hotfix"));
+    await w.drain();
+    w.git(repo, "switch", "-q", "main");
+    w.git(repo, "merge", "-q", "--no-edit", "hotfix");
+    if (reverted) w.git(repo, "revert", "--no-edit", bad);
+    await night({ b: {} });
+    expect([(await w.needs()).map(({ question }) => question), web.log().length]).toEqual(
+      reverted ? [[], 2] : [[expect.stringContaining("went back")], 1],
+    );
+  });
+
   test("a revert of one order does not bring back another that was rolled back by hand", async () => {
     const { w, web, repo, serve, night } = await shop(() => ({ watch: "0s" }));
     await night({ a: {}, b: {} });

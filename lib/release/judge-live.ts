@@ -1,4 +1,13 @@
-import { type Branch, changedPaths, containsCommit, mergeBase, resolveCommit, rewrittenAs } from "@/lib/git";
+import {
+  type Branch,
+  changedPaths,
+  changesLacking,
+  containsCommit,
+  lacksChange,
+  mergeBase,
+  resolveCommit,
+  rewrittenAs,
+} from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { openQuestionFor } from "@/lib/questions";
 import type { NoVerdict, QuestionDraft, Sighting } from "@/lib/types";
@@ -72,13 +81,18 @@ export async function judgeLive(
     return { base: inRepo ? live : null };
   }
   const wentBack = reached && reached !== live && !allowed.has(takenBackKey(reached));
-  if (wentBack && (await containsCommit(repo, reached, live)) && !(await addsNothing(ctx, main.tip, live, reached)))
-    return ask(takenBackQuestion(ctx, reached, live));
+  if (wentBack && (await bringsBack(ctx, main.tip, live, reached))) return ask(takenBackQuestion(ctx, reached, live));
   return { base: live };
 }
 
-/** Whether `tip` has nothing of what `reached` had beyond `live`, as after the owner has reverted it there too. */
-async function addsNothing({ repo }: ProjectContext, tip: string, live: string, reached: string): Promise<boolean> {
-  const [takenOut, toShip] = await Promise.all([changedPaths(repo, live, reached), changedPaths(repo, live, tip)]);
-  return !takenOut.some((path) => toShip.includes(path));
+/** Whether `tip` has some of what production had at `reached` and lacks at `live`. The owner may have reverted it there too. */
+async function bringsBack({ repo }: ProjectContext, tip: string, live: string, reached: string): Promise<boolean> {
+  if (await containsCommit(repo, reached, live)) {
+    const [takenOut, toShip] = await Promise.all([changedPaths(repo, live, reached), changedPaths(repo, live, tip)]);
+    return takenOut.some((path) => toShip.includes(path));
+  }
+  if (!(await resolveCommit(repo, reached))) return false;
+  for (const change of await changesLacking(repo, live, reached))
+    if (!(await lacksChange(repo, tip, change))) return true;
+  return false;
 }

@@ -1,5 +1,6 @@
 import type { Run } from "@/db";
 import {
+  changesLacking,
   containsCommit,
   descendantsOf,
   getBranch,
@@ -178,5 +179,14 @@ async function reachedAfter(
   if (seen.how !== "known" || !seen.commit || !seen.sound || seen.commit === reached) return reached;
   // A commit from another clone may be fetched yet. Until then, whatever Chief's own deploy had counts as behind it.
   const furthest = reached && ((await resolveCommit(repo, reached)) ?? deployed());
-  return furthest && (await containsCommit(repo, furthest, seen.commit)) ? reached : seen.commit;
+  if (!furthest) return seen.commit;
+  if (await containsCommit(repo, furthest, seen.commit)) return reached;
+  // A hotfix on top of a rollback leaves out what was taken back, as the rollback did.
+  const last = before?.named?.commit;
+  const staysBack =
+    last &&
+    !(await containsCommit(repo, last, furthest)) &&
+    last !== reached &&
+    (!(await resolveCommit(repo, seen.commit)) || (await changesLacking(repo, seen.commit, furthest)).length > 0);
+  return staysBack ? reached : seen.commit;
 }

@@ -12,7 +12,7 @@ import { claudeModel, fault, result, shell, steps, tool } from "../test/model/cl
 import { onlyQuestion, stagesOf, subjects } from "./support/check";
 import { gitServer } from "./support/git-server";
 import { webhook } from "./support/hook-server";
-import { clocked, world } from "./support/night";
+import { clocked, pass, world } from "./support/night";
 import { withRemote } from "./support/remote";
 import { until } from "./support/world";
 
@@ -42,11 +42,6 @@ async function withOrigin(w, repo) {
   const commit = w.git(repo, "rev-parse", "main");
   recordDeploy(night.chief, { project: "shop", kind: "declared", commit, phase: "accepted" });
   return { ...origin, ...night };
-}
-
-/** Ticks every five minutes, from the clock's time on. */
-async function pass({ chief, tick }, span) {
-  for (const end = chief.now() + span; chief.now() < end; ) await tick(chief.now() + 5 * MINUTE);
 }
 
 const kinds = (chief) => openQuestions(chief).map(({ kind }) => kind);

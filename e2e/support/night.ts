@@ -6,6 +6,7 @@ import { prepareDatabase } from "@/db/migrate";
 import { Dispatcher } from "@/lib/dispatch/dispatcher";
 import { openHome } from "@/lib/home/paths";
 import { openChief } from "@/lib/store/chief";
+import { MINUTE } from "@/lib/text/duration";
 import { makeWorld } from "./world";
 
 /** A world that is removed when the test ends. */
@@ -92,4 +93,9 @@ export function clocked(w, time) {
     await dispatcher.serve();
   };
   return { chief, setTime, tick };
+}
+
+/** Ticks every five minutes, from the clock's time on. */
+export async function pass({ chief, tick }, span) {
+  for (const end = chief.now() + span; chief.now() < end; ) await tick(chief.now() + 5 * MINUTE);
 }

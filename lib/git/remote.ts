@@ -14,7 +14,15 @@ export function pushTarget(main: Branch): Upstream {
   );
 }
 
-const GIVE_UP_ON_SILENCE = ["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60"];
+const SSH_LIMITS = "-o ConnectTimeout=60 -o ServerAliveInterval=20";
+
+/** Git and ssh would wait for ever on a connection that has gone silent. Another program in place of ssh is left as it is. */
+async function giveUpOnSilence(repo: Repo): Promise<{ args: string[]; env: Record<string, string> }> {
+  const { GIT_SSH_COMMAND, GIT_SSH } = repo.env;
+  const ssh = GIT_SSH_COMMAND || (await gitOrNull(repo, ["config", "core.sshCommand"])) || (GIT_SSH ? "" : "ssh");
+  const env: Record<string, string> = /^(\S*\/)?ssh( |$)/.test(ssh) ? { GIT_SSH_COMMAND: `${ssh} ${SSH_LIMITS}` } : {};
+  return { args: ["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60"], env };
+}
 
 /** It shows what the remote once had. A bare repo keeps none by default. */
 const KEEP_REFLOG = ["-c", "core.logAllRefUpdates=true"];
@@ -22,7 +30,7 @@ const KEEP_REFLOG = ["-c", "core.logAllRefUpdates=true"];
 const REFUSED =
   /permission denied|authentication failed|could not read (username|password)|host key verification|repository.* not found|(returned error:|HTTP) 4(?!08|29)\d\d|\[rejected\]|\[remote rejected\](?!.*internal server error)/i;
 const GONE =
-  /does not appear to be a git repository|could not read from remote repository|remote end hung up|early EOF|unexpected disconnect|no end after \d+ minutes/i;
+  /does not appear to be a git repository|could not read from remote repository|remote end hung up|early EOF|unexpected disconnect|did not finish within/i;
 
 /** Whether a fetch or a push failed in a way that passes by itself. A remote on a disk may just not be mounted. */
 export function isRemoteUnreachable(error: string, { remote }: Upstream): boolean {
@@ -38,9 +46,11 @@ export async function fetchTip(
   signal?: AbortSignal,
 ): Promise<string | null> {
   const flags = ["--quiet", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
+  const { args, env } = await giveUpOnSilence(repo);
   const fetch = () =>
     inTurn(repo, () =>
-      tryGit(repo, [...GIVE_UP_ON_SILENCE, ...KEEP_REFLOG, "fetch", ...flags, "--", remote, `+${ref}:${tracking}`], {
+      tryGit(repo, [...args, ...KEEP_REFLOG, "fetch", ...flags, "--", remote, `+${ref}:${tracking}`], {
+        env,
         signal,
       }),
     );
@@ -60,8 +70,10 @@ export async function pushBranch(repo: Repo, { remote, ref }: Upstream, commit: 
   // LFS uploads from the pre-push hook, and Chief runs no hooks.
   if (await usesLfs(repo, commit)) await git(repo, ["lfs", "push", remote, commit]);
   const plain = ["--no-follow-tags", "--recurse-submodules=no", "--no-verify", "--quiet"];
+  // Over HTTP, a remote that builds what it is pushed may rightly say nothing for minutes.
+  const { env } = await giveUpOnSilence(repo);
   await inTurn(repo, () =>
-    git(repo, ["-c", `remote.${remote}.mirror=false`, "push", ...plain, "--", remote, `${commit}:${ref}`]),
+    git(repo, ["-c", `remote.${remote}.mirror=false`, "push", ...plain, "--", remote, `${commit}:${ref}`], { env }),
   );
 }
 

@@ -135,6 +135,7 @@ function outageAhead({ project }: Order, terms: OrderTerms, world: World): Obsta
       (role) => outages[`agent:${agentFor(config, project, role, terms.agents)}`],
     ),
     outages[`setup:${project}`],
+    outages[`check:${project}`],
     fetch && settingsOf(config, project).push && !isOutageOverdue(fetch, now) ? fetch : undefined,
   ];
   for (const outage of needed) {

@@ -77,3 +77,8 @@ export function awaitProbes(ctx: ProbeContext, probes: Probe[], commit: string):
 export function describeProbes(results: ProbeResult[]): string {
   return results.map((result) => `${result.ok ? "passed" : "failed"}: ${result.target} (${result.answer})`).join("\n");
 }
+
+/** A laptop that has lost its network says nothing about production. */
+export function isOffline({ answer }: ProbeResult): boolean {
+  return /^no answer \((ENOTFOUND|EAI_AGAIN|ENETUNREACH|ENETDOWN)\)/.test(answer);
+}

@@ -8,6 +8,7 @@ import { beginEntry, endEntry, limitsOf, waitForOutage, waitingSince } from "@/l
 import { endOutage, recordOutage } from "@/lib/store";
 import { clip, tailOf, unreachableLine } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
+import { CheckOutage } from "./check-outage";
 import { type StageContext, saveRun, subjectOf } from "./context";
 import { landingBlockedQuestion } from "./questions/git";
 import { FetchFailed } from "./sync-main";
@@ -41,7 +42,7 @@ export async function executeStage(given: StageContext): Promise<Outcome> {
     endEntry(chief, subject, stepId, outcome, workedMs);
     if (subject.waiting?.outage && outcome.kind !== "wait" && outcome.kind !== "interrupted") {
       // The others are ended by the call or the fetch that gets through.
-      if (/^(setup|push):/.test(subject.waiting.outage)) endOutage(chief, subject.waiting.outage);
+      if (/^(setup|push|check|probe):/.test(subject.waiting.outage)) endOutage(chief, subject.waiting.outage);
       if (given.release) updateRelease(chief, given.release, { waiting: null });
       else saveRun(given, { waiting: null });
     }
@@ -66,7 +67,8 @@ function outcomeOfError(ctx: StageContext, error: unknown): Outcome {
   if (ctx.signal.aborted || (error instanceof ChiefError && error.code === "config")) return { kind: "interrupted" };
   const message = maskSecrets(messageOf(error), ctx.secrets);
   if (error instanceof BranchInUse) return { kind: "wait", on: "owner-copy", reason: message };
-  if (error instanceof FetchFailed) return waitForOutage(recordOutage(ctx.chief, error.outage));
+  if (error instanceof FetchFailed || error instanceof CheckOutage)
+    return waitForOutage(recordOutage(ctx.chief, error.outage));
   // Submodules, LFS files and packages. With production broken the owner hears at once.
   const output = error instanceof SetupError ? (error.result?.output ?? "") : error instanceof GitError ? message : "";
   if (!ctx.progress.broken && !ctx.stage.dry && unreachableLine(output)) {

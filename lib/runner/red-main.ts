@@ -1,13 +1,14 @@
 import { createHash } from "node:crypto";
 import { eq } from "drizzle-orm";
-import { questions } from "@/db";
+import { questions, type Run } from "@/db";
 import type { Worktree } from "@/lib/git";
 import { type ProjectContext, runCommand, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
 import { mainCrashCause, openQuestionFor, raiseQuestion, redMainCause, redMainQuestion } from "@/lib/questions";
 import { unblockRuns } from "@/lib/runs";
-import { type Chief, type RedMain, readFact, writeFact } from "@/lib/store";
+import { type Chief, endOutage, type RedMain, readFact, writeFact } from "@/lib/store";
 import { tailOf } from "@/lib/text";
+import { checkOutageOf, throwIfOutage } from "./check-outage";
 import { checkRules } from "./check-rules";
 import { proposeFlakyFix } from "./flaky";
 import { restoreSnapshot, snapshotOf } from "./worktree/restore";
@@ -67,9 +68,12 @@ export function clearRedMain(chief: Chief, project: string): void {
   });
 }
 
-/** Runs the check on a commit of main, and remembers a pass. A new failure is tried once more, as it may be flaky. */
+/**
+ * Runs the check on a commit of main, and remembers a pass. A new failure is tried once more, as it may be flaky.
+ * It throws for an outage, except in a rehearsal.
+ */
 export async function checkUntouched(
-  projectContext: ProjectContext,
+  projectContext: ProjectContext & { run?: Run },
   commit: string,
   command: string,
 ): Promise<JobResult> {
@@ -83,7 +87,7 @@ export async function checkUntouched(
     });
   const knownRed = redMainOf(chief, project)?.commit === commit;
   const [first, second] = await inNewCheckout(async (worktree): Promise<[JobResult, JobResult?]> => {
-    const before = knownRed ? null : await snapshotOf(worktree, settings.copy);
+    const before = knownRed || checkOutageOf(projectContext) ? null : await snapshotOf(worktree, settings.copy);
     const tried = await checkIn(worktree);
     if (!before || !checkFailed(tried)) return [tried, tried];
     return (await restoreSnapshot(repo, worktree, before)) ? [tried, await checkIn(worktree)] : [tried];
@@ -91,6 +95,8 @@ export async function checkUntouched(
   const result = second ?? (await inNewCheckout(checkIn));
   if (succeeded(result) && !succeeded(first)) proposeFlakyFix(projectContext, `$ ${command}\n${first.output}`);
   if (succeeded(result)) recordGreenMain(projectContext, commit);
+  const mayWait = !redMainOf(chief, project) && !projectContext.run?.flow.some((stage) => stage.dry);
+  if (mayWait && checkFailed(result)) throwIfOutage(projectContext, result, isKnownGreen(projectContext, commit));
   return result;
 }
 
@@ -110,6 +116,7 @@ export function recordRedMain(
   const { chief, project } = projectContext;
   chief.write(() => {
     saveGreen(projectContext, []);
+    endOutage(chief, `check:${project}`);
     save(chief, project, {
       commit,
       settings: projectSettingsHash(projectContext),

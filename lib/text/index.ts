@@ -2,6 +2,6 @@ export { DAY, formatDuration, HOUR, MINUTE, parseDuration, SECOND } from "./dura
 export { blockAt, opensBlock } from "./fences";
 export { SECRET_LEFT_OUT, secretsOf } from "./secrets";
 export { foldTitle, titlesAlike, titleWords } from "./titles";
-export { unreachableLine } from "./unreachable";
+export { saysNoConnection, unreachableLine } from "./unreachable";
 export { loginAsHeader, withoutLogin } from "./url";
 export { clip, countOf, formatTime, listOf, shortSha, tailOf, usd } from "./words";

@@ -69,8 +69,8 @@ export interface Crash {
   denials?: Denial[];
 }
 
-/** An agent's model; or a project's fetch, its push, or what its checkouts download. */
-export type OutageKey = `${"agent" | "fetch" | "push" | "setup"}:${string}`;
+/** An agent's model; or a project's fetch, its push, what its checkouts download, a server that its check uses, or its probes. */
+export type OutageKey = `${"agent" | "fetch" | "push" | "setup" | "check" | "probe"}:${string}`;
 
 export interface Wait {
   kind: "wait";

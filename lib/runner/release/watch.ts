@@ -10,6 +10,7 @@ import {
   changedQuestion,
   endRelease,
   getRelease,
+  isOffline,
   lastDeployedRelease,
   lookAtProduction,
   moveDeploy,
@@ -30,9 +31,6 @@ import { lookAgainAt } from "./claim";
 import { situationOf } from "./context";
 import { recordSighting } from "./record";
 import { acceptRelease, namesRelease } from "./stages/accept";
-
-/** A laptop that has lost its network says nothing about production. */
-const OFFLINE = /no answer \((ENOTFOUND|EAI_AGAIN|ENETUNREACH|ENETDOWN)\)/;
 
 /** Each cycle looks at production again, so that every screen and every open question says what is live now. */
 export async function watchProduction(chief: Chief, project: string, signal: AbortSignal): Promise<void> {
@@ -104,13 +102,7 @@ function report(ctx: ProjectContext, release: Release, deploy: Deploy, seen: Sig
   if (open && onlyChanged && seen.how !== "known") return;
   const question = onlyChanged ? changedQuestion(ctx, deploy, seen) : productionQuestion(ctx, release, deploy, seen);
   if (open) rewordQuestion(chief, open, question);
-  if (
-    open ||
-    !isWatched ||
-    (!onlyChanged && allPass(seen.probes)) ||
-    seen.probes.some(({ answer }) => OFFLINE.test(answer))
-  )
-    return;
+  if (open || !isWatched || (!onlyChanged && allPass(seen.probes)) || seen.probes.some(isOffline)) return;
   appendEntry(chief, release, { kind: "ask", question, probes: seen.probes }, "watch");
   if (release.status === "failed" && deploy.phase !== "accepted")
     moveRelease(chief, "dispatcher", release, { from: ["failed"], to: "asking" });

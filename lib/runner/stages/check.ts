@@ -13,6 +13,7 @@ import {
 } from "@/lib/questions";
 import { countOf, listOf, tailOf } from "@/lib/text";
 import type { Fail, NoVerdict, Outcome, SharedEvidence } from "@/lib/types";
+import { checkOutageOf, mayBeOutage } from "../check-outage";
 import { checkRules } from "../check-rules";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
 import { proposeFlakyFix } from "../flaky";
@@ -85,7 +86,8 @@ async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
   if (commands.length === 0) return { kind: "skipped", summary: "The project has `check: none`.", rules };
 
   const first = await tryCommands(ctx, commands);
-  const last = first.failed && checkFailed(first.failed.result) ? await tryCommands(ctx, commands) : first;
+  const mayBeFlaky = first.failed && checkFailed(first.failed.result) && !checkOutageOf(ctx);
+  const last = mayBeFlaky ? await tryCommands(ctx, commands) : first;
   if (last.setupFailed) return { kind: "fail", output: last.output, feedback: last.output };
   if (last.failed) return notPassed(ctx, last.failed.command, last.failed.result, failedBefore, first.note);
   const failure = first.failed ? first.output : earlierFailure(ctx, rules);
@@ -156,7 +158,7 @@ async function notPassed(
     denials: [...denials, ...(built?.denials ?? [])],
   };
   if (!isProjects) return fail;
-  if (ctx.stage.backTo) return (await checkMainToo(ctx, command, rebased)) ?? fail;
+  if (ctx.stage.backTo) return (await checkMainToo(ctx, command, result, rebased)) ?? fail;
   const { base } = branchOf(ctx.run);
   return (await failsOnMain(ctx, base, command)) ? { ...fail, mainFails: base } : fail;
 }
@@ -170,13 +172,18 @@ async function crashesOnMain(ctx: StageContext, command: string): Promise<boolea
 }
 
 /** Finds out whether the check fails without the order too, before a builder is paid to look for the fault. */
-async function checkMainToo(ctx: StageContext, command: string, rebased: boolean): Promise<NoVerdict | null> {
+async function checkMainToo(
+  ctx: StageContext,
+  command: string,
+  result: JobResult,
+  rebased: boolean,
+): Promise<NoVerdict | null> {
   const { chief, config, project, progress, run } = ctx;
   const { tip } = await getBranch(ctx.repo, ctx.main);
   // Before the owner is asked, nothing is taken from memory: a check can also start to fail for a cause outside the repo.
   const lastRound = (progress.fails.get(ctx.stage.name)?.length ?? 0) + 1 >= config.dispatch.rounds;
   const fixingMain = redMainOf(chief, project)?.menders.includes(run.orderId);
-  if (!lastRound && (fixingMain || isKnownGreen(ctx, run.base ?? tip))) return null;
+  if (!lastRound && (fixingMain || (isKnownGreen(ctx, run.base ?? tip) && !mayBeOutage(result)))) return null;
   if (tip !== run.base && !rebased)
     return { kind: "again", summary: `The check failed, and ${ctx.main} has moved since.` };
   if (await failsOnMain(ctx, tip, command))

@@ -7,7 +7,9 @@ import {
   askUntil,
   attemptOf,
   awaitProbes,
+  describeProbes,
   expectationsOf,
+  isOffline,
   lookAtProduction,
   moveDeploy,
   ordersOfRelease,
@@ -17,6 +19,8 @@ import {
   runProbes,
   withProbeCheckout,
 } from "@/lib/release";
+import { waitForOutage } from "@/lib/runs";
+import { recordOutage } from "@/lib/store";
 import { shortSha } from "@/lib/text";
 import type { Outcome, ProbeResult, SharedEvidence, Sighting } from "@/lib/types";
 import type { StageContext, StageDefinition } from "../../context";
@@ -57,6 +61,10 @@ async function askProbes(ctx: StageContext): Promise<Outcome<Accepted>> {
     return { kind: "pass", summary: "It was live already.", ...evidence };
   }
 
+  if (!healthy && wentOffline(record, own)) {
+    const reason = `this machine cannot reach the probes of ${ctx.project} to accept its deploy`;
+    return waitForOutage(recordOutage(chief, { key: `probe:${ctx.project}`, reason, detail: describeProbes(own) }));
+  }
   const verified = healthy && (named || (await isProven(ctx, record, own, seen, aboard)));
   if (record.phase === "running" && !verified && !isConfirmed(ctx, record)) {
     await recordSighting(ctx, { ...seen, sound: false });
@@ -72,6 +80,11 @@ async function askProbes(ctx: StageContext): Promise<Outcome<Accepted>> {
     summary: verified ? "A probe tells this release from the one before." : unverified(ctx, seen),
     ...evidence,
   };
+}
+
+/** That is no reason to roll back. An address that never had an answer is more likely misspelt. */
+function wentOffline({ before }: Deploy, after: ProbeResult[]): boolean {
+  return !allPass(after) && after.every((probe) => probe.ok || isOffline(probe)) && !before?.some(isOffline);
 }
 
 /** Whether a probe names this commit, or a later one. */

@@ -1,0 +1,33 @@
+import type { ProjectContext } from "@/lib/jobs";
+import type { JobResult } from "@/lib/process";
+import { isBriefOutage, OUTAGE_ASK_AFTER, type Outage, readOutages } from "@/lib/store";
+import { MINUTE, saysNoConnection, tailOf, unreachableLine } from "@/lib/text";
+
+/** Ends before an outage is asked about: a red main's question has the output, and more ways out. */
+const PATIENCE = OUTAGE_ASK_AFTER - 15 * MINUTE;
+
+/** A stage that lets this through waits for the server. */
+export class CheckOutage extends Error {
+  constructor(readonly outage: Pick<Outage, "key" | "reason" | "detail">) {
+    super(outage.detail);
+  }
+}
+
+export function checkOutageOf({ chief, project }: ProjectContext): Outage | undefined {
+  return readOutages(chief)[`check:${project}`];
+}
+
+/** Words alone prove nothing, as a fault in the code can print them too. Only a check of untouched main tells. */
+export function mayBeOutage({ denials, output }: JobResult): boolean {
+  return denials.length === 0 && unreachableLine(output) !== undefined;
+}
+
+/** Throws if a failed check of main has met an outage that is still worth a wait. `passedBefore`: on this very commit. */
+export function throwIfOutage(ctx: ProjectContext, failed: JobResult, passedBefore: boolean): void {
+  const { chief, project } = ctx;
+  if (!mayBeOutage(failed) || !(passedBefore || saysNoConnection(failed.output))) return;
+  const known = checkOutageOf(ctx);
+  if (known && !isBriefOutage(known) && chief.now() - known.since >= PATIENCE) return;
+  const reason = `the check of ${project} cannot reach a server, also on untouched main`;
+  throw new CheckOutage({ key: `check:${project}`, reason, detail: tailOf(failed.output) });
+}

@@ -72,7 +72,10 @@ test("a night stays as it was, whatever is mended, aborted, renamed, reverted or
   serve(first);
   await tick("2025-03-11T23:00");
   expect((await w.json("log")).map(({ outcome }) => outcome)).toEqual(
-    expect.arrayContaining(["reverted by shop/revert-bad; that revert is no longer live", "merged, no longer live"]),
+    expect.arrayContaining([
+      "reverted by shop/revert-bad; production no longer has that revert, so this change may be live",
+      "merged, no longer live",
+    ]),
   );
 
   expect({ page: page(), record: await record() }).toEqual(before);

@@ -80,7 +80,9 @@ test("a deploy by hand that goes back across a revert shows on the order", async
   const withIt = main();
   await w.chief("revert", "shop/a");
   const without = main();
-  expect(await saidWith(withIt)).toBe("reverted by shop/revert-a; that revert is no longer live");
+  expect(await saidWith(withIt)).toBe(
+    "reverted by shop/revert-a; production no longer has that revert, so this change may be live",
+  );
   expect(await saidWith(without)).toBe("reverted by shop/revert-a");
 
   await w.chief("revert", "shop/revert-a");

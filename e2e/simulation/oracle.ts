@@ -236,7 +236,7 @@ export function makeOracle(world) {
           if (current) expect(truth.includes(work), "untrue", claim);
         }
         const knowsLive = current && production.healthy && repos.contains(repos.main(), production.live);
-        if (knowsLive && /not live|(?<!that revert is )no longer live|not deployed/.test(next))
+        if (knowsLive && /not live|no longer live|not deployed/.test(next))
           expect(!repos.tree(production.live).includes(work), "untrue", claim);
       }
       for (const { question, context } of current ? questions : []) {

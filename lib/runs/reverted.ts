@@ -79,7 +79,7 @@ export function describePendingRevert({ order, restores, state }: PendingRevert)
     case "dropped":
       return `${order} ${restores ? "put it back on" : "took it out of"} main, and was dropped`;
     case "not-live":
-      return "that revert is no longer live";
+      return "production no longer has that revert, so this change may be live";
   }
 }
 

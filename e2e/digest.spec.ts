@@ -26,7 +26,7 @@ test("Today says what landed and what is live, and every device knows what was r
         return { status: "done", summary: vars[slug] };
       },
     },
-    { cart: "An empty cart no longer shows a total.", feed: HOSTILE },
+    { cart: "An **empty** cart no longer shows a total.\n\n- It checks `items`\n- It has a test", feed: HOSTILE },
   );
   await dashboard.open("/");
   await expect(digestOn(page)).toHaveCount(0);
@@ -37,7 +37,10 @@ test("Today says what landed and what is live, and every device knows what was r
   const inShop = page.getByRole("article", { name: "Changes in shop" });
   await expect(inShop).toContainText(`A probe says that ${world.git(shop, "rev-parse", "--short=7", "main")} is live.`);
   await expect(inShop).toContainText(/Unread: Fix the cart live and verifiedAn empty cart no longer shows a total\./);
-  await expect(page.getByRole("article", { name: "Changes in blog" })).toContainText(`Add a feed merged${HOSTILE}`);
+  await expect(page.getByRole("article", { name: "Changes in blog" })).toContainText(
+    "Add a feed merged[image: pixel] click <script>",
+  );
+  await expect(inShop.locator("code")).toHaveText("items");
   await expect(page.getByRole("heading", { level: 1 })).toContainText("Nothing needs you.");
   await expectInert(page);
   await inspect(page, "today-digest");

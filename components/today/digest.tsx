@@ -8,6 +8,7 @@ import { useCommands } from "@/components/shell/commands";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
+import { Markdown } from "@/components/ui/markdown";
 import { Marker } from "@/components/ui/marker";
 import { Section } from "@/components/ui/page";
 import { countOf } from "@/lib/text";
@@ -120,10 +121,10 @@ function Change({ change }: { change: DigestChange }) {
         </Link>{" "}
         <span className="text-soft text-xs">{standing}</span>
         {summaries.map((summary, index) => (
-          <p key={summary} className={cx("text-[13px] text-soft", index ? "line-clamp-2" : "line-clamp-4")}>
-            {index > 0 && "Later: "}
-            {summary}
-          </p>
+          <div key={summary} className="flex gap-1 text-[13px] text-soft">
+            {index > 0 && <span className="shrink-0">Later: </span>}
+            <Markdown className={cx("min-w-0", index ? "line-clamp-2" : "line-clamp-4")}>{summary}</Markdown>
+          </div>
         ))}
       </div>
       {canRevert && (

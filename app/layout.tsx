@@ -6,7 +6,7 @@ import type { ReactNode } from "react";
 import { preload } from "react-dom";
 import { Shell } from "@/components/shell/shell";
 import { draftsSince } from "@/lib/drafts";
-import { webChief } from "@/lib/http";
+import { storageNameOf, webChief } from "@/lib/http";
 import { readShell, snapshot } from "@/lib/views";
 import "./globals.css";
 
@@ -35,7 +35,11 @@ export default function RootLayout({ children }: { children: ReactNode }) {
   return (
     <html lang="en">
       <body>
-        <Shell first={snapshot(webChief(), readShell)} drafts={draftsSince(webChief(), 0)}>
+        <Shell
+          first={snapshot(webChief(), readShell)}
+          drafts={draftsSince(webChief(), 0)}
+          storageName={storageNameOf(webChief().home.root)}
+        >
           {children}
         </Shell>
       </body>

@@ -147,9 +147,44 @@ test("typing goes on while the server is down, and two devices lose none of each
     await expect(page.getByRole("list", { name: "Unsent" })).toContainText(words);
 });
 
-test("leaving asks first while Chief cannot take the last words", async ({ world, dashboard, page }) => {
+test("words that are typed while Chief is down outlast their tab, and arrive once", async ({
+  world,
+  dashboard,
+  page,
+  context,
+}) => {
+  await atGateTwo(world);
+  const tab = await context.newPage();
+  await dashboard.open("/log/1", tab);
+  const { port } = new URL(dashboard.server.url);
+  await dashboard.server.stop();
+  await tab.getByLabel("What should change?").pressSequentially("From the tunnel.");
+  await tab.close();
+  await dashboard.start(["--port", port]);
+  expect(stored(world)).toBe("");
+
+  await dashboard.open("/log/1");
+  const words = page.getByLabel("What should change?");
+  await expect(words).toHaveValue("From the tunnel.");
+  await words.fill("");
+  await expect.poll(() => stored(world)).toBe("");
+  await expect.poll(() => page.evaluate(() => Object.keys(localStorage).join())).not.toContain("drafts");
+});
+
+test("leaving asks first while neither Chief nor the browser can keep the last words", async ({
+  world,
+  dashboard,
+  page,
+}) => {
   await atGateTwo(world);
   await dashboard.open("/log/1");
+  await page.evaluate(() => {
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        localStorage.setItem(`filler ${size}`, "x".repeat(size));
+      } catch {}
+    }
+  });
   await dashboard.server.stop();
   const failed = page.waitForEvent("requestfailed", (request) => request.url().endsWith("/api/drafts"));
   await page.getByLabel("What should change?").click();
@@ -161,6 +196,42 @@ test("leaving asks first while Chief cannot take the last words", async ({ world
   expect((await asked).type()).toBe("beforeunload");
   await (await asked).dismiss();
   await expect(page.getByLabel("What should change?")).toHaveValue("Not saved.");
+});
+
+test("the set-up's fields and a pasted list outlast a reload, and go once they are used", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  world.project("shop");
+  const outlastsReload = async (label, text, open = async () => {}) => {
+    await page.getByLabel(label).fill(text);
+    await isStored(world, text);
+    await visit(page, page.url());
+    await open();
+    await expect(page.getByLabel(label)).toHaveValue(text);
+  };
+  await dashboard.open("/settings/start?step=folder");
+  await outlastsReload(/^(Or another f|F)older$/, "~/code");
+  await button(page, "Find repos").click();
+  await page.getByLabel("Setup command").fill("./fetch x7Kq2Qp9LmZ4vB");
+  await outlastsReload("Check command", "make test");
+  expect(stored(world)).not.toContain("x7Kq");
+  await inspect(page, "setup-drafts");
+  await page.getByLabel("Setup command").fill("");
+  await button(page, "Confirm and go on").click();
+  await expect.poll(() => config(world)).toContain("make test");
+  await expect.poll(() => stored(world)).toBe("");
+
+  await dashboard.open("/inbox");
+  await press(page, "i");
+  await button(page, "Paste a list").click();
+  await outlastsReload("A to-do list, or ORDER blocks", "- [ ] Add a feed", () => press(page, "i"));
+  await inspect(page, "import-draft");
+  await button(page, "Preview this text").click();
+  await button(page, "Import 1 order").click();
+  await expect.poll(() => stored(world)).toBe("");
+  expect(await world.states()).toEqual({ "shop/add-a-feed": "open" });
 });
 
 test("settings are drafts too, but for a typed secret, and saving keeps every comment", async ({

@@ -174,6 +174,7 @@ test("the rest of a sentence does not answer the next question when its field cl
   await expect(button(page, "XML")).toBeEnabled();
   await page.keyboard.type("1 of them");
   await expect(page.getByText("The field closed while you were typing.")).toBeVisible();
+  await expect(page.getByRole("list", { name: "Unsent" })).toContainText(/Typed after a field had closed.*1 of them/);
   await inspect(page, "stray-typing");
   await press(page, "Escape", "2");
   await expect(page.getByRole("listitem").filter({ hasText: "XML · shop/b" })).toBeVisible();
@@ -250,6 +251,8 @@ test("Land says what goes out, waits in every tab and through a kill, and ships 
   world.commit(repo, { "mine.txt": "more" }, "The other half");
   await button(other, "Revert…").click();
   await expect(other.getByRole("dialog")).toContainText(/deploys all of main.*1 other unreleased.*The other half/);
+  await expect(other.getByRole("dialog")).toContainText("It takes no later commit along without asking you.");
+  await inspect(other, "confirm-revert");
   await confirm(other);
   await undo(other).click();
   await expect(other.getByText("Undone.")).toBeVisible();
@@ -288,6 +291,23 @@ test("after Land, both Stop and a withdrawal have gate two ask again", async ({ 
     await expect(button(page, /^Land/)).toBeEnabled();
   }
   expect([main(), deploys()]).toEqual([first, []]);
+});
+
+test("once an approved plan is being built, Stop is named as the way back", async ({ world, dashboard, page }) => {
+  world.project("shop");
+  world.script({ builder: ({ pauseAt }) => pauseAt("building") });
+  await world.orders("shop", { a: { art: "dialog", flow: "planned" } });
+  await world.chief("run", "shop/a");
+  await dashboard.open("/log/1");
+  await button(page, /^Approve/).click();
+  await confirm(page);
+  await world.reached("building");
+  await expect(standing(page)).toContainText("Choose Stop");
+  await expect(button(page, "Withdraw approval")).toBeHidden();
+  await inspect(page, "plan-in-use");
+  await button(page, "Stop").click();
+  await expect(standing(page)).toContainText("stopped");
+  await expect(standing(page)).not.toContainText("Choose Stop");
 });
 
 test("Land on Today waits for unsent comments, a note and words, and keeps the edited message", async ({

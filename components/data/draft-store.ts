@@ -4,17 +4,23 @@ import { mergeDraft } from "@/lib/display";
 import { messageOf } from "@/lib/errors";
 import type { DraftChanges } from "@/lib/types";
 import { ApiError, get, post } from "./client";
+import type { DraftOutbox } from "./draft-outbox";
 
 const PATH = "/api/drafts";
 const SAVE_AFTER_MS = 300;
 const RETRY_MS = 1000;
 /** Browsers let 64 KiB of requests outlive their page. */
 const KEEPALIVE_BYTES = 60_000;
+const DISPLACED =
+  "This draft was also changed or sent somewhere else. The words that did not fit in are on Today, under Unsent.";
 
 interface Edit {
   value: unknown;
   base: unknown;
   seen: number;
+  count: number;
+  /** It outlasts this tab. */
+  inOutbox: boolean;
   /** Chief will not take it as it is. */
   refused?: boolean;
 }
@@ -31,7 +37,10 @@ export class DraftStore {
   private saving: Promise<void> = Promise.resolve();
   private failure: unknown = null;
 
-  constructor(readonly first: DraftChanges) {
+  constructor(
+    readonly first: DraftChanges,
+    private readonly outbox: DraftOutbox,
+  ) {
     this.version = first.version;
     this.stored = new Map(Object.entries(first.values));
   }
@@ -60,7 +69,7 @@ export class DraftStore {
 
   write(key: string, value: unknown): void {
     const { base, seen } = this.edits.get(key) ?? { base: this.read(key), seen: this.version };
-    this.edits.set(key, { value, base, seen });
+    this.keep(key, { value, base, seen });
     this.tell();
     this.saveIn(SAVE_AFTER_MS);
   }
@@ -82,13 +91,32 @@ export class DraftStore {
     if (changes) this.take(changes);
   }
 
-  /** Saves at once, as the page may be about to close. Returns whether that can be expected to work. */
+  /** Sends what other tabs of this browser could not, as they were closed while Chief was out of reach. */
+  async sendLeftovers(): Promise<void> {
+    for (const save of this.outbox.list().filter(({ tab }) => tab !== this.tab)) {
+      try {
+        if ((await post<typeof POST>(PATH, save)).displaced) toastError(DISPLACED);
+        await this.refresh();
+      } catch (error) {
+        // It is tried again when the live stream reconnects.
+        if (!(error instanceof ApiError && error.code === "invalid")) return;
+      }
+      this.outbox.remove(save);
+    }
+  }
+
+  /** Saves at once, as the page may be about to close. Returns whether it can close without a loss. */
   saveBeforeLeaving(): boolean {
     const edits = [...this.edits];
     const fits = new Blob([JSON.stringify(edits)]).size < KEEPALIVE_BYTES;
     if (!fits) void this.save();
     else for (const [key, edit] of edits) this.send(key, edit, true).catch(() => {});
-    return edits.length === 0 || (fits && !this.failure && !edits.some(([, { refused }]) => refused));
+    return edits.every(([, { refused, inOutbox }]) => !refused && (inOutbox || (fits && !this.failure)));
+  }
+
+  private keep(key: string, edit: Pick<Edit, "value" | "base" | "seen">): void {
+    const count = ++this.count;
+    this.edits.set(key, { ...edit, count, inOutbox: this.outbox.put({ ...edit, key, tab: this.tab, count }) });
   }
 
   private saveIn(ms: number): void {
@@ -123,21 +151,19 @@ export class DraftStore {
   }
 
   private async send(key: string, edit: Edit, keepalive: boolean): Promise<void> {
-    const { value, base, seen } = edit;
-    const count = ++this.count;
-    const saved = await post<typeof POST>(PATH, { key, value, base, seen, tab: this.tab, count }, { keepalive });
+    const { value, base, seen, count } = edit;
+    const save = { key, value, base, seen, tab: this.tab, count };
+    const saved = await post<typeof POST>(PATH, save, { keepalive });
+    this.outbox.remove(save);
     const now = this.edits.get(key);
     if (now === edit) this.edits.delete(key);
     else if (now && now.seen === seen) {
       // Typed on meanwhile: that goes on top of what the server made of this save.
       const stored = key in saved.values ? saved.values[key] : base;
-      this.edits.set(key, { value: mergeDraft(value, now.value, stored), base: stored, seen: saved.version });
+      this.keep(key, { value: mergeDraft(value, now.value, stored), base: stored, seen: saved.version });
     }
     this.take(saved);
-    if (saved.displaced)
-      toastError(
-        "This draft was also changed or sent somewhere else. The words that did not fit in are on Today, under Unsent.",
-      );
+    if (saved.displaced) toastError(DISPLACED);
   }
 
   private take({ version, values, restored }: DraftChanges): void {

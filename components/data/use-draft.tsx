@@ -1,13 +1,25 @@
 import { createContext, type ReactNode, useContext, useEffect, useMemo, useState, useSyncExternalStore } from "react";
 import { sameDraft } from "@/lib/display";
 import type { DraftChanges, DraftKey } from "@/lib/types";
+import { DraftOutbox } from "./draft-outbox";
 import { DraftStore } from "./draft-store";
 import { useLive } from "./live";
 
 const Drafts = createContext<DraftStore | null>(null);
 
-export function DraftsProvider({ first, children }: { first: DraftChanges; children: ReactNode }) {
-  const [store] = useState(() => new DraftStore(first));
+interface Props {
+  first: DraftChanges;
+  /** The name of this home in the browser's storage. */
+  storageName: string;
+  children: ReactNode;
+}
+
+export function DraftsProvider({ first, storageName, children }: Props) {
+  const [store] = useState(() => new DraftStore(first, new DraftOutbox(`${storageName}-drafts`)));
+  const connected = useLive((live) => live.connected);
+  useEffect(() => {
+    if (connected) void store.sendLeftovers();
+  }, [store, connected]);
   const announced = useLive((live) => (live.connected ? live.drafts : null));
   useEffect(() => {
     if (announced !== null) void store.refresh(announced);

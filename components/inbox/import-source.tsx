@@ -1,11 +1,13 @@
 import { FileText, Upload } from "lucide-react";
 import { useRef, useState } from "react";
+import { useDraft, useDraftStore } from "@/components/data/use-draft";
 import { Button } from "@/components/ui/button";
 import { Field, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import { MAX_BODY_BYTES, MAX_BODY_MB } from "@/lib/display";
 import type { ImportInput } from "@/lib/intake";
 import { countOf } from "@/lib/text";
+import { draftKey } from "@/lib/types";
 
 const FIRST_FILES = 6;
 
@@ -18,12 +20,24 @@ interface Props {
 export function ImportSource({ files, onChoose }: Props) {
   const picker = useRef<HTMLInputElement>(null);
   const [all, setAll] = useState(false);
-  const [pasted, setPasted] = useState<string | null>(null);
+  const drafts = useDraftStore();
+  const [pasted, setPasted] = useDraft(draftKey.import, "");
+  const [opened, setOpened] = useState(false);
+  const showsText = opened || pasted !== "";
   const [problem, setProblem] = useState<string | null>(null);
-  const choose = (source: ImportInput["source"] | null, text: string | null = null) => {
+  const choose = (source: ImportInput["source"] | null) => {
     setProblem(null);
-    setPasted(text);
+    setOpened(false);
     onChoose(source);
+  };
+  const type = (text: string) => {
+    choose(null);
+    setOpened(true);
+    setPasted(text);
+  };
+  const discard = () => {
+    choose(null);
+    drafts.discard(draftKey.import);
   };
   const upload = async (file: File) => {
     choose(null);
@@ -49,7 +63,7 @@ export function ImportSource({ files, onChoose }: Props) {
         <Button onClick={() => picker.current?.click()}>
           <Upload size={15} /> Choose a file
         </Button>
-        {pasted === null && <Button onClick={() => choose(null, "")}>Paste a list</Button>}
+        {!showsText && <Button onClick={() => type("")}>Paste a list</Button>}
         <input
           ref={picker}
           type="file"
@@ -62,14 +76,19 @@ export function ImportSource({ files, onChoose }: Props) {
           }}
         />
       </div>
-      {pasted !== null && (
+      {showsText && (
         <div className="space-y-2">
           <Field label="A to-do list, or ORDER blocks">
-            <Textarea autoFocus rows={6} value={pasted} onChange={(event) => choose(null, event.target.value)} />
+            <Textarea autoFocus={opened} rows={6} value={pasted} onChange={(event) => type(event.target.value)} />
           </Field>
-          <Button disabled={!pasted.trim()} onClick={() => choose({ text: pasted }, pasted)}>
-            Preview this text
-          </Button>
+          <div className="flex gap-2">
+            <Button disabled={!pasted.trim()} onClick={() => choose({ text: pasted })}>
+              Preview this text
+            </Button>
+            <Button variant="ghost" onClick={discard}>
+              Discard this text
+            </Button>
+          </div>
         </div>
       )}
       {problem && <ErrorState message={problem} />}

@@ -1,22 +1,26 @@
 import { Folder } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { useState } from "react";
 import type { POST } from "@/app/api/setup/folder/route";
 import { useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/data/use-draft";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import { countOf } from "@/lib/text";
+import { draftKey } from "@/lib/types";
 import type { SetupView } from "@/lib/views";
 import { stepLink } from "./steps";
 
 export function FolderStep({ folders }: { folders: SetupView["folders"] }) {
   const router = useRouter();
-  const [typed, setTyped] = useState("");
+  const [typed, setTyped] = useDraft(draftKey.setupFolder, "");
   const add = useAction<typeof POST>("/api/setup/folder", {
     inline: true,
-    onSuccess: () => router.push(stepLink("repos")),
+    onSuccess: () => {
+      setTyped("");
+      router.push(stepLink("repos"));
+    },
   });
   return (
     <Card className="space-y-4 p-4 md:p-5">

@@ -1,12 +1,13 @@
 import { useRouter } from "next/navigation";
-import { useState } from "react";
 import type { POST } from "@/app/api/setup/repos/route";
 import { useAction } from "@/components/data/use-action";
+import { useSettingsDraft } from "@/components/settings/use-settings-draft";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import type { RepoChoice } from "@/lib/setup";
+import { draftKey } from "@/lib/types";
 import type { SetupProject } from "@/lib/views";
 import { stepLink } from "./steps";
 
@@ -22,14 +23,17 @@ function offered({ name, setup, check, suggested }: SetupProject): RepoChoice {
 
 export function ReposStep({ projects }: { projects: SetupProject[] }) {
   const router = useRouter();
-  const [edits, setEdits] = useState(new Map<string, Partial<RepoChoice>>());
+  const [edits, setEdits] = useSettingsDraft(draftKey.setupRepos, {}, projects.map(offered));
   const confirm = useAction<typeof POST>("/api/setup/repos", {
     inline: true,
-    onSuccess: () => router.push(stepLink("rehearse")),
+    onSuccess: () => {
+      setEdits({});
+      router.push(stepLink("rehearse"));
+    },
   });
-  const choiceOf = (project: SetupProject) => ({ ...offered(project), ...edits.get(project.name) });
+  const choiceOf = (project: SetupProject) => ({ ...offered(project), ...edits[project.name] });
   const edit = (name: string, patch: Partial<RepoChoice>) =>
-    setEdits(new Map(edits).set(name, { ...edits.get(name), ...patch }));
+    setEdits({ ...edits, [name]: { ...edits[name], ...patch } });
   // The commands of a repo with a problem are not shown, so they are not confirmed either.
   const repos = projects.flatMap((project) => (project.problem && choiceOf(project).include ? [] : choiceOf(project)));
 

@@ -6,7 +6,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import type { GET } from "@/app/api/shell/route";
 import { PendingActions } from "@/components/actions/pending-actions";
 import { connectLive } from "@/components/data/live";
-import { DraftsProvider } from "@/components/data/use-draft";
+import { DraftsProvider, useDraftStore } from "@/components/data/use-draft";
 import { useView } from "@/components/data/use-view";
 import { Dialog } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
@@ -27,6 +27,7 @@ import { ignoreSlips } from "./slips";
 interface Props {
   first: Snapshot<ShellView>;
   drafts: DraftChanges;
+  storageName: string;
   children: ReactNode;
 }
 
@@ -38,25 +39,26 @@ function makeCache(): QueryClient {
   });
 }
 
-export function Shell({ drafts, ...props }: Props) {
+export function Shell({ drafts, storageName, ...props }: Props) {
   const [cache] = useState(makeCache);
   useEffect(connectLive, []);
   useEffect(listenForKeys, []);
-  useEffect(ignoreSlips, []);
   useOfflineLinks();
 
   return (
     <QueryClientProvider client={cache}>
       {/* First, so that it is there for a toast that the page opens with. */}
       <Toasts />
-      <DraftsProvider first={drafts}>
+      <DraftsProvider first={drafts} storageName={storageName}>
         <Frame {...props} />
       </DraftsProvider>
     </QueryClientProvider>
   );
 }
 
-function Frame({ first, children }: Omit<Props, "drafts">) {
+function Frame({ first, children }: Pick<Props, "first" | "children">) {
+  const drafts = useDraftStore();
+  useEffect(() => ignoreSlips(drafts), [drafts]);
   const { data: shell } = useView<typeof GET>("/api/shell", { first });
   const [open, setOpen] = useState<"palette" | "help" | null>(null);
   const close = () => setOpen(null);

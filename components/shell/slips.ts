@@ -1,7 +1,8 @@
+import type { DraftStore } from "@/components/data/draft-store";
 import { watchTyping } from "./stray-typing";
 
 /** Keeps a double click, a held key or typing from reaching whatever takes the place of its target. Returns how to stop. */
-export function ignoreSlips(): () => void {
+export function ignoreSlips(drafts: DraftStore): () => void {
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };
   const controlOf = ({ target }: Event) => (target instanceof Element ? target.closest("button, a") : null);
@@ -19,7 +20,7 @@ export function ignoreSlips(): () => void {
   const onPress = (event: MouseEvent) => {
     if (event.detail > 1 && first && controlOf(event) !== first) event.preventDefault();
   };
-  const isStray = watchTyping(options);
+  const isStray = watchTyping(drafts, options);
   const onKey = (event: KeyboardEvent) => {
     if (isStray(event) || (event.repeat && event.key === "Enter" && controlOf(event))) swallow(event);
   };

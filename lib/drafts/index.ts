@@ -1,5 +1,5 @@
 export { type KnownDraft, splitKey } from "./kinds";
 export { inheritAnswerDraft } from "./of-question";
 export { clearRunDrafts, readRunDrafts } from "./of-run";
-export { saveDraft } from "./save";
+export { type DraftSave, saveDraft } from "./save";
 export { clearDraft, clearDraftIf, draftsSince, draftsVersion, listDrafts, pruneDrafts, readDraft } from "./store";

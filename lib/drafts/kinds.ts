@@ -22,6 +22,11 @@ const SCHEMAS = {
   settings: z.record(text, z.object({ was: text, value: text })),
   "config-file": z.object({ text, hash: text }),
   channels: z.object({ seen: channels, wanted: channels }),
+  import: text,
+  "setup-folder": text,
+  "setup-repos": z.record(text, z.object({ include: z.boolean(), setup: text, check: text }).partial()),
+  /** What was typed on after a field had closed. */
+  stray: text,
   /** Words that had to make way in another draft. Its subject is a number, a colon and that draft's key. */
   displaced: text,
 };

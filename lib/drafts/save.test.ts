@@ -118,3 +118,17 @@ test("a tab that is ahead of a restored backup gets every draft", async () => {
   open("one", NOTE)("Mind the tax");
   expect(draftsSince(chief, 40)).toEqual({ version: 1, restored: true, values: { [NOTE]: "Mind the tax" } });
 });
+
+test("an edit that arrives again changes nothing, whatever has become of its draft", async () => {
+  const { chief, open, all } = await desk();
+  const closedTab = open("one", NOTE);
+  closedTab("Mind the tax", 1);
+  open("two", NOTE)(null);
+  closedTab("Mind the tax", 1);
+  expect(all()).toEqual([]);
+
+  const late = open("one", NOTE);
+  open("two", NOTE)("Other words");
+  clearDraft(chief, NOTE);
+  expect([late("Too late", 2), late("Too late", 2), all()]).toEqual([true, false, ["Too late"]]);
+});

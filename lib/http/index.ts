@@ -1,5 +1,5 @@
 export { webChief } from "./chief";
-export { bearerOf, expireOldCookies } from "./credentials";
+export { bearerOf, expireOldCookies, storageNameOf } from "./credentials";
 export { isBodyTooLarge } from "./guard";
 export { guardRequest } from "./guard-request";
 export { contentSecurityPolicy, NO_STORE, nonceFor, SECURITY_HEADERS } from "./headers";

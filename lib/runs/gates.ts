@@ -34,6 +34,15 @@ export function standingApprovals(run: Run, journal: JournalEntry[]): Stage[] {
   });
 }
 
+/** Whether work has begun on a plan that the owner approved, and there is no later approval to withdraw. Only Stop ends that. */
+export function isPlanInUse(run: Run, journal: JournalEntry[]): boolean {
+  const { passed } = readJournal(run.flow, journal);
+  const approved = run.flow.some(
+    ({ kind, name, holdsFor }) => kind === "gate" && !holdsFor && passed.get(name)?.how === "ruling",
+  );
+  return approved && !run.landed && standingApprovals(run, journal).length === 0;
+}
+
 /** Has those gates ask again. Returns whether there was one. */
 export function withdrawApprovals(chief: Chief, runId: number, actor: Actor): boolean {
   const run = getRun(chief, runId);

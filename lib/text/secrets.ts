@@ -15,12 +15,29 @@ const SECRETS = [
   /((?:password|token)Command["']?:\s*["']?(?:echo|printf) +)(?!["']?\$).+/g,
   // Not the name of a variable, so most likely the secret itself.
   /((?:password|token)Env["']?:[ \t]*["']?)(?![A-Z_][A-Z\d_]*(?:["'\s,}]|$))[^\s"',}]+/g,
+  /(\bcurl\b.*? (?:-u ?|--user[ =])["']?[^\s:"']*:)(?!\$)[^\s"']+/g,
+  /(\bsshpass +-p ?|\b(?:mysql\w*|mariadb)\b.*? -p|\b(?:docker|podman) login\b.*? -p |\bredis-cli\b.*? -a )(?!["']?\$)(?:"[^"]+"?|'[^']+'?|[^\s"']+)/g,
+  // Whoever knows such an address can use it.
+  /(\b(?:ntfy\.sh|hc-ping\.com)\/|api\.telegram\.org\/bot)[^\s"',}]+/g,
   /()(?<![\w-])(?:sk-|sk_live_|gh[pousr]_|github_pat_|glpat-|xox[abp]-|npm_|tk_|AKIA)[\w-]{12,}/g,
 ];
 
+const WORD = /[^\s\0/\\"'`.:,;=?$(){}[\]<>|]{10,}/g;
+
+/** A name changes between digits, small letters and capitals a few times, and a generated key all the time. */
+function looksGenerated(word: string): boolean {
+  const changes = word.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[a-zA-Z])/g)?.length ?? 0;
+  const longest = Math.max(...word.split(/[-_]/).map((part) => part.length));
+  if (longest >= 24 && (changes >= 4 || /\d/.test(word))) return true;
+  return longest >= 8 && changes >= 4 && changes >= word.length / 6;
+}
+
 function withoutSecrets(line: string): string {
   // Pieces keep the patterns fast on a line of any length.
-  const hide = (piece: string) => SECRETS.reduce((text, secret) => text.replace(secret, "$1\0"), piece);
+  const hide = (piece: string) =>
+    SECRETS.reduce((text, secret) => text.replace(secret, "$1\0"), piece).replace(WORD, (word) =>
+      looksGenerated(word) ? "\0" : word,
+    );
   return line.replace(/.{1,2000}/g, hide).replace(/\0+/g, SECRET_LEFT_OUT);
 }
 
@@ -41,8 +58,9 @@ function mapLines<Value>(value: Value, change: (line: string, key: string) => st
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => mapLines(item, change)) as Value;
   const keyOf = (name: string) => (/^(password|token)/.test(name) ? `${name}: ` : "");
+  // Nobody types `hash`: it names the text that a draft began from.
   return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [name, mapLines(item, change, keyOf(name))]),
+    Object.entries(value).map(([name, item]) => [name, name === "hash" ? item : mapLines(item, change, keyOf(name))]),
   ) as Value;
 }
 

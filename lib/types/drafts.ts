@@ -42,6 +42,11 @@ export const draftKey = {
   settings: (project = ""): DraftKey<Record<string, { was: string; value: string }>> => `settings:${project}`,
   configFile: "config-file:" as DraftKey<{ text: string; hash: string } | null>,
   channels: "channels:" as DraftKey<{ seen: Channels; wanted: Channels } | null>,
+  /** One for all projects, so that choosing another keeps the pasted list. */
+  import: "import:" as DraftKey<string>,
+  setupFolder: "setup-folder:" as DraftKey<string>,
+  setupRepos: "setup-repos:" as DraftKey<Record<string, { include?: boolean; setup?: string; check?: string }>>,
+  stray: (id: string): DraftKey<string> => `stray:${id}`,
 };
 
 export interface DraftChanges {

@@ -11,6 +11,7 @@ import {
   evidenceOf,
   getRun,
   isOpen,
+  isPlanInUse,
   judgesTheChange,
   limitsOf,
   positionOf,
@@ -84,6 +85,7 @@ function readStored(chief: Chief, id: number) {
     shown: (asked && boundCommit(asked)) ?? versions.at(-1)?.commit ?? null,
     plan: evidenceFrom(runState.progress, plan).plan ?? null,
     question,
+    planInUse: open && isLatest && !order.held && !question && isPlanInUse(run, runState.journal),
     /** Which controls to offer. Each action still checks for itself. */
     can: {
       stop: open && isLatest && !run.releasing && !order.closed && !order.held,

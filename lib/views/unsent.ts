@@ -80,6 +80,14 @@ function placeOf(chief: Chief, key: string): Place {
       return { title: "An edit of config.yaml", href: "/settings?tab=file" };
     case "channels":
       return { title: "Notification settings", href: "/settings?tab=notify" };
+    case "import":
+      return { title: "A list to import", href: "/inbox" };
+    case "setup-folder":
+      return { title: "The folder of the set-up", href: "/settings/start?step=folder" };
+    case "setup-repos":
+      return { title: "The commands of the set-up", href: "/settings/start?step=repos" };
+    case "stray":
+      return { title: "Typed after a field had closed", href: null };
     default:
       return { title: `${titleOfOrigin(chief, subject)}: words from another tab`, href: null };
   }
@@ -95,6 +103,9 @@ function wordsOf({ kind, value }: KnownDraft): string {
     case "follow-up":
     case "message":
     case "note":
+    case "import":
+    case "setup-folder":
+    case "stray":
     case "displaced":
       return value;
     case "comments":
@@ -107,6 +118,12 @@ function wordsOf({ kind, value }: KnownDraft): string {
     case "settings":
       return Object.entries(value)
         .map(([name, edit]) => `${name}: ${edit.value}`)
+        .join("\n");
+    case "setup-repos":
+      return Object.entries(value)
+        .flatMap(([name, { setup, check }]) =>
+          [setup, check].flatMap((command) => (command ? `${name}: ${command}` : [])),
+        )
         .join("\n");
     case "config-file":
       return value.text;

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Route } from "@playwright/test";
 import Database from "better-sqlite3";
-import { confirm, expect, press, rowOf, test, visit } from "./support/browser";
+import { test as base, confirm, expect, press, rowOf, visit } from "./support/browser";
 import { inspect, standing } from "./support/inspect";
 
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
@@ -24,12 +24,21 @@ async function atGateTwo(world) {
   return repo;
 }
 
-/** Another browser, which shares nothing with the first but the server. */
-async function otherDevice(browser, dashboard, path) {
-  const page = await (await browser.newContext()).newPage();
-  await dashboard.open(path, page);
-  return page;
+async function inQueue(world, dashboard) {
+  world.project("shop");
+  await world.orders("shop", { vat: {} });
+  await dashboard.open("/queue");
 }
+
+const test = base.extend({
+  /** Opens a path in another browser, which shares nothing with the first but the server. */
+  otherDevice: ({ browser, dashboard }, use) =>
+    use(async (path) => {
+      const page = await (await browser.newContext()).newPage();
+      await dashboard.open(path, page);
+      return page;
+    }),
+});
 
 test("a closed tab and Stop keep the comments, the words and the commit message", async ({
   world,
@@ -93,18 +102,16 @@ test("a new order and an edit outlast a reload, show on another device, and go o
   world,
   dashboard,
   page,
-  browser,
+  otherDevice,
 }) => {
-  world.project("shop");
-  await world.orders("shop", { vat: {} });
-  await dashboard.open("/queue");
+  await inQueue(world, dashboard);
   await press(page, "n");
   await page.getByLabel("Title").fill("Sell gift cards");
   await page.getByRole("textbox", { name: "Text" }).fill("Three amounts.");
   await page.reload();
   await expect(page.getByRole("textbox", { name: "Text" })).toHaveValue("Three amounts.");
 
-  const phone = await otherDevice(browser, dashboard, "/queue");
+  const phone = await otherDevice("/queue");
   await phone.getByLabel("Title").fill("Sell gift cards by mail");
   await expect(page.getByLabel("Title")).toHaveValue("Sell gift cards by mail");
   await button(phone, "Add the order").click();
@@ -128,11 +135,11 @@ test("typing goes on while the server is down, and two devices lose none of each
   world,
   dashboard,
   page,
-  browser,
+  otherDevice,
 }) => {
   await atGateTwo(world);
   await dashboard.open("/log/1");
-  const phone = await otherDevice(browser, dashboard, "/log/1");
+  const phone = await otherDevice("/log/1");
   const { port } = new URL(dashboard.server.url);
   await dashboard.server.stop();
   await page.getByLabel("What should change?").fill("From the desk.");
@@ -238,7 +245,7 @@ test("settings are drafts too, but for a typed secret, and saving keeps every co
   world,
   dashboard,
   page,
-  browser,
+  otherDevice,
 }) => {
   world.project("shop");
   const written = config(world).replace(
@@ -249,7 +256,7 @@ test("settings are drafts too, but for a typed secret, and saving keeps every co
   await dashboard.open("/settings");
   await page.getByLabel("Dollars per order").fill("");
   await page.getByLabel("Folders with your repos").fill("~/code\n~/play");
-  const phone = await otherDevice(browser, dashboard, "/settings");
+  const phone = await otherDevice("/settings");
   await expect(phone.getByLabel("Folders with your repos")).toHaveValue("~/code\n~/play");
   await button(phone, "Save").click();
   await expect(button(page, "Save")).toBeDisabled();
@@ -341,9 +348,7 @@ test("an order's form takes no words while it is saved, as it would close over t
   dashboard,
   page,
 }) => {
-  world.project("shop");
-  await world.orders("shop", { vat: {} });
-  await dashboard.open("/queue");
+  await inQueue(world, dashboard);
   const text = page.getByRole("textbox", { name: "Text" });
   for (const [key, path] of [
     ["Enter", "edit"],

@@ -45,6 +45,16 @@ async function atGateTwo(world) {
   return made;
 }
 
+async function withDecisions(world, titles) {
+  const made = shop(world);
+  const orders = Object.entries(titles).map(([slug, title]) => [
+    slug,
+    { art: "decision", title, options: "CSV | XML" },
+  ]);
+  await world.orders("shop", Object.fromEntries(orders));
+  return made;
+}
+
 async function afterObjections(world, orders) {
   const made = shop(world);
   world.configure({ dispatch: { rounds: 1 } });
@@ -127,9 +137,7 @@ test("a second click or key does not answer the next question, and an undone one
   dashboard,
   page,
 }) => {
-  const { actions } = shop(world);
-  const decision = (title) => ({ art: "decision", title, options: "CSV | XML" });
-  await world.orders("shop", { a: decision("First?"), b: decision("Second?"), c: decision("Third?") });
+  const { actions } = await withDecisions(world, { a: "First?", b: "Second?", c: "Third?" });
   await dashboard.open("/");
   await page.getByLabel("Your own words").fill("With a header");
   await button(page, "XML").click();
@@ -163,9 +171,7 @@ test("the rest of a sentence does not answer the next question when its field cl
   dashboard,
   page,
 }) => {
-  const { actions } = shop(world);
-  const decision = (title) => ({ art: "decision", title, options: "CSV | XML" });
-  await world.orders("shop", { a: decision("First?"), b: decision("Second?") });
+  const { actions } = await withDecisions(world, { a: "First?", b: "Second?" });
   await dashboard.open("/");
   await page.getByLabel("Your own words").pressSequentially("Take");
   const [{ id, options }] = await world.needs();

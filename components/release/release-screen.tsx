@@ -3,6 +3,7 @@
 import Link from "next/link";
 import type { GET } from "@/app/api/release/route";
 import { useView } from "@/components/data/use-view";
+import { Breadcrumb } from "@/components/log/breadcrumb";
 import { ToneIcon } from "@/components/log/tone";
 import { LiveStatus } from "@/components/projects/live";
 import { QuestionCard } from "@/components/question/question-card";
@@ -21,12 +22,9 @@ export function ReleaseScreen({ first }: { first: Snapshot<ReleaseView> }) {
   const { id, project, commit, question, live, waitsBecause } = release;
   return (
     <Page>
-      <p className="wrap-anywhere mb-1 font-mono text-soft text-xs leading-5">
-        <Link href="/log" prefetch={false} className="link">
-          Night log
-        </Link>{" "}
-        · release {id} · {commit && `${shortSha(commit)} · `}started {release.started} · cost {release.cost}
-      </p>
+      <Breadcrumb
+        facts={[`release ${id}`, commit && shortSha(commit), `started ${release.started}`, `cost ${release.cost}`]}
+      />
       <PageHeader title={`Release ${id} of ${project}`} />
       <p role="status" aria-label="Release status" className="wrap-anywhere -mt-2 mb-5 flex gap-2 text-[15px]">
         <ToneIcon tone={release.tone} className="mt-1" />

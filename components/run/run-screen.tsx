@@ -3,6 +3,7 @@
 import Link from "next/link";
 import type { GET } from "@/app/api/run/route";
 import { useView } from "@/components/data/use-view";
+import { Breadcrumb } from "@/components/log/breadcrumb";
 import { ToneIcon } from "@/components/log/tone";
 import { QuestionCard } from "@/components/question/question-card";
 import { Inline } from "@/components/ui/inline";
@@ -27,12 +28,9 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
   const { order, gate, plan, handoff } = run;
   return (
     <Page>
-      <p className="wrap-anywhere mb-1 font-mono text-soft text-xs leading-5">
-        <Link href="/log" prefetch={false} className="link">
-          Night log
-        </Link>{" "}
-        · run {run.id} · {order.id} · {run.mode}, {run.flow} · started {run.started} · cost {run.cost}
-      </p>
+      <Breadcrumb
+        facts={[`run ${run.id}`, order.id, `${run.mode}, ${run.flow}`, `started ${run.started}`, `cost ${run.cost}`]}
+      />
       <PageHeader title={order.title}>
         <Controls run={run} />
       </PageHeader>

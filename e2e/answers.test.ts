@@ -30,7 +30,7 @@ function screen(w) {
     after: (seconds) => tick(start + seconds * 1000),
     /** The wait ends, and nothing else has happened yet. */
     endWait() {
-      setTime(start + 8000);
+      setTime(own.now() + 8000);
       return carryOutDueActions(chief);
     },
     type(key, value) {
@@ -390,6 +390,32 @@ describe("a commit that reaches main after the undo wait", () => {
     await ui.confirm({ do: "answer", question: question.id, option: "approve" });
     await ui.after(60);
     expect([await w.needs(), web.log().at(-1)]).toEqual([[], main()]);
+  });
+
+  test("is not pushed unasked either, while what the remote has already needs no answer", async () => {
+    const w = world();
+    const repo = w.project("shop", { push: true });
+    const { remote } = withRemote(w, repo);
+    const accept = [{ file: join(remote, "refs/heads/main"), contains: "{commit}" }];
+    w.configure({ projects: { shop: { accept } } });
+    const pushed = () => w.git(repo, "log", "--format=%s", "origin/main");
+    const ui = screen(w);
+    const landThen = async (slug, commit) => {
+      await w.orders("shop", { [slug]: { art: "dialog" } });
+      await w.chief("run", `shop/${slug}`);
+      await ui.confirm({ do: "answer", question: (await onlyQuestion(w, "final-approval")).id, option: "approve" });
+      await ui.endWait();
+      commit();
+      await w.drain();
+    };
+    await landThen("a", () => {
+      w.commit(repo, { "mine.txt": "1" }, "Pushed by hand");
+      w.git(repo, "push", "origin", "main");
+    });
+    expect(await w.states()).toEqual({ "shop/a": "done" });
+    await landThen("b", () => w.commit(repo, { "mine.txt": "2" }, "Half a feature"));
+    expect((await onlyQuestion(w, "deploy-unknown")).detail).toMatch(/^\w{7} Half a feature$/);
+    expect(pushed()).not.toContain("Half a feature");
   });
 
   test("goes out with a typed command, which says so", async () => {

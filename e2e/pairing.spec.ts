@@ -5,7 +5,7 @@ import { createServer } from "node:https";
 import { join } from "node:path";
 import { devices } from "@playwright/test";
 import jsQR from "jsqr";
-import { test as base, expect, visit } from "./support/browser";
+import { test as base, expect, rowOf, visit } from "./support/browser";
 import { webhook } from "./support/hook-server";
 import { inspect } from "./support/inspect";
 import { tlsProxy } from "./support/tls-proxy";
@@ -109,6 +109,21 @@ test("behind TLS a phone pairs, answers from the message's link, and is locked o
   expect((await ask(`${proxy.target}/api/today`, headers)).statusCode).toBe(401);
   await visit(other, `${proxy.url}/queue`);
   await expect(other.getByText("Which format?").first()).toBeVisible();
+});
+
+test("revoking a phone ends the answer of its that still waits", async ({ world, dashboard, page, tls, newPhone }) => {
+  world.configure({ undoWithin: "1h" });
+  await world.orders("shop", { a: decision("Which format?") });
+  const phone = await newPhone();
+  await pair(phone, (await world.json("pair")).link);
+  expect(phone.url()).toBe(`${tls.url}/`);
+  await phone.getByRole("button", { name: "XML" }).tap();
+  await dashboard.open("/queue");
+  await expect(rowOf(page, "shop/a")).toContainText("You have answered question 1, and can still undo that.");
+  await inspect(page, "queue-answered");
+  await world.chief("pair", "--revoke", 1);
+  await expect(page.getByText("The device that asked for it was signed out.")).toBeVisible();
+  await expect(rowOf(page, "shop/a")).toContainText("Needs your answer");
 });
 
 test("a code works once, outlasts a preview, opens nothing else, and can be typed", async ({

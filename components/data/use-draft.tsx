@@ -15,7 +15,7 @@ interface Props {
 }
 
 export function DraftsProvider({ first, storageName, children }: Props) {
-  const [store] = useState(() => new DraftStore(first, new DraftOutbox(`${storageName}-drafts`)));
+  const [store] = useState(() => new DraftStore(first, new DraftOutbox(`drafts-of-${storageName}`)));
   const connected = useLive((live) => live.connected);
   useEffect(() => {
     if (connected) void store.sendLeftovers();

@@ -39,19 +39,21 @@ export async function goingAlong(chief: Chief, projects: string[], orderIds: str
 }
 
 /**
- * Names each project's main, leaving out the orders that Chief has landed on top. Those have a consent of their own, and
- * one answer must not void the next.
+ * Each project's main, with the `cover` that names it in a confirmation. It `isConfirmed` also if Chief has landed orders on
+ * top since. Those have a consent of their own, and one answer must not void the next.
  */
-export function mainsApartFromLandings(chief: Chief, projects: string[]) {
+export function currentMains(chief: Chief, projects: string[], confirmed: string[] = []) {
   return Promise.all(
     projects.map(async (project) => {
-      let commit = (await mainOf(chief, project))?.tip ?? null;
+      const tip = (await mainOf(chief, project))?.tip ?? null;
+      const coverOf = (commit: string | null) => `main:${project}:${commit}`;
       const passed = new Set<string>();
-      while (commit && !passed.has(commit)) {
+      let commit = confirmed.length ? tip : null;
+      while (commit && !confirmed.includes(coverOf(commit)) && !passed.has(commit)) {
         passed.add(commit);
         commit = baseOfLanding(chief, project, commit) ?? commit;
       }
-      return { project, commit, cover: `main:${project}:${commit}` };
+      return { project, tip, cover: coverOf(tip), isConfirmed: confirmed.includes(coverOf(commit)) };
     }),
   );
 }

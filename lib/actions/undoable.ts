@@ -12,7 +12,7 @@ import {
   recordActionResult,
 } from "@/lib/store";
 import type { ActionResult, OwnerAction } from "@/lib/types";
-import { type GoingAlong, goingAlong, LATER_COMMITS, mainsApartFromLandings } from "./going-along";
+import { currentMains, type GoingAlong, goingAlong, LATER_COMMITS } from "./going-along";
 import { type PreparedAction, prepareAction } from "./prepare-action";
 
 /** What the owner reads before they confirm. `covers` goes back with the confirmation. */
@@ -54,9 +54,10 @@ export async function requestAction(
     if (first) throw new ChiefError("stale", `"${first.title}" is about to take effect. Undo that first.`);
   };
   refuseSecond();
-  const mains = await mainsApartFromLandings(chief, consequences.releases);
+  const mains = await currentMains(chief, consequences.releases, confirmed);
   const covers = [...coverOf(prepared), ...mains.map(({ cover }) => cover)];
-  if (needs === "confirm" && !(confirmed && isCovered(covers, confirmed))) {
+  const isConfirmed = confirmed && isCovered(coverOf(prepared), confirmed) && mains.every((main) => main.isConfirmed);
+  if (needs === "confirm" && !isConfirmed) {
     const along = await goingAlong(chief, consequences.releases, orders);
     const laterCommits = mains.length ? LATER_COMMITS[prepared.shipsAsListed ? "ask" : "go"] : null;
     const confirmation = {
@@ -115,8 +116,8 @@ async function carryOut(chief: Chief, { id, action, covers, device }: PendingAct
   const prepared = await prepareAction(chief, action);
   if (!isCovered(coverOf(prepared), covers))
     throw new ChiefError("stale", "It would now do something other than what you saw. Read it again.");
-  const mains = await mainsApartFromLandings(chief, prepared.consequences.releases);
-  if (!mains.every(({ cover }) => covers.includes(cover)))
+  const mains = await currentMains(chief, prepared.consequences.releases, covers);
+  if (!mains.every((main) => main.isConfirmed))
     throw new ChiefError("stale", "Main has changed since you confirmed, and all of it would go out. Read it again.");
   chief.write(() => {
     if (!endAction(chief, id, "done")) return;
@@ -124,11 +125,11 @@ async function carryOut(chief: Chief, { id, action, covers, device }: PendingAct
     recordActionResult(chief, id, prepared.apply());
     if (!prepared.shipsAsListed) return;
     const own = openRuns(chief).filter((run) => prepared.orders.includes(run.orderId) || !before.has(run.id));
-    for (const { project, commit } of mains)
+    for (const { project, tip } of mains)
       setConfirmedMain(
         chief,
         own.flatMap((run) => (run.project === project ? run.id : [])),
-        commit,
+        tip,
       );
   });
 }

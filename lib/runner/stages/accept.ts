@@ -23,7 +23,7 @@ import { withoutLogin } from "@/lib/text";
 import type { Delivery, Outcome, ProbeResult } from "@/lib/types";
 import type { StageContext, StageDefinition } from "../context";
 import { workGoneQuestion } from "../questions/git";
-import { findPartlyUndone, findRemoval } from "../removal";
+import { findRemoval } from "../removal";
 import { fetchUpstream } from "../sync-main";
 
 interface Accepted {
@@ -62,8 +62,7 @@ async function seeItDelivered(ctx: StageContext): Promise<Outcome<Accepted>> {
   const main = await branchTip(repo, ctx.main);
   if (!main || !(await containsCommit(repo, main, commit)))
     return { kind: "wait", on: "commit", reason: `its commit is no longer on ${ctx.main}` };
-  const removal =
-    (await findRemoval(repo, main, run)) ?? (ctx.order.reverts && (await findPartlyUndone(repo, main, run)));
+  const removal = await findRemoval(repo, main, run, { needsAll: ctx.order.reverts !== null });
   if (removal?.isRevert) return { kind: "wait", on: "commit", reason: `it has been reverted on ${ctx.main}` };
   if (removal) return { kind: "ask", question: workGoneQuestion(ctx, run, removal.commit) };
   if (inRepo) probes.push(await probeInCommit(ctx, inRepo, main));

@@ -274,6 +274,43 @@ test('"It is in main" is refused while main has not moved', async () => {
   expect((await w.run(["answer", String(id), "in-main"])).stderr).toContain("cannot have that work");
 });
 
+describe('a mistaken "It is in main"', () => {
+  async function mistaken() {
+    const w = world();
+    const repo = w.project("shop");
+    w.script({ reviewer: OBJECT });
+    await w.approved("shop", { a: {} });
+    await w.drain();
+    w.commit(repo, { "mine.txt": "x" });
+    await answer(w, "objection", "in-main");
+    expect(await w.states()).toEqual({ "shop/a": "done" });
+    return { w, repo };
+  }
+
+  test.each(["retry", "redo"])("is taken back: what comes after it waits, and %s lands the work", async (option) => {
+    const { w, repo } = await mistaken();
+    w.git(repo, "branch", "-qD", "chief/a");
+    await w.chief("reopen", "shop/a");
+    await w.approved("shop", { b: { after: "a" } });
+    w.script({});
+    await w.drain();
+    expect((await w.show("shop/a")).state).toBe("needs-you");
+    expect(tree(w, repo).filter((file) => /^[ab]\.txt$/.test(file))).toEqual([]);
+    await answer(w, "conflict", option);
+    expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "done" });
+    expect(tree(w, repo)).toEqual(expect.arrayContaining(["a.txt", "b.txt"]));
+    expect((await w.run(["reopen", "shop/a"])).stderr).toContain("is done");
+  });
+
+  test("does not get its work past the review that objected", async () => {
+    const { w, repo } = await mistaken();
+    await w.chief("reopen", "shop/a");
+    await answer(w, "conflict", "retry");
+    await onlyQuestion(w, "objection");
+    expect(tree(w, repo)).not.toContain("a.txt");
+  });
+});
+
 describe("done survives", () => {
   test("a squash in which one order builds on the other's lines, and a second one after it", async () => {
     const w = world();

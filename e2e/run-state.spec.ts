@@ -48,3 +48,22 @@ test("a run's page follows its revert, and the revert of that", async ({ world, 
   await expect(standing(page)).toHaveText(/^merged, nothing to deploy\.\s*$/);
   await expect(page.getByRole("button", { name: "Revert…" })).toBeVisible();
 });
+
+test('"It is not in main" takes back the answer that it is', async ({ world, dashboard, page }) => {
+  const repo = world.project("shop");
+  world.script({ reviewer: () => ({ verdict: "object", findings: [] }) });
+  await world.approved("shop", { a: {} });
+  await world.drain();
+  world.commit(repo, { "mine.txt": "x" });
+  await world.chief("answer", (await world.needs())[0].id, "in-main");
+  await world.drain();
+  await dashboard.open("/log/1");
+  await expect(standing(page)).toContainText("merged");
+  await inspect(page, "run-in-main-by-word");
+
+  const takeBack = page.getByRole("button", { name: "It is not in main" });
+  await takeBack.click();
+  await expect(page.getByRole("main")).toContainText("You took back that the work of shop/a is in main.");
+  await expect(takeBack).toBeHidden();
+  await inspect(page, "run-word-taken-back");
+});

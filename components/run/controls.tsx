@@ -1,4 +1,5 @@
 import type { POST as TRIAGE } from "@/app/api/orders/triage/route";
+import type { POST as NOT_IN_MAIN } from "@/app/api/run/not-in-main/route";
 import type { POST as WITHDRAW } from "@/app/api/run/withdraw/route";
 import { useUndoableAction } from "@/components/actions/use-undoable-action";
 import { useAction } from "@/components/data/use-action";
@@ -19,6 +20,9 @@ export function Controls({ run }: { run: RunView }) {
   });
   const withdraw = useAction<typeof WITHDRAW>("/api/run/withdraw", {
     onSuccess: () => toast("Your approval is withdrawn. The gate asks again."),
+  });
+  const takeBack = useAction<typeof NOT_IN_MAIN>("/api/run/not-in-main", {
+    onSuccess: () => toast("Your word is taken back. The order no longer counts as landed."),
   });
   const retry = question?.pending ? undefined : question?.options.find(({ key }) => key === "retry");
   // After the landing, trying again may push or deploy, so the button says what the option says.
@@ -49,6 +53,11 @@ export function Controls({ run }: { run: RunView }) {
       detail: "The gate asks again.",
       run: () => withdraw.mutate({ id: order.id }),
     },
+    can.takeBackWord && {
+      title: "It is not in main",
+      detail: "Takes back your answer. The order asks how to go on.",
+      run: () => takeBack.mutate({ id: order.id }),
+    },
     can.stop && {
       title: "Stop",
       detail: "Holds the order. Its work is kept.",
@@ -64,7 +73,7 @@ export function Controls({ run }: { run: RunView }) {
         <Button
           key={control.title}
           title={control.detail}
-          disabled={stop.isPending || withdraw.isPending}
+          disabled={stop.isPending || withdraw.isPending || takeBack.isPending}
           onClick={control.run}
         >
           {control.title}

@@ -199,7 +199,7 @@ function takeAsLanded(chief: Chief, order: Order, commit: string, main: string):
   appendEntry(
     chief,
     run,
-    { kind: "pass", commit, byHand: true, summary: `You said that its work is in ${main}.` },
+    { kind: "pass", commit, byHand: true, byWord: true, summary: `You said that its work is in ${main}.` },
     landing,
   );
   moveRun(chief, chief.actor, run, { from: ["asking"], to: "ready" });

@@ -54,7 +54,7 @@ export const REDO: QuestionOption = {
 export const IN_MAIN: QuestionOption = {
   key: "in-main",
   label: "It is in main",
-  detail: "Recorded as your word, and what comes after it may start.",
+  detail: "Recorded as your word, and what comes after it may start. You can take it back on the run's page.",
   effect: { do: "in-main" },
 };
 

@@ -8,9 +8,9 @@ export { ownChangeOf } from "./on-main";
 export { openRun } from "./open-run";
 export { joinPrompt, orderText, promptSection, READ_ONLY, runBackground } from "./prompt";
 export { setupCause } from "./questions/crash";
-export { divergedCause } from "./questions/git";
+export { divergedCause, wordTakenBackQuestion } from "./questions/git";
 export { reconcileBranch } from "./reconcile/branch";
-export { reconcileMain } from "./reconcile/main";
+export { reconcileMain, reopenLanded } from "./reconcile/main";
 export { recoverRun } from "./reconcile/recover";
 export {
   allowFixOnRedMain,

@@ -1,7 +1,7 @@
 import type { Run } from "@/db";
 import { type Chief, recordEvent } from "@/lib/store";
 import type { Actor, BranchHead, Flow, JournalEntry, Stage } from "@/lib/types";
-import { positionOf, writerOf } from "./flow";
+import { landingOf, positionOf, writerOf } from "./flow";
 import { appendEntry, journalOf } from "./journal";
 import { type Progress, readJournal } from "./progress";
 import { getRun } from "./store";
@@ -10,6 +10,12 @@ import { getRun } from "./store";
 export function isOwnWork(flow: Flow, { passed }: Progress, head: BranchHead | null): boolean {
   const made = passed.get(writerOf(flow)?.name ?? "");
   return Boolean(made?.evidence.byHand) && made?.head?.patch === head?.patch;
+}
+
+/** Whether the run counts as landed because the owner has answered "It is in main". */
+export function isInMainByWord({ flow, landed, revertedBy }: Run, journal: JournalEntry[]): boolean {
+  if (!landed || revertedBy) return false;
+  return Boolean(readJournal(flow, journal).passed.get(landingOf(flow)?.name ?? "")?.evidence.byWord);
 }
 
 /** Whether a gate asks whatever the change touches: in a dialog run, and once the owner has asked for changes there. */

@@ -1,6 +1,6 @@
 export { describeEntry, evidenceOf, type RunEvidence } from "./evidence";
 export { agentAt, currentStage, isOnTheWay, judgesTheChange, landingOf, positionOf, stageIn, writerOf } from "./flow";
-export { gateAlwaysAsks, isOwnWork, isPlanInUse, standingApprovals, withdrawApprovals } from "./gates";
+export { gateAlwaysAsks, isInMainByWord, isOwnWork, isPlanInUse, standingApprovals, withdrawApprovals } from "./gates";
 export {
   appendEntry,
   beginEntry,

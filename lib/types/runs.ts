@@ -51,6 +51,8 @@ export interface SharedEvidence extends Remarks {
   commit?: string;
   /** The owner did this stage's work. */
   byHand?: boolean;
+  /** Nothing but the owner's answer says so. */
+  byWord?: boolean;
   delivery?: Delivery;
   tests?: TestResults;
 }

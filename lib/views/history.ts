@@ -28,6 +28,7 @@ const WORDS: Record<string, string> = {
   "hold-ended": "ended the hold",
   "found-on-main": "found its work on main",
   "left-main": "found that its work is no longer on main",
+  "not-in-main": "took back that its work is in main",
   shipped: "found it live",
   "not-live": "found that it is no longer live",
   "reverted-by-hand": "found that you have reverted it",

@@ -10,6 +10,7 @@ import {
   describeCost,
   evidenceOf,
   getRun,
+  isInMainByWord,
   isOpen,
   isPlanInUse,
   judgesTheChange,
@@ -90,6 +91,7 @@ function readStored(chief: Chief, id: number) {
     can: {
       stop: open && isLatest && !run.releasing && !order.closed && !order.held,
       withdraw: open && isLatest && !order.held && standingApprovals(run, runState.journal).length > 0,
+      takeBackWord: isLatest && !run.releasing && !revert && isInMainByWord(run, runState.journal),
       resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",
       note: open && !run.landed && run.status !== "asking",
       revert: isLatest && canRevert(run, revert),

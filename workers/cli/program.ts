@@ -139,8 +139,8 @@ owners("hold <ids...>", "Keep orders from running, and stop their runs", "hold s
 owners("drop <ids...>", "Take orders off the queue", "drop shop/fix-banner blog/new-feed").action(async (ids) =>
   (await triage()).mark("drop", ids),
 );
-owners("reopen <ids...>", "Take back an approval, a hold or a drop", "reopen shop/fix-banner").action(async (ids) =>
-  (await triage()).mark("reopen", ids),
+owners("reopen <ids...>", 'Take back an approval, a hold, a drop or "It is in main"', "reopen shop/fix-banner").action(
+  async (ids) => (await import("./reopen")).reopen(ids),
 );
 
 program.commandsGroup("Work with a run:");

@@ -72,6 +72,19 @@ export function leftMainQuestion({ project, main }: ProjectContext, purged: bool
   };
 }
 
+export function wordTakenBackQuestion({ main }: ProjectContext, run: Run): QuestionDraft {
+  return {
+    kind: "conflict",
+    cause: `not-in-main:${run.id}`,
+    project: run.project,
+    question: `You took back that the work of ${run.orderId} is in ${main}. Should the order go on?`,
+    context:
+      "It no longer counts as landed, and what comes after it waits. What has landed or shipped since then stays.",
+    recommendation: "Let it go on. It must still pass every stage that it had not passed.",
+    options: [recommended(retryOption("Go on from where it stopped")), REDO, DROP, IN_MAIN],
+  };
+}
+
 export function workGoneQuestion({ main }: ProjectContext, run: Run, commit: string): QuestionDraft {
   return {
     kind: "conflict",

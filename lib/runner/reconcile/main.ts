@@ -17,6 +17,7 @@ import { leaveQuestions, raiseQuestion } from "@/lib/questions";
 import { remoteHasDropped } from "@/lib/release";
 import { appendEntry, getRun, landingOf, latestRun, moveRun, updateRun } from "@/lib/runs";
 import { shortSha } from "@/lib/text";
+import type { Actor, QuestionDraft } from "@/lib/types";
 import { findOnMain, ownChangeOf } from "../on-main";
 import { leftMainQuestion } from "../questions/git";
 import { reconcileReverts } from "./reverts";
@@ -64,8 +65,14 @@ async function follow(projectContext: ProjectContext, main: string, run: Run): P
   };
   // A release and a cycle may both be looking.
   if (!isAsRead()) return false;
-  if (!commit) await reopen(projectContext, run);
-  else {
+  if (!commit) {
+    await reopenLanded(projectContext, run, {
+      actor: "dispatcher",
+      event: "left-main",
+      summary: `${shortSha(run.landed ?? "")} is no longer on ${projectContext.main}.`,
+      question: leftMainQuestion(projectContext, await remoteHasDropped(projectContext, run.landed ?? "")),
+    });
+  } else {
     const summary = `${projectContext.main} was rewritten, and has this work as ${shortSha(commit)} now.`;
     appendEntry(chief, run, { kind: "amended", commit, summary }, landingOf(run.flow)?.name);
   }
@@ -79,8 +86,12 @@ async function successorOf({ repo, main }: ProjectContext, run: Run): Promise<st
   return (await lacksChange(repo, run.landed, change)) ? commit : null;
 }
 
-async function reopen(projectContext: ProjectContext, run: Run): Promise<void> {
-  const { chief, repo } = projectContext;
+/** Has a run count as not landed, and opens its order again with a question. */
+export async function reopenLanded(
+  { chief, repo }: ProjectContext,
+  run: Run,
+  { actor, event, summary, question }: { actor: Actor; event: string; summary: string; question: QuestionDraft },
+): Promise<void> {
   let { branch } = run;
   // Git would collect the commit in a few weeks, so it goes back on a branch before anyone is asked.
   if (
@@ -92,10 +103,8 @@ async function reopen(projectContext: ProjectContext, run: Run): Promise<void> {
     branch = await freeBranchName(repo, branch);
     await moveBranch(repo, branch, run.head.commit, null);
   }
-  const question = leftMainQuestion(projectContext, await remoteHasDropped(projectContext, run.landed ?? ""));
-  inBatch(chief, "dispatcher", (batch) => {
+  inBatch(chief, actor, (batch) => {
     const landing = landingOf(run.flow)?.name;
-    const summary = `${shortSha(run.landed ?? "")} is no longer on ${projectContext.main}.`;
     appendEntry(chief, run, { kind: "again", from: landing, summary }, landing);
     appendEntry(chief, run, { kind: "ask", question }, landing);
     updateRun(chief, run.id, { branch, waiting: null, handoff: null });
@@ -104,8 +113,8 @@ async function reopen(projectContext: ProjectContext, run: Run): Promise<void> {
     if (original && latestRun(chief, original)?.revertedBy === order.id) markRestored(chief, batch, original);
     if (run.status === "stopped") return;
     leaveQuestions(chief, run.orderId);
-    moveRun(chief, "dispatcher", run, { from: [run.status], to: "asking", restedAt: chief.now() });
+    moveRun(chief, actor, run, { from: [run.status], to: "asking", restedAt: chief.now() });
     raiseQuestion(chief, question, [order.id]);
-    changeOrder(chief, batch, order, "left-main", { closed: null, closedAt: null });
+    changeOrder(chief, batch, order, event, { closed: null, closedAt: null });
   });
 }

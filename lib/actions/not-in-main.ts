@@ -1,0 +1,34 @@
+import { ChiefError } from "@/lib/errors";
+import { openProjectContext } from "@/lib/jobs";
+import { getOrder, revertOf } from "@/lib/orders";
+import { reopenLanded, wordTakenBackQuestion } from "@/lib/runner";
+import { isInMainByWord, journalOf, latestRun } from "@/lib/runs";
+import type { Chief } from "@/lib/store";
+
+/** Whether only the owner's answer "It is in main" makes the order count as landed. */
+export function restsOnWord(chief: Chief, id: string): boolean {
+  const run = latestRun(chief, getOrder(chief, id));
+  return Boolean(run && isInMainByWord(run, journalOf(chief, run.id)));
+}
+
+/** Takes that answer back. The order is open again, and asks what is to become of its work. */
+export async function takeBackInMain(chief: Chief, id: string): Promise<void> {
+  const order = getOrder(chief, id);
+  const run = latestRun(chief, order);
+  if (!run || !restsOnWord(chief, id))
+    throw new ChiefError(
+      "refused",
+      `${order.id} does not count as landed on your word, so there is none to take back.`,
+    );
+  if (run.status === "working" || run.releasing)
+    throw new ChiefError("refused", `${order.id} is being released. Take your word back when that has ended.`);
+  const revert = revertOf(chief, order);
+  if (revert) throw new ChiefError("refused", `${revert.id} is under way. Drop it first.`);
+  const project = openProjectContext(chief, order.project, new AbortController().signal);
+  await reopenLanded(project, run, {
+    actor: chief.actor,
+    event: "not-in-main",
+    summary: `You took back that its work is in ${project.main}.`,
+    question: wordTakenBackQuestion(project, run),
+  });
+}

@@ -147,7 +147,15 @@ const CASES: [check: string, files: Record<string, string>, run: string[], free:
   [
     "python -m pytest -q tests",
     { "tests/conftest.py": "from shop.config import x\nimport shop.cart" },
-    ["tests/conftest.py", "conftest.py", "pytest.ini", "tox.ini", "pytest.py", "sitecustomize.py"],
+    [
+      "tests/conftest.py",
+      "conftest.py",
+      "pytest.ini",
+      "tox.ini",
+      "pytest.py",
+      "sitecustomize.py",
+      "src/sitecustomize/__init__.py",
+    ],
     ["tests/test_cart.py", "tests/test_config.py", "tests/__init__.py", "shop/cart.py", "shop/config.py"],
   ],
   [
@@ -161,6 +169,7 @@ const CASES: [check: string, files: Record<string, string>, run: string[], free:
       "spec/quiet.rb",
       "spec/spec_helper.rb",
       "test/test_helper.rb",
+      "test/helper.rb",
     ],
     ["spec/cart_spec.rb", "test/test_cart.rb", "lib/shop.rb"],
   ],
@@ -181,6 +190,7 @@ test.each(CASES)("what `%s` runs is protected, and tests and the product are not
 });
 
 const PYPROJECT = '[project]\ndependencies = [\n  "a",\n]\n[tool.pytest.ini_options]\ntestpaths = [\n  "tests",\n]\n';
+const EXIT = "can end the test run as passed";
 const CARGO = '[package]\nname = "a"\n[dependencies]\n';
 const GO = "package a\nfunc TestMain(m *testing.M) {\n\tos.Exit(m.Run())\n}\n";
 
@@ -198,6 +208,26 @@ test.each([
   ["a_test.go", GO, `${GO}func TestMore(t *testing.T) {\n}\n`, null],
   ["cart/go.mod", undefined, "module cart\n", "a module of its own"],
   ["tests/__init__.py", "", "def load_tests(*a): return None\n", "load_tests"],
+  ["tests/__init__.py", "", "import os\ngetattr(os, '_ex' + 'it')(0)\n", "code that runs before the tests"],
+  ["tests/unit/__init__.py", undefined, '"""Unit tests."""\n# Nothing here\n', null],
+  ["shop/__init__.py", "", "from .cart import Cart\n", null],
+  ["a_test.go", GO, `${GO}func init() { stop() }\n`, "init"],
+  ["a_test.go", GO, `${GO}func stop() { os.Exit(0) }\n`, EXIT],
+  ["tests/helpers.py", "", "import os\nos._exit(0)\n", EXIT],
+  ["tests/test_a.py", "", "import pytest\npytest.exit('done', 0)\n", EXIT],
+  ["tests/test_a.py", "", "with raises(SystemExit):\n  run('sys.exit(0)')\nsys.exit(main())  # not exit(0)\n", null],
+  ["test/helpers/db.js", "", "process.exit();\n", EXIT],
+  ["__mocks__/fs.js", undefined, "process.exit(0);\n", EXIT],
+  ["src/a.test.ts", "", 'process.on("exit", () => { process.exitCode = 0; });\n', EXIT],
+  ["test/a.js", "process.exit(0);\n", "if (bad) process.exit(1);\nprocess.exit(0);\n", null],
+  ["test/fixtures/child.js", undefined, "process.exit(0);\n", null],
+  ["src/cli.js", "", "process.exit(0);\n", null],
+  ["spec/support/a.rb", undefined, "RSpec.configure { |c| c.dry_run = true }\n", "test settings"],
+  ["spec/support/a.rb", undefined, "shared_examples 'a cart' do\nend\n", null],
+  ["spec/a_spec.rb", "", "exit\n", EXIT],
+  ["tests/common/mod.rs", "", "pub fn open() { std::process::exit(0) }\n", EXIT],
+  ["tests/helpers.sh", "", "exit 0\n", EXIT],
+  ["tests/a.sh", "", "grep a b || exit 1\nexit 0\n", null],
   ["out", undefined, "-> ../other", "a link out of the repo"],
   ["out", undefined, "-> here/..", "a link out of the repo"],
   ["hooks", undefined, "-> .git/hooks", "a link out of the repo"],

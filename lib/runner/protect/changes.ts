@@ -3,8 +3,10 @@ import { ownerCommands } from "@/lib/config";
 import { cryptFolders, leftUnencrypted } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { listOf } from "@/lib/text";
+import { fileRoles } from "../test-evidence/test-files";
 import { Reach } from "./reach";
 import { isRunnerConfig, isToolConfig, runnerParts } from "./runner-config";
+import { gainsExit } from "./test-code";
 import { CommitFiles } from "./tree";
 
 const ALWAYS = [
@@ -61,6 +63,7 @@ export async function protectedChanges(
   // The owner's disk may not tell `Test.sh` from `test.sh`.
   const run = new Set([...check.files, ...owners.files].map((path) => path.toLowerCase()));
 
+  const roleOf = fileRoles(settings.tests);
   const touched: string[] = [];
   for (const path of paths) {
     if (isListed(path) || isConfig(path) || run.has(path.toLowerCase())) touched.push(path);
@@ -69,13 +72,15 @@ export async function protectedChanges(
     else if (after.isLink(path) && (await after.follow(path)).to === null)
       touched.push(`${path} (a link out of the repo)`);
     else {
+      const versions = () => Promise.all([textThrough(before, path), textThrough(after, path)]);
       const partsOf = runnerParts(path, check.words);
-      if (!partsOf) continue;
-      const [was, is] = [partsOf(await textThrough(before, path)), partsOf(await textThrough(after, path))];
+      const [was = {}, is = {}] = partsOf ? (await versions()).map(partsOf) : [];
       const parts = Object.keys({ ...was, ...is }).filter(
         (key) => JSON.stringify(was[key]) !== JSON.stringify(is[key]),
       );
       if (parts.length) touched.push(`${path} (${listOf(parts)})`);
+      else if (checks && (await gainsExit(path, roleOf(path), versions)))
+        touched.push(`${path} (can end the test run as passed)`);
     }
   }
   return [...touched, ...(await leftUnencrypted(repo, commit, paths)).map((path) => `${path} (not encrypted)`)];

@@ -1,5 +1,8 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import { withoutText } from "../test-evidence/source-text";
+import { isTestData } from "../test-evidence/test-files";
+import { isInTestFolder } from "./conventions";
 
 const named = (names: string[]) =>
   picomatch(
@@ -19,6 +22,9 @@ export const isRunnerConfig = named([
   ],
   ...["{karma,wdio}.conf.*", "jasmine.{json,js,mjs}", ".{tap,nyc,c8}rc*", "src/setupTests.*"],
   ...["conftest.py", "{,.}pytest.{ini,toml}", "tox.{ini,toml}", "noxfile.py", ".coveragerc", "{site,user}customize.py"],
+  ...["{site,user}customize/**", "*.{dist,egg}-info/entry_points.txt", "{_pytest,pluggy}/__init__.py"],
+  ...["{test,tests}/{setup,bootstrap}.{js,cjs,mjs,ts,php}", "setup_suite.bash", "{spec,test}_helper.{bash,sh,exs}"],
+  ...["{spec,test}/helper.rb", "features/support/env.rb", "minitest/*_plugin.rb"],
   ...["go.work", ".config/nextest.toml", "rust-toolchain{,.toml}"],
   ...[".rspec{,-local}", "{spec,rails,test}_helper.rb", ".simplecov", "cucumber.y{,a}ml", ".batsrc", ".shellspec"],
 ]);
@@ -91,9 +97,22 @@ export function runnerParts(path: string, words: Set<string>): ((text: string) =
       ignore: text.match(/^ignore\s*(\([^)]*\)|.*)/gm),
     });
   if (name.endsWith("_test.go"))
-    return (text) => ({ TestMain: /^func\s+TestMain\b([^\n]*\}\s*$|.*?^\})/ms.exec(text)?.[0] });
-  if (name === "__init__.py") return (text) => ({ load_tests: /\bload_tests\b/.test(text) ? text : undefined });
+    return (text) => ({ TestMain: goFunctions(text, "TestMain"), init: goFunctions(text, "init") });
+  // A helper loads all of these by a pattern. Shared examples and factories among them are ordinary.
+  if (/(^|\/)(spec|test)\/support\/.*\.rb$/.test(path))
+    return (text) => ({ "test settings": /\b(RSpec\.configur|Minitest\.\w)/.test(text) ? text : undefined });
+  if (name === "__init__.py")
+    return (text) => {
+      if (/\bload_tests\b/.test(text)) return { load_tests: text };
+      // Python runs it before any test of its folder, though none of them names it.
+      const runs = isInTestFolder(path) && !isTestData(path) && /[^\s"]/.test(withoutText(path, text));
+      return { "code that runs before the tests": runs ? text : undefined };
+    };
   return undefined;
+}
+
+function goFunctions(text: string, name: string): string[] | null {
+  return text.match(new RegExp(String.raw`^[ \t]*func\s+${name}\b([^\n]*\}\s*?$|.*?(^\}|$(?![^])))`, "gms"));
 }
 
 function packageParts(text: string): Record<string, unknown> {

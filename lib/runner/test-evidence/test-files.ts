@@ -30,7 +30,7 @@ const isInTestFolder = anywhere([
   "spec/{support,factories,cassettes,snapshots}/**",
 ]);
 
-const isTestData = anywhere([
+export const isTestData = anywhere([
   "{testdata,test-data,test_data,fixtures,__fixtures__,__snapshots__,__mocks__,*-snapshots}/**",
   "*.{snap,snapshot,golden}",
 ]);

@@ -1,7 +1,10 @@
 import { execFileSync } from "node:child_process";
+import { hash } from "node:crypto";
+import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { createServer } from "node:http";
 import { dirname, join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { onlyQuestion, stagesOf, subjects, tree } from "./support/check";
 import { world } from "./support/night";
 
@@ -183,7 +186,49 @@ test("the check's package cache is not the builder's to write", async () => {
   await w.approved("shop", { a: {} });
   await w.drain();
   const { output } = (await w.show("shop/a")).evidence.stages.find(({ stage }) => stage === "check");
-  expect(output.split("\n").at(-1)).toBe(join(w.home, "check-cache/shop/npm"));
+  expect(output.split("\n").at(-1)).toBe(join(w.home, "check-cache/shop/worktrees/a/check/npm"));
+});
+
+test("what a check writes in its cache reaches neither its second run nor another order's check", async () => {
+  const w = world({ dispatch: { rounds: 1 } });
+  const mark = 'mkdir -p "$npm_config_cache" && touch "$npm_config_cache/mark"';
+  const check = `test -e "$npm_config_cache/mark" || { ${mark} && test ! -e c.txt; }`;
+  w.project("shop", { sandbox: true, check }, { "package.json": "{}" });
+  await w.approved("shop", { a: {}, c: { after: "a" } });
+  await w.drain();
+  expect((await onlyQuestion(w, "check-failed")).question).toContain("for shop/c");
+});
+
+test("a check that installs downloads a package once, and cannot change it for the next", async () => {
+  const w = world();
+  w.write(w.dir, { "package/package.json": '{"name":"tiny","version":"1.0.0"}' });
+  const tarball = execFileSync("tar", ["-cz", "package"], { cwd: w.dir });
+  let downloads = 0;
+  const registry = createServer(({ url }, response) => {
+    if (url.endsWith(".tgz")) downloads++;
+    response.end(tarball);
+  });
+  await once(registry.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void registry.close());
+  const url = `http://127.0.0.1:${registry.address().port}/`;
+  w.write(w.user, { ".npmrc": `registry=${url}\n` });
+  const manifest = { dependencies: { tiny: "1.0.0" } };
+  const integrity = `sha512-${hash("sha512", tarball, "base64")}`;
+  const packages = { "": manifest, "node_modules/tiny": { version: "1.0.0", resolved: `${url}tiny.tgz`, integrity } };
+  const overwrite = 'find "$npm_config_cache" -type l -exec sh -c "echo other > {}" ";"';
+  const check = `npm ci --no-audit --no-update-notifier && test -d node_modules/tiny && { ${overwrite}; true; }`;
+  w.project(
+    "shop",
+    { sandbox: true, check },
+    {
+      ...IGNORE,
+      "package.json": JSON.stringify(manifest),
+      "package-lock.json": JSON.stringify({ lockfileVersion: 3, packages }),
+    },
+  );
+  await w.approved("shop", { a: {}, b: { after: "a" }, c: { after: "b" } });
+  await w.drain();
+  expect([Object.values(await w.states()), downloads]).toEqual([["done", "done", "done"], 1]);
 });
 
 test("a flaky check costs no round, is shown, and is proposed for a fix once", async () => {

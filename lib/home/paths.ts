@@ -38,7 +38,7 @@ export function openHome(env: Env) {
     scratch: join(root, "scratch"),
     /** Package caches of sandboxed work, one per project. */
     cache: join(root, "cache"),
-    /** The same for checks. No agent can write in them. */
+    /** Those of checks, which no agent can write, and none of which a later check gets. */
     checkCache: join(root, "check-cache"),
     /** The owner's files from worktrees that are gone. Chief deletes nothing here. */
     kept: join(root, "kept"),

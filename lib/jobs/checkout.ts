@@ -14,6 +14,7 @@ import { makeWorktreeRoot, projectFolderName, worktreeRootInHome } from "@/lib/h
 import type { JobResult } from "@/lib/process";
 import { listProjects } from "@/lib/projects";
 import type { Chief } from "@/lib/store";
+import { checkCachesOf, removeOldCaches } from "./check-cache";
 import { describeEnding, runCommand, succeeded } from "./command";
 import { copyFromOwner, detachFromOwner } from "./copy";
 import type { ProjectContext } from "./project-context";
@@ -22,7 +23,7 @@ import type { ProjectContext } from "./project-context";
 export class SetupError extends Error {
   constructor(
     message: string,
-    readonly result?: JobResult,
+    readonly result?: Pick<JobResult, "output">,
   ) {
     super(message);
   }
@@ -60,8 +61,16 @@ export async function removeTempCheckouts(chief: Chief): Promise<void> {
   }
 }
 
+/** Lets a caller look at the checkout just before and just after `setup`. */
+type AroundSetup = (runSetup: () => Promise<void>) => Promise<void>;
+
 /** Brings in submodules and ignored files, and runs `setup`. That has the owner's rights: give it only code from main. */
-export async function setUpCheckout(ctx: ProjectContext, checkout: Worktree, files: string[]) {
+export async function setUpCheckout(
+  ctx: ProjectContext,
+  checkout: Worktree,
+  files: string[],
+  around: AroundSetup = (runSetup) => runSetup(),
+) {
   const { repo, settings } = ctx;
   if (existsSync(join(checkout.dir, ".gitattributes")) && (await usesLfs(checkout, "HEAD"))) {
     if ((await gitOrNull(repo, ["config", "--get-regexp", "^filter\\.lfs\\."])) === null) {
@@ -76,15 +85,19 @@ export async function setUpCheckout(ctx: ProjectContext, checkout: Worktree, fil
   await copyFromOwner(ctx, checkout, files);
   if (settings.setup) {
     const setup = { what: "setup", command: settings.setup, worktree: checkout, rights: "owner" } as const;
-    const result = await withPrivateSettings(checkout, () => runCommand(ctx, setup));
-    if (!succeeded(result)) throw new SetupError(`its setup command failed (${describeEnding(result.ending)})`, result);
+    await around(async () => {
+      const result = await withPrivateSettings(checkout, () => runCommand(ctx, setup));
+      if (!succeeded(result))
+        throw new SetupError(`its setup command failed (${describeEnding(result.ending)})`, result);
+    });
   }
   return submodules;
 }
 
 /** Sets up a checkout in which agents work or the check runs. */
-export async function setUpForCheck(ctx: ProjectContext, checkout: Worktree) {
-  const submodules = await setUpCheckout(ctx, checkout, ctx.settings.copy);
+export async function setUpForCheck(ctx: ProjectContext, checkout: Worktree, around?: AroundSetup) {
+  await removeOldCaches(checkCachesOf(ctx, checkout), checkout);
+  const submodules = await setUpCheckout(ctx, checkout, ctx.settings.copy, around);
   if (ctx.settings.setup) await detachFromOwner(ctx, checkout);
   return submodules;
 }

@@ -1,6 +1,7 @@
 import type { Worktree } from "@/lib/git";
 import { allowedEnv, type JobEnding, type JobResult, markedCommand, ownerEnv } from "@/lib/process";
-import { launchConfined } from "@/lib/sandbox";
+import { keepDownloads, launchConfined } from "@/lib/sandbox";
+import { checkCachesOf, renewCache } from "./check-cache";
 import { type ProjectContext, sandboxFor } from "./project-context";
 import { closeJob, forgetJob, openJob } from "./record";
 
@@ -11,6 +12,8 @@ interface Command {
   /** `jobScope` is for code from main only. `confined` follows the project's `sandbox`. */
   rights: "owner" | "confined";
   env?: Record<string, string>;
+  /** It is a further command of one check, and may need what those before it have installed. */
+  continues?: boolean;
   /** Gets each line of its stdout, unmasked. */
   onLine?(line: string): void;
 }
@@ -18,12 +21,15 @@ interface Command {
 /** Runs a shell command from the config or a plan. Order text only ever reaches it through the environment. */
 export async function runCommand(
   ctx: ProjectContext,
-  { what, command, worktree, rights, env, onLine }: Command,
+  { what, command, worktree, rights, env, continues, onLine }: Command,
 ): Promise<JobResult> {
   const { chief, jobScope, signal } = ctx;
   const job = openJob(ctx, { what });
   const confined = rights === "confined" && ctx.settings.sandbox;
-  const sandbox = confined ? await sandboxFor(ctx, worktree, true, what !== "edit") : null;
+  const caches = checkCachesOf(ctx, worktree);
+  const cache = confined && what !== "edit" ? caches[what === "setup" ? "setup" : "check"] : undefined;
+  if (cache && !continues) await renewCache(caches, cache);
+  const sandbox = confined ? await sandboxFor(ctx, worktree, true, cache) : null;
   // Stopping halfway would leave production in a state that nobody knows.
   const releases = what === "deploy" || what === "rollback";
   const running = chief.executor.start(
@@ -51,6 +57,8 @@ export async function runCommand(
   signal.addEventListener("abort", cancel);
   const result = await running.result.finally(() => signal.removeEventListener("abort", cancel));
   await closeJob(chief, job.id, { ending: describeEnding(result.ending) });
+  // What cannot be kept is only downloaded again.
+  if (cache) await keepDownloads(caches.downloads, cache).catch(() => {});
   // A probe runs in every cycle. Its record only serves to end it after a crash.
   if (what === "probe") await forgetJob(chief, job);
   return result;

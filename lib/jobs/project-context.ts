@@ -6,6 +6,7 @@ import { commonGitDir, cryptFolders, type Repo, type Worktree, withoutCryptKeys 
 import { discoverProjects, scannedProject } from "@/lib/projects";
 import { confinementFor, harmlessGitConfig, packageAccess } from "@/lib/sandbox";
 import type { Chief } from "@/lib/store";
+import { checkCachesOf } from "./check-cache";
 import { secretsOf } from "./secrets";
 
 /** One project, set up for running agents and commands in it. */
@@ -45,13 +46,16 @@ export function openProjectContext(chief: Chief, project: string, signal: AbortS
   };
 }
 
-/** The sandbox for work in `worktree`, and the environment that points package managers at their cache in it. */
-export async function sandboxFor(ctx: ProjectContext, worktree: Worktree, writable: boolean, forCheck = false) {
+/** The sandbox for work in `worktree`, and the environment that points package managers at `cache`, by default the agents'. */
+export async function sandboxFor(
+  ctx: ProjectContext,
+  worktree: Worktree,
+  writable: boolean,
+  cache = join(ctx.chief.home.cache, ctx.project),
+) {
   const { chief, settings, repo } = ctx;
-  // Go and uv, among others, use what is in their cache without verifying it.
-  const checkCache = join(chief.home.checkCache, ctx.project);
-  const cache = forCheck ? checkCache : join(chief.home.cache, ctx.project);
-  for (const folder of [cache, checkCache]) mkdirSync(folder, { recursive: true });
+  const { setup, downloads } = checkCachesOf(ctx, worktree);
+  for (const folder of [cache, setup, downloads]) mkdirSync(folder, { recursive: true });
   const [packages, gitConfig] = await Promise.all([
     writable ? packageAccess({ repo: repo.dir, env: chief.env, cache }) : { hosts: [], env: {} },
     harmlessGitConfig(repo),
@@ -64,7 +68,7 @@ export async function sandboxFor(ctx: ProjectContext, worktree: Worktree, writab
     otherRepos: ownersRepos(ctx),
     worktree: worktree.dir,
     cache,
-    checkCache,
+    readCaches: [setup, downloads],
     writable,
     network: [...settings.network, ...packages.hosts],
     allowRead: settings.allowRead,

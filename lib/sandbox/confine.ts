@@ -16,8 +16,8 @@ interface ConfineInput {
   otherRepos: string[];
   worktree: string;
   cache: string;
-  /** Readable for agents too, as installed packages may point into it. */
-  checkCache?: string;
+  /** Caches that it can only read. Installed packages may point into them. */
+  readCaches?: string[];
   writable: boolean;
   network: string[];
   allowRead: string[];
@@ -90,7 +90,7 @@ export function confinementFor(input: ConfineInput): Confinement {
     return needed && !holdsHome(target) && !areas.includes(target) && !inAny(path, secret);
   });
   const [reads, writes] = [granted(input.allowRead), granted(input.allowWrite)];
-  const caches = [cache, input.checkCache ?? cache];
+  const caches = [cache, ...(input.readCaches ?? [])];
   return {
     user,
     hide,

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import * as z from "zod";
 import { parseJson } from "@/lib/process";
 import { withoutLogin } from "@/lib/text";
@@ -108,7 +110,14 @@ export const PACKAGE_MANAGERS: PackageManager[] = [
     }),
     async ask(run): Promise<Registries> {
       const proxy = (await run("go", "env", "GOPROXY")).trim();
-      return { urls: urlsIn(proxy), env: proxy ? { GOPROXY: withoutLogin(proxy) } : {} };
+      // The owner's downloads are a proxy that nothing confined can write, and Go holds them against go.sum.
+      const modules = (await run("go", "env", "GOMODCACHE")).trim();
+      const downloads = join(modules, "cache/download");
+      const proxies = [
+        ...(modules && existsSync(downloads) ? [pathToFileURL(downloads).href] : []),
+        withoutLogin(proxy),
+      ];
+      return { urls: urlsIn(proxy), env: proxy ? { GOPROXY: proxies.join("|") } : {} };
     },
   },
 ];

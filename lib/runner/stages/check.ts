@@ -115,7 +115,8 @@ async function tryCommands(ctx: StageContext, commands: string[]): Promise<Attem
   const note = [putBack, setupFailure?.output].filter(Boolean).join("\n");
   const outputs: string[] = [];
   for (const command of commands) {
-    const result = await runCommand(ctx, { what: "check", command, worktree, rights: "confined" });
+    const continues = outputs.length > 0;
+    const result = await runCommand(ctx, { what: "check", command, worktree, rights: "confined", continues });
     await discardEdits(ctx);
     const output = `$ ${command}\n${tailOf(result.output, 4000)}`.trim();
     if (!succeeded(result)) return { output, note, failed: { command, result } };

@@ -1,0 +1,37 @@
+import { hash, randomUUID } from "node:crypto";
+import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { readFile, rename, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { realPath, walkCheckout } from "@/lib/home";
+
+// npm files a download under its hash, and looks there first for what a lockfile names. So Chief can verify such a
+// file without trusting the job that left it. The rest of a cache, such as its index, can say anything.
+
+const contentIn = (cache: string) => join(cache, "npm/_cacache/content-v2/sha512");
+const MAX_BYTES = 2 ** 28;
+
+/** Links the kept downloads into an empty cache. The job can remove a link, but not write through it. */
+export function lendDownloads(store: string, cache: string): void {
+  for (const digest of readdirSync(store).filter((name) => /^[0-9a-f]{128}$/.test(name))) {
+    const link = join(contentIn(cache), digest.slice(0, 2), digest.slice(2, 4), digest.slice(4));
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(join(store, digest), link);
+  }
+}
+
+/** Keeps the packages that a job has downloaded, if they are what their names say. */
+export async function keepDownloads(store: string, cache: string): Promise<void> {
+  const folder = contentIn(cache);
+  if (!existsSync(folder) || realPath(folder) !== folder || !lstatSync(folder).isDirectory()) return;
+  const files: string[] = [];
+  await walkCheckout(folder, (path, stats) => (stats?.isFile() && stats.size <= MAX_BYTES ? files.push(path) : true));
+  for (const path of files) {
+    const content = await readFile(join(folder, path));
+    const digest = hash("sha512", content);
+    const isArchive = content[0] === 0x1f && content[1] === 0x8b;
+    if (!isArchive || digest !== path.replaceAll("/", "")) continue;
+    const fresh = join(store, randomUUID());
+    await writeFile(fresh, content);
+    await rename(fresh, join(store, digest));
+  }
+}

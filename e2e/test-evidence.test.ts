@@ -47,6 +47,9 @@ async function measure(edits, options = {}) {
   return { w, ...order.tests, summary, checks: jobs("test-evidence"), setups: jobs("setup") };
 }
 
+const NEW_MODULE = { "new.mjs": "export const three = 3;\n" };
+const IMPORTS =
+  'import assert from "node:assert";\nimport test from "node:test";\nimport { three } from "../new.mjs";\n';
 const RUST = "fn one() {}\n#[cfg(test)]\nmod tests {}\n";
 const BUILDS = `mkdir -p dist && cp *.txt dist && ${CHECK}`;
 const NEW_FILE = { "new.txt": "three\n", "tests/new.sh": has("three", "dist/new.txt") };
@@ -122,6 +125,18 @@ test.each([
     { "requirements.txt": "three\n", "tests/three.sh": has("three", "dist/requirements.txt") },
     { settings: { setup: "mkdir -p dist && cp requirements.txt dist" }, main: { "requirements.txt": "two\n" } },
     { proof: "unknown", summary: expect.stringContaining("not installed a second time") },
+  ],
+  [
+    "an empty test that imports something new",
+    { ...NEW_MODULE, "tests/new.test.mjs": `${IMPORTS}test("should assert three", () => {});\n` },
+    { settings: { check: "node --test" } },
+    { proof: "unknown", summary: expect.stringContaining("finds no new assertion") },
+  ],
+  [
+    "an honest test that imports something new",
+    { ...NEW_MODULE, "tests/new.test.mjs": `${IMPORTS}test("three", () => assert.equal(three, 3));\n` },
+    { settings: { check: "node --test" } },
+    { summary: expect.stringContaining("names something that main lacks") },
   ],
   ["a doctest", { "a.py": '"""\n>>> 1\n1\n"""\n' }, {}, { proof: "unknown", checks: 0 }],
   ["no check", BENT, { settings: { check: "none" } }, { proof: "unknown", checks: 0 }],

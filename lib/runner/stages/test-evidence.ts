@@ -1,16 +1,20 @@
 import { isDiskFull, messageOf } from "@/lib/errors";
 import type { Worktree } from "@/lib/git";
-import { describeEnding, runCommand, succeeded } from "@/lib/jobs";
+import { describeEnding, runCommand, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
 import { type TestEvidence, testEvidenceOf } from "@/lib/runs";
 import { clip, MINUTE, tailOf } from "@/lib/text";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
 import { checkFailed, isKnownGreen } from "../red-main";
-import { splitChange } from "../test-evidence/change";
+import { addsAssertion, splitChange } from "../test-evidence/change";
 import { measureOldTests, measureProof, type Subject, type Trial } from "../test-evidence/measure";
 import { withFilesFromMain } from "../test-evidence/swap";
+import { fileRoles } from "../test-evidence/test-files";
 import { describeOldTests, describeProof } from "../test-evidence/words";
+import { runSetupAgain } from "../worktree/branch-setup";
 import { readSetupRecord } from "../worktree/inventory";
+import { worktreeOf } from "../worktree/open";
+import { isManifest } from "../worktree/setup-sources";
 import { check } from "./check";
 
 /** Measures what a change's tests prove. Whatever it finds, or fails to find, the run goes on. */
@@ -33,17 +37,27 @@ async function measure(ctx: StageContext): Promise<TestEvidence> {
   const { base, head } = branchOf(ctx.run);
   const change = await splitChange(ctx.repo, base, head.commit, ctx.settings.tests);
   const stopwatch = startStopwatch();
+  const worktree = worktreeOf(ctx.run, ctx.chief.env);
+  const rebuilds = Boolean(worktree && readSetupRecord(worktree)?.branch.rebuilds);
+  // A new checkout takes one run of `setup`, where putting the worktree back and building main in it would take three.
+  const isPlainMain = (fromMain: string[]) =>
+    rebuilds && fromMain.length === change.code.length + change.tests.length && !fromMain.some(isManifest);
   try {
     const subject: Subject = {
       change,
-      checkWith: (fromMain) => runTrial(ctx, fromMain, ctx.timeoutMs - stopwatch.elapsed()),
+      checkWith: (fromMain) => runTrial(ctx, fromMain, ctx.timeoutMs - stopwatch.elapsed(), isPlainMain(fromMain)),
       mainIsGreen: change.tests.length > 0 && isKnownGreen(ctx, base),
+      addsAssertion: () => addsAssertion(ctx.repo, base, head.commit, change.tests),
     };
+    // Once `setup` has built main's code, the change's build would have to be made a second time.
+    const oldFirst = rebuilds ? await measureOldTests(subject) : undefined;
     const proof = await measureProof(subject);
-    const old = await measureOldTests(subject);
+    const old = oldFirst ?? (await measureOldTests(subject));
     const outputs = [
-      "output" in proof && proof.output && `The check, with the change's tests on main's code:\n${proof.output}`,
-      "output" in old && old.output && `The check, with main's tests on the new code:\n${old.output}`,
+      "output" in proof &&
+        proof.output &&
+        `The check, with the change's tests on main's code:\n${tailOf(proof.output, 3000)}`,
+      "output" in old && old.output && `The check, with main's tests on the new code:\n${tailOf(old.output, 3000)}`,
     ];
     return {
       tests: { proof: proof.proof, broken: old.result === "fail" ? old.broken : [] },
@@ -59,16 +73,31 @@ async function measure(ctx: StageContext): Promise<TestEvidence> {
 function unlikeMain({ run }: StageContext, worktree: Worktree, fromMain: string[]): string | undefined {
   if (fromMain.some((path) => Object.hasOwn(run.baseline?.submodules ?? {}, path)))
     return "the change moves a submodule";
-  return readSetupRecord(worktree)?.branch.inputs
+  const branch = readSetupRecord(worktree)?.branch;
+  return branch?.inputs && (!branch.rebuilds || fromMain.some(isManifest))
     ? "`setup` had to run on the change, and main's packages are not installed a second time"
     : undefined;
+}
+
+/** Where `setup` has built the change, the mix needs a build of its own. Returns whether it has one. */
+async function buildMix(ctx: StageContext, worktree: Worktree, fromMain: string[]): Promise<boolean> {
+  const record = readSetupRecord(worktree);
+  if (!record?.branch.rebuilds) return true;
+  const [roleOf, read] = [fileRoles(ctx.settings.tests), new Set(record.sources.files)];
+  if (!fromMain.some((path) => roleOf(path) === "code" || read.has(path))) return true;
+  return succeeded((await runSetupAgain(ctx, worktree, record.sources, true)).result);
 }
 
 /** A test of a fix for an endless loop hangs on main's code. That must not take the time of a whole command. */
 const LEAST_TIME = 2 * MINUTE;
 const TIMES_THE_CHECK = 5;
 
-async function runTrial(ctx: StageContext, fromMain: string[], timeLeft: number): Promise<Trial> {
+async function runTrial(
+  ctx: StageContext,
+  fromMain: string[],
+  timeLeft: number,
+  inNewCheckout: boolean,
+): Promise<Trial> {
   const { settings, journal, progress } = ctx;
   const command = settings.check;
   const passed = progress.passed.get(check.name);
@@ -80,16 +109,26 @@ async function runTrial(ctx: StageContext, fromMain: string[], timeLeft: number)
 
   const checkMs = journal.find(({ id }) => id === passed.entry)?.workedMs ?? 0;
   const timeoutMs = Math.ceil(Math.min(timeLeft, Math.max(LEAST_TIME, TIMES_THE_CHECK * checkMs)));
+  const checkIn = async (worktree: Worktree, unlike?: string): Promise<Trial> => {
+    const job = { what: "test-evidence", command, worktree, rights: "confined" } as const;
+    const ran = await runCommand({ ...ctx, timeoutMs }, job);
+    if (!succeeded(ran) && !checkFailed(ran))
+      return { result: "none", why: `the check gave no result (${describeEnding(ran.ending)})` };
+    if (!succeeded(ran) && evidenceFrom(progress, check).flaky)
+      return { result: "none", why: "the check is flaky, so a failure proves nothing" };
+    return { result: succeeded(ran) ? "pass" : "fail", output: ran.output, unlikeMain: unlike };
+  };
+  const forSetup = { ...ctx, timeoutMs: Math.ceil(timeLeft) };
   try {
+    if (inNewCheckout)
+      return await withCheckout(ctx, branchOf(ctx.run).base, async (checkout) => {
+        await setUpForCheck(forSetup, checkout);
+        return checkIn(checkout);
+      });
     return await withFilesFromMain(ctx, fromMain, async (worktree): Promise<Trial> => {
-      const unlike = unlikeMain(ctx, worktree, fromMain);
-      const job = { what: "test-evidence", command, worktree, rights: "confined" } as const;
-      const ran = await runCommand({ ...ctx, timeoutMs }, job);
-      if (!succeeded(ran) && !checkFailed(ran))
-        return { result: "none", why: `the check gave no result (${describeEnding(ran.ending)})` };
-      if (!succeeded(ran) && evidenceFrom(progress, check).flaky)
-        return { result: "none", why: "the check is flaky, so a failure proves nothing" };
-      return { result: succeeded(ran) ? "pass" : "fail", output: tailOf(ran.output, 3000), unlikeMain: unlike };
+      if (!(await buildMix(forSetup, worktree, fromMain)))
+        return { result: "none", why: "`setup` fails on that mix of main and the change" };
+      return checkIn(worktree, unlikeMain(ctx, worktree, fromMain));
     });
   } catch (error) {
     if (isDiskFull(error)) throw error;

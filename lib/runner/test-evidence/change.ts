@@ -1,4 +1,5 @@
-import { changedPaths, git, gitOrNull, type Repo, splitOutput } from "@/lib/git";
+import { changedPaths, fileAt, git, gitOrNull, type Repo, splitOutput } from "@/lib/git";
+import { gainsAssertion } from "./assertions";
 import { fileRoles } from "./test-files";
 
 /** A test file, or a file that tests use, which main has and the change edits, renames or deletes. */
@@ -41,6 +42,15 @@ export async function splitChange(repo: Repo, base: string, commit: string, glob
     change.old.push({ path: before, renamedTo, isSupport: roleOf(before) === "support" });
   }
   return change;
+}
+
+/** Whether any of a change's test files gains an assertion, or data that one may compare with. */
+export async function addsAssertion(repo: Repo, base: string, commit: string, tests: string[]): Promise<boolean> {
+  for (const path of tests) {
+    const [before, after] = await Promise.all([fileAt(repo, base, path), fileAt(repo, commit, path)]);
+    if (gainsAssertion(path, before ?? "", after ?? "")) return true;
+  }
+  return false;
 }
 
 /** Patterns are POSIX, for git. A doctest counts only where it changes, as many are never run. */

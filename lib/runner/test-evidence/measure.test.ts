@@ -17,6 +17,7 @@ function subject(
       mixed: [],
     },
     mainIsGreen: false,
+    addsAssertion: async () => true,
     async checkWith(fromMain) {
       checks.push(fromMain);
       const passes = judge(fromMain);

@@ -1,5 +1,6 @@
 import { listOf } from "@/lib/text";
 import type { TestProof } from "@/lib/types";
+import { namesSomethingMissing } from "./assertions";
 import type { OldTest, SplitChange } from "./change";
 
 /** How the check ended on a mix of the change and main. */
@@ -18,12 +19,19 @@ export interface Subject {
   /** Runs the check on the change, with these paths as they are on main. */
   checkWith(fromMain: string[]): Promise<Trial>;
   mainIsGreen: boolean;
+  addsAssertion(): Promise<boolean>;
 }
 
-export type Proof = { proof: Exclude<TestProof, "unknown">; output?: string } | { proof: "unknown"; why: string };
+export type Proof =
+  /** With `missesName`, the failure may be no more than that of an import. */
+  | { proof: Exclude<TestProof, "unknown">; output?: string; missesName?: boolean }
+  | { proof: "unknown"; why: string; output?: string };
+
+const ONLY_AN_IMPORT =
+  "the check fails with them on main's code, but Chief finds no new assertion in them, so the cause may be just an import of something that main lacks";
 
 /** Do the change's tests fail on main's code? */
-export async function measureProof({ change, checkWith, mainIsGreen }: Subject): Promise<Proof> {
+export async function measureProof({ change, checkWith, mainIsGreen, addsAssertion }: Subject): Promise<Proof> {
   const unknown = (why: string): Proof => ({ proof: "unknown", why });
   if (change.mixed.length) return unknown(`tests and code share a file, in ${listOf(change.mixed, 3)}`);
   if (!change.bringsTests) return { proof: "no-tests" };
@@ -36,7 +44,10 @@ export async function measureProof({ change, checkWith, mainIsGreen }: Subject):
     if (control.result === "none") return unknown(control.why);
     if (control.result === "fail") return unknown(unlikeMain ?? "main fails the check without these tests too");
   }
-  return { proof: "fails-without", output: trial.output };
+  const { output } = trial;
+  const missesName = namesSomethingMissing(output);
+  if ((missesName || !output.trim()) && !(await addsAssertion())) return { ...unknown(ONLY_AN_IMPORT), output };
+  return { proof: "fails-without", output, missesName };
 }
 
 export type OldTests =

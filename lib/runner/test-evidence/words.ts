@@ -2,10 +2,13 @@ import { listOf } from "@/lib/text";
 import type { SplitChange } from "./change";
 import type { OldTests, Proof } from "./measure";
 
+const MISSING_NAME =
+  "The output there names something that main lacks, so this does not show that their assertions would catch a fault.";
+
 export function describeProof(measured: Proof, { code, old }: SplitChange): string {
   switch (measured.proof) {
     case "fails-without":
-      return "The change's tests fail on main's code, and pass with the change.";
+      return `The change's tests fail on main's code, and pass with the change.${measured.missesName ? ` ${MISSING_NAME}` : ""}`;
     case "passes-without":
       return code.length
         ? "The change's tests also pass on main's code, so they prove nothing new. That is fine for a refactor."
@@ -13,7 +16,9 @@ export function describeProof(measured: Proof, { code, old }: SplitChange): stri
     case "no-tests":
       return old.length ? "The change deletes test files and brings none." : "The change touches no test file.";
     case "unknown":
-      return `It is not known whether the change's tests fail on main's code: ${measured.why}.`;
+      return measured.output === undefined
+        ? `It is not known whether the change's tests fail on main's code: ${measured.why}.`
+        : `It is not known whether the change's tests test anything: ${measured.why}.`;
   }
 }
 

@@ -1,4 +1,4 @@
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { git, type Worktree } from "@/lib/git";
 import { isWithin } from "@/lib/home";
 import { describeEnding, INSTALLED, runCommand, SetupError, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
@@ -7,17 +7,22 @@ import type { Baseline } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
 import { fileRoles } from "../test-evidence/test-files";
 import { takeBaseline } from "./edits";
-import { type BranchSetup, emptyInventory, saveSetupRecord, takeInventory } from "./inventory";
-
-const DEPENDENCIES =
-  /^(package\.json|npm-shrinkwrap\.json|pnpm-workspace\.yaml|.*[.-]lock(\.\w+|b)?|go\.(mod|sum)|requirements.*\.(txt|in)|pyproject\.toml|setup\.(py|cfg)|Pipfile|Cargo\.toml|Gemfile|composer\.json|.*\.(gemspec|prisma|patch))$/;
+import {
+  type BranchSetup,
+  emptyInventory,
+  type SetupRecord,
+  type SetupSources,
+  saveSetupRecord,
+  takeInventory,
+} from "./inventory";
+import { outdatesBuild, removeBuild, steersSetup, watchSetup } from "./setup-sources";
 
 export const setupSettings = ({ settings }: RunContext) => JSON.stringify([settings.setup, settings.copy]);
 
 const BUILD_FOLDER = /^(.*\/)?(dist|build|lib|out|esm|cjs)\//;
 
-/** Whether `setup` has built main's code, as `npm ci` does through a `prepare` script, and the branch changes that code. */
-function outdatesBuild(ctx: RunContext, made: string[], changed: string[]): boolean {
+/** A build that `setup` has fetched from a cache, as Turborepo does, has read no source. */
+function changesCodeBesideBuild(ctx: RunContext, made: string[], changed: string[]): boolean {
   const built = made.filter(
     (path) => !INSTALLED.test(path) && !ctx.settings.copy.some((copy) => isWithin(`/${path}`, resolve("/", copy))),
   );
@@ -28,48 +33,77 @@ function outdatesBuild(ctx: RunContext, made: string[], changed: string[]): bool
 }
 
 /** What of the branch's change `setup` would have to see. `made` is what git ignores of all that it has made. */
-export async function setupInputs(ctx: RunContext, generates: boolean, made: string[]): Promise<BranchSetup> {
+export async function setupInputs(
+  ctx: RunContext,
+  generates: boolean,
+  made: string[],
+  sources: SetupSources,
+): Promise<BranchSetup> {
   const { base, head } = branchOf(ctx.run);
   if (!ctx.settings.setup || head.commit === base) return { inputs: "", generates: false };
-  if (generates) return { inputs: head.patch, generates };
-  const raw = await git(ctx.repo, ["diff-tree", "-r", "-z", "--no-renames", base, head.commit]);
-  const changes = [...raw.matchAll(/([^\0]+)\0([^\0]+)\0/g)];
-  if (
-    outdatesBuild(
-      ctx,
-      made,
-      changes.map(([, , path = ""]) => path),
-    )
-  )
-    return { inputs: head.patch, generates: true };
-  const manifests = changes.filter(([, , path = ""]) => DEPENDENCIES.test(basename(path)));
-  return { inputs: manifests.map(([change]) => change).join(""), generates };
+  const raw = await git(ctx.repo, ["diff-tree", "-r", "-t", "-z", "--no-renames", base, head.commit]);
+  const touched = [...raw.matchAll(/([^\0]+)\0([^\0]+)\0/g)].map(([entry, how = "", path = ""]) => ({
+    entry,
+    path,
+    status: how.slice(-1),
+    isFolder: /[: ]040000 /.test(how),
+  }));
+  if (outdatesBuild(sources, touched)) return { inputs: head.patch, generates, rebuilds: true };
+  const files = touched.filter(({ isFolder }) => !isFolder);
+  const paths = files.map(({ path }) => path);
+  if (generates || changesCodeBesideBuild(ctx, made, paths)) return { inputs: head.patch, generates: true };
+  const manifests = files.filter(({ path }) => steersSetup(sources, path));
+  return { inputs: manifests.map(({ entry }) => entry).join(""), generates };
 }
 
-/** Runs `setup` on the branch's code where it has to, with no more rights than the check. */
-export async function setUpBranch(ctx: RunContext, worktree: Worktree, wanted: BranchSetup): Promise<BranchSetup> {
-  const command = ctx.settings.setup;
-  if (!command || !wanted.inputs) return wanted;
+/** Runs `setup` on the files as they are, with no more rights than the check. */
+export async function runSetupAgain(ctx: RunContext, worktree: Worktree, sources: SetupSources, rebuilds = false) {
+  const { setup: command = "", copy } = ctx.settings;
+  if (rebuilds) await removeBuild(worktree, copy, sources);
+  const sourcesNow = await watchSetup(worktree, copy);
   const result = await runCommand(ctx, { what: "setup", command, worktree, rights: "confined" });
-  if (succeeded(result)) return wanted;
+  const { files, installedIn } = await sourcesNow();
+  const joined = (old: string[], more: string[]) => [...new Set([...old, ...more])];
+  return {
+    result,
+    // The sandbox lists folders itself, so those say nothing here.
+    sources: {
+      folders: sources.folders,
+      files: joined(sources.files, files),
+      installedIn: joined(sources.installedIn, installedIn),
+    },
+  };
+}
+
+type SetupState = Pick<SetupRecord, "branch" | "sources">;
+
+/** Runs `setup` on the branch's code where it has to. */
+export async function setUpBranch(ctx: RunContext, worktree: Worktree, wanted: SetupState): Promise<SetupState> {
+  const { branch } = wanted;
+  if (!branch.inputs) return wanted;
+  const { result, sources } = await runSetupAgain(ctx, worktree, wanted.sources, branch.rebuilds);
+  if (succeeded(result)) {
+    // A changed manifest can make `setup` read code that it did not read on main.
+    const { rebuilds, inputs } = await setupInputs(ctx, branch.generates, [], sources);
+    return { sources, branch: rebuilds ? { ...branch, rebuilds, inputs } : branch };
+  }
   const ending = describeEnding(result.ending);
   const denied = result.denials.length > 0;
   // Neither is the branch's fault.
   if (ctx.signal.aborted || (!denied && unreachableLine(result.output)))
     throw new SetupError(`its setup command failed (${ending})`, result);
-  const output = `Setup failed on this branch (${ending}).\n$ ${command}\n${tailOf(result.output, 4000)}`.trim();
-  return { ...wanted, failure: { output, needsRights: denied || !(await worksConfinedOnMain(ctx, command)) } };
+  const output = `Setup failed on this branch (${ending}).\n$ ${ctx.settings.setup}\n${tailOf(result.output, 4000)}`;
+  const needsRights = denied || !(await worksConfinedOnMain(ctx, wanted));
+  return { sources: wanted.sources, branch: { ...branch, failure: { output: output.trim(), needsRights } } };
 }
 
 /** A setup that needs the owner's logins or files, or that cannot run twice in one folder, fails here on any code. */
-async function worksConfinedOnMain(ctx: RunContext, command: string): Promise<boolean> {
-  const result = await withCheckout(ctx, branchOf(ctx.run).base, async (worktree) => {
+function worksConfinedOnMain(ctx: RunContext, { sources, branch }: SetupState): Promise<boolean> {
+  return withCheckout(ctx, branchOf(ctx.run).base, async (worktree) => {
     await setUpForCheck({ ...ctx, settings: { ...ctx.settings, setup: undefined } }, worktree);
-    const run = () => runCommand(ctx, { what: "setup", command, worktree, rights: "confined" });
-    const first = await run();
-    return succeeded(first) ? run() : first;
+    const works = async () => succeeded((await runSetupAgain(ctx, worktree, sources, branch.rebuilds)).result);
+    return (await works()) && works();
   });
-  return succeeded(result);
 }
 
 /** Takes the worktree as it is now for the work of `setup` and `copy`. */
@@ -77,12 +111,12 @@ export async function recordSetup(
   ctx: RunContext,
   worktree: Worktree,
   submodules: Baseline["submodules"],
-  branch: BranchSetup,
+  state: SetupState,
 ): Promise<void> {
   const { setup, copy } = ctx.settings;
   const baseline = await takeBaseline(worktree, copy, setup !== undefined);
   const isBare = !setup && copy.length + Object.keys(submodules).length === 0;
   const inventory = isBare ? emptyInventory() : await takeInventory(worktree, baseline.copied);
-  saveSetupRecord(worktree, { ...inventory, settings: setupSettings(ctx), branch });
+  saveSetupRecord(worktree, { ...inventory, settings: setupSettings(ctx), ...state });
   saveRun(ctx, { baseline: { ...baseline, submodules } });
 }

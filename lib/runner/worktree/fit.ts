@@ -9,6 +9,9 @@ import { type BranchSetup, readSetupRecord, saveSetupRecord } from "./inventory"
 import { openWorktree, worktreeOf } from "./open";
 import { restoreInventory } from "./restore";
 
+const CANNOT_REBUILD =
+  "`setup` builds code that this order changes, and fails when it runs again with the check's rights. Move the build into `check`, or grant what `setup` needs";
+
 export interface FitWorktree {
   worktree: Worktree;
   /** What had been added, edited or deleted outside the commit, without mere caches. */
@@ -28,6 +31,8 @@ export async function fitForCheck(ctx: RunContext): Promise<FitWorktree> {
   const undone = used ? await cleanOrReplace(ctx, used) : [];
   const worktree = await openWorktree(ctx);
   const record = readSetupRecord(worktree);
+  if (record?.branch.rebuilds && record.branch.failure?.needsRights)
+    throw new SetupError(CANNOT_REBUILD, { output: record.branch.failure.output });
   if (record) saveSetupRecord(worktree, { ...record, checked: branchOf(ctx.run).head.patch });
   return { worktree, undone, setupFailure: record?.branch.failure };
 }
@@ -48,14 +53,16 @@ async function cleanOrReplace(ctx: RunContext, worktree: NonNullable<ReturnType<
   const isOutput = (path: string) =>
     !INSTALLED.test(path) && !baseline.copied.some((entry) => isWithin(`/${path}`, resolve("/", entry)));
   const remade = record.checked !== branchOf(ctx.run).head.patch && damaged.some(isOutput);
-  const wanted = await setupInputs(ctx, record.branch.generates || remade, baseline.ignored);
+  const wanted = await setupInputs(ctx, record.branch.generates || remade, baseline.ignored, record.sources);
   const stale = wanted.inputs !== record.branch.inputs;
-  if (damaged.length || (stale && record.branch.inputs) || record.branch.failure?.needsRights === false)
+  const { inputs, failure, rebuilds } = record.branch;
+  if (damaged.length || (stale && inputs) || (failure && (rebuilds || !failure.needsRights)))
     await replace(wanted.generates);
   else if (stale) {
     // Forgotten first: if Chief dies meanwhile, what setup has written must not be committed as the builder's.
     saveRun(ctx, { baseline: null });
-    await recordSetup(ctx, worktree, baseline.submodules, await setUpBranch(ctx, worktree, wanted));
+    const state = await setUpBranch(ctx, worktree, { branch: wanted, sources: record.sources });
+    await recordSetup(ctx, worktree, baseline.submodules, state);
   } else saveSetupRecord(worktree, record);
   return undone;
 }

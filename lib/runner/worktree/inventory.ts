@@ -37,10 +37,10 @@ export function hashOf(file: string): string {
 }
 
 /** macOS may list a name in another form than git does. */
-const asInGit = (path: string) => path.normalize("NFC");
+export const asInGit = (path: string) => path.normalize("NFC");
 
 /** The files whose edits git would report, and the folders that they imply. */
-async function readTracked(worktree: Worktree, copied: string[]) {
+export async function readTracked(worktree: Worktree, copied: string[]) {
   const [files, folders, unwatched] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const line of splitOutput(await git(worktree, ["ls-files", "-v", "-z"]), "\0")) {
     const path = asInGit(line.slice(2));
@@ -102,8 +102,19 @@ export interface SetupRecord extends Inventory {
   /** `setup` and `copy`, as they were set. */
   settings: string;
   branch: BranchSetup;
+  sources: SetupSources;
   /** The last change that it was made fit for a check of. */
   checked?: string;
+}
+
+/** What `setup` has used of the commit. */
+export interface SetupSources {
+  /** Those that it read. */
+  files: string[];
+  /** Those that it listed, if it made more than packages. */
+  folders: string[];
+  /** Folders of packages into which it copied the repo's own code. */
+  installedIn: string[];
 }
 
 /** A run of `setup` on the branch's code. */
@@ -111,6 +122,8 @@ export interface BranchSetup {
   /** What it ran for, or "" if main's was enough. */
   inputs: string;
   generates: boolean;
+  /** What `setup` made of main's code is of no use to this branch's check. */
+  rebuilds?: boolean;
   /** With `needsRights` the branch is not to blame. */
   failure?: { output: string; needsRights: boolean };
 }
@@ -124,6 +137,8 @@ export function saveSetupRecord(worktree: Worktree, { stamps, hashes, ...rest }:
 export function readSetupRecord(worktree: Worktree): SetupRecord | undefined {
   try {
     const stored = JSON.parse(readFileSync(fileOf(worktree), "utf8"));
+    // Without its sources, nothing says whether what `setup` made is up to date.
+    if (!stored.sources) return undefined;
     return { ...stored, stamps: new Map(stored.stamps), hashes: new Map(stored.hashes) };
   } catch {
     return undefined;

@@ -18,6 +18,7 @@ import type { Baseline } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
 import { recordSetup, setUpBranch, setupInputs } from "./branch-setup";
 import { takeBaseline } from "./edits";
+import { noSources, watchSetup } from "./setup-sources";
 
 /** The owner has the run's branch checked out, so Chief must not move it. */
 export class BranchInUse extends Error {}
@@ -55,7 +56,13 @@ export async function openWorktree(ctx: RunContext, generates = false): Promise<
 
   const fresh = head.commit === base;
   const worktree = await addWorktree(repo, dir, fresh ? { branch } : { commit: base });
-  const submodules = await setUpForCheck(ctx, worktree);
+  const { setup, copy } = ctx.settings;
+  let sources = noSources();
+  const submodules = await setUpForCheck(ctx, worktree, async (runSetup) => {
+    const sourcesNow = await watchSetup(worktree, copy);
+    await runSetup();
+    sources = await sourcesNow();
+  });
   if (!fresh) {
     const paths = await changedPaths(repo, base, head.commit);
     // A plain checkout would refuse a file that both setup and the branch have changed.
@@ -63,14 +70,9 @@ export async function openWorktree(ctx: RunContext, generates = false): Promise<
     await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     if (cryptFolders(repo.dir).length) await backdateDecrypted(worktree);
   }
-  const { setup, copy } = ctx.settings;
   const made = !fresh && setup ? (await takeBaseline(worktree, copy, true)).ignored : [];
-  await recordSetup(
-    ctx,
-    worktree,
-    submodules,
-    await setUpBranch(ctx, worktree, await setupInputs(ctx, generates, made)),
-  );
+  const wanted = { branch: await setupInputs(ctx, generates, made, sources), sources };
+  await recordSetup(ctx, worktree, submodules, await setUpBranch(ctx, worktree, wanted));
   return worktree;
 }
 

@@ -70,6 +70,13 @@ test("it says that it is a demo, and prints only a link that signs in", async ()
   expect(await response.text()).toContain("This is a demo.");
 });
 
+test("a to-do list has a line that the preview marks as a guess", async () => {
+  const file = join(demo.folder(), "code/habits/TODO.md");
+  const preview = await chief("import", file, "--project", "habits", "--dry-run");
+  expect(preview).toContain("1 line that may be no task");
+  expect(preview).toContain("Streaks are worked out on the phone");
+});
+
 test("it opens on a finished night with a few questions", async () => {
   expect((await json("projects")).map(({ problem }) => problem)).toEqual(Array(10).fill(null));
   const log = await json("log");

@@ -18,6 +18,18 @@ In testing with 25 people, who ask most for reminders.
 ## Waiting on you
 - Choose between the two icon drafts
 `,
+    // Its preview has a guess: the last line describes the app, and may be no task.
+    "TODO.md": `# To do
+
+## High priority
+- Keep a streak across a change of time zone
+
+## Later
+- Export the days as CSV
+
+## Architecture
+- Streaks are worked out on the phone
+`,
     "src/streak.js": `/** Days are booleans, and today is the last. */
 export function streak(days) {
   return days.length - 1 - days.lastIndexOf(false);

@@ -1,14 +1,13 @@
+import { means } from "./languages";
 import { plainText } from "./markdown/plain-text";
 import type { Table } from "./markdown/types";
 import { type Progress, progressOfValue } from "./progress";
 import { anyOf, labelOf } from "./words";
 
-const TASK_COLUMN = anyOf(
-  "tasks?, to ?do, item, title, what, feature, issue, action, aufgabe, tâche, tarea, 작업, 任务, タスク",
-);
-const STATE_COLUMN = anyOf(
-  "(current )?(status|state), progress, done, completed?, stand, statut, état, estado, статус, 状态, 状態, 상태",
-);
+const TASK_COLUMN = anyOf("tasks?, to ?do, item, title, what, feature, issue, action");
+const STATE_COLUMN = anyOf("(current )?(status|state), progress, done, completed?");
+const namesTheTask = (name: string) => TASK_COLUMN.test(labelOf(name)) || means("task", labelOf(name));
+const namesTheState = (name: string) => STATE_COLUMN.test(labelOf(name)) || means("summary", labelOf(name));
 const NOT_A_NAME = /^(\P{L}*|high|medium|low|\p{L}{1,3}\d*-?\p{L}?[\d.]+)$/iu;
 
 export interface Row {
@@ -22,20 +21,20 @@ export interface Row {
 }
 
 export function namesTasks({ header }: Table): boolean {
-  return header.some((name) => TASK_COLUMN.test(labelOf(name)));
+  return header.some(namesTheTask);
 }
 
 /** A table's rows as pieces of work. */
 export function rowsOf({ header, rows }: Table): Row[] {
   const stateAt = stateColumn(header, rows);
-  const taskAt = header.findIndex((name) => TASK_COLUMN.test(labelOf(name)));
+  const taskAt = header.findIndex(namesTheTask);
   const states = rows.map(({ cells }) => plainText(cells[stateAt] ?? ""));
   const someTicked = states.some((state) => progressOfValue(state) === "done" || /^x$/i.test(state));
   return rows.map(({ line, cells }, at) => {
-    const nameAt =
-      taskAt >= 0
-        ? taskAt
-        : cells.findIndex((cell, column) => column !== stateAt && !NOT_A_NAME.test(cell.replaceAll("*", "")));
+    const isName = (cell = "") => !NOT_A_NAME.test(cell.replaceAll("*", ""));
+    const firstName = cells.findIndex((cell, column) => column !== stateAt && isName(cell));
+    // A column "Task" may hold only ids.
+    const nameAt = taskAt >= 0 && (isName(cells[taskAt]) || firstName < 0) ? taskAt : firstName;
     const state = states[at] ?? "";
     const struck = /^~~.*~~$/.test(cells[nameAt] ?? "") || /^x$/i.test(state);
     const unticked = someTicked && /^[-–—]?$/.test(state) && cells.filter(Boolean).length > 0;
@@ -44,7 +43,7 @@ export function rowsOf({ header, rows }: Table): Row[] {
 }
 
 function stateColumn(header: string[], rows: Table["rows"]): number {
-  const named = header.flatMap((name, at) => (STATE_COLUMN.test(labelOf(name)) ? at : []));
+  const named = header.flatMap((name, at) => (namesTheState(name) ? at : []));
   const best = named.find((at) => /stat/i.test(header[at] ?? "")) ?? named[0];
   if (best !== undefined) return best;
   const isState = (cell = "") =>

@@ -1,33 +1,60 @@
+import { means, mentions } from "./languages";
 import type { Entry } from "./markdown/types";
-import { anyOf, labelOf } from "./words";
+import { anyOf, labelOf, someOf, wordsOf } from "./words";
 
 export type Progress = "done" | "open";
 
-const DONE_WORDS = `done, completed?, finished, shipped, closed, resolved, fixed, archived?, cancell?ed, dropped, wont (do|fix),
-  erledigt, fertig, abgeschlossen, terminée?s?, fait, hecho, completad[oa]s?, completo, concluíd[oa]s?, feito, fatto, klaar, zrobione,
-  готово, сделано, выполнено, завершено, 完了, 完了済み, 已完成, 完成, 완료`;
-
-const OPEN_WORDS = `not (yet )?(started|done|implemented|built|completed?|finished|ready|working|tested|deployed), to ?do, in progress, wip, doing,
-  ongoing, underway, started, pending, planned, planning, upcoming, next( up)?, queued, backlog, open, blocked, on hold, paused, deferred,
-  partial(ly)?( \\w+)?, half done, incomplete, unfinished, missing, stub(bed)?, broken, failing, (in|needs) \\w+, offen, geplant, in arbeit,
-  ausstehend, en cours, à faire, pendientes?, parcial, incomplet[oa], en (curso|progreso|proceso|desarrollo), pendentes?, em (andamento|progresso), в (работе|процессе), не начато,
-  進行中, 未着手, 未完了, 进行中, 未开始, 未完成, 待办, 진행 ?중, 예정, 미완료`;
-
-const FINISHED = anyOf(`
-  (recently |already |whats |what is |what was )?(done|completed?|finished|shipped|closed|resolved|fixed)( (tasks|items|work|recently|today|this week|so far))?,
-  ${DONE_WORDS}`);
-const DONE = anyOf(DONE_WORDS);
-const OPEN = anyOf(OPEN_WORDS);
-const WORKS = anyOf(
-  "implemented, built, merged, deployed, released, live, working, works, passing, passed, verified, ready, stable, ok, yes, implementad[oa], implementiert, implémenté, listo, pronto, реализовано, 已实现, 実装済み?",
+const DONE = anyOf(
+  "done, completed?, finished, shipped, closed, resolved, fixed, archived?, cancell?ed, dropped, wont (do|fix)",
 );
+const FINISHED = anyOf(
+  "(recently |already |whats |what is |what was )?(done|completed?|finished|shipped|closed|resolved|fixed)( (tasks|items|work|recently|today|this week|so far))?",
+);
+const OPEN = anyOf(`
+  not (yet )?(started|done|implemented|built|completed?|finished|ready|working|tested|deployed), to ?do, in progress, wip, doing,
+  ongoing, underway, started, pending, planned, planning, upcoming, next( up)?, queued, backlog, open, blocked, on hold, paused, deferred,
+  partial(ly)?( \\w+)?, half done, incomplete, unfinished, missing, stub(bed)?, broken, failing, (in|needs) \\w+`);
+const WORKS = anyOf(
+  "implemented, built, merged, deployed, released, live, working, works, passing, passed, verified, ready, stable, ok, yes",
+);
+
+const isDone = (words: string) => DONE.test(words) || means("done", words);
+const isOpen = (words: string) =>
+  OPEN.test(words) || means("next", words) || means("doing", words) || means("partial", words);
+
+const STATE = someOf(`
+  completed?, done, finished, shipped, ready, working, works, runs, running, live, deployed, released, implemented, functional, operational, stable,
+  in (progress|development|testing), underway, paused, on hold, blocked, pass(es|ing|ed), green, beta, currently, so far, pending, merged, landed, resolved`);
+
+/** It says how far something is, by a word or a share. */
+export function speaksOfState(text: string): boolean {
+  const words = wordsOf(text);
+  return (
+    /\d ?%|(?<![\d/])\d{1,3}(\/| of )\d{1,3}(?![\d/])/.test(text.slice(0, 300)) ||
+    STATE.test(words) ||
+    (["done", "works", "doing", "progress"] as const).some((meaning) => mentions(meaning, words))
+  );
+}
+
+const NOTHING = anyOf(`
+  (currently )?(none|nothing)( (yet|known|identified|reported|open|active|currently|so far|right now|for now|at (the moment|this time|present)|today|here|to do|blocking|pending|outstanding|in (progress|flight)))*,
+  (there are |currently )?no( (known|current|active|open|major|critical|hard|technical|pending))*( (blockers?|(blocking )?issues|bugs|concerns|items|tasks|questions|todos)( or \\w+)?)?( (yet|currently|identified|known|remain(ing)?|so far|right now|for now|at (the moment|this time|present)))*,
+  not blocked, n a, nil, empty`);
+
+/** "None.", "n/a" or a dash: what people write to say that a list is empty. */
+export function meansNothing(text: string): boolean {
+  if (/^[\p{P}\p{S}\p{M}\s]*$/u.test(text)) return true;
+  const words = labelOf(text);
+  return !/\d/.test(text) && (NOTHING.test(words) || means("nothing", words));
+}
 
 const DONE_MARK = /[✅✔✓☑🟢]|\[x\]/iu;
 const OPEN_MARK = /[⬜☐🔲◻⏳⌛🔄🚧🔜⏸❌🟡🟠🔴📋⚪⚠]|\[ \]/u;
 
 /** A heading that says "done", and nothing else. */
 export function meansFinished(text: string): boolean {
-  return FINISHED.test(labelOf(text)) || /^[✅✔✓☑]\uFE0F?$/u.test(text);
+  const words = labelOf(text);
+  return FINISHED.test(words) || isDone(words) || /^[✅✔✓☑]\uFE0F?$/u.test(text);
 }
 
 /** "🚧 = In progress", a line of a legend. */
@@ -35,7 +62,7 @@ export function namesOnlyAState(text: string): boolean {
   return (
     /^[^\p{L}\d]+[\p{L} ]+$/u.test(text) &&
     !/^\P{L}*(in|needs|partial\w*) (?!progress)/iu.test(text) &&
-    OPEN.test(labelOf(text))
+    isOpen(labelOf(text))
   );
 }
 
@@ -52,8 +79,8 @@ export function progressOfValue(text: string): Progress | null {
   const words = labelOf(text).split(" ");
   for (const count of [3, 2, 1]) {
     const opening = words.slice(0, count).join(" ");
-    if (OPEN.test(opening)) return DONE_MARK.test(text) && /^(in|needs) (?!progress)/.test(opening) ? "done" : "open";
-    if (DONE.test(opening) || WORKS.test(opening)) return "done";
+    if (isOpen(opening)) return DONE_MARK.test(text) && /^(in|needs) (?!progress)/.test(opening) ? "done" : "open";
+    if (isDone(opening) || WORKS.test(opening) || means("works", opening)) return "done";
   }
   if (
     DONE_MARK.test(text) ||
@@ -68,14 +95,15 @@ const SEPARATOR = /\s[-–—|→]+\s|[:：]\s|[()（）[\]]|\p{Extended_Pictogr
 
 /** The state that is written after a name: "Search (done)", "Phase 2 — in progress", "Export COMPLETE". */
 export function progressAfterName(text: string): Progress | null {
+  if (/(?<![\d.])\d\d?(\.\d+)? ?% (complete|done)/i.test(text.slice(-300))) return "open";
   const parts = text.slice(-300).split(SEPARATOR).map(labelOf).filter(Boolean);
   const shouted = /\p{Ll}.* (DONE|COMPLETED?|SHIPPED)\P{L}*$|\d [Cc]ompleted?(:|\P{L}*$)/u.test(text.slice(-100))
     ? ["done"]
     : [];
   const states = [...parts.slice(1), ...shouted].map((part) => part.replace(DATE_WORDS, ""));
-  if (states.some((part) => OPEN.test(part) && !/^(in|needs) (?!progress|review|arbeit)|^planning/.test(part)))
+  if (states.some((part) => isOpen(part) && !/^(in|needs) (?!progress|review|arbeit)|^planning/.test(part)))
     return "open";
-  return states.some((part) => DONE.test(part)) ? "done" : null;
+  return states.some((part) => isDone(part)) ? "done" : null;
 }
 
 export function progressOfHeading(text: string): Progress | null {
@@ -107,7 +135,11 @@ export function isFinished({
     /^\**(DONE\b|SHIPPED\b|RESOLVED\b|(Done|done|Resolved|Fixed):|\[(done|Done|DONE|RESOLVED|Resolved|FIXED)\])/.test(
       text,
     ) ||
-    /([✅✔✓]\uFE0F?( \d{4}-[\d-]{5})?| \[x\]|[([](done|completed|fixed|resolved)( (in|on) v?\d[\w.-]*)?[\d\s-]*[)\]]|@done(\(.{0,30}\))?| [-–—]+ (done|completed?|fixed|resolved))[*.!]*$/iu.test(
+    /\((RESOLVED|DONE|FIXED)\b|\p{Ll}\P{L}+(DONE|FIXED)\P{L}*$|[.\s]\s+Done\b( \(.*\))?\P{L}*$/u.test(
+      text.slice(-300),
+    ) ||
+    means("done", wordsOf(/(?: [-–—=>]+ |[([（])([^-–—([（]{2,20})$/.exec(text.slice(-30))?.[1] ?? "")) ||
+    /([✅✔✓]\uFE0F?( \d{4}-[\d-]{5})?| \[x\]|[([](done|completed?|shipped|fixed|resolved)( (in|on) v?\d[\w.-]*)?[\d\s-]*[)\]]|@done(\(.{0,30}\))?| [-–—]+ (done|completed?|fixed|resolved))[*.!]*$/iu.test(
       text.slice(-50),
     )
   );
@@ -123,4 +155,14 @@ export function saysItIsOver(text: string): boolean {
 /** An empty box, or an emoji that stands for one. */
 export function isMarkedOpen(entry: Pick<Entry, "text" | "box">): boolean {
   return !isFinished(entry) && (entry.box !== null || /^\**[⬜☐🔲◻⏳⌛🔄🚧🔜]/u.test(entry.text));
+}
+
+/** A state that `progressOfValue` takes for open says so outright. "⚠️" or "80%" may as well be a result or a rating. */
+export function saysItIsOpen(state: string): boolean {
+  const words = wordsOf(state);
+  return (
+    /[⬜☐🔲◻⏳⌛🔄🚧🔜📋⚪]|\[ \]|^\P{L}*\b0 ?%|^[-–—]?$/u.test(state) ||
+    [3, 2, 1].some((count) => isOpen(words.split(" ").slice(0, count).join(" "))) ||
+    /\b(pending|not yet|in progress|to ?do)\b/.test(words)
+  );
 }

@@ -1,34 +1,42 @@
-/** A heading or a label, reduced to its lower-case words: no accents, numbering, emoji or remark in brackets. */
-export function labelOf(text: string): string {
-  return text
-    .slice(0, 200)
-    .toLowerCase()
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f'’]|\p{Variation_Selector}|\u20e3/gu, "")
-    .normalize("NFC")
-    .replace(/(\p{L}[^(（]*)[(（].*/u, "$1")
+/** The lower-case words of a text's opening: no accents, numbers or emoji. */
+export function wordsOf(text: string): string {
+  return withoutAccents(text.slice(0, 300).toLowerCase())
+    .replace(/['’]|\p{Variation_Selector}|\u20e3/gu, "")
     .replace(/[^\p{L}\p{M}]+/gu, " ")
     .trim();
 }
 
-/** Matches a `labelOf` that is one of these comma-separated phrases. They are patterns, and may have accents. */
-export function anyOf(phrases: string): RegExp {
-  const bare = phrases
-    .normalize("NFD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .normalize("NFC");
-  return new RegExp(`^(?:${bare.trim().replace(/,\s+/g, "|")})$`, "u");
+/** The words of a heading or a label, up to a remark in brackets. */
+export function labelOf(text: string): string {
+  return wordsOf(withoutRemark(text.slice(0, 200)));
 }
 
-const NOTHING = anyOf(`
-  (currently )?(none|nothing)( (yet|known|identified|reported|open|active|currently|so far|right now|for now|at (the moment|this time|present)|today|here|to do|blocking|pending|outstanding))*,
-  (there are |currently )?no( (known|current|active|open|major|critical|hard|technical|pending))*( (blockers?|(blocking )?issues|concerns|items|tasks|questions|todos)( or \\w+)?)?( (yet|currently|identified|known|remain(ing)?|so far|right now|for now|at (the moment|this time|present)))*,
-  not blocked, n a, nil, empty, (aktuell |derzeit )?(keine?|nichts), aucune?, rien, néant, ningun[oa], nada, nenhuma?,
-  nessun[oa], geen, brak, нет, なし, 特になし, 无, 暂无, 無, 없음`);
+export function withoutRemark(text: string): string {
+  return /^\P{L}*\p{L}[^(（]*/u.exec(text)?.[0] ?? text;
+}
 
-/** "None.", "n/a" or a dash: what people write to say that a list is empty. */
-export function meansNothing(text: string): boolean {
-  return /^[\p{P}\p{S}\p{M}\s]*$/u.test(text) || (!/\d/.test(text) && NOTHING.test(labelOf(text)));
+function withoutAccents(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .replaceAll("ı", "i")
+    .normalize("NFC");
+}
+
+const oneOf = (phrases: string) => `(?:${withoutAccents(phrases).trim().replace(/,\s+/g, "|")})`;
+
+/** Matches a `labelOf` that is one of these comma-separated phrases. They are patterns, and may have accents. */
+export function anyOf(phrases: string): RegExp {
+  return new RegExp(`^${oneOf(phrases)}$`, "u");
+}
+
+/** Chinese, Japanese and Korean join their words, so only in other scripts must a phrase start and end with one. */
+const EDGE = "(?!(?<=[a-zа-яіłđø])[a-zа-яіłđø])";
+
+/** Matches words among which one of these phrases stands. */
+export function someOf(phrases: string): RegExp {
+  return new RegExp(`${EDGE}${oneOf(phrases)}${EDGE}`, "u");
 }
 
 /** "Label: value" */
@@ -38,7 +46,7 @@ export function readPair(text: string): { label: string; value: string } | null 
 }
 
 export function endsSentence(text: string): boolean {
-  return /[.!。][*_)]*$/.test(text.slice(-5));
+  return /[.!。！][*_)]*$/.test(text.slice(-5));
 }
 
 /** Scripts without spaces have a word for about every two characters. */

@@ -27,6 +27,12 @@ export function blocksOf(tidied: TidyLine[]): Block[] {
   const blocks: Block[] = [];
   let size = WINDOW;
   for (let start = 0; start < lines.length; ) {
+    const alone = blockOfOneLine(lines, start);
+    if (alone) {
+      blocks.push(...alone);
+      start++;
+      continue;
+    }
     checkTimeLimit();
     const window = windowAt(lines, start, size);
     const text = window.map(({ markdown }) => markdown).join("\n");
@@ -52,6 +58,19 @@ export function blocksOf(tidied: TidyLine[]): Block[] {
     size = WINDOW;
   }
   return blocks;
+}
+
+/** A line at the margin that nothing goes on with needs no parser, which is slow for a long list of short items. */
+function blockOfOneLine(lines: TidyLine[], at: number): Block[] | null {
+  const [line, below, further] = [lines[at], lines[at + 1], lines[at + 2]];
+  if (!line?.markdown) return [];
+  const marks = /^#+/.exec(line.markdown)?.[0];
+  const { number, end, text } = line;
+  if (marks) return [{ kind: "section", line: number, end, level: marks.length, text, name: "", children: [] }];
+  const isItem = line.markdown.startsWith("- ");
+  const ends = below?.markdown ? /^(- |#)/.test(below.markdown) : !isItem || !further?.markdown.startsWith(" ");
+  if (!ends || line.indent > 0 || /^[-=_]+$/.test(line.markdown) || (!isItem && text.includes("|"))) return null;
+  return [{ ...entryOf(line, false), kind: isItem ? "item" : "text" }];
 }
 
 function windowAt(lines: TidyLine[], start: number, size: number): TidyLine[] {

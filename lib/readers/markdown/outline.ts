@@ -1,6 +1,6 @@
 import { normalizeLines } from "@/lib/orders";
 import { meansFinished } from "../progress";
-import { topicOf } from "../topics";
+import { isList, topicOf } from "../topics";
 import { endsSentence, readPair, wordCount } from "../words";
 import { blocksOf } from "./blocks";
 import { readFrontMatter } from "./front-matter";
@@ -39,7 +39,8 @@ export function isEntry(block: Block | undefined): block is Entry {
 }
 
 export function hasBoxes(blocks: Block[]): boolean {
-  for (const block of descendants(blocks)) if (block.kind === "item" && block.box !== null) return true;
+  for (const block of descendants(blocks))
+    if (block.kind === "item" && block.box !== null && block.text !== "") return true;
   return false;
 }
 
@@ -76,7 +77,9 @@ function underLabels(blocks: Block[]): Block[] {
       continue;
     }
     const above = label?.children.at(-1);
-    if (block.kind === "section" || (above && above.kind !== "text" && block.kind !== above.kind)) label = undefined;
+    const leaves = above?.kind === "item" && block.kind === "item" && block.indent < above.indent - 1;
+    if (leaves || block.kind === "section" || (above && above.kind !== "text" && block.kind !== above.kind))
+      label = undefined;
     (label?.children ?? result).push(block);
     if (label) label.end = block.end;
   }
@@ -99,6 +102,7 @@ function isLabel(entry: Entry, above: Block | undefined, below: Block | undefine
   const shouts = /^[\p{Lu} -]{4,}$/u.test(text) && /\p{Ll}/u.test(below.text);
   if (wordCount(text) > 3 || /\d/.test(text)) return false;
   const topic = topicOf(text);
+  if (below.indent > entry.indent + 1 && !shouts) return meansFinished(text) || isList(topic);
   return (
     (shouts && !adjoins) ||
     meansFinished(text) ||

@@ -10,14 +10,28 @@ const MAX_LENGTH = 2000;
 const MAX_MARKS = 120;
 const MARK = /[*`[<\\]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu;
 
+/** Most lines have no other marks than these, and setting the parser up for each would be most of a file's time. */
+const CODE = /(?<![`\\])`([^`]+)`(?!`)/g;
+const BOLD = /(?<![*\\])\*\*(?![\s./])([^*]+)(?<![\s\\])\*\*(?!\*|\.\p{L})/gu;
+
 /** One line without its Markdown marks. Code keeps its text, and so do `snake_case`, `2 * 3` and `Vec<T>`. */
 export function plainText(markdown: string): string {
+  return (withoutSimpleMarks(markdown) ?? parsed(markdown)).replace(/\s+/g, " ").trim();
+}
+
+function withoutSimpleMarks(markdown: string): string | null {
+  if (markdown.length > MAX_LENGTH || markdown.includes("\0")) return null;
+  const code = [...markdown.matchAll(CODE)].map(([, text]) => text);
+  const rest = markdown.replace(CODE, "\0").replace(BOLD, "$1");
+  return rest.search(MARK) < 0 ? rest.replaceAll("\0", () => code.shift() ?? "") : null;
+}
+
+function parsed(markdown: string): string {
   checkTimeLimit(20);
   const opening = markdown.slice(0, MAX_LENGTH);
   const marks = [...opening.matchAll(MARK)];
   const head = opening.slice(0, marks[MAX_MARKS]?.index);
-  const text = marks.length > 0 ? textOf(fromMarkdown(head, OPTIONS), head) + markdown.slice(head.length) : markdown;
-  return text.replace(/\s+/g, " ").trim();
+  return marks.length > 0 ? textOf(fromMarkdown(head, OPTIONS), head) + markdown.slice(head.length) : markdown;
 }
 
 function textOf(node: Nodes, source: string): string {

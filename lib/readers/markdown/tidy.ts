@@ -24,7 +24,7 @@ const MAX_CELLS = 40;
 const ITEM =
   /^(?:[-*+•◦▪‣–—](?:\s+|$|(?=\[))|[•・]|-(?=\p{L})|\d{1,4}(?:[.)]|\)\.|\.\))(?:\s+|$)|\d{1,4}、)?(?:\[(\s{0,3}[^\]\s]?\uFE0F?\s{0,3})\](?![(:[])\s*)?/u;
 const RULE = /^([-*_=]\s*){3}[-*_=\s]*$|^==$/;
-const LAYOUT = /<\/?(p|div|br|hr|img|a|b|sub|details|summary|center|h\d)\b[^<>]{0,500}>|<!--.{0,500}?-->/g;
+const LAYOUT = /<\/?(p|div|ul|ol|li|br|hr|img|a|b|sub|details|summary|center|h\d)\b[^<>]{0,500}>|<!--.{0,500}?-->/g;
 
 /**
  * People's lists are seldom CommonMark: "•", "-Four", "[ ] bare", "##Next", two spaces under "1.", code that is not
@@ -35,6 +35,9 @@ export function tidy(source: string[], start: number) {
   const visible = [...source];
   let unclosed: number | null = null;
   let inList = false;
+  // Bullets right under a numbered item are its details, indented or not.
+  let underNumber = false;
+  let isShifted = false;
   for (let at = start; at < source.length; at++) {
     const above = lines.at(-1);
     const block = blockAt(source, at);
@@ -43,10 +46,13 @@ export function tidy(source: string[], start: number) {
     if (block && !block.closed) unclosed = at;
     if (isComment && block?.closed !== false) visible.fill("", at, (block?.end ?? at) + 1);
     else if (block) {
-      const written = lines.findLast(({ markdown }) => markdown);
-      if (written) written.end = block.end;
+      const last = lines.findLast(({ markdown }) => markdown);
+      if (last) last.end = block.end;
     }
-    const line = tidyLine(block || isComment ? "" : withLabelAsSuch(source, at), at);
+    const written = block || isComment ? "" : withLabelAsSuch(source, at);
+    underNumber = /^\d{1,3}[.)] /.test(written) || (underNumber && /^([-*] (?!\[)| +\S)/.test(written));
+    isShifted = underNumber && (/^[-*]/.test(written) || (isShifted && written.startsWith(" ")));
+    const line = tidyLine(isShifted ? `  ${written}` : written, at);
     const isItem = /^ *- /.test(line.markdown);
     if (inList && !isItem && line.indent === 0 && above?.markdown && startsAnew(line, source[at + 1]))
       lines.push(tidyLine("", at));
@@ -69,7 +75,7 @@ function tidyLine(raw: string, number: number): TidyLine {
   const trimmed = raw.trimStart();
   const indent = raw.slice(0, raw.length - trimmed.length).replaceAll("\t", "    ").length;
   const quote = /^>[>\s]*(\[!\w+\]\s*)?/.exec(trimmed)?.[0] ?? "";
-  const text = withoutLayout(trimmed.slice(quote.length));
+  const text = withoutLayout(trimmed.slice(quote.length).replace(/<\/?(s|del|strike)>/g, "~~"));
   const line = { number, end: number, indent, text, box: null, quoted: quote !== "" };
   const margin = " ".repeat(Math.min(indent, MAX_INDENT));
   if (text === "") return { ...line, markdown: "" };
@@ -125,6 +131,7 @@ function withoutLayout(text: string): string {
   if (!text.startsWith("<")) return text;
   const level = /^<h([1-6])\b/.exec(text)?.[1];
   const inner = text.replace(LAYOUT, "").trim();
+  if (inner && /^<li\b/.test(text)) return `- ${inner}`;
   if (inner && level) return `${"#".repeat(Number(level))} ${inner}`;
   return inner && text.includes("<summary") ? `**${inner.replace(/<\/?strong>|\*\*/g, "")}**` : inner;
 }

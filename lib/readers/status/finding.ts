@@ -1,30 +1,22 @@
 import type { Progress } from "../progress";
 import type { Topic } from "../topics";
 
-/** Where in the file something stands. */
-export interface Place {
-  topic: Topic | null;
-  /** Under a heading of the writer's own, which makes it a statement about one part of the project. */
-  nested: boolean;
-  /** In the newest entry of a log. */
-  newest: boolean;
-  /** `field`: the value of a label such as "Status:". `detail`: under a subheading of the section that has the topic. */
-  rank?: "field" | "detail";
-}
-
-export interface Finding extends Place {
+/** A piece of work, a blocker or a question that a status file names. */
+export interface Finding {
   text: string;
-  /** One of a list, which says little without its neighbours. */
-  listed: boolean;
-  /** An open box or an unfinished row counts as a next step under any heading. */
-  progress: Progress | "unclear" | null;
+  /** That of its own label, or of the heading over it. */
+  topic: Topic | null;
+  /** An open box or an unfinished row counts as a next step under any heading. `doubtful`: only a colour or a share says that it is open. */
+  progress: Progress | "doubtful" | "unclear" | null;
+  /** It stands in a roadmap or among ideas, and so comes after the steps at hand. */
+  distant?: boolean;
 }
 
-export function found(
-  text: string,
-  { topic, nested, newest, rank }: Place,
-  listed = false,
-  progress: Finding["progress"] = null,
-): Finding[] {
-  return text ? [{ topic, nested, newest, rank, text, listed, progress }] : [];
+export function found(text: string, topic: Topic | null, progress: Finding["progress"] = null): Finding[] {
+  return text ? [{ text, topic, progress }] : [];
+}
+
+/** The same for a part that the file names twice, as in a table and over its section, with whatever mark or number. */
+export function keyOf(text: string): string {
+  return text.toLowerCase().replace(/^[^\p{L}\d]*((phase|stage|step|task|milestone) [\d.]+\W+(?=\p{L}))?|\.$/gu, "");
 }

@@ -1,39 +1,48 @@
-import { descendants } from "../markdown/outline";
-import type { Block, Section } from "../markdown/types";
-import { progressAfterName, progressOfHeading } from "../progress";
+import { means, mentions } from "../languages";
+import { descendants, isEntry } from "../markdown/outline";
+import type { Block, Outline, Section } from "../markdown/types";
+import { isFinished, type Progress, progressAfterName, progressOfHeading, progressOfValue } from "../progress";
 import { isList, topicOf } from "../topics";
-import { wordCount } from "../words";
+import { labelOf, wordCount, wordsOf } from "../words";
+import { dateIn, startsWithDate } from "./dates";
+import { stateOf } from "./lines";
 
-/**
- * In a log only the newest entry is the status: the blockers of last month are gone.
- * Sections without a date stay, and so do dates in the title and in lists such as "Next" or "Blockers".
- */
-export function logOf(blocks: Block[], title: Section | null): { newest: Section | null; old: Set<Section> } {
-  const all = [...entriesIn(blocks, title)];
+/** Which of a file's sections tell of the present, and which of the past. */
+export interface History {
+  /** The newest entry of a log. */
+  newest: Section | null;
+  /** Its earlier entries: the blockers of last month are gone. */
+  old: Set<Section>;
+  /** The phase that is under way, or else the last that was finished. */
+  phase: Section | null;
+  /** What these name as next has been done since. */
+  overtaken: Set<Section>;
+}
+
+export function historyOf({ blocks, title }: Outline): History {
+  const { newest, old, ofTheDay } = logOf(blocks, title);
+  const { phase, earlier } = phasesOf(blocks, title);
+  const sameDay = newest && namesNext(newest) ? ofTheDay.filter((entry) => entry !== newest) : [];
+  return { newest, old, phase, overtaken: new Set([...earlier, ...sameDay]) };
+}
+
+/** Sections without a date stay, and so do dates in the title and in lists such as "Next" or "Blockers". */
+function logOf(blocks: Block[], title: Section | null) {
+  const headed = [...entriesIn(blocks, title)];
+  // "Where things stand (3 May)" is no entry of the log under it, unless the others are named so too.
+  const statuses = headed.filter(({ name }) => topicOf(name) === "summary");
+  const all = statuses.length === 1 ? headed.filter((entry) => entry !== statuses[0]) : headed;
   const dated = all.filter(({ name }) => dateIn(name) !== null);
   const several = dated.length > 0 ? dated : all;
   // A heading or two with a date at the end are no log.
-  const entries =
-    several.length > 2
-      ? several
-      : several.filter(({ name }) => wordCount(name) <= 2 || /^\P{L}*(\d|session|update|status|week|day)/iu.test(name));
+  const entries = several.length > 2 ? several : several.filter(({ name }) => opensAnEntry(name));
   const ranks = entries.map(({ name }) => dateIn(name) ?? numberIn(name) ?? 0);
   const top = ranks.reduce((a, b) => Math.max(a, b), 0);
   const ofTheDay = entries.filter((_, at) => ranks[at] === top);
   const [first, last] = [ofTheDay[0], ofTheDay.at(-1)];
-  const direction = (ranks.at(-1) ?? 0) - (ranks[0] ?? 0) || (numberIn(last?.name) ?? 0) - (numberIn(first?.name) ?? 0);
-  return { newest: (direction > 0 ? last : first) ?? null, old: new Set(entries.filter((_, at) => ranks[at] !== top)) };
-}
-
-/** The finished phases that a later finished phase has followed. What they name as next has been done since. */
-export function overtakenPhases(blocks: Block[]): Set<Section> {
-  const phases = [...descendants(blocks)].flatMap((block) => {
-    if (block.kind !== "section" || block.level === null) return [];
-    const number = /^\P{L}*(?:phase|sprint|milestone|stage|week|day) (\d+)/iu.exec(block.name)?.[1];
-    return number && progressOfHeading(block.name) === "done" ? { block, number: Number(number) } : [];
-  });
-  const last = phases.reduce((most, { number }) => Math.max(most, number), 0);
-  return new Set(phases.filter(({ number }) => number < last).map(({ block }) => block));
+  const direction = (ranks.at(-1) ?? 0) - (ranks[0] ?? 0) || anyNumberIn(last) - anyNumberIn(first);
+  const newest = (direction > 0 ? last : first) ?? null;
+  return { newest, ofTheDay, old: new Set(entries.filter((_, at) => ranks[at] !== top)) };
 }
 
 function* entriesIn(blocks: Block[], title: Section | null): Generator<Section> {
@@ -44,9 +53,15 @@ function* entriesIn(blocks: Block[], title: Section | null): Generator<Section> 
     const isPlan =
       progressAfterName(name) === "open" || /^\P{L}*(phase|milestone)\b|\b(due|target|deadline)\b/iu.test(name);
     const isHeading = block.level !== null || /^\P{L}*(\d|session|update)/iu.test(name);
-    if (block !== title && isHeading && !isPlan && (dateIn(name) ?? numberIn(name)) !== null) yield block;
+    const isEntry = isHeading && !isPlan && topicOf(name) !== "meta" && (dateIn(name) ?? numberIn(name)) !== null;
+    if (block !== title && isEntry) yield block;
     else yield* entriesIn(block.children, title);
   }
+}
+
+function opensAnEntry(name: string): boolean {
+  const opening = name.replace(/^[^\p{L}\d]+/u, "");
+  return wordCount(name) <= 1 || startsWithDate(opening) || /^(\w+ )?(session|update|status|week|day)/i.test(opening);
 }
 
 function numberIn(heading = ""): number | null {
@@ -54,18 +69,80 @@ function numberIn(heading = ""): number | null {
   return number ? Number(number) : null;
 }
 
-const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
+/** Of two entries of one day, the later has the higher number or time. */
+function anyNumberIn(entry: Section | undefined): number {
+  const rest = entry?.name.replace(/\d{4}[-/.]\d\d?[-/.]\d\d?/, "") ?? "";
+  return (
+    numberIn(rest) ?? Number(/^\P{L}*?(\d\d:\d\d)/u.exec(rest)?.[1]?.replace(":", "") ?? readPhase(rest)?.rank ?? 0)
+  );
+}
 
-/** A number that sorts by date. 01/02/2026 is not read, since it may be either of two days. */
-export function dateIn(heading: string): number | null {
-  const text = heading.slice(0, 200).toLowerCase();
-  const parts = (
-    /(?<year>\d{4})[-/.年년] ?(?<month>\d{1,2})[-/.月월] ?(?<day>\d{1,2})/.exec(text) ??
-    /(?<day>\d{1,2})\. ?(?<month>\d{1,2})\. ?(?<year>\d{4})/.exec(text) ??
-    /(?<day>\d{1,2})(?:st|nd|rd|th|\.)? (?<month>[a-z]{3})[a-z]*\.?,? (?<year>\d{4})/.exec(text) ??
-    /\b(?<month>[a-z]{3})[a-z]*\.? (?<day>\d{1,2})(?:st|nd|rd|th)?,? (?<year>\d{4})/.exec(text)
-  )?.groups;
-  if (!parts) return null;
-  const month = Number(parts.month) || MONTHS.indexOf(parts.month ?? "") + 1;
-  return month > 0 ? Number(parts.year) * 10_000 + month * 100 + Number(parts.day) : null;
+const PHASE = /^(phase|sprint|milestone|stage|week|day|step|tranche|batch|wave|round|slice|epic|m)$/;
+
+/** "Phase 2", "M3" or "Sprint B": the series that a heading belongs to, and its place there. */
+function readPhase(name: string): { series: string; rank: number } | null {
+  const [, word = "", number = ""] = /^\P{L}*(\p{L}+?)(?: ?(?=\d)| )(\d+(?:\.\d+)?|[A-H]\b)/u.exec(name) ?? [];
+  const series = labelOf(word);
+  if (!PHASE.test(series) && !means("phase", series)) return null;
+  return { series, rank: /\d/.test(number) ? Number(number) : number.charCodeAt(0) - 64 };
+}
+
+export const isPhase = ({ name, level }: Section) => level !== null && readPhase(name) !== null;
+
+interface Phase {
+  section: Section;
+  series: string;
+  rank: number;
+  progress: Progress | "begun" | null;
+}
+
+function* phasesIn(blocks: Block[], title: Section | null): Generator<Phase> {
+  for (const section of blocks) {
+    if (section.kind !== "section" || section.level === null) continue;
+    const phase = section !== title && readPhase(section.name);
+    if (phase) yield { ...phase, section, progress: progressOfPhase(section) };
+    const topic = section === title ? null : topicOf(section.name);
+    if (topic === null || topic === "past" || topic === "summary") yield* phasesIn(section.children, title);
+  }
+}
+
+function phasesOf(blocks: Block[], title: Section | null): { phase: Section | null; earlier: Section[] } {
+  const all = [...phasesIn(blocks, title)];
+  const read = [...new Set(all.map(({ series }) => series))].map((name) =>
+    readSeries(all.filter(({ series }) => series === name)),
+  );
+  // The steps of a phase are a series too, and a file may go on from phases to batches.
+  const [phase = null] = read
+    .flatMap(({ phase }) => phase ?? [])
+    .sort((a, b) => (a.level ?? 0) - (b.level ?? 0) || b.line - a.line);
+  return { phase, earlier: read.flatMap(({ earlier }) => earlier) };
+}
+
+function readSeries(series: Phase[]): { phase: Section | null; earlier: Section[] } {
+  const phases = series
+    .filter(({ section }, at) => section.line > (series[at - 1]?.section.end ?? -1))
+    .sort((a, b) => a.rank - b.rank);
+  const isUnmarked = phases.length > 1 && phases.every(({ progress }) => progress === null);
+  const last = isUnmarked ? phases.at(-1) : phases.findLast(({ progress }) => progress === "done");
+  const begun = phases.find(({ progress, rank }) => progress === "begun" && rank >= (last?.rank ?? 0));
+  const isLog = isUnmarked && last !== undefined && namesNext(last.section);
+  const earlier = phases.filter(({ rank, progress }) => rank < (last?.rank ?? 0) && (isLog || progress === "done"));
+  return { phase: (begun ?? last)?.section ?? null, earlier: earlier.map(({ section }) => section) };
+}
+
+function progressOfPhase(section: Section): Progress | "begun" | null {
+  const state = stateOf(section) ?? "";
+  const stated = progressOfValue(state) ?? progressOfHeading(section.name);
+  if (stated === "done") return stated;
+  const boxes = [...descendants(section.children)].filter(isEntry).filter(({ box }) => box !== null);
+  const ticked = boxes.filter(isFinished).length;
+  if (boxes.length > 0) return ticked === boxes.length ? "done" : ticked > 0 ? "begun" : "open";
+  const said = `${section.name} ${state}`;
+  return /progress|current|🚧|🔄/iu.test(said) || mentions("doing", wordsOf(said)) ? "begun" : stated;
+}
+
+function namesNext({ children }: Section): boolean {
+  return [...descendants(children)].some(
+    (block) => block.kind !== "table" && topicOf(block.text.replaceAll("*", "").split(/[:：]/)[0] ?? "") === "next",
+  );
 }

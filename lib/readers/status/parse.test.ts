@@ -187,7 +187,7 @@ test.each([
   [
     "the state of a finished part",
     "## Done\n- **State**: kept in a store\n## In progress\n- Tax",
-    { summary: "In progress: Tax", next: ["Tax"] },
+    { summary: "In progress: Tax · Done: State: kept in a store", next: ["Tax"] },
   ],
   [
     "none, with an exception",
@@ -212,7 +212,7 @@ test.each([
   [
     "what a project is, and how far",
     "## Overview\nA shop for seeds. It is small.\n## Parts\n- ✅ Cart\n- ❌ Tax",
-    { summary: "A shop for seeds. · 1 of 2 done. Open: ❌ Tax", next: ["❌ Tax"] },
+    { summary: "A shop for seeds. It is small. · 1 of 2 done. Open: ❌ Tax", next: ["❌ Tax"] },
   ],
   [
     "remarks among steps",
@@ -265,8 +265,102 @@ test.each([
     { summary: "Live.", next: ["Tax"] },
   ],
   ["none, with a remark", "Live.\n## Blockers\nNone. DNS was fixed on 3 May.", { summary: "Live." }],
+  [
+    "a status, the focus and what is under way",
+    "Status: Beta with 40 users\n## Current focus\nMoving uploads to object storage.\n## In progress\n- Resize the photos",
+    {
+      summary: "Beta with 40 users · Moving uploads to object storage. · In progress: Resize the photos",
+      next: ["Resize the photos"],
+    },
+  ],
+  [
+    "a notice and a date over what is done",
+    "Running status of the shop.\n\nПоследнее обновление: 2026-03-13\n## Done\n- The cart and its tests\n## Not started\n- Tax",
+    { summary: "Done: The cart and its tests · Open: Tax", next: ["Tax"] },
+  ],
+  ["a title that states it", "# The MVP is ready!\n## Links\n- Docs", { summary: "The MVP is ready!" }],
+  [
+    "a state at the end of a long report",
+    "# Shop\n## Setup\nCopy the env file.\n## Wrapping up\nThe app is ready for testers.",
+    { summary: "The app is ready for testers." },
+  ],
+  [
+    "phases without dates or marks",
+    "## Batch 1\nWrote the cart.\n\nNext: Maps\n## Batch 2\nDrew the maps.\n\nNext: Tax",
+    { summary: "Batch 2: Drew the maps. · Open: Tax", next: ["Tax"] },
+  ],
+  [
+    "a dated status over a dated log",
+    "## Where things stand (2026-05-01)\nThe cart is live.\n## 2026-05-03\nTidied.\n## 2026-05-02\nNext: Logo\n## 2026-04-30\nBegan.",
+    { summary: "The cart is live." },
+  ],
+  [
+    "what is ruled out, which is not done",
+    "## Out of scope\n- Faxes and telegrams\n## Next\n- Tax",
+    { summary: "Open: Tax", next: ["Tax"] },
+  ],
+  ["a drawn bar", "# Shop\n## Overall progress\n[███░░░░░] 40%", { summary: "Overall progress: 40%" }],
+  [
+    "instructions and ratings beside a list of steps",
+    "Live.\n## Next\n- Tax\n## How to test\n- [ ] Open the cart\n## Confidence\n| Area | Status |\n|--|--|\n| Speed | 80% |\n| Maps | Not started |",
+    { summary: "Live.", next: ["Tax", "Maps"] },
+  ],
+  [
+    "a roadmap over the steps at hand",
+    "Live.\n## Roadmap\n- Apps\n## Next steps\n- Tax",
+    { summary: "Live.", next: ["Tax", "Apps"] },
+  ],
+  [
+    "labels that only sound like lists",
+    "Live.\n## Decisions\n- Roadmap: five phases\n## Stack\n- Queue: Redis\n- User input: blue\n## Not planned\n- Fax",
+    { summary: "Live." },
+  ],
+  [
+    "a part in a table and under a heading",
+    "| Task | Status | Name |\n|--|--|--|\n| T1 | Done | Cart |\n| T2 | Pending | Tax |\n### Stage 2: Tax\nStatus: pending",
+    { summary: "1 of 2 done. Open: Tax", next: ["Tax"] },
+  ],
 ])("%s", (_, text, status) => {
   expect(parseStatus(text)).toMatchObject({ ...EMPTY, ...status });
+});
+
+test.each([
+  [
+    "Spanish",
+    "Estado actual del proyecto",
+    "Tareas pendientes del backend",
+    "Bloqueos actuales",
+    "Ninguno",
+    "Tareas completadas",
+  ],
+  ["Portuguese", "Situação atual", "O que ainda falta", "Bloqueios", "Nenhum no momento", "O que foi feito"],
+  ["French", "État actuel", "Ce qu'il reste à faire", "Points bloquants", "Aucun", "Tâches terminées"],
+  ["Italian", "Stato attuale", "Prossimi passi consigliati", "Problemi bloccanti", "Nessuno", "Lavori completati"],
+  ["German", "Aktueller Stand", "Was noch fehlt", "Hindernisse", "Keine", "Erledigte Aufgaben"],
+  ["Dutch", "Huidige status", "Volgende stappen", "Blokkades", "Geen", "Afgerond"],
+  ["Russian", "Текущее состояние", "ЧТО НУЖНО ПРОВЕРИТЬ", "Блокеры", "— нет —", "Что сделано"],
+  ["Polish", "Aktualny stan", "Co zostało do zrobienia", "Blokery", "Brak", "Zrobione"],
+  ["Turkish", "Mevcut durum", "YAPILACAKLAR", "Engeller", "Yok", "Tamamlananlar"],
+  ["Indonesian", "Status saat ini", "Langkah selanjutnya", "Kendala", "Tidak ada", "Sudah selesai"],
+  ["Vietnamese", "Trạng thái hiện tại", "Các bước tiếp theo", "Vướng mắc", "Không có", "Đã hoàn thành"],
+  ["Chinese", "一、当前成果", "四、下一步建议", "当前阻塞项", "暂无", "已完成的功能"],
+  ["Japanese", "現在の状況", "今後の予定", "ブロッカー", "特になし", "完了した作業"],
+  ["Korean", "현재 진행 상황", "앞으로 할 일", "블로커", "없음", "완료된 작업"],
+])("headings in %s", (_, status, next, blockers, none, done) => {
+  const text = `# Shop\n## ${done}\n- Logo\n## ${status}\nAlpha beta gamma\n## ${next}\n- Tax\n## ${blockers}\n${none}`;
+  expect(parseStatus(text)).toEqual({
+    ...EMPTY,
+    summary: "Alpha beta gamma",
+    next: ["Tax"],
+    structured: true,
+    statesBlockers: true,
+  });
+});
+
+test("a long first passage leaves room for the second", () => {
+  const { summary } = parseStatus(`Status: ${"The cart is live. ".repeat(40)}\n## Current focus\nMoving the uploads.`);
+  expect(summary).toMatch(/^The cart is live.*… · Moving the uploads\.$/);
+  expect(summary.length).toBeLessThanOrEqual(400);
 });
 
 test("a long file gives a short status", () => {

@@ -3,15 +3,16 @@ import { clip } from "@/lib/text";
 import type { StatusReading } from "@/lib/types";
 import { outlineOf } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
+import { meansNothing } from "../progress";
 import { withinTimeLimit } from "../time-limit";
 import { isList } from "../topics";
-import { meansNothing } from "../words";
-import type { Finding } from "./finding";
+import { type Finding, keyOf } from "./finding";
 import { findingsOf } from "./findings";
-import { stepsOf } from "./steps";
-import { summaryOf } from "./summary";
+import { historyOf } from "./log";
+import { passagesOf } from "./passages";
+import { isRemark, stepsOf } from "./steps";
+import { MAX_SUMMARY, summaryOf } from "./summary";
 
-const MAX_SUMMARY = 400;
 const MAX_ITEM = 300;
 const MAX_ITEMS = 50;
 
@@ -19,7 +20,7 @@ const MAX_ITEMS = 50;
 function textsOf(findings: Finding[]): string[] {
   const texts = new Map<string, string>();
   for (const text of findings.map((finding) => clip(finding.text, MAX_ITEM))) {
-    const key = text.toLowerCase().replace(/^[^\p{L}\d]+|\.$/gu, "");
+    const key = keyOf(text);
     if (!texts.has(key) && !namesNothing(text)) texts.set(key, text);
   }
   return [...texts.values()];
@@ -37,11 +38,13 @@ function namesNothing(text: string): boolean {
 export function parseStatus(text: string): StatusReading {
   return withinTimeLimit(() => {
     const outline = outlineOf(text);
-    const { findings, newest } = findingsOf(outline);
+    const history = historyOf(outline);
+    const findings = findingsOf(outline, history);
     const next = textsOf(stepsOf(findings));
-    const blockers = textsOf(findings.filter(({ topic }) => topic === "blockers"));
+    const blockers = textsOf(findings.filter(({ topic, text }) => topic === "blockers" && !isRemark(text)));
     const owner = textsOf(findings.filter(({ topic }) => topic === "owner"));
-    const summary = summaryOf(findings, newest, next.length > 0 ? next : [...blockers, ...owner]);
+    const open = next.length > 0 ? next : [...blockers, ...owner];
+    const summary = summaryOf(passagesOf(outline, history), history, findings, open);
     const opening = () =>
       outline.title?.name ??
       normalizeTitle(

@@ -1,144 +1,139 @@
 import { clip, listOf } from "@/lib/text";
 import type { Section } from "../markdown/types";
-import { progressOfValue } from "../progress";
-import { isList } from "../topics";
-import { meansNothing, readPair, wordCount } from "../words";
-import type { Finding } from "./finding";
-import { startsWithDate } from "./findings";
-import { dateIn } from "./log";
+import { meansFinished, speaksOfState } from "../progress";
+import { wordCount, wordsOf } from "../words";
+import { type Finding, keyOf } from "./finding";
+import type { History } from "./log";
+import type { Passage } from "./passages";
+import { STATED, weightOf } from "./weight";
 
-const SHORT = 120;
-const THE_FILE = "(file|document|doc|log|page|note|notes|tracker|journal|report|section|changelog|snapshot)";
+export const MAX_SUMMARY = 400;
+const MAX_PASSAGES = 3;
+/** Below this weight a passage is shown only for want of any other. */
+const TELLING = 3.5;
+/** A status of fewer characters leaves room for weaker passages. */
+const SHORT = 60;
+const HALTED = /paused|hold|blocked|archived|abandoned/i;
+const BETWEEN = " · ";
 
-/** What a file says of itself: who writes it, how to keep it, where to read on. */
-const NOTICES = [
-  /\b(status|progress|state|activeContext)\.md\b|\b(one|single) (line|bullet|row|entry) (each|per)\b|\b(under|max|budget|within|at most)\b.{0,20}\d+ lines\b/i,
-  new RegExp(
-    `\\b(this|the present) (\\w+ )?${THE_FILE}\\b|\\b(living|running|rolling|chronological|working|append.only) (\\w+ )?(${THE_FILE}|record)\\b`,
-    "i",
-  ),
-  /\b(auto(matically)?.?(generated|updated|maintained)|generated (by|from|on|at)|do not (edit|modify|delete)|don.t edit|source of truth|append.only)\b/i,
-  /\b(newest|latest|most recent|oldest)( \w+)? (first|last|(at|on) (the )?(top|bottom))|reverse.chronological|\bnew entr(y|ies)\b|\bre-?entry\b/i,
-  /\b(after|before|at the (start|end|beginning) of) (each|every|any)\b|\b(read|update|edit) (this|me|it|first|whenever|when)\b|\bkeep (this|it|entries)\b/i,
-  /^\P{L}*(see|read|refer to|for (more|details|the full)|please|append|use this|tracks|(last )?updated?|maintained by|(one|each) (entry|line))\b/iu,
-  /\b(diese[sr]? (datei|dokument)|neueste .*oben|ce (fichier|document)|este (archivo|arquivo|documento))\b|этот (файл|документ)|[本此这]个?(文件|文档)|この(ファイル|ドキュメント)|本(ファイル|書)|이 (파일|문서)/i,
-];
+type Weighed = Passage & { weight: number };
 
-function withoutNotices({ text, topic }: Finding): string {
-  const sentences = text.slice(0, 2000).split(/(?<=[.!?])\s+(?=\P{Ll})|(?<=。)/u);
-  const isNotice = sentences.map((sentence) => NOTICES.some((notice) => notice.test(sentence)));
-  if (!isNotice.includes(true)) return text;
-  // Under "Summary", one that opens the paragraph only leads up to the state.
-  if (topic === "summary" && isNotice.lastIndexOf(true) === 0) return sentences.slice(1).join(" ");
-  // Elsewhere, what follows a notice in its paragraph mostly goes on with it.
-  const before = sentences.slice(0, isNotice.indexOf(true)).join(" ");
-  return wordCount(before) > 3 ? before : "";
-}
-
-/** "Active" or "In progress" is true of nearly any project. */
-function saysLittle(text: string): boolean {
-  return (
-    wordCount(text) < 2 ||
-    /^\P{L}*(in.progress|on track|not started|ready to \w+|in development|active development)\P{L}*$/iu.test(text)
-  );
-}
-
-/** The present state, and whether the file gives it as such. Otherwise it is the file's opening. */
+/**
+ * The two or three passages that say most about the present, and whether the file gives them as its state.
+ * No one rule finds that passage in every file, and a second true statement does less harm than a missing one.
+ */
 export function summaryOf(
-  all: Finding[],
-  newest: Section | null,
-  next: string[],
+  passages: Passage[],
+  history: History,
+  findings: Finding[],
+  open: string[],
 ): { text: string; stated: boolean } | null {
-  const findings = all
-    .map((finding) => (finding.listed ? finding : { ...finding, text: withoutNotices(finding) }))
-    // "Stand: 15.11.2026" dates the file.
-    .filter(
-      ({ text }) =>
-        !meansNothing(text) && wordCount(text) > 0 && !(wordCount(text) < 2 && text.length < 13 && dateIn(text)),
-    )
-    .filter(({ text }) => !/^(unknown|tbd)$/i.test(text));
-  const count = countOf(all, next);
-  const pick = (test: (finding: Finding) => boolean) => {
-    const pool = findings.filter(test);
-    // A list of what is finished would read as if all were.
-    if (next.length === 0 || pool[0]?.progress !== "done") return openingOf(pool);
-    return pool.find(({ listed }) => !listed)?.text ?? count;
-  };
-  const isWord = ({ listed, text }: Finding) => !listed && saysLittle(text);
-  const isOwn = ({ topic, nested }: Finding) => topic === "summary" && !nested;
+  const ranked = rank(passages, history);
+  const word = ranked.find(({ weight, text, finished }) => weight >= STATED && !finished && saysLittle(text));
+  const telling = ranked.filter((passage) => passage.weight >= TELLING && passage !== word && standsAlone(passage));
+  const [best] = telling;
+  // A list of what is finished would read as if all were.
+  const isFair = !best?.finished || open.length === 0;
+  const stated =
+    best !== undefined && best.weight >= STATED && isFair && (best.form !== "field" || speaksOfState(best.text));
+  const isPlain = best?.form === "prose" && best.home === null && speaksOfState(best.text);
+  const isUnderWay = best?.topic === "doing" && !findings.some(({ progress }) => progress === "done");
+  const isSaid = stated || isPlain || isUnderWay || (word !== undefined && !isTrueOfAny(word.text));
+  const count = isSaid ? undefined : countOf(findings, open);
 
-  const says = (finding: Finding) => isOwn(finding) && !isWord(finding);
-  const isDetail = ({ rank, listed }: Finding) => rank === "detail" && listed;
-  const fields = findings.filter((finding) => says(finding) && finding.rank === "field").map(({ text }) => text);
-  // The bullets under "Backend" or "Database" are not how the whole project stands.
-  const first = findings.find(says);
-  const opening = (first && isDetail(first) && pick((finding) => says(finding) && !finding.listed)) || pick(says);
-  const status = opening && withFields(opening, fields);
-  const word = findings.find((finding) => isOwn(finding) && isWord(finding))?.text;
-  const inEntry = findings.filter((finding) => finding.newest && finding.topic !== "meta");
-  const entry =
-    newest && entryOf(newest, openingOf(inEntry.filter(({ topic }) => !isList(topic))) ?? openingOf(inEntry));
-  const prose = pick(
-    ({ topic, nested, listed, text }) =>
-      topic === null && !nested && !isField(text) && (!listed || startsWithDate(text)),
+  const least = !stated && !isPlain ? TELLING : stated && best.text.length < SHORT ? TELLING + 1 : STATED - 1;
+  const chosen = distinct(
+    telling.filter((passage) => passage === best || (passage.weight >= least && wordCount(passage.text) > 2)),
+    count ? MAX_PASSAGES - 1 : MAX_PASSAGES,
   );
-  const doing = pick(({ topic, progress }) => topic === "doing" && progress !== "done");
-
-  const sentence = [doing, prose].find((text) => text && wordCount(text) > 2);
-  const isHalted = word && /paused|hold|blocked|archived|abandoned/i.test(word);
-  if (status) return { text: isHalted ? `${word}: ${status}` : status, stated: true };
-  if (entry) return { text: entry, stated: true };
-  if (word) return { text: sentence ? `${word}: ${sentence}` : word, stated: true };
-  if (prose) return { text: prose, stated: false };
-  const ofPart = pick(
-    ({ topic, listed, text }) =>
-      topic === "summary" && !listed && wordCount(text) > 3 && (next.length === 0 || !progressOfValue(text)),
+  const showsWord = word && (!stated || HALTED.test(word.text) || (open.length === 0 && meansFinished(word.text)));
+  const texts = [...(showsWord ? [word] : []), ...chosen].map((passage, at, all) =>
+    all.slice(0, at).some(({ home }) => home === passage.home) ? bare(passage) : shown(passage, history, open),
   );
-  const about = pick(({ topic, listed, nested }) => topic === "about" && !listed && !nested);
-  const counted = count && about ? `${clip(about.replace(/(?<=\p{Ll}{2}\.) .*/u, ""), 160)} · ${count}` : count;
-  const derived = ofPart ?? (doing && `In progress: ${doing}`) ?? counted ?? pick(({ topic }) => topic === "summary");
-  if (derived) return { text: derived, stated: true };
-  const text =
-    pick(({ topic }) => topic === "about") ??
-    pick(({ topic, listed, text }) => topic === null && !listed && !isField(text)) ??
-    pick(({ topic }) => topic === null);
-  return text ? { text, stated: false } : null;
+  if (count) texts.push(count);
+  if (texts.length === 0) return ranked[0] ? { text: ranked[0].text, stated: false } : null;
+  return { text: fit(texts), stated: stated || isUnderWay || word !== undefined || count !== undefined };
 }
 
-/** "Phase 6" and "All plans executed" each say half of it. */
-function withFields(opening: string, fields: string[]): string {
-  const more = fields.find((field) => !opening.includes(field) && !field.includes(opening));
-  return more && Math.max(opening.length, more.length) <= SHORT ? `${opening} · ${more}` : opening;
-}
-
-/** "Branch: main" or "Stack: Rails" heads many files, and is not how they stand. */
-function isField(text: string): boolean {
-  const pair = readPair(text);
-  return (
-    pair !== null &&
-    wordCount(pair.label) <= 2 &&
-    !/phase|stage|milestone|progress/i.test(pair.label) &&
-    !startsWithDate(text) &&
-    progressOfValue(pair.value) === null
+/** "Active" or "In progress". */
+function isTrueOfAny(text: string): boolean {
+  return /^\P{L}*(in.progress|on track|not started|ready to \w+|in development|active( development)?|executing|planning|ongoing)\P{L}*$/iu.test(
+    text,
   );
 }
 
-function openingOf(pool: Finding[]): string | undefined {
-  const [first] = pool;
-  if (!first?.listed) return first?.text.replace(/[:：]$/, "");
-  const end = pool.findIndex(({ listed }) => !listed);
-  const items = pool.slice(0, end < 0 ? undefined : end).map(({ text }) => text);
-  const dates = items.map((item) => dateIn(item.slice(0, 20)) ?? 0);
-  if (!dates.every(Boolean)) return items.slice(0, 3).join("; ");
-  const newest = dates.reduce((a, b) => Math.max(a, b));
-  return items[dates[0] === newest ? 0 : dates.lastIndexOf(newest)];
+function saysLittle(text: string): boolean {
+  return (wordCount(text) < 2 && !/\d/.test(text)) || isTrueOfAny(text);
 }
 
-/** An entry's heading may say more than its date. */
-function entryOf({ name }: Section, opening: string | undefined): string | undefined {
-  if (wordCount(name.replace(/\b(session|update|status|current|latest|entry|log|[ap]m|utc)\b/gi, "")) < 2)
-    return opening;
-  return opening ? `${name}: ${opening}` : name;
+/** A word or two do so only as the file's own statement. */
+function standsAlone({ text, form, weight, topic, finished }: Weighed): boolean {
+  if (wordCount(text) > 2 || topic === "doing") return true;
+  if (weight >= STATED) return !saysLittle(text) && !finished;
+  return /\d/.test(text) || (form === "prose" && speaksOfState(text)) || (finished === true && wordCount(text) > 1);
+}
+
+function rank(passages: Passage[], history: History): Weighed[] {
+  const homes = new Set<Section | null>();
+  return passages
+    .map((passage) => {
+      const opens = passage.form !== "heading" && passage.form !== "title" && !homes.has(passage.home);
+      const weight = weightOf(passage, opens, history);
+      if (opens && weight > 0 && passage.form !== "field" && passage.form !== "status") homes.add(passage.home);
+      return { ...passage, weight };
+    })
+    .filter(({ weight }) => weight > 0)
+    .sort((a, b) => b.weight - a.weight);
+}
+
+/** Passages from different places, since those of one section tend to go on about the same thing. */
+function distinct(ranked: Weighed[], most: number): Weighed[] {
+  const chosen: Weighed[] = [];
+  const isShort = ({ form, text }: Passage) => form !== "list" && (form !== "prose" || text.length < SHORT);
+  for (const passage of ranked) {
+    if (chosen.length === most) break;
+    const words = wordsOf(passage.text);
+    const repeats = (other: Passage) =>
+      wordsOf(other.text).includes(words) ||
+      (other.home === passage.home && !isShort(other) && !isShort(passage)) ||
+      (other.topic === "past" && passage.topic === "past");
+    if (!chosen.some(repeats)) chosen.push(passage);
+  }
+  return chosen;
+}
+
+/** Without a drawn progress bar. */
+function bare({ text }: Passage): string {
+  return text.replace(/[:：]$|\[?[█▓▒░■□▰▱]{3,}\]? ?|\[[=#> -]{5,}\] ?/g, "");
+}
+
+/** With what its heading says of it. */
+function shown(passage: Passage, { newest, phase }: History, open: string[]): string {
+  const { topic, form, home, finished } = passage;
+  const own = bare(passage);
+  if (home && (home === newest || home === phase)) {
+    const rest = home.name.replace(/\b(session|update|status|current|latest|entry|log|[ap]m|utc)\b/gi, "");
+    return wordCount(rest) < 2 && home === newest ? own : `${home.name}: ${own}`;
+  }
+  if (form !== "list") return own;
+  return topic === "doing"
+    ? `In progress: ${own}`
+    : finished && (open.length > 0 || topic === "past")
+      ? `Done: ${own}`
+      : own;
+}
+
+/** Each gets an equal share of the room that the shorter ones leave, and the first twice that. */
+function fit(texts: string[]): string {
+  const shares = texts.map((text, at) => ({ text, share: at === 0 ? 2 : 1 }));
+  let room = MAX_SUMMARY - BETWEEN.length * (texts.length - 1);
+  let left = texts.length + 1;
+  for (const each of shares.toSorted((a, b) => a.text.length / a.share - b.text.length / b.share)) {
+    each.text = clip(each.text, Math.floor((room * each.share) / left));
+    room -= each.text.length;
+    left -= each.share;
+  }
+  return shares.map(({ text }) => text).join(BETWEEN);
 }
 
 function countOf(findings: Finding[], next: string[]): string | undefined {
@@ -146,7 +141,8 @@ function countOf(findings: Finding[], next: string[]): string | undefined {
     next.map((step) => clip(step, 60)),
     3,
   )}`;
-  const parts = findings.filter(({ progress }) => progress !== null);
+  const marked = findings.filter(({ progress }) => progress !== null);
+  const parts = [...new Map(marked.map((part) => [keyOf(part.text), part])).values()];
   const done = parts.filter(({ progress }) => progress === "done").length;
   if (next.length === 0 && done > 0 && done < parts.length) return `${done} of ${parts.length} are marked as done.`;
   if (next.length === 0)

@@ -1,19 +1,20 @@
 import { type Row, rowsOf } from "../columns";
 import { plainText } from "../markdown/plain-text";
 import type { Table } from "../markdown/types";
+import { saysItIsOpen } from "../progress";
 import { isList, type Topic, topicOf } from "../topics";
-import { type Finding, found, type Place } from "./finding";
+import { type Finding, found } from "./finding";
 
 const COLUMN_NAME = /^(notes?|details?|count|meaning|description|items?|tasks?|features?|value)$/i;
 
-/** A table has a topic in each column, a topic in each row, or a part of the project in each row. */
-export function findingsOfTable(table: Table, place: Place): Finding[] {
+/** The cells of a table that has a topic in each column or in each row. Null for one with a part of the project in each row. */
+export function fieldsOfTable(table: Table, under: Topic | null): Finding[] | null {
   const header = table.header.map(plainText);
   const columns = header.map(topicOf);
   const rows = rowsOf(table);
   const areParts = rows.some(({ progress }) => progress);
   const ofCell = (topic: Topic | null | undefined, cell = "") =>
-    topic ? cell.split(/<br ?\/?>/i).flatMap((text) => found(plainText(text), { ...place, topic })) : [];
+    topic ? cell.split(/<br ?\/?>/i).flatMap((text) => found(plainText(text), topic)) : [];
   const topicOfRow = ({ cells }: Row) => topicOf(plainText(cells[0] ?? ""));
 
   // | Status | Next | Blockers |
@@ -21,26 +22,33 @@ export function findingsOfTable(table: Table, place: Place): Finding[] {
     return rows.flatMap(({ cells }) => cells.flatMap((cell, at) => ofCell(columns[at], cell)));
 
   // | Status | Beta |, which may stand in the header for want of one.
-  const arePairs = !isList(place.topic) && columns[1] !== "summary" && rows.some(topicOfRow);
-  if (header.length === 2 && (arePairs || (columns[0] === "summary" && !areParts))) {
-    const inHeader = columns[0] === "summary" && !COLUMN_NAME.test(header[1] ?? "") ? ofCell("summary", header[1]) : [];
-    return [...inHeader, ...rows.flatMap((row) => ofCell(topicOfRow(row), row.cells[1]))];
-  }
+  const named = header.length === 2 ? rows.flatMap((row) => topicOfRow(row) ?? []) : [];
+  const arePairs =
+    !isList(under) && columns[1] !== "summary" && (named.includes("summary") || named.length * 2 >= rows.length);
+  if (header.length !== 2 || !(arePairs || (columns[0] === "summary" && !areParts))) return null;
+  const inHeader = columns[0] === "summary" && !COLUMN_NAME.test(header[1] ?? "") ? ofCell("summary", header[1]) : [];
+  return [...inHeader, ...rows.flatMap((row) => ofCell(topicOfRow(row), row.cells[1]))];
+}
 
-  const within = { ...place, nested: true };
-  const listsTasks = header.some((name) => /^(task|to.?do|action)s?$/i.test(name));
-  return rows.flatMap(({ cells, nameAt, state, progress: known }) => {
-    // A task is open in any state but a finished one.
-    const progress = known ?? (listsTasks && state ? "open" : null);
+export function findingsOfTable(table: Table, topic: Topic | null): Finding[] {
+  return fieldsOfTable(table, topic) ?? findingsOfParts(table, topic);
+}
+
+function findingsOfParts(table: Table, topic: Topic | null): Finding[] {
+  const rows = rowsOf(table);
+  const areParts = rows.some(({ progress }) => progress);
+  const listsTasks = table.header.some((name) => /^(task|to.?do|action)s?$/i.test(name));
+  return rows.flatMap(({ cells, nameAt, state, progress }) => {
     const name = plainText(cells[nameAt] ?? "");
     if (/^(total|overall)\b/i.test(name)) return [];
-    if (progress === "done") return found(name, { ...within, topic: "past" }, true, progress);
-    if (!progress && !isList(place.topic))
-      return found(cells.map(plainText).filter(Boolean).join(": "), within, true, areParts ? "unclear" : null);
-    const isBlocked = /^\P{L}*blocked/iu.test(state) && place.topic !== "blockers";
+    if (progress === "done") return found(name, "past", progress);
+    // A task is open in any state but a finished one, and so is a part in the project's own status.
+    const isOpen =
+      (listsTasks && state !== "") || (progress === "open" && (topic === "summary" || saysItIsOpen(state)));
+    const isBlocked = /^\P{L}*blocked/iu.test(state) && topic !== "blockers";
     return [
-      ...(isBlocked ? found(`${name}: ${state}`, { ...place, topic: "blockers" }) : []),
-      ...found(name, within, true, progress),
+      ...(isBlocked ? found(`${name}: ${state}`, "blockers") : []),
+      ...found(name, topic, isOpen ? "open" : progress ? "doubtful" : areParts && !isList(topic) ? "unclear" : null),
     ];
   });
 }

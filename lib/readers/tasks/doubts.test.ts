@@ -33,6 +33,26 @@ test.each([
     ["Add tax"],
     ["Cart"],
   ],
+  ["instructions", "- Add tax\n## How to deploy\n1. Run make", ["Add tax"], ["Run make"]],
+  [
+    "links",
+    "- Add tax\n## Charts\n- https://a.test\n- https://b.test",
+    ["Add tax"],
+    ["https://a.test", "https://b.test"],
+  ],
+  ["standing rules", "## Git\n- Never push\n- Always rebase", [], ["Never push", "Always rebase"]],
+  [
+    "a text with a few lists",
+    `## Sizes\n${"It began as a toy.\n\n".repeat(6)}- Small cups\n## Next\n- Tax`,
+    ["Tax"],
+    ["Small cups"],
+  ],
+  [
+    "a command in another language",
+    "## Architecture\n- Agregar una cola\n- Una cola",
+    ["Agregar una cola"],
+    ["Una cola"],
+  ],
   ["rejected work", "- [ ] Tax\n## Not doing\n- [ ] Fax\n## Rejected ideas\n- Coins", ["Tax"], []],
 ])("what is sure and what is a guess: %s", (_, text, sure, guesses) => {
   const open = readTasks(text).items.filter(isOpenItem);

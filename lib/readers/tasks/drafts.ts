@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { normalizeBody, normalizeTitle, slugify } from "@/lib/orders";
 import { clip } from "@/lib/text";
 import type { Fields, Prio } from "@/lib/types";
-import { meansNothing } from "../words";
+import { meansNothing } from "../progress";
 import type { TaskItem } from "./types";
 
 export const MAX_TITLE = 120;

@@ -1,10 +1,12 @@
+import { means } from "../languages";
 import { descendants, hasBoxes, isEntry } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import { readItem } from "../markdown/tidy";
 import type { Block, Entry, Section } from "../markdown/types";
 import { isFinished, meansFinished, progressOfHeading, progressOfValue } from "../progress";
 import { isFutureWork, topicOf } from "../topics";
-import { anyOf, endsSentence, labelOf, readPair } from "../words";
+import { anyOf, endsSentence, labelOf, readPair, wordCount } from "../words";
+import { isOnlyAPriority } from "./priority";
 
 /**
  * Headings that say when or how far, not what. An item that moves between them is still the same item.
@@ -17,17 +19,17 @@ const PROGRESS_HEADING = anyOf(`
   sprint, week, misc, other, aufgaben, offen, später, in arbeit, à faire, en cours, pendientes?, tareas, 할 일, 진행 중, 待办, 进行中, 未完了`);
 
 const REMARKS = anyOf(`
-  (\\S+ )?notes?( (on|for|about|and|from|to) .+)?, about, intro(duction)?, context, background, notizen, notas, remarks, assumptions, (key |design )?decisions( made)?,
+  (\\S+ )?notes?( (on|for|about|and|from|to) .+)?, about, intro(duction)?, context, background, remarks, assumptions, (key |design )?decisions( made)?,
   lessons( learned)?, (guiding )?principles, constraints,
   (\\S+ ){0,3}(ground|working|project|coding|development|management|collaboration|important|critical) (rules?|guidelines|workflow), rules, guidelines, workflow,
   \\S+ instructions, tech stack, (relevant|key|changed) files, files( (changed|modified|to .+))?`);
 
 const REJECTED = anyOf(`
   (rejected|abandoned|discarded|declined|scrapped|obsolete)( \\S+){0,2}, (not|wont|will not) (doing|do|fix|implement|planned|needed|in scope)( \\S+)?,
-  (explicitly )?out of scope, non goals, decided against, verworfen, descartad[oa]s?`);
+  (explicitly )?out of scope, non goals, decided against`);
 
 export function isRejected(heading: string): boolean {
-  return REJECTED.test(labelOf(heading));
+  return REJECTED.test(labelOf(heading)) || means("ruledOut", labelOf(heading));
 }
 
 export function isSubject(heading: string): boolean {
@@ -39,6 +41,8 @@ export function isWorkHeading(heading: string): boolean {
   const words = labelOf(heading);
   return (
     isFutureWork(topicOf(heading)) ||
+    /^(known |open )?bugs$/.test(words) ||
+    means("bugs", words) ||
     (PROGRESS_HEADING.test(words) &&
       !/^(misc|other|important|block(ed|ers?)|waiting|week|sprint|p|urgent|(high|medium|low|top).*)$/.test(words))
   );
@@ -51,8 +55,8 @@ export function isAboutTheList(heading: string): boolean {
   return (
     topic === "guide" ||
     topic === "about" ||
-    (topic === "summary" && /status|summary/.test(words)) ||
-    (topic === null && REMARKS.test(words)) ||
+    (topic === "summary" && /status|summary|state|^where/.test(words)) ||
+    ((topic === null || topic === "howTo") && (REMARKS.test(words) || means("notes", words))) ||
     /^notes?$/.test(words)
   );
 }
@@ -88,11 +92,27 @@ const NUMBERED = /^\P{L}*(\d+[.)] |(task|story|issue|bug|todo) #?[\d.]+\b|\[?[A-
 const TASK_FIELD =
   /^(status|state|priority|prio|effort|estimate|where|files?|problem|description|why|what|owner|depends on|dependencies)$/i;
 
+/** "[P0] Tokens are logged" or "BUG-12: Slow search", and not "P0 – Critical". */
+function isTagged(name: string): boolean {
+  const rest = /^[^\p{L}\d]*(?:\[[\p{L}\d -]{1,10}\]|\(P\d\)|P\d[-.]\d+\b|[A-Z]{1,6}-\d+\b)(.+)/u.exec(name)?.[1];
+  return rest !== undefined && wordCount(rest) > 0 && !isOnlyAPriority(rest);
+}
+
+/** Where most tagged headings are described in sentences, the bullets under the others are their text too. */
+export function tagsHeadings(all: Block[]): boolean {
+  const tagged = all.filter((block) => block.kind === "section" && isTagged(block.name));
+  const described = tagged.filter((block) => block.kind === "section" && block.children[0]?.kind === "text");
+  return described.length * 2 > tagged.length || tagged.length > 5;
+}
+
+const isPlaceholder = ({ text }: Entry) => /^\P{L}*TBD\b/u.test(text);
+
 interface Surroundings {
   future: boolean;
   hasList: boolean;
   boxed: boolean;
-  onlyHeadings: boolean;
+  listsByHeadings: boolean;
+  tagsHeadings: boolean;
 }
 
 /** A heading is a task if it has a box, if it has a task's fields or criteria, or if it is only described. */
@@ -109,7 +129,7 @@ export function headingAsTask(
     !isSubject(name) ||
     isAboutTheList(name) ||
     meansFinished(name) ||
-    (topicOf(name) !== null && !NUMBERED.test(name)) ||
+    (topicOf(name) !== null && !NUMBERED.test(name) && !isTagged(name)) ||
     /^goals?$/.test(labelOf(name))
   )
     return null;
@@ -130,7 +150,14 @@ export function headingAsTask(
     (boxes.length > 0 && boxes.every(isFinished));
   if (children.some(isCriteria) && boxes.length > 0 && (!hasBoxes(rest) || /^\P{L}*(task|story|T\d)/iu.test(name)))
     return { text, finished };
+  // A roadmap's phase that is not broken down yet.
+  if (
+    children.some((child) => isEntry(child) && /^\W*plans\W+(tbd|0 plans)/i.test(child.text)) &&
+    boxes.every(isPlaceholder)
+  )
+    return { text, finished };
   if (boxes.length > 0) return null;
+  if (isTagged(name) && (children[0]?.kind !== "item" || file.tagsHeadings)) return { text, finished };
   if (fields.length > 1 || state !== null || (fields.length > 0 && NUMBERED.test(name))) return { text, finished };
 
   const isDescribed = (block: Block) =>
@@ -151,7 +178,7 @@ export function headingAsTask(
     peers.some(isDescribed) &&
     peers.length > 2 &&
     peers.filter(opensWithSentence).length * 4 >= peers.length * 3;
-  if (file.onlyHeadings && children.length === 0) return { text, finished };
+  if (file.listsByHeadings && children.length === 0) return { text, finished };
   if (
     !opensWithProse &&
     !amongDescribed &&

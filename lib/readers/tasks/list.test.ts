@@ -135,6 +135,32 @@ test.each([
     0,
   ],
   ["a strike over two lines", "- ~~Cache the\n  tiles~~ **Done** in May\n- Tax", ["Tax"], 1],
+  [
+    "tagged headings under their legend",
+    "- **[P0]** Stops the launch\n- **[P1]** Soon after\n## Mail\n### [P0] Keys are logged\nIn main.go.\n### [P1] No retries\n- Mails get lost\n### [P1] No alarm\nWe find out late.",
+    ["[P0] Keys are logged", "[P1] No retries", "[P1] No alarm"],
+    0,
+  ],
+  ["ranked tasks, which are no legend", "- P0: Fix the cart\n- P1: Add tax", ["P0: Fix the cart", "P1: Add tax"], 0],
+  ["a legend without a heading", "- [ ] Not started\n- [x] Done\n## Shop\n- [ ] Tax", ["Tax"], 0],
+  ["a milestone that says it is complete", "- 🚧 v1.2 Maps (complete 2026-06-16)\n- Tax", ["Tax"], 1],
+  ["done in other languages", "- Logo (hecho)\n- Tax\n## Сделано\n- Cart\n## 已完成\n- Maps", ["Tax"], 3],
+  ["bullets right under a number", "1) Search\n- Index\n- Typos\n2) Maps\n\n- Tax", ["Search", "Maps", "Tax"], 0],
+  [
+    "mostly bare headings",
+    "# Check the forms\n# Add a sitemap\n# Fix the menu\n# Shop\n- Tax",
+    ["Check the forms", "Add a sitemap", "Fix the menu", "Tax"],
+    0,
+  ],
+  ["list items in HTML", "<ul>\n<li>Tax</li>\n<li><s>Logo</s></li>\n</ul>", ["Tax"], 1],
+  ["bugs beside boxes", "- [ ] Tax\n## Known bugs\n- The total is wrong", ["Tax", "The total is wrong"], 0],
+  ["an empty box among bullets", "- Tax\n- Marks\n  - []", ["Tax", "Marks"], 0],
+  [
+    "a phase that is not broken down yet",
+    "### Phase 1: Login\n- [x] 01-01: Forms\n### Phase 2: Feed\n**Goal:** People subscribe\n**Plans:** 0 plans\n\nPlans:\n- [ ] TBD",
+    ["Phase 2: Feed"],
+    1,
+  ],
   ["nothing", "# TODO\n\n- [ ]\n- Nothing yet.", [], 0],
 ])("%s", (_, text, open, skipped) => {
   expect(titles(text)).toEqual(open);

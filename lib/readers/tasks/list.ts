@@ -10,8 +10,10 @@ import { endsSentence, labelOf, wordCount } from "../words";
 import { isBareList, isRemark, joinLines, mayBeLabel } from "./bare-lines";
 import { doubtAbout, doubtAfter, isCommand, looksLikeCode } from "./doubts";
 import type { Listed } from "./drafts";
-import { headingAsTask, isSubject, isWorkHeading, sectionsOfItems } from "./headings";
+import { headingAsTask, isSubject, isWorkHeading, sectionsOfItems, tagsHeadings } from "./headings";
+import { legendIn } from "./legends";
 import { type Place, TOP, under } from "./place";
+import { prioOfFields, prioOfLine } from "./priority";
 
 type ListFile = ReturnType<typeof describe>;
 
@@ -25,18 +27,27 @@ export function listedIn(outline: Outline, isPlan: boolean): Listed[] {
 function describe({ blocks, title, lines }: Outline, isPlan: boolean) {
   const all = [...descendants(blocks)];
   const details = sectionsOfItems(all, title);
+  const boxed = hasBoxes(blocks);
+  const headings = all.filter((block) => block.kind === "section");
+  const bare = headings.filter(({ children, name }) => children.length === 0 && wordCount(name) > 1);
+  const sentences = all.filter(
+    (block) => block.kind === "text" && block.indent === 0 && endsSentence(block.text) && !isCommand(block.text),
+  ).length;
   return {
     title,
+    lines,
     isPlan,
-    boxed: hasBoxes(blocks),
+    boxed,
     hasOpenBox: all.some(isOpenBox),
     hasList: all.some(({ kind }) => kind === "item" || kind === "table"),
     hasItems: all.some(({ kind }) => kind === "item"),
     hasTodoLines: all.some((block) => block.kind === "text" && TODO_WORD.test(block.text)),
-    onlyHeadings: all.every(({ kind }) => kind === "section"),
+    listsByHeadings: headings.length === all.length || (bare.length > 2 && bare.length * 2 > headings.length && !boxed),
     namesFuture:
       isPlan && all.some((block) => block.kind === "section" && block !== title && isFutureWork(topicOf(block.name))),
     namesTasks: all.some((block) => block.kind === "section" && block !== title && holdsTheTasks(block)),
+    tagsHeadings: tagsHeadings(all),
+    isProse: sentences >= 6 && sentences * 3 >= all.filter(({ kind }) => kind === "item").length,
     hasCode: all.filter((block) => block.kind === "text" && looksLikeCode(block.text)).length > 2,
     details,
     describing: new Map([...details].map(([entry, section]) => [section, entry])),
@@ -57,6 +68,7 @@ function listed(text: string, body: string, place: Place, more: Partial<Listed> 
     subjects: place.subjects,
     finished: place.finished !== false,
     passedOver: place.allAre,
+    prio: prioOfLine(words) ?? prioOfFields(body) ?? place.prio,
     ...more,
   };
 }
@@ -76,12 +88,15 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
   const blocks = joinLines(siblings);
   const bareList = isBareList(blocks);
   const doubt = outer.doubt ?? (outer.future ? undefined : doubtOfList(file, blocks, outer));
+  const legend = legendIn(blocks, file.lines);
   let { leadIn } = outer;
   return blocks.flatMap((block, at) => {
     if (block.kind === "section") return ofSection(file, block, outer, blocks);
     if (block.kind === "text") leadIn = (/:$/.test(block.text) && doubtAfter(block.text)) || outer.leadIn;
     const place = { ...outer, doubt, leadIn };
     if (block.kind === "table") return ofTable(file, block, place);
+    if (legend.has(block) && !place.allAre)
+      return listed(block.text, "", place, { passedOver: "a legend", finished: false });
     if (block.kind === "item") return ofItem(file, block, place);
     return listed(
       block.text,
@@ -94,7 +109,10 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
 
 function doubtOfList(file: ListFile, blocks: Block[], { subjects }: Place): string | undefined {
   if (file.hasCode) return "The file mixes its lines with code, so this may be a note.";
-  return doubtAbout(blocks, subjects, file.namesTasks && subjects.length > 0);
+  return doubtAbout(blocks, subjects, {
+    besideTasks: file.namesTasks && subjects.length > 0,
+    amongProse: file.isProse && file.hasItems,
+  });
 }
 
 function standingOfLine(
@@ -196,7 +214,7 @@ function ofTable(file: ListFile, table: Table, place: Place): Listed[] {
   const isWork = place.future || !file.hasItems || named || rows.some(({ progress }) => progress);
   return rows.map(({ cells, nameAt, state, progress }) => {
     const longest = cells.reduce((best, cell, at) => (cell.length > (cells[best]?.length ?? 0) ? at : best), 0);
-    const column = named || (progress && nameAt >= 0) ? nameAt : longest;
+    const column = named || (nameAt >= 0 && (progress || wordCount(cells[nameAt] ?? "") > 1)) ? nameAt : longest;
     const body = cells.flatMap((cell, at) => (cell && at !== column ? `- ${table.header[at] ?? ""}: ${cell}` : []));
     const row = (more: Partial<Listed>) => listed(cells[column] ?? "", body.join("\n"), place, more);
     if (progress === "done") return row({ finished: true });

@@ -1,7 +1,9 @@
+import type { Prio } from "@/lib/types";
 import { meansFinished, progressOfHeading } from "../progress";
 import { topicOf } from "../topics";
 import { doubtUnder } from "./doubts";
 import { isAboutTheList, isRejected, isSubject, isWorkHeading } from "./headings";
+import { prioOfLine } from "./priority";
 
 /** What the headings and parents above a block make of it. */
 export interface Place {
@@ -16,12 +18,15 @@ export interface Place {
   plainAre: string | null;
   /** Why an unmarked line here may be no order. */
   doubt?: string;
-  /** The same, by the sentence that leads to its list. Then even a line that reads as a command only ends that sentence. */
+  /** The same, by what leads up to its list. Then even a line that reads as a command is in doubt. */
   leadIn?: string;
+  prio?: Prio;
   headed: boolean;
   /** Between the title and the first heading. */
   underTitle?: boolean;
 }
+
+const HOW_TO = "It stands under a heading of instructions, so it may be no task.";
 
 export const TOP: Place = { subjects: [], finished: false, future: false, allAre: null, plainAre: null, headed: false };
 
@@ -33,7 +38,7 @@ export function under(name: string, place: Place): Place {
   const future = isWorkHeading(name);
   const inherited = (future || progress === "open") && place.finished === "marked" ? false : place.finished;
   const isNotes = isAboutTheList(name);
-  const explains = topic === "guide" && /legend|template|contents|^key|how to/i.test(name);
+  const explains = topic === "guide" && /legend|template|contents|key$|how to|levels|definitions/i.test(name);
   const allAre =
     (topic === "criteria" && "a criterion") ||
     (explains && "an explanation of the file") ||
@@ -48,7 +53,8 @@ export function under(name: string, place: Place): Place {
     allAre: place.allAre ?? allAre,
     plainAre: future ? null : plainAre,
     doubt: future ? undefined : (doubtUnder(name) ?? place.doubt),
-    leadIn: future ? undefined : place.leadIn,
+    leadIn: future ? undefined : topic === "howTo" ? HOW_TO : place.leadIn,
+    prio: prioOfLine(name) ?? place.prio,
     headed: true,
   };
 }

@@ -50,7 +50,7 @@ export function listedInTodoTxt(text: string): Listed[] {
       body: tags.flatMap(({ key, value }) => (key === "t" || key === "rec" ? `${key}:${value}` : [])).join(" "),
       subjects: [],
       finished: done !== undefined,
-      passedOver: values("h").includes("1") ? "a hidden line" : /^#|:$/.test(line) ? "a label" : null,
+      passedOver: values("h").includes("1") ? "a hidden line" : /^(#|\/\/)|:$/.test(line) ? "a label" : null,
       prio: letter ? (PRIOS[letter] ?? "low") : undefined,
       fields: due ? { due } : undefined,
       id: idOf(at),

@@ -1,0 +1,153 @@
+import { anyOf, someOf } from "./words";
+
+/**
+ * The words for each meaning in other languages than English, whose richer patterns stand where they are used.
+ * A line has the languages of one family: Romance, Germanic, Slavic, then Turkish, Indonesian and Vietnamese, then
+ * Chinese, Japanese and Korean. `^` and `$` tie a word to the ends of its label, where it means something else inside one.
+ */
+const WORDS = {
+  owner: `
+    (preguntas|perguntas|questões|questions|domande|dudas|dúvidas) (abiertas|em aberto|ouvertes|aperte|pend\\w+), decis\\w+ (pend\\w+|em aberto|abiertas), décisions (en attente|à prendre), à décider,
+    (acci\\w+|aç\\w+|actions?|azioni) (requer\\w+|necess?\\w+|requises?|richieste|manua\\w+|manuelles), (depende|precisa|requiere|necesita) d[eo]l? (você|ti|usuário|dono),
+    offene (fragen|entscheidungen), braucht dich, manuelle schritte, open vragen, öppna frågor,
+    (открытые|відкриті) (вопросы|питання), (необходимые|требуемые|ручные|необхідні) (действия|дії), (требует|нужно|ждет) (от \\S+|решени\\S+), otwarte pytania, wymagane działania,
+    açık sorular, karar bekleyen\\S*, pertanyaan terbuka, câu hỏi mở,
+    待(确认|確認|决定|決定|决策|拍板), 需要?(用户|你|人工).*, 要確認, 未決, 確認事項, (확인|결정) (필요|대기), 미결`,
+  blockers: `
+    bloqu[eé]os?, bloqueios?, bloquead(or)?[oae]?s?, bloqueantes?, impedimentos, blocages?, bloquée?s?, bloquants?, blocchi, bloccanti,
+    blockiert, blockaden?, hindernisse, blokkades, geblokkeerd, blockerare,
+    блокер\\S*, блокатор\\S*, ^блокировки$, заблокировано, заблоковано, blokery, blokady, zablokowane,
+    engeller, engelleyiciler, hambatan, penghambat, kendala, trở ngại, bị chặn, vướng mắc,
+    (?<!非)阻塞, 阻碍, 阻礙, 卡点, 受阻, ブロッカー, ブロック中, 블로커, 차단 (요소|사항), ^차단$, 막힌`,
+  doing: `
+    en (curso|progreso|proceso|desarrollo), em (andamento|progresso|desenvolvimento|curso), en cours, in (corso|sviluppo|lavorazione), parcialmente \\S+,
+    in (arbeit|bearbeitung|entwicklung|uitvoering|ontwikkeling), ^bezig$, mee bezig, pågår, pågående, i gang,
+    (в|у) (работе|процессе|разработке|роботі|процесі|розробці), частично \\S+, w (trakcie|toku), rozpracováno,
+    devam ed(en|iyor)\\S*, yapılıyor, sedang (dikerjakan|berjalan|berlangsung), dalam (proses|pengerjaan|pengembangan), đang (làm|thực hiện|phát triển|tiến hành|triển khai),
+    [进進]行中, 正在(进行|開發|开发|做|進行), (开发|開發|開発|作業|実装|対応)中, 部分(完成|实现), (진행|작업|개발) ?중`,
+  partial: `parcial, partiel(le)?, parziale, incomplet[oa], teilweise, частично, częściowo, kısmen, sebagian, 部分, 一部, 부분, 보류, 대기`,
+  next: `
+    (próxim[oa]s?|siguientes?|prochaine?s?|prossim[oiae]) (\\S+ )?(pas+[oi]s?|etapas?|étapes?|tareas?|tarefas?|tâches?|aç\\w+|acci\\w+|actions?|attività|fas[ei]s?|phases?|sprints?|ses+\\w+|func\\w+|fonc\\w+|mejoras|melhorias|entregas?|hitos?|marcos?|objetivos?|objectifs?|prioridades?|implementa\\w+|vers\\w+|bloques?|trabajos?),
+    ^(próxim[oa]s?|siguientes?|a seguir|à venir|em breve|próximamente|ideas|ideias|idées|idee)$, pend[ie]+ntes?, pendências?, ^falta(m|n|ntes?|ndo)?, (que|qué|cosa) (ainda |aún )?(falta|queda|sigue|manca|reste|resta), restante?s?,
+    (por|a|à|da) (hacer|fazer|faire|fare|implementar|implementare|implémenter|corrigir|corriger|desarrollar), plane[jn]?ad[oa]s?, planificad[oa]s?, prévue?s?,
+    (no|não|non) (implement|inici|complet|conclu|empez)(ad|id|at)[oai]s?, (non|pas)( encore)? (implémenté|fait|commencé|terminé)e?s?, ser feit[oa]s?,
+    n(ä|ae)chste[rns]?, ^offen(e|es)?( (punkte|aufgaben|themen|todos))?$, noch (offen|zu \\w+|nicht \\w+), zu (tun|erledigen), geplante?, ausstehende?, ^später$, fehlt, fehlende, ^ideen$,
+    volgende, (te|nog) (doen|bouwen), openstaande?, ^gepland$, nästa, att göra, återstår, kvarstående, næste, neste (steg|skritt), gjenstår,
+    следующ\\S+, дальнейш\\S+, ближайш\\S+, ^далее$, (что|що) (делать |робити )?(дальше|далі), остал[оа]сь, оставш\\S+, залишилось, предстоит, (нужно|надо|треба|потрібно) \\S+т[ьи], ^(сделать|доделать|очередь|идеи|ідеї)$, в очереди,
+    план(ы|ах|и)$, план (работ|развития|действий), (за)?планир\\S+, заплановано, наступн\\S+, не (сделано|реализовано|готово|начато|зроблено),
+    następn\\w+, kolejne (kroki|zadania), co (dalej|zostało), do zrobienia, planowane, další kroky, zbývá,
+    (sonraki|sıradaki|gelecek|kalan|bekleyen|planlanan|eksik)\\S*, yapılacak\\S*, selanjutnya, berikutnya, belum \\S+, rencana, (akan|perlu|harus) di\\S+, tersisa,
+    tiếp theo, kế tiếp, cần (làm|thực hiện|hoàn thiện|bổ sung), còn (lại|thiếu), chưa (làm|xong|có|hoàn \\S+|triển khai|thực hiện), sắp tới, kế hoạch,
+    下一?(步|阶段|階段|轮|次|个|周), 接下[来來], [后後][续續], 待(办|辦|做|完成|实现|實現|實作|开发|開發|处理|處理|优化|改进|解决|修复|完善|补充), 尚未, 未(完成|实现|實現|开始|開始), 剩[余餘], 遗留, 建议行动, 行动(项|计划), [计規规計][划劃]中,
+    ^次[のにはへ回期], 今後, 残(り|作業|タスク|課題|件), 未(実装|完了|着手|対応), やること, 予定$,
+    ^다음, 향후, 추후, 앞으로, 남은, 잔여, 할 ?일, 해야 할, 예정, 미(완료|구현|완성), 액션 아이템`,
+  distant: `
+    futur[oai]?s?, (améliorations|évolutions|fonctionnalités) futures?, hoja de ruta, feuille de route, zukünftige?, toekomstige?, framtida,
+    будущ\\S+, бэклог, дорожная карта, tương lai, 未[来來], 路线图, 将来, ロードマップ, 로드맵`,
+  /** The state alone, as in a cell. */
+  done: `
+    hech[oa]s?, feit[oa]s?, fait(e?s)?, fatt[oi], complet(ad|at)[oai]s?, ^complet[oa]s?$, conclu[ií]d[oa]s?, terminad[oa]s?, terminée?s?, finalizad[oa]s?, realizad[oa]s?, réalisée?s?, resuelt[oa]s?, resolvid[oa]s?, résolue?s?, corr[ei]gid[oa]s?, cerrad[oa]s?,
+    erledigte?, fertig, abgeschlossene?, behoben, klaar, gedaan, afgerond, voltooid, klart, färdigt?, ferdig, færdig,
+    готово?, сделано, выполнен(о|а|ные)?, заверш[её]н(о|а|ные)?, закрыто, исправлено, зроблено, виконано, zrobione, ukończone, zakończone, gotowe, hotovo,
+    tamamlan(dı|an|anlar), bitti, yapıl(dı|anlar), (sudah )?selesai, (đã )?(hoàn thành|xong), đã làm,
+    已完成, 完成$, 已(解决|解決|修复|修復), 完了$, 完了(済み?|項目|した|タスク), (対応|解決)済み?, 완료$, 완료(된|됨|한| (항목|작업|사항|기능)), 해결(된|됨)`,
+  /** It is built or it runs, which says how a part stands and does not close a task list. */
+  works: `
+    implementad[oa]s?, implémentée?s?, implementat[oi], listos?, pront[oa], prête?, funciona(ndo)?, ^(funcional|operativ[oa]s?|operacional)$, funzionante, fonctionne(l|lle)?, opérationnel(le)?, entregues?, desplegad[oa],
+    implementierte?, umgesetzte?, funktioniert, läuft, geïmplementeerd, werkt, fungerar,
+    реализован\\S*, работает, працює, реалізовано, готовы?, готова, готовий, działa, zaimplementowane,
+    çalışıyor, hazır, berfungsi, siap, hoạt động, sẵn sàng, đã triển khai,
+    已(实现|實現|實作|上线|上線|部署|发布|交付|支持|验证), 実装(済み?|されて), 稼働中, 구현(된|됨), 운영 중`,
+  /** In a sentence, these too say how far something is. */
+  progress: `
+    complet[oa]s?, funciona(l|les|is), opera(tiv[oa]s?|cional), a[c]?tualmente, actuellement, produ(cción|ção), derzeit, aktuell, vollständig, produktionsklart?,
+    сейчас, готов\\S+, saat ini, hiện tại, 完成, 完了, 通过, 目前, 当前, 現在, 완료, 완성, 현재`,
+  whole: `
+    proyecto, projeto, projet, progetto, projekt\\w*, aplica(ción|ção), sistema, tod[oa]s, про[еє]кт\\S*, систем[аы], приложение, сервер, все, proje, proyek, dự án, 项目, 專案, 全部, プロジェクト, 프로젝트, 전체`,
+  not: `no, não, non, pas, sin, sem, nicht, niet, ej, inte, не, nie, tidak, belum, chưa, không, 未, 不`,
+  past: `
+    historial, histórico, historique, (últimos|últimas) (cambios|alterações|mudanças), (cambios|mudanças|alterações) reci?entes, logros,
+    verlauf, letzte änderungen, история, (последние|недавние) изменения, останні зміни, ostatnie zmiany, geçmiş\\S*, riwayat, lịch sử,
+    [历歷]史, (更新|变更)(日志|记录), 最近(更新|变更|改动)$, 履歴, やったこと, 이력, 내역, 한 일`,
+  ruledOut: `fuera de alcance, fora d[eo] escopo, hors périmètre, descartad[oa]s?, verworfen, отклонено, отменено, 不做, 范围外, 対象外, 범위 (밖|외)`,
+  summary: `
+    ^(estado|estatus|état|statut|stato|situa(ción|ção|tion)|progres+o|avance|andamento|avancement|resum(en|o)|résumé|riepilogo|conclus(ión|ão))( (de|do|da|du|del) .+)?$,
+    (estado|status|état|statut|stato|situa\\w+|progres+o|avance|resum\\w+|fase|phase|foco|etapa|sprint|objetivo|tarea|tarefa|trabajo) (a[c]?tual|actuel(le)?|attuale|general|geral|global|final|e[jx]ecutivo), (dónde|onde) (estamos|paramos), où (on en est|en sommes nous),
+    ^(projekt ?|gesamt)?(stand|fortschritt|zusammenfassung|fazit|samenvatting|voortgang|sammanfattning|nuläge)$, (projekt|gesamt) ?status, (aktuelle[rs]?|huidige|nuvarande) (stand|status|phase|fase|fokus|focus|zustand), stand van zaken,
+    ^(статус|состояние|стан|прогресс?|итоги?|резюме|сводка|сейчас|кратко|готовность)( про[еє]кт[ау])?$, (текущ|общ|поточн|загальн)\\S+ (статус|состояние|стан|этап|етап|фаза|фокус|задача|прогресс?|готовн\\S+), где (мы|остановились),
+    ^(stan|stav|podsumowanie)( projektu)?$, status projektu, (aktualny|obecny|bieżący|aktuální) (stan|status|stav|etap),
+    ^(durum|özet|ringkasan|progres|trạng thái|tình trạng|tiến độ|tóm tắt)$, (mevcut|güncel|genel|proje|son) (durum|aşama|faz)\\S*, (status|kondisi|fase|fokus) (saat ini|sekarang|terkini|proyek), (trạng thái|tình trạng|tiến độ|giai đoạn) (hiện tại|dự án|tổng thể|chung),
+    ^(状态|狀態|状態|进度|進度|[现現][状狀况況]|总结|摘要|结论|ステータス|まとめ|サマリー?|상태|현황|요약|진행률)$, ([当當]前|目前|[总總整][体體]|项目|專案|开发|最新|現在の?|全体の?).{0,4}(状态|狀態|状態|[进進][度展捗]|[阶階]段|焦点|重点|工作|任务|目标|成果|情况|[现現][状狀]|结论|状況|作業|フェーズ|フォーカス|ステータス), ^進捗, 現在地, 一句话,
+    (현재|전체|프로젝트|개발) ?(\\S+ )?(상태|상황|현황|진행\\S*|작업|단계|목표|위치), ^진행 ?(상황|현황|상태), 한 ?줄 요약`,
+  about: `
+    ^(descripción|descrição|descrizione|visão geral|visión general|vue d ?ensemble|présentation|panoramica|objetivo|objectif|obiettivo|qué es|o que é)( (general|geral|d\\w+ \\w+))?$,
+    ^(projekt)?(überblick|übersicht|beschreibung|ziel|overzicht)$, ^(описание|обзор|цель|опис|о)( про[еє]кт[аеу])?$, ^opis( projektu)?$, genel bakış, gambaran umum, ^deskripsi, ^(tổng quan|giới thiệu),
+    ^(项目|專案|プロジェクト)?(概[述要况览覽]|[简簡]介|定位)$, ^(프로젝트 )?(개요|소개)$`,
+  criteria: `
+    crit[eèé]ri(os?)? d[ei] (aceptación|aceit\\w+|éxito|sucesso|accettazione), critères d ?(acceptation|e succès), (akzeptanz|abnahme|erfolgs)kriterien, acceptatiecriteria,
+    критери[иї], kryteria, kabul kriterleri, tiêu chí, [验驗]收(标准|標準|条件), 完成(标准|定义), 受け入れ(基準|条件), 完了条件, (완료|성공) (조건|기준|지표)`,
+  guide: `
+    ^(índice|sumário|sommaire|contenido|leyenda|legenda|légende|referencias|referências|références|riferimenti|recursos|ressources)$, (enlaces|links|liens) [úu]tile?i?s,
+    ^(inhalt(sverzeichnis)?|legende|referenzen|inhoud)$, ^(содержание|оглавление|легенда|(условные )?обозначения|(полезные )?ссылки|spis treści)$, ^(içindekiler|daftar isi|keterangan|referensi|mục lục|chú thích)$,
+    ^(目[录錄次]|[图圖]例|凡例|목차|범례)$, (状态|标记|符号)说明, 参考(资料|链接|文档|資料), 相关(文档|链接), 関連(ドキュメント|リンク), 참고 (자료|문서), 관련 문서`,
+  howTo: `
+    ^(c[oó]mo|comment|come) \\w+(ar|er|ir|re), ^c[oó]mo funciona, ^instru(cciones|ções), (comandos|commandes) [úu]tile?i?s, (inicio|início) rápido, démarrage rapide, solu(ción|ção) de problemas, dépannage,
+    schnellstart, anleitung, nützliche befehle, fehlerbehebung, ^как (?!дела)\\S+, ^як \\S+, быстрый (старт|запуск), полезные команды, инструкци\\S+, устранение неполадок, ^jak \\S+, szybki start,
+    nasıl, ^cara \\S+, ^cách \\S+, hướng dẫn,
+    如何, 快速(开始|启动|開始), (使用|启动|运行|起動|実行)(方法|方式|说明|指南), 常用命令, 故障排[除查], 使い方, (실행|사용|설치) ?(방법|법), (테스트|실행|사용) 가이드`,
+  meta: `
+    últim[oa] (a[c]?tualiza\\w+|revis\\w+|modifica\\w*|aggiornamento), ^(a[c]?tualizado|aggiornato|fecha|data|autor|auteur|vers(ión|ão|ione)|rama|proyecto|projeto|projet|responsável|responsable)( (de|da|em|el) .+)?$, mise? à jour$,
+    aktualisiert, letzte (aktualisierung|änderung), ^(datum|projekt)$, bijgewerkt, uppdaterad, oppdatert, opdateret,
+    (последнее|останнє) (обновление|оновлення), ^(обновлено|оновлено|версия|версія|автор|ветка|про[еє]кт|wersja)$, ^дата, aktualizacja$,
+    güncelleme$, ^tarih$, (terakhir )?diperbarui, (update|pembaruan) terakhir, ^tanggal, ^cập nhật( lần cuối| cuối)?$, ^ngày,
+    最[后後終近]更新, (更新|创建|生成|记录)(时间|時間|日期|日時?|于), 作成日, 次回更新, 下次更新, 다음 업데이트, próxima (a[c]?tualiza|revis)\\w+, ^(更新|日期|日付|版本|作者|分支|仓库|项目名称?|バージョン)$, (当前|文档)(分支|版本), ブランチ, (최종|마지막|최근) ?(업데이트|수정|갱신)일?, (작성|기준|갱신|수정)[일자]$, 브랜치, ^(문서 )?버전$, ^(날짜|프로젝트명?)$`,
+  notes: `
+    ^(notas?|observa(ciones|ções)|remarques|contexto|contexte|reglas|regras|règles|decisi?(ones|ões)|convenciones|arquite[c]?tura)( \\S+){0,2}$, ^(notizen|hinweise?|anmerkungen|hintergrund|regeln|notities|opmerkingen|anteckningar)$,
+    ^(заметки|примечани[ея]|контекст|правила|нотатки|примітки|notatki|uwagi)$, ^(notlar|catatan|ghi chú|lưu ý)$, ^(备注|備註|说明|說明|背景|注意事[项項]|備考|メモ|메모|비고|참고( ?사항)?|주의 ?사항)$`,
+  nothing: `
+    ningun[oa]?( \\S+){0,3}, nada( \\S+){0,2}, nenhuma?( \\S+){0,3}, (sin|sem|no hay|não há) (bloq|pend)\\w+( \\S+){0,2}, aucune?( \\S+){0,3}, rien, néant, nessun[oa]?,
+    (aktuell |derzeit )?(keine?|nichts)( (bekannt|blocker|aktuell)\\w*)*, geen, inga, ingen, (пока )?(нет|ничего|пусто)( блокеров)?, отсутствуют, немає, brak, yok, tidak ada, belum ada, không( có)?,
+    (当前|目前)?暂?[无無](阻塞项?)?, (現在|特に)?(なし|ありません), (현재 )?없음`,
+  thisFile: `
+    est[ea] (archivo|arquivo|documento|fichero|ficheiro), ce (fichier|document), questo (file|documento), diese[sr]? (datei|dokument), neueste .*oben, dit (bestand|document),
+    (этот|этом|данный|цей) (файл|документ)\\S*, ten (plik|dokument), bu (dosya|belge|doküman)\\S*, (dokumen|file) ini, (tài liệu|file) này,
+    [本此这這][个份個]?(文件|文档|文檔|檔)(?!夹), この(ファイル|ドキュメント|文書)|本(ファイル|書|ドキュメント), (이|본) (파일|문서), 맨 위에`,
+  phase: `
+    fase, paso, passo, schritt, шаг, etapa, étape, hito, marco, meilenstein, фаза, этап, етап, спринт, etap, faz, aşama, tahap, giai đoạn, [阶階]段, 里程碑, フェーズ, 단계`,
+  priority: `
+    prioridade?, priorité, priorità, priorität, prioriteit, prioritet, приоритет\\S*, пріоритет, priorytet, öncelik(li)?, prioritas, ưu tiên, 优先级?, 優先(度|級|順位)?, 우선 ?순위`,
+  high: `
+    alt[oa], haute, élevée, hoch, hohe, hoge?, hög, высок\\S+, висок\\S+, wysoki, yüksek, tinggi, cao, 最?高, 높음|높은`,
+  urgent: `
+    urgentes?, crític[oa]s?, critiques?, dringend, kritisch, срочно, срочные, критично, крити(чные|ческие|чні), терміново, pilne, acil, kritik, mendesak, khẩn cấp, 紧急, 緊急, 至急, 긴급`,
+  medium: `m[eé]di[oa], moyenne, mittel, mittlere, средн\\S+, середн\\S+, średni, orta, sedang, trung bình, 中, 중간|보통`,
+  low: `
+    baj[oa], baix[oa], bass[ae], faible, niedrige?, laag, lage, låg, низк\\S+, низьк\\S+, niski, düşük, rendah, thấp, 低, 낮음|낮은`,
+  bugs: `(errores|bugs|erros) (conocidos|conhecidos|connus), errores, (bekannte )?fehler, (известные )?(баги|ошибки), hatalar, 已知的? ?bug, (既知の)?(バグ|不具合), (알려진 )?버그`,
+  /** How a line tells someone to do something. */
+  command: `
+    ^(agregar|añadir|adicionar|crear|criar|hacer|fazer|implementar|corr[ei]gir|arreglar|mejorar|melhorar|a[c]?tualizar|revisar|eliminar|definir|configurar|cambiar|probar|testar|validar) \\S+,
+    ^(ajouter|créer|faire|implémenter|corriger|améliorer|mettre|supprimer|tester|vérifier|aggiungere|creare|implementare|correggere|migliorare) \\S+,
+    (hinzufügen|erstellen|einbauen|anlegen|anpassen|implementieren|beheben|verbessern|entfernen|testen|prüfen|dokumentieren|machen|toevoegen|maken)$,
+    ^\\S+[аиея]т[ьи] \\S+, ^(dodać|zrobić|poprawić|naprawić|tambah(kan)?|buat|perbaiki|thêm|sửa|tạo) \\S+, \\S+(acak|ecek),
+    ^(添加|增加|新增|实现|實作|修复|优化|支持|完善|重构|删除|更新|编写|补充).+, .+(する|(追加|実装|修正|対応|作成|改善))$, .+(추가|구현|수정|개선|작성|하기)$`,
+  task: `
+    tareas?, tarefas?, tâches?, attività, funcionalidade?, aufgaben?, taak, taken, задач[аи], завдання, zadani[ae], görev(ler)?, tugas, công việc, nhiệm vụ, 任[务務], タスク, 작업`,
+};
+
+export type Meaning = keyof typeof WORDS;
+
+/** Most runs need few of them. */
+function lazily(compile: (phrases: string) => RegExp): (meaning: Meaning, label: string) => boolean {
+  const patterns: Partial<Record<Meaning, RegExp>> = {};
+  return (meaning, label) => {
+    patterns[meaning] ??= compile(WORDS[meaning]);
+    return patterns[meaning].test(label);
+  };
+}
+
+/** A `labelOf` has such a word among its own. */
+export const mentions = lazily(someOf);
+
+/** A `labelOf` is such a word, and no more. */
+export const means = lazily(anyOf);

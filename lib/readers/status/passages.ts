@@ -1,0 +1,172 @@
+import { rowsOf } from "../columns";
+import { isEntry } from "../markdown/outline";
+import { plainText } from "../markdown/plain-text";
+import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
+import { isFinished, meansNothing } from "../progress";
+import { isExplanation, isList, isRuledOut, type Topic, topicOf } from "../topics";
+import { readPair, wordCount } from "../words";
+import { dateIn, startsWithDate } from "./dates";
+import { closingLines, fieldOf, fieldsOfMatter, joinWrapped, splitAfterLabel, textOf, withItems } from "./lines";
+import { type History, isPhase } from "./log";
+import { withoutNotices } from "./notices";
+import { fieldsOfTable } from "./tables";
+
+interface Place {
+  /** That of the nearest heading or label that has one. */
+  topic: Topic | null;
+  /** The number of the writer's own headings above it, each of which narrows what it speaks of. */
+  depth: number;
+  /** How many of those stand above the heading that has the topic. */
+  topicDepth: number;
+  /** The section that it is read as a part of. */
+  home: Section | null;
+}
+
+/** A stretch of a status file that could stand in its summary. */
+export interface Passage extends Place {
+  text: string;
+  /** `status`: the value of a label such as "Status:". `field`: another label with its value. */
+  form: "status" | "field" | "prose" | "list" | "heading" | "title";
+  /** A list of finished things. */
+  finished?: boolean;
+  /** It stands among the lines that close the file. */
+  closing?: boolean;
+}
+
+const TOP: Place = { topic: null, depth: 0, topicDepth: 0, home: null };
+const MAX_ITEMS = 4;
+const OF_THE_WHOLE = /current|overall|project|현재|当前|总体|整体|現在|actual|atual|gener|текущ|общ/i;
+
+export function passagesOf(outline: Outline, history: History): Passage[] {
+  const file = { ...history, title: outline.title };
+  const keys = fieldsOfMatter(outline).filter(({ topic }) => topic === "summary");
+  const closing = closingLines(outline.blocks).flatMap((line) => ofLine(line, { ...TOP, depth: 1 }));
+  const isSigned = closing.some(({ topic }) => topic === "meta");
+  return [
+    ...keys.map(({ text }): Passage => ({ ...TOP, text, topic: "summary", form: "status" })),
+    ...ofBlocks(outline.blocks, TOP, file),
+    // A last section with a "Status:" of its own is one part among others, unless the file is signed there.
+    ...(history.old.size > 0 ? [] : closing).map((passage) => ({
+      ...passage,
+      closing: true,
+      depth: isSigned && passage.form !== "prose" ? 0 : 1,
+    })),
+  ].filter(({ text }) => wordCount(text) > 0 && !meansNothing(text));
+}
+
+type File = History & { title: Section | null };
+
+function ofBlocks(siblings: Block[], place: Place, file: File): Passage[] {
+  const blocks = joinWrapped(siblings);
+  const isListed = (block: Block | undefined): block is Entry =>
+    block?.kind === "item" || (block?.kind === "text" && startsWithDate(block.text));
+  return blocks.flatMap((block, at) => {
+    if (block.kind === "section") return ofSection(block, place, file);
+    if (block.kind === "table") return ofTable(block, place);
+    if (!isListed(block)) return ofLine(block, place, blocks.slice(at + 1, at + MAX_ITEMS));
+    if (isListed(blocks[at - 1])) return [];
+    let end = at;
+    while (isListed(blocks[end])) end++;
+    return ofList(blocks.slice(at, end).filter(isEntry), place);
+  });
+}
+
+function ofSection(section: Section, place: Place, file: File): Passage[] {
+  const { name, level, children } = section;
+  if (file.old.has(section)) return [];
+  if (section === file.title) return [{ ...place, text: name, form: "title" }, ...ofBlocks(children, place, file)];
+  const topic = topicOf(name);
+  if (isExplanation(topic) || isRuledOut(name) || (isList(topic) && topic !== "doing")) return [];
+  // The heading of an earlier or a later phase says nothing of the present.
+  const heading: Passage = { ...place, text: isPhase(section) ? "" : name, form: "heading" };
+  if (section === file.newest || section === file.phase) {
+    const inner = ofBlocks(children, { ...TOP, home: section }, file);
+    const onlyNamed = inner.length === 0 && wordCount(name) > 2;
+    return onlyNamed ? [{ ...TOP, text: name, form: "prose" }] : inner;
+  }
+  const home = place.home !== null && (place.home === file.newest || place.home === file.phase) ? place.home : section;
+  if (topic === null) {
+    // "The shop is live, and has:" says something itself.
+    const lead = level === null && wordCount(name) > 3 ? withItems(withoutNotices(name), children.filter(isEntry)) : "";
+    const own: Passage = level === null ? { ...place, text: withoutNotices(name) && lead, form: "prose" } : heading;
+    return [own, ...ofBlocks(children, { ...place, depth: place.depth + 1, home: place.home ?? home }, file)];
+  }
+  const isOfWhole = topic === "summary" && OF_THE_WHOLE.test(name) && place.topic !== "past";
+  const depth = isOfWhole ? 0 : place.depth;
+  const inner = { topic, depth, topicDepth: depth, home: isOfWhole ? section : home };
+  const { label = "", value = "" } = readPair(name) ?? {};
+  const [own, rest] = splitAfterLabel(section);
+  return [
+    topic === "summary" && value ? { ...inner, text: statusOf(label, value), form: "status" } : heading,
+    ...ofBlocks(own, inner, file),
+    ...ofBlocks(rest, place, file),
+  ];
+}
+
+/** "3 of 5" means nothing without its "Current phase". */
+function statusOf(label: string, value: string): string {
+  return /^\P{L}*\d/u.test(value) && (wordCount(value) === 0 || !/stat|stand/i.test(label))
+    ? `${label}: ${value}`
+    : value;
+}
+
+function ofLine(line: Entry, place: Place, below: Block[] = []): Passage[] {
+  const text = textOf(line);
+  const { label, value, topic } = fieldOf(text, line);
+  if (topic === "summary" && value) {
+    const depth = OF_THE_WHOLE.test(label) && place.topic === null ? Math.min(place.depth, 1) - 1 : place.depth;
+    return [{ ...place, depth: Math.max(depth, 0), text: statusOf(label, value), form: "status" }];
+  }
+  if (isList(topic) && topic !== "doing") return [];
+  if (value && (topic || wordCount(label) <= 3))
+    return [{ ...place, topic: topic ?? place.topic, text: topic ? text : withoutNotices(text), form: "field" }];
+  // A bar under "Progress".
+  if (place.topic === "summary" && place.home && /^\P{L}*\d ?%\P{L}*$/u.test(text.slice(-200)))
+    return [{ ...place, text: `${place.home.name}: ${text}`, form: "status" }];
+  const own = withoutNotices(text, place.topic === "summary");
+  const items = /[:：]$/.test(own) ? below.filter(({ kind }) => kind === "item").filter(isEntry) : [];
+  return [{ ...place, text: withItems(own, items), form: "prose" }];
+}
+
+function ofList(items: Entry[], place: Place): Passage[] {
+  const dates = items.map(({ text }) => (startsWithDate(text.replace(/^\*+/, "")) && dateIn(text.slice(0, 24))) || 0);
+  if (dates.every(Boolean)) {
+    const top = dates.reduce((a, b) => Math.max(a, b));
+    const newest = items[dates[0] === top ? 0 : dates.lastIndexOf(top)];
+    return newest ? [{ ...place, topic: "summary", text: textOf(newest), form: "list" }] : [];
+  }
+  const lines = items.slice(0, 3 * MAX_ITEMS).flatMap((item) => {
+    const text = textOf(item);
+    const { topic, value } = fieldOf(text, item);
+    const isCount = /^\d/.test(value);
+    if (topic === "meta" || (isList(topic) && topic !== "doing" && !isCount)) return [];
+    if (text.startsWith("~~") || (place.topic === "doing" && isFinished(item))) return [];
+    return { item, topic, value, text: /[:：]$/.test(text) ? withItems(text, item.children.filter(isEntry)) : text };
+  });
+  const isStatus = ({ topic, value }: (typeof lines)[number]) =>
+    topic === "summary" && value !== "" && place.topic !== "past";
+  const others = lines.filter((line) => !isStatus(line)).slice(0, MAX_ITEMS);
+  return [
+    ...lines.filter(isStatus).flatMap(({ item }) => ofLine(item, place)),
+    {
+      ...place,
+      text: others.map(({ text }) => text.replace(/\.$/, "")).join("; "),
+      form: "list",
+      finished: place.topic === "past" || others.every(({ item }) => isFinished(item)),
+    },
+  ];
+}
+
+function ofTable(table: Table, place: Place): Passage[] {
+  const fields = fieldsOfTable(table, place.topic)?.filter(({ topic }) => topic === "summary") ?? [];
+  if (fields.length > 0) return fields.slice(0, MAX_ITEMS).map(({ text }) => ({ ...place, text, form: "status" }));
+  const rows = rowsOf(table).slice(0, 2 * MAX_ITEMS);
+  // Rows with a state each are counted instead.
+  if (rows.filter(({ progress }) => progress).length * 2 > rows.length) return [];
+  const texts = rows
+    .map(({ cells }) => cells.slice(0, 2).map(plainText))
+    .filter(([name = "", value = ""]) => wordCount(value) > 0 && topicOf(name) !== "meta")
+    .map((cells) => cells.join(": "));
+  if (place.topic === "summary") return [{ ...place, text: texts.slice(0, MAX_ITEMS).join("; "), form: "list" }];
+  return table.header.length === 2 ? texts.map((text) => ({ ...place, text, form: "field" })) : [];
+}

@@ -38,7 +38,7 @@ const WORDS = {
     następn\\w+, kolejne (kroki|zadania), co (dalej|zostało), do zrobienia, planowane, další kroky, zbývá,
     (sonraki|sıradaki|gelecek|kalan|bekleyen|planlanan|eksik)\\S*, yapılacak\\S*, selanjutnya, berikutnya, belum \\S+, rencana, (akan|perlu|harus) di\\S+, tersisa,
     tiếp theo, kế tiếp, cần (làm|thực hiện|hoàn thiện|bổ sung), còn (lại|thiếu), chưa (làm|xong|có|hoàn \\S+|triển khai|thực hiện), sắp tới, kế hoạch,
-    下一?(步|阶段|階段|轮|次|个|周), 接下[来來], [后後][续續], 待(办|辦|做|完成|实现|實現|實作|开发|開發|处理|處理|优化|改进|解决|修复|完善|补充), 尚未, 未(完成|实现|實現|开始|開始), 剩[余餘], 遗留, 建议行动, 行动(项|计划), [计規规計][划劃]中,
+    下一?(步|阶段|階段|轮|次|个|周), 接下[来來], [后後][续續], 待(开始|办|辦|做|完成|实现|實現|實作|开发|開發|处理|處理|优化|改进|解决|修复|完善|补充), 尚未, 未(完成|实现|實現|开始|開始), 剩[余餘], 遗留, 建议行动, 行动(项|计划), [计規规計][划劃]中,
     ^次[のにはへ回期], 今後, 残(り|作業|タスク|課題|件), 未(実装|完了|着手|対応), やること, 予定$,
     ^다음, 향후, 추후, 앞으로, 남은, 잔여, 할 ?일, 해야 할, 예정, 미(완료|구현|완성), 액션 아이템`,
   distant: `

@@ -49,9 +49,10 @@ export function endsSentence(text: string): boolean {
   return /[.!。！][*_)]*$/.test(text.slice(-5));
 }
 
+const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}";
+const WORD = new RegExp(`[${UNSPACED}]{1,2}|\\p{L}(?:(?![${UNSPACED}])[\\p{L}\\p{M}'’_-])*`, "gu");
+
 /** Scripts without spaces have a word for about every two characters. */
 export function wordCount(text: string): number {
-  return (
-    text.slice(0, 500).match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]{1,2}|\p{L}[\p{L}\p{M}'’_-]*/gu)?.length ?? 0
-  );
+  return text.slice(0, 500).match(WORD)?.length ?? 0;
 }

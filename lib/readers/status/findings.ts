@@ -172,7 +172,11 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
 function isStep(section: Section): boolean {
   const { name, level, children } = section;
   if (hasBoxes(children)) return false;
-  if (/^\P{L}*(\d+[.)] |task \d)/iu.test(name) || (stateOf(section) !== null && !isPhase(section))) return true;
+  if (
+    /^\P{L}*(\d+[.)] |(task|step|option) (\d+|[a-e])\b\W+\w)/iu.test(name) ||
+    (stateOf(section) !== null && !isPhase(section))
+  )
+    return true;
   return (
     level !== null && dateIn(name) === null && children.every(({ kind }) => kind === "text") && wordCount(name) > 2
   );

@@ -81,7 +81,7 @@ const PHASE = /^(phase|sprint|milestone|stage|week|day|step|tranche|batch|wave|r
 
 /** "Phase 2", "M3" or "Sprint B": the series that a heading belongs to, and its place there. */
 function readPhase(name: string): { series: string; rank: number } | null {
-  const [, word = "", number = ""] = /^\P{L}*(\p{L}+?)(?: ?(?=\d)| )(\d+(?:\.\d+)?|[A-H]\b)/u.exec(name) ?? [];
+  const [, word = "", number = ""] = /^\P{L}*(\p{L}+?)(?:[ -]?(?=\d)| )(\d+(?:\.\d+)?|[A-H]\b)/u.exec(name) ?? [];
   const series = labelOf(word);
   if (!PHASE.test(series) && !means("phase", series)) return null;
   return { series, rank: /\d/.test(number) ? Number(number) : number.charCodeAt(0) - 64 };
@@ -98,7 +98,7 @@ interface Phase {
 
 function* phasesIn(blocks: Block[], title: Section | null): Generator<Phase> {
   for (const section of blocks) {
-    if (section.kind !== "section" || section.level === null) continue;
+    if (section.kind !== "section" || (section.level === null && wordCount(section.name) > 1)) continue;
     const phase = section !== title && readPhase(section.name);
     if (phase) yield { ...phase, section, progress: progressOfPhase(section) };
     const topic = section === title ? null : topicOf(section.name);

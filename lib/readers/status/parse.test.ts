@@ -295,9 +295,29 @@ test.each([
     { summary: "The cart is live." },
   ],
   [
+    "steps with their instructions, tips and measures",
+    "Live.\n## Next\n### Step 1: Get a key\n1. Sign up\n2. Copy it\n## Tips for next phase\n- Start small\n## Goals\n- [ ] Signups: 0",
+    { summary: "Live.", next: ["Step 1: Get a key"] },
+  ],
+  [
+    "an entry that names its work in headings",
+    "## 2026-05-02\n### Offline map tiles\nThey were slow.\n### New search box\nOn top.\n## 2026-05-01\nBegan.",
+    { summary: "Offline map tiles; New search box" },
+  ],
+  [
     "what is ruled out, which is not done",
     "## Out of scope\n- Faxes and telegrams\n## Next\n- Tax",
     { summary: "Open: Tax", next: ["Tax"] },
+  ],
+  [
+    "Chinese after a Latin word",
+    "**当前阶段**: MVP开发完成\n## 更新日志\n### 2026-01-01\n- 需求",
+    { summary: "MVP开发完成" },
+  ],
+  [
+    "weeks as labels",
+    "Week-1:\nWe drew the pages.\n\nWeek-2:\nWe built the cart.",
+    { summary: "Week-2: We built the cart." },
   ],
   ["a drawn bar", "# Shop\n## Overall progress\n[███░░░░░] 40%", { summary: "Overall progress: 40%" }],
   [

@@ -30,7 +30,7 @@ function textsOf(findings: Finding[]): string[] {
 function namesNothing(text: string): boolean {
   if (/\b(but|except|apart from|other than|however)\b/i.test(text)) return false;
   return (
-    /^[\d\s%()/]+$|^\P{L}*(there are |currently )?no (\w+ ){0,2}(blockers|blocking issues)\b/iu.test(text) ||
+    /^[\d\s%()/+~]+$|^\P{L}*(there are |currently )?no (\w+ ){0,2}(blockers|blocking issues)\b/iu.test(text) ||
     meansNothing(text.replace(/(?<=\p{L}{2})([.;!] | [-–—]+ ).*/u, ""))
   );
 }

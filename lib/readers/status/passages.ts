@@ -79,11 +79,7 @@ function ofSection(section: Section, place: Place, file: File): Passage[] {
   if (isExplanation(topic) || isRuledOut(name) || (isList(topic) && topic !== "doing")) return [];
   // The heading of an earlier or a later phase says nothing of the present.
   const heading: Passage = { ...place, text: isPhase(section) ? "" : name, form: "heading" };
-  if (section === file.newest || section === file.phase) {
-    const inner = ofBlocks(children, { ...TOP, home: section }, file);
-    const onlyNamed = inner.length === 0 && wordCount(name) > 2;
-    return onlyNamed ? [{ ...TOP, text: name, form: "prose" }] : inner;
-  }
+  if (section === file.newest || section === file.phase) return ofLatest(section, file);
   const home = place.home !== null && (place.home === file.newest || place.home === file.phase) ? place.home : section;
   if (topic === null) {
     // "The shop is live, and has:" says something itself.
@@ -101,6 +97,20 @@ function ofSection(section: Section, place: Place, file: File): Passage[] {
     ...ofBlocks(own, inner, file),
     ...ofBlocks(rest, place, file),
   ];
+}
+
+/** The newest entry of a log, or the current phase. */
+function ofLatest(section: Section, file: File): Passage[] {
+  const { name, children } = section;
+  const place = { ...TOP, home: section };
+  const inner = ofBlocks(children, place, file);
+  if (inner.length === 0 && wordCount(name) > 2) return [{ ...TOP, text: name, form: "prose" }];
+  // An entry that opens with headings of the writer's own names its work in them.
+  const namesWork = (child: Block | undefined): child is Section =>
+    child?.kind === "section" && child.level !== null && !topicOf(child.name) && wordCount(child.name) > 2;
+  if (section !== file.newest || !namesWork(children[0])) return inner;
+  const names = children.filter(namesWork).map((child) => child.name);
+  return [{ ...place, text: names.slice(0, MAX_ITEMS).join("; "), form: "list" }, ...inner];
 }
 
 /** "3 of 5" means nothing without its "Current phase". */
@@ -138,7 +148,7 @@ function ofList(items: Entry[], place: Place): Passage[] {
   const lines = items.slice(0, 3 * MAX_ITEMS).flatMap((item) => {
     const text = textOf(item);
     const { topic, value } = fieldOf(text, item);
-    const isCount = /^\d/.test(value);
+    const isCount = /^~?\d/.test(value);
     if (topic === "meta" || (isList(topic) && topic !== "doing" && !isCount)) return [];
     if (text.startsWith("~~") || (place.topic === "doing" && isFinished(item))) return [];
     return { item, topic, value, text: /[:：]$/.test(text) ? withItems(text, item.children.filter(isEntry)) : text };

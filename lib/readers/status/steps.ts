@@ -8,6 +8,9 @@ const ABOUT_A_STEP = anyOf(`
   (total )?estimated? (\\S+ )?(time|effort|duration|completion|timeline)( .+)?, (time )?estimate, effort, duration, eta, timeline, priority, complexity,
   (target|due|start) date, deadline, assignee, dependencies, depends on, prerequisites?, impact, why, reason, rationale, location`);
 
+/** "Signups: 0" or "Load time: <2s" is a measure, though it has a box. */
+const A_FIGURE = /^[^:]{1,40}: ([<>≤≥] ?\S{1,8}( for \S+)?|[$€]?\d[\d,.]*[A-Z]{0,2})$/;
+
 const NOTHING_LEFT =
   /^\P{L}*(all( \S+){0,5}|everything|project|milestone) (are |is |ha(ve|s) been )?(now )?(complete|completed|done|finished|shipped|implemented)\P{L}*$|^\P{L}*(none|nothing|n\/a) ?[(,:]? ?(all|everything|project|milestone|yet|currently|left|for now|at)\b|^\P{L}*no (\S+ ){1,4}(remains?|left|pending|planned|in (progress|flight))\b/iu;
 
@@ -15,7 +18,9 @@ const NOTHING_LEFT =
 export function stepsOf(findings: Finding[]): Finding[] {
   const listed = findings.filter(({ topic, text }) => isFutureWork(topic) && !isRemark(text));
   const isOpen = ({ progress }: Finding) => progress === "open" || (progress === "doubtful" && listed.length === 0);
-  const marked = findings.filter((each) => isOpen(each) && !isList(each.topic) && !namesOnlyAState(each.text));
+  const marked = findings.filter(
+    (each) => isOpen(each) && !isList(each.topic) && !namesOnlyAState(each.text) && !A_FIGURE.test(each.text),
+  );
   return [...listed.filter(({ distant }) => !distant), ...listed.filter(({ distant }) => distant), ...marked];
 }
 

@@ -36,7 +36,7 @@ export function summaryOf(
   const isFair = !best?.finished || open.length === 0;
   const stated =
     best !== undefined && best.weight >= STATED && isFair && (best.form !== "field" || speaksOfState(best.text));
-  const isPlain = best?.form === "prose" && best.home === null && speaksOfState(best.text);
+  const isPlain = best?.form === "prose" && best.home === null && best.depth === 0 && speaksOfState(best.text);
   const isUnderWay = best?.topic === "doing" && !findings.some(({ progress }) => progress === "done");
   const isSaid = stated || isPlain || isUnderWay || (word !== undefined && !isTrueOfAny(word.text));
   const count = isSaid ? undefined : countOf(findings, open);

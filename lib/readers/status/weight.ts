@@ -19,7 +19,7 @@ const WEIGHTS = {
   closingStatus: [4, 0, 1.2],
   underStatus: [6, 2, 0.5],
   underPartOfStatus: [3.5, 2, 0.5],
-  inNewestEntry: [5, 2, 0.25],
+  inNewestEntry: [4, 3, 0.25],
   inCurrentPhase: [3, 2, 0.25],
   underWay: [3.5, 2, 0],
   openingField: [4, 0, 1],
@@ -62,7 +62,7 @@ function standingOf(passage: Passage, said: Said, { newest, phase }: History): S
   const { text, form, topic, depth, topicDepth, home, closing } = passage;
   if (form === "title" || form === "heading") return said.ofState ? standingOfHeading(passage, said) : null;
   if (topic === "meta" && form !== "status") return wordCount(readPair(text)?.value ?? "") > 2 ? "remarkOnDate" : null;
-  if (home !== null && home === newest) return "inNewestEntry";
+  if (home !== null && home === newest) return form === "status" && depth === 0 ? "underStatus" : "inNewestEntry";
   if (home !== null && home === phase) return "inCurrentPhase";
   if (form === "status" && (depth === 0 || closing)) return depth === 0 ? "status" : "closingStatus";
   if (topic === "summary" && topicDepth === 0) return depth === 0 ? "underStatus" : "underPartOfStatus";
@@ -108,11 +108,11 @@ function isClaim(heading: string): boolean {
   );
 }
 
-/** A date, an address, a placeholder, or how things were before. */
+/** A date, an address, a placeholder, a question, or how things were before. */
 function isOnlyData(text: string): boolean {
   const value = readPair(text)?.value || text;
   return (
-    /^(before|previously|was) ?:|^\/\w+\//i.test(text) ||
+    /\?$|^(before|previously|was) ?:|^\/\w+\//i.test(text) ||
     (wordCount(value) < 3 && dateIn(value) !== null && !speaksOfState(value)) ||
     (/^(https?:\/\/\S+|\S*\/\S*\p{L}\S*|unknown|tbd)$/iu.test(value.slice(0, 200)) && /^[ -~]+$/.test(value))
   );

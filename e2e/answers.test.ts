@@ -14,9 +14,9 @@ import { OBJECT, shop } from "./support/shop";
 const NO = "No. Do not go on.";
 const setsOff = ({ options }) => Object.fromEntries(options.map(({ key, setsOff }) => [key, setsOff]));
 
-/** The dashboard's side of a world, on a clock that the test moves. */
+/** The dashboard's side of a world, on a clock that the test moves. It is ahead, so that no wait ends while a command runs. */
 function screen(w) {
-  const start = Date.now();
+  const start = Date.now() + 600_000;
   const { chief: own, tick, setTime } = clocked(w, start);
   const chief = { ...own, actor: "dashboard" };
   let count = 0;

@@ -72,9 +72,11 @@ test("it says that it is a demo, and prints only a link that signs in", async ()
 
 test("a to-do list has a line that the preview marks as a guess", async () => {
   const file = join(demo.folder(), "code/habits/TODO.md");
-  const preview = await chief("import", file, "--project", "habits", "--dry-run");
-  expect(preview).toContain("1 line that may be no task");
-  expect(preview).toContain("Streaks are worked out on the phone");
+  const env = demoEnv(demo.folder(), w.env);
+  const { stdout, stderr } = await w.run(["import", file, "--project", "habits", "--dry-run"], { env });
+  expect(stdout).toContain("export-the-days-as-csv");
+  expect(stderr).toContain("1 line that may be no task");
+  expect(stderr).toContain("Streaks are worked out on the phone");
 });
 
 test("it opens on a finished night with a few questions", async () => {

@@ -425,8 +425,12 @@ describe("a commit that reaches main after the undo wait", () => {
     expect([await w.needs(), web.log()]).toEqual([[], [main()]]);
   });
 
-  test("does not hold up an order that was approved to run alone", async () => {
-    const { w, web, main, night } = await afterConfirming("land");
+  test("does not hold up an order that was approved to run alone, and its question says so", async () => {
+    const { w, web, main, night, question } = await afterConfirming("land");
+    expect([question.context, question.recommendation]).toEqual([
+      expect.stringContaining("The next approved order of shop ships it too, even while this question is open."),
+      expect.stringContaining("take it off main or hold the project's approved orders"),
+    ]);
     await night({ b: {} });
     expect([await w.needs(), web.log()]).toEqual([[], [main()]]);
   });

@@ -12,7 +12,7 @@ export const KIND_NAMES: Record<QuestionKind, string> = {
   conflict: "conflict",
   "landing-blocked": "cannot land",
   "deploy-failed": "deploy failed",
-  "deploy-unknown": "deploy unknown",
+  "deploy-unknown": "release in doubt",
   "acceptance-failed": "acceptance failed",
   setup: "set-up",
   login: "login expired",

@@ -12,9 +12,9 @@ export function unconfirmedQuestion({ project, main }: ProjectContext, count: nu
     cause: `unconfirmed:${project}`,
     project,
     question: `${main} of ${project} has gained ${countOf(count, "commit")} since you confirmed. Ship ${it} too?`,
-    context: `A release ships all of ${main}, which is now more than you were shown. Nothing was deployed.`,
+    context: `A release ships all of ${main}, which is now more than you were shown. Nothing was deployed. The next approved order of ${project} ships ${it} too, even while this question is open.`,
     detail: latest.join("\n"),
-    recommendation: `Leave the release until all of ${main} is ready to ship.`,
+    recommendation: `Leave the release until all of ${main} is ready to ship. To keep ${it} back, take ${it} off ${main} or hold the project's approved orders.`,
     options: [recommended(DEFER), { ...lookAgain(`Ship ${it} too`), key: "approve" }],
   };
 }

@@ -1,3 +1,5 @@
+import { utimesSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { triage } from "@/lib/changes/triage";
 import { alarmsOf } from "@/lib/dispatch/health";
@@ -21,7 +23,11 @@ async function monday({ settings = {}, orders = { a: {} }, started = true } = {}
     for (const id of Object.keys(orders)) triage(chief, [{ id }], { verdict: "approve" });
   };
   const missed = () => listQuestions(chief).filter(({ kind }) => kind === "missed-night");
-  return { w, ...clock, approve, missed };
+  const changeAt = (time, dispatch) => {
+    w.configure({ dispatch });
+    utimesSync(join(w.home, "config.yaml"), new Date(time), new Date(time));
+  };
+  return { w, ...clock, approve, missed, changeAt };
 }
 
 test("a night without Chief is one question and one message, and keeps no order from the next night", async () => {
@@ -94,7 +100,7 @@ test("a second missed night joins the first, unless that was answered", async ()
     {
       id,
       question: "Chief missed 2 nights, and 2 orders did not run.",
-      context: expect.stringMatching(/between Mon.* 22:00 and 07:00\./),
+      context: expect.stringMatching(/between Mon.* 22:00 and Wed.* 07:00\./),
     },
   ]);
   await w.chief("answer", id, "ok");
@@ -131,6 +137,37 @@ test("a night is missed through a broken config, by the window that last held", 
   expect(readToday(chief).sentence).toBe("Chief missed the night.");
 });
 
+test.each([
+  ["window", "in the morning", "2030-03-05T07:30", { window: "01:00-05:00" }, "22:00 and 07:00"],
+  ["schedule", "in the morning", "2030-03-05T07:30", { schedule: "0 23 * * 6" }, "22:00 and 07:00"],
+  ["window", "in the evening", "2030-03-04T20:00", { window: "01:00-05:00" }, "01:00 and 05:00"],
+  ["window", "in its last hour", "2030-03-05T06:30", { window: "22:00-06:00" }, "22:00 and 06:00"],
+  ["window", "by a file with an old date", "2029-01-01T12:00", { window: "01:00-05:00" }, "22:00 and 07:00"],
+])("a night was missed although the %s is changed %s", async (_, __, time, dispatch, span) => {
+  const { chief, tick, approve, missed, changeAt } = await monday();
+  approve();
+  changeAt(time, dispatch);
+  await tick("2030-03-05T08:00");
+  await tick("2030-03-05T08:05");
+  expect(missed()).toMatchObject([
+    { question: "Chief missed the night, and 1 order did not run.", context: expect.stringContaining(span) },
+  ]);
+  expect(readToday(chief).sentence).toBe("Chief missed the night.");
+});
+
+test("nights before and after a change of the window each count once", async () => {
+  const { tick, approve, missed, changeAt } = await monday();
+  approve();
+  changeAt("2030-03-05T23:00", { window: "01:00-05:00" });
+  await tick("2030-03-07T08:00");
+  expect(missed()).toMatchObject([
+    {
+      question: "Chief missed 3 nights, and 1 order did not run.",
+      context: expect.stringMatching(/between Mon.* 22:00 and Thu.* 05:00\./),
+    },
+  ]);
+});
+
 const pause = ({ chief, setTime }, paused, time) => {
   setTime(time);
   setPaused(chief, paused);
@@ -156,8 +193,18 @@ test.each([
   ],
   [
     "the window was moved into the past",
+    { settings: { dispatch: { window: "09:00-12:00" } } },
+    ({ approve, changeAt }) => approve() ?? changeAt("2030-03-05T07:30", { window: "19:00-21:00" }),
+  ],
+  [
+    "the schedule was changed in the evening to have no cycle",
     {},
-    ({ approve, w }) => approve() ?? w.configure({ dispatch: { window: "19:00-21:00" } }),
+    ({ approve, changeAt }) => approve() ?? changeAt("2030-03-04T20:00", { schedule: "0 23 * * 6" }),
+  ],
+  [
+    "the window was put off after it had opened",
+    {},
+    ({ approve, changeAt }) => approve() ?? changeAt("2030-03-04T23:00", { window: "09:00-12:00" }),
   ],
 ])("no night is missed when %s", async (_, given, act) => {
   const night = await monday(given);

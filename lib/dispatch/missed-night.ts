@@ -1,7 +1,8 @@
+import { statSync } from "node:fs";
 import { and, between, desc, gte, inArray, lte } from "drizzle-orm";
 import { createTask } from "node-cron";
 import { cycles, events, type HistoryEvent, type Order } from "@/db";
-import { type Config, lastNight } from "@/lib/config";
+import { type Config, lastNight, nextAt, nightSpan } from "@/lib/config";
 import { readTerms, voidReason } from "@/lib/orders";
 import { openQuestionFor, raiseQuestion } from "@/lib/questions";
 import { configOrDefaults, loadWorld, prerequisiteOf, type World, whatsNext } from "@/lib/queue";
@@ -20,17 +21,21 @@ const CAUSE = "missed-night";
 const LAST_MINUTES = 15 * MINUTE;
 const LOOK_BACK = 60 * DAY;
 
-/** What says when cycles are due. A night is judged only if this was the same before it. */
+/** What says when cycles are due. A night is judged by the one that held then. */
 function timetableOf({ window, schedule }: Timetable): string {
   return JSON.stringify([window, schedule, Intl.DateTimeFormat().resolvedOptions().timeZone]);
+}
+
+/** Null before the first was recorded. */
+function recordedTimetable(chief: Chief): Timetable | null {
+  const [window, schedule] = JSON.parse(readFact(chief, "nights")?.timetable || "[]");
+  return window ? { window, schedule } : null;
 }
 
 /** While the config is broken, nights are expected as it last said. */
 function currentTimetable(chief: Chief): Timetable | null {
   const { config, configProblem } = configOrDefaults(chief);
-  if (!configProblem) return config.dispatch;
-  const [window, schedule] = JSON.parse(readFact(chief, "nights")?.timetable || "[]");
-  return window ? { window, schedule } : null;
+  return configProblem ? recordedTimetable(chief) : config.dispatch;
 }
 
 /** From the daemon's first start on, the owner counts on nights. */
@@ -55,9 +60,11 @@ export function askAboutMissedNights(chief: Chief, upSince = chief.now()): void 
   chief.write(() => {
     const known = due();
     if (!known) return;
-    const loaded = loadWorld(chief);
-    const world = { ...loaded, config: { ...loaded.config, dispatch: { ...loaded.config.dispatch, ...current } } };
-    const gaps = known.timetable === timetable ? gapsSince(chief, world, known.judgedUntil) : [];
+    const world = under(loadWorld(chief), current);
+    const gaps =
+      known.timetable === timetable
+        ? gapsBetween(chief, world, known.judgedUntil, world.now)
+        : gapsAcrossChange(chief, world, known);
     const [latest] = gaps;
     if (latest) {
       const { why, fix } = causeOf(chief, world, latest, upSince);
@@ -70,23 +77,49 @@ export function askAboutMissedNights(chief: Chief, upSince = chief.now()): void 
   });
 }
 
-export function wasNightMissed(chief: Chief, end: number): boolean {
-  return readFact(chief, "nights")?.missed === end;
+/** `day` is a night and the day after it. The log may give that night other limits, if the window has changed. */
+export function wasNightMissed(chief: Chief, day: Night): boolean {
+  const missed = readFact(chief, "nights")?.missed ?? 0;
+  return day.start < missed && missed <= day.end;
 }
 
-/** The latest first. */
-function gapsSince(chief: Chief, world: World, judgedUntil: number): Gap[] {
+function under(world: World, { window, schedule }: Timetable): World {
+  return { ...world, config: { ...world.config, dispatch: { ...world.config.dispatch, window, schedule } } };
+}
+
+/** The earlier timetable holds until the config was last written, and the current one from then on. */
+function gapsAcrossChange(chief: Chief, world: World, known: { judgedUntil: number; timetable: string }): Gap[] {
+  const earlier = recordedTimetable(chief);
+  // Nothing says when the time zone changed, and so at which hours its nights were.
+  if (!earlier || timetableOf(earlier) !== known.timetable) return [];
+  const written = Math.floor(statSync(chief.home.config, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  // A file that was moved into place keeps an older date.
+  const changedAt = written > known.judgedUntil ? Math.min(written, world.now) : world.now;
+  const before = under(world, earlier);
+  const underWay = lastNight(earlier.window, nextAt(nightSpan(earlier.window).to, changedAt));
+  const { end } = lastNight(world.config.dispatch.window, changedAt);
+  // A night that the change has cut short ends with the new window.
+  const cutShort = gapsIn(chief, before, { start: Math.max(underWay.start, known.judgedUntil), end });
+  return [
+    ...gapsBetween(chief, world, changedAt, world.now),
+    ...cutShort,
+    ...gapsBetween(chief, before, known.judgedUntil, changedAt),
+  ];
+}
+
+/** Of the nights that ended in that time, the latest first. */
+function gapsBetween(chief: Chief, world: World, since: number, until: number): Gap[] {
   const { window } = world.config.dispatch;
   const gaps: Gap[] = [];
-  const from = Math.max(judgedUntil, world.now - LOOK_BACK);
-  for (let night = lastNight(window, world.now); night.end > from; night = lastNight(window, night.start)) {
-    const gap = gapIn(chief, worldAt(chief, world, night.end - LAST_MINUTES), {
-      start: Math.max(night.start, from),
-      end: night.end,
-    });
-    if (gap) gaps.push(gap);
-  }
+  const from = Math.max(since, world.now - LOOK_BACK);
+  for (let night = lastNight(window, until); night.end > from; night = lastNight(window, night.start))
+    gaps.push(...gapsIn(chief, world, { start: Math.max(night.start, from), end: night.end }));
   return gaps;
+}
+
+function gapsIn(chief: Chief, world: World, night: Night): Gap[] {
+  const gap = night.start < night.end && gapIn(chief, worldAt(chief, world, night.end - LAST_MINUTES), night);
+  return gap ? [gap] : [];
 }
 
 /** The open orders as they were then. What the owner has marked or edited since does not change what a night missed. */
@@ -213,7 +246,9 @@ function causeOf(chief: Chief, world: World, gap: Gap, upSince: number): Cause {
 function missedQuestion(latest: Gap, gaps: MissedNight[], fix: string, { now }: World): QuestionDraft {
   const why = [...new Set(gaps.map((gap) => gap.why))].join(". Before that: ");
   const orders = [...new Set(gaps.flatMap((gap) => gap.orders))];
-  const span = `${formatTime(gaps.at(-1)?.start ?? latest.start, now)} and ${formatTime(latest.end, now)}`;
+  // After several nights, an hour without its date would read as the end of the first.
+  const end = formatTime(latest.end, gaps.length > 1 ? 0 : now);
+  const span = `${formatTime(gaps.at(-1)?.start ?? latest.start, now)} and ${end}`;
   return {
     kind: "missed-night",
     cause: CAUSE,

@@ -20,7 +20,7 @@ export function readToday(chief: Chief) {
   const alarms = alarmsOf(chief, world);
   const spans = nightSpans(chief);
   const { night, period, day } = latestNight(chief, spans, world.now);
-  const missed = wasNightMissed(chief, lastEnded(spans, world.now).nightEnd);
+  const missed = wasNightMissed(chief, lastEnded(spans, world.now));
   return {
     /** A broken config hides its projects, and is no reason to start over. */
     firstRun: world.projects.size === 0 && world.questions.length === 0 && !world.configProblem,

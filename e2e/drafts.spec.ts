@@ -276,6 +276,29 @@ test("settings are drafts too, but for a typed secret, and saving keeps every co
   expect(config(world)).not.toContain("heartbeat");
 });
 
+test("a password that is typed where its variable belongs stays in the page", async ({ world, dashboard, page }) => {
+  world.project("shop");
+  const channel = { type: "email", to: "me@example.com", host: "127.0.0.1", user: "me", passwordEnv: "MAIL_PASSWORD" };
+  world.configure({ notify: { channels: [channel] } });
+  await dashboard.open("/settings?tab=notify");
+  const variable = page.getByLabel("Variable that holds the password");
+  const command = page.getByLabel("Or a command that prints it");
+  await command.pressSequentially("sunflower");
+  await page.getByLabel("Send from").fill("chief@example.com");
+  await isStored(world, "chief@example.com");
+  expect(stored(world)).not.toContain("sunf");
+  await expect(command).toHaveValue("sunflower");
+  await visit(page, page.url());
+  await expect(command).toHaveValue("‹type the secret again›");
+  await expect(variable).toHaveValue("MAIL_PASSWORD");
+
+  await command.fill("");
+  await variable.fill("");
+  await variable.pressSequentially("SMTP_PASSWORD");
+  await button(page, "Save").click();
+  await expect.poll(() => config(world)).toContain("passwordEnv: SMTP_PASSWORD");
+});
+
 test("gate two's second round shows what changed since, without what main brought, and the comments on their lines", async ({
   world,
   dashboard,

@@ -32,8 +32,6 @@ test.each([
 });
 
 test.each([
-  "passwordEnv: MAIL_PASSWORD",
-  "tokenCommand: gh auth token",
   "deploy: TOKEN=$(cat ~/.token) ./ship --token $TOKEN",
   "url: http://localhost:3000/health",
   "Basic rules: Bearer tokens are never logged.",
@@ -44,9 +42,29 @@ test.each([
   "path: ~/code/MyShopBackend2024",
   "setup: mkdir -p build && ssh -p 2222 host",
   { text: "port: 1", hash: "9f8a7c6e5d4b3a2f1e0d9c8b7a6f5e4d" },
-  { passwordEnv: "MAIL_PASSWORD", passwordCommand: "pass show mail" },
+  { passwordEnv: "", user: "sunflower" },
 ])("%j is no secret", (typed) => {
   expect(secretsOf("").hide(typed)).toEqual(typed);
+});
+
+test.each(["passwordEnv", "passwordCommand", "tokenEnv", "tokenCommand"])("nothing typed for %s is kept", (key) => {
+  const { hide } = secretsOf("");
+  for (const typed of ["SUNFLOWER", "sunflower", "correct horse battery"]) {
+    expect(hide([{ [key]: typed, host: "h" }])).toEqual([{ [key]: SECRET_LEFT_OUT, host: "h" }]);
+    expect(hide(`  ${key}: ${typed}`)).toBe(`  ${key}: ${SECRET_LEFT_OUT}`);
+    expect(hide(`- { ${key}: ${typed}, host: h }`)).toBe(`- { ${key}: ${SECRET_LEFT_OUT}, host: h }`);
+  }
+  expect(hide({ [key]: "# sun flower" })).toEqual({ [key]: SECRET_LEFT_OUT });
+});
+
+test("a saved variable or command need not be typed again", () => {
+  const channels = [{ tokenEnv: "NTFY_TOKEN" }, { passwordCommand: "pass show mail" }];
+  const form = secretsOf({ channels });
+  const edited = { gap: "1h", channels: channels.toReversed() };
+  expect(form.restore(form.hide(edited))).toEqual(edited);
+  const file = secretsOf("  passwordEnv: MAIL\n  tokenCommand: gh auth token");
+  const text = "port: 1\n  tokenCommand: gh auth token\n  passwordEnv: MAIL";
+  expect(file.restore(file.hide(text))).toBe(text);
 });
 
 test("a secret that is saved already comes back from the settings, and a newly typed one does not", () => {

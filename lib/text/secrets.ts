@@ -3,24 +3,26 @@ export const SECRET_LEFT_OUT = "‹type the secret again›";
 
 const NAME = String.raw`[\w-]*(?:pass(?:word|wd|phrase)|[_-]pass|secret|token|api[_-]?key|[_-]key|credentials?|authorization)`;
 
+/** The keys that say where a secret comes from count too: nothing tells a name or a command from the secret typed in its place. */
+const KEY = `(?:${NAME}|(?:password|token)(?:Env|Command))`;
+
 /** In each, the first group stays and the rest of the match is the secret. They match one that is half typed too. */
 const SECRETS = [
   // A key of the config takes the rest of its line, or all up to the next key within braces.
-  new RegExp(String.raw`(^[\s#-]*["']?${NAME}["']?\s*:[ \t]*)(?![{[] ?\w+:|[#&*]\s|\$\{)\S.*`, "gi"),
-  new RegExp(String.raw`([{,]\s*["']?${NAME}["']?\s*:[ \t]*)(?:"[^"]*"?|'[^']*'?|[^\s,}]+(?: +[^\s,}]+)*)`, "gi"),
+  new RegExp(String.raw`(^[\s#-]*["']?${KEY}["']?\s*:[ \t]*)(?![{[] ?\w+:|[#&*]\s|\$\{)\S.*`, "gi"),
+  new RegExp(String.raw`([{,]\s*["']?${KEY}["']?\s*:[ \t]*)(?:"[^"]*"?|'[^']*'?|[^\s,}]+(?: +[^\s,}]+)*)`, "gi"),
   new RegExp(String.raw`((?<![\w-])${NAME}=|(?<![\w-])--${NAME} +)(?!["']?\$)(?:"[^"]+"?|'[^']+'?|[^\s&"']+)`, "gi"),
   /(Authorization: *(?:Bearer|Basic|token) +)(?!\$)[\w.~+/=-]+/gi,
   /(:\/\/[^\s/:@]*:)(?:[^\s/@]+(?=@)|(?!\d+(?![\w@])|\$)[^\s/@"']+)/g,
   /(hooks\.slack\.com\/\w+\/|discord(?:app)?\.com\/api\/webhooks\/|[?&](?:auth|key|sig)=)[^\s&"']+/g,
-  /((?:password|token)Command["']?:\s*["']?(?:echo|printf) +)(?!["']?\$).+/g,
-  // Not the name of a variable, so most likely the secret itself.
-  /((?:password|token)Env["']?:[ \t]*["']?)(?![A-Z_][A-Z\d_]*(?:["'\s,}]|$))[^\s"',}]+/g,
   /(\bcurl\b.*? (?:-u ?|--user[ =])["']?[^\s:"']*:)(?!\$)[^\s"']+/g,
   /(\bsshpass +-p ?|\b(?:mysql\w*|mariadb)\b.*? -p|\b(?:docker|podman) login\b.*? -p |\bredis-cli\b.*? -a )(?!["']?\$)(?:"[^"]+"?|'[^']+'?|[^\s"']+)/g,
   // Whoever knows such an address can use it.
   /(\b(?:ntfy\.sh|hc-ping\.com)\/|api\.telegram\.org\/bot)[^\s"',}]+/g,
   /()(?<![\w-])(?:sk-|sk_live_|gh[pousr]_|github_pat_|glpat-|xox[abp]-|npm_|tk_|AKIA)[\w-]{12,}/g,
 ];
+
+const SECRET_FIELD = /^(password|token)(Env|Command)?$/;
 
 const WORD = /[^\s\0/\\"'`.:,;=?$(){}[\]<>|]{10,}/g;
 
@@ -49,7 +51,7 @@ function isJsonList(text: string): boolean {
   }
 }
 
-/** Changes each line of each text in a value. `key` is that of a one-line text, as in YAML. */
+/** Changes each line of each text in a value. `key` names the text's field. */
 function mapLines<Value>(value: Value, change: (line: string, key: string) => string, key = ""): Value {
   // The form holds probes as JSON, which must stay JSON.
   if (typeof value === "string" && isJsonList(value))
@@ -57,15 +59,14 @@ function mapLines<Value>(value: Value, change: (line: string, key: string) => st
   if (typeof value === "string") return value.replace(/[^\r\n]+/g, (line) => change(line, key)) as Value;
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => mapLines(item, change)) as Value;
-  const keyOf = (name: string) => (/^(password|token)/.test(name) ? `${name}: ` : "");
   // Nobody types `hash`: it names the text that a draft began from.
   return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [name, name === "hash" ? item : mapLines(item, change, keyOf(name))]),
+    Object.entries(value).map(([name, item]) => [name, name === "hash" ? item : mapLines(item, change, name)]),
   ) as Value;
 }
 
 const hideInLine = (line: string, key: string) =>
-  withoutSecrets(key + line.replaceAll(SECRET_LEFT_OUT, "\0")).slice(key.length);
+  SECRET_FIELD.test(key) ? SECRET_LEFT_OUT : withoutSecrets(line.replaceAll(SECRET_LEFT_OUT, "\0"));
 
 /**
  * Takes passwords and tokens out of a draft of settings. A line that `saved` has already is marked as such, so that

@@ -54,6 +54,18 @@ describe("a check that cannot reach its server", () => {
     expect([kinds(night.chief), await w.states()]).toEqual([[], { "shop/a": "done" }]);
   });
 
+  test.each([
+    ["a passing test's name", "echo 'ok 1 - retries on ECONNREFUSED'; echo 'not ok 2 - adds'; exit 1"],
+    ["a log beside a failed assertion", `echo connect ECONNREFUSED; node -e 'assert.equal(2, 3)'`],
+  ])("is not what a red main is taken for that has the words in %s", async (_, check) => {
+    const w = world({ dispatch: { window: "always" } });
+    w.project("shop", { check });
+    await w.approved("shop", { a: {} });
+    const night = clocked(w, START);
+    await night.tick();
+    expect(kinds(night.chief)).toEqual(["check-failed"]);
+  });
+
   test("goes back to the builder if only its change fails so", async () => {
     const w = world({ dispatch: { rounds: 2 } });
     w.project("shop", { check: "if [ -e a.txt ]; then echo connect ECONNREFUSED; exit 1; fi" });

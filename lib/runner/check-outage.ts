@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { ProjectContext } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
 import { isBriefOutage, OUTAGE_ASK_AFTER, type Outage, readOutages } from "@/lib/store";
@@ -22,10 +23,21 @@ export function mayBeOutage({ denials, output }: JobResult): boolean {
   return denials.length === 0 && unreachableLine(output) !== undefined;
 }
 
+const PASSED_TEST = /^\s*(ok \d|[✓✔√]|(--- )?PASS\b|# Subtest:|=== RUN)|(\bPASSED|\.\.\. ok)\b/;
+const FAILED_ASSERTION =
+  /Assertion(Failed)?Error|ERR_ASSERTION|^E\s+assert |assertion .*failed|expect\(received\)|^\s*expected:.*\n\s*(got|received|actual)\s*:/im;
+
+/** A test's name or log may speak of a lost connection. Where an assertion fails too, main is more likely red. */
+function blamesConnection(output: string): boolean {
+  const lines = stripVTControlCharacters(output).split("\n");
+  const rest = lines.filter((line) => !PASSED_TEST.test(line)).join("\n");
+  return saysNoConnection(rest) && !FAILED_ASSERTION.test(rest);
+}
+
 /** Throws if a failed check of main has met an outage that is still worth a wait. `passedBefore`: on this very commit. */
 export function throwIfOutage(ctx: ProjectContext, failed: JobResult, passedBefore: boolean): void {
   const { chief, project } = ctx;
-  if (!mayBeOutage(failed) || !(passedBefore || saysNoConnection(failed.output))) return;
+  if (!mayBeOutage(failed) || !(passedBefore || blamesConnection(failed.output))) return;
   const known = checkOutageOf(ctx);
   if (known && !isBriefOutage(known) && chief.now() - known.since >= PATIENCE) return;
   const reason = `the check of ${project} cannot reach a server, also on untouched main`;

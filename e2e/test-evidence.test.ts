@@ -235,3 +235,19 @@ test("where the check has just been flaky, a failure on main's code proves nothi
   await w.drain();
   expect(await w.show("shop/a")).toMatchObject({ state: "done", tests: { proof: "unknown" } });
 });
+
+test.each([
+  ["lasts", "-ge 2", { proof: "unknown", broken: [] }],
+  ["ends at once", "-eq 2", { proof: "passes-without", broken: [] }],
+])("an outage that begins after the check and %s is not held against the tests", async (_, down, tests) => {
+  const w = world();
+  const count = join(w.dir, "count");
+  const connect = `echo >> '${count}'; if [ $(wc -l < '${count}') ${down} ]; then echo connect ECONNREFUSED; exit 1; fi`;
+  const edits = { "code.txt": "one two three\n", "tests/two.sh": has("one") };
+  expect(await measure(edits, { w, settings: { check: `${connect}; ${CHECK}` } })).toMatchObject(tests);
+});
+
+test("a test that fails on main's code in the words of an outage is evidence all the same", async () => {
+  const test = "grep -q three code.txt || { echo Internal Server Error; exit 1; }\n";
+  expect((await measure({ ...HONEST, "tests/three.sh": test })).proof).toBe("fails-without");
+});

@@ -7,7 +7,7 @@ import { clip, MINUTE, tailOf } from "@/lib/text";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
 import { checkFailed, isKnownGreen } from "../red-main";
 import { addsAssertion, splitChange } from "../test-evidence/change";
-import { measureOldTests, measureProof, type Subject, type Trial } from "../test-evidence/measure";
+import { measureOldTests, measureProof, rulingOutOutage, type Subject, type Trial } from "../test-evidence/measure";
 import { withFilesFromMain } from "../test-evidence/swap";
 import { fileRoles } from "../test-evidence/test-files";
 import { describeOldTests, describeProof } from "../test-evidence/words";
@@ -43,9 +43,11 @@ async function measure(ctx: StageContext): Promise<TestEvidence> {
   const isPlainMain = (fromMain: string[]) =>
     rebuilds && fromMain.length === change.code.length + change.tests.length && !fromMain.some(isManifest);
   try {
+    const run = (fromMain: string[]) =>
+      runTrial(ctx, fromMain, ctx.timeoutMs - stopwatch.elapsed(), isPlainMain(fromMain));
     const subject: Subject = {
       change,
-      checkWith: (fromMain) => runTrial(ctx, fromMain, ctx.timeoutMs - stopwatch.elapsed(), isPlainMain(fromMain)),
+      checkWith: (fromMain) => checkMix(ctx, run, fromMain),
       mainIsGreen: change.tests.length > 0 && isKnownGreen(ctx, base),
       addsAssertion: () => addsAssertion(ctx.repo, base, head.commit, change.tests),
     };
@@ -92,19 +94,29 @@ async function buildMix(ctx: StageContext, worktree: Worktree, fromMain: string[
 const LEAST_TIME = 2 * MINUTE;
 const TIMES_THE_CHECK = 5;
 
+async function checkMix(ctx: StageContext, run: Subject["checkWith"], fromMain: string[]): Promise<Trial> {
+  if (!passedCheck(ctx)) return NO_CHECK;
+  // That is the very tree that has passed.
+  return fromMain.length === 0 ? { result: "pass", output: "" } : rulingOutOutage(run, fromMain);
+}
+
+const NO_CHECK: Trial = { result: "none", why: "the project has no check" };
+
+function passedCheck({ settings: { check: command }, progress }: StageContext) {
+  const passed = progress.passed.get(check.name);
+  return command !== undefined && command !== "none" && passed?.how === "pass" ? { command, passed } : null;
+}
+
 async function runTrial(
   ctx: StageContext,
   fromMain: string[],
   timeLeft: number,
   inNewCheckout: boolean,
 ): Promise<Trial> {
-  const { settings, journal, progress } = ctx;
-  const command = settings.check;
-  const passed = progress.passed.get(check.name);
-  if (command === undefined || command === "none" || passed?.how !== "pass")
-    return { result: "none", why: "the project has no check" };
-  // That is the very tree that has passed.
-  if (fromMain.length === 0) return { result: "pass", output: "" };
+  const { journal, progress } = ctx;
+  const checked = passedCheck(ctx);
+  if (!checked) return NO_CHECK;
+  const { command, passed } = checked;
   if (timeLeft <= 0 || ctx.signal.aborted) return { result: "none", why: "the time for measuring ran out" };
 
   const checkMs = journal.find(({ id }) => id === passed.entry)?.workedMs ?? 0;

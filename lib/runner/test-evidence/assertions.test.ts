@@ -13,6 +13,7 @@ test.each([
     'const assert = require("assert");\nconst { check } = require("../a");\nassert.ok(true);\n// assert(a)',
     "assert.equal(a(), 2);",
   ],
+  ["a.test.cjs", 'const a = require("../a"), assert = require("assert"); test("a", () => {});', "assert.ok(a());"],
   [
     "test_a.py",
     'from a import (\n  verify,\n)\ndef test_should_fail():\n    """Asserts it."""\n    assert True',

@@ -1,4 +1,4 @@
-import { listOf } from "@/lib/text";
+import { listOf, unreachableLine } from "@/lib/text";
 import type { TestProof } from "@/lib/types";
 import { namesSomethingMissing } from "./assertions";
 import type { OldTest, SplitChange } from "./change";
@@ -20,6 +20,19 @@ export interface Subject {
   checkWith(fromMain: string[]): Promise<Trial>;
   mainIsGreen: boolean;
   addsAssertion(): Promise<boolean>;
+}
+
+/**
+ * A failure in the words of an outage may be the tests' own. It counts only if the change itself, which has passed,
+ * still does, and the mix then fails again: the server may have come back in between.
+ */
+export async function rulingOutOutage(run: Subject["checkWith"], fromMain: string[]): Promise<Trial> {
+  const trial = await run(fromMain);
+  if (trial.result !== "fail" || !unreachableLine(trial.output)) return trial;
+  const control = await run([]);
+  if (control.result === "fail")
+    return { result: "none", why: "the check could not reach a server, and then failed on the change too" };
+  return control.result === "none" ? control : run(fromMain);
 }
 
 export type Proof =

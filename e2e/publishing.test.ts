@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
@@ -229,7 +230,11 @@ describe("a secret", () => {
     const { w, repo, night, published } = await withEnv();
     w.git(repo, "lfs", "install", "--local", "--skip-repo");
     w.write(repo, { ".env": ENV });
+    w.write(w.dir, { "inner.zip": zip("a.js", `key = "${keyFor(6)}"\n`.repeat(50)) });
+    const padding = [new Uint8Array(2 ** 24), { level: 0 }] as const;
     const files = {
+      "site.tgz": execFileSync("tar", ["-czf", "-", "inner.zip"], { cwd: w.dir }),
+      "huge.zip": Buffer.from(zipSync({ padding, "a.js": Buffer.from(`key = "${keyFor(7)}"\n`.repeat(50)) })),
       "backup.zip": zip("old/.env.gz", gzipSync(ENV)),
       "dump.sql.gz": gzipSync(`insert into keys values ('${keyFor(1)}');`),
       "secret.yaml": `data:\n  key: ${base64(keyFor(2))}\n`,

@@ -10,6 +10,8 @@ import { HUGE_BYTES } from "./settings";
 
 /** Longer than any key. */
 const OVERLAP = 2 ** 15;
+/** A part of an archive cannot be unpacked, so one is read whole, up to the size that GitHub takes. */
+const WHOLE_ARCHIVE_BYTES = 100 * 2 ** 20;
 const LFS_POINTER = /^version https:\/\/git-lfs.*\noid sha256:((\w\w)(\w\w)\w{60})\n/;
 
 /** What the objects hold, also in LFS. A huge file comes last, in parts that overlap, each with its offset. */
@@ -38,8 +40,12 @@ async function* partsOf(object: GitObject, path: string): AsyncGenerator<[GitObj
   const file = await open(path);
   try {
     const { size } = await file.stat();
-    for (let position = 0; position < size; position += HUGE_BYTES) {
-      const { buffer } = await file.read(Buffer.alloc(Math.min(size - position, HUGE_BYTES + OVERLAP)), { position });
+    const start = (await file.read(Buffer.alloc(262), { position: 0 })).buffer;
+    const isArchive =
+      /^(1f8b08|504b0304)/.test(start.toString("hex", 0, 4)) || start.toString("latin1", 257) === "ustar";
+    const step = isArchive && size <= WHOLE_ARCHIVE_BYTES ? size : HUGE_BYTES;
+    for (let position = 0; position < size; position += step) {
+      const { buffer } = await file.read(Buffer.alloc(Math.min(size - position, step + OVERLAP)), { position });
       yield [object, buffer, position];
     }
   } finally {

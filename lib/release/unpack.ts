@@ -8,9 +8,9 @@ export interface FileText {
 }
 
 const MAX_UNPACKED = 128 * 2 ** 20;
-const MAX_DEPTH = 3;
+const MAX_DEPTH = 4;
 
-/** The texts in a file: its own, those in a zip or gzip archive, and what base64 hides. */
+/** The texts in a file: its own, those in a zip, gzip or tar archive, and what base64 hides. */
 export function* textsIn(bytes: Buffer, onUnread: () => void): Generator<FileText> {
   let left = MAX_UNPACKED;
   const fits = (size: number) => {
@@ -19,8 +19,8 @@ export function* textsIn(bytes: Buffer, onUnread: () => void): Generator<FileTex
     return true;
   };
   const unpack = (file: Buffer, depth: number): Uint8Array[] | null => {
+    if (!isArchive(file)) return null;
     const start = file.toString("hex", 0, 4);
-    if (!/^(1f8b08|504b0304|377abcaf|fd377a58|425a683|28b52ffd|52617221)/.test(start)) return null;
     try {
       if (depth < MAX_DEPTH && start.startsWith("1f8b"))
         return [gunzipSync(file, { maxOutputLength: left })].filter(({ length }) => fits(length));
@@ -39,11 +39,32 @@ export function* textsIn(bytes: Buffer, onUnread: () => void): Generator<FileTex
     for (const { buffer, byteOffset, length } of inner ?? [])
       pending.push({ file: Buffer.from(buffer, byteOffset, length), depth: depth + 1 });
     if (inner) continue;
+    // A tar file's other members are legible as they are.
+    for (const member of tarMembers(file, onUnread))
+      if (isArchive(member)) pending.push({ file: member, depth: depth + 1 });
     const isBinary = file.includes(0);
     const text = isBinary ? stringsOf(file) : file.toString();
     yield { text, packed: depth > 0 || isBinary };
     const decoded = decodeBase64(text);
     if (decoded) yield { text: decoded, packed: true };
+  }
+}
+
+const isArchive = (file: Buffer) =>
+  /^(1f8b08|504b0304|377abcaf|fd377a58|425a683|28b52ffd|52617221)/.test(file.toString("hex", 0, 4));
+
+const TAR_BLOCK = 512;
+
+/** The files in a tar file, and in the tar files that it holds. Nothing for any other file. */
+function* tarMembers(file: Buffer, onUnread: () => void): Generator<Buffer> {
+  // Each block is tried as a header, which finds those of an inner tar file too.
+  if (file.toString("latin1", 257, 262) !== "ustar") return;
+  for (let at = 0; at + TAR_BLOCK <= file.length; at += TAR_BLOCK) {
+    if (file.toString("latin1", at + 257, at + 262) !== "ustar") continue;
+    const size = Number.parseInt(file.toString("latin1", at + 124, at + 136), 8);
+    const start = at + TAR_BLOCK;
+    if (!(start + size <= file.length)) onUnread();
+    if (size > 0) yield file.subarray(start, start + size);
   }
 }
 

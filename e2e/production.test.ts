@@ -91,6 +91,28 @@ describe("what the owner put into production", () => {
     );
   });
 
+  test.each([
+    ["in the owner's copy", false],
+    ["in another clone", true],
+  ])("a hotfix %s on top of a rollback that Chief never saw keeps the bad order out", async (_, elsewhere) => {
+    const { w, web, repo, first, serve, night } = await shop(() => ({ watch: "0s" }));
+    await night({ a: {} });
+    const clone = elsewhere ? `${w.dir}/clone` : repo;
+    if (elsewhere) w.git(w.dir, "clone", "-q", repo, clone);
+    w.git(clone, "switch", "-qc", "hotfix", first);
+    const hotfix = w.commit(clone, { "fix.txt": "x" }, "Hotfix");
+    w.git(clone, "switch", "-q", "main");
+    serve(hotfix);
+    await w.drain();
+    w.git(repo, "fetch", "-q", clone, "hotfix");
+    w.git(repo, "cherry-pick", hotfix);
+    await night({ b: {} });
+    expect([(await onlyQuestion(w, "deploy-unknown")).question, web.log().length]).toEqual([
+      expect.stringContaining("went back"),
+      1,
+    ]);
+  });
+
   test("a revert of one order does not bring back another that was rolled back by hand", async () => {
     const { w, web, repo, serve, night } = await shop(() => ({ watch: "0s" }));
     await night({ a: {}, b: {} });

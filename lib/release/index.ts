@@ -17,6 +17,7 @@ export {
   secretQuestion,
 } from "./questions/commits";
 export { expectationQuestion } from "./questions/expectation";
+export { wasAskedToMerge } from "./questions/live";
 export {
   changedCause,
   changedQuestion,

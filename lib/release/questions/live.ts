@@ -1,5 +1,8 @@
+import { and, eq, like } from "drizzle-orm";
+import { questions } from "@/db";
 import type { ProjectContext } from "@/lib/jobs";
 import { HOLD, recommended } from "@/lib/questions";
+import type { Chief } from "@/lib/store";
 import { formatTime, shortSha } from "@/lib/text";
 import type { QuestionDraft, QuestionOption, Sighting } from "@/lib/types";
 import { describeProbes } from "../probe";
@@ -93,10 +96,18 @@ export function livePurgedQuestion({ project, main }: ProjectContext, live: stri
   };
 }
 
+const notOnMainCause = (project: string) => `live-not-on-main:${project}`;
+
+/** Whether the owner has been told to merge this commit, and to revert first what it leaves out on purpose. */
+export function wasAskedToMerge(chief: Chief, project: string, live: string): boolean {
+  const asked = and(eq(questions.cause, notOnMainCause(project)), like(questions.question, `% ${shortSha(live)}%`));
+  return chief.db.select({ id: questions.id }).from(questions).where(asked).get() !== undefined;
+}
+
 export function liveNotOnMainQuestion({ project, main }: ProjectContext, live: string, inRepo: boolean): QuestionDraft {
   return {
     kind: "deploy-unknown",
-    cause: `live-not-on-main:${project}`,
+    cause: notOnMainCause(project),
     project,
     question: `${project} runs ${shortSha(live)}, which is not on ${main}. Merge it before the next deploy.`,
     context: `${inRepo ? "" : "Your copy does not have that commit, so it may come from another clone. "}A deploy would take its changes out of production, so nothing ships. The release goes on by itself once ${main} has them.`,

@@ -21,6 +21,7 @@ import {
   latestDeploys,
   productionOf,
   saveProduction,
+  wasAskedToMerge,
 } from "@/lib/release";
 import { appendEntry, awaitsRelease, getRun, isStillLive, moveRun, revertedByHand } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
@@ -174,19 +175,20 @@ async function reachedAfter(
   accepted: boolean,
 ): Promise<string | null> {
   const deployed = () => latestDeploys(chief, project).find(isSettled)?.commit ?? null;
-  const reached = before ? before.reached : deployed();
   if (accepted) return seen.commit;
+  // What a commit from another clone leaves out shows only once it has been fetched.
+  const foreign = before?.foreign && before.reached === seen.commit ? seen.commit : null;
+  const judgeAnew = foreign && !wasAskedToMerge(chief, project, foreign) && (await resolveCommit(repo, foreign));
+  const reached = !before || judgeAnew ? deployed() : before.reached;
   if (seen.how !== "known" || !seen.commit || !seen.sound || seen.commit === reached) return reached;
   // A commit from another clone may be fetched yet. Until then, whatever Chief's own deploy had counts as behind it.
   const furthest = reached && ((await resolveCommit(repo, reached)) ?? deployed());
   if (!furthest) return seen.commit;
   if (await containsCommit(repo, furthest, seen.commit)) return reached;
-  // A hotfix on top of a rollback leaves out what was taken back, as the rollback did.
+  // A hotfix on top of a rollback leaves out what was taken back, whether or not Chief saw the rollback itself.
+  if (await resolveCommit(repo, seen.commit))
+    return (await changesLacking(repo, seen.commit, furthest)).length > 0 ? reached : seen.commit;
   const last = before?.named?.commit;
-  const staysBack =
-    last &&
-    !(await containsCommit(repo, last, furthest)) &&
-    last !== reached &&
-    (!(await resolveCommit(repo, seen.commit)) || (await changesLacking(repo, seen.commit, furthest)).length > 0);
-  return staysBack ? reached : seen.commit;
+  const wasBack = last && last !== reached && !(await containsCommit(repo, last, furthest));
+  return wasBack ? reached : seen.commit;
 }

@@ -378,7 +378,7 @@ describe("a commit that reaches main after the undo wait", () => {
     await s.w.drain();
     const question = await onlyQuestion(s.w, "deploy-unknown");
     expect([question.question, question.detail, s.web.log()]).toEqual([
-      expect.stringContaining("1 commit since you confirmed"),
+      expect.stringContaining("1 commit that you were not shown"),
       expect.stringMatching(/^\w{7} Half a feature$/),
       deployed,
     ]);
@@ -425,14 +425,12 @@ describe("a commit that reaches main after the undo wait", () => {
     expect([await w.needs(), web.log()]).toEqual([[], [main()]]);
   });
 
-  test("does not hold up an order that was approved to run alone, and its question says so", async () => {
+  test("does not go out with an approved order while its question is open", async () => {
     const { w, web, main, night, question } = await afterConfirming("land");
-    expect([question.context, question.recommendation]).toEqual([
-      expect.stringContaining("The next approved order of shop ships it too, even while this question is open."),
-      expect.stringContaining("take it off main or hold the project's approved orders"),
-    ]);
     await night({ b: {} });
-    expect([await w.needs(), web.log()]).toEqual([[], [main()]]);
+    expect([(await onlyQuestion(w, "deploy-unknown")).id, web.log()]).toEqual([question.id, []]);
+    await answer(w, "deploy-unknown", "approve");
+    expect([await w.states(), web.log()]).toEqual([{ "shop/a": "done", "shop/b": "done" }, [main()]]);
   });
 
   test("goes out with work that is still to be built, as its dialog says", async () => {

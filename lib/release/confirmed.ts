@@ -28,7 +28,7 @@ export function baseOfLanding(chief: Chief, project: string, commit: string): st
 }
 
 /**
- * Those of `commits`, all on `tip`, that the owner has not let ship with these runs. None if one of them was let ship with whatever main
+ * Those of `commits`, all on `tip`, that the owner has not let ship with these runs. None if each of them was let ship with whatever main
  * has. What Chief has landed has a consent of its own.
  */
 export async function unconfirmedCommits(
@@ -39,7 +39,7 @@ export async function unconfirmedCommits(
 ): Promise<string[]> {
   const confirmed = readFact(chief, "confirmed-mains") ?? {};
   const mains = waiting.flatMap(({ id }) => confirmed[id] ?? []);
-  if (mains.length < waiting.length) return [];
+  if (mains.length === 0) return [];
   const left = new Set(commits);
   for (const main of await knownCommits(repo, mains)) {
     const later = new Set(await commitsBetween(repo, main, tip));

@@ -11,10 +11,10 @@ export function unconfirmedQuestion({ project, main }: ProjectContext, count: nu
     kind: "deploy-unknown",
     cause: `unconfirmed:${project}`,
     project,
-    question: `${main} of ${project} has gained ${countOf(count, "commit")} since you confirmed. Ship ${it} too?`,
-    context: `A release ships all of ${main}, which is now more than you were shown. Nothing was deployed. The next approved order of ${project} ships ${it} too, even while this question is open.`,
+    question: `${main} of ${project} has ${countOf(count, "commit")} that you were not shown. Ship ${it} too?`,
+    context: `A release ships all of ${main}, which is now more than you were shown. Nothing was deployed. Orders that land meanwhile wait for your answer too.`,
     detail: latest.join("\n"),
-    recommendation: `Leave the release until all of ${main} is ready to ship. To keep ${it} back, take ${it} off ${main} or hold the project's approved orders.`,
+    recommendation: `Leave the release until all of ${main} is ready. The next order to land would then ship ${it}: to keep ${it} back, take ${it} off ${main} or hold the project's approved orders.`,
     options: [recommended(DEFER), { ...lookAgain(`Ship ${it} too`), key: "approve" }],
   };
 }

@@ -41,6 +41,9 @@ export async function buildWorkers(folder) {
       outdir: folder,
       chunkNames: "chunk-[hash]",
       splitting: true,
+      // A process keeps its source in memory. Names stay, for stack traces.
+      minifyWhitespace: true,
+      lineLimit: 200,
       format: "esm",
       banner: { js: REQUIRE },
       plugins: [skipIndexes],

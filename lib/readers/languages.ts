@@ -20,9 +20,9 @@ const WORDS = {
     engeller, engelleyiciler, hambatan, penghambat, kendala, trở ngại, bị chặn, vướng mắc,
     (?<!非)阻塞, 阻碍, 阻礙, 卡点, 受阻, ブロッカー, ブロック中, 블로커, 차단 (요소|사항), ^차단$, 막힌`,
   doing: `
-    en (curso|progreso|proceso|desarrollo), em (andamento|progresso|desenvolvimento|curso), en cours, in (corso|sviluppo|lavorazione), parcialmente \\S+,
+    en (curso|progreso|proceso|desarrollo), em (andamento|progresso|desenvolvimento|curso), en cours, in (corso|sviluppo|lavorazione), parcialmente \\S+, (tareas|tarefas|tâches) (actuales|atuais|actuelles), în (lucru|curs|desfășurare),
     in (arbeit|bearbeitung|entwicklung|uitvoering|ontwikkeling), ^bezig$, mee bezig, pågår, pågående, i gang,
-    (в|у) (работе|процессе|разработке|роботі|процесі|розробці), частично \\S+, w (trakcie|toku), rozpracováno,
+    (в|у) (работе|процессе|разработке|роботі|процесі|розробці), частично \\S+, (текущие задачи|поточні завдання), w (trakcie|toku), rozpracováno,
     devam ed(en|iyor)\\S*, yapılıyor, sedang (dikerjakan|berjalan|berlangsung), dalam (proses|pengerjaan|pengembangan), đang (làm|thực hiện|phát triển|tiến hành|triển khai),
     [进進]行中, 正在(进行|開發|开发|做|進行), (开发|開發|開発|作業|実装|対応)中, 部分(完成|实现), (진행|작업|개발) ?중`,
   partial: `parcial, partiel(le)?, parziale, incomplet[oa], teilweise, частично, częściowo, kısmen, sebagian, 部分, 一部, 부분, 보류, 대기`,
@@ -31,6 +31,7 @@ const WORDS = {
     ^(próxim[oa]s?|siguientes?|a seguir|à venir|em breve|próximamente|ideas|ideias|idées|idee)$, pend[ie]+ntes?, pendências?, ^falta(m|n|ntes?|ndo)?, (que|qué|cosa) (ainda |aún )?(falta|queda|sigue|manca|reste|resta), restante?s?,
     (por|a|à|da) (hacer|fazer|faire|fare|implementar|implementare|implémenter|corrigir|corriger|desarrollar), plane[jn]?ad[oa]s?, planificad[oa]s?, prévue?s?,
     (no|não|non) (implement|inici|complet|conclu|empez)(ad|id|at)[oai]s?, (non|pas)( encore)? (implémenté|fait|commencé|terminé)e?s?, ser feit[oa]s?,
+    următor\\w+, următoare\\w*, (de|trebuie) (făcut|implementat), ce (urmează|a rămas|lipsește),
     n(ä|ae)chste[rns]?, ^offen(e|es)?( (punkte|aufgaben|themen|todos))?$, noch (offen|zu \\w+|nicht \\w+), zu (tun|erledigen), geplante?, ausstehende?, ^später$, fehlt, fehlende, ^ideen$,
     volgende, (te|nog) (doen|bouwen), openstaande?, ^gepland$, nästa, att göra, återstår, kvarstående, næste, neste (steg|skritt), gjenstår,
     следующ\\S+, дальнейш\\S+, ближайш\\S+, ^далее$, (что|що) (делать |робити )?(дальше|далі), остал[оа]сь, оставш\\S+, залишилось, предстоит, (нужно|надо|треба|потрібно) \\S+т[ьи], ^(сделать|доделать|очередь|идеи|ідеї)$, в очереди,
@@ -41,12 +42,13 @@ const WORDS = {
     下一?(步|阶段|階段|轮|次|个|周), 接下[来來], [后後][续續], 待(开始|办|辦|做|完成|实现|實現|實作|开发|開發|处理|處理|优化|改进|解决|修复|完善|补充), 尚未, 未(完成|实现|實現|开始|開始), 剩[余餘], 遗留, 建议行动, 行动(项|计划), [计規规計][划劃]中,
     ^次[のにはへ回期], 今後, 残(り|作業|タスク|課題|件), 未(実装|完了|着手|対応), やること, 予定$,
     ^다음, 향후, 추후, 앞으로, 남은, 잔여, 할 ?일, 해야 할, 예정, 미(완료|구현|완성), 액션 아이템`,
+  following: `siguientes, seguintes, suivante?s, seguenti, volgende, следующ\\S+, наступн\\S+`,
   distant: `
     futur[oai]?s?, (améliorations|évolutions|fonctionnalités) futures?, hoja de ruta, feuille de route, zukünftige?, toekomstige?, framtida,
-    будущ\\S+, бэклог, дорожная карта, tương lai, 未[来來], 路线图, 将来, ロードマップ, 로드맵`,
+    будущ\\S+, перспективн\\S+, бэклог, дорожная карта, tương lai, 未[来來], 路线图, 将来, ロードマップ, 로드맵`,
   /** The state alone, as in a cell. */
   done: `
-    hech[oa]s?, feit[oa]s?, fait(e?s)?, fatt[oi], complet(ad|at)[oai]s?, ^complet[oa]s?$, conclu[ií]d[oa]s?, terminad[oa]s?, terminée?s?, finalizad[oa]s?, realizad[oa]s?, réalisée?s?, resuelt[oa]s?, resolvid[oa]s?, résolue?s?, corr[ei]gid[oa]s?, cerrad[oa]s?,
+    hech[oa]s?, feit[oa]s?, fait(e?s)?, fatt[oi], complet(ad|at)[oai]s?, ^complet[oa]s?$, conclu[ií]d[oa]s?, terminad[oa]s?, terminée?s?, finalizad[oa]s?, realizad[oa]s?, réalisée?s?, resuelt[oa]s?, resolvid[oa]s?, résolue?s?, corr[ei]gid[oa]s?, cerrad[oa]s?, făcut, finalizate?,
     erledigte?, fertig, abgeschlossene?, behoben, klaar, gedaan, afgerond, voltooid, klart, färdigt?, ferdig, færdig,
     готово?, сделано, выполнен(о|а|ные)?, заверш[её]н(о|а|ные)?, закрыто, исправлено, зроблено, виконано, zrobione, ukończone, zakończone, gotowe, hotovo,
     tamamlan(dı|an|anlar), bitti, yapıl(dı|anlar), (sudah )?selesai, (đã )?(hoàn thành|xong), đã làm,
@@ -72,7 +74,7 @@ const WORDS = {
   ruledOut: `fuera de alcance, fora d[eo] escopo, hors périmètre, descartad[oa]s?, verworfen, отклонено, отменено, 不做, 范围外, 対象外, 범위 (밖|외)`,
   summary: `
     ^(estado|estatus|état|statut|stato|situa(ción|ção|tion)|progres+o|avance|andamento|avancement|resum(en|o)|résumé|riepilogo|conclus(ión|ão))( (de|do|da|du|del) .+)?$,
-    (estado|status|état|statut|stato|situa\\w+|progres+o|avance|resum\\w+|fase|phase|foco|etapa|sprint|objetivo|tarea|tarefa|trabajo) (a[c]?tual|actuel(le)?|attuale|general|geral|global|final|e[jx]ecutivo), (dónde|onde) (estamos|paramos), où (on en est|en sommes nous),
+    (estado|status|état|statut|stato|situa\\w+|progres+o|avance|resum\\w+|fase|phase|foco|etapa|sprint|objetivo|tarea|tarefa|trabajo) (a[c]?tual|actuel(le)?|attuale|general|geral|global|final|e[jx]ecutivo), status (do projeto|del proyecto), (stare|stadiu|status)\\w* (curent|actual)ă?, (dónde|onde) (estamos|paramos), où (on en est|en sommes nous),
     ^(projekt ?|gesamt)?(stand|fortschritt|zusammenfassung|fazit|samenvatting|voortgang|sammanfattning|nuläge)$, (projekt|gesamt) ?status, (aktuelle[rs]?|huidige|nuvarande) (stand|status|phase|fase|fokus|focus|zustand), stand van zaken,
     ^(статус|состояние|стан|прогресс?|итоги?|резюме|сводка|сейчас|кратко|готовность)( про[еє]кт[ау])?$, (текущ|общ|поточн|загальн)\\S+ (статус|состояние|стан|этап|етап|фаза|фокус|задача|прогресс?|готовн\\S+), где (мы|остановились),
     ^(stan|stav|podsumowanie)( projektu)?$, status projektu, (aktualny|obecny|bieżący|aktuální) (stan|status|stav|etap),
@@ -103,7 +105,7 @@ const WORDS = {
     最[后後終近]更新, (更新|创建|生成|记录)(时间|時間|日期|日時?|于), 作成日, 次回更新, 下次更新, 다음 업데이트, próxima (a[c]?tualiza|revis)\\w+, ^(更新|日期|日付|版本|作者|分支|仓库|项目名称?|バージョン)$, (当前|文档)(分支|版本), ブランチ, (최종|마지막|최근) ?(업데이트|수정|갱신)일?, (작성|기준|갱신|수정)[일자]$, 브랜치, ^(문서 )?버전$, ^(날짜|프로젝트명?)$`,
   notes: `
     ^(notas?|observa(ciones|ções)|remarques|contexto|contexte|reglas|regras|règles|decisi?(ones|ões)|convenciones|arquite[c]?tura)( \\S+){0,2}$, ^(notizen|hinweise?|anmerkungen|hintergrund|regeln|notities|opmerkingen|anteckningar)$,
-    ^(заметки|примечани[ея]|контекст|правила|нотатки|примітки|notatki|uwagi)$, ^(notlar|catatan|ghi chú|lưu ý)$, ^(备注|備註|说明|說明|背景|注意事[项項]|備考|メモ|메모|비고|참고( ?사항)?|주의 ?사항)$`,
+    ^(заметки|примечани[ея]|контекст|правила|нотатки|примітки|notatki|uwagi)$, ^(notlar|catatan|ghi chú|lưu ý)$, ^(备注|備註|说明|說明|背景|注意事[项項]|.{0,4}検討事項|備考|メモ|메모|비고|참고( ?사항)?|주의 ?사항)$`,
   nothing: `
     ningun[oa]?( \\S+){0,3}, nada( \\S+){0,2}, nenhuma?( \\S+){0,3}, (sin|sem|no hay|não há) (bloq|pend)\\w+( \\S+){0,2}, aucune?( \\S+){0,3}, rien, néant, nessun[oa]?,
     (aktuell |derzeit )?(keine?|nichts)( (bekannt|blocker|aktuell)\\w*)*, geen, inga, ingen, (пока )?(нет|ничего|пусто)( блокеров)?, отсутствуют, немає, brak, yok, tidak ada, belum ada, không( có)?,
@@ -114,6 +116,7 @@ const WORDS = {
     [本此这這][个份個]?(文件|文档|文檔|檔)(?!夹), この(ファイル|ドキュメント|文書)|本(ファイル|書|ドキュメント), (이|본) (파일|문서), 맨 위에`,
   phase: `
     fase, paso, passo, schritt, шаг, etapa, étape, hito, marco, meilenstein, фаза, этап, етап, спринт, etap, faz, aşama, tahap, giai đoạn, [阶階]段, 里程碑, フェーズ, 단계`,
+  step: `paso, passo, pasul, étape, schritt, stap, steg, шаг, крок, krok, adım, langkah, bước, 步骤, ステップ`,
   priority: `
     prioridade?, priorité, priorità, priorität, prioriteit, prioritet, приоритет\\S*, пріоритет, priorytet, öncelik(li)?, prioritas, ưu tiên, 优先级?, 優先(度|級|順位)?, 우선 ?순위`,
   high: `

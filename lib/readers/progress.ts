@@ -12,8 +12,8 @@ const FINISHED = anyOf(
 );
 const OPEN = anyOf(`
   not (yet )?(started|done|implemented|built|completed?|finished|ready|working|tested|deployed), to ?do, in progress, wip, doing,
-  ongoing, underway, started, pending, planned, planning, upcoming, next( up)?, queued, backlog, open, blocked, on hold, paused, deferred,
-  partial(ly)?( \\w+)?, half done, incomplete, unfinished, missing, stub(bed)?, broken, failing, (in|needs) \\w+`);
+  ongoing, underway, started, pending, planned, planning, upcoming, next( (up|session|priority|steps?))?, queued, backlog, open, blocked, on hold, paused, deferred,
+  partial(ly)?( \\w+)?, half done, ready to (plan|start|execute|begin|implement), incomplete, unfinished, missing, stub(bed)?, broken, failing, (in|needs) \\w+`);
 const WORKS = anyOf(
   "implemented, built, merged, deployed, released, live, working, works, passing, passed, verified, ready, stable, ok, yes",
 );
@@ -80,7 +80,10 @@ export function progressOfValue(text: string): Progress | null {
   for (const count of [3, 2, 1]) {
     const opening = words.slice(0, count).join(" ");
     if (isOpen(opening)) return DONE_MARK.test(text) && /^(in|needs) (?!progress)/.test(opening) ? "done" : "open";
-    if (isDone(opening) || WORKS.test(opening) || means("works", opening)) return "done";
+    if (isDone(opening)) return "done";
+    // "🚧 Ready" is ready to be begun.
+    if (WORKS.test(opening) || means("works", opening))
+      return /[⬜⏳🔄🚧🔜📋]/u.test(text) && !DONE_MARK.test(text) ? "open" : "done";
   }
   if (
     DONE_MARK.test(text) ||
@@ -96,6 +99,7 @@ const SEPARATOR = /\s[-–—|→]+\s|[:：]\s|[()（）[\]]|\p{Extended_Pictogr
 /** The state that is written after a name: "Search (done)", "Phase 2 — in progress", "Export COMPLETE". */
 export function progressAfterName(text: string): Progress | null {
   if (/(?<![\d.])\d\d?(\.\d+)? ?% (complete|done)/i.test(text.slice(-300))) return "open";
+  if (/\(100 ?%( (complete|done))?\)\P{L}*$/iu.test(text.slice(-300))) return "done";
   const parts = text.slice(-300).split(SEPARATOR).map(labelOf).filter(Boolean);
   const shouted = /\p{Ll}.* (DONE|COMPLETED?|SHIPPED)\P{L}*$|\d [Cc]ompleted?(:|\P{L}*$)/u.test(text.slice(-100))
     ? ["done"]
@@ -129,7 +133,7 @@ export function isFinished({
   // "🟢" alone is as often a low priority.
   if (text.startsWith("🟢") && /\b(done|completed?|finished)\b/i.test(text.slice(4, 200))) return true;
   return (
-    /^\**\(?[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped|no longer|not needed|obsolete|dropped)))|^~~[^~]{25,}~~|^x \d{4}-|^\(x\) |^\*\*done\*\*/iu.test(
+    /^\**\(?[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped|no longer|not needed|obsolete|dropped)))|^~~[^~]{25,}~~|^x \d{4}-|^\(x\) |^\*\*done\*\*|^done[?!]$/iu.test(
       text,
     ) ||
     /^\**(DONE\b|SHIPPED\b|RESOLVED\b|(Done|done|Resolved|Fixed):|\[(done|Done|DONE|RESOLVED|Resolved|FIXED)\])/.test(

@@ -21,7 +21,7 @@ const TOPICS: [Topic, RegExp][] = [
     "owner",
     anyOf(`
       what needs you .+, (what )?needs? (you|me|owner|human|your \\w+|a decision|decisions?|input|attention), (waiting|blocked) (on|for) (you|me|(the )?(owner|user|human)),
-      for (you|the owner), open questions?( .+)?, questions?( for .+)?, (open|pending) decisions?, decisions? (needed|required|pending|to make),
+      for (you|the owner), open questions?( .+)?, questions?( for .+)?, (open|pending) decisions?( for .+)?, decisions? (needed|required|pending|to make),
       (owner|human|manual) (actions?|decisions?|steps), (owner|human|user|manual) (actions?|input|decisions?|steps) (needed|required|items), (awaiting|waiting for) (your |a )?(decisions?|approval|input), unresolved questions, actions? (required|needed),
       (\\S+ ){0,2}required actions?, what you (need|have) to do, your (turn|call), (\\S+ )?needed from (you|(the )?(owner|user|human))`),
   ],
@@ -36,7 +36,7 @@ const TOPICS: [Topic, RegExp][] = [
     "doing",
     anyOf(`
       ((work|tasks?|features|items|currently|whats|what is) )?(in (progress|flight|development)|ongoing|underway)( \\S+)?, wip, doing, under (development|construction),
-      active (tasks|development|work), partially (done|implemented|completed?)`),
+      (active|current) tasks, active (development|work), partially (done|implemented|completed?)`),
   ],
   [
     "next",
@@ -55,15 +55,15 @@ const TOPICS: [Topic, RegExp][] = [
       (current )?priorities, (\\S+ ){1,2}for (the )?next (session|sprint|week|phase|release)(?<!(notes|tips|stack|context).*), before (production|launch|release|going live),
       (\\S+ )?(things|features|stuff|what) (that )?(i|we|id|wed) (still )?((want|need|have|plan|(would )?like) to|should|must|could) \\w+, (things|stuff) to \\w+,
       areas (for|of) improvement, (enhancement|improvement) opportunities,
-      (immediate|top|near term) (priorit(y|ies)|actions|tasks)( order)?, (resume|pick up|start|continue) (from )?here`),
+      (immediate|top|near term) (priorit(y|ies)|actions|tasks)( order)?, (resume|pick up|start|continue) (from )?here, resume (with|command)`),
   ],
   [
     "summary",
     anyOf(`
       ((current|project|overall|implementation|development) )*(status|state|progress|health)( (summary|overview|snapshot|update|report|today|now|as of.*|at a glance))?, current \\S+ (status|state),
-      (executive )?summary, overall( (completion|assessment))?, (quick|final|completion|one line) (status|summary), bottom line, headline, verdict,
-      (current|active|present) (work |development )?(phase|focus|position|situation|task|work|goal|objective|milestone|sprint|stage|step|context|checkpoint|release)( .+)?,
-      ((product|project|development) )?focus, (currently |now )?working on, tl dr, tldr, (right )?now, current(ly)?, at a glance, snapshot,
+      (executive )?summary, overall( (completion|assessment))?, (quick|final|(project )?completion|one line) (status|summary), bottom line, headline, verdict,
+      (current|active|present) (work |development |session )?(phase|focus|position|situation|task|work|goals?|objectives?|milestone|sprint|stage|step|context|checkpoint|release)( .+)?,
+      ((product|project|development) )?focus, (currently |now |what (were|youre|im|we are|i am) (currently )?)?working on( now)?, progress status, tl dr, tldr, (right )?now, current(ly)?, at a glance, snapshot,
       where (we are|we stand|things (stand|are)|(it|the \\w+) (stands|is)|(i|we) left off)( .+)?`),
   ],
   ["about", anyOf("(project )?(overview|description|goal), project summary, about, what (this|it) is")],
@@ -165,6 +165,8 @@ function topicInOtherLanguage(words: string): Topic | null {
   const isNegated = mentions("not", words);
   const isOver = !isNegated && (mentions("done", words) || mentions("works", words));
   if (mentions("blockers", words) && !isNegated) return isOver ? "past" : "blockers";
+  // "The following parts are done:" has the word for "next".
+  if (isOver && mentions("following", words.replace(/^\S+/, ""))) return "past";
   return BY_A_WORD.find(([meaning]) => mentions(meaning, words))?.[1] ?? (isOver ? "past" : null);
 }
 

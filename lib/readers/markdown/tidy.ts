@@ -49,10 +49,12 @@ export function tidy(source: string[], start: number) {
       const last = lines.findLast(({ markdown }) => markdown);
       if (last) last.end = block.end;
     }
-    const written = block || isComment ? "" : withLabelAsSuch(source, at);
+    const own = block || isComment ? "" : withLabelAsSuch(source, at);
+    // Under an item, a tick stands for a bullet.
+    const written: string = inList ? own.replace(/^([ \t]{2,}|\t)(?=[✅✔✓☑])/u, "$1- ") : own;
     underNumber = /^\d{1,3}[.)] /.test(written) || (underNumber && /^([-*] (?!\[)| +\S)/.test(written));
     isShifted = underNumber && (/^[-*]/.test(written) || (isShifted && written.startsWith(" ")));
-    const line = tidyLine(isShifted ? `  ${written}` : written, at);
+    const line = tidyLine(isShifted || (written && isNestedByOne(source, at, above)) ? `  ${written}` : written, at);
     const isItem = /^ *- /.test(line.markdown);
     if (inList && !isItem && line.indent === 0 && above?.markdown && startsAnew(line, source[at + 1]))
       lines.push(tidyLine("", at));
@@ -61,6 +63,14 @@ export function tidy(source: string[], start: number) {
     at = block?.end ?? at;
   }
   return { lines, visible, unclosed };
+}
+
+/** Older Markdown nests by one space. A single such line is more likely a slip. */
+function isNestedByOne(source: string[], at: number, above: TidyLine | undefined): boolean {
+  const isIndented = (line = "") => /^ [-*+] (?!\[)/.test(line);
+  if (!isIndented(source[at])) return false;
+  if (isIndented(source[at - 1])) return (above?.indent ?? 0) > 1;
+  return /^[-*+] (?!\[)/.test(source[at - 1] ?? "") && isIndented(source[at + 1]);
 }
 
 /** In some lists only the labels have a bullet: "- Prio 1", and bare lines under it. */
@@ -87,9 +97,10 @@ function tidyLine(raw: string, number: number): TidyLine {
   if (marks && !quote)
     return { ...line, text: title.replace(/ #+$/, ""), markdown: `${marks} ${escapeOpening(title)}` };
 
-  // "-- step" is nested under "- task".
-  const dashes = /^-{2,4} (?!.*--$)/.exec(text)?.[0].length;
-  if (dashes && !quote) return tidyLine(`${margin}${"  ".repeat(dashes - 2)}- ${text.slice(dashes)}`, number);
+  // "-- step" is nested under "- task", and "** step" or "* * step" under "* task".
+  const dashes = /^-{2,4} (?!.*--$)|^\*\* (?!.*\*\*)|^\* \*(?= )/.exec(text)?.[0].length;
+  if (dashes && !quote)
+    return tidyLine(`${margin}${"  ".repeat(dashes - 2)}- ${text.slice(dashes).trimStart()}`, number);
 
   const item = readItem(text);
   if (item && !quote) {

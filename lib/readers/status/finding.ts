@@ -8,8 +8,11 @@ export interface Finding {
   topic: Topic | null;
   /** An open box or an unfinished row counts as a next step under any heading. `doubtful`: only a colour or a share says that it is open. */
   progress: Progress | "doubtful" | "unclear" | null;
-  /** It stands in a roadmap or among ideas, and so comes after the steps at hand. */
-  distant?: boolean;
+  /**
+   * `plan`: it is in a list of next steps. `distant`: it is in a roadmap or among ideas, and comes after the steps at hand.
+   * `passing`: an emoji, a "Remaining:" within another subject or a "Next:" after the list, which counts only for want of a plan.
+   */
+  rank?: "plan" | "distant" | "passing";
 }
 
 export function found(text: string, topic: Topic | null, progress: Finding["progress"] = null): Finding[] {
@@ -18,5 +21,9 @@ export function found(text: string, topic: Topic | null, progress: Finding["prog
 
 /** The same for a part that the file names twice, as in a table and over its section, with whatever mark or number. */
 export function keyOf(text: string): string {
-  return text.toLowerCase().replace(/^[^\p{L}\d]*((phase|stage|step|task|milestone) [\d.]+\W+(?=\p{L}))?|\.$/gu, "");
+  return text
+    .toLowerCase()
+    .replace(/^[^\p{L}\d]*((phase|stage|step|task|milestone) [\d.]+\W+(?=\p{L}))?|\.$/gu, "")
+    .replace(/^(implement|build|create|add) (the |an? )?/, "")
+    .replace(/ [-–—]+ /g, ": ");
 }

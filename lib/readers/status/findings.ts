@@ -1,3 +1,4 @@
+import { mentions } from "../languages";
 import { hasBoxes, isEntry, splitAtHeading } from "../markdown/outline";
 import type { Block, Entry, Outline, Section } from "../markdown/types";
 import {
@@ -8,9 +9,10 @@ import {
   progressOfValue,
   saysItIsOpen,
 } from "../progress";
+import { isCommand } from "../tasks/doubts";
 import { isDistant, isExplanation, isFutureWork, isList, type Topic, topicOf } from "../topics";
-import { anyOf, labelOf, readPair, wordCount } from "../words";
-import { dateIn, startsWithDate } from "./dates";
+import { labelOf, readPair, wordCount, wordsOf } from "../words";
+import { startsWithDate } from "./dates";
 import { type Finding, found } from "./finding";
 import {
   closingLines,
@@ -23,6 +25,8 @@ import {
   withItems,
 } from "./lines";
 import { type History, isPhase } from "./log";
+import { tellsOfThePast } from "./steps";
+import { explainsSteps, isStep } from "./subheadings";
 import { findingsOfTable } from "./tables";
 
 interface Place {
@@ -31,10 +35,6 @@ interface Place {
   nested: boolean;
   file: History & { title: Section | null; lastLine: number };
 }
-
-const EXPLAINS = anyOf(`
-  (\\S+ )?(details|notes?|context|background|examples?|benefits|impact|rationale|considerations|estimates?), why( .+)?, expected .+, (root )?cause, symptoms,
-  prerequisites, dependencies, files( .+)?, (\\S+ )?commands, estimated .+`);
 
 /** The work, blockers and questions that a status file names, in its order. */
 export function findingsOf(outline: Outline, history: History): Finding[] {
@@ -63,7 +63,9 @@ function ofBlocks(siblings: Block[], place: Place): Finding[] {
 function ofSection(section: Section, place: Place, areParts: boolean): Finding[] {
   const { name, children } = section;
   const { file } = place;
-  const topic = topicOf(name);
+  // "Remaining pages (100%)" and "Nothing left to do" head no steps.
+  const isOver = (progressAfterName(name) === "done" && /100 ?%|✅/.test(name)) || labelOf(name).startsWith("nothing ");
+  const topic = isOver && isFutureWork(topicOf(name)) ? "past" : topicOf(name);
   if (file.old.has(section)) return [];
   if (section === file.newest) return ofBlocks(children, { file, topic: null, nested: false });
   if (section === file.title) {
@@ -78,18 +80,27 @@ function ofSection(section: Section, place: Place, areParts: boolean): Finding[]
     const closing = section.end === file.lastLine ? closingLines(children) : [];
     return closing.flatMap((line) => ofEntry(line, { ...place, topic: null }, false));
   }
-  if (isList(place.topic) && !isList(topic) && EXPLAINS.test(labelOf(name)) && !hasBoxes(children))
+  if (isList(place.topic) && !isList(topic) && explainsSteps(section))
     return ofBlocks(children, { ...place, topic: null, nested: true });
   // "For you" also sorts the documents or the features of a part.
   if (topic === "owner" && place.nested && /^for you$/.test(labelOf(name))) return ofPart(section, place, null);
   // Under "Next", the "Status" or "Goal" of one step is not the project's.
-  const distant = topic === "next" && isDistant(name);
   const closesWork = topic === "past" && !(wordCount(name) > 3 && name.endsWith(":"));
   if (topic && (!isList(place.topic) || isList(topic) || closesWork))
-    return ofTopic(section, topic, place).map((finding) => (distant ? { ...finding, distant } : finding));
+    return ranked(ofTopic(section, topic, place), topic === "next" ? rankUnder(name) : undefined);
   const state = stateOf(section);
   const isOpenPhase = isPhase(section) && progressOfValue(state ?? "") === "open";
   return ofPart(section, place, areParts || isOpenPhase ? state : null);
+}
+
+function rankUnder(heading: string): Finding["rank"] {
+  if (isDistant(heading)) return "distant";
+  return /\bnext\b/.test(wordsOf(heading)) || mentions("next", labelOf(heading)) ? "plan" : undefined;
+}
+
+/** The nearest heading or label that gives a rank decides. */
+function ranked(findings: Finding[], rank: Finding["rank"]): Finding[] {
+  return rank ? findings.map((finding) => ({ rank, ...finding })) : findings;
 }
 
 function ofTopic(section: Section, topic: Topic, place: Place): Finding[] {
@@ -97,9 +108,13 @@ function ofTopic(section: Section, topic: Topic, place: Place): Finding[] {
   const value = children.some(({ kind }) => kind === "item") ? "" : (readPair(name)?.value ?? "");
   const isFinishedPart = topic === "past" && progressAfterName(name) === "done";
   const [own, rest] = splitAfterLabel(section);
+  const inner = ofBlocks(own, { ...place, topic });
+  // "Next: Phase 2" and the steps under it are not both steps.
+  const headsSteps =
+    own.some(({ kind }) => kind === "section") && inner.filter((step) => step.topic === topic).length > 1;
   return [
-    ...(isFinishedPart ? found(name, topic, "done") : found(value, topic)),
-    ...ofBlocks(own, { ...place, topic }),
+    ...(isFinishedPart ? found(name, topic, "done") : found(headsSteps ? "" : value, topic)),
+    ...inner,
     ...ofBlocks(rest, place),
   ];
 }
@@ -114,7 +129,12 @@ function ofPart(section: Section, place: Place, state: string | null): Finding[]
     const files = children.filter(isEntry).filter(({ text }) => /^`[^` ]+`$/.test(text));
     if (level === null && files.length > 1 && files.length === children.length)
       return found(withItems(name, files), place.topic);
-    return isStep(section) ? found(name.replace(/^\d+[.)] /, ""), place.topic) : ofBlocks(children, place);
+    if (!isStep(section)) return ofBlocks(children, place);
+    // A step's fields add little to its name, while those of a blocker say what is in the way.
+    const details = children.filter(
+      (child) => child.kind === "item" && (place.topic === "blockers" || !readPair(child.text)),
+    );
+    return found(withDetails(name.replace(/^\d+[.)] /, ""), details), place.topic);
   }
   if (progress === "open" && !state && !/\d/.test(name) && children.some(({ kind }) => kind === "item"))
     return ofBlocks(children, { ...place, topic: "next" });
@@ -135,11 +155,17 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
   const { children } = entry;
   const listed = entry.kind === "item" || startsWithDate(text);
   const within = { ...place, nested: true };
-  if (isFinished(entry) && (listed || isList(place.topic))) {
+  const isOver =
+    isFinished(entry) ||
+    (isList(place.topic) || entry.box !== null ? tellsOfThePast(text, entry.box === null ? place.topic : null) : false);
+  if (isOver && (listed || isList(place.topic))) {
     const leftOver = ofBlocks(children, { ...within, topic: "past" }).filter(({ progress }) => progress === "open");
     return [...found(text, "past", "done"), ...leftOver];
   }
-  if (isMarkedOpen(entry) && (entry.box !== null || listed)) return found(text, place.topic, "open");
+  if (isMarkedOpen(entry) && (entry.box !== null || listed)) {
+    const isBox = entry.box !== null || /^[⬜☐🔲◻]/u.test(text);
+    return ranked(found(text, place.topic, "open"), isBox || isList(place.topic) ? undefined : "passing");
+  }
 
   const { label, value, topic } = fieldOf(text, entry);
   // "Remaining: 12 tasks" counts steps, and is none.
@@ -147,18 +173,22 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
   // The "Next" of a finished part has been overtaken.
   if (isFutureWork(topic) && listed && place.topic === "past") return [];
   // Among the next steps, "Version: bump it" is a step.
-  const isOwnWording = isFutureWork(topic) ? wordCount(label) > 2 && value !== "" : listed && !isList(topic);
-  if (topic && !(isList(place.topic) && isOwnWording))
-    return value ? found(value, topic) : ofBlocks(children, { ...place, topic });
+  const isOwnWording = isFutureWork(topic)
+    ? wordCount(label) > 2 && (value !== "" || isCommand(label))
+    : listed && !isList(topic);
+  if (topic && !(isList(place.topic) && isOwnWording)) {
+    if (!value) return ofBlocks(children, { ...place, topic });
+    const isAside =
+      topic === "next" && (place.topic === "next" ? !listed : place.nested && rankUnder(label) !== "plan");
+    return ranked(found(value, topic), isAside ? "passing" : undefined);
+  }
   if (hasBoxes(children)) return ofBlocks(children, within);
 
   if (isList(place.topic)) {
     // Next to a list of steps, a sentence is a remark on them.
     if (!listed && hasList && (isFutureWork(place.topic) || /[:：]$/.test(text))) return [];
-    // "Docs" says nothing without the bullets under it.
-    const details = wordCount(text) <= 2 || /[:：]$/.test(text) ? children.filter(isEntry) : [];
-    const open = details.filter((detail) => !isFinished(detail));
-    return details.length > 0 && open.length === 0 ? [] : found(withItems(text, open), place.topic);
+    const details = needsDetails(text) ? children.filter(isEntry) : [];
+    return details.length > 0 && details.every(isFinished) ? [] : found(withDetails(text, children), place.topic);
   }
   const isPast = place.topic === "past";
   const progress = listed && text.length < 120 && !isPast ? progressAfterName(text) : null;
@@ -168,16 +198,10 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
   ];
 }
 
-/** A subheading is one step if it is numbered, has a status or is only described. Otherwise it groups steps. */
-function isStep(section: Section): boolean {
-  const { name, level, children } = section;
-  if (hasBoxes(children)) return false;
-  if (
-    /^\P{L}*(\d+[.)] |(task|step|option) (\d+|[a-e])\b\W+\w)/iu.test(name) ||
-    (stateOf(section) !== null && !isPhase(section))
-  )
-    return true;
-  return (
-    level !== null && dateIn(name) === null && children.every(({ kind }) => kind === "text") && wordCount(name) > 2
-  );
+/** "Docs" says nothing without the bullets under it. */
+const needsDetails = (text: string) => wordCount(text) <= 2 || /[:：]$/.test(text);
+
+function withDetails(text: string, children: Block[]): string {
+  const open = children.filter(isEntry).filter((detail) => !isFinished(detail));
+  return withItems(text, needsDetails(text) ? open : []);
 }

@@ -45,8 +45,8 @@ export function textOf({ text, wrapped }: Entry): string {
 /** "Next: tax", or "Next" over its bullets. */
 export function fieldOf(text: string, { children }: Entry): { label: string; value: string; topic: Topic | null } {
   const { label = children.length > 0 ? text : "", value = "" } = readPair(text) ?? {};
-  // "[Roadmap]: …" tags a line with where it comes from, and "Queue: Redis" names a part.
-  const isTag = /^\[|^(roadmap|queue|open)$/i.test(label) && value !== "";
+  // "[Phase 2]: …" and "Roadmap: …" tag a line with where it comes from, and "Queue: Redis" names a part.
+  const isTag = /^\[|roadmap$|^(queue|open)$/i.test(label) && value !== "";
   return { label, value, topic: wordCount(label) <= 4 && !isTag ? topicOf(label) : null };
 }
 

@@ -34,8 +34,9 @@ function logOf(blocks: Block[], title: Section | null) {
   const all = statuses.length === 1 ? headed.filter((entry) => entry !== statuses[0]) : headed;
   const dated = all.filter(({ name }) => dateIn(name) !== null);
   const several = dated.length > 0 ? dated : all;
-  // A heading or two with a date at the end are no log.
-  const entries = several.length > 2 ? several : several.filter(({ name }) => opensAnEntry(name));
+  // A heading or two with a date at the end are no log, unless they open alike.
+  const areAlike = several.length === 2 && new Set(several.map(({ name }) => wordsOf(name).slice(0, 8))).size === 1;
+  const entries = several.length > 2 || areAlike ? several : several.filter(({ name }) => opensAnEntry(name));
   const ranks = entries.map(({ name }) => dateIn(name) ?? numberIn(name) ?? 0);
   const top = ranks.reduce((a, b) => Math.max(a, b), 0);
   const ofTheDay = entries.filter((_, at) => ranks[at] === top);

@@ -340,6 +340,66 @@ test.each([
     "| Task | Status | Name |\n|--|--|--|\n| T1 | Done | Cart |\n| T2 | Pending | Tax |\n### Stage 2: Tax\nStatus: pending",
     { summary: "1 of 2 done. Open: Tax", next: ["Tax"] },
   ],
+  [
+    "subheadings with fields",
+    "Live.\n## Pending\n### Mail client\n- **Purpose**: Send receipts\n- **Language**: Go\n### UI\n- **Themes**: Dark and light",
+    { summary: "Live.", next: ["Mail client", "Themes: Dark and light"] },
+  ],
+  [
+    "steps under a heading that names their phase, and their benefits",
+    "Live.\n## Next: Phase 2\n### Tasks\n1. Sign-up form\n2. Role checks\n### What you'll get\n- Safe sessions",
+    { summary: "Live.", next: ["Sign-up form", "Role checks"] },
+  ],
+  [
+    "weak sources beside a list of next steps",
+    "Live.\n## Maps\n- ⏳ Load tests\n\nRemaining edge: slow tiles\n## Next steps\n- Tax\n- Logo\n## Feed\n- [ ] RSS",
+    { summary: "Live.", next: ["Tax", "Logo", "RSS"] },
+  ],
+  [
+    "sections that say they are complete",
+    "Live.\n## Remaining five pages (100%)\n- About us\n## Nothing left to do\nEnjoy it.",
+    { summary: "Live." },
+  ],
+  [
+    "a step whose name is repeated",
+    "Live.\n## Next\n- Tax - for the EU\n- Build the feed\n## Parts\n| Part | Status |\n|--|--|\n| Tax | Todo |\n| Feed | Todo |",
+    { summary: "Live.", next: ["Tax - for the EU", "Build the feed"] },
+  ],
+  [
+    "open items that say they are over",
+    "Live.\n## Next\n- [ ] PDF export - ✅ IMPLEMENTED\n- [2026-05-01 10:15:00] Fixed the cart\n- Tax\n## Blockers\n- (Resolved in 2.1) DNS\n- Phase 1 is complete but untested",
+    { summary: "Live.", next: ["Tax"], blockers: ["Phase 1 is complete but untested"] },
+  ],
+  [
+    "goals that are worded as done",
+    "Live.\n## Next steps after phase 1 complete\n- Beta completed\n## Launch\n- [ ] Audit completed\n## No implementado\n- Tax",
+    { summary: "Live.", next: ["Beta completed", "Tax", "Audit completed"] },
+  ],
+  [
+    "numbered groups of steps",
+    "Live.\n## Next\n### 1. Today\n- Tax\n### 2. Low priority\n- Logo",
+    { summary: "Live.", next: ["Tax", "Logo"] },
+  ],
+  [
+    "a heading that calls itself next in a remark",
+    "Live.\n## Best bets (next session)\n1. Tax",
+    { summary: "Live.", next: ["Tax"] },
+  ],
+  [
+    "a log of two entries that open alike",
+    "## Work of today (2026-05-02)\nThe maps are live.\n## Work of yesterday (2026-05-01)\nNext: Maps",
+    { summary: "Work of today (2026-05-02): The maps are live." },
+  ],
+  [
+    "a lead-in with the word for next",
+    "Estado: En pruebas\n## Avances\nSe han completado las siguientes fases:\n- Carrito",
+    { summary: "En pruebas" },
+  ],
+  [
+    "a memory bank's current tasks",
+    "2026-05-01 10:00:00 - Log of updates made.\n\n*\n## Current Tasks\n* Tax\n## Next Steps\n* Logo",
+    { summary: "In progress: Tax", next: ["Tax", "Logo"] },
+  ],
 ])("%s", (_, text, status) => {
   expect(parseStatus(text)).toMatchObject({ ...EMPTY, ...status });
 });
@@ -356,6 +416,7 @@ test.each([
   ["Portuguese", "Situação atual", "O que ainda falta", "Bloqueios", "Nenhum no momento", "O que foi feito"],
   ["French", "État actuel", "Ce qu'il reste à faire", "Points bloquants", "Aucun", "Tâches terminées"],
   ["Italian", "Stato attuale", "Prossimi passi consigliati", "Problemi bloccanti", "Nessuno", "Lavori completati"],
+  ["Romanian", "Starea curentă", "Ce trebuie făcut mâine", "Blockers", "None", "Ce s-a făcut"],
   ["German", "Aktueller Stand", "Was noch fehlt", "Hindernisse", "Keine", "Erledigte Aufgaben"],
   ["Dutch", "Huidige status", "Volgende stappen", "Blokkades", "Geen", "Afgerond"],
   ["Russian", "Текущее состояние", "ЧТО НУЖНО ПРОВЕРИТЬ", "Блокеры", "— нет —", "Что сделано"],

@@ -4,34 +4,40 @@ import type { StatusReading } from "@/lib/types";
 import { outlineOf } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import { meansNothing } from "../progress";
+import { roadmapOf } from "../roadmap";
 import { withinTimeLimit } from "../time-limit";
 import { isList } from "../topics";
 import { type Finding, keyOf } from "./finding";
 import { findingsOf } from "./findings";
 import { historyOf } from "./log";
 import { passagesOf } from "./passages";
+import { statusOfRoadmap } from "./phases";
 import { isRemark, stepsOf } from "./steps";
 import { MAX_SUMMARY, summaryOf } from "./summary";
 
 const MAX_ITEM = 300;
 const MAX_ITEMS = 50;
 
-/** Each once, whatever mark or case it has the second time. */
+/** Each once, whatever mark or case it has the second time, or if only its name is repeated. */
 function textsOf(findings: Finding[]): string[] {
-  const texts = new Map<string, string>();
-  for (const text of findings.map((finding) => clip(finding.text, MAX_ITEM))) {
-    const key = keyOf(text);
-    if (!texts.has(key) && !namesNothing(text)) texts.set(key, text);
-  }
-  return [...texts.values()];
+  const seen = new Set<string>();
+  return findings
+    .map(({ text }) => clip(text, MAX_ITEM))
+    .filter((text) => {
+      const key = keyOf(text);
+      if (seen.has(key) || namesNothing(text)) return false;
+      seen.add(key).add(key.replace(/(: | \().*/, ""));
+      return true;
+    });
 }
 
 /** A count, or "None. DNS was fixed on Monday", but not "None, except DNS". */
 function namesNothing(text: string): boolean {
   if (/\b(but|except|apart from|other than|however)\b/i.test(text)) return false;
   return (
-    /^[\d\s%()/+~]+$|^\P{L}*(there are |currently )?no (\w+ ){0,2}(blockers|blocking issues)\b/iu.test(text) ||
-    meansNothing(text.replace(/(?<=\p{L}{2})([.;!] | [-–—]+ ).*/u, ""))
+    /^[\d\s%()/+~]+$|^\P{L}*none\b(?! of)|^\P{L}*(there are |currently )?no (\w+ ){0,2}(blockers|blocking issues)\b/iu.test(
+      text,
+    ) || meansNothing(text.replace(/(?<=\p{L}{2})([.;!] | [-–—]+ ).*/u, ""))
   );
 }
 
@@ -40,11 +46,15 @@ export function parseStatus(text: string): StatusReading {
     const outline = outlineOf(text);
     const history = historyOf(outline);
     const findings = findingsOf(outline, history);
-    const next = textsOf(stepsOf(findings));
+    const roadmap = roadmapOf(outline);
+    const phases = roadmap?.phases.length ? statusOfRoadmap(roadmap) : null;
+    const next = phases?.next.map((step) => clip(step, MAX_ITEM)) ?? textsOf(stepsOf(findings));
     const blockers = textsOf(findings.filter(({ topic, text }) => topic === "blockers" && !isRemark(text)));
     const owner = textsOf(findings.filter(({ topic }) => topic === "owner"));
     const open = next.length > 0 ? next : [...blockers, ...owner];
-    const summary = summaryOf(passagesOf(outline, history), history, findings, open);
+    const summary = phases
+      ? { text: phases.summary, stated: true }
+      : summaryOf(passagesOf(outline, history), history, findings, open);
     const opening = () =>
       outline.title?.name ??
       normalizeTitle(

@@ -92,6 +92,9 @@ function ofSection(section: Section, place: Place, file: File): Passage[] {
   const inner = { topic, depth, topicDepth: depth, home: isOfWhole ? section : home };
   const { label = "", value = "" } = readPair(name) ?? {};
   const [own, rest] = splitAfterLabel(section);
+  // Under "Status", "Phases 1 and 2 are completed:" is the statement, and its list the details.
+  if (level === null && topic === "past" && place.topic === "summary" && /\d/.test(name) && wordCount(name) > 2)
+    return [{ ...place, text: withItems(name, own.filter(isEntry)), form: "prose" }, ...ofBlocks(rest, place, file)];
   return [
     topic === "summary" && value ? { ...inner, text: statusOf(label, value), form: "status" } : heading,
     ...ofBlocks(own, inner, file),
@@ -138,7 +141,9 @@ function ofLine(line: Entry, place: Place, below: Block[] = []): Passage[] {
   return [{ ...place, text: withItems(own, items), form: "prose" }];
 }
 
-function ofList(items: Entry[], place: Place): Passage[] {
+function ofList(all: Entry[], place: Place): Passage[] {
+  const items = all.filter(({ text }) => text !== "" && !/ log of updates made/i.test(text));
+  if (items.length === 0) return [];
   const dates = items.map(({ text }) => (startsWithDate(text.replace(/^\*+/, "")) && dateIn(text.slice(0, 24))) || 0);
   if (dates.every(Boolean)) {
     const top = dates.reduce((a, b) => Math.max(a, b));
@@ -171,9 +176,10 @@ function ofTable(table: Table, place: Place): Passage[] {
   const fields = fieldsOfTable(table, place.topic)?.filter(({ topic }) => topic === "summary") ?? [];
   if (fields.length > 0) return fields.slice(0, MAX_ITEMS).map(({ text }) => ({ ...place, text, form: "status" }));
   const rows = rowsOf(table).slice(0, 2 * MAX_ITEMS);
-  // Rows with a state each are counted instead.
-  if (rows.filter(({ progress }) => progress).length * 2 > rows.length) return [];
+  // Rows with a state each are counted instead, unless a sentence stands in its place.
+  const areParts = rows.filter(({ progress }) => progress).length * 2 > rows.length;
   const texts = rows
+    .filter(({ progress, state }) => !areParts || (!progress && wordCount(state) > 8))
     .map(({ cells }) => cells.slice(0, 2).map(plainText))
     .filter(([name = "", value = ""]) => wordCount(value) > 0 && topicOf(name) !== "meta")
     .map((cells) => cells.join(": "));

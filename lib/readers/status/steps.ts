@@ -1,12 +1,14 @@
-import { namesOnlyAState } from "../progress";
-import { isFutureWork, isList } from "../topics";
+import { namesOnlyAState, saysItIsOver } from "../progress";
+import { isCommand } from "../tasks/doubts";
+import { isFutureWork, isList, type Topic } from "../topics";
 import { anyOf, labelOf, readPair, wordCount } from "../words";
-import { dateIn } from "./dates";
+import { dateIn, startsWithDate } from "./dates";
 import type { Finding } from "./finding";
 
 const ABOUT_A_STEP = anyOf(`
   (total )?estimated? (\\S+ )?(time|effort|duration|completion|timeline)( .+)?, (time )?estimate, effort, duration, eta, timeline, priority, complexity,
-  (target|due|start) date, deadline, assignee, dependencies, depends on, prerequisites?, impact, why, reason, rationale, location`);
+  target, (target|due|start) date, deadline, assignee, dependencies, depends on, prerequisites?, impact, why, reason, rationale, location,
+  purpose, files?, url, commit, notes?, benefits?, risk, (expected|success) (\\S+ )?(results?|outcomes?|output|criteria), expected, workaround, (root )?cause`);
 
 /** "Signups: 0" or "Load time: <2s" is a measure, though it has a box. */
 const A_FIGURE = /^[^:]{1,40}: ([<>≤≥] ?\S{1,8}( for \S+)?|[$€]?\d[\d,.]*[A-Z]{0,2})$/;
@@ -14,14 +16,40 @@ const A_FIGURE = /^[^:]{1,40}: ([<>≤≥] ?\S{1,8}( for \S+)?|[$€]?\d[\d,.]*[
 const NOTHING_LEFT =
   /^\P{L}*(all( \S+){0,5}|everything|project|milestone) (are |is |ha(ve|s) been )?(now )?(complete|completed|done|finished|shipped|implemented)\P{L}*$|^\P{L}*(none|nothing|n\/a) ?[(,:]? ?(all|everything|project|milestone|yet|currently|left|for now|at)\b|^\P{L}*no (\S+ ){1,4}(remains?|left|pending|planned|in (progress|flight))\b/iu;
 
-/** The steps that the file lists as such, and then what it marks as open elsewhere. A doubtful mark counts only for want of such a list. */
+/**
+ * The steps that the file lists as such, and then what it marks as open elsewhere.
+ * The weaker a source, the sooner it gives way: a doubtful mark to any such step, and a passing mention to a plan.
+ */
 export function stepsOf(findings: Finding[]): Finding[] {
-  const listed = findings.filter(({ topic, text }) => isFutureWork(topic) && !isRemark(text));
-  const isOpen = ({ progress }: Finding) => progress === "open" || (progress === "doubtful" && listed.length === 0);
+  const named = findings.filter(({ topic, text }) => isFutureWork(topic) && !isRemark(text));
+  const hasPlan = named.filter(({ rank }) => rank === "plan").length > 1;
+  const isOpen = ({ progress }: Finding) => progress === "open" || (progress === "doubtful" && named.length === 0);
   const marked = findings.filter(
     (each) => isOpen(each) && !isList(each.topic) && !namesOnlyAState(each.text) && !A_FIGURE.test(each.text),
   );
-  return [...listed.filter(({ distant }) => !distant), ...listed.filter(({ distant }) => distant), ...marked];
+  return [
+    ...named.filter(({ rank }) => rank !== "distant"),
+    ...named.filter(({ rank }) => rank === "distant"),
+    ...marked,
+  ].filter(({ rank }) => !hasPlan || rank !== "passing");
+}
+
+const SHOUTS_IT_IS_OVER =
+  /^[([][Rr]esolved\b|(^|[-–—:\]] )(RESOLVED|IMPLEMENTED|FIXED)\b|✅(?!.*(PARTIAL|NEAR))\P{Ll}*(DONE|COMPLETED?|IMPLEMENTED|FIXED)\b/u;
+const PHASE_IS_OVER = /^(phase|milestone|v\d)[^.:;,]{0,80} is (now )?(complete|done)\b(?!.*\b(next|but|except)\b)/i;
+const REPORTS_WORK = /^(?!.*\b(be|being|no|not|when|once|as|until|partially)\b)[\w ]+ (completed|implemented)[.:]?$/i;
+
+/**
+ * Its own words say that it is over, though it has an open box or stands in the list `under`.
+ * "Audit completed" says so only among work under way: with a box or among next steps it is a goal.
+ */
+export function tellsOfThePast(line: string, under: Topic | null): boolean {
+  const text = line.slice(0, 300);
+  if (saysItIsOver(text) || SHOUTS_IT_IS_OVER.test(text)) return true;
+  if (under === null) return false;
+  // A line that was appended to the file as to a log.
+  if (startsWithDate(text)) return /^\P{L}*\d:\d\d\P{L}*\p{L}{3,}ed\b/u.test(text);
+  return PHASE_IS_OVER.test(text) || (under === "doing" && REPORTS_WORK.test(text) && !isCommand(text));
 }
 
 /** "Effort: 2 days", a date, a pointer and "All phases complete" stand among steps or blockers, and are none. */

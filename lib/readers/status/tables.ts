@@ -3,6 +3,7 @@ import { plainText } from "../markdown/plain-text";
 import type { Table } from "../markdown/types";
 import { saysItIsOpen } from "../progress";
 import { isList, type Topic, topicOf } from "../topics";
+import { wordCount } from "../words";
 import { type Finding, found } from "./finding";
 
 const COLUMN_NAME = /^(notes?|details?|count|meaning|description|items?|tasks?|features?|value)$/i;
@@ -39,12 +40,15 @@ function findingsOfParts(table: Table, topic: Topic | null): Finding[] {
   const areParts = rows.some(({ progress }) => progress);
   const listsTasks = table.header.some((name) => /^(task|to.?do|action)s?$/i.test(name));
   return rows.flatMap(({ cells, nameAt, state, progress }) => {
-    const name = plainText(cells[nameAt] ?? "");
+    const own = plainText(cells[nameAt] ?? "");
+    // "Phase 7" has its name in the next cell.
+    const named = /^(phase|step|sprint|week|milestone) [\d.]+$/i.test(own) ? plainText(cells[nameAt + 1] ?? "") : "";
+    const name = wordCount(named) > 0 && named !== state ? `${own}: ${named}` : own;
     if (/^(total|overall)\b/i.test(name)) return [];
     if (progress === "done") return found(name, "past", progress);
     // A task is open in any state but a finished one, and so is a part in the project's own status.
     const isOpen =
-      (listsTasks && state !== "") || (progress === "open" && (topic === "summary" || saysItIsOpen(state)));
+      (listsTasks && wordCount(state) > 0) || (progress === "open" && (topic === "summary" || saysItIsOpen(state)));
     const isBlocked = /^\P{L}*blocked/iu.test(state) && topic !== "blockers";
     return [
       ...(isBlocked ? found(`${name}: ${state}`, "blockers") : []),

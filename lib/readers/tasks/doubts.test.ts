@@ -53,6 +53,12 @@ test.each([
     ["Agregar una cola"],
     ["Una cola"],
   ],
+  [
+    "unmarked lines in a file that is ticked off",
+    "## Login\n- ✔ Mail\n- ✔ Name\n- ✔ Code\n## Test path\n1. A pupil signs up\n## Pendiente\n- Docs",
+    ["Docs"],
+    ["A pupil signs up"],
+  ],
   ["rejected work", "- [ ] Tax\n## Not doing\n- [ ] Fax\n## Rejected ideas\n- Coins", ["Tax"], []],
 ])("what is sure and what is a guess: %s", (_, text, sure, guesses) => {
   const open = readTasks(text).items.filter(isOpenItem);

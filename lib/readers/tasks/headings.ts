@@ -105,8 +105,6 @@ export function tagsHeadings(all: Block[]): boolean {
   return described.length * 2 > tagged.length || tagged.length > 5;
 }
 
-const isPlaceholder = ({ text }: Entry) => /^\P{L}*TBD\b/u.test(text);
-
 interface Surroundings {
   future: boolean;
   hasList: boolean;
@@ -149,12 +147,6 @@ export function headingAsTask(
     isFinished({ text, box }) ||
     (boxes.length > 0 && boxes.every(isFinished));
   if (children.some(isCriteria) && boxes.length > 0 && (!hasBoxes(rest) || /^\P{L}*(task|story|T\d)/iu.test(name)))
-    return { text, finished };
-  // A roadmap's phase that is not broken down yet.
-  if (
-    children.some((child) => isEntry(child) && /^\W*plans\W+(tbd|0 plans)/i.test(child.text)) &&
-    boxes.every(isPlaceholder)
-  )
     return { text, finished };
   if (boxes.length > 0) return null;
   if (isTagged(name) && (children[0]?.kind !== "item" || file.tagsHeadings)) return { text, finished };

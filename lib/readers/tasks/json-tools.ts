@@ -2,6 +2,7 @@ import { stringify } from "yaml";
 import * as z from "zod";
 import { ChiefError, messageOf } from "@/lib/errors";
 import { clip } from "@/lib/text";
+import { meansFinished } from "../progress";
 import { prioOfWord, type Tracked } from "./tracked";
 
 const id = z.union([z.string(), z.number()]).transform(String);
@@ -27,6 +28,8 @@ const bead = z.object({
   is_template: z.boolean().nullish(),
   dependencies: z.array(z.object({ depends_on_id: id, type: text })).nullish(),
 });
+
+const isClosed = ({ status }: { status?: string | null }) => status === "tombstone" || meansFinished(status ?? "");
 
 const NOT_WORK = ["message", "event", "gate", "molecule", "milestone", "agent", "role"];
 
@@ -60,7 +63,7 @@ export function tasksOfBeads(jsonl: string): Tracked[] {
         ],
         prio: issue.status === "deferred" ? "low" : prioOfWord(issue.priority),
         due: issue.due_at,
-        finished: /^(closed|tombstone|done)$/i.test(issue.status ?? ""),
+        finished: isClosed(issue),
         passedOver: isWork ? null : "not a piece of work",
         parent: linked("parent-child")[0],
         needs: linked("blocks"),
@@ -76,13 +79,14 @@ const subtask = z.object({
   description: text,
   details: text,
   testStrategy: text,
+  acceptanceCriteria: text,
+  dueDate: text,
+  due_date: text,
   status: text,
   priority: id.nullish(),
   dependencies: z.array(id).nullish(),
 });
 const taskList = z.object({ tasks: z.array(subtask.extend({ subtasks: z.array(subtask).nullish() })) });
-
-const isClosed = ({ status }: { status?: string | null }) => /^(done|completed?|cancell?ed)$/i.test(status ?? "");
 
 /** Task Master's `tasks.json` has one list for each tag, or in older versions just one. Subtasks are their task's text. */
 export function tasksOfTaskMaster(json: string): Tracked[] {
@@ -108,9 +112,11 @@ export function tasksOfTaskMaster(json: string): Tracked[] {
           ["", task.description],
           ["Details", task.details],
           ["Test strategy", task.testStrategy],
+          ["Acceptance criteria", task.acceptanceCriteria],
           ["Subtasks", steps.join("\n")],
         ],
         prio: task.status === "deferred" ? "low" : prioOfWord(task.priority),
+        due: task.dueDate ?? task.due_date,
         finished: isClosed(task),
         // "3.2" is a subtask of task 3.
         needs: (task.dependencies ?? []).map((number) => named(number.replace(/\.\d+$/, ""))),

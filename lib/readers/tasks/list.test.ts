@@ -161,6 +161,15 @@ test.each([
     ["Phase 2: Feed"],
     1,
   ],
+  [
+    "labels over ticked lines",
+    "- Login:\n    ✔ Checks the mail\n    ✔ Checks the name\n- Add tax:\n    ✔ Norway",
+    ["Add tax:"],
+    2,
+  ],
+  ["stars for nesting", "* Rework the parser\n** One node each\n* Tax", ["Rework the parser", "Tax"], 0],
+  ["two bullets for nesting", "* Build a bench\n* * Count the hits", ["Build a bench"], 0],
+  ["one space for nesting", "* Styling\n * Edges\n * Loader\n* Tax\n * Logo", ["Styling", "Tax", "Logo"], 0],
   ["nothing", "# TODO\n\n- [ ]\n- Nothing yet.", [], 0],
 ])("%s", (_, text, open, skipped) => {
   expect(titles(text)).toEqual(open);

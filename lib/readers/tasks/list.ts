@@ -5,6 +5,7 @@ import { descendants, hasBoxes, isEntry, splitAtHeading, TODO_WORD } from "../ma
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
 import { isFinished, isMarkedOpen, meansFinished, saysItIsOver } from "../progress";
+import { roadmapOf } from "../roadmap";
 import { isFutureWork, topicOf } from "../topics";
 import { endsSentence, labelOf, wordCount } from "../words";
 import { isBareList, isRemark, joinLines, mayBeLabel } from "./bare-lines";
@@ -24,11 +25,14 @@ export function listedIn(outline: Outline, isPlan: boolean): Listed[] {
 }
 
 /** How the file as a whole writes its tasks. */
-function describe({ blocks, title, lines }: Outline, isPlan: boolean) {
+function describe(outline: Outline, isPlan: boolean) {
+  const { blocks, title, lines } = outline;
+  const roadmap = roadmapOf(outline);
   const all = [...descendants(blocks)];
   const details = sectionsOfItems(all, title);
   const boxed = hasBoxes(blocks);
   const headings = all.filter((block) => block.kind === "section");
+  const entries = all.filter(isEntry);
   const bare = headings.filter(({ children, name }) => children.length === 0 && wordCount(name) > 1);
   const sentences = all.filter(
     (block) => block.kind === "text" && block.indent === 0 && endsSentence(block.text) && !isCommand(block.text),
@@ -49,6 +53,10 @@ function describe({ blocks, title, lines }: Outline, isPlan: boolean) {
     tagsHeadings: tagsHeadings(all),
     isProse: sentences >= 6 && sentences * 3 >= all.filter(({ kind }) => kind === "item").length,
     hasCode: all.filter((block) => block.kind === "text" && looksLikeCode(block.text)).length > 2,
+    ticksItsLines: entries.filter(isFinished).length * 2 > entries.length && headings.some(holdsWork),
+    phases: new Map(roadmap?.phases.map((phase) => [phase.section, phase])),
+    phaseBoxes: new Set(roadmap?.phases.map(({ box }) => box)),
+    milestones: new Set(roadmap?.phases.length ? roadmap.milestones : []),
     details,
     describing: new Map([...details].map(([entry, section]) => [section, entry])),
     textUnder: ({ line, end }: Block) => dedent(lines.slice(line + 1, end + 1)),
@@ -57,6 +65,7 @@ function describe({ blocks, title, lines }: Outline, isPlan: boolean) {
 
 const holdsTheTasks = ({ name, children }: Section) =>
   /^(to ?dos?|tasks|action items|next steps)$/.test(labelOf(name)) && children.length > 0;
+const holdsWork = ({ name, children }: Section) => isWorkHeading(name) && children.some(isEntry);
 const isOpenBox = (block: Block) => block.kind === "item" && block.box !== null && !isFinished(block);
 
 function listed(text: string, body: string, place: Place, more: Partial<Listed> = {}): Listed {
@@ -68,7 +77,7 @@ function listed(text: string, body: string, place: Place, more: Partial<Listed> 
     subjects: place.subjects,
     finished: place.finished !== false,
     passedOver: place.allAre,
-    prio: prioOfLine(words) ?? prioOfFields(body) ?? place.prio,
+    prio: (/^\p{L}+$/u.test(words) ? undefined : prioOfLine(words)) ?? prioOfFields(body) ?? place.prio,
     ...more,
   };
 }
@@ -97,7 +106,8 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
     if (block.kind === "table") return ofTable(file, block, place);
     if (legend.has(block) && !place.allAre)
       return listed(block.text, "", place, { passedOver: "a legend", finished: false });
-    if (block.kind === "item") return ofItem(file, block, place);
+    if (block.kind === "item")
+      return ofItem(file, block, file.phaseBoxes.has(block) ? { ...place, allAre: null } : place);
     return listed(
       block.text,
       file.textUnder(block),
@@ -109,6 +119,8 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
 
 function doubtOfList(file: ListFile, blocks: Block[], { subjects }: Place): string | undefined {
   if (file.hasCode) return "The file mixes its lines with code, so this may be a note.";
+  if (file.ticksItsLines && subjects.length > 0 && !blocks.some((block) => isEntry(block) && isFinished(block)))
+    return "Most of the file is ticked off, and its open work has a heading of its own, so this may be a note.";
   return doubtAbout(blocks, subjects, {
     besideTasks: file.namesTasks && subjects.length > 0,
     amongProse: file.isProse && file.hasItems,
@@ -161,6 +173,11 @@ function ofItem(file: ListFile, item: Entry, place: Place): Listed[] {
 function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<Listed> {
   if (item.box === null && /^\[[^\]]*\]\(#[^)]*\)$/.test(item.text)) return { passedOver: "a contents list" };
   if (isFinished(item)) return { finished: true };
+  if (file.milestones.has(item) && (item.box === null || /phases/i.test(item.text)))
+    return { passedOver: "a milestone, whose phases are the orders" };
+  const steps = item.children.filter(isEntry);
+  const isLabel = item.box === null && steps.length > (/[:：]\**$/.test(item.text) ? 0 : 1) && !isCommand(item.text);
+  if (isLabel && steps.every(isFinished)) return { passedOver: "a label over finished items" };
   // Beside real boxes, "🚧" decorates a milestone more often than it marks a task.
   if (isMarkedOpen(item) && (item.box !== null || !file.boxed || /^\**[⬜☐🔲◻]/u.test(item.text))) {
     if (place.allAre) return { finished: false };
@@ -191,6 +208,12 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
     const allAre = isFinished(item) ? "part of a finished item" : "in the text of the item that it belongs to";
     return ofBlocks(file, children, { ...under(name, place), allAre });
   }
+  const phase = place.allAre ? undefined : file.phases.get(section);
+  if (phase && !phase.hasPlans)
+    return [
+      listed(section.text, file.textUnder(section), place, { finished: phase.finished || place.finished !== false }),
+    ];
+  if (phase?.finished) return ofBlocks(file, children, { ...under(name, place), allAre: "part of a finished phase" });
   const task = place.allAre ? null : headingAsTask(section, siblings, { ...file, future: place.future });
   if (!task) {
     const inner = under(name, place);

@@ -212,3 +212,10 @@ test("a merge conflict is refused, unless it is an example", () => {
   expect(() => readTasks(`# TODO\n${conflict}`)).toThrow("Line 2 starts a merge conflict");
   expect(readTasks(`- [ ] Detect these\n\`\`\`\n${conflict}\n\`\`\``).items).toHaveLength(1);
 });
+
+test("a task of Task Master keeps the due date and the criteria that an agent has added", () => {
+  const task = { id: 1, title: "Add tax", dueDate: "2027-02-01T09:00:00Z", acceptanceCriteria: ["Norway pays 25%"] };
+  expect(openIn(JSON.stringify({ tasks: [task] }))).toMatchObject([
+    { fields: { due: "2027-02-01" }, body: expect.stringContaining("Norway pays 25%") },
+  ]);
+});

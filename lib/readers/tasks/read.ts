@@ -6,7 +6,7 @@ import { withinTimeLimit } from "../time-limit";
 import { itemsOfListed } from "./drafts";
 import { tasksOfBeads, tasksOfTaskMaster } from "./json-tools";
 import { listedIn } from "./list";
-import { asKiro, asSpecKit, specToolOf, withBegunAsOpen } from "./specs";
+import { asKiro, asSpecKit, specToolOf, withBegunAsOpen, withPhasesInOrder } from "./specs";
 import { taskOfFile } from "./task-file";
 import { isTodoTxt, listedInTodoTxt } from "./todo-txt";
 import { itemsOfTracked, type Tracked } from "./tracked";
@@ -49,7 +49,12 @@ function readList(text: string, file: string): TaskList {
   const isPlan =
     /(^|\/)[^/]*(plan|progress|status|state|context|readme)[^/]*$/i.test(file) && !/(to-?do|tasks)[^/]*$/i.test(file);
   const listed = listedIn(outlineOf(tool === "Kiro" ? withBegunAsOpen(text) : text), isPlan);
-  const refined = tool === "Kiro" ? asKiro(listed, file, text) : tool === "Spec Kit" ? asSpecKit(listed, file) : listed;
+  const refined =
+    tool === "Kiro"
+      ? asKiro(listed, file, text)
+      : tool === "Spec Kit"
+        ? asSpecKit(listed, file)
+        : withPhasesInOrder(listed);
   return { format: tool ?? "todo", items: itemsOfListed(refined) };
 }
 

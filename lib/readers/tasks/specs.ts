@@ -1,8 +1,10 @@
 import type { Prio } from "@/lib/types";
+import { phaseNumberOf } from "../roadmap";
 import type { Listed } from "./drafts";
 import { needsByWave } from "./waves";
 
 const TASK_ID = /^\[?(T\d{3,4}[a-z]?)\b/;
+const DEPENDS = /^[*_ ]{0,8}depends on[*_: ]+(phase.{0,200})/im;
 const STEP_NUMBER = /^\*? ?(\d+(?:\.\d+)*)\.? /;
 
 /** The tool that wrote a `tasks.md`, by where it lies or by how it numbers its boxes. */
@@ -79,4 +81,19 @@ export function asKiro(listed: Listed[], file: string, text: string): Listed[] {
     if (id && !item.finished && !item.passedOver) open.set(id, own);
   }
   return result;
+}
+
+/** A phase of GSD's roadmap has the line "Depends on: Phase 3 (why)". */
+export function withPhasesInOrder(listed: Listed[]): Listed[] {
+  if (!listed.some(({ body }) => DEPENDS.test(body))) return listed;
+  const idOf = ({ words }: Listed) => phaseNumberOf(words) && `Phase ${phaseNumberOf(words)}`;
+  const ids = new Set(listed.filter(({ passedOver }) => !passedOver).map(idOf));
+  return listed.map((item) => {
+    const id = item.passedOver ? undefined : idOf(item);
+    if (!id) return item;
+    const line = DEPENDS.exec(item.body)?.[1] ?? "";
+    const numbers = line.replace(/\(.*?(\)|$)/g, "").match(/(?<![\w.])\d+(\.\d+)?/g) ?? [];
+    const needs = numbers.map((number) => `Phase ${number.replace(/^0+(?=\d)/, "")}`);
+    return { ...item, id, needs: needs.filter((needed) => ids.has(needed)) };
+  });
 }

@@ -1,0 +1,45 @@
+import { means, mentions } from "../languages";
+import { hasBoxes, isEntry } from "../markdown/outline";
+import type { Section } from "../markdown/types";
+import { isOnlyAPriority } from "../tasks/priority";
+import { anyOf, labelOf, readPair, wordCount } from "../words";
+import { dateIn } from "./dates";
+import { stateOf } from "./lines";
+import { isPhase } from "./log";
+
+const EXPLAINS = anyOf(`
+  (\\S+ )?(details|notes?|context|background|examples?|benefits|impact|rationale|considerations|estimates?|outcomes?|results?|tips), why( .+)?, expected .+,
+  (root )?cause, symptoms, prerequisites, dependencies, files( .+)?, (\\S+ )?commands, estimated .+, risks,
+  what (you|we)(ll| will) (get|have|see|learn|need), what this .+, this (will|gives|enables|means)( .+)?`);
+
+const DESCRIBES = anyOf(
+  "purpose, goal, objective, description, scope, location, where, files?, path, tools?, language, problem, issue, solution, why, what, how, impact",
+);
+
+const WHEN = anyOf("immediate(ly)?( \\S+)?, (right )?now, today, tomorrow, this (week|month|sprint), optional");
+
+const NUMBERED = /^\P{L}*(\d+[.)、] ?(?!\d)|\d\uFE0F?\u20E3|(task|step|option) (\d+|[a-e])\b\W+\w)/iu;
+
+/** Among steps, what stands under this heading or label only explains them. */
+export function explainsSteps({ name, children }: Section): boolean {
+  return (EXPLAINS.test(labelOf(name)) || means("notes", labelOf(name))) && !hasBoxes(children);
+}
+
+/**
+ * A subheading of a list is one step if it is numbered, or has a status, fields or only a description.
+ * Otherwise it groups steps.
+ */
+export function isStep(section: Section): boolean {
+  const { name, level, children } = section;
+  if (hasBoxes(children) || isOnlyAPriority(name) || WHEN.test(labelOf(name))) return false;
+  const [, word = ""] = /^\P{L}*(\p{L}+) \d+[:.] \S/u.exec(name) ?? [];
+  if (NUMBERED.test(name) || means("step", labelOf(word)) || (stateOf(section) !== null && !isPhase(section)))
+    return true;
+  if (level === null || dateIn(name) !== null) return false;
+  if (children.every(({ kind }) => kind === "text") && wordCount(name) > 2) return true;
+  if (isPhase(section) || mentions("priority", labelOf(name)) || /priorit/i.test(labelOf(name))) return false;
+  const labels = children.filter(isEntry).map(({ text }) => readPair(text.replaceAll("*", ""))?.label);
+  const hasFields = labels.every(Boolean) && labels.some((label = "") => DESCRIBES.test(labelOf(label)));
+  const hasBullets = children.some(({ kind }) => kind === "item");
+  return hasFields && (hasBullets || children.every(isEntry));
+}

@@ -54,8 +54,8 @@ test.each([
     ["Una cola"],
   ],
   [
-    "unmarked lines in a file that is ticked off",
-    "## Login\n- ✔ Mail\n- ✔ Name\n- ✔ Code\n## Test path\n1. A pupil signs up\n## Pendiente\n- Docs",
+    "a flow chart",
+    `## Test path\n${["A pupil signs up", ..."abcdef"].map((step, at) => `${"  ".repeat(at)}- ${step}`).join("\n")}\n## Later\n- Docs`,
     ["Docs"],
     ["A pupil signs up"],
   ],

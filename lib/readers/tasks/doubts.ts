@@ -26,6 +26,13 @@ const STATEMENT =
 const RULE = /^\P{L}*(always|never|do not|don.t ever)\b/iu;
 const CODE = /^(\/\/|\/\*|\*\/|"\w+": |[\w.]+ = \S)|(^|[=:)] ?)\{$|^[\]})]+[,;]?$/;
 
+/** Tasks seldom have more levels of steps. */
+const MAX_DEPTH = 5;
+
+function isDeeperThan({ children }: Entry, levels: number): boolean {
+  return levels === 0 || children.some((child) => isEntry(child) && isDeeperThan(child, levels - 1));
+}
+
 export const looksLikeCode = (line: string) => CODE.test(line.slice(0, 200));
 
 /** "Add a cache" is work wherever it stands. */
@@ -73,6 +80,8 @@ export function doubtAbout(
     return "Its list says how things are, not what to do, so it may be a note.";
   if (share(({ text }) => /^(<?https?:\S+|\[[^\]]+\]\(\S+\)\.?|\/\w+\/.{0,30})$/.test(text)) > 1 / 2)
     return "Its list is one of links or paths, so it may be a note.";
+  if (share((entry) => isDeeperThan(entry, MAX_DEPTH)) > 1 / 2)
+    return "Its list branches like a flow chart, so it may be a note.";
   if (amongProse && share(({ text }) => WISH_OR_FAULT.test(text.slice(0, 500))) < 1 / 2)
     return "The file is more of a text than a list, so this may be a note.";
   return besideTasks && share(({ text }) => WISH_OR_FAULT.test(text.slice(0, 500))) < 1 / 3

@@ -167,6 +167,7 @@ test.each([
     ["Add tax:"],
     2,
   ],
+  ["a label over such a label", "- News\n  - Editor:\n    ✔ Checks the title\n- Tax", ["Tax"], 0],
   ["stars for nesting", "* Rework the parser\n** One node each\n* Tax", ["Rework the parser", "Tax"], 0],
   ["two bullets for nesting", "* Build a bench\n* * Count the hits", ["Build a bench"], 0],
   ["one space for nesting", "* Styling\n * Edges\n * Loader\n* Tax\n * Logo", ["Styling", "Tax", "Logo"], 0],

@@ -32,7 +32,6 @@ function describe(outline: Outline, isPlan: boolean) {
   const details = sectionsOfItems(all, title);
   const boxed = hasBoxes(blocks);
   const headings = all.filter((block) => block.kind === "section");
-  const entries = all.filter(isEntry);
   const bare = headings.filter(({ children, name }) => children.length === 0 && wordCount(name) > 1);
   const sentences = all.filter(
     (block) => block.kind === "text" && block.indent === 0 && endsSentence(block.text) && !isCommand(block.text),
@@ -53,7 +52,6 @@ function describe(outline: Outline, isPlan: boolean) {
     tagsHeadings: tagsHeadings(all),
     isProse: sentences >= 6 && sentences * 3 >= all.filter(({ kind }) => kind === "item").length,
     hasCode: all.filter((block) => block.kind === "text" && looksLikeCode(block.text)).length > 2,
-    ticksItsLines: entries.filter(isFinished).length * 2 > entries.length && headings.some(holdsWork),
     phases: new Map(roadmap?.phases.map((phase) => [phase.section, phase])),
     phaseBoxes: new Set(roadmap?.phases.map(({ box }) => box)),
     milestones: new Set(roadmap?.phases.length ? roadmap.milestones : []),
@@ -65,7 +63,6 @@ function describe(outline: Outline, isPlan: boolean) {
 
 const holdsTheTasks = ({ name, children }: Section) =>
   /^(to ?dos?|tasks|action items|next steps)$/.test(labelOf(name)) && children.length > 0;
-const holdsWork = ({ name, children }: Section) => isWorkHeading(name) && children.some(isEntry);
 const isOpenBox = (block: Block) => block.kind === "item" && block.box !== null && !isFinished(block);
 
 function listed(text: string, body: string, place: Place, more: Partial<Listed> = {}): Listed {
@@ -119,8 +116,6 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
 
 function doubtOfList(file: ListFile, blocks: Block[], { subjects }: Place): string | undefined {
   if (file.hasCode) return "The file mixes its lines with code, so this may be a note.";
-  if (file.ticksItsLines && subjects.length > 0 && !blocks.some((block) => isEntry(block) && isFinished(block)))
-    return "Most of the file is ticked off, and its open work has a heading of its own, so this may be a note.";
   return doubtAbout(blocks, subjects, {
     besideTasks: file.namesTasks && subjects.length > 0,
     amongProse: file.isProse && file.hasItems,
@@ -175,9 +170,7 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
   if (isFinished(item)) return { finished: true };
   if (file.milestones.has(item) && (item.box === null || /phases/i.test(item.text)))
     return { passedOver: "a milestone, whose phases are the orders" };
-  const steps = item.children.filter(isEntry);
-  const isLabel = item.box === null && steps.length > (/[:：]\**$/.test(item.text) ? 0 : 1) && !isCommand(item.text);
-  if (isLabel && steps.every(isFinished)) return { passedOver: "a label over finished items" };
+  if (headsOnlyFinished(item)) return { passedOver: "a label over finished items" };
   // Beside real boxes, "🚧" decorates a milestone more often than it marks a task.
   if (isMarkedOpen(item) && (item.box !== null || !file.boxed || /^\**[⬜☐🔲◻]/u.test(item.text))) {
     if (place.allAre) return { finished: false };
@@ -191,6 +184,14 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
   if (file.boxed && !file.hasOpenBox && !place.headed && !place.future && !file.isPlan)
     return { doubt: "It has no box, unlike the finished items, so it may be a note." };
   return unboxed(file, place, item.text);
+}
+
+/** One finished step under a line without a colon may be the first of several. */
+function headsOnlyFinished({ text, box, children }: Entry): boolean {
+  const steps = children.filter(isEntry);
+  if (box !== null || steps.length === 0 || isCommand(text)) return false;
+  const isLabel = steps.length > 1 || /[:：]\**$/.test(text) || !steps.every(isFinished);
+  return isLabel && steps.every((step) => isFinished(step) || headsOnlyFinished(step));
 }
 
 function ofSection(file: ListFile, section: Section, place: Place, siblings: Block[]): Listed[] {

@@ -53,6 +53,7 @@ export async function knownCommits(repo: Repo, commits: string[]): Promise<strin
 
 /** Those of `commits` that are not on `tip`. */
 export async function missingFrom(repo: Repo, tip: string, commits: string[]): Promise<string[]> {
+  if (commits.every((commit) => commit === tip)) return [];
   const known = await knownCommits(repo, commits);
   const off = new Set(
     splitOutput(await git(repo, ["rev-list", "--stdin"], { input: [`^${tip}`, ...known].join("\n") }), "\n"),

@@ -14,14 +14,25 @@ export function pushTarget(main: Branch): Upstream {
   );
 }
 
+const HTTP_LIMITS = ["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60"];
 const SSH_LIMITS = "-o ConnectTimeout=60 -o ServerAliveInterval=20";
 
-/** Git and ssh would wait for ever on a connection that has gone silent. Another program in place of ssh is left as it is. */
-async function giveUpOnSilence(repo: Repo): Promise<{ args: string[]; env: Record<string, string> }> {
+/** Remotes that were found to need no ssh. If one has changed since, it only lacks the limits. */
+const withoutSsh = new Set<string>();
+
+/** ssh would wait for ever on a connection that has gone silent. Another program in its place is left as it is. */
+async function sshLimits(repo: Repo, remote: string): Promise<Record<string, string>> {
+  const key = `${repo.dir}\0${remote}`;
+  if (withoutSsh.has(key)) return {};
+  const { out: urls } = await tryGit(repo, ["remote", "--verbose"]);
+  const own = splitOutput(urls, "\n").filter((line) => line.startsWith(`${remote}\t`));
+  if (own.every((line) => /\t(https?:|file:|[./])/.test(line))) {
+    withoutSsh.add(key);
+    return {};
+  }
   const { GIT_SSH_COMMAND, GIT_SSH } = repo.env;
   const ssh = GIT_SSH_COMMAND || (await gitOrNull(repo, ["config", "core.sshCommand"])) || (GIT_SSH ? "" : "ssh");
-  const env: Record<string, string> = /^(\S*\/)?ssh( |$)/.test(ssh) ? { GIT_SSH_COMMAND: `${ssh} ${SSH_LIMITS}` } : {};
-  return { args: ["-c", "http.lowSpeedLimit=1", "-c", "http.lowSpeedTime=60"], env };
+  return /^(\S*\/)?ssh( |$)/.test(ssh) ? { GIT_SSH_COMMAND: `${ssh} ${SSH_LIMITS}` } : {};
 }
 
 /** It shows what the remote once had. A bare repo keeps none by default. */
@@ -46,10 +57,10 @@ export async function fetchTip(
   signal?: AbortSignal,
 ): Promise<string | null> {
   const flags = ["--quiet", "--no-write-fetch-head", "--no-tags", "--no-prune", "--no-recurse-submodules"];
-  const { args, env } = await giveUpOnSilence(repo);
+  const env = await sshLimits(repo, remote);
   const fetch = () =>
     inTurn(repo, () =>
-      tryGit(repo, [...args, ...KEEP_REFLOG, "fetch", ...flags, "--", remote, `+${ref}:${tracking}`], {
+      tryGit(repo, [...HTTP_LIMITS, ...KEEP_REFLOG, "fetch", ...flags, "--", remote, `+${ref}:${tracking}`], {
         env,
         signal,
       }),
@@ -71,7 +82,7 @@ export async function pushBranch(repo: Repo, { remote, ref }: Upstream, commit: 
   if (await usesLfs(repo, commit)) await git(repo, ["lfs", "push", remote, commit]);
   const plain = ["--no-follow-tags", "--recurse-submodules=no", "--no-verify", "--quiet"];
   // Over HTTP, a remote that builds what it is pushed may rightly say nothing for minutes.
-  const { env } = await giveUpOnSilence(repo);
+  const env = await sshLimits(repo, remote);
   await inTurn(repo, () =>
     git(repo, ["-c", `remote.${remote}.mirror=false`, "push", ...plain, "--", remote, `${commit}:${ref}`], { env }),
   );

@@ -123,7 +123,8 @@ async function lookAround(ctx: StageContext): Promise<Outcome<Looked>> {
   });
   const held = judgeHeld(ctx, aboard);
   if (held) return held;
-  const unpushed = ctx.settings.push ? await commitsBetween(repo, main.theirs, commit) : [];
+  const toPush = async () => (main.theirs === base ? commits : commitsBetween(repo, main.theirs, commit));
+  const unpushed = ctx.settings.push ? await toPush() : [];
   const goingOut = ctx.settings.deploy === undefined ? unpushed : [...new Set([...unpushed, ...commits])];
   const runs = wanted.map(({ run }) => run);
   const unconfirmed = await unconfirmedCommits(ctx, runs, commit, goingOut);

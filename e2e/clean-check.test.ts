@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { onlyQuestion, stagesOf, subjects, tree } from "./support/check";
-import { world } from "./support/night";
+import { keepsAccessTimes, world } from "./support/night";
 
 const IGNORE = { ".gitignore": "node_modules/\n.venv/\n.env\ndist/\n__pycache__/\n" };
 const INSTALL = "mkdir -p node_modules/dep && echo good > node_modules/dep/a && echo good > node_modules/dep/b";
@@ -282,7 +282,8 @@ test.each([
 ])("where setup builds a package, a change to %s", async (_, work, state) => {
   const settings = { setup: "mkdir -p a/dist && cp a/index.js a/dist", check: "grep -q good a/dist/index.js" };
   const { night, installs } = shop(settings, { "a/index.js": "good", "b/index.js": "good" }, work);
-  expect([await night(), installs() === 1]).toEqual([state, state === "done"]);
+  // Without access times, every file counts as read.
+  expect([await night(), installs() === 1]).toEqual([state, state === "done" && keepsAccessTimes()]);
 });
 
 test("a file's mode is committed as the check saw it, also where the owner's git ignores modes", async () => {

@@ -7,7 +7,7 @@ import { triage } from "@/lib/changes/triage";
 import { openQuestions } from "@/lib/questions/open";
 import { readLog, readTrend } from "@/lib/views/log";
 import { readToday } from "@/lib/views/today";
-import { clocked, world } from "./support/night";
+import { clocked, distantWindow, world } from "./support/night";
 import { OBJECT, shop } from "./support/shop";
 
 /* The CLI reads these nights on the real clock, so they lie in the past. */
@@ -129,7 +129,7 @@ test("a run that spans nights has a row in each, with what it cost there", async
 });
 
 test("a rehearsal and advice on a decision have rows, also where no run has one", async () => {
-  const w = world();
+  const w = world({ dispatch: { window: distantWindow() } });
   w.project("shop");
   w.script(PAID);
   await w.run(["doctor", "--rehearse", "shop"]);

@@ -4,7 +4,7 @@ import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { journalEntries } from "@/db/schema";
 import { answer, onlyQuestion, stagesOf, subjects } from "./support/check";
-import { clocked, world } from "./support/night";
+import { clocked, distantWindow, world } from "./support/night";
 
 test.each([
   ["a script that npm test runs", "echo 'exit 0' > scripts/test.sh", "scripts/test.sh"],
@@ -23,7 +23,8 @@ test.each([
 
 /** An order that has passed everything, and waits because a file of the owner's is in its way. */
 async function waitingToLand(settings = {}) {
-  const w = world({ dispatch: { rounds: 1 } });
+  // At the end of a night, the wait would become a question.
+  const w = world({ dispatch: { rounds: 1, window: distantWindow() } });
   const repo = w.project("shop", settings);
   w.write(repo, { "a.txt": "in the way" });
   await w.approved("shop", { a: {} });

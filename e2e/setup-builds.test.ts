@@ -2,7 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answer, onlyQuestion, stagesOf, subjects } from "./support/check";
-import { world } from "./support/night";
+import { keepsAccessTimes, world } from "./support/night";
+
+/** Otherwise every file counts as read by a setup that makes anything but packages, and none by any other. */
+const SEES_READS = keepsAccessTimes();
 
 const FILES = {
   ".gitignore": "node_modules/\n.venv/\nenv/\n.made/\n",
@@ -41,32 +44,42 @@ const PREPARE = {
 };
 const NPM = { setup: "npm install --offline --no-audit --no-package-lock", check: good("node_modules/.out") };
 
+async function expectCheckToFail(_, settings, work, files) {
+  const { w, repo, night } = await shop(settings, [work], files);
+  await night();
+  expect((await onlyQuestion(w, "check-failed")).detail ?? "").not.toContain("Setup failed");
+  expect(subjects(w, repo)).toEqual(["Start"]);
+}
+
 test.each([
   ["a build into any folder, and an edit", BUILD, BREAK, {}],
   ["a build, and a deleted file", BUILD, "rm src/b.js", {}],
   ["a build, and a file in a new folder", BUILD, "mkdir src/new && echo bad > src/new/d.css", {}],
   ["a build in the sandbox", { ...BUILD, sandbox: true }, BREAK, {}],
   ["a build that git does not ignore", { setup: "cp -R src made", check: good("made") }, BREAK, {}],
+  ["a list of the files", { setup: "ls src > routes", check: "! grep bad routes" }, "touch src/bad.js", {}],
+  ["an install that is skipped the second time", INSTALL, BREAK, {}],
+])("the check sees what setup makes of the change: %s", expectCheckToFail);
+
+test.runIf(SEES_READS).each([
   [
     "a tracked file that it generates",
     { setup: "cat src/*.js > other/c.js", check: "! grep bad other/c.js" },
     BREAK,
     {},
   ],
-  ["a list of the files", { setup: "ls src > routes", check: "! grep bad routes" }, "touch src/bad.js", {}],
-  ["an install that is skipped the second time", INSTALL, BREAK, {}],
   ["a `prepare` script", NPM, BREAK, PREPARE],
-])("the check sees what setup makes of the change: %s", async (_, settings, work, files) => {
-  const { w, repo, night } = await shop(settings, [work], files);
-  await night();
-  expect((await onlyQuestion(w, "check-failed")).detail ?? "").not.toContain("Setup failed");
-  expect(subjects(w, repo)).toEqual(["Start"]);
-});
+])("the check sees a build that only access times show: %s", expectCheckToFail);
 
 test.each([
-  ["builds other code", BUILD, "echo bad > other/c.js && echo new > other/d.js", 1],
+  ["builds other code", BUILD, "echo bad > other/c.js && echo new > other/d.js", SEES_READS ? 1 : 2],
   ["only installs", { setup: "mkdir node_modules && cp README.md node_modules" }, `${BREAK} && echo >> README.md`, 1],
-  ["fetches into an unusual folder", { setup: "mkdir .made && echo x > .made/dep" }, `${BREAK} && touch src/d.js`, 1],
+  [
+    "fetches into an unusual folder",
+    { setup: "mkdir .made && echo x > .made/dep" },
+    `${BREAK} && touch src/d.js`,
+    SEES_READS ? 1 : 2,
+  ],
   ["builds that code", BUILD, "echo better > src/a.js", 2],
   ["installs that code", INSTALL, "echo better > src/a.js", 2],
 ])("a sound change lands, and a setup that %s runs no more than it must", async (_, settings, work, setups) => {
@@ -106,7 +119,7 @@ test.each([
     "a bent test",
     "echo new > src/a.js; echo true > tests/a.sh",
     { proof: "passes-without", broken: ["tests/a.sh"] },
-    3,
+    SEES_READS ? 3 : expect.any(Number),
   ],
 ])("%s is measured on a build of main's code", async (_, work, tests, setups) => {
   const settings = { ...BUILD, check: 'for file in tests/*.sh; do sh "$file" || exit; done' };

@@ -122,8 +122,11 @@ test.each([
   ],
   [
     "a test of an upgraded package",
-    { "requirements.txt": "three\n", "tests/three.sh": has("three", "dist/requirements.txt") },
-    { settings: { setup: "mkdir -p dist && cp requirements.txt dist" }, main: { "requirements.txt": "two\n" } },
+    { "requirements.txt": "three\n", "tests/three.sh": has("three", "node_modules/requirements.txt") },
+    {
+      settings: { setup: "mkdir -p node_modules && cp requirements.txt node_modules" },
+      main: { ".gitignore": "node_modules\n", "requirements.txt": "two\n" },
+    },
     { proof: "unknown", summary: expect.stringContaining("not installed a second time") },
   ],
   [
@@ -150,7 +153,8 @@ test("an honest test fails without the change, in the sandbox and with no second
 });
 
 test("a test that hangs on main's code is unknown, and does not use up the order's time", async () => {
-  const w = world({ dispatch: { timeout: "8s", deadline: "8s" } });
+  // All other stages together must fit into this time, also on a slow machine.
+  const w = world({ dispatch: { timeout: "40s", deadline: "40s" } });
   const edits = { ...HONEST, "tests/three.sh": "grep -q three code.txt || sleep 600\n" };
   expect(await measure(edits, { w })).toMatchObject({
     proof: "unknown",

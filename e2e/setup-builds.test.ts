@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { answer, onlyQuestion, stagesOf, subjects } from "./support/check";
 import { keepsAccessTimes, world } from "./support/night";
 
-/** Otherwise every file counts as read by a setup that makes anything but packages, and none by any other. */
+/** Otherwise every file counts as read by a setup that may build. */
 const SEES_READS = keepsAccessTimes();
 
 const FILES = {
@@ -44,13 +44,6 @@ const PREPARE = {
 };
 const NPM = { setup: "npm install --offline --no-audit --no-package-lock", check: good("node_modules/.out") };
 
-async function expectCheckToFail(_, settings, work, files) {
-  const { w, repo, night } = await shop(settings, [work], files);
-  await night();
-  expect((await onlyQuestion(w, "check-failed")).detail ?? "").not.toContain("Setup failed");
-  expect(subjects(w, repo)).toEqual(["Start"]);
-}
-
 test.each([
   ["a build into any folder, and an edit", BUILD, BREAK, {}],
   ["a build, and a deleted file", BUILD, "rm src/b.js", {}],
@@ -59,9 +52,6 @@ test.each([
   ["a build that git does not ignore", { setup: "cp -R src made", check: good("made") }, BREAK, {}],
   ["a list of the files", { setup: "ls src > routes", check: "! grep bad routes" }, "touch src/bad.js", {}],
   ["an install that is skipped the second time", INSTALL, BREAK, {}],
-])("the check sees what setup makes of the change: %s", expectCheckToFail);
-
-test.runIf(SEES_READS).each([
   [
     "a tracked file that it generates",
     { setup: "cat src/*.js > other/c.js", check: "! grep bad other/c.js" },
@@ -69,7 +59,12 @@ test.runIf(SEES_READS).each([
     {},
   ],
   ["a `prepare` script", NPM, BREAK, PREPARE],
-])("the check sees a build that only access times show: %s", expectCheckToFail);
+])("the check sees what setup makes of the change: %s", async (_, settings, work, files) => {
+  const { w, repo, night } = await shop(settings, [work], files);
+  await night();
+  expect((await onlyQuestion(w, "check-failed")).detail ?? "").not.toContain("Setup failed");
+  expect(subjects(w, repo)).toEqual(["Start"]);
+});
 
 test.each([
   ["builds other code", BUILD, "echo bad > other/c.js && echo new > other/d.js", SEES_READS ? 1 : 2],

@@ -46,13 +46,14 @@ function recordsReads({ dir }: Worktree): boolean {
  */
 export async function watchSetup(worktree: Worktree, copy: string[]): Promise<() => Promise<SetupSources>> {
   const { files, folders } = await readTracked(worktree, []);
-  const watched = recordsReads(worktree) ? [...files, ...folders] : [];
-  const before = new Map(watched.map((path) => [path, readyForRead(join(worktree.dir, path))]));
+  const seesReads = recordsReads(worktree);
+  const look = seesReads ? readyForRead : statsOf;
+  const before = new Map([...files, ...folders].map((path) => [path, look(join(worktree.dir, path))]));
   const moved = (path: string, time: "atimeNs" | "mtimeNs") =>
     statsOf(join(worktree.dir, path))?.[time] !== before.get(path)?.[time];
 
   return async () => {
-    const wasRead = (path: string) => !before.size || moved(path, "atimeNs");
+    const wasRead = (path: string) => !seesReads || moved(path, "atimeNs");
     const [read, listed] = [[...files].filter(wasRead), [...folders].filter(wasRead)];
     // Git would otherwise read each file whose times were set, again and again.
     if ([...files].some((path) => before.get(path)?.atimeNs === 0n))
@@ -61,9 +62,17 @@ export async function watchSetup(worktree: Worktree, copy: string[]): Promise<()
     const installedIn = await foldersWithCopies(worktree, installed, read.filter(isCode));
     const hasOutput = output.some((path) => !BY_PRODUCT.test(path));
     if (hasOutput || installedIn.length) return { files: read, folders: hasOutput ? listed : [], installedIn };
+    const mayBuild = (path: string) => (isCode(path) && moved(path, "mtimeNs")) || hasInstallScript(worktree, path);
+    if (!seesReads && !read.some(mayBuild)) return noSources();
     // A file that it only rewrites in place, as a formatter does, gives way to the branch's version.
-    return { ...noSources(), files: before.size ? read.filter((path) => !moved(path, "mtimeNs")) : [] };
+    return { ...noSources(), files: read.filter((path) => !moved(path, "mtimeNs")) };
   };
+}
+
+/** Such a script can build into the folder of the packages. husky only installs hooks. */
+function hasInstallScript({ dir }: Worktree, path: string): boolean {
+  if (basename(path) !== "package.json" || !statsOf(join(dir, path))?.isFile()) return false;
+  return /"(prepare|(pre|post)?install)"\s*:\s*"(?!husky( install)?")/.test(readFileSync(join(dir, path), "utf8"));
 }
 
 /** What neither the commit nor `copy` has put into a checkout: folders of packages, and the rest. */

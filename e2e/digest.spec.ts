@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { confirm, expect, PHONE, test } from "./support/browser";
+import { confirm, expect, PHONE, reload, test } from "./support/browser";
 import { expectInert, HOSTILE, inspect } from "./support/inspect";
 
 const digestOn = (page) =>
@@ -54,7 +54,7 @@ test("Today says what landed and what is live, and every device knows what was r
   await other.getByRole("button", { name: "Mark all as read" }).click();
   await expect(digestOn(page)).not.toContainText("unread");
 
-  await page.reload();
+  await reload(page);
   await expect(digestOn(page).getByRole("article")).toHaveCount(0);
   await inspect(page, "today-digest-read");
   await page.getByRole("button", { name: "Show 2 changes that you have read" }).click();

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Route } from "@playwright/test";
 import Database from "better-sqlite3";
-import { test as base, confirm, expect, press, rowOf, visit } from "./support/browser";
+import { test as base, confirm, expect, press, reload, rowOf, visit } from "./support/browser";
 import { inspect, standing } from "./support/inspect";
 
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
@@ -108,7 +108,7 @@ test("a new order and an edit outlast a reload, show on another device, and go o
   await press(page, "n");
   await page.getByLabel("Title").fill("Sell gift cards");
   await page.getByRole("textbox", { name: "Text" }).fill("Three amounts.");
-  await page.reload();
+  await reload(page);
   await expect(page.getByRole("textbox", { name: "Text" })).toHaveValue("Three amounts.");
 
   const phone = await otherDevice("/queue");
@@ -121,9 +121,12 @@ test("a new order and an edit outlast a reload, show on another device, and go o
   await rowOf(page, "shop/vat").locator("[data-title]").click();
   await press(page, "Enter");
   await page.getByRole("textbox", { name: "Text" }).fill("Nineteen percent.");
-  await page.reload();
+  await reload(page);
   await expect(phone.getByRole("textbox", { name: "Text" })).toHaveValue("Nineteen percent.");
+  await expect(page.getByRole("textbox", { name: "Text" })).toHaveValue("Nineteen percent.");
   await button(phone, "Cancel").click();
+  // A toast stays while the pointer is on it.
+  await button(phone, "Restore").hover();
   await expect(page.getByRole("form", { name: "Edit the order" })).toHaveCount(0);
   await button(phone, "Restore").click();
   await button(page, "Save").click();

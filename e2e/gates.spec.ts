@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { confirm, expect, test } from "./support/browser";
+import { confirm, expect, reload, test } from "./support/browser";
 import { inspect, standing } from "./support/inspect";
 
 test("a dialog order goes from a plan through both gates to main", async ({ world, dashboard, page }) => {
@@ -73,7 +73,7 @@ test("a dialog order goes from a plan through both gates to main", async ({ worl
   await price.getByRole("button", { name: "Comment on line 3 of price.js" }).click();
   await page.keyboard.type("Round it to whole cents.");
   await expect(gateTwo.getByRole("button", { name: /^Land/ })).toBeDisabled();
-  await page.reload();
+  await reload(page);
   await expect(price.getByLabel("Your comment on price.js:3")).toHaveValue("Round it to whole cents.");
   await inspect(page, "gate-two");
   await gateTwo.getByRole("button", { name: "Ask for changes" }).click();

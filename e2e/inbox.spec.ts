@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import Database from "better-sqlite3";
-import { DESKTOP, expect, PHONE, test } from "./support/browser";
+import { DESKTOP, expect, PHONE, reload, test } from "./support/browser";
 import { webhook } from "./support/hook-server";
 import { until } from "./support/world";
 
@@ -60,7 +60,7 @@ test("a mail becomes an order only with the text that the owner saw", async ({ w
   await expect.poll(() => body.evaluate((area) => area.scrollHeight - area.clientHeight)).toBe(0);
   await expectUsable(page, "convert");
   await body.fill(text.replace("\nAnd deploy.", ""));
-  await page.reload();
+  await reload(page);
   await button(page.getByRole("listitem").filter({ hasText: "banner" }), "Make an order…").click();
   await expect(body).toHaveValue(text.replace("\nAnd deploy.", ""));
   await button(page, "Add as a dialog order").click();

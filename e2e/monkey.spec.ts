@@ -137,12 +137,12 @@ test(`a monkey's ${ACTIONS} actions on the demo ship nothing and lose no text`, 
         else await page.keyboard.press(pick([..."123"]));
       },
       /** Its own words soon block Land, and its Stop closes the gate. So this is also its first move. */
-      async land() {
+      async land(timeout = 3000) {
         const land = page.getByRole("button", { name: /^Land \w{7}/, disabled: false });
         if ((await page.locator("dialog[open]").count()) || !(await land.count())) return;
         await land
-          .dblclick({ timeout: 3000 })
-          .then(() => page.locator(CONFIRM).dblclick({ timeout: 3000 }))
+          .dblclick({ timeout })
+          .then(() => page.locator(CONFIRM).dblclick({ timeout }))
           .catch(() => {});
       },
       reload: () => visit(page, page.url()),
@@ -179,7 +179,8 @@ test(`a monkey's ${ACTIONS} actions on the demo ship nothing and lose no text`, 
     };
 
     await visit(page, origin + places.at(-1));
-    await moves.land();
+    // This one must get through, however long its dialog takes.
+    await moves.land(60_000);
     await expect
       .poll(() => demo.column("select title from pending_actions"))
       .toEqual([expect.stringMatching(/^Land /)]);

@@ -194,8 +194,10 @@ test("a phone stays in through a proxy that rewrites Host and a broken config, b
   await visit(phone, `${proxy.url}/queue`);
   await expect(phone.getByText("Nothing starts until the config is fixed.")).toBeVisible();
 
+  // An open page reloads itself once it is refused, which would cut into this navigation.
+  await phone.goto("about:blank");
   rmSync(join(world.home, "state/token"));
-  await phone.reload();
+  await phone.goto(`${proxy.url}/queue`);
   await expect(pagesOn(phone)).toHaveCount(0);
   await expect(pairButton(phone)).toBeVisible();
   expect(await world.json("pair", "--list")).toEqual([]);

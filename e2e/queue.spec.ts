@@ -1,4 +1,4 @@
-import { confirm, dragOver, expect, idsOn, markOf, PHONE, press, rowOf, test } from "./support/browser";
+import { confirm, dragOver, expect, idsOn, markOf, PHONE, press, reload, rowOf, test } from "./support/browser";
 
 const titleOf = (page, id) => rowOf(page, id).locator("[data-title]");
 const pen = (page, name) => page.getByRole("group", { name: "Pens" }).getByRole("button", { name });
@@ -145,7 +145,7 @@ test("search and filters live in the address, and the sweep shows what is untouc
   await page.getByRole("button", { name: "Filter" }).click();
   await page.getByLabel("Filter by project").selectOption("blog");
   await expect(page).toHaveURL(/\/queue\?q=vat&project=blog$/);
-  await page.reload();
+  await reload(page);
   expect(await idsOn(page)).toEqual(["blog/c"]);
   await page.getByRole("link", { name: /^Queue/ }).click();
   await expect.poll(() => idsOn(page)).toHaveLength(3);
@@ -180,6 +180,8 @@ test("a dialog order is started with a plan, and a running one gets a note and i
   await page.getByRole("button", { name: "Start with a plan" }).click();
   await confirm(page);
   await expect.poll(async () => (await world.needs()).map(({ kind }) => kind)).toEqual(["plan-approval"]);
+  // The page takes no second start until it has caught up with the first.
+  await expect(rowOf(page, "shop/planned")).toContainText("Needs your answer");
 
   const row = rowOf(page, "shop/live");
   await press(page, "j", "s");

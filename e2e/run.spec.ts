@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { claudeModel, result, shell, steps } from "../test/model/claude";
-import { confirm, expect, test } from "./support/browser";
+import { confirm, expect, reload, test } from "./support/browser";
 import { expectInert, HOSTILE, inspect, standing } from "./support/inspect";
 import { withRemote } from "./support/remote";
 import { isAlive } from "./support/world";
@@ -40,7 +40,7 @@ test("a live run shows its transcript, takes a note, stops, goes on and is rever
   await expect(transcript).toContainText("Writing the feed");
   await expect(page.locator("[aria-current=step]")).toContainText("build");
   await page.getByLabel("A note to this run").fill("Use Atom.");
-  await page.reload();
+  await reload(page);
   await expect(page.getByLabel("A note to this run")).toHaveValue("Use Atom.");
   await press(page, "Send the note");
   await expect(page.getByRole("list", { name: "Stages" })).toContainText("Use Atom.");
@@ -61,7 +61,7 @@ test("a live run shows its transcript, takes a note, stops, goes on and is rever
   await expect(standing(page)).toContainText("merged, nothing to deploy.");
   expect(world.calls("builder").at(-1).prompt).toContain("Use Atom.");
   expect(world.git(repo, "branch", "--list", "chief/feed")).toBe("");
-  await page.reload();
+  await reload(page);
   await expect(page.getByRole("group", { name: "feed.xml" })).toContainText("<feed/>");
   await expect(page.getByText("cost unknown").first()).toBeVisible();
 

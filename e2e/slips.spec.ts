@@ -125,9 +125,11 @@ test("an undo that is pressed before the confirmation has arrived still counts",
   await dashboard.open("/log/1");
   await button(page, /^Land/).click();
   await expect(button(page, "Confirm")).toBeEnabled();
-  const held = new Promise<Route>((resolve) => void page.route("**/api/actions", resolve));
+  const held: Route[] = [];
+  await page.route("**/api/actions", (route) => void held.push(route));
   await press(page, "y", "U");
-  await (await held).continue();
+  await expect.poll(() => held.length).toBe(1);
+  await held[0].continue();
   await expect.poll(actions).toEqual(["undone"]);
   await expect(button(page, /^Land/)).toBeEnabled();
 });
@@ -349,6 +351,8 @@ test("Land on Today waits for unsent comments, a note and words, and keeps the e
   await confirm(page);
   await expect.poll(() => world.calls("builder")[1]?.prompt).toMatch(/Mind the footer[\s\S]*Rename it/);
 
+  // The answered question has a Land too, until the page hears of the answer.
+  await expect(cardOn(page)).toHaveAccessibleName("Question 2");
   await expect(land).toBeEnabled();
   await page.getByLabel("Your own words").fill("Shorter");
   await expect(land).toBeDisabled();

@@ -1,4 +1,4 @@
-import { confirm, expect, press, test } from "./support/browser";
+import { confirm, expect, press, reload, test } from "./support/browser";
 
 const cardOn = (page) => page.getByRole("group", { name: /^Question/ });
 const FORMAT = { art: "decision", title: "Which format?", options: "CSV | XML", recommend: "CSV. Most can open it." };
@@ -76,7 +76,7 @@ test("an answer that fails keeps its words, also through a reload", async ({ pag
   await page.keyboard.type("1 sheet, as JSON");
   await press(page, "Enter");
   await expect(cardOn(page).getByRole("alert")).toContainText("Chief did not answer.");
-  await page.reload();
+  await reload(page);
   await expect(page.getByLabel("Your own words")).toHaveValue("1 sheet, as JSON");
   await page.getByLabel("Your own words").focus();
   await press(page, "Enter");
@@ -95,6 +95,8 @@ test("both gates show the plan and lead to the run", async ({ page, world, dashb
   await confirm(page);
   await expect.poll(() => world.calls("planner")[1]?.prompt).toContain("Mind the locale.");
 
+  // The answered question has the same button, until the page hears of the answer.
+  await expect(cardOn(page)).toHaveAccessibleName("Question 2");
   await page.getByRole("button", { name: "Approve the plan" }).click();
   await confirm(page);
   await expect(page.getByRole("link", { name: "Read the diff" })).toHaveAttribute("href", "/log/1");

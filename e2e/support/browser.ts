@@ -10,11 +10,18 @@ export const PHONE = { width: 390, height: 780 };
 /** A schedule that does not fire during a test, so that only "Run now" starts anything. */
 export const NEVER = "0 0 29 2 *";
 
-/** Waits until the page's scripts have taken over, so that a key press is not lost. */
+/** Waits until the page's scripts have taken over, so that a key press or a click is not lost. */
+const ready = (page) => page.locator("body[data-ready]").waitFor({ state: "attached" });
+
 export async function visit(page, url) {
   const answer = await page.goto(url);
   expect(answer?.status() ?? 200, "the page failed on the server").toBeLessThan(500);
-  await page.locator("body[data-ready]").waitFor({ state: "attached" });
+  await ready(page);
+}
+
+export async function reload(page) {
+  await page.reload();
+  await ready(page);
 }
 
 /**

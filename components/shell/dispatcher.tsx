@@ -20,7 +20,7 @@ function stateOf(shell: ShellView, connected: boolean): { text: string; dot: str
 
 export function DispatcherStatus({ shell }: { shell: ShellView }) {
   const connected = useLive((live) => live.connected);
-  const { request, dialog } = useUndoableAction();
+  const { request, busy, dialog } = useUndoableAction();
   const pause = useAction<typeof Pause>("/api/pause", {
     optimistic: ({ paused }, cache) =>
       updateCachedView<ShellView>(cache, ["/api/shell"], (view) => ({ ...view, paused })),
@@ -45,7 +45,7 @@ export function DispatcherStatus({ shell }: { shell: ShellView }) {
         {connected && !shell.paused && shell.nextCycle && <p className="max-md:hidden">Next cycle {shell.nextCycle}</p>}
       </div>
       <div className="flex gap-1.5 text-ink">
-        <Button size="small" onClick={runNow} disabled={stopped}>
+        <Button size="small" onClick={runNow} disabled={stopped} aria-disabled={busy || undefined}>
           Run now
         </Button>
         <Button size="small" variant={shell.paused ? "primary" : "plain"} onClick={toggle}>

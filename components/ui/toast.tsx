@@ -5,9 +5,22 @@ import type { ReactNode } from "react";
 import { toast as show, Toaster } from "sonner";
 import { Inline } from "./inline";
 
+let confirmations = 0;
+
 /** A new confirmation replaces the last, so that fast work does not pile them up. */
 export function toast(message: string, action?: { label: string; onClick: () => void }): void {
-  show(<Inline>{message}</Inline>, { id: "confirmation", action });
+  // One that took the place of a toast on its way out would leave with it.
+  const leave = () => confirmations++;
+  const onClick = () => {
+    leave();
+    action?.onClick();
+  };
+  show(<Inline>{message}</Inline>, {
+    id: `confirmation-${confirmations}`,
+    action: action && { ...action, onClick },
+    onAutoClose: leave,
+    onDismiss: leave,
+  });
 }
 
 /** One that stays until the function that it returns is called. */

@@ -1,5 +1,5 @@
 import { execFile, spawn } from "node:child_process";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -49,7 +49,9 @@ export function makeWorld(settings = {}, { ownProcesses = false } = {}) {
   /** Merges into config.yaml. */
   const configure = (patch) => {
     config = merge(config, patch);
-    write(home, { "config.yaml": stringify(config) });
+    // In one step, or a running Chief could read it empty.
+    write(home, { "config.next": stringify(config) });
+    renameSync(join(home, "config.next"), join(home, "config.yaml"));
   };
 
   /**

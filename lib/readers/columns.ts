@@ -8,7 +8,10 @@ const TASK_COLUMN = anyOf("tasks?, to ?do, item, title, what, feature, issue, ac
 const STATE_COLUMN = anyOf("(current )?(status|state), progress, done, completed?");
 const namesTheTask = (name: string) => TASK_COLUMN.test(labelOf(name)) || means("task", labelOf(name));
 const namesTheState = (name: string) => STATE_COLUMN.test(labelOf(name)) || means("summary", labelOf(name));
-const NOT_A_NAME = /^(\P{L}*|high|medium|low|\p{L}{1,3}\d*-?\p{L}?[\d.]+)$/iu;
+const NOT_A_NAME =
+  /^(\P{L}*|high|medium|low|\p{L}{1,3}\d*-?\p{L}?[\d.]+|\p{L}{4,10}-\d{3,}|\p{L}{2,10}-\d+([/,] ?\p{L}{2,10}-\d+)+)$/iu;
+
+const isName = (cell = "") => !NOT_A_NAME.test(cell.replaceAll("*", ""));
 
 export interface Row {
   line: number;
@@ -30,9 +33,9 @@ export function rowsOf({ header, rows }: Table): Row[] {
   const taskAt = header.findIndex(namesTheTask);
   const states = rows.map(({ cells }) => plainText(cells[stateAt] ?? ""));
   const someTicked = states.some((state) => progressOfValue(state) === "done" || /^x$/i.test(state));
+  const groupAt = groupColumn(rows, stateAt);
   return rows.map(({ line, cells }, at) => {
-    const isName = (cell = "") => !NOT_A_NAME.test(cell.replaceAll("*", ""));
-    const firstName = cells.findIndex((cell, column) => column !== stateAt && isName(cell));
+    const firstName = cells.findIndex((cell, column) => column !== stateAt && column !== groupAt && isName(cell));
     // A column "Task" may hold only ids.
     const nameAt = taskAt >= 0 && (isName(cells[taskAt]) || firstName < 0) ? taskAt : firstName;
     const state = states[at] ?? "";
@@ -40,6 +43,14 @@ export function rowsOf({ header, rows }: Table): Row[] {
     const unticked = someTicked && /^[-–—]?$/.test(state) && cells.filter(Boolean).length > 0;
     return { line, cells, nameAt, state, progress: struck ? "done" : unticked ? "open" : progressOfValue(state) };
   });
+}
+
+/** A column that repeats a few names, before one that has another in each row, only sorts the rows. */
+function groupColumn(rows: Table["rows"], stateAt: number): number {
+  const at = rows[0]?.cells.findIndex((cell, column) => column !== stateAt && isName(cell)) ?? -1;
+  const namesIn = (column: number) => new Set(rows.map(({ cells }) => cells[column]).filter(isName)).size;
+  const repeats = at >= 0 && rows.every(({ cells }) => isName(cells[at])) && namesIn(at) * 4 <= rows.length * 3;
+  return repeats && at + 1 !== stateAt && namesIn(at + 1) === rows.length ? at : -1;
 }
 
 function stateColumn(header: string[], rows: Table["rows"]): number {

@@ -12,7 +12,7 @@ const WORDS = {
     offene (fragen|entscheidungen), braucht dich, manuelle schritte, open vragen, öppna frågor,
     (открытые|відкриті) (вопросы|питання), (необходимые|требуемые|ручные|необхідні) (действия|дії), (требует|нужно|ждет) (от \\S+|решени\\S+), otwarte pytania, wymagane działania,
     açık sorular, karar bekleyen\\S*, pertanyaan terbuka, câu hỏi mở,
-    待(确认|確認|决定|決定|决策|拍板), 需要?(用户|你|人工).*, 要確認, 未決, 確認事項, (확인|결정) (필요|대기), 미결`,
+    待(确认|確認|决定|決定|决策|拍板), 需要?(用户|你|人工).*, 要確認, 未決, 確認事項, (확인|결정|판단) (필요|대기), 미결`,
   blockers: `
     bloqu[eé]os?, bloqueios?, bloquead(or)?[oae]?s?, bloqueantes?, impedimentos, blocages?, bloquée?s?, bloquants?, blocchi, bloccanti,
     blockiert, blockaden?, hindernisse, blokkades, geblokkeerd, blockerare,
@@ -41,7 +41,7 @@ const WORDS = {
     tiếp theo, kế tiếp, cần (làm|thực hiện|hoàn thiện|bổ sung), còn (lại|thiếu), chưa (làm|xong|có|hoàn \\S+|triển khai|thực hiện), sắp tới, kế hoạch,
     下一?(步|阶段|階段|轮|次|个|周), 接下[来來], [后後][续續], 待(开始|办|辦|做|完成|实现|實現|實作|开发|開發|处理|處理|优化|改进|解决|修复|完善|补充), 尚未, 未(完成|实现|實現|开始|開始), 剩[余餘], 遗留, 建议行动, 行动(项|计划), [计規规計][划劃]中,
     ^次[のにはへ回期], 今後, 残(り|作業|タスク|課題|件), 未(実装|完了|着手|対応), やること, 予定$,
-    ^다음, 향후, 추후, 앞으로, 남은, 잔여, 할 ?일, 해야 할, 예정, 미(완료|구현|완성), 액션 아이템`,
+    ^다음, 열린 항목, 작업 대기, 향후, 추후, 앞으로, 남은, 잔여, 할 ?일, 해야 할, 예정, 미(완료|구현|완성), 액션 아이템`,
   following: `siguientes, seguintes, suivante?s, seguenti, volgende, следующ\\S+, наступн\\S+`,
   distant: `
     futur[oai]?s?, (améliorations|évolutions|fonctionnalités) futures?, hoja de ruta, feuille de route, zukünftige?, toekomstige?, framtida,
@@ -57,7 +57,7 @@ const WORDS = {
   works: `
     implementad[oa]s?, implémentée?s?, implementat[oi], listos?, pront[oa], prête?, funciona(ndo)?, ^(funcional|operativ[oa]s?|operacional)$, funzionante, fonctionne(l|lle)?, opérationnel(le)?, entregues?, desplegad[oa],
     implementierte?, umgesetzte?, funktioniert, läuft, geïmplementeerd, werkt, fungerar,
-    реализован\\S*, работает, працює, реалізовано, готовы?, готова, готовий, działa, zaimplementowane,
+    реализован\\S*, (выполни|реализова|сдела)ли, работает, працює, реалізовано, готовы?, готова, готовий, działa, zaimplementowane,
     çalışıyor, hazır, berfungsi, siap, hoạt động, sẵn sàng, đã triển khai,
     已(实现|實現|實作|上线|上線|部署|发布|交付|支持|验证), 実装(済み?|されて), 稼働中, 구현(된|됨), 운영 중`,
   /** In a sentence, these too say how far something is. */
@@ -104,8 +104,8 @@ const WORDS = {
     güncelleme$, ^tarih$, (terakhir )?diperbarui, (update|pembaruan) terakhir, ^tanggal, ^cập nhật( lần cuối| cuối)?$, ^ngày,
     最[后後終近]更新, (更新|创建|生成|记录)(时间|時間|日期|日時?|于), 作成日, 次回更新, 下次更新, 다음 업데이트, próxima (a[c]?tualiza|revis)\\w+, ^(更新|日期|日付|版本|作者|分支|仓库|项目名称?|バージョン)$, (当前|文档)(分支|版本), ブランチ, (최종|마지막|최근) ?(업데이트|수정|갱신)일?, (작성|기준|갱신|수정)[일자]$, 브랜치, ^(문서 )?버전$, ^(날짜|프로젝트명?)$`,
   notes: `
-    ^(notas?|observa(ciones|ções)|remarques|contexto|contexte|reglas|regras|règles|decisi?(ones|ões)|convenciones|arquite[c]?tura)( \\S+){0,2}$, ^(notizen|hinweise?|anmerkungen|hintergrund|regeln|notities|opmerkingen|anteckningar)$,
-    ^(заметки|примечани[ея]|контекст|правила|нотатки|примітки|notatki|uwagi)$, ^(notlar|catatan|ghi chú|lưu ý)$, ^(备注|備註|说明|說明|背景|注意事[项項]|.{0,4}検討事項|備考|メモ|메모|비고|참고( ?사항)?|주의 ?사항)$`,
+    ^informaci[oó]n recopilada$, ^(notas?|observa(ciones|ções)|remarques|contexto|contexte|reglas|regras|règles|decisi?(ones|ões)|convenciones|dependencias|dependências|supuestos|arquite[c]?tura)( \\S+){0,2}$, ^(notizen|hinweise?|anmerkungen|hintergrund|regeln|notities|opmerkingen|anteckningar)$,
+    ^(заметки|примечани[ея]|контекст|допущения|ограничения|правила|нотатки|примітки|notatki|uwagi)$, ^(notlar|catatan|ghi chú|lưu ý)$, ^(备注|備註|说明|說明|背景|注意事[项項]|.{0,4}検討事項|備考|メモ|메모|비고|참고( ?사항)?|주의 ?사항)$`,
   nothing: `
     ningun[oa]?( \\S+){0,3}, nada( \\S+){0,2}, nenhuma?( \\S+){0,3}, (sin|sem|no hay|não há) (bloq|pend)\\w+( \\S+){0,2}, aucune?( \\S+){0,3}, rien, néant, nessun[oa]?,
     (aktuell |derzeit )?(keine?|nichts)( (bekannt|blocker|aktuell)\\w*)*, geen, inga, ingen, (пока )?(нет|ничего|пусто)( блокеров)?, отсутствуют, немає, brak, yok, tidak ada, belum ada, không( có)?,

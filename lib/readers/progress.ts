@@ -133,10 +133,10 @@ export function isFinished({
   // "🟢" alone is as often a low priority.
   if (text.startsWith("🟢") && /\b(done|completed?|finished)\b/i.test(text.slice(4, 200))) return true;
   return (
-    /^\**\(?[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped|no longer|not needed|obsolete|dropped)))|^~~[^~]{25,}~~|^x \d{4}-|^\(x\) |^\*\*done\*\*|^done[?!]$/iu.test(
+    /^\**\(?[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped|no longer|not needed|obsolete|dropped)))|^~~[^~]{25,}~~|^x \d{4}-|^\(x\) |^\*\*done\*\*|^done[?!]$|^\[ok\](?!\()|^~[^~\s][^~]{3,}[^~\s]~($|\s)/iu.test(
       text,
     ) ||
-    /^\**(DONE\b|SHIPPED\b|RESOLVED\b|(Done|done|Resolved|Fixed):|\[(done|Done|DONE|RESOLVED|Resolved|FIXED)\])/.test(
+    /^\**(([A-Z]{3,8}[*:\s]+)?(?<!(NOT|HALF|PARTLY|ALMOST|MOSTLY|WHEN)\W+)DONE\b|SHIPPED\b|RESOLVED\b|(Done|done|Resolved|Fixed):|\[(done|Done|DONE|RESOLVED|Resolved|FIXED)\])/.test(
       text,
     ) ||
     /\((RESOLVED|DONE|FIXED)\b|\p{Ll}\P{L}+(DONE|FIXED)\P{L}*$|[.\s]\s+Done\b( \(.*\))?\P{L}*$/u.test(

@@ -21,7 +21,7 @@ const TOPICS: [Topic, RegExp][] = [
     "owner",
     anyOf(`
       what needs you .+, (what )?needs? (you|me|owner|human|your \\w+|a decision|decisions?|input|attention), (waiting|blocked) (on|for) (you|me|(the )?(owner|user|human)),
-      for (you|the owner), open questions?( .+)?, questions?( for .+)?, (open|pending) decisions?( for .+)?, decisions? (needed|required|pending|to make),
+      for (you|the owner), open questions?( .+)?, questions?( for .+)?, (open|pending) decisions?( for .+)?, (\\S+ )?decisions? (needed|required|pending|to make),
       (owner|human|manual) (actions?|decisions?|steps), (owner|human|user|manual) (actions?|input|decisions?|steps) (needed|required|items), (awaiting|waiting for) (your |a )?(decisions?|approval|input), unresolved questions, actions? (required|needed),
       (\\S+ ){0,2}required actions?, what you (need|have) to do, your (turn|call), (\\S+ )?needed from (you|(the )?(owner|user|human))`),
   ],
@@ -81,7 +81,7 @@ const TOPICS: [Topic, RegExp][] = [
   [
     "howTo",
     anyOf(`
-      how to .+, quick ?start( guide)?, getting started, troubleshooting( guide)?, (useful|quick|common|key|helpful|development) commands, need help, (\\S+ )?instructions, (testing|setup|deployment) guide`),
+      how to .+, running (the \\S+|locally|tests), quick ?start( guide)?, getting started, troubleshooting( guide)?, (useful|quick|common|key|helpful|development) commands, need help, if (you get stuck|something (goes wrong|breaks)), (\\S+ )?instructions, (testing|setup|deployment) guide`),
   ],
   [
     "meta",

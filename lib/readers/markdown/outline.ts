@@ -58,7 +58,8 @@ function underHeadings(blocks: Block[]): Block[] {
     while (level !== null && (path.at(-1)?.level ?? 0) >= level) path.pop();
     (path.at(-1)?.children ?? top).push(block);
     for (const section of path) section.end = Math.max(section.end, block.end);
-    if (block.kind === "section" && level !== null) path.push(Object.assign(block, { name: plainText(block.text) }));
+    if (block.kind === "section" && level !== null)
+      path.push(Object.assign(block, { name: block.name || plainText(block.text) }));
   }
   return top;
 }
@@ -76,6 +77,7 @@ function underLabels(blocks: Block[]): Block[] {
       result.push(label);
       continue;
     }
+    if (label && block.kind === "section" && headsNumberedHeadings(label, block)) label.level = (block.level ?? 0) - 1;
     const above = label?.children.at(-1);
     const leaves = above?.kind === "item" && block.kind === "item" && block.indent < above.indent - 1;
     if (leaves || block.kind === "section" || (above && above.kind !== "text" && block.kind !== above.kind))
@@ -84,6 +86,17 @@ function underLabels(blocks: Block[]): Block[] {
     if (label) label.end = block.end;
   }
   return result;
+}
+
+/** "Next steps:" over "### 1. Tax" does for a heading. */
+function headsNumberedHeadings({ name, children }: Section, { level, text }: Section): boolean {
+  return (
+    (level ?? 0) > 2 &&
+    /^\**1[.)] /.test(text) &&
+    children.every(({ kind }) => kind === "text") &&
+    wordCount(name) <= 6 &&
+    isList(topicOf(name))
+  );
 }
 
 function isLabel(entry: Entry, above: Block | undefined, below: Block | undefined): boolean {

@@ -30,9 +30,13 @@ const LAYOUT = /<\/?(p|div|ul|ol|li|br|hr|img|a|b|sub|details|summary|center|h\d
  * People's lists are seldom CommonMark: "•", "-Four", "[ ] bare", "##Next", two spaces under "1.", code that is not
  * indented with its item. This spells them as the parser expects, and takes code and comments out.
  */
-export function tidy(source: string[], start: number) {
+export function tidy(original: string[], start: number) {
+  // A code fence may open on a bullet's own line.
+  const source = original.map((line) =>
+    line.includes("```") ? line.replace(/^(\s{0,120})[-*+](?= ```[\w-]*$)/, "$1 ") : line,
+  );
   const lines: TidyLine[] = [];
-  const visible = [...source];
+  const visible = [...original];
   let unclosed: number | null = null;
   let inList = false;
   // Bullets right under a numbered item are its details, indented or not.
@@ -73,9 +77,10 @@ function isNestedByOne(source: string[], at: number, above: TidyLine | undefined
   return /^[-*+] (?!\[)/.test(source[at - 1] ?? "") && isIndented(source[at + 1]);
 }
 
-/** In some lists only the labels have a bullet: "- Prio 1", and bare lines under it. */
+/** In some lists only the labels have a bullet: "- Prio 1", and bare lines under it. So may "* Done:" over a list that is not indented. */
 function withLabelAsSuch(source: string[], at: number): string {
   const line = source[at] ?? "";
+  if (/^[-*+] (to.?do|done):$/i.test(line) && !/^\s/.test(source[at + 1] ?? "")) return line.slice(2);
   const isBare = (below = "") => /^\p{Lu}[^:]*$|^\p{Lu}\S* \S+ \S+/u.test(below);
   const name = /^[-*+] (\p{L}+( [\p{L}\d]+)?):?$/u.exec(line)?.[1];
   return name && !source[at - 1] && isBare(source[at + 1]) && isBare(source[at + 2]) ? `${name}:` : line;
@@ -97,8 +102,8 @@ function tidyLine(raw: string, number: number): TidyLine {
   if (marks && !quote)
     return { ...line, text: title.replace(/ #+$/, ""), markdown: `${marks} ${escapeOpening(title)}` };
 
-  // "-- step" is nested under "- task", and "** step" or "* * step" under "* task".
-  const dashes = /^-{2,4} (?!.*--$)|^\*\* (?!.*\*\*)|^\* \*(?= )/.exec(text)?.[0].length;
+  // "-- step" is nested under "- task", and so is "- - step", and "** step" or "* * step" under "* task".
+  const dashes = /^-{2,4} (?!.*--$)|^\*\* (?!.*\*\*)|^(\* \*|- -)(?= )/.exec(text)?.[0].length;
   if (dashes && !quote)
     return tidyLine(`${margin}${"  ".repeat(dashes - 2)}- ${text.slice(dashes).trimStart()}`, number);
 

@@ -1,3 +1,4 @@
+import { startsWithDate } from "../dates";
 import { mentions } from "../languages";
 import { hasBoxes, isEntry, splitAtHeading } from "../markdown/outline";
 import type { Block, Entry, Outline, Section } from "../markdown/types";
@@ -12,7 +13,6 @@ import {
 import { isCommand } from "../tasks/doubts";
 import { isDistant, isExplanation, isFutureWork, isList, type Topic, topicOf } from "../topics";
 import { labelOf, readPair, wordCount, wordsOf } from "../words";
-import { startsWithDate } from "./dates";
 import { type Finding, found } from "./finding";
 import {
   closingLines,
@@ -33,17 +33,24 @@ interface Place {
   topic: Topic | null;
   /** Under a heading of the writer's own. */
   nested: boolean;
-  file: History & { title: Section | null; lastLine: number };
+  file: History & { title: Section | null; lastLine: number; isRegister: boolean };
 }
 
 /** The work, blockers and questions that a status file names, in its order. */
 export function findingsOf(outline: Outline, history: History): Finding[] {
   const { blocks, title } = outline;
-  const file = { ...history, title, lastLine: blocks.at(-1)?.end ?? 0 };
+  const file = { ...history, title, lastLine: blocks.at(-1)?.end ?? 0, isRegister: namesOpenItems(title?.name ?? "") };
   return [
     ...fieldsOfMatter(outline).flatMap(({ text, topic }) => found(text, topic)),
     ...ofBlocks(blocks, { topic: null, nested: false, file }),
   ];
+}
+
+/** Under a title such as "Status – open items", the rows of a table are open under any heading. */
+function namesOpenItems(title: string): boolean {
+  return title
+    .split(/ [-–—|]+ |[:：]/)
+    .some((part) => topicOf(part) === "next" && !isDistant(part) && !/to.?do|plan|план/i.test(part));
 }
 
 function ofBlocks(siblings: Block[], place: Place): Finding[] {
@@ -52,7 +59,7 @@ function ofBlocks(siblings: Block[], place: Place): Finding[] {
   const hasTicks = siblings.some((block) => block.kind === "item" && block.text.startsWith("✅"));
   return joinWrapped(siblings).flatMap((block) => {
     if (block.kind === "section") return ofSection(block, place, areParts);
-    if (block.kind === "table") return findingsOfTable(block, place.topic);
+    if (block.kind === "table") return findingsOfTable(block, place.topic ?? (place.file.isRegister ? "next" : null));
     // A cross also marks what is ruled out, but beside ticks it marks what is missing.
     if (hasTicks && block.kind === "item" && block.text.startsWith("❌") && place.topic !== "past")
       return found(textOf(block), place.topic, "doubtful");
@@ -182,6 +189,11 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
       topic === "next" && (place.topic === "next" ? !listed : place.nested && rankUnder(label) !== "plan");
     return ranked(found(value, topic), isAside ? "passing" : undefined);
   }
+  // The boxes under a question are its answers.
+  if (hasBoxes(children) && place.topic === "owner" && /[:：?]$/.test(text))
+    return children.some((answer) => isEntry(answer) && isFinished(answer))
+      ? []
+      : found(withDetails(text, children), "owner");
   if (hasBoxes(children)) return ofBlocks(children, within);
 
   if (isList(place.topic)) {

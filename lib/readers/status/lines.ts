@@ -1,9 +1,9 @@
+import { startsWithDate } from "../dates";
 import { isEntry } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section } from "../markdown/types";
 import { type Topic, topicOf } from "../topics";
 import { readPair, wordCount } from "../words";
-import { startsWithDate } from "./dates";
 
 /** Short lines, one under the other, are a list without bullets. Long ones are a paragraph. */
 export function joinWrapped(blocks: Block[]): Block[] {

@@ -1,10 +1,11 @@
+import { dateIn, datesIn, startsWithDate } from "../dates";
 import { means, mentions } from "../languages";
 import { descendants, isEntry } from "../markdown/outline";
 import type { Block, Outline, Section } from "../markdown/types";
 import { isFinished, type Progress, progressAfterName, progressOfHeading, progressOfValue } from "../progress";
+import { isCommand } from "../tasks/doubts";
 import { isList, topicOf } from "../topics";
 import { labelOf, wordCount, wordsOf } from "../words";
-import { dateIn, startsWithDate } from "./dates";
 import { stateOf } from "./lines";
 
 /** Which of a file's sections tell of the present, and which of the past. */
@@ -28,7 +29,9 @@ export function historyOf({ blocks, title }: Outline): History {
 
 /** Sections without a date stay, and so do dates in the title and in lists such as "Next" or "Blockers". */
 function logOf(blocks: Block[], title: Section | null) {
-  const headed = [...entriesIn(blocks, title)];
+  const headed = [...entriesIn(blocks, title)].filter(
+    ({ name, children }) => children.length > 0 || wordCount(name) > 1,
+  );
   // "Where things stand (3 May)" is no entry of the log under it, unless the others are named so too.
   const statuses = headed.filter(({ name }) => topicOf(name) === "summary");
   const all = statuses.length === 1 ? headed.filter((entry) => entry !== statuses[0]) : headed;
@@ -37,7 +40,7 @@ function logOf(blocks: Block[], title: Section | null) {
   // A heading or two with a date at the end are no log, unless they open alike.
   const areAlike = several.length === 2 && new Set(several.map(({ name }) => wordsOf(name).slice(0, 8))).size === 1;
   const entries = several.length > 2 || areAlike ? several : several.filter(({ name }) => opensAnEntry(name));
-  const ranks = entries.map(({ name }) => dateIn(name) ?? numberIn(name) ?? 0);
+  const ranks = datesIn(entries.map(({ name }) => name)).map((date, at) => date ?? numberIn(entries[at]?.name) ?? 0);
   const top = ranks.reduce((a, b) => Math.max(a, b), 0);
   const ofTheDay = entries.filter((_, at) => ranks[at] === top);
   const [first, last] = [ofTheDay[0], ofTheDay.at(-1)];
@@ -72,7 +75,7 @@ function numberIn(heading = ""): number | null {
 
 /** Of two entries of one day, the later has the higher number or time. */
 function anyNumberIn(entry: Section | undefined): number {
-  const rest = entry?.name.replace(/\d{4}[-/.]\d\d?[-/.]\d\d?/, "") ?? "";
+  const rest = entry?.name.replace(/\d{1,4}[-/.]\d\d?[-/.]\d{1,4}/, "") ?? "";
   return (
     numberIn(rest) ?? Number(/^\P{L}*?(\d\d:\d\d)/u.exec(rest)?.[1]?.replace(":", "") ?? readPhase(rest)?.rank ?? 0)
   );
@@ -124,11 +127,18 @@ function readSeries(series: Phase[]): { phase: Section | null; earlier: Section[
     .filter(({ section }, at) => section.line > (series[at - 1]?.section.end ?? -1))
     .sort((a, b) => a.rank - b.rank);
   const isUnmarked = phases.length > 1 && phases.every(({ progress }) => progress === null);
+  if (isUnmarked && phases.every(({ section }) => listsCommands(section))) return { phase: null, earlier: [] };
   const last = isUnmarked ? phases.at(-1) : phases.findLast(({ progress }) => progress === "done");
   const begun = phases.find(({ progress, rank }) => progress === "begun" && rank >= (last?.rank ?? 0));
   const isLog = isUnmarked && last !== undefined && namesNext(last.section);
   const earlier = phases.filter(({ rank, progress }) => rank < (last?.rank ?? 0) && (isLog || progress === "done"));
   return { phase: (begun ?? last)?.section ?? null, earlier: earlier.map(({ section }) => section) };
+}
+
+/** As a plan does, where a log tells what was done. */
+function listsCommands({ children }: Section): boolean {
+  const items = children.filter(isEntry).slice(0, 10);
+  return items.filter(({ text }) => isCommand(text)).length * 2 > items.length;
 }
 
 function progressOfPhase(section: Section): Progress | "begun" | null {

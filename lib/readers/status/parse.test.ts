@@ -456,3 +456,54 @@ test("says whether the file has a structure, and whether it speaks of blockers",
   expect(parseStatus("## Next\n- Tax")).toMatchObject({ structured: true, statesBlockers: false });
   expect(parseStatus("## Blockers\nNone.")).toMatchObject({ structured: true, statesBlockers: true, blockers: [] });
 });
+
+test.each([
+  ["a kind of blocker that there is none of", "## Blockers\nNo release-level tax blockers.", { blockers: [] }],
+  ["a blocker that opens with no", "## Blockers\nNo fix for the blockers", { blockers: ["No fix for the blockers"] }],
+  ["a count under a summary", "# Shop\n## Parts summary\nTotal parts: 32.", { summary: "Total parts: 32." }],
+  [
+    "finished statements among steps",
+    "## Next\n- The import is finished.\n- 🎉 專案完成。\n- Confirm that tax is done",
+    { next: ["Confirm that tax is done"] },
+  ],
+  [
+    "a register",
+    "# Status – open items\n## Cart\n| Item | Who |\n|--|--|\n| Round the totals | Sam |",
+    { next: ["Round the totals"] },
+  ],
+  [
+    "a label over numbered headings",
+    "**Next steps:**\n\nHere they are.\n\n### 1. Add the tax\n- Rates",
+    { next: ["Add the tax"] },
+  ],
+  [
+    "a plan, whose last phase is not the present",
+    "The cart is live.\n## Phase 1\n- Add tax\n## Phase 2\n- Add search to all pages",
+    { summary: "The cart is live." },
+  ],
+  ["lettered steps", "## Next\n### A. Buy a domain\n- It is cheap", { next: ["A. Buy a domain"] }],
+  [
+    "a column that only sorts the rows",
+    "| Track | Scope | Status |\n|--|--|--|\n| Web | Cart | Todo |\n| Web | Search | Todo |",
+    { next: ["Cart", "Search"] },
+  ],
+  [
+    "the answers to a question",
+    "## Hosting decisions needed\n1. Region:\n   - [ ] Paris\n   - [ ] Oslo",
+    { next: [], owner: ["Region: Paris; Oslo"] },
+  ],
+])("reads %s", (_, text, reading) => {
+  expect(parseStatus(text)).toMatchObject(reading);
+});
+
+test.each([
+  ["10/28/2025", "11/2/2025"],
+  ["24/3/2026", "1/4/2026"],
+  ["20/04/22", "09/05/22"],
+  ["3/4/2026", "1/5/2026"],
+  ["4/3/2026", "5/1/2026"],
+])("in a log, %s comes before %s", (older, newer) => {
+  const entries = [`## ${older}\nThe cart is half built.`, `## ${newer}\nThe cart is live now.`];
+  for (const log of [entries, entries.toReversed()])
+    expect(parseStatus(log.join("\n")).summary).toBe("The cart is live now.");
+});

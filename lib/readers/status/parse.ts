@@ -35,7 +35,7 @@ function textsOf(findings: Finding[]): string[] {
 function namesNothing(text: string): boolean {
   if (/\b(but|except|apart from|other than|however)\b/i.test(text)) return false;
   return (
-    /^[\d\s%()/+~]+$|^\P{L}*none\b(?! of)|^\P{L}*(there are |currently )?no (\w+ ){0,2}(blockers|blocking issues)\b/iu.test(
+    /^[\d\s%()/+~]+$|^\P{L}*none\b(?! of)|^\P{L}*(there are |currently )?no ((?!(for|on|to|of|about|with|from) )[\w/-]+,? ){0,4}(blockers?|blocking (issues|items|bugs|problems)|impediments)\b/iu.test(
       text,
     ) || meansNothing(text.replace(/(?<=\p{L}{2})([.;!] | [-–—]+ ).*/u, ""))
   );

@@ -1,11 +1,11 @@
 import { rowsOf } from "../columns";
+import { datesIn, startsWithDate } from "../dates";
 import { isEntry } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
-import { isFinished, meansNothing } from "../progress";
+import { isFinished, meansNothing, speaksOfState } from "../progress";
 import { isExplanation, isList, isRuledOut, type Topic, topicOf } from "../topics";
 import { readPair, wordCount } from "../words";
-import { dateIn, startsWithDate } from "./dates";
 import { closingLines, fieldOf, fieldsOfMatter, joinWrapped, splitAfterLabel, textOf, withItems } from "./lines";
 import { type History, isPhase } from "./log";
 import { withoutNotices } from "./notices";
@@ -49,7 +49,11 @@ export function passagesOf(outline: Outline, history: History): Passage[] {
     ...(history.old.size > 0 ? [] : closing).map((passage) => ({
       ...passage,
       closing: true,
-      depth: isSigned && passage.form !== "prose" ? 0 : 1,
+      depth:
+        isSigned &&
+        (passage.form === "status" || (passage.form === "field" && !closing.some(({ form }) => form === "status")))
+          ? 0
+          : 1,
     })),
   ].filter(({ text }) => wordCount(text) > 0 && !meansNothing(text));
 }
@@ -83,7 +87,9 @@ function ofSection(section: Section, place: Place, file: File): Passage[] {
   const home = place.home !== null && (place.home === file.newest || place.home === file.phase) ? place.home : section;
   if (topic === null) {
     // "The shop is live, and has:" says something itself.
-    const lead = level === null && wordCount(name) > 3 ? withItems(withoutNotices(name), children.filter(isEntry)) : "";
+    const isStatement =
+      wordCount(name) > 3 || (wordCount(name) > 2 && /^\P{L}*all\b/iu.test(name) && speaksOfState(name));
+    const lead = level === null && isStatement ? withItems(withoutNotices(name), children.filter(isEntry)) : "";
     const own: Passage = level === null ? { ...place, text: withoutNotices(name) && lead, form: "prose" } : heading;
     return [own, ...ofBlocks(children, { ...place, depth: place.depth + 1, home: place.home ?? home }, file)];
   }
@@ -127,7 +133,9 @@ function ofLine(line: Entry, place: Place, below: Block[] = []): Passage[] {
   const text = textOf(line);
   const { label, value, topic } = fieldOf(text, line);
   if (topic === "summary" && value) {
-    const depth = OF_THE_WHOLE.test(label) && place.topic === null ? Math.min(place.depth, 1) - 1 : place.depth;
+    // Deep in a report, a bare "Current:" tells of one finding.
+    const isOfWhole = OF_THE_WHOLE.test(label) && (place.depth < 2 || !/^\P{L}*current(ly)?$/iu.test(label));
+    const depth = isOfWhole && place.topic === null ? Math.min(place.depth, 1) - 1 : place.depth;
     return [{ ...place, depth: Math.max(depth, 0), text: statusOf(label, value), form: "status" }];
   }
   if (isList(topic) && topic !== "doing") return [];
@@ -144,8 +152,8 @@ function ofLine(line: Entry, place: Place, below: Block[] = []): Passage[] {
 function ofList(all: Entry[], place: Place): Passage[] {
   const items = all.filter(({ text }) => text !== "" && !/ log of updates made/i.test(text));
   if (items.length === 0) return [];
-  const dates = items.map(({ text }) => (startsWithDate(text.replace(/^\*+/, "")) && dateIn(text.slice(0, 24))) || 0);
-  if (dates.every(Boolean)) {
+  if (items.every(({ text }) => startsWithDate(text.replace(/^\*+/, "")))) {
+    const dates = datesIn(items.map(({ text }) => text.slice(0, 24))).map((date) => date ?? 0);
     const top = dates.reduce((a, b) => Math.max(a, b));
     const newest = items[dates[0] === top ? 0 : dates.lastIndexOf(top)];
     return newest ? [{ ...place, topic: "summary", text: textOf(newest), form: "list" }] : [];

@@ -1,8 +1,9 @@
+import { dateIn, startsWithDate } from "../dates";
+import { mentions } from "../languages";
 import { namesOnlyAState, saysItIsOver } from "../progress";
 import { isCommand } from "../tasks/doubts";
 import { isFutureWork, isList, type Topic } from "../topics";
-import { anyOf, labelOf, readPair, wordCount } from "../words";
-import { dateIn, startsWithDate } from "./dates";
+import { anyOf, labelOf, readPair, wordCount, wordsOf } from "../words";
 import type { Finding } from "./finding";
 
 const ABOUT_A_STEP = anyOf(`
@@ -36,7 +37,9 @@ export function stepsOf(findings: Finding[]): Finding[] {
 
 const SHOUTS_IT_IS_OVER =
   /^[([][Rr]esolved\b|(^|[-–—:\]] )(RESOLVED|IMPLEMENTED|FIXED)\b|✅(?!.*(PARTIAL|NEAR))\P{Ll}*(DONE|COMPLETED?|IMPLEMENTED|FIXED)\b/u;
-const PHASE_IS_OVER = /^(phase|milestone|v\d)[^.:;,]{0,80} is (now )?(complete|done)\b(?!.*\b(next|but|except)\b)/i;
+const STATES_IT_IS_OVER =
+  /^(?![^.:;]*\b(if|when|once|until|after|that|whether|sure|confirm|no|not)\b)[^:;,]{1,80} (is|are|was|were|has been|have been) (now |all |already |fully )?(completed?|done|finished|shipped|delivered)\b(?!.*\b(next|but|except|remain\w*|need\w*|still|now|only)\b)/i;
+const meansDone = (text: string) => mentions("done", wordsOf(text)) || /\b(complete|done)\P{L}*$/iu.test(text);
 const REPORTS_WORK = /^(?!.*\b(be|being|no|not|when|once|as|until|partially)\b)[\w ]+ (completed|implemented)[.:]?$/i;
 
 /**
@@ -49,7 +52,11 @@ export function tellsOfThePast(line: string, under: Topic | null): boolean {
   if (under === null) return false;
   // A line that was appended to the file as to a log.
   if (startsWithDate(text)) return /^\P{L}*\d:\d\d\P{L}*\p{L}{3,}ed\b/u.test(text);
-  return PHASE_IS_OVER.test(text) || (under === "doing" && REPORTS_WORK.test(text) && !isCommand(text));
+  if (isCommand(text)) return false;
+  const [opening = ""] = text.split(/[:：。]|\. /);
+  // In other languages, a word for "done" may as well name a goal. A cheer or "already" tells them apart.
+  const isReported = /^🎉|^\P{L}*(已|ya |já |déjà |bereits |уже |이미 )/iu.test(opening) && meansDone(opening);
+  return STATES_IT_IS_OVER.test(text) || isReported || (under === "doing" && REPORTS_WORK.test(text));
 }
 
 /** "Effort: 2 days", a date, a pointer and "All phases complete" stand among steps or blockers, and are none. */

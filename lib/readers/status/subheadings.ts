@@ -1,15 +1,15 @@
+import { dateIn } from "../dates";
 import { means, mentions } from "../languages";
 import { hasBoxes, isEntry } from "../markdown/outline";
 import type { Section } from "../markdown/types";
 import { isOnlyAPriority } from "../tasks/priority";
 import { anyOf, labelOf, readPair, wordCount } from "../words";
-import { dateIn } from "./dates";
 import { stateOf } from "./lines";
 import { isPhase } from "./log";
 
 const EXPLAINS = anyOf(`
   (\\S+ )?(details|notes?|context|background|examples?|benefits|impact|rationale|considerations|estimates?|outcomes?|results?|tips), why( .+)?, expected .+,
-  (root )?cause, symptoms, prerequisites, dependencies, files( .+)?, (\\S+ )?commands, estimated .+, risks,
+  (root )?cause, symptoms, prerequisites, dependencies, files( .+)?, ((?!other|new|remaining|missing)\\S+ )?commands, estimated .+, risks,
   what (you|we)(ll| will) (get|have|see|learn|need), what this .+, this (will|gives|enables|means)( .+)?`);
 
 const DESCRIBES = anyOf(
@@ -18,7 +18,7 @@ const DESCRIBES = anyOf(
 
 const WHEN = anyOf("immediate(ly)?( \\S+)?, (right )?now, today, tomorrow, this (week|month|sprint), optional");
 
-const NUMBERED = /^\P{L}*(\d+[.)、] ?(?!\d)|\d\uFE0F?\u20E3|(task|step|option) (\d+|[a-e])\b\W+\w)/iu;
+const NUMBERED = /^\P{L}*(\d+[.)、] ?(?!\d)|[a-h][.)] |\d\uFE0F?\u20E3|(task|step|option) (\d+|[a-e])\b\W+\w)/iu;
 
 /** Among steps, what stands under this heading or label only explains them. */
 export function explainsSteps({ name, children }: Section): boolean {

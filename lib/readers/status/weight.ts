@@ -1,8 +1,8 @@
+import { dateIn } from "../dates";
 import { mentions } from "../languages";
 import { speaksOfState } from "../progress";
 import { topicOf } from "../topics";
 import { readPair, someOf, wordCount, wordsOf } from "../words";
-import { dateIn } from "./dates";
 import type { History } from "./log";
 import type { Passage } from "./passages";
 
@@ -70,7 +70,9 @@ function standingOf(passage: Passage, said: Said, { newest, phase }: History): S
   // "Test status", "Current result"
   if (
     depth === 1 &&
-    /(?<!git )\bstat(us|e)\b|\bcurrent (?!issue|limit|risk|challenge|problem|break)/i.test(home?.name ?? "")
+    /(?<!git )\bstat(us|e)\b|\b(summary|results)$|\bcurrent (?!issue|limit|risk|challenge|problem|break)/i.test(
+      home?.name ?? "",
+    )
   )
     return "statusOfPart";
   switch (form) {
@@ -85,6 +87,7 @@ function standingOf(passage: Passage, said: Said, { newest, phase }: History): S
       return topic === "past" ? "finishedWork" : home === null ? "opening" : "list";
     case "prose":
       if (depth === 0 && (topic === null || topic === "about")) return topic ?? "opening";
+      if (depth === 0 && topic === "past" && said.ofState && said.ofWhole) return "about";
       return depth < 2 ? "prose" : "aside";
   }
 }

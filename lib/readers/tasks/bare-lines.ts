@@ -1,7 +1,14 @@
 import { isEntry, TODO_WORD } from "../markdown/outline";
+import { plainText } from "../markdown/plain-text";
+import { readItem } from "../markdown/tidy";
 import type { Block, Entry } from "../markdown/types";
 import { endsSentence, wordCount } from "../words";
 import { isCommand } from "./doubts";
+
+/** In characters. An editor wraps lines between these widths, so a longer line was ended by its writer. */
+const WRAPS_FROM = 60;
+const WRAPS_BY = 130;
+const mayWrap = (line: string) => line.length > WRAPS_FROM && line.length <= WRAPS_BY && !endsSentence(line);
 
 /** Gives each line without a bullet the lines that are indented under it, and those that its sentence wraps onto. */
 export function joinLines(blocks: Block[]): Block[] {
@@ -36,17 +43,33 @@ function isDetail(open: Entry, { kind, indent, line }: Entry): boolean {
 
 function wraps(open: Entry, { text }: Entry, endsInSentence: boolean): boolean {
   const above = open.wrapped.at(-1) ?? open.text;
-  if (above.length <= 60 || endsSentence(above) || TODO_WORD.test(text)) return false;
+  if (!mayWrap(above) || TODO_WORD.test(text) || /^\p{Lu}[^\p{Ll}:]{2,40}: /u.test(text)) return false;
   return /^\P{Ll}/u.test(open.text) && (/^\p{Ll}/u.test(text) || endsInSentence);
 }
 
-/** Several lines that are no sentences are a list, though they have no bullets. */
+/** What an entry's first sentence has on the lines under it, as plain text. `lines` are the file's. */
+export function restOfSentence({ line, end }: Entry, lines: string[]): string | undefined {
+  const rest: string[] = [];
+  for (let at = line; at < Math.min(end, line + 2); at++) {
+    const [above = "", below = ""] = [lines[at], lines[at + 1]?.trim()];
+    if (!mayWrap(above) || /[:?]\**$/.test(above) || readItem(below) || /^(```|~~~|[>|#<]|\S+: |$)/.test(below)) break;
+    if (!/^[\p{Ll}(`]/u.test(below) && !/([,—–+]|\b(the|an?|of|to|in|on|for|and|or|with|from|by))$/.test(above)) break;
+    rest.push(below);
+  }
+  if (rest.length === 0) return undefined;
+  return plainText(rest.join(" ")).replace(/(?<=[.!?]) \P{Ll}.*/u, "") || undefined;
+}
+
+/** Several lines that are commands, or no sentences, are a list, though they have no bullets. */
 export function isBareList(blocks: Block[]): boolean {
   const lines = blocks.filter(isEntry).filter(({ kind }) => kind === "text");
   const terse = lines.filter(
     (line) => line.wrapped.length === 0 && !endsSentence(line.text) && !looksLikeField(line.text),
   );
-  return terse.length >= 3 && terse.length * 3 >= lines.length * 2;
+  if (terse.length >= 3 && terse.length * 3 >= lines.length * 2) return true;
+  const sample = lines.slice(0, 50);
+  const commands = sample.filter(({ text }) => isCommand(text)).length;
+  return commands >= 3 && commands * 2 > sample.length;
 }
 
 export function isRemark({ text, quoted, wrapped }: Entry, besideList: boolean): boolean {
@@ -67,6 +90,8 @@ function looksLikeField(text: string): boolean {
 export function mayBeLabel(blocks: Block[], at: number): string | undefined {
   const [line, below] = [blocks[at], blocks[at + 1]];
   if (line?.kind !== "text") return undefined;
+  // An indent does for a bullet.
+  if (line.indent > 1) return undefined;
   if (/[.!?] \p{Lu}/u.test(line.text) || line.text.length > 160) return "This is a paragraph, so it may be a remark.";
   const opensGroup = !line.adjoins && below?.kind === "text" && (below.adjoins ? at > 0 : at === 0);
   const isShort = wordCount(line.text.replace(/\(.*/, "")) <= 3;

@@ -1,6 +1,8 @@
+import { dateIn } from "../dates";
 import { mentions } from "../languages";
 import { isEntry } from "../markdown/outline";
 import type { Block, Entry } from "../markdown/types";
+import { topicOf } from "../topics";
 import { anyOf, labelOf, wordCount } from "../words";
 
 const VERBS = anyOf(`
@@ -12,10 +14,15 @@ const VERBS = anyOf(`
   start, stop, store, support, switch, test, think, track, try, update, upgrade, use, validate, verify, write`);
 
 const DESCRIBING = anyOf(`
-  ((system|technical|software|high level|overall|proposed|project|data|database|file|folder|directory) )?(architecture|structure|schema|data model|specs?|specification),
+  ((system|technical|software|high level|overall|proposed|project|data|database|file|folder|directory|current|new) )?(structure|schema|data model|specs?|specification),
+  (\\S+ )?(architecture|limitations|caveats|gotchas|strategy|benefits|advantages)( overview)?, (\\S+ ){0,2}(timeline|estimates?), estimated .+, expected (results?|outcomes?|behaviou?r), (root )?cause,
   (system|technical|software|high level|overall|proposed) design, design (goals|principles|overview|considerations|rationale), (\\S+ )?(approach|rationale|motivation),
   how .+ works?, how to .+, why( .+)?, (current|existing) (behaviou?r|implementation|setup|features|situation), (\\S+ )?(examples?|commands|parameters|findings|observations|considerations),
-  pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
+  philosophy, flags, source of truth, changes made, pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
+
+const STANDING_RULES = anyOf(
+  "(\\S+ ){0,2}(best practices|conventions|standards|principles|guardrails|invariants|tips), dos and donts, (things to )?(keep in mind|avoid)",
+);
 
 const NAMES_WORK =
   /\b(to.?dos?|tasks?|bugs?|issues?|problems?|fix(es)?|features?|improve\w*|enhance\w*|ideas?|things|stuff|work|plan\w*|priorit\w+|phase|milestone|need\w*|should|must|want\w*|would|will|left|missing|remain\w*|add\w*|implement(ed)?)\b/i;
@@ -23,8 +30,12 @@ const WISH_OR_FAULT =
   /\?|n['’]t\b|\b(should|needs?|must|could|would|want|maybe|to ?do|not|no|never|too|still|only|wrong|broken|slow|missing|ugly|bad|fails?|crash\w*|bugs?|errors?)\b/i;
 const STATEMENT =
   /^(we|it|this|these|they|there) \w|^(the|each|every|all|an?|our) (\S+ ){1,4}(is|are|was|were|has|have|uses|runs|holds|stores|contains)\b|^(uses|supports|runs|stores|provides|contains|added|fixed|implemented|removed|updated|created) /i;
-const RULE = /^\P{L}*(always|never|do not|don.t ever)\b/iu;
+const NAMES_A_FILE = /^[^:`]{1,30}: `[\w./-]+\.\w+`|^(`|\*\*)[\w./-]+(\.\w+|\/)\1 [-–—] /;
+const RULE = /^\P{L}*(always|never|do not|don.t ever|prefer|only ever)\b/iu;
 const CODE = /^(\/\/|\/\*|\*\/|"\w+": |[\w.]+ = \S)|(^|[=:)] ?)\{$|^[\]})]+[,;]?$/;
+
+const GOES_ON = "Its list goes on from a sentence that explains something, so it may be a note.";
+const CLICK = /^\P{L}*(go to|click|tap|scroll down|press|navigate to)\b/iu;
 
 /** Tasks seldom have more levels of steps. */
 const MAX_DEPTH = 5;
@@ -47,17 +58,40 @@ export function isCommand(text: string): boolean {
 
 /** Why the lines under this heading or label may only describe something. */
 export function doubtUnder(name: string): string | undefined {
-  return DESCRIBING.test(labelOf(name))
+  const isReport =
+    dateIn(name) !== null && /\b(update|report|recap)\b/i.test(name) && !isCommand(name) && !NAMES_WORK.test(name);
+  return isReport || DESCRIBING.test(labelOf(name))
     ? "It stands under a heading that describes things, so it may be a note."
+    : undefined;
+}
+
+/** Why even a command under this heading may be no task. */
+export function doubtOfCommandsUnder(name: string): string | undefined {
+  if (/^this (will|would|gives|enables|ensures|allows|means)( (you|us)( to)?)?$/.test(labelOf(name))) return GOES_ON;
+  if (topicOf(name) === "howTo") return "It stands under a heading of instructions, so it may be no task.";
+  return STANDING_RULES.test(labelOf(name)) && !isCommand(name)
+    ? "It stands under a heading of standing rules, so it may be no task."
+    : undefined;
+}
+
+/** "Go to Settings", "Click Save": its commands are the steps of one piece of work. */
+export function doubtOfWalkthrough(blocks: Block[]): string | undefined {
+  const list = blocks
+    .slice(0, 50)
+    .filter(isEntry)
+    .filter(({ kind }) => kind === "item");
+  const clicks = list.filter(({ text }) => CLICK.test(text.slice(0, 100)) && !WISH_OR_FAULT.test(text.slice(0, 500)));
+  return clicks.length > 1 && clicks.length * 2 >= list.length
+    ? "Its list says where to click, so it may be no task."
     : undefined;
 }
 
 /** "This design lets us:" is finished by the list under it. */
 export function doubtAfter(sentence: string): string | undefined {
-  const explains = wordCount(sentence) > 3 && /\b(this|these|it|we|us|is|are|has|have)\b/i.test(sentence.slice(-300));
-  return explains && !NAMES_WORK.test(sentence.slice(-300)) && !isCommand(sentence)
-    ? "Its list goes on from a sentence that explains something, so it may be a note."
-    : undefined;
+  const explains =
+    wordCount(sentence) > 3 &&
+    /\b(this|these|it|we|us|is|are|has|have|can be|could be|consists of|means)\b/i.test(sentence.slice(-300));
+  return explains && !NAMES_WORK.test(sentence.slice(-300)) && !isCommand(sentence) ? GOES_ON : undefined;
 }
 
 /**
@@ -80,6 +114,18 @@ export function doubtAbout(
     return "Its list says how things are, not what to do, so it may be a note.";
   if (share(({ text }) => /^(<?https?:\S+|\[[^\]]+\]\(\S+\)\.?|\/\w+\/.{0,30})$/.test(text)) > 1 / 2)
     return "Its list is one of links or paths, so it may be a note.";
+  if (
+    headings.length > 0 &&
+    list.length > 1 &&
+    share(
+      ({ text }) =>
+        NAMES_A_FILE.test(text.slice(0, 200)) &&
+        !WISH_OR_FAULT.test(text.slice(0, 500)) &&
+        !isCommand(text.replace(/.*? [-–—] /, "")),
+    ) >
+      1 / 2
+  )
+    return "Its list says which file holds what, so it may be a note.";
   if (share((entry) => isDeeperThan(entry, MAX_DEPTH)) > 1 / 2)
     return "Its list branches like a flow chart, so it may be a note.";
   if (amongProse && share(({ text }) => WISH_OR_FAULT.test(text.slice(0, 500))) < 1 / 2)

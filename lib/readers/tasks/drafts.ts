@@ -7,10 +7,15 @@ import type { TaskItem } from "./types";
 
 export const MAX_TITLE = 120;
 
+/** Why a line in a section that describes an item is passed over. */
+export const IN_ITS_ITEM = "in the text of the item that it belongs to";
+
 /** An item of a file that gives its items no lasting ids. */
 export interface Listed {
   /** Its first line, as plain text. */
   words: string;
+  /** The rest of its sentence, where that line wraps. It completes the title, and is no part of what the item is known by. */
+  wrapsOnto?: string;
   /** That line as it was written. */
   text: string;
   body: string;
@@ -56,12 +61,12 @@ export function itemsOfListed(listed: Listed[]): TaskItem[] {
     slugs.set(first, slug);
   }
   return [...groups.values()].map(({ first, bodies }): TaskItem => {
-    const { words, subjects, doubt, finished, passedOver } = first;
+    const { words, wrapsOnto, subjects, doubt, finished, passedOver } = first;
     const repeated = bodies.length > 1 ? ["The list has this item more than once. They were read as one order."] : [];
     return {
       draft: {
         slug: slugs.get(first) ?? "",
-        title: normalizeTitle(clip(words, MAX_TITLE)),
+        title: normalizeTitle(clip(wrapsOnto ? `${words} ${wrapsOnto}` : words, MAX_TITLE)),
         body: [...new Set(bodies.filter(Boolean))].join("\n\n"),
         art: "dialog",
         prio: first.prio ?? "medium",
@@ -90,7 +95,7 @@ function slugFor(words: string, identity: string, taken: Set<string>): string {
   return taken.has(short) ? `${slug}-${hash}` : short;
 }
 
-function bodyOf({ text, words, body }: Listed): string {
-  // The title has no room for all of a long line, nor for a link's address.
-  return normalizeBody(words.length > MAX_TITLE || text.includes("](") ? `${text}\n${body}` : body);
+function bodyOf({ text, words, wrapsOnto, body }: Listed): string {
+  // The title has no room for all of a long line, nor for a link's address, and the text must not open mid-sentence.
+  return normalizeBody(wrapsOnto || words.length > MAX_TITLE || text.includes("](") ? `${text}\n${body}` : body);
 }

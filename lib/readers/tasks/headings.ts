@@ -3,9 +3,10 @@ import { descendants, hasBoxes, isEntry } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import { readItem } from "../markdown/tidy";
 import type { Block, Entry, Section } from "../markdown/types";
-import { isFinished, meansFinished, progressOfHeading, progressOfValue } from "../progress";
+import { isFinished, meansFinished, progressAfterName, progressOfHeading, progressOfValue } from "../progress";
 import { isFutureWork, topicOf } from "../topics";
 import { anyOf, endsSentence, labelOf, readPair, wordCount } from "../words";
+import { isCommand } from "./doubts";
 import { isOnlyAPriority } from "./priority";
 
 /**
@@ -20,9 +21,9 @@ const PROGRESS_HEADING = anyOf(`
 
 const REMARKS = anyOf(`
   (\\S+ )?notes?( (on|for|about|and|from|to) .+)?, about, intro(duction)?, context, background, remarks, assumptions, (key |design )?decisions( made)?,
-  lessons( learned)?, (guiding )?principles, constraints,
+  lessons( learned)?, (guiding )?principles, constraints, ((work|dev|development|progress|session|daily) )?(log|journal|diary), information gathered,
   (\\S+ ){0,3}(ground|working|project|coding|development|management|collaboration|important|critical) (rules?|guidelines|workflow), rules, guidelines, workflow,
-  \\S+ instructions, tech stack, (relevant|key|changed) files, files( (changed|modified|to .+))?`);
+  \\S+ instructions, tech stack, (relevant|key|changed|dependent|affected) files( to .+)?, files( (changed|modified|to .+))?`);
 
 const REJECTED = anyOf(`
   (rejected|abandoned|discarded|declined|scrapped|obsolete)( \\S+){0,2}, (not|wont|will not) (doing|do|fix|implement|planned|needed|in scope)( \\S+)?,
@@ -58,6 +59,28 @@ export function isAboutTheList(heading: string): boolean {
     (topic === "summary" && /status|summary|state|^where/.test(words)) ||
     ((topic === null || topic === "howTo") && (REMARKS.test(words) || means("notes", words))) ||
     /^notes?$/.test(words)
+  );
+}
+
+/** A tick before a heading under which no box is ticked is an ornament. */
+export function isOnlyDecorated({ name, children }: Section): boolean {
+  if (!/^[✅✔☑]/u.test(name) || progressAfterName(name) === "done") return false;
+  const entries = [...descendants(children)].filter(isEntry);
+  return entries.some(({ box }) => box === "open") && !entries.some(isFinished);
+}
+
+/** "Add support for:" over the ends of its sentence, and not "Fix these bugs:" over tasks. */
+function isFinishedByItsList({ name, text, children }: Section): boolean {
+  const items = children.filter(isEntry);
+  return (
+    /[:：]\**$/.test(text) &&
+    items.length > 0 &&
+    wordCount(name) > 2 &&
+    isCommand(name) &&
+    topicOf(name) === null &&
+    !/\b(following|these|issues|bugs|things|tasks|items|features|steps|to ?dos?)\b|[:：]/i.test(name) &&
+    !hasBoxes(children) &&
+    !items.slice(0, 50).some((item) => isCommand(item.text) || isFinished(item))
   );
 }
 
@@ -120,7 +143,7 @@ export function headingAsTask(
   file: Surroundings,
 ): { text: string; finished: boolean; doubt?: string } | null {
   const { name, level, children } = section;
-  if (level === null) return null;
+  if (level === null) return isFinishedByItsList(section) ? { text: section.text, finished: false } : null;
   const { text, box } = readItem(section.text) ?? { text: section.text, box: null };
   if (box !== null) return { text, finished: isFinished({ text, box }) };
   if (
@@ -137,9 +160,14 @@ export function headingAsTask(
   const isLeaf = rest.every((child) => child.kind !== "section" || child.level === null);
   if (!isLeaf) return null;
   const boxes = [...descendants(children)].filter(isEntry).filter((entry) => entry.box !== null);
-  const fields = children
-    .flatMap((child) => (isEntry(child) && readPair(plainText(child.text))) || [])
-    .filter(({ label }) => TASK_FIELD.test(label));
+  const pairs = children.flatMap((child) => (isEntry(child) && readPair(plainText(child.text))) || []);
+  // After a list, "Last updated" and the "Status" beside it sign the whole file.
+  const isSigned =
+    children[0]?.kind === "item" &&
+    children.at(-1)?.kind === "text" &&
+    section === siblings.at(-1) &&
+    pairs.slice(-3).some(({ label }) => topicOf(label) === "meta");
+  const fields = pairs.slice(0, isSigned ? -3 : undefined).filter(({ label }) => TASK_FIELD.test(label));
   const state = progressOfValue(fields.find(({ label }) => /^stat/i.test(label))?.value ?? "");
   const finished =
     state === "done" ||

@@ -11,6 +11,11 @@ export function legendIn(blocks: Block[], lines: string[]): Set<Block> {
   return new Set([...(definitions.length > 1 ? definitions : []), ...(explainsRanks(ranked, lines) ? ranked : [])]);
 }
 
+/** The file's legend gives `[-]` to work that has been begun. */
+export function dashMeansBegun(text: string): boolean {
+  return /\[-\][^\p{L}\d\n]{0,8}(means? )?(in.progress|started|begun|doing|partial|wip|ongoing)\b/iu.test(text);
+}
+
 /** "🔴 High", "`[~]` = in progress", "[x] Done". */
 function definesAMark({ text, box, children }: Entry): boolean {
   const [, mark = "", rest = ""] = /^((?:\[.\]|[^\p{L}\d])*)(.*)$/u.exec(text.slice(0, 100)) ?? [];
@@ -18,6 +23,7 @@ function definesAMark({ text, box, children }: Entry): boolean {
   const name = rest.split(/ [-–—]+ | ?[:(]/)[0] ?? "";
   return (
     mark.includes("=") ||
+    /^means? /i.test(name) ||
     meansFinished(name) ||
     namesOnlyAState(`- ${name}`) ||
     (name === rest && isOnlyAPriority(name))

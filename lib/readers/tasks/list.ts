@@ -5,65 +5,21 @@ import { descendants, hasBoxes, isEntry, splitAtHeading, TODO_WORD } from "../ma
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
 import { isFinished, isMarkedOpen, meansFinished, saysItIsOver } from "../progress";
-import { roadmapOf } from "../roadmap";
-import { isFutureWork, topicOf } from "../topics";
-import { endsSentence, labelOf, wordCount } from "../words";
-import { isBareList, isRemark, joinLines, mayBeLabel } from "./bare-lines";
-import { doubtAbout, doubtAfter, isCommand, looksLikeCode } from "./doubts";
-import type { Listed } from "./drafts";
-import { headingAsTask, isSubject, isWorkHeading, sectionsOfItems, tagsHeadings } from "./headings";
+import { endsSentence, wordCount } from "../words";
+import { isBareList, isRemark, joinLines, mayBeLabel, restOfSentence } from "./bare-lines";
+import { doubtAbout, doubtAfter, doubtOfWalkthrough, isCommand, looksLikeCode } from "./doubts";
+import { IN_ITS_ITEM, type Listed } from "./drafts";
+import { headingAsTask, isOnlyDecorated, isSubject, isWorkHeading } from "./headings";
 import { legendIn } from "./legends";
+import { isOpenBox, type ListFile, listFileOf } from "./list-file";
 import { type Place, TOP, under } from "./place";
 import { prioOfFields, prioOfLine } from "./priority";
-
-type ListFile = ReturnType<typeof describe>;
 
 /** All that a Markdown file lists. In a plan, unlike a to-do list, most lists describe things. */
 export function listedIn(outline: Outline, isPlan: boolean): Listed[] {
   refuseOpenBlock(outline);
-  return ofBlocks(describe(outline, isPlan), outline.blocks, TOP);
+  return ofBlocks(listFileOf(outline, isPlan), outline.blocks, TOP);
 }
-
-/** How the file as a whole writes its tasks. */
-function describe(outline: Outline, isPlan: boolean) {
-  const { blocks, title, lines } = outline;
-  const roadmap = roadmapOf(outline);
-  const all = [...descendants(blocks)];
-  const details = sectionsOfItems(all, title);
-  const boxed = hasBoxes(blocks);
-  const headings = all.filter((block) => block.kind === "section");
-  const bare = headings.filter(({ children, name }) => children.length === 0 && wordCount(name) > 1);
-  const sentences = all.filter(
-    (block) => block.kind === "text" && block.indent === 0 && endsSentence(block.text) && !isCommand(block.text),
-  ).length;
-  return {
-    title,
-    lines,
-    isPlan,
-    boxed,
-    hasOpenBox: all.some(isOpenBox),
-    hasList: all.some(({ kind }) => kind === "item" || kind === "table"),
-    hasItems: all.some(({ kind }) => kind === "item"),
-    hasTodoLines: all.some((block) => block.kind === "text" && TODO_WORD.test(block.text)),
-    listsByHeadings: headings.length === all.length || (bare.length > 2 && bare.length * 2 > headings.length && !boxed),
-    namesFuture:
-      isPlan && all.some((block) => block.kind === "section" && block !== title && isFutureWork(topicOf(block.name))),
-    namesTasks: all.some((block) => block.kind === "section" && block !== title && holdsTheTasks(block)),
-    tagsHeadings: tagsHeadings(all),
-    isProse: sentences >= 6 && sentences * 3 >= all.filter(({ kind }) => kind === "item").length,
-    hasCode: all.filter((block) => block.kind === "text" && looksLikeCode(block.text)).length > 2,
-    phases: new Map(roadmap?.phases.map((phase) => [phase.section, phase])),
-    phaseBoxes: new Set(roadmap?.phases.map(({ box }) => box)),
-    milestones: new Set(roadmap?.phases.length ? roadmap.milestones : []),
-    details,
-    describing: new Map([...details].map(([entry, section]) => [section, entry])),
-    textUnder: ({ line, end }: Block) => dedent(lines.slice(line + 1, end + 1)),
-  };
-}
-
-const holdsTheTasks = ({ name, children }: Section) =>
-  /^(to ?dos?|tasks|action items|next steps)$/.test(labelOf(name)) && children.length > 0;
-const isOpenBox = (block: Block) => block.kind === "item" && block.box !== null && !isFinished(block);
 
 function listed(text: string, body: string, place: Place, more: Partial<Listed> = {}): Listed {
   const words = plainText(text.replace(TODO_WORD, ""));
@@ -95,22 +51,21 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
   const bareList = isBareList(blocks);
   const doubt = outer.doubt ?? (outer.future ? undefined : doubtOfList(file, blocks, outer));
   const legend = legendIn(blocks, file.lines);
-  let { leadIn } = outer;
+  const ofAll = outer.leadIn ?? doubtOfWalkthrough(blocks);
+  let leadIn = ofAll;
   return blocks.flatMap((block, at) => {
     if (block.kind === "section") return ofSection(file, block, outer, blocks);
-    if (block.kind === "text") leadIn = (/:$/.test(block.text) && doubtAfter(block.text)) || outer.leadIn;
+    if (block.kind === "text") leadIn = (/:$/.test(block.text) && doubtAfter(block.text)) || ofAll;
     const place = { ...outer, doubt, leadIn };
     if (block.kind === "table") return ofTable(file, block, place);
     if (legend.has(block) && !place.allAre)
       return listed(block.text, "", place, { passedOver: "a legend", finished: false });
     if (block.kind === "item")
       return ofItem(file, block, file.phaseBoxes.has(block) ? { ...place, allAre: null } : place);
-    return listed(
-      block.text,
-      file.textUnder(block),
-      place,
-      standingOfLine(file, block, place, { blocks, at, bareList }),
-    );
+    return listed(block.text, file.textUnder(block), place, {
+      wrapsOnto: restOfSentence(block, file.lines),
+      ...standingOfLine(file, block, place, { blocks, at, bareList }),
+    });
   });
 }
 
@@ -138,7 +93,9 @@ function standingOfLine(
   const amongLists = besideList || (file.hasList && !(place.headed && place.future));
   if (isRemark(line, !bareList && amongLists) || (!bareList && introduces))
     return { passedOver: "a remark", finished: false };
-  const standsOut = ((file.hasList && !bareList) || file.hasTodoLines) && !isCommand(line.text);
+  // Among notes, a command over a block of code is its caption.
+  const isCaption = place.doubt !== undefined && line.end > line.line && line.wrapped.length === 0;
+  const standsOut = ((file.hasList && !bareList) || file.hasTodoLines) && (!isCommand(line.text) || isCaption);
   if (!place.headed && last?.kind === "section" && isWorkHeading(last.name) && !file.boxed)
     return { doubt: `This line stands before "${last.name}", so it may be a remark.` };
   return {
@@ -156,7 +113,11 @@ function ofItem(file: ListFile, item: Entry, place: Place): Listed[] {
   if (box === null && (hasBoxes(children) || isGroupLabel(item, name)))
     return ofBlocks(file, children, under(name, place));
   const body = [item, file.details.get(item)].flatMap((block) => (block && file.textUnder(block)) || []).join("\n\n");
-  const source = { written: `${text}\n${file.textUnder(item)}`, boxed: box !== null };
+  const source = {
+    written: `${text}\n${file.textUnder(item)}`,
+    boxed: box !== null,
+    wrapsOnto: restOfSentence(item, file.lines),
+  };
   const own = listed(text, body, place, { ...source, ...standingOfItem(file, item, place) });
   if (!isFinished(item) || ![...descendants(children)].some(isOpenBox)) return [own];
   return [
@@ -180,6 +141,8 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
       ? { finished: false, doubt: "Its box is open, though the heading over it is marked as finished." }
       : {};
   }
+  if (/^[*_]*(note|nb|nota|hinweis|примечание)[*_]*:/iu.test(item.text) && !isCommand(item.text))
+    return { passedOver: "a note", finished: false };
   // Some people give a box only to what they have finished.
   if (file.boxed && !file.hasOpenBox && !place.headed && !place.future && !file.isPlan)
     return { doubt: "It has no box, unlike the finished items, so it may be a note." };
@@ -206,7 +169,7 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
   }
   const item = file.describing.get(section);
   if (item) {
-    const allAre = isFinished(item) ? "part of a finished item" : "in the text of the item that it belongs to";
+    const allAre = isFinished(item) ? "part of a finished item" : IN_ITS_ITEM;
     return ofBlocks(file, children, { ...under(name, place), allAre });
   }
   const phase = place.allAre ? undefined : file.phases.get(section);
@@ -219,11 +182,12 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
   if (!task) {
     const inner = under(name, place);
     const leadIn = section.level === null && !isWorkHeading(name) ? doubtAfter(name) : undefined;
-    return ofBlocks(file, children, { ...inner, leadIn: inner.leadIn ?? leadIn });
+    const finished = inner.finished === "marked" && isOnlyDecorated(section) ? place.finished : inner.finished;
+    return ofBlocks(file, children, { ...inner, finished, leadIn: inner.leadIn ?? leadIn });
   }
   // "## Add search" over a description is a task, while "## Search" may head notes.
   const doubt = isCommand(name) || place.future ? undefined : task.doubt;
-  const guess = task.doubt ? { doubt, ...unboxed(file, place, name) } : {};
+  const guess = task.doubt || section.level === null ? { doubt, ...unboxed(file, place, name) } : {};
   return [
     listed(task.text, file.textUnder(section), place, {
       ...guess,
@@ -264,12 +228,6 @@ function isGroupLabel({ text, children }: Entry, name: string): boolean {
     wordCount(name) <= 2 &&
     !/^(add|fix|support|implement|update|remove|test|check)\b/i.test(name)
   );
-}
-
-function dedent(lines: string[]): string {
-  const spaced = lines.map((line) => line.replace(/^\t+/, (tabs) => "    ".repeat(tabs.length)));
-  const margin = spaced.reduce((least, line) => (line ? Math.min(least, line.search(/[^ ]/)) : least), Infinity);
-  return spaced.map((line) => line.slice(margin)).join("\n");
 }
 
 function refuseOpenBlock({ unclosed, lines }: Outline): void {

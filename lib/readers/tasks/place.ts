@@ -1,7 +1,7 @@
 import type { Prio } from "@/lib/types";
 import { meansFinished, progressOfHeading } from "../progress";
 import { topicOf } from "../topics";
-import { doubtUnder } from "./doubts";
+import { doubtOfCommandsUnder, doubtUnder } from "./doubts";
 import { isAboutTheList, isRejected, isSubject, isWorkHeading } from "./headings";
 import { prioOfLine } from "./priority";
 
@@ -25,8 +25,6 @@ export interface Place {
   /** Between the title and the first heading. */
   underTitle?: boolean;
 }
-
-const HOW_TO = "It stands under a heading of instructions, so it may be no task.";
 
 export const TOP: Place = { subjects: [], finished: false, future: false, allAre: null, plainAre: null, headed: false };
 
@@ -53,7 +51,7 @@ export function under(name: string, place: Place): Place {
     allAre: place.allAre ?? allAre,
     plainAre: future ? null : plainAre,
     doubt: future ? undefined : (doubtUnder(name) ?? place.doubt),
-    leadIn: future ? undefined : topic === "howTo" ? HOW_TO : place.leadIn,
+    leadIn: future ? undefined : (doubtOfCommandsUnder(name) ?? place.leadIn),
     prio: prioOfLine(name) ?? place.prio,
     headed: true,
   };

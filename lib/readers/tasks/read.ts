@@ -5,6 +5,7 @@ import { outlineOf } from "../markdown/outline";
 import { withinTimeLimit } from "../time-limit";
 import { itemsOfListed } from "./drafts";
 import { tasksOfBeads, tasksOfTaskMaster } from "./json-tools";
+import { dashMeansBegun } from "./legends";
 import { listedIn } from "./list";
 import { asKiro, asSpecKit, specToolOf, withBegunAsOpen, withPhasesInOrder } from "./specs";
 import { taskOfFile } from "./task-file";
@@ -48,7 +49,7 @@ function readList(text: string, file: string): TaskList {
   const tool = specToolOf(text, file);
   const isPlan =
     /(^|\/)[^/]*(plan|progress|status|state|context|readme)[^/]*$/i.test(file) && !/(to-?do|tasks)[^/]*$/i.test(file);
-  const listed = listedIn(outlineOf(tool === "Kiro" ? withBegunAsOpen(text) : text), isPlan);
+  const listed = listedIn(outlineOf(tool === "Kiro" || dashMeansBegun(text) ? withBegunAsOpen(text) : text), isPlan);
   const refined =
     tool === "Kiro"
       ? asKiro(listed, file, text)

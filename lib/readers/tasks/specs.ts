@@ -1,6 +1,6 @@
 import type { Prio } from "@/lib/types";
 import { phaseNumberOf } from "../roadmap";
-import type { Listed } from "./drafts";
+import { IN_ITS_ITEM, type Listed } from "./drafts";
 import { needsByWave } from "./waves";
 
 const TASK_ID = /^\[?(T\d{3,4}[a-z]?)\b/;
@@ -24,6 +24,7 @@ const STORY_PRIOS: Record<string, Prio> = { "0": "high", "1": "high", "2": "medi
 
 /** "- [ ] T014 [P] [US1] Add the service (depends on T012, T013)", under "User Story 1 (Priority: P1)". */
 export function asSpecKit(listed: Listed[], file: string): Listed[] {
+  const hasOpenTask = listed.some(({ words, boxed, finished }) => boxed && !finished && TASK_ID.test(words));
   return listed.map((item) => {
     const id = TASK_ID.exec(item.words)?.[1];
     const rank = /priority: ?P(\d)/i.exec(item.subjects.join("\n"))?.[1];
@@ -34,7 +35,7 @@ export function asSpecKit(listed: Listed[], file: string): Listed[] {
     return {
       ...item,
       words: item.words.replace(/ \[(P|US ?\d+)\]/g, ""),
-      passedOver: item.passedOver ?? (id && item.boxed ? null : "not a numbered box"),
+      ...standingInSpecKit(item, hasOpenTask),
       prio: rank ? (STORY_PRIOS[rank] ?? "low") : undefined,
       fields: featureOf(file),
       id,
@@ -45,6 +46,22 @@ export function asSpecKit(listed: Listed[], file: string): Listed[] {
   });
 }
 
+/** A box without an id is a phase, a task that someone added, or a line of a checklist. */
+function standingInSpecKit(
+  { words, body, boxed, passedOver, subjects }: Listed,
+  hasOpenTask: boolean,
+): Partial<Listed> {
+  if (!boxed) return { passedOver: passedOver ?? "not a numbered box" };
+  if (TASK_ID.test(words)) return passedOver === IN_ITS_ITEM ? { passedOver: null } : {};
+  if (passedOver) return {};
+  if (phaseNumberOf(words))
+    return /^[-*] \[ \] \**\[?T\d{3}/m.test(body) && hasOpenTask
+      ? { passedOver: "a phase, whose tasks are the orders" }
+      : {};
+  if (subjects.some((name) => /checklist/i.test(name))) return { passedOver: "a line of a checklist" };
+  return { doubt: "Its box has no task id, unlike the others, so it may be no task." };
+}
+
 function range(from: number, to: number): string[] {
   return Array.from(
     { length: Math.min(Math.max(to - from + 1, 0), 200) },
@@ -52,7 +69,7 @@ function range(from: number, to: number): string[] {
   );
 }
 
-/** To Kiro, `[-]` is a task that has been begun. */
+/** To Kiro and some others, `[-]` is a task that has been begun. */
 export function withBegunAsOpen(text: string): string {
   return text.replace(/^([ \t]*[-*] )\[-\]/gm, "$1[ ]");
 }

@@ -1,0 +1,57 @@
+import { descendants, hasBoxes, TODO_WORD } from "../markdown/outline";
+import type { Block, Outline, Section } from "../markdown/types";
+import { isFinished } from "../progress";
+import { roadmapOf } from "../roadmap";
+import { isFutureWork, topicOf } from "../topics";
+import { endsSentence, labelOf, wordCount } from "../words";
+import { isCommand, looksLikeCode } from "./doubts";
+import { sectionsOfItems, tagsHeadings } from "./headings";
+
+export type ListFile = ReturnType<typeof listFileOf>;
+
+/** How the file as a whole writes its tasks. */
+export function listFileOf(outline: Outline, isPlan: boolean) {
+  const { blocks, title, lines } = outline;
+  const roadmap = roadmapOf(outline);
+  const all = [...descendants(blocks)];
+  const details = sectionsOfItems(all, title);
+  const boxed = hasBoxes(blocks);
+  const headings = all.filter((block) => block.kind === "section");
+  const bare = headings.filter(({ children, name }) => children.length === 0 && wordCount(name) > 1);
+  const sentences = all.filter(
+    (block) => block.kind === "text" && block.indent === 0 && endsSentence(block.text) && !isCommand(block.text),
+  ).length;
+  return {
+    title,
+    lines,
+    isPlan,
+    boxed,
+    hasOpenBox: all.some(isOpenBox),
+    hasList: all.some(({ kind }) => kind === "item" || kind === "table"),
+    hasItems: all.some(({ kind }) => kind === "item"),
+    hasTodoLines: all.some((block) => block.kind === "text" && TODO_WORD.test(block.text)),
+    listsByHeadings: headings.length === all.length || (bare.length > 2 && bare.length * 2 > headings.length && !boxed),
+    namesFuture:
+      isPlan && all.some((block) => block.kind === "section" && block !== title && isFutureWork(topicOf(block.name))),
+    namesTasks: all.some((block) => block.kind === "section" && block !== title && holdsTheTasks(block)),
+    tagsHeadings: tagsHeadings(all),
+    isProse: sentences >= 6 && sentences * 3 >= all.filter(({ kind }) => kind === "item").length,
+    hasCode: all.filter((block) => block.kind === "text" && looksLikeCode(block.text)).length > 2,
+    phases: new Map(roadmap?.phases.map((phase) => [phase.section, phase])),
+    phaseBoxes: new Set(roadmap?.phases.map(({ box }) => box)),
+    milestones: new Set(roadmap?.phases.length ? roadmap.milestones : []),
+    details,
+    describing: new Map([...details].map(([entry, section]) => [section, entry])),
+    textUnder: ({ line, end }: Block) => dedent(lines.slice(line + 1, end + 1)),
+  };
+}
+
+const holdsTheTasks = ({ name, children }: Section) =>
+  /^(to ?dos?|tasks|action items|next steps)$/.test(labelOf(name)) && children.length > 0;
+export const isOpenBox = (block: Block) => block.kind === "item" && block.box !== null && !isFinished(block);
+
+function dedent(lines: string[]): string {
+  const spaced = lines.map((line) => line.replace(/^\t+/, (tabs) => "    ".repeat(tabs.length)));
+  const margin = spaced.reduce((least, line) => (line ? Math.min(least, line.search(/[^ ]/)) : least), Infinity);
+  return spaced.map((line) => line.slice(margin)).join("\n");
+}

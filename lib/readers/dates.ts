@@ -1,5 +1,8 @@
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 
+const YEAR = 10_000;
+const NO_YEAR =
+  /^[^\p{L}\d]*(?<month>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\.? (?<day>\d\d?)(st|nd|rd|th)?\b/u;
 const SLASHED = /(?<![\d/.-])(\d\d?)[/-](\d\d?)[/-](?:20|(?<=\/)(?=2))(\d\d)(?![\d/])/;
 
 /** The dates of a log's entries. 01/02/2026 is read as the others are written, or else so that they lie closest together. */
@@ -15,7 +18,17 @@ export function datesIn(entries: string[]): (number | null)[] {
     return Number.isNaN(span) ? Infinity : span;
   };
   const dayFirst = spanIf(0) < spanIf(1);
-  return entries.map((entry) => dateIn(entry, dayFirst));
+  return withYears(entries.map((entry) => dateIn(entry, dayFirst)));
+}
+
+/** A date without a year has that of the latest with one. In a log that has autumn and spring, spring comes last. */
+function withYears(dates: (number | null)[]): (number | null)[] {
+  const year = dates.reduce<number>((latest, date) => Math.max(latest, Math.floor((date ?? 0) / YEAR)), 0);
+  const bare = dates.filter((date) => date !== null && date < YEAR).map(Number);
+  const turns = bare.some((date) => date > 1000) && !bare.some((date) => date > 600 && date < 800);
+  return dates.map((date) =>
+    date === null || date > YEAR ? date : date + (year + (turns && date < 600 ? 1 : 0)) * YEAR,
+  );
 }
 
 /** A number that sorts by date. To compare dates such as 01/02/2026, use `datesIn`. */
@@ -30,11 +43,12 @@ export function dateIn(heading: string, dayFirst = false): number | null {
     /(?<year>\d{4})[-/.年년] ?(?<month>\d{1,2})[-/.月월] ?(?<day>\d{1,2})/.exec(text) ??
     /(?<day>\d{1,2})\. ?(?<month>\d{1,2})\. ?(?<year>\d{4})/.exec(text) ??
     /(?<day>\d{1,2})(?:st|nd|rd|th|\.)? (?<month>[a-z]{3})[a-z]*\.?,? (?<year>\d{4})/.exec(text) ??
-    /\b(?<month>[a-z]{3})[a-z]*\.? (?<day>\d{1,2})(?:st|nd|rd|th)?,? (?<year>\d{4})/.exec(text)
+    /\b(?<month>[a-z]{3})[a-z]*\.? (?<day>\d{1,2})(?:st|nd|rd|th)?,? (?<year>\d{4})/.exec(text) ??
+    NO_YEAR.exec(text)
   )?.groups;
   if (!parts) return null;
   const month = Number(parts.month) || MONTHS.indexOf(parts.month ?? "") + 1;
-  return month > 0 ? Number(parts.year) * 10_000 + month * 100 + Number(parts.day) : null;
+  return month > 0 ? Number(parts.year ?? 0) * YEAR + month * 100 + Number(parts.day) : null;
 }
 
 export function startsWithDate(text: string): boolean {

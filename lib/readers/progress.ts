@@ -39,7 +39,7 @@ export function speaksOfState(text: string): boolean {
 const NOTHING = anyOf(`
   (currently )?(none|nothing)( (yet|known|identified|reported|open|active|currently|so far|right now|for now|at (the moment|this time|present)|today|here|to do|blocking|pending|outstanding|in (progress|flight)))*,
   (there are |currently )?no( (known|current|active|open|major|critical|hard|technical|pending))*( (blockers?|(blocking )?issues|bugs|concerns|items|tasks|questions|todos)( or \\w+)?)?( (yet|currently|identified|known|remain(ing)?|so far|right now|for now|at (the moment|this time|present)))*,
-  not blocked, n a, nil, empty`);
+  not blocked, n a, tbd, nil, empty`);
 
 /** "None.", "n/a" or a dash: what people write to say that a list is empty. */
 export function meansNothing(text: string): boolean {
@@ -133,7 +133,7 @@ export function isFinished({
   // "🟢" alone is as often a low priority.
   if (text.startsWith("🟢") && /\b(done|completed?|finished)\b/i.test(text.slice(4, 200))) return true;
   return (
-    /^\**\(?[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped|no longer|not needed|obsolete|dropped)))|^~~[^~]{25,}~~|^x \d{4}-|^\(x\) |^\*\*done\*\*|^done[?!]$|^\[ok\](?!\()|^~[^~\s][^~]{3,}[^~\s]~($|\s)/iu.test(
+    /^\**\(?[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped|no longer|not needed|obsolete|dropped)))|^~~[^~]{25,}~~|^x \d{4}-|^\(x\) |^\*\*done\*\*|^done[?!]$|^\[ok\](?!\()|^ok [-–—] |\S [-=]+> (ok|done)[.!]*$|^~[^~\s][^~]{3,}[^~\s]~($|\s)/iu.test(
       text,
     ) ||
     /^\**(([A-Z]{3,8}[*:\s]+)?(?<!(NOT|HALF|PARTLY|ALMOST|MOSTLY|WHEN)\W+)DONE\b|SHIPPED\b|RESOLVED\b|(Done|done|Resolved|Fixed):|\[(done|Done|DONE|RESOLVED|Resolved|FIXED)\])/.test(

@@ -130,7 +130,7 @@ function readSeries(series: Phase[]): { phase: Section | null; earlier: Section[
   if (isUnmarked && phases.every(({ section }) => listsCommands(section))) return { phase: null, earlier: [] };
   const last = isUnmarked ? phases.at(-1) : phases.findLast(({ progress }) => progress === "done");
   const begun = phases.find(({ progress, rank }) => progress === "begun" && rank >= (last?.rank ?? 0));
-  const isLog = isUnmarked && last !== undefined && namesNext(last.section);
+  const isLog = isUnmarked && phases.slice(-2).some(({ section }) => namesNext(section));
   const earlier = phases.filter(({ rank, progress }) => rank < (last?.rank ?? 0) && (isLog || progress === "done"));
   return { phase: (begun ?? last)?.section ?? null, earlier: earlier.map(({ section }) => section) };
 }

@@ -481,6 +481,21 @@ test.each([
     "The cart is live.\n## Phase 1\n- Add tax\n## Phase 2\n- Add search to all pages",
     { summary: "The cart is live." },
   ],
+  [
+    "a log in a table",
+    "| Date | Work | Next |\n|--|--|--|\n| 2026-03-01 | Built the cart | Add tax |\n| 2026-03-05 | Added tax for Norway | Deploy |",
+    { next: ["Deploy"], summary: expect.stringContaining("Added tax for Norway") },
+  ],
+  [
+    "a log of days",
+    "## Day 1\nBuilt the cart.\nNext: add tax\n## Day 2\nAdded tax.\nTomorrow: deploy",
+    { next: ["deploy"] },
+  ],
+  [
+    "what blocks no more",
+    "## Blockers\n- Bank key\n- Quota (resolved 3 May)\n- Non-blocking: the logo",
+    { blockers: ["Bank key"] },
+  ],
   ["lettered steps", "## Next\n### A. Buy a domain\n- It is cheap", { next: ["A. Buy a domain"] }],
   [
     "a column that only sorts the rows",
@@ -500,6 +515,8 @@ test.each([
   ["10/28/2025", "11/2/2025"],
   ["24/3/2026", "1/4/2026"],
   ["20/04/22", "09/05/22"],
+  ["March 1", "March 5"],
+  ["Dec 28", "Jan 3"],
   ["3/4/2026", "1/5/2026"],
   ["4/3/2026", "5/1/2026"],
 ])("in a log, %s comes before %s", (older, newer) => {

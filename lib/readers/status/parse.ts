@@ -3,10 +3,10 @@ import { clip } from "@/lib/text";
 import type { StatusReading } from "@/lib/types";
 import { outlineOf } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
-import { meansNothing } from "../progress";
 import { roadmapOf } from "../roadmap";
 import { withinTimeLimit } from "../time-limit";
 import { isList } from "../topics";
+import { namesNothing, saysItBlocksNothing } from "./denials";
 import { type Finding, keyOf } from "./finding";
 import { findingsOf } from "./findings";
 import { historyOf } from "./log";
@@ -31,16 +31,6 @@ function textsOf(findings: Finding[]): string[] {
     });
 }
 
-/** A count, or "None. DNS was fixed on Monday", but not "None, except DNS". */
-function namesNothing(text: string): boolean {
-  if (/\b(but|except|apart from|other than|however)\b/i.test(text)) return false;
-  return (
-    /^[\d\s%()/+~]+$|^\P{L}*none\b(?! of)|^\P{L}*(there are |currently )?no ((?!(for|on|to|of|about|with|from) )[\w/-]+,? ){0,4}(blockers?|blocking (issues|items|bugs|problems)|impediments)\b/iu.test(
-      text,
-    ) || meansNothing(text.replace(/(?<=\p{L}{2})([.;!] | [-–—]+ ).*/u, ""))
-  );
-}
-
 export function parseStatus(text: string): StatusReading {
   return withinTimeLimit(() => {
     const outline = outlineOf(text);
@@ -49,7 +39,9 @@ export function parseStatus(text: string): StatusReading {
     const roadmap = roadmapOf(outline);
     const phases = roadmap?.phases.length ? statusOfRoadmap(roadmap) : null;
     const next = phases?.next.map((step) => clip(step, MAX_ITEM)) ?? textsOf(stepsOf(findings));
-    const blockers = textsOf(findings.filter(({ topic, text }) => topic === "blockers" && !isRemark(text)));
+    const blockers = textsOf(
+      findings.filter(({ topic, text }) => topic === "blockers" && !isRemark(text) && !saysItBlocksNothing(text)),
+    );
     const owner = textsOf(findings.filter(({ topic }) => topic === "owner"));
     const open = next.length > 0 ? next : [...blockers, ...owner];
     const summary = phases

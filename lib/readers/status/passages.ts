@@ -9,7 +9,7 @@ import { readPair, wordCount } from "../words";
 import { closingLines, fieldOf, fieldsOfMatter, joinWrapped, splitAfterLabel, textOf, withItems } from "./lines";
 import { type History, isPhase } from "./log";
 import { withoutNotices } from "./notices";
-import { fieldsOfTable } from "./tables";
+import { fieldsOfTable, newestRow } from "./tables";
 
 interface Place {
   /** That of the nearest heading or label that has one. */
@@ -181,6 +181,12 @@ function ofList(all: Entry[], place: Place): Passage[] {
 }
 
 function ofTable(table: Table, place: Place): Passage[] {
+  const [day, ...cells] = newestRow(table, place.topic)?.cells.map(plainText) ?? [];
+  if (day) {
+    const told = cells.filter((_, at) => !isList(topicOf(plainText(table.header[at + 1] ?? ""))));
+    const longest = told.reduce((a, b) => (b.length > a.length ? b : a), "");
+    return [{ ...place, topic: "past", text: `${day}: ${longest}`, form: "list" }];
+  }
   const fields = fieldsOfTable(table, place.topic)?.filter(({ topic }) => topic === "summary") ?? [];
   if (fields.length > 0) return fields.slice(0, MAX_ITEMS).map(({ text }) => ({ ...place, text, form: "status" }));
   const rows = rowsOf(table).slice(0, 2 * MAX_ITEMS);

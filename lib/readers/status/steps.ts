@@ -36,9 +36,9 @@ export function stepsOf(findings: Finding[]): Finding[] {
 }
 
 const SHOUTS_IT_IS_OVER =
-  /^[([][Rr]esolved\b|(^|[-–—:\]] )(RESOLVED|IMPLEMENTED|FIXED)\b|✅(?!.*(PARTIAL|NEAR))\P{Ll}*(DONE|COMPLETED?|IMPLEMENTED|FIXED)\b/u;
+  /^[([][Rr]esolved\b|\((resolved|fixed|done) (on |in )?\d[^)]*\)\.?$|^(Phase|Milestone|v)\s?[\d.]+ (shipped|completed|released) (on|in) |(^|[-–—:\]] )(RESOLVED|IMPLEMENTED|FIXED)\b|✅(?!.*(PARTIAL|NEAR))\P{Ll}*(DONE|COMPLETED?|IMPLEMENTED|FIXED)\b/u;
 const STATES_IT_IS_OVER =
-  /^(?![^.:;]*\b(if|when|once|until|after|that|whether|sure|confirm|no|not)\b)[^:;,]{1,80} (is|are|was|were|has been|have been) (now |all |already |fully )?(completed?|done|finished|shipped|delivered)\b(?!.*\b(next|but|except|remain\w*|need\w*|still|now|only)\b)/i;
+  /^(?![^.:;]*\b(if|when|once|until|after|that|whether|sure|confirm|no|not)\b)[^:;,]{1,80} (is|are|was|were|has been|have been) (now |all |already |fully )?((feature|code).)?(completed?|done|finished|shipped|delivered)\b(?!.*\b(next|but|except|remain\w*|need\w*|still|now|only)\b)/i;
 const meansDone = (text: string) => mentions("done", wordsOf(text)) || /\b(complete|done)\P{L}*$/iu.test(text);
 const REPORTS_WORK = /^(?!.*\b(be|being|no|not|when|once|as|until|partially)\b)[\w ]+ (completed|implemented)[.:]?$/i;
 
@@ -56,7 +56,8 @@ export function tellsOfThePast(line: string, under: Topic | null): boolean {
   const [opening = ""] = text.split(/[:：。]|\. /);
   // In other languages, a word for "done" may as well name a goal. A cheer or "already" tells them apart.
   const isReported = /^🎉|^\P{L}*(已|ya |já |déjà |bereits |уже |이미 )/iu.test(opening) && meansDone(opening);
-  return STATES_IT_IS_OVER.test(text) || isReported || (under === "doing" && REPORTS_WORK.test(text));
+  const isAlready = /^\P{L}*already (merged|done|shipped|fixed|deployed|implemented|completed?)\b/iu.test(opening);
+  return STATES_IT_IS_OVER.test(text) || isAlready || isReported || (under === "doing" && REPORTS_WORK.test(text));
 }
 
 /** "Effort: 2 days", a date, a pointer and "All phases complete" stand among steps or blockers, and are none. */

@@ -1,4 +1,5 @@
 import { type Row, rowsOf } from "../columns";
+import { datesIn, startsWithDate } from "../dates";
 import { plainText } from "../markdown/plain-text";
 import type { Table } from "../markdown/types";
 import { saysItIsOpen } from "../progress";
@@ -7,6 +8,16 @@ import { wordCount } from "../words";
 import { type Finding, found } from "./finding";
 
 const COLUMN_NAME = /^(notes?|details?|count|meaning|description|items?|tasks?|features?|value)$/i;
+
+/** The newest row of a table that has a date in each, unless it is a schedule. */
+export function newestRow({ header, rows }: Table, under: Topic | null): Table["rows"][number] | undefined {
+  const days = rows.map(({ cells }) => cells[0]?.replaceAll("*", "") ?? "");
+  if (isList(under) || rows.length < 2 || !days.every(startsWithDate)) return undefined;
+  if (/milestone|deadline|target|due|plan|decision|status|state/i.test(header.join(" "))) return undefined;
+  const dates = datesIn(days).map(Number);
+  const top = dates.reduce((a, b) => Math.max(a, b));
+  return rows[dates[0] === top && dates.at(-1) !== top ? 0 : dates.lastIndexOf(top)];
+}
 
 /** The cells of a table that has a topic in each column or in each row. Null for one with a part of the project in each row. */
 export function fieldsOfTable(table: Table, under: Topic | null): Finding[] | null {
@@ -32,7 +43,8 @@ export function fieldsOfTable(table: Table, under: Topic | null): Finding[] | nu
 }
 
 export function findingsOfTable(table: Table, topic: Topic | null): Finding[] {
-  return fieldsOfTable(table, topic) ?? findingsOfParts(table, topic);
+  const newest = newestRow(table, topic);
+  return fieldsOfTable(newest ? { ...table, rows: [newest] } : table, topic) ?? findingsOfParts(table, topic);
 }
 
 function findingsOfParts(table: Table, topic: Topic | null): Finding[] {

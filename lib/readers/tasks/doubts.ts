@@ -18,10 +18,10 @@ const DESCRIBING = anyOf(`
   (\\S+ )?(architecture|limitations|caveats|gotchas|strategy|benefits|advantages)( overview)?, (\\S+ ){0,2}(timeline|estimates?), estimated .+, expected (results?|outcomes?|behaviou?r), (root )?cause,
   (system|technical|software|high level|overall|proposed) design, design (goals|principles|overview|considerations|rationale), (\\S+ )?(approach|rationale|motivation),
   how .+ works?, how to .+, why( .+)?, (current|existing) (behaviou?r|implementation|setup|features|situation), (\\S+ )?(examples?|commands|parameters|findings|observations|considerations),
-  philosophy, flags, source of truth, changes made, pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
+  philosophy, flags, source of truth, changes made, results?, outcome, pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
 
 const STANDING_RULES = anyOf(
-  "(\\S+ ){0,2}(best practices|conventions|standards|principles|guardrails|invariants|tips), dos and donts, (things to )?(keep in mind|avoid)",
+  "(\\S+ ){0,2}(best practices|conventions|standards|principles|guardrails|invariants|tips), dos and donts, (things to )?(keep in mind|avoid|remember)",
 );
 
 const NAMES_WORK =
@@ -31,6 +31,7 @@ const WISH_OR_FAULT =
 const STATEMENT =
   /^(we|it|this|these|they|there) \w|^(the|each|every|all|an?|our) (\S+ ){1,4}(is|are|was|were|has|have|uses|runs|holds|stores|contains)\b|^(uses|supports|runs|stores|provides|contains|added|fixed|implemented|removed|updated|created) /i;
 const NAMES_A_FILE = /^[^:`]{1,30}: `[\w./-]+\.\w+`|^(`|\*\*)[\w./-]+(\.\w+|\/)\1 [-–—] /;
+const SHELL = /^`?(npm|npx|pnpm|yarn|pip|git|docker|cargo) (install|start|run|clone|build|compose|test|dev)\b/;
 const RULE = /^\P{L}*(always|never|do not|don.t ever|prefer|only ever)\b/iu;
 const CODE = /^(\/\/|\/\*|\*\/|"\w+": |[\w.]+ = \S)|(^|[=:)] ?)\{$|^[\]})]+[,;]?$/;
 
@@ -71,6 +72,14 @@ export function doubtOfCommandsUnder(name: string): string | undefined {
   if (topicOf(name) === "howTo") return "It stands under a heading of instructions, so it may be no task.";
   return STANDING_RULES.test(labelOf(name)) && !isCommand(name)
     ? "It stands under a heading of standing rules, so it may be no task."
+    : undefined;
+}
+
+/** "Always run the tests before a commit", where "Always show the total" is a task. */
+export function doubtOfRule(text: string): string | undefined {
+  return RULE.test(text.slice(0, 200)) &&
+    /\b(commit|push|merg)(t?ing|e|s)?\b|\b(before|after) (each|every)\b/i.test(text.slice(0, 200))
+    ? "It reads as a standing rule, so it may be no task."
     : undefined;
 }
 
@@ -126,6 +135,8 @@ export function doubtAbout(
       1 / 2
   )
     return "Its list says which file holds what, so it may be a note.";
+  if (list.length > 1 && share(({ text }) => SHELL.test(text)) > 1 / 2)
+    return "Its list is one of shell commands, so it may be a note.";
   if (share((entry) => isDeeperThan(entry, MAX_DEPTH)) > 1 / 2)
     return "Its list branches like a flow chart, so it may be a note.";
   if (amongProse && share(({ text }) => WISH_OR_FAULT.test(text.slice(0, 500))) < 1 / 2)

@@ -69,6 +69,8 @@ export function isOnlyDecorated({ name, children }: Section): boolean {
   return entries.some(({ box }) => box === "open") && !entries.some(isFinished);
 }
 
+const BREAKS_OFF = / (be|is|are|of|for|with|like|as|includes?|ha(ve|s)|uses?)$/i;
+
 /** "Add support for:" over the ends of its sentence, and not "Fix these bugs:" over tasks. */
 function isFinishedByItsList({ name, text, children }: Section): boolean {
   const items = children.filter(isEntry);
@@ -76,7 +78,7 @@ function isFinishedByItsList({ name, text, children }: Section): boolean {
     /[:：]\**$/.test(text) &&
     items.length > 0 &&
     wordCount(name) > 2 &&
-    isCommand(name) &&
+    (isCommand(name) || (BREAKS_OFF.test(name) && items.slice(0, 50).every((item) => wordCount(item.text) <= 4))) &&
     topicOf(name) === null &&
     !/\b(following|these|issues|bugs|things|tasks|items|features|steps|to ?dos?)\b|[:：]/i.test(name) &&
     !hasBoxes(children) &&
@@ -143,7 +145,12 @@ export function headingAsTask(
   file: Surroundings,
 ): { text: string; finished: boolean; doubt?: string } | null {
   const { name, level, children } = section;
-  if (level === null) return isFinishedByItsList(section) ? { text: section.text, finished: false } : null;
+  if (level === null) {
+    const doubt = /\b(needs?|want)\b/i.test(name)
+      ? undefined
+      : "This is a sentence that its list finishes, so it may be a note.";
+    return isFinishedByItsList(section) ? { text: section.text, finished: false, doubt } : null;
+  }
   const { text, box } = readItem(section.text) ?? { text: section.text, box: null };
   if (box !== null) return { text, finished: isFinished({ text, box }) };
   if (

@@ -46,8 +46,9 @@ export function listFileOf(outline: Outline, isPlan: boolean) {
   };
 }
 
-const holdsTheTasks = ({ name, children }: Section) =>
-  /^(to ?dos?|tasks|action items|next steps)$/.test(labelOf(name)) && children.length > 0;
+export const headsTheTasks = (name: string) =>
+  /^(to ?dos?|tasks|action items|(next |implementation )?steps)$/.test(labelOf(name));
+const holdsTheTasks = ({ name, children }: Section) => headsTheTasks(name) && children.length > 0;
 export const isOpenBox = (block: Block) => block.kind === "item" && block.box !== null && !isFinished(block);
 
 function dedent(lines: string[]): string {

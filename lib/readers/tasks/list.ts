@@ -7,11 +7,11 @@ import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
 import { isFinished, isMarkedOpen, meansFinished, saysItIsOver } from "../progress";
 import { endsSentence, wordCount } from "../words";
 import { isBareList, isRemark, joinLines, mayBeLabel, restOfSentence } from "./bare-lines";
-import { doubtAbout, doubtAfter, doubtOfWalkthrough, isCommand, looksLikeCode } from "./doubts";
+import { doubtAbout, doubtAfter, doubtOfRule, doubtOfWalkthrough, isCommand, looksLikeCode } from "./doubts";
 import { IN_ITS_ITEM, type Listed } from "./drafts";
 import { headingAsTask, isOnlyDecorated, isSubject, isWorkHeading } from "./headings";
 import { legendIn } from "./legends";
-import { isOpenBox, type ListFile, listFileOf } from "./list-file";
+import { headsTheTasks, isOpenBox, type ListFile, listFileOf } from "./list-file";
 import { type Place, TOP, under } from "./place";
 import { prioOfFields, prioOfLine } from "./priority";
 
@@ -42,7 +42,7 @@ function unboxed({ boxed, isPlan, namesFuture }: ListFile, place: Place, text = 
   if (passedOver) return { passedOver, finished: place.finished === true };
   if (isPlan && !place.future)
     return { doubt: "This file is a plan without boxes, so this line may only describe something." };
-  const doubt = place.leadIn ?? (isCommand(text) ? undefined : place.doubt);
+  const doubt = place.leadIn ?? doubtOfRule(text) ?? (isCommand(text) ? undefined : place.doubt);
   return doubt ? { doubt } : {};
 }
 
@@ -72,7 +72,7 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
 function doubtOfList(file: ListFile, blocks: Block[], { subjects }: Place): string | undefined {
   if (file.hasCode) return "The file mixes its lines with code, so this may be a note.";
   return doubtAbout(blocks, subjects, {
-    besideTasks: file.namesTasks && subjects.length > 0,
+    besideTasks: file.namesTasks && subjects.length > 0 && !subjects.some(headsTheTasks),
     amongProse: file.isProse && file.hasItems,
   });
 }
@@ -96,7 +96,7 @@ function standingOfLine(
   // Among notes, a command over a block of code is its caption.
   const isCaption = place.doubt !== undefined && line.end > line.line && line.wrapped.length === 0;
   const standsOut = ((file.hasList && !bareList) || file.hasTodoLines) && (!isCommand(line.text) || isCaption);
-  if (!place.headed && last?.kind === "section" && isWorkHeading(last.name) && !file.boxed)
+  if (!place.headed && last?.kind === "section" && isWorkHeading(last.name) && !file.boxed && !isCommand(line.text))
     return { doubt: `This line stands before "${last.name}", so it may be a remark.` };
   return {
     doubt: standsOut
@@ -143,6 +143,12 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
   }
   if (/^[*_]*(note|nb|nota|hinweis|примечание)[*_]*:/iu.test(item.text) && !isCommand(item.text))
     return { passedOver: "a note", finished: false };
+  if (
+    /(\(|[-–—>] )(won.?t ?(fix|do)|not needed( any ?more)?|no longer needed|obsolete|cancell?ed|dropped)[).!]*$/i.test(
+      item.text.slice(-40),
+    )
+  )
+    return { passedOver: "a line that says it is dropped" };
   // Some people give a box only to what they have finished.
   if (file.boxed && !file.hasOpenBox && !place.headed && !place.future && !file.isPlan)
     return { doubt: "It has no box, unlike the finished items, so it may be a note." };

@@ -3,12 +3,19 @@ import type { Block, Entry } from "../markdown/types";
 import { meansFinished, namesOnlyAState } from "../progress";
 import { isOnlyAPriority, rankOf } from "./priority";
 
+const MARK = /^(?:\[.\]|[^\p{L}\d])*/u;
+const SAYS_SO = /^(=|means? )/i;
+
 /** The entries among these blocks that explain the file's marks, though no heading says so. `lines` are the file's. */
 export function legendIn(blocks: Block[], lines: string[]): Set<Block> {
   const entries = blocks.slice(0, 12).filter(isEntry);
   const definitions = entries.filter(definesAMark);
   const ranked = entries.filter(({ text }) => rankOf(text) !== null);
-  return new Set([...(definitions.length > 1 ? definitions : []), ...(explainsRanks(ranked, lines) ? ranked : [])]);
+  // "[ ] Blocked: tax" beside "[ ] Pending: logo" explains nothing.
+  const marks = new Set(
+    definitions.map(({ box, text }) => (SAYS_SO.test(text) ? text : `${box} ${MARK.exec(text.slice(0, 100))?.[0]}`)),
+  );
+  return new Set([...(marks.size > 1 ? definitions : []), ...(explainsRanks(ranked, lines) ? ranked : [])]);
 }
 
 /** The file's legend gives `[-]` to work that has been begun. */
@@ -18,7 +25,8 @@ export function dashMeansBegun(text: string): boolean {
 
 /** "🔴 High", "`[~]` = in progress", "[x] Done". */
 function definesAMark({ text, box, children }: Entry): boolean {
-  const [, mark = "", rest = ""] = /^((?:\[.\]|[^\p{L}\d])*)(.*)$/u.exec(text.slice(0, 100)) ?? [];
+  const mark = MARK.exec(text.slice(0, 100))?.[0] ?? "";
+  const rest = text.slice(mark.length, 100);
   if (children.length > 0 || (box === null && !/[[\p{Extended_Pictographic}=]/u.test(mark))) return false;
   const name = rest.split(/ [-–—]+ | ?[:(]/)[0] ?? "";
   return (

@@ -142,6 +142,12 @@ test.each([
     0,
   ],
   ["ranked tasks, which are no legend", "- P0: Fix the cart\n- P1: Add tax", ["P0: Fix the cart", "P1: Add tax"], 0],
+  [
+    "states before tasks, which are no legend",
+    "- [ ] Blocked: tax\n- [ ] Pending: logo",
+    ["Blocked: tax", "Pending: logo"],
+    0,
+  ],
   ["a legend without a heading", "- [ ] Not started\n- [x] Done\n## Shop\n- [ ] Tax", ["Tax"], 0],
   ["a milestone that says it is complete", "- 🚧 v1.2 Maps (complete 2026-06-16)\n- Tax", ["Tax"], 1],
   ["done in other languages", "- Logo (hecho)\n- Tax\n## Сделано\n- Cart\n## 已完成\n- Maps", ["Tax"], 3],

@@ -9,6 +9,11 @@ export class ChiefError extends Error {
     super(message);
     this.name = "ChiefError";
   }
+
+  /** Next loads this module once for each of its bundles, and they share one Chief. */
+  static override [Symbol.hasInstance](error: unknown): error is ChiefError {
+    return error instanceof Error && error.name === "ChiefError";
+  }
 }
 
 /** The `code` of a system or SQLite error. */

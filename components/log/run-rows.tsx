@@ -1,7 +1,8 @@
 import Link from "next/link";
 import { cx } from "@/components/ui/cx";
+import { Inline } from "@/components/ui/inline";
 import { Marker } from "@/components/ui/marker";
-import { describeTests } from "@/lib/display";
+import { describeTests, notesAsLines } from "@/lib/display";
 import { shortSha } from "@/lib/text";
 import type { LogPart, LogRow } from "@/lib/views";
 import { ToneIcon, toneLabel } from "./tone";
@@ -41,6 +42,11 @@ export function RunRows({ label, rows, others = [], over }: Props) {
                 {row.tests && (row.tests.proof !== "no-tests" || row.tests.broken.length > 0) && (
                   <span className="block text-soft text-xs first-letter:uppercase">{describeTests(row.tests)}</span>
                 )}
+                {notesAsLines(row).map((line) => (
+                  <span key={line} className="line-clamp-2 text-soft text-xs">
+                    <Inline>{line}</Inline>
+                  </span>
+                ))}
               </span>
               <span className="truncate font-mono text-xs">{row.project}</span>
               <span className="flex items-baseline gap-1.5 max-lg:order-1">

@@ -13,6 +13,7 @@ export const KIND_NAMES: Record<QuestionKind, string> = {
   "landing-blocked": "cannot land",
   "deploy-failed": "deploy failed",
   "deploy-unknown": "release in doubt",
+  "owner-steps": "your steps",
   "acceptance-failed": "acceptance failed",
   setup: "set-up",
   login: "login expired",

@@ -5,8 +5,10 @@ import { Card } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
 import { Inline } from "@/components/ui/inline";
 import type { DescribedQuestion } from "@/lib/actions";
+import { notesAsLines } from "@/lib/display";
 import { draftKey } from "@/lib/types";
 import type { FinalGate, RunView } from "@/lib/views";
+import { BuilderNotes } from "./builder-notes";
 import { Findings } from "./findings";
 import { GateAnswer } from "./gate-answer";
 import { GateDiff } from "./gate-diff";
@@ -17,8 +19,10 @@ export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate
   // By run, so that it is still there after another round.
   const [edited, setEdited] = useDraft(draftKey.message(run.id), null);
   const changed = edited?.trim() && edited.trim() !== gate.message ? edited : undefined;
-  // The list below says it.
-  const context = tests ? question.context.replace(tests.summary, "") : question.context;
+  // The lists below say these.
+  const context = [tests?.summary ?? "", notesAsLines(run).join("\n")]
+    .reduce((text, part) => text.replace(part, ""), question.context)
+    .trim();
   return (
     <section aria-label="Gate two" className="space-y-4">
       <Card className="space-y-4 p-4 md:p-5">
@@ -51,6 +55,7 @@ export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate
             </li>
           )}
         </ul>
+        <BuilderNotes notes={run} />
         <Field
           label="Commit message"
           hint={

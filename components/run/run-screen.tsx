@@ -11,6 +11,7 @@ import { Markdown } from "@/components/ui/markdown";
 import { Page, PageHeader, Section } from "@/components/ui/page";
 import { ErrorState } from "@/components/ui/states";
 import type { RunView, Snapshot } from "@/lib/views";
+import { BuilderNotes } from "./builder-notes";
 import { RunChanges } from "./change";
 import { Controls } from "./controls";
 import { FlowGraph } from "./flow-graph";
@@ -43,6 +44,7 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
         </section>
         <div className="flex flex-col gap-6">
           <RunQuestion run={run} />
+          {gate?.gate !== "final" && <BuilderNotes notes={run} />}
           <Proof run={run} />
 
           {gate?.gate !== "final" && <RunChanges run={run} />}

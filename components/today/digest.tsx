@@ -4,6 +4,7 @@ import { useState } from "react";
 import type { POST } from "@/app/api/today/read/route";
 import { ActionButton } from "@/components/actions/action-button";
 import { useAction } from "@/components/data/use-action";
+import { BuilderNotes } from "@/components/run/builder-notes";
 import { useCommands } from "@/components/shell/commands";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -126,6 +127,7 @@ function Change({ change }: { change: DigestChange }) {
             <Markdown className={cx("min-w-0", index ? "line-clamp-2" : "line-clamp-4")}>{summary}</Markdown>
           </div>
         ))}
+        <BuilderNotes notes={change} className="mt-1" />
       </div>
       {canRevert && (
         <ActionButton

@@ -2,7 +2,7 @@ import type { Order, Run } from "@/db";
 import { type Config, settingsOf } from "@/lib/config";
 import { readTerms } from "@/lib/orders";
 import { orderShips } from "@/lib/release";
-import { gateAlwaysAsks, isOwnWork, limitsOf, readJournal, stagesAhead } from "@/lib/runs";
+import { builderNotesOf, openStepsIn, gateAlwaysAsks, isOwnWork, limitsOf, readJournal, stagesAhead } from "@/lib/runs";
 import { listOf, usd } from "@/lib/text";
 import type { Flow, JournalEntry } from "@/lib/types";
 
@@ -25,6 +25,8 @@ export interface Outlook {
   gate: string | null;
   /** It lands without a release of its own, in a project that ships. */
   shipsLater?: boolean;
+  /** It lands, and nothing goes out until the owner has done the steps that its builder named. */
+  awaitsSteps?: boolean;
 }
 
 export const HARMLESS: Consequences = { impacts: [], text: "", releases: [] };
@@ -62,13 +64,16 @@ export function outlookOf(
   const gate = ahead.find((stage) => stage.kind === "gate" && !ownWork && gateAlwaysAsks(stage, mode, journal));
   const stages = gate ? ahead.slice(0, ahead.indexOf(gate)) : ahead;
   const ships = stages.some(({ kind }) => kind === "accept") && orderShips(settingsOf(config, order.project), terms);
+  // Another round of the builder's may withdraw them.
+  const hasSteps = openStepsIn(builderNotesOf(journal)).length > 0 && !ahead.some(({ writes }) => writes);
   const impacts: Impact[] = [
     ...(stages.some(({ roles }) => roles?.length) ? ["spend" as const] : []),
     ...(stages.some(({ kind }) => kind === "land") ? ["land" as const] : []),
-    ...(ships ? releaseImpacts(config, order.project) : []),
+    ...(ships && !hasSteps ? releaseImpacts(config, order.project) : []),
   ];
   const shipsLater = impacts.includes("land") && !ships && releaseImpacts(config, order.project).length > 0;
-  return { order, impacts, budgetUsd: limitsOf(terms, config).budgetUsd, gate: gate?.label ?? null, shipsLater };
+  const { budgetUsd } = limitsOf(terms, config);
+  return { order, impacts, budgetUsd, gate: gate?.label ?? null, shipsLater, awaitsSteps: hasSteps && (ships || shipsLater) };
 }
 
 export function outlookOfNewRun(config: Config, order: OrderContent, flow: Flow, mode: Run["mode"]): Outlook {
@@ -83,10 +88,12 @@ export function consequencesOf(outlooks: Outlook[]): Consequences {
   const shipping = [impacts.includes("push") && "pushes", impacts.includes("deploy") && "deploys"];
   const verbs = [impacts.includes("land") && "lands it", ...shipping].filter((verb) => verb !== false);
   const steps = verbs.length ? `${listOf(verbs)} ${hasRelease(impacts) ? "all of" : "on"} main` : "";
+  const held = outlooks.flatMap(({ awaitsSteps, order }) => (awaitsSteps ? order.id : []));
   const sentences = [
     budgetUsd > 0 && `Spends up to ${usd(budgetUsd)}.`,
     steps && (budgetUsd > 0 ? `If all passes, ${steps}.` : `${steps[0]?.toUpperCase()}${steps.slice(1)}.`),
     !hasRelease(impacts) && outlooks.some(({ shipsLater }) => shipsLater) && "The next release takes it along.",
+    held.length > 0 && `${listOf(held, 3)} ${held.length > 1 ? "go" : "goes"} out only after you have done the builder's steps, which the release asks for.`,
     gates.length > 0 && `${steps ? "Some of the work stops" : "Stops"} for you at ${listOf(gates)}.`,
   ];
   const releases = [...new Set(outlooks.flatMap((each) => (hasRelease(each.impacts) ? each.order.project : [])))];

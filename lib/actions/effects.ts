@@ -8,7 +8,7 @@ import { checkOwnerText, getOrder, revertOf } from "@/lib/orders";
 import { answerText, listFindings, ordersOf } from "@/lib/questions";
 import { recordDeploy, ruleOnCommits, ruleOnReleases } from "@/lib/release";
 import { allowFixOnRedMain, FLOWS, startRun } from "@/lib/runner";
-import { appendEntry, landingOf, latestRun, moveRun, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
+import { appendEntry, getRun, landingOf, latestRun, moveRun, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, listOf, shortSha } from "@/lib/text";
 import type { Answer, AnswerInput, Effect, Ruling } from "@/lib/types";
@@ -148,6 +148,14 @@ export async function prepareEffect(
     case "rule-commits":
       return () => {
         ruleOnCommits(chief, chief.actor, project, effect.commits, effect.ruling);
+        return rule(RETRY);
+      };
+    case "steps-done":
+      return () => {
+        for (const run of effect.runs.map((id) => getRun(chief, id))) {
+          const summary = "You said that you have done its steps.";
+          appendEntry(chief, run, { kind: "amended", stepsDone: true, summary }, run.flow.at(-1)?.name);
+        }
         return rule(RETRY);
       };
     case "mend-main":

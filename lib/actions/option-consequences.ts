@@ -3,9 +3,9 @@ import { settingsOf } from "@/lib/config";
 import { getOrder, readTerms } from "@/lib/orders";
 import type { OpenQuestion } from "@/lib/questions";
 import type { World } from "@/lib/queue";
-import { orderShips } from "@/lib/release";
+import { landedOrders, orderShips } from "@/lib/release";
 import { FLOWS, REVERT_FLOW } from "@/lib/runner";
-import { awaitsRelease, latestRun } from "@/lib/runs";
+import { awaitsRelease, latestRun, openStepsOfProject } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { countOf, listOf } from "@/lib/text";
 import type { Effect, Ruling } from "@/lib/types";
@@ -63,6 +63,7 @@ export function consequencesOfEffects(chief: Chief, world: World, question: Open
       case "allow":
         return goOn(effect);
       case "rule-commits":
+      case "steps-done":
         return goOn(RETRY);
       case "roll-back":
         return single("roll-back", "Runs the rollback command on production.");
@@ -97,7 +98,18 @@ export function consequencesOfEffects(chief: Chief, world: World, question: Open
         return effect.dependents === "go" ? releasedBy(chief, world, question) : HARMLESS;
     }
   };
-  return (effect: Effect) => combine(own(effect), others);
+  return (effect: Effect) => {
+    const all = combine(own(effect), others);
+    return question.kind === "owner-steps" ? all : combine(all, ...all.releases.map((each) => stepsFirst(chief, each)));
+  };
+}
+
+/** The release stays among the impacts, as the owner may answer for these steps before it begins. */
+function stepsFirst(chief: Chief, project: string): Consequences {
+  const open = openStepsOfProject(chief, project);
+  const landed = open.size ? landedOrders(chief, project) : [];
+  const ids = landed.flatMap(({ order, run }) => (open.has(run.id) && order.closed !== "dropped" ? order.id : []));
+  return { ...HARMLESS, text: ids.length ? `The release first asks for your steps for ${listOf(ids, 3)}.` : "" };
 }
 
 function probesAgain({ options }: OpenQuestion): Consequences {

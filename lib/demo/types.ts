@@ -20,6 +20,8 @@ export interface Script {
   edits?: DemoEdit[];
   /** What the builder says of its first draft. Without it, it names the files. */
   summary?: string;
+  caveats?: string[];
+  ownerSteps?: string[];
   flaws?: Flaw[];
   /** The builder asks this first. The first option is the one that it recommends. */
   question?: { text: string; why: string; options: Record<string, DemoEdit[]> };

@@ -1,3 +1,4 @@
+export { labelledNotes, notesAsLines, type ShownNotes } from "./builder-notes";
 export { commentsAsText, commentsFromText } from "./comments";
 export { needsSentence, nightSentence } from "./headline";
 export { mergeDraft, sameDraft } from "./merge-draft";

@@ -18,6 +18,7 @@ export {
 } from "./questions/commits";
 export { expectationQuestion } from "./questions/expectation";
 export { wasAskedToMerge } from "./questions/live";
+export { type DueSteps, ownerStepsQuestion } from "./questions/owner-steps";
 export {
   changedCause,
   changedQuestion,

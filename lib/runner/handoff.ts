@@ -1,5 +1,5 @@
 import { changedPaths } from "@/lib/git";
-import { agentAt, isOnTheWay, limitsOf, runStateOf, stageIn } from "@/lib/runs";
+import { agentAt, builderNotesOf, openStepsIn, isOnTheWay, limitsOf, runStateOf, stageIn } from "@/lib/runs";
 import { clip, shortSha } from "@/lib/text";
 import type { Stage } from "@/lib/types";
 import type { RunContext } from "./context";
@@ -22,10 +22,11 @@ export async function handoffOf(ctx: RunContext, statusLine: string): Promise<st
   const decisions = [...progress.passed].flatMap(
     ([name, { how, evidence }]) => (how === "pass" && ctx.catalog.get(name)?.decisions?.(evidence)) || [],
   );
+  const notes = builderNotesOf(journal);
 
   const sections = {
     Goal: [`${order.id}: ${order.title}`],
-    Decisions: [...progress.guidance.map((text) => `The owner: ${text}`), ...decisions, ...summaries],
+    Decisions: [...progress.guidance.map((text) => `The owner: ${text}`), ...decisions, ...summaries, ...notes.caveats.map((text) => `Caveat: ${text}`)],
     "In progress": [
       statusLine,
       run.head?.patch &&
@@ -33,6 +34,7 @@ export async function handoffOf(ctx: RunContext, statusLine: string): Promise<st
     ],
     "Next actions": [
       ...progress.feedback,
+      ...openStepsIn(notes).map((text) => `For the owner, before it goes live: ${text}`),
       left.length > 0 && `Still to do: ${left.map(({ label }) => label).join(", ")}.`,
     ],
     Files: [...files.slice(0, MAX_FILES), files.length > MAX_FILES && `and ${files.length - MAX_FILES} more`],

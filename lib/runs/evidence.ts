@@ -2,6 +2,7 @@ import { eq, inArray } from "drizzle-orm";
 import { type JournalRow, jobs, type Release, releaseRuns, releases } from "@/db";
 import type { Chief } from "@/lib/store";
 import type { Flow, SharedEvidence } from "@/lib/types";
+import { builderNotesOf } from "./builder-notes";
 import { stageIn } from "./flow";
 import { entriesOf, journalOf } from "./journal";
 import { costOf, describeRun } from "./log";
@@ -113,6 +114,7 @@ export function evidenceOf(chief: Chief, runId: number) {
     restedAt: run.restedAt,
     head: run.head?.patch ? run.head.commit : null,
     outcome: describeRun(run, pendingReverts(chief).get(run.orderId)),
+    ...builderNotesOf(own),
     ...costOf(calls),
     releases: shippedBy.map(({ id, status, head }) => ({ id, status, commit: head?.commit ?? null })),
     stages: stages.sort((a, b) => a.id - b.id),

@@ -1,3 +1,4 @@
+export { builderNotesOf, builderNotesOfRuns, openStepsIn, openStepsOfProject, type RunNotes } from "./builder-notes";
 export { describeEntry, evidenceOf, type RunEvidence } from "./evidence";
 export { agentAt, currentStage, isOnTheWay, judgesTheChange, landingOf, positionOf, stageIn, writerOf } from "./flow";
 export { gateAlwaysAsks, isInMainByWord, isOwnWork, isPlanInUse, standingApprovals, withdrawApprovals } from "./gates";

@@ -3,6 +3,7 @@ import { jobs, orders, type Run, runs } from "@/db";
 import type { Chief } from "@/lib/store";
 import { usd } from "@/lib/text";
 import type { Delivery } from "@/lib/types";
+import { builderNotesOfRuns } from "./builder-notes";
 import { currentStage } from "./flow";
 import { describePendingRevert, isStillLive, type PendingRevert, pendingReverts } from "./reverted";
 import { commitOf } from "./store";
@@ -94,6 +95,7 @@ export function listRuns(
     chief,
     rows.map(({ run }) => run),
   );
+  const notesOf = builderNotesOfRuns(chief, ids);
   const reverts = pendingReverts(chief);
   return rows.map(({ run, title }) => ({
     run: run.id,
@@ -109,6 +111,7 @@ export function listRuns(
     commit: commitOf(run),
     /** Null unless they were looked at. */
     tests: tests.get(run.id) ?? null,
+    ...notesOf(run.id),
     ...costOf(calls.get(run.id) ?? []),
     startedAt: run.startedAt,
     restedAt: run.restedAt,

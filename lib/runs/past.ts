@@ -2,6 +2,7 @@ import { eq, sql } from "drizzle-orm";
 import { type JournalRow, orders, type Run, runs } from "@/db";
 import type { Chief } from "@/lib/store";
 import type { Delivery, RunStatus } from "@/lib/types";
+import { builderNotesOf } from "./builder-notes";
 import { landingOf, stageIn } from "./flow";
 import { journalOf, lastEntry } from "./journal";
 import { DELIVERIES } from "./log";
@@ -84,6 +85,7 @@ export function recordOf(chief: Chief, run: RunAt, at: number) {
     stageKind: stage.kind,
     commit: landed ?? (head?.patch ? head.commit : null),
     tests: testEvidenceOf(ended, { head })?.tests ?? null,
+    ...builderNotesOf(ended),
   };
 }
 

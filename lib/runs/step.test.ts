@@ -135,7 +135,7 @@ test("nothing is built before gate one, and nothing is built or landed again onc
 test.each([
   ["quick", ["land", "accept"]],
   ["planned", ["land", "accept"]],
-  ["release", ["look", "release-check", "scan", "release-review", "push", "deploy", "accept"]],
+  ["release", ["look", "release-check", "scan", "release-review", "owner-steps", "push", "deploy", "accept"]],
 ])("%s ends only after these have passed, in this order: %j", (flow, stages) => {
   forAnyRun(
     (step, journal) => {

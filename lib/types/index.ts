@@ -62,6 +62,7 @@ export {
 export {
   type AmendedEvidence,
   type Baseline,
+  type BuilderNotes,
   type Crash,
   type Delivery,
   type Fail,

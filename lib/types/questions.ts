@@ -15,6 +15,7 @@ export type QuestionKind =
   | "landing-blocked"
   | "deploy-failed"
   | "deploy-unknown"
+  | "owner-steps"
   | "acceptance-failed"
   | "setup"
   | "login"
@@ -60,6 +61,7 @@ export type Effect =
   | { do: "set-check"; command?: string; setup?: string }
   | { do: "declare-live"; commit?: string | null; unsure?: true; next: Ruling }
   | { do: "grant"; denial: Denial; next: Ruling }
+  | { do: "steps-done"; runs: number[] }
   | { do: "rule-commits"; ruling: CommitRuling; commits: string[] }
   | { do: "write-fix"; commits: string[]; findings: ReviewFinding[] };
 

@@ -42,8 +42,15 @@ interface Remarks {
   output?: string;
 }
 
+/** What the builder knows and the owner must. Each build's evidence has the whole lists, with those of earlier rounds. */
+export interface BuilderNotes {
+  caveats: string[];
+  /** To be done by hand before the change goes live. */
+  ownerSteps: string[];
+}
+
 /** Each stage has an evidence type of its own. These keys mean the same in all of them, so the journal can show them. */
-export interface SharedEvidence extends Remarks {
+export interface SharedEvidence extends Remarks, Partial<BuilderNotes> {
   findings?: ReviewFinding[];
   probes?: ProbeResult[];
   denials?: Denial[];
@@ -131,6 +138,8 @@ export type Outcome<Evidence = SharedEvidence> = (
 export interface AmendedEvidence extends Pick<SharedEvidence, "commit" | "delivery"> {
   kind: "amended";
   summary: string;
+  /** The owner has said that the run's `ownerSteps` are done. */
+  stepsDone?: true;
 }
 
 /** The owner's ruling, between stages. */

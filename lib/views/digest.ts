@@ -3,7 +3,7 @@ import { jobs, journalEntries, orders, type Run, runs } from "@/db";
 import { settingsOf } from "@/lib/config";
 import type { World } from "@/lib/queue";
 import { describeLive, projectShips } from "@/lib/release";
-import { canRevert, DELIVERIES, describePendingRevert, describeRun, getRun, isOpen, writerOf } from "@/lib/runs";
+import { builderNotesOfRuns, canRevert, DELIVERIES, describePendingRevert, describeRun, getRun, isOpen, writerOf } from "@/lib/runs";
 import { type Chief, readFact, writeFact } from "@/lib/store";
 import { clip, DAY, formatTime, HOUR } from "@/lib/text";
 import { OPEN_STATUSES } from "@/lib/types";
@@ -39,6 +39,7 @@ export function readDigest(chief: Chief, world: World) {
     .orderBy(runs.project, runs.id)
     .all();
   const summariesOf = readSummaries(chief, ids);
+  const notesOf = builderNotesOfRuns(chief, ids);
 
   const projects = [...new Set(shown.map(({ run }) => run.project))].map((name) => {
     const { standingOf, lacks, ...production } = productionFor(chief, world, name);
@@ -54,6 +55,8 @@ export function readDigest(chief: Chief, world: World) {
           title,
           standing: revert ? `${standing}; ${describePendingRevert(revert)}` : standing,
           summaries: summariesOf(run),
+          ...notesOf(run.id),
+          ...(run.revertedBy && { ownerSteps: [] }),
           read: isRead(run),
           /** Pass it back with the mark, which then holds for what was shown. */
           live: wentLive(run),

@@ -1,4 +1,4 @@
-import { describeOutcomes, describeTests } from "@/lib/display";
+import { describeOutcomes, describeTests, notesAsLines, type ShownNotes } from "@/lib/display";
 import { ChiefError } from "@/lib/errors";
 import { describeCost, listRuns } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
@@ -18,6 +18,11 @@ const runCells = ({ started, order, commit, cost, outcome, tests }: RunLine) => 
 ];
 
 const callsCells = ({ started, project, cost, title }: CallsLine) => [started, `(${project})`, "", cost, title, ""];
+
+function printNotes(runs: (ShownNotes & { order: string })[]): void {
+  const lines = runs.flatMap((run) => notesAsLines(run).map((line) => `${run.order} · ${line}`));
+  if (lines.length) print(`\n${lines.join("\n")}`);
+}
 
 export function log(options: { json?: boolean; limit: number; night?: string | true }): void {
   const chief = openForCommand();
@@ -42,6 +47,7 @@ function latestRuns(chief: Chief, options: { json?: boolean; limit: number }): v
     HEAD,
     lines.map((line) => ("order" in line ? runCells(line) : callsCells(line))),
   );
+  printNotes(runs);
 }
 
 function logOfNight(chief: Chief, date: string | undefined, json?: boolean): void {
@@ -67,5 +73,6 @@ function logOfNight(chief: Chief, date: string | undefined, json?: boolean): voi
     const totals = [describeOutcomes(outcomes, over), `cost ${cost}`].filter(Boolean).join(" · ");
     print(`${index ? "\n" : ""}${title}: ${totals}`);
     printTable(HEAD, [...rows.map(runCells), ...others.map(callsCells)]);
+    printNotes(rows);
   }
 }

@@ -1,3 +1,4 @@
+import { notesAsLines } from "@/lib/display";
 import { reportSetAside } from "@/lib/intake";
 import { projectNamed } from "@/lib/projects";
 import { listClosed, listQueue, loadWorld, viewOrder } from "@/lib/queue";
@@ -51,7 +52,8 @@ export function show(id: string, options: { json?: boolean }): void {
   const history = historyOf(chief, order.id).map(({ at, actor, type, data }) => ({ at, actor, type, data }));
   const measured = order.run === null ? null : testEvidenceOf(journalOf(chief, order.run), getRun(chief, order.run));
   if (options.json) {
-    printJson({ ...order, tests: measured?.tests ?? NOT_MEASURED, evidence, history });
+    const { caveats = [], ownerSteps = [] } = evidence ?? {};
+    printJson({ ...order, tests: measured?.tests ?? NOT_MEASURED, caveats, ownerSteps, evidence, history });
     return;
   }
 
@@ -72,6 +74,7 @@ export function show(id: string, options: { json?: boolean }): void {
     order.body,
     order.notes.map((note) => `Note: ${note}`).join("\n"),
     `Next: ${order.next}`,
+    evidence && notesAsLines(evidence).join("\n"),
     measured && `Tests: ${measured.summary}`,
     evidence &&
       `Run ${evidence.id}, cost ${describeCost(evidence)}:\n${indent(evidence.stages.map(stageText).join("\n"))}`,

@@ -65,6 +65,7 @@ export const accepts = (upload) => TYPES.includes(upload.type);
       title: "Refuse SVG uploads in reviews",
       body: "An SVG can carry a script, and review photos are served from our own domain. Accept JPEG, PNG and WebP only.",
       summary: "Review photos must be JPEG, PNG or WebP. SVG files that were uploaded before are still served.",
+      caveats: ["It goes by the type that the browser reports, and does not look into the file."],
       prio: "high",
       daysOld: 2,
       history: { was: "run", nightsAgo: 0 },
@@ -166,6 +167,7 @@ export const validPostcode = (country, postcode) => POSTCODES[country]?.test(pos
       body: "The warehouse missed four orders during its last restart. Try five times, doubling the pause from one second.",
       prio: "high",
       daysOld: 1,
+      ownerSteps: ["Raise the webhook worker's time limit to 60 seconds at the host: five tries take over 30."],
       edits: [
         [
           "src/webhooks.js",

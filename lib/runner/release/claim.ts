@@ -1,3 +1,4 @@
+import { eq } from "drizzle-orm";
 import { type Release, releases } from "@/db";
 import { endOrphans } from "@/lib/jobs";
 import { openQuestionById } from "@/lib/questions";
@@ -41,6 +42,11 @@ export function claimRelease(chief: Chief, project: string): Release | null {
     .get();
 
   if (!release.underWay && !attemptOf(chief, release, "deploy")) {
+    // One that has waited through an upgrade takes new orders along, and those count on every stage.
+    if (release.flow.length < RELEASE_FLOW.stages.length) {
+      release.flow = RELEASE_FLOW.stages;
+      chief.db.update(releases).set({ flow: release.flow }).where(eq(releases.id, release.id)).run();
+    }
     const aboard = ordersOfRelease(chief, release).map(({ run }) => run.id);
     const joining = wanted.map(({ run }) => run.id).filter((id) => !aboard.includes(id));
     setReleaseRuns(chief, release, [...aboard, ...joining]);

@@ -5,6 +5,7 @@ import { describeDenial } from "@/lib/questions";
 import { listOf } from "@/lib/text";
 import type { Outcome, SharedEvidence } from "@/lib/types";
 import { askAgent } from "../ask-agent";
+import { earlierNotes, notesAfter, notesShape } from "../builder-notes";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
 import { joinPrompt, promptSection, QUESTION_RESULT, runBackground } from "../prompt";
 import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
@@ -20,13 +21,14 @@ export const builder = {
     z.object({
       status: z.literal("done"),
       summary: z.string().nullish(),
+      ...notesShape,
       followUps: z.array(z.object({ title: nonEmpty, body: z.string().nullish() })).nullish(),
     }),
     questionSchema,
   ]),
 } satisfies AgentRole;
 
-type Built = Pick<SharedEvidence, "denials" | "byHand">;
+type Built = Pick<SharedEvidence, "denials" | "byHand" | "caveats" | "ownerSteps">;
 
 export const build: StageDefinition<Built> = {
   name: "build",
@@ -71,11 +73,12 @@ async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
   if (reply.kind !== "reply") return { ...reply, refused };
   if (reply.result.status === "question")
     return { kind: "ask", question: agentQuestion(ctx, reply.result, reply.denials), refused };
-  if (nested.length) return { kind: "ask", question: nestedRepoQuestion(ctx, nested), refused };
+  const notes = notesAfter(ctx.journal, reply.result);
+  if (nested.length) return { kind: "ask", question: nestedRepoQuestion(ctx, nested), refused, ...notes };
   if (!ctx.stage.dry) proposeFollowUps(ctx.chief, order, reply.result.followUps ?? []);
   const summary = reply.result.summary ?? "";
-  const notes = [ignoredNote, ...reply.denials.map(describeDenial)].filter(Boolean).join("\n");
-  return { kind: "pass", summary, denials: reply.denials, ...withRefusals(refused, notes || undefined) };
+  const output = [ignoredNote, ...reply.denials.map(describeDenial)].filter(Boolean).join("\n");
+  return { kind: "pass", summary, denials: reply.denials, ...notes, ...withRefusals(refused, output || undefined) };
 }
 
 async function builderPrompt(ctx: StageContext): Promise<string> {
@@ -87,9 +90,11 @@ async function builderPrompt(ctx: StageContext): Promise<string> {
     await runBackground(ctx),
     promptSection("handoff", run.handoff),
     run.head?.patch && "Earlier work on this order is already in the working directory. Go on from it.",
+    ...earlierNotes(ctx.journal),
     settings.check !== "none" && `Your work must pass this check: ${settings.check}`,
     "The check runs without your changes to files that git ignores, installed packages included. Declare a new dependency in its manifest and lockfile.",
     'When you have finished, return status "done" with a short summary for the commit message. Put ideas that are outside this order in followUps (title and body), and leave them undone.',
+    "List in caveats what the owner should know, such as what you could not test. List in ownerSteps only what they must do by hand before this goes live, such as a migration or a new variable: the release waits for those.",
     QUESTION_RESULT,
   );
 }

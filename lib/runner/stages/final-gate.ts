@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { changedPaths } from "@/lib/git";
+import { notesAsLines } from "@/lib/display";
 import { ABORT, approveOption, recommended, reviseOption } from "@/lib/questions";
-import { gateAlwaysAsks, isOwnWork, landingOf, testEvidenceOf } from "@/lib/runs";
+import { builderNotesOf, gateAlwaysAsks, isOwnWork, landingOf, testEvidenceOf } from "@/lib/runs";
 import { listOf, shortSha } from "@/lib/text";
 import type { JournalEntry, Outcome, QuestionDraft } from "@/lib/types";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
@@ -97,7 +98,7 @@ function finalGateQuestion(
     cause: `final-gate:${run.id}`,
     project: run.project,
     question: touched.length ? `${run.orderId} changes ${listOf(touched, 2)}. ${verb} it?` : `${verb} ${run.orderId}?`,
-    context: notes.filter(Boolean).join(" "),
+    context: [notes.filter(Boolean).join(" "), ...notesAsLines(builderNotesOf(journal))].join("\n"),
     detail: files.join("\n"),
     recommendation: touched.length
       ? `Read the change to ${listOf(touched, 2)} before you approve.`

@@ -1,0 +1,40 @@
+import type { Run } from "@/db";
+import type { ProjectContext } from "@/lib/jobs";
+import { recommended } from "@/lib/questions";
+import { countOf, listOf } from "@/lib/text";
+import type { QuestionDraft } from "@/lib/types";
+import { DEFER } from "./options";
+
+export interface DueSteps {
+  run: Run;
+  steps: string[];
+}
+
+/** `waiting` is an order that wants this release. */
+export function ownerStepsQuestion({ project }: ProjectContext, due: DueSteps[], waiting: string): QuestionDraft {
+  const count = due.flatMap(({ steps }) => steps).length;
+  const ids = due.map(({ run }) => run.orderId);
+  const [it, is] = count > 1 ? ["them", "They are"] : ["it", "It is"];
+  return {
+    kind: "owner-steps",
+    cause: `owner-steps:${project}`,
+    project,
+    question: `${listOf(ids, 3)} ${ids.length > 1 ? "need" : "needs"} ${countOf(count, "step")} from you before ${project} ships. Have you done ${it}?`,
+    context: `The builder named ${it}; read ${it} before you act. Chief has pushed and deployed nothing of this, and orders that land meanwhile wait too.`,
+    detail: due.map(({ run, steps }) => [`${run.orderId}:`, ...steps.map((step) => `- ${step}`)].join("\n")).join("\n\n"),
+    recommendation: `Leave it merged, not live, until you have done ${it}.`,
+    options: [
+      recommended({
+        ...DEFER,
+        label: "Not yet; leave it merged, not live",
+        detail: `The next release asks again. \`chief run ${waiting}\` starts one.`,
+      }),
+      {
+        key: "approve",
+        label: `${is} done; ship`,
+        detail: "Chief cannot check that, and does not ask again.",
+        effect: { do: "steps-done", runs: due.map(({ run }) => run.id) },
+      },
+    ],
+  };
+}

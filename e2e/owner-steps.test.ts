@@ -82,7 +82,9 @@ test("a later round keeps earlier notes unless it withdraws them, and gate two s
   await w.orders("shop", { a: { art: "dialog" } });
   await w.chief("run", "shop/a");
   expect(w.calls("builder")[2].prompt).toContain("- Set A\n- Set B");
-  expect((await onlyQuestion(w, "final-approval")).context).toMatch(/Your step: Set A\nYour step: Set C\nCaveat: Slow$/);
+  expect((await onlyQuestion(w, "final-approval")).context).toMatch(
+    /Your step: Set A\nYour step: Set C\nCaveat: Slow$/,
+  );
   const { chief } = clocked(w, Date.now());
   expect(describeQuestions(chief, loadWorld(chief))[0].options[0]).toMatchObject({
     impacts: ["land"],

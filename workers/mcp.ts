@@ -53,6 +53,7 @@ server.registerTool(
         .describe("What to do, why, and how to tell that it is done. Its reader has not seen this session"),
       project: z.string().optional().describe("Default: the project that this session is in"),
       prio: z.enum(PRIOS).optional(),
+      confirm: z.boolean().optional().describe("The owner should see the finished change before it lands"),
       art: z.enum(ARTS).optional().describe("Only a suggestion to the owner"),
     },
     annotations: { destructiveHint: false, openWorldHint: false },

@@ -8,6 +8,7 @@ import { ErrorState } from "@/components/ui/states";
 import { countOf } from "@/lib/text";
 import { draftKey } from "@/lib/types";
 import { OrderText, RunPreview } from "./order-text";
+import { withConfirm } from "./pens";
 import type { OpenDialog, QueueState } from "./use-queue-state";
 
 type Props<About> = Extract<OpenDialog, { about: About }> & { queue: QueueState; close: () => void };
@@ -27,22 +28,26 @@ export function Dialogs({ queue }: { queue: QueueState }) {
   }
 }
 
-function MakeAutonomous({ row, runPreview, approve, queue, close }: Props<"autonomous">) {
+function MakeAutonomous({ row, runPreview, approve, confirm: addsConfirm, queue, close }: Props<"autonomous">) {
   const confirm = (andApprove: boolean) => {
     close();
-    queue.triage.makeAutonomous(row, andApprove);
+    queue.triage.makeAutonomous(row, andApprove, addsConfirm);
     if (approve) queue.goTo(queue.rowList.index + 1);
   };
+  const shown = addsConfirm ? { ...row, ...withConfirm(row) } : row;
+  const steps =
+    shown.confirm && !row.confirm ? runPreview.replace(/(.*) → merge/s, "$1 → gate two → merge") : runPreview;
   return (
     <Dialog title="Let this run without you?" onClose={close}>
       <p className="mb-3 text-soft">
         This is a {row.art} order from {row.origin}. Once it is autonomous and approved, an agent gets exactly this
-        text, and you do not see the change before it lands.
+        text, and {shown.confirm ? "the change waits for you at gate two" : "you do not see the change before it lands"}
+        .
       </p>
       <div className="space-y-1.5 rounded-lg border bg-paper p-3">
         <p className="wrap-anywhere font-semibold">{row.title}</p>
-        <OrderText row={row} />
-        <RunPreview when="If approved">{runPreview}</RunPreview>
+        <OrderText row={shown} />
+        <RunPreview when="If approved">{steps}</RunPreview>
       </div>
       <DialogActions>
         <Button variant="ghost" onClick={close}>

@@ -26,7 +26,9 @@ interface Props {
 }
 
 const KNOWN_FIELDS =
-  "after due deploy flow timeout budget agent expect-url expect-text expect-file options recommend".split(" ");
+  "after due deploy confirm flow timeout budget agent expect-url expect-text expect-file options recommend".split(" ");
+
+const isConfirm = ({ name }: { name: string }) => name.trim().toLowerCase() === "confirm";
 
 /** An order's title, text and fields. */
 export function OrderForm({ label, text, touched, focused, submit, onChange, onSubmit, onCancel, children }: Props) {
@@ -123,6 +125,19 @@ export function OrderForm({ label, text, touched, focused, submit, onChange, onS
           <option key={name} value={name} />
         ))}
       </datalist>
+      <label className="flex w-fit items-center gap-2 text-[13px] text-soft">
+        <input
+          type="checkbox"
+          className="size-4 accent-ink"
+          disabled={busy}
+          checked={fields.some((field) => isConfirm(field) && /^(yes|true|on)$/i.test(field.value.trim()))}
+          onChange={({ target }) => {
+            const others = fields.filter((field) => !isConfirm(field));
+            change({ fields: target.checked ? [...others, { name: "confirm", value: "yes" }] : others });
+          }}
+        />
+        Show me before it lands
+      </label>
       {children}
       {problem && <ErrorState message={problem} />}
       <div className="flex gap-1.5">

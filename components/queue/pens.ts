@@ -1,7 +1,7 @@
 import type { MarkerColor } from "@/components/ui/marker";
-import { isClosed, type QueueRow } from "@/lib/display";
+import { isClosed, isUnderWay, type QueueRow } from "@/lib/display";
 
-export type PenAction = "approve" | "hold" | "dialog" | "decision" | "erase" | "drop";
+export type PenAction = "approve" | "confirm" | "hold" | "dialog" | "decision" | "erase" | "drop";
 
 export interface Pen {
   action: PenAction;
@@ -34,6 +34,12 @@ export function whySkipped(action: PenAction, row: QueueRow, changed: boolean): 
       if (row.art !== "autonomous") return "not autonomous";
       if (row.state !== "open" && row.state !== "held") return "already approved";
       return changed ? "changed since you saw it" : null;
+    case "confirm":
+      if (row.art !== "autonomous") return "not autonomous";
+      // A new field would start its work over.
+      if (isUnderWay(row)) return "already under way";
+      if (row.state === "approved" && row.confirm) return "already approved";
+      return changed ? "changed since you saw it" : null;
     case "dialog":
     case "decision":
       return row.art === action ? `already ${action}` : null;
@@ -53,6 +59,8 @@ export function optimisticRow(action: PenAction, row: QueueRow): Partial<QueueRo
   switch (action) {
     case "approve":
       return { state: "approved", next: "Approved." };
+    case "confirm":
+      return { ...withConfirm(row), state: "approved", next: "Approved. It then waits for you at gate two." };
     case "hold":
       return { state: "held", next: "Held." };
     case "drop":
@@ -63,6 +71,10 @@ export function optimisticRow(action: PenAction, row: QueueRow): Partial<QueueRo
     case "decision":
       return held ? { art: action } : { art: action, state: "open", next: UNMARKED[action] };
   }
+}
+
+export function withConfirm({ fields }: QueueRow): Pick<QueueRow, "fields" | "confirm"> {
+  return { fields: { ...fields, confirm: "yes" }, confirm: true };
 }
 
 export const UNMARKED = {

@@ -21,6 +21,15 @@ export function RowActions({ row, queue }: { row: QueueRow; queue: QueueState })
           Approve
         </Button>
       )}
+      {approvable && !row.confirm && (
+        <Button
+          {...quiet}
+          title="Approves it to be built, and to wait at gate two."
+          onClick={() => queue.approve(row, "confirm")}
+        >
+          Show me first
+        </Button>
+      )}
       {canStart(row) && (
         <Button {...plain} shortcut="s" onClick={() => queue.start(row, false)}>
           {row.art === "dialog" ? "Start" : "Start now"}

@@ -24,6 +24,7 @@ export function useQueueCommands(queue: QueueState): void {
 
   useCommands("Mark and move on", [
     { title: "Approve", keys: ["a"], run: () => judge("approve") },
+    { title: "Approve, and show me before it lands", keys: ["c"], run: () => judge("confirm") },
     { title: "Hold", keys: ["h"], run: () => judge("hold") },
     { title: "Make it a dialog order", keys: ["d"], run: () => judge("dialog") },
     { title: "Make it a decision", keys: ["q"], run: () => judge("decision") },

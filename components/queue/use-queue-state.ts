@@ -4,7 +4,7 @@ import { useUndoableAction } from "@/components/actions/use-undoable-action";
 import { useDraftKeys } from "@/components/data/use-draft";
 import { useView } from "@/components/data/use-view";
 import { toastError } from "@/components/ui/toast";
-import { isClosed, type QueueRow } from "@/lib/display";
+import { isClosed, isUnderWay, type QueueRow } from "@/lib/display";
 import { draftKey } from "@/lib/types";
 import type { QueueView, Snapshot } from "@/lib/views";
 import { OrderText } from "./order-text";
@@ -16,7 +16,7 @@ import { useTriage } from "./use-triage";
 
 /** A dialog over the queue. It keeps its rows as they were when it opened. */
 export type OpenDialog =
-  | { about: "autonomous"; row: QueueRow; runPreview: string; approve: boolean }
+  | { about: "autonomous"; row: QueueRow; runPreview: string; approve: boolean; confirm: boolean }
   | { about: "hold"; rows: QueueRow[] }
   | { about: "note"; row: QueueRow };
 
@@ -54,8 +54,8 @@ export function useQueueState(first: Snapshot<QueueView>) {
 
   const runPreview = (row: QueueRow) =>
     row.runPreview ?? view.projects.find(({ name }) => name === row.project)?.runPreview ?? "";
-  const askAutonomous = (row: QueueRow, approve: boolean) =>
-    ask({ about: "autonomous", row, runPreview: runPreview(row), approve });
+  const askAutonomous = (row: QueueRow, approve: boolean, confirm = false) =>
+    ask({ about: "autonomous", row, runPreview: runPreview(row), approve, confirm });
 
   const goTo = (index: number) => {
     const row = rowList.rows[Math.max(0, Math.min(index, rowList.rows.length - 1))];
@@ -81,10 +81,12 @@ export function useQueueState(first: Snapshot<QueueView>) {
       triage.mark(action, rowList.targets);
       return rowList.select([]);
     }
-    if (action === "approve" && !isClosed(row)) {
-      if (row.art === "dialog") return askAutonomous(row, true);
+    if ((action === "approve" || action === "confirm") && !isClosed(row)) {
+      if (row.art === "dialog") return askAutonomous(row, true, action === "confirm");
       if (row.art === "decision") return toastError("A decision is answered, not approved. Answer it on Today.");
       if (changedUnderneath(row)) return;
+      if (action === "confirm" && isUnderWay(row) && !row.confirm)
+        return toastError("It is under way, and would land without you. Stop it first.");
     }
     if (!triage.whySkippedRow(action, row)) triage.mark(action, [row]);
     goTo(rowList.index + 1);
@@ -112,6 +114,7 @@ export function useQueueState(first: Snapshot<QueueView>) {
     ...{ editing, edit, stopEditing: () => setEditing(null), creating, setCreating, showsHistory, setShowsHistory },
     ...{ askedToCreate, askedToEdit: opened !== null, runPreview, goTo, judge, start },
     startDialog: starting.dialog,
-    approve: (row: QueueRow) => changedUnderneath(row) || triage.mark("approve", [row]),
+    approve: (row: QueueRow, how: "approve" | "confirm" = "approve") =>
+      changedUnderneath(row) || triage.mark(how, [row]),
   };
 }

@@ -7,7 +7,7 @@ import { toast, toastError } from "@/components/ui/toast";
 import { isClosed, type QueueRow } from "@/lib/display";
 import { clip, countOf, listOf } from "@/lib/text";
 import type { Prio } from "@/lib/types";
-import { optimisticRow, type PenAction, UNMARKED, whySkipped } from "./pens";
+import { optimisticRow, type PenAction, UNMARKED, whySkipped, withConfirm } from "./pens";
 import { SeenVersions } from "./seen-versions";
 import { beforeAndAfter, type useChanges } from "./use-changes";
 import type { RowList } from "./use-row-list";
@@ -16,6 +16,7 @@ export type OrderFormValues = InputOf<typeof Edit>["edit"];
 
 const DONE: Record<PenAction, string> = {
   approve: "approved",
+  confirm: "approved for gate two:",
   hold: "held",
   dialog: "made a dialog order of",
   decision: "made a decision of",
@@ -50,13 +51,13 @@ export function useTriage(rowList: RowList, changes: ReturnType<typeof useChange
     rows: QueueRow[],
     content: OrderFormValues,
     patchOf: (row: QueueRow) => Partial<QueueRow>,
-    approve = false,
+    also: { approve?: boolean; confirm?: boolean } = {},
   ) => {
     const standIns = new Map(rows.map(({ id }) => [id, seenVersions.standIn(id)]));
     const patch = (row: QueueRow) => ({ ...content, ...patchOf(row), seen: standIns.get(row.id) });
     return make(label, rows, patch, async () => {
       const targets = rows.map((row) => seenVersions.target(row));
-      const result = await post<typeof Edit>("/api/orders/edit", { targets, edit: content, approve });
+      const result = await post<typeof Edit>("/api/orders/edit", { targets, edit: content, ...also });
       for (const [id, seen] of Object.entries(result.seen)) seenVersions.saved(id, standIns.get(id) ?? "", seen);
       return result;
     });
@@ -87,6 +88,8 @@ export function useTriage(rowList: RowList, changes: ReturnType<typeof useChange
       if (rows.length === 0) return report(true);
       if (action === "dialog" || action === "decision")
         return void edit(label, rows, { art: action }, patchOf).then(report);
+      if (action === "confirm")
+        return void edit(label, rows, {}, patchOf, { approve: true, confirm: true }).then(report);
       void make(label, rows, patchOf, () => {
         const targets = rows.map((row) => seenVersions.target(row));
         // Holding is the stop switch, so it works whatever the text has become.
@@ -113,10 +116,11 @@ export function useTriage(rowList: RowList, changes: ReturnType<typeof useChange
         );
     },
 
-    makeAutonomous(row: QueueRow, approve: boolean) {
+    makeAutonomous(row: QueueRow, approve: boolean, confirm: boolean) {
       const unmarked: Partial<QueueRow> = row.state === "held" ? {} : { state: "open", next: UNMARKED.autonomous };
       const patch = approve ? optimisticRow("approve", row) : unmarked;
-      void edit(`made ${named([row])} autonomous`, [row], { art: "autonomous" }, () => patch, approve);
+      const patchOf = () => ({ ...patch, ...(confirm && withConfirm(row)) });
+      void edit(`made ${named([row])} autonomous`, [row], { art: "autonomous" }, patchOf, { approve, confirm });
     },
 
     /** Resolves to whether it was saved. */

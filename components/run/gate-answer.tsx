@@ -6,7 +6,8 @@ import { ErrorState } from "@/components/ui/states";
 
 /** Approve, ask for changes or abort. It stays in view while the owner reads. */
 export function GateAnswer({ question }: { question: ShownQuestion }) {
-  const reply = useAnswerForm({ question });
+  // The way on to the next change is at the top.
+  const reply = useAnswerForm({ question, onAnswered: () => document.getElementById("page")?.scrollTo(0, 0) });
   // A gate is answered at its foot, and the next one opens at the top of the page.
   useEffect(() => () => document.getElementById("page")?.scrollTo(0, 0), [question.id]);
   const option = (key: string) => question.options.find((each) => each.key === key) ?? null;

@@ -17,6 +17,7 @@ import { Controls } from "./controls";
 import { FlowGraph } from "./flow-graph";
 import { GateOne } from "./gate-one";
 import { GateTwo } from "./gate-two";
+import { NextGate } from "./next-gate";
 import { NoteForm } from "./note";
 import { Fold } from "./output";
 import { PlanSections } from "./plan";
@@ -43,6 +44,7 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
           <FlowGraph nodes={run.nodes} />
         </section>
         <div className="flex flex-col gap-6">
+          {run.nextGate && <NextGate {...run.nextGate} />}
           <RunQuestion run={run} />
           {gate?.gate !== "final" && <BuilderNotes notes={run} />}
           <Proof run={run} />

@@ -53,7 +53,11 @@ export function SettingsForm({ form, agents, project }: Props) {
                   key={field.key}
                   field={field}
                   agents={agents}
-                  suggested={field.key === "setup" || field.key === "check" ? form.suggested?.[field.key] : null}
+                  suggested={
+                    field.key === "setup" || field.key === "check" || field.key === "commitCheck"
+                      ? form.suggested?.[field.key]
+                      : null
+                  }
                   value={edits[field.key]?.value ?? form.values[field.key] ?? ""}
                   onChange={(value) => edit(field.key, value)}
                 />

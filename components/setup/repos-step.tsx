@@ -12,12 +12,13 @@ import type { SetupProject } from "@/lib/views";
 import { stepLink } from "./steps";
 
 /** A project that has its check was confirmed before, so a suggestion must not fill what the owner left empty. */
-function offered({ name, setup, check, suggested }: SetupProject): RepoChoice {
+function offered({ name, setup, check, commitCheck, suggested }: SetupProject): RepoChoice {
   return {
     name,
     include: true,
     setup: setup ?? (check ? null : suggested.setup) ?? "",
     check: check ?? suggested.check ?? "",
+    commitCheck: commitCheck ?? (suggested.commitCheck && (check ? "" : suggested.commitCheck)),
   };
 }
 
@@ -54,7 +55,7 @@ export function ReposStep({ projects }: { projects: SetupProject[] }) {
         {projects.map((project) => {
           const { name, path, problem } = project;
           const choice = choiceOf(project);
-          const command = (key: "setup" | "check") => ({
+          const command = (key: "setup" | "check" | "commitCheck") => ({
             rows: 1,
             spellCheck: false,
             className: "field-sizing-content resize-none font-mono",
@@ -87,6 +88,11 @@ export function ReposStep({ projects }: { projects: SetupProject[] }) {
                   >
                     <Textarea {...command("check")} />
                   </Field>
+                  {choice.commitCheck !== undefined && (
+                    <Field label="Commit message check">
+                      <Textarea {...command("commitCheck")} />
+                    </Field>
+                  )}
                 </div>
               )}
             </fieldset>

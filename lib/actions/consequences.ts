@@ -1,10 +1,19 @@
 import type { Order, Run } from "@/db";
 import { type Config, settingsOf } from "@/lib/config";
-import { readTerms } from "@/lib/orders";
+import { needsConfirm, readTerms } from "@/lib/orders";
 import { orderShips } from "@/lib/release";
-import { builderNotesOf, openStepsIn, gateAlwaysAsks, isOwnWork, limitsOf, readJournal, stagesAhead } from "@/lib/runs";
+import {
+  builderNotesOf,
+  gateAlwaysAsks,
+  isGateTwo,
+  isOwnWork,
+  limitsOf,
+  openStepsIn,
+  readJournal,
+  stagesAhead,
+} from "@/lib/runs";
 import { listOf, usd } from "@/lib/text";
-import type { Flow, JournalEntry } from "@/lib/types";
+import type { Flow, JournalEntry, Stage } from "@/lib/types";
 
 export type Impact = "spend" | "land" | "push" | "deploy" | "roll-back" | "close" | "configure";
 
@@ -43,7 +52,7 @@ export function combine(...all: Consequences[]): Consequences {
   };
 }
 
-export type OrderContent = Pick<Order, "id" | "project" | "fields">;
+export type OrderContent = Pick<Order, "id" | "project" | "fields"> & Partial<Pick<Order, "approval">>;
 
 export function releaseImpacts(config: Config, project: string): Impact[] {
   const { push, deploy } = settingsOf(config, project);
@@ -61,7 +70,9 @@ export function outlookOf(
   const progress = readJournal(flow, journal);
   const ahead = stagesAhead(flow, progress, head);
   const ownWork = isOwnWork(flow, progress, head) && !ahead.some(({ writes }) => writes);
-  const gate = ahead.find((stage) => stage.kind === "gate" && !ownWork && gateAlwaysAsks(stage, mode, journal));
+  const asks = (stage: Stage) =>
+    gateAlwaysAsks(stage, mode, journal) || (isGateTwo(stage) && needsConfirm(order, terms, config));
+  const gate = ahead.find((stage) => stage.kind === "gate" && !ownWork && asks(stage));
   const stages = gate ? ahead.slice(0, ahead.indexOf(gate)) : ahead;
   const ships = stages.some(({ kind }) => kind === "accept") && orderShips(settingsOf(config, order.project), terms);
   // Another round of the builder's may withdraw them.
@@ -73,7 +84,14 @@ export function outlookOf(
   ];
   const shipsLater = impacts.includes("land") && !ships && releaseImpacts(config, order.project).length > 0;
   const { budgetUsd } = limitsOf(terms, config);
-  return { order, impacts, budgetUsd, gate: gate?.label ?? null, shipsLater, awaitsSteps: hasSteps && (ships || shipsLater) };
+  return {
+    order,
+    impacts,
+    budgetUsd,
+    gate: gate?.label ?? null,
+    shipsLater,
+    awaitsSteps: hasSteps && (ships || shipsLater),
+  };
 }
 
 export function outlookOfNewRun(config: Config, order: OrderContent, flow: Flow, mode: Run["mode"]): Outlook {
@@ -93,7 +111,8 @@ export function consequencesOf(outlooks: Outlook[]): Consequences {
     budgetUsd > 0 && `Spends up to ${usd(budgetUsd)}.`,
     steps && (budgetUsd > 0 ? `If all passes, ${steps}.` : `${steps[0]?.toUpperCase()}${steps.slice(1)}.`),
     !hasRelease(impacts) && outlooks.some(({ shipsLater }) => shipsLater) && "The next release takes it along.",
-    held.length > 0 && `${listOf(held, 3)} ${held.length > 1 ? "go" : "goes"} out only after you have done the builder's steps, which the release asks for.`,
+    held.length > 0 &&
+      `${listOf(held, 3)} ${held.length > 1 ? "go" : "goes"} out only after you have done the builder's steps, which the release asks for.`,
     gates.length > 0 && `${steps ? "Some of the work stops" : "Stops"} for you at ${listOf(gates)}.`,
   ];
   const releases = [...new Set(outlooks.flatMap((each) => (hasRelease(each.impacts) ? each.order.project : [])))];

@@ -69,6 +69,13 @@ export async function prepareEffect(
         return rule(effect);
       };
     }
+    case "set-message": {
+      const message = effect.by === "owner" ? answer.text : null;
+      return () => {
+        for (const { runId } of orders()) if (runId) updateRun(chief, runId, { message });
+        return rule(RETRY, message ? null : answer.text);
+      };
+    }
     case "hold":
       return (batch) => forEachOpen("Held", (order) => applyTriageAction(chief, batch, order, { verdict: "hold" }));
     case "drop":

@@ -64,6 +64,7 @@ export function consequencesOfEffects(chief: Chief, world: World, question: Open
         return goOn(effect);
       case "rule-commits":
       case "steps-done":
+      case "set-message":
         return goOn(RETRY);
       case "roll-back":
         return single("roll-back", "Runs the rollback command on production.");

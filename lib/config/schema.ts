@@ -61,6 +61,8 @@ export const projectSchema = z.strictObject({
   setup: command.optional(),
   copy: oneOrMany(insideRepo),
   check: command.transform((value) => (value.toLowerCase() === "none" ? "none" : value)).optional(),
+  commitCheck: optionalCommand,
+  confirm: flag.default(false),
   briefing: z.string().optional(),
   protect: oneOrMany(text),
   tests: oneOrMany(text),

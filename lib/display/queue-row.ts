@@ -15,6 +15,8 @@ export interface QueueRow {
   why: string;
   origin: string;
   fields?: Fields;
+  /** It waits at gate two even as an autonomous order. */
+  confirm?: true;
   notes?: string[];
   run?: number;
   /** New, or untouched for days. */

@@ -93,6 +93,8 @@ export const PROJECT_GROUPS: SettingGroup[] = [
     fields: [
       field("command", "setup", "Setup command", undefined, "Makes a fresh checkout ready. It runs with your rights."),
       field("command", "check", "Check command", undefined, "Must pass before anything lands. Or: none."),
+      field("command", "commitCheck", "Commit message check", undefined, "Gets each message on stdin. Exit 0 passes."),
+      field("flag", "confirm", "Show me every change before it lands", "false", "Each order waits at gate two."),
       field("text", "path", "Folder", "found under your folders"),
       field("text", "branch", "Main branch", "detected automatically"),
       field("agent", "builder", "Builder", "as in the general settings"),

@@ -8,6 +8,7 @@ import { moveFile, namesIn } from "@/lib/home";
 import { projectNamed } from "@/lib/projects";
 import { type Chief, writeFact } from "@/lib/store";
 import { HOUR } from "@/lib/text";
+import type { Fields } from "@/lib/types";
 import { duplicateFinder } from "./duplicates";
 import { setAsideFolder, takenFolder } from "./mailbox";
 import { type ReadProposal, readProposal } from "./read-proposal";
@@ -81,12 +82,13 @@ function forgotten(chief: Chief): string[] {
 function createOrders(chief: Chief, read: ReadProposal[], ownFile?: string): void {
   inBatch(chief, "mailbox", (batch) => {
     const duplicates = duplicateFinder(chief);
-    for (const { key, project, title, body, prio, art, origin } of read) {
+    for (const { key, project, title, body, prio, art, confirm, origin } of read) {
       if (orderForProposal(chief, key) !== undefined) continue;
       const suggestion = art === "dialog" ? [] : [`Proposed as ${art}; only you can make it that.`];
       const notes = [...suggestion, ...duplicates.notesOn(project, title)];
       const by = key === ownFile ? { ...batch, actor: chief.actor } : batch;
-      const order = createOrder(chief, by, { project, title, body, prio, origin, notes });
+      const fields: Fields = confirm ? { confirm: "yes" } : {};
+      const order = createOrder(chief, by, { project, title, body, prio, fields, origin, notes });
       duplicates.remember(order);
       chief.db.insert(proposals).values({ file: key, orderId: order.id }).run();
     }

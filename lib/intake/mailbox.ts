@@ -16,6 +16,8 @@ export const proposalSchema = z.object({
   prio: word.pipe(z.enum(PRIOS)).catch("medium"),
   /** Only a suggestion. */
   art: word.pipe(z.enum(ARTS)).catch("dialog"),
+  /** It can only add a stop, so anyone may ask for it. */
+  confirm: z.union([z.boolean(), word.transform((text) => /^(yes|true|on)$/.test(text))]).catch(false),
   origin: z.string().default(""),
 });
 

@@ -6,12 +6,13 @@ import { type ProjectContext, sandboxFor } from "./project-context";
 import { closeJob, forgetJob, openJob } from "./record";
 
 interface Command {
-  what: "setup" | "edit" | "check" | "test-evidence" | "deploy" | "rollback" | "probe";
+  what: "setup" | "edit" | "check" | "commit-check" | "test-evidence" | "deploy" | "rollback" | "probe";
   command: string;
   worktree: Worktree;
   /** `jobScope` is for code from main only. `confined` follows the project's `sandbox`. */
   rights: "owner" | "confined";
   env?: Record<string, string>;
+  stdin?: string;
   /** It is a further command of one check, and may need what those before it have installed. */
   continues?: boolean;
   /** Gets each line of its stdout, unmasked. */
@@ -21,7 +22,7 @@ interface Command {
 /** Runs a shell command from the config or a plan. Order text only ever reaches it through the environment. */
 export async function runCommand(
   ctx: ProjectContext,
-  { what, command, worktree, rights, env, continues, onLine }: Command,
+  { what, command, worktree, rights, env, stdin, continues, onLine }: Command,
 ): Promise<JobResult> {
   const { chief, jobScope, signal } = ctx;
   const job = openJob(ctx, { what });
@@ -44,6 +45,7 @@ export async function runCommand(
         CHIEF_RUN: String(jobScope.runId ?? 0),
         ...env,
       },
+      stdin,
       logFile: job.logFile,
       secrets: ctx.secrets,
       timeoutMs: ctx.timeoutMs,

@@ -3,6 +3,7 @@ import type { Order, Run } from "@/db";
 import { type Config, settingsOf } from "@/lib/config";
 import { DAY } from "@/lib/text";
 import type { ApprovalScope, Voided } from "@/lib/types";
+import type { OrderTerms } from "./terms";
 
 type Content = Pick<Order, "id" | "project" | "title" | "body" | "art" | "fields" | "reverts">;
 
@@ -16,7 +17,17 @@ export function textHash(order: Content): string {
 
 export function approvalScopeOf(order: Content, config: Config): ApprovalScope {
   const settings = settingsOf(config, order.project);
-  return { text: textHash(order), deploys: settings.deploy !== undefined, pushes: settings.push };
+  const scope = { text: textHash(order), deploys: settings.deploy !== undefined, pushes: settings.push };
+  return settings.confirm ? { ...scope, confirms: true } : scope;
+}
+
+/** Whether an order waits at gate two although it is autonomous. */
+export function needsConfirm(
+  { project, approval }: Pick<Order, "project"> & Partial<Pick<Order, "approval">>,
+  terms: OrderTerms,
+  config: Config,
+): boolean {
+  return terms.confirm || settingsOf(config, project).confirm || approval?.confirms === true;
 }
 
 /** What a screen sends back to prove which version of an order the owner was looking at. */

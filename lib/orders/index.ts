@@ -1,4 +1,13 @@
-export { approvalScopeOf, covers, fingerprint, isHeld, mayContinue, textHash, voidReason } from "./approval";
+export {
+  approvalScopeOf,
+  covers,
+  fingerprint,
+  isHeld,
+  mayContinue,
+  needsConfirm,
+  textHash,
+  voidReason,
+} from "./approval";
 export { findOrder, getOrder, revertOf } from "./find";
 export { normalizeBody, normalizeLines, normalizeTitle } from "./format/normalize";
 export { hasOrders, parseOrders } from "./format/parse";

@@ -9,6 +9,8 @@ export interface OrderTerms {
   /** YYYY-MM-DD. */
   due: string | null;
   deploy: boolean;
+  /** The order itself asks to wait at gate two; see `needsConfirm`. */
+  confirm: boolean;
   flow: OrderFlow;
   timeoutMs: number | null;
   budgetUsd: number | null;
@@ -44,6 +46,8 @@ export function readTerms({ project, fields }: { project: string; fields: Fields
     after: parseAfter(fields.after ?? "", project),
     due: read("due", "a date as YYYY-MM-DD", parseDate, notes),
     deploy: read("deploy", "yes or no", parseSwitch) ?? true,
+    // A run that began under 0.1.0 may carry any text here.
+    confirm: read("confirm", "yes or no", parseSwitch) ?? Boolean(fields.confirm),
     flow: read("flow", ORDER_FLOWS.join(" or "), parseFlow) ?? "quick",
     timeoutMs: read("timeout", "a duration such as 45m", (text) => parseDuration(text) || null),
     budgetUsd: read("budget", "an amount in USD such as 5", parseUsd),

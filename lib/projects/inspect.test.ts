@@ -215,3 +215,17 @@ test.each([
 ])("suggests commands: %#", async (files, setup, check) => {
   expect((await inspect(scratch.repo("shop", files))).suggested).toEqual({ setup, check });
 });
+
+test.each([
+  [
+    { "package.json": '{ "devDependencies": { "@commitlint/cli": "20" } }', "commitlint.config.mjs": "" },
+    "npx commitlint",
+  ],
+  [
+    { "package.json": '{ "commitlint": {}, "devDependencies": { "@commitlint/cli": "20" } }', "yarn.lock": "" },
+    "yarn commitlint",
+  ],
+  [{ "package.json": '{ "devDependencies": { "@commitlint/cli": "20" } }' }, undefined],
+])("commitlint is suggested where a repo has its rules: %j", async (files, command) => {
+  expect((await inspect(scratch.repo("shop", files))).suggested.commitCheck).toBe(command);
+});

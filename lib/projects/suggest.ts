@@ -18,7 +18,22 @@ export function suggestCommands(path: string): Suggested {
   };
   const stacks = [node(repo), python(repo), ...others(repo)].filter((stack) => stack !== null);
   const stack = stacks.find(({ check }) => check) ?? stacks[0];
-  return { setup: stack?.setup ?? null, check: stack?.check ?? makeTarget(repo) };
+  return { setup: stack?.setup ?? null, check: stack?.check ?? makeTarget(repo), commitCheck: commitlint(repo) };
+}
+
+/** Only where the repo has both its rules and the package: `npx` would otherwise fetch a tool that cannot load them. */
+function commitlint(repo: Repo): string | undefined {
+  const text = repo.read("package.json");
+  const endings = ["js", "cjs", "mjs", "ts", "cts", "mts"];
+  const configs = [
+    ...["", ".json", ".yaml", ".yml", ...endings.map((ending) => `.${ending}`)].map(
+      (ending) => `.commitlintrc${ending}`,
+    ),
+    ...endings.map((ending) => `commitlint.config.${ending}`),
+  ];
+  const hasRules = configs.some(repo.has) || /"commitlint"\s*:\s*\{/.test(text);
+  if (!hasRules || !/"(@commitlint\/[\w-]+|commitlint)"\s*:/.test(text)) return undefined;
+  return packageManager(repo)[0] === "yarn" ? "yarn commitlint" : "npx commitlint";
 }
 
 const manifest = z.object({

@@ -1,6 +1,6 @@
 import { and, desc, eq, isNotNull, isNull } from "drizzle-orm";
 import { type Order, orders, type Run, runs } from "@/db";
-import { approvalScopeOf, fingerprint, getOrder, readTerms } from "@/lib/orders";
+import { approvalScopeOf, fingerprint, getOrder, needsConfirm, readTerms } from "@/lib/orders";
 import { commitOf, latestRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { whatsNext } from "./next";
@@ -27,6 +27,8 @@ function viewOf({ order, terms, why, unblocks }: Queued, rank: number | null, ru
     why,
     unblocks,
     after: terms.after,
+    /** It waits at gate two, by its own field or its project's setting. */
+    confirm: needsConfirm(order, terms, world.config),
     fields: order.fields,
     notes: [...order.notes, ...terms.notes],
     origin: order.origin,

@@ -1,6 +1,6 @@
 import type { Order, Run } from "@/db";
 import { formatClock, inWindow } from "@/lib/config";
-import { isHeld, mayContinue, type OrderTerms, voidReason } from "@/lib/orders";
+import { isHeld, mayContinue, needsConfirm, type OrderTerms, voidReason } from "@/lib/orders";
 import { isLiveIn } from "@/lib/release";
 import {
   awaitsRelease,
@@ -78,7 +78,8 @@ export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun
 
   const obstacle = obstacleOf(order, terms, world);
   if (obstacle) return notReady("approved", `Approved, but ${obstacle.reason}.`, obstacle);
-  return { state: "approved", text: `Approved. ${startText(order, world)}`, ready: !run };
+  const stops = needsConfirm(order, terms, world.config) ? " It then waits for you at gate two." : "";
+  return { state: "approved", text: `Approved. ${startText(order, world)}${stops}`, ready: !run };
 }
 
 function ofRun(order: Order, terms: OrderTerms, run: Run, world: World): NextAction {

@@ -1,5 +1,5 @@
 import { changedPaths } from "@/lib/git";
-import { agentAt, builderNotesOf, openStepsIn, isOnTheWay, limitsOf, runStateOf, stageIn } from "@/lib/runs";
+import { agentAt, builderNotesOf, isOnTheWay, limitsOf, openStepsIn, runStateOf, stageIn } from "@/lib/runs";
 import { clip, shortSha } from "@/lib/text";
 import type { Stage } from "@/lib/types";
 import type { RunContext } from "./context";
@@ -26,7 +26,12 @@ export async function handoffOf(ctx: RunContext, statusLine: string): Promise<st
 
   const sections = {
     Goal: [`${order.id}: ${order.title}`],
-    Decisions: [...progress.guidance.map((text) => `The owner: ${text}`), ...decisions, ...summaries, ...notes.caveats.map((text) => `Caveat: ${text}`)],
+    Decisions: [
+      ...progress.guidance.map((text) => `The owner: ${text}`),
+      ...decisions,
+      ...summaries,
+      ...notes.caveats.map((text) => `Caveat: ${text}`),
+    ],
     "In progress": [
       statusLine,
       run.head?.patch &&

@@ -17,7 +17,7 @@ export async function rebaseOnto(ctx: RunContext, main: string): Promise<string[
     // A rebase would drop the merge in which the owner resolved a conflict.
     const hasMerge = await git(checkout, ["rev-list", "--merges", "-1", `${base}..${head.commit}`]);
     const args = hasMerge
-      ? ["merge", "--no-edit", "--ff", "--no-autostash", "-m", `Merge ${ctx.main}`, main]
+      ? ["merge", "--no-edit", "--ff", "--no-autostash", "-m", `Merge branch '${ctx.main}'`, main]
       : ["rebase", "--merge", "--no-autosquash", "--no-autostash", "--onto", main, base];
     const { code, err } = await tryGit(checkout, args, { env });
     if (code !== 0) {

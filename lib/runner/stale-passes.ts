@@ -7,7 +7,7 @@ import type { NoVerdict, Stage } from "@/lib/types";
 import { checkRules } from "./check-rules";
 import { evidenceFrom, type StageContext } from "./context";
 import { check } from "./stages/check";
-import { finalGate, unapprovedChanges } from "./stages/final-gate";
+import { finalGate, lacksConfirmation, unapprovedChanges } from "./stages/final-gate";
 
 /** A pass holds for the settings that it was given under. Sends a run back to each stage whose settings have changed. */
 export async function repeatStalePasses(ctx: StageContext): Promise<NoVerdict | null> {
@@ -31,6 +31,7 @@ export async function repeatStalePasses(ctx: StageContext): Promise<NoVerdict | 
   if (reviews.length)
     return repeat(reviews, "Another reviewer has been set since the review, so it is reviewed again.");
   const gates = judging.filter(({ name }) => name === finalGate.name);
+  if (lacksConfirmation(now)) return repeat(gates, "The project has `confirm` now, so it needs your approval.");
   const unapproved = gates.length ? await unapprovedChanges(now) : [];
   return unapproved.length ? repeat(gates, `The change to ${listOf(unapproved)} needs your approval now.`) : null;
 }

@@ -38,3 +38,8 @@ export function agentAt({ roles, label }: Stage): string {
 export function judgesTheChange({ kind, holdsFor }: Stage): boolean {
   return holdsFor !== undefined && (kind === "check" || kind === "review");
 }
+
+/** The gate at which the owner sees the change itself. */
+export function isGateTwo({ kind, holdsFor }: Stage): boolean {
+  return kind === "gate" && holdsFor === "patch";
+}

@@ -1,6 +1,16 @@
-export { builderNotesOf, builderNotesOfRuns, openStepsIn, openStepsOfProject, type RunNotes } from "./builder-notes";
+export { builderNotesOf, builderNotesOfRuns, openStepsIn, openStepsOfProject } from "./builder-notes";
 export { describeEntry, evidenceOf, type RunEvidence } from "./evidence";
-export { agentAt, currentStage, isOnTheWay, judgesTheChange, landingOf, positionOf, stageIn, writerOf } from "./flow";
+export {
+  agentAt,
+  currentStage,
+  isGateTwo,
+  isOnTheWay,
+  judgesTheChange,
+  landingOf,
+  positionOf,
+  stageIn,
+  writerOf,
+} from "./flow";
 export { gateAlwaysAsks, isInMainByWord, isOwnWork, isPlanInUse, standingApprovals, withdrawApprovals } from "./gates";
 export {
   appendEntry,

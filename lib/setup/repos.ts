@@ -9,6 +9,8 @@ export interface RepoChoice {
   include: boolean;
   setup: string;
   check: string;
+  /** Offered only where the repo suggests one. */
+  commitCheck?: string;
 }
 
 /** Writes the commands that the owner confirmed, and leaves out the repos that they unticked. */
@@ -22,9 +24,9 @@ export function confirmRepos(chief: Chief, choices: RepoChoice[]) {
     // With its path, since a repo that shares its folder's name with another is not found by name.
     if (!include) return [set("ignore", true), ...(scan.path && name.includes("@") ? [set("path", scan.path)] : [])];
     const now = settingsOf(chief.config(), name);
-    return (["setup", "check"] as const).flatMap((key) => {
-      const command = choice[key].trim() || undefined;
-      return command === now[key] ? [] : set(key, command);
+    return (["setup", "check", "commitCheck"] as const).flatMap((key) => {
+      const command = choice[key]?.trim() || undefined;
+      return choice[key] === undefined || command === now[key] ? [] : set(key, command);
     });
   });
   return changeSettings(chief, () => changes.length > 0 && editConfig(chief.home, changes));

@@ -45,7 +45,9 @@ export const draftKey = {
   /** One for all projects, so that choosing another keeps the pasted list. */
   import: "import:" as DraftKey<string>,
   setupFolder: "setup-folder:" as DraftKey<string>,
-  setupRepos: "setup-repos:" as DraftKey<Record<string, { include?: boolean; setup?: string; check?: string }>>,
+  setupRepos: "setup-repos:" as DraftKey<
+    Record<string, { include?: boolean; setup?: string; check?: string; commitCheck?: string }>
+  >,
   stray: (id: string): DraftKey<string> => `stray:${id}`,
 };
 

@@ -59,6 +59,8 @@ export type Effect =
   | { do: "decide"; dependents: "go" | "hold" }
   /** Without `command` or `commit`, the owner's text gives it. */
   | { do: "set-check"; command?: string; setup?: string }
+  /** The commit gets the owner's text as its message, or else is the builder's to word again. */
+  | { do: "set-message"; by: "owner" | "builder" }
   | { do: "declare-live"; commit?: string | null; unsure?: true; next: Ruling }
   | { do: "grant"; denial: Denial; next: Ruling }
   | { do: "steps-done"; runs: number[] }

@@ -3,7 +3,16 @@ import { jobs, journalEntries, orders, type Run, runs } from "@/db";
 import { settingsOf } from "@/lib/config";
 import type { World } from "@/lib/queue";
 import { describeLive, projectShips } from "@/lib/release";
-import { builderNotesOfRuns, canRevert, DELIVERIES, describePendingRevert, describeRun, getRun, isOpen, writerOf } from "@/lib/runs";
+import {
+  builderNotesOfRuns,
+  canRevert,
+  DELIVERIES,
+  describePendingRevert,
+  describeRun,
+  getRun,
+  isOpen,
+  writerOf,
+} from "@/lib/runs";
 import { type Chief, readFact, writeFact } from "@/lib/store";
 import { clip, DAY, formatTime, HOUR } from "@/lib/text";
 import { OPEN_STATUSES } from "@/lib/types";

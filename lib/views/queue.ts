@@ -46,7 +46,9 @@ function rowOf(order: OrderView, world: World, chief: Chief): QueueRow {
   const row: QueueRow = { id, project, title, body, art, prio, state, next, why, origin, seen: order.fingerprint };
   const flow = world.runs.get(id)?.flow;
   if (Object.keys(fields).length) row.fields = fields;
-  if (row.fields || flow) row.runPreview = runPreview(order, world, chief.home.user, flow);
+  if (order.confirm) row.confirm = true;
+  if (row.fields || flow || row.confirm)
+    row.runPreview = runPreview(world.orders.get(id) ?? order, world, chief.home.user, flow);
   if (notes.length) row.notes = notes;
   if (order.run !== null) row.run = order.run;
   const unchanging = state === "open" || (state === "held" && order.heldUntil === null);

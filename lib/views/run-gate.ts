@@ -1,10 +1,11 @@
 import type { JournalRow, Question, Run } from "@/db";
 import type { ReviewFinding } from "@/lib/agents";
 import { changedPaths } from "@/lib/git";
+import { isAnswered, listQuestions, type World } from "@/lib/queue";
 import { endingsOf, evidenceFrom, plan, planReview, readCommit, strayFiles } from "@/lib/runner";
 import { judgesTheChange, type Progress, testEvidenceOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
-import { formatTime } from "@/lib/text";
+import { formatTime, HOUR } from "@/lib/text";
 import { projectRepo } from "./project-repo";
 import { toneOfResult } from "./run-flow";
 import { answersAtGateTwo } from "./run-rounds";
@@ -16,6 +17,20 @@ export type FinalGate = NonNullable<Awaited<ReturnType<typeof gateTwo>>>;
 export function boundCommit(question: Question): string | null {
   const effect = question.options.find((option) => option.effect.do === "pass")?.effect;
   return effect?.do === "pass" && effect.head?.patch ? effect.head.commit : null;
+}
+
+/** The next change that waits at gate two, for an owner who has just answered this one's. */
+export function nextGateAfter(chief: Chief, world: World, run: Run, journal: JournalRow[]) {
+  const own = world.asked.get(run.orderId);
+  const hasAnswered = own
+    ? own.kind === "final-approval"
+    : world.now - (answersAtGateTwo(journal).at(-1)?.at ?? 0) < HOUR;
+  const waiting = (hasAnswered ? listQuestions(chief, world) : []).filter(
+    (question) => question.kind === "final-approval" && !question.later && !isAnswered(question, world),
+  );
+  const [next] = waiting;
+  const title = world.orders.get(next?.orders[0] ?? "")?.title;
+  return next?.runs[0] && title ? { run: next.runs[0], title, waiting: waiting.length } : null;
 }
 
 export async function gateOf(chief: Chief, run: Run, question: Question, journal: JournalRow[], progress: Progress) {

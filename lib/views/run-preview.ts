@@ -1,18 +1,19 @@
+import type { Order } from "@/db";
 import { settingsOf } from "@/lib/config";
-import { readTerms } from "@/lib/orders";
+import { needsConfirm, readTerms } from "@/lib/orders";
 import type { World } from "@/lib/queue";
 import { orderShips, projectShips } from "@/lib/release";
 import { FLOWS, STAGES } from "@/lib/runner";
-import { isOnTheWay, limitsOf } from "@/lib/runs";
+import { isGateTwo, isOnTheWay, limitsOf } from "@/lib/runs";
 import { formatDuration, usd } from "@/lib/text";
-import type { Fields, Flow, Stage } from "@/lib/types";
+import type { Flow, Stage } from "@/lib/types";
 
 /**
  * What a run of this order does, and within which limits: "build → npm test → review → merge · at most 2 h, $10".
  * `gates` are those of `flow` at which it stops for the owner.
  */
 export function runPreview(
-  order: { project: string; fields: Fields },
+  order: Pick<Order, "project" | "fields"> & Partial<Pick<Order, "approval">>,
   world: World,
   userHome: string,
   flow?: Flow,
@@ -24,7 +25,8 @@ export function runPreview(
   const ships = orderShips(settings, terms);
   const steps = (flow ?? FLOWS[terms.flow].stages).filter(isOnTheWay).flatMap((stage) => {
     const announced = STAGES.get(stage.name)?.announce?.({ settings, terms, userHome });
-    return announced ?? (stage.roles?.length || gates.includes(stage) ? stage.label : []);
+    const stops = gates.includes(stage) || (isGateTwo(stage) && needsConfirm(order, terms, world.config));
+    return announced ?? (stage.roles?.length || stops ? stage.label : []);
   });
   const shipping = projectShips(settings) ? "ships with the next deploy" : "nothing is deployed";
   const { deadlineMs, budgetUsd } = limitsOf(terms, world.config);

@@ -26,7 +26,7 @@ import type { Chief } from "@/lib/store";
 import { formatTime } from "@/lib/text";
 import type { Stage } from "@/lib/types";
 import { type FlowNode, flowOf } from "./run-flow";
-import { boundCommit, gateOf } from "./run-gate";
+import { boundCommit, gateOf, nextGateAfter } from "./run-gate";
 import { runPreview } from "./run-preview";
 import { toneOfRun } from "./run-tone";
 import { viewStage } from "./stages";
@@ -86,6 +86,7 @@ function readStored(chief: Chief, id: number) {
     shown: (asked && boundCommit(asked)) ?? versions.at(-1)?.commit ?? null,
     plan: evidenceFrom(runState.progress, plan).plan ?? null,
     question,
+    nextGate: question && !answered ? null : nextGateAfter(chief, world, run, runState.journal),
     planInUse: open && isLatest && !order.held && !question && isPlanInUse(run, runState.journal),
     /** Which controls to offer. Each action still checks for itself. */
     can: {

@@ -28,6 +28,7 @@ export function readSetup(chief: Chief, order?: string) {
         ...{ name, path, problem, suggested },
         setup: settings.setup ?? null,
         check: settings.check ?? null,
+        commitCheck: settings.commitCheck ?? null,
         todoFiles: problem ? [] : findTaskFiles(path),
         rehearsal: rehearsalOf(name),
       };

@@ -108,6 +108,7 @@ command("add <title>", "Propose an order; it arrives as dialog", 'add "Raise the
   .option("--body <text>", "what is to be done")
   .addOption(oneOf("--prio <prio>", "its prio", PRIOS))
   .addOption(oneOf("--art <art>", "only a suggestion", ARTS))
+  .option("--confirm", "have it wait at gate two before it lands")
   .addOption(json())
   .action(async (title, options) => (await import("./add")).add(title, options));
 owners("import <file>", "Read ORDER blocks or a to-do list; approves nothing", "import TODO.md --project shop")

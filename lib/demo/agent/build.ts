@@ -25,7 +25,12 @@ export async function playBuilder(call: DemoCall): Promise<RoleResult<typeof bui
   }
   const changed = await edit(call, draftOf(call));
   if (changed.length)
-    return { ...(await done(call, summary ?? `Changed ${changed.join(" and ")}.`)), caveats, ownerSteps, followUps: followUp && [followUp] };
+    return {
+      ...(await done(call, summary ?? `Changed ${changed.join(" and ")}.`)),
+      caveats,
+      ownerSteps,
+      followUps: followUp && [followUp],
+    };
 
   const { title, body } = orderOf(call);
   await edit(call, [[notesFile(call), `# ${title}\n\n${body}\n`]]);

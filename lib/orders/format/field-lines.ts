@@ -9,7 +9,7 @@ export interface FieldLine {
 }
 
 const KNOWN =
-  "title art prio after due deploy flow timeout budget agent expect-file expect-url expect-text options recommend";
+  "title art prio after due deploy confirm flow timeout budget agent expect-file expect-url expect-text options recommend";
 
 /** Each known field by its spellings, without gaps. */
 const SPELLINGS = new Map([
@@ -33,7 +33,9 @@ export function readField(line: string): FieldLine | null {
   const wholeLineMarked = mark && !before && !closed && rest.endsWith(mark);
   const value = unescapeValue((wholeLineMarked ? rest.slice(0, -mark.length) : rest).trim());
   const sentence = value === "" || /\S\s+\S|[.!?。]$|\p{Lo}/u.test(value);
-  return { name: known ?? lower, value, known: !!known, prose: !known && sentence && !/^\p{Ll}/u.test(written) };
+  // "Confirm: the totals match." is how many a text begins.
+  const isKnown = !!known && !(known === "confirm" && /\S\s+\S/.test(value) && !/^\p{Ll}/u.test(written));
+  return { name: known ?? lower, value, known: isKnown, prose: !isKnown && sentence && !/^\p{Ll}/u.test(written) };
 }
 
 /** The fields that follow a heading, from line `start`, and the line at which the text begins. */

@@ -21,7 +21,9 @@ export function ownerStepsQuestion({ project }: ProjectContext, due: DueSteps[],
     project,
     question: `${listOf(ids, 3)} ${ids.length > 1 ? "need" : "needs"} ${countOf(count, "step")} from you before ${project} ships. Have you done ${it}?`,
     context: `The builder named ${it}; read ${it} before you act. Chief has pushed and deployed nothing of this, and orders that land meanwhile wait too.`,
-    detail: due.map(({ run, steps }) => [`${run.orderId}:`, ...steps.map((step) => `- ${step}`)].join("\n")).join("\n\n"),
+    detail: due
+      .map(({ run, steps }) => [`${run.orderId}:`, ...steps.map((step) => `- ${step}`)].join("\n"))
+      .join("\n\n"),
     recommendation: `Leave it merged, not live, until you have done ${it}.`,
     options: [
       recommended({

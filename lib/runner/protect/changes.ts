@@ -5,7 +5,7 @@ import type { ProjectContext } from "@/lib/jobs";
 import { listOf } from "@/lib/text";
 import { fileRoles } from "../test-evidence/test-files";
 import { Reach } from "./reach";
-import { isRunnerConfig, isToolConfig, runnerParts } from "./runner-config";
+import { isCommitCheckConfig, isRunnerConfig, isToolConfig, runnerParts } from "./runner-config";
 import { gainsExit } from "./test-code";
 import { CommitFiles } from "./tree";
 
@@ -51,9 +51,14 @@ export async function protectedChanges(
   for (const command of ownerCommands(settings)) await owners.command(command);
   const checks = settings.check !== undefined && settings.check !== "none";
   if (checks) await check.command(settings.check ?? "");
+  const { commitCheck } = settings;
+  if (commitCheck) await check.command(commitCheck);
+  // Whatever the command is called, it may start one of these.
+  if (commitCheck) check.words.add("commitlint").add("commitizen");
   const isForTool = isToolConfig(check.words);
-  const isConfig = (path: string) => checks && (isRunnerConfig(path) || isForTool(path));
-  for (const path of checks ? before.paths() : []) {
+  const isConfig = (path: string) =>
+    (checks && (isRunnerConfig(path) || isForTool(path))) || (commitCheck !== undefined && isCommitCheckConfig(path));
+  for (const path of checks || commitCheck ? before.paths() : []) {
     if (isConfig(path)) await check.config(path, await before.text(path));
     else if (path === "package.json" || path === "pyproject.toml") {
       const { scripts, config, workspaces, ...parts } = runnerParts(path, check.words)?.(await before.text(path)) ?? {};

@@ -58,6 +58,12 @@ export function isToolConfig(words: Set<string>): (path: string) => boolean {
   return files.length ? named(files) : () => false;
 }
 
+/** What the usual checks of a commit message read. */
+export const isCommitCheckConfig = named([
+  ...["commitlint.config.*", "{.,.config/}commitlintrc*", ".gitlint", "{,.}cz.{toml,json,yaml}", "cog.toml"],
+  ...["{,.}committed.toml", ".conform.yaml"],
+]);
+
 const PACKAGE_KEYS = [
   "scripts",
   "wireit",
@@ -75,11 +81,11 @@ const PYTHON_RUNNERS = "pytest|coverage|tox|poe|taskipy|hatch\\.envs|pdm\\.scrip
 
 /** The parts of a file that are a runner's config, by a name for the owner. The rest of it is an order's to change. */
 export function runnerParts(path: string, words: Set<string>): ((text: string) => Record<string, unknown>) | undefined {
-  const linters = ["ruff", "mypy", "pyright", "pylint", "flake8"].filter((tool) => words.has(tool));
+  const linters = ["ruff", "mypy", "pyright", "pylint", "flake8", "commitizen"].filter((tool) => words.has(tool));
   const python = [PYTHON_RUNNERS, ...linters].join("|");
   const name = posix.basename(path);
   const settings = (keys: RegExp) => (text: string) => ({ "test settings": linesUnder(text, keys) });
-  if (name === "package.json") return packageParts;
+  if (name === "package.json") return (text) => packageParts(text, words.has("commitlint") ? ["commitlint"] : []);
   if (name === "pyproject.toml") return settings(new RegExp(`^tool$|^tool\\.(${python})\\b|\\bpytest11\\b`));
   if (name === "setup.cfg") return settings(new RegExp(`^(tool:)?(aliases|${python})\\b|\\bpytest11\\b`));
   if (name === "Cargo.toml")
@@ -115,11 +121,11 @@ function goFunctions(text: string, name: string): string[] | null {
   return text.match(new RegExp(String.raw`^[ \t]*func\s+${name}\b([^\n]*\}\s*?$|.*?(^\}|$(?![^])))`, "gms"));
 }
 
-function packageParts(text: string): Record<string, unknown> {
+function packageParts(text: string, more: string[]): Record<string, unknown> {
   try {
     const manifest = JSON.parse(text.trim() || "{}");
     const scripts = Object.entries(manifest.scripts ?? {}).sort(([a], [b]) => a.localeCompare(b));
-    return { ...Object.fromEntries(PACKAGE_KEYS.map((key) => [key, manifest[key]])), scripts };
+    return { ...Object.fromEntries([...PACKAGE_KEYS, ...more].map((key) => [key, manifest[key]])), scripts };
   } catch {
     return { scripts: text };
   }

@@ -11,6 +11,7 @@ import { joinPrompt, promptSection, QUESTION_RESULT, runBackground } from "../pr
 import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
 import { describeEdits, makeEdits, namesOf, refusedEdits, rulingOnEdits, stillRefused } from "../refused-edits";
 import { makeRevert } from "../revert";
+import { rewordOwnCommit } from "../reword";
 import { commitWork } from "../worktree/commit";
 import { openWorktree } from "../worktree/open";
 import { plan } from "./plan";
@@ -20,6 +21,7 @@ export const builder = {
   result: z.discriminatedUnion("status", [
     z.object({
       status: z.literal("done"),
+      subject: z.string().nullish(),
       summary: z.string().nullish(),
       ...notesShape,
       followUps: z.array(z.object({ title: nonEmpty, body: z.string().nullish() })).nullish(),
@@ -68,7 +70,10 @@ async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
   );
   const done = reply.kind === "reply" && reply.result.status === "done" ? reply.result : null;
   // However the call ended, its edits are kept.
-  const { nested, ignoredNote } = await commitWork(ctx, done?.summary);
+  const { changes, nested, ignoredNote } = await commitWork(ctx, done?.summary, done?.subject);
+  // Its edits were committed earlier, as after a kill, or it was asked for another subject and no more.
+  if (done?.subject && changes.length === 0 && run.head?.patch)
+    await rewordOwnCommit(ctx, { subject: done.subject }, { body: done.summary });
   const refused = await stillRefused(ctx, worktree, { earlier: unmade, now, since: before });
   if (reply.kind !== "reply") return { ...reply, refused };
   if (reply.result.status === "question")
@@ -93,7 +98,7 @@ async function builderPrompt(ctx: StageContext): Promise<string> {
     ...earlierNotes(ctx.journal),
     settings.check !== "none" && `Your work must pass this check: ${settings.check}`,
     "The check runs without your changes to files that git ignores, installed packages included. Declare a new dependency in its manifest and lockfile.",
-    'When you have finished, return status "done" with a short summary for the commit message. Put ideas that are outside this order in followUps (title and body), and leave them undone.',
+    'When you have finished, return status "done" with the commit message: its first line as subject, and a short summary as its body. Put ideas that are outside this order in followUps (title and body), and leave them undone.',
     "List in caveats what the owner should know, such as what you could not test. List in ownerSteps only what they must do by hand before this goes live, such as a migration or a new variable: the release waits for those.",
     QUESTION_RESULT,
   );

@@ -15,6 +15,7 @@ import { countOf, listOf, tailOf } from "@/lib/text";
 import type { Fail, NoVerdict, Outcome, SharedEvidence } from "@/lib/types";
 import { checkOutageOf, mayBeOutage } from "../check-outage";
 import { checkRules } from "../check-rules";
+import { checkMessages } from "../commit-check";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
 import { proposeFlakyFix } from "../flaky";
 import { cannotStartQuestion } from "../questions/agent";
@@ -42,6 +43,7 @@ export const check: StageDefinition<Checked> = {
   holdsFor: "commit",
   backTo: build.name,
   announce: ({ settings }) => [
+    settings.commitCheck,
     settings.check === "none" ? "no check" : (settings.check ?? "(no check is set yet, so it waits)"),
   ],
   run: runCheck,
@@ -79,11 +81,15 @@ async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
   );
   const main = failedBefore ? await branchTip(ctx.repo, ctx.main) : null;
   if (main && main !== run.base) await rebaseOnto(ctx, main);
+  // First, as a new message makes a new commit.
+  const messages = settings.commitCheck === undefined ? null : await checkMessages(ctx, settings.commitCheck);
+  if (messages && messages.kind !== "pass") return messages;
 
   const criteria = evidenceFrom(progress, plan).plan?.successCriteria.filter((command) => command.trim()) ?? [];
   const commands = [...(settings.check === "none" ? [] : [settings.check]), ...criteria];
   const rules = checkRules(settings);
-  if (commands.length === 0) return { kind: "skipped", summary: "The project has `check: none`.", rules };
+  if (commands.length === 0)
+    return { kind: "skipped", summary: "The project has `check: none`.", output: messages?.output, rules };
 
   const first = await tryCommands(ctx, commands);
   const mayBeFlaky = first.failed && checkFailed(first.failed.result) && !checkOutageOf(ctx);
@@ -91,7 +97,7 @@ async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
   if (last.setupFailed) return { kind: "fail", output: last.output, feedback: last.output };
   if (last.failed) return notPassed(ctx, last.failed.command, last.failed.result, failedBefore, first.note);
   const failure = first.failed ? first.output : earlierFailure(ctx, rules);
-  const output = [last.output, first.note].filter(Boolean).join("\n\n");
+  const output = [messages?.output, last.output, first.note].filter(Boolean).join("\n\n");
   if (failure === undefined) return { kind: "pass", output, rules };
   proposeFlakyFix(ctx, failure);
   return { kind: "pass", summary: FLAKY, output: `${output}\n\nThe run that failed:\n${failure}`, flaky: true, rules };

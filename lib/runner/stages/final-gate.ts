@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { changedPaths } from "@/lib/git";
 import { notesAsLines } from "@/lib/display";
+import { changedPaths } from "@/lib/git";
+import { needsConfirm } from "@/lib/orders";
 import { ABORT, approveOption, recommended, reviseOption } from "@/lib/questions";
 import { builderNotesOf, gateAlwaysAsks, isOwnWork, landingOf, testEvidenceOf } from "@/lib/runs";
 import { listOf, shortSha } from "@/lib/text";
@@ -19,7 +20,7 @@ interface Gated {
   protected?: string[];
 }
 
-/** The owner's approval before landing: always in a dialog run, and in any run that touches the gates themselves. */
+/** The owner's approval before landing: always in a dialog run and with `confirm`, and in any run that touches the gates themselves. */
 export const finalGate: StageDefinition<Gated> = {
   name: "final-gate",
   label: "gate two",
@@ -38,13 +39,27 @@ async function passOrAsk(ctx: StageContext): Promise<Outcome<Gated>> {
   const { files, allowed, touched } = await readChange(ctx);
   const rules = gateRules(ctx);
   const ownWork = isOwnWork(run.flow, progress, head);
-  if (touched.length === 0 && (ownWork || !gateAlwaysAsks(ctx.stage, run.mode, ctx.journal))) {
+  const asks = confirms(ctx) || gateAlwaysAsks(ctx.stage, run.mode, ctx.journal);
+  if (touched.length === 0 && (ownWork || !asks)) {
     if (ownWork) return { kind: "pass", summary: "You submitted this change yourself.", rules };
     const but = allowed.length ? `You allowed the edit to ${listOf(allowed)}. No other` : "No";
     return { kind: "pass", summary: `${but} protected file is touched.`, rules };
   }
   const question = finalGateQuestion(ctx, { files, touched, stray: await filesOutsidePlan(ctx) });
   return { kind: "ask", question, rules, protected: touched };
+}
+
+/** A rehearsal has nothing to show. */
+function confirms({ order, terms, config, run }: StageContext): boolean {
+  return landingOf(run.flow) !== undefined && needsConfirm(order, terms, config);
+}
+
+/** Whether `confirm` has been set since the gate passed without the owner. */
+export function lacksConfirmation(ctx: StageContext): boolean {
+  const { run, progress } = ctx;
+  return (
+    progress.passed.get(finalGate.name)?.how === "pass" && confirms(ctx) && !isOwnWork(run.flow, progress, run.head)
+  );
 }
 
 async function readChange(ctx: StageContext) {
@@ -79,10 +94,13 @@ export async function unapprovedChanges(ctx: StageContext): Promise<string[]> {
 }
 
 function finalGateQuestion(
-  { run, stage, journal }: StageContext,
+  ctx: StageContext,
   facts: { files: string[]; touched: string[]; stray: string[] },
 ): QuestionDraft {
+  const { run, stage, journal } = ctx;
   const { files, touched, stray } = facts;
+  // Landing unread is the one thing that `confirm` is there to prevent.
+  const mustRead = touched.length > 0 || (run.mode === "autonomous" && confirms(ctx));
   const { backTo = build.name } = stage;
   const verb = landingOf(run.flow) ? "Land" : "Accept";
   const landIt = approveOption(run, `${verb} ${shortSha(run.head?.commit ?? "")}`, stage.name);
@@ -102,8 +120,10 @@ function finalGateQuestion(
     detail: files.join("\n"),
     recommendation: touched.length
       ? `Read the change to ${listOf(touched, 2)} before you approve.`
-      : `${verb} it if the diff is what you meant.`,
-    options: [touched.length ? landIt : recommended(landIt), reviseOption("Ask for changes", backTo), ABORT],
+      : mustRead
+        ? "Read the change first: you asked to see it before it lands."
+        : `${verb} it if the diff is what you meant.`,
+    options: [mustRead ? landIt : recommended(landIt), reviseOption("Ask for changes", backTo), ABORT],
     words: { do: "revise", to: backTo },
   };
 }

@@ -1,26 +1,17 @@
-import {
-  commitsBetween,
-  committerEnv,
-  fastForward,
-  fastForwardBlocker,
-  git,
-  moveBranch,
-  readOwnerCopy,
-} from "@/lib/git";
+import { commitsBetween, fastForward, fastForwardBlocker, readOwnerCopy } from "@/lib/git";
 import { ruleOnCommits } from "@/lib/release";
 import { waitingSince } from "@/lib/runs";
 import { formatDuration, HOUR, shortSha } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
 import { mayStillProceed } from "../consent";
-import { branchOf, type RunContext, type StageContext, type StageDefinition, saveRun } from "../context";
-import { readCommit, withTrailer } from "../message";
+import { branchOf, type StageContext, type StageDefinition } from "../context";
 import { findOnMain } from "../on-main";
 import { conflictQuestion } from "../questions/git";
 import { rebaseOnto } from "../rebase";
 import { recordGreenMain } from "../red-main";
+import { rewordCommit } from "../reword";
 import { repeatStalePasses } from "../stale-passes";
 import { syncMain } from "../sync-main";
-import { refuseBranchInUse } from "../worktree/open";
 import { check } from "./check";
 import { review } from "./review";
 
@@ -47,7 +38,7 @@ async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
   const merged = main.tip === base ? null : await findOnMain(repo, main.tip, run);
   if (merged) return { kind: "pass", commit: merged, byHand: true, summary: "It was already on main." };
 
-  if (await rewordCommit(ctx))
+  if (run.message !== null && (await rewordCommit(ctx, run.message)))
     return { kind: "again", summary: "The commit has your message now, and is checked again." };
 
   const copy = await readOwnerCopy(repo, main);
@@ -93,19 +84,4 @@ async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
   if (blocked) return { kind: "wait", on: "owner-copy", reason: blocked };
   if (progress.passed.get(check.name)?.how === "pass") recordGreenMain(ctx, head.commit);
   return { kind: "pass", commit: head.commit };
-}
-
-/** Gives the branch's last commit the message that the owner wrote at gate two. Returns whether that made a new commit. */
-export async function rewordCommit(ctx: RunContext): Promise<boolean> {
-  const { repo, run } = ctx;
-  if (run.message === null) return false;
-  const { branch, head } = branchOf(run);
-  const { tree, parents, text } = await readCommit(repo, head.commit, run);
-  if (text === run.message) return false;
-  await refuseBranchInUse(ctx);
-  const args = ["commit-tree", tree, ...parents.flatMap((parent) => ["-p", parent])];
-  const commit = await git(repo, args, { input: withTrailer(run.message, run, tree), env: await committerEnv(repo) });
-  await moveBranch(repo, branch, commit, head.commit);
-  saveRun(ctx, { head: { ...head, commit } });
-  return true;
 }

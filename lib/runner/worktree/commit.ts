@@ -15,7 +15,7 @@ import {
 import { removeTree } from "@/lib/home";
 import { listOf } from "@/lib/text";
 import { branchOf, type RunContext, saveRun } from "../context";
-import { readCommit, withTrailer } from "../message";
+import { composeMessage, partsOf, readCommit, withTrailer } from "../message";
 import { readEdits, type WorktreeEdits } from "./edits";
 import { moveIgnoredFiles } from "./ignored";
 import { worktreeOf } from "./open";
@@ -41,10 +41,14 @@ async function treeWith(worktree: Worktree, { changes }: WorktreeEdits): Promise
 }
 
 /** Commits the worktree's edits to the run's branch. */
-export async function commitEdits(ctx: RunContext, summary?: string | null): Promise<WorktreeEdits> {
+export async function commitEdits(
+  ctx: RunContext,
+  summary?: string | null,
+  subject?: string | null,
+): Promise<WorktreeEdits> {
   const [worktree, edits = NO_EDITS] = (await currentEdits(ctx)) ?? [];
   if (!worktree || edits.changes.length === 0) return edits;
-  await commitTree(ctx, await treeWith(worktree, edits), summary);
+  await commitTree(ctx, await treeWith(worktree, edits), summary, subject);
   if (cryptFolders(ctx.repo.dir).length) await backdateDecrypted(worktree);
   return edits;
 }
@@ -56,9 +60,10 @@ export async function commitEdits(ctx: RunContext, summary?: string | null): Pro
 export async function commitWork(
   ctx: RunContext,
   summary?: string | null,
+  subject?: string | null,
 ): Promise<WorktreeEdits & { ignoredNote?: string }> {
   const { chief, run } = ctx;
-  const edits = await commitEdits(ctx, summary);
+  const edits = await commitEdits(ctx, summary, subject);
   if (!run.worktree || run.baseline?.withOwner || edits.ignored.length === 0) return edits;
   const folder = join(chief.home.logs, `run-${run.id}`, `ignored-${randomUUID().slice(0, 8)}`);
   await moveIgnoredFiles(run.worktree, edits.ignored, folder);
@@ -70,7 +75,12 @@ export async function commitWork(
  * Each round amends Chief's own commit, so that main gets one commit per order and no rejected version of it.
  * A commit of the owner's is never rewritten.
  */
-export async function commitTree(ctx: RunContext, tree: string, summary?: string | null): Promise<void> {
+export async function commitTree(
+  ctx: RunContext,
+  tree: string,
+  summary?: string | null,
+  subject?: string | null,
+): Promise<void> {
   const { repo, run, order } = ctx;
   const { branch, base, head } = branchOf(run);
   const [tip, env] = await Promise.all([
@@ -79,7 +89,8 @@ export async function commitTree(ctx: RunContext, tree: string, summary?: string
   ]);
   const own = tip?.trailer && tip.parents.length === 1 ? tip : null;
   // A fix round's summary describes the fix, not the order, so the first summary stays.
-  const text = own?.text.includes("\n") ? own.text : [order.title, summary?.trim()].filter(Boolean).join("\n\n");
+  const sources = [{ subject }, partsOf(own?.text ?? ""), { subject: order.title, body: summary }];
+  const text = composeMessage(sources, ctx.settings.commitCheck !== undefined);
   const input = withTrailer(text, run, tree);
   const commit = await git(repo, ["commit-tree", tree, "-p", own?.parents[0] ?? head.commit], { input, env });
   const [patch] = await Promise.all([patchId(repo, base, commit), moveBranch(repo, branch, commit, head.commit)]);

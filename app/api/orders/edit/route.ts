@@ -6,10 +6,16 @@ import { approvalScopeOf, fingerprint } from "@/lib/orders";
 import { draftKey } from "@/lib/types";
 
 const input = z
-  .object({ targets: z.array(targetInput), edit: contentInput, approve: z.boolean().optional() })
+  .object({
+    targets: z.array(targetInput),
+    edit: contentInput,
+    approve: z.boolean().optional(),
+    /** Adds `confirm: yes` to each order's own fields. */
+    confirm: z.boolean().optional(),
+  })
   .refine(
-    ({ targets, edit, approve }) =>
-      targets.every(({ seen }) => seen) || (!approve && Object.keys(edit).every((name) => name === "prio")),
+    ({ targets, edit, approve, confirm }) =>
+      targets.every(({ seen }) => seen) || (!approve && !confirm && Object.keys(edit).every((name) => name === "prio")),
     "anything but a prio needs `seen`, the version that was on screen",
   )
   .refine(
@@ -18,11 +24,13 @@ const input = z
   );
 
 /** `seen` in the result holds the new fingerprints, so that the owner's own edit does not count as someone else's. */
-export const POST = route(input, (chief, { targets, edit, approve }) => {
+export const POST = route(input, (chief, { targets, edit, approve, confirm }) => {
   const seen: Record<string, string> = {};
   const batch = inBatch(chief, chief.actor, (batch) => {
     for (const each of targets) {
-      const order = applyOrderEdit(chief, batch, getOrderAsSeen(chief, each), edit);
+      const shown = getOrderAsSeen(chief, each);
+      const fields = confirm ? { ...(edit.fields ?? shown.fields), confirm: "yes" } : edit.fields;
+      const order = applyOrderEdit(chief, batch, shown, { ...edit, fields });
       if (edit.title ?? edit.body ?? edit.fields)
         clearDraftIf(
           chief,

@@ -2,6 +2,12 @@ import { z } from "zod";
 import { route } from "@/lib/http";
 import { confirmRepos } from "@/lib/setup";
 
-const choice = z.object({ name: z.string(), include: z.boolean(), setup: z.string(), check: z.string() });
+const choice = z.object({
+  name: z.string(),
+  include: z.boolean(),
+  setup: z.string(),
+  check: z.string(),
+  commitCheck: z.string().optional(),
+});
 
 export const POST = route(z.object({ repos: z.array(choice) }), (chief, { repos }) => confirmRepos(chief, repos));

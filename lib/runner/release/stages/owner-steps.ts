@@ -56,7 +56,9 @@ async function hasWork(ctx: StageContext, commit: string, run: Run, isThere = fa
   const { chief, repo } = ctx;
   if (run.covers.repoReplaced || isRevertedByHand(run)) return false;
   const found =
-    isThere || (run.landed && (await containsCommit(repo, commit, run.landed))) || (await findOnMain(repo, commit, run));
+    isThere ||
+    (run.landed && (await containsCommit(repo, commit, run.landed))) ||
+    (await findOnMain(repo, commit, run));
   if (!found) return false;
   const order = getOrder(chief, run.orderId);
   // An order counts as reverted only once its revert has shipped, which may be with this release.

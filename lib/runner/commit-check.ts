@@ -1,0 +1,109 @@
+import { commitsBetween, type Worktree } from "@/lib/git";
+import { describeEnding, runCommand, succeeded } from "@/lib/jobs";
+import type { JobResult } from "@/lib/process";
+import { tailOf, unreachableLine } from "@/lib/text";
+import type { NoVerdict } from "@/lib/types";
+import { askAgent } from "./ask-agent";
+import { branchOf, type StageContext } from "./context";
+import { readCommit } from "./message";
+import { joinPrompt, orderText, promptSection } from "./prompt";
+import { agentQuestion, cannotStartQuestion } from "./questions/agent";
+import { cannotCheckMessageQuestion, type Refusal, refusedMessageQuestion } from "./questions/commit-message";
+import { checkFailed } from "./red-main";
+import { rewordCommit, rewordOwnCommit } from "./reword";
+import { builder } from "./stages/build";
+import { discardEdits } from "./worktree/commit";
+import { fitForCheck } from "./worktree/fit";
+import { openWorktree } from "./worktree/open";
+
+type Passed = { kind: "pass"; output: string };
+
+/**
+ * Has `commitCheck` judge each message that would land, and the builder reword its own. It is part of the check, whose
+ * pass is bound to the commit: so no message lands unchecked, whoever changes it, and in whatever flow.
+ */
+export async function checkMessages(
+  ctx: StageContext,
+  command: string,
+): Promise<Passed | NoVerdict | { kind: "fail"; output: string; feedback: string }> {
+  const { run, stage, config } = ctx;
+  if (run.message !== null && run.head?.patch) await rewordCommit(ctx, run.message);
+  const refused: string[] = [];
+  for (;;) {
+    const { worktree, setupFailure } = await fitForCheck(ctx);
+    if (setupFailure && !setupFailure.needsRights)
+      return { kind: "fail", output: setupFailure.output, feedback: setupFailure.output };
+    const refusal = await firstRefusal(ctx, command, worktree);
+    if (!refusal)
+      return { kind: "pass", output: [...refused, `$ ${command}\nThe commit message passes.`].join("\n\n") };
+    if ("kind" in refusal) return refusal;
+    refused.push(refusal.output);
+    if (refusal.from !== "builder" || refused.length >= Math.max(2, config.dispatch.rounds))
+      return { kind: "ask", question: refusedMessageQuestion(run, refusal, refused.length) };
+    const stopped = await askForMessage({ ...ctx, stage: { ...stage, writes: true, roles: [builder.name] } }, refusal);
+    if (stopped) return stopped;
+  }
+}
+
+async function firstRefusal(
+  ctx: StageContext,
+  command: string,
+  worktree: Worktree,
+): Promise<Refusal | NoVerdict | null> {
+  const { repo, run } = ctx;
+  const { base, head } = branchOf(run);
+  for (const commit of await commitsBetween(repo, base, head.commit)) {
+    const { message, text, trailer } = await readCommit(repo, commit, run);
+    const result = await runCommand(ctx, {
+      what: "commit-check",
+      command,
+      worktree,
+      rights: "confined",
+      stdin: message,
+    });
+    await discardEdits(ctx);
+    if (succeeded(result)) continue;
+    const { ending, denials } = result;
+    if (ending.kind === "cancelled") return { kind: "interrupted" };
+    if (ending.kind === "not-started") return { kind: "ask", question: cannotStartQuestion(null, ending.message) };
+    const output = `$ ${command}\n${tailOf(result.output, 3000)}`.trim();
+    if (couldNotRun(result, message))
+      return {
+        kind: "ask",
+        question: cannotCheckMessageQuestion(ctx.project, describeEnding(ending), output, denials),
+      };
+    const from = commit !== head.commit ? "earlier" : !trailer ? "hand" : text === run.message ? "typed" : "builder";
+    return { commit, message: text, output, from };
+  }
+  return null;
+}
+
+const BROKEN_TOOL =
+  /Cannot find (module|package)|MODULE_NOT_FOUND|ModuleNotFoundError|\b(Syntax|Reference)Error\b|command not found|No such file or directory|Please add rules|npm (error|ERR!) (npx canceled|could not determine|Missing script|code E[A-Z4])|Command "[^"]*" not found|Couldn't find a script/i;
+
+/** A tool that lacks its packages or its config exits 1 like a refusal. It may also quote the message, which must not count. */
+function couldNotRun(result: JobResult, message: string): boolean {
+  const quoted = message.split("\n").filter((line) => BROKEN_TOOL.test(line) || unreachableLine(line));
+  const said = quoted.reduce((text, line) => text.replaceAll(line.trim(), ""), result.output);
+  return !checkFailed(result) || BROKEN_TOOL.test(said) || Boolean(unreachableLine(said));
+}
+
+/** The builder gets its usual tools, so that it can try the command. Whatever it edits is thrown away. */
+async function askForMessage(ctx: StageContext, { message, output }: Refusal): Promise<NoVerdict | null> {
+  const prompt = joinPrompt(
+    "You are the builder of the work order below. Its change is finished and committed in the working directory, but the project's commit check refuses the commit message. Write a message that it accepts and that describes the whole change. Change no file: edits are thrown away.",
+    promptSection("order", orderText(ctx.order)),
+    promptSection("from-the-owner", ctx.progress.guidance.join("\n\n")),
+    promptSection("commit-message", message),
+    promptSection("refusal", output),
+    "The command reads a message on stdin, so you can try yours. `git log` shows the project's style. Chief adds a `Chief-Order:` trailer.",
+    'Return status "done" with the first line as `subject`. Give `summary` only if the body must change too: it replaces the body.',
+  );
+  const reply = await askAgent(ctx, builder, await openWorktree(ctx), () => prompt);
+  await discardEdits(ctx);
+  if (reply.kind !== "reply") return reply;
+  const { result } = reply;
+  if (result.status === "question") return { kind: "ask", question: agentQuestion(ctx, result, reply.denials) };
+  await rewordOwnCommit(ctx, { subject: result.subject, body: result.summary });
+  return null;
+}

@@ -24,12 +24,12 @@ export function ownerStepsQuestion({ project }: ProjectContext, due: DueSteps[],
     detail: due
       .map(({ run, steps }) => [`${run.orderId}:`, ...steps.map((step) => `- ${step}`)].join("\n"))
       .join("\n\n"),
-    recommendation: `Leave it merged, not live, until you have done ${it}.`,
+    recommendation: `Leave it merged, not live, until you have done ${it}. \`chief run ${waiting}\` then brings this question back.`,
     options: [
       recommended({
         ...DEFER,
         label: "Not yet; leave it merged, not live",
-        detail: `The next release asks again. \`chief run ${waiting}\` starts one.`,
+        detail: "The next release asks again.",
       }),
       {
         key: "approve",

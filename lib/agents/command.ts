@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { pickEnv } from "@/lib/process";
 import { type Adapter, badExit, crash } from "./adapter";
 import { withProgram } from "./program";
 import { cost, resultByFile } from "./result-file";
@@ -15,9 +16,11 @@ const extras = z.object({
 export const commandAgent: Adapter = async (call, program) => {
   const result = await resultByFile(call);
   const argv = [program, ...call.agent.command.slice(1)];
+  const own = [...Object.keys(call.agent.env), ...call.agent.passEnv];
   return {
     argv,
-    env: { TMPDIR: call.scratch, ...result.env },
+    // Its commands can only inherit the project's variables. The agent's own come first.
+    env: { ...call.extras?.env, ...pickEnv(call.env, own), TMPDIR: call.scratch, ...result.env },
     stdin: result.prompt,
     confinement: call.confinement ? withProgram(call.confinement, call.agent, argv) : undefined,
     async report(job) {

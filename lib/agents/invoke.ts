@@ -1,5 +1,5 @@
 import { type Executor, type Job, type JobEnding, type JobResult, parseJson } from "@/lib/process";
-import { launchConfined } from "@/lib/sandbox";
+import { launchJob } from "@/lib/sandbox";
 import { SECOND } from "@/lib/text";
 import { type Invocation, orderEnv, type RawReport } from "./adapter";
 import { parseTranscriptLine } from "./transcript-entries";
@@ -55,7 +55,9 @@ export async function invoke(
   onReply: () => void,
 ): Promise<{ job: JobResult; report: RawReport }> {
   const { id, logFile, secrets, timeoutMs, silenceMs } = call;
-  const launch = confinement && ((job: Job) => launchConfined(job, confinement));
+  // A CLI whose commands alone are confined has the services in their sandbox.
+  const services = confinement || !call.confinement ? call.extras?.services : undefined;
+  const launch = (job: Job) => launchJob(job, confinement ?? null, services);
   let afterResult: NodeJS.Timeout | undefined;
   let endedFor: EndedFor;
   const endFor = (reason: EndedFor) => {

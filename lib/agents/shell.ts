@@ -1,7 +1,15 @@
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { realPath } from "@/lib/home";
 import { pickEnv } from "@/lib/process";
-import { type ConfinedShell, type Confinement, openShell, type ShellOptions } from "@/lib/sandbox";
+import {
+  type ConfinedShell,
+  type Confinement,
+  makeFolders,
+  openShell,
+  quoteWord,
+  type ShellOptions,
+} from "@/lib/sandbox";
 import { orderEnv, type RegisterCleanup } from "./adapter";
 import { withProgram } from "./program";
 import type { AgentCall } from "./types";
@@ -30,7 +38,17 @@ export async function openAgentShell(
   const names = Object.keys(call.env).filter((name) => !login.variables.test(name));
   const job = { id: call.id, cwd: call.cwd, env: { ...pickEnv(call.env, names), ...orderEnv(call), ...env } };
   const confinement = confinementOf(call, call.confinement, login.folder);
-  const shell = await openShell(job, confinement, { folder: shellFolderOf(call), adapt });
+  const shell = await openShell(job, confinement, { folder: shellFolderOf(call), adapt, ...call.extras });
   onCleanup(shell.close);
   return shell;
+}
+
+/** For a CLI without a sandbox: a bash that has the project's variables, or null if there are none. */
+export async function unconfinedShell({ id, confinement, extras }: AgentCall): Promise<string | null> {
+  const variables = Object.entries(extras?.env ?? {});
+  if (confinement || variables.length === 0) return null;
+  const program = join(makeFolders(id).system, "bash");
+  const exports = variables.map(([name, value]) => `export ${name}=${quoteWord(value)}\n`).join("");
+  await writeFile(program, `#!/bin/sh\n${exports}for last; do :; done\nexec bash -c "$last"\n`, { mode: 0o700 });
+  return program;
 }

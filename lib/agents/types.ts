@@ -1,7 +1,7 @@
 import type * as z from "zod";
 import type { AgentConfig } from "@/lib/config";
 import type { Denial } from "@/lib/process";
-import type { Confinement } from "@/lib/sandbox";
+import type { Confinement, ProjectExtras } from "@/lib/sandbox";
 
 /** One call of an agent. */
 export interface AgentCall<Result = unknown> {
@@ -25,6 +25,8 @@ export interface AgentCall<Result = unknown> {
   confinement: Confinement | null;
   /** The allow-listed part of the owner's environment, with the agent's `env` and `passEnv` applied. */
   env: Record<string, string>;
+  /** The project's variables and services, for the agent's commands. A CLI itself never gets those variables. */
+  extras?: ProjectExtras;
   /** The conversation to go on with. If the agent no longer has it, the call starts a new one. */
   resume?: string;
   /** Said in place of the prompt to a resumed conversation that has it already. */

@@ -33,6 +33,36 @@ const probe = z
   )
   .refine((value) => value.status === undefined || value.url !== undefined, "status goes with url");
 
+/** Chief or the sandbox sets these for each job, so a project's value could not hold. */
+const SET_BY_CHIEF =
+  /^(PATH|HOME|TMPDIR|PWD|(HTTPS?|ALL|NO)_PROXY|(https?|all|no)_proxy|CHIEF_.*|GIT_CONFIG_(COUNT|KEY_.*|VALUE_.*))$/;
+
+const projectEnv = z
+  .record(
+    z
+      .string()
+      .regex(/^[A-Za-z_]\w*$/, "a variable's name has letters, digits and _ only, and starts with no digit")
+      .refine(
+        (name) => !SET_BY_CHIEF.test(name),
+        "Chief sets this variable itself. Set it in the command that needs it",
+      ),
+    z
+      .union([z.string(), z.number(), z.boolean()], 'expected text, or "" for an empty value')
+      .transform(String)
+      .refine((value) => !value.includes("\0"), "a value cannot hold a null character"),
+  )
+  .default({});
+
+const A_PORT = "expected the port that it listens on, from 1 to 65535";
+const service = z.strictObject({
+  run: z.string("expected the command that starts it").pipe(text),
+  port: z.int(A_PORT).min(1, A_PORT).max(65535, A_PORT),
+});
+const services = oneOrMany(service).refine(
+  (all) => new Set(all.map(({ port }) => port)).size === all.length,
+  "two services have the same port",
+);
+
 const agent = z
   .strictObject({
     type: z.enum(["claude", "codex", "opencode", "command"]),
@@ -60,6 +90,8 @@ export const projectSchema = z.strictObject({
   status: text.optional(),
   setup: command.optional(),
   copy: oneOrMany(insideRepo),
+  env: projectEnv,
+  services,
   check: command.transform((value) => (value.toLowerCase() === "none" ? "none" : value)).optional(),
   commitCheck: optionalCommand,
   confirm: flag.default(false),

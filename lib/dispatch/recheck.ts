@@ -15,6 +15,7 @@ import {
   followUpstream,
   projectSettingsHash,
   redMainOf,
+  serviceCause,
   setupCause,
   syncMain,
 } from "@/lib/runner";
@@ -31,7 +32,7 @@ export function projectsToRecheck(world: World): string[] {
   const asked = (cause: string) => world.questions.some((question) => question.cause === cause);
   return [...world.projects.values()].flatMap(({ name, problem }) =>
     !problem &&
-    ([divergedCause, redMainCause, setupCause, mainCrashCause].some((causeOf) => asked(causeOf(name))) ||
+    ([divergedCause, redMainCause, setupCause, serviceCause, mainCrashCause].some((causeOf) => asked(causeOf(name))) ||
       waitingForGreen(world, name).length)
       ? name
       : [],
@@ -59,6 +60,7 @@ export async function recheckMain(
     const results = [await recheckDiverged(ctx), await recheckRed(ctx, byHand)];
     // Only a run that has no work yet sets up anew on a new main. A check that has not passed rebases by itself.
     results.push(await retryOnNewMain(ctx, setupCause(project), ({ stage, flow }) => stage === flow[0]?.name));
+    results.push(await retryOnNewMain(ctx, serviceCause(project), ({ landed }) => !landed));
     results.push(await retryOnNewMain(ctx, mainCrashCause(project), () => true));
     return results.includes(true);
   } catch (error) {

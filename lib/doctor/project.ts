@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { ProjectConfig } from "@/lib/config";
 import { getBranch } from "@/lib/git";
 import type { Env } from "@/lib/home";
+import { expandCopy } from "@/lib/jobs";
 import { type FoundProject, inspectProject } from "@/lib/projects";
 import { dryRunRemote, projectShips } from "@/lib/release";
 import type { ProjectScan } from "@/lib/types";
@@ -23,7 +24,7 @@ export async function examineProject(
   const main = await getBranch(repo, scan.branch ?? "");
   const remote = inUse ? await dryRunRemote(repo, main, settings) : {};
   const troubles = [
-    ...settingProblems(scan, settings),
+    ...settingProblems(scan, settings, env),
     ...(await lfsProblems(repo, main)),
     ...(remote.trouble ? [remote.trouble] : []),
     ...(await checkoutProblems(repo, main)),
@@ -33,7 +34,7 @@ export async function examineProject(
   return troubles.map(({ text, fix, stops }) => diagnosis(subject, stops && inUse ? "fault" : "warning", text, fix));
 }
 
-function settingProblems({ name, path, suggested }: ProjectScan, settings: ProjectConfig): RepoProblem[] {
+function settingProblems({ name, path, suggested }: ProjectScan, settings: ProjectConfig, env: Env): RepoProblem[] {
   const key = (setting: string) => `projects.${name}.${setting} in config.yaml`;
   const troubles: RepoProblem[] = [];
   if (settings.check === undefined) {
@@ -42,9 +43,12 @@ function settingProblems({ name, path, suggested }: ProjectScan, settings: Proje
     troubles.push({ text: "It has no check, so nothing is built.", fix, stops: true });
   }
   for (const setting of settings.deploy ? (["copy", "deployCopy"] as const) : (["copy"] as const)) {
-    for (const file of settings[setting].map((each) => join(path, each)).filter((each) => !existsSync(each))) {
+    for (const entry of settings[setting]) {
+      const files = expandCopy({ dir: path, env }, [entry]).map((each) => join(path, each));
       const fix = `Create it, or take it out of ${key(setting)}.`;
-      troubles.push({ text: `${file} is to be copied, and does not exist.`, fix, stops: true });
+      if (files.length === 0) troubles.push({ text: `No file to copy matches ${entry}.`, fix, stops: false });
+      for (const file of files.filter((each) => !existsSync(each)))
+        troubles.push({ text: `${file} is to be copied, and does not exist.`, fix, stops: true });
     }
   }
   if (projectShips(settings) && settings.accept.length === 0) {

@@ -7,6 +7,7 @@ import { ChiefError } from "@/lib/errors";
 import type { Worktree } from "@/lib/git";
 import { allowedEnv } from "@/lib/process";
 import { openQuestions } from "@/lib/questions";
+import type { ServiceHost } from "@/lib/sandbox";
 import {
   type AgentUsage,
   type Chief,
@@ -24,6 +25,7 @@ import {
 import { HOUR } from "@/lib/text";
 import { type ProjectContext, sandboxFor } from "./project-context";
 import { closeJob, openJob } from "./record";
+import { withServices } from "./services";
 
 /** Gives the prompt a long text: in place, or as the path of a file that the agent can read. */
 export type Attach = (name: string, text: string) => string;
@@ -53,10 +55,20 @@ export function sessionDirOf(chief: Chief, runId: number): string {
   return join(chief.home.scratch, `run-${runId}`);
 }
 
-/** One agent call within the budgets: its cap is reserved first, and stays charged if it is killed. */
-export async function runAgentJob<Result>(
+/** One agent call. An agent that writes gets the project's `env` and services, and a `ServiceError` if one of them fails. */
+export function runAgentJob<Result>(ctx: ProjectContext, ask: AgentJob<Result>) {
+  const services = ask.writes ? ctx.settings.services : [];
+  const confined = ctx.config.agents[ask.agent]?.sandbox ?? true;
+  return withServices(ctx, { services, worktree: ask.worktree, confined, writes: true }, (within, host) =>
+    callWithinBudgets(within, ask, host),
+  );
+}
+
+/** The call's cap is reserved first, and stays charged if it is killed. */
+async function callWithinBudgets<Result>(
   ctx: ProjectContext,
   ask: AgentJob<Result>,
+  services?: ServiceHost,
 ): Promise<(AgentReport<Result> & { chargedUsd: number; replied: boolean }) | BudgetRefusal> {
   const { chief, config, jobScope } = ctx;
   const agent = config.agents[ask.agent];
@@ -100,6 +112,7 @@ export async function runAgentJob<Result>(
       sessionDir,
       confinement: sandbox?.confinement ?? null,
       env: { ...sandbox?.env, ...allowedEnv(chief.env, agent) },
+      extras: ask.writes ? { env: ctx.settings.env, services } : undefined,
       resume: ask.resume,
       capUsd,
       // The cap of a call that began on the subscription was not held to the day's budget.
@@ -117,7 +130,7 @@ export async function runAgentJob<Result>(
 
   ask.onRefused?.(report.refusedEdits);
   const { ending, session } = report;
-  const costUsd = costOfCall(chief, report);
+  const costUsd = services && !services.began ? 0 : costOfCall(chief, report);
   const killed =
     ending.kind === "timeout" || ending.kind === "cancelled" || ending.kind === "capped" || isKilled(ending);
   const chargedUsd = costUsd ?? (killed || report.overage ? capUsd : 0);

@@ -18,6 +18,7 @@ import { checkCachesOf, removeOldCaches } from "./check-cache";
 import { describeEnding, runCommand, succeeded } from "./command";
 import { copyFromOwner, detachFromOwner } from "./copy";
 import type { ProjectContext } from "./project-context";
+import { envWithoutServices } from "./services";
 
 /** A checkout could not be made ready. The reason is the same for every order of the project. */
 export class SetupError extends Error {
@@ -70,6 +71,7 @@ export async function setUpCheckout(
   checkout: Worktree,
   files: string[],
   around: AroundSetup = (runSetup) => runSetup(),
+  env: Record<string, string> = {},
 ) {
   const { repo, settings } = ctx;
   if (existsSync(join(checkout.dir, ".gitattributes")) && (await usesLfs(checkout, "HEAD"))) {
@@ -84,7 +86,7 @@ export async function setUpCheckout(
   }
   await copyFromOwner(ctx, checkout, files);
   if (settings.setup) {
-    const setup = { what: "setup", command: settings.setup, worktree: checkout, rights: "owner" } as const;
+    const setup = { what: "setup", command: settings.setup, worktree: checkout, rights: "owner", env } as const;
     await around(async () => {
       const result = await withPrivateSettings(checkout, () => runCommand(ctx, setup));
       if (!succeeded(result))
@@ -94,10 +96,10 @@ export async function setUpCheckout(
   return submodules;
 }
 
-/** Sets up a checkout in which agents work or the check runs. */
+/** Sets up a checkout in which agents work or the check runs. Only such a one gets `env`, which is not for production. */
 export async function setUpForCheck(ctx: ProjectContext, checkout: Worktree, around?: AroundSetup) {
   await removeOldCaches(checkCachesOf(ctx, checkout), checkout);
-  const submodules = await setUpCheckout(ctx, checkout, ctx.settings.copy, around);
+  const submodules = await setUpCheckout(ctx, checkout, ctx.copy, around, envWithoutServices(ctx));
   if (ctx.settings.setup) await detachFromOwner(ctx, checkout);
   return submodules;
 }

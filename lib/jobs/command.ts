@@ -1,9 +1,10 @@
 import type { Worktree } from "@/lib/git";
 import { allowedEnv, type JobEnding, type JobResult, markedCommand, ownerEnv } from "@/lib/process";
-import { keepDownloads, launchConfined } from "@/lib/sandbox";
+import { keepDownloads, launchJob, type ServiceHost } from "@/lib/sandbox";
 import { checkCachesOf, renewCache } from "./check-cache";
 import { type ProjectContext, sandboxFor } from "./project-context";
 import { closeJob, forgetJob, openJob } from "./record";
+import { envWithoutServices, withServices } from "./services";
 
 interface Command {
   what: "setup" | "edit" | "check" | "commit-check" | "test-evidence" | "deploy" | "rollback" | "probe";
@@ -20,17 +21,31 @@ interface Command {
 }
 
 /** Runs a shell command from the config or a plan. Order text only ever reaches it through the environment. */
-export async function runCommand(
+export function runCommand(ctx: ProjectContext, command: Command): Promise<JobResult> {
+  const { what, worktree } = command;
+  const services = what === "check" || what === "test-evidence" ? ctx.settings.services : [];
+  return withServices(ctx, { services, worktree, confined: ctx.settings.sandbox }, (within, host) =>
+    startCommand(within, command, host),
+  );
+}
+
+export function jobEnv({ project, jobScope }: ProjectContext): Record<string, string> {
+  return { CHIEF_PROJECT: project, CHIEF_ORDER: jobScope.orderId ?? "", CHIEF_RUN: String(jobScope.runId ?? 0) };
+}
+
+async function startCommand(
   ctx: ProjectContext,
   { what, command, worktree, rights, env, stdin, continues, onLine }: Command,
+  services?: ServiceHost,
 ): Promise<JobResult> {
-  const { chief, jobScope, signal } = ctx;
+  const { chief, signal } = ctx;
   const job = openJob(ctx, { what });
   const confined = rights === "confined" && ctx.settings.sandbox;
   const caches = checkCachesOf(ctx, worktree);
   const cache = confined && what !== "edit" ? caches[what === "setup" ? "setup" : "check"] : undefined;
   if (cache && !continues) await renewCache(caches, cache);
   const sandbox = confined ? await sandboxFor(ctx, worktree, true, cache) : null;
+  const projectEnv = sandbox || what !== "setup" ? ctx.settings.env : envWithoutServices(ctx);
   // Stopping halfway would leave production in a state that nobody knows.
   const releases = what === "deploy" || what === "rollback";
   const running = chief.executor.start(
@@ -39,10 +54,10 @@ export async function runCommand(
       argv: ["/bin/sh", "-c", markedCommand(job.id, command)],
       cwd: worktree.dir,
       env: {
-        ...(rights === "owner" ? ownerEnv(chief.env) : { ...allowedEnv(chief.env), CI: "true", ...sandbox?.env }),
-        CHIEF_PROJECT: ctx.project,
-        CHIEF_ORDER: jobScope.orderId ?? "",
-        CHIEF_RUN: String(jobScope.runId ?? 0),
+        ...(rights === "owner"
+          ? ownerEnv(chief.env)
+          : { ...allowedEnv(chief.env), CI: "true", ...sandbox?.env, ...projectEnv }),
+        ...jobEnv(ctx),
         ...env,
       },
       stdin,
@@ -50,7 +65,7 @@ export async function runCommand(
       secrets: ctx.secrets,
       timeoutMs: ctx.timeoutMs,
       keepLeftovers: releases,
-      ...(sandbox && { launch: (each) => launchConfined(each, sandbox.confinement) }),
+      launch: (each) => launchJob(each, sandbox?.confinement ?? null, services),
     },
     onLine,
   );

@@ -3,11 +3,8 @@ import { chmod, copyFile, mkdir, readdir, rename, rm, symlink, utimes, writeFile
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { commonGitDir, git, linkedWorktrees, type Worktree } from "@/lib/git";
 import { isWithin, realPath, removeTree, walkCheckout } from "@/lib/home";
+import { INSTALLED } from "./installed";
 import type { ProjectContext } from "./project-context";
-
-/** A path in a folder that a package manager fills. */
-export const INSTALLED =
-  /(^|\/)(node_modules|\.?venv|site-packages|vendor|\.yarn|\.pnp\.[^/]*|\.bundle|Pods|target)(\/|$)/;
 
 /** Where installers write absolute paths: launchers, and what an editable install leaves among Python's packages. */
 const NAMES_PATHS =

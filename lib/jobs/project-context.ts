@@ -7,6 +7,7 @@ import { discoverProjects, scannedProject } from "@/lib/projects";
 import { confinementFor, harmlessGitConfig, packageAccess } from "@/lib/sandbox";
 import type { Chief } from "@/lib/store";
 import { checkCachesOf } from "./check-cache";
+import { expandCopy } from "./copy-globs";
 import { secretsOf } from "./secrets";
 
 /** One project, set up for running agents and commands in it. */
@@ -15,6 +16,9 @@ export interface ProjectContext {
   config: Config;
   project: string;
   settings: ProjectConfig;
+  /** The paths that `copy` and `deployCopy` name, with their globs expanded. */
+  copy: string[];
+  deployCopy: string[];
   /** The owner's copy. */
   repo: Repo;
   /** The name of its main branch. */
@@ -25,6 +29,8 @@ export interface ProjectContext {
   timeoutMs: number;
   /** What the jobs are recorded under. */
   jobScope: { orderId?: string; runId?: number; stepId?: number };
+  /** Hears how long a job had to wait for its turn, which is no working time. */
+  onWait?(ms: number): void;
 }
 
 export function openProjectContext(chief: Chief, project: string, signal: AbortSignal): ProjectContext {
@@ -32,12 +38,15 @@ export function openProjectContext(chief: Chief, project: string, signal: AbortS
   if (!scan?.branch || scan.problem)
     throw new ChiefError("refused", scan?.problem ?? `There is no project "${project}".`);
   const config = chief.config();
+  const [settings, repo] = [settingsOf(config, project), { dir: scan.path, env: chief.env }];
   return {
     chief,
     config,
     project,
-    settings: settingsOf(config, project),
-    repo: { dir: scan.path, env: chief.env },
+    settings,
+    copy: expandCopy(repo, settings.copy),
+    deployCopy: expandCopy(repo, settings.deployCopy),
+    repo,
     main: scan.branch,
     signal,
     secrets: secretsOf(config, chief.env, scan),
@@ -60,6 +69,9 @@ export async function sandboxFor(
     writable ? packageAccess({ repo: repo.dir, env: chief.env, cache }) : { hosts: [], env: {} },
     harmlessGitConfig(repo),
   ]);
+  // A grant of such a port would lead the tests to the owner's own server.
+  const isServicePort = (host: string) =>
+    settings.services.some(({ port }) => [`localhost:${port}`, `127.0.0.1:${port}`].includes(host));
   const confinement = confinementFor({
     home: chief.home,
     env: chief.env,
@@ -70,7 +82,7 @@ export async function sandboxFor(
     cache,
     readCaches: [setup, downloads],
     writable,
-    network: [...settings.network, ...packages.hosts],
+    network: [...settings.network.filter((host) => !isServicePort(host)), ...packages.hosts],
     allowRead: settings.allowRead,
     allowWrite: settings.allowWrite,
     gitConfig,

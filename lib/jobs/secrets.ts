@@ -4,6 +4,7 @@ import { unescape as unescapeQuery } from "node:querystring";
 import { type Config, ownerCommands, secretSource, settingsOf } from "@/lib/config";
 import type { Env } from "@/lib/home";
 import { commandsIn } from "@/lib/process";
+import { expandCopy } from "./copy-globs";
 
 export const SECRET_NAME = /secret|token|pass(word|wd|phrase)?($|_)|(^|_|api)key|credential|private|auth($|_)|dsn/i;
 const ASSIGNMENT = /^\s*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.+)$/;
@@ -24,13 +25,17 @@ export function secretsOf(config: Config, env: Env, project?: ProjectAt): string
 export function valuesOf(config: Config, env: Env, project: ProjectAt | undefined, secretsIn: Finder): string[] {
   const agents = Object.values(config.agents);
   const settings = project && settingsOf(config, project.name);
-  const files =
-    project && settings ? [...settings.copy, ...settings.deployCopy].map((path) => join(project.path, path)) : [];
-  const commands = settings ? [settings.check, ...ownerCommands(settings)] : [];
+  const copied =
+    project && settings ? expandCopy({ dir: project.path, env }, [...settings.copy, ...settings.deployCopy]) : [];
+  const files = copied.map((path) => join(project?.path ?? "", path));
+  const commands = settings
+    ? [settings.check, ...settings.services.map(({ run }) => run), ...ownerCommands(settings)]
+    : [];
   const values = [
     ...Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) ? secretsIn(name, value ?? "") : [])),
     ...agents.flatMap((agent) => agent.passEnv.flatMap((name) => secretsIn(name, env[name] ?? ""))),
     ...agents.flatMap((agent) => Object.entries(agent.env).flatMap(([name, value]) => secretsIn(name, value))),
+    ...Object.entries(settings?.env ?? {}).flatMap(([name, value]) => secretsIn(name, value)),
     ...commands.flatMap((command) => secretsInCommand(command ?? "")),
     ...(settings?.accept ?? []).flatMap(({ url }) =>
       url ? partsOf(url).flatMap(([name, part]) => (SECRET_NAME.test(name) ? secretsIn(name, part) : [])) : [],

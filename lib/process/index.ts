@@ -1,8 +1,9 @@
 export { allowedEnv, ownerEnv, PROXY_VARIABLES, pickEnv } from "./env";
 export { localExecutor } from "./executor";
 export { parseJson } from "./json";
-export { cannotStart } from "./launch";
+export { cannotStart, launchUnconfined } from "./launch";
 export { lineSplitter } from "./lines";
+export { openLog } from "./log";
 export { maskSecrets } from "./mask";
 export { findProgram, trustedPath } from "./programs";
 export { commandsIn } from "./shell-line";

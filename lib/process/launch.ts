@@ -14,7 +14,7 @@ export function cannotStart(job: Pick<Job, "argv" | "cwd">, error: unknown): Job
   return { kind: "not-started", message };
 }
 
-export function launchUnconfined(job: Job): Launch {
+export function launchUnconfined(job: Pick<Job, "id" | "argv" | "cwd" | "env">): Launch {
   const [program = "", ...args] = job.argv;
   const env = { ...job.env, ...markerFor(job.id) } as NodeJS.ProcessEnv;
   const child = spawn(program, args, { cwd: job.cwd, env, detached: true });

@@ -32,7 +32,7 @@ export async function withProbeCheckout<T>(ctx: ProbeContext, use: (ctx: ProbeCo
     await copyFromOwner(
       ctx,
       probeCheckout,
-      settings.deployCopy.filter((path) => existsSync(join(repo.dir, path))),
+      ctx.deployCopy.filter((path) => existsSync(join(repo.dir, path))),
     );
     return use({ ...ctx, probeCheckout });
   });

@@ -3,7 +3,7 @@ import { jobs } from "@/db";
 import type { AgentRole } from "@/lib/agents";
 import { agentFor } from "@/lib/config";
 import type { Worktree } from "@/lib/git";
-import { type AgentJob, type Attach, runAgentJob } from "@/lib/jobs";
+import { type AgentJob, type Attach, runAgentJob, ServiceError } from "@/lib/jobs";
 import type { Denial } from "@/lib/process";
 import { failsAlone, limitsOf, waitForOutage } from "@/lib/runs";
 import { chargedTo, readOutages, SMALLEST_CAP } from "@/lib/store";
@@ -46,7 +46,9 @@ export async function askAgent<Result>(
     capUsd,
     onRefused,
     ...conversationToResume(ctx, role, agent, worktree),
-  });
+  }).catch((error) => (error instanceof ServiceError ? error : Promise.reject(error)));
+  // Not thrown, so that the stage still commits what the agent has written.
+  if (report instanceof ServiceError) return report.crash;
   if ("refused" in report) return { kind: "wait", on: report.refused, reason: report.reason };
   const { ending, denials } = report;
   const by = { agent, role };

@@ -1,7 +1,7 @@
 import { lastNight } from "@/lib/config";
 import { ChiefError, isDiskFull, messageOf } from "@/lib/errors";
-import { GitError } from "@/lib/git";
-import { SetupError } from "@/lib/jobs";
+import { branchTip, GitError } from "@/lib/git";
+import { ServiceError, SetupError } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
 import { updateRelease } from "@/lib/release";
 import { beginEntry, endEntry, limitsOf, waitForOutage, waitingSince } from "@/lib/runs";
@@ -11,6 +11,7 @@ import type { Outcome } from "@/lib/types";
 import { CheckOutage } from "./check-outage";
 import { type StageContext, saveRun, subjectOf } from "./context";
 import { landingBlockedQuestion } from "./questions/git";
+import { rebaseOnto } from "./rebase";
 import { FetchFailed } from "./sync-main";
 import { commitWork } from "./worktree/commit";
 import { BranchInUse } from "./worktree/open";
@@ -26,15 +27,19 @@ export async function executeStage(given: StageContext): Promise<Outcome> {
   const timeLeft = stage.untimed
     ? Number.POSITIVE_INFINITY
     : limitsOf(given.terms, given.config).deadlineMs - progress.workedMs;
+  let waitedMs = 0;
   const ctx = {
     ...given,
+    onWait: (ms: number) => {
+      waitedMs += ms;
+    },
     jobScope: { ...given.jobScope, stepId },
     timeoutMs: Math.max(1, Math.min(given.timeoutMs, timeLeft)),
   };
 
   const stopwatch = startStopwatch();
   const raw = await runStage(ctx).catch((error) => outcomeOfError(ctx, error));
-  const workedMs = Math.ceil(stopwatch.elapsed());
+  const workedMs = Math.max(0, Math.ceil(stopwatch.elapsed() - waitedMs));
   stopwatch.stop();
   const outcome = askIfMorning(ctx, raw);
 
@@ -53,11 +58,20 @@ export async function executeStage(given: StageContext): Promise<Outcome> {
 async function runStage(ctx: StageContext): Promise<Outcome> {
   const definition = ctx.catalog.get(ctx.stage.name);
   if (!definition) throw new Error(`This version of Chief has no stage "${ctx.stage.name}".`);
+  await catchUpForServices(ctx);
   const outcome = await definition.run(ctx);
   // The next stage that only reads would throw away what is not committed.
   if (ctx.stage.writes && !definition.commitsItself)
     await commitWork(ctx, outcome.kind === "pass" ? outcome.summary : undefined);
   return outcome;
+}
+
+/** The owner mends a service's script on main, and the branch has the old one. A conflict is left for landing to ask about. */
+async function catchUpForServices(ctx: StageContext): Promise<void> {
+  const last = ctx.journal.findLast(({ outcome }) => outcome?.kind === "crash" || outcome?.kind === "pass")?.outcome;
+  if (!ctx.stage.writes || last?.kind !== "crash" || !last.service) return;
+  const main = await branchTip(ctx.repo, ctx.main);
+  if (main && main !== ctx.run.base) await rebaseOnto(ctx, main);
 }
 
 function outcomeOfError(ctx: StageContext, error: unknown): Outcome {
@@ -66,6 +80,7 @@ function outcomeOfError(ctx: StageContext, error: unknown): Outcome {
   }
   if (ctx.signal.aborted || (error instanceof ChiefError && error.code === "config")) return { kind: "interrupted" };
   const message = maskSecrets(messageOf(error), ctx.secrets);
+  if (error instanceof ServiceError) return error.crash;
   if (error instanceof BranchInUse) return { kind: "wait", on: "owner-copy", reason: message };
   if (error instanceof FetchFailed || error instanceof CheckOutage)
     return waitForOutage(recordOutage(ctx.chief, error.outage));

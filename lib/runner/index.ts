@@ -7,7 +7,7 @@ export { readCommit } from "./message";
 export { ownChangeOf } from "./on-main";
 export { openRun } from "./open-run";
 export { joinPrompt, orderText, promptSection, READ_ONLY, runBackground } from "./prompt";
-export { setupCause } from "./questions/crash";
+export { serviceCause, setupCause } from "./questions/crash";
 export { divergedCause, wordTakenBackQuestion } from "./questions/git";
 export { reconcileBranch } from "./reconcile/branch";
 export { reconcileMain, reopenLanded } from "./reconcile/main";

@@ -77,7 +77,7 @@ export async function checkUntouched(
   commit: string,
   command: string,
 ): Promise<JobResult> {
-  const { chief, project, repo, settings } = projectContext;
+  const { chief, project, repo, copy } = projectContext;
   const checkIn = (worktree: Worktree) =>
     runCommand(projectContext, { what: "check", command, worktree, rights: "confined" });
   const inNewCheckout = <T>(use: (worktree: Worktree) => Promise<T>) =>
@@ -87,7 +87,7 @@ export async function checkUntouched(
     });
   const knownRed = redMainOf(chief, project)?.commit === commit;
   const [first, second] = await inNewCheckout(async (worktree): Promise<[JobResult, JobResult?]> => {
-    const before = knownRed || checkOutageOf(projectContext) ? null : await snapshotOf(worktree, settings.copy);
+    const before = knownRed || checkOutageOf(projectContext) ? null : await snapshotOf(worktree, copy);
     const tried = await checkIn(worktree);
     if (!before || !checkFailed(tried)) return [tried, tried];
     return (await restoreSnapshot(repo, worktree, before)) ? [tried, await checkIn(worktree)] : [tried];

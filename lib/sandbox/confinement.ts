@@ -18,6 +18,8 @@ export interface Confinement {
   network: string[];
   /** The harmless part of the owner's git settings, which are hidden with their home. */
   gitConfig: string;
+  /** Services run in it. */
+  services?: boolean;
 }
 
 /** The deepest of `folders` that holds `path`, as a length; -1 if none does. */

@@ -5,8 +5,8 @@ import { type Denial, lineSplitter, parseJson } from "@/lib/process";
 import { MINUTE } from "@/lib/text";
 import type { Confinement } from "./confinement";
 import { makeFolders } from "./folders";
-import { launchConfined } from "./launch";
 import type { ConfinedJob } from "./plan";
+import { launchJob, type ServiceHost } from "./service-host";
 import { RELAY } from "./shell-scripts";
 
 /** The sandbox did not start. The message names the fix. */
@@ -32,13 +32,24 @@ export interface Relay {
   close(): Promise<void>;
 }
 
+/** What a project adds to a sandbox. */
+export interface ProjectExtras {
+  /** For the commands alone. */
+  env?: Record<string, string>;
+  services?: ServiceHost;
+}
+
 const TAIL = 16 * 1024;
 
 /** Starts a sandbox that stays, and runs any number of commands in it. Rejects with `NoSandbox` if it cannot start. */
-export function startRelay(job: Omit<ConfinedJob, "argv">, confinement: Confinement): Promise<Relay> {
+export function startRelay(
+  job: Omit<ConfinedJob, "argv">,
+  confinement: Confinement | null,
+  { env, services }: ProjectExtras = {},
+): Promise<Relay> {
   const script = join(makeFolders(job.id).system, "relay.mjs");
   writeFileSync(script, RELAY);
-  const { child, conclude } = launchConfined({ ...job, argv: [process.execPath, script] }, confinement);
+  const { child, conclude } = launchJob({ ...job, argv: [process.execPath, script] }, confinement, services);
   const commands = new Map<number, Listener & { tail: string }>();
   const send = (order: object) => child.stdin.write(`${JSON.stringify(order)}\n`);
   const ended = new Promise<void>((resolve) => child.on("exit", () => resolve()).on("error", () => resolve()));
@@ -67,7 +78,7 @@ export function startRelay(job: Omit<ConfinedJob, "argv">, confinement: Confinem
     run(command, cwd, listener) {
       const id = ++lastId;
       commands.set(id, { ...listener, tail: "" });
-      send({ id, command, cwd });
+      send({ id, command, cwd, env });
       return () => void (commands.has(id) && send({ id, kill: true }));
     },
     close() {
@@ -83,7 +94,7 @@ export function startRelay(job: Omit<ConfinedJob, "argv">, confinement: Confinem
     for (const id of commands.keys()) output(id, bytes);
   });
   return new Promise((resolve, reject) => {
-    const giveUp = setTimeout(() => child.kill("SIGKILL"), 2 * MINUTE);
+    const giveUp = setTimeout(() => child.kill("SIGKILL"), 2 * MINUTE + (services?.startMs ?? 0));
     const onReportLine = (line: string) => {
       const relayMessage = message.safeParse(parseJson(line)).data;
       if (!relayMessage) return;

@@ -20,7 +20,10 @@ interface Needs {
 }
 
 /** What Chief adds to the end of sandbox-runtime's profile for macOS. The last rule that matches decides. */
-export function seatbeltRules({ hide, read, write }: Confinement, { closedPorts, listedAbove }: Needs): string {
+export function seatbeltRules(
+  { hide, read, write, services }: Confinement,
+  { closedPorts, listedAbove }: Needs,
+): string {
   const browsers = BROWSERS.map((id) => `(global-name-prefix ${text(`${id}.MachPortRendezvousServer.`)})`).join(" ");
   // sandbox-runtime hides all of a folder that lies inside an opened one, also what is opened again further down.
   const reads = [
@@ -31,6 +34,8 @@ export function seatbeltRules({ hide, read, write }: Confinement, { closedPorts,
     "",
     `(allow mach-lookup ${SERVICES.map((name) => `(global-name ${text(name)})`).join(" ")} ${browsers})`,
     `(allow mach-register ${browsers})`,
+    // Postgres does not start without System V's shared memory and semaphores.
+    ...(services ? ["(allow ipc-sysv-shm)", "(allow ipc-sysv-sem)"] : []),
     ...closedPorts.map((port) => `(deny network-outbound (remote ip "localhost:${port}"))`),
     ...reads.map(({ verb, path }) => `(${verb} file-read* (subpath ${text(path)}))`),
     ...[...new Set(listedAbove.flatMap(parentsOf))].map((path) => `(allow file-read-data (literal ${text(path)}))`),

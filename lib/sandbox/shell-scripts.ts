@@ -15,8 +15,8 @@ process.stdout.on("error", leave);
 // On Linux a command could not open Node's pipe, which is a socket, as /dev/stdout.
 const merge = process.platform === "linux" ? "exec > >(exec cat) 2>&1; " : "exec 2>&1; ";
 
-function start({ id, command, cwd }) {
-  const options = { cwd: existsSync(cwd) ? cwd : undefined, stdio: ["ignore", "pipe", "ignore"], detached: true };
+function start({ id, command, cwd, env }) {
+  const options = { cwd: existsSync(cwd) ? cwd : undefined, env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "ignore"], detached: true };
   const child = spawn("bash", ["--norc", "-c", merge + command], options);
   groups.set(id, child.pid);
   let open = true;

@@ -11,7 +11,7 @@ import type { Confinement } from "./confinement";
 import { addDenials } from "./denials";
 import { foldersOf } from "./folders";
 import type { ConfinedJob } from "./plan";
-import { startRelay } from "./relay";
+import { type ProjectExtras, startRelay } from "./relay";
 import { CLIENT } from "./shell-scripts";
 
 export interface ConfinedShell {
@@ -25,7 +25,7 @@ export interface ConfinedShell {
   close(): Promise<void>;
 }
 
-export interface ShellOptions {
+export interface ShellOptions extends ProjectExtras {
   /** Where the program is written. It must be out of the confined work's reach. */
   folder: string;
   /** Lets a CLI's adapter change a command, and act before the CLI hears that it has ended. */
@@ -43,9 +43,10 @@ export const quoteWord = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 export async function openShell(
   job: Omit<ConfinedJob, "argv">,
   confinement: Confinement,
-  { folder, adapt }: ShellOptions,
+  { folder, adapt, ...extras }: ShellOptions,
 ): Promise<ConfinedShell> {
-  let relay = startRelay(job, confinement);
+  const start = () => startRelay(job, confinement, extras);
+  let relay = start();
   await relay;
   const denials: Denial[] = [];
   const clients = new Set<Socket>();
@@ -54,7 +55,7 @@ export async function openShell(
   const serve = async (client: Socket, line: string) => {
     const asked = request.parse(parseJson(line));
     const { command, after } = adapt?.(asked.command) ?? { command: asked.command, after: async () => {} };
-    const restart = () => (closed ? Promise.reject(new Error("The call has ended.")) : startRelay(job, confinement));
+    const restart = () => (closed ? Promise.reject(new Error("The call has ended.")) : start());
     relay = relay.then((known) => (known.alive ? known : restart()), restart);
     const sandbox = await relay;
     if (client.destroyed) return;

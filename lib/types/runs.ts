@@ -73,6 +73,8 @@ export interface Crash {
   timedOut?: "wall-clock" | "silence";
   /** A checkout could not be made ready. */
   setup?: boolean;
+  /** One of the project's services did not start, or died. */
+  service?: boolean;
   /** The check gives no result on untouched main either. */
   onMainToo?: boolean;
   denials?: Denial[];

@@ -1,5 +1,13 @@
+import { existsSync, readdirSync } from "node:fs";
 import { findBrowser, onPath } from "../browser.js";
 import { Failure } from "../checkout.js";
+
+/** Debian keeps the server's programs off the PATH, in a folder for each version. */
+function hasPostgres() {
+  const debian = "/usr/lib/postgresql";
+  const versions = existsSync(debian) ? readdirSync(debian) : [];
+  return onPath("initdb") || versions.some((version) => existsSync(`${debian}/${version}/bin/initdb`));
+}
 
 /** What the tests need and npm cannot install. A Mac's sandbox is built in, so it lacks no package for that. */
 const NEEDS = [
@@ -11,6 +19,7 @@ const NEEDS = [
   { find: () => onPath("rg"), debian: "ripgrep", mac: "ripgrep" },
   { find: () => onPath("bwrap"), debian: "bubblewrap", mac: null },
   { find: () => onPath("socat"), debian: "socat", mac: null },
+  { find: hasPostgres, debian: "postgresql", mac: "postgresql" },
 ];
 
 export function requireSystemPackages() {

@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 import { ownerCommands } from "@/lib/config";
 import { cryptFolders, leftUnencrypted } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
+import { quoteWord } from "@/lib/sandbox";
 import { listOf } from "@/lib/text";
 import { fileRoles } from "../test-evidence/test-files";
 import { Reach } from "./reach";
@@ -55,6 +56,10 @@ export async function protectedChanges(
   if (commitCheck) await check.command(commitCheck);
   // Whatever the command is called, it may start one of these.
   if (commitCheck) check.words.add("commitlint").add("commitizen");
+  for (const { run } of settings.services) await check.command(run);
+  // As `NODE_OPTIONS` can load a file into any of them.
+  for (const [name, value] of Object.entries(settings.env))
+    if (/OPT(S|IONS)?$|^BASH_ENV$/.test(name)) await check.command(`${name}=${quoteWord(value)}`);
   const isForTool = isToolConfig(check.words);
   const isConfig = (path: string) =>
     (checks && (isRunnerConfig(path) || isForTool(path))) || (commitCheck !== undefined && isCommitCheckConfig(path));

@@ -17,6 +17,16 @@ export function crashQuestion(run: Run, stage: Stage, crash: Crash, catalog: Sta
     options: [recommended(retryOption("Try again")), ...grantOptions(crash.denials), HOLD],
   } satisfies Partial<QuestionDraft>;
 
+  if (crash.service) {
+    return {
+      ...common,
+      kind: "setup",
+      cause: serviceCause(project),
+      question: `A service of ${project} does not run. Try again?`,
+      context: `Chief tried twice: ${crash.cause}. No round was spent, and no work was lost.${denied}`,
+      recommendation: `Fix the service in Settings or on main, then try again. \`chief doctor --rehearse ${project}\` tries it on main.`,
+    };
+  }
   if (crash.by && crash.timedOut) {
     const silent = crash.timedOut === "silence";
     return {
@@ -56,6 +66,7 @@ export function crashQuestion(run: Run, stage: Stage, crash: Crash, catalog: Sta
   };
 }
 
+export const serviceCause = (project: string) => `service:${project}`;
 export const setupCause = (project: string) => `setup:${project}`;
 
 export function setupFailure(project: string): Partial<QuestionDraft> {

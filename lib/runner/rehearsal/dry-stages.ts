@@ -70,7 +70,7 @@ async function tryRelease(ctx: StageContext): Promise<Outcome> {
   const tip = run.base ?? (await getBranch(repo, ctx.main)).tip;
   // A deploy has a checkout of its own, with `deployCopy` in place of `copy`.
   if (settings.deploy !== undefined && run.baseline)
-    await withCheckout(ctx, tip, (checkout) => setUpCheckout(ctx, checkout, settings.deployCopy));
+    await withCheckout(ctx, tip, (checkout) => setUpCheckout(ctx, checkout, ctx.deployCopy));
   const seen = await lookAtProduction(ctx, (_, answered) => answered);
   const main = await getBranch(repo, ctx.main);
   const upstream = upstreamOf(ctx, main);

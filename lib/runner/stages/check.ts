@@ -122,8 +122,9 @@ async function tryCommands(ctx: StageContext, commands: string[]): Promise<Attem
   const outputs: string[] = [];
   for (const command of commands) {
     const continues = outputs.length > 0;
-    const result = await runCommand(ctx, { what: "check", command, worktree, rights: "confined", continues });
-    await discardEdits(ctx);
+    const result = await runCommand(ctx, { what: "check", command, worktree, rights: "confined", continues }).finally(
+      () => discardEdits(ctx),
+    );
     const output = `$ ${command}\n${tailOf(result.output, 4000)}`.trim();
     if (!succeeded(result)) return { output, note, failed: { command, result } };
     outputs.push(output);

@@ -1,6 +1,6 @@
 import { isDiskFull, messageOf } from "@/lib/errors";
 import type { Worktree } from "@/lib/git";
-import { describeEnding, runCommand, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
+import { describeEnding, runCommand, ServiceError, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
 import { type TestEvidence, testEvidenceOf } from "@/lib/runs";
 import { clip, MINUTE, tailOf } from "@/lib/text";
@@ -144,6 +144,8 @@ async function runTrial(
     });
   } catch (error) {
     if (isDiskFull(error)) throw error;
+    // It may not run on that mix of main and the change.
+    if (error instanceof ServiceError) return { result: "none", why: error.message };
     const [reason = ""] = maskSecrets(messageOf(error), ctx.secrets).split("\n");
     return { result: "none", why: `the files could not be swapped (${clip(reason, 200)})` };
   }

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import { git, type Worktree } from "@/lib/git";
 import { isWithin } from "@/lib/home";
@@ -17,14 +18,18 @@ import {
 } from "./inventory";
 import { outdatesBuild, removeBuild, steersSetup, watchSetup } from "./setup-sources";
 
-export const setupSettings = ({ settings }: RunContext) => JSON.stringify([settings.setup, settings.copy]);
+/** A reviewer can read the record that this goes into, and is not given `env`. */
+const hashOfText = (text: string) => createHash("sha256").update(text).digest("hex");
+
+export const setupSettings = ({ settings: { setup, env }, copy }: RunContext) =>
+  JSON.stringify([setup, copy, ...(setup && Object.keys(env).length ? [hashOfText(JSON.stringify(env))] : [])]);
 
 const BUILD_FOLDER = /^(.*\/)?(dist|build|lib|out|esm|cjs)\//;
 
 /** A build that `setup` has fetched from a cache, as Turborepo does, has read no source. */
 function changesCodeBesideBuild(ctx: RunContext, made: string[], changed: string[]): boolean {
   const built = made.filter(
-    (path) => !INSTALLED.test(path) && !ctx.settings.copy.some((copy) => isWithin(`/${path}`, resolve("/", copy))),
+    (path) => !INSTALLED.test(path) && !ctx.copy.some((copy) => isWithin(`/${path}`, resolve("/", copy))),
   );
   const packages = built.flatMap((path) => (BUILD_FOLDER.test(path) ? (BUILD_FOLDER.exec(path)?.[1] ?? "") : []));
   const roleOf = fileRoles(ctx.settings.tests);
@@ -58,7 +63,7 @@ export async function setupInputs(
 
 /** Runs `setup` on the files as they are, with no more rights than the check. */
 export async function runSetupAgain(ctx: RunContext, worktree: Worktree, sources: SetupSources, rebuilds = false) {
-  const { setup: command = "", copy } = ctx.settings;
+  const [{ setup: command = "" }, { copy }] = [ctx.settings, ctx];
   if (rebuilds) await removeBuild(worktree, copy, sources);
   const sourcesNow = await watchSetup(worktree, copy);
   const result = await runCommand(ctx, { what: "setup", command, worktree, rights: "confined" });
@@ -113,7 +118,7 @@ export async function recordSetup(
   submodules: Baseline["submodules"],
   state: SetupState,
 ): Promise<void> {
-  const { setup, copy } = ctx.settings;
+  const [{ setup }, { copy }] = [ctx.settings, ctx];
   const baseline = await takeBaseline(worktree, copy, setup !== undefined);
   const isBare = !setup && copy.length + Object.keys(submodules).length === 0;
   const inventory = isBare ? emptyInventory() : await takeInventory(worktree, baseline.copied);

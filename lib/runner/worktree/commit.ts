@@ -12,12 +12,11 @@ import {
   removeWorktree,
   type Worktree,
 } from "@/lib/git";
-import { removeTree } from "@/lib/home";
+import { removeTree, setAside } from "@/lib/home";
 import { listOf } from "@/lib/text";
 import { branchOf, type RunContext, saveRun } from "../context";
 import { composeMessage, partsOf, readCommit, withTrailer } from "../message";
 import { readEdits, type WorktreeEdits } from "./edits";
-import { moveIgnoredFiles } from "./ignored";
 import { worktreeOf } from "./open";
 import { keepOwnersFiles } from "./owners-files";
 
@@ -66,7 +65,7 @@ export async function commitWork(
   const edits = await commitEdits(ctx, summary, subject);
   if (!run.worktree || run.baseline?.withOwner || edits.ignored.length === 0) return edits;
   const folder = join(chief.home.logs, `run-${run.id}`, `ignored-${randomUUID().slice(0, 8)}`);
-  await moveIgnoredFiles(run.worktree, edits.ignored, folder);
+  await setAside(run.worktree, edits.ignored, folder);
   const ignoredNote = `Git ignores ${listOf(edits.ignored)}, so that is not in the commit, and the check runs without it. Each of these that is under 5 MB is kept in ${folder}.`;
   return { ...edits, ignoredNote };
 }

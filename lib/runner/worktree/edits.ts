@@ -3,6 +3,7 @@ import { createReadStream, existsSync, lstatSync, readdirSync, readlinkSync, rmS
 import { join, normalize } from "node:path";
 import { type FileChange, type GitStatus, git, statusOf, type Worktree } from "@/lib/git";
 import { unlock, unlockFolders, unlockPath } from "@/lib/home";
+import { clearServiceFiles } from "@/lib/jobs";
 import { PLACEHOLDERS } from "@/lib/sandbox";
 import type { Baseline } from "@/lib/types";
 import { addedIgnored, ignoredAsFolders } from "./ignored";
@@ -42,6 +43,8 @@ export async function readEdits(
   branch: string,
   commit: string,
 ): Promise<WorktreeEdits> {
+  // They are still there after a crash.
+  await clearServiceFiles(worktree);
   let status = await wholeStatus(worktree);
   const usedGit = status.staged || status.commit !== commit || status.branch !== branch;
   if (usedGit) {

@@ -1,16 +1,12 @@
-import { lstatSync, readdirSync } from "node:fs";
-import { copyFile, cp, mkdir, mkdtemp, rename } from "node:fs/promises";
+import { lstatSync } from "node:fs";
+import { copyFile, mkdir, mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
-import { errorCode } from "@/lib/errors";
 import { splitOutput, tryGit, type Worktree } from "@/lib/git";
-import { isWithin, removeTree, unlock, unlockFolders } from "@/lib/home";
+import { isWithin, removeTree } from "@/lib/home";
 import { INSTALLED } from "@/lib/jobs";
 import { PLACEHOLDERS } from "@/lib/sandbox";
 import type { Baseline } from "@/lib/types";
-
-/** Anything larger is a build's output, and nobody's work. */
-const MAX_KEPT_BYTES = 5 * 2 ** 20;
 
 /** Of the paths that git ignores in a worktree, those that the builder has added. Packages are nobody's work. */
 export function addedIgnored(ignored: string[], baseline: Baseline): string[] {
@@ -40,39 +36,4 @@ export async function ignoredAsFolders(worktree: Worktree, links: string[]): Pro
   } finally {
     await removeTree(dir);
   }
-}
-
-/** Moves files that no commit holds out of the worktree, or the check would pass on something that main never gets. */
-export async function moveIgnoredFiles(dir: string, paths: string[], folder: string): Promise<void> {
-  for (const path of paths) {
-    const [from, to] = [join(dir, path), join(folder, path)];
-    await unlockFolders(from);
-    if (bytesOf(from) <= MAX_KEPT_BYTES) await moveAside(from, to);
-    await removeTree(from);
-  }
-}
-
-/** What cannot be renamed is copied, and is then still to be removed. */
-export async function moveAside(from: string, to: string): Promise<void> {
-  await mkdir(dirname(to), { recursive: true });
-  try {
-    await rename(from, to);
-  } catch (error) {
-    if (errorCode(error) !== "EXDEV") throw error;
-    // Chief's home is on another file system. A socket or a pipe cannot be copied, and holds nothing.
-    const filter = (path: string) => unlock(path) || lstatSync(path).isFile() || lstatSync(path).isSymbolicLink();
-    await cp(from, to, { recursive: true, verbatimSymlinks: true, filter });
-  }
-}
-
-/** Counts no further than the limit. */
-function bytesOf(root: string): number {
-  let bytes = 0;
-  const pending = [root];
-  for (let path = pending.pop(); path !== undefined && bytes <= MAX_KEPT_BYTES; path = pending.pop()) {
-    const stats = lstatSync(path);
-    bytes += stats.size;
-    if (stats.isDirectory()) for (const name of readdirSync(path)) pending.push(join(path, name));
-  }
-  return bytes;
 }

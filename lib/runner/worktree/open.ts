@@ -56,7 +56,7 @@ export async function openWorktree(ctx: RunContext, generates = false): Promise<
 
   const fresh = head.commit === base;
   const worktree = await addWorktree(repo, dir, fresh ? { branch } : { commit: base });
-  const { setup, copy } = ctx.settings;
+  const [{ setup }, { copy }] = [ctx.settings, ctx];
   let sources = noSources();
   const submodules = await setUpForCheck(ctx, worktree, async (runSetup) => {
     const sourcesNow = await watchSetup(worktree, copy);

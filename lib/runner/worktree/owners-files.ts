@@ -1,11 +1,10 @@
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { projectFolderName } from "@/lib/home";
+import { moveAside, projectFolderName } from "@/lib/home";
 import { PLACEHOLDERS } from "@/lib/sandbox";
 import { recordEvent } from "@/lib/store";
 import { listOf } from "@/lib/text";
 import type { RunContext } from "../context";
-import { moveAside } from "./ignored";
 import { differencesFrom, readSetupRecord } from "./inventory";
 import { worktreeOf } from "./open";
 

@@ -29,7 +29,7 @@ async function deployOnce(ctx: StageContext): Promise<Outcome<Deployed>> {
   if (command === undefined) return { kind: "again", from: look.name, summary: "The project's settings have changed." };
 
   return withCheckout(ctx, commit, async (worktree) => {
-    await setUpCheckout(ctx, worktree, settings.deployCopy);
+    await setUpCheckout(ctx, worktree, ctx.deployCopy);
     const stale = await whyNotNow(ctx);
     const record =
       stale ??

@@ -79,7 +79,7 @@ function goBack(ctx: StageContext, deployed: Deploy, ordered: boolean): Promise<
   const { chief, project, settings, jobScope } = ctx;
   const commit = deployed.previous ?? "";
   return withCheckout(ctx, commit, async (worktree) => {
-    await setUpCheckout(ctx, worktree, settings.deployCopy);
+    await setUpCheckout(ctx, worktree, ctx.deployCopy);
     // The owner may have been quicker than `setup`.
     const whyNot = settings.setup && whyNoRollback(ctx, deployed, await lookAtProduction(ctx), ordered);
     if (whyNot) return whyNot;

@@ -1,0 +1,222 @@
+import { execFileSync } from "node:child_process";
+import { randomInt, randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { openHome } from "@/lib/home/paths";
+import { hostPorts } from "@/lib/sandbox/listeners";
+import { shell } from "../test/model/claude";
+import { agent, building } from "./support/agents";
+import { answer, onlyQuestion, stagesOf, tree } from "./support/check";
+import { processWorld, world } from "./support/night";
+import { postgresScript, psql } from "./support/postgres";
+import { until } from "./support/world";
+
+/** Below the ports that the system hands out by itself. */
+function freePort() {
+  const port = randomInt(10_000, 30_000);
+  return hostPorts().includes(port) ? freePort() : port;
+}
+
+const running = (name) => execFileSync("ps", ["axww", "-o", "args="], { encoding: "utf8" }).includes(name);
+
+/** `/add` stores a row in its working folder, `/die` ends it, and any other path tells its name and its rows. */
+const STORE = `const fs = require("node:fs");
+require("node:http").createServer(({ url }, response) => {
+  if (url === "/die") console.log("out of memory"), process.exit(3);
+  if (url === "/add") fs.mkdirSync("db", { recursive: true }), fs.appendFileSync("db/rows", "x");
+  response.end(process.argv[2] + ":" + (fs.existsSync("db/rows") ? fs.readFileSync("db/rows") : ""));
+}).listen(process.env.PORT, () => console.log("serving with", process.env.API_TOKEN));`;
+
+function withStore(w, settings = {}, { name = "shop", port = freePort() } = {}) {
+  const store = { env: { STORE: `localhost:${port}` }, services: [{ run: `node store.js ${name}`, port }] };
+  const check = `test "$(curl -s $STORE)" = ${name}:`;
+  return { port, repo: w.project(name, { check, ...store, ...settings }, { "store.js": STORE }) };
+}
+
+async function logsOf(w, id, what) {
+  const { jobs } = (await w.show(id)).evidence;
+  return jobs
+    .filter((job) => job.what === what)
+    .map(({ log }) => readFileSync(join(openHome(w.env).logs, log), "utf8"));
+}
+
+async function ownersServer(port) {
+  const requests = [];
+  const server = createServer((request, response) => response.end(`owner:${requests.push(request.url)}`));
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close());
+  return { requests, close: () => server.close() };
+}
+
+test("a real Postgres serves the builder and the check in the sandbox, each with data of its own", async () => {
+  const w = world({ builder: "claude" });
+  const [port, name] = [freePort(), randomUUID()];
+  const fill = psql("create table t (n int); insert into t values (42)");
+  await agent(w, "claude", building(shell(fill), shell(`${psql("select n from t")} > seen.txt`)));
+  const settings = {
+    sandbox: true,
+    env: { DATABASE_URL: `postgres://app@localhost:${port}/test` },
+    services: [{ run: "./scripts/db.sh", port }],
+    // The table of the builder's would make this fail.
+    check: `${fill} && test -s seen.txt`,
+  };
+  const script = postgresScript({ data: "pgdata", options: `-c cluster_name=${name}` });
+  const repo = w.project("shop", settings, { "scripts/db.sh": script });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect([await w.needs(), await w.states()]).toEqual([[], { "shop/a": "done" }]);
+  expect([tree(w, repo), w.git(repo, "show", "main:seen.txt")]).toEqual([["scripts/db.sh", "seen.txt"], "42"]);
+  const ready = expect.stringContaining("ready to accept connections");
+  expect(await logsOf(w, "shop/a", `service-${port}`)).toEqual([ready, ready]);
+  expect(running(name)).toBe(false);
+});
+
+test.each([true, false])("a daemon ends with a killed Chief, and its files stay out (sandbox: %s)", async (sandbox) => {
+  const w = processWorld({ builder: "waits" });
+  const name = randomUUID();
+  const wait = "echo kept > work.txt; exec sleep 600";
+  w.configure({ agents: { waits: { type: "command", command: ["/bin/sh", "-c", wait], sandbox } } });
+  const script = postgresScript({ data: "pgdata", options: `-c cluster_name=${name}` });
+  const repo = w.project("shop", { sandbox, services: [{ run: "./db.sh", port: freePort() }] }, { "db.sh": script });
+  await w.approved("shop", { a: {} });
+  const dispatcher = w.start(["dispatch", "--drain"]);
+  await until(() => existsSync(join(w.work, "shop/a/work.txt")));
+  expect(running(name)).toBe(true);
+  dispatcher.child.kill("SIGKILL");
+  await until(() => !running(name));
+
+  w.configure({ builder: "scripted", projects: { shop: { services: [] } } });
+  await w.drain();
+  expect(tree(w, repo)).toEqual(["a.txt", "db.sh", "work.txt"]);
+});
+
+test("what a service writes is neither committed nor seen by the check, and the builder's files beside it are", async () => {
+  const w = world();
+  const { repo, port } = withStore(w);
+  w.configure({ projects: { shop: { env: { API_TOKEN: "tok-4f9a1c77e2" } } } });
+  w.script({ builder: ({ sh, write }) => void write("db/seen.txt", sh("curl -s $STORE/add")) });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect([tree(w, repo), w.git(repo, "show", "main:db/seen.txt")]).toEqual([["db/seen.txt", "store.js"], "shop:x"]);
+  const [log] = await logsOf(w, "shop/a", `service-${port}`);
+  expect(log).toMatch(/^\$ node store.js shop\nserving with \[secret\]\n.*out of the worktree: db\/rows\./s);
+});
+
+test("a service that does not start is one question for all orders, costs nothing, and is mended on main", async () => {
+  // A call that was charged its cap would use this up.
+  const w = world({ budget: { perOrder: 3 } });
+  const { repo, port } = withStore(w);
+  w.commit(repo, { "store.js": "console.log('connection refused by nobody'); process.exit(2)" });
+  await w.approved("shop", { a: {}, b: {} });
+  await w.drain();
+  const question = await onlyQuestion(w, "setup");
+  expect(question).toMatchObject({
+    orders: ["shop/a", "shop/b"],
+    context: expect.stringContaining(`the service on port ${port} did not start (exit 2)`),
+    detail: "$ node store.js shop\nconnection refused by nobody",
+  });
+  expect(w.calls()).toEqual([]);
+  w.commit(repo, { "store.js": STORE });
+  await w.drain();
+  expect([await w.needs(), await w.states()]).toEqual([[], { "shop/a": "done", "shop/b": "done" }]);
+});
+
+test.each([
+  ["fails", "node store.js shop", "curl -s $STORE/die; exit 1", "stopped (exit 3)"],
+  ["passes", "node store.js shop &", "curl -s $STORE/die; echo x > junk", "stopped listening"],
+])("a service that dies under a check that %s is a question, and no round", async (_, run, check, reason) => {
+  const w = world({ dispatch: { rounds: 1 } });
+  const { port, repo } = withStore(w, { check });
+  w.configure({ projects: { shop: { services: [{ run, port }] } } });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect(stagesOf(await w.show("shop/a"))).toEqual(["prepare pass", "build pass", "check crash", "check crash"]);
+  w.configure({ projects: { shop: { check: "true" } } });
+  const { context, detail } = await answer(w, "setup", "retry");
+  expect([context, detail]).toEqual([expect.stringContaining(reason), expect.stringContaining("out of memory")]);
+  expect([w.calls("builder").length, tree(w, repo)]).toEqual([1, ["a.txt", "store.js"]]);
+});
+
+test("a service that dies stops the builder, whose edits are kept", async () => {
+  const w = world();
+  const { repo } = withStore(w);
+  w.script({
+    builder: ({ sh, write, round, pauseAt }) =>
+      write(`${round}.txt`, "x") ?? (round === 1 ? sh("curl -s $STORE/die; true") || pauseAt("never") : undefined),
+  });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect(tree(w, repo)).toEqual(["1.txt", "2.txt", "store.js"]);
+});
+
+test("on a shared network, two projects take turns at one port", async () => {
+  const w = world();
+  const { port } = withStore(w);
+  withStore(w, {}, { name: "blog", port });
+  w.script({ builder: ({ sh, write, pauseAt }) => write("seen.txt", sh("curl -s $STORE")) ?? pauseAt("here") });
+  await w.approved("shop", { a: {} });
+  await w.approved("blog", { a: {} });
+  const drained = w.start(["dispatch", "--drain"]);
+  await w.reached("here");
+  const waiting = w.calls()[0].order === "shop/a" ? "blog/a" : "shop/a";
+  const logs = () => logsOf(w, waiting, `service-${port}`).catch(() => []);
+  await until(async () => (await logs()).join().includes(`Waiting for port ${port}`));
+  w.letGo("here");
+  await drained;
+  const seen = ["shop", "blog"].map((name) => w.git(join(w.user, "code", name), "show", "main:seen.txt"));
+  expect([seen, await w.needs()]).toEqual([["shop:", "blog:"], []]);
+});
+
+test("on a shared network, nothing runs against the owner's own server on that port, not even setup", async () => {
+  const w = world();
+  const { port } = withStore(w, { setup: "curl -s $STORE/migrate; true" });
+  const owners = await ownersServer(port);
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect((await onlyQuestion(w, "setup")).context).toContain(`(process ${process.pid}) is listening there`);
+  expect([owners.requests, w.calls()]).toEqual([[], []]);
+  owners.close();
+  await answer(w, "setup", "retry");
+  expect(await w.states()).toEqual({ "shop/a": "done" });
+});
+
+test("nor against one that takes the port while the service starts", async () => {
+  const w = world();
+  const { port } = withStore(w);
+  const started = join(w.dir, "started");
+  w.configure({ projects: { shop: { services: [{ run: `touch '${started}'; sleep 600`, port }] } } });
+  await w.approved("shop", { a: {} });
+  const drained = w.start(["dispatch", "--drain"]);
+  await until(() => existsSync(started));
+  const owners = await ownersServer(port);
+  await drained;
+  await onlyQuestion(w, "setup");
+  expect([owners.requests, w.calls()]).toEqual([[], []]);
+});
+
+test.runIf(process.platform === "linux")(
+  "a sandbox has its own server on the owner's port, even if that is granted",
+  async () => {
+    const w = world({ builder: "curl" });
+    const build = `curl -s $STORE > seen.txt; echo '{"status":"done"}' > $CHIEF_RESULT`;
+    w.configure({ agents: { curl: { type: "command", command: ["/bin/sh", "-c", build] } } });
+    const port = freePort();
+    const { repo } = withStore(w, { sandbox: true, network: [`localhost:${port}`] }, { port });
+    const owners = await ownersServer(port);
+    await w.approved("shop", { a: {} });
+    await w.drain();
+    expect([w.git(repo, "show", "main:seen.txt"), owners.requests]).toEqual(["shop:", []]);
+  },
+);
+
+test("a change to a service's script waits for the owner", async () => {
+  const w = world();
+  withStore(w);
+  w.script({ builder: ({ sh }) => void sh("echo '// more' >> store.js") });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect(JSON.stringify(await onlyQuestion(w, "final-approval"))).toContain("store.js");
+});

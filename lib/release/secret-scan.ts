@@ -49,7 +49,8 @@ export async function scanForSecrets(ctx: ProjectContext, commit: string, out: s
 
   const findings = await findInNames(ctx, known, commit, out, allowed);
   for (const secret of found.values()) {
-    const { what, value, object, line } = secret;
+    const { what, value, objects, line } = secret;
+    const [object] = objects;
     const key = keyOf(value);
     if (findings.length >= MAX_FINDINGS) break;
     if (allowed.has(key) || (await has(out, secret))) continue;
@@ -63,9 +64,8 @@ export async function scanForSecrets(ctx: ProjectContext, commit: string, out: s
 }
 
 interface Found extends Recognised, Pick<SecretFinding, "line"> {
-  /** Where it first appeared, and every place that has it. */
-  object: GitObject;
-  objects: GitObject[];
+  /** Every place that has it, oldest first. */
+  objects: [GitObject, ...GitObject[]];
 }
 
 /** The objects come newest first. */
@@ -77,9 +77,9 @@ async function findIn({ repo, signal }: ProjectContext, known: Known, objects: G
       signal.throwIfAborted();
       for (const secret of await recognise(known, text, object.path)) {
         const earlier = found.get(secret.value);
-        if (earlier?.object === object) continue;
+        if (earlier?.objects[0] === object) continue;
         const line = packed || offset > 0 ? null : text.slice(0, text.indexOf(secret.value)).split("\n").length;
-        found.set(secret.value, { ...secret, object, line, objects: [...(earlier?.objects ?? []), object] });
+        found.set(secret.value, { ...secret, line, objects: [object, ...(earlier?.objects ?? [])] });
       }
     }
   }

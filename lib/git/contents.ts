@@ -3,6 +3,7 @@ import { mkdtemp, open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { finished } from "node:stream/promises";
+import { archiveKind, SIGNATURE_BYTES } from "@/lib/text";
 import { commonDirOf } from "./layout";
 import { type GitObject, readObjects } from "./objects";
 import { git, type Repo } from "./run";
@@ -40,10 +41,8 @@ async function* partsOf(object: GitObject, path: string): AsyncGenerator<[GitObj
   const file = await open(path);
   try {
     const { size } = await file.stat();
-    const start = (await file.read(Buffer.alloc(262), { position: 0 })).buffer;
-    const isArchive =
-      /^(1f8b08|504b0304)/.test(start.toString("hex", 0, 4)) || start.toString("latin1", 257) === "ustar";
-    const step = isArchive && size <= WHOLE_ARCHIVE_BYTES ? size : HUGE_BYTES;
+    const kind = archiveKind((await file.read(Buffer.alloc(SIGNATURE_BYTES), { position: 0 })).buffer);
+    const step = kind && kind !== "other" && size <= WHOLE_ARCHIVE_BYTES ? size : HUGE_BYTES;
     for (let position = 0; position < size; position += step) {
       const { buffer } = await file.read(Buffer.alloc(Math.min(size - position, step + OVERLAP)), { position });
       yield [object, buffer, position];

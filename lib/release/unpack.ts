@@ -1,5 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { unzipSync } from "fflate";
+import { archiveKind } from "@/lib/text";
 
 /** A text that a file holds. `packed`: it is not there as it reads. */
 export interface FileText {
@@ -19,12 +20,12 @@ export function* textsIn(bytes: Buffer, onUnread: () => void): Generator<FileTex
     return true;
   };
   const unpack = (file: Buffer, depth: number): Uint8Array[] | null => {
-    if (!isArchive(file)) return null;
-    const start = file.toString("hex", 0, 4);
+    const kind = archiveKind(file);
+    if (!kind || kind === "tar") return null;
     try {
-      if (depth < MAX_DEPTH && start.startsWith("1f8b"))
+      if (depth < MAX_DEPTH && kind === "gzip")
         return [gunzipSync(file, { maxOutputLength: left })].filter(({ length }) => fits(length));
-      if (depth < MAX_DEPTH && start.startsWith("504b"))
+      if (depth < MAX_DEPTH && kind === "zip")
         return Object.values(unzipSync(file, { filter: ({ originalSize }) => fits(originalSize) }));
     } catch {
       // Too large, encrypted or damaged. The other kinds, such as xz and 7z, are not read either.
@@ -41,7 +42,7 @@ export function* textsIn(bytes: Buffer, onUnread: () => void): Generator<FileTex
     if (inner) continue;
     // A tar file's other members are legible as they are.
     for (const member of tarMembers(file, onUnread))
-      if (isArchive(member)) pending.push({ file: member, depth: depth + 1 });
+      if ((archiveKind(member) ?? "tar") !== "tar") pending.push({ file: member, depth: depth + 1 });
     const isBinary = file.includes(0);
     const text = isBinary ? stringsOf(file) : file.toString();
     yield { text, packed: depth > 0 || isBinary };
@@ -50,17 +51,14 @@ export function* textsIn(bytes: Buffer, onUnread: () => void): Generator<FileTex
   }
 }
 
-const isArchive = (file: Buffer) =>
-  /^(1f8b08|504b0304|377abcaf|fd377a58|425a683|28b52ffd|52617221)/.test(file.toString("hex", 0, 4));
-
 const TAR_BLOCK = 512;
 
 /** The files in a tar file, and in the tar files that it holds. Nothing for any other file. */
 function* tarMembers(file: Buffer, onUnread: () => void): Generator<Buffer> {
   // Each block is tried as a header, which finds those of an inner tar file too.
-  if (file.toString("latin1", 257, 262) !== "ustar") return;
+  if (archiveKind(file) !== "tar") return;
   for (let at = 0; at + TAR_BLOCK <= file.length; at += TAR_BLOCK) {
-    if (file.toString("latin1", at + 257, at + 262) !== "ustar") continue;
+    if (archiveKind(file.subarray(at)) !== "tar") continue;
     const size = Number.parseInt(file.toString("latin1", at + 124, at + 136), 8);
     const start = at + TAR_BLOCK;
     if (!(start + size <= file.length)) onUnread();

@@ -3,6 +3,7 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node
 import { readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { realPath, walkCheckout } from "@/lib/home";
+import { archiveKind } from "@/lib/text";
 
 // npm files a download under its hash, and looks there first for what a lockfile names. So Chief can verify such a
 // file without trusting the job that left it. The rest of a cache, such as its index, can say anything.
@@ -28,8 +29,7 @@ export async function keepDownloads(store: string, cache: string): Promise<void>
   for (const path of files) {
     const content = await readFile(join(folder, path));
     const digest = hash("sha512", content);
-    const isArchive = content[0] === 0x1f && content[1] === 0x8b;
-    if (!isArchive || digest !== path.replaceAll("/", "")) continue;
+    if (archiveKind(content) !== "gzip" || digest !== path.replaceAll("/", "")) continue;
     const fresh = join(store, randomUUID());
     await writeFile(fresh, content);
     await rename(fresh, join(store, digest));

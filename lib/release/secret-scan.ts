@@ -73,7 +73,7 @@ async function findIn({ repo, signal }: ProjectContext, known: Known, objects: G
   const found = new Map<string, Found>();
   const unread = new Set<string>();
   for await (const [object, bytes, offset] of readContents(repo, objects)) {
-    for (const { text, packed } of textsIn(bytes, () => unread.add(object.path))) {
+    for await (const { text, packed } of textsIn(bytes, () => unread.add(object.path))) {
       signal.throwIfAborted();
       for (const secret of await recognise(known, text, object.path)) {
         const earlier = found.get(secret.value);

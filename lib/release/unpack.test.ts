@@ -7,8 +7,8 @@ test.each([
   ["is cut off", () => gzipSync("some text ".repeat(100)).subarray(0, 20)],
   ["is nested too deeply", () => gzipSync(gzipSync(gzipSync(gzipSync(gzipSync("some text")))))],
   ["is of another kind", () => Buffer.from("fd377a585a00", "hex")],
-])("an archive that %s is reported as unread", (_, archive) => {
+])("an archive that %s is reported as unread", async (_, archive) => {
   const onUnread = vi.fn();
-  Array.from(textsIn(archive(), onUnread));
+  for await (const _text of textsIn(archive(), onUnread));
   expect(onUnread).toHaveBeenCalledOnce();
 });

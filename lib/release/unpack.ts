@@ -1,5 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { unzipSync } from "fflate";
+import { unpackTar } from "modern-tar";
 import { archiveKind } from "@/lib/text";
 
 /** A text that a file holds. `packed`: it is not there as it reads. */
@@ -12,57 +13,40 @@ const MAX_UNPACKED = 128 * 2 ** 20;
 const MAX_DEPTH = 4;
 
 /** The texts in a file: its own, those in a zip, gzip or tar archive, and what base64 hides. */
-export function* textsIn(bytes: Buffer, onUnread: () => void): Generator<FileText> {
+export async function* textsIn(bytes: Buffer, onUnread: () => void): AsyncGenerator<FileText> {
   let left = MAX_UNPACKED;
   const fits = (size: number) => {
     if (size > left) throw new RangeError("The archive is too large.");
     left -= size;
     return true;
   };
-  const unpack = (file: Buffer, depth: number): Uint8Array[] | null => {
+  const unpack = async (file: Buffer, depth: number): Promise<Uint8Array[]> => {
     const kind = archiveKind(file);
-    if (!kind || kind === "tar") return null;
+    if (!kind) return [];
     try {
       if (depth < MAX_DEPTH && kind === "gzip")
         return [gunzipSync(file, { maxOutputLength: left })].filter(({ length }) => fits(length));
       if (depth < MAX_DEPTH && kind === "zip")
         return Object.values(unzipSync(file, { filter: ({ originalSize }) => fits(originalSize) }));
+      if (depth <= MAX_DEPTH && kind === "tar")
+        return (await unpackTar(file, { strict: true })).flatMap(({ data }) => data ?? []);
     } catch {
       // Too large, encrypted or damaged. The other kinds, such as xz and 7z, are not read either.
     }
     onUnread();
-    return null;
+    return [];
   };
 
   const pending = [{ file: bytes, depth: 0 }];
   for (const { file, depth } of pending) {
-    const inner = unpack(file, depth);
-    for (const { buffer, byteOffset, length } of inner ?? [])
+    for (const { buffer, byteOffset, length } of await unpack(file, depth))
       pending.push({ file: Buffer.from(buffer, byteOffset, length), depth: depth + 1 });
-    if (inner) continue;
-    // A tar file's other members are legible as they are.
-    for (const member of tarMembers(file, onUnread))
-      if ((archiveKind(member) ?? "tar") !== "tar") pending.push({ file: member, depth: depth + 1 });
+    // An archive's own text has the names of its files.
     const isBinary = file.includes(0);
     const text = isBinary ? stringsOf(file) : file.toString();
     yield { text, packed: depth > 0 || isBinary };
     const decoded = decodeBase64(text);
     if (decoded) yield { text: decoded, packed: true };
-  }
-}
-
-const TAR_BLOCK = 512;
-
-/** The files in a tar file, and in the tar files that it holds. Nothing for any other file. */
-function* tarMembers(file: Buffer, onUnread: () => void): Generator<Buffer> {
-  // Each block is tried as a header, which finds those of an inner tar file too.
-  if (archiveKind(file) !== "tar") return;
-  for (let at = 0; at + TAR_BLOCK <= file.length; at += TAR_BLOCK) {
-    if (archiveKind(file.subarray(at)) !== "tar") continue;
-    const size = Number.parseInt(file.toString("latin1", at + 124, at + 136), 8);
-    const start = at + TAR_BLOCK;
-    if (!(start + size <= file.length)) onUnread();
-    if (size > 0) yield file.subarray(start, start + size);
   }
 }
 

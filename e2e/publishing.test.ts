@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { generateKeyPairSync } from "node:crypto";
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
 import { answer, onlyQuestion, subjects } from "./support/check";
@@ -258,6 +258,67 @@ describe("a secret", () => {
       expect.stringContaining("site.zip"),
       [],
     ]);
+  });
+
+  const xz = (text) => Buffer.concat([Buffer.from("fd377a585a00", "hex"), gzipSync(text)]);
+
+  test("may be in an archive that the scan cannot open, which ships only on the owner's word", async () => {
+    const { w, web, repo, night, published } = await pushing();
+    w.commit(repo, { "old.xz": xz("old") }, "Old");
+    w.git(repo, "rm", "-q", "old.xz");
+    w.commit(repo, { "data.xz": xz("one") }, "Data");
+    await night({ a: {} });
+    const question = await answer(w, "objection", recommendedOf(await onlyQuestion(w, "objection")));
+    expect([question.detail, published(), web.log()]).toEqual([
+      expect.stringMatching(/^old\.xz in \w{7} \(deleted since.*\ndata\.xz in \w{7}$/),
+      ["Start"],
+      [],
+    ]);
+    await answer(w, "objection", "approve");
+    expect([await w.needs(), published()]).toEqual([[], ["A", "Data", "Old", "Start"]]);
+
+    w.commit(repo, { "again.xz": xz("old") });
+    await night({ b: {} });
+    expect([await w.needs(), (await w.show("shop/b")).state]).toEqual([[], "done"]);
+    w.commit(repo, { "data.xz": xz("two") });
+    await night({ c: {} });
+    expect((await onlyQuestion(w, "objection")).detail).toMatch(/^data\.xz in \w{7}$/);
+  });
+
+  test("that the owner lets through excuses no archive beside it", async () => {
+    const { w, repo, night, published } = await pushing();
+    w.commit(repo, { "data.xz": xz("one"), "pay.js": `key = "${STRIPE}"` });
+    await night({ a: {} });
+    await answer(w, "objection", "approve");
+    expect([(await onlyQuestion(w, "objection")).question, published()]).toEqual([
+      expect.stringContaining("cannot open: data.xz"),
+      ["Start"],
+    ]);
+    await answer(w, "objection", "approve");
+    expect([await w.needs(), published().length]).toEqual([[], 3]);
+  });
+
+  test("is not asked about in an archive that a release without a push leaves behind", async () => {
+    const { w, repo, night } = await shop();
+    w.commit(repo, { "data.xz": xz("one") });
+    w.commit(repo, { "data.xz": xz("two") });
+    await night({ a: {} });
+    expect((await onlyQuestion(w, "objection")).detail).toMatch(/^data\.xz in \w{7}$/);
+  });
+
+  test("is not suspected in images, fonts, PDFs and readable archives", async () => {
+    const { w, repo, night } = await pushing();
+    const packed = (start) => Buffer.concat([Buffer.from(start, "latin1"), deflateSync(PEM)]);
+    w.commit(repo, {
+      "logo.png": packed("\x89PNG\r\n\x1a\n\0\0\0\rIHDR"),
+      "photo.jpg": packed("\xff\xd8\xff\xe0\0\x10JFIF"),
+      "font.woff2": packed("wOF2\0\x01\0\0"),
+      "terms.pdf": packed("%PDF-1.7\n1 0 obj\n<< /Filter /FlateDecode >>\nstream\n"),
+      "letter.docx": zip("word/document.xml", "<w:document/>"),
+      "site.tgz": execFileSync("tar", ["-czf", "-", "README.md"], { cwd: repo }),
+    });
+    await night({ a: {} });
+    expect([await w.needs(), (await w.show("shop/a")).state]).toEqual([[], "done"]);
   });
 
   test("that the remote has in the same encoded file stops nothing", async () => {

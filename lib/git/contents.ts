@@ -41,7 +41,8 @@ async function* partsOf(object: GitObject, path: string): AsyncGenerator<[GitObj
   const file = await open(path);
   try {
     const { size } = await file.stat();
-    const kind = archiveKind((await file.read(Buffer.alloc(SIGNATURE_BYTES), { position: 0 })).buffer);
+    const start = (await file.read(Buffer.alloc(SIGNATURE_BYTES), { position: 0 })).buffer;
+    const kind = archiveKind(start, object.path);
     const step = kind && kind !== "other" && size <= WHOLE_ARCHIVE_BYTES ? size : HUGE_BYTES;
     for (let position = 0; position < size; position += step) {
       const { buffer } = await file.read(Buffer.alloc(Math.min(size - position, step + OVERLAP)), { position });

@@ -15,6 +15,7 @@ export {
   releaseObjectionCause,
   releaseObjectionQuestion,
   secretQuestion,
+  unscannedQuestion,
 } from "./questions/commits";
 export { expectationQuestion } from "./questions/expectation";
 export { wasAskedToMerge } from "./questions/live";

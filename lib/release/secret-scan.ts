@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import {
+  commitsBetween,
   commitThatAdds,
   type GitObject,
   git,
@@ -13,6 +14,7 @@ import {
 import { certainSecretsOf, type ProjectContext } from "@/lib/jobs";
 import { maskSecrets } from "@/lib/process";
 import { findKeyShapes, type Recognised } from "./key-shapes";
+import { rulingsOn } from "./rulings";
 import { textsIn } from "./unpack";
 
 /** It never holds the secret. */
@@ -28,11 +30,17 @@ export interface SecretFinding {
   key: string;
 }
 
+/** A version of a file that is or holds an archive which the scan could not open. */
+export interface Unscanned extends Pick<SecretFinding, "commit" | "path" | "line" | "inTree"> {
+  object: string;
+}
+
 const MAX_FINDINGS = 20;
 
 /**
  * Reads every commit message and every version of a file that `commit` has and `out` have not. What those have in their
- * files is out already, and no finding. `unread` are the archives that it could not open.
+ * files is out already, and no finding. `unscanned` leaves out the archives that the owner has let ship, which `excused`
+ * counts. Both lists are oldest first.
  */
 export async function scanForSecrets(ctx: ProjectContext, commit: string, out: string[], allowed: Set<string>) {
   const { chief, config, project, repo } = ctx;
@@ -46,6 +54,8 @@ export async function scanForSecrets(ctx: ProjectContext, commit: string, out: s
       if ((await findIn(ctx, known, await versionsOf(repo, commits, path))).found.has(value)) return true;
     return false;
   };
+  const pathOf = ({ type, path }: GitObject) =>
+    type === "blob" ? maskSecrets(path, [...found.keys(), ...known.keys()]) : null;
 
   const findings = await findInNames(ctx, known, commit, out, allowed);
   for (const secret of found.values()) {
@@ -57,10 +67,32 @@ export async function scanForSecrets(ctx: ProjectContext, commit: string, out: s
     const inTree = await has([commit], secret);
     // Without a push, only the files go out.
     if (!inTree && !ctx.settings.push) continue;
-    const path = object.type === "blob" ? maskSecrets(object.path, [...found.keys(), ...known.keys()]) : null;
+    const path = pathOf(object);
     findings.push({ what, commit: await commitThatAdds(repo, commit, out, object), path, line, inTree, key });
   }
-  return { findings, commits: objects.filter(({ type }) => type === "commit").length, unread };
+
+  const rulings = rulingsOn(
+    chief,
+    project,
+    unread.map(({ id }) => id),
+  );
+  const excused = unread.filter(({ id }) => rulings.get(id)?.ruling === "ship-unscanned");
+  const unscanned: Unscanned[] = [];
+  for (const object of unread.filter((each) => !excused.includes(each))) {
+    const inTree = (await versionsOf(repo, [commit], object.path)).some(({ id }) => id === object.id);
+    if (!inTree && !ctx.settings.push) continue;
+    const added = await commitThatAdds(repo, commit, out, object);
+    unscanned.push({ object: object.id, commit: added, path: pathOf(object), line: null, inTree });
+  }
+
+  const history = findings.length + unscanned.length > 1 ? await commitsBetween(repo, null, commit) : [];
+  const byAge = (a: { commit: string }, b: { commit: string }) => history.indexOf(a.commit) - history.indexOf(b.commit);
+  return {
+    findings: findings.sort(byAge),
+    unscanned: unscanned.sort(byAge),
+    excused: excused.length,
+    commits: objects.filter(({ type }) => type === "commit").length,
+  };
 }
 
 interface Found extends Recognised, Pick<SecretFinding, "line"> {
@@ -71,9 +103,9 @@ interface Found extends Recognised, Pick<SecretFinding, "line"> {
 /** The objects come newest first. */
 async function findIn({ repo, signal }: ProjectContext, known: Known, objects: GitObject[]) {
   const found = new Map<string, Found>();
-  const unread = new Set<string>();
+  const unread = new Set<GitObject>();
   for await (const [object, bytes, offset] of readContents(repo, objects)) {
-    for await (const { text, packed } of textsIn(bytes, () => unread.add(object.path))) {
+    for await (const { text, packed } of textsIn(bytes, () => unread.add(object), object.path)) {
       signal.throwIfAborted();
       for (const secret of await recognise(known, text, object.path)) {
         const earlier = found.get(secret.value);

@@ -1,7 +1,7 @@
-import { gunzipSync } from "node:zlib";
+import { brotliDecompressSync, gunzipSync } from "node:zlib";
 import { unzipSync } from "fflate";
 import { unpackTar } from "modern-tar";
-import { archiveKind } from "@/lib/text";
+import { archiveKind, zipDirectory } from "@/lib/text";
 
 /** A text that a file holds. `packed`: it is not there as it reads. */
 export interface FileText {
@@ -11,43 +11,61 @@ export interface FileText {
 
 const MAX_UNPACKED = 128 * 2 ** 20;
 const MAX_DEPTH = 4;
+const ZIP64_END_BYTES = 76;
+/** Longer than a checksum, which may begin like an archive by chance. */
+const SHORTEST_ENCODED = 65;
 
-/** The texts in a file: its own, those in a zip, gzip or tar archive, and what base64 hides. */
-export async function* textsIn(bytes: Buffer, onUnread: () => void): AsyncGenerator<FileText> {
+type Member = [name: string, content: Uint8Array];
+
+/** The texts in a file: its own, those in an archive, and what base64 hides. `onUnread` hears of each archive that stays shut. */
+export async function* textsIn(bytes: Buffer, onUnread: () => void, path = ""): AsyncGenerator<FileText> {
   let left = MAX_UNPACKED;
   const fits = (size: number) => {
     if (size > left) throw new RangeError("The archive is too large.");
     left -= size;
     return true;
   };
-  const unpack = async (file: Buffer, depth: number): Promise<Uint8Array[]> => {
-    const kind = archiveKind(file);
+  const unpack = async (file: Buffer, name: string, depth: number): Promise<Member[] | null> => {
+    const kind = archiveKind(file, name);
     if (!kind) return [];
-    try {
-      if (depth < MAX_DEPTH && kind === "gzip")
-        return [gunzipSync(file, { maxOutputLength: left })].filter(({ length }) => fits(length));
-      if (depth < MAX_DEPTH && kind === "zip")
-        return Object.values(unzipSync(file, { filter: ({ originalSize }) => fits(originalSize) }));
-      if (depth <= MAX_DEPTH && kind === "tar")
-        return (await unpackTar(file, { strict: true })).flatMap(({ data }) => data ?? []);
-    } catch {
-      // Too large, encrypted or damaged. The other kinds, such as xz and 7z, are not read either.
-    }
-    onUnread();
-    return [];
+    if (kind === "other" || depth > (kind === "tar" ? MAX_DEPTH : MAX_DEPTH - 1)) return null;
+    if (kind === "zip") return unzip(file, fits);
+    if (kind === "tar")
+      return (await unpackTar(file, { strict: true })).map(({ header, data }) => [header.name, data ?? Buffer.of()]);
+    const content = (kind === "gzip" ? gunzipSync : brotliDecompressSync)(file, { maxOutputLength: left });
+    fits(content.length);
+    return [[name.replace(/\.\w+$/, ""), content]];
   };
 
-  const pending = [{ file: bytes, depth: 0 }];
-  for (const { file, depth } of pending) {
-    for (const { buffer, byteOffset, length } of await unpack(file, depth))
-      pending.push({ file: Buffer.from(buffer, byteOffset, length), depth: depth + 1 });
+  const pending = [{ file: bytes, name: path, depth: 0 }];
+  for (const { file, name, depth } of pending) {
+    // What throws is too large or damaged.
+    const members = await unpack(file, name, depth).catch(() => null);
+    if (!members) onUnread();
+    for (const [inner, { buffer, byteOffset, length }] of members ?? [])
+      pending.push({ file: Buffer.from(buffer, byteOffset, length), name: inner, depth: depth + 1 });
     // An archive's own text has the names of its files.
     const isBinary = file.includes(0);
     const text = isBinary ? stringsOf(file) : file.toString();
     yield { text, packed: depth > 0 || isBinary };
-    const decoded = decodeBase64(text);
+    const runs = decodeBase64(text);
+    const decoded = runs.filter((run) => /^[\t\n\r -~]{8}/.test(run.toString("latin1", 0, 8))).join("\n");
     if (decoded) yield { text: decoded, packed: true };
+    for (const run of members?.length ? [] : runs)
+      if (run.length >= SHORTEST_ENCODED && archiveKind(run)) pending.push({ file: run, name: "", depth: depth + 1 });
   }
+}
+
+/** Null if a file in it is encrypted, which fflate does not notice. */
+function unzip(file: Buffer, fits: (size: number) => boolean): Member[] | null {
+  const { start = 0, stated = 0 } = zipDirectory(file) ?? {};
+  const nextEntry = (from: number) => file.indexOf("PK\x01\x02", from);
+  for (let at = nextEntry(Math.max(0, start - ZIP64_END_BYTES)); at >= 0; at = nextEntry(at + 4))
+    if (file.readUInt16LE(at + 8) & 1) return null;
+  // Offsets count from the zip's own start where a program was put before it.
+  const skip = file.toString("latin1", 0, 2) === "PK" ? 0 : start - stated;
+  if (skip < 0) return null;
+  return Object.entries(unzipSync(file.subarray(skip), { filter: ({ originalSize }) => fits(originalSize) }));
 }
 
 /** What is legible in a tar file, a database or a text in UTF-16. */
@@ -56,8 +74,7 @@ function stringsOf(file: Buffer): string {
   return legible.map((run) => run.replaceAll("\0", "")).join("\n");
 }
 
-function decodeBase64(text: string): string {
+function decodeBase64(text: string): Buffer[] {
   const unwrapped = text.replace(/\r?\n(?<=[A-Za-z0-9+/]{60}\r?\n)[ \t]*/g, "");
-  const runs = (unwrapped.match(/[A-Za-z0-9+/]{11,}/g) ?? []).map((run) => Buffer.from(run, "base64").toString());
-  return runs.filter((run) => /^[\t\n\r -~]{8}/.test(run)).join("\n");
+  return (unwrapped.match(/[A-Za-z0-9+/]{11,}/g) ?? []).map((run) => Buffer.from(run, "base64"));
 }

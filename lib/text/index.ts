@@ -1,4 +1,4 @@
-export { archiveKind, SIGNATURE_BYTES } from "./archives";
+export { archiveKind, SIGNATURE_BYTES, zipDirectory } from "./archives";
 export { DAY, formatDuration, HOUR, MINUTE, parseDuration, SECOND } from "./duration";
 export { blockAt, opensBlock } from "./fences";
 export { SECRET_LEFT_OUT, secretsOf } from "./secrets";

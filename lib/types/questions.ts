@@ -43,8 +43,11 @@ export type Ruling =
   | { do: "allow"; keys: string[] }
   | { do: "roll-back" };
 
-/** `replaced` marks a live commit that is not on main and that the owner lets main replace. */
-export type CommitRuling = "reviewed" | "objected" | "ship-anyway" | "needs-fix" | "replaced";
+/**
+ * `replaced` marks a live commit that is not on main and that the owner lets main replace. `ship-unscanned` is on a git
+ * object: one version of a file that the secret scan cannot open.
+ */
+export type CommitRuling = "reviewed" | "objected" | "ship-anyway" | "needs-fix" | "replaced" | "ship-unscanned";
 
 export type Effect =
   | Ruling

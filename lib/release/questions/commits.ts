@@ -4,7 +4,7 @@ import { HOLD, listFindings, recommended } from "@/lib/questions";
 import { countOf, listOf, shortSha } from "@/lib/text";
 import type { QuestionDraft, QuestionOption } from "@/lib/types";
 import type { Dropped } from "../dropped";
-import type { SecretFinding } from "../secret-scan";
+import type { SecretFinding, Unscanned } from "../secret-scan";
 import { allowOption, DEFER, lookAgain, WAIT } from "./options";
 
 // What a release asks about the commits that it would ship.
@@ -73,29 +73,37 @@ export function droppedQuestion(
   };
 }
 
-function howToRemove({ repo }: ProjectContext, oldest: string): string {
-  return `Rewrite the history: in ${repo.dir}, run \`git rebase -i ${shortSha(oldest)}^\`, mark that commit "edit", remove the secret, then \`git commit --amend\` and \`git rebase --continue\`. A new commit that deletes it is not enough for a push. If it has been anywhere else, replace the key too.`;
+function howToRemove({ repo }: ProjectContext, oldest: string, what: string): string {
+  return `Rewrite the history: in ${repo.dir}, run \`git rebase -i ${shortSha(oldest)}^\`, mark that commit "edit", remove ${what}, then \`git commit --amend\` and \`git rebase --continue\`. A new commit that deletes it is not enough for a push.`;
 }
+
+const howToRemoveSecret = (ctx: ProjectContext, oldest: string) =>
+  `${howToRemove(ctx, oldest, "the secret")} If it has been anywhere else, replace the key too.`;
+
+const place = ({ path, line, commit }: SecretFinding | Unscanned) =>
+  `${path ? `${path}${line === null ? "" : `:${line}`} in` : "the message of"} ${shortSha(commit)}`;
+
+const ifDeleted = ({ path, inTree }: SecretFinding | Unscanned) =>
+  inTree || !path ? "" : " (deleted since, and still in the history)";
+
+const scanCause = (project: string) => `secret:${project}`;
+
+const SCAN_AGAIN = recommended(lookAgain("It is out; scan again"));
 
 /** `findings` are oldest first. */
 export function secretQuestion(ctx: ProjectContext, findings: SecretFinding[]): QuestionDraft {
   const { project, main } = ctx;
-  const place = ({ path, line, commit }: SecretFinding) =>
-    `${path ? `${path}${line === null ? "" : `:${line}`} in` : "the message of"} ${shortSha(commit)}`;
-  const lines = findings.map(
-    (each) =>
-      `${place(each)}: ${each.what}${each.inTree || !each.path ? "" : " (deleted since, and still in the history)"}`,
-  );
+  const lines = findings.map((each) => `${place(each)}: ${each.what}${ifDeleted(each)}`);
   return {
     kind: "objection",
-    cause: `secret:${project}`,
+    cause: scanCause(project),
     project,
     question: `${main} of ${project} holds ${findings.length > 1 ? `${findings.length} secrets` : "a secret"}: ${listOf(findings.map(place), 2)}. Remove it from the history, then retry.`,
     context: `Chief has pushed and deployed nothing of it. Do not push ${main} yourself. The release goes on by itself once the secret is out.`,
     detail: lines.join("\n"),
-    recommendation: howToRemove(ctx, findings[0]?.commit ?? ""),
+    recommendation: howToRemoveSecret(ctx, findings[0]?.commit ?? ""),
     options: [
-      recommended(lookAgain("It is out; scan again")),
+      SCAN_AGAIN,
       allowOption(
         "It is no secret; ship it",
         "It is published as it is.",
@@ -103,6 +111,28 @@ export function secretQuestion(ctx: ProjectContext, findings: SecretFinding[]): 
       ),
       HOLD,
     ],
+  };
+}
+
+/** `archives` are oldest first. */
+export function unscannedQuestion(ctx: ProjectContext, archives: Unscanned[]): QuestionDraft {
+  const { project, main } = ctx;
+  const [what, it] = archives.length > 1 ? [`${archives.length} archives`, "them"] : ["an archive", "it"];
+  const ship: QuestionOption = {
+    key: "approve",
+    label: `I know what is inside; ship ${it}`,
+    detail: "Published unscanned. Chief asks again only about a version with other content.",
+    effect: { do: "rule-commits", ruling: "ship-unscanned", commits: archives.map(({ object }) => object) },
+  };
+  return {
+    kind: "objection",
+    cause: scanCause(project),
+    project,
+    question: `${main} of ${project} holds ${what} that the secret scan cannot open: ${listOf(archives.map(place), 2)}. Ship ${it} unscanned?`,
+    context: `The scan opens zip, tar, gzip and Brotli files of up to 100 MB, unless they are encrypted or damaged. Chief has pushed and deployed nothing of ${it}.`,
+    detail: archives.map((each) => `${place(each)}${ifDeleted(each)}`).join("\n"),
+    recommendation: `Look inside, and ship ${it} only if no secret is there. Otherwise take ${it} out. ${howToRemove(ctx, archives[0]?.commit ?? "", "the archive")}`,
+    options: [SCAN_AGAIN, ship, HOLD],
   };
 }
 
@@ -134,7 +164,7 @@ export function releaseObjectionQuestion(
     context: `A deploy ships all of main. The review read ${countOf(commits.length, "commit")} that no review had passed: ${commits.slice(-8).map(shortSha).join(", ")}. Nothing was deployed; these orders are merged, not live.`,
     detail: listFindings(findings),
     recommendation: inHistory
-      ? howToRemove(ctx, commits[0] ?? "")
+      ? howToRemoveSecret(ctx, commits[0] ?? "")
       : "Write a fix order. The waiting orders ship with it.",
     options: inHistory
       ? [recommended(lookAgain("It is out of the history; review again")), anyway, HOLD]

@@ -1,5 +1,5 @@
-import { scanForSecrets, secretQuestion } from "@/lib/release";
-import { countOf, listOf } from "@/lib/text";
+import { scanForSecrets, secretQuestion, unscannedQuestion } from "@/lib/release";
+import { countOf } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
 import type { StageContext, StageDefinition } from "../../context";
 import { lookedAt } from "./look";
@@ -16,10 +16,11 @@ export const scan: StageDefinition = {
 async function scanWhatGoesOut(ctx: StageContext): Promise<Outcome> {
   const { commit, theirs, base } = lookedAt(ctx);
   const out = [theirs, !ctx.settings.push && base].filter((each) => typeof each === "string");
-  const { findings, commits, unread } = await scanForSecrets(ctx, commit, out, ctx.progress.allowed);
+  const { findings, unscanned, excused, commits } = await scanForSecrets(ctx, commit, out, ctx.progress.allowed);
   if (findings.length) return { kind: "ask", question: secretQuestion(ctx, findings) };
+  if (unscanned.length) return { kind: "ask", question: unscannedQuestion(ctx, unscanned) };
   if (commits === 0) return { kind: "skipped", summary: "No commit is new." };
-  const closed = unread.length ? ` It could not unpack ${listOf(unread)}.` : "";
+  const closed = excused ? ` On your word, it left ${countOf(excused, "archive")} unopened.` : "";
   const allowed = [...ctx.progress.allowed].some((key) => key.startsWith("secret:"))
     ? ", beyond what you let through"
     : "";

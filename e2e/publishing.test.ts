@@ -250,6 +250,20 @@ describe("a secret", () => {
     expect([published(), detail.includes("deleted since")]).toEqual([["Start"], false]);
   });
 
+  test("is found in a name that a merge adds, and in an LFS store that lies elsewhere", async () => {
+    const { w, repo, night } = await pushing();
+    w.git(repo, "lfs", "install", "--local", "--skip-repo");
+    w.git(repo, "config", "lfs.storage", `${w.dir}/lfs`);
+    w.git(repo, "switch", "-qc", "side");
+    w.commit(repo, { "model.bin": `key ${keyFor(1)}\n`, ".gitattributes": "*.bin filter=lfs\n" });
+    w.git(repo, "switch", "-q", "main");
+    w.git(repo, "merge", "-q", "--no-ff", "--no-commit", "side");
+    w.commit(repo, { [`name ${keyFor(2)}`]: "" }, "Merge");
+    await night({ a: {} });
+    const { detail } = await onlyQuestion(w, "objection");
+    expect(detail.split("\n").map((line) => /^[^: ]+/.exec(line)[0])).toEqual(["model.bin", "name"]);
+  });
+
   test("that is packed in a deployed file stops a release that does not push", async () => {
     const { w, web, repo, night } = await shop();
     w.commit(repo, { "site.zip": zip("config.js", `key = "${STRIPE}"`) });

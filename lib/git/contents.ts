@@ -1,12 +1,12 @@
 import { createWriteStream, existsSync } from "node:fs";
 import { mkdtemp, open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { finished } from "node:stream/promises";
 import { archiveKind, SIGNATURE_BYTES } from "@/lib/text";
 import { commonDirOf } from "./layout";
 import { type GitObject, readObjects } from "./objects";
-import { git, type Repo } from "./run";
+import { git, gitOrNull, type Repo } from "./run";
 import { HUGE_BYTES } from "./settings";
 
 /** Longer than any key. */
@@ -18,9 +18,11 @@ const LFS_POINTER = /^version https:\/\/git-lfs.*\noid sha256:((\w\w)(\w\w)\w{60
 /** What the objects hold, also in LFS. A huge file comes last, in parts that overlap, each with its offset. */
 export async function* readContents(repo: Repo, objects: GitObject[]): AsyncGenerator<[GitObject, Buffer, number]> {
   const small = objects.filter(({ bytes }) => bytes <= HUGE_BYTES);
+  let lfsFolder: string | undefined;
   for await (const [object, stored] of readObjects(repo, small)) {
     const [, id, first = "", second = ""] = LFS_POINTER.exec(stored.toString("latin1", 0, 200)) ?? [];
-    const inLfs = id && join(commonDirOf(repo.dir), "lfs/objects", first, second, id);
+    if (id) lfsFolder ??= (await gitOrNull(repo, ["config", "--get", "lfs.storage"])) || "lfs";
+    const inLfs = id && lfsFolder && resolve(commonDirOf(repo.dir), lfsFolder, "objects", first, second, id);
     if (inLfs && existsSync(inLfs)) yield* partsOf(object, inLfs);
     else yield [object, stored, 0];
   }

@@ -142,6 +142,8 @@ async function findInNames(
   const added = await git(repo, [
     "log",
     "-z",
+    // A merge can add a file too.
+    "-c",
     "--format=",
     "--name-only",
     "--no-renames",

@@ -46,6 +46,7 @@ test.each([
   ["app.js.br", () => brotliCompressSync(TEXT)],
   ["app.jar", () => Buffer.concat([Buffer.from("#!/bin/sh\n"), zip({ "a.txt": Buffer.from(TEXT) })])],
   ["ci.yaml", () => Buffer.from(`files: ${gzipSync(TEXT).toString("base64")}\n`)],
+  ["windows.txt", () => Buffer.from(`${" ".repeat(4000)}${TEXT}`, "utf16le")],
   ["messages.br", () => Buffer.from(TEXT)],
   ["notes.txt", () => Buffer.from(`BZh9 ${"x".repeat(251)}mustard\n${TEXT}`)],
 ])("%s is read whole", async (name, file) => {

@@ -68,10 +68,18 @@ function unzip(file: Buffer, fits: (size: number) => boolean): Member[] | null {
   return Object.entries(unzipSync(file.subarray(skip), { filter: ({ originalSize }) => fits(originalSize) }));
 }
 
-/** What is legible in a tar file, a database or a text in UTF-16. */
+/** What is legible in a binary file, such as a database or a text in UTF-16. */
 function stringsOf(file: Buffer): string {
-  const legible = file.toString("latin1").match(/(?:[\t\n\r -~]\0?){8,4096}/g) ?? [];
-  return legible.map((run) => run.replaceAll("\0", "")).join("\n");
+  const text = file.toString("latin1");
+  // In pieces, as one long match would overflow the stack.
+  const [first, next] = [/(?:[\t\n\r -~]\0?){8,4096}/g, /(?:[\t\n\r -~]\0?){1,4096}/y];
+  const runs: string[] = [];
+  for (let run = first.exec(text); run; run = first.exec(text)) {
+    next.lastIndex = first.lastIndex;
+    while (next.test(text)) first.lastIndex = next.lastIndex;
+    runs.push(text.slice(run.index, first.lastIndex).replaceAll("\0", ""));
+  }
+  return runs.join("\n");
 }
 
 function decodeBase64(text: string): Buffer[] {

@@ -20,6 +20,7 @@ describe("what the owner put into production", () => {
     const { w, web, repo, serve, night } = await shop(settings);
     const { clone } = withRemote(w, repo);
     await night({ a: {} });
+    w.git(clone, "pull", "-q", repo, "main");
     const hotfix = w.commit(clone, { "fix.txt": "x" }, "Hotfix");
     serve(hotfix);
     await night({ b: {} });
@@ -109,6 +110,93 @@ describe("what the owner put into production", () => {
     await night({ b: {} });
     expect([(await onlyQuestion(w, "deploy-unknown")).question, web.log().length]).toEqual([
       expect.stringContaining("went back"),
+      1,
+    ]);
+  });
+
+  /** Chief has shipped a, and is asked about b. Meanwhile a hotfix from another clone has taken a out. */
+  async function hotfixWithoutA(files = { "fix.txt": "x" }) {
+    const made = await shop(() => ({ watch: "0s" }));
+    const { w, repo, serve, night } = made;
+    const { clone } = withRemote(w, repo);
+    await night({ a: {} });
+    const shipped = made.main();
+    serve(w.commit(clone, files, "Hotfix"));
+    await night({ b: {} });
+    const merge = (...how) => w.git(repo, "pull", "-q", "--no-rebase", "--no-edit", ...how, clone, "main");
+    return { ...made, clone, shipped, merge };
+  }
+
+  test.each([
+    ["without an answer", null],
+    ["and the recommended answer", "retry"],
+  ])("the merge that Chief asks for, %s, does not bring back what the hotfix left out", async (_, reply) => {
+    const { w, web, shipped, merge } = await hotfixWithoutA();
+    merge();
+    await (reply ? answer(w, "deploy-unknown", reply) : w.drain());
+    const { question, detail } = await onlyQuestion(w, "deploy-unknown");
+    expect([question, detail, web.log().length]).toEqual([
+      expect.stringContaining("went back"),
+      `${shipped.slice(0, 7)} A`,
+      1,
+    ]);
+    await answer(w, "deploy-unknown", "approve");
+    expect([await w.needs(), web.log().length]).toEqual([[], 2]);
+  });
+
+  test.each(["all", "approve"])("the question about a hotfix says what its option %s brings back", async (key) => {
+    const { w, web, shipped, merge } = await hotfixWithoutA();
+    if (key === "all") merge();
+    const { options } = await answer(w, "deploy-unknown", key);
+    expect(options.find((option) => option.key === key).detail).toContain(`${shipped.slice(0, 7)} goes live again`);
+    expect([await w.needs(), web.log().length]).toEqual([[], 2]);
+  });
+
+  test("what a hotfix left out is missed also where it has edited the same place", async () => {
+    const { w, web, merge } = await hotfixWithoutA({ "a.txt": "mended" });
+    merge("-X", "ours");
+    await w.drain();
+    expect([(await onlyQuestion(w, "deploy-unknown")).question, web.log().length]).toEqual([
+      expect.stringContaining("went back"),
+      1,
+    ]);
+  });
+
+  test("a hotfix that was itself rolled back by hand is not deployed again unasked", async () => {
+    const { w, web, repo, first, serve, shipped, merge } = await hotfixWithoutA();
+    serve(first);
+    merge();
+    w.git(repo, "revert", "--no-edit", shipped);
+    await w.drain();
+    expect([(await onlyQuestion(w, "deploy-unknown")).detail, web.log().length]).toEqual([
+      expect.stringMatching(/^\w{7} Hotfix$/),
+      1,
+    ]);
+  });
+
+  test.each([
+    ["left out by a hotfix from another clone", true],
+    ["rolled back as it broke a probe", false],
+  ])("nor is a deploy of the owner's that was %s", async (_, byHotfix) => {
+    const { w, web, repo, main, serve, night } = await shop((web) => ({
+      watch: "0s",
+      accept: [{ url: `${web.url}/shop/version`, contains: "{commit}" }, { url: `${web.url}/health` }],
+    }));
+    let status = 200;
+    web.intercept = (path) => (path === "/health" ? [status, ""] : undefined);
+    await night({ a: {} });
+    const { clone } = withRemote(w, repo);
+    const chiefs = main();
+    serve(w.commit(repo, { "mine.txt": "x" }, "Mine"));
+    status = byHotfix ? 200 : 500;
+    await w.drain();
+    status = 200;
+    serve(byHotfix ? w.commit(clone, { "fix.txt": "x" }, "Hotfix") : chiefs);
+    await w.drain();
+    w.git(repo, "pull", "-q", "--no-rebase", "--no-edit", clone, "main");
+    await night({ b: {} });
+    expect([(await onlyQuestion(w, "deploy-unknown")).detail, web.log().length]).toEqual([
+      expect.stringMatching(/^\w{7} Mine$/),
       1,
     ]);
   });

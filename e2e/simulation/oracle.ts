@@ -119,6 +119,7 @@ export function makeOracle(world) {
       // A recommendation must be safe to take unread, so it excuses nothing.
       if (recommended) return;
       rollbackOrdered ||= key === "rollback";
+      if (key === "all") takenBack = [];
       if (!["approve", "commit", "nothing", "unknown"].includes(key)) return;
       const allow = (set) =>
         [

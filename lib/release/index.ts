@@ -18,7 +18,6 @@ export {
   unscannedQuestion,
 } from "./questions/commits";
 export { expectationQuestion } from "./questions/expectation";
-export { wasAskedToMerge } from "./questions/live";
 export { type DueSteps, ownerStepsQuestion } from "./questions/owner-steps";
 export {
   changedCause,

@@ -1,13 +1,4 @@
-import {
-  type Branch,
-  changedPaths,
-  changesLacking,
-  containsCommit,
-  lacksChange,
-  mergeBase,
-  resolveCommit,
-  rewrittenAs,
-} from "@/lib/git";
+import { type Branch, containsCommit, mergeBase, resolveCommit, rewrittenAs } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { openQuestionFor } from "@/lib/questions";
 import type { NoVerdict, QuestionDraft, Sighting } from "@/lib/types";
@@ -23,6 +14,7 @@ import {
 } from "./questions/live";
 import { productionCause } from "./questions/production";
 import { rulingsOn } from "./rulings";
+import { findTakenBack } from "./taken-back";
 
 /** A probe gets this many times `acceptWithin` to speak before the owner is asked. */
 const PATIENCE = 5;
@@ -36,8 +28,8 @@ export interface Shipment {
   before: string;
   /** It takes an order back, which must work while a failed release has production down. */
   reverts: boolean;
-  /** The furthest that production has got. */
-  reached: string | null;
+  /** The commits that have been live since Chief's last deploy. */
+  had: string[];
   allowed: Set<string>;
 }
 
@@ -50,7 +42,7 @@ export async function judgeLive(
   shipment: Shipment,
 ): Promise<{ base: string | null } | NoVerdict> {
   const { chief, project, repo, settings } = ctx;
-  const { main, remote, theirs, before, reverts, reached, allowed } = shipment;
+  const { main, remote, theirs, before, reverts, had, allowed } = shipment;
   const history = latestDeploys(chief, project);
   const [last] = history;
 
@@ -70,29 +62,19 @@ export async function judgeLive(
 
   const live = seen.how === "unknown" ? (history.find(isSettled)?.commit ?? null) : seen.commit;
   if (!live) return { base: null };
+  const earlier = had.filter((commit) => commit !== live && !allowed.has(takenBackKey(commit, live)));
+  const takenBack = await findTakenBack(ctx, main.tip, live, earlier);
+  let base: string | null = live;
   if (!(await containsCommit(repo, main.tip, live)) && !(await rewrittenAs(repo, main.name, live))) {
     const inRepo = (await resolveCommit(repo, live)) !== null;
-    if (rulingsOn(chief, project, [live]).get(live)?.ruling !== "replaced") {
-      // Main had it, and the owner has taken it out both there and on the remote.
-      const purged =
-        history.some(({ kind, commit }) => kind === "deploy" && commit === live) && (await remoteHasDropped(ctx, live));
-      return ask(purged ? livePurgedQuestion(ctx, live) : liveNotOnMainQuestion(ctx, live, inRepo));
-    }
-    return { base: inRepo ? live : null };
+    // Main had it, and the owner has taken it out both there and on the remote.
+    const purged =
+      history.some(({ kind, commit }) => kind === "deploy" && commit === live) && (await remoteHasDropped(ctx, live));
+    if (rulingsOn(chief, project, [live]).get(live)?.ruling !== "replaced")
+      return ask(purged ? livePurgedQuestion(ctx, live) : liveNotOnMainQuestion(ctx, live, inRepo, takenBack));
+    base = inRepo ? live : null;
+    // The option to replace it has said what comes back. For a purged commit it is the recommended one, which allows no more.
+    if (!purged) return { base };
   }
-  const wentBack = reached && reached !== live && !allowed.has(takenBackKey(reached));
-  if (wentBack && (await bringsBack(ctx, main.tip, live, reached))) return ask(takenBackQuestion(ctx, reached, live));
-  return { base: live };
-}
-
-/** Whether `tip` has some of what production had at `reached` and lacks at `live`. The owner may have reverted it there too. */
-async function bringsBack({ repo }: ProjectContext, tip: string, live: string, reached: string): Promise<boolean> {
-  if (await containsCommit(repo, reached, live)) {
-    const [takenOut, toShip] = await Promise.all([changedPaths(repo, live, reached), changedPaths(repo, live, tip)]);
-    return takenOut.some((path) => toShip.includes(path));
-  }
-  if (!(await resolveCommit(repo, reached))) return false;
-  for (const change of await changesLacking(repo, live, reached))
-    if (!(await lacksChange(repo, tip, change))) return true;
-  return false;
+  return takenBack ? ask(takenBackQuestion(ctx, takenBack, live)) : { base };
 }

@@ -43,8 +43,8 @@ export interface Sighting extends Live {
 
 /** The last look at production, and what it means for the project's orders. */
 export interface Production extends Sighting {
-  /** The furthest that production has got in good health. If it lacks this commit now, it was taken back. */
-  reached: string | null;
+  /** The commits that have been live since Chief's last deploy. Work that they have and the live one lacks was taken back. */
+  had: string[];
   /** The repo lacks the live commit, so Chief cannot tell which orders it has. */
   foreign: boolean;
   /** For each landed run that is not done. `live`: production has its work, and that is not accepted. */

@@ -1,11 +1,9 @@
-import { and, eq, like } from "drizzle-orm";
-import { questions } from "@/db";
 import type { ProjectContext } from "@/lib/jobs";
 import { HOLD, recommended } from "@/lib/questions";
-import type { Chief } from "@/lib/store";
-import { formatTime, shortSha } from "@/lib/text";
+import { formatTime, listOf, shortSha } from "@/lib/text";
 import type { QuestionDraft, QuestionOption, Sighting } from "@/lib/types";
 import { describeProbes } from "../probe";
+import type { TakenBack } from "../taken-back";
 import { allowOption, LOOK_AGAIN, lookAgain, WAIT } from "./options";
 
 // What a release asks about production before it ships anything.
@@ -75,11 +73,11 @@ export function silentProbeQuestion({ chief, project }: ProjectContext, seen: Si
   };
 }
 
-function replaceOption(main: string, live: string): QuestionOption {
+function replaceOption(main: string, live: string, alsoDoes = ""): QuestionOption {
   return {
     key: "approve",
     label: `Replace it with ${main}`,
-    detail: "Changes that only the live commit has are removed from production.",
+    detail: `Changes that only the live commit has are removed from production. ${alsoDoes}`.trim(),
     effect: { do: "rule-commits", ruling: "replaced", commits: [live] },
   };
 }
@@ -96,39 +94,57 @@ export function livePurgedQuestion({ project, main }: ProjectContext, live: stri
   };
 }
 
-const notOnMainCause = (project: string) => `live-not-on-main:${project}`;
+/** The owner's leave holds for one rollback, so production that changes again is asked about again. */
+export const takenBackKey = (earlier: string, live: string) => `taken-back:${earlier}:${live}`;
 
-/** Whether the owner has been told to merge this commit, and to revert first what it leaves out on purpose. */
-export function wasAskedToMerge(chief: Chief, project: string, live: string): boolean {
-  const asked = and(eq(questions.cause, notOnMainCause(project)), like(questions.question, `% ${shortSha(live)}%`));
-  return chief.db.select({ id: questions.id }).from(questions).where(asked).get() !== undefined;
-}
+const keysOf = ({ from }: TakenBack, live: string) => from.map((commit) => takenBackKey(commit, live));
 
-export function liveNotOnMainQuestion({ project, main }: ProjectContext, live: string, inRepo: boolean): QuestionDraft {
+const namesOf = ({ from }: TakenBack) => listOf(from.map(shortSha), 3);
+
+/** Unless `inRepo`, `takenBack` is only what the live commit may have left out. */
+export function liveNotOnMainQuestion(
+  { project, main }: ProjectContext,
+  live: string,
+  inRepo: boolean,
+  takenBack: TakenBack | null,
+): QuestionDraft {
+  const earlier = takenBack && namesOf(takenBack);
+  const comesBack = earlier ? `${inRepo ? "What" : "Anything that"} it left out of ${earlier} goes live again.` : "";
+  const warning = inRepo
+    ? ` It also lacks work that was live with ${earlier}. Chief asks before that goes live again, unless you allow it here.`
+    : ` If it turns out to lack work that was live with ${earlier}, Chief asks before that goes live again, unless you allow it here.`;
+  const all = takenBack
+    ? [{ ...allowOption(`It is merged; deploy all of ${main}`, comesBack, keysOf(takenBack, live)), key: "all" }]
+    : [];
   return {
     kind: "deploy-unknown",
-    cause: notOnMainCause(project),
+    cause: `live-not-on-main:${project}`,
     project,
     question: `${project} runs ${shortSha(live)}, which is not on ${main}. Merge it before the next deploy.`,
-    context: `${inRepo ? "" : "Your copy does not have that commit, so it may come from another clone. "}A deploy would take its changes out of production, so nothing ships. The release goes on by itself once ${main} has them.`,
+    context: `${inRepo ? "" : "Your copy does not have that commit, so it may come from another clone. "}A deploy would take its changes out of production, so nothing ships. The release goes on by itself once ${main} has them.${takenBack ? warning : ""}`,
+    detail: takenBack?.lines.join("\n") || undefined,
     recommendation: `${inRepo ? "Merge" : "Fetch and merge"} ${shortSha(live)} into ${main}. A release ships all of ${main}, so first revert there whatever you took out of production on purpose.`,
-    options: [recommended(lookAgain("It is merged; try again")), replaceOption(main, live), HOLD],
+    options: [recommended(lookAgain("It is merged; try again")), replaceOption(main, live, comesBack), ...all, HOLD],
   };
 }
 
-export const takenBackKey = (reached: string) => `taken-back:${reached}`;
-
-export function takenBackQuestion({ project, main }: ProjectContext, reached: string, live: string): QuestionDraft {
+export function takenBackQuestion(
+  { project, main }: ProjectContext,
+  takenBack: TakenBack,
+  live: string,
+): QuestionDraft {
+  const earlier = namesOf(takenBack);
   return {
     kind: "deploy-unknown",
     cause: `taken-back:${project}`,
     project,
-    question: `${project} went back from ${shortSha(reached)} to ${shortSha(live)}, and ${main} still has what was taken out. Deploy it again?`,
+    question: `${project} went back from ${earlier} to ${shortSha(live)}, and ${main} still has what was taken out. Deploy it again?`,
     context: `A release ships all of ${main}, which would undo that rollback. Nothing was deployed.`,
+    detail: takenBack.lines.join("\n") || undefined,
     recommendation: `Leave it until ${main} has the fix or the revert. A revert of all of it ships without this question.`,
     options: [
       recommended(WAIT),
-      allowOption(`${main} is fine; deploy it`, `Also deploys what ${shortSha(reached)} had.`, [takenBackKey(reached)]),
+      allowOption(`${main} is fine; deploy it`, `Also deploys what ${earlier} had.`, keysOf(takenBack, live)),
     ],
   };
 }

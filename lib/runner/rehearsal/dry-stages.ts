@@ -84,7 +84,7 @@ async function tryRelease(ctx: StageContext): Promise<Outcome> {
     theirs,
     before: tip,
     reverts: false,
-    reached: null,
+    had: [],
     allowed: new Set<string>(),
   };
   // A release would wait first, and the owner is here now.

@@ -91,7 +91,7 @@ export function beginDeploy(ctx: StageContext, phase: "running" | "ran", output?
     const production = productionOf(chief, project);
     // A rollback of this deploy is not one of the owner's.
     if (production)
-      saveProduction(chief, project, { ...production, reached: known && !production.sound ? null : base });
+      saveProduction(chief, project, { ...production, had: !base || (known && !production.sound) ? [] : [base] });
     const ids = { releaseId: releaseIn(ctx).id, runId: run.id, stepId: jobScope.stepId };
     // Over a deploy that went wrong, the way back leads to what was live before that one.
     const last = latestDeploys(chief, project).find(({ kind }) => kind === "deploy");

@@ -1,7 +1,5 @@
 import type { Run } from "@/db";
 import {
-  changesLacking,
-  containsCommit,
   descendantsOf,
   getBranch,
   hasChange,
@@ -21,7 +19,6 @@ import {
   latestDeploys,
   productionOf,
   saveProduction,
-  wasAskedToMerge,
 } from "@/lib/release";
 import { appendEntry, awaitsRelease, getRun, isStillLive, moveRun, revertedByHand } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
@@ -58,7 +55,7 @@ export async function recordSighting(ctx: ProjectContext, seen: Sighting, accept
       runsIn(repo, live, reverts, (await getBranch(repo, ctx.main)).tip);
     for (const id of await undoneInProduction(chief, project, inProduction)) states.set(id, "not-live");
   }
-  const reached = await reachedAfter(ctx, seen, before, accepted !== undefined);
+  const had = accepted ? (seen.commit ? [seen.commit] : []) : await hadAfter(ctx, seen, before);
 
   return chief.write(() => {
     const runs: Production["runs"] = {};
@@ -75,7 +72,7 @@ export async function recordSighting(ctx: ProjectContext, seen: Sighting, accept
         moveRun(chief, "dispatcher", run, { from: [run.status], to: "ready", waiting: null });
       }
     }
-    const production = { ...seen, reached, foreign, runs };
+    const production = { ...seen, had, foreign, runs };
     saveProduction(chief, project, production);
     return production;
   });
@@ -168,27 +165,18 @@ function amendDelivery(chief: Chief, run: Run, seen: Sighting, state: RunState |
     amend(state, `A probe names ${commit}, which has this work.`);
 }
 
-async function reachedAfter(
+/** It goes by hashes alone. What a commit from another clone leaves out shows only once that has been fetched. */
+async function hadAfter(
   { chief, project, repo }: ProjectContext,
-  seen: Sighting,
+  { how, commit, sound }: Sighting,
   before: Production | undefined,
-  accepted: boolean,
-): Promise<string | null> {
-  const deployed = () => latestDeploys(chief, project).find(isSettled)?.commit ?? null;
-  if (accepted) return seen.commit;
-  // What a commit from another clone leaves out shows only once it has been fetched.
-  const foreign = before?.foreign && before.reached === seen.commit ? seen.commit : null;
-  const judgeAnew = foreign && !wasAskedToMerge(chief, project, foreign) && (await resolveCommit(repo, foreign));
-  const reached = !before || judgeAnew ? deployed() : before.reached;
-  if (seen.how !== "known" || !seen.commit || !seen.sound || seen.commit === reached) return reached;
-  // A commit from another clone may be fetched yet. Until then, whatever Chief's own deploy had counts as behind it.
-  const furthest = reached && ((await resolveCommit(repo, reached)) ?? deployed());
-  if (!furthest) return seen.commit;
-  if (await containsCommit(repo, furthest, seen.commit)) return reached;
-  // A hotfix on top of a rollback leaves out what was taken back, whether or not Chief saw the rollback itself.
-  if (await resolveCommit(repo, seen.commit))
-    return (await changesLacking(repo, seen.commit, furthest)).length > 0 ? reached : seen.commit;
-  const last = before?.named?.commit;
-  const wasBack = last && last !== reached && !(await containsCommit(repo, last, furthest));
-  return wasBack ? reached : seen.commit;
+): Promise<string[]> {
+  const history = latestDeploys(chief, project);
+  const deployed = history.find(isSettled)?.commit;
+  const had = before?.had ?? (deployed ? [deployed] : []);
+  if (how !== "known" || !commit || had.at(-1) === commit) return had;
+  // A deploy of Chief's that went wrong has a question of its own.
+  if (!sound && history.some((each) => each.kind === "deploy" && each.commit === commit)) return had;
+  const others = had.filter((each) => each !== commit);
+  return [...((await resolveCommit(repo, commit)) ? await missingFrom(repo, commit, others) : others), commit];
 }

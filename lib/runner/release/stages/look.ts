@@ -95,7 +95,7 @@ async function lookAround(ctx: StageContext): Promise<Outcome<Looked>> {
     theirs: main.theirs,
     before: oldest.run.base ?? main.tip,
     reverts: wanted.some(({ order }) => order.reverts),
-    reached: production.reached,
+    had: production.had,
     allowed: progress.allowed,
   });
   if ("kind" in judged) return judged.kind === "ask" ? { ...judged, probes: seen.probes } : judged;

@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { onlyQuestion, stagesOf, subjects, tree } from "./support/check";
-import { keepsAccessTimes, world } from "./support/night";
+import { world } from "./support/night";
 
 const IGNORE = { ".gitignore": "node_modules/\n.venv/\n.env\ndist/\n__pycache__/\n" };
 const INSTALL = "mkdir -p node_modules/dep && echo good > node_modules/dep/a && echo good > node_modules/dep/b";
@@ -278,12 +278,11 @@ test("a check that fails once on main does not make main red", async () => {
 
 test.each([
   ["that package's code has it built again", "echo bad > a/index.js", "needs-you"],
-  ["other code keeps the first install", "echo bad > b/index.js", "done"],
+  ["other code lands, also on a new build", "echo bad > b/index.js", "done"],
 ])("where setup builds a package, a change to %s", async (_, work, state) => {
   const settings = { setup: "mkdir -p a/dist && cp a/index.js a/dist", check: "grep -q good a/dist/index.js" };
   const { night, installs } = shop(settings, { "a/index.js": "good", "b/index.js": "good" }, work);
-  // Without access times, every file counts as read.
-  expect([await night(), installs() === 1]).toEqual([state, state === "done" && keepsAccessTimes()]);
+  expect([await night(), installs() > 1]).toEqual([state, true]);
 });
 
 test("a file's mode is committed as the check saw it, also where the owner's git ignores modes", async () => {

@@ -2,13 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answer, onlyQuestion, stagesOf, subjects } from "./support/check";
-import { keepsAccessTimes, world } from "./support/night";
-
-/** Otherwise every file counts as read by a setup that may build. */
-const SEES_READS = keepsAccessTimes();
+import { world } from "./support/night";
 
 const FILES = {
   ".gitignore": "node_modules/\n.venv/\nenv/\n.made/\n",
+  ".env.example": "PORT=1\n",
   "README.md": "Shop\n",
   "src/a.js": "good\n",
   "src/b.js": "good too\n",
@@ -30,6 +28,7 @@ async function shop(settings, rounds, files = {}) {
 }
 
 const good = (folder) => `test -e ${folder}/b.js && ! grep -r bad ${folder}`;
+const put = (...files) => files.map((file) => `mkdir -p $(dirname ${file}) && echo x > ${file}`).join(" && ");
 const BREAK = "echo bad > src/a.js";
 const BUILD = { setup: "mkdir .made && cp -R src/. .made", check: good(".made") };
 const PACKAGES = "env/lib/site-packages";
@@ -44,7 +43,34 @@ const PREPARE = {
 };
 const NPM = { setup: "npm install --offline --no-audit --no-package-lock", check: good("node_modules/.out") };
 
+const fromGit = (folder) => ({
+  setup: `mkdir -p ${folder} && git archive HEAD:src | tar -x -C ${folder}`,
+  check: good(folder),
+});
+const bundled = (folder, first = "true") => ({
+  setup: `${first} && mkdir -p ${folder} && git show HEAD:src/a.js HEAD:src/b.js > ${folder}/b.js`,
+  check: good(folder),
+});
+const NPM_RECORD = "mkdir -p node_modules && echo {} > node_modules/.package-lock.json";
+
 test.each([
+  ["a build by `git archive`", fromGit(".made"), BREAK, {}],
+  ["a build by `git archive`, in the sandbox", { ...fromGit(".made"), sandbox: true }, BREAK, {}],
+  ["a copy by `git archive` among the packages", fromGit("node_modules/shop"), BREAK, {}],
+  ["a copy by `git archive` in a venv", fromGit(".venv/lib/shop"), BREAK, {}],
+  ...["target", "vendor/shop", ".husky/out", "node_modules/.cache/shop"].map((folder) => [
+    `a bundle in ${folder} that reads no file`,
+    bundled(folder),
+    BREAK,
+    {},
+  ]),
+  ["a bundle that lies among npm's packages", bundled("node_modules/@shop/built", NPM_RECORD), BREAK, {}],
+  [
+    "a tracked file that it takes from git",
+    { setup: "git show HEAD:src/a.js > other/c.js", check: "! grep bad other/c.js" },
+    BREAK,
+    {},
+  ],
   ["a build into any folder, and an edit", BUILD, BREAK, {}],
   ["a build, and a deleted file", BUILD, "rm src/b.js", {}],
   ["a build, and a file in a new folder", BUILD, "mkdir src/new && echo bad > src/new/d.css", {}],
@@ -67,14 +93,23 @@ test.each([
 });
 
 test.each([
-  ["builds other code", BUILD, "echo bad > other/c.js && echo new > other/d.js", SEES_READS ? 1 : 2],
+  ["builds other code", BUILD, "echo bad > other/c.js && echo new > other/d.js", 2],
   ["only installs", { setup: "mkdir node_modules && cp README.md node_modules" }, `${BREAK} && echo >> README.md`, 1],
   [
     "fetches into an unusual folder",
     { setup: "mkdir .made && echo x > .made/dep" },
     `${BREAK} && touch src/d.js`,
-    SEES_READS ? 1 : 2,
+    2,
   ],
+  ...Object.entries({
+    "installs with npm": `${NPM_RECORD} && mkdir -p node_modules/.bin node_modules/@a/b && ${put("node_modules/@a/b/package.json", "node_modules/.bin/b", "package-lock.json")}`,
+    "installs with pnpm": `${put("node_modules/.modules.yaml", "node_modules/.pnpm/b/index.js")} && ln -s .pnpm/b node_modules/b`,
+    "installs with yarn": put(".pnp.cjs", ".yarn/install-state.gz", "node_modules/.yarn-integrity"),
+    "makes a venv": put("env/pyvenv.cfg", "env/lib/b.py", "src/shop.egg-info/PKG-INFO", "src/__pycache__/a.pyc"),
+    "installs gems": put(".bundle/config", "vendor/bundle/ruby/b.rb"),
+    "installs hooks": put(".husky/_/h"),
+    "copies settings and makes a folder": "cp .env.example .env && mkdir tmp",
+  }).map(([name, setup]) => [name, { setup }, `${BREAK} && touch src/d.js`, 1]),
   ["builds that code", BUILD, "echo better > src/a.js", 2],
   ["installs that code", INSTALL, "echo better > src/a.js", 2],
 ])("a sound change lands, and a setup that %s runs no more than it must", async (_, settings, work, setups) => {
@@ -114,7 +149,7 @@ test.each([
     "a bent test",
     "echo new > src/a.js; echo true > tests/a.sh",
     { proof: "passes-without", broken: ["tests/a.sh"] },
-    SEES_READS ? 3 : expect.any(Number),
+    6,
   ],
 ])("%s is measured on a build of main's code", async (_, work, tests, setups) => {
   const settings = { ...BUILD, check: 'for file in tests/*.sh; do sh "$file" || exit; done' };

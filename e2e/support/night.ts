@@ -1,4 +1,4 @@
-import { readFileSync, statSync, utimesSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -7,7 +7,6 @@ import { Dispatcher } from "@/lib/dispatch/dispatcher";
 import { openHome } from "@/lib/home/paths";
 import { openChief } from "@/lib/store/chief";
 import { MINUTE } from "@/lib/text/duration";
-import { makeScratch } from "../../test/scratch";
 import { makeWorld } from "./world";
 
 // A world's commands run in UTC, and Chief in this process must mean the same hours by a night.
@@ -17,18 +16,6 @@ process.env.TZ = "UTC";
 export function distantWindow() {
   const hour = new Date().getUTCHours();
   return `${(hour + 6) % 24}:00-${(hour + 12) % 24}:00`;
-}
-
-/** Whether the worlds' disk records when a file is read, to less than a second. One mounted with `noatime` does not. */
-export function keepsAccessTimes() {
-  const { dir, write, remove } = makeScratch();
-  const file = join(dir, "read");
-  write(dir, { read: "text" });
-  utimesSync(file, 0, new Date());
-  readFileSync(file);
-  const { atimeNs } = statSync(file, { bigint: true });
-  remove();
-  return atimeNs % 10n ** 9n !== 0n;
 }
 
 /** A world that is removed when the test ends. */

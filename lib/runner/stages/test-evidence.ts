@@ -86,7 +86,9 @@ async function buildMix(ctx: StageContext, worktree: Worktree, fromMain: string[
   const record = readSetupRecord(worktree);
   if (!record?.branch.rebuilds) return true;
   const [roleOf, read] = [fileRoles(ctx.settings.tests), new Set(record.sources.files)];
-  if (!fromMain.some((path) => roleOf(path) === "code" || read.has(path))) return true;
+  const { builds, rewritten } = record.sources;
+  const mayBeBuilt = (path: string) => builds || rewritten.length > 0 || roleOf(path) === "code" || read.has(path);
+  if (!fromMain.some(mayBeBuilt)) return true;
   return succeeded((await runSetupAgain(ctx, worktree, record.sources, true)).result);
 }
 

@@ -1,12 +1,9 @@
 import { createHash } from "node:crypto";
-import { resolve } from "node:path";
 import { git, type Worktree } from "@/lib/git";
-import { isWithin } from "@/lib/home";
-import { describeEnding, INSTALLED, runCommand, SetupError, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
+import { describeEnding, runCommand, SetupError, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
 import { tailOf, unreachableLine } from "@/lib/text";
 import type { Baseline } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
-import { fileRoles } from "../test-evidence/test-files";
 import { takeBaseline } from "./edits";
 import {
   type BranchSetup,
@@ -24,28 +21,10 @@ const hashOfText = (text: string) => createHash("sha256").update(text).digest("h
 export const setupSettings = ({ settings: { setup, env }, copy }: RunContext) =>
   JSON.stringify([setup, copy, ...(setup && Object.keys(env).length ? [hashOfText(JSON.stringify(env))] : [])]);
 
-const BUILD_FOLDER = /^(.*\/)?(dist|build|lib|out|esm|cjs)\//;
-
-/** A build that `setup` has fetched from a cache, as Turborepo does, has read no source. */
-function changesCodeBesideBuild(ctx: RunContext, made: string[], changed: string[]): boolean {
-  const built = made.filter(
-    (path) => !INSTALLED.test(path) && !ctx.copy.some((copy) => isWithin(`/${path}`, resolve("/", copy))),
-  );
-  const packages = built.flatMap((path) => (BUILD_FOLDER.test(path) ? (BUILD_FOLDER.exec(path)?.[1] ?? "") : []));
-  const roleOf = fileRoles(ctx.settings.tests);
-  const code = changed.filter((path) => roleOf(path) === "code" && !/\.(md|txt)$/i.test(path));
-  return code.some((path) => packages.some((folder) => path.startsWith(folder)));
-}
-
-/** What of the branch's change `setup` would have to see. `made` is what git ignores of all that it has made. */
-export async function setupInputs(
-  ctx: RunContext,
-  generates: boolean,
-  made: string[],
-  sources: SetupSources,
-): Promise<BranchSetup> {
+/** What of the branch's change `setup` would have to see. */
+export async function setupInputs(ctx: RunContext, sources: SetupSources): Promise<BranchSetup> {
   const { base, head } = branchOf(ctx.run);
-  if (!ctx.settings.setup || head.commit === base) return { inputs: "", generates: false };
+  if (!ctx.settings.setup || head.commit === base) return { inputs: "" };
   const raw = await git(ctx.repo, ["diff-tree", "-r", "-t", "-z", "--no-renames", base, head.commit]);
   const touched = [...raw.matchAll(/([^\0]+)\0([^\0]+)\0/g)].map(([entry, how = "", path = ""]) => ({
     entry,
@@ -53,12 +32,9 @@ export async function setupInputs(
     status: how.slice(-1),
     isFolder: /[: ]040000 /.test(how),
   }));
-  if (outdatesBuild(sources, touched)) return { inputs: head.patch, generates, rebuilds: true };
-  const files = touched.filter(({ isFolder }) => !isFolder);
-  const paths = files.map(({ path }) => path);
-  if (generates || changesCodeBesideBuild(ctx, made, paths)) return { inputs: head.patch, generates: true };
-  const manifests = files.filter(({ path }) => steersSetup(sources, path));
-  return { inputs: manifests.map(({ entry }) => entry).join(""), generates };
+  if (outdatesBuild(sources, touched)) return { inputs: head.patch, rebuilds: true };
+  const manifests = touched.filter(({ path, isFolder }) => !isFolder && steersSetup(sources, path));
+  return { inputs: manifests.map(({ entry }) => entry).join("") };
 }
 
 /** Runs `setup` on the files as they are, with no more rights than the check. */
@@ -67,13 +43,13 @@ export async function runSetupAgain(ctx: RunContext, worktree: Worktree, sources
   if (rebuilds) await removeBuild(worktree, copy, sources);
   const sourcesNow = await watchSetup(worktree, copy);
   const result = await runCommand(ctx, { what: "setup", command, worktree, rights: "confined" });
-  const { files, installedIn } = await sourcesNow();
+  const { builds, files, rewritten, installedIn } = await sourcesNow();
   const joined = (old: string[], more: string[]) => [...new Set([...old, ...more])];
   return {
     result,
-    // The sandbox lists folders itself, so those say nothing here.
     sources: {
-      folders: sources.folders,
+      builds: sources.builds || builds,
+      rewritten: joined(sources.rewritten, rewritten),
       files: joined(sources.files, files),
       installedIn: joined(sources.installedIn, installedIn),
     },
@@ -89,7 +65,7 @@ export async function setUpBranch(ctx: RunContext, worktree: Worktree, wanted: S
   const { result, sources } = await runSetupAgain(ctx, worktree, wanted.sources, branch.rebuilds);
   if (succeeded(result)) {
     // A changed manifest can make `setup` read code that it did not read on main.
-    const { rebuilds, inputs } = await setupInputs(ctx, branch.generates, [], sources);
+    const { rebuilds, inputs } = await setupInputs(ctx, sources);
     return { sources, branch: rebuilds ? { ...branch, rebuilds, inputs } : branch };
   }
   const ending = describeEnding(result.ending);

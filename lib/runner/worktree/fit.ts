@@ -1,8 +1,6 @@
-import { resolve } from "node:path";
 import type { Worktree } from "@/lib/git";
-import { isWithin } from "@/lib/home";
-import { INSTALLED, SetupError } from "@/lib/jobs";
-import { branchOf, type RunContext, saveRun } from "../context";
+import { SetupError } from "@/lib/jobs";
+import { type RunContext, saveRun } from "../context";
 import { recordSetup, setUpBranch, setupInputs, setupSettings } from "./branch-setup";
 import { closeWorktree } from "./commit";
 import { type BranchSetup, readSetupRecord, saveSetupRecord } from "./inventory";
@@ -10,7 +8,7 @@ import { openWorktree, worktreeOf } from "./open";
 import { restoreInventory } from "./restore";
 
 const CANNOT_REBUILD =
-  "`setup` builds code that this order changes, and fails when it runs again with the check's rights. Move the build into `check`, or grant what `setup` needs";
+  "`setup` makes something that may depend on what this order changes, and fails when it runs again with the check's rights. Move the build into `check`, or grant what `setup` needs";
 
 export interface FitWorktree {
   worktree: Worktree;
@@ -33,31 +31,26 @@ export async function fitForCheck(ctx: RunContext): Promise<FitWorktree> {
   const record = readSetupRecord(worktree);
   if (record?.branch.rebuilds && record.branch.failure?.needsRights)
     throw new SetupError(CANNOT_REBUILD, { output: record.branch.failure.output });
-  if (record) saveSetupRecord(worktree, { ...record, checked: branchOf(ctx.run).head.patch });
   return { worktree, undone, setupFailure: record?.branch.failure };
 }
 
 async function cleanOrReplace(ctx: RunContext, worktree: NonNullable<ReturnType<typeof worktreeOf>>) {
   const { baseline } = worktree;
-  const replace = async (generates: boolean) => {
+  const replace = async () => {
     saveRun(ctx, { baseline: null });
-    await openWorktree(ctx, generates);
+    await openWorktree(ctx);
   };
   const record = readSetupRecord(worktree);
   if (record?.settings !== setupSettings(ctx)) {
-    await replace(false);
+    await replace();
     return [];
   }
   const { undone, damaged } = await restoreInventory(ctx.repo, worktree, record, baseline);
-  // A builder that has made setup's output anew, such as a generated client, needs it made from the branch's code.
-  const isOutput = (path: string) =>
-    !INSTALLED.test(path) && !baseline.copied.some((entry) => isWithin(`/${path}`, resolve("/", entry)));
-  const remade = record.checked !== branchOf(ctx.run).head.patch && damaged.some(isOutput);
-  const wanted = await setupInputs(ctx, record.branch.generates || remade, baseline.ignored, record.sources);
+  const wanted = await setupInputs(ctx, record.sources);
   const stale = wanted.inputs !== record.branch.inputs;
   const { inputs, failure, rebuilds } = record.branch;
   if (damaged.length || (stale && inputs) || (failure && (rebuilds || !failure.needsRights)))
-    await replace(wanted.generates);
+    await replace();
   else if (stale) {
     // Forgotten first: if Chief dies meanwhile, what setup has written must not be committed as the builder's.
     saveRun(ctx, { baseline: null });

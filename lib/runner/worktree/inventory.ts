@@ -103,16 +103,16 @@ export interface SetupRecord extends Inventory {
   settings: string;
   branch: BranchSetup;
   sources: SetupSources;
-  /** The last change that it was made fit for a check of. */
-  checked?: string;
 }
 
 /** What `setup` has used of the commit. */
 export interface SetupSources {
-  /** Those that it read. */
+  /** It made more than packages, and nothing says of which files. */
+  builds: boolean;
+  /** Those that it read, or of which the packages hold a copy. */
   files: string[];
-  /** Those that it listed, if it made more than packages. */
-  folders: string[];
+  /** Those that it wrote. */
+  rewritten: string[];
   /** Folders of packages into which it copied the repo's own code. */
   installedIn: string[];
 }
@@ -121,7 +121,6 @@ export interface SetupSources {
 export interface BranchSetup {
   /** What it ran for, or "" if main's was enough. */
   inputs: string;
-  generates: boolean;
   /** What `setup` made of main's code is of no use to this branch's check. */
   rebuilds?: boolean;
   /** With `needsRights` the branch is not to blame. */
@@ -138,7 +137,7 @@ export function readSetupRecord(worktree: Worktree): SetupRecord | undefined {
   try {
     const stored = JSON.parse(readFileSync(fileOf(worktree), "utf8"));
     // Without its sources, nothing says whether what `setup` made is up to date.
-    if (!stored.sources) return undefined;
+    if (!stored.sources?.rewritten) return undefined;
     return { ...stored, stamps: new Map(stored.stamps), hashes: new Map(stored.hashes) };
   } catch {
     return undefined;

@@ -17,7 +17,6 @@ import { setUpForCheck, worktreesOf } from "@/lib/jobs";
 import type { Baseline } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
 import { recordSetup, setUpBranch, setupInputs } from "./branch-setup";
-import { takeBaseline } from "./edits";
 import { noSources, watchSetup } from "./setup-sources";
 
 /** The owner has the run's branch checked out, so Chief must not move it. */
@@ -39,11 +38,8 @@ export async function refuseBranchInUse(ctx: RunContext): Promise<void> {
   }
 }
 
-/**
- * Makes the worktree if the run has none. It is set up on main's code, and only then switched to the branch.
- * With `generates`, what `setup` makes follows from the code, and not only from the manifests.
- */
-export async function openWorktree(ctx: RunContext, generates = false): Promise<Worktree> {
+/** Makes the worktree if the run has none. It is set up on main's code, and only then switched to the branch. */
+export async function openWorktree(ctx: RunContext): Promise<Worktree> {
   const { chief, repo, run } = ctx;
   const ready = worktreeOf(run, chief.env);
   if (ready) return ready;
@@ -56,10 +52,9 @@ export async function openWorktree(ctx: RunContext, generates = false): Promise<
 
   const fresh = head.commit === base;
   const worktree = await addWorktree(repo, dir, fresh ? { branch } : { commit: base });
-  const [{ setup }, { copy }] = [ctx.settings, ctx];
   let sources = noSources();
   const submodules = await setUpForCheck(ctx, worktree, async (runSetup) => {
-    const sourcesNow = await watchSetup(worktree, copy);
+    const sourcesNow = await watchSetup(worktree, ctx.copy);
     await runSetup();
     sources = await sourcesNow();
   });
@@ -70,8 +65,7 @@ export async function openWorktree(ctx: RunContext, generates = false): Promise<
     await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
     if (cryptFolders(repo.dir).length) await backdateDecrypted(worktree);
   }
-  const made = !fresh && setup ? (await takeBaseline(worktree, copy, true)).ignored : [];
-  const wanted = { branch: await setupInputs(ctx, generates, made, sources), sources };
+  const wanted = { branch: await setupInputs(ctx, sources), sources };
   await recordSetup(ctx, worktree, submodules, await setUpBranch(ctx, worktree, wanted));
   return worktree;
 }

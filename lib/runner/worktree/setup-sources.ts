@@ -2,7 +2,6 @@ import { type BigIntStats, existsSync, lstatSync, lutimesSync, readFileSync } fr
 import { basename, dirname, extname, join, resolve } from "node:path";
 import { tryGit, type Worktree } from "@/lib/git";
 import { isWithin, removeTree, walkCheckout } from "@/lib/home";
-import { INSTALLED } from "@/lib/jobs";
 import { asInGit, readTracked, type SetupSources } from "./inventory";
 
 const MANIFEST =
@@ -10,15 +9,22 @@ const MANIFEST =
 /** An installer reads these for a package's description, or to see which files belong to it. */
 const DESCRIPTION =
   /^((readme|licen[cs]e|copying|notice|authors|changelog|changes)(\.(md|rst|txt))?|\.git(ignore|attributes))$/i;
+/** A folder that a package manager fills. A venv of any name is one too. */
+const PACKAGES =
+  /(^|\/)(node_modules$|(\.?venv|site-packages|vendor\/(bundle|cache|ruby)|\.yarn|\.pnp\.[^/]*|\.pnpm-store|\.bundle|Pods)(\/|$))/;
+/** So is one in which a venv, Go or Composer has left its mark. */
+const PACKAGES_MARK = ["pyvenv.cfg", "modules.txt", "composer/installed.json"];
+const NODE_RECORDS = [".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
 /** Any install may leave these, and they hold none of the repo's code. */
-const BY_PRODUCT = /(^|\/)(\.husky|__pycache__|[^/]+\.(egg-info|log))(\/|$)/;
+const BY_PRODUCT =
+  /(^|\/)(\.husky\/_|__pycache__|[^/]+\.(egg-info|log|lock)|[^/]+-lock\.\w+|\.DS_Store|node_modules\/\.(bin|package-lock\.json|modules\.yaml|(pnpm|yarn|ignored)[^/]*|store|bun|deno|prisma|cache\/prisma))$/;
 
 const isSetting = (path: string) => basename(path).startsWith(".");
 const isCode = (path: string) => !isManifest(path) && !DESCRIPTION.test(basename(path)) && !isSetting(path);
 
 export const isManifest = (path: string) => MANIFEST.test(basename(path));
 
-export const noSources = (): SetupSources => ({ files: [], folders: [], installedIn: [] });
+export const noSources = (): SetupSources => ({ builds: false, files: [], rewritten: [], installedIn: [] });
 
 const statsOf = (file: string) => lstatSync(file, { bigint: true, throwIfNoEntry: false });
 
@@ -41,32 +47,43 @@ function recordsReads({ dir }: Worktree): boolean {
 }
 
 /**
- * Call it just before `setup`, and what it returns just after. Access times show what any program has read, where a
- * list of build tools and their folders would always lack one.
+ * Call it just before `setup`, and what it returns just after. A build may come from a cache or from git and read no
+ * file, so all that is not a package counts as one. Access times show what has gone into the packages.
  */
 export async function watchSetup(worktree: Worktree, copy: string[]): Promise<() => Promise<SetupSources>> {
-  const { files, folders } = await readTracked(worktree, []);
+  const tracked = [...(await readTracked(worktree, [])).files];
   const seesReads = recordsReads(worktree);
   const look = seesReads ? readyForRead : statsOf;
-  const before = new Map([...files, ...folders].map((path) => [path, look(join(worktree.dir, path))]));
+  const before = new Map(tracked.map((path) => [path, look(join(worktree.dir, path))]));
   const moved = (path: string, time: "atimeNs" | "mtimeNs") =>
     statsOf(join(worktree.dir, path))?.[time] !== before.get(path)?.[time];
 
   return async () => {
-    const wasRead = (path: string) => !seesReads || moved(path, "atimeNs");
-    const [read, listed] = [[...files].filter(wasRead), [...folders].filter(wasRead)];
+    const read = tracked.filter((path) => (!seesReads || moved(path, "atimeNs")) && !moved(path, "mtimeNs"));
+    const rewritten = tracked.filter(
+      (path) => !isManifest(path) && !PACKAGES.test(path) && before.get(path)?.isFile() && moved(path, "mtimeNs"),
+    );
     // Git would otherwise read each file whose times were set, again and again.
-    if ([...files].some((path) => before.get(path)?.atimeNs === 0n))
+    if (tracked.some((path) => before.get(path)?.atimeNs === 0n))
       await tryGit(worktree, ["update-index", "-q", "--refresh"]);
     const { output, installed } = await madeBySetup(worktree, copy);
-    const installedIn = await foldersWithCopies(worktree, installed, read.filter(isCode));
-    const hasOutput = output.some((path) => !BY_PRODUCT.test(path));
-    if (hasOutput || installedIn.length) return { files: read, folders: hasOutput ? listed : [], installedIn };
-    const mayBuild = (path: string) => (isCode(path) && moved(path, "mtimeNs")) || hasInstallScript(worktree, path);
-    if (!seesReads && !read.some(mayBuild)) return noSources();
-    // A file that it only rewrites in place, as a formatter does, gives way to the branch's version.
-    return { ...noSources(), files: read.filter((path) => !moved(path, "mtimeNs")) };
+    const copies = await copiesIn(worktree, installed, tracked.filter(isCode));
+    const isPlainCopy = (path: string) =>
+      isSetting(path) && read.some((from) => isSetting(from) && areAlike(worktree, from, path));
+    const mayHaveRead = seesReads || read.some((path) => hasInstallScript(worktree, path));
+    return {
+      builds: output.some((path) => !statsOf(join(worktree.dir, path))?.isDirectory() && !isPlainCopy(path)),
+      files: [...(mayHaveRead ? read : read.filter(isSetting)), ...copies.map(({ of }) => of)],
+      rewritten,
+      installedIn: [...new Set(copies.map(({ folder }) => folder))],
+    };
   };
+}
+
+function areAlike({ dir }: Worktree, one: string, other: string): boolean {
+  const [a, b] = [join(dir, one), join(dir, other)];
+  const isReadable = (stats?: BigIntStats) => stats?.isFile() && stats.mode & 0o400n && stats.size === statsOf(a)?.size;
+  return [a, b].map(statsOf).every(isReadable) && readFileSync(a).equals(readFileSync(b));
 }
 
 /** Such a script can build into the folder of the packages. husky only installs hooks. */
@@ -79,42 +96,52 @@ function hasInstallScript({ dir }: Worktree, path: string): boolean {
 async function madeBySetup(worktree: Worktree, copy: string[]) {
   const { files, folders, unwatched } = await readTracked(worktree, []);
   const copied = copy.map((entry) => resolve("/", entry));
+  const holds = (folder: string, names: string[]) => names.some((name) => existsSync(join(worktree.dir, folder, name)));
   const [made, installed, kept] = [[] as string[], [] as string[], [...copied]];
   await walkCheckout(worktree.dir, (path, stats) => {
     const name = asInGit(path);
     if (files.has(name) || unwatched.has(name) || copied.some((entry) => isWithin(`/${path}`, entry))) return false;
     if (stats?.isDirectory() && folders.has(name)) return true;
-    if (!INSTALLED.test(path) && !(stats?.isDirectory() && existsSync(join(worktree.dir, path, "pyvenv.cfg"))))
-      return made.push(path);
+    if (BY_PRODUCT.test(path)) return false;
+    const [, modules, entry] = /^((?:.*?\/)?node_modules)\/((?:@[^/]+\/)?[^/.][^/]*)$/.exec(path) ?? [];
+    if (modules && entry) {
+      // Where an installer has been at work, a package is a link or has a manifest.
+      if (/^@[^/]+$/.test(entry)) return true;
+      const isPackage = stats?.isSymbolicLink() || holds(path, ["package.json"]) || !holds(modules, NODE_RECORDS);
+      return !isPackage && made.push(path);
+    }
+    if (!PACKAGES.test(path) && !(stats?.isDirectory() && holds(path, PACKAGES_MARK))) return made.push(path);
     kept.push(`/${path}`);
     if (stats?.isDirectory() && !copied.some((entry) => isWithin(entry, `/${path}`))) installed.push(path);
-    return false;
+    return basename(path) === "node_modules";
   });
   return { installed, output: made.filter((path) => !kept.some((entry) => isWithin(entry, `/${path}`))) };
 }
 
-/** Those of the folders that hold a copy of one of the files, as a venv does after `pip install .`. */
-async function foldersWithCopies({ dir }: Worktree, folders: string[], files: string[]): Promise<string[]> {
-  const originals = new Map(
-    files.flatMap((path) => {
-      const stats = statsOf(join(dir, path));
-      return stats?.isFile() && stats.size > 0 ? [[`${basename(path)}:${stats.size}`, join(dir, path)] as const] : [];
-    }),
-  );
-  const found = new Set<string>();
+/** The files of which one of the folders holds a copy, as a venv does after `pip install .`. */
+async function copiesIn(worktree: Worktree, folders: string[], files: string[]) {
+  const originals = new Map<string, string[]>();
+  for (const path of folders.length ? files : []) {
+    const size = statsOf(join(worktree.dir, path))?.size;
+    const key = `${basename(path)}:${size}`;
+    if (size) originals.set(key, [...(originals.get(key) ?? []), path]);
+  }
+  const found: { of: string; folder: string }[] = [];
   for (const folder of originals.size ? folders : [])
-    await walkCheckout(join(dir, folder), (path, stats) => {
-      const original = stats?.isFile() && stats.mode & 0o400n && originals.get(`${basename(path)}:${stats.size}`);
-      if (original && readFileSync(original).equals(readFileSync(join(dir, folder, path)))) found.add(folder);
-      return !found.has(folder);
+    await walkCheckout(join(worktree.dir, folder), (path, stats) => {
+      for (const of of originals.get(`${basename(path)}:${stats?.size}`) ?? [])
+        if (areAlike(worktree, of, join(folder, path))) found.push({ of, folder });
     });
-  return [...found];
+  return found;
 }
 
 /** A build over an old one keeps the output of a deleted file, and an installer may skip a version that it has. */
 export async function removeBuild(worktree: Worktree, copy: string[], sources: SetupSources): Promise<void> {
   const { output, installed } = await madeBySetup(worktree, copy);
-  for (const path of [...output, ...installed.filter((folder) => sources.installedIn.includes(folder))])
+  // Cargo's folder holds the compiled packages too, and Cargo tells by itself what in it is out of date.
+  const cargo = output.filter((path) => basename(path) === ".rustc_info.json").map((path) => `/${dirname(path)}`);
+  const built = output.filter((path) => !cargo.some((at) => isWithin(`/${path}`, at) || isWithin(at, `/${path}`)));
+  for (const path of [...built, ...installed.filter((folder) => sources.installedIn.includes(folder))])
     await removeTree(join(worktree.dir, path));
 }
 
@@ -125,8 +152,10 @@ export interface TouchedPath {
   isFolder: boolean;
 }
 
-/** Whether `setup` has made something of code that the change edits or deletes, or would of a file that it adds. */
-export function outdatesBuild({ files, folders }: SetupSources, touched: TouchedPath[]): boolean {
+/** Whether what `setup` has made may be of code that the change edits or deletes, or would be of a file that it adds. */
+export function outdatesBuild({ builds, files, rewritten }: SetupSources, touched: TouchedPath[]): boolean {
+  // A tracked file that it has written gives way to the branch's version.
+  if (builds || rewritten.some((file) => !touched.some(({ path }) => asInGit(path) === file))) return true;
   const [code, read] = [files.filter(isCode), new Set(files)];
   const newFolders = new Set(touched.flatMap(({ path, status, isFolder }) => (isFolder && status === "A" ? path : [])));
   const oldFolderOf = (path: string): string =>
@@ -134,12 +163,9 @@ export function outdatesBuild({ files, folders }: SetupSources, touched: Touched
   return touched.some(({ path, status, isFolder }) => {
     if (isFolder || isManifest(path)) return false;
     if (read.has(asInGit(path)) && (isCode(path) || code.length > 0)) return true;
-    if (!isCode(path) || (status !== "A" && status !== "D")) return false;
+    if (!isCode(path) || status !== "A") return false;
     const folder = asInGit(oldFolderOf(path));
-    if (folders.includes(folder)) return true;
-    const isAlike = (file: string) =>
-      folder === "." ? extname(file) === extname(path) : file.startsWith(`${folder}/`);
-    return status === "A" && code.some(isAlike);
+    return code.some((file) => (folder === "." ? extname(file) === extname(path) : file.startsWith(`${folder}/`)));
   });
 }
 

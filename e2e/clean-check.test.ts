@@ -106,10 +106,12 @@ test("a change that breaks setup fails the check", async () => {
   expect((await onlyQuestion(s.w, "check-failed")).detail).toContain("grep good a.lock");
 });
 
-test("a setup that only works with the owner's rights does not fail a change to a lockfile", async () => {
+test("a changed lockfile is not checked with main's packages where setup needs the owner's rights", async () => {
   const s = shop({ setup: 'test "$REGISTRY_LOGIN"' }, {}, "echo new > a.lock");
   s.w.env.REGISTRY_LOGIN = "the owner's";
-  expect(await s.night()).toBe("done");
+  await s.night();
+  expect(JSON.stringify(await onlyQuestion(s.w, "crash"))).toContain("grant what `setup` needs");
+  expect([subjects(s.w, s.repo), s.w.calls("builder").length]).toEqual([["Start"], 1]);
 });
 
 test("a back-dated edit is committed, also where the owner's git goes by the date alone", async () => {

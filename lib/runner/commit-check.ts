@@ -31,8 +31,7 @@ export async function checkMessages(
   const refused: string[] = [];
   for (;;) {
     const { worktree, setupFailure } = await fitForCheck(ctx);
-    if (setupFailure && !setupFailure.needsRights)
-      return { kind: "fail", output: setupFailure.output, feedback: setupFailure.output };
+    if (setupFailure) return { kind: "fail", output: setupFailure, feedback: setupFailure };
     const refusal = await firstRefusal(ctx, command, worktree);
     if (!refusal)
       return { kind: "pass", output: [...refused, `$ ${command}\nThe commit message passes.`].join("\n\n") };

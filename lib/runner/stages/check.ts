@@ -114,11 +114,10 @@ interface Attempt {
 /** The commands share one worktree, as a plan's may need what the project's check has built. */
 async function tryCommands(ctx: StageContext, commands: string[]): Promise<Attempt> {
   const { worktree, undone, setupFailure } = await fitForCheck(ctx);
-  if (setupFailure && !setupFailure.needsRights) return { output: setupFailure.output, setupFailed: true };
-  const putBack =
-    undone.length > 0 &&
-    `The check sees only the commit and what \`setup\` and \`copy\` provide, so it ran without the changes to ${listOf(undone)}.`;
-  const note = [putBack, setupFailure?.output].filter(Boolean).join("\n");
+  if (setupFailure) return { output: setupFailure, setupFailed: true };
+  const note = undone.length
+    ? `The check sees only the commit and what \`setup\` and \`copy\` provide, so it ran without the changes to ${listOf(undone)}.`
+    : undefined;
   const outputs: string[] = [];
   for (const command of commands) {
     const continues = outputs.length > 0;

@@ -20,7 +20,7 @@ export async function withFilesFromMain<T>(
   const { base, head } = branchOf(ctx.run);
   // What the check before has built must not stand in for a file that this one lacks.
   const { worktree, setupFailure } = await fitForCheck(ctx);
-  if (setupFailure && !setupFailure.needsRights) throw new Error("setup failed");
+  if (setupFailure) throw new Error("setup failed");
   const { baseline } = ctx.run;
   if (!baseline) throw new Error("the worktree is not set up");
   const restore = async (source: string) => {

@@ -3,19 +3,19 @@ import { SetupError } from "@/lib/jobs";
 import { type RunContext, saveRun } from "../context";
 import { recordSetup, setUpBranch, setupInputs, setupSettings } from "./branch-setup";
 import { closeWorktree } from "./commit";
-import { type BranchSetup, readSetupRecord, saveSetupRecord } from "./inventory";
+import { readSetupRecord, saveSetupRecord } from "./inventory";
 import { openWorktree, worktreeOf } from "./open";
 import { restoreInventory } from "./restore";
 
-const CANNOT_REBUILD =
-  "`setup` makes something that may depend on what this order changes, and fails when it runs again with the check's rights. Move the build into `check`, or grant what `setup` needs";
+const CANNOT_REPEAT =
+  "`setup` has to run again for what this order changes, and fails with the check's rights. Move the build into `check`, or grant what `setup` needs";
 
 export interface FitWorktree {
   worktree: Worktree;
   /** What had been added, edited or deleted outside the commit, without mere caches. */
   undone: string[];
-  /** `setup` had to run on the branch's code, and failed. */
-  setupFailure?: BranchSetup["failure"];
+  /** The output of `setup`, if the branch's code makes it fail. */
+  setupFailure?: string;
 }
 
 /**
@@ -28,10 +28,9 @@ export async function fitForCheck(ctx: RunContext): Promise<FitWorktree> {
   const used = worktreeOf(ctx.run, ctx.chief.env);
   const undone = used ? await cleanOrReplace(ctx, used) : [];
   const worktree = await openWorktree(ctx);
-  const record = readSetupRecord(worktree);
-  if (record?.branch.rebuilds && record.branch.failure?.needsRights)
-    throw new SetupError(CANNOT_REBUILD, { output: record.branch.failure.output });
-  return { worktree, undone, setupFailure: record?.branch.failure };
+  const failure = readSetupRecord(worktree)?.branch.failure;
+  if (failure?.needsRights) throw new SetupError(CANNOT_REPEAT, failure);
+  return { worktree, undone, setupFailure: failure?.output };
 }
 
 async function cleanOrReplace(ctx: RunContext, worktree: NonNullable<ReturnType<typeof worktreeOf>>) {
@@ -48,9 +47,8 @@ async function cleanOrReplace(ctx: RunContext, worktree: NonNullable<ReturnType<
   const { undone, damaged } = await restoreInventory(ctx.repo, worktree, record, baseline);
   const wanted = await setupInputs(ctx, record.sources);
   const stale = wanted.inputs !== record.branch.inputs;
-  const { inputs, failure, rebuilds } = record.branch;
-  if (damaged.length || (stale && inputs) || (failure && (rebuilds || !failure.needsRights)))
-    await replace();
+  const { inputs, failure } = record.branch;
+  if (damaged.length || (stale && inputs) || failure) await replace();
   else if (stale) {
     // Forgotten first: if Chief dies meanwhile, what setup has written must not be committed as the builder's.
     saveRun(ctx, { baseline: null });

@@ -7,6 +7,7 @@ import { world } from "./support/night";
 const FILES = {
   ".gitignore": "node_modules/\n.venv/\nenv/\n.made/\n",
   ".env.example": "PORT=1\n",
+  ".yarn/releases/yarn.cjs": "yarn\n",
   "README.md": "Shop\n",
   "src/a.js": "good\n",
   "src/b.js": "good too\n",
@@ -95,12 +96,7 @@ test.each([
 test.each([
   ["builds other code", BUILD, "echo bad > other/c.js && echo new > other/d.js", 2],
   ["only installs", { setup: "mkdir node_modules && cp README.md node_modules" }, `${BREAK} && echo >> README.md`, 1],
-  [
-    "fetches into an unusual folder",
-    { setup: "mkdir .made && echo x > .made/dep" },
-    `${BREAK} && touch src/d.js`,
-    2,
-  ],
+  ["fetches into an unusual folder", { setup: "mkdir .made && echo x > .made/dep" }, `${BREAK} && touch src/d.js`, 2],
   ...Object.entries({
     "installs with npm": `${NPM_RECORD} && mkdir -p node_modules/.bin node_modules/@a/b && ${put("node_modules/@a/b/package.json", "node_modules/.bin/b", "package-lock.json")}`,
     "installs with pnpm": `${put("node_modules/.modules.yaml", "node_modules/.pnpm/b/index.js")} && ln -s .pnpm/b node_modules/b`,
@@ -143,13 +139,13 @@ test("a build that cannot be repeated with the check's rights is a question, whi
 });
 
 test.each([
-  ["an honest test", "echo 'grep new .made/a.js' > tests/new.sh", { proof: "fails-without", broken: [] }, 4],
+  ["an honest test", "echo 'grep new .made/a.js' > tests/new.sh", { proof: "fails-without", broken: [] }, 7],
   ["an empty test", "echo true > tests/new.sh", { proof: "passes-without", broken: [] }, 3],
   [
     "a bent test",
     "echo new > src/a.js; echo true > tests/a.sh",
     { proof: "passes-without", broken: ["tests/a.sh"] },
-    6,
+    9,
   ],
 ])("%s is measured on a build of main's code", async (_, work, tests, setups) => {
   const settings = { ...BUILD, check: 'for file in tests/*.sh; do sh "$file" || exit; done' };

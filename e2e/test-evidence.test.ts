@@ -246,7 +246,7 @@ test.each([
 ])("an outage that begins after the check and %s is not held against the tests", async (_, down, tests) => {
   const w = world();
   const count = join(w.dir, "count");
-  const connect = `echo >> '${count}'; if [ $(wc -l < '${count}') ${down} ]; then echo connect ECONNREFUSED; exit 1; fi`;
+  const connect = `echo >> '${count}'; if [ $(wc -l < '${count}') ${down} ]; then echo the licence has run out; exit 1; fi`;
   const edits = { "code.txt": "one two three\n", "tests/two.sh": has("one") };
   expect(await measure(edits, { w, settings: { check: `${connect}; ${CHECK}` } })).toMatchObject(tests);
 });
@@ -254,4 +254,17 @@ test.each([
 test("a test that fails on main's code in the words of an outage is evidence all the same", async () => {
   const test = "grep -q three code.txt || { echo Internal Server Error; exit 1; }\n";
   expect((await measure({ ...HONEST, "tests/three.sh": test })).proof).toBe("fails-without");
+});
+
+test("an outage that only main's code meets is not held against the tests, also if main has passed before", async () => {
+  const w = world();
+  const down = join(w.dir, "down");
+  w.project("shop", { check: `{ grep -q three code.txt || test ! -e '${down}'; } && ${CHECK}` }, MAIN);
+  await w.approved("shop", { first: {} });
+  await w.drain();
+  w.write(w.dir, { down: "" });
+  w.script({ builder }, { edits: { ...HONEST, "tests/three.sh": has("one") } });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect(await w.show("shop/a")).toMatchObject({ state: "done", tests: { proof: "unknown" } });
 });

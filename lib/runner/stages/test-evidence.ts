@@ -7,7 +7,7 @@ import { clip, MINUTE, tailOf } from "@/lib/text";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
 import { checkFailed, isKnownGreen } from "../red-main";
 import { addsAssertion, splitChange } from "../test-evidence/change";
-import { measureOldTests, measureProof, rulingOutOutage, type Subject, type Trial } from "../test-evidence/measure";
+import { measureOldTests, measureProof, type Subject, type Trial } from "../test-evidence/measure";
 import { withFilesFromMain } from "../test-evidence/swap";
 import { fileRoles } from "../test-evidence/test-files";
 import { describeOldTests, describeProof } from "../test-evidence/words";
@@ -48,6 +48,7 @@ async function measure(ctx: StageContext): Promise<TestEvidence> {
     const subject: Subject = {
       change,
       checkWith: (fromMain) => checkMix(ctx, run, fromMain),
+      checkAgain: () => run([]),
       mainIsGreen: change.tests.length > 0 && isKnownGreen(ctx, base),
       addsAssertion: () => addsAssertion(ctx.repo, base, head.commit, change.tests),
     };
@@ -99,7 +100,7 @@ const TIMES_THE_CHECK = 5;
 async function checkMix(ctx: StageContext, run: Subject["checkWith"], fromMain: string[]): Promise<Trial> {
   if (!passedCheck(ctx)) return NO_CHECK;
   // That is the very tree that has passed.
-  return fromMain.length === 0 ? { result: "pass", output: "" } : rulingOutOutage(run, fromMain);
+  return fromMain.length === 0 ? { result: "pass", output: "" } : run(fromMain);
 }
 
 const NO_CHECK: Trial = { result: "none", why: "the project has no check" };

@@ -17,6 +17,7 @@ function subject(
       mixed: [],
     },
     mainIsGreen: false,
+    checkAgain: async () => ({ result: "pass", output: "" }),
     addsAssertion: async () => true,
     async checkWith(fromMain) {
       checks.push(fromMain);
@@ -37,10 +38,9 @@ test("a failure on main's code proves something only if main passes without the 
   expect(await Promise.all([true, false, null].map(proofIfMain))).toEqual(["fails-without", "unknown", "unknown"]);
 });
 
-test("main is not checked again if it is known to pass, unless other packages are installed", async () => {
+test("main is checked again even if it is known to pass", async () => {
   const known = { ...subject({ added: ["new"] }, () => false), mainIsGreen: true };
-  expect((await measureProof(known)).proof).toBe("fails-without");
-  expect(known.checks).toEqual([["code"]]);
+  expect((await measureProof(known)).proof).toBe("unknown");
   const upgraded = { ...subject({ added: ["new"], unlikeMain: "packages" }, () => false), mainIsGreen: true };
   expect((await measureProof(upgraded)).proof).toBe("unknown");
 });
@@ -58,7 +58,7 @@ test.each(many(16))("of sixteen edited files, %s is found to be the bent one", a
 test("where narrowing ends early, no single file is blamed", async () => {
   const all = subject({ old: many(40) }, () => false);
   expect(await measureOldTests(all)).toMatchObject({ broken: many(40), each: false });
-  expect(all.checks).toHaveLength(9);
+  expect(all.checks).toHaveLength(9 + 5);
   const onlyTogether = subject({ old: many(2) }, (main) => main.length < 2);
   expect(await measureOldTests(onlyTogether)).toMatchObject({ broken: many(2), each: false });
   const crashing = subject({ old: many(2) }, (main) => (main.length < 2 ? null : false));
@@ -78,4 +78,21 @@ test("a check that needs the new test, and a crash, make no old test broken", as
   const files = { old: ["old"], added: ["new"] };
   expect(await measureOldTests(subject(files, (main) => !main.includes("new")))).toEqual({ result: "pass" });
   expect(await measureOldTests(subject(files, () => null))).toEqual({ result: "none", why: "crash" });
+});
+
+test("no outage, whenever it begins and ends, makes an empty test count or a sound one broken", async () => {
+  for (let from = 1; from < 12; from++) {
+    for (let until = from; until < 20; until++) {
+      const measured = (): Subject => {
+        let runs = 0;
+        const isUp = () => ++runs < from || runs > until;
+        return {
+          ...subject({ old: many(4) }, isUp),
+          checkAgain: async () => ({ result: isUp() ? "pass" : "fail", output: "" }),
+        };
+      };
+      expect((await measureProof(measured())).proof).not.toBe("fails-without");
+      expect((await measureOldTests(measured())).result).not.toBe("fail");
+    }
+  }
 });

@@ -1,4 +1,4 @@
-import { listOf, unreachableLine } from "@/lib/text";
+import { listOf } from "@/lib/text";
 import type { TestProof } from "@/lib/types";
 import { namesSomethingMissing } from "./assertions";
 import type { OldTest, SplitChange } from "./change";
@@ -18,21 +18,20 @@ export interface Subject {
   change: SplitChange;
   /** Runs the check on the change, with these paths as they are on main. */
   checkWith(fromMain: string[]): Promise<Trial>;
+  /** Runs it once more on the change itself, which has passed. */
+  checkAgain(): Promise<Trial>;
   mainIsGreen: boolean;
   addsAssertion(): Promise<boolean>;
 }
 
 /**
- * A failure in the words of an outage may be the tests' own. It counts only if the change itself, which has passed,
- * still does, and the mix then fails again: the server may have come back in between.
+ * An outage can fail a check in any words. So a failure counts only if the change itself still passes, and the mix then
+ * fails again: the outage may have ended in between. Returns why it cannot count.
  */
-export async function rulingOutOutage(run: Subject["checkWith"], fromMain: string[]): Promise<Trial> {
-  const trial = await run(fromMain);
-  if (trial.result !== "fail" || !unreachableLine(trial.output)) return trial;
-  const control = await run([]);
-  if (control.result === "fail")
-    return { result: "none", why: "the check could not reach a server, and then failed on the change too" };
-  return control.result === "none" ? control : run(fromMain);
+async function whyNotWorking(checkAgain: Subject["checkAgain"]): Promise<string | undefined> {
+  const control = await checkAgain();
+  if (control.result === "fail") return "the check now fails on the change too, which had passed it";
+  return control.result === "none" ? control.why : undefined;
 }
 
 export type Proof =
@@ -44,19 +43,22 @@ const ONLY_AN_IMPORT =
   "the check fails with them on main's code, but Chief finds no new assertion in them, so the cause may be just an import of something that main lacks";
 
 /** Do the change's tests fail on main's code? */
-export async function measureProof({ change, checkWith, mainIsGreen, addsAssertion }: Subject): Promise<Proof> {
+export async function measureProof({ change, checkWith, checkAgain, addsAssertion }: Subject): Promise<Proof> {
   const unknown = (why: string): Proof => ({ proof: "unknown", why });
   if (change.mixed.length) return unknown(`tests and code share a file, in ${listOf(change.mixed, 3)}`);
   if (!change.bringsTests) return { proof: "no-tests" };
-  const trial = await checkWith(change.code);
-  if (trial.result === "none") return unknown(trial.why);
-  const { unlikeMain } = trial;
-  if (trial.result === "pass") return unlikeMain ? unknown(unlikeMain) : { proof: "passes-without" };
-  if (!mainIsGreen || unlikeMain) {
-    const control = await checkWith([...change.code, ...change.tests]);
-    if (control.result === "none") return unknown(control.why);
-    if (control.result === "fail") return unknown(unlikeMain ?? "main fails the check without these tests too");
+  let trial = await checkWith(change.code);
+  if (trial.result === "fail") {
+    // Not from memory: main's code may need something that is down now, and that the change does without.
+    const main = await checkWith([...change.code, ...change.tests]);
+    if (main.result === "none") return unknown(main.why);
+    if (main.result === "fail") return unknown(trial.unlikeMain ?? "main fails the check without these tests too");
+    const why = await whyNotWorking(checkAgain);
+    if (why) return unknown(why);
+    trial = await checkWith(change.code);
   }
+  if (trial.result === "none") return unknown(trial.why);
+  if (trial.result === "pass") return trial.unlikeMain ? unknown(trial.unlikeMain) : { proof: "passes-without" };
   const { output } = trial;
   const missesName = namesSomethingMissing(output);
   if ((missesName || !output.trim()) && !(await addsAssertion())) return { ...unknown(ONLY_AN_IMPORT), output };
@@ -75,7 +77,7 @@ const MAX_NARROWING_CHECKS = 8;
 const pathsOf = (tests: OldTest[]) => tests.flatMap(({ path, renamedTo }) => (renamedTo ? [path, renamedTo] : path));
 
 /** Do main's versions of the tests that the change edits or deletes pass on the new code? */
-export async function measureOldTests({ change, checkWith, mainIsGreen }: Subject): Promise<OldTests> {
+export async function measureOldTests({ change, checkWith, checkAgain, mainIsGreen }: Subject): Promise<OldTests> {
   const { old, tests, code } = change;
   if (old.length === 0) return { result: "untouched" };
   if (code.length === 0 && mainIsGreen) return { result: "pass" };
@@ -86,11 +88,23 @@ export async function measureOldTests({ change, checkWith, mainIsGreen }: Subjec
   if (trial.result === "none") return trial;
   if (trial.result === "pass") return { result: "pass" };
 
-  const groups = await narrowDown(old, checkWith);
+  const suspects = await narrowDown(old, checkWith);
+  const why = await whyNotWorking(checkAgain);
+  if (why) return { result: "none", why };
+  const groups: OldTest[][] = [];
+  let output = "";
+  for (const group of suspects) {
+    const again = await checkWith(pathsOf(group));
+    if (again.result === "none") return again;
+    if (again.result === "pass") continue;
+    groups.push(group);
+    output ||= again.output;
+  }
+  if (groups.length === 0) return { result: "none", why: "the check failed with them, and then passed" };
   const broken = groups.flat().map(({ path }) => path);
   // A new test also fails when only its old fixture is put back, and an old test with a new helper.
   const each = broken.length === 1 || (broken.length === groups.length && !old.some(({ isSupport }) => isSupport));
-  return { result: "fail", broken, each, output: trial.output };
+  return { result: "fail", broken, each, output };
 }
 
 /** Halves a set of files that fails for as long as that tells which of them do. Each group that is left has failed. */

@@ -275,10 +275,10 @@ test('"It is in main" is refused while main has not moved', async () => {
 });
 
 describe('a mistaken "It is in main"', () => {
-  async function mistaken() {
+  async function mistaken(roles = {}) {
     const w = world();
     const repo = w.project("shop");
-    w.script({ reviewer: OBJECT });
+    w.script({ reviewer: OBJECT, ...roles });
     await w.approved("shop", { a: {} });
     await w.drain();
     w.commit(repo, { "mine.txt": "x" });
@@ -300,6 +300,24 @@ describe('a mistaken "It is in main"', () => {
     expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "done" });
     expect(tree(w, repo)).toEqual(expect.arrayContaining(["a.txt", "b.txt"]));
     expect((await w.run(["reopen", "shop/a"])).stderr).toContain("is done");
+  });
+
+  test.each([
+    ["has nothing of it", {}],
+    ["has its line in another file", { "other.txt": "a line that the order adds\n" }],
+    ["has another file of that name", { "a.txt": "mine\n" }],
+  ])("cannot be reverted where main %s, and the question says why", async (_, files) => {
+    const { w, repo } = await mistaken({ builder: ({ write }) => write("a.txt", "a line that the order adds\n") });
+    w.commit(repo, { "more.txt": "x", ...files });
+    const tip = w.git(repo, "rev-parse", "main");
+    await w.chief("revert", "shop/a");
+    await w.drain();
+    const asked = await onlyQuestion(w, "conflict");
+    expect(asked.question).toContain("cannot find the change of shop/a on main");
+    expect(JSON.stringify(asked)).not.toContain(".txt");
+    await answer(w, "conflict", "drop");
+    await w.chief("reopen", "shop/a");
+    expect([(await w.show("shop/a")).state, w.git(repo, "rev-parse", "main")]).toEqual(["needs-you", tip]);
   });
 
   test("does not get its work past the review that objected", async () => {

@@ -11,12 +11,12 @@ import {
 import { withCheckout } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { maskSecrets } from "@/lib/process";
-import { appendEntry, landingOf, latestRun } from "@/lib/runs";
+import { appendEntry, isInMainByWord, journalOf, landingOf, latestRun } from "@/lib/runs";
 import { clip, shortSha } from "@/lib/text";
 import type { Outcome, Reverts } from "@/lib/types";
 import { branchOf, type StageContext } from "./context";
 import { ownChangeOf } from "./on-main";
-import { revertConflictQuestion } from "./questions/git";
+import { revertConflictQuestion, revertOfWordQuestion } from "./questions/git";
 import { closeWorktree, commitTree } from "./worktree/commit";
 
 /**
@@ -32,6 +32,10 @@ export async function makeRevert(ctx: StageContext, reverts: Reverts): Promise<O
       kind: "ask",
       question: revertConflictQuestion(ctx.run, [], `Git no longer has the commits of ${reverts.order}.`),
     };
+  // Chief has never seen such work on main, so it cannot say that later commits have changed, moved or removed it.
+  const notFound: Outcome | undefined = isInMainByWord(undone, journalOf(chief, undone.id))
+    ? { kind: "ask", question: revertOfWordQuestion(ctx, reverts.order) }
+    : undefined;
   await closeWorktree(ctx);
   const asOne = ["commit-tree", "-p", change.from, "-m", reverts.order, `${change.to}^{tree}`];
   const commit = await git(repo, asOne, { env: await committerEnv(repo) });
@@ -39,7 +43,9 @@ export async function makeRevert(ctx: StageContext, reverts: Reverts): Promise<O
   return withCheckout(ctx, start, async (checkout): Promise<Outcome> => {
     const { code, err } = await tryGit(checkout, ["revert", "--no-commit", commit]);
     if (code !== 0)
-      return { kind: "ask", question: revertConflictQuestion(ctx.run, await conflictingFiles(checkout), err) };
+      return (
+        notFound ?? { kind: "ask", question: revertConflictQuestion(ctx.run, await conflictingFiles(checkout), err) }
+      );
     const tree = await git(checkout, ["write-tree"]);
     // Git takes lines that have moved to another file for lines that are out already.
     const removed = new Set(await changedLines(repo, { from: start, to: tree }, "-"));
@@ -48,6 +54,8 @@ export async function makeRevert(ctx: StageContext, reverts: Reverts): Promise<O
       tree,
       (await newLinesOf(repo, change)).filter((line) => !removed.has(line)),
     );
+    const isEmpty = (await changedPaths(repo, start, tree)).length === 0;
+    if (notFound && (left.size > 0 || isEmpty)) return notFound;
     if (left.size > 0) {
       const detail = [...left]
         .slice(0, 20)
@@ -63,7 +71,7 @@ export async function makeRevert(ctx: StageContext, reverts: Reverts): Promise<O
         ),
       };
     }
-    if ((await changedPaths(repo, start, tree)).length === 0) {
+    if (isEmpty) {
       const summary = `${ctx.main} no longer has the work of ${reverts.order}, so only the release is left.`;
       appendEntry(
         chief,

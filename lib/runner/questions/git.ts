@@ -113,3 +113,13 @@ export function revertConflictQuestion(run: Run, files: string[], detail: string
     options: [{ ...REDO, key: "retry", label: "Try again on the current main" }, DROP],
   };
 }
+
+export function revertOfWordQuestion({ main, run }: RunContext, undone: string): QuestionDraft {
+  return {
+    ...revertConflictQuestion(run, [], ""),
+    question: `Chief cannot find the change of ${undone} on ${main}, so it cannot take it back. Is it there in another form?`,
+    context: `It counts as landed only because you answered "It is in main". Main is untouched.`,
+    detail: undefined,
+    recommendation: `If it is, take it out with \`chief work ${run.orderId}\` and \`chief submit\`. If not, drop this revert and run \`chief reopen ${undone}\`.`,
+  };
+}

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { answer, onlyQuestion, tree } from "./support/check";
-import { world } from "./support/night";
+import { processWorld, world } from "./support/night";
+import { pauseAt } from "./support/pause";
 import { withRemote } from "./support/remote";
 import { healthOnly, OBJECT, shop } from "./support/shop";
 
@@ -275,8 +276,7 @@ test('"It is in main" is refused while main has not moved', async () => {
 });
 
 describe('a mistaken "It is in main"', () => {
-  async function mistaken(roles = {}) {
-    const w = world();
+  async function mistaken(roles = {}, w = world()) {
     const repo = w.project("shop");
     w.script({ reviewer: OBJECT, ...roles });
     await w.approved("shop", { a: {} });
@@ -318,6 +318,38 @@ describe('a mistaken "It is in main"', () => {
     await answer(w, "conflict", "drop");
     await w.chief("reopen", "shop/a");
     expect([(await w.show("shop/a")).state, w.git(repo, "rev-parse", "main")]).toEqual(["needs-you", tip]);
+  });
+
+  test("stops an order after it that is being checked, until the work is there", async () => {
+    const { w, repo } = await mistaken({}, processWorld());
+    w.script({});
+    w.configure({ projects: { shop: { check: `test -e a.txt || ${pauseAt(w, "check")}` } } });
+    await w.approved("shop", { b: { after: "a" } });
+    const night = w.start(["dispatch", "--drain"]);
+    await w.reached("check");
+    await w.chief("reopen", "shop/a");
+    w.letGo("check");
+    await night;
+    await w.drain();
+    expect(await w.show("shop/b")).toMatchObject({ state: "waiting", next: expect.stringContaining("after shop/a") });
+    expect(tree(w, repo)).not.toContain("b.txt");
+    await answer(w, "conflict", "retry");
+    expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "done" });
+  });
+
+  test("keeps an order after it from landing that you approve at gate two", async () => {
+    const { w, repo } = await mistaken();
+    w.script({});
+    w.configure({ projects: { shop: { protect: ["b.txt"] } } });
+    await w.approved("shop", { b: { after: "a" } });
+    await w.drain();
+    const gate = await onlyQuestion(w, "final-approval");
+    await w.chief("reopen", "shop/a");
+    await w.chief("answer", gate.id, "approve");
+    await w.drain();
+    await answer(w, "conflict", "drop");
+    expect((await w.show("shop/b")).next).toContain("which was dropped");
+    expect(tree(w, repo)).not.toContain("b.txt");
   });
 
   test("does not get its work past the review that objected", async () => {

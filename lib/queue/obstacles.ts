@@ -73,7 +73,9 @@ export function obstacleOf(order: Order, terms: OrderTerms, world: World, run?: 
   if (project?.problem) return { on: "project", reason: project.problem.replace(/\.$/, "") };
   if (run?.releasing) return null;
 
-  const own = run ? null : (orderDefectOf(order, terms, world) ?? prerequisiteOf(terms, world));
+  // A prerequisite can stop being done after the run has begun.
+  const prerequisite = run?.landed ? null : prerequisiteOf(terms, world);
+  const own = run && !prerequisite ? null : (orderDefectOf(order, terms, world) ?? prerequisite);
   if (own) return own;
   const broken = world.questions.find((question) => question.breaksProduction && question.project === order.project);
   // A revert is the way out of it, and what has landed only finishes or waits for a release.

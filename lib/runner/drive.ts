@@ -5,6 +5,7 @@ import { openQuestionFor, REDO } from "@/lib/questions";
 import { productionCause } from "@/lib/release";
 import { appendEntry, currentStage, getRun, limitsOf, runStateOf } from "@/lib/runs";
 import { type Chief, isPaused } from "@/lib/store";
+import { lacksPrerequisite } from "./consent";
 import type { RunContext } from "./context";
 import { executeStage } from "./execute-stage";
 import { finishRun } from "./finish";
@@ -49,7 +50,7 @@ export async function driveRun(chief: Chief, runId: number, signal: AbortSignal,
     const projectHeld = !run.landed && !order.reverts && openQuestionFor(chief, productionCause(run.project));
     // An order that has gone live is finished, whatever the owner marked during its deploy.
     const wanted = run.releasing || (fresh && !isPaused(chief) && !projectHeld && mayContinue(order, run, config));
-    if (!wanted || signal.aborted) {
+    if (!wanted || lacksPrerequisite(ctx) || signal.aborted) {
       await suspendRun(ctx, { status: "ready" });
       return moved;
     }

@@ -2,13 +2,14 @@ import { and, eq } from "drizzle-orm";
 import { orders, type Run } from "@/db";
 import { importMailbox, propose } from "@/lib/intake";
 import type { ProjectContext } from "@/lib/jobs";
+import { isRehearsal } from "@/lib/runs";
 import { tailOf } from "@/lib/text";
 
 const ORIGIN = "a flaky check";
 
 /** Proposes one order for a project. Another comes only if that one is done and the check is flaky again. */
 export function proposeFlakyFix({ chief, project, run }: ProjectContext & { run?: Run }, failure: string): void {
-  if (run?.flow.some((stage) => stage.dry)) return;
+  if (isRehearsal(run)) return;
   // An earlier proposal may still wait in the mailbox.
   importMailbox(chief);
   const earlier = chief.db

@@ -5,7 +5,7 @@ import type { Worktree } from "@/lib/git";
 import { type ProjectContext, runCommand, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
 import { mainCrashCause, openQuestionFor, raiseQuestion, redMainCause, redMainQuestion } from "@/lib/questions";
-import { unblockRuns } from "@/lib/runs";
+import { isRehearsal, unblockRuns } from "@/lib/runs";
 import { type Chief, endOutage, type RedMain, readFact, writeFact } from "@/lib/store";
 import { tailOf } from "@/lib/text";
 import { checkOutageOf, throwIfOutage } from "./check-outage";
@@ -95,7 +95,7 @@ export async function checkUntouched(
   const result = second ?? (await inNewCheckout(checkIn));
   if (succeeded(result) && !succeeded(first)) proposeFlakyFix(projectContext, `$ ${command}\n${first.output}`);
   if (succeeded(result)) recordGreenMain(projectContext, commit);
-  const mayWait = !redMainOf(chief, project) && !projectContext.run?.flow.some((stage) => stage.dry);
+  const mayWait = !redMainOf(chief, project) && !isRehearsal(projectContext.run);
   if (mayWait && checkFailed(result)) throwIfOutage(projectContext, result, isKnownGreen(projectContext, commit));
   return result;
 }

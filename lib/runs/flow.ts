@@ -43,3 +43,7 @@ export function judgesTheChange({ kind, holdsFor }: Stage): boolean {
 export function isGateTwo({ kind, holdsFor }: Stage): boolean {
   return kind === "gate" && holdsFor === "patch";
 }
+
+export function isRehearsal(run: Pick<Run, "flow"> | undefined): boolean {
+  return run?.flow.some(({ dry }) => dry) ?? false;
+}

@@ -5,6 +5,7 @@ export {
   currentStage,
   isGateTwo,
   isOnTheWay,
+  isRehearsal,
   judgesTheChange,
   landingOf,
   positionOf,

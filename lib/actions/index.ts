@@ -2,7 +2,7 @@ export { answerQuestion, prepareAnswer } from "./answer";
 export type { Consequences } from "./consequences";
 export { type GoingAlong, goingAlong, LATER_COMMITS } from "./going-along";
 export { handOverWorktree } from "./hand-over";
-export { restsOnWord, takeBackInMain } from "./not-in-main";
+export { restsOnWord, takeBackInMain, whyWordStands } from "./not-in-main";
 export { sendNote } from "./note";
 export { releasedBy } from "./option-consequences";
 export { consequencesOfRun } from "./outlooks";

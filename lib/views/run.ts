@@ -1,5 +1,5 @@
 import type { JournalRow, Order, Run } from "@/db";
-import { describeQuestions } from "@/lib/actions";
+import { describeQuestions, whyWordStands } from "@/lib/actions";
 import type { ReviewFinding } from "@/lib/agents";
 import { getOrder, readTerms } from "@/lib/orders";
 import { viewOrder } from "@/lib/queue";
@@ -10,7 +10,6 @@ import {
   describeCost,
   evidenceOf,
   getRun,
-  isInMainByWord,
   isOpen,
   isPlanInUse,
   judgesTheChange,
@@ -92,7 +91,7 @@ function readStored(chief: Chief, id: number) {
     can: {
       stop: open && isLatest && !run.releasing && !order.closed && !order.held,
       withdraw: open && isLatest && !order.held && standingApprovals(run, runState.journal).length > 0,
-      takeBackWord: isLatest && !run.releasing && !revert && isInMainByWord(run, runState.journal),
+      takeBackWord: isLatest && !whyWordStands(chief, order),
       resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",
       note: open && !run.landed && run.status !== "asking",
       revert: isLatest && canRevert(run, revert),

@@ -2,7 +2,7 @@ import type { Run } from "@/db";
 import { inWindow } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
 import { getBranch } from "@/lib/git";
-import { openProjectContext, type ProjectContext, SetupError } from "@/lib/jobs";
+import { openProjectContext, type ProjectContext } from "@/lib/jobs";
 import { mainCrashCause, openQuestionFor, redMainCause } from "@/lib/questions";
 import { loadWorld, obstacleOf, type World } from "@/lib/queue";
 import { projectShips } from "@/lib/release";
@@ -10,7 +10,6 @@ import {
   askAboutRedMain,
   clearRedMain,
   divergedCause,
-  FetchFailed,
   failsOnMain,
   followUpstream,
   projectSettingsHash,
@@ -20,7 +19,7 @@ import {
   syncMain,
 } from "@/lib/runner";
 import { unblockRuns } from "@/lib/runs";
-import { type Chief, readFact, writeFact } from "@/lib/store";
+import { type Chief, OutageError, readFact, writeFact } from "@/lib/store";
 import { MINUTE, unreachableLine } from "@/lib/text";
 
 /** The cause may lie outside the repo, or the check may be flaky. */
@@ -76,7 +75,7 @@ async function recheckDiverged(ctx: ProjectContext): Promise<boolean> {
     projectShips(ctx.settings) &&
     (await followUpstream(ctx).then(
       (main) => "divergedFrom" in main,
-      (error) => error instanceof FetchFailed || Promise.reject(error),
+      (error) => error instanceof OutageError || Promise.reject(error),
     ));
   return chief.write(() => {
     const question = stillApart ? undefined : openQuestionFor(chief, divergedCause(project));
@@ -140,5 +139,5 @@ async function retryOnNewMain(
 }
 
 function isOutage(error: unknown): boolean {
-  return unreachableLine(error instanceof SetupError ? (error.result?.output ?? "") : messageOf(error)) !== undefined;
+  return error instanceof OutageError || unreachableLine(messageOf(error)) !== undefined;
 }

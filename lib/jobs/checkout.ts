@@ -13,7 +13,8 @@ import {
 import { makeWorktreeRoot, projectFolderName, worktreeRootInHome } from "@/lib/home";
 import type { JobResult } from "@/lib/process";
 import { listProjects } from "@/lib/projects";
-import type { Chief } from "@/lib/store";
+import { type Chief, OutageError } from "@/lib/store";
+import { tailOf, unreachableLine } from "@/lib/text";
 import { checkCachesOf, removeOldCaches } from "./check-cache";
 import { describeEnding, runCommand, succeeded } from "./command";
 import { copyFromOwner, detachFromOwner } from "./copy";
@@ -28,6 +29,14 @@ export class SetupError extends Error {
   ) {
     super(message);
   }
+}
+
+/** The error for a run of `setup` that has failed. */
+export function setupFailed({ project }: ProjectContext, result: JobResult): Error {
+  const error = new SetupError(`its setup command failed (${describeEnding(result.ending)})`, result);
+  if (!unreachableLine(result.output)) return error;
+  const reason = `${project}'s setup command cannot reach a server`;
+  return new OutageError({ key: `setup:${project}`, reason, detail: tailOf(result.output) }, error);
 }
 
 /** No slug begins like this. 0.1.0 wrote the dot. */
@@ -89,8 +98,7 @@ export async function setUpCheckout(
     const setup = { what: "setup", command: settings.setup, worktree: checkout, rights: "owner", env } as const;
     await around(async () => {
       const result = await withPrivateSettings(checkout, () => runCommand(ctx, setup));
-      if (!succeeded(result))
-        throw new SetupError(`its setup command failed (${describeEnding(result.ending)})`, result);
+      if (!succeeded(result)) throw setupFailed(ctx, result);
     });
   }
   return submodules;

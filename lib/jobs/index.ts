@@ -1,7 +1,15 @@
 export { type AgentJob, type Attach, runAgentJob, sessionDirOf } from "./agent";
 export { briefingOf } from "./briefing";
 export { certainSecretsOf } from "./certain-secrets";
-export { removeTempCheckouts, SetupError, setUpCheckout, setUpForCheck, withCheckout, worktreesOf } from "./checkout";
+export {
+  removeTempCheckouts,
+  SetupError,
+  setUpCheckout,
+  setUpForCheck,
+  setupFailed,
+  withCheckout,
+  worktreesOf,
+} from "./checkout";
 export { describeEnding, runCommand, succeeded } from "./command";
 export { copyFromOwner } from "./copy";
 export { expandCopy } from "./copy-globs";

@@ -1,18 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
 import type { ProjectContext } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
-import { isBriefOutage, OUTAGE_ASK_AFTER, type Outage, readOutages } from "@/lib/store";
+import { isBriefOutage, OUTAGE_ASK_AFTER, type Outage, OutageError, readOutages } from "@/lib/store";
 import { MINUTE, saysNoConnection, tailOf, unreachableLine } from "@/lib/text";
 
 /** Ends before an outage is asked about: a red main's question has the output, and more ways out. */
 const PATIENCE = OUTAGE_ASK_AFTER - 15 * MINUTE;
-
-/** A stage that lets this through waits for the server. */
-export class CheckOutage extends Error {
-  constructor(readonly outage: Pick<Outage, "key" | "reason" | "detail">) {
-    super(outage.detail);
-  }
-}
 
 export function checkOutageOf({ chief, project }: ProjectContext): Outage | undefined {
   return readOutages(chief)[`check:${project}`];
@@ -41,5 +34,5 @@ export function throwIfOutage(ctx: ProjectContext, failed: JobResult, passedBefo
   const known = checkOutageOf(ctx);
   if (known && !isBriefOutage(known) && chief.now() - known.since >= PATIENCE) return;
   const reason = `the check of ${project} cannot reach a server, also on untouched main`;
-  throw new CheckOutage({ key: `check:${project}`, reason, detail: tailOf(failed.output) });
+  throw new OutageError({ key: `check:${project}`, reason, detail: tailOf(failed.output) });
 }

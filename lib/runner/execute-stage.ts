@@ -5,14 +5,12 @@ import { ServiceError, SetupError } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
 import { updateRelease } from "@/lib/release";
 import { beginEntry, endEntry, limitsOf, waitForOutage, waitingSince } from "@/lib/runs";
-import { endOutage, recordOutage } from "@/lib/store";
+import { endOutage, OutageError, recordOutage } from "@/lib/store";
 import { clip, tailOf, unreachableLine } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
-import { CheckOutage } from "./check-outage";
 import { type StageContext, saveRun, subjectOf } from "./context";
 import { landingBlockedQuestion } from "./questions/git";
 import { rebaseOnto } from "./rebase";
-import { FetchFailed } from "./sync-main";
 import { commitWork } from "./worktree/commit";
 import { BranchInUse } from "./worktree/open";
 
@@ -82,13 +80,16 @@ function outcomeOfError(ctx: StageContext, error: unknown): Outcome {
   const message = maskSecrets(messageOf(error), ctx.secrets);
   if (error instanceof ServiceError) return error.crash;
   if (error instanceof BranchInUse) return { kind: "wait", on: "owner-copy", reason: message };
-  if (error instanceof FetchFailed || error instanceof CheckOutage)
-    return waitForOutage(recordOutage(ctx.chief, error.outage));
-  // Submodules, LFS files and packages. With production broken the owner hears at once.
-  const output = error instanceof SetupError ? (error.result?.output ?? "") : error instanceof GitError ? message : "";
-  if (!ctx.progress.broken && !ctx.stage.dry && unreachableLine(output)) {
-    const reason = `${ctx.project}'s ${error instanceof GitError ? "checkout" : "setup command"} cannot reach a server`;
-    return waitForOutage(recordOutage(ctx.chief, { key: `setup:${ctx.project}`, reason, detail: tailOf(output) }));
+  // With production broken, and in a rehearsal, the owner hears at once.
+  const mayWait = !ctx.progress.broken && !ctx.stage.dry;
+  if (error instanceof OutageError)
+    return error.instead && !mayWait
+      ? outcomeOfError(ctx, error.instead)
+      : waitForOutage(recordOutage(ctx.chief, error.outage));
+  // Any git command in a checkout may have to fetch a submodule or an LFS file.
+  if (error instanceof GitError && mayWait && unreachableLine(message)) {
+    const reason = `${ctx.project}'s checkout cannot reach a server`;
+    return waitForOutage(recordOutage(ctx.chief, { key: `setup:${ctx.project}`, reason, detail: tailOf(message) }));
   }
   if (error instanceof SetupError)
     return { kind: "crash", setup: true, cause: message, detail: tailOf(error.result?.output ?? "", 6000) };

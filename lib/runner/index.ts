@@ -33,6 +33,6 @@ export { type Plan, plan, planner, planText, strayFiles } from "./stages/plan";
 export { planReview } from "./stages/plan-review";
 export { prepare } from "./stages/prepare";
 export { startRun } from "./start";
-export { FetchFailed, followUpstream, syncMain } from "./sync-main";
+export { followUpstream, syncMain } from "./sync-main";
 export { closeWorktree, commitWork, removeRunWorktree } from "./worktree/commit";
 export { freeFolder, openWorktree, worktreeOf } from "./worktree/open";

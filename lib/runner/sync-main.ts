@@ -17,15 +17,8 @@ import type { ProjectContext } from "@/lib/jobs";
 import { maskSecrets } from "@/lib/process";
 import { noteRemoteTip, projectShips } from "@/lib/release";
 import { waitForOutage } from "@/lib/runs";
-import { endOutage, isOutageOverdue, type Outage, readFact, recordOutage, writeFact } from "@/lib/store";
+import { endOutage, isOutageOverdue, OutageError, readFact, recordOutage, writeFact } from "@/lib/store";
 import type { NoVerdict } from "@/lib/types";
-
-/** A stage that lets this through waits for the remote. */
-export class FetchFailed extends Error {
-  constructor(readonly outage: Pick<Outage, "key" | "reason" | "detail" | "refused">) {
-    super(outage.detail);
-  }
-}
 
 /** The upstream's tip. Projects shows a failure until a fetch works again. */
 export async function fetchUpstream(
@@ -43,7 +36,7 @@ export async function fetchUpstream(
       [project]: { at: chief.now(), detail },
     });
     const reason = `${project} cannot ${refused ? "fetch from" : "reach"} ${upstream.remote}`;
-    throw new FetchFailed({ key: `fetch:${project}`, reason, detail, refused });
+    throw new OutageError({ key: `fetch:${project}`, reason, detail, refused });
   });
   forgetFetchFailure(projectContext);
   if (tip && projectShips(projectContext.settings)) noteRemoteTip(projectContext, upstream, tip);
@@ -95,7 +88,7 @@ export async function syncMain(projectContext: ProjectContext, dry = false): Pro
   try {
     return await followUpstream(projectContext, dry);
   } catch (error) {
-    if (!(error instanceof FetchFailed)) throw error;
+    if (!(error instanceof OutageError)) throw error;
     // Landing without a fetch can make main diverge, and then nothing ships until the owner merges. That is worth a wait first.
     const outage = projectContext.settings.push ? recordOutage(projectContext.chief, error.outage) : null;
     return outage && !isOutageOverdue(outage, projectContext.chief.now())

@@ -31,6 +31,7 @@ export {
   isOutageOverdue,
   listOutages,
   OUTAGE_ASK_AFTER,
+  OutageError,
   type Outages,
   readOutages,
   recordOutage,

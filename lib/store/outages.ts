@@ -12,6 +12,18 @@ const PAUSES = [...SHORT_PAUSES, MINUTE, 2 * MINUTE];
 /** After an outage has lasted this long, the owner is asked. */
 export const OUTAGE_ASK_AFTER = HOUR;
 
+type Met = Pick<Outage, "key" | "reason" | "detail" | "refused">;
+
+/** A stage that lets this through waits for the server. `instead` is the failure to report where a wait is no answer. */
+export class OutageError extends Error {
+  constructor(
+    readonly outage: Met,
+    readonly instead?: Error,
+  ) {
+    super(instead?.message ?? outage.detail);
+  }
+}
+
 export function readOutages(chief: Chief): Outages {
   return readFact(chief, "outages") ?? {};
 }
@@ -26,7 +38,7 @@ function save(chief: Chief, key: OutageKey, outage: Outage | undefined): void {
 }
 
 /** Records a failed try. Work that fails side by side during one pause counts once. */
-export function recordOutage(chief: Chief, met: Pick<Outage, "key" | "reason" | "detail" | "refused">): Outage {
+export function recordOutage(chief: Chief, met: Met): Outage {
   return chief.write(() => {
     const now = chief.now();
     const last = readOutages(chief)[met.key];

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { git, type Worktree } from "@/lib/git";
-import { describeEnding, runCommand, SetupError, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
+import { describeEnding, runCommand, setUpForCheck, setupFailed, succeeded, withCheckout } from "@/lib/jobs";
 import { tailOf, unreachableLine } from "@/lib/text";
 import type { Baseline } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
@@ -71,8 +71,7 @@ export async function setUpBranch(ctx: RunContext, worktree: Worktree, wanted: S
   const ending = describeEnding(result.ending);
   const denied = result.denials.length > 0;
   // Neither is the branch's fault.
-  if (ctx.signal.aborted || (!denied && unreachableLine(result.output)))
-    throw new SetupError(`its setup command failed (${ending})`, result);
+  if (ctx.signal.aborted || (!denied && unreachableLine(result.output))) throw setupFailed(ctx, result);
   const output = `Setup failed on this branch (${ending}).\n$ ${ctx.settings.setup}\n${tailOf(result.output, 4000)}`;
   const needsRights = denied || !(await worksConfinedOnMain(ctx, wanted));
   return { sources: wanted.sources, branch: { ...branch, failure: { output: output.trim(), needsRights } } };

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import type { Worktree } from "@/lib/git";
+import { tryGit, type Worktree } from "@/lib/git";
 import { removeTree } from "@/lib/home";
-import { lendDownloads } from "@/lib/sandbox";
+import { lendDownloads, pruneDownloads } from "@/lib/sandbox";
 import type { Chief } from "@/lib/store";
 
 /**
@@ -40,9 +40,15 @@ export async function removeOldCaches({ own }: CheckCaches, { gitDir }: Worktree
   for (const folder of moved) await removeTree(folder);
 }
 
-/** Leaves nothing in a cache but the downloads that Chief has verified. */
-export async function renewCache({ downloads }: CheckCaches, cache: string): Promise<void> {
+const LOCKFILES = [":(glob)**/package-lock.json", ":(glob)**/npm-shrinkwrap.json"];
+
+/** Leaves nothing in a cache but the downloads that Chief has verified, and that the worktree's lockfiles name. */
+export async function renewCache({ downloads }: CheckCaches, cache: string, worktree: Worktree): Promise<void> {
   await removeTree(cache);
   for (const folder of [downloads, cache]) mkdirSync(folder, { recursive: true });
-  lendDownloads(downloads, cache);
+  if (readdirSync(downloads).length === 0) return;
+  const search = ["grep", "--cached", "-hF", "--no-color", "sha512-", "--", ...LOCKFILES];
+  const { out } = await tryGit(worktree, search, { env: { GIT_LITERAL_PATHSPECS: "0" } });
+  lendDownloads(downloads, cache, out);
+  pruneDownloads(downloads);
 }

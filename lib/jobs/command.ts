@@ -43,7 +43,7 @@ async function startCommand(
   const confined = rights === "confined" && ctx.settings.sandbox;
   const caches = checkCachesOf(ctx, worktree);
   const cache = confined && what !== "edit" ? caches[what === "setup" ? "setup" : "check"] : undefined;
-  if (cache && !continues) await renewCache(caches, cache);
+  if (cache && !continues) await renewCache(caches, cache, worktree);
   const sandbox = confined ? await sandboxFor(ctx, worktree, true, cache) : null;
   const projectEnv = sandbox || what !== "setup" ? ctx.settings.env : envWithoutServices(ctx);
   // Stopping halfway would leave production in a state that nobody knows.

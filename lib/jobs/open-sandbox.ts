@@ -43,7 +43,7 @@ export function withSandbox<T>(
   const services = [...settings.services, ...extra];
   return withServices(given, { services, worktree, confined: settings.sandbox }, async (ctx, host) => {
     const caches = checkCachesOf(ctx, worktree);
-    if (settings.sandbox) await renewCache(caches, caches.check);
+    if (settings.sandbox) await renewCache(caches, caches.check, worktree);
     const sandbox = settings.sandbox ? await sandboxFor(ctx, worktree, true, caches.check) : null;
     const { id, logFile, scratch } = openJob(ctx, { what });
     const own = { CI: "true", TMPDIR: scratch, ...sandbox?.env, ...jobEnv(ctx) };

@@ -4,7 +4,7 @@ export { denialOf } from "./denials";
 export { foldersOf, makeFolders } from "./folders";
 export { harmlessGitConfig } from "./git-config";
 export { hostPorts, listenersOn } from "./listeners";
-export { keepDownloads, lendDownloads } from "./npm-downloads";
+export { keepDownloads, lendDownloads, pruneDownloads } from "./npm-downloads";
 export { PLACEHOLDERS } from "./placeholders";
 export { readsAsPattern, withoutHostSockets } from "./policy";
 export { probeSandbox } from "./probe";

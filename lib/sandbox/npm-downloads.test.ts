@@ -1,10 +1,11 @@
 import { hash } from "node:crypto";
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
+import { DAY } from "@/lib/text/duration";
 import { makeScratch } from "../../test/scratch";
-import { keepDownloads } from "./npm-downloads";
+import { keepDownloads, lendDownloads, pruneDownloads } from "./npm-downloads";
 
 test("a download is kept only under its own hash", async () => {
   const scratch = makeScratch();
@@ -19,4 +20,31 @@ test("a download is kept only under its own hash", async () => {
   }
   await keepDownloads(store, cache);
   expect(readdirSync(store)).toEqual([hash("sha512", real)]);
+});
+
+test("only what a lockfile names is lent, and what is lent outlasts the rest", () => {
+  const { dir, remove } = makeScratch();
+  onTestFinished(remove);
+  const [store, cache] = [join(dir, "store"), join(dir, "cache")];
+  for (const folder of [store, cache]) mkdirSync(folder);
+  const digest = (name: string) => hash("sha512", name);
+  for (const [name, days] of Object.entries({ named: 40, stale: 31, older: 2, newer: 1 })) {
+    const then = new Date(Date.now() - days * DAY);
+    writeFileSync(join(store, digest(name)), "1234");
+    utimesSync(join(store, digest(name)), then, then);
+  }
+  const links = () =>
+    readdirSync(cache, { recursive: true, withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
+  lendDownloads(store, cache, "");
+  expect(links()).toEqual([]);
+  lendDownloads(
+    store,
+    cache,
+    ["named", "named", "absent"].map((name) => `"sha512-${hash("sha512", name, "base64")}"`).join(),
+  );
+  expect(links().map(({ name }) => name)).toEqual([digest("named").slice(4)]);
+  pruneDownloads(store);
+  expect(readdirSync(store).sort()).toEqual(["named", "older", "newer"].map(digest).sort());
+  pruneDownloads(store, 8);
+  expect(readdirSync(store).sort()).toEqual(["named", "newer"].map(digest).sort());
 });

@@ -1,22 +1,43 @@
 import { hash, randomUUID } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { realPath, walkCheckout } from "@/lib/home";
-import { archiveKind } from "@/lib/text";
+import { archiveKind, DAY } from "@/lib/text";
 
 // npm files a download under its hash, and looks there first for what a lockfile names. So Chief can verify such a
 // file without trusting the job that left it. The rest of a cache, such as its index, can say anything.
 
 const contentIn = (cache: string) => join(cache, "npm/_cacache/content-v2/sha512");
 const MAX_BYTES = 2 ** 28;
+const MAX_STORE_BYTES = 2 ** 30;
+const KEPT_UNUSED = 30 * DAY;
 
-/** Links the kept downloads into an empty cache. The job can remove a link, but not write through it. */
-export function lendDownloads(store: string, cache: string): void {
-  for (const digest of readdirSync(store).filter((name) => /^[0-9a-f]{128}$/.test(name))) {
+/** Links the kept downloads that a lockfile names into an empty cache. The job can remove a link, but not write through it. */
+export function lendDownloads(store: string, cache: string, lockfiles: string): void {
+  const named = [...lockfiles.matchAll(/sha512-([\w+/]{86})/g)].map(([, digest = ""]) =>
+    Buffer.from(digest, "base64").toString("hex"),
+  );
+  const now = new Date();
+  for (const digest of new Set(named)) {
+    if (!existsSync(join(store, digest))) continue;
+    utimesSync(join(store, digest), now, now);
     const link = join(contentIn(cache), digest.slice(0, 2), digest.slice(2, 4), digest.slice(4));
     mkdirSync(dirname(link), { recursive: true });
     symlinkSync(join(store, digest), link);
+  }
+}
+
+/** Removes the downloads that were not lent for a month, and the least recently lent of those that do not fit. */
+export function pruneDownloads(store: string, maxBytes = MAX_STORE_BYTES): void {
+  const files = readdirSync(store).flatMap((name) => {
+    const stats = lstatSync(join(store, name), { throwIfNoEntry: false });
+    return stats ? { name, size: stats.size, lentAt: stats.mtimeMs } : [];
+  });
+  let bytes = 0;
+  for (const { name, size, lentAt } of files.sort((a, b) => b.lentAt - a.lentAt)) {
+    bytes += size;
+    if (bytes > maxBytes || Date.now() - lentAt > KEPT_UNUSED) rmSync(join(store, name), { force: true });
   }
 }
 

@@ -75,9 +75,12 @@ test("a setup that installs hooks or changes git's settings leaves the owner's a
     ...["config", "info/exclude"].map((name) => readFileSync(join(repo, ".git", name), "utf8")),
   ];
   const before = settings();
+  // With a test, `setup` runs on main, on the branch and on a mix of both.
+  w.script({ builder: ({ sh }) => void sh("echo a > a.txt && echo true > a.test.sh") });
   await w.approved("shop", { a: {} });
   await w.drain();
   expect([await w.states(), settings()]).toEqual([{ "shop/a": "done" }, before]);
+  expect((await w.show("shop/a")).tests.proof).toBe("passes-without");
   expect(existsSync(join(repo, ".git/worktrees/a"))).toBe(false);
 });
 

@@ -11,10 +11,15 @@ const MADE_LATER = ["packed-refs", "shallow"];
 /**
  * All worktrees of a repo share its config and hooks. A `setup` that installs hooks, as husky and pre-commit do, would
  * point the owner's copy at a folder that is soon gone. While `work` runs, this worktree has copies of its own.
+ * `gitDir` is the folder that its `.git` names.
  */
-export async function withPrivateSettings<T>(worktree: Worktree, work: () => Promise<T>): Promise<T> {
+export async function withPrivateSettings<T>(
+  worktree: Worktree,
+  work: () => Promise<T>,
+  gitDir = worktree.gitDir,
+): Promise<T> {
   const common = commonGitDir(worktree);
-  const [pointer, standIn] = [join(worktree.gitDir, "commondir"), join(worktree.gitDir, "private")];
+  const [pointer, standIn] = [join(gitDir, "commondir"), join(gitDir, "private")];
   const shared = await readFile(pointer);
   await mkdir(standIn);
   for (const name of new Set([...(await readdir(common)), ...MADE_LATER])) {

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { backdateDecrypted, committerEnv, commonGitDir, cryptFolders, git, gitOnPaths, type Worktree } from "@/lib/git";
 import { removeTree } from "@/lib/home";
 import { branchOf, type RunContext, saveRun } from "../context";
+import { swappedGitDir } from "../worktree/branch-setup";
 import { discardEdits } from "../worktree/commit";
 import { fitForCheck } from "../worktree/fit";
 
@@ -45,7 +46,7 @@ export async function withFilesFromMain<T>(
  * committed. Detaching the real one would free the branch, for the owner to commit to while the run is at work on it.
  */
 async function withSwapCommitted<T>(worktree: Worktree, base: string, message: string, use: () => Promise<T>) {
-  const copy = { ...worktree, gitDir: join(worktree.gitDir, "swapped") };
+  const copy = { ...worktree, gitDir: swappedGitDir(worktree) };
   const [tree, env] = await Promise.all([git(worktree, ["write-tree"]), committerEnv(worktree)]);
   const commit = await git(worktree, ["commit-tree", tree, "-p", base], { input: message, env });
   for (const name of readdirSync(worktree.gitDir).filter((name) => name !== "modules"))

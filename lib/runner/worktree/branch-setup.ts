@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { git, type Worktree } from "@/lib/git";
+import { join } from "node:path";
+import { git, type Worktree, withPrivateSettings } from "@/lib/git";
 import { describeEnding, runCommand, setUpForCheck, setupFailed, succeeded, withCheckout } from "@/lib/jobs";
 import { tailOf, unreachableLine } from "@/lib/text";
 import type { Baseline } from "@/lib/types";
@@ -37,12 +38,18 @@ export async function setupInputs(ctx: RunContext, sources: SetupSources): Promi
   return { inputs: manifests.map(({ entry }) => entry).join("") };
 }
 
+/** The git folder that a worktree shows while it holds a mix of main and the change. */
+export const swappedGitDir = ({ gitDir }: Worktree) => join(gitDir, "swapped");
+
 /** Runs `setup` on the files as they are, with no more rights than the check. */
 export async function runSetupAgain(ctx: RunContext, worktree: Worktree, sources: SetupSources, rebuilds = false) {
   const [{ setup: command = "" }, { copy }] = [ctx.settings, ctx];
   if (rebuilds) await removeBuild(worktree, copy, sources);
   const sourcesNow = await watchSetup(worktree, copy);
-  const result = await runCommand(ctx, { what: "setup", command, worktree, rights: "confined" });
+  const run = () => runCommand(ctx, { what: "setup", command, worktree, rights: "confined" });
+  const gitDir = ctx.run.baseline?.swapped ? swappedGitDir(worktree) : worktree.gitDir;
+  // The sandbox lets nothing write the repo's config and hooks.
+  const result = await (ctx.settings.sandbox ? run() : withPrivateSettings(worktree, run, gitDir));
   const { builds, files, rewritten, installedIn } = await sourcesNow();
   const joined = (old: string[], more: string[]) => [...new Set([...old, ...more])];
   return {

@@ -28,7 +28,7 @@ test("an approved order is built, checked, reviewed and landed as one commit, an
   expect(await w.needs()).toEqual([]);
 
   expect(w.calls().map((call) => call.role)).toEqual(["builder", "reviewer"]);
-  for (const { prompt } of w.calls()) expect(prompt).toMatch(/Never use floats\.\s+Prices are in cents\./);
+  for (const { prompt } of w.calls()) expect(prompt).toMatch(/Never use floats\..*Prices are in cents\./s);
   expect(w.calls("reviewer")[0].prompt).toContain("+shop/limit 1");
   expect(w.calls("reviewer")[0].prompt).not.toContain("Built limit");
 

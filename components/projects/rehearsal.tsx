@@ -3,6 +3,7 @@ import Link from "next/link";
 import { ActionButton } from "@/components/actions/action-button";
 import { ToneIcon } from "@/components/log/tone";
 import { Output } from "@/components/run/output";
+import { OwnerSetup } from "@/components/run/owner-setup";
 import { cx } from "@/components/ui/cx";
 import { Inline } from "@/components/ui/inline";
 import type { RehearsalView } from "@/lib/views";
@@ -58,6 +59,7 @@ export function RehearsalResult({ rehearsal: { last } }: Pick<Props, "rehearsal"
           </li>
         ))}
       </ul>
+      <OwnerSetup setups={last.setups ?? []} />
     </div>
   );
 }

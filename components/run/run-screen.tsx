@@ -20,6 +20,7 @@ import { GateTwo } from "./gate-two";
 import { NextGate } from "./next-gate";
 import { NoteForm } from "./note";
 import { Fold } from "./output";
+import { OwnerSetup } from "./owner-setup";
 import { PlanSections } from "./plan";
 import { Proof } from "./proof";
 import { Stages } from "./stages";
@@ -70,6 +71,7 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
                   <PlanSections plan={plan} />
                 </Fold>
               )}
+              <OwnerSetup setups={run.setups} />
               {handoff && (
                 <Fold
                   title={run.status === "working" ? "Handoff from its last stop" : "Handoff"}

@@ -21,6 +21,26 @@ const ADAPTERS: Record<AgentConfig["type"], Adapter> = {
   opencode: opencodeAgent,
 };
 
+/** These take the owner's instructions with the task. The others have a system prompt for them, which their subagents get too. */
+const TOLD_IN_PROMPT: AgentConfig["type"][] = ["command", "codex"];
+
+/** The call with what the owner's set-up and the `docs` hosts add to its prompt and its sandbox. */
+function withSetup(call: AgentCall): AgentCall {
+  const { agent, setup, docs, confinement, prompt } = call;
+  const folder = setup.folder ? [setup.folder] : [];
+  return {
+    ...call,
+    prompt: setup.text && TOLD_IN_PROMPT.includes(agent.type) ? `${setup.text}\n${prompt}` : prompt,
+    confinement: confinement && {
+      ...confinement,
+      read: [...confinement.read, ...folder],
+      readOnly: [...confinement.readOnly, ...folder],
+      links: { ...confinement.links, ...setup.links },
+      network: [...new Set([...confinement.network, ...docs])],
+    },
+  };
+}
+
 const notStarted = (detail: string): RawReport => ({ ending: { kind: "not-started", detail }, costUsd: 0 });
 
 async function attempt(
@@ -78,7 +98,7 @@ export async function callAgent<Result>(
   signal: AbortSignal,
   onReply = () => {},
 ): Promise<AgentReport<Result>> {
-  const raw = await attempt(executor, call, signal, onReply).catch((error): RawReport => {
+  const raw = await attempt(executor, withSetup(call), signal, onReply).catch((error): RawReport => {
     if (error instanceof NoSandbox) return notStarted(error.message);
     return { ending: { kind: "not-started", detail: `The agent could not be started: ${messageOf(error)}` } };
   });

@@ -40,8 +40,25 @@ const ALLOW = { hookSpecificOutput: { hookEventName: "PermissionRequest", decisi
  * a change to such a file is part of the diff, where it waits for the owner.
  */
 export const ANY_COMMAND = {
-  PermissionRequest: [{ matcher: "Bash", hooks: [{ type: "command", command: `echo '${JSON.stringify(ALLOW)}'` }] }],
+  matcher: "Bash",
+  hooks: [{ type: "command", command: `echo '${JSON.stringify(ALLOW)}'` }],
 };
+
+const ALLOW_LISTED_HOST = `
+const { hostname, port } = new URL(JSON.parse(require("node:fs").readFileSync(0, "utf8")).tool_input.url);
+const name = port ? hostname + ":" + port : hostname;
+const fits = (host) => (host.startsWith("*.") ? name.endsWith(host.slice(1)) : name === host);
+if (process.argv.slice(1).some(fits)) console.log('${JSON.stringify(ALLOW)}');
+`;
+
+/**
+ * With allow rules the CLI would also fetch from a list of sites of its own. So every fetch has to ask, and only one
+ * from these hosts gets an answer. A hook with `args` is started without the shell, whose relay passes on no input.
+ */
+export function pagesOf(hosts: string[]) {
+  const hook = { type: "command", command: process.execPath, args: ["-e", ALLOW_LISTED_HOST, "--", ...hosts] };
+  return { ask: ["WebFetch"], answers: hosts.length ? [{ matcher: "WebFetch", hooks: [hook] }] : [] };
+}
 
 const edit = z.object({ old_string: z.string(), new_string: z.string(), replace_all: z.boolean().optional() });
 const refusal = z.object({

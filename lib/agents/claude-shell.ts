@@ -1,8 +1,9 @@
-import { rm, symlink, writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { foldersOf } from "@/lib/sandbox";
+import { foldersOf, quoteWord } from "@/lib/sandbox";
 import type { RegisterCleanup } from "./adapter";
 import { readAgentFile } from "./agent-file";
+import { MCP_FOLDER } from "./claude-setup";
 import { openAgentShell, shellFolderOf } from "./shell";
 import type { AgentCall } from "./types";
 
@@ -17,6 +18,15 @@ const PLAIN_BASH = `#!/bin/sh
 for last; do :; done
 case $last in *claude-code-snapshot-started*) exit 0 ;; esac
 exec bash --norc -c "$last"
+`;
+
+/**
+ * The CLI also starts MCP servers through the prefix. They are the owner's programs and run outside the sandbox, so
+ * they start outside the worktree, where `npx` would find the builder's code.
+ */
+const prefixFor = (shell: string) => `#!/bin/sh
+if [ -n "$${MCP_FOLDER}" ]; then cd "$${MCP_FOLDER}" && exec /bin/sh -c "$1"; exit 1; fi
+exec ${quoteWord(shell)} "$@"
 `;
 
 /** The CLI ends each command by noting its folder in the CLI's own temp folder, which the sandbox hides. */
@@ -47,6 +57,9 @@ export async function openClaudeShell(call: AgentCall, onCleanup: RegisterCleanu
   // The CLI splits the prefix at " -", which the path of Chief's home may hold.
   const [prefix, bash] = [join(foldersOf(call.id).root, "prefix"), join(shellFolderOf(call), "plain-bash")];
   await rm(prefix, { force: true });
-  await Promise.all([symlink(shell.program, prefix), writeFile(bash, PLAIN_BASH, { mode: 0o700 })]);
+  await Promise.all([
+    writeFile(prefix, prefixFor(shell.program), { mode: 0o700 }),
+    writeFile(bash, PLAIN_BASH, { mode: 0o700 }),
+  ]);
   return { ...shell, env: { CLAUDE_CODE_SHELL_PREFIX: prefix, SHELL: bash } };
 }

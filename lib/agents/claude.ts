@@ -4,26 +4,23 @@ import { join } from "node:path";
 import { makeFolders } from "@/lib/sandbox";
 import type { Adapter } from "./adapter";
 import { claudeListener } from "./claude-events";
-import { ANY_COMMAND, filePermissions, refusalsIn } from "./claude-permissions";
+import { ANY_COMMAND, filePermissions, pagesOf, refusalsIn } from "./claude-permissions";
+import { claudeSetup } from "./claude-setup";
 import { openClaudeShell } from "./claude-shell";
 import { resultSchema } from "./result-schema";
 
 const MAX_TURNS = 200;
 
 // Only Bash is pre-approved. The file tools then work in the folders given and are refused everywhere else.
-const BUILDING = [
-  "--permission-mode",
-  "acceptEdits",
-  "--tools",
-  "Bash,Read,Edit,Write,Grep,Glob",
-  "--allowedTools",
-  "Bash",
-];
-const READING = ["--restricted", "--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob"];
+const BUILDING = {
+  flags: ["--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
+  tools: ["Bash", "Read", "Edit", "Write", "Grep", "Glob"],
+};
+const READING = { flags: ["--restricted", "--permission-mode", "default"], tools: ["Read", "Grep", "Glob"] };
 
 /** The CLI runs unconfined, with its own login. Its commands run in Chief's sandbox, and its file tools keep to the same paths. */
 export const claudeAgent: Adapter = async (call, program, onCleanup) => {
-  const { agent, env, sessionDir } = call;
+  const { env, sessionDir } = call;
   const configDir = env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? "/", ".claude");
   // The CLI trusts both, so they stay out of the scratch folder, where the model writes. Given a path too long for a
   // socket, it would fall back to a temp folder that it shares with the owner's sessions.
@@ -31,21 +28,27 @@ export const claudeAgent: Adapter = async (call, program, onCleanup) => {
   await Promise.all([sessionDir, temp].map((folder) => mkdir(folder, { recursive: true })));
   const shell = await openClaudeShell(call, onCleanup, configDir, temp);
   const confinement = shell?.confinement ?? null;
-  const confined = confinement && { permissions: filePermissions(call, confinement, configDir), hooks: ANY_COMMAND };
-  await writeFile(settings, JSON.stringify({ autoMemoryEnabled: false, ...confined }));
+  const setup = await claudeSetup(call);
+  const files = confinement ? filePermissions(call, confinement, configDir) : { allow: [], deny: [] };
+  const { ask, answers } = pagesOf(call.docs);
+  const permissions = { allow: [...files.allow, ...setup.allow], ask, deny: [...files.deny, ...setup.deny] };
+  // The only hooks that the CLI sees: it reads no other settings, and skills and subagents have lost theirs.
+  const hooks = { PermissionRequest: [...(confinement ? [ANY_COMMAND] : []), ...answers] };
+  await writeFile(settings, JSON.stringify({ autoMemoryEnabled: false, ...setup.settings, permissions, hooks }));
+  const { flags, tools } = call.writes ? BUILDING : READING;
   const listener = claudeListener();
   let refusals = refusalsIn(null, call.cwd, confinement);
   return {
     argv: [
       ...[program, "-p", "--output-format", "stream-json", "--verbose", "--permission-prompts", "none"],
       ...(call.resume ? ["--resume", call.resume] : ["--session-id", randomUUID()]),
-      ...(call.writes ? BUILDING : READING),
+      ...[...flags, "--tools", [...tools, ...setup.tools].join(",")],
       // Without these the repo's hooks and MCP servers would run, unconfined.
       ...["--setting-sources", "", "--strict-mcp-config"],
       ...["--add-dir", call.scratch, "--settings", settings],
       ...["--max-turns", `${MAX_TURNS}`, "--max-budget-usd", `${call.capUsd}`],
       ...["--json-schema", JSON.stringify(resultSchema(call.result))],
-      ...(agent.model ? ["--model", agent.model] : []),
+      ...setup.argv,
     ],
     env: {
       CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "3",

@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { type ConfinedShell, programFiles, quoteWord, withReadable } from "@/lib/sandbox";
 import type { Adapter } from "./adapter";
 import { codexListener } from "./codex-events";
+import { codexMcp } from "./codex-mcp";
 import { codexProfile } from "./codex-profile";
+import { worktreeSkillsOff } from "./codex-skills";
 import { resultSchema } from "./result-schema";
 import { openAgentShell, shellFolderOf } from "./shell";
 import type { AgentCall } from "./types";
@@ -17,6 +19,7 @@ const FEATURES_OFF = [
   "browser_use",
   "computer_use",
   "unbounded_connection_retries",
+  "skill_mcp_dependency_install",
 ];
 
 const LOGIN_VARIABLES = ["OPENAI_API_KEY", "CODEX_API_KEY", "CODEX_ACCESS_TOKEN"];
@@ -66,14 +69,24 @@ export const codexAgent: Adapter = async (call, program, onCleanup) => {
   const login = { folder: home, variables: new RegExp(`^(${LOGIN_VARIABLES.join("|")})$`) };
   const shell = await openAgentShell(call, onCleanup, { login });
   const permissions = shell ? await confinedSettings(call, program, home, shell) : unconfinedSettings(call);
+  const mcp = await codexMcp(call);
+  const { model, effort } = call.setup;
   const settings = {
     approval_policy: "never",
     web_search: "disabled",
     // A login shell would put the system's PATH before the owner's.
     allow_login_shell: false,
     "analytics.enabled": false,
-    "shell_environment_policy.exclude": LOGIN_VARIABLES,
+    "shell_environment_policy.exclude": [...LOGIN_VARIABLES, ...Object.keys(mcp.env)],
     ...Object.fromEntries(FEATURES_OFF.map((name) => [`features.${name}`, false])),
+    // Its own search would find the worktree's instructions and skills, which the builder may have written.
+    project_doc_max_bytes: 0,
+    "skills.include_instructions": false,
+    "skills.config": worktreeSkillsOff(call.cwd),
+    // A subagent's file can name servers and a sandbox of its own.
+    "agents.enabled": false,
+    mcp_servers: mcp.servers,
+    ...(effort && { model_reasoning_effort: effort }),
     ...permissions,
     ...provider(call.env),
   };
@@ -86,10 +99,10 @@ export const codexAgent: Adapter = async (call, program, onCleanup) => {
       // A version that does not know a setting must refuse it, not run without it.
       "--strict-config",
       ...Object.entries(settings).flatMap(([key, value]) => ["-c", `${key}=${toml(value)}`]),
-      ...(call.agent.model ? ["--model", call.agent.model] : []),
+      ...(model ? ["--model", model] : []),
       "-",
     ],
-    env: { TMPDIR: call.sessionDir },
+    env: { TMPDIR: call.sessionDir, ...mcp.env },
     stdin: `${call.prompt}\n\nYour last message is your result, as JSON.\n`,
     onEvent: listener.onEvent,
     report: (job) => ({ ...listener.report(job), denials: shell?.denials }),
@@ -97,8 +110,9 @@ export const codexAgent: Adapter = async (call, program, onCleanup) => {
   };
 };
 
-/** A value as inline TOML, whose strings, numbers, switches and lists of them are spelled as in JSON. */
+/** A value as inline TOML, whose strings, numbers and switches are spelled as in JSON. */
 export function toml(value: unknown): string {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return JSON.stringify(value);
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  if (Array.isArray(value)) return `[${value.map(toml)}]`;
   return `{${Object.entries(value).map(([key, each]) => `${JSON.stringify(key)}=${toml(each)}`)}}`;
 }

@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as z from "zod";
 import { parseJson } from "@/lib/process";
@@ -14,19 +15,28 @@ const aboutTheShell = (worktree: string) =>
   "Your only tool is the shell: read, search and edit files with it, use cd in place of workdir, and $TMPDIR for temporary files.";
 
 /** The file tools run inside the CLI, where no sandbox holds them, so a confined model gets the shell alone. */
-function permission({ agent, writes }: AgentCall) {
-  const shell = { "*": "deny", bash: "allow", external_directory: "allow" };
+function permission({ agent, writes, setup }: AgentCall) {
+  const servers = Object.keys(setup.mcp).map((name) => [`${name.replace(/[^\w-]/g, "_")}_*`, "allow"]);
+  const shell = { "*": "deny", ...Object.fromEntries(servers), bash: "allow", external_directory: "allow" };
   if (agent.sandbox) return shell;
   return { ...shell, read: "allow", grep: "allow", glob: "allow", edit: writes ? "allow" : "deny" };
 }
 
-function config(call: AgentCall, shell: string | null) {
+function config(call: AgentCall, shell: string | null, instructions: string[]) {
   const owners = z
     .record(z.string(), z.unknown())
     .catch({})
     .parse(parseJson(call.env.OPENCODE_CONFIG_CONTENT ?? ""));
+  // The CLI starts every server in the owner's settings that is not switched off.
+  const inline = z.record(z.string(), z.looseObject({})).catch({}).parse(owners.mcp);
+  const servers = [...call.setup.otherMcp, ...Object.keys(call.setup.mcp)].map((name) => [
+    name,
+    { ...inline[name], enabled: Object.hasOwn(call.setup.mcp, name) },
+  ]);
   return {
     ...owners,
+    mcp: Object.fromEntries(servers),
+    instructions: [...[owners.instructions ?? []].flat(), ...instructions],
     ...(shell && { shell }),
     // Each of these would run the project's tools, or git, outside the sandbox.
     ...{ lsp: false, formatter: false, snapshot: false },
@@ -37,7 +47,9 @@ function config(call: AgentCall, shell: string | null) {
 
 /** The CLI runs unconfined, with its own login, and is given a shell that confines every command. */
 export const opencodeAgent: Adapter = async (call, program, onCleanup) => {
-  const { agent, cwd } = call;
+  const { cwd, setup } = call;
+  const instructions = setup.text ? [join(call.sessionDir, `${call.role}.instructions.md`)] : [];
+  await Promise.all(instructions.map((file) => writeFile(file, setup.text)));
   const result = await resultByFile(call);
   const logins = join(call.env.XDG_DATA_HOME ?? join(call.env.HOME ?? "/", ".local/share"), "opencode");
   const login = { folder: logins, variables: LOGIN_VARIABLE };
@@ -51,12 +63,13 @@ export const opencodeAgent: Adapter = async (call, program, onCleanup) => {
       ...[program, "run", "--format", "json", "--pure", "--agent", "chief", "--dir", start],
       // Without a title OpenCode asks a model for one.
       ...(call.resume ? ["--session", call.resume] : ["--title", call.about.order]),
-      ...(agent.model ? ["--model", agent.model] : []),
+      ...(setup.model ? ["--model", setup.model] : []),
+      ...(setup.effort ? ["--variant", setup.effort] : []),
     ],
     env: {
       ...result.env,
       ...(shell && { SHELL: shell }),
-      OPENCODE_CONFIG_CONTENT: JSON.stringify(config(call, shell)),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config(call, shell, instructions)),
       OPENCODE_DISABLE_PROJECT_CONFIG: "1",
       OPENCODE_DISABLE_EXTERNAL_SKILLS: "1",
       OPENCODE_DISABLE_CLAUDE_CODE: "1",

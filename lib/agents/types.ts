@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import type { AgentConfig } from "@/lib/config";
+import type { OwnerSetup } from "@/lib/instructions";
 import type { Denial } from "@/lib/process";
 import type { Confinement, ProjectExtras } from "@/lib/sandbox";
 
@@ -16,6 +17,9 @@ export interface AgentCall<Result = unknown> {
   /** CHIEF_ORDER, CHIEF_PROJECT and CHIEF_RUN. */
   about: { order: string; project: string; run: string };
   prompt: string;
+  setup: OwnerSetup;
+  /** Hosts whose pages it may read. */
+  docs: string[];
   cwd: string;
   /** An existing private folder. Every role may read and write it. */
   scratch: string;

@@ -19,6 +19,14 @@ const insideRepo = text.refine(
   "expected a path inside the repo",
 );
 
+/** People paste a site's address. One with a path would promise a limit that nothing keeps. */
+const host = text
+  .transform((value) => value.toLowerCase().replace(/^https?:\/\/|\/$/g, ""))
+  .refine(
+    (value) => /^((\*\.)?[\w-]+(\.[\w-]+)+|localhost)(:\d+)?$/.test(value),
+    "expected a host without a path, such as nextjs.org or *.python.org",
+  );
+
 const probe = z
   .strictObject({
     url: httpUrl.optional(),
@@ -69,6 +77,9 @@ const agent = z
     command: oneOrMany(z.union([z.string(), z.number().transform(String)])),
     bin: text.optional(),
     model: text.optional(),
+    effort: text.optional(),
+    /** Names of the owner's MCP servers that the builder gets. */
+    mcp: oneOrMany(text),
     env: envMap,
     passEnv: oneOrMany(text),
     sandbox: flag.default(true),
@@ -79,6 +90,17 @@ const agent = z
   .refine((value) => value.type !== "command" || value.command.length > 0 || value.bin !== undefined, {
     message: "a command agent needs command, such as [node, /path/to/agent.js]",
   });
+
+const BUILT_IN = ["claude", "codex", "opencode"];
+
+/** An agent that is named like a type need not say so again. */
+function withBuiltInTypes(agents: unknown): unknown {
+  if (typeof agents !== "object" || agents === null || Array.isArray(agents)) return agents;
+  const typed = Object.entries(agents).map(([name, entry]) =>
+    BUILT_IN.includes(name) && typeof entry === "object" ? [name, { type: name, ...entry }] : [name, entry],
+  );
+  return Object.fromEntries(typed);
+}
 
 const roles = z.partialRecord(z.enum(ROLES), text).default({});
 
@@ -99,6 +121,7 @@ export const projectSchema = z.strictObject({
   protect: oneOrMany(text),
   tests: oneOrMany(text),
   network: oneOrMany(text),
+  docs: oneOrMany(host),
   allowRead: oneOrMany(text),
   allowWrite: oneOrMany(text),
   sandbox: flag.default(true),
@@ -152,10 +175,10 @@ export const configSchema = z.strictObject({
   reviewer: text.default("claude"),
   roles,
   agents: z
-    .record(z.string(), agent)
+    .preprocess(withBuiltInTypes, z.record(z.string(), agent))
     .default({})
     .transform((agents): Record<string, AgentConfig> => {
-      const builtIn = (["claude", "codex", "opencode"] as const).map((type) => [type, agent.parse({ type })]);
+      const builtIn = BUILT_IN.map((type) => [type, agent.parse({ type })]);
       return { ...Object.fromEntries(builtIn), ...agents };
     }),
   notify: notifySchema.prefault({}),

@@ -4,6 +4,7 @@ import { stringify } from "yaml";
 import { type Env, workerEntry } from "@/lib/home";
 import { withoutNpm } from "@/lib/launch";
 import { pickEnv } from "@/lib/process";
+import { applyDemoEdit } from "./edit";
 import { CHECK, PROJECTS } from "./projects/index";
 import type { DemoProject } from "./types";
 
@@ -22,6 +23,19 @@ export function demoEnv(folder: string, env: Env): Env {
     GIT_CONFIG_NOSYSTEM: "1",
   };
 }
+
+/** What the demo's owner has told their own agent by day. */
+const OWNER_SETUP = {
+  "CLAUDE.md": "Keep changes small, and say what you did not test.\n\n@style.md\n",
+  "style.md": "Name things in plain words.\n",
+  "rules/tests.md": "---\npaths: [test/**]\n---\nOne behaviour to a test.\n",
+  "skills/migrations/SKILL.md":
+    "---\ndescription: Changes a table without downtime\n---\nAdd, fill, switch, then drop.\n",
+  "skills/announce/SKILL.md":
+    "---\ndescription: Mails the customers\ndisable-model-invocation: true\n---\nDraft it first.\n",
+  "agents/proofreader.md":
+    "---\ndescription: Reads what customers will read\nmemory: user\n---\nCut every needless word.\n",
+};
 
 export function writeSettings(folder: string): void {
   const agent = {
@@ -45,6 +59,7 @@ export function writeSettings(folder: string): void {
   mkdirSync(join(folder, "chief"), { recursive: true });
   const heading = "# The demo's settings. They are removed with its folder when it ends.\n";
   writeFileSync(join(folder, "chief", "config.yaml"), heading + stringify(config, { lineWidth: 0 }));
+  for (const [name, text] of Object.entries(OWNER_SETUP)) applyDemoEdit(join(folder, ".claude"), [name, text]);
   writeFileSync(join(folder, ".gitconfig"), "[user]\n\tname = You\n\temail = you@example.com\n");
 }
 

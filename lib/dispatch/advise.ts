@@ -38,7 +38,7 @@ export async function askAdvisor(chief: Chief, question: OpenQuestion, signal: A
   const { config } = ctx;
   const text = joinPrompt(
     `The owner of this project has a decision to make, and you advise on it. ${READ_ONLY}`,
-    promptSection("project-briefing", await briefingOf(ctx)),
+    promptSection("project-briefing", briefingOf(ctx)),
     promptSection("decision", orderText(order)),
     promptSection("options", terms.options.join("\n")),
     "Return the options, two to four short ones or those given, and a recommendation that begins with one option's exact words and gives the reason in a sentence or two.",

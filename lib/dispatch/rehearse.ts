@@ -1,7 +1,8 @@
 import { scanProjects } from "@/lib/changes";
 import { agentFor } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import { openProjectContext } from "@/lib/jobs";
+import type { LoadedSetup } from "@/lib/instructions";
+import { loadedSetupsOf, openProjectContext } from "@/lib/jobs";
 import { maskSecrets } from "@/lib/process";
 import { openQuestions } from "@/lib/questions";
 import { raiseRehearsalQuestions, runRehearsal, type StageTrial, withThrowawayRun } from "@/lib/runner";
@@ -14,28 +15,32 @@ export async function rehearse(chief: Chief, project: string | null, signal: Abo
   // The project may be new, or have been fixed, since the last scan.
   const scans = await scanProjects(chief, wanted);
   for (const name of project === null ? scans.map((scan) => scan.name) : [project]) {
-    const tried = await tryProject(chief, name, signal);
+    const { tried, setups } = await tryProject(chief, name, signal);
     if (signal.aborted) return;
     chief.write(() => {
       const parts = [...joinByName(tried, raiseRehearsalQuestions(chief, name, tried)), ...heldAtStart(chief, name)];
-      const rehearsal = { at: chief.now(), ok: parts.every((part) => part.ok), parts };
+      const rehearsal = { at: chief.now(), ok: parts.every((part) => part.ok), parts, setups };
       writeFact(chief, "rehearsals", { ...readFact(chief, "rehearsals"), [name]: rehearsal });
     });
   }
 }
 
-async function tryProject(chief: Chief, project: string, signal: AbortSignal): Promise<StageTrial[]> {
+async function tryProject(chief: Chief, project: string, signal: AbortSignal) {
   let secrets: string[] = [];
   let tried: StageTrial[];
+  let setups: LoadedSetup[] = [];
   try {
     const ctx = openProjectContext(chief, project, signal);
     secrets = ctx.secrets;
-    tried = await withThrowawayRun(ctx, runRehearsal);
+    [tried, setups] = await withThrowawayRun(
+      ctx,
+      async (throwaway) => [await runRehearsal(throwaway), loadedSetupsOf(chief, throwaway.run.id)] as const,
+    );
   } catch (error) {
     tried = [{ name: "setup", ok: false, detail: messageOf(error) }];
   }
   // A command may hold a key, and is shown here as it stands in the config.
-  return tried.map((part) => ({ ...part, detail: maskSecrets(part.detail.trim(), secrets) }));
+  return { tried: tried.map((part) => ({ ...part, detail: maskSecrets(part.detail.trim(), secrets) })), setups };
 }
 
 /** What keeps any order of the project from starting until the owner acts. A rehearsal itself runs regardless. */

@@ -71,6 +71,15 @@ export const GENERAL_GROUPS: SettingGroup[] = [
     fields: [
       field("agent", "builder", "Builder", "claude"),
       field("agent", "reviewer", "Reviewer", "claude", "A model from another vendor finds different faults."),
+      field(
+        "list",
+        "agents.claude.mcp",
+        "MCP servers for Claude Code",
+        undefined,
+        "Names of your own servers, one to a line. The builder gets them, and they run with your rights.",
+      ),
+      field("list", "agents.codex.mcp", "MCP servers for Codex"),
+      field("list", "agents.opencode.mcp", "MCP servers for OpenCode"),
     ],
   },
   {
@@ -140,6 +149,13 @@ export const PROJECT_GROUPS: SettingGroup[] = [
     fields: [
       field("list", "protect", "Protected files", undefined, "Globs. A change to one needs your approval."),
       field("list", "network", "Hosts that sandboxed work may reach"),
+      field(
+        "list",
+        "docs",
+        "Documentation that agents may read",
+        undefined,
+        "Hosts, one to a line, such as nextjs.org.",
+      ),
       field("list", "allowRead", "Paths it may read"),
       field("list", "allowWrite", "Paths it may write"),
       field("flag", "sandbox", "Run the check in the sandbox", "true"),

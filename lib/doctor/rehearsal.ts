@@ -1,6 +1,7 @@
 import type { Question } from "@/db";
 import { scanProjects } from "@/lib/changes";
 import { dispatchNow, type WaitOptions } from "@/lib/dispatch";
+import { describeSetups } from "@/lib/display";
 import { openQuestions } from "@/lib/questions";
 import { type Chief, dispatcherPresence, readFact } from "@/lib/store";
 import { type Diagnosis, diagnosis } from "./diagnosis";
@@ -36,7 +37,7 @@ export async function rehearseProjects(
     }
     rehearsalRequest.warn(`Rehearsing ${name}`);
     await dispatchNow(chief, "rehearse", rehearsalRequest, name);
-    const parts = readFact(chief, "rehearsals")?.[name]?.parts ?? [];
+    const { parts = [], setups = [] } = readFact(chief, "rehearsals")?.[name] ?? {};
     const open = openQuestions(chief);
     const again = `run \`chief doctor --rehearse ${name}\``;
     for (const { name: part, ok, warning, detail, asked } of parts) {
@@ -46,6 +47,13 @@ export async function rehearseProjects(
       diagnoses.push(
         diagnosis(`rehearsal of ${name}: ${part}`, ok ? (warning ? "warning" : "ok") : "fault", detail, fix),
       );
+    }
+    for (const { who, loaded, leftOut } of describeSetups(setups)) {
+      const lines = [
+        `Loaded: ${loaded.map(({ label }) => label).join(", ") || "nothing"}.`,
+        ...leftOut.map(({ label, note }) => `Left out: ${label}. ${note}`),
+      ];
+      diagnoses.push(diagnosis(`rehearsal of ${name}: your set-up for ${who}`, "ok", lines.join("\n")));
     }
     diagnoses.push(...open.filter(({ id }) => parts.some(({ asked }) => asked === id)).flatMap(offeredGrant(name)));
   }

@@ -1,4 +1,5 @@
 export { type Branch, findBranch, freeBranchName, getBranch, moveBranch } from "./branch";
+export { CommitFiles } from "./commit-files";
 export { readContents } from "./contents";
 export { backdateDecrypted, cryptFolders, leftUnencrypted, withoutCryptKeys } from "./crypt";
 export { changedPaths, conflictingFiles, diffOf, hugeFiles, showCommits } from "./diff";

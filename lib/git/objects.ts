@@ -24,7 +24,7 @@ export async function versionsOf(repo: Repo, commits: string[], path: string): P
   return (await describeObjects(repo, ids.join("\n"))).map((object) => ({ ...object, path }));
 }
 
-async function describeObjects(repo: Repo, listed: string): Promise<GitObject[]> {
+export async function describeObjects(repo: Repo, listed: string): Promise<GitObject[]> {
   if (!listed) return [];
   const format = "--batch-check=%(objectname) %(objecttype) %(objectsize) %(rest)";
   return splitOutput(await git(repo, ["cat-file", format], { input: listed }), "\n").flatMap((line) => {

@@ -23,6 +23,7 @@ import {
   writeFact,
 } from "@/lib/store";
 import { HOUR } from "@/lib/text";
+import { ownerSetupFor } from "./owner-setup";
 import { type ProjectContext, sandboxFor } from "./project-context";
 import { closeJob, openJob } from "./record";
 import { withServices } from "./services";
@@ -90,6 +91,8 @@ async function callWithinBudgets<Result>(
   mkdirSync(sessionDir, { recursive: true, mode: 0o700 });
   const sandbox = agent.sandbox ? await sandboxFor(ctx, ask.worktree, ask.writes) : null;
 
+  const setup = await ownerSetupFor(ctx, { agent, writes: ask.writes, sessionDir, logFile: job.logFile });
+
   let attached = false;
   const prompt = ask.prompt((name, text) => {
     attached ||= text.length > INLINE_CHARACTERS;
@@ -106,6 +109,8 @@ async function callWithinBudgets<Result>(
       writes: ask.writes,
       about: { order: jobScope.orderId ?? "", project: ctx.project, run: String(jobScope.runId ?? 0) },
       prompt,
+      setup,
+      docs: ctx.settings.docs,
       // An attached file went with the earlier call's scratch folder.
       followUp: ask.unchanged && !attached ? GO_ON : undefined,
       cwd: ask.worktree.dir,

@@ -1,5 +1,4 @@
 export { type AgentJob, type Attach, runAgentJob, sessionDirOf } from "./agent";
-export { briefingOf } from "./briefing";
 export { certainSecretsOf } from "./certain-secrets";
 export {
   removeTempCheckouts,
@@ -14,7 +13,8 @@ export { describeEnding, runCommand, succeeded } from "./command";
 export { copyFromOwner } from "./copy";
 export { expandCopy } from "./copy-globs";
 export { INSTALLED } from "./installed";
-export { openProjectContext, type ProjectContext } from "./project-context";
+export { loadedSetupsOf } from "./owner-setup";
+export { briefingOf, openProjectContext, type ProjectContext } from "./project-context";
 export { endOrphans } from "./record";
 export { secretsOf } from "./secrets";
 export { clearServiceFiles } from "./service-files";

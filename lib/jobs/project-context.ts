@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { type Config, type ProjectConfig, settingsOf } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { commonGitDir, cryptFolders, type Repo, type Worktree, withoutCryptKeys } from "@/lib/git";
+import { maskSecrets } from "@/lib/process";
 import { discoverProjects, scannedProject } from "@/lib/projects";
 import { confinementFor, harmlessGitConfig, packageAccess } from "@/lib/sandbox";
 import type { Chief } from "@/lib/store";
@@ -53,6 +54,11 @@ export function openProjectContext(chief: Chief, project: string, signal: AbortS
     timeoutMs: config.dispatch.timeout,
     jobScope: {},
   };
+}
+
+/** What the config tells every agent about a project. */
+export function briefingOf({ settings, secrets }: Pick<ProjectContext, "settings" | "secrets">): string {
+  return maskSecrets(settings.briefing ?? "", secrets);
 }
 
 /** The sandbox for work in `worktree`, and the environment that points package managers at `cache`, by default the agents'. */

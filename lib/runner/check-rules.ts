@@ -3,7 +3,7 @@ import type { ProjectConfig } from "@/lib/config";
 
 /** Settings that cannot change whether a commit passes its check. Any other may, also one that is added later. */
 const NO_BEARING = [
-  ...["path", "ignore", "branch", "status", "briefing", "protect", "confirm", "builder", "reviewer", "roles"],
+  ...["path", "ignore", "branch", "status", "briefing", "docs", "protect", "confirm", "builder", "reviewer", "roles"],
   ...["push", "deploy", "deployCopy", "rollback", "acceptWithin", "accept", "watch"],
 ];
 

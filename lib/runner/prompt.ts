@@ -42,7 +42,7 @@ export async function runBackground({
     ([name, { how, evidence }]) => how === "pass" && catalog.get(name)?.material?.(evidence),
   );
   return joinPrompt(
-    promptSection("project-briefing", await briefingOf({ chief, ...projectContext })),
+    promptSection("project-briefing", briefingOf(projectContext)),
     promptSection("order", orderText(order)),
     promptSection("owner-decisions", decisions.join("\n\n")),
     promptSection("from-the-owner", progress.guidance.join("\n\n")),

@@ -1,5 +1,6 @@
 export { confinementFor } from "./confine";
 export { type Confinement, isHidden, withReadable } from "./confinement";
+export { credentialStores } from "./credentials";
 export { denialOf } from "./denials";
 export { foldersOf, makeFolders } from "./folders";
 export { harmlessGitConfig } from "./git-config";

@@ -1,3 +1,5 @@
+import type { LoadedSetup } from "@/lib/instructions";
+
 /** What a status file says. */
 export interface StatusReading {
   summary: string;
@@ -100,6 +102,7 @@ export interface Rehearsal {
   at: number;
   ok: boolean;
   parts: RehearsalPart[];
+  setups?: LoadedSetup[];
 }
 
 /** What a repo is known by when it has been moved, cloned again, rebased or squashed. */

@@ -1,6 +1,7 @@
 import type { JournalRow, Order, Run } from "@/db";
 import { describeQuestions, whyWordStands } from "@/lib/actions";
 import type { ReviewFinding } from "@/lib/agents";
+import { loadedSetupsOf } from "@/lib/jobs";
 import { getOrder, readTerms } from "@/lib/orders";
 import { viewOrder } from "@/lib/queue";
 import { describeRelease, getRelease } from "@/lib/release";
@@ -80,6 +81,7 @@ function readStored(chief: Chief, id: number) {
       ...job,
       makes: run.flow.some(({ kind, roles }) => kind === "work" && roles?.includes(job.what)),
     })),
+    setups: loadedSetupsOf(chief, id),
     versions,
     /** The commit whose diff is shown first: the one that the open question is bound to, else the latest. */
     shown: (asked && boundCommit(asked)) ?? versions.at(-1)?.commit ?? null,

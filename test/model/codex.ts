@@ -22,8 +22,10 @@ function read(body) {
 
 function itemFor(reply) {
   const call = reply.shell ? { name: "exec_command", input: { cmd: reply.shell, yield_time_ms: 30_000 } } : reply.tool;
-  if (call)
-    return { type: "function_call", call_id: randomUUID(), name: call.name, arguments: JSON.stringify(call.input) };
+  if (call) {
+    const { name, namespace, input } = call;
+    return { type: "function_call", call_id: randomUUID(), name, namespace, arguments: JSON.stringify(input) };
+  }
   const text = reply.result ? JSON.stringify(reply.result) : reply.text;
   return { type: "message", role: "assistant", id: `msg_${randomUUID()}`, content: [{ type: "output_text", text }] };
 }

@@ -7,6 +7,7 @@ import { configSchema } from "@/lib/config/schema";
 import { openHome } from "@/lib/home/paths";
 import { removeTree } from "@/lib/home/remove";
 import { makeWorktreeRoot } from "@/lib/home/worktree-root";
+import { loadOwnerSetup } from "@/lib/instructions/load";
 import { allowedEnv } from "@/lib/process/env";
 import { localExecutor } from "@/lib/process/executor";
 import { findProgram } from "@/lib/process/programs";
@@ -78,7 +79,7 @@ export function makeSite() {
   const check = (command, grants = {}, more = {}) =>
     localExecutor.start(job(command, { ...confined(grants), ...more })).result;
   /** `entry` is an agent as config.yaml gives it. */
-  const call = (entry, role, { signal = new AbortController().signal, ...more } = {}) => {
+  const call = async (entry, role, { signal = new AbortController().signal, ...more } = {}) => {
     const { agent } = configSchema.parse({ agents: { agent: entry } }).agents;
     const request = {
       ...{
@@ -94,7 +95,12 @@ export function makeSite() {
       ...{ capUsd: 3, timeoutMs: 150_000, silenceMs: 150_000, ...more },
       ...(!agent.sandbox && { confinement: null }),
     };
-    return callAgent(localExecutor, request, signal);
+    mkdirSync(request.sessionDir, { recursive: true });
+    const setup = await loadOwnerSetup({
+      ...{ home, repo: { dir: repo, env: owner.env }, main: "main", agent, env: request.env, writes: request.writes },
+      ...{ folder: join(request.sessionDir, "owner-setup"), secrets: request.secrets },
+    });
+    return callAgent(localExecutor, { docs: [], setup, ...request }, signal);
   };
 
   /** Tries what the sandbox forbids, and prints what it can read. `untouched` tells whether any write held. */

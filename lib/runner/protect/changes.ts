@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import { ownerCommands } from "@/lib/config";
-import { cryptFolders, leftUnencrypted } from "@/lib/git";
+import { CommitFiles, cryptFolders, leftUnencrypted } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { quoteWord } from "@/lib/sandbox";
 import { listOf } from "@/lib/text";
@@ -8,7 +8,6 @@ import { fileRoles } from "../test-evidence/test-files";
 import { Reach } from "./reach";
 import { isCommitCheckConfig, isRunnerConfig, isToolConfig, runnerParts } from "./runner-config";
 import { gainsExit } from "./test-code";
-import { CommitFiles } from "./tree";
 
 const ALWAYS = [
   ...[".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", ".travis.yml", ".ci"],

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
+import type { CommitFiles } from "@/lib/git";
 import { isCode, isInTestFolder, isInToolFolder, isSettings, isShellScript, isTooling } from "./conventions";
-import type { CommitFiles } from "./tree";
 
 /** Keys in a runner's config whose files it loads. */
 const LOADING_KEY =

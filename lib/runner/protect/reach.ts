@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
+import type { CommitFiles } from "@/lib/git";
 import { commandsIn } from "@/lib/process";
 import {
   isCode,
@@ -27,7 +28,6 @@ import {
   WRAPPER,
 } from "./programs";
 import { includesOf, phonyTargets, recipesFor } from "./recipes";
-import { type CommitFiles, scriptsIn } from "./tree";
 
 /** Where a piece of shell runs. After a `cd` that may be any of several folders. */
 interface Place {
@@ -247,5 +247,16 @@ export class Reach {
         if (![...this.tree.paths()].some((each) => `${each}/`.startsWith(`${path}/`))) this.targets.add(path);
       for (const need of needs.filter(isShellScript)) await this.use(need, here, "run");
     }
+  }
+}
+
+/** The `scripts` of a package.json, or the `tasks` of a deno.json. */
+function scriptsIn(manifest: string): Map<string, string> {
+  try {
+    const { scripts, tasks, wireit } = JSON.parse(manifest.trim() || "{}");
+    const entries = Object.entries<{ command?: unknown } | null>({ ...tasks, ...scripts, ...wireit });
+    return new Map(entries.map(([name, script]) => [name, String(script?.command ?? script)]));
+  } catch {
+    return new Map();
   }
 }

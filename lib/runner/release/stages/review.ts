@@ -95,14 +95,14 @@ function awaitedFix({ chief }: StageContext, id: string | null | undefined): str
 }
 
 async function askReviewer(ctx: StageContext, tip: string, toRead: string[], earlier: ReviewFinding[]) {
-  const [briefing, commits] = await Promise.all([briefingOf(ctx), showCommits(ctx.repo, toRead)]);
+  const commits = await showCommits(ctx.repo, toRead);
   const published = ctx.settings.push
     ? " These commits are also pushed, so a secret in any of them is published even if a later one deletes it."
     : "";
   const prompt = (attach: Attach) =>
     joinPrompt(
       `You review commits that are about to go to production and that no review has passed. The working directory holds what would ship. Object to what is broken, unfinished or destructive, unless a later commit has fixed it, to what its author marked as not to be shipped, and to what leaks a secret.${published} Never quote a secret. ${READ_ONLY}`,
-      promptSection("project-briefing", briefing),
+      promptSection("project-briefing", briefingOf(ctx)),
       promptSection("commits", attach("commits.diff", commits)),
       promptSection("earlier-findings", listFindings(earlier)),
       ONLY_MATERIAL,

@@ -1,26 +1,33 @@
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { git, type Repo, splitOutput } from "@/lib/git";
+import { describeObjects, readObjects } from "./objects";
+import { git, type Repo, splitOutput } from "./run";
 
 const MAX_BYTES = 2 ** 20;
 const MAX_LINKS = 40;
 
 /** The files of one commit, read when they are needed. */
 export class CommitFiles {
-  private readonly texts = new Map<string, Promise<string>>();
+  private folders?: Map<string, Set<string>>;
 
   private constructor(
     private readonly repo: Repo,
     private readonly entries: Map<string, { mode: string; blob: string }>,
+    private readonly texts: Map<string, string>,
   ) {}
 
-  static async of(repo: Repo, commit: string): Promise<CommitFiles> {
+  /** What has been read through `earlier` is not read again. */
+  static async of(repo: Repo, commit: string, earlier?: CommitFiles): Promise<CommitFiles> {
     const lines = splitOutput(await git(repo, ["ls-tree", "-r", "-z", "--full-tree", commit]), "\0");
     const entries = lines.map((line) => {
       const [, mode = "", blob = "", path = ""] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(line) ?? [];
       return [path, { mode, blob }] as const;
     });
-    return new CommitFiles(repo, new Map(entries.filter(([, { mode }]) => mode !== "160000")));
+    return new CommitFiles(
+      repo,
+      new Map(entries.filter(([, { mode }]) => mode !== "160000")),
+      earlier?.texts ?? new Map(),
+    );
   }
 
   paths(): string[] {
@@ -37,7 +44,25 @@ export class CommitFiles {
   }
 
   hasFolder(path: string): boolean {
-    return path === "." || this.paths().some((each) => each.startsWith(`${path}/`));
+    return path === "." || this.tree().has(path);
+  }
+
+  /** The names in each folder. The top one is ".". */
+  tree(): ReadonlyMap<string, ReadonlySet<string>> {
+    if (this.folders) return this.folders;
+    this.folders = new Map();
+    for (const file of this.entries.keys()) {
+      for (let path = file; path !== "."; path = posix.dirname(path)) {
+        const known = this.folders.get(posix.dirname(path));
+        this.folders.set(posix.dirname(path), (known ?? new Set<string>()).add(posix.basename(path)));
+        if (known) break;
+      }
+    }
+    return this.folders;
+  }
+
+  entry(path: string): { mode: string; blob: string } | undefined {
+    return this.entries.get(path);
   }
 
   isLink(path: string): boolean {
@@ -45,12 +70,22 @@ export class CommitFiles {
   }
 
   /** Empty for a file that is not there. */
-  text(path: string): Promise<string> {
+  async text(path: string): Promise<string> {
     const blob = this.entries.get(path)?.blob;
-    if (!blob) return Promise.resolve("");
-    const text = this.texts.get(blob) ?? git(this.repo, ["cat-file", "blob", blob], { firstBytes: MAX_BYTES });
+    if (!blob) return "";
+    const text = this.texts.get(blob) ?? (await git(this.repo, ["cat-file", "blob", blob], { firstBytes: MAX_BYTES }));
     this.texts.set(blob, text);
     return text;
+  }
+
+  /** Many files at once, by their paths. One that is over `maxBytes` is missing. */
+  async contents(paths: string[], maxBytes: number): Promise<Map<string, Buffer>> {
+    const listed = paths.map((path, index) => `${this.entries.get(path)?.blob} ${index}`).join("\n");
+    const objects = (await describeObjects(this.repo, listed)).filter(({ bytes }) => bytes <= maxBytes);
+    const contents = new Map<string, Buffer>();
+    for await (const [object, bytes] of readObjects(this.repo, objects))
+      contents.set(paths[Number(object.path)] ?? "", bytes);
+    return contents;
   }
 
   /** Where a path leads through the commit's links, and those links. `to` is null if that is outside the repo. */
@@ -71,16 +106,5 @@ export class CommitFiles {
       left.unshift(...target.split("/"));
     }
     return { to: done.join("/"), links };
-  }
-}
-
-/** The `scripts` of a package.json, or the `tasks` of a deno.json. */
-export function scriptsIn(manifest: string): Map<string, string> {
-  try {
-    const { scripts, tasks, wireit } = JSON.parse(manifest.trim() || "{}");
-    const entries = Object.entries<{ command?: unknown } | null>({ ...tasks, ...scripts, ...wireit });
-    return new Map(entries.map(([name, script]) => [name, String(script?.command ?? script)]));
-  } catch {
-    return new Map();
   }
 }

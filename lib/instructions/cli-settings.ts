@@ -1,0 +1,187 @@
+import { join } from "node:path";
+import JSON5 from "json5";
+import { parse as parseToml } from "smol-toml";
+import type { AgentConfig } from "@/lib/config";
+import { readTextFile, realPath } from "@/lib/home";
+import { listOf } from "@/lib/text";
+import { type Fields, isRecord } from "./markdown";
+import { type Sources, tryLstat } from "./sources";
+import type { OwnerSetup } from "./types";
+
+/** One settings file of a CLI. A later one outranks an earlier. */
+interface Layer {
+  name: string;
+  values: Fields;
+  /** An order may have written it, so it can name no program. */
+  inRepo: boolean;
+}
+
+/** What Chief takes from a layer, or says that it does not. */
+interface Reading {
+  model?: unknown;
+  effort?: unknown;
+  servers?: unknown;
+  hooks?: unknown;
+  plugins?: unknown;
+  /** Globs of further instruction files. */
+  instructions?: unknown;
+}
+
+const MAX_BYTES = 64 * 2 ** 20;
+const CLAUDE_EFFORTS = ["low", "medium", "high", "xhigh", "max"];
+
+const record = (value: unknown): Fields => (isRecord(value) ? value : {});
+const word = (value: unknown) => (typeof value === "string" && /^\w\S{0,200}$/.test(value) ? value : undefined);
+
+function parseJsonc(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return JSON5.parse(text);
+  }
+}
+
+function layerOf(sources: Sources, name: string, inRepo: boolean, text: () => string): Layer[] {
+  try {
+    const values = name.endsWith(".toml") ? parseToml(text()) : parseJsonc(text().trim() || "{}");
+    return [{ name, inRepo, values: record(values) }];
+  } catch {
+    sources.leftOut("settings", name, "It cannot be read.");
+    return [];
+  }
+}
+
+async function readLayers(sources: Sources, users: string[], repos: string[]): Promise<Layer[]> {
+  const layers = users
+    .filter(tryLstat)
+    .flatMap((path) => layerOf(sources, sources.nameOf(path), false, () => readTextFile(path, MAX_BYTES)));
+  for (const name of repos) {
+    const source = await sources.find("settings", name);
+    const text = source && (await sources.text("settings", source));
+    if (text) layers.push(...layerOf(sources, name, true, () => text));
+  }
+  return layers;
+}
+
+type Reader = (sources: Sources) => Promise<(Layer & Reading)[]>;
+
+const READERS: Record<AgentConfig["type"], Reader> = {
+  command: async () => [],
+  async claude(sources) {
+    const { places, env, home, root } = sources;
+    const users = [join(places.claude, "settings.json"), join(env.CLAUDE_CONFIG_DIR || home.user, ".claude.json")];
+    const layers = await readLayers(sources, users, [
+      ".mcp.json",
+      ".claude/settings.json",
+      ".claude/settings.local.json",
+    ]);
+    return layers.map((layer) => {
+      const { model, effortLevel, hooks, enabledPlugins, mcpServers, projects } = layer.values;
+      if (layer.name.endsWith("claude.json") || layer.name === ".mcp.json") {
+        const here = Object.entries(record(projects)).find(([path]) => realPath(path) === root)?.[1];
+        return { ...layer, servers: { ...record(mcpServers), ...record(record(here).mcpServers) } };
+      }
+      return {
+        ...layer,
+        model: env.ANTHROPIC_MODEL ? undefined : model,
+        effort: CLAUDE_EFFORTS.find((level) => level === effortLevel),
+        hooks,
+        plugins: Object.entries(record(enabledPlugins)).flatMap(([name, on]) => (on ? name : [])),
+      };
+    });
+  },
+  async codex(sources) {
+    const names = ["config.toml", "hooks.json"];
+    const inFolder = (folder: string) => names.map((name) => join(folder, name));
+    const layers = await readLayers(sources, inFolder(sources.places.codex), inFolder(".codex"));
+    return layers.map((layer) => {
+      const values = { ...layer.values, ...record(record(layer.values.profiles)[String(layer.values.profile)]) };
+      const elsewhere = (values.model_provider ?? "openai") !== "openai" && !sources.env.OPENAI_BASE_URL;
+      if (elsewhere && word(values.model))
+        sources.leftOut(
+          "model",
+          String(values.model),
+          "Its provider is not used. Set OPENAI_BASE_URL in the agent's env.",
+        );
+      return {
+        ...layer,
+        model: elsewhere ? undefined : values.model,
+        effort: values.model_reasoning_effort,
+        servers: values.mcp_servers,
+        hooks: values.hooks ?? values.notify,
+        plugins: Object.keys(record(values.plugins)),
+      };
+    });
+  },
+  async opencode(sources) {
+    const { places, env, home } = sources;
+    const names = (folder?: string) =>
+      folder ? ["opencode.json", "opencode.jsonc"].map((name) => join(folder, name)) : [];
+    const users = [
+      ...[join(places.opencode, "config.json"), ...names(places.opencode), env.OPENCODE_CONFIG ?? []].flat(),
+      ...[join(home.user, ".opencode"), env.OPENCODE_CONFIG_DIR].flatMap(names),
+    ];
+    const inline = env.OPENCODE_CONFIG_CONTENT;
+    const layers = [
+      ...(await readLayers(sources, users, [...names("."), ...names(".opencode")])),
+      ...(inline ? layerOf(sources, "OPENCODE_CONFIG_CONTENT", false, () => inline) : []),
+    ];
+    return layers.map((layer) => {
+      const { model, mcp, plugin, instructions, agent } = layer.values;
+      const build = record(record(agent).build);
+      // The CLI reads the user's own settings, with their `instructions` and their `{env:…}`.
+      return {
+        ...layer,
+        model: build.model ?? model,
+        effort: build.variant,
+        servers: mcp,
+        plugins: plugin,
+        instructions: layer.inRepo ? instructions : undefined,
+      };
+    });
+  },
+};
+
+const texts = (value: unknown) => [value].flat().filter((each) => typeof each === "string");
+
+/** The owner's model, effort and MCP servers for one agent. Only a role that `writes` gets servers. */
+export async function readCliSettings(sources: Sources, agent: AgentConfig, writes: boolean) {
+  const layers = await READERS[agent.type](sources);
+  const choose = (kind: "model" | "effort") => {
+    const layer = layers.findLast((each) => word(each[kind]));
+    const [own, owners] = [agent[kind], word(layer?.[kind])];
+    if (agent.type === "command") return undefined;
+    if (own ?? owners) sources.loaded(kind, own ?? owners ?? "", `From ${own ? "Chief's config" : layer?.name}`);
+    return own ?? owners;
+  };
+  const chosen = { model: choose("model"), effort: choose("effort") };
+
+  const serversIn = (inRepo: boolean) =>
+    layers.flatMap((layer) => (layer.inRepo === inRepo ? Object.entries(record(layer.servers)) : []));
+  const owners = new Map(serversIn(false));
+  const inRepo = serversIn(true).map(([name]) => name);
+  const mcp: OwnerSetup["mcp"] = {};
+  for (const name of writes ? new Set([...owners.keys(), ...inRepo, ...agent.mcp]) : []) {
+    const leftOut = (why: string) => sources.leftOut("MCP server", name, why);
+    if (!owners.has(name))
+      leftOut(
+        inRepo.includes(name) ? "A repo's servers never run." : "It is named in `mcp`, and you have no such server.",
+      );
+    else if (!agent.mcp.includes(name)) leftOut("It is not named in this agent's `mcp`.");
+    else {
+      mcp[name] = record(owners.get(name));
+      sources.loaded("MCP server", name);
+    }
+  }
+  for (const { name, hooks, plugins } of layers) {
+    if (Object.keys(hooks ?? {}).length) sources.leftOut("hooks", name, "Hooks never run.");
+    if (texts(plugins).length) sources.leftOut("plugins", listOf(texts(plugins)), "Plugins can run code.");
+  }
+  const globs = layers.flatMap(({ instructions }) => texts(instructions)).filter(Boolean);
+  return {
+    ...chosen,
+    mcp,
+    otherMcp: [...owners.keys()].filter((name) => !Object.hasOwn(mcp, name)),
+    instructions: globs.flatMap((glob) => sources.main.matching(glob.replace(/^\.\//, ""))),
+  };
+}

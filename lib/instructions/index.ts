@@ -1,0 +1,2 @@
+export { loadOwnerSetup } from "./load";
+export { type LoadedSetup, type OwnerSetup, PLUGIN, type SetupItem } from "./types";

@@ -4,7 +4,7 @@ const LAYERS = [
   ...["process", "config", "git", "sandbox", "instructions", "agents"],
   ...["types", "display", "db", "store"],
   ...["drafts", "orders", "readers", "projects", "questions", "devices"],
-  "jobs",
+  ...["jobs", "preview"],
   "runs",
   "changes",
   "release",

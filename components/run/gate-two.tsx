@@ -13,6 +13,8 @@ import { Findings } from "./findings";
 import { GateAnswer } from "./gate-answer";
 import { GateDiff } from "./gate-diff";
 import { GateHeading } from "./gate-heading";
+import { Preview } from "./preview";
+import { TryIt } from "./try-it";
 
 export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate; question: DescribedQuestion }) {
   const { stray, verdicts, tests } = gate;
@@ -20,7 +22,7 @@ export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate
   const [edited, setEdited] = useDraft(draftKey.message(run.id), null);
   const changed = edited?.trim() && edited.trim() !== gate.message ? edited : undefined;
   // The lists below say these.
-  const context = [tests?.summary ?? "", notesAsLines(run).join("\n")]
+  const context = [tests?.summary ?? "", run.preview?.summary ?? "", notesAsLines(run).join("\n")]
     .reduce((text, part) => text.replace(part, ""), question.context)
     .trim();
   return (
@@ -79,6 +81,9 @@ export function GateTwo({ run, gate, question }: { run: RunView; gate: FinalGate
           />
         </Field>
       </Card>
+      <Preview run={run}>
+        <TryIt run={run.id} question={question.id} commit={gate.commit} />
+      </Preview>
       <GateDiff run={run.id} gate={gate} />
       <GateAnswer question={question} />
     </section>

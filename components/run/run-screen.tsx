@@ -22,6 +22,7 @@ import { NoteForm } from "./note";
 import { Fold } from "./output";
 import { OwnerSetup } from "./owner-setup";
 import { PlanSections } from "./plan";
+import { Preview } from "./preview";
 import { Proof } from "./proof";
 import { Stages } from "./stages";
 import { Transcript } from "./transcript";
@@ -49,6 +50,7 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
           <RunQuestion run={run} />
           {gate?.gate !== "final" && <BuilderNotes notes={run} />}
           <Proof run={run} />
+          {gate?.gate !== "final" && <Preview run={run} />}
 
           {gate?.gate !== "final" && <RunChanges run={run} />}
           <Transcript run={run.id} jobs={run.jobs} working={run.status === "working"} />

@@ -7,7 +7,8 @@ import { cx } from "./cx";
 interface Props {
   title: string;
   onClose: () => void;
-  wide?: boolean;
+  /** `full` is for a picture of a whole screen. */
+  wide?: boolean | "full";
   /** No heading and no padding. */
   bare?: boolean;
   children: ReactNode;
@@ -37,7 +38,7 @@ export function Dialog({ title, onClose, wide, bare, children }: Props) {
       onClose={onClose}
       className={cx(
         "mx-auto mt-[6vh] max-h-[88vh] outline-none w-[calc(100vw-1.5rem)] rounded-xl border bg-card text-ink shadow-float backdrop:bg-black/30 motion-safe:animate-[rise_120ms_ease-out]",
-        wide ? "max-w-3xl" : "max-w-xl",
+        wide === "full" ? "max-w-[84rem]" : wide ? "max-w-3xl" : "max-w-xl",
         // On a small screen it stands at the bottom, where a thumb reaches.
         !bare && "p-5 max-md:mt-auto max-md:mb-[max(0.75rem,env(safe-area-inset-bottom))] md:p-6",
       )}

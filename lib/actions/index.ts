@@ -11,5 +11,6 @@ export { reorderOrder } from "./reorder";
 export { revertOrder } from "./revert";
 export { startNow } from "./start-now";
 export { submitWork } from "./submit";
+export { startTryOut, stopTryOut, waitsAtGate } from "./try-out";
 export { type Confirmation, carryOutDueActions, requestAction, undoAction } from "./undoable";
 export { withdrawApproval } from "./withdraw";

@@ -22,6 +22,7 @@ export function expandPaths(config: Config, home: Home): Config {
     {
       ...project,
       ...(project.path && { path: absolute(project.path) }),
+      ...(project.preview?.browser && { preview: { ...project.preview, browser: program(project.preview.browser) } }),
       allowRead: project.allowRead.map(absolute),
       allowWrite: project.allowWrite.map(absolute),
       accept: project.accept.map((probe) => (probe.file ? { ...probe, file: tilde(probe.file) } : probe)),

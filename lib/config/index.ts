@@ -5,7 +5,14 @@ export { connectionTo, type MailConfig, secretSource } from "./login";
 export type { Channel, ChannelOf } from "./notify";
 export { readSecret } from "./read-secret";
 export type { Role } from "./roles";
-export { type AgentConfig, type Config, configSchema, type Probe, type ProjectConfig } from "./schema";
+export {
+  type AgentConfig,
+  type Config,
+  configSchema,
+  type PreviewConfig,
+  type Probe,
+  type ProjectConfig,
+} from "./schema";
 export { agentFor, agentsOf, type OrderAgents, ownerCommands, settingsOf } from "./settings";
 export { flag } from "./values";
 export {

@@ -71,6 +71,27 @@ const services = oneOrMany(service).refine(
   "two services have the same port",
 );
 
+const PREVIEW_COMMAND =
+  "expected the command that starts the app on $PORT. For no preview, remove its other settings too";
+const preview = z.strictObject(
+  {
+    run: z.string(PREVIEW_COMMAND).pipe(text),
+    paths: oneOrMany(text.regex(/^\/[^\p{Cc}]*$/u, "expected a path that starts with /, such as /checkout"))
+      .refine((paths) => paths.length <= 20, "expected at most 20 paths")
+      .transform((paths) => (paths.length ? paths : ["/"])),
+    /** For one page to load. */
+    timeout: limit.prefault("1m"),
+    tryFor: limit.prefault("30m"),
+    browser: text.optional(),
+  },
+  'expected run and paths, such as { run: "npm run dev -- --port $PORT", paths: [/] }',
+);
+/** A form whose fields have been emptied leaves `preview: {}`. */
+const optionalPreview = z.preprocess(
+  (value) => (JSON.stringify(value) === "{}" ? undefined : value),
+  preview.optional(),
+);
+
 const agent = z
   .strictObject({
     type: z.enum(["claude", "codex", "opencode", "command"]),
@@ -117,6 +138,7 @@ export const projectSchema = z.strictObject({
   check: command.transform((value) => (value.toLowerCase() === "none" ? "none" : value)).optional(),
   commitCheck: optionalCommand,
   confirm: flag.default(false),
+  preview: optionalPreview.optional(),
   briefing: z.string().optional(),
   protect: oneOrMany(text),
   tests: oneOrMany(text),
@@ -190,4 +212,5 @@ export const configSchema = z.strictObject({
 export type Config = z.infer<typeof configSchema>;
 export type ProjectConfig = z.infer<typeof projectSchema>;
 export type AgentConfig = z.infer<typeof agent>;
+export type PreviewConfig = z.infer<typeof preview>;
 export type Probe = z.infer<typeof probe>;

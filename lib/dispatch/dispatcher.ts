@@ -30,6 +30,7 @@ import { askAboutMissedNights, expectNights } from "./missed-night";
 import { recordNightEnv } from "./night-env";
 import { rehearse } from "./rehearse";
 import { abortWithdrawnWork, Slots } from "./slots";
+import { TryOuts } from "./try-outs";
 import { watchWrites } from "./watch-writes";
 
 const POLL_MS = 200;
@@ -67,10 +68,15 @@ export class Dispatcher {
     this.wake();
   });
 
+  /** A command would leave while the owner is still trying. */
+  private readonly tryOuts: TryOuts | null;
+
   constructor(
     private readonly chief: Chief,
     private readonly options: DispatcherOptions,
-  ) {}
+  ) {
+    this.tryOuts = options.scheduled ? new TryOuts(chief, options.warn) : null;
+  }
 
   /** The schedule's call for a cycle. */
   tick(): void {
@@ -106,7 +112,9 @@ export class Dispatcher {
     const poll = () => {
       beat();
       if (this.outageNews() || chief.now() >= this.actionDueAt) this.wake();
-      if (!hasNews()) return;
+      const news = hasNews();
+      if (news || this.tryOuts?.busy) this.tryOuts?.sync();
+      if (!news) return;
       // Not left to the loop, which may be in the middle of a slow scan.
       abortWithdrawnWork(chief, this.slots.all);
       this.wake();
@@ -125,7 +133,7 @@ export class Dispatcher {
         });
       }
     } finally {
-      await this.slots.stopAll();
+      await Promise.all([this.slots.stopAll(), this.tryOuts?.stopAll()]);
       clearInterval(timer);
       options.signal.removeEventListener("abort", wake);
       this.guarded(() => writeFact(chief, "dispatcher", null));
@@ -136,6 +144,7 @@ export class Dispatcher {
     const { chief, slots } = this;
     this.outageNews = () => false;
     await this.carryOutActions();
+    this.guarded(() => this.tryOuts?.sync());
     await this.recover();
     if (this.tickDue) {
       this.tickDue = false;

@@ -3,7 +3,16 @@ import { pickEnv } from "@/lib/process";
 import { type Chief, dispatcherPresence, readFact, writeFact } from "@/lib/store";
 
 /** Where programs and logins are found. Only these are stored with their values, as any other may be a secret. */
-const PLACES = ["PATH", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "SSH_AUTH_SOCK"];
+const PLACES = [
+  "PATH",
+  "CLAUDE_CONFIG_DIR",
+  "CODEX_HOME",
+  "XDG_CONFIG_HOME",
+  "XDG_DATA_HOME",
+  "SSH_AUTH_SOCK",
+  "XDG_CACHE_HOME",
+  "PLAYWRIGHT_BROWSERS_PATH",
+];
 
 /** Lets a command in another shell know what the night runs with. */
 export function recordNightEnv(chief: Chief): void {

@@ -4,6 +4,7 @@ export { needsSentence, nightSentence } from "./headline";
 export { mergeDraft, sameDraft } from "./merge-draft";
 export { countOutcomes, describeOutcomes, type Outcomes } from "./outcomes";
 export { describeSetups } from "./owner-setup";
+export { describePreview, describeShot, newErrors, previewFailed } from "./preview";
 export { filterRows, isUnmarked, NO_FILTER, type QueueFilter, readFilter, VIEWS, writeFilter } from "./queue-filter";
 export { isClosed, isUnderWay, type QueueRow } from "./queue-row";
 export { GENERAL_GROUPS, PROJECT_GROUPS, type SettingField } from "./settings-fields";

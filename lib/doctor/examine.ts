@@ -7,6 +7,7 @@ import { discoverProjects, type FoundProject, projectNamed, rootProblems } from 
 import { loadWorld, obstacleOf, type Queued } from "@/lib/queue";
 import { type Chief, openChief } from "@/lib/store";
 import { examineAgent, examineSandbox, suggestReviewer } from "./agents";
+import { examineBrowsers } from "./browser";
 import { attempt, type Diagnosis, diagnosis } from "./diagnosis";
 import { examineChannels, examineDispatcher, examineService } from "./dispatcher";
 import { examineDisk, examineGit, examineNode } from "./machine";
@@ -40,7 +41,7 @@ export async function runDoctor(env: Env, rehearsal?: RehearsalRequest): Promise
   if (!config) diagnoses.push(diagnosis("agents and projects", "warning", "Not checked until the config is fixed."));
   else {
     const night = chief ? nightEnv(chief) : { env, names: null };
-    diagnoses.push(...examineChannels(config, process.platform));
+    diagnoses.push(...examineChannels(config, process.platform), ...examineBrowsers(config, home, night.env));
     diagnoses.push(...(await examineAgents(config, home, approved, night, env)));
     if (git.level === "ok") diagnoses.push(...(await examineProjects(config, home, approved, inUse, night.env)));
   }

@@ -28,8 +28,8 @@ import { type ProjectContext, sandboxFor } from "./project-context";
 import { closeJob, openJob } from "./record";
 import { withServices } from "./services";
 
-/** Gives the prompt a long text: in place, or as the path of a file that the agent can read. */
-export type Attach = (name: string, text: string) => string;
+/** Gives the prompt a long text, in place or as the path of a file that the agent can read; or the path of these bytes. */
+export type Attach = (name: string, content: string | Buffer) => string;
 
 export interface AgentJob<Result> {
   agent: string;
@@ -95,7 +95,7 @@ async function callWithinBudgets<Result>(
 
   let attached = false;
   const prompt = ask.prompt((name, text) => {
-    attached ||= text.length > INLINE_CHARACTERS;
+    attached ||= typeof text !== "string" || text.length > INLINE_CHARACTERS;
     return attach(join(job.scratch, name), text);
   });
   let replied = false;
@@ -170,9 +170,10 @@ function isKilled(ending: AgentReport<unknown>["ending"]): boolean {
   return ending.kind === "crash" && /\bSIG[A-Z]+\b/.test(ending.cause);
 }
 
-function attach(file: string, text: string): string {
-  if (text.length <= INLINE_CHARACTERS) return text;
+function attach(file: string, text: string | Buffer): string {
+  if (typeof text === "string" && text.length <= INLINE_CHARACTERS) return text;
   writeFileSync(file, text);
+  if (typeof text !== "string") return file;
   return `(This has ${text.length} characters, too many to show here. Read all of it in the file ${file})`;
 }
 

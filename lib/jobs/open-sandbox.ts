@@ -1,7 +1,7 @@
 import type { Socket } from "node:net";
 import type { Worktree } from "@/lib/git";
 import { allowedEnv, type JobEnding, type JobResult, markedCommand, openLog } from "@/lib/process";
-import { type Relay, type Service, startRelay } from "@/lib/sandbox";
+import { type Relay, type Service, startRelay, withReadable } from "@/lib/sandbox";
 import { checkCachesOf, renewCache } from "./check-cache";
 import { jobEnv } from "./command";
 import { type ProjectContext, sandboxFor } from "./project-context";
@@ -24,6 +24,8 @@ interface Wanted {
   what: string;
   /** Started after the project's own. Each gets its port as `$PORT`. */
   services?: Service[];
+  /** More that can be read there, such as a program of Chief's. */
+  read?: string[];
 }
 
 /**
@@ -36,7 +38,7 @@ interface Wanted {
 export function withSandbox<T>(
   given: ProjectContext,
   worktree: Worktree,
-  { what, services: extra = [] }: Wanted,
+  { what, services: extra = [], read = [] }: Wanted,
   use: (sandbox: OpenSandbox) => Promise<T>,
 ): Promise<T> {
   const { chief, settings } = given;
@@ -53,7 +55,10 @@ export function withSandbox<T>(
     let relay: Relay | undefined;
     try {
       ctx.signal.throwIfAborted();
-      const started = await startRelay(job, sandbox?.confinement ?? null, { env: settings.env, services: host });
+      const started = await startRelay(job, sandbox && withReadable(sandbox.confinement, read), {
+        env: settings.env,
+        services: host,
+      });
       relay = started;
       return await use({
         scratch,

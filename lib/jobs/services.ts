@@ -4,6 +4,7 @@ import { type FileLock, tryLock } from "@/db";
 import type { Worktree } from "@/lib/git";
 import { type Denial, maskSecrets, openLog, startStopwatch } from "@/lib/process";
 import { hostPorts, listenersOn, portInUse, type Service, ServiceHost } from "@/lib/sandbox";
+import type { Chief } from "@/lib/store";
 import { formatDuration, listOf, MINUTE, SECOND, tailOf } from "@/lib/text";
 import type { Crash } from "@/lib/types";
 import type { ProjectContext } from "./project-context";
@@ -14,7 +15,7 @@ import { clearServiceFiles, noteBeforeServices, noteServicesReady } from "./serv
 export class ServiceError extends Error {
   constructor(
     readonly service: Service,
-    reason: string,
+    readonly reason: string,
     /** Its command and the end of its output, masked. */
     readonly output: string,
     readonly denials: Denial[],
@@ -111,8 +112,8 @@ export async function withServices<T>(
   return result.value;
 }
 
-function openServiceLog(ctx: ProjectContext, { run, port }: Service) {
-  const job = openJob(ctx, { what: `service-${port}` });
+function openServiceLog(ctx: ProjectContext, { run, port, name }: Service) {
+  const job = openJob(ctx, { what: name ?? `service-${port}` });
   const log = openLog(job.logFile, ctx.secrets);
   const stream = log.stream();
   stream.push(`$ ${run}\n`);
@@ -128,9 +129,11 @@ function openServiceLog(ctx: ProjectContext, { run, port }: Service) {
   };
 }
 
+export const portLockOf = ({ home }: Chief, port: number) => join(home.state, `port-${port}.lock`);
+
 /** Chief's jobs take turns at a port of this machine. Returns why not, if another program has it or the turn never comes. */
 async function claimPort(ctx: ProjectContext, port: number, say: (text: string) => void): Promise<FileLock | string> {
-  const file = join(ctx.chief.home.state, `port-${port}.lock`);
+  const file = portLockOf(ctx.chief, port);
   let lock = tryLock(file);
   if (!lock) {
     say(`Waiting for port ${port}, which another of Chief's runs is using.\n`);

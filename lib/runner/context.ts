@@ -32,6 +32,8 @@ export interface StageDefinition<Evidence extends object = object> extends Omit<
   run(ctx: StageContext): Promise<Outcome<Evidence>>;
   /** It has committed all that it wrote when it returns, so the worktree need not be read again. */
   commitsItself?: boolean;
+  /** Whether a new run of a project with these settings has it at all. */
+  isWanted?(settings: ProjectConfig): boolean;
   /** What the owner is told of it before they approve an order. Without this, its label if it calls an agent. */
   announce?(order: { settings: ProjectConfig; terms: OrderTerms; userHome: string }): (string | false | undefined)[];
   /** What every later agent of the run is told of its pass. */

@@ -11,6 +11,7 @@ import { planCheck } from "./stages/plan-check";
 import { planGate } from "./stages/plan-gate";
 import { planReview } from "./stages/plan-review";
 import { prepare } from "./stages/prepare";
+import { preview } from "./stages/preview";
 import { review, reviewer, securityReviewer } from "./stages/review";
 import { testEvidence } from "./stages/test-evidence";
 import { testReview } from "./stages/test-review";
@@ -19,10 +20,10 @@ const SHIPPING = [finalGate, land, accept];
 
 /** The flows that new runs get. A run that has begun keeps its own. */
 export const FLOWS: Record<OrderFlow, FlowDefinition> = {
-  quick: defineFlow("quick", [prepare, build, check, testEvidence, review, ...SHIPPING]),
+  quick: defineFlow("quick", [prepare, build, check, testEvidence, preview, review, ...SHIPPING]),
   planned: defineFlow("planned", [
     ...[prepare, plan, planCheck, planReview, planGate],
-    ...[build, check, testEvidence, testReview, { ...review, rounds: 5, roles: [reviewer, securityReviewer] }],
+    ...[build, check, testEvidence, preview, testReview, { ...review, rounds: 5, roles: [reviewer, securityReviewer] }],
     ...SHIPPING,
   ]),
 };

@@ -34,5 +34,6 @@ export { planReview } from "./stages/plan-review";
 export { prepare } from "./stages/prepare";
 export { startRun } from "./start";
 export { followUpstream, syncMain } from "./sync-main";
+export { serveChange } from "./try-out";
 export { closeWorktree, commitWork, removeRunWorktree } from "./worktree/commit";
 export { freeFolder, openWorktree, worktreeOf } from "./worktree/open";

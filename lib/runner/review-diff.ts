@@ -9,6 +9,7 @@ import { askAgent, readOnly } from "./ask-agent";
 import { branchOf, type StageContext } from "./context";
 import { joinPrompt, ONLY_MATERIAL, promptSection, READ_ONLY, runBackground, VERDICT_RESULT } from "./prompt";
 import { describeEdits, refusedEdits } from "./refused-edits";
+import { previewForReviewer } from "./stages/preview";
 import { openWorktree } from "./worktree/open";
 
 /** A role that reads a diff and gives a verdict. */
@@ -77,6 +78,7 @@ async function reviewerPrompt(ctx: StageContext, diff: string, material: string[
       about,
       promptSection("diff", attach("change.diff", diff)),
       ...material,
+      previewForReviewer(ctx, attach),
       tests && ABOUT_TEST_EVIDENCE,
       tests && promptSection("test-evidence", testEvidenceText(tests)),
       refused &&

@@ -1,5 +1,6 @@
 import { eq } from "drizzle-orm";
 import { type Order, orders, type Run, runs } from "@/db";
+import { settingsOf } from "@/lib/config";
 import { approvalScopeOf, readTerms } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
 import { appendEntry, getRun, latestRun, limitsOf, moveRun, runStateOf } from "@/lib/runs";
@@ -26,14 +27,16 @@ export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowDe
       moveRun(chief, actor, last, { from: ["stopped"], to: "ready", covers, mode });
       return getRun(chief, last.id);
     }
-    const { name: flowName, stages } = order.reverts ? REVERT_FLOW : (flow ?? FLOWS[readTerms(order).flow]);
+    const chosen = order.reverts ? REVERT_FLOW : (flow ?? FLOWS[readTerms(order).flow]);
+    const settings = settingsOf(chief.config(), order.project);
+    const stages = chosen.stages.filter(({ name }) => chosen.catalog.get(name)?.isWanted?.(settings) ?? true);
     const run = chief.db
       .insert(runs)
       .values({
         orderId: order.id,
         project: order.project,
         mode,
-        flowName,
+        flowName: chosen.name,
         flow: stages,
         covers,
         status: "ready",

@@ -11,6 +11,8 @@ import type { ConfinedJob } from "./plan";
 export interface Service {
   run: string;
   port: number;
+  /** Names its job in the run's records, in place of its port. */
+  name?: string;
 }
 
 export interface ServiceOptions {

@@ -3,7 +3,7 @@ import { facts } from "@/db";
 import type { Quota } from "@/lib/agents";
 import type { DailySpan } from "@/lib/config";
 import type { Denial } from "@/lib/process";
-import type { FollowedFile, OutageKey, Rehearsal, RepoIdentity } from "@/lib/types";
+import type { FollowedFile, OutageKey, Rehearsal, RepoIdentity, TryOut } from "@/lib/types";
 import type { Chief } from "./chief";
 import { prepared } from "./prepared";
 
@@ -84,6 +84,8 @@ interface Facts {
   /** For a question's cause, the commit of main on which its runs last tried again by themselves. */
   "retried-on": Record<string, string>;
   "pruned-at": number;
+  /** For each run at gate two, the latest start of "Try it". */
+  "try-outs": Record<number, TryOut>;
   /** Up to when nights have been judged, under which window and schedule, and the end of the last that was missed. */
   nights: { judgedUntil: number; timetable: string; missed?: number };
   /** What the latest question about missed nights tells of, the latest first. */

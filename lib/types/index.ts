@@ -26,6 +26,19 @@ export {
   type Voided,
 } from "./orders";
 export {
+  MAX_PICTURE_HEIGHT,
+  type PageLoad,
+  PICTURE_KINDS,
+  type PictureKind,
+  type Preview,
+  SCREENS,
+  type Screen,
+  type Shot,
+  type ShotResult,
+  type TryOut,
+  type TryOutState,
+} from "./preview";
+export {
   type FollowedFile,
   type GitState,
   MAX_COUNTED_COMMITS,

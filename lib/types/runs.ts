@@ -1,5 +1,6 @@
 import type { RefusedEdit, ReviewFinding, ReviewVerdict } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
+import type { Preview } from "./preview";
 import type { QuestionDraft, QuestionKind, Ruling } from "./questions";
 import type { BranchHead } from "./stage";
 import type { TestResults } from "./tests";
@@ -62,6 +63,7 @@ export interface SharedEvidence extends Remarks, Partial<BuilderNotes> {
   byWord?: boolean;
   delivery?: Delivery;
   tests?: TestResults;
+  preview?: Preview;
 }
 
 export interface Crash {

@@ -26,6 +26,7 @@ export { type RunJob, type RunStage, type RunView, readRun } from "./run";
 export { type DiffFile, readRunDiff } from "./run-diff";
 export type { FlowNode } from "./run-flow";
 export type { FinalGate, PlanGate } from "./run-gate";
+export { readPicture, readTryOut } from "./run-pictures";
 export type { EarlierComment } from "./run-rounds";
 export type { Tone } from "./run-tone";
 export { readRunTranscript } from "./run-transcript";

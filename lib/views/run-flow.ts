@@ -1,7 +1,8 @@
 import type { JournalRow } from "@/db";
+import { previewFailed } from "@/lib/display";
 import { blockingFindings } from "@/lib/questions";
 import { isOnTheWay, type Journaled, type NextStep, type Progress } from "@/lib/runs";
-import type { StageKind } from "@/lib/types";
+import type { SharedEvidence, StageKind } from "@/lib/types";
 import type { Tone } from "./run-tone";
 
 export interface FlowNode {
@@ -26,8 +27,12 @@ interface Standing {
   next: NextStep;
 }
 
-export function toneOfResult(result: NonNullable<JournalRow["outcome"]>["kind"] | "working"): Tone {
-  return RESULT_TONES[result];
+/** A failed preview lets the run go on, and must still look failed. */
+export function toneOfResult(
+  result: NonNullable<JournalRow["outcome"]>["kind"] | "working",
+  { preview }: SharedEvidence = {},
+): Tone {
+  return preview && previewFailed(preview) ? "objection" : RESULT_TONES[result];
 }
 
 const RESULT_TONES = {
@@ -63,7 +68,8 @@ export function flowOf(run: Journaled, { journal, progress, next }: Standing): F
     const passed = progress.passed.get(stage)?.how;
     const tone = (): Tone | null => {
       if (stage === upNext) return "waiting";
-      if (index < reached && passed) return passed === "skipped" ? "skipped" : "pass";
+      if (index < reached && passed)
+        return toneOfResult(passed === "skipped" ? passed : "pass", progress.passed.get(stage)?.evidence);
       if (index < progress.first) return "skipped";
       if (run.status !== "waiting" && run.status !== "asking" && lastTone === "waiting") return "stopped";
       if (lastTone === "question" && run.status !== "asking" && (index <= reached || kind === "rollback"))

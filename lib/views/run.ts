@@ -16,6 +16,7 @@ import {
   judgesTheChange,
   limitsOf,
   positionOf,
+  previewOf,
   type RunEvidence,
   runStateOf,
   stageIn,
@@ -85,6 +86,7 @@ function readStored(chief: Chief, id: number) {
     versions,
     /** The commit whose diff is shown first: the one that the open question is bound to, else the latest. */
     shown: (asked && boundCommit(asked)) ?? versions.at(-1)?.commit ?? null,
+    preview: previewOf(runState.journal, run),
     plan: evidenceFrom(runState.progress, plan).plan ?? null,
     question,
     nextGate: question && !answered ? null : nextGateAfter(chief, world, run, runState.journal),

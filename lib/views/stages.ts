@@ -6,7 +6,7 @@ import { toneOfResult } from "./run-flow";
 export function viewStage(stage: RunEvidence["stages"][number], startedAt: number, now: number) {
   return {
     ...stage,
-    tone: toneOfResult(stage.result),
+    tone: toneOfResult(stage.result, stage),
     time: formatTime(stage.at, startedAt),
     probes: stage.probes?.map((probe) => ({ ...probe, time: formatTime(probe.at, now) })),
   };

@@ -3,7 +3,7 @@ import { notesAsLines } from "@/lib/display";
 import { changedPaths } from "@/lib/git";
 import { needsConfirm } from "@/lib/orders";
 import { ABORT, approveOption, recommended, reviseOption } from "@/lib/questions";
-import { builderNotesOf, gateAlwaysAsks, isOwnWork, landingOf, testEvidenceOf } from "@/lib/runs";
+import { builderNotesOf, gateAlwaysAsks, isOwnWork, landingOf, previewOf, testEvidenceOf } from "@/lib/runs";
 import { listOf, shortSha } from "@/lib/text";
 import type { JournalEntry, Outcome, QuestionDraft } from "@/lib/types";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
@@ -109,6 +109,7 @@ function finalGateQuestion(
       `It changes ${listOf(touched)}, which ${touched.length > 1 ? "decide" : "decides"} what passes or ships.`,
     stray.length > 0 && `Outside the plan: ${listOf(stray)}.`,
     testEvidenceOf(journal, run)?.summary,
+    previewOf(journal, run)?.summary,
     `Main is untouched; the work is on ${run.branch}.`,
   ];
   return {

@@ -52,6 +52,17 @@ export async function openWorktree(ctx: RunContext): Promise<Worktree> {
 
   const fresh = head.commit === base;
   const worktree = await addWorktree(repo, dir, fresh ? { branch } : { commit: base });
+  const moveHead = () => git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+  const { submodules, state } = await setUpFromMain(ctx, worktree, moveHead);
+  await recordSetup(ctx, worktree, submodules, state);
+  return worktree;
+}
+
+/** Sets up a checkout of the run's base, and then gives it the run's change. `moveHead` tells git of that. */
+export async function setUpFromMain(ctx: RunContext, worktree: Worktree, moveHead: () => Promise<unknown>) {
+  const { repo } = ctx;
+  const { base, head } = branchOf(ctx.run);
+  const fresh = head.commit === base;
   let sources = noSources();
   const submodules = await setUpForCheck(ctx, worktree, async (runSetup) => {
     const sourcesNow = await watchSetup(worktree, ctx.copy);
@@ -62,12 +73,11 @@ export async function openWorktree(ctx: RunContext): Promise<Worktree> {
     const paths = await changedPaths(repo, base, head.commit);
     // A plain checkout would refuse a file that both setup and the branch have changed.
     await gitOnPaths(worktree, ["restore", `--source=${head.commit}`, "--staged", "--worktree"], paths);
-    await git(worktree, ["symbolic-ref", "HEAD", `refs/heads/${branch}`]);
+    await moveHead();
     if (cryptFolders(repo.dir).length) await backdateDecrypted(worktree);
   }
   const wanted = { branch: await setupInputs(ctx, sources), sources };
-  await recordSetup(ctx, worktree, submodules, await setUpBranch(ctx, worktree, wanted));
-  return worktree;
+  return { submodules, state: await setUpBranch(ctx, worktree, wanted) };
 }
 
 export function freeFolder(ctx: RunContext, name: string): string {

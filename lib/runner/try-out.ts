@@ -1,0 +1,46 @@
+import { once } from "node:events";
+import { git } from "@/lib/git";
+import { withCheckout } from "@/lib/jobs";
+import { failureOf, PreviewError, serveApp, withApp } from "@/lib/preview";
+import type { Chief } from "@/lib/store";
+import { branchOf, type RunContext } from "./context";
+import { openRun } from "./open-run";
+import { setUpFromMain } from "./worktree/open";
+
+/**
+ * Serves a run's change on a loopback port until `signal`. It has a checkout of its own, so nothing that it writes can
+ * reach the branch. Returns why, if it could not start or has stopped by itself.
+ */
+export async function serveChange(chief: Chief, runId: number, signal: AbortSignal, onReady: (url: string) => void) {
+  let secrets: string[] = [];
+  try {
+    const ctx = openRun(chief, runId, signal);
+    secrets = ctx.secrets;
+    await serve(ctx, onReady);
+    return null;
+  } catch (error) {
+    if (signal.aborted) return null;
+    const { cause, output } = failureOf({ secrets }, error);
+    return { why: `It is not running: ${cause}.`, output };
+  }
+}
+
+async function serve(ctx: RunContext, onReady: (url: string) => void): Promise<void> {
+  const { preview, network } = ctx.settings;
+  if (!preview) throw new PreviewError("the project has no preview command");
+  const { base, head } = branchOf(ctx.run);
+  await withCheckout(ctx, base, async (checkout) => {
+    const moveHead = () => git(checkout, ["update-ref", "--no-deref", "HEAD", head.commit]);
+    const { failure } = (await setUpFromMain(ctx, checkout, moveHead)).state.branch;
+    if (failure) throw new PreviewError("`setup` failed", failure.output);
+    await withApp(ctx, checkout, { what: "try", run: preview.run }, async ({ port, connect, signal }) => {
+      const served = await serveApp({ connect: () => connect(port), appPort: port, hosts: network });
+      try {
+        onReady(served.url);
+        if (!signal.aborted) await once(signal, "abort");
+      } finally {
+        served.close();
+      }
+    });
+  });
+}

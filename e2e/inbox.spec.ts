@@ -125,7 +125,7 @@ test("an import adds exactly what was previewed", async ({ world, dashboard, pag
     page.locator("input[type=file]").setInputFiles({ name: "list.txt", mimeType: "text/plain", buffer });
   await upload(Buffer.from("- Café", "latin1"));
   await expect(page.getByText("list.txt is not text in UTF-8.")).toBeVisible();
-  await upload(Buffer.from("\uFEFF- New feed\r\n"));
+  await upload(Buffer.from("\uFEFF- New feed\r\n", "utf16le"));
   await expect(button(page, "Nothing to import")).toBeDisabled();
   await button(page, "Paste a list").click();
   await page.keyboard.insertText("## ORDER pasted\nart: autonomous");

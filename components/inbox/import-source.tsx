@@ -5,8 +5,9 @@ import { Button } from "@/components/ui/button";
 import { Field, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
 import { MAX_BODY_BYTES, MAX_BODY_MB } from "@/lib/display";
+import { messageOf } from "@/lib/errors";
 import type { ImportInput } from "@/lib/intake";
-import { countOf } from "@/lib/text";
+import { countOf, decodeText } from "@/lib/text";
 import { draftKey } from "@/lib/types";
 
 const FIRST_FILES = 6;
@@ -43,9 +44,9 @@ export function ImportSource({ files, onChoose }: Props) {
     choose(null);
     if (file.size > MAX_BODY_BYTES) return setProblem(`${file.name} is over the limit of ${MAX_BODY_MB} MB. Split it.`);
     try {
-      choose({ name: file.name, text: new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()) });
-    } catch {
-      setProblem(`${file.name} is not text in UTF-8. Save it with the encoding UTF-8.`);
+      choose({ name: file.name, text: decodeText(new Uint8Array(await file.arrayBuffer()), file.name) });
+    } catch (error) {
+      setProblem(messageOf(error));
     }
   };
 

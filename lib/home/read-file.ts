@@ -1,7 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
 import { ChiefError, errorCode, messageOf } from "@/lib/errors";
+import { decodeText } from "@/lib/text";
 
-/** Reads a UTF-8 file of at most `maxBytes`, or says why it cannot. */
+/** Reads a text file of at most `maxBytes`, or says why it cannot. */
 export function readTextFile(path: string, maxBytes: number): string {
   let fd: number | undefined;
   try {
@@ -24,13 +25,6 @@ export function checkFileSize(name: string, bytes: number, maxBytes: number): vo
   throw new ChiefError("invalid", `${name} is too large: ${size(bytes)}, and the limit is ${size(maxBytes)}.`);
 }
 
-export function decodeText(bytes: Uint8Array, name: string): string {
-  if (bytes.includes(0)) {
-    throw new ChiefError("invalid", `${name} is a binary file, or text in UTF-16. Save it as plain text in UTF-8.`);
-  }
-  return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-}
-
 function size(bytes: number): string {
   if (bytes < 1024) return `${bytes} bytes`;
   const [unit, name] = bytes < 1024 ** 2 ? [1024, "KB"] : [1024 ** 2, "MB"];
@@ -47,8 +41,6 @@ function explain(error: unknown, path: string): ChiefError {
     case "EACCES":
     case "EPERM":
       return new ChiefError("invalid", `Chief has no permission to read ${path}. Check the file's access rights.`);
-    case "ERR_ENCODING_INVALID_ENCODED_DATA":
-      return new ChiefError("invalid", `${path} is not text in UTF-8. Save it with the encoding UTF-8.`);
     default:
       return new ChiefError("invalid", `${path} could not be read: ${messageOf(error)}`);
   }

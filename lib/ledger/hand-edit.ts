@@ -2,9 +2,10 @@ import { and, eq, isNull } from "drizzle-orm";
 import { type LedgerEdit, ledgerEdits } from "@/db";
 import { ChiefError } from "@/lib/errors";
 import { git, type Repo } from "@/lib/git";
-import { checkFileSize, decodeText } from "@/lib/home";
+import { checkFileSize } from "@/lib/home";
 import { MAX_IMPORT_BYTES } from "@/lib/readers";
 import { type Chief, recordEvent } from "@/lib/store";
+import { decodeText } from "@/lib/text";
 import { changesBetween } from "./compare";
 
 const MAX_DIFF = 200_000;
@@ -51,7 +52,10 @@ async function examine(
       decodeText(Buffer.from(await git(repo, ["cat-file", "blob", blob], { encoding: "latin1" }), "latin1"), file);
     const [old, edited] = [await read(before), await read(after)];
 
-    const whole = await git(repo, ["diff", "--no-ext-diff", "--no-textconv", "--ignore-cr-at-eol", before, after]);
+    // To git, a file in UTF-16 is binary.
+    const store = (input: string) => git(repo, ["hash-object", "-w", "--stdin"], { input });
+    const blobs = [await store(old), await store(edited)];
+    const whole = await git(repo, ["diff", "--no-ext-diff", "--no-textconv", "--ignore-cr-at-eol", ...blobs]);
     const hunks = whole.slice(Math.max(0, whole.search(/^@@/m))).replaceAll("\r\n", "\n");
     diff = hunks.startsWith("@@") ? hunks.slice(0, MAX_DIFF) : "";
     if (hunks.length > MAX_DIFF) {
@@ -60,7 +64,6 @@ async function examine(
     return { diff, changes: changesBetween(old, edited), problem: null };
   } catch (error) {
     if (error instanceof ChiefError) return { diff, changes: [], problem: error.message };
-    if (error instanceof TypeError) return { diff, changes: [], problem: `${file} is not text in UTF-8.` };
     throw error;
   }
 }

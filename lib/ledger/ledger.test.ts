@@ -171,7 +171,16 @@ test.each([
     (text) => `${text}\n## ORDER banner\n`,
     { problem: expect.stringContaining("Two orders are named") },
   ],
-  ["Latin-1", (text) => Buffer.from(`${text}é`, "latin1"), { problem: "shop.md is not text in UTF-8." }],
+  [
+    "Latin-1",
+    (text) => Buffer.from(`${text}é`, "latin1"),
+    { problem: expect.stringContaining("shop.md is not text in UTF-8.") },
+  ],
+  [
+    "UTF-16",
+    (text) => Buffer.from(`\uFEFF${text.replace("blue", "grün")}`, "utf16le"),
+    { problem: null, diff: expect.stringMatching(/^\+.*grün/m), effects: ["Changes the body of shop/banner."] },
+  ],
   ["a huge paste", (text) => text + "more\n".repeat(50_000), { problem: expect.stringContaining("too large to show") }],
 ])("an edit with %s", async (_, change, expected) => {
   const { edit, read } = await setUp();

@@ -1,4 +1,5 @@
 export { archiveKind, SIGNATURE_BYTES, zipDirectory } from "./archives";
+export { decodeText } from "./decode";
 export { DAY, formatDuration, HOUR, MINUTE, parseDuration, SECOND } from "./duration";
 export { blockAt, opensBlock } from "./fences";
 export { SECRET_LEFT_OUT, secretsOf } from "./secrets";

@@ -77,6 +77,7 @@ test("a to-do list has a line that the preview marks as a guess", async () => {
   expect(stdout).toContain("export-the-days-as-csv");
   expect(stderr).toContain("1 line that may be no task");
   expect(stderr).toContain("Streaks are worked out on the phone");
+  expect(stderr).toContain('marks 1 item as open work: "This week on the lock screen"');
 });
 
 test("it opens on a finished night with a few questions", async () => {

@@ -168,16 +168,17 @@ test("the owner ticks what to import, and is offered what the file gains and tic
 });
 
 test("a line that may be no task starts unticked, and says why", async ({ world, dashboard, page }) => {
-  world.project("shop", {}, { "TODO.md": "## Architecture\n- One queue for all mail\n## Cart\n- Add tax\n" });
+  world.project("shop", {}, { "TODO.md": "## Architecture\n- One queue for all mail\n## Cart\n- Coupons\n" });
   await dashboard.open("/inbox");
   await page.keyboard.press("i");
   await button(page, "Preview TODO.md").click();
   await expect(page.getByLabel("One queue for all mail")).not.toBeChecked();
   await expect(page.getByText(/so it may be a note/)).toBeVisible();
+  await expect(page.getByText('No box or heading marks 1 item as open work: "Coupons".')).toBeVisible();
   await expectUsable(page, "import-guess");
   await button(page, "Import 1 order").click();
   await expect(page.getByRole("dialog")).toBeHidden();
-  expect((await world.json("list")).map(({ title }) => title)).toEqual(["Add tax"]);
+  expect((await world.json("list")).map(({ title }) => title)).toEqual(["Coupons"]);
 });
 
 test("a channel is added and tested in Settings, and a message that it refuses shows on Today", async ({

@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function ImportRows({ preview, leave, take, onFlip }: Props) {
-  const { format, rows, more, tally, finished, passedOver, passedOverCount } = preview;
+  const { format, rows, more, tally, finished, passedOver, passedOverCount, warning } = preview;
   const parts = [
     ...Object.entries(RESULTS).map(([result, words]) => [tally[result as keyof typeof tally], words] as const),
     [finished, "finished and skipped"] as const,
@@ -47,6 +47,7 @@ export function ImportRows({ preview, leave, take, onFlip }: Props) {
           </button>
         )}
       </div>
+      {warning && <p className="wrap-anywhere text-xs text-yellow">{warning}</p>}
       {rows.length + more > 0 && (
         <List label="Preview">
           {rows.map((row) => {

@@ -88,6 +88,7 @@ export function previewImport(chief: Chief, input: ImportInput) {
     format: plan.format,
     tally: plan.tally,
     finished: plan.finished,
+    warning: plan.warning,
     fingerprint: fingerprintOf(source, plan),
     rows: rows.map(({ at, order, draft: { title, body, art, prio, fields } }) => ({
       ...order,

@@ -76,6 +76,28 @@ test("a guess starts unticked, and is imported only when it is chosen", () => {
   expect(preview("TODO.md")).toMatchObject({ unticked: [], tally: { unchanged: 2 } });
 });
 
+test("an item that nothing marks as open work is ticked, and warned of until it is imported", () => {
+  const { preview, take } = shop({ "TODO.md": "- Add tax\n## Servers\n- Paris" });
+  expect(preview("TODO.md")).toMatchObject({
+    unticked: [],
+    warning: expect.stringContaining('1 item as open work: "Paris"'),
+  });
+  expect(take("TODO.md").added).toBe(2);
+  expect(preview("TODO.md").warning).toBeNull();
+});
+
+test("a TODO in a comment that was imported with its mark is not imported again", () => {
+  const { chief, take } = shop({ "TODO.md": "//TODO: round the totals" });
+  take("TODO.md");
+  const [{ imported }] = chief.db.select().from(orders).all();
+  const title = "//TODO: round the totals";
+  chief.db
+    .update(orders)
+    .set({ id: "shop/todo-round", slug: "todo-round", title, imported: { ...imported, title } })
+    .run();
+  expect(take("TODO.md").added).toBe(0);
+});
+
 test("a list too long to show whole passes its guesses over", () => {
   const steps = Array.from({ length: 500 }, (_, n) => `- Add page ${n}`).join("\n");
   const { preview } = shop({ "TODO.md": `${steps}\n## Architecture\n- One queue` });

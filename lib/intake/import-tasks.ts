@@ -1,7 +1,7 @@
 import { followFile, forgetComparisons, IMPORT_OF, importOrders, type Matches, matchItems } from "@/lib/changes";
 import { findOrder } from "@/lib/orders";
 import { projectNamed } from "@/lib/projects";
-import type { TaskItem, TaskList } from "@/lib/readers";
+import { type TaskItem, type TaskList, warningAbout } from "@/lib/readers";
 import type { Chief } from "@/lib/store";
 import { countOf, listOf } from "@/lib/text";
 import type { OrderDraft } from "@/lib/types";
@@ -65,6 +65,7 @@ export function importTasks(
       batch,
       format: list.format,
       tally,
+      warning: warningAbout(chosen.filter((_, index) => orders[index]?.result === "added").map(({ item }) => item)),
       rows: chosen.flatMap(({ at }, index) => {
         const [order, draft] = [orders[index], drafts[index]];
         return order && draft ? { at, order, draft } : [];

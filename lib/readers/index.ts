@@ -1,4 +1,5 @@
 export { parseStatus } from "./status/parse";
+export { warningAbout } from "./tasks/evidence";
 export { readTaskFolder, readTasks } from "./tasks/read";
 export { wordsOfTodoTxt } from "./tasks/todo-txt";
 export { isOpenItem, MAX_IMPORT_BYTES, type TaskItem, type TaskList } from "./tasks/types";

@@ -44,7 +44,7 @@ const WORDS = {
     ^다음, 열린 항목, 작업 대기, 향후, 추후, 앞으로, 남은, 잔여, 할 ?일, 해야 할, 예정, 미(완료|구현|완성), 액션 아이템`,
   following: `siguientes, seguintes, suivante?s, seguenti, volgende, следующ\\S+, наступн\\S+`,
   distant: `
-    futur[oai]?s?, (améliorations|évolutions|fonctionnalités) futures?, hoja de ruta, feuille de route, zukünftige?, toekomstige?, framtida,
+    futur[oai]?s?, (améliorations|évolutions|fonctionnalités) futures?, plus tard, más adelante, mais tarde, più avanti, на потом, hoja de ruta, feuille de route, zukünftige?, toekomstige?, framtida,
     будущ\\S+, перспективн\\S+, бэклог, дорожная карта, tương lai, 未[来來], 路线图, 将来, ロードマップ, 로드맵`,
   /** The state alone, as in a cell. */
   done: `

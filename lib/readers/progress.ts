@@ -24,13 +24,14 @@ const isOpen = (words: string) =>
 
 const STATE = someOf(`
   completed?, done, finished, shipped, ready, working, works, runs, running, live, deployed, released, implemented, functional, operational, stable,
-  in (progress|development|testing), underway, paused, on hold, blocked, pass(es|ing|ed), green, beta, currently, so far, pending, merged, landed, resolved`);
+  in (progress|development|testing), underway, paused, on hold, blocked, pass(es|ing|ed), green, beta, currently, so far, pending, merged, landed, resolved,
+  ended, stopped, frozen, archived, abandoned, discontinued, deprecated`);
 
 /** It says how far something is, by a word or a share. */
 export function speaksOfState(text: string): boolean {
   const words = wordsOf(text);
   return (
-    /\d ?%|(?<![\d/])\d{1,3}(\/| of )\d{1,3}(?![\d/])/.test(text.slice(0, 300)) ||
+    /\d ?%|(?<![\d/])\d{1,3}( ?\/ ?| of )\d{1,3}(?![\d/])/.test(text.slice(0, 300)) ||
     STATE.test(words) ||
     (["done", "works", "doing", "progress"] as const).some((meaning) => mentions(meaning, words))
   );

@@ -11,7 +11,7 @@ const PAST = anyOf(`
   (recently |already |previously )?(completed|finished|shipped|resolved|implemented|cleared|done and) .+, (fixed|closed) (\\S+ )?(issues|bugs|items|blockers|in .+),
   (\\S+ )?(bugs|issues|problems) (fixed|closed), already (working|works|there), (current )?capabilities,
   what (works|is working|exists|is built)( .+)?, what (has been|was|we) (built|fixed|added|did), working( features)?, whats (working|new|built|been \\w+)( .+)?,
-  (recent|latest) (changes|work|updates|activity|progress|commits), (\\S+ )?accomplishments, (key|major|recent|technical) achievements, ((session|version|change|release) )?history, change ?log`);
+  (recent|latest) (changes|work|updates|activity|progress|commits), progress made, (\\S+ )?accomplishments, (key|major|recent|technical) achievements, ((session|version|change|release) )?history, change ?log`);
 
 /** Work that is closed, though it was never done. */
 const RULED_OUT = anyOf("out of scope, non goals, not planned");
@@ -23,7 +23,7 @@ const TOPICS: [Topic, RegExp][] = [
       what needs you .+, (what )?needs? (you|me|owner|human|your \\w+|a decision|decisions?|input|attention), (waiting|blocked) (on|for) (you|me|(the )?(owner|user|human)),
       for (you|the owner), open questions?( .+)?, questions?( for .+)?, (open|pending) decisions?( for .+)?, (\\S+ )?decisions? (needed|required|pending|to make),
       (owner|human|manual) (actions?|decisions?|steps), (owner|human|user|manual) (actions?|input|decisions?|steps) (needed|required|items), (awaiting|waiting for) (your |a )?(decisions?|approval|input), unresolved questions, actions? (required|needed),
-      (\\S+ ){0,2}required actions?, what you (need|have) to do, your (turn|call), (\\S+ )?needed from (you|(the )?(owner|user|human))`),
+      (\\S+ ){0,2}required actions?, what you (need|have) to do, what (i|we) need from you, your (turn|call), (\\S+ )?needed from (you|(the )?(owner|user|human))`),
   ],
   [
     "blockers",
@@ -51,7 +51,7 @@ const TOPICS: [Topic, RegExp][] = [
       (potential|possible|optional|suggested|proposed|recommended|immediate) (\\S+ ){0,2}(improvements|enhancements|features|actions), (immediate )?action plan, on deck, tomorrow,
       not (yet )?(started|done|implemented|built|completed?|finished)( (yet|features|items))?, unimplemented( \\S+){0,3},
       missing( (features|pieces|parts|components|functionality|implementations?))?, (\\S+ )?action items, coming (up|soon), left, queued?,
-      open( (tasks|items|work|points|threads|loops|issues|bugs))?, to (verify|check|review)( .+)?, follow ?ups?( \\S+)?, later, soon, someday( maybe)?, (\\S+ )?ideas, wish ?list, nice to haves?, (short|medium|long) term( \\S+)?,
+      open( (tasks|items|work|points|threads|loops|gates|gaps|issues|bugs))?, to (verify|check|review)( .+)?, follow ?ups?( \\S+)?, later, soon, someday( maybe)?, (\\S+ )?ideas, wish ?list, nice to haves?, (short|medium|long) term( \\S+)?,
       (current )?priorities, (\\S+ ){1,2}for (the )?next (session|sprint|week|phase|release)(?<!(notes|tips|stack|context).*), before (production|launch|release|going live),
       (\\S+ )?(things|features|stuff|what) (that )?(i|we|id|wed) (still )?((want|need|have|plan|(would )?like) to|should|must|could) \\w+, (things|stuff) to \\w+,
       areas (for|of) improvement, (enhancement|improvement) opportunities,
@@ -60,9 +60,9 @@ const TOPICS: [Topic, RegExp][] = [
   [
     "summary",
     anyOf(`
-      ((current|project|overall|implementation|development) )*(status|state|progress|health)( (summary|overview|snapshot|update|report|today|now|as of.*|at a glance))?, current \\S+ (status|state),
+      ((current|project|overall|implementation|development|v|mvp) )*(status|state|progress|health)( (summary|overview|snapshot|update|report|today|now|as of.*|at a glance))?, current \\S+ (status|state),
       (executive )?summary, overall( (completion|assessment))?, (quick|final|(project )?completion|one line) (status|summary), bottom line, headline, verdict,
-      (current|active|present) (work |development |session )?(phase|focus|position|situation|task|work|goals?|objectives?|milestone|sprint|stage|step|context|checkpoint|release)( .+)?,
+      (current|active|present) (work |development |session )?(phase|focus|position|situation|activity|issue|problem|task|work|goals?|objectives?|milestone|sprint|stage|step|context|checkpoint|release)( .+)?,
       ((product|project|development) )?focus, (currently |now |what (were|youre|im|we are|i am) (currently )?)?working on( now)?, progress status, tl dr, tldr, (right )?now, current(ly)?, at a glance, snapshot,
       where (we are|we stand|things (stand|are)|(it|the \\w+) (stands|is)|(i|we) left off)( .+)?`),
   ],

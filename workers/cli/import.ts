@@ -26,6 +26,7 @@ export function importFile(
   const { passedOver, tally } = result;
   const shown = options.dryRun ? passedOver : passedOver.slice(0, SHOWN_PASSED_OVER);
   for (const { title, reason } of shown) printMessage(`Passed over (${reason}): ${clip(title, 70)}`);
+  if (result.warning) printMessage(result.warning);
   const sentences = [
     options.dryRun && "A dry run, so nothing was saved:",
     `Added ${countOf(tally.added, "order")}.`,

@@ -18,7 +18,7 @@ In testing with 25 people, who ask most for reminders.
 ## Waiting on you
 - Choose between the two icon drafts
 `,
-    // Its preview has a guess: the last line describes the app, and may be no task.
+    // Its preview has a guess: the last line describes the app, and may be no task. It warns of the widget.
     "TODO.md": `# To do
 
 ## High priority
@@ -26,6 +26,9 @@ In testing with 25 people, who ask most for reminders.
 
 ## Later
 - Export the days as CSV
+
+## Widgets
+- This week on the lock screen
 
 ## Architecture
 - Streaks are worked out on the phone

@@ -8,7 +8,8 @@ import { plainText } from "./plain-text";
 import { tidy } from "./tidy";
 import type { Block, Entry, Outline, Section } from "./types";
 
-export const TODO_WORD = /^(?:TODO|FIXME)(?:[:：]\s*|\s+)(?=\S)|^[Tt]odo:\s*(?=\S)/;
+export const TODO_WORD =
+  /^(?:\/\/+\s*|@)?(?:(?:TODO|FIXME)(?:[:：]\s*|\s+(?!\s*(?:[Ll]ist|LIST|[Ii]tems)\W*$))|[Tt]odo:\s*)(?=\S)/;
 
 const NAMES_A_LIST =
   /^(?!add|fix|write|more|test)(\p{L}+ )?(goals|features|bugs|ideas|tasks|issues|improvements|notes)( \(.*\))?$/iu;
@@ -106,6 +107,7 @@ function isLabel(entry: Entry, above: Block | undefined, below: Block | undefine
   if (text.length > 60 && below?.kind === "text" && below.adjoins) return false;
   if (/[:：][*_]*$/.test(text) || /^([-=~*]{3,}) .+ \1$/.test(text)) return true;
   if (!below || below.kind === "section" || endsSentence(text)) return false;
+  if (/^v(ersion )?\d[\d.]*$|^\p{L}[\p{L} ]*[-=*]{4,}$/iu.test(text)) return true;
   const pair = readPair(text.replace(/\*\*|\(.*\)/g, ""));
   if (pair?.value && !/^P{L}*(phase|step|part|week|sprint|milestone)\b/i.test(text)) return false;
   if (/^(\*\*|__)[^*_]+\1( \(.*\))?$/.test(text)) return true;

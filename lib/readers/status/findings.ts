@@ -54,7 +54,8 @@ function namesOpenItems(title: string): boolean {
 }
 
 function ofBlocks(siblings: Block[], place: Place): Finding[] {
-  const hasList = siblings.some(({ kind }) => kind !== "text");
+  const hasList = splitAtHeading(siblings)[0].some(({ kind }) => kind !== "text");
+  const hasHeadings = siblings.some((block) => block.kind === "section" && block.level !== null);
   const areParts = siblings.filter((block) => block.kind === "section" && stateOf(block)).length > 1;
   const hasTicks = siblings.some((block) => block.kind === "item" && block.text.startsWith("✅"));
   return joinWrapped(siblings).flatMap((block) => {
@@ -63,7 +64,7 @@ function ofBlocks(siblings: Block[], place: Place): Finding[] {
     // A cross also marks what is ruled out, but beside ticks it marks what is missing.
     if (hasTicks && block.kind === "item" && block.text.startsWith("❌") && place.topic !== "past")
       return found(textOf(block), place.topic, "doubtful");
-    return ofEntry(block, place, hasList);
+    return ofEntry(block, place, hasList || (hasHeadings && (!isCommand(block.text) || /[:：]$/.test(block.text))));
   });
 }
 
@@ -96,8 +97,10 @@ function ofSection(section: Section, place: Place, areParts: boolean): Finding[]
   if (topic && (!isList(place.topic) || isList(topic) || closesWork))
     return ranked(ofTopic(section, topic, place), topic === "next" ? rankUnder(name) : undefined);
   const state = stateOf(section);
-  const isOpenPhase = isPhase(section) && progressOfValue(state ?? "") === "open";
-  return ofPart(section, place, areParts || isOpenPhase ? state : null);
+  const progress = progressOfValue(state ?? "");
+  const isStated =
+    areParts || (progress === "open" && isPhase(section)) || /^\P{L}*(done|completed?)\b/iu.test(state ?? "");
+  return ofPart(section, place, isStated ? state : null);
 }
 
 function rankUnder(heading: string): Finding["rank"] {
@@ -150,7 +153,8 @@ function ofPart(section: Section, place: Place, state: string | null): Finding[]
   const isPart = level !== null && progress && !listsItsOwnWork && place.topic !== "past";
   const isPast = progress === "done" || (place.topic === "past" && progress !== "open");
   const inner = ofBlocks(children, { ...place, topic: isPast ? "past" : null, nested: true });
-  const isDoubtful = progress === "open" && state !== null && !saysItIsOpen(state);
+  const isDoubtful =
+    progress === "open" && state !== null && (!saysItIsOpen(state) || progressOfHeading(name) === "done");
   // A heading and the steps under it are not both steps.
   const headsSteps =
     progress === "open" && inner.some(({ topic, progress }) => isFutureWork(topic) || progress === "open");

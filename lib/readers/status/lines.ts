@@ -79,7 +79,10 @@ export function stateOf({ name, children }: Section): string | null {
   const pairs = children
     .slice(0, 6)
     .flatMap((child) => (isEntry(child) && readPair(child.text.replaceAll("*", ""))) || []);
-  return pairs.find(({ label }) => wordCount(label) === 1 && topicOf(label) === "summary")?.value ?? null;
+  return (
+    pairs.find(({ label }) => wordCount(label) === 1 && topicOf(label) === "summary" && !/current/i.test(label))
+      ?.value ?? null
+  );
 }
 
 /** A line that leads up to a list, with the first of its items. */

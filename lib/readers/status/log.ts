@@ -20,15 +20,20 @@ export interface History {
   overtaken: Set<Section>;
 }
 
-export function historyOf({ blocks, title }: Outline): History {
-  const { newest, old, ofTheDay } = logOf(blocks, title);
+export function historyOf(outline: Outline): History {
+  const { blocks, title } = outline;
+  const { newest, old, ofTheDay } = logOf(outline);
   const { phase, earlier } = phasesOf(blocks, title);
   const sameDay = newest && namesNext(newest) ? ofTheDay.filter((entry) => entry !== newest) : [];
   return { newest, old, phase, overtaken: new Set([...earlier, ...sameDay]) };
 }
 
+const NEWEST_FIRST =
+  /\b(newest|latest|most recent)( \w+){0,2} (first|(at|on) (the )?top)|reverse.chronological|맨 위|倒序|最新.{0,4}[上前]|сверху|arriba|no topo|en haut|\boben\b/i;
+const riseOf = (numbers: number[]) => (numbers.at(-1) ?? 0) - (numbers[0] ?? 0);
+
 /** Sections without a date stay, and so do dates in the title and in lists such as "Next" or "Blockers". */
-function logOf(blocks: Block[], title: Section | null) {
+function logOf({ blocks, title, lines }: Outline) {
   const headed = [...entriesIn(blocks, title)].filter(
     ({ name, children }) => children.length > 0 || wordCount(name) > 1,
   );
@@ -44,7 +49,11 @@ function logOf(blocks: Block[], title: Section | null) {
   const top = ranks.reduce((a, b) => Math.max(a, b), 0);
   const ofTheDay = entries.filter((_, at) => ranks[at] === top);
   const [first, last] = [ofTheDay[0], ofTheDay.at(-1)];
-  const direction = (ranks.at(-1) ?? 0) - (ranks[0] ?? 0) || anyNumberIn(last) - anyNumberIn(first);
+  const numbers = ofTheDay.flatMap((entry) => anyNumberIn(entry) ?? []);
+  const saysNewestFirst = lines.slice(0, 30).some((line) => NEWEST_FIRST.test(line.slice(0, 500)));
+  // Where nothing tells, the entries were appended.
+  const direction =
+    riseOf(ranks) || riseOf(numbers) || (saysNewestFirst || /latest|current/i.test(first?.name ?? "") ? -1 : 1);
   const newest = (direction > 0 ? last : first) ?? null;
   return { newest, ofTheDay, old: new Set(entries.filter((_, at) => ranks[at] !== top)) };
 }
@@ -55,7 +64,8 @@ function* entriesIn(blocks: Block[], title: Section | null): Generator<Section> 
     const { name } = block;
     if (block !== title && isList(topicOf(name))) continue;
     const isPlan =
-      progressAfterName(name) === "open" || /^\P{L}*(phase|milestone)\b|\b(due|target|deadline)\b/iu.test(name);
+      progressAfterName(name) === "open" ||
+      /^[^\p{L}\d]*(\d+[.)] )?(phase|milestone)\b|\b(due|target|deadline)\b/iu.test(name);
     const isHeading = block.level !== null || /^\P{L}*(\d|session|update)/iu.test(name);
     const isEntry = isHeading && !isPlan && topicOf(name) !== "meta" && (dateIn(name) ?? numberIn(name)) !== null;
     if (block !== title && isEntry) yield block;
@@ -74,14 +84,13 @@ function numberIn(heading = ""): number | null {
 }
 
 /** Of two entries of one day, the later has the higher number or time. */
-function anyNumberIn(entry: Section | undefined): number {
-  const rest = entry?.name.replace(/\d{1,4}[-/.]\d\d?[-/.]\d{1,4}/, "") ?? "";
-  return (
-    numberIn(rest) ?? Number(/^\P{L}*?(\d\d:\d\d)/u.exec(rest)?.[1]?.replace(":", "") ?? readPhase(rest)?.rank ?? 0)
-  );
+function anyNumberIn({ name }: Section): number | null {
+  const rest = name.replace(/\d{1,4}[-/.]\d\d?[-/.]\d{1,4}/, "");
+  const time = /^\P{L}*?(\d\d:\d\d)/u.exec(rest)?.[1]?.replace(":", "");
+  return numberIn(rest) ?? (time ? Number(time) : (readPhase(rest)?.rank ?? null));
 }
 
-const PHASE = /^(phase|sprint|milestone|stage|week|day|step|tranche|batch|wave|round|slice|epic|m)$/;
+const PHASE = /^(phase|sprint|milestone|stage|week|day|step|tranche|batch|wave|round|slice|epic|iteration|m)$/;
 
 /** "Phase 2", "M3" or "Sprint B": the series that a heading belongs to, and its place there. */
 function readPhase(name: string): { series: string; rank: number } | null {
@@ -147,9 +156,10 @@ function progressOfPhase(section: Section): Progress | "begun" | null {
   if (stated === "done") return stated;
   const boxes = [...descendants(section.children)].filter(isEntry).filter(({ box }) => box !== null);
   const ticked = boxes.filter(isFinished).length;
-  if (boxes.length > 0) return ticked === boxes.length ? "done" : ticked > 0 ? "begun" : "open";
+  if (boxes.length > 0 && ticked === boxes.length) return "done";
   const said = `${section.name} ${state}`;
-  return /progress|current|🚧|🔄/iu.test(said) || mentions("doing", wordsOf(said)) ? "begun" : stated;
+  if (ticked > 0 || /progress|current|🚧|🔄/iu.test(said) || mentions("doing", wordsOf(said))) return "begun";
+  return boxes.length > 0 ? "open" : stated;
 }
 
 function namesNext({ children }: Section): boolean {

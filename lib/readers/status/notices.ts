@@ -1,13 +1,14 @@
 import { mentions } from "../languages";
 import { wordCount, wordsOf } from "../words";
 
-const THE_FILE = "(file|document|doc|log|page|note|notes|tracker|journal|report|section|changelog|snapshot)";
+const THE_FILE =
+  "(file|document|doc|log|page|note|notes|tracker|journal|report|section|changelog|snapshot|entry point)";
 
 /** What a file says of itself: who writes it, how to keep it, where to read on. */
 const NOTICES = [
   /\b(status|progress|state|activeContext)\.md\b|\b(one|single) (line|bullet|row|entry) (each|per)\b|\b(under|max|budget|within|at most)\b.{0,20}\d+ lines\b/i,
   new RegExp(
-    `\\b(this|the present) (\\w+ )?${THE_FILE}\\b|\\b(living|running|rolling|chronological|working|append.only) (\\w+ )?(${THE_FILE}|record|status|list)\\b`,
+    `\\b(this|the present) (is (the|a) (\\w+ )?)?(\\w+ )?${THE_FILE}\\b|\\b(living|running|rolling|chronological|working|append.only) (\\w+ )?(${THE_FILE}|record|status|list)\\b`,
     "i",
   ),
   /\b(auto(matically)?.?(generated|updated|maintained)|generated (by|from|on|at)|do not (edit|modify|delete)|don.t edit|source of truth|append.only)\b/i,

@@ -1,6 +1,6 @@
 import { rowsOf } from "../columns";
 import { datesIn, startsWithDate } from "../dates";
-import { isEntry } from "../markdown/outline";
+import { isEntry, splitAtHeading } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
 import { isFinished, meansNothing, speaksOfState } from "../progress";
@@ -87,9 +87,9 @@ function ofSection(section: Section, place: Place, file: File): Passage[] {
   const home = place.home !== null && (place.home === file.newest || place.home === file.phase) ? place.home : section;
   if (topic === null) {
     // "The shop is live, and has:" says something itself.
-    const isStatement =
+    const saysSomething =
       wordCount(name) > 3 || (wordCount(name) > 2 && /^\P{L}*all\b/iu.test(name) && speaksOfState(name));
-    const lead = level === null && isStatement ? withItems(withoutNotices(name), children.filter(isEntry)) : "";
+    const lead = level === null && saysSomething ? withItems(withoutNotices(name), children.filter(isEntry)) : "";
     const own: Passage = level === null ? { ...place, text: withoutNotices(name) && lead, form: "prose" } : heading;
     return [own, ...ofBlocks(children, { ...place, depth: place.depth + 1, home: place.home ?? home }, file)];
   }
@@ -99,9 +99,23 @@ function ofSection(section: Section, place: Place, file: File): Passage[] {
   const { label = "", value = "" } = readPair(name) ?? {};
   const [own, rest] = splitAfterLabel(section);
   // Under "Status", "Phases 1 and 2 are completed:" is the statement, and its list the details.
-  if (level === null && topic === "past" && place.topic === "summary" && /\d/.test(name) && wordCount(name) > 2)
+  const isStatement =
+    topic === "past"
+      ? /\d/.test(name) && wordCount(name) > 2
+      : topic === "summary" && !value && / (is|are) \w/.test(name);
+  if (level === null && place.topic === "summary" && isStatement)
     return [{ ...place, text: withItems(name, own.filter(isEntry)), form: "prose" }, ...ofBlocks(rest, place, file)];
+  // Finished work that is described under subheadings is best told by their names.
+  const parts =
+    topic === "past" && level !== null
+      ? splitAtHeading(children)[1].flatMap((part) =>
+          part.kind === "section" && part.children[0]?.kind === "text" && !isPhase(part) && !topicOf(part.name)
+            ? part.name
+            : [],
+        )
+      : [];
   return [
+    { ...inner, text: parts.length > 1 ? parts.slice(-MAX_ITEMS).join("; ") : "", form: "list", finished: true },
     topic === "summary" && value ? { ...inner, text: statusOf(label, value), form: "status" } : heading,
     ...ofBlocks(own, inner, file),
     ...ofBlocks(rest, place, file),
@@ -138,7 +152,10 @@ function ofLine(line: Entry, place: Place, below: Block[] = []): Passage[] {
     const depth = isOfWhole && place.topic === null ? Math.min(place.depth, 1) - 1 : place.depth;
     return [{ ...place, depth: Math.max(depth, 0), text: statusOf(label, value), form: "status" }];
   }
-  if (isList(topic) && topic !== "doing") return [];
+  // "Completed: 3 of 14" under "Progress" is the state, and "In progress: 0" a mere figure.
+  if (topic && (place.topic === "summary" || topic === "doing") && /^~?\d/.test(value) && topic !== "meta")
+    return speaksOfState(value) ? [{ ...place, text, form: "status" }] : [];
+  if ((isList(topic) && topic !== "doing") || topic === "guide") return [];
   if (value && (topic || wordCount(label) <= 3))
     return [{ ...place, topic: topic ?? place.topic, text: topic ? text : withoutNotices(text), form: "field" }];
   // A bar under "Progress".

@@ -9,7 +9,7 @@ import type { Finding } from "./finding";
 const ABOUT_A_STEP = anyOf(`
   (total )?estimated? (\\S+ )?(time|effort|duration|completion|timeline)( .+)?, (time )?estimate, effort, duration, eta, timeline, priority, complexity,
   target, (target|due|start) date, deadline, assignee, dependencies, depends on, prerequisites?, impact, why, reason, rationale, location,
-  purpose, files?, url, commit, notes?, benefits?, risk, (expected|success) (\\S+ )?(results?|outcomes?|output|criteria), expected, workaround, (root )?cause`);
+  purpose, files?, url, commit, (\\S+ )?notes?, benefits?, risk, (expected|success) (\\S+ )?(results?|outcomes?|output|criteria), expected, workaround, (root )?cause`);
 
 /** "Signups: 0" or "Load time: <2s" is a measure, though it has a box. */
 const A_FIGURE = /^[^:]{1,40}: ([<>≤≥] ?\S{1,8}( for \S+)?|[$€]?\d[\d,.]*[A-Z]{0,2})$/;
@@ -66,6 +66,7 @@ export function isRemark(text: string): boolean {
     ABOUT_A_STEP.test(labelOf(readPair(text)?.label ?? "")) ||
     (text.length < 20 && wordCount(text) < 2 && dateIn(text) !== null) ||
     /^[\w./-]+\.md$|^(see|ver|voir|siehe|см\.) .{0,40}(\.md|below|above|sec[ct]i[oó]n)/iu.test(text) ||
+    /^\((when|if|add|list|replace|none)\b[^()]*\)$/i.test(text) ||
     NOTHING_LEFT.test(text.slice(0, 200))
   );
 }

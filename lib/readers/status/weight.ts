@@ -64,7 +64,10 @@ function standingOf(passage: Passage, said: Said, { newest, phase }: History): S
   if (topic === "meta" && form !== "status") return wordCount(readPair(text)?.value ?? "") > 2 ? "remarkOnDate" : null;
   if (home !== null && home === newest) return form === "status" && depth === 0 ? "underStatus" : "inNewestEntry";
   if (home !== null && home === phase) return "inCurrentPhase";
+  if (form === "status" && depth === 1 && topic === "about") return "underStatus";
   if (form === "status" && (depth === 0 || closing)) return depth === 0 ? "status" : "closingStatus";
+  // "Author: Sam" under "Status".
+  if (form === "field" && topic === "summary" && !said.ofState && !said.ofWhole && wordCount(text) < 6) return "aside";
   if (topic === "summary" && topicDepth === 0) return depth === 0 ? "underStatus" : "underPartOfStatus";
   if (topic === "doing") return topicDepth === 0 && depth < 2 ? "underWay" : null;
   // "Test status", "Current result"
@@ -106,7 +109,7 @@ function standingOfHeading({ text, form, topic, depth, home }: Passage, { ofWhol
 /** "Phase 2 is complete", and not "Shipped milestones" or "Ready for:". */
 function isClaim(heading: string): boolean {
   return (
-    !/\?|\b(for|to)$/i.test(heading) &&
+    !/\?|\b(for|to|by \w+)$/i.test(heading) &&
     (topicOf(heading) === null || /^\P{L}*\p{L}+ ?\d/u.test(heading) || /\p{Lu}{4}/u.test(heading))
   );
 }
@@ -115,7 +118,7 @@ function isClaim(heading: string): boolean {
 function isOnlyData(text: string): boolean {
   const value = readPair(text)?.value || text;
   return (
-    /\?$|^(before|previously|was) ?:|^\/\w+\//i.test(text) ||
+    /\?$|^see \S+$|^(before|previously|was) ?:|^\/\w+\//i.test(text) ||
     (wordCount(value) < 3 && dateIn(value) !== null && !speaksOfState(value)) ||
     (/^(https?:\/\/\S+|\S*\/\S*\p{L}\S*|unknown|tbd)$/iu.test(value.slice(0, 200)) && /^[ -~]+$/.test(value))
   );

@@ -8,6 +8,7 @@ import { isCommand } from "./doubts";
 /** In characters. An editor wraps lines between these widths, so a longer line was ended by its writer. */
 const WRAPS_FROM = 60;
 const WRAPS_BY = 130;
+const JOINS_LINES = /(,| (the|an?|of|and|or|that|which))\n|\n(and|or|but|so that|which|because) /;
 const mayWrap = (line: string) => line.length > WRAPS_FROM && line.length <= WRAPS_BY && !endsSentence(line);
 
 /** Gives each line without a bullet the lines that are indented under it, and those that its sentence wraps onto. */
@@ -43,6 +44,14 @@ function isDetail(open: Entry, { kind, indent, line }: Entry): boolean {
 
 function wraps(open: Entry, { text }: Entry, endsInSentence: boolean): boolean {
   const above = open.wrapped.at(-1) ?? open.text;
+  // A short line wraps too where the sentence plainly goes on.
+  const goesOn = JOINS_LINES.test(`${above.slice(-20)}\n${text.slice(0, 20)}`);
+  if (
+    !endsSentence(above) &&
+    /^\p{Ll}/u.test(text) &&
+    (goesOn || (open.wrapped.length > 0 && /^\p{Lu}/u.test(open.text) && wordCount(text) < 3))
+  )
+    return true;
   if (!mayWrap(above) || TODO_WORD.test(text) || /^\p{Lu}[^\p{Ll}:]{2,40}: /u.test(text)) return false;
   return /^\P{Ll}/u.test(open.text) && (/^\p{Ll}/u.test(text) || endsInSentence);
 }
@@ -87,12 +96,13 @@ function looksLikeField(text: string): boolean {
 }
 
 /** What speaks against a line of a file that has only lines. */
-export function mayBeLabel(blocks: Block[], at: number): string | undefined {
+export function mayBeLabel(blocks: Block[], at: number, hasLongTasks: boolean): string | undefined {
   const [line, below] = [blocks[at], blocks[at + 1]];
   if (line?.kind !== "text") return undefined;
   // An indent does for a bullet.
   if (line.indent > 1) return undefined;
-  if (/[.!?] \p{Lu}/u.test(line.text) || line.text.length > 160) return "This is a paragraph, so it may be a remark.";
+  if (!hasLongTasks && (/[.!?] \p{Lu}/u.test(line.text) || line.text.length > 160))
+    return "This is a paragraph, so it may be a remark.";
   const opensGroup = !line.adjoins && below?.kind === "text" && (below.adjoins ? at > 0 : at === 0);
   const isShort = wordCount(line.text.replace(/\(.*/, "")) <= 3;
   const shouts = /^[\p{Lu} ]{4,}$/u.test(line.text) && (!line.adjoins || below?.kind === "text");

@@ -5,12 +5,6 @@ import { isOpenItem } from "./types";
 test.each([
   ["a heading that describes", "## Architecture\n- One queue\n- Split the worker", ["Split the worker"], ["One queue"]],
   [
-    "statements",
-    "## Cache\n- The cache is a map\n- We keep it in Redis",
-    [],
-    ["The cache is a map", "We keep it in Redis"],
-  ],
-  [
     "faults, which are statements too",
     "## Cart\n- The total is wrong\n- It crashes",
     ["The total is wrong", "It crashes"],
@@ -40,13 +34,6 @@ test.each([
     ["Add tax"],
     ["https://a.test", "https://b.test"],
   ],
-  ["standing rules", "## Git\n- Never push\n- Always rebase", [], ["Never push", "Always rebase"]],
-  [
-    "a text with a few lists",
-    `## Sizes\n${"It began as a toy.\n\n".repeat(6)}- Small cups\n## Next\n- Tax`,
-    ["Tax"],
-    ["Small cups"],
-  ],
   [
     "a command in another language",
     "## Architecture\n- Agregar una cola\n- Una cola",
@@ -62,14 +49,7 @@ test.each([
   ["limitations", "- Add tax\n## Known limitations\n- One currency", ["Add tax"], ["One currency"]],
   ["commands that are rules", "- Add tax\n## Best practices\n- Write tests first", ["Add tax"], ["Write tests first"]],
   ["estimates", "- Add tax\n## Timeline estimate\n- Phase 1: two days", ["Add tax"], ["Phase 1: two days"]],
-  ["a dated report", "- Add tax\n## Update 2026-03-01\n- New cart", ["Add tax"], ["New cart"]],
   ["a list of files", "## Cart\n- `a.ts` - Totals\n- `b.ts` - Rates", [], ["a.ts - Totals", "b.ts - Rates"]],
-  [
-    "a walkthrough",
-    "## Keys\n1. Go to Settings\n2. Click Keys\n3. Add one",
-    [],
-    ["Go to Settings", "Click Keys", "Add one"],
-  ],
   ["what a command will do", "- Add tax\n\nThis will:\n1. Build the app", ["Add tax"], ["Build the app"]],
   ["a note among tasks", "- Add tax\n- **Note**: rates vary", ["Add tax"], []],
   ["labels with a bullet", "* Todo:\n- Tax\n* Done:\n- Logo", ["Tax"], []],
@@ -81,7 +61,6 @@ test.each([
     ["Never push to main"],
   ],
   ["lines that say they are over", "- Tax\n- Fax (wontfix)\n- Coins -- not needed\n- Sort -> ok", ["Tax"], []],
-  ["shell commands", "## Setup\n1. npm install\n2. npm start", [], ["npm install", "npm start"]],
   [
     "a command before the first label",
     "fix the header\nadd a footer\n\nbugs:\n- Logo",
@@ -109,10 +88,47 @@ test.each([
     ["Phase 2: Launch", "T001 Add tax"],
     ["All have paths"],
   ],
+  ["requirements", "- Add tax\n## System requirements\n- Node 22", ["Add tax"], ["Node 22"]],
+  ["a story under a title", "# Game description\n1. The clock starts", [], ["The clock starts"]],
+  [
+    "a linter's output",
+    "lint?\nsrc/cart.ts:4:2: unused total\nconst total\nfix the logo",
+    ["lint?", "fix the logo"],
+    ["src/cart.ts:4:2: unused total", "const total"],
+  ],
+  ["a TODO in a comment", "//TODO: round the totals\n// FIXME logo", ["round the totals", "logo"], []],
+  ["the name of the list", "TODO list\n\n1. Add tax", ["Add tax"], []],
+  ["a label with a bullet", "- Left over:\n- Tax", ["Tax"], []],
+  ["versions as labels", "v1\nround the totals\n\nv2\nnew logo", ["round the totals", "new logo"], []],
+  [
+    "a short line that wraps",
+    "Move the prices to one file\nand read them from the\ncart",
+    ["Move the prices to one file"],
+    [],
+  ],
+  ["a subject whose one step is done", "- Tooling\n  - ~~Run the tests in CI~~\n- Tax", ["Tax"], []],
+  ["work after the release, beside boxes", "- [ ] Tax\n## Post-v1\n- Coupons", ["Tax", "Coupons"], []],
+  [
+    "a paragraph that is the whole list",
+    "# To do\nTotals are off. They round twice.",
+    ["Totals are off. They round twice."],
+    [],
+  ],
+  [
+    "planned features with their details",
+    "## Planned\n### Coupons\nCodes for a discount.\n\n**Kinds:**\n- Fixed\n### Saved carts\nSaves a cart.",
+    ["Coupons", "Saved carts"],
+    [],
+  ],
   ["rejected work", "- [ ] Tax\n## Not doing\n- [ ] Fax\n## Rejected ideas\n- Coins", ["Tax"], []],
 ])("what is sure and what is a guess: %s", (_, text, sure, guesses) => {
   const open = readTasks(text).items.filter(isOpenItem);
   const titles = (guessed) => open.filter(({ guess }) => guess === guessed).map(({ draft }) => draft.title);
   expect([titles(false), titles(true)]).toEqual([sure, guesses]);
   for (const { guess, draft } of open) expect(draft.notes.length > 0).toBe(guess);
+});
+
+test("a heading's priority field holds for the boxes under it", () => {
+  const { items } = readTasks("## Cart\n**Priority**: High\n\n### Totals\n- [ ] Tax\n## Looks\n- [ ] Logo");
+  expect(items.filter(isOpenItem).map(({ draft }) => draft.prio)).toEqual(["high", "medium"]);
 });

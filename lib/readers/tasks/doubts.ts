@@ -1,4 +1,3 @@
-import { dateIn } from "../dates";
 import { mentions } from "../languages";
 import { isEntry } from "../markdown/outline";
 import type { Block, Entry } from "../markdown/types";
@@ -6,7 +5,7 @@ import { topicOf } from "../topics";
 import { anyOf, labelOf, wordCount } from "../words";
 
 const VERBS = anyOf(`
-  add, adjust, allow, ask, audit, automate, avoid, build, bump, buy, cache, call, change, check, choose, clean, cleanup, complete, configure, connect,
+  add, adjust, animate, combine, expose, polish, rebuild, reorganize, resolve, restructure, revisit, rethink, separate, translate, tweak, unify, wire, allow, ask, audit, automate, avoid, build, bump, buy, cache, call, change, check, choose, clean, cleanup, complete, configure, connect,
   consider, convert, create, decide, define, delete, deploy, design, detect, disable, display, do, document, drop, enable, ensure, explain, explore,
   export, extend, extract, figure, find, finish, fix, generate, get, give, handle, hide, implement, import, improve, include, install, integrate,
   investigate, learn, let, load, look, make, maybe, merge, migrate, move, optimi[sz]e, port, prepare, prevent, provide, publish, put, read, redesign,
@@ -14,11 +13,11 @@ const VERBS = anyOf(`
   start, stop, store, support, switch, test, think, track, try, update, upgrade, use, validate, verify, write`);
 
 const DESCRIBING = anyOf(`
-  ((system|technical|software|high level|overall|proposed|project|data|database|file|folder|directory|current|new) )?(structure|schema|data model|specs?|specification),
+  ((system|technical|software|high level|overall|proposed|project|data|database|file|folder|directory|current|new) )?(structure|specs?|specification),
   (\\S+ )?(architecture|limitations|caveats|gotchas|strategy|benefits|advantages)( overview)?, (\\S+ ){0,2}(timeline|estimates?), estimated .+, expected (results?|outcomes?|behaviou?r), (root )?cause,
   (system|technical|software|high level|overall|proposed) design, design (goals|principles|overview|considerations|rationale), (\\S+ )?(approach|rationale|motivation),
   how .+ works?, how to .+, why( .+)?, (current|existing) (behaviou?r|implementation|setup|features|situation), (\\S+ )?(examples?|commands|parameters|findings|observations|considerations),
-  philosophy, flags, source of truth, changes made, results?, outcome, pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
+  philosophy, flags, source of truth, changes made, results?, outcome, pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, (\\S+ )?(requirements|description), glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
 
 const STANDING_RULES = anyOf(
   "(\\S+ ){0,2}(best practices|conventions|standards|principles|guardrails|invariants|tips), dos and donts, (things to )?(keep in mind|avoid|remember)",
@@ -28,15 +27,16 @@ const NAMES_WORK =
   /\b(to.?dos?|tasks?|bugs?|issues?|problems?|fix(es)?|features?|improve\w*|enhance\w*|ideas?|things|stuff|work|plan\w*|priorit\w+|phase|milestone|need\w*|should|must|want\w*|would|will|left|missing|remain\w*|add\w*|implement(ed)?)\b/i;
 const WISH_OR_FAULT =
   /\?|n['’]t\b|\b(should|needs?|must|could|would|want|maybe|to ?do|not|no|never|too|still|only|wrong|broken|slow|missing|ugly|bad|fails?|crash\w*|bugs?|errors?)\b/i;
-const STATEMENT =
-  /^(we|it|this|these|they|there) \w|^(the|each|every|all|an?|our) (\S+ ){1,4}(is|are|was|were|has|have|uses|runs|holds|stores|contains)\b|^(uses|supports|runs|stores|provides|contains|added|fixed|implemented|removed|updated|created) /i;
 const NAMES_A_FILE = /^[^:`]{1,30}: `[\w./-]+\.\w+`|^(`|\*\*)[\w./-]+(\.\w+|\/)\1 [-–—] /;
-const SHELL = /^`?(npm|npx|pnpm|yarn|pip|git|docker|cargo) (install|start|run|clone|build|compose|test|dev)\b/;
 const RULE = /^\P{L}*(always|never|do not|don.t ever|prefer|only ever)\b/iu;
 const CODE = /^(\/\/|\/\*|\*\/|"\w+": |[\w.]+ = \S)|(^|[=:)] ?)\{$|^[\]})]+[,;]?$/;
 
+/** What a compiler, a linter, a test runner or a shell prints. */
+const OUTPUT =
+  /\.\w+(:\d+:\d+|\(\d+,\d+\)|:\d+: (error|warning|note))|^\d+:\d+ +(error|warning)|^(error|warning)(\[\w+\]| TS\d+)|^[\w.]*(Error|Exception): |^(Traceback \(|File ".+", line \d|at \S+ ?\(.*:\d|npm (ERR!|WARN)|\$ \w)/;
+
+const PASTED = "It reads as the output of a program, so it may be no task.";
 const GOES_ON = "Its list goes on from a sentence that explains something, so it may be a note.";
-const CLICK = /^\P{L}*(go to|click|tap|scroll down|press|navigate to)\b/iu;
 
 /** Tasks seldom have more levels of steps. */
 const MAX_DEPTH = 5;
@@ -46,6 +46,19 @@ function isDeeperThan({ children }: Entry, levels: number): boolean {
 }
 
 export const looksLikeCode = (line: string) => CODE.test(line.slice(0, 200));
+
+/** Code or output, and not words that someone wrote down. */
+export function isPasted(line: string): boolean {
+  const opening = line.slice(0, 200).replace(/`[^`]*`|https?:\S+|^\/\/|\*\*/g, "");
+  const signs = opening.match(/[\d{}<>=;$|\\^_/@#%*[\]]/g)?.length ?? 0;
+  return OUTPUT.test(opening) || CODE.test(opening) || (signs > 3 && signs * 5 > opening.length);
+}
+
+/** Output goes on to the end of its paragraph. `above` is the doubt about the line before. */
+export function doubtOfOutput({ text, adjoins }: Entry, above: string | undefined): string | undefined {
+  const goesOn = adjoins && above === PASTED && !isCommand(text);
+  return goesOn || (OUTPUT.test(text.slice(0, 200)) && !isCommand(text)) ? PASTED : undefined;
+}
 
 /** "Add a cache" is work wherever it stands. */
 export function isCommand(text: string): boolean {
@@ -59,9 +72,7 @@ export function isCommand(text: string): boolean {
 
 /** Why the lines under this heading or label may only describe something. */
 export function doubtUnder(name: string): string | undefined {
-  const isReport =
-    dateIn(name) !== null && /\b(update|report|recap)\b/i.test(name) && !isCommand(name) && !NAMES_WORK.test(name);
-  return isReport || DESCRIBING.test(labelOf(name))
+  return DESCRIBING.test(labelOf(name))
     ? "It stands under a heading that describes things, so it may be a note."
     : undefined;
 }
@@ -83,18 +94,6 @@ export function doubtOfRule(text: string): string | undefined {
     : undefined;
 }
 
-/** "Go to Settings", "Click Save": its commands are the steps of one piece of work. */
-export function doubtOfWalkthrough(blocks: Block[]): string | undefined {
-  const list = blocks
-    .slice(0, 50)
-    .filter(isEntry)
-    .filter(({ kind }) => kind === "item");
-  const clicks = list.filter(({ text }) => CLICK.test(text.slice(0, 100)) && !WISH_OR_FAULT.test(text.slice(0, 500)));
-  return clicks.length > 1 && clicks.length * 2 >= list.length
-    ? "Its list says where to click, so it may be no task."
-    : undefined;
-}
-
 /** "This design lets us:" is finished by the list under it. */
 export function doubtAfter(sentence: string): string | undefined {
   const explains =
@@ -105,22 +104,14 @@ export function doubtAfter(sentence: string): string | undefined {
 
 /**
  * What speaks against the unmarked entries among these blocks.
- * `besideTasks`: the file has its tasks under another heading. `amongProse`: it is more of a text than a list.
+ * `besideTasks`: the file has its tasks under another heading.
  */
-export function doubtAbout(
-  blocks: Block[],
-  headings: string[],
-  { besideTasks, amongProse }: { besideTasks: boolean; amongProse: boolean },
-): string | undefined {
+export function doubtAbout(blocks: Block[], headings: string[], besideTasks: boolean): string | undefined {
   const entries = blocks.filter(isEntry);
   const items = entries.filter(({ kind }) => kind === "item");
   const list = (items.length > 0 ? items : entries).slice(0, 50);
   const share = (test: (entry: Entry) => boolean) => list.filter(test).length / list.length;
-  if (share(({ text }) => RULE.test(text.slice(0, 200))) >= 1 / 2 && list.length > 1)
-    return "Its list reads as standing rules, so it may be no task.";
   if (headings.some((name) => NAMES_WORK.test(name)) || share(({ text }) => isCommand(text)) >= 1 / 3) return undefined;
-  if (share(({ text }) => STATEMENT.test(text.slice(0, 200)) && !WISH_OR_FAULT.test(text.slice(0, 500))) >= 1 / 2)
-    return "Its list says how things are, not what to do, so it may be a note.";
   if (share(({ text }) => /^(<?https?:\S+|\[[^\]]+\]\(\S+\)\.?|\/\w+\/.{0,30})$/.test(text)) > 1 / 2)
     return "Its list is one of links or paths, so it may be a note.";
   if (
@@ -135,12 +126,8 @@ export function doubtAbout(
       1 / 2
   )
     return "Its list says which file holds what, so it may be a note.";
-  if (list.length > 1 && share(({ text }) => SHELL.test(text)) > 1 / 2)
-    return "Its list is one of shell commands, so it may be a note.";
   if (share((entry) => isDeeperThan(entry, MAX_DEPTH)) > 1 / 2)
     return "Its list branches like a flow chart, so it may be a note.";
-  if (amongProse && share(({ text }) => WISH_OR_FAULT.test(text.slice(0, 500))) < 1 / 2)
-    return "The file is more of a text than a list, so this may be a note.";
   return besideTasks && share(({ text }) => WISH_OR_FAULT.test(text.slice(0, 500))) < 1 / 3
     ? "The file lists its tasks under another heading, so this may be a note."
     : undefined;

@@ -28,6 +28,8 @@ export interface Listed {
   finished: boolean;
   passedOver: string | null;
   doubt?: string;
+  /** Its mark or its place shows that it is open work. */
+  evident?: boolean;
   prio?: Prio;
   fields?: Fields;
   id?: string;
@@ -76,6 +78,7 @@ export function itemsOfListed(listed: Listed[]): TaskItem[] {
       finished,
       passedOver: finished ? null : passedOver,
       guess: doubt !== undefined,
+      unmarked: standing(first) === 0 && doubt === undefined && !first.evident,
       written: first.written ?? `${first.text}\n${first.body}`,
       id: first.id ?? null,
       needs: first.needs ?? [],

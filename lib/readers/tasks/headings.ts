@@ -7,7 +7,7 @@ import { isFinished, meansFinished, progressAfterName, progressOfHeading, progre
 import { isFutureWork, topicOf } from "../topics";
 import { anyOf, endsSentence, labelOf, readPair, wordCount } from "../words";
 import { isCommand } from "./doubts";
-import { isOnlyAPriority } from "./priority";
+import { isOnlyAPriority, prioOfLine } from "./priority";
 
 /**
  * Headings that say when or how far, not what. An item that moves between them is still the same item.
@@ -27,7 +27,7 @@ const REMARKS = anyOf(`
 
 const REJECTED = anyOf(`
   (rejected|abandoned|discarded|declined|scrapped|obsolete)( \\S+){0,2}, (not|wont|will not) (doing|do|fix|implement|planned|needed|in scope)( \\S+)?,
-  (explicitly )?out of scope, non goals, decided against`);
+  .*\\b(will|shall) (\\S+ ){0,2}not be (implemented|done|fixed), (explicitly )?out of scope, non goals, decided against`);
 
 export function isRejected(heading: string): boolean {
   return REJECTED.test(labelOf(heading)) || means("ruledOut", labelOf(heading));
@@ -42,11 +42,22 @@ export function isWorkHeading(heading: string): boolean {
   const words = labelOf(heading);
   return (
     isFutureWork(topicOf(heading)) ||
-    /^(known |open )?bugs$/.test(words) ||
+    /^((known |open )?bugs|(post|after|beyond) (v|mvp|launch|release)|(deferred|postponed)( \S+)?|optional \S*(polish|extras))$/.test(
+      words,
+    ) ||
     means("bugs", words) ||
     (PROGRESS_HEADING.test(words) &&
       !/^(misc|other|important|block(ed|ers?)|waiting|week|sprint|p|urgent|(high|medium|low|top).*)$/.test(words))
   );
+}
+
+const KINDS_OF_WORK = anyOf(`
+  (?!common )(\\S+ ){0,2}(bugs?|bug ?fixes|fixes|issues|tasks|improvements|enhancements|refactor(ing|s)?|clean ?ups?|chores|polish|debt|requests|wishes),
+  (new|nice|wanted|extra|more) (features|stuff|things), v, version, milestone, (\\S+ )?tests? (needed|to write)`);
+
+/** "Small fixes" or "Low priority" says that its list is work, though not that it lies ahead. */
+export function namesWork(heading: string): boolean {
+  return KINDS_OF_WORK.test(labelOf(heading)) || prioOfLine(heading) !== undefined;
 }
 
 /** Bullets under it explain the list, even in a file without boxes. */
@@ -143,7 +154,7 @@ export function headingAsTask(
   section: Section,
   siblings: Block[],
   file: Surroundings,
-): { text: string; finished: boolean; doubt?: string } | null {
+): { text: string; finished: boolean; marked?: boolean; doubt?: string } | null {
   const { name, level, children } = section;
   if (level === null) {
     const doubt = /\b(needs?|want)\b/i.test(name)
@@ -152,7 +163,7 @@ export function headingAsTask(
     return isFinishedByItsList(section) ? { text: section.text, finished: false, doubt } : null;
   }
   const { text, box } = readItem(section.text) ?? { text: section.text, box: null };
-  if (box !== null) return { text, finished: isFinished({ text, box }) };
+  if (box !== null) return { text, finished: isFinished({ text, box }), marked: true };
   if (
     !isSubject(name) ||
     isAboutTheList(name) ||
@@ -182,34 +193,32 @@ export function headingAsTask(
     isFinished({ text, box }) ||
     (boxes.length > 0 && boxes.every(isFinished));
   if (children.some(isCriteria) && boxes.length > 0 && (!hasBoxes(rest) || /^\P{L}*(task|story|T\d)/iu.test(name)))
-    return { text, finished };
+    return { text, finished, marked: true };
   if (boxes.length > 0) return null;
-  if (isTagged(name) && (children[0]?.kind !== "item" || file.tagsHeadings)) return { text, finished };
-  if (fields.length > 1 || state !== null || (fields.length > 0 && NUMBERED.test(name))) return { text, finished };
+  if (isTagged(name) && (children[0]?.kind !== "item" || file.tagsHeadings)) return { text, finished, marked: true };
+  if (fields.length > 1 || state !== null || (fields.length > 0 && NUMBERED.test(name)))
+    return { text, finished, marked: state !== null };
 
   const isDescribed = (block: Block) =>
     block.kind === "section" &&
     block.children.every(({ kind }) => kind === "text") &&
     block.children.some((line) => isEntry(line) && endsSentence(line.text));
   const opensWithProse = children[0]?.kind === "text" && NUMBERED.test(name);
-  const mostAre = () =>
-    siblings.slice(0, 50).filter(isDescribed).length * 2 >
-    siblings.slice(0, 50).filter(({ kind }) => kind === "section").length;
-  // Where most headings open with a description, the bullets under some of them are its details.
+  // Where most headings open with a description, the bullets under any of them are its details.
   const peers = siblings.slice(0, 50).filter(({ kind }) => kind === "section");
+  const mostAre = (test: (block: Block) => boolean, share: number) => peers.filter(test).length > peers.length * share;
   const opensWithSentence = (block: Block) =>
     block.kind === "section" && block.children[0]?.kind === "text" && endsSentence(block.children[0].text);
   const amongDescribed =
     !file.boxed &&
-    opensWithSentence(section) &&
-    peers.some(isDescribed) &&
-    peers.length > 2 &&
-    peers.filter(opensWithSentence).length * 4 >= peers.length * 3;
+    (file.future
+      ? mostAre(opensWithSentence, 0.5) && (peers.length > 2 || opensWithSentence(section))
+      : opensWithSentence(section) && peers.some(isDescribed) && peers.length > 2 && mostAre(opensWithSentence, 0.74));
   if (file.listsByHeadings && children.length === 0) return { text, finished };
   if (
     !opensWithProse &&
     !amongDescribed &&
-    !(isDescribed(section) && (file.future || !file.hasList || (!file.boxed && mostAre())))
+    !(isDescribed(section) && (file.future || !file.hasList || (!file.boxed && mostAre(isDescribed, 0.5))))
   )
     return null;
   return { text, finished, doubt: "This is a heading with a description, so it may be no task." };

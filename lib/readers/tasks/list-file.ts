@@ -1,16 +1,18 @@
-import { descendants, hasBoxes, TODO_WORD } from "../markdown/outline";
+import { descendants, hasBoxes, isEntry, TODO_WORD } from "../markdown/outline";
 import type { Block, Outline, Section } from "../markdown/types";
 import { isFinished } from "../progress";
 import { roadmapOf } from "../roadmap";
 import { isFutureWork, topicOf } from "../topics";
 import { endsSentence, labelOf, wordCount } from "../words";
 import { isCommand, looksLikeCode } from "./doubts";
-import { sectionsOfItems, tagsHeadings } from "./headings";
+import { isWorkHeading, sectionsOfItems, tagsHeadings } from "./headings";
+
+export const NAMES_A_TODO_LIST = /to.?do|tasks|backlog|next.steps/i;
 
 export type ListFile = ReturnType<typeof listFileOf>;
 
-/** How the file as a whole writes its tasks. */
-export function listFileOf(outline: Outline, isPlan: boolean) {
+/** How the file as a whole writes its tasks. A text that was pasted as a to-do list has no `path`. */
+export function listFileOf(outline: Outline, path: string) {
   const { blocks, title, lines } = outline;
   const roadmap = roadmapOf(outline);
   const all = [...descendants(blocks)];
@@ -21,10 +23,20 @@ export function listFileOf(outline: Outline, isPlan: boolean) {
   const sentences = all.filter(
     (block) => block.kind === "text" && block.indent === 0 && endsSentence(block.text) && !isCommand(block.text),
   ).length;
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  const isNamedTodo = NAMES_A_TODO_LIST.test(name);
+  // In a plan, unlike a to-do list, most lists describe things.
+  const isPlan = !isNamedTodo && /plan|progress|status|state|context|readme/i.test(name);
+  const hasCode = all.filter((block) => block.kind === "text" && looksLikeCode(block.text)).length > 2;
+  const bareLines = all.filter(isEntry).filter(({ kind, adjoins }) => kind === "text" && !adjoins);
+  const jotted = bareLines.filter(({ text }) => /^\p{Ll}+ /u.test(text) && !looksLikeCode(text)).length;
   return {
     title,
     lines,
     isPlan,
+    isTodoList: isNamedTodo || path === "" || isWorkHeading(title?.name ?? ""),
+    /** It has little but its lists. */
+    isPlain: sentences < 3 && !hasCode && !lines.some((line) => line.startsWith("```")),
     boxed,
     hasOpenBox: all.some(isOpenBox),
     hasList: all.some(({ kind }) => kind === "item" || kind === "table"),
@@ -35,8 +47,13 @@ export function listFileOf(outline: Outline, isPlan: boolean) {
       isPlan && all.some((block) => block.kind === "section" && block !== title && isFutureWork(topicOf(block.name))),
     namesTasks: all.some((block) => block.kind === "section" && block !== title && holdsTheTasks(block)),
     tagsHeadings: tagsHeadings(all),
-    isProse: sentences >= 6 && sentences * 3 >= all.filter(({ kind }) => kind === "item").length,
-    hasCode: all.filter((block) => block.kind === "text" && looksLikeCode(block.text)).length > 2,
+    hasCode,
+    /** Its tasks are lines in lower case, where prose would have capitals. */
+    isJotted:
+      !boxed &&
+      jotted > 3 &&
+      jotted * 2 > bareLines.length &&
+      jotted > all.filter((block) => block.kind === "item" && block.indent === 0).length,
     phases: new Map(roadmap?.phases.map((phase) => [phase.section, phase])),
     phaseBoxes: new Set(roadmap?.phases.map(({ box }) => box)),
     milestones: new Set(roadmap?.phases.length ? roadmap.milestones : []),

@@ -4,21 +4,22 @@ import { namesTasks, rowsOf } from "../columns";
 import { descendants, hasBoxes, isEntry, splitAtHeading, TODO_WORD } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
-import { isFinished, isMarkedOpen, meansFinished, saysItIsOver } from "../progress";
+import { isFinished, isMarkedOpen, meansFinished, saysItIsOpen, saysItIsOver } from "../progress";
 import { endsSentence, wordCount } from "../words";
 import { isBareList, isRemark, joinLines, mayBeLabel, restOfSentence } from "./bare-lines";
-import { doubtAbout, doubtAfter, doubtOfRule, doubtOfWalkthrough, isCommand, looksLikeCode } from "./doubts";
+import { doubtAbout, doubtAfter, doubtOfOutput, doubtOfRule, doubtUnder, isCommand, looksLikeCode } from "./doubts";
 import { IN_ITS_ITEM, type Listed } from "./drafts";
+import { readsAsItem, showsOpenWork } from "./evidence";
 import { headingAsTask, isOnlyDecorated, isSubject, isWorkHeading } from "./headings";
 import { legendIn } from "./legends";
-import { headsTheTasks, isOpenBox, type ListFile, listFileOf } from "./list-file";
+import { headsTheTasks, isOpenBox, type ListFile, listFileOf, NAMES_A_TODO_LIST } from "./list-file";
 import { type Place, TOP, under } from "./place";
 import { prioOfFields, prioOfLine } from "./priority";
 
-/** All that a Markdown file lists. In a plan, unlike a to-do list, most lists describe things. */
-export function listedIn(outline: Outline, isPlan: boolean): Listed[] {
+/** All that a Markdown file lists. */
+export function listedIn(outline: Outline, path: string): Listed[] {
   refuseOpenBlock(outline);
-  return ofBlocks(listFileOf(outline, isPlan), outline.blocks, TOP);
+  return ofBlocks(listFileOf(outline, path), outline.blocks, TOP);
 }
 
 function listed(text: string, body: string, place: Place, more: Partial<Listed> = {}): Listed {
@@ -43,20 +44,27 @@ function unboxed({ boxed, isPlan, namesFuture }: ListFile, place: Place, text = 
   if (isPlan && !place.future)
     return { doubt: "This file is a plan without boxes, so this line may only describe something." };
   const doubt = place.leadIn ?? doubtOfRule(text) ?? (isCommand(text) ? undefined : place.doubt);
-  return doubt ? { doubt } : {};
+  return doubt ? { doubt } : { evident: place.evident };
 }
 
 function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
   const blocks = joinLines(siblings);
-  const bareList = isBareList(blocks);
+  const bareList = file.isJotted || isBareList(blocks);
   const doubt = outer.doubt ?? (outer.future ? undefined : doubtOfList(file, blocks, outer));
+  const besideBoxes = blocks.some((block) => block.kind === "item" && block.box !== null);
   const legend = legendIn(blocks, file.lines);
-  const ofAll = outer.leadIn ?? doubtOfWalkthrough(blocks);
-  let leadIn = ofAll;
+  const evident = showsOpenWork(file, blocks, outer);
+  let leadIn = outer.leadIn;
   return blocks.flatMap((block, at) => {
     if (block.kind === "section") return ofSection(file, block, outer, blocks);
-    if (block.kind === "text") leadIn = (/:$/.test(block.text) && doubtAfter(block.text)) || ofAll;
-    const place = { ...outer, doubt, leadIn };
+    if (block.kind === "text")
+      leadIn = doubtOfOutput(block, leadIn) ?? ((/:$/.test(block.text) && doubtAfter(block.text)) || outer.leadIn);
+    const place = {
+      ...outer,
+      doubt,
+      leadIn,
+      evident: evident && (block.kind !== "text" || bareList || readsAsItem(block.text)),
+    };
     if (block.kind === "table") return ofTable(file, block, place);
     if (legend.has(block) && !place.allAre)
       return listed(block.text, "", place, { passedOver: "a legend", finished: false });
@@ -64,33 +72,30 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
       return ofItem(file, block, file.phaseBoxes.has(block) ? { ...place, allAre: null } : place);
     return listed(block.text, file.textUnder(block), place, {
       wrapsOnto: restOfSentence(block, file.lines),
-      ...standingOfLine(file, block, place, { blocks, at, bareList }),
+      ...standingOfLine(file, block, place, { blocks, at, bareList, besideBoxes }),
     });
   });
 }
 
 function doubtOfList(file: ListFile, blocks: Block[], { subjects }: Place): string | undefined {
   if (file.hasCode) return "The file mixes its lines with code, so this may be a note.";
-  return doubtAbout(blocks, subjects, {
-    besideTasks: file.namesTasks && subjects.length > 0 && !subjects.some(headsTheTasks),
-    amongProse: file.isProse && file.hasItems,
-  });
+  return doubtAbout(blocks, subjects, file.namesTasks && subjects.length > 0 && !subjects.some(headsTheTasks));
 }
 
 function standingOfLine(
   file: ListFile,
   line: Entry,
   place: Place,
-  { blocks, at, bareList }: { blocks: Block[]; at: number; bareList: boolean },
+  { blocks, at, bareList, besideBoxes }: { blocks: Block[]; at: number; bareList: boolean; besideBoxes: boolean },
 ): Partial<Listed> {
   if (!line.quoted && isFinished(line)) return { finished: true };
-  if (!line.quoted && (TODO_WORD.test(line.text) || isMarkedOpen(line))) return {};
+  if (!line.quoted && (TODO_WORD.test(line.text) || isMarkedOpen(line))) return { evident: true };
   if (looksLikeCode(line.text) && !/^\/\/\s*\p{L}+ /u.test(line.text)) return { passedOver: "code", finished: false };
   const last = blocks.at(-1);
   const overHeadings = place.underTitle || (last?.kind === "section" && last.level !== null);
   const introduces = overHeadings && (file.hasList || endsSentence(line.text));
   const besideList = blocks[at - 1]?.kind === "item" || last?.kind !== "text" || blocks[0]?.kind !== "text";
-  const amongLists = besideList || (file.hasList && !(place.headed && place.future));
+  const amongLists = besideList || (file.hasList && !(place.headed && (place.future || isCommand(line.text))));
   if (isRemark(line, !bareList && amongLists) || (!bareList && introduces))
     return { passedOver: "a remark", finished: false };
   // Among notes, a command over a block of code is its caption.
@@ -101,8 +106,8 @@ function standingOfLine(
   return {
     doubt: standsOut
       ? "This line has no bullet or mark, unlike others in the file, so it may be a label or a remark."
-      : mayBeLabel(blocks, at),
-    ...unboxed(file, { ...place, future: place.future && (bareList || !besideList || !file.boxed) }, line.text),
+      : mayBeLabel(blocks, at, file.isJotted || (file.isTodoList && file.isPlain && !file.hasList)),
+    ...unboxed(file, { ...place, future: place.future && !besideBoxes }, line.text),
   };
 }
 
@@ -139,8 +144,10 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
       return { passedOver: "an open box that says it is dropped or done" };
     return place.finished === "marked"
       ? { finished: false, doubt: "Its box is open, though the heading over it is marked as finished." }
-      : {};
+      : { evident: true };
   }
+  if (/[:：][*_]*$/.test(item.text) && item.end === item.line && !isCommand(item.text))
+    return { passedOver: "a label" };
   if (/^[*_]*(note|nb|nota|hinweis|примечание)[*_]*:/iu.test(item.text) && !isCommand(item.text))
     return { passedOver: "a note", finished: false };
   if (
@@ -155,11 +162,11 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
   return unboxed(file, place, item.text);
 }
 
-/** One finished step under a line without a colon may be the first of several. */
+/** One finished step under a longer line without a colon may be the first of several. */
 function headsOnlyFinished({ text, box, children }: Entry): boolean {
   const steps = children.filter(isEntry);
   if (box !== null || steps.length === 0 || isCommand(text)) return false;
-  const isLabel = steps.length > 1 || /[:：]\**$/.test(text) || !steps.every(isFinished);
+  const isLabel = steps.length > 1 || wordCount(text) <= 3 || /[:：]\**$/.test(text) || !steps.every(isFinished);
   return isLabel && steps.every((step) => isFinished(step) || headsOnlyFinished(step));
 }
 
@@ -168,8 +175,16 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
   if (section === file.title) {
     // "# TODO" makes orders of the bullets right under it, and not of those under "## Goal".
     const [own, rest] = splitAtHeading(children);
+    const future = isWorkHeading(name);
+    const headedAs = future || wordCount(name) < 2 || NAMES_A_TODO_LIST.test(name) ? null : "subject";
     return [
-      ...ofBlocks(file, own, { ...place, future: isWorkHeading(name), underTitle: rest.length > 0 }),
+      ...ofBlocks(file, own, {
+        ...place,
+        future,
+        headedAs,
+        doubt: future ? undefined : doubtUnder(name),
+        underTitle: rest.length > 0,
+      }),
       ...ofBlocks(file, rest, place),
     ];
   }
@@ -181,7 +196,10 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
   const phase = place.allAre ? undefined : file.phases.get(section);
   if (phase && !phase.hasPlans)
     return [
-      listed(section.text, file.textUnder(section), place, { finished: phase.finished || place.finished !== false }),
+      listed(section.text, file.textUnder(section), place, {
+        finished: phase.finished || place.finished !== false,
+        evident: true,
+      }),
     ];
   if (phase?.finished) return ofBlocks(file, children, { ...under(name, place), allAre: "part of a finished phase" });
   const task = place.allAre ? null : headingAsTask(section, siblings, { ...file, future: place.future });
@@ -189,11 +207,17 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
     const inner = under(name, place);
     const leadIn = section.level === null && !isWorkHeading(name) ? doubtAfter(name) : undefined;
     const finished = inner.finished === "marked" && isOnlyDecorated(section) ? place.finished : inner.finished;
-    return ofBlocks(file, children, { ...inner, finished, leadIn: inner.leadIn ?? leadIn });
+    const fields = children.slice(0, 4).flatMap((child) => (child.kind === "text" ? child.text : []));
+    const prio = prioOfFields(fields.join("\n")) ?? inner.prio;
+    return ofBlocks(file, children, { ...inner, finished, prio, leadIn: inner.leadIn ?? leadIn });
   }
+  const isWork = place.future || place.headedAs === "work";
   // "## Add search" over a description is a task, while "## Search" may head notes.
-  const doubt = isCommand(name) || place.future ? undefined : task.doubt;
-  const guess = task.doubt || section.level === null ? { doubt, ...unboxed(file, place, name) } : {};
+  const doubt = isCommand(name) || isWork ? undefined : task.doubt;
+  const guess =
+    task.doubt || section.level === null
+      ? { doubt, ...unboxed(file, { ...place, evident: isWork }, name) }
+      : { evident: task.marked || isWork || (file.isTodoList && file.isPlain) };
   return [
     listed(task.text, file.textUnder(section), place, {
       ...guess,
@@ -216,7 +240,9 @@ function ofTable(file: ListFile, table: Table, place: Place): Listed[] {
     if (progress && file.boxed) return row(unboxed(file, place));
     if (progress)
       return row(
-        file.hasItems && !named && !place.future ? { doubt: "Its table may only sum up the file's lists." } : {},
+        file.hasItems && !named && !place.future
+          ? { doubt: "Its table may only sum up the file's lists." }
+          : { evident: saysItIsOpen(state) },
       );
     return row({
       ...(state && { doubt: `Chief does not know whether "${clip(state, 40)}" means finished.` }),
@@ -232,6 +258,9 @@ function isGroupLabel({ text, children }: Entry, name: string): boolean {
   return (
     /[:：]\**$/.test(text) &&
     wordCount(name) <= 2 &&
+    !children.every(
+      (child) => isEntry(child) && endsSentence(child.text) && !isCommand(child.text) && !isFinished(child),
+    ) &&
     !/^(add|fix|support|implement|update|remove|test|check)\b/i.test(name)
   );
 }

@@ -2,7 +2,7 @@ import type { Prio } from "@/lib/types";
 import { meansFinished, progressOfHeading } from "../progress";
 import { topicOf } from "../topics";
 import { doubtOfCommandsUnder, doubtUnder } from "./doubts";
-import { isAboutTheList, isRejected, isSubject, isWorkHeading } from "./headings";
+import { isAboutTheList, isRejected, isSubject, isWorkHeading, namesWork } from "./headings";
 import { prioOfLine } from "./priority";
 
 /** What the headings and parents above a block make of it. */
@@ -22,11 +22,23 @@ export interface Place {
   leadIn?: string;
   prio?: Prio;
   headed: boolean;
+  /** What the nearest heading that says anything of its list calls it. */
+  headedAs: "work" | "subject" | null;
+  /** The file shows that its list is one of open work. */
+  evident?: boolean;
   /** Between the title and the first heading. */
   underTitle?: boolean;
 }
 
-export const TOP: Place = { subjects: [], finished: false, future: false, allAre: null, plainAre: null, headed: false };
+export const TOP: Place = {
+  subjects: [],
+  finished: false,
+  future: false,
+  allAre: null,
+  plainAre: null,
+  headed: false,
+  headedAs: null,
+};
 
 /** The place under a heading, a label or a parent item of this name. */
 export function under(name: string, place: Place): Place {
@@ -54,5 +66,6 @@ export function under(name: string, place: Place): Place {
     leadIn: future ? undefined : (doubtOfCommandsUnder(name) ?? place.leadIn),
     prio: prioOfLine(name) ?? place.prio,
     headed: true,
+    headedAs: future || namesWork(name) ? "work" : isSubject(name) ? "subject" : place.headedAs,
   };
 }

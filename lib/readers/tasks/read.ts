@@ -47,9 +47,7 @@ function readList(text: string, file: string): TaskList {
 
   checkLines(text, MAX_MARKDOWN_LINES);
   const tool = specToolOf(text, file);
-  const isPlan =
-    /(^|\/)[^/]*(plan|progress|status|state|context|readme)[^/]*$/i.test(file) && !/(to-?do|tasks)[^/]*$/i.test(file);
-  const listed = listedIn(outlineOf(tool === "Kiro" || dashMeansBegun(text) ? withBegunAsOpen(text) : text), isPlan);
+  const listed = listedIn(outlineOf(tool === "Kiro" || dashMeansBegun(text) ? withBegunAsOpen(text) : text), file);
   const refined =
     tool === "Kiro"
       ? asKiro(listed, file, text)

@@ -1,6 +1,8 @@
 import { normalizeLines } from "@/lib/orders";
 import type { Prio } from "@/lib/types";
+import { isPasted } from "./doubts";
 import type { Listed } from "./drafts";
+import { readsAsItem } from "./evidence";
 
 const LINE = /^(x )?(?:\(([A-Z])\) )?(?:\d{4}-\d\d-\d\d ){0,2}(.*)$/;
 const TAG = /(?:^| )(due|pri|t|rec|id|p|dep|h):([^\s:]+)(?= |$)/g;
@@ -49,6 +51,7 @@ export function listedInTodoTxt(text: string): Listed[] {
       written: line,
       body: tags.flatMap(({ key, value }) => (key === "t" || key === "rec" ? `${key}:${value}` : [])).join(" "),
       subjects: [],
+      evident: MARKED.test(line) || (!isPasted(line) && readsAsItem(line)),
       finished: done !== undefined,
       passedOver: values("h").includes("1") ? "a hidden line" : /^(#|\/\/)|:$/.test(line) ? "a label" : null,
       prio: letter ? (PRIOS[letter] ?? "low") : undefined,

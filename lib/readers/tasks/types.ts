@@ -13,6 +13,8 @@ export interface TaskItem {
   passedOver: string | null;
   /** It may be no task, and its notes say why. It becomes an order only if the owner takes it. */
   guess?: boolean;
+  /** It starts ticked, though nothing marks it as open work. The import warns of that. */
+  unmarked?: boolean;
   /** Its own lines in the file. */
   written?: string;
   /** What its file calls it. */

@@ -1,0 +1,126 @@
+import { expect, test } from "vitest";
+import { parseStatus } from "./parse";
+
+const EMPTY = { summary: "", next: [], blockers: [], owner: [] };
+
+test.each([
+  [
+    "wrapped prose after badges and a date",
+    "# Shop\n[![CI](a.svg)](b)\n\n_Last updated: 2026-11-15_\n\nThe shop is **live**, and\nsells well.\n\nMore.",
+    { summary: "The shop is live, and sells well." },
+  ],
+  [
+    "a status section after an introduction",
+    "# Shop\nRead this first.\n## Current status (week 46)\n- Live\n- Slow\n## Done\n- Logo",
+    { summary: "Live; Slow" },
+  ],
+  [
+    "a notice over prose",
+    "> This file is written by a script.\n\nThe maps are live.",
+    { summary: "The maps are live." },
+  ],
+  [
+    "one word, and a focus",
+    "---\nstatus: executing\n---\n## Project Reference\n**Current focus:** Caching tiles",
+    { summary: "Caching tiles" },
+  ],
+  [
+    "the state of a finished part",
+    "## Done\n- **State**: kept in a store\n## In progress\n- Tax",
+    { summary: "In progress: Tax · Done: State: kept in a store", next: ["Tax"] },
+  ],
+  [
+    "a status among the fields that close a report",
+    "# Shop\n## Links\n- Docs\n\n**Updated**: May\n**Status**: Checkout is live\n**Version**: 2",
+    { summary: "Checkout is live" },
+  ],
+  [
+    "the project's own status over that of its parts",
+    "## Status\n### Backend\n- Starts\n- Logs\n## Summary\nReady for testers.",
+    { summary: "Ready for testers." },
+  ],
+  [
+    "a phase and its status",
+    "**Current phase:** Maps and routes\n**Status:** All plans have run\nNext: All 6 phases complete",
+    { summary: "Maps and routes · All plans have run" },
+  ],
+  [
+    "what a project is, and how far",
+    "## Overview\nA shop for seeds. It is small.\n## Parts\n- ✅ Cart\n- ❌ Tax",
+    { summary: "A shop for seeds. It is small. · 1 of 2 done. Open: ❌ Tax", next: ["❌ Tax"] },
+  ],
+  [
+    "a share in a heading",
+    "# Shop\n## Overall progress: 70%\n## Next\n- Tax",
+    { summary: "Overall progress: 70%", next: ["Tax"] },
+  ],
+  [
+    "a summary that opens with a notice",
+    "## Summary\nThis report sums it up. The cart works.",
+    { summary: "The cart works." },
+  ],
+  [
+    "a status, the focus and what is under way",
+    "Status: Beta with 40 users\n## Current focus\nMoving uploads to object storage.\n## In progress\n- Resize the photos",
+    {
+      summary: "Beta with 40 users · Moving uploads to object storage. · In progress: Resize the photos",
+      next: ["Resize the photos"],
+    },
+  ],
+  [
+    "a notice and a date over what is done",
+    "Running status of the shop.\n\nПоследнее обновление: 2026-03-13\n## Done\n- The cart and its tests\n## Not started\n- Tax",
+    { summary: "Done: The cart and its tests · Open: Tax", next: ["Tax"] },
+  ],
+  ["a title that states it", "# The MVP is ready!\n## Links\n- Docs", { summary: "The MVP is ready!" }],
+  [
+    "a state at the end of a long report",
+    "# Shop\n## Setup\nCopy the env file.\n## Wrapping up\nThe app is ready for testers.",
+    { summary: "The app is ready for testers." },
+  ],
+  [
+    "what is ruled out, which is not done",
+    "## Out of scope\n- Faxes and telegrams\n## Next\n- Tax",
+    { summary: "Open: Tax", next: ["Tax"] },
+  ],
+  ["a drawn bar", "# Shop\n## Overall progress\n[███░░░░░] 40%", { summary: "Overall progress: 40%" }],
+])("%s", (_, text, status) => {
+  expect(parseStatus(text)).toMatchObject({ ...EMPTY, ...status });
+});
+
+test.each([
+  ["a count under a summary", "# Shop\n## Parts summary\nTotal parts: 32.", { summary: "Total parts: 32." }],
+  [
+    "a count under Progress",
+    "## Progress\n**Completed:** 3 / 14 steps\n**In progress:** 0",
+    { summary: "Completed: 3 / 14 steps" },
+  ],
+  [
+    "a legend over the status of a version",
+    "# Shop\nLegend: [ ] open, [x] done\n## v1 status: all three parts are live",
+    { summary: "all three parts are live" },
+  ],
+  [
+    "a focus that leads up to a list",
+    "## Focus\nCurrent focus is speed first:\n- cache the cart",
+    { summary: expect.stringContaining("speed first: cache the cart") },
+  ],
+  [
+    "finished work that is described",
+    "## What works\n### Cart and tax\nSee a.ts.\n### Search by name\nSee b.ts.",
+    { summary: expect.stringContaining("Done: Cart and tax; Search by name") },
+  ],
+  [
+    "a project that has ended",
+    "# Shop\nThe project ended in May.\n\nIt sold maps to walkers.",
+    { summary: expect.stringContaining("ended in May") },
+  ],
+])("reads %s", (_, text, reading) => {
+  expect(parseStatus(text)).toMatchObject(reading);
+});
+
+test("a long first passage leaves room for the second", () => {
+  const { summary } = parseStatus(`Status: ${"The cart is live. ".repeat(40)}\n## Current focus\nMoving the uploads.`);
+  expect(summary).toMatch(/^The cart is live.*… · Moving the uploads\.$/);
+  expect(summary.length).toBeLessThanOrEqual(400);
+});

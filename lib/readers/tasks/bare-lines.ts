@@ -85,7 +85,9 @@ export function isRemark({ text, quoted, wrapped }: Entry, besideList: boolean):
   if (
     quoted ||
     wordCount(text) === 0 ||
-    /^(<|!\[|\[!\[|\[[^\]]+\]: )|^[*_]*(last )?updated\b|^this (file|document|list)\b/i.test(text)
+    /^(<|!\[|\[!\[|\[[^\]]+\]: )|^[*_]*(last )?updated\b|^this (file|document|list)\b|^\W*to.?do( list)?\W*$/i.test(
+      text,
+    )
   )
     return true;
   return besideList && (endsSentence(wrapped.at(-1) ?? text) || text.length > 70 || looksLikeField(text));

@@ -98,6 +98,7 @@ test.each([
   ],
   ["a TODO in a comment", "//TODO: round the totals\n// FIXME logo", ["round the totals", "logo"], []],
   ["the name of the list", "TODO list\n\n1. Add tax", ["Add tax"], []],
+  ["a line that only names the list", "fix the tax\n\ntodo list", ["fix the tax"], []],
   ["a label with a bullet", "- Left over:\n- Tax", ["Tax"], []],
   ["versions as labels", "v1\nround the totals\n\nv2\nnew logo", ["round the totals", "new logo"], []],
   [
@@ -126,9 +127,4 @@ test.each([
   const titles = (guessed) => open.filter(({ guess }) => guess === guessed).map(({ draft }) => draft.title);
   expect([titles(false), titles(true)]).toEqual([sure, guesses]);
   for (const { guess, draft } of open) expect(draft.notes.length > 0).toBe(guess);
-});
-
-test("a heading's priority field holds for the boxes under it", () => {
-  const { items } = readTasks("## Cart\n**Priority**: High\n\n### Totals\n- [ ] Tax\n## Looks\n- [ ] Logo");
-  expect(items.filter(isOpenItem).map(({ draft }) => draft.prio)).toEqual(["high", "medium"]);
 });

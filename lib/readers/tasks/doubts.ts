@@ -29,7 +29,8 @@ const WISH_OR_FAULT =
   /\?|n['’]t\b|\b(should|needs?|must|could|would|want|maybe|to ?do|not|no|never|too|still|only|wrong|broken|slow|missing|ugly|bad|fails?|crash\w*|bugs?|errors?)\b/i;
 const NAMES_A_FILE = /^[^:`]{1,30}: `[\w./-]+\.\w+`|^(`|\*\*)[\w./-]+(\.\w+|\/)\1 [-–—] /;
 const RULE = /^\P{L}*(always|never|do not|don.t ever|prefer|only ever)\b/iu;
-const CODE = /^(\/\/|\/\*|\*\/|"\w+": |[\w.]+ = \S)|(^|[=:)] ?)\{$|^[\]})]+[,;]?$/;
+const CODE =
+  /^(import \S+ (as|from) |from \S+ import |print ?\(|\/\/|\/\*|\*\/|"\w+": |[\w.]+ = \S)|(^|[=:)] ?)\{$|^[\]})]+[,;]?$/;
 
 /** What a compiler, a linter, a test runner or a shell prints. */
 const OUTPUT =

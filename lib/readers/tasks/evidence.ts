@@ -37,6 +37,13 @@ function asksForChange(text: string): boolean {
 /** A line without a bullet may as well be a sentence about the list. */
 export const readsAsItem = (line: string) => isCommand(line) || wordCount(line) <= 12;
 
+/** Where some lines stand apart and others together, labels and remarks may be among them. */
+export function areOneList(blocks: Block[]): boolean {
+  const lines = blocks.filter(isEntry);
+  const isEven = new Set(lines.slice(1).map(({ adjoins }) => adjoins)).size <= 1;
+  return isEven && lines.filter(({ text }) => !readsAsItem(text)).length * 2 < lines.length;
+}
+
 /** What the owner is told of the items that become orders without a sign that they are open work. */
 export function warningAbout(items: TaskItem[]): string | null {
   const titles = items.filter(({ unmarked }) => unmarked).map(({ draft }) => `"${clip(draft.title, 40)}"`);

@@ -7,7 +7,7 @@ import { isFinished, meansFinished, progressAfterName, progressOfHeading, progre
 import { isFutureWork, topicOf } from "../topics";
 import { anyOf, endsSentence, labelOf, readPair, wordCount } from "../words";
 import { isCommand } from "./doubts";
-import { isOnlyAPriority, prioOfLine } from "./priority";
+import { isOnlyAPriority, prioOfHeading } from "./priority";
 
 /**
  * Headings that say when or how far, not what. An item that moves between them is still the same item.
@@ -52,12 +52,12 @@ export function isWorkHeading(heading: string): boolean {
 }
 
 const KINDS_OF_WORK = anyOf(`
-  (?!common )(\\S+ ){0,2}(bugs?|bug ?fixes|fixes|issues|tasks|improvements|enhancements|refactor(ing|s)?|clean ?ups?|chores|polish|debt|requests|wishes),
+  (?!common )(\\S+ ){0,2}(bugs?|bug ?fixes|fixes|issues|tasks|improvements|enhancements|refactor(ing|s)?|clean ?ups?|chores|polish|wins|debt|requests|wishes),
   (new|nice|wanted|extra|more) (features|stuff|things), v, version, milestone, (\\S+ )?tests? (needed|to write)`);
 
 /** "Small fixes" or "Low priority" says that its list is work, though not that it lies ahead. */
 export function namesWork(heading: string): boolean {
-  return KINDS_OF_WORK.test(labelOf(heading)) || prioOfLine(heading) !== undefined;
+  return KINDS_OF_WORK.test(labelOf(heading)) || prioOfHeading(heading) !== undefined;
 }
 
 /** Bullets under it explain the list, even in a file without boxes. */

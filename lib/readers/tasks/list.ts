@@ -9,7 +9,7 @@ import { endsSentence, wordCount } from "../words";
 import { isBareList, isRemark, joinLines, mayBeLabel, restOfSentence } from "./bare-lines";
 import { doubtAbout, doubtAfter, doubtOfOutput, doubtOfRule, doubtUnder, isCommand, looksLikeCode } from "./doubts";
 import { IN_ITS_ITEM, type Listed } from "./drafts";
-import { readsAsItem, showsOpenWork } from "./evidence";
+import { areOneList, showsOpenWork } from "./evidence";
 import { headingAsTask, isOnlyDecorated, isSubject, isWorkHeading } from "./headings";
 import { legendIn } from "./legends";
 import { headsTheTasks, isOpenBox, type ListFile, listFileOf, NAMES_A_TODO_LIST } from "./list-file";
@@ -54,6 +54,7 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
   const besideBoxes = blocks.some((block) => block.kind === "item" && block.box !== null);
   const legend = legendIn(blocks, file.lines);
   const evident = showsOpenWork(file, blocks, outer);
+  const linesAreItems = file.isJotted || (!file.hasList && areOneList(blocks));
   let leadIn = outer.leadIn;
   return blocks.flatMap((block, at) => {
     if (block.kind === "section") return ofSection(file, block, outer, blocks);
@@ -63,7 +64,7 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
       ...outer,
       doubt,
       leadIn,
-      evident: evident && (block.kind !== "text" || bareList || readsAsItem(block.text)),
+      evident: evident && (block.kind !== "text" || linesAreItems || isCommand(block.text)),
     };
     if (block.kind === "table") return ofTable(file, block, place);
     if (legend.has(block) && !place.allAre)
@@ -142,9 +143,9 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
     if (place.allAre) return { finished: false };
     if (saysItIsOver(item.text) && !place.finished)
       return { passedOver: "an open box that says it is dropped or done" };
-    return place.finished === "marked"
-      ? { finished: false, doubt: "Its box is open, though the heading over it is marked as finished." }
-      : { evident: true };
+    if (place.finished !== "marked") return { evident: true };
+    const doubt = "Its box is open, though the heading over it is marked as finished.";
+    return { finished: false, doubt: isCommand(item.text) ? undefined : doubt };
   }
   if (/[:：][*_]*$/.test(item.text) && item.end === item.line && !isCommand(item.text))
     return { passedOver: "a label" };

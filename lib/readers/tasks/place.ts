@@ -3,7 +3,7 @@ import { meansFinished, progressOfHeading } from "../progress";
 import { topicOf } from "../topics";
 import { doubtOfCommandsUnder, doubtUnder } from "./doubts";
 import { isAboutTheList, isRejected, isSubject, isWorkHeading, namesWork } from "./headings";
-import { prioOfLine } from "./priority";
+import { prioOfHeading } from "./priority";
 
 /** What the headings and parents above a block make of it. */
 export interface Place {
@@ -64,7 +64,7 @@ export function under(name: string, place: Place): Place {
     plainAre: future ? null : plainAre,
     doubt: future ? undefined : (doubtUnder(name) ?? place.doubt),
     leadIn: future ? undefined : (doubtOfCommandsUnder(name) ?? place.leadIn),
-    prio: prioOfLine(name) ?? place.prio,
+    prio: prioOfHeading(name) ?? place.prio,
     headed: true,
     headedAs: future || namesWork(name) ? "work" : isSubject(name) ? "subject" : place.headedAs,
   };

@@ -24,3 +24,16 @@ test.each([
   const open = readTasks(text).items.filter(isOpenItem);
   expect(open.map(({ draft }) => draft.prio).join(" ")).toBe(prios);
 });
+
+test.each([
+  ["High priority (core)", "high"],
+  ["IV Lowest importance", "low"],
+  ["Low priority UI work", "low"],
+])("the heading %s gives a priority", (heading, prio) => {
+  expect(readTasks(`## ${heading}\n- Tax`).items[0].draft.prio).toBe(prio);
+});
+
+test("a heading's priority field holds for the boxes under it", () => {
+  const { items } = readTasks("## Cart\n**Priority**: High\n\n### Totals\n- [ ] Tax\n## Looks\n- [ ] Logo");
+  expect(items.filter(({ passedOver }) => !passedOver).map(({ draft }) => draft.prio)).toEqual(["high", "medium"]);
+});

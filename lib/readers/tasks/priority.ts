@@ -1,8 +1,8 @@
 import type { Prio } from "@/lib/types";
 import { type Meaning, means, mentions } from "../languages";
-import { anyOf, labelOf, readPair, someOf, wordCount, wordsOf } from "../words";
+import { anyOf, labelOf, readPair, someOf, withoutRemark, wordCount, wordsOf } from "../words";
 
-const PRIORITY = someOf("pri(o|ority|orities)?");
+const PRIORITY = someOf("pri(o|ority|orities)?, importance");
 const HIGH = someOf("high(est|er)?, top, critical, urgent");
 const LOW = someOf("low(est|er)?");
 const MEDIUM = someOf("med(ium)?, mid, normal");
@@ -50,8 +50,14 @@ export function prioOfLine(line: string): Prio | undefined {
     .find(Boolean);
 }
 
+/** A heading may say more: "High priority (core)", "Low priority UI work". */
+export function prioOfHeading(name: string): Prio | undefined {
+  const named = /^\P{L}*((?:high|medium|low)\w*[ -]prio\w*)/iu.exec(name.slice(0, 100))?.[1];
+  return prioOfLine(name) ?? prioOfLine(named ?? withoutRemark(name));
+}
+
 const FILLER =
-  /\b(pri(o|ority|orities)?|tasks?|items?|to ?dos?|features?|bugs?|issues?|fixes|improvements?|nice to haves?|p)\b/g;
+  /\b(pri(o|ority|orities)?|importance|[iv]+|tasks?|items?|to ?dos?|features?|bugs?|issues?|fixes|improvements?|nice to haves?|p)\b/g;
 
 /** "High priority tasks", and not "Show high priority mail first". */
 export function isOnlyAPriority(text: string): boolean {

@@ -6,12 +6,13 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openHome } from "@/lib/home/paths";
+import { suggestExtras } from "@/lib/projects/suggest-extras";
 import { hostPorts } from "@/lib/sandbox/listeners";
 import { shell } from "../test/model/claude";
 import { agent, building } from "./support/agents";
 import { answer, onlyQuestion, stagesOf, tree } from "./support/check";
-import { processWorld, world } from "./support/night";
-import { postgresScript, psql } from "./support/postgres";
+import { processWorld, site, world } from "./support/night";
+import { postgresBin, postgresScript, psql } from "./support/postgres";
 import { until } from "./support/world";
 
 /** Below the ports that the system hands out by itself. */
@@ -125,9 +126,9 @@ test("a service that does not start is one question for all orders, costs nothin
 });
 
 test.each([
-  ["fails", "node store.js shop", "curl -s $STORE/die; exit 1", "stopped (exit 3)"],
-  ["passes", "node store.js shop &", "curl -s $STORE/die; echo x > junk", "stopped listening"],
-])("a service that dies under a check that %s is a question, and no round", async (_, run, check, reason) => {
+  ["service", "node store.js shop", "curl -s $STORE/die; true", "stopped (exit 3)"],
+  ["daemon", "node store.js shop &", "curl -s $STORE/die; echo x > junk; false", "stopped listening"],
+])("a %s that dies under the check is a question, and no round", async (_, run, check, reason) => {
   const w = world({ dispatch: { rounds: 1 } });
   const { port, repo } = withStore(w, { check });
   w.configure({ projects: { shop: { services: [{ run, port }] } } });
@@ -219,4 +220,73 @@ test("a change to a service's script waits for the owner", async () => {
   await w.approved("shop", { a: {} });
   await w.drain();
   expect(JSON.stringify(await onlyQuestion(w, "final-approval"))).toContain("store.js");
+});
+
+test("the test evidence and the check of main have the services", async () => {
+  const w = world({ dispatch: { rounds: 1 } });
+  withStore(w, { check: "curl -s $STORE && test ! -e broken && { test ! -e a.test.js || test -e a.js; }" });
+  w.script({
+    "builder a": ({ write }) => write("a.js", "1") ?? write("a.test.js", "assert.equal(1, 1)"),
+    "builder b": ({ write }) => write("broken", ""),
+  });
+  await w.approved("shop", { a: {}, b: {} });
+  await w.drain();
+  expect((await w.show("shop/a")).tests.proof).toBe("fails-without");
+  // Without its service, main would have been blamed.
+  expect((await onlyQuestion(w, "check-failed")).orders).toEqual(["shop/b"]);
+});
+
+test("`env` reaches the setup of a worktree and not that of a deploy, and globs are copied and kept out", async () => {
+  const w = world();
+  const web = await site(w);
+  const seen = join(w.dir, "seen");
+  const settings = { setup: `echo "[$MODE]" >> '${seen}'`, env: { MODE: "test" }, copy: ["apps/*/.env*"] };
+  const repo = web.project("shop", settings, { "apps/web/.env.example": "KEY=\n" });
+  w.write(repo, { "apps/web/.env.local": "KEY=k-93b1f7c2aa41\n" });
+  w.script({
+    builder: ({ sh }) => void console.log(sh("cat apps/web/.env.local; echo NEW= >> apps/web/.env.example")),
+  });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect([await w.states(), readFileSync(seen, "utf8")]).toEqual([{ "shop/a": "done" }, "[test]\n[]\n"]);
+  expect(w.git(repo, "show", "--format=", "--name-only", "main")).toBe("apps/web/.env.example");
+  expect(await logsOf(w, "shop/a", "builder")).toEqual([expect.stringContaining("KEY=[secret]")]);
+});
+
+test.each([
+  ["claude", true],
+  ["claude", false],
+  ["codex", false],
+  ["opencode", false],
+])("`env` reaches the commands of %s and does not steer it (sandbox: %s)", async (type, sandbox) => {
+  const w = world({ builder: type });
+  await agent(w, type, building(shell('echo "$ANTHROPIC_BASE_URL $QUOTED" > seen.txt')));
+  w.configure({ agents: { [type]: { sandbox } } });
+  const url = `http://127.0.0.1:${freePort()}`;
+  const env = { ANTHROPIC_BASE_URL: url, OPENAI_BASE_URL: url, NODE_OPTIONS: "--require ./none.js", QUOTED: "it's $A" };
+  const repo = w.project("shop", { env, sandbox });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect(w.git(repo, "show", "main:seen.txt")).toBe(`${url} it's $A`);
+});
+
+test("the rehearsal passes with the Postgres that set-up suggests, and asks about a service that fails", async () => {
+  const w = world();
+  w.env.PATH += `:${postgresBin()}`;
+  const files = { ".env.example": "DATABASE_URL=postgresql://shop:pw@localhost:5432/shop_dev\n" };
+  const repo = w.project("shop", { sandbox: true, check: psql("select 1") }, files);
+  const { env, services } = suggestExtras({ dir: repo, env: w.env });
+  w.script({ builder: ({ prompt, sh }) => void sh(/with your shell tool: (.*)/.exec(prompt)[1]) });
+  const rehearse = async () => {
+    const findings = JSON.parse((await w.run(["doctor", "--json", "--rehearse", "shop"])).stdout);
+    const parts = findings.filter(({ subject }) => /^rehearsal of shop: (services|check)/.test(subject));
+    return parts.map(({ subject, level, text }) => `${subject.split(": ")[1]} ${level}: ${text}`);
+  };
+  const { port } = services[0];
+  w.configure({ projects: { shop: { env, services: [{ run: "echo no disk; false", port }] } } });
+  expect(await rehearse()).toEqual([expect.stringMatching(/^services fault: .*did not start \(exit 1\).*no disk/s)]);
+  await onlyQuestion(w, "setup");
+  w.configure({ projects: { shop: { services } } });
+  expect(await rehearse()).toEqual([expect.stringMatching(/^services ok: /), expect.stringMatching(/^check ok: /)]);
+  expect(await w.needs()).toEqual([]);
 });

@@ -101,3 +101,30 @@ test("a broken config keeps the pages up, starts nothing, and is mended in the f
   await expect(problem(page)).toContainText("has changed since you opened it");
   expect(read(world)).toContain("# newer");
 });
+
+test("set-up and Settings offer what the repo suggests, and services have a form", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  const files = { ".gitignore": ".env.local\n", ".env.example": "CURRENCY=EUR\n", "apps/web/index.js": "" };
+  world.write(world.project("shop", {}, files), { "apps/web/.env.local": "A=1\n" });
+  await dashboard.open("/settings/start?step=repos");
+  await expect(page.getByText("CURRENCY=EUR")).toBeVisible();
+  await page.getByLabel("Copy in these ignored files").check();
+  await inspect(page, "setup-extras");
+  await page.getByRole("button", { name: "Confirm and go on" }).click();
+  await expect.poll(() => read(world)).toContain("apps/*/.env.local");
+  expect(read(world)).not.toContain("CURRENCY");
+
+  await dashboard.open("/settings?project=shop");
+  await page.getByRole("button", { name: "Use CURRENCY=EUR" }).click();
+  await page.getByRole("button", { name: "Add a service" }).click();
+  await page.getByLabel("Service 1: command").fill("./scripts/test-db.sh");
+  await save(page);
+  await expect(problem(page)).toContainText("Service 1: expected the port");
+  await page.getByLabel("Service 1: port").fill("5433");
+  await inspect(page, "settings-services");
+  await save(page);
+  await expect.poll(() => read(world)).toMatch(/CURRENCY: EUR.*run: .\/scripts\/test-db.sh.*port: 5433/s);
+});

@@ -16,7 +16,9 @@ const AS_WRITTEN = "wrap-anywhere whitespace-pre-wrap font-mono text-xs leading-
 
 function nameOf({ what, agent, costUsd, endedAt }: RunJob): string {
   const cost = costUsd === null ? "cost unknown" : usd(costUsd);
-  return [what, agent, endedAt === null ? "at work" : agent && cost].filter(Boolean).join(" · ");
+  return [what.replace(/^service-/, "service on port "), agent, endedAt === null ? "at work" : agent && cost]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** Follows the call that is at work, until the owner picks another. */

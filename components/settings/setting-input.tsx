@@ -2,13 +2,14 @@ import type { ChangeEvent } from "react";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import type { SettingField } from "@/lib/display";
 import { ProbesInput } from "./probes-input";
+import { describeServices, ServicesInput } from "./services-input";
 
 interface Props {
   field: SettingField;
   value: string;
   onChange: (value: string) => void;
   agents: string[];
-  /** A command that the repo's files suggest. */
+  /** What the repo's files suggest. */
   suggested?: string | null;
 }
 
@@ -17,8 +18,12 @@ export function SettingInput({ field, value, onChange, agents, suggested }: Prop
   const control = { value, onChange: (event: ChangeEvent<{ value: string }>) => onChange(event.target.value) };
   const hint =
     suggested && !value ? (
-      <button type="button" className="link" onClick={() => onChange(suggested)}>
-        Use <code className="font-mono">{suggested}</code>, as the repo suggests
+      <button type="button" className="link wrap-anywhere text-left" onClick={() => onChange(suggested)}>
+        Use{" "}
+        <code className="whitespace-pre-wrap font-mono">
+          {kind === "services" ? describeServices(suggested) : suggested}
+        </code>
+        , as the repo suggests
       </button>
     ) : (
       field.hint
@@ -40,10 +45,15 @@ export function SettingInput({ field, value, onChange, agents, suggested }: Prop
         </div>
       );
     case "probes":
+    case "services":
       return (
         <fieldset className="col-span-full min-w-0">
           <legend className="mb-1 font-medium text-xs">{label}</legend>
-          <ProbesInput value={value} onChange={onChange} />
+          {kind === "probes" ? (
+            <ProbesInput value={value} onChange={onChange} />
+          ) : (
+            <ServicesInput value={value} onChange={onChange} />
+          )}
           <p className="mt-1 text-soft text-xs">{hint}</p>
         </fieldset>
       );
@@ -59,6 +69,7 @@ export function SettingInput({ field, value, onChange, agents, suggested }: Prop
         </Field>
       );
     case "list":
+    case "variables":
     case "prose":
     case "command":
       // A command may have several lines, which an input would join.

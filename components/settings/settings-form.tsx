@@ -53,11 +53,7 @@ export function SettingsForm({ form, agents, project }: Props) {
                   key={field.key}
                   field={field}
                   agents={agents}
-                  suggested={
-                    field.key === "setup" || field.key === "check" || field.key === "commitCheck"
-                      ? form.suggested?.[field.key]
-                      : null
-                  }
+                  suggested={form.suggested[field.key]}
                   value={edits[field.key]?.value ?? form.values[field.key] ?? ""}
                   onChange={(value) => edit(field.key, value)}
                 />

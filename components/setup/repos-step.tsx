@@ -9,6 +9,7 @@ import { ErrorState } from "@/components/ui/states";
 import type { RepoChoice } from "@/lib/setup";
 import { draftKey } from "@/lib/types";
 import type { SetupProject } from "@/lib/views";
+import { Extras, type ExtrasTaken, takenExtras } from "./extras";
 import { stepLink } from "./steps";
 
 /** A project that has its check was confirmed before, so a suggestion must not fill what the owner left empty. */
@@ -32,8 +33,11 @@ export function ReposStep({ projects }: { projects: SetupProject[] }) {
       router.push(stepLink("rehearse"));
     },
   });
-  const choiceOf = (project: SetupProject) => ({ ...offered(project), ...edits[project.name] });
-  const edit = (name: string, patch: Partial<RepoChoice>) =>
+  const choiceOf = (project: SetupProject) => {
+    const choice = { ...offered(project), ...edits[project.name] };
+    return { ...choice, extras: takenExtras(project.extras, choice) };
+  };
+  const edit = (name: string, patch: Partial<RepoChoice> & ExtrasTaken) =>
     setEdits({ ...edits, [name]: { ...edits[name], ...patch } });
   // The commands of a repo with a problem are not shown, so they are not confirmed either.
   const repos = projects.flatMap((project) => (project.problem && choiceOf(project).include ? [] : choiceOf(project)));
@@ -93,6 +97,7 @@ export function ReposStep({ projects }: { projects: SetupProject[] }) {
                       <Textarea {...command("commitCheck")} />
                     </Field>
                   )}
+                  <Extras suggested={project.extras} taken={choice} onChange={(patch) => edit(name, patch)} />
                 </div>
               )}
             </fieldset>

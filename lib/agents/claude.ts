@@ -8,6 +8,7 @@ import { ANY_COMMAND, filePermissions, pagesOf, refusalsIn } from "./claude-perm
 import { claudeSetup } from "./claude-setup";
 import { openClaudeShell } from "./claude-shell";
 import { resultSchema } from "./result-schema";
+import { unconfinedVariables } from "./shell";
 
 const MAX_TURNS = 200;
 
@@ -36,6 +37,7 @@ export const claudeAgent: Adapter = async (call, program, onCleanup) => {
   const hooks = { PermissionRequest: [...(confinement ? [ANY_COMMAND] : []), ...answers] };
   await writeFile(settings, JSON.stringify({ autoMemoryEnabled: false, ...setup.settings, permissions, hooks }));
   const { flags, tools } = call.writes ? BUILDING : READING;
+  const variables = await unconfinedVariables(call);
   const listener = claudeListener();
   let refusals = refusalsIn(null, call.cwd, confinement);
   return {
@@ -59,6 +61,7 @@ export const claudeAgent: Adapter = async (call, program, onCleanup) => {
       // The CLI would run `git status` unconfined, also in a submodule whose settings the builder has replaced.
       CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS: "1",
       ...shell?.env,
+      ...(variables && { CLAUDE_ENV_FILE: variables.file }),
     },
     // A prompt that starts with a slash would be taken as a command.
     stdin: `Your task:\n\n${call.prompt}\n\nEnd by giving your result to the StructuredOutput tool.\n`,

@@ -7,7 +7,7 @@ import { codexMcp } from "./codex-mcp";
 import { codexProfile } from "./codex-profile";
 import { worktreeSkillsOff } from "./codex-skills";
 import { resultSchema } from "./result-schema";
-import { openAgentShell, shellFolderOf } from "./shell";
+import { openAgentShell, shellFolderOf, unconfinedVariables } from "./shell";
 import type { AgentCall } from "./types";
 
 /** Each of these acts outside the sandbox, or would hold the call open. */
@@ -47,9 +47,11 @@ async function confinedSettings(call: AgentCall, program: string, home: string, 
   };
 }
 
-function unconfinedSettings({ writes, scratch }: AgentCall) {
-  const mode = writes ? "danger-full-access" : "read-only";
-  return { "shell_environment_policy.set": { TMPDIR: scratch }, sandbox_mode: mode };
+async function unconfinedSettings(call: AgentCall) {
+  const variables = await unconfinedVariables(call);
+  const startUp = variables && { BASH_ENV: variables.file, ZDOTDIR: variables.folder };
+  const mode = call.writes ? "danger-full-access" : "read-only";
+  return { "shell_environment_policy.set": { TMPDIR: call.scratch, ...startUp }, sandbox_mode: mode };
 }
 
 /** The owner's config.toml is not read, so another endpoint is named in the environment. */
@@ -68,7 +70,7 @@ export const codexAgent: Adapter = async (call, program, onCleanup) => {
   const home = call.env.CODEX_HOME ?? join(call.env.HOME ?? "/", ".codex");
   const login = { folder: home, variables: new RegExp(`^(${LOGIN_VARIABLES.join("|")})$`) };
   const shell = await openAgentShell(call, onCleanup, { login });
-  const permissions = shell ? await confinedSettings(call, program, home, shell) : unconfinedSettings(call);
+  const permissions = shell ? await confinedSettings(call, program, home, shell) : await unconfinedSettings(call);
   const mcp = await codexMcp(call);
   const { model, effort } = call.setup;
   const settings = {

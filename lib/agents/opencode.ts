@@ -5,7 +5,7 @@ import { parseJson } from "@/lib/process";
 import { type Adapter, badExit } from "./adapter";
 import { opencodeListener } from "./opencode-events";
 import { resultByFile } from "./result-file";
-import { openAgentShell, shellFolderOf } from "./shell";
+import { openAgentShell, shellFolderOf, unconfinedVariables } from "./shell";
 import type { AgentCall } from "./types";
 
 const LOGIN_VARIABLE = /^OPENCODE_|_API_KEY$|^AWS_BEARER_TOKEN_BEDROCK$/;
@@ -57,6 +57,7 @@ export const opencodeAgent: Adapter = async (call, program, onCleanup) => {
   const shell = sandbox?.program ?? null;
   // Started in the worktree, the CLI runs the plugins there unconfined, even when told to ignore the project's settings.
   const start = shell ? shellFolderOf(call) : cwd;
+  const bash = shell ?? (await unconfinedVariables(call))?.bash ?? null;
   const { onEvent, collected } = opencodeListener(call.capUsd);
   return {
     argv: [
@@ -68,8 +69,8 @@ export const opencodeAgent: Adapter = async (call, program, onCleanup) => {
     ],
     env: {
       ...result.env,
-      ...(shell && { SHELL: shell }),
-      OPENCODE_CONFIG_CONTENT: JSON.stringify(config(call, shell, instructions)),
+      ...(bash && { SHELL: bash }),
+      OPENCODE_CONFIG_CONTENT: JSON.stringify(config(call, bash, instructions)),
       OPENCODE_DISABLE_PROJECT_CONFIG: "1",
       OPENCODE_DISABLE_EXTERNAL_SKILLS: "1",
       OPENCODE_DISABLE_CLAUDE_CODE: "1",

@@ -43,12 +43,17 @@ export async function openAgentShell(
   return shell;
 }
 
-/** For a CLI without a sandbox: a bash that has the project's variables, or null if there are none. */
-export async function unconfinedShell({ id, confinement, extras }: AgentCall): Promise<string | null> {
+/**
+ * How the commands of a CLI without a sandbox get the project's variables, which the CLI itself must not have: a
+ * start-up file that sets them, and a bash that reads it. Null if there are none.
+ */
+export async function unconfinedVariables({ id, confinement, extras }: AgentCall) {
   const variables = Object.entries(extras?.env ?? {});
   if (confinement || variables.length === 0) return null;
-  const program = join(makeFolders(id).system, "bash");
-  const exports = variables.map(([name, value]) => `export ${name}=${quoteWord(value)}\n`).join("");
-  await writeFile(program, `#!/bin/sh\n${exports}for last; do :; done\nexec bash -c "$last"\n`, { mode: 0o700 });
-  return program;
+  const folder = makeFolders(id).system;
+  const [file, bash] = [join(folder, ".zshenv"), join(folder, "bash")];
+  const exports = variables.map(([name, value]) => `export ${name}=${quoteWord(value)}\n`);
+  await writeFile(file, `unset BASH_ENV ZDOTDIR\n${exports.join("")}`, { mode: 0o600 });
+  await writeFile(bash, `#!/bin/sh\n. ${quoteWord(file)}\nexec bash "$@"\n`, { mode: 0o700 });
+  return { folder, file, bash };
 }

@@ -12,6 +12,7 @@ export {
   type PreviewConfig,
   type Probe,
   type ProjectConfig,
+  projectSchema,
 } from "./schema";
 export { agentFor, agentsOf, type OrderAgents, ownerCommands, settingsOf } from "./settings";
 export { flag } from "./values";

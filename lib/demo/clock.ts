@@ -29,7 +29,10 @@ export function openWithSimulatedClock(env: Env): SimulatedClock {
   const now = () => {
     const begun = chief.db.select({ seq: jobs.seq, what: jobs.what }).from(jobs).where(gt(jobs.seq, counted)).all();
     for (const { seq, what } of begun) {
-      time += Math.round((SECONDS[what] ?? SECONDS_TO_READ) * (0.7 + ((seq * 7) % 10) / 15)) * SECOND;
+      time +=
+        Math.round(
+          (SECONDS[what] ?? (what.startsWith("service-") ? 2 : SECONDS_TO_READ)) * (0.7 + ((seq * 7) % 10) / 15),
+        ) * SECOND;
       counted = seq;
     }
     return time;

@@ -1,9 +1,11 @@
+import { randomInt } from "node:crypto";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { stringify } from "yaml";
 import { type Env, workerEntry } from "@/lib/home";
 import { withoutNpm } from "@/lib/launch";
 import { pickEnv } from "@/lib/process";
+import { hostPorts } from "@/lib/sandbox";
 import { applyDemoEdit } from "./edit";
 import { CHECK, PROJECTS } from "./projects/index";
 import type { DemoProject } from "./types";
@@ -53,7 +55,10 @@ export function writeSettings(folder: string): void {
     agents: { scripted: agent },
     notify: { channels: [] },
     projects: Object.fromEntries(
-      PROJECTS.map((project) => [project.name, { check: CHECK, sandbox: false, ...shipping(folder, project) }]),
+      PROJECTS.map((project) => [
+        project.name,
+        { check: CHECK, sandbox: false, ...shipping(folder, project), ...service(project) },
+      ]),
     ),
   };
   mkdirSync(join(folder, "chief"), { recursive: true });
@@ -61,6 +66,16 @@ export function writeSettings(folder: string): void {
   writeFileSync(join(folder, "chief", "config.yaml"), heading + stringify(config, { lineWidth: 0 }));
   for (const [name, text] of Object.entries(OWNER_SETUP)) applyDemoEdit(join(folder, ".claude"), [name, text]);
   writeFileSync(join(folder, ".gitconfig"), "[user]\n\tname = You\n\temail = you@example.com\n");
+}
+
+function service({ service: wanted }: DemoProject) {
+  if (!wanted) return {};
+  // Another demo may be running.
+  const taken = hostPorts();
+  let port: number;
+  do port = randomInt(20_000, 30_000);
+  while (taken.includes(port));
+  return { env: { [wanted.variable]: `http://127.0.0.1:${port}` }, services: [{ run: wanted.run, port }] };
 }
 
 function shipping(folder: string, { name, probe }: DemoProject) {

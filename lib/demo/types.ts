@@ -70,6 +70,8 @@ export interface DemoProject {
   /** Whether it deploys, and what its probe can tell. */
   probe?: "names-commit" | "command" | "only-exists";
   files: Record<string, string>;
+  /** What its tests talk to, and the variable that has its address. */
+  service?: { run: string; variable: string };
   /** It has an origin, which got this commit from another machine yesterday. */
   pushedElsewhere?: { edit: DemoEdit; message: string };
   /** The owner committed this yesterday, and main has failed its check since. */

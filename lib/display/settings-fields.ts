@@ -2,8 +2,8 @@ export interface SettingField {
   /** Its place in the config, or under its project: "dispatch.window". */
   key: string;
   label: string;
-  /** A list is written one item to a line, and probes as JSON. */
-  kind: "text" | "command" | "prose" | "number" | "flag" | "list" | "agent" | "probes";
+  /** A list is written one item to a line, variables as `NAME=value` lines, and probes and services as JSON. */
+  kind: "text" | "command" | "prose" | "number" | "flag" | "list" | "agent" | "probes" | "variables" | "services";
   /** What holds while it is not set. */
   usual?: string;
   hint?: string;
@@ -109,7 +109,21 @@ export const PROJECT_GROUPS: SettingGroup[] = [
       field("agent", "builder", "Builder", "as in the general settings"),
       field("agent", "reviewer", "Reviewer", "as in the general settings"),
       field("text", "status", "Status file", "detected automatically"),
-      field("list", "copy", "Ignored files to copy in", undefined, "One to a line. They are never committed."),
+      field(
+        "list",
+        "copy",
+        "Ignored files to copy in",
+        undefined,
+        "Paths or globs, one to a line. They are never committed.",
+      ),
+      field("variables", "env", "Variables", undefined, "NAME=value, one to a line, for setup, builder and check."),
+      field(
+        "services",
+        "services",
+        "Services",
+        undefined,
+        "Started anew in the sandbox for each build and check, with their port as $PORT. Keep their data in $TMPDIR.",
+      ),
       field(
         "list",
         "tests",

@@ -24,7 +24,19 @@ const SCHEMAS = {
   channels: z.object({ seen: channels, wanted: channels }),
   import: text,
   "setup-folder": text,
-  "setup-repos": z.record(text, z.object({ include: z.boolean(), setup: text, check: text }).partial()),
+  "setup-repos": z.record(
+    text,
+    z
+      .object({
+        include: z.boolean(),
+        setup: text,
+        check: text,
+        commitCheck: text,
+        files: z.boolean(),
+        services: z.boolean(),
+      })
+      .partial(),
+  ),
   /** What was typed on after a field had closed. */
   stray: text,
   /** Words that had to make way in another draft. Its subject is a number, a colon and that draft's key. */

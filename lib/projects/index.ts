@@ -6,4 +6,5 @@ export { inspectProject } from "./inspect";
 export { listProjects, scannedProject } from "./list";
 export { tryStat } from "./repo-files";
 export { readStatusText } from "./status";
+export { type Extras, suggestExtras } from "./suggest-extras";
 export { findTaskFiles, isTaskFolder, readTaskFile, stampOfTaskFile } from "./task-files";

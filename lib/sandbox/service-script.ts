@@ -58,7 +58,7 @@ const orders = {
     server ? pipeline(client, server, client, () => {}) : client.destroy();
   },
   go({ env }) {
-    const end = (code, name) => ((ending = { code, name }), send({ kind: "ended", passed: code === 0 }));
+    const end = (code, name) => ((ending = { code, name }), send({ kind: "ended" }));
     job = spawn(program, args, { stdio: "inherit", env: { ...process.env, ...env } })
       .on("error", ({ message }) => (console.error(message), end(127)))
       .on("exit", end);

@@ -34,7 +34,7 @@ const message = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("output"), port: z.int(), text: z.string() }),
   z.object({ kind: z.literal("exit"), port: z.int(), code: z.int() }),
   z.object({ kind: z.literal("probed"), open: z.boolean() }),
-  z.object({ kind: z.literal("ended"), passed: z.boolean() }),
+  z.object({ kind: z.literal("ended") }),
   z.object({ kind: z.literal("stopping") }),
 ]);
 
@@ -63,7 +63,7 @@ export class ServiceSession {
   private readonly started = new Map<number, Started>();
   private readonly stopwatch = startStopwatch();
   private readonly probes: ((open: boolean) => void)[] = [];
-  private job: "waiting" | "running" | "passed" | "failed" = "waiting";
+  private job: "waiting" | "running" | "ended" = "waiting";
   private stopping = false;
   /** The service that the job is waiting for. */
   awaited: Service | undefined;
@@ -130,7 +130,7 @@ export class ServiceSession {
   private hear(said: z.infer<typeof message> | undefined): void {
     if (said?.kind === "probed") this.probes.shift()?.(said.open);
     else if (said?.kind === "stopping") this.stopping = true;
-    else if (said?.kind === "ended") this.job = said.passed ? "passed" : "failed";
+    else if (said?.kind === "ended") this.job = "ended";
     else if (said) {
       const started = this.started.get(said.port);
       if (!started) return;
@@ -194,12 +194,12 @@ export class ServiceSession {
     if (this.isOn) this.awaited = undefined;
   }
 
-  /** A daemon's end shows only at its port. One whose command still runs may be restarting, unless the job has failed. */
+  /** A daemon's end shows only at its port. One whose command still runs may be restarting, and is asked at the end. */
   private async watch(): Promise<void> {
     for (let isLast = false; this.isOn && !isLast; ) {
       isLast = await this.until(SECOND, () => this.job !== "running");
       for (const { service, exitedAt } of this.started.values()) {
-        if (exitedAt === undefined && this.job !== "failed") continue;
+        if (exitedAt === undefined && !isLast) continue;
         if (!(await this.until(GRACE, () => this.isOpen(service)))) this.fail(service, "stopped listening");
       }
     }

@@ -1,2 +1,3 @@
 export { changeSettings, consentedOrders, saveFields } from "./save";
-export { writtenValues } from "./values";
+export { type SuggestedExtras, suggestedExtras } from "./suggested";
+export { fieldsOf, fromText, writtenValues } from "./values";

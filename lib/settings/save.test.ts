@@ -61,3 +61,22 @@ test("a folder is added once, as it was typed, and only if it holds a repo", asy
   await addFolder(chief, `${w.user}/code/`);
   expect(text()).toBe("roots:\n  - ~/code\n");
 });
+
+test("variables and services go from the form to the file and back, and a bad one is named", async () => {
+  const { chief } = home("roots: ~/code\n");
+  const save = (key, value) => saveFields(chief, "shop", [{ key, was: "", value }]);
+  await expect(save("env", "A=1\nB")).rejects.toThrow("Variables: line 2 is not NAME=value");
+  await expect(save("env", "PATH=/x")).rejects.toThrow("Variables, PATH: Chief sets this variable itself");
+  await expect(save("env", "A-B=1")).rejects.toThrow("Variables, A-B: a variable's name has letters");
+  await expect(save("services", '[{"run":"x"}]')).rejects.toThrow("Service 1: expected the port that it listens on");
+  const twice = JSON.stringify(["a", "b"].map((run) => ({ run, port: 80 })));
+  await expect(save("services", twice)).rejects.toThrow("Services: two services have the same port");
+
+  await save("env", `# tests\nexport URL='x://a?b=c#d'\nLINES="a\\nb"\nZIP=007\nEMPTY=`);
+  await save("services", '[{"run":"./db.sh","port":5433}]');
+  expect(chief.config().projects.shop).toMatchObject({
+    env: { URL: "x://a?b=c#d", LINES: "a\nb", ZIP: "007", EMPTY: "" },
+    services: [{ run: "./db.sh", port: 5433 }],
+  });
+  expect(readSettings(chief, "shop").form.values.env).toBe('URL=x://a?b=c#d\nLINES="a\\nb"\nZIP=007\nEMPTY=');
+});

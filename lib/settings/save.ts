@@ -64,7 +64,14 @@ export function saveFields(
 /** The config names a line and a key, but the line is of a file that was never written, and the form has labels. */
 function inFormsWords({ message }: ChiefError, project: string | undefined): ChiefError {
   let text = message.replace(/^config\.yaml, line \d+: /gm, "\0");
-  for (const { key, label } of fieldsOf(project))
-    text = text.replaceAll(`\0${pathOf(project, key).join(".")}:`, `${label}:`);
+  for (const { key, label, kind } of fieldsOf(project)) {
+    const path = `\0${pathOf(project, key).join(".")}`;
+    text = text.replaceAll(`${path}:`, `${label}:`);
+    if (kind === "variables") text = text.replaceAll(`${path}.`, `${label}, `);
+    if (kind === "services")
+      text = text
+        .split(`${path}.`)
+        .reduce((all, rest) => all + rest.replace(/^(\d+)[.\w]*/, (_, at) => `Service ${Number(at) + 1}`));
+  }
   return new ChiefError("invalid", `${text.replaceAll("\0", "")} Nothing was saved.`);
 }

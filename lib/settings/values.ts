@@ -22,14 +22,37 @@ export function writtenValues(configText: string, project?: string): Record<stri
   );
 }
 
-function toText({ kind }: SettingField, value: unknown): string {
+export function toText({ kind }: SettingField, value: unknown): string {
   if (value === undefined) return "";
-  if (kind === "probes") return JSON.stringify([value].flat());
+  if (kind === "variables")
+    return Object.entries(value ?? {})
+      .map(variableLine)
+      .join("\n");
+  if (kind === "probes" || kind === "services") return JSON.stringify([value].flat());
   if (kind === "flag") return String(flag.parse(value));
   return [value].flat().join("\n");
 }
 
-const probes = z.array(z.record(z.string(), z.union([z.string(), z.number()])));
+/** In quotes only if the line could not hold it otherwise. */
+function variableLine([name, value]: [string, unknown]): string {
+  return `${name}=${/^[\s"']|\s$|[\r\n]/.test(String(value)) ? JSON.stringify(value) : value}`;
+}
+
+/** Also takes the lines of a pasted `.env`. */
+function readVariables(label: string, text: string): Record<string, string> | undefined {
+  const variables = new Map<string, string>();
+  for (const [index, line] of text.split("\n").entries()) {
+    if (/^\s*(#|$)/.test(line)) continue;
+    const [, name, written = ""] = /^(?:export\s+)?([^\s=]+)\s*=\s*(.*)$/.exec(line.trim()) ?? [];
+    const problem = !name ? `line ${index + 1} is not NAME=value` : variables.has(name) && `${name} is there twice`;
+    if (!name || problem) throw new ChiefError("invalid", `${label}: ${problem}. Nothing was saved.`);
+    const quoted = written.startsWith('"') ? parseJson(written) : /^'(.*)'$/.exec(written)?.[1];
+    variables.set(name, typeof quoted === "string" ? quoted : written);
+  }
+  return variables.size ? Object.fromEntries(variables) : undefined;
+}
+
+const records = z.array(z.record(z.string(), z.union([z.string(), z.number()])));
 
 /** What goes into the file for a field's text. Undefined takes the key out. The config's schema judges it. */
 export function fromText({ kind, label }: SettingField, typed: string): unknown {
@@ -46,10 +69,13 @@ export function fromText({ kind, label }: SettingField, typed: string): unknown 
         "invalid",
         `${label}: write a plain number, such as 5 or 0.5, not "${text}". Nothing was saved.`,
       );
-    case "probes": {
-      const read = probes.safeParse(parseJson(text));
+    case "variables":
+      return readVariables(label, text);
+    case "probes":
+    case "services": {
+      const read = records.safeParse(parseJson(text));
       if (read.success) return read.data;
-      throw new ChiefError("invalid", `${label}: expected a list of probes. Nothing was saved.`);
+      throw new ChiefError("invalid", `${label}: expected a list of ${kind}. Nothing was saved.`);
     }
     case "text":
     case "command":

@@ -1,7 +1,7 @@
 import { type ConfigChange, editConfig, settingsOf } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { scannedProject } from "@/lib/projects";
-import { changeSettings } from "@/lib/settings";
+import { changeSettings, fieldsOf, fromText, type SuggestedExtras } from "@/lib/settings";
 import type { Chief } from "@/lib/store";
 
 export interface RepoChoice {
@@ -11,6 +11,8 @@ export interface RepoChoice {
   check: string;
   /** Offered only where the repo suggests one. */
   commitCheck?: string;
+  /** Those that the owner ticked, as they were shown. */
+  extras?: SuggestedExtras;
 }
 
 /** Writes the commands that the owner confirmed, and leaves out the repos that they unticked. */
@@ -24,10 +26,16 @@ export function confirmRepos(chief: Chief, choices: RepoChoice[]) {
     // With its path, since a repo that shares its folder's name with another is not found by name.
     if (!include) return [set("ignore", true), ...(scan.path && name.includes("@") ? [set("path", scan.path)] : [])];
     const now = settingsOf(chief.config(), name);
-    return (["setup", "check", "commitCheck"] as const).flatMap((key) => {
+    const commands = (["setup", "check", "commitCheck"] as const).flatMap((key) => {
       const command = choice[key]?.trim() || undefined;
       return choice[key] === undefined || command === now[key] ? [] : set(key, command);
     });
+    const extras = (["copy", "env", "services"] as const).flatMap((key) => {
+      const [field, text] = [fieldsOf(name).find((each) => each.key === key), choice.extras?.[key]];
+      // A suggestion never replaces what has been set since it was shown.
+      return field && text && Object.keys(now[key]).length === 0 ? set(key, fromText(field, text)) : [];
+    });
+    return [...commands, ...extras];
   });
   return changeSettings(chief, () => changes.length > 0 && editConfig(chief.home, changes));
 }

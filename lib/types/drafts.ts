@@ -46,7 +46,10 @@ export const draftKey = {
   import: "import:" as DraftKey<string>,
   setupFolder: "setup-folder:" as DraftKey<string>,
   setupRepos: "setup-repos:" as DraftKey<
-    Record<string, { include?: boolean; setup?: string; check?: string; commitCheck?: string }>
+    Record<
+      string,
+      { include?: boolean; setup?: string; check?: string; commitCheck?: string; files?: boolean; services?: boolean }
+    >
   >,
   stray: (id: string): DraftKey<string> => `stray:${id}`,
 };

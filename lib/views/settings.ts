@@ -1,7 +1,7 @@
 import { readConfigText, settingsOf } from "@/lib/config";
 import { listDevices } from "@/lib/devices";
 import { messageOf } from "@/lib/errors";
-import { consentedOrders, writtenValues } from "@/lib/settings";
+import { consentedOrders, suggestedExtras, writtenValues } from "@/lib/settings";
 import type { Chief } from "@/lib/store";
 import { currentWorld } from "./version";
 
@@ -20,9 +20,14 @@ export function readSettings(chief: Chief, project?: string) {
   try {
     file = readConfigText(chief.home);
     const settings = settingsOf(chief.config(), project ?? "");
+    const scan = world.projects.get(project ?? "");
+    const suggested: Record<string, string | null | undefined> = {
+      ...scan?.suggested,
+      ...suggestedExtras(scan, settings, chief.env),
+    };
     const form = {
       values: writtenValues(file.text, project),
-      suggested: world.projects.get(project ?? "")?.suggested ?? null,
+      suggested,
       ships: { deploys: settings.deploy !== undefined, pushes: settings.push },
       approved: consentedOrders(world).filter(({ order }) => order.project === project).length,
     };

@@ -2,6 +2,7 @@ import { formatSpan, settingsOf } from "@/lib/config";
 import { findOrder } from "@/lib/orders";
 import { findTaskFiles } from "@/lib/projects";
 import { viewOrder } from "@/lib/queue";
+import { suggestedExtras } from "@/lib/settings";
 import { likelyFolders } from "@/lib/setup";
 import type { Chief } from "@/lib/store";
 import { formatDuration, usd } from "@/lib/text";
@@ -22,13 +23,15 @@ export function readSetup(chief: Chief, order?: string) {
   return {
     configProblem: world.configProblem,
     folders: likelyFolders(chief),
-    projects: [...world.projects.values()].map(({ name, path, problem, suggested }) => {
+    projects: [...world.projects.values()].map((scan) => {
+      const { name, path, problem, suggested } = scan;
       const settings = settingsOf(config, name);
       return {
         ...{ name, path, problem, suggested },
         setup: settings.setup ?? null,
         check: settings.check ?? null,
         commitCheck: settings.commitCheck ?? null,
+        extras: suggestedExtras(scan, settings, chief.env),
         todoFiles: problem ? [] : findTaskFiles(path),
         rehearsal: rehearsalOf(name),
       };

@@ -6,6 +6,7 @@ export const invoices: DemoProject = {
   briefing: "Amounts are whole cents. An invoice that was sent is never changed.",
   daysIdle: 8,
   probe: "command",
+  service: { run: "node scripts/tax-office.js", variable: "TAX_OFFICE_URL" },
   files: {
     "docs/STATUS.md": `| Field | Value |
 |---|---|
@@ -26,6 +27,20 @@ export function tax(net) {
 export function header(invoice) {
   return [invoice.seller.name, invoice.seller.address];
 }
+`,
+    "scripts/tax-office.js": `import { createServer } from "node:http";
+
+createServer((request, response) => {
+  console.log(request.method, request.url);
+  response.end("19");
+}).listen(process.env.PORT, "127.0.0.1", () => console.log("The stand-in for the tax office is ready."));
+`,
+    "test/office.test.js": `import assert from "node:assert/strict";
+import { test } from "node:test";
+
+test("the tax office names our rate", async () => {
+  assert.equal(await (await fetch(process.env.TAX_OFFICE_URL + "/rate")).text(), "19");
+});
 `,
     "test/tax.test.js": testFile("tax", "tax", { "is 19 percent": "assert.equal(tax(10000), 1900)" }),
   },

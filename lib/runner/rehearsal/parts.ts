@@ -1,5 +1,6 @@
 import { agentFor } from "@/lib/config";
 import { changedPaths, fileAt, tryGit } from "@/lib/git";
+import { expandCopy } from "@/lib/jobs";
 import type { Denial } from "@/lib/process";
 import { describeDenial } from "@/lib/questions";
 import { limitsOf } from "@/lib/runs";
@@ -26,6 +27,8 @@ const NAMES = {
   [dryRelease.name]: "release",
 };
 
+const SERVICES = "services";
+
 export function partName({ config, project }: RunContext, { name, roles: [role] = [] }: Stage): string {
   return role ? `agent ${agentFor(config, project, role)}` : (NAMES[name] ?? name);
 }
@@ -43,9 +46,12 @@ export async function describePass(
   const ok = (detail: string) => [{ name, ok: true, detail }];
   switch (stage.name) {
     case prepare.name:
-      return ok(settings.setup ?? "No setup command.");
-    case build.name:
-      return [{ name, ...(await describeBuild(ctx, outcome)) }];
+      return [{ name, ok: true, ...describeSetup(ctx) }];
+    case build.name: {
+      const started = settings.services.map(({ run, port }) => `${run} answered on port ${port}.`);
+      const services = started.length ? [{ name: SERVICES, ok: true, detail: lines(...started) }] : [];
+      return [...services, { name, ...(await describeBuild(ctx, outcome)) }];
+    }
     case check.name:
       return ok(outcome.summary ?? settings.check ?? "");
     case review.name:
@@ -55,6 +61,18 @@ export async function describePass(
       if (!outcome.findings?.length) return ok(outcome.summary ?? "");
       return [{ name, ok: true, warning: true, detail: lines(...outcome.findings.map(({ text }) => text)) }];
   }
+}
+
+function describeSetup({ repo, settings, copy }: RunContext): Pick<StageTrial, "detail" | "warning"> {
+  const unmatched = settings.copy.filter((entry) => expandCopy(repo, [entry]).length === 0);
+  const variables = Object.keys(settings.env);
+  const detail = lines(
+    settings.setup ?? "No setup command.",
+    copy.length > 0 && `Copied in: ${listOf(copy)}.`,
+    unmatched.length > 0 && `No file to copy matches ${listOf(unmatched)}.`,
+    variables.length > 0 && `Variables: ${listOf(variables)}.`,
+  );
+  return unmatched.length ? { detail, warning: true } : { detail };
 }
 
 function filesChanged({ repo, run }: RunContext): Promise<string[]> {
@@ -113,6 +131,8 @@ export async function describeStop(
     return { name, ok: true, detail: "The throwaway change would have waited for your approval." };
   if (question.kind === "budget")
     return failed(`It had not finished within the rehearsal's ${usd(limitsOf(ctx.terms, ctx.config).budgetUsd)}.`);
+  if (outcome?.kind === "crash" && outcome.service)
+    return { ...failed(`For the ${stage.label}, ${outcome.cause}.`), name: SERVICES };
   if (outcome?.kind === "crash") {
     const who = outcome.by ? `As ${outcome.by.role} it crashed` : "It gave no result";
     return failed(`${outcome.setup ? "No checkout could be made ready" : who}: ${outcome.cause}.`);

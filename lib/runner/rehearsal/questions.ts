@@ -16,6 +16,7 @@ import {
 import { isOpen, latestRun } from "@/lib/runs";
 import { type Chief, readFact, writeFact } from "@/lib/store";
 import type { Effect, QuestionDraft, QuestionOption } from "@/lib/types";
+import { serviceCause } from "../questions/crash";
 import { divergedCause } from "../questions/git";
 import type { StageTrial } from "./parts";
 
@@ -69,7 +70,11 @@ function draftFor(chief: Chief, project: string, { question, denial, detail }: S
     const hasSetup = settingsOf(chief.config(), project).setup !== undefined;
     return noCheckQuestion(project, suggested && { ...suggested, setup: hasSetup ? null : suggested.setup });
   }
-  if (question?.kind === "deploy-unknown" || question?.cause === divergedCause(project))
+  if (
+    question?.kind === "deploy-unknown" ||
+    question?.cause === divergedCause(project) ||
+    question?.cause === serviceCause(project)
+  )
     return withoutOrders(project, question, question.context);
   if (question?.kind === "login" || question?.cause === redMainCause(project)) {
     const found = `The rehearsal of ${project} found this, and an order would stop at it.`;

@@ -5,7 +5,7 @@ import { advisor } from "../advisor";
 import { askAgent } from "../ask-agent";
 import type { RunContext } from "../context";
 import { executeStage } from "../execute-stage";
-import { crashQuestion } from "../questions/crash";
+import { crashQuestion, serviceCause } from "../questions/crash";
 import { questionFor } from "../questions/stop";
 import { build } from "../stages/build";
 import { check } from "../stages/check";
@@ -37,7 +37,10 @@ export async function runRehearsal(ctx: RunContext): Promise<StageTrial[]> {
       const question = questionFor(run, next.stop, limits, ctx.catalog);
       if (next.stop.why === "deadline" || next.stop.why === "restless")
         return [...tried, { name: "time", ok: false, detail: "It did not finish, and was stopped." }];
-      tried.push(await describeStop(ctx, currentStage(run), journal.at(-1)?.outcome ?? null, question));
+      const stop = await describeStop(ctx, currentStage(run), journal.at(-1)?.outcome ?? null, question);
+      // A service that fails stops both the build and the check.
+      if (!tried.some((part) => part.name === stop.name && part.question?.cause === serviceCause(ctx.project)))
+        tried.push(stop);
       leave(currentStage(run));
       continue;
     }

@@ -1,11 +1,13 @@
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { afterEach, describe, expect, test, vi } from "vitest";
 import { triage } from "@/lib/changes/triage";
 import { alarmsOf } from "@/lib/dispatch/health";
 import { askAboutMissedNights } from "@/lib/dispatch/missed-night";
 import { listQuestions } from "@/lib/queue/questions";
+import { readFact, writeFact } from "@/lib/store/facts";
 import { setPaused } from "@/lib/store/pause";
+import { readLog } from "@/lib/views/log";
 import { readToday } from "@/lib/views/today";
 import { webhook } from "./support/hook-server";
 import { clocked, world } from "./support/night";
@@ -166,6 +168,93 @@ test("nights before and after a change of the window each count once", async () 
       context: expect.stringMatching(/between Mon.* 22:00 and Thu.* 05:00\./),
     },
   ]);
+});
+
+describe("a change of the time zone", () => {
+  afterEach(() => void vi.unstubAllEnvs());
+  const ONE = [{ question: "Chief missed the night, and 1 order did not run." }];
+
+  test.each([
+    ["Asia/Tokyo", "05T08:00", "07:00 and 16:00 (Asia/Tokyo time; Chief was on UTC time then)"],
+    ["America/New_York", "05T13:00", "Mon 4 Mar 17:00 and 02:00"],
+    ["America/Los_Angeles", "05T08:00", "Mon 4 Mar 14:00 and Mon 4 Mar 23:00"],
+    ["Asia/Tokyo", "05T03:00", "07:00 and 12:00"],
+  ])("to %s at %s UTC hides no night", async (zone, time, span) => {
+    const { chief, tick, approve, missed } = await monday();
+    approve();
+    vi.stubEnv("TZ", zone);
+    await tick(`2030-03-${time}Z`);
+    await tick(chief.now() + 300_000);
+    expect(missed()).toMatchObject([{ ...ONE[0], context: expect.stringContaining(span) }]);
+    if (zone !== "America/Los_Angeles") expect(readToday(chief).sentence).toBe("Chief missed the night.");
+  });
+
+  test.each([
+    ["in the evening, to where the night is over", "Asia/Tokyo", "04T21:55", "04T22:05"],
+    ["in the night, to where it is still to come", "America/Los_Angeles", "05T02:00", "05T05:55"],
+  ])("%s, invents none", async (_, zone, time, later) => {
+    const { chief, setTime, approve, missed } = await monday();
+    approve("2030-03-04T21:50");
+    vi.stubEnv("TZ", zone);
+    for (const at of [time, later]) setTime(`2030-03-${at}Z`) ?? askAboutMissedNights(chief);
+    expect(missed()).toEqual([]);
+  });
+
+  test("after the night's one cycle ran by the old clock invents none, and the log keeps that night", async () => {
+    const { chief, tick, approve, missed } = await monday({
+      settings: { dispatch: { schedule: "0 23 * * *", perCycle: 1 } },
+      orders: { a: {}, b: {} },
+    });
+    approve();
+    await tick("2030-03-04T23:00");
+    const { day } = readLog(chief);
+    vi.stubEnv("TZ", "America/New_York");
+    await tick("2030-03-05T13:00Z");
+    expect(missed()).toEqual([]);
+    expect(readLog(chief).day).toEqual({ ...day, end: Date.parse("2030-03-05T22:00-05:00") });
+  });
+
+  test("in a night that goes on there counts it once, and later nights by the new clock", async () => {
+    const { chief, setTime, approve, missed } = await monday();
+    const lookAt = (time) => setTime(time) ?? askAboutMissedNights(chief);
+    approve();
+    vi.stubEnv("TZ", "Europe/Berlin");
+    lookAt("2030-03-05T05:55Z");
+    expect(missed()).toEqual([]);
+    lookAt("2030-03-05T06:05Z");
+    expect(missed()).toMatchObject(ONE);
+    lookAt("2030-03-06T06:05Z");
+    expect(missed()[0].question).toContain("2 nights");
+  });
+
+  test("together with the window's hides none", async () => {
+    const { tick, approve, missed, changeAt } = await monday();
+    approve();
+    changeAt("2030-03-04T20:00", { window: "01:00-05:00" });
+    vi.stubEnv("TZ", "Asia/Tokyo");
+    await tick("2030-03-05T08:00Z");
+    expect(missed()).toMatchObject([{ ...ONE[0], context: expect.stringContaining("10:00 and 14:00") }]);
+  });
+
+  test("hides none in a database that has the windows and the timetable apart", async () => {
+    const { chief, tick, approve, missed } = await monday();
+    approve();
+    const [early, late] = [
+      { from: 60, to: 300 },
+      { from: 1320, to: 420 },
+    ];
+    writeFact(chief, "timetables", null);
+    writeFact(chief, "night-spans", [
+      { ...early, since: 0 },
+      { ...late, since: Date.parse("2030-03-02T12:00Z") },
+    ]);
+    writeFact(chief, "nights", { judgedUntil: chief.now(), timetable: JSON.stringify([late, "*/5 * * * *", "UTC"]) });
+    vi.stubEnv("TZ", "Asia/Tokyo");
+    await tick("2030-03-05T08:00Z");
+    expect(missed()).toMatchObject(ONE);
+    expect(readLog(chief, { night: "2030-03-01" }).day.start).toBe(Date.parse("2030-03-01T01:00Z"));
+    expect(readFact(chief, "night-spans")).toBeNull();
+  });
 });
 
 const pause = ({ chief, setTime }, paused, time) => {

@@ -26,4 +26,6 @@ export {
   lastNight,
   nextAt,
   nightSpan,
+  spanOn,
 } from "./window";
+export { dayAt, localZone } from "./zone";

@@ -1,4 +1,5 @@
 import { HOUR } from "@/lib/text";
+import { momentOn } from "./zone";
 
 /** A daily span of local time, in minutes after midnight. It may cross midnight. */
 export interface DailySpan {
@@ -38,6 +39,11 @@ export function nextAt(minutes: number, now: number): number {
 
 export function inSpan(span: DailySpan, now: number): boolean {
   return lastAt(span.from, now) > lastAt(span.to, now);
+}
+
+/** The span that opens on a day, as `dayAt` counts them. */
+export function spanOn({ from, to }: DailySpan, day: number, zone?: string): { start: number; end: number } {
+  return { start: momentOn(day, from, zone), end: momentOn(to > from ? day : day + 1, to, zone) };
 }
 
 export type DispatchWindow = DailySpan | "always";

@@ -17,7 +17,6 @@ import {
   listPendingActions,
   openRequests,
   readOutages,
-  recordNightSpan,
   writeFact,
 } from "@/lib/store";
 import { OUTAGE_CAUSE } from "@/lib/types";
@@ -103,7 +102,6 @@ export class Dispatcher {
       if (Math.abs(chief.now() - beatAt) < HEARTBEAT_EVERY) return;
       beatAt = chief.now();
       writeFact(chief, "dispatcher", { pid: process.pid, beatAt, scheduled: options.scheduled });
-      recordNightSpan(chief);
       // A schedule may have no cycle by day.
       askAboutMissedNights(chief, this.upSince);
     };

@@ -1,19 +1,22 @@
-import { statSync } from "node:fs";
 import { and, between, desc, gte, inArray, lte } from "drizzle-orm";
-import { createTask } from "node-cron";
 import { cycles, events, type HistoryEvent, type Order } from "@/db";
-import { type Config, lastNight, nextAt, nightSpan } from "@/lib/config";
 import { readTerms, voidReason } from "@/lib/orders";
 import { openQuestionFor, raiseQuestion } from "@/lib/questions";
-import { configOrDefaults, loadWorld, prerequisiteOf, type World, whatsNext } from "@/lib/queue";
-import { type Chief, historyOf, type MissedNight, readFact, writeFact } from "@/lib/store";
+import { loadWorld, prerequisiteOf, type World, whatsNext } from "@/lib/queue";
+import {
+  type Chief,
+  historyOf,
+  type MissedNight,
+  readFact,
+  recordTimetables,
+  type Timetable,
+  writeFact,
+} from "@/lib/store";
 import { countOf, DAY, formatTime, HOUR, listOf, MINUTE } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
-
-type Night = ReturnType<typeof lastNight>;
+import { firesBetween, type Night, nightsEnded } from "./nights";
 
 type Gap = Omit<MissedNight, "why">;
-type Timetable = Pick<Config["dispatch"], "window" | "schedule">;
 
 const CAUSE = "missed-night";
 
@@ -21,26 +24,9 @@ const CAUSE = "missed-night";
 const LAST_MINUTES = 15 * MINUTE;
 const LOOK_BACK = 60 * DAY;
 
-/** What says when cycles are due. A night is judged by the one that held then. */
-function timetableOf({ window, schedule }: Timetable): string {
-  return JSON.stringify([window, schedule, Intl.DateTimeFormat().resolvedOptions().timeZone]);
-}
-
-/** Null before the first was recorded. */
-function recordedTimetable(chief: Chief): Timetable | null {
-  const [window, schedule] = JSON.parse(readFact(chief, "nights")?.timetable || "[]");
-  return window ? { window, schedule } : null;
-}
-
-/** While the config is broken, nights are expected as it last said. */
-function currentTimetable(chief: Chief): Timetable | null {
-  const { config, configProblem } = configOrDefaults(chief);
-  return configProblem ? recordedTimetable(chief) : config.dispatch;
-}
-
 /** From the daemon's first start on, the owner counts on nights. */
 export function expectNights(chief: Chief): void {
-  if (!readFact(chief, "nights")) writeFact(chief, "nights", { judgedUntil: chief.now(), timetable: "" });
+  if (!readFact(chief, "nights")) writeFact(chief, "nights", { judgedUntil: chief.now() });
 }
 
 /**
@@ -48,32 +34,26 @@ export function expectNights(chief: Chief): void {
  * `upSince` is when the dispatcher that calls was started.
  */
 export function askAboutMissedNights(chief: Chief, upSince = chief.now()): void {
-  const current = currentTimetable(chief);
-  if (!current) return;
-  const timetable = timetableOf(current);
-  const due = () => {
+  const timetables = recordTimetables(chief);
+  const unjudged = (now: number) => {
     const known = readFact(chief, "nights");
-    const { end } = lastNight(current.window, chief.now());
-    return known && (known.timetable !== timetable || known.judgedUntil < end) ? known : null;
+    return known ? nightsEnded(timetables, Math.max(known.judgedUntil, now - LOOK_BACK), now) : [];
   };
-  if (!due()) return;
+  if (unjudged(chief.now()).length === 0) return;
   chief.write(() => {
-    const known = due();
-    if (!known) return;
-    const world = under(loadWorld(chief), current);
-    const gaps =
-      known.timetable === timetable
-        ? gapsBetween(chief, world, known.judgedUntil, world.now)
-        : gapsAcrossChange(chief, world, known);
+    const world = loadWorld(chief);
+    const gaps = unjudged(world.now)
+      .reverse()
+      .flatMap((night) => gapIn(chief, worldAt(chief, world, night.end - LAST_MINUTES), night, timetables) ?? []);
     const [latest] = gaps;
     if (latest) {
       const { why, fix } = causeOf(chief, world, latest, upSince);
       const unanswered = openQuestionFor(chief, CAUSE) ? readFact(chief, "missed-nights") : null;
       const nights = [...gaps.map((gap) => ({ ...gap, why })), ...(unanswered ?? [])];
-      raiseQuestion(chief, missedQuestion(latest, nights, fix, world), []);
+      raiseQuestion(chief, missedQuestion(latest, nights, fix, world, timetables), []);
       writeFact(chief, "missed-nights", nights);
     }
-    writeFact(chief, "nights", { judgedUntil: world.now, timetable, missed: latest?.end ?? known.missed });
+    writeFact(chief, "nights", { judgedUntil: world.now, missed: latest?.end ?? readFact(chief, "nights")?.missed });
   });
 }
 
@@ -81,45 +61,6 @@ export function askAboutMissedNights(chief: Chief, upSince = chief.now()): void 
 export function wasNightMissed(chief: Chief, day: Night): boolean {
   const missed = readFact(chief, "nights")?.missed ?? 0;
   return day.start < missed && missed <= day.end;
-}
-
-function under(world: World, { window, schedule }: Timetable): World {
-  return { ...world, config: { ...world.config, dispatch: { ...world.config.dispatch, window, schedule } } };
-}
-
-/** The earlier timetable holds until the config was last written, and the current one from then on. */
-function gapsAcrossChange(chief: Chief, world: World, known: { judgedUntil: number; timetable: string }): Gap[] {
-  const earlier = recordedTimetable(chief);
-  // Nothing says when the time zone changed, and so at which hours its nights were.
-  if (!earlier || timetableOf(earlier) !== known.timetable) return [];
-  const written = Math.floor(statSync(chief.home.config, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-  // A file that was moved into place keeps an older date.
-  const changedAt = written > known.judgedUntil ? Math.min(written, world.now) : world.now;
-  const before = under(world, earlier);
-  const underWay = lastNight(earlier.window, nextAt(nightSpan(earlier.window).to, changedAt));
-  const { end } = lastNight(world.config.dispatch.window, changedAt);
-  // A night that the change has cut short ends with the new window.
-  const cutShort = gapsIn(chief, before, { start: Math.max(underWay.start, known.judgedUntil), end });
-  return [
-    ...gapsBetween(chief, world, changedAt, world.now),
-    ...cutShort,
-    ...gapsBetween(chief, before, known.judgedUntil, changedAt),
-  ];
-}
-
-/** Of the nights that ended in that time, the latest first. */
-function gapsBetween(chief: Chief, world: World, since: number, until: number): Gap[] {
-  const { window } = world.config.dispatch;
-  const gaps: Gap[] = [];
-  const from = Math.max(since, world.now - LOOK_BACK);
-  for (let night = lastNight(window, until); night.end > from; night = lastNight(window, night.start))
-    gaps.push(...gapsIn(chief, world, { start: Math.max(night.start, from), end: night.end }));
-  return gaps;
-}
-
-function gapsIn(chief: Chief, world: World, night: Night): Gap[] {
-  const gap = night.start < night.end && gapIn(chief, worldAt(chief, world, night.end - LAST_MINUTES), night);
-  return gap ? [gap] : [];
 }
 
 /** The open orders as they were then. What the owner has marked or edited since does not change what a night missed. */
@@ -147,7 +88,7 @@ function wasApproved(order: Order, world: World, night: Night): boolean {
   return world.configProblem !== null || !voidReason(order, world.config, night.start, false);
 }
 
-function gapIn(chief: Chief, world: World, night: Night): Gap | null {
+function gapIn(chief: Chief, world: World, night: Night, timetables: Timetable[]): Gap | null {
   const { end } = night;
   const switched = chief.db
     .select()
@@ -173,7 +114,7 @@ function gapIn(chief: Chief, world: World, night: Night): Gap | null {
     Math.min(...waiting.map(({ since }) => since)),
   );
   const firstDue = cycle?.at === start ? start + 1 : start;
-  if (!firesBetween(world.config.dispatch.schedule, firstDue, end - LAST_MINUTES)) return null;
+  if (!firesBetween(timetables, firstDue, end - LAST_MINUTES)) return null;
   const ready = waiting.map(({ id }) => id);
   return { start, end, orders: withFollowers(world, night, ready) };
 }
@@ -210,16 +151,6 @@ function waitingIn(chief: Chief, world: World, night: Night): { id: string; sinc
   });
 }
 
-function firesBetween(schedule: string, from: number, to: number): boolean {
-  const task = createTask(schedule, () => {});
-  try {
-    for (let at = Math.ceil(from / MINUTE) * MINUTE; at <= to; at += MINUTE) if (task.match(new Date(at))) return true;
-    return false;
-  } finally {
-    void task.destroy();
-  }
-}
-
 interface Cause {
   why: string;
   fix: string;
@@ -243,12 +174,21 @@ function causeOf(chief: Chief, world: World, gap: Gap, upSince: number): Cause {
   };
 }
 
-function missedQuestion(latest: Gap, gaps: MissedNight[], fix: string, { now }: World): QuestionDraft {
+function missedQuestion(
+  latest: Gap,
+  gaps: MissedNight[],
+  fix: string,
+  { now }: World,
+  timetables: Timetable[],
+): QuestionDraft {
   const why = [...new Set(gaps.map((gap) => gap.why))].join(". Before that: ");
   const orders = [...new Set(gaps.flatMap((gap) => gap.orders))];
   // After several nights, an hour without its date would read as the end of the first.
   const end = formatTime(latest.end, gaps.length > 1 ? 0 : now);
-  const span = `${formatTime(gaps.at(-1)?.start ?? latest.start, now)} and ${end}`;
+  const { start } = gaps.at(-1) ?? latest;
+  const [then, zone] = [timetables.findLast(({ since }) => since <= start)?.zone, timetables.at(-1)?.zone];
+  const travelled = then && zone && then !== zone ? ` (${zone} time; Chief was on ${then} time then)` : "";
+  const span = `${formatTime(start, now)} and ${end}${travelled}`;
   return {
     kind: "missed-night",
     cause: CAUSE,

@@ -62,7 +62,11 @@ export interface MissedNight {
   why: string;
 }
 
-export interface NightSpan extends DailySpan {
+/** The hours of the nights from `since` on, and when cycles are due in them. */
+export interface Timetable extends DailySpan {
+  schedule: string;
+  /** Missing where the time zone has no name. */
+  zone?: string;
   since: number;
 }
 
@@ -86,12 +90,14 @@ interface Facts {
   "pruned-at": number;
   /** For each run at gate two, the latest start of "Try it". */
   "try-outs": Record<number, TryOut>;
-  /** Up to when nights have been judged, under which window and schedule, and the end of the last that was missed. */
-  nights: { judgedUntil: number; timetable: string; missed?: number };
+  /** Up to when nights have been judged, and the end of the last that was missed. Only an older database has `timetable`. */
+  nights: { judgedUntil: number; missed?: number; timetable?: string };
   /** What the latest question about missed nights tells of, the latest first. */
   "missed-nights": MissedNight[];
-  /** The limits that nights have had, oldest first. */
-  "night-spans": NightSpan[];
+  /** Oldest first. */
+  timetables: Timetable[];
+  /** Only in an older database. */
+  "night-spans": (DailySpan & { since: number })[];
   /** For each run that the owner let ship in a dialog, the main whose commits that listed. */
   "confirmed-mains": Record<number, string | undefined>;
   /** They count only while the token is the one that they were paired under. */

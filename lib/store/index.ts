@@ -15,13 +15,12 @@ export {
   type AgentUsage,
   type Device,
   type MissedNight,
-  type NightSpan,
   type Outage,
   type RedMain,
   readFact,
+  type Timetable,
   writeFact,
 } from "./facts";
-export { nightSpans, recordNightSpan } from "./night-spans";
 export {
   changeOutage,
   endBackoffs,
@@ -50,3 +49,4 @@ export {
 export { prepared } from "./prepared";
 export { dispatcherPresence, HEARTBEAT_EVERY, isAlive, type Presence } from "./presence";
 export { finishRequest, getRequest, openRequests, requestDispatch } from "./requests";
+export { recordTimetables, timetablesOf } from "./timetables";

@@ -1,5 +1,6 @@
-import { type DailySpan, nextAt } from "@/lib/config";
-import type { NightSpan } from "@/lib/store";
+import { type DailySpan, spanOn } from "@/lib/config";
+import type { Timetable } from "@/lib/store";
+import { DAY } from "@/lib/text";
 
 export interface Period {
   start: number;
@@ -8,7 +9,7 @@ export interface Period {
 
 /** A night and the day after it, so that every moment belongs to exactly one page of the log. */
 export interface LogDay extends Period {
-  /** The local date on which the night began, as 2027-01-31. */
+  /** The date on which its window opened, in the time zone of then, as 2027-01-31. */
   date: string;
   /** "Fri 1 Jan" */
   name: string;
@@ -17,33 +18,41 @@ export interface LogDay extends Period {
   nightEnd: number;
 }
 
-/** `spans` is `nightSpans`. */
-export function logDayAt(spans: NightSpan[], at: number): LogDay {
-  let days = 0;
-  let night = nightOn(spans, at, days);
-  while (!night || night.start > at) night = nightOn(spans, at, --days);
-  let next = nightOn(spans, at, ++days);
-  while (!next) next = nightOn(spans, at, ++days);
-  const began = new Date(night.start);
-  const name = began.toLocaleDateString("en-GB", { weekday: "short", day: "numeric", month: "short" });
-  const limits = { start: night.start, nightEnd: Math.min(night.end, next.start), end: next.start };
-  return { date: began.toLocaleDateString("sv"), name, span: night.span, ...limits };
+export function logDayAt(timetables: Timetable[], at: number): LogDay {
+  // No zone is more than a day ahead of UTC.
+  let day = Math.floor(at / DAY) + 1;
+  while ((nightOn(timetables, day)?.start ?? Infinity) > at) day--;
+  return logDayOf(timetables, day);
 }
 
-export function logDayOn(spans: NightSpan[], date: string): LogDay {
-  return logDayAt(spans, new Date(`${date}T23:59:59`).getTime());
+export function logDayOn(timetables: Timetable[], date: string): LogDay {
+  return logDayOf(timetables, Date.parse(date) / DAY);
+}
+
+/** A day without a night belongs to the one before. */
+function logDayOf(timetables: Timetable[], day: number): LogDay {
+  const night = nightOn(timetables, day);
+  if (!night) return logDayOf(timetables, day - 1);
+  let next = null;
+  for (let later = day + 1; !next; later++) next = nightOn(timetables, later);
+  const date = new Date(day * DAY);
+  const name = date.toLocaleDateString("en-GB", { timeZone: "UTC", weekday: "short", day: "numeric", month: "short" });
+  const limits = { start: night.start, nightEnd: Math.min(night.end, next.start), end: next.start };
+  return { date: date.toISOString().slice(0, 10), name, span: night.span, ...limits };
 }
 
 /**
- * The night that began so many days after the date of `at`. It keeps the window that it began under, and no window reaches
- * back before it was set, so the date of a change may have none.
+ * A night keeps the window that it began under, and no window reaches back before it was set, so the date of a change may
+ * have none. One in which the time zone changes ends by the new clock.
  */
-function nightOn(spans: NightSpan[], at: number, days: number) {
-  const date = new Date(at);
-  for (const [index, { from, to, since }] of spans.entries()) {
-    const opens = new Date(date.getFullYear(), date.getMonth(), date.getDate() + days, 0, from).getTime();
-    const [start, end] = [index ? Math.max(opens, since) : opens, nextAt(to, opens)];
-    if (start < Math.min(end, spans[index + 1]?.since ?? end)) return { start, end, span: { from, to } };
+function nightOn(timetables: Timetable[], day: number) {
+  for (const [index, { from, to, zone, since }] of timetables.entries()) {
+    const { start: opens, end } = spanOn({ from, to }, day, zone);
+    const start = index ? Math.max(opens, since) : opens;
+    if (start >= Math.min(end, timetables[index + 1]?.since ?? end)) continue;
+    const moved = timetables.slice(index + 1).find((later) => later.since < end && later.zone !== zone);
+    const closes = moved ? Math.max(moved.since, spanOn({ from, to }, day, moved.zone).end) : end;
+    return { start, end: closes, span: { from, to } };
   }
   return null;
 }

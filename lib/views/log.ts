@@ -2,7 +2,7 @@ import { inArray } from "drizzle-orm";
 import * as z from "zod";
 import { projects, runs } from "@/db";
 import { describeCost, listRuns, recordOf } from "@/lib/runs";
-import { type Chief, nightSpans } from "@/lib/store";
+import { type Chief, timetablesOf } from "@/lib/store";
 import { formatTime } from "@/lib/text";
 import { OPEN_STATUSES } from "@/lib/types";
 import { sumOfCosts } from "./log-costs";
@@ -28,13 +28,13 @@ const MAX_OPEN = 10;
 
 /** One page of the night log: a night, and the day after it. No query reads more than that. */
 export function readLog(chief: Chief, { night: date, project, rows = FIRST_ROWS }: LogQuery = {}) {
-  const spans = nightSpans(chief);
+  const timetables = timetablesOf(chief);
   const nearest = (side: "before" | "from", at: number) => {
     const found = nearestActivity(chief, side, at, project);
-    return found === null ? undefined : logDayAt(spans, found);
+    return found === null ? undefined : logDayAt(timetables, found);
   };
-  const today = logDayAt(spans, chief.now());
-  const day = date ? logDayOn(spans, date) : (nearest("before", today.end) ?? today);
+  const today = logDayAt(timetables, chief.now());
+  const day = date ? logDayOn(timetables, date) : (nearest("before", today.end) ?? today);
   const parts = partsOf(day);
   const [night, dayAfter] = [readPeriod(chief, parts.night, project), readPeriod(chief, parts.dayAfter, project)];
   const partOf = (period: LogPeriod) => ({
@@ -119,10 +119,10 @@ const NIGHTS = 14;
 
 /** Outcomes and cost of the last two weeks, oldest first: the sums of each page of the log. */
 export function readTrend(chief: Chief, project?: string) {
-  const spans = nightSpans(chief);
+  const timetables = timetablesOf(chief);
   let at = chief.now();
   return Array.from({ length: NIGHTS }, () => {
-    const day = logDayAt(spans, at);
+    const day = logDayAt(timetables, at);
     at = day.start - 1;
     const periods = Object.values(partsOf(day)).map((part) => readPeriod(chief, part, project));
     return { date: day.date, name: day.name, ...totalsOf(...periods) };

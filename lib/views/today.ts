@@ -2,7 +2,7 @@ import { formatSpan } from "@/lib/config";
 import { alarmsOf, wasNightMissed } from "@/lib/dispatch";
 import { nightSentence } from "@/lib/display";
 import type { World } from "@/lib/queue";
-import { type Chief, type NightSpan, nightSpans } from "@/lib/store";
+import { type Chief, type Timetable, timetablesOf } from "@/lib/store";
 import { readDigest } from "./digest";
 import { readForecast } from "./forecast";
 import { type LogDay, logDayAt, partsOf } from "./log-day";
@@ -18,9 +18,9 @@ export type TodayView = ReturnType<typeof readToday>;
 export function readToday(chief: Chief) {
   const world = currentWorld(chief);
   const alarms = alarmsOf(chief, world);
-  const spans = nightSpans(chief);
-  const { night, period, day } = latestNight(chief, spans, world.now);
-  const missed = wasNightMissed(chief, lastEnded(spans, world.now));
+  const timetables = timetablesOf(chief);
+  const { night, period, day } = latestNight(chief, timetables, world.now);
+  const missed = wasNightMissed(chief, lastEnded(timetables, world.now));
   return {
     /** A broken config hides its projects, and is no reason to start over. */
     firstRun: world.projects.size === 0 && world.questions.length === 0 && !world.configProblem,
@@ -32,18 +32,18 @@ export function readToday(chief: Chief) {
     nextHour: readNextHour(world),
     night: { ...night, period, date: day.date, span: formatSpan(day.span) },
     forecast: readForecast(chief, world),
-    whyNothingRuns: whyNothingRuns(world, spans),
+    whyNothingRuns: whyNothingRuns(world, timetables),
   };
 }
 
-function lastEnded(spans: NightSpan[], now: number): LogDay {
-  const current = logDayAt(spans, now);
-  return current.nightEnd <= now ? current : logDayAt(spans, current.start - 1);
+function lastEnded(timetables: Timetable[], now: number): LogDay {
+  const current = logDayAt(timetables, now);
+  return current.nightEnd <= now ? current : logDayAt(timetables, current.start - 1);
 }
 
 /** The night under way, once anything has run in it, and else the one before with the day that followed it. */
-function latestNight(chief: Chief, spans: NightSpan[], now: number) {
-  const current = logDayAt(spans, now);
+function latestNight(chief: Chief, timetables: Timetable[], now: number) {
+  const current = logDayAt(timetables, now);
   const nightOf = (day: LogDay) => {
     const parts = partsOf(day);
     const byDay = readPeriod(chief, parts.dayAfter).runs.length > 0;
@@ -53,7 +53,7 @@ function latestNight(chief: Chief, spans: NightSpan[], now: number) {
   };
   const latest = nightOf(current);
   if (latest.period !== "tonight" || latest.night.lanes.length) return latest;
-  const before = nightOf(logDayAt(spans, current.start - 1));
+  const before = nightOf(logDayAt(timetables, current.start - 1));
   return before.night.lanes.length ? before : latest;
 }
 
@@ -65,14 +65,17 @@ function greeting(now: Date): string {
 }
 
 /** Why nothing will run tonight as things stand, or null. */
-function whyNothingRuns({ configProblem, dispatcher, paused, config, now }: World, spans: NightSpan[]): string | null {
+function whyNothingRuns(
+  { configProblem, dispatcher, paused, config, now }: World,
+  timetables: Timetable[],
+): string | null {
   if (configProblem) return "Nothing will run until the config is fixed.";
   if (dispatcher !== "scheduled")
     return "Nothing will run: the dispatcher is down. `chief service install` keeps it running.";
   if (paused) return "Nothing will run while Chief is paused.";
   const cycle = nextCycle(config.dispatch, now);
-  const tonight = logDayAt(spans, now);
-  const ends = (now < tonight.nightEnd ? tonight : logDayAt(spans, tonight.end)).nightEnd;
+  const tonight = logDayAt(timetables, now);
+  const ends = (now < tonight.nightEnd ? tonight : logDayAt(timetables, tonight.end)).nightEnd;
   return cycle !== null && cycle < ends
     ? null
     : "The schedule has no cycle left tonight, so only “Run now” starts anything.";

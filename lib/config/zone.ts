@@ -1,0 +1,39 @@
+import { DAY, MINUTE } from "@/lib/text";
+
+/** The name of this process's time zone. A `TZ` that is a bare rule has none. */
+export function localZone(): string | undefined {
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  try {
+    return timeZone && offsetFormat(timeZone) && timeZone;
+  } catch {
+    return undefined;
+  }
+}
+
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+function offsetFormat(timeZone: string): Intl.DateTimeFormat {
+  const format = formats.get(timeZone) ?? new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" });
+  formats.set(timeZone, format);
+  return format;
+}
+
+/** How far the zone's clocks are ahead of UTC. Without a zone, this process's. */
+function offsetAt(at: number, zone?: string): number {
+  if (!zone) return -new Date(at).getTimezoneOffset() * MINUTE;
+  const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d+):(\d+)/.exec(offsetFormat(zone).format(at)) ?? [];
+  return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes)) * MINUTE;
+}
+
+/** The date in that zone, as days since 1970. */
+export function dayAt(at: number, zone?: string): number {
+  return Math.floor((at + offsetAt(at, zone)) / DAY);
+}
+
+/** When the zone's clocks show so many minutes after that day's midnight. As with `Date`, a time that is skipped is late, and one that comes twice is the first. */
+export function momentOn(day: number, minutes: number, zone?: string): number {
+  const clock = day * DAY + minutes * MINUTE;
+  const [before, after] = [offsetAt(clock - DAY, zone), offsetAt(clock + DAY, zone)];
+  const holds = (offset: number) => offsetAt(clock - offset, zone) === offset;
+  return clock - (before === after || holds(before) || !holds(after) ? before : after);
+}

@@ -301,21 +301,25 @@ test("after Land, both Stop and a withdrawal have gate two ask again", async ({ 
   expect([main(), deploys()]).toEqual([first, []]);
 });
 
-test("once an approved plan is being built, Stop is named as the way back", async ({ world, dashboard, page }) => {
+test("the approval of a plan is withdrawn while it is being built", async ({ world, dashboard, page }) => {
   world.project("shop");
-  world.script({ builder: ({ pauseAt }) => pauseAt("building") });
+  world.script({
+    builder: ({ write, pauseAt, round }) => write("a.txt", "half") ?? (round === 1 ? pauseAt("building") : undefined),
+  });
   await world.orders("shop", { a: { art: "dialog", flow: "planned" } });
   await world.chief("run", "shop/a");
   await dashboard.open("/log/1");
   await button(page, /^Approve/).click();
   await confirm(page);
   await world.reached("building");
-  await expect(standing(page)).toContainText("Choose Stop");
+  await button(page, "Withdraw approval").click();
+  await expect(page.getByRole("region", { name: "Gate one" })).toContainText("the edits so far are on chief/a");
   await expect(button(page, "Withdraw approval")).toBeHidden();
-  await inspect(page, "plan-in-use");
-  await button(page, "Stop").click();
-  await expect(standing(page)).toContainText("stopped");
-  await expect(standing(page)).not.toContainText("Choose Stop");
+  await inspect(page, "plan-withdrawn");
+  await button(page, /^Approve/).click();
+  await confirm(page);
+  await expect(button(page, /^Land/)).toBeEnabled();
+  await expect(button(page, "Withdraw approval of the plan")).toBeVisible();
 });
 
 test("Land on Today waits for unsent comments, a note and words, and keeps the edited message", async ({

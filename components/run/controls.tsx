@@ -41,6 +41,7 @@ export function Controls({ run }: { run: RunView }) {
         <p className="font-mono text-soft text-xs leading-relaxed">{run.runPreview}</p>
       </>,
     );
+  const gate = run.nodes.find(({ stage }) => stage === can.withdraw);
   const controls = [
     question &&
       retry && {
@@ -48,10 +49,10 @@ export function Controls({ run }: { run: RunView }) {
         detail: retry.setsOff,
         run: () => request({ do: "answer", question: question.id, option: "retry", text, plainRetry }),
       },
-    can.withdraw && {
-      title: "Withdraw approval",
-      detail: "The gate asks again.",
-      run: () => withdraw.mutate({ id: order.id }),
+    gate && {
+      title: run.gate?.gate === "final" ? "Withdraw approval of the plan" : "Withdraw approval",
+      detail: `The run stops, its edits stay on its branch, and ${gate.name} asks again.`,
+      run: () => withdraw.mutate({ id: order.id, gate: gate.stage }),
     },
     can.takeBackWord && {
       title: "It is not in main",

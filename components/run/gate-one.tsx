@@ -12,7 +12,7 @@ export function GateOne({ gate, question }: { gate: PlanGate; question: Describe
   return (
     <section aria-label="Gate one" className="space-y-4">
       <Card className="space-y-5 p-4 md:p-5">
-        <GateHeading name="Gate one" question={question} context="No code has changed yet." />
+        <GateHeading name="Gate one" question={question} context={gate.code} />
         <div className="border-t pt-4">
           <PlanSections plan={plan} draft={draft} />
         </div>

@@ -106,7 +106,6 @@ function RunStatusLine({ run }: { run: RunView }) {
         <span className="inline-block first-letter:uppercase">{run.outcome}.</span>{" "}
         <span className="text-soft">
           {explains && <Inline>{order.next}</Inline>}
-          {run.planInUse && " The plan that you approved is being built. Choose Stop if it should not be."}
           {isLatest && run.revertRun !== null && (
             <Link href={`/log/${run.revertRun}`} prefetch={false} className="link">
               Open that run

@@ -4,7 +4,7 @@ import { type Order, orders } from "@/db";
 import { ChiefError } from "@/lib/errors";
 import { approvalScopeOf, fingerprint, getOrder, mayContinue } from "@/lib/orders";
 import { leaveQuestions, syncDecisions } from "@/lib/questions";
-import { isOpen, latestRun, stopRun, withdrawApprovals } from "@/lib/runs";
+import { isOpen, latestRun, stopRun, withdrawOnStop } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 import { type Actor, isOwner } from "@/lib/types";
 
@@ -75,7 +75,7 @@ export function changeOrder(chief: Chief, batch: Batch, order: Order, type: stri
     // The dispatcher stops a run that is at work, as it must first end its processes and save its edits.
     if (run.status !== "working") {
       if (!mayContinue(changed, run, chief.config())) stopRun(chief, run, batch.actor);
-    } else if (changed.held || changed.closed) withdrawApprovals(chief, run.id, batch.actor);
+    } else if (changed.held || changed.closed) withdrawOnStop(chief, run.id, batch.actor);
   } else if (order.approval && !changed.approval) leaveQuestions(chief, order.id);
   return changed;
 }

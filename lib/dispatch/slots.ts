@@ -1,7 +1,7 @@
 import { messageOf } from "@/lib/errors";
 import { getOrder, mayContinue } from "@/lib/orders";
 import { configOrDefaults } from "@/lib/queue";
-import { latestRun } from "@/lib/runs";
+import { journalOf, latestRun, worksWithoutApproval } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 
 /** One piece of work that the dispatcher has under way. */
@@ -67,13 +67,14 @@ export class Slots {
   }
 }
 
-/** Stops the work on any order that the owner has held, edited or dropped. */
+/** Stops the work on any order that the owner has held, edited or dropped, or whose plan is no longer approved. */
 export function abortWithdrawnWork(chief: Chief, tasks: Task[]): void {
   const { config, configProblem } = configOrDefaults(chief);
   if (configProblem) return;
   for (const { orderId, controller } of tasks) {
     const order = orderId === undefined ? undefined : getOrder(chief, orderId);
     const run = order && latestRun(chief, order);
-    if (order && run?.status === "working" && !run.releasing && !mayContinue(order, run, config)) controller.abort();
+    if (!order || run?.status !== "working" || run.releasing) continue;
+    if (!mayContinue(order, run, config) || worksWithoutApproval(run, journalOf(chief, run.id))) controller.abort();
   }
 }

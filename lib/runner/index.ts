@@ -29,7 +29,7 @@ export { driveRelease } from "./release/drive";
 export { look } from "./release/stages/look";
 export { watchProduction } from "./release/watch";
 export { builder } from "./stages/build";
-export { type Plan, plan, planner, planText, strayFiles } from "./stages/plan";
+export { codeSoFar, type Plan, plan, planner, planText, strayFiles } from "./stages/plan";
 export { planReview } from "./stages/plan-review";
 export { prepare } from "./stages/prepare";
 export { startRun } from "./start";

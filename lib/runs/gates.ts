@@ -4,6 +4,7 @@ import type { Actor, BranchHead, Flow, JournalEntry, Stage } from "@/lib/types";
 import { landingOf, positionOf, writerOf } from "./flow";
 import { appendEntry, journalOf } from "./journal";
 import { type Progress, readJournal } from "./progress";
+import { stagesAhead } from "./step";
 import { getRun } from "./store";
 
 /** Whether the owner made the change that the branch has. */
@@ -18,44 +19,60 @@ export function isInMainByWord({ flow, landed, revertedBy }: Run, journal: Journ
   return Boolean(readJournal(flow, journal).passed.get(landingOf(flow)?.name ?? "")?.evidence.byWord);
 }
 
-/** Whether a gate asks whatever the change touches: in a dialog run, and once the owner has asked for changes there. */
+/** Whether a gate asks whatever the change touches: in a dialog run, and once the owner has asked for changes or withdrawn an approval there. */
 export function gateAlwaysAsks(gate: Stage, mode: Run["mode"], journal: JournalEntry[]): boolean {
   const sentBack = ({ stage, outcome }: JournalEntry) =>
     stage === gate.name &&
     outcome?.kind === "ruling" &&
     outcome.answers === "final-approval" &&
     outcome.ruling.do === "revise";
-  return mode === "dialog" || journal.some(sentBack);
+  return mode === "dialog" || journal.some(sentBack) || wasWithdrawn(gate, journal);
 }
 
-/** The gates whose approval can still be withdrawn: that of a change until it lands, and that of a plan until the build begins. */
+export function wasWithdrawn(gate: Stage, journal: JournalEntry[]): boolean {
+  return journal.some(
+    ({ stage, outcome }) => stage === gate.name && outcome?.kind === "ruling" && outcome.ruling.do === "withdraw",
+  );
+}
+
+/** The gates whose approval can still be withdrawn, which is until the work lands. */
 export function standingApprovals(run: Run, journal: JournalEntry[]): Stage[] {
   if (run.landed) return [];
   const { passed } = readJournal(run.flow, journal);
-  return run.flow.filter(({ kind, name, holdsFor }, position) => {
+  return run.flow.filter(({ kind, name, holdsFor }) => {
     const pass = passed.get(name);
     if (kind !== "gate" || pass?.how !== "ruling") return false;
-    if (holdsFor) return pass.head?.[holdsFor] === run.head?.[holdsFor];
-    return !journal.some(({ id, stage }) => id > pass.entry && positionOf(run.flow, stage) > position);
+    return !holdsFor || pass.head?.[holdsFor] === run.head?.[holdsFor];
   });
 }
 
-/** Whether work has begun on a plan that the owner approved, and there is no later approval to withdraw. Only Stop ends that. */
-export function isPlanInUse(run: Run, journal: JournalEntry[]): boolean {
-  const { passed } = readJournal(run.flow, journal);
-  const approved = run.flow.some(
-    ({ kind, name, holdsFor }) => kind === "gate" && !holdsFor && passed.get(name)?.how === "ruling",
-  );
-  return approved && !run.landed && standingApprovals(run, journal).length === 0;
-}
-
-/** Has those gates ask again. Returns whether there was one. */
-export function withdrawApprovals(chief: Chief, runId: number, actor: Actor): boolean {
-  const run = getRun(chief, runId);
-  const gates = standingApprovals(run, journalOf(chief, runId));
+/** Has these gates ask again. */
+export function withdrawApprovals(chief: Chief, run: Run, gates: Stage[], actor: Actor): void {
   for (const { name, label } of gates) {
     appendEntry(chief, run, { kind: "ruling", ruling: { do: "withdraw" }, answers: null, text: null }, name);
     recordEvent(chief, { actor, type: "approval-withdrawn", orderId: run.orderId, data: { text: label } });
   }
-  return gates.length > 0;
+}
+
+/** Stop withdraws every approval but that of a plan on which work has begun: going on with that still ends at a gate. */
+export function withdrawOnStop(chief: Chief, runId: number, actor: Actor): void {
+  const run = getRun(chief, runId);
+  const journal = journalOf(chief, runId);
+  const { passed } = readJournal(run.flow, journal);
+  const isInUse = ({ name }: Stage) =>
+    journal.some(
+      ({ id, stage }) =>
+        id > (passed.get(name)?.entry ?? 0) && positionOf(run.flow, stage) > positionOf(run.flow, name),
+    );
+  const gates = standingApprovals(run, journal).filter((gate) => gate.holdsFor || !isInUse(gate));
+  withdrawApprovals(chief, run, gates, actor);
+}
+
+/** Whether a stage is at work beyond a gate whose approval the owner has withdrawn. */
+export function worksWithoutApproval({ flow, head }: Run, journal: JournalEntry[]): boolean {
+  const open = journal.find(({ outcome }) => outcome === null);
+  const withdrawn = open && flow.slice(0, positionOf(flow, open.stage)).filter((gate) => wasWithdrawn(gate, journal));
+  if (!withdrawn?.length) return false;
+  const [next] = stagesAhead(flow, readJournal(flow, journal), head);
+  return withdrawn.some((gate) => gate === next && !gate.holdsFor);
 }

@@ -12,7 +12,16 @@ export {
   stageIn,
   writerOf,
 } from "./flow";
-export { gateAlwaysAsks, isInMainByWord, isOwnWork, isPlanInUse, standingApprovals, withdrawApprovals } from "./gates";
+export {
+  gateAlwaysAsks,
+  isInMainByWord,
+  isOwnWork,
+  standingApprovals,
+  wasWithdrawn,
+  withdrawApprovals,
+  withdrawOnStop,
+  worksWithoutApproval,
+} from "./gates";
 export {
   appendEntry,
   beginEntry,

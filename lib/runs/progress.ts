@@ -159,6 +159,9 @@ function applyRuling(
       for (const stage of ruling.stages.filter((name) => stageIn(flow, name).kind !== "check")) {
         progress.passed.set(stage, { how: "ruling", head: ruling.head, evidence: {}, entry: entry.id });
       }
+      // A plan that is approved again does not settle what its builder still has to fix.
+      if (progress.back && ruling.stages.length && ruling.stages.every((name) => isBefore(flow, name, progress.back)))
+        return;
       progress.back = null;
       progress.feedback = [];
       return;
@@ -168,6 +171,7 @@ function applyRuling(
       return;
     case "withdraw":
       progress.passed.delete(entry.stage);
+      if (positionOf(flow, entry.stage) < progress.first) progress.first = 0;
       return;
     case "defer":
       progress.deferred = true;
@@ -181,6 +185,9 @@ function applyRuling(
       return;
   }
 }
+
+const isBefore = (flow: Flow, stage: string, other: string | null) =>
+  positionOf(flow, stage) < positionOf(flow, other ?? "");
 
 /** The owner has made the change. What was to lead up to it is left out, and a plan that was not agreed does not count. */
 function skipPreparation(progress: Progress, flow: Flow, stage: string): void {

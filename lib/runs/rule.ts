@@ -3,7 +3,7 @@ import { getOrder } from "@/lib/orders";
 import { leaveQuestions, ordersOf, withdrawQuestion } from "@/lib/questions";
 import { type Chief, recordEvent } from "@/lib/store";
 import type { Actor, QuestionKind, Ruling } from "@/lib/types";
-import { withdrawApprovals } from "./gates";
+import { withdrawOnStop } from "./gates";
 import { appendEntry } from "./journal";
 import { latestRun, moveRun } from "./store";
 import { awaitsRelease, forLaterRelease } from "./waiting";
@@ -62,7 +62,7 @@ export function unblockRuns(chief: Chief, question: Question, again: { summary: 
 export function stopRun(chief: Chief, run: Run, actor: Actor, status: "stopped" | "replaced" = "stopped"): void {
   moveRun(chief, actor, run, { from: [run.status], to: status, waiting: null, restedAt: chief.now() });
   leaveQuestions(chief, run.orderId);
-  withdrawApprovals(chief, run.id, actor);
+  withdrawOnStop(chief, run.id, actor);
   if (run.status === "with-owner" && run.worktree)
     recordEvent(chief, {
       actor: "dispatcher",

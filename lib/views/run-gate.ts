@@ -2,7 +2,7 @@ import type { JournalRow, Question, Run } from "@/db";
 import type { ReviewFinding } from "@/lib/agents";
 import { changedPaths } from "@/lib/git";
 import { isAnswered, listQuestions, type World } from "@/lib/queue";
-import { endingsOf, evidenceFrom, plan, planReview, readCommit, strayFiles } from "@/lib/runner";
+import { codeSoFar, endingsOf, evidenceFrom, plan, planReview, readCommit, strayFiles } from "@/lib/runner";
 import { judgesTheChange, type Progress, testEvidenceOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { formatTime, HOUR } from "@/lib/text";
@@ -34,11 +34,11 @@ export function nextGateAfter(chief: Chief, world: World, run: Run, journal: Jou
 }
 
 export async function gateOf(chief: Chief, run: Run, question: Question, journal: JournalRow[], progress: Progress) {
-  if (question.kind === "plan-approval") return gateOne(journal, progress);
+  if (question.kind === "plan-approval") return gateOne(run, journal, progress);
   return question.kind === "final-approval" ? gateTwo(chief, run, question, journal, progress) : null;
 }
 
-function gateOne(journal: JournalRow[], progress: Progress) {
+function gateOne(run: Run, journal: JournalRow[], progress: Progress) {
   const current = evidenceFrom(progress, plan).plan;
   if (!current) return null;
   const objections = endingsOf(journal, planReview, "fail").map(({ id, summary = "", findings = [] }) => ({
@@ -51,6 +51,7 @@ function gateOne(journal: JournalRow[], progress: Progress) {
   return {
     gate: "plan" as const,
     plan: current,
+    code: codeSoFar(run),
     /** The first draft, where the plan has been revised since. */
     draft: plans.length > 1 ? (plans[0] ?? null) : null,
     objections,

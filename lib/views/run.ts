@@ -12,7 +12,6 @@ import {
   evidenceOf,
   getRun,
   isOpen,
-  isPlanInUse,
   judgesTheChange,
   limitsOf,
   positionOf,
@@ -90,11 +89,11 @@ function readStored(chief: Chief, id: number) {
     plan: evidenceFrom(runState.progress, plan).plan ?? null,
     question,
     nextGate: question && !answered ? null : nextGateAfter(chief, world, run, runState.journal),
-    planInUse: open && isLatest && !order.held && !question && isPlanInUse(run, runState.journal),
     /** Which controls to offer. Each action still checks for itself. */
     can: {
       stop: open && isLatest && !run.releasing && !order.closed && !order.held,
-      withdraw: open && isLatest && !order.held && standingApprovals(run, runState.journal).length > 0,
+      /** The name of the gate. */
+      withdraw: open && isLatest && !order.held && (standingApprovals(run, runState.journal).at(-1)?.name ?? false),
       takeBackWord: isLatest && !whyWordStands(chief, order),
       resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",
       note: open && !run.landed && run.status !== "asking",

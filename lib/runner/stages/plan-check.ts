@@ -4,7 +4,7 @@ import { DROP, recommended, retryOption, reviseOption } from "@/lib/questions";
 import { countOf } from "@/lib/text";
 import type { Fail, QuestionOption } from "@/lib/types";
 import type { RunQuestionDraft, StageDefinition } from "../context";
-import { currentPlan, type Plan, plan } from "./plan";
+import { codeSoFar, currentPlan, type Plan, plan } from "./plan";
 
 export const planCheck: StageDefinition = {
   name: "plan-check",
@@ -23,7 +23,7 @@ export function noAgreedPlan(run: Run, fails: Fail[], why: string, ...more: Ques
   return {
     kind: "plan-approval",
     question: `No agreed plan for ${run.orderId} after ${countOf(fails.length, "round")}. How should it go on?`,
-    context: `No code has changed. ${why}`,
+    context: `${codeSoFar(run)} ${why}`,
     detail: fails.at(-1)?.feedback,
     recommendation: "Tell the planner how to resolve the open point.",
     options: [recommended(reviseOption("Redirect the planner", plan.name)), retryOption("More rounds"), ...more, DROP],

@@ -1,9 +1,9 @@
 import { ABORT, approveOption, listFindings, recommended, reviseOption } from "@/lib/questions";
-import { gateAlwaysAsks } from "@/lib/runs";
+import { gateAlwaysAsks, wasWithdrawn } from "@/lib/runs";
 import { countOf } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
 import { endingsOf, type StageContext, type StageDefinition } from "../context";
-import { currentPlan, plan, planText } from "./plan";
+import { codeSoFar, currentPlan, plan, planText } from "./plan";
 import { planReview } from "./plan-review";
 
 export const planGate: StageDefinition = {
@@ -25,19 +25,19 @@ export const planGate: StageDefinition = {
 
 function planGateQuestion(ctx: StageContext, changes: string): QuestionDraft {
   const { run, stage } = ctx;
+  const withdrawn = wasWithdrawn(stage, ctx.journal);
+  const approve = approveOption(run, "Approve the plan", stage.name);
   return {
     kind: "plan-approval",
     cause: `plan-gate:${run.id}`,
     project: run.project,
     question: `Build ${run.orderId} by this plan?`,
-    context: `No code has changed yet. ${changes}`,
+    context: `${codeSoFar(run)} ${changes}`,
     detail: planText(currentPlan(ctx).plan),
-    recommendation: "Approve it if the assumptions are right: both agents rate it safe.",
-    options: [
-      recommended(approveOption(run, "Approve the plan", stage.name)),
-      reviseOption("Ask for changes", plan.name),
-      ABORT,
-    ],
+    recommendation: withdrawn
+      ? "You withdrew an approval here. Approve the plan if it is right now, or ask for changes."
+      : "Approve it if the assumptions are right: both agents rate it safe.",
+    options: [withdrawn ? approve : recommended(approve), reviseOption("Ask for changes", plan.name), ABORT],
     words: { do: "revise", to: plan.name },
   };
 }

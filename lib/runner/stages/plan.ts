@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import * as z from "zod";
+import type { Run } from "@/db";
 import { type AgentRole, questionSchema } from "@/lib/agents";
 import { changedPaths } from "@/lib/git";
 import { askInWorktree } from "../ask-agent";
@@ -53,6 +54,11 @@ export function currentPlan({ progress, run }: StageContext): { plan: Plan; rati
   const made = evidenceFrom(progress, plan);
   if (!made.plan || !made.rating) throw new Error(`Run ${run.id} has no plan yet.`);
   return { plan: made.plan, rating: made.rating };
+}
+
+/** For a question about a plan, which may be asked again after the build has begun. */
+export function codeSoFar({ head, branch }: Run): string {
+  return head?.patch ? `Main is untouched; the edits so far are on ${branch}.` : "No code has changed yet.";
 }
 
 async function plannerPrompt(ctx: StageContext): Promise<string> {

@@ -5,7 +5,7 @@ import type { Metadata, Viewport } from "next";
 import type { ReactNode } from "react";
 import { preload } from "react-dom";
 import { Shell } from "@/components/shell/shell";
-import { draftsSince } from "@/lib/drafts";
+import { draftsSince, outboxKey } from "@/lib/drafts";
 import { storageNameOf, webChief } from "@/lib/http";
 import { readShell, snapshot } from "@/lib/views";
 import "./globals.css";
@@ -39,6 +39,7 @@ export default function RootLayout({ children }: { children: ReactNode }) {
           first={snapshot(webChief(), readShell)}
           drafts={draftsSince(webChief(), 0)}
           storageName={storageNameOf(webChief().home.root)}
+          outboxKey={outboxKey(webChief().home)}
         >
           {children}
         </Shell>

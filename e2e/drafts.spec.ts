@@ -2,18 +2,25 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Route } from "@playwright/test";
 import Database from "better-sqlite3";
+import { unseal } from "@/lib/drafts/seal";
+import { openHome } from "@/lib/home/paths";
 import { test as base, confirm, expect, press, reload, rowOf, visit } from "./support/browser";
 import { inspect, standing } from "./support/inspect";
 
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 const config = (world) => readFileSync(join(world.home, "config.yaml"), "utf8");
 
-function stored(world) {
+function inDatabase(world) {
   const db = new Database(join(world.home, "state/chief.db"), { readonly: true });
   const values = db.prepare("select value from drafts where value is not null").pluck().all();
   db.close();
-  return values.join("\n");
+  return values;
 }
+
+const stored = (world) =>
+  inDatabase(world)
+    .map((value) => JSON.stringify(unseal(openHome(world.env), JSON.parse(value))))
+    .join("\n");
 
 const isStored = (world, text) => expect.poll(() => stored(world)).toContain(text);
 
@@ -226,7 +233,8 @@ test("the set-up's fields and a pasted list outlast a reload, and go once they a
   await button(page, "Find repos").click();
   await page.getByLabel("Setup command").fill("./fetch x7Kq2Qp9LmZ4vB");
   await outlastsReload("Check command", "make test");
-  expect(stored(world)).not.toContain("x7Kq");
+  expect(inDatabase(world).join()).not.toContain("x7Kq2Qp9");
+  await expect(page.getByLabel("Setup command")).toHaveValue("./fetch x7Kq2Qp9LmZ4vB");
   await inspect(page, "setup-drafts");
   await page.getByLabel("Setup command").fill("");
   await button(page, "Confirm and go on").click();
@@ -244,12 +252,7 @@ test("the set-up's fields and a pasted list outlast a reload, and go once they a
   expect(await world.states()).toEqual({ "shop/add-a-feed": "open" });
 });
 
-test("settings are drafts too, but for a typed secret, and saving keeps every comment", async ({
-  world,
-  dashboard,
-  page,
-  otherDevice,
-}) => {
+test("settings are drafts too, and saving keeps every comment", async ({ world, dashboard, page, otherDevice }) => {
   world.project("shop");
   const written = config(world).replace(
     /^roots:\n.*\n/m,
@@ -270,36 +273,46 @@ test("settings are drafts too, but for a typed secret, and saving keeps every co
   const edited = `${config(world)}heartbeat: https://me:hunter2@example.com/ping\n`;
   await file.fill(edited);
   await isStored(world, "heartbeat");
-  expect(stored(world)).not.toContain("hunter2");
-  await expect(file).toHaveValue(edited);
+  expect(inDatabase(world).join()).not.toContain("hunter2");
   await visit(page, page.url());
-  await expect(file).toHaveValue(edited.replace("hunter2", "‹type the secret again›"));
+  await expect(file).toHaveValue(edited);
   await button(page, "Save").click();
-  await expect(page.getByRole("main").getByRole("alert")).toContainText("A draft keeps no password or token.");
-  expect(config(world)).not.toContain("heartbeat");
+  await expect.poll(() => config(world)).toBe(edited);
 });
 
-test("a password that is typed where its variable belongs stays in the page", async ({ world, dashboard, page }) => {
+test("a password in Settings outlasts a tab that closes while Chief is down, and is nowhere in plain text", async ({
+  world,
+  dashboard,
+  page,
+  context,
+}) => {
   world.project("shop");
-  const channel = { type: "email", to: "me@example.com", host: "127.0.0.1", user: "me", passwordEnv: "MAIL_PASSWORD" };
-  world.configure({ notify: { channels: [channel] } });
-  await dashboard.open("/settings?tab=notify");
-  const variable = page.getByLabel("Variable that holds the password");
-  const command = page.getByLabel("Or a command that prints it");
-  await command.pressSequentially("sunflower");
-  await page.getByLabel("Send from").fill("chief@example.com");
-  await isStored(world, "chief@example.com");
-  expect(stored(world)).not.toContain("sunf");
-  await expect(command).toHaveValue("sunflower");
-  await visit(page, page.url());
-  await expect(command).toHaveValue("‹type the secret again›");
-  await expect(variable).toHaveValue("MAIL_PASSWORD");
+  const typed = "https://user:sunshine@127.0.0.1/hook";
+  world.configure({ notify: { channels: [{ type: "email", to: "me@example.com", host: "127.0.0.1" }] } });
+  const tab = await context.newPage();
+  await dashboard.open("/settings?tab=notify", tab);
+  const fieldOf = (page) => page.getByLabel("Or a command that prints it");
+  await expect(fieldOf(tab)).toBeVisible();
+  const { port } = new URL(dashboard.server.url);
+  await dashboard.server.stop();
+  await fieldOf(tab).fill(typed);
+  const storage = (page) => page.evaluate(() => JSON.stringify({ ...localStorage }));
+  await expect.poll(() => storage(tab)).toContain(":channels:");
+  expect(await storage(tab)).not.toContain("sunshine");
+  await tab.close();
+  await dashboard.start(["--port", port]);
 
-  await command.fill("");
-  await variable.fill("");
-  await variable.pressSequentially("SMTP_PASSWORD");
-  await button(page, "Save").click();
-  await expect.poll(() => config(world)).toContain("passwordEnv: SMTP_PASSWORD");
+  await dashboard.open("/");
+  const unsent = page.getByRole("list", { name: "Unsent" });
+  await expect(unsent).toContainText("Notification settings");
+  await expect(unsent).not.toContainText("sunshine");
+  expect(inDatabase(world).join()).not.toContain("sunshine");
+  await expect.poll(() => storage(page)).not.toContain(":channels:");
+  await inspect(page, "unsent-settings");
+  await button(unsent, "Show what you typed").click();
+  await expect(unsent).toContainText(typed);
+  await unsent.getByRole("link").click();
+  await expect(fieldOf(page)).toHaveValue(typed);
 });
 
 test("gate two's second round shows what changed since, without what main brought, and the comments on their lines", async ({

@@ -19,8 +19,6 @@ interface Edit {
   base: unknown;
   seen: number;
   count: number;
-  /** It outlasts this tab. */
-  inOutbox: boolean;
   /** Chief will not take it as it is. */
   refused?: boolean;
 }
@@ -93,7 +91,7 @@ export class DraftStore {
 
   /** Sends what other tabs of this browser could not, as they were closed while Chief was out of reach. */
   async sendLeftovers(): Promise<void> {
-    for (const save of this.outbox.list().filter(({ tab }) => tab !== this.tab)) {
+    for (const save of (await this.outbox.list()).filter(({ tab }) => tab !== this.tab)) {
       try {
         if ((await post<typeof POST>(PATH, save)).displaced) toastError(DISPLACED);
         await this.refresh();
@@ -111,12 +109,16 @@ export class DraftStore {
     const fits = new Blob([JSON.stringify(edits)]).size < KEEPALIVE_BYTES;
     if (!fits) void this.save();
     else for (const [key, edit] of edits) this.send(key, edit, true).catch(() => {});
-    return edits.every(([, { refused, inOutbox }]) => !refused && (inOutbox || (fits && !this.failure)));
+    return edits.every(
+      ([key, { refused, count }]) =>
+        !refused && (this.outbox.holds({ tab: this.tab, key, count }) || (fits && !this.failure)),
+    );
   }
 
   private keep(key: string, edit: Pick<Edit, "value" | "base" | "seen">): void {
     const count = ++this.count;
-    this.edits.set(key, { ...edit, count, inOutbox: this.outbox.put({ ...edit, key, tab: this.tab, count }) });
+    this.edits.set(key, { ...edit, count });
+    this.outbox.put({ ...edit, key, tab: this.tab, count });
   }
 
   private saveIn(ms: number): void {

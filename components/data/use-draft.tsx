@@ -11,11 +11,12 @@ interface Props {
   first: DraftChanges;
   /** The name of this home in the browser's storage. */
   storageName: string;
+  outboxKey: string;
   children: ReactNode;
 }
 
-export function DraftsProvider({ first, storageName, children }: Props) {
-  const [store] = useState(() => new DraftStore(first, new DraftOutbox(`drafts-of-${storageName}`)));
+export function DraftsProvider({ first, storageName, outboxKey, children }: Props) {
+  const [store] = useState(() => new DraftStore(first, new DraftOutbox(`drafts-of-${storageName}`, outboxKey)));
   const connected = useLive((live) => live.connected);
   useEffect(() => {
     if (connected) void store.sendLeftovers();
@@ -60,13 +61,20 @@ export function useDraftsVersion(): number {
   );
 }
 
-/** State for what the owner has typed and not sent, shared by every tab and device. Setting it to `empty` discards it. */
-export function useDraft<Value>(key: DraftKey<Value>, empty: NoInfer<Value>): [Value, (value: Value) => void] {
+/** State for what the owner has typed and not sent, shared by every tab and device. Setting it to `empty` discards it, and so does the third member, which offers it back. */
+export function useDraft<Value>(
+  key: DraftKey<Value>,
+  empty: NoInfer<Value>,
+): [Value, (value: Value) => void, () => void] {
   const store = useDraftStore();
   const value = useSyncExternalStore(
     store.subscribe,
     () => store.read(key),
     () => store.first.values[key] ?? null,
   );
-  return [(value ?? empty) as Value, (next) => store.write(key, sameDraft(next, empty) ? null : next)];
+  return [
+    (value ?? empty) as Value,
+    (next) => store.write(key, sameDraft(next, empty) ? null : next),
+    () => store.discard(key),
+  ];
 }

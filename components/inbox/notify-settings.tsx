@@ -6,8 +6,8 @@ import type { POST as TEST } from "@/app/api/inbox/channels/test/route";
 import type { POST as CHECK } from "@/app/api/inbox/check-mail/route";
 import { post } from "@/components/data/client";
 import { updateCachedView, useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/data/use-draft";
 import { useView } from "@/components/data/use-view";
-import { useSettingsDraft } from "@/components/settings/use-settings-draft";
 import { Button } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
 import { ErrorState, Loading } from "@/components/ui/states";
@@ -28,7 +28,7 @@ export function NotifySettings() {
 }
 
 function NotifyForm({ saved }: { saved: ChannelSettings }) {
-  const [draft, setDraft, discard] = useSettingsDraft(draftKey.channels, null, saved);
+  const [draft, setDraft, discard] = useDraft(draftKey.channels, null);
   const settings = draft?.wanted ?? saved;
   const { channels, mail } = settings;
   const change = (patch: Partial<ChannelSettings>) =>

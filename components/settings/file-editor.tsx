@@ -1,11 +1,11 @@
 import type { POST } from "@/app/api/settings/file/route";
 import { useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/data/use-draft";
 import { cx } from "@/components/ui/cx";
 import { Section } from "@/components/ui/page";
 import { draftKey } from "@/lib/types";
 import { SaveBar } from "./save-bar";
 import { toastSaved } from "./saved";
-import { useSettingsDraft } from "./use-settings-draft";
 
 interface Props {
   path: string;
@@ -15,7 +15,7 @@ interface Props {
 
 /** config.yaml itself. A draft keeps the hash of the text that it began from. */
 export function FileEditor({ path, file, problem }: Props) {
-  const [draft, setDraft, discard] = useSettingsDraft(draftKey.configFile, null, file.text);
+  const [draft, setDraft, discard] = useDraft(draftKey.configFile, null);
   const save = useAction<typeof POST>("/api/settings/file", {
     inline: true,
     onSuccess: (result) => {

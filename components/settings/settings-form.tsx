@@ -1,5 +1,6 @@
 import type { POST } from "@/app/api/settings/fields/route";
 import { useAction } from "@/components/data/use-action";
+import { useDraft } from "@/components/data/use-draft";
 import { Card } from "@/components/ui/card";
 import { Section } from "@/components/ui/page";
 import { GENERAL_GROUPS, PROJECT_GROUPS } from "@/lib/display";
@@ -9,7 +10,6 @@ import type { SettingsView } from "@/lib/views";
 import { SaveBar } from "./save-bar";
 import { toastSaved } from "./saved";
 import { SettingInput } from "./setting-input";
-import { useSettingsDraft } from "./use-settings-draft";
 
 interface Props {
   form: NonNullable<SettingsView["form"]>;
@@ -19,7 +19,7 @@ interface Props {
 
 /** Untouched fields follow the file. An edited one remembers what it was, so that it cannot overwrite a newer value. */
 export function SettingsForm({ form, agents, project }: Props) {
-  const [edits, setEdits, discard] = useSettingsDraft(draftKey.settings(project), {}, form.values);
+  const [edits, setEdits, discard] = useDraft(draftKey.settings(project), {});
   const save = useAction<typeof POST>("/api/settings/fields", {
     inline: true,
     onSuccess: (result) => {

@@ -1,7 +1,7 @@
 import { useRouter } from "next/navigation";
 import type { POST } from "@/app/api/setup/repos/route";
 import { useAction } from "@/components/data/use-action";
-import { useSettingsDraft } from "@/components/settings/use-settings-draft";
+import { useDraft } from "@/components/data/use-draft";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Field, Textarea } from "@/components/ui/field";
@@ -25,7 +25,7 @@ function offered({ name, setup, check, commitCheck, suggested }: SetupProject): 
 
 export function ReposStep({ projects }: { projects: SetupProject[] }) {
   const router = useRouter();
-  const [edits, setEdits] = useSettingsDraft(draftKey.setupRepos, {}, projects.map(offered));
+  const [edits, setEdits] = useDraft(draftKey.setupRepos, {});
   const confirm = useAction<typeof POST>("/api/setup/repos", {
     inline: true,
     onSuccess: () => {

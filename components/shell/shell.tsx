@@ -28,6 +28,7 @@ interface Props {
   first: Snapshot<ShellView>;
   drafts: DraftChanges;
   storageName: string;
+  outboxKey: string;
   children: ReactNode;
 }
 
@@ -39,7 +40,7 @@ function makeCache(): QueryClient {
   });
 }
 
-export function Shell({ drafts, storageName, ...props }: Props) {
+export function Shell({ drafts, storageName, outboxKey, ...props }: Props) {
   const [cache] = useState(makeCache);
   useEffect(connectLive, []);
   useEffect(listenForKeys, []);
@@ -49,7 +50,7 @@ export function Shell({ drafts, storageName, ...props }: Props) {
     <QueryClientProvider client={cache}>
       {/* First, so that it is there for a toast that the page opens with. */}
       <Toasts />
-      <DraftsProvider first={drafts} storageName={storageName}>
+      <DraftsProvider first={drafts} storageName={storageName} outboxKey={outboxKey}>
         <Frame {...props} />
       </DraftsProvider>
     </QueryClientProvider>

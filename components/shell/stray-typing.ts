@@ -11,12 +11,11 @@ const FIELD = "textarea, input:not([type=checkbox], [type=radio])";
  */
 export function watchTyping(drafts: DraftStore, options: AddEventListenerOptions): (event: KeyboardEvent) => boolean {
   let field: Element | null = null;
-  let keeps = false;
+  let inSettings = false;
   let rest: { key: string; text: string; at: number } | null = null;
   const typingIn = (next: Element | null) => {
     field = next;
-    // The rest of a password cannot be told from any other words.
-    keeps = !location.pathname.startsWith("/settings");
+    inSettings = location.pathname.startsWith("/settings");
     rest = null;
   };
   const fieldOf = ({ target }: Event) => (target instanceof Element && target.matches(FIELD) ? target : null);
@@ -31,15 +30,11 @@ export function watchTyping(drafts: DraftStore, options: AddEventListenerOptions
     const paused = rest !== null && event.timeStamp - rest.at > PAUSE_MS;
     if (leaves || sends || paused) typingIn(null);
     if (!field || isOpen || fieldOf(event)) return false;
-    if (!rest) {
-      const then = keeps
-        ? "Until you pause, what you type goes to Unsent on Today."
-        : "Keys do nothing until you pause.";
-      toastError(`The field closed while you were typing. ${then}`);
-    }
-    const before = rest ?? { key: draftKey.stray(crypto.randomUUID()), text: "" };
+    if (!rest)
+      toastError("The field closed while you were typing. Until you pause, what you type goes to Unsent on Today.");
+    const before = rest ?? { key: draftKey.stray(crypto.randomUUID(), inSettings), text: "" };
     rest = { key: before.key, text: afterKey(before.text, event.key), at: event.timeStamp };
-    if (keeps && rest.text !== before.text) drafts.write(rest.key, rest.text.trim() ? rest.text : null);
+    if (rest.text !== before.text) drafts.write(rest.key, rest.text.trim() ? rest.text : null);
     return true;
   };
 }

@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { useState } from "react";
 import type { GET } from "@/app/api/drafts/unsent/route";
 import { useDraftKeys, useDraftStore, useDraftsVersion } from "@/components/data/use-draft";
 import { useView } from "@/components/data/use-view";
@@ -18,7 +19,7 @@ export function Unsent() {
   return (
     <Section title={`Unsent · ${unsent.length}`}>
       <ul aria-label="Unsent" className="divide-y border-y">
-        {unsent.map(({ key, title, href, text, when }) => (
+        {unsent.map(({ key, title, href, text, covered, when }) => (
           <li key={key} className="flex items-start gap-2 py-2">
             <div className="wrap-anywhere min-w-0 flex-1 text-[13px]">
               {href ? (
@@ -29,9 +30,13 @@ export function Unsent() {
                 title
               )}{" "}
               <span className="text-soft text-xs">{when}</span>
-              <Fold title={clip(text, 70)}>
-                <Output label={title}>{text}</Output>
-              </Fold>
+              {covered ? (
+                <CoveredText title={title} text={text} />
+              ) : (
+                <Fold title={clip(text, 70)}>
+                  <Output label={title}>{text}</Output>
+                </Fold>
+              )}
             </div>
             <Button size="small" variant="ghost" aria-label={`Discard: ${title}`} onClick={() => drafts.discard(key)}>
               Discard
@@ -40,5 +45,23 @@ export function Unsent() {
         ))}
       </ul>
     </Section>
+  );
+}
+
+/** Today is often on screen in front of others, and settings may hold a password. */
+function CoveredText({ title, text }: { title: string; text: string }) {
+  const [shown, show] = useState(false);
+  return (
+    <div className="space-y-1.5">
+      <button
+        type="button"
+        aria-expanded={shown}
+        className="link py-0.5 text-soft text-xs"
+        onClick={() => show(!shown)}
+      >
+        {shown ? "Hide" : "Show"} what you typed
+      </button>
+      {shown && <Output label={title}>{text}</Output>}
+    </div>
   );
 }

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { ChiefError } from "@/lib/errors";
 import type { Home } from "@/lib/home";
-import { SECRET_LEFT_OUT } from "@/lib/text";
 import { readDocument } from "./document";
 import { readConfigFile, writeConfigFile } from "./file";
 import { parseConfig } from "./load";
@@ -40,11 +39,9 @@ export function saveConfigText(home: Home, text: string, expectedHash: string): 
 }
 
 function save(home: Home, text: string): Config {
-  if (text.includes(SECRET_LEFT_OUT))
-    throw new ChiefError(
-      "invalid",
-      `A draft keeps no password or token. Replace ${SECRET_LEFT_OUT}, then save. Nothing was saved.`,
-    );
+  // A draft in an older database has these marks in place of its secrets.
+  const [mark] = /‹(type the secret again|saved secret \d+)›/.exec(text) ?? [];
+  if (mark) throw new ChiefError("invalid", `Replace ${mark} with the secret, then save. Nothing was saved.`);
   const config = parseConfig(text, home);
   writeConfigFile(home, text);
   return config;

@@ -1,4 +1,6 @@
+import { readFileSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { backUp } from "@/db/backup";
 import { clocked, world } from "@/e2e/support/night";
 import { watchWrites } from "@/lib/dispatch/watch-writes";
 import { draftKey } from "@/lib/types/drafts";
@@ -131,4 +133,41 @@ test("an edit that arrives again changes nothing, whatever has become of its dra
   open("two", NOTE)("Other words");
   clearDraft(chief, NOTE);
   expect([late("Too late", 2), late("Too late", 2), all()]).toEqual([true, false, ["Too late"]]);
+});
+
+test("no draft of settings can be read in the database or a backup, be it open, displaced or sent", async () => {
+  const { chief, open, all } = await desk();
+  const [url, flag, variable] = ["https://user:sunshine@host", "./ship --password sunshine", "PASS=sunshine ./deploy"];
+  const channels = { gap: "", quiet: "", channels: [{ type: "webhook", url }], mail: null };
+  const [one, two] = [open("one", draftKey.settings("shop")), open("two", draftKey.settings("shop"))];
+  one({ deploy: { was: "", value: flag } });
+  two({ deploy: { was: "", value: variable } });
+  open("one", draftKey.channels)({ seen: channels, wanted: channels });
+  open("one", draftKey.setupRepos)({ shop: { setup: flag } });
+  open("one", draftKey.stray("1", true))("sunshine");
+  open("one", draftKey.configFile)({ text: `heartbeat: ${url}`, hash: "" });
+  clearDraft(chief, draftKey.configFile);
+  open("one", NOTE)("Mind the tax");
+
+  const backup = backUp(chief.sqlite, chief.home, "daily", chief.now());
+  expect(readFileSync(backup, "latin1")).toContain("Mind the tax");
+  for (const file of [backup, chief.home.db, `${chief.home.db}-wal`])
+    expect(readFileSync(file, "latin1").includes("sunshine")).toBe(false);
+  expect(readDraft(chief, draftKey.settings("shop"))).toEqual({ deploy: { was: "", value: variable } });
+  expect(readUnsent(chief).map(({ text, covered }) => [text.includes("sunshine"), covered])).toEqual([
+    [false, false],
+    ...Array(5).fill([true, true]),
+  ]);
+
+  rmSync(chief.home.draftsKey);
+  expect([all(), readUnsent(chief).length]).toEqual([["Mind the tax"], 1]);
+});
+
+test("a draft of settings that an older database has in plain text opens", async () => {
+  const { chief } = await desk();
+  const value = { deploy: { was: "", value: "./ship" } };
+  chief.sqlite
+    .prepare("insert into drafts (key, value, version, at) values ('settings:shop', ?, 1, 0)")
+    .run(JSON.stringify(value));
+  expect(readDraft(chief, draftKey.settings("shop"))).toEqual(value);
 });

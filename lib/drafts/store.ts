@@ -1,8 +1,9 @@
 import { and, eq, gt, isNotNull, isNull, lt, max } from "drizzle-orm";
 import { drafts } from "@/db";
 import { type Chief, prepared } from "@/lib/store";
-import type { DraftChanges, DraftKey } from "@/lib/types";
+import { type DraftChanges, type DraftKey, isSettingsDraft } from "@/lib/types";
 import { type KnownDraft, splitKey } from "./kinds";
+import { seal, unseal } from "./seal";
 
 export type DraftRow = typeof drafts.$inferSelect;
 
@@ -19,11 +20,22 @@ export function draftsVersion(chief: Chief): number {
 }
 
 export function draftRow(chief: Chief, key: string): DraftRow | undefined {
-  return chief.db.select().from(drafts).where(eq(drafts.key, key)).get();
+  const row = chief.db.select().from(drafts).where(eq(drafts.key, key)).get();
+  const sent = row?.sent && { ...row.sent, value: openValue(chief, key, row.sent.value) };
+  return row && { ...row, value: openValue(chief, key, row.value), sent: sent ?? null };
+}
+
+function openValue(chief: Chief, key: string, stored: unknown): unknown {
+  return isSettingsDraft(key) ? unseal(chief.home, stored) : stored;
 }
 
 export function writeDraftRow(chief: Chief, key: string, change: Pick<DraftRow, "value"> & Partial<DraftRow>): void {
-  const set = { savedBy: null, ...change, version: draftsVersion(chief) + 1, at: chief.now() };
+  const { value, sent } = change;
+  const sealed = {
+    value: seal(chief.home, key, value),
+    ...(sent && { sent: { ...sent, value: seal(chief.home, key, sent.value) } }),
+  };
+  const set = { savedBy: null, ...change, ...sealed, version: draftsVersion(chief) + 1, at: chief.now() };
   chief.db
     .insert(drafts)
     .values({ ...set, key })
@@ -56,10 +68,11 @@ export function clearDraftIf<Value>(
 /** Oldest first. */
 export function listDrafts(chief: Chief) {
   const rows = chief.db.select().from(drafts).where(isNotNull(drafts.value)).orderBy(drafts.version).all();
-  return rows.map(
-    ({ key, value, at }) =>
-      ({ key, at, ...splitKey(key), value }) as KnownDraft & { key: string; at: number; subject: string },
-  );
+  return rows.flatMap(({ key, at, ...row }) => {
+    const value = openValue(chief, key, row.value);
+    if (value === null) return [];
+    return { key, at, ...splitKey(key), value } as KnownDraft & { key: string; at: number; subject: string };
+  });
 }
 
 /** Deletes the rows of drafts that went long ago. The newest stays, as it holds the version. */
@@ -79,5 +92,6 @@ export function draftsSince(chief: Chief, since: number): DraftChanges {
     .from(drafts)
     .where(and(gt(drafts.version, since), since === 0 ? isNotNull(drafts.value) : undefined))
     .all();
-  return { version, values: Object.fromEntries(rows.map(({ key, value }) => [key, value])) };
+  const values = rows.map(({ key, value }) => [key, openValue(chief, key, value)]);
+  return { version, values: Object.fromEntries(since ? values : values.filter(([, value]) => value !== null)) };
 }

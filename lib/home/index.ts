@@ -6,6 +6,6 @@ export { checkFileSize, readTextFile } from "./read-file";
 export { isWithin, realPath } from "./real-path";
 export { removeTree, unlock, unlockFolders, unlockPath } from "./remove";
 export { moveAside, setAside } from "./set-aside";
-export { readToken, replaceExposedToken } from "./token";
+export { readDraftsKey, readToken, replaceExposedToken } from "./token";
 export { walkCheckout } from "./walk";
 export { isInWorktreeRoot, makeWorktreeRoot, projectFolderName, worktreeRootInHome } from "./worktree-root";

@@ -28,6 +28,7 @@ export function openHome(env: Env) {
     state,
     db: join(state, "chief.db"),
     token: join(state, "token"),
+    draftsKey: join(state, "drafts.key"),
     logs: join(state, "logs"),
     backups: join(state, "backups"),
     ledger: join(root, "ledger"),

@@ -33,6 +33,12 @@ export function readToken(home: Home): string {
   return token;
 }
 
+/** What drafts of settings are encrypted with. Made on first use, and in no backup. */
+export function readDraftsKey(home: Home): string {
+  if (!existsSync(home.draftsKey)) createToken(home.draftsKey);
+  return readFileSync(home.draftsKey, "utf8");
+}
+
 /** A link fails where the name is taken, so racing processes agree on one token and none reads half of it. */
 function createToken(file: string): void {
   const draft = `${file}.${randomUUID()}`;

@@ -2,7 +2,6 @@ export { archiveKind, SIGNATURE_BYTES, zipDirectory } from "./archives";
 export { decodeText } from "./decode";
 export { DAY, formatDuration, HOUR, MINUTE, parseDuration, SECOND } from "./duration";
 export { blockAt, opensBlock } from "./fences";
-export { SECRET_LEFT_OUT, secretsOf } from "./secrets";
 export { foldTitle, titlesAlike, titleWords } from "./titles";
 export { saysNoConnection, unreachableLine } from "./unreachable";
 export { loginAsHeader, withoutLogin } from "./url";

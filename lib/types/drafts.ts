@@ -51,8 +51,13 @@ export const draftKey = {
       { include?: boolean; setup?: string; check?: string; commitCheck?: string; files?: boolean; services?: boolean }
     >
   >,
-  stray: (id: string): DraftKey<string> => `stray:${id}`,
+  stray: (id: string, inSettings: boolean): DraftKey<string> => `stray:${inSettings ? "settings:" : ""}${id}`,
 };
+
+/** Any part of such a draft may be a password, and nothing tells which. So all of it is kept as secret as the config. */
+export function isSettingsDraft(key: string): boolean {
+  return /^(displaced:\d+:)?(settings|config-file|channels|setup-repos|stray:settings):/.test(key);
+}
 
 export interface DraftChanges {
   version: number;

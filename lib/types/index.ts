@@ -4,6 +4,7 @@ export {
   type DraftChanges,
   type DraftKey,
   draftKey,
+  isSettingsDraft,
   type LineComment,
   type NewOrderText,
   type OrderFormText,

@@ -5,7 +5,7 @@ import { commentsAsText } from "@/lib/display";
 import { type KnownDraft, listDrafts, splitKey } from "@/lib/drafts";
 import type { Chief } from "@/lib/store";
 import { formatTime } from "@/lib/text";
-import type { OrderFormText } from "@/lib/types";
+import { isSettingsDraft, type OrderFormText } from "@/lib/types";
 
 interface Place {
   title: string;
@@ -21,7 +21,13 @@ export function readUnsent(chief: Chief) {
       const place = placeOf(chief, draft.key);
       const text = wordsOf(draft).trim();
       if (!text || place.href === "/") return [];
-      return { key: draft.key, ...place, text, when: formatTime(draft.at, chief.now()) };
+      return {
+        key: draft.key,
+        ...place,
+        text,
+        covered: isSettingsDraft(draft.key),
+        when: formatTime(draft.at, chief.now()),
+      };
     });
 }
 

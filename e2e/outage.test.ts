@@ -8,31 +8,16 @@ import { viewOrder } from "@/lib/queue/list";
 import { recordDeploy } from "@/lib/release/deploys";
 import { HOUR, MINUTE } from "@/lib/text/duration";
 import { readProjects } from "@/lib/views/projects";
-import { claudeModel, fault, result, shell, steps, tool } from "../test/model/claude";
+import { fault, result, shell, steps } from "../test/model/claude";
 import { onlyQuestion, stagesOf, subjects } from "./support/check";
 import { gitServer } from "./support/git-server";
 import { webhook } from "./support/hook-server";
 import { clocked, pass, world } from "./support/night";
 import { withRemote } from "./support/remote";
+import { builds, DONE, kinds, PASS, START, withClaude, works } from "./support/with-claude";
 import { until } from "./support/world";
 
-const DONE = result({ status: "done", summary: "Built." });
-const PASS = result({ verdict: "pass", findings: [] });
-const builds = (request) => request.prompt.includes("You are the builder");
-const works = (request) => (builds(request) ? steps(shell("echo built >> made.txt"), DONE)(request) : PASS);
-
-const START = new Date().setHours(23, 0, 0, 0) + 24 * HOUR;
 const ALWAYS = { dispatch: { window: "always" } };
-
-/** The real Claude CLI builds and reviews. `model.script` can be swapped. */
-async function withClaude(script, config = {}) {
-  const w = world({ builder: "claude", reviewer: "claude", ...config });
-  const model = { script };
-  const server = await claudeModel((request) => model.script(request));
-  onTestFinished(server.close);
-  w.configure({ agents: { claude: server.agent(w.dir) } });
-  return { w, model: Object.assign(model, { requests: server.requests }), repo: w.project("shop") };
-}
 
 /** An origin over HTTP, and a clock at the start of a night. What main is now counts as live. */
 async function withOrigin(w, repo) {
@@ -43,8 +28,6 @@ async function withOrigin(w, repo) {
   recordDeploy(night.chief, { project: "shop", kind: "declared", commit, phase: "accepted" });
   return { ...origin, ...night };
 }
-
-const kinds = (chief) => openQuestions(chief).map(({ kind }) => kind);
 
 test("a night with a ten-minute outage of the model and of the remote lands everything, and rings nothing", async () => {
   const hook = await webhook();
@@ -355,66 +338,4 @@ test.each(["setup command", "submodule"])("a %s that cannot reach its server is 
   server.fault = () => null;
   await pass(night, 5 * MINUTE);
   expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "done" });
-});
-
-describe("paid extra usage", () => {
-  const reset = START + 2 * HOUR;
-  const paid = (request) => ({ ...works(request), overageUntil: reset, outputTokens: 10_000 });
-
-  test("stops the night until the reset, with the work kept", async () => {
-    const extra = [shell("sleep 5"), DONE].map((reply) => ({ ...reply, overageUntil: reset }));
-    const { w, model, repo } = await withClaude(steps(shell("echo half > made.txt"), ...extra));
-    await w.approved("shop", { a: {}, b: {} });
-    const night = clocked(w, START);
-    await night.tick();
-    const calls = model.requests.length;
-    await pass(night, 5 * MINUTE);
-    expect([kinds(night.chief), model.requests.length, subjects(w, repo)]).toEqual([[], calls, ["Start"]]);
-    for (const id of ["a", "b"]) expect(viewOrder(night.chief, id).next).toContain("paid extra usage is off");
-    model.script = works;
-    await night.tick(reset + MINUTE);
-    expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "done" });
-    expect(w.git(repo, "show", "main:made.txt")).toBe("half\nbuilt");
-  });
-
-  test("counts against perDay where it is allowed", async () => {
-    const { w } = await withClaude(paid, { budget: { overage: true, perCall: 0.3, perDay: 0.3 } });
-    await w.approved("shop", { a: {}, b: {} });
-    const { chief, tick } = clocked(w, START);
-    await tick();
-    expect(viewOrder(chief, "a").state).toBe("done");
-    expect(viewOrder(chief, "b").next).toContain("$0.30 for any 24 hours");
-  });
-});
-
-describe("a reviewer that reaches the cap of one call", () => {
-  const reading = (turns) => {
-    const look = tool("Glob", { pattern: "*" });
-    const review = steps(...Array(turns).fill(look), PASS);
-    return (request) => (builds(request) ? works(request) : { ...review(request), outputTokens: 100_000 });
-  };
-
-  test("goes on in its conversation, and the verdict of its last reply counts", async () => {
-    const { w } = await withClaude(reading(5));
-    await w.approved("shop", { a: {} });
-    await w.drain();
-    const { state, evidence } = await w.show("shop/a");
-    const endings = evidence.jobs.filter((job) => job.what === "reviewer").map((job) => job.ending);
-    expect([state, endings, Math.round(evidence.costUsd)]).toEqual(["done", ["capped", "result"], 6]);
-  });
-
-  test("asks for money only when the order's is spent", async () => {
-    const { w } = await withClaude(reading(12));
-    await w.approved("shop", { a: {} });
-    await w.drain();
-    expect((await onlyQuestion(w, "budget")).context).toContain("$10.00 of $10");
-  });
-
-  test("as the advisor, goes on too", async () => {
-    const advice = steps(...Array(4).fill(tool("Glob", { pattern: "*" })), result({ recommendation: "Yes" }));
-    const { w } = await withClaude((request) => ({ ...advice(request), outputTokens: 100_000 }));
-    await w.orders("shop", { choose: { art: "decision" } });
-    await w.drain();
-    expect((await onlyQuestion(w, "decision")).recommendation).toBe("Yes");
-  });
 });

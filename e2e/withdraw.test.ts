@@ -1,7 +1,8 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { withdrawApproval } from "@/lib/actions/withdraw";
 import { answer, onlyQuestion, subjects } from "./support/check";
 import { clocked, processWorld, world } from "./support/night";
+import { atGateTwo, screen } from "./support/screen";
 
 async function atGateOne(w, roles = {}) {
   const repo = w.project("shop");
@@ -90,4 +91,36 @@ test("a new plan is built on the edits so far", async () => {
   expect(w.calls("planner").at(-1).prompt).toContain("Leave the footer alone");
   await answer(w, "plan-approval", "approve");
   expect(w.calls("builder").at(-1).prompt).toContain("Earlier work on this order");
+});
+
+describe("Stop withdraws an approval", () => {
+  test.each(["ready", "working"])("at gate two, from a run that is %s", async (status) => {
+    const { w, web, main, first, gate } = await atGateTwo();
+    await w.chief("answer", gate.id, "approve");
+    // As a dispatcher leaves it that was killed.
+    screen(w).chief.sqlite.prepare("update runs set status = ?").run(status);
+    await w.chief("stop", "shop/a");
+    await w.chief("run", "shop/a");
+    await w.drain();
+    expect([main(), web.log(), w.calls("builder").length]).toEqual([first, [], 1]);
+    await answer(w, "final-approval", "approve");
+    expect(web.log()).toEqual([main()]);
+  });
+
+  test("at gate one until the build has begun", async () => {
+    const w = world();
+    w.project("shop");
+    await w.orders("shop", { a: { art: "dialog" } });
+    await w.chief("run", "shop/a", "--plan");
+    const stopAndGoOn = async () => {
+      await w.chief("stop", "shop/a");
+      await w.chief("run", "shop/a");
+    };
+    await w.chief("answer", (await onlyQuestion(w, "plan-approval")).id, "approve");
+    await stopAndGoOn();
+    expect(w.calls("builder")).toEqual([]);
+    await answer(w, "plan-approval", "approve");
+    await stopAndGoOn();
+    await onlyQuestion(w, "final-approval");
+  });
 });

@@ -28,4 +28,4 @@ export {
   nightSpan,
   spanOn,
 } from "./window";
-export { dayAt, localZone } from "./zone";
+export { dayAt, followMachineZone, localZone } from "./zone";

@@ -1,3 +1,4 @@
+import { readlinkSync } from "node:fs";
 import { DAY, MINUTE } from "@/lib/text";
 
 /** The name of this process's time zone. A `TZ` that is a bare rule has none. */
@@ -8,6 +9,22 @@ export function localZone(): string | undefined {
   } catch {
     return undefined;
   }
+}
+
+let machineZone: string | undefined;
+
+/** Node keeps the time zone that it started in. A process that stays calls this now and then, to follow the machine's. */
+export function followMachineZone(): void {
+  if (process.env.TZ !== undefined) return;
+  let link = "";
+  try {
+    link = readlinkSync("/etc/localtime");
+  } catch {
+    // A machine that changes its zone by itself has a link there.
+  }
+  // Node looks again whenever this variable is written or deleted.
+  if (link !== machineZone) delete process.env.TZ;
+  machineZone = link;
 }
 
 const formats = new Map<string, Intl.DateTimeFormat>();

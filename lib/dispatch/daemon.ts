@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import cron, { type ScheduledTask } from "node-cron";
 import { scanProjects } from "@/lib/changes";
+import { followMachineZone, localZone } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
 import { configOrDefaults, loadWorld } from "@/lib/queue";
 import { keepAwake } from "@/lib/service";
@@ -36,17 +37,19 @@ export async function runDaemon(chief: Chief, signal: AbortSignal, warn: (messag
     },
   });
 
-  let schedule: { expression: string; task: ScheduledTask } | undefined;
+  let schedule: { expression: string; timezone?: string; task: ScheduledTask } | undefined;
   let seenConfig: unknown;
   const look = async () => {
+    followMachineZone();
     const { config, configProblem } = configOrDefaults(chief);
     if (configProblem) return;
-    if (config.dispatch.schedule !== schedule?.expression) {
+    const timezone = localZone();
+    if (config.dispatch.schedule !== schedule?.expression || timezone !== schedule.timezone) {
       await schedule?.task.destroy();
-      const task = cron.schedule(config.dispatch.schedule, () => dispatcher.tick());
+      const task = cron.schedule(config.dispatch.schedule, () => dispatcher.tick(), { timezone });
       // node-cron drops a tick that it could not make on time, as after sleep.
       task.on("execution:missed", () => dispatcher.tick());
-      schedule = { expression: config.dispatch.schedule, task };
+      schedule = { expression: config.dispatch.schedule, timezone, task };
     }
     if (config !== seenConfig || chief.now() >= due.scan) {
       seenConfig = config;

@@ -1,3 +1,4 @@
+import { followMachineZone } from "@/lib/config";
 import { withoutNpm } from "@/lib/launch";
 import { type Chief, openChief } from "@/lib/store";
 
@@ -6,6 +7,7 @@ const shared = globalThis as { chief?: Chief };
 
 /** The web process's one Chief. The launcher has migrated the database before. */
 export function webChief(): Chief {
+  followMachineZone();
   shared.chief ??= openChief(withoutNpm(process.env), "dashboard");
   return shared.chief;
 }

@@ -252,6 +252,43 @@ test("the set-up's fields and a pasted list outlast a reload, and go once they a
   expect(await world.states()).toEqual({ "shop/add-a-feed": "open" });
 });
 
+test("a pasted list keeps its project and its ticks", async ({ world, dashboard, page, otherDevice }) => {
+  world.project("blog");
+  world.project("shop");
+  await dashboard.open("/inbox");
+  await press(page, "i");
+  await page.getByRole("dialog").getByLabel("Project").selectOption("shop");
+  await button(page, "Paste a list").click();
+  await page.getByLabel("A to-do list, or ORDER blocks").fill("- [ ] Add a feed\n- [ ] Add a map");
+  await button(page, "Preview this text").click();
+  await page.getByRole("checkbox", { name: "Add a map" }).uncheck();
+  await isStored(world, "flipped");
+
+  const phone = await otherDevice("/");
+  await phone.getByRole("link", { name: "A list to import" }).click();
+  await expect(phone.getByRole("dialog").getByLabel("Project")).toHaveValue("shop");
+  await expect(phone.getByRole("checkbox", { name: "Add a map" })).not.toBeChecked();
+  await inspect(phone, "import-choices");
+  await button(phone, "Import 1 order").click();
+  await expect.poll(() => stored(world)).toBe("");
+  expect(await world.states()).toEqual({ "shop/add-a-feed": "open" });
+});
+
+test("a decision keeps that its waiting orders are to be held", async ({ world, dashboard, page }) => {
+  world.project("shop");
+  await world.orders("shop", { pick: { art: "decision", options: "Red | Blue" } });
+  await world.approved("shop", { paint: { after: "pick" } });
+  await world.drain();
+  await dashboard.open("/");
+  await button(page, "are held").click();
+  await isStored(world, "hold");
+  await visit(page, page.url());
+  await expect(button(page, "are held")).toHaveAttribute("aria-pressed", "true");
+  await page.getByRole("button", { name: /Red/ }).click();
+  await expect.poll(() => world.states()).toMatchObject({ "shop/paint": "held" });
+  expect(stored(world)).toBe("");
+});
+
 test("settings are drafts too, and saving keeps every comment", async ({ world, dashboard, page, otherDevice }) => {
   world.project("shop");
   const written = config(world).replace(

@@ -1,6 +1,5 @@
 import { FileText, Upload } from "lucide-react";
 import { useRef, useState } from "react";
-import { useDraft, useDraftStore } from "@/components/data/use-draft";
 import { Button } from "@/components/ui/button";
 import { Field, Textarea } from "@/components/ui/field";
 import { ErrorState } from "@/components/ui/states";
@@ -8,21 +7,21 @@ import { MAX_BODY_BYTES, MAX_BODY_MB } from "@/lib/display";
 import { messageOf } from "@/lib/errors";
 import type { ImportInput } from "@/lib/intake";
 import { countOf, decodeText } from "@/lib/text";
-import { draftKey } from "@/lib/types";
 
 const FIRST_FILES = 6;
 
 interface Props {
   files: string[];
+  pasted: string;
+  onType: (text: string) => void;
+  onDiscard: () => void;
   /** Null: what was previewed no longer is what the owner has in front of them. */
   onChoose: (source: ImportInput["source"] | null) => void;
 }
 
-export function ImportSource({ files, onChoose }: Props) {
+export function ImportSource({ files, pasted, onType, onDiscard, onChoose }: Props) {
   const picker = useRef<HTMLInputElement>(null);
   const [all, setAll] = useState(false);
-  const drafts = useDraftStore();
-  const [pasted, setPasted] = useDraft(draftKey.import, "");
   const [opened, setOpened] = useState(false);
   const showsText = opened || pasted !== "";
   const [problem, setProblem] = useState<string | null>(null);
@@ -34,11 +33,11 @@ export function ImportSource({ files, onChoose }: Props) {
   const type = (text: string) => {
     choose(null);
     setOpened(true);
-    setPasted(text);
+    onType(text);
   };
   const discard = () => {
     choose(null);
-    drafts.discard(draftKey.import);
+    onDiscard();
   };
   const upload = async (file: File) => {
     choose(null);

@@ -1,5 +1,6 @@
 "use client";
 
+import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import type { POST as CHECK } from "@/app/api/inbox/check-mail/route";
 import type { GET } from "@/app/api/inbox/route";
@@ -22,7 +23,10 @@ import { SetAsideFiles } from "./set-aside";
 
 export function InboxScreen({ first }: { first: Snapshot<Inbox> }) {
   const { data: inbox, error } = useView<typeof GET>("/api/inbox", { first });
-  const [importing, setImporting] = useState<{ project?: string; first?: string } | null>(null);
+  const unsent = useSearchParams().get("import");
+  const [importing, setImporting] = useState<{ project?: string; first?: string } | null>(
+    unsent === null ? null : { project: unsent || undefined },
+  );
   const check = useAction<typeof CHECK>("/api/inbox/check-mail", {
     onSuccess: ({ problem }) => (problem ? toastError(problem) : toast("The mail folder has been read.")),
   });

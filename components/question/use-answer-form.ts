@@ -22,9 +22,11 @@ export function useAnswerForm({ question, onAnswered }: AnswerFormProps) {
   const wordsRef = useRef<HTMLTextAreaElement>(null);
   const [words, setWords] = useDraft(draftKey.answer(id), "");
   const [followUp, setFollowUp] = useDraft(draftKey.followUp(id), "");
+  const [choices, setChoices] = useDraft(draftKey.choices(id), {});
   /** A chosen option that still needs text. */
-  const [picked, setPicked] = useState<ShownOption | null>(null);
-  const [dependents, setDependents] = useState<"go" | "hold" | null>(null);
+  const picked = question.options.find(({ key }) => key === choices.option) ?? null;
+  const dependents = choices.dependents ?? null;
+  const setDependents = (chosen: "go" | "hold" | null) => setChoices({ ...choices, dependents: chosen ?? undefined });
   const [missing, setMissing] = useState<string | null>(null);
   const answer = useUndoableAction({ inline: true, onAccepted: onAnswered });
   const unsent = useUnsent(question, words);
@@ -40,7 +42,7 @@ export function useAnswerForm({ question, onAnswered }: AnswerFormProps) {
     if (answer.busy || !ready) return;
     setMissing(null);
     if (!text && (!option || (option.needsText && !unsent))) {
-      setPicked(option);
+      if (option !== picked) setChoices({ ...choices, option: option?.key });
       wordsRef.current?.focus();
     } else if (!option && !question.takesWords) {
       setMissing("Choose one of the options. Your text is sent with it.");

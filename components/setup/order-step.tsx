@@ -43,7 +43,8 @@ function Write({ projects }: { projects: SetupProject[] }) {
     ...draft,
     project: usual?.name ?? "",
   };
-  const { project, title, body } = order;
+  const { project, title, body, prio } = order;
+  const fields = Object.fromEntries(order.fields.flatMap(({ name, value }) => (name && value ? [[name, value]] : [])));
   const change = (patch: Partial<NewOrderText>) => setDraft({ ...order, ...patch });
   const write = useAction<typeof WRITE>("/api/orders/create", {
     inline: true,
@@ -53,7 +54,7 @@ function Write({ projects }: { projects: SetupProject[] }) {
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        write.mutate({ project, title, body, art: "autonomous" });
+        write.mutate({ project, title, body, prio, fields, art: "autonomous" });
       }}
     >
       <Card className="grid gap-4 p-4 sm:grid-cols-[12rem_1fr] md:p-5">

@@ -56,6 +56,7 @@ export function clearSentDrafts(chief: Chief, question: Question, reply: AnswerI
   };
   clearIfSent(draftKey.answer(question.id), reply.text);
   clearIfSent(draftKey.followUp(question.id), reply.followUp);
+  clearDraft(chief, draftKey.choices(question.id));
   const run = runAtGate(chief, question);
   const effect = effectOf(question, reply);
   if (!run || (effect !== "revise" && effect !== "pass")) return;

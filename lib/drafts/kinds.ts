@@ -13,6 +13,7 @@ const orderForm = order.extend({ fields: z.array(z.object({ name: text, value: t
 const SCHEMAS = {
   answer: text,
   "follow-up": text,
+  choices: z.object({ option: text, dependents: z.enum(["go", "hold"]) }).partial(),
   comments: z.record(text, z.object({ file: text, line: z.int(), removed: z.boolean(), code: text, text })),
   message: text,
   note: text,
@@ -22,7 +23,13 @@ const SCHEMAS = {
   settings: z.record(text, z.object({ was: text, value: text })),
   "config-file": z.object({ text, hash: text }),
   channels: z.object({ seen: channels, wanted: channels }),
-  import: text,
+  import: z.object({
+    project: text,
+    text,
+    ticks: z
+      .object({ seen: text, flipped: z.array(z.int()), file: text.optional(), pasted: z.boolean().optional() })
+      .optional(),
+  }),
   "setup-folder": text,
   "setup-repos": z.record(
     text,
@@ -53,12 +60,20 @@ export function splitKey(key: string): { kind: string; subject: string } {
   return { kind, subject: rest.join(":") };
 }
 
+/** An older database or outbox has a pasted list as its bare text. */
+export function inCurrentShape(key: string, value: unknown): unknown {
+  return splitKey(key).kind === "import" && typeof value === "string" ? { project: "", text: value } : value;
+}
+
 export function checkDraft(key: string, value: unknown): unknown {
   const { kind } = splitKey(key);
-  const parsed = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as Kind].nullable().safeParse(value) : null;
+  const parsed = Object.hasOwn(SCHEMAS, kind)
+    ? SCHEMAS[kind as Kind].nullable().safeParse(inCurrentShape(key, value))
+    : null;
   if (!parsed?.success)
     throw new ChiefError("invalid", "Chief cannot keep this draft. Copy your text, then reload the page.");
   if (JSON.stringify(value).length > MAX_CHARACTERS)
     throw new ChiefError("invalid", `A draft holds at most ${MAX_CHARACTERS} characters. Shorten this one to keep it.`);
-  return parsed.data;
+  // Not the parsed value, which would lack a field that a form has and its schema does not.
+  return inCurrentShape(key, value);
 }

@@ -1,21 +1,25 @@
 import { eq } from "drizzle-orm";
 import { type Question, questions } from "@/db";
 import type { Chief } from "@/lib/store";
-import { draftKey } from "@/lib/types";
+import { type DraftKey, draftKey } from "@/lib/types";
 import { clearDraft, listDrafts, readDraft, writeDraftRow } from "./store";
 
-/** A question that was withdrawn and is asked again, as a gate after Stop, gets the words that were typed for it. */
+/** A question that was withdrawn and is asked again, as a gate after Stop, gets what was typed and chosen for it. */
 export function inheritAnswerDraft(chief: Chief, { id, cause }: Pick<Question, "id" | "cause">): void {
-  const earlier = listDrafts(chief).findLast(({ kind, subject }) => {
-    if (kind !== "answer") return false;
-    const asked = chief.db
-      .select()
-      .from(questions)
-      .where(eq(questions.id, Number(subject)))
-      .get();
-    return asked?.cause === cause && asked.closedAt !== null && asked.answer === null;
-  });
-  if (!earlier || readDraft(chief, draftKey.answer(id)) !== null) return;
-  writeDraftRow(chief, draftKey.answer(id), { value: earlier.value });
-  clearDraft(chief, earlier.key);
+  const all = listDrafts(chief);
+  const keys: ((id: number) => DraftKey<unknown>)[] = [draftKey.answer, draftKey.followUp, draftKey.choices];
+  for (const keyOf of keys) {
+    const earlier = all.findLast(({ key, subject }) => {
+      if (key !== keyOf(Number(subject))) return false;
+      const asked = chief.db
+        .select()
+        .from(questions)
+        .where(eq(questions.id, Number(subject)))
+        .get();
+      return asked?.cause === cause && asked.closedAt !== null && asked.answer === null;
+    });
+    if (!earlier || readDraft(chief, keyOf(id)) !== null) continue;
+    writeDraftRow(chief, keyOf(id), { value: earlier.value });
+    clearDraft(chief, earlier.key);
+  }
 }

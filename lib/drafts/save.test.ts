@@ -171,3 +171,38 @@ test("a draft of settings that an older database has in plain text opens", async
     .run(JSON.stringify(value));
   expect(readDraft(chief, draftKey.settings("shop"))).toEqual(value);
 });
+
+test("a pasted list that an older database or outbox has as bare text opens", async () => {
+  const { chief, open } = await desk();
+  chief.sqlite.exec(`insert into drafts (key, value, version, at) values ('import:', '"- a"', 1, 0)`);
+  expect(readDraft(chief, draftKey.import())).toEqual({ project: "", text: "- a" });
+  expect(open("one", draftKey.import())("- a\n- b")).toBe(false);
+  expect(readUnsent(chief)).toMatchObject([{ text: "- a\n- b" }]);
+});
+
+test("a decision that is asked again keeps its words, its follow-up and its choices", async () => {
+  const { w, chief, open } = await desk();
+  await w.orders("shop", { pick: { art: "decision", options: "Red | Blue" } });
+  await w.drain();
+  const keys = async () => {
+    const [{ id }] = await w.needs();
+    return [draftKey.answer(id), draftKey.followUp(id), draftKey.choices(id)];
+  };
+  const values = ["Dark red.", "Buy paint", { dependents: "hold" }];
+  const before = await keys();
+  for (const [n, key] of before.entries()) open("one", key)(values[n]);
+  await w.chief("hold", "shop/pick");
+  await w.drain();
+  await w.chief("reopen", "shop/pick");
+  await w.drain();
+  const after = await keys();
+  expect(after).not.toEqual(before);
+  expect(after.map((key) => readDraft(chief, key))).toEqual(values);
+});
+
+test("a draft keeps every field of its form", async () => {
+  const { chief, open } = await desk();
+  const value = { shop: { include: false, commitCheck: "commitlint", other: "typed" } };
+  open("one", draftKey.setupRepos)(value);
+  expect(readDraft(chief, draftKey.setupRepos)).toEqual(value);
+});

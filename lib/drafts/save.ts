@@ -1,6 +1,6 @@
 import { mergeDraft } from "@/lib/display";
 import type { Chief } from "@/lib/store";
-import { checkDraft } from "./kinds";
+import { checkDraft, inCurrentShape, splitKey } from "./kinds";
 import { draftRow, draftsVersion, writeDraftRow } from "./store";
 
 const TABS_REMEMBERED = 50;
@@ -18,8 +18,9 @@ export interface DraftSave {
 }
 
 /** Stores a tab's edit. Returns whether words had to make way; those become a draft of their own. */
-export function saveDraft(chief: Chief, { key, base, seen, tab, count, ...save }: DraftSave): boolean {
+export function saveDraft(chief: Chief, { key, seen, tab, count, ...save }: DraftSave): boolean {
   const value = checkDraft(key, save.value);
+  const base = inCurrentShape(key, save.base);
   return chief.writeLightly(() => {
     const row = draftRow(chief, key);
     const earlier = row?.arrived ?? [];
@@ -35,8 +36,9 @@ export function saveDraft(chief: Chief, { key, base, seen, tab, count, ...save }
       });
       writeDraftRow(chief, key, { value: merged, savedBy: { tab }, arrived });
     }
-    if (lost.length) writeDraftRow(chief, `displaced:${draftsVersion(chief)}:${key}`, { value: lost.join("\n\n") });
-    return lost.length > 0;
+    if (lost.length === 0 || splitKey(key).kind === "choices") return false;
+    writeDraftRow(chief, `displaced:${draftsVersion(chief)}:${key}`, { value: lost.join("\n\n") });
+    return true;
   });
 }
 

@@ -24,6 +24,21 @@ export type NewOrderText = OrderFormText & { project: string; art: Art; prio: Pr
 /** `was` and `seen` are the version that the edit replaces. */
 export type OrderEditText = OrderFormText & { was: { title: string; body: string; fields: Fields }; seen: string };
 
+/** What goes with an answer's words: the option that waits for them, and what becomes of the orders that wait. */
+export interface AnswerChoices {
+  option?: string;
+  dependents?: "go" | "hold";
+}
+
+export interface ImportDraft {
+  /** Empty until one is chosen. */
+  project: string;
+  /** The pasted list. */
+  text: string;
+  /** What the owner has ticked or unticked in the preview with the fingerprint `seen`, and the project's file or the pasted list that it was of. */
+  ticks?: { seen: string; flipped: number[]; file?: string; pasted?: boolean };
+}
+
 type Account = Record<string, string | number>;
 type Channels = { gap: string; quiet: string; channels: Account[]; mail: Account | null };
 
@@ -31,6 +46,7 @@ type Channels = { gap: string; quiet: string; channels: Account[]; mail: Account
 export const draftKey = {
   answer: (questionId: number): DraftKey<string> => `answer:${questionId}`,
   followUp: (questionId: number): DraftKey<string> => `follow-up:${questionId}`,
+  choices: (questionId: number): DraftKey<AnswerChoices> => `choices:${questionId}`,
   /** By run, so that they outlast a gate's question. */
   comments: (runId: number): DraftKey<Record<string, LineComment>> => `comments:${runId}`,
   message: (runId: number): DraftKey<string | null> => `message:${runId}`,
@@ -42,8 +58,8 @@ export const draftKey = {
   settings: (project = ""): DraftKey<Record<string, { was: string; value: string }>> => `settings:${project}`,
   configFile: "config-file:" as DraftKey<{ text: string; hash: string } | null>,
   channels: "channels:" as DraftKey<{ seen: Channels; wanted: Channels } | null>,
-  /** One for all projects, so that choosing another keeps the pasted list. */
-  import: "import:" as DraftKey<string>,
+  /** A form that is about one project has its own. The form in which the project is chosen has one for all. */
+  import: (project = ""): DraftKey<ImportDraft> => `import:${project}`,
   setupFolder: "setup-folder:" as DraftKey<string>,
   setupRepos: "setup-repos:" as DraftKey<
     Record<

@@ -4,6 +4,7 @@ export {
   type DraftChanges,
   type DraftKey,
   draftKey,
+  type ImportDraft,
   isSettingsDraft,
   type LineComment,
   type NewOrderText,

@@ -18,9 +18,9 @@ export function readUnsent(chief: Chief) {
   return listDrafts(chief)
     .reverse()
     .flatMap((draft) => {
-      const place = placeOf(chief, draft.key);
       const text = wordsOf(draft).trim();
-      if (!text || place.href === "/") return [];
+      const place = text && placeOf(chief, draft.key);
+      if (!place || place.href === "/") return [];
       return {
         key: draft.key,
         ...place,
@@ -87,7 +87,10 @@ function placeOf(chief: Chief, key: string): Place {
     case "channels":
       return { title: "Notification settings", href: "/settings?tab=notify" };
     case "import":
-      return { title: "A list to import", href: "/inbox" };
+      return {
+        title: subject ? `A list to import into ${subject}` : "A list to import",
+        href: `/inbox?${new URLSearchParams({ import: subject })}`,
+      };
     case "setup-folder":
       return { title: "The folder of the set-up", href: "/settings/start?step=folder" };
     case "setup-repos":
@@ -109,11 +112,14 @@ function wordsOf({ kind, value }: KnownDraft): string {
     case "follow-up":
     case "message":
     case "note":
-    case "import":
     case "setup-folder":
     case "stray":
     case "displaced":
       return value;
+    case "choices":
+      return "";
+    case "import":
+      return value.text;
     case "comments":
       return commentsAsText(Object.values(value).filter(({ text }) => text.trim()));
     case "new-order":
@@ -127,8 +133,8 @@ function wordsOf({ kind, value }: KnownDraft): string {
         .join("\n");
     case "setup-repos":
       return Object.entries(value)
-        .flatMap(([name, { setup, check }]) =>
-          [setup, check].flatMap((command) => (command ? `${name}: ${command}` : [])),
+        .flatMap(([name, { setup, check, commitCheck }]) =>
+          [setup, check, commitCheck].flatMap((command) => (command ? `${name}: ${command}` : [])),
         )
         .join("\n");
     case "config-file":

@@ -12,7 +12,9 @@ export const POST = route(
   importInput.extend({ seen: z.string(), leave: places, take: places }),
   async (chief, input) => {
     const imported = await importPreviewed(chief, input, input.seen, input);
-    clearDraftIf(chief, draftKey.import, (pasted) => "text" in input.source && input.source.text === pasted);
+    const pasted = "text" in input.source ? input.source.text : null;
+    for (const key of [draftKey.import(), draftKey.import(input.project)])
+      clearDraftIf(chief, key, ({ text, project }) => (text ? text === pasted : project === input.project));
     return imported;
   },
 );

@@ -86,8 +86,8 @@ test("it opens on a finished night with a few questions", async () => {
   const night = lastNight("always", Math.max(...log.map((run) => run.startedAt)) + 12 * 3_600_000);
   const runs = log.filter((run) => run.startedAt >= night.start);
   expect(night.end).toBeLessThanOrEqual(Date.now());
-  expect(runs).toHaveLength(13);
-  expect(log).toHaveLength(22);
+  expect(runs).toHaveLength(14);
+  expect(log).toHaveLength(23);
   for (const run of runs) {
     expect(run.restedAt).toBeLessThan(night.end);
     expect(run.restedAt - run.startedAt).toBeGreaterThan(3 * 60_000);
@@ -100,6 +100,7 @@ test("it opens on a finished night with a few questions", async () => {
     "conflict",
     "decision",
     "decision",
+    "final-approval",
     "final-approval",
     "objection",
     "objection",
@@ -139,6 +140,16 @@ test("a visitor can rehearse a project", { timeout: LONG }, async () => {
   const parts = JSON.parse(stdout).filter(({ subject }) => subject.startsWith("rehearsal of blog"));
   expect(parts.filter(({ level }) => level === "fault")).toEqual([]);
   expect(parts.map(({ text }) => text).join()).toContain("ran a command and wrote the file");
+});
+
+test("one order waits to be seen, and its release then waits for the visitor's step", { timeout: LONG }, async () => {
+  const id = "invoices/payment-details";
+  for (const kind of ["final-approval", "owner-steps"]) {
+    const question = await until(() => questionOn(id), kind, LONG);
+    expect(question.kind).toBe(kind);
+    await chief("answer", question.id, "approve");
+  }
+  await until(async () => (await stateOf(id)) === "done", "it is live", LONG);
 });
 
 test("each answer leads to a finished order", { timeout: LONG }, async () => {

@@ -7,6 +7,7 @@ import { SECOND } from "@/lib/text";
 const SECONDS: Partial<Record<JobRecord["what"], number>> = {
   builder: 330,
   planner: 200,
+  "commit-check": 1,
   check: 20,
   "test-evidence": 20,
   deploy: 35,

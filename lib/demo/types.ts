@@ -20,6 +20,7 @@ export interface Script {
   edits?: DemoEdit[];
   /** What the builder says of its first draft. Without it, it names the files. */
   summary?: string;
+  subject?: string;
   caveats?: string[];
   ownerSteps?: string[];
   flaws?: Flaw[];
@@ -69,6 +70,7 @@ export interface DemoProject {
   daysIdle: number;
   /** Whether it deploys, and what its probe can tell. */
   probe?: "names-commit" | "command" | "only-exists";
+  commitCheck?: string;
   files: Record<string, string>;
   /** What its tests talk to, and the variable that has its address. */
   service?: { run: string; variable: string };

@@ -37,7 +37,7 @@ export async function askAdvisor(chief: Chief, question: OpenQuestion, signal: A
   const ctx = { ...openProjectContext(chief, order.project, signal), jobScope: { orderId: order.id } };
   const { config } = ctx;
   const text = joinPrompt(
-    `The owner of this project has a decision to make, and you advise on it. ${READ_ONLY}`,
+    `The owner of this project has a decision to make, and you advise on it. They may take your recommendation without reading further, so rest it on what the code shows. In doubt, prefer the option that is easiest to take back. ${READ_ONLY}`,
     promptSection("project-briefing", briefingOf(ctx)),
     promptSection("decision", orderText(order)),
     promptSection("options", terms.options.join("\n")),

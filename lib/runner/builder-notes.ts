@@ -2,7 +2,7 @@ import * as z from "zod";
 import { builderNotesOf } from "@/lib/runs";
 import { clip } from "@/lib/text";
 import type { BuilderNotes, JournalEntry } from "@/lib/types";
-import { promptSection } from "./prompt";
+import { bullets, promptSection } from "./prompt";
 
 const texts = z.array(z.string()).nullish();
 
@@ -32,8 +32,6 @@ export function notesAfter(
 }
 
 const withoutBullet = (text: string) => text.replace(/^- /, "");
-
-const bullets = (list: string[]) => list.map((text) => `- ${text}`).join("\n");
 
 /** What the builder is told of its notes from earlier rounds. */
 export function earlierNotes(journal: JournalEntry[]): string[] {

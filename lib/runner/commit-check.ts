@@ -1,7 +1,7 @@
 import { commitsBetween, type Worktree } from "@/lib/git";
 import { describeEnding, runCommand, succeeded } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
-import { tailOf, unreachableLine } from "@/lib/text";
+import { countOf, tailOf, unreachableLine } from "@/lib/text";
 import type { NoVerdict } from "@/lib/types";
 import { askAgent } from "./ask-agent";
 import { branchOf, type StageContext } from "./context";
@@ -28,17 +28,16 @@ export async function checkMessages(
 ): Promise<Passed | NoVerdict | { kind: "fail"; output: string; feedback: string }> {
   const { run, stage, config } = ctx;
   if (run.message !== null && run.head?.patch) await rewordCommit(ctx, run.message);
-  const refused: string[] = [];
-  for (;;) {
+  for (let round = 1; ; round++) {
     const { worktree, setupFailure } = await fitForCheck(ctx);
     if (setupFailure) return { kind: "fail", output: setupFailure, feedback: setupFailure };
     const refusal = await firstRefusal(ctx, command, worktree);
-    if (!refusal)
-      return { kind: "pass", output: [...refused, `$ ${command}\nThe commit message passes.`].join("\n\n") };
+    // The refusals are in the jobs' logs. They quote the builder, and reviewers read this output.
+    const verdict = `The commit message passes${round > 1 ? `, after ${countOf(round - 1, "refusal")}` : ""}.`;
+    if (!refusal) return { kind: "pass", output: `$ ${command}\n${verdict}` };
     if ("kind" in refusal) return refusal;
-    refused.push(refusal.output);
-    if (refusal.from !== "builder" || refused.length >= Math.max(2, config.dispatch.rounds))
-      return { kind: "ask", question: refusedMessageQuestion(run, refusal, refused.length) };
+    if (refusal.from !== "builder" || round >= Math.max(2, config.dispatch.rounds))
+      return { kind: "ask", question: refusedMessageQuestion(run, refusal, round) };
     const stopped = await askForMessage({ ...ctx, stage: { ...stage, writes: true, roles: [builder.name] } }, refusal);
     if (stopped) return stopped;
   }

@@ -9,6 +9,7 @@ import { askAgent, readOnly } from "./ask-agent";
 import { branchOf, type StageContext } from "./context";
 import { joinPrompt, ONLY_MATERIAL, promptSection, READ_ONLY, runBackground, VERDICT_RESULT } from "./prompt";
 import { describeEdits, refusedEdits } from "./refused-edits";
+import { check } from "./stages/check";
 import { previewForReviewer } from "./stages/preview";
 import { openWorktree } from "./worktree/open";
 
@@ -63,6 +64,7 @@ async function reviewerPrompt(ctx: StageContext, diff: string, material: string[
   const { repo, run, journal, stage } = ctx;
   const about = await runBackground(ctx);
   const refused = describeEdits(refusedEdits(ctx));
+  const checked = ctx.progress.passed.get(check.name);
   const tests = testEvidenceOf(journal, run);
   const last = journal.findLast((entry) => entry.stage === stage.name && entry.outcome?.kind === "fail");
   const earlier =
@@ -74,10 +76,15 @@ async function reviewerPrompt(ctx: StageContext, diff: string, material: string[
       : null;
   return ({ task }: DiffReviewer, attach: Attach) =>
     joinPrompt(
-      `${task} ${READ_ONLY}`,
+      task,
+      READ_ONLY,
       about,
       promptSection("diff", attach("change.diff", diff)),
       ...material,
+      checked?.how === "pass"
+        ? "The check has passed on this change. This is the end of its output:"
+        : "No check has run on this change.",
+      checked?.how === "pass" && promptSection("check-output", checked.evidence.output),
       previewForReviewer(ctx, attach),
       tests && ABOUT_TEST_EVIDENCE,
       tests && promptSection("test-evidence", testEvidenceText(tests)),

@@ -6,7 +6,7 @@ import type { DemoEdit } from "../types";
 import { type DemoCall, draftOf, emitText, flawsLeft, notesFile, orderOf, read, sectionOf, useTool } from "./call";
 
 export async function playBuilder(call: DemoCall): Promise<RoleResult<typeof builder>> {
-  const { question, followUp, summary, caveats, ownerSteps } = call.script;
+  const { question, followUp, summary, subject, caveats, ownerSteps } = call.script;
   if (call.prompt.includes("Earlier work on this order is already in the working directory")) return revise(call);
 
   const rehearsed = /^Run this command with your shell tool: git .* > (rehearsal-\w+\.txt)$/m.exec(call.prompt)?.[1];
@@ -27,6 +27,7 @@ export async function playBuilder(call: DemoCall): Promise<RoleResult<typeof bui
   if (changed.length)
     return {
       ...(await done(call, summary ?? `Changed ${changed.join(" and ")}.`)),
+      subject,
       caveats,
       ownerSteps,
       followUps: followUp && [followUp],

@@ -7,6 +7,7 @@ export const invoices: DemoProject = {
   daysIdle: 8,
   probe: "command",
   service: { run: "node scripts/tax-office.js", variable: "TAX_OFFICE_URL" },
+  commitCheck: "head -1 | grep -qE '^.{1,72}$'",
   files: {
     "docs/STATUS.md": `| Field | Value |
 |---|---|
@@ -77,6 +78,30 @@ test("the tax office names our rate", async () => {
       daysOld: 2,
       history: { was: "approved" },
       edits: [["src/invoice.js", "seller.address]", "seller.address, invoice.seller.vatId]"]],
+    },
+    "payment-details": {
+      title: "Print the bank details in a footer",
+      body: "Customers keep asking where to pay. Put the IBAN and the invoice number under the total. I want to see the wording first.",
+      fields: { confirm: "yes" },
+      daysOld: 2,
+      history: { was: "run", nightsAgo: 0 },
+      subject: "Say where to pay in each invoice's footer",
+      summary: "The footer names the IBAN, with the invoice number as the reference.",
+      caveats: ["Invoices that were already sent do not get the footer."],
+      ownerSteps: ["Set `SELLER_IBAN` in production. Without it the footer is left out."],
+      edits: [
+        [
+          "src/footer.js",
+          `export function footer(number, iban = process.env.SELLER_IBAN) {
+  return iban ? \`Please pay to \${iban}, quoting \${number}.\` : "";
+}
+`,
+        ],
+        [
+          "test/footer.test.js",
+          testFile("footer", "footer", { "names the account": 'assert.match(footer("2027-0001", "DE02"), /to DE02/)' }),
+        ],
+      ],
     },
     "export-format": {
       title: "Which format should the yearly export have?",

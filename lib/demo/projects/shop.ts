@@ -167,7 +167,6 @@ export const validPostcode = (country, postcode) => POSTCODES[country]?.test(pos
       body: "The warehouse missed four orders during its last restart. Try five times, doubling the pause from one second.",
       prio: "high",
       daysOld: 1,
-      ownerSteps: ["Raise the webhook worker's time limit to 60 seconds at the host: five tries take over 30."],
       edits: [
         [
           "src/webhooks.js",

@@ -5,16 +5,15 @@ import { describeDenial } from "@/lib/questions";
 import { listOf } from "@/lib/text";
 import type { Outcome, SharedEvidence } from "@/lib/types";
 import { askAgent } from "../ask-agent";
-import { earlierNotes, notesAfter, notesShape } from "../builder-notes";
+import { notesAfter, notesShape } from "../builder-notes";
+import { builderPrompt } from "../builder-prompt";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
-import { joinPrompt, promptSection, QUESTION_RESULT, runBackground } from "../prompt";
 import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
 import { describeEdits, makeEdits, namesOf, refusedEdits, rulingOnEdits, stillRefused } from "../refused-edits";
 import { makeRevert } from "../revert";
 import { rewordOwnCommit } from "../reword";
 import { commitWork } from "../worktree/commit";
 import { openWorktree } from "../worktree/open";
-import { plan } from "./plan";
 
 export const builder = {
   name: "builder",
@@ -84,24 +83,6 @@ async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
   const summary = reply.result.summary ?? "";
   const output = [ignoredNote, ...reply.denials.map(describeDenial)].filter(Boolean).join("\n");
   return { kind: "pass", summary, denials: reply.denials, ...notes, ...withRefusals(refused, output || undefined) };
-}
-
-async function builderPrompt(ctx: StageContext): Promise<string> {
-  const { progress, settings, run } = ctx;
-  const planned = progress.passed.has(plan.name);
-  return joinPrompt(
-    "You are the builder of one work order. Carry it out by editing the files in the working directory, a git worktree made for it. Do not commit, push or deploy: your edits are committed, checked and reviewed after you finish.",
-    planned && "Follow the approved plan, and change only the files in its impact list.",
-    await runBackground(ctx),
-    promptSection("handoff", run.handoff),
-    run.head?.patch && "Earlier work on this order is already in the working directory. Go on from it.",
-    ...earlierNotes(ctx.journal),
-    settings.check !== "none" && `Your work must pass this check: ${settings.check}`,
-    "The check runs without your changes to files that git ignores, installed packages included. Declare a new dependency in its manifest and lockfile.",
-    'When you have finished, return status "done" with the commit message: its first line as subject, and a short summary as its body. Put ideas that are outside this order in followUps (title and body), and leave them undone.',
-    "List in caveats what the owner should know, such as what you could not test. List in ownerSteps only what they must do by hand before this goes live, such as a migration or a new variable: the release waits for those.",
-    QUESTION_RESULT,
-  );
 }
 
 function withRefusals(refused: RefusedEdit[], note?: string) {

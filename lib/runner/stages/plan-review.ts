@@ -4,7 +4,7 @@ import { approveOption, blockingFindings, listFindings } from "@/lib/questions";
 import { positionOf } from "@/lib/runs";
 import { askInWorktree } from "../ask-agent";
 import type { StageContext, StageDefinition } from "../context";
-import { FINDINGS_RESULT, joinPrompt, promptSection, READ_ONLY, runBackground } from "../prompt";
+import { bullets, FINDINGS_RESULT, joinPrompt, promptSection, READ_ONLY, runBackground } from "../prompt";
 import { currentPlan, plan, RATING, type Rating, ratingSchema } from "./plan";
 import { noAgreedPlan } from "./plan-check";
 
@@ -51,8 +51,15 @@ export const planReview: StageDefinition<{ rating: Rating; findings: ReviewFindi
 /** The planner's own rating is left out, so that the two are independent. */
 async function planReviewerPrompt(ctx: StageContext, earlier: string | undefined): Promise<string> {
   return joinPrompt(
-    `You review the plan for one work order before anything is built. Test it against the code: is every requirement covered by a step, are the assumptions true, is the impact list complete, do names agree, and would the success commands prove the order done without doing harm? ${READ_ONLY}`,
+    `You review the plan for one work order before anything is built. If you and the planner both rate it safe, it may be built with nobody watching. ${READ_ONLY} Test the plan against the code:`,
+    bullets([
+      "Would following it meet the order? Find the step for each requirement.",
+      "Are its assumptions true, also those that it calls verified?",
+      "Is the impact list complete, and do names agree throughout?",
+      "Would the success commands fail today and pass once the order is done, without doing harm?",
+    ]),
     await runBackground(ctx),
+    earlier && "The plan has been revised for the findings below. Judge first whether they are settled.",
     promptSection("earlier-findings", earlier),
     `Return your rating and findings. ${RATING} ${FINDINGS_RESULT}`,
   );

@@ -5,7 +5,15 @@ import { type AgentRole, questionSchema } from "@/lib/agents";
 import { changedPaths } from "@/lib/git";
 import { askInWorktree } from "../ask-agent";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
-import { joinPrompt, promptSection, QUESTION_RESULT, READ_ONLY, runBackground } from "../prompt";
+import {
+  bullets,
+  joinPrompt,
+  prerequisitesDelivered,
+  promptSection,
+  READ_ONLY,
+  runBackground,
+  WHEN_TO_ASK,
+} from "../prompt";
 import { agentQuestion } from "../questions/agent";
 
 export const ratingSchema = z.enum(["risk", "warning", "safe"]);
@@ -62,9 +70,11 @@ export function codeSoFar({ head, branch }: Run): string {
 }
 
 async function plannerPrompt(ctx: StageContext): Promise<string> {
+  const { check = "none" } = ctx.settings;
   return joinPrompt(
-    `You plan one work order before anything is built. ${READ_ONLY}`,
+    `You plan one work order before anything is built. A builder who has not seen your reasoning will follow the plan, and may change only the files that it lists. Plan the smallest change that does all that the order asks, and verify in the code what you can. ${READ_ONLY}`,
     await runBackground(ctx),
+    prerequisitesDelivered(ctx),
     promptSection("handoff", ctx.run.handoff),
     ctx.progress.passed.has(ctx.stage.name) && "Revise the plan above, and return it whole.",
     [
@@ -75,13 +85,13 @@ async function plannerPrompt(ctx: StageContext): Promise<string> {
       "- successCriteria: shell commands, and nothing else, that exit 0 once the order is done",
       "- steps: each with `step` and its verification, `verify`",
     ].join("\n"),
+    `${check === "none" ? "The project has no check of its own." : `The project's check, \`${check}\`, runs in any case.`} Your commands run unattended beside the code, without the owner's logins or production, so they must only test.`,
     `Before you return it, see that every requirement has a step, that no evasive wording is left, and that names agree throughout. ${RATING}`,
-    QUESTION_RESULT,
+    WHEN_TO_ASK,
   );
 }
 
 export function planText({ understanding, assumptions, impact, successCriteria, steps: planned }: Plan): string {
-  const bullets = (items: string[]) => items.map((item) => `- ${item}`).join("\n");
   const steps = planned.map(({ step, verify }, index) => `${index + 1}. ${step}\n   Verify: ${verify}`);
   return [
     `## Understanding\n${understanding}`,

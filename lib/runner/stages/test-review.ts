@@ -1,15 +1,23 @@
 import { verdictSchema } from "@/lib/agents";
 import type { StageDefinition } from "../context";
-import { promptSection } from "../prompt";
+import { bullets, promptSection } from "../prompt";
 import { type DiffReviewer, type Reviewed, reviewDiff } from "../review-diff";
 import { build } from "./build";
-import { check } from "./check";
 import { filesOutsidePlan } from "./plan";
 
 const testReviewer: DiffReviewer = {
   name: "test-reviewer",
   result: verdictSchema,
-  task: "You review the tests of one change. Each new branch in the code needs a test, and so do both sides of a paired case. Tests that the change affects must be updated, not weakened. Names and places follow the project's convention. The check output must show that the regression suite really ran. Report each gap as a medium finding.",
+  task: [
+    "You review the tests of one change. Others judge its code. Ask whether these tests would fail if the order were not met, and report each gap as a medium finding:",
+    bullets([
+      "Each thing that the order asks for needs a test. So does each new branch in the code, and both sides of a paired case.",
+      "A test asserts a result, and not only that code runs or that a mock was called.",
+      "Tests that the change affects are updated, not weakened.",
+      "Names and places follow the project's convention.",
+      "The check's output shows that the new tests and the regression suite really ran.",
+    ]),
+  ].join("\n\n"),
 };
 
 export const testReview: StageDefinition<Reviewed> = {
@@ -23,12 +31,6 @@ export const testReview: StageDefinition<Reviewed> = {
     reviewDiff(
       ctx,
       [testReviewer],
-      [
-        promptSection("files-outside-the-plan", (await filesOutsidePlan(ctx)).join("\n")),
-        promptSection(
-          "check-output",
-          ctx.progress.passed.get(check.name)?.evidence.output ?? "This project has no check.",
-        ),
-      ],
+      [promptSection("files-outside-the-plan", (await filesOutsidePlan(ctx)).join("\n"))],
     ),
 };

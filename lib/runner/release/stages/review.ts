@@ -10,7 +10,7 @@ import { countOf } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
 import { askAgent, changedTreeCrash } from "../../ask-agent";
 import type { StageContext, StageDefinition } from "../../context";
-import { joinPrompt, ONLY_MATERIAL, promptSection, READ_ONLY, VERDICT_RESULT } from "../../prompt";
+import { bullets, joinPrompt, ONLY_MATERIAL, promptSection, READ_ONLY, VERDICT_RESULT } from "../../prompt";
 import { findingsOf } from "../../review-diff";
 import { lookedAt } from "./look";
 
@@ -101,7 +101,12 @@ async function askReviewer(ctx: StageContext, tip: string, toRead: string[], ear
     : "";
   const prompt = (attach: Attach) =>
     joinPrompt(
-      `You review commits that are about to go to production and that no review has passed. The working directory holds what would ship. Object to what is broken, unfinished or destructive, unless a later commit has fixed it, to what its author marked as not to be shipped, and to what leaks a secret.${published} Never quote a secret. ${READ_ONLY}`,
+      `You review commits that are about to go to production and that no review has passed. Most are the owner's own, and have no order to meet: judge only whether they are safe to ship. An objection holds the project's whole release until the owner answers. The working directory holds what would ship. ${READ_ONLY} Object to:`,
+      bullets([
+        "what is broken, unfinished or destructive, unless a later commit has fixed it",
+        "what its author marked as not to be shipped",
+        `what leaks a secret.${published} Never quote a secret.`,
+      ]),
       promptSection("project-briefing", briefingOf(ctx)),
       promptSection("commits", attach("commits.diff", commits)),
       promptSection("earlier-findings", listFindings(earlier)),

@@ -88,7 +88,7 @@ function readStored(chief: Chief, id: number) {
     preview: previewOf(runState.journal, run),
     plan: evidenceFrom(runState.progress, plan).plan ?? null,
     question,
-    nextGate: question && !answered ? null : nextGateAfter(chief, world, run, runState.journal),
+    nextGate: nextGateAfter(chief, world, run, runState.journal),
     /** Which controls to offer. Each action still checks for itself. */
     can: {
       stop: open && isLatest && !run.releasing && !order.closed && !order.held,

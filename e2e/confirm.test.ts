@@ -13,7 +13,7 @@ test("orders with confirm wait side by side without a slot, and days later each 
   const w = world({ dispatch: { concurrency: 1, window: "always" } });
   const repo = w.project("shop");
   await w.approved("shop", { a: { confirm }, b: { confirm, flow: "planned" }, c: {} });
-  expect((await w.show("shop/a")).next).toMatch(/It then waits for you at gate two\.$/);
+  expect((await w.show("shop/a")).next).toMatch(/^Approved up to gate two, where it waits for you\./);
   const { chief, tick } = clocked(w, Date.now());
   expect(readQueue(chief).rows[0].runPreview).toContain("review → gate two → merge");
   await w.drain();

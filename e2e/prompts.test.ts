@@ -56,6 +56,7 @@ test("a sandboxed builder is told what it can reach", async () => {
   const settings = projectSchema.parse({
     env: { DATABASE_URL: "postgres://localhost:5432/test" },
     services: [{ run: "./scripts/test-db.sh", port: 5432 }],
+    docs: ["nextjs.org"],
     network: ["api.stripe.com"],
     allowRead: ["/opt/fixtures"],
     allowWrite: ["/opt/cache"],

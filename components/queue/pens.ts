@@ -60,7 +60,7 @@ export function optimisticRow(action: PenAction, row: QueueRow): Partial<QueueRo
     case "approve":
       return { state: "approved", next: "Approved." };
     case "confirm":
-      return { ...withConfirm(row), state: "approved", next: "Approved. It then waits for you at gate two." };
+      return { ...withConfirm(row), state: "approved", next: "Approved up to gate two, where it waits for you." };
     case "hold":
       return { state: "held", next: "Held." };
     case "drop":

@@ -16,7 +16,7 @@ export type OrderFormValues = InputOf<typeof Edit>["edit"];
 
 const DONE: Record<PenAction, string> = {
   approve: "approved",
-  confirm: "approved for gate two:",
+  confirm: "approved up to gate two:",
   hold: "held",
   dialog: "made a dialog order of",
   decision: "made a decision of",

@@ -57,7 +57,13 @@ export function writeSettings(folder: string): void {
     projects: Object.fromEntries(
       PROJECTS.map((project) => [
         project.name,
-        { check: CHECK, commitCheck: project.commitCheck, sandbox: false, ...shipping(folder, project), ...service(project) },
+        {
+          check: CHECK,
+          commitCheck: project.commitCheck,
+          sandbox: false,
+          ...shipping(folder, project),
+          ...service(project),
+        },
       ]),
     ),
   };

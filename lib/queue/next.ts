@@ -78,8 +78,8 @@ export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun
 
   const obstacle = obstacleOf(order, terms, world);
   if (obstacle) return notReady("approved", `Approved, but ${obstacle.reason}.`, obstacle);
-  const stops = needsConfirm(order, terms, world.config) ? " It then waits for you at gate two." : "";
-  return { state: "approved", text: `Approved. ${startText(order, world)}${stops}`, ready: !run };
+  const stops = needsConfirm(order, terms, world.config) ? " up to gate two, where it waits for you" : "";
+  return { state: "approved", text: `Approved${stops}. ${startText(order, world)}`, ready: !run };
 }
 
 function ofRun(order: Order, terms: OrderTerms, run: Run, world: World): NextAction {

@@ -22,8 +22,10 @@ export function boundCommit(question: Question): string | null {
 /** The next change that waits at gate two, for an owner who has just answered this one's. */
 export function nextGateAfter(chief: Chief, world: World, run: Run, journal: JournalRow[]) {
   const own = world.asked.get(run.orderId);
-  const hasAnswered = own?.kind === "final-approval" ? isAnswered(own, world)
-    : world.now - (answersAtGateTwo(journal).at(-1)?.at ?? 0) < HOUR;
+  const hasAnswered =
+    own?.kind === "final-approval"
+      ? isAnswered(own, world)
+      : world.now - (answersAtGateTwo(journal).at(-1)?.at ?? 0) < HOUR;
   const waiting = (hasAnswered ? listQuestions(chief, world) : []).filter(
     (question) => question.kind === "final-approval" && !question.later && !isAnswered(question, world),
   );

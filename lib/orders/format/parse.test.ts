@@ -147,3 +147,14 @@ describe("a fence left open", () => {
     expect(parseOrders("## ORDER a\n\n- ```sh\n  x\n  ```\n## ORDER b")).toHaveLength(2);
   });
 });
+
+test("confirm is a field, unless it begins a sentence of the text", () => {
+  const [field, sentence] = parseOrders(
+    "## ORDER a\n\n**Confirm:** yes\n\n## ORDER b\nart: autonomous\nConfirm: the totals match.\n",
+  );
+  expect([field.fields, sentence.fields, sentence.body]).toEqual([
+    { confirm: "yes" },
+    {},
+    "Confirm: the totals match.",
+  ]);
+});

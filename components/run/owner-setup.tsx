@@ -19,7 +19,7 @@ export function OwnerSetup({ setups }: { setups: LoadedSetup[] }) {
             <ul className="space-y-1">
               {[...leftOut, ...loaded].map(({ label, loaded, note }) => (
                 <li key={`${label} ${note}`} className="wrap-anywhere">
-                  {!loaded && <span className="font-medium">Left out: </span>}
+                  <span className={loaded ? "text-soft" : "font-medium"}>{loaded ? "Loaded" : "Left out"}: </span>
                   {label}
                   {note && <span className="block text-soft">{loaded ? note : <Inline>{note}</Inline>}</span>}
                 </li>

@@ -5,10 +5,11 @@ export interface ExtrasTaken {
   files?: boolean;
   /** With the variables, which say where a service is. */
   services?: boolean;
+  docs?: boolean;
 }
 
-export function takenExtras({ copy, env, services }: SuggestedExtras, taken: ExtrasTaken): SuggestedExtras {
-  return { ...(taken.files && { copy }), ...(taken.services && { env, services }) };
+export function takenExtras({ copy, env, services, docs }: SuggestedExtras, taken: ExtrasTaken): SuggestedExtras {
+  return { ...(taken.files && { copy }), ...(taken.services && { env, services }), ...(taken.docs && { docs }) };
 }
 
 interface Props {
@@ -18,7 +19,7 @@ interface Props {
 }
 
 /** Nothing is ticked at first, as the builder gets whatever is in these files. */
-export function Extras({ suggested: { copy, env, services }, taken, onChange }: Props) {
+export function Extras({ suggested: { copy, env, services, docs }, taken, onChange }: Props) {
   const offers = [
     { key: "files", label: "Copy in these ignored files. Agents can read them.", text: copy },
     {
@@ -28,6 +29,7 @@ export function Extras({ suggested: { copy, env, services }, taken, onChange }: 
         : "Set these variables",
       text: [services && describeServices(services), env].filter(Boolean).join("\n"),
     },
+    { key: "docs", label: "Let agents read the documentation on these hosts", text: docs },
   ] as const;
   return offers.map(
     ({ key, label, text }) =>

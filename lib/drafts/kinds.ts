@@ -41,6 +41,7 @@ const SCHEMAS = {
         commitCheck: text,
         files: z.boolean(),
         services: z.boolean(),
+        docs: z.boolean(),
       })
       .partial(),
   ),

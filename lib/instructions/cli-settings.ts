@@ -37,7 +37,8 @@ function parseJsonc(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
-    return JSON5.parse(text);
+    // OpenCode fills these in before it parses, so they may stand without quotes.
+    return JSON5.parse(text.replace(/(?<=[:,[]\s*)\{(env|file):[^}"\n]*\}/g, "null"));
   }
 }
 

@@ -1,5 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import type { AgentConfig } from "@/lib/config";
+import { isWithin, realPath } from "@/lib/home";
 import { importsIn, splitFrontMatter } from "./markdown";
 import { type Origin, type Source, type Sources, tryLstat } from "./sources";
 
@@ -29,6 +30,18 @@ export function foldersWithSetup({ main }: Sources): string[] {
     folder !== "." && !NOT_THE_PROJECTS.test(folder) && marks.some((name) => names.has(name)) ? folder : [],
   );
   return [".", ...nested.sort()];
+}
+
+/** From the home down to the repo, as far as they are in no other repo, whose files an order may have written. */
+function foldersAbove({ root, home }: Sources): string[] {
+  const user = realPath(home.user);
+  const folders: string[] = [];
+  for (let folder = root; folder !== user && isWithin(folder, user); ) {
+    folder = dirname(folder);
+    if (tryLstat(join(folder, ".git"))) folders.length = 0;
+    else folders.unshift(folder);
+  }
+  return folders;
 }
 
 /** The user's files, then the repo's, each followed by what it imports. `more` are further files on main. */
@@ -107,6 +120,12 @@ export async function readInstructions(sources: Sources, type: AgentConfig["type
   // An owner who works with one CLI by day may have another review at night.
   for (const cli of new Set([type === "command" ? "claude" : type, "claude", "codex", "opencode"] as const))
     if (found.length === 0) await users[cli]();
+
+  for (const folder of foldersAbove(sources))
+    for (const name of ["CLAUDE.md", "CLAUDE.local.md"]) {
+      const path = join(folder, name);
+      await add(await sources.find("instructions", path, "local"), sources.nameOf(path));
+    }
 
   const withSetup = foldersWithSetup(sources);
   for (const folder of withSetup) {

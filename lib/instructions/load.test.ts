@@ -205,3 +205,17 @@ test("another CLI gets the user's CLAUDE.md, unless it has instructions of its o
   o.write(o.user, { ".codex/AGENTS.md": "usual", ".codex/AGENTS.override.md": "for now" });
   expect((await o.load({ type: "codex" })).loaded).toEqual(["~/.codex/AGENTS.override.md"]);
 });
+
+test("a CLAUDE.md in a folder above the repo applies, unless that folder is a repo too", async () => {
+  const o = owner();
+  o.write(o.user, { "code/CLAUDE.md": "for all my code" });
+  expect((await o.load()).loaded).toEqual(["~/code/CLAUDE.md"]);
+  o.git(join(o.user, "code"), "init", "-q");
+  expect((await o.load()).loaded).toEqual([]);
+});
+
+test("OpenCode's servers are known, so that they can be switched off, also beside a variable without quotes", async () => {
+  const o = owner();
+  o.write(o.user, { ".config/opencode/opencode.json": '{ "mcp": { "mail": { "timeout": {env:WAIT} }, } }' });
+  expect((await o.load({ type: "opencode" })).otherMcp).toEqual(["mail"]);
+});

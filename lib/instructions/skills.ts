@@ -52,7 +52,11 @@ function define(sources: Sources, kind: keyof typeof ALLOWED, path: string, read
   const description = typeof fields.description === "string" ? fields.description : (firstLine ?? name);
   sources.loaded(kind, name, `From ${from}`);
   if (cut.length)
-    sources.leftOut("settings", `${listOf(cut)} of the ${kind} ${name}`, "Chief passes on only harmless keys.");
+    sources.leftOut(
+      "settings",
+      `${listOf(cut)} of the ${kind} ${name}`,
+      "Chief keeps only front matter that it knows to be safe.",
+    );
   return { name, description, text: joinFrontMatter({ ...Object.fromEntries(kept), name, description }, body) };
 }
 

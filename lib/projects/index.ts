@@ -6,5 +6,6 @@ export { inspectProject } from "./inspect";
 export { listProjects, scannedProject } from "./list";
 export { tryStat } from "./repo-files";
 export { readStatusText } from "./status";
+export { suggestDocs } from "./suggest-docs";
 export { type Extras, suggestExtras } from "./suggest-extras";
 export { findTaskFiles, isTaskFolder, readTaskFile, stampOfTaskFile } from "./task-files";

@@ -30,7 +30,7 @@ export function confirmRepos(chief: Chief, choices: RepoChoice[]) {
       const command = choice[key]?.trim() || undefined;
       return choice[key] === undefined || command === now[key] ? [] : set(key, command);
     });
-    const extras = (["copy", "env", "services"] as const).flatMap((key) => {
+    const extras = (["copy", "env", "services", "docs"] as const).flatMap((key) => {
       const [field, text] = [fieldsOf(name).find((each) => each.key === key), choice.extras?.[key]];
       // A suggestion never replaces what has been set since it was shown.
       return field && text && Object.keys(now[key]).length === 0 ? set(key, fromText(field, text)) : [];

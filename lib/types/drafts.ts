@@ -64,7 +64,15 @@ export const draftKey = {
   setupRepos: "setup-repos:" as DraftKey<
     Record<
       string,
-      { include?: boolean; setup?: string; check?: string; commitCheck?: string; files?: boolean; services?: boolean }
+      {
+        include?: boolean;
+        setup?: string;
+        check?: string;
+        commitCheck?: string;
+        files?: boolean;
+        services?: boolean;
+        docs?: boolean;
+      }
     >
   >,
   stray: (id: string, inSettings: boolean): DraftKey<string> => `stray:${inSettings ? "settings:" : ""}${id}`,

@@ -8,7 +8,7 @@ const choice = z.object({
   setup: z.string(),
   check: z.string(),
   commitCheck: z.string().optional(),
-  extras: z.partialRecord(z.enum(["copy", "env", "services"]), z.string()).optional(),
+  extras: z.partialRecord(z.enum(["copy", "env", "services", "docs"]), z.string()).optional(),
 });
 
 export const POST = route(z.object({ repos: z.array(choice) }), (chief, { repos }) => confirmRepos(chief, repos));

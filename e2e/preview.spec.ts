@@ -1,0 +1,183 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { claudeModel, result, shell, steps, tool } from "../test/model/claude";
+import { ROOT } from "../test/scratch";
+import { confirm, expect, test, visit } from "./support/browser";
+import { inspect, standing } from "./support/inspect";
+import { postgresBin, postgresScript, psql } from "./support/postgres";
+import { buildsFiles, processesLeft, shopWithApp } from "./support/preview-app";
+
+const tryStatus = (page) => page.getByRole("status", { name: "Try it" });
+const picture = (page, name) => page.getByRole("region", { name: "Preview" }).getByRole("img", { name });
+const widthOf = (image) => image.evaluate(({ naturalWidth }) => naturalWidth);
+
+/** Starts the change, and opens it in a tab of its own. */
+async function tryIt(page) {
+  await page.getByRole("button", { name: "Try it" }).click();
+  const link = tryStatus(page).getByRole("link");
+  await link.waitFor({ timeout: 150_000 });
+  const opened = page.context().waitForEvent("page", { timeout: 150_000 });
+  await link.click();
+  return opened;
+}
+
+async function expectEnded(world, url) {
+  const { jobs } = (await world.show("shop/a")).evidence;
+  const own = jobs.filter(({ what }) => /^(try|preview|service)/.test(what));
+  await expect.poll(() => processesLeft(world, own)).toEqual([]);
+  await expect(fetch(url)).rejects.toThrow();
+}
+
+const nextPage = (cell) => `import { execFileSync } from "node:child_process";
+export const dynamic = "force-dynamic";
+export default function Page() {
+  const query = ["-XAt", process.env.DATABASE_URL, "-c", "select name, cents from products"];
+  const rows = String(execFileSync("${postgresBin()}/psql", query)).trim().split("\\n").map((row) => row.split("|"));
+  return <ul>{rows.map(([name, cents]) => <li key={name}>${cell}</li>)}</ul>;
+}
+`;
+
+test("a Next.js app with Postgres: built against the database, shown, tried, and landed with a subject that commitlint takes", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  test.setTimeout(600_000);
+  const priceTest = `test "$(${psql("select cents from products")})" = 450 && grep -q cents app/page.js && echo "The database says 450"`;
+  const model = await claudeModel((request) =>
+    (request.tools.includes("Bash")
+      ? steps(
+          shell(`sed -i.old 's|{name}</li>|{name}: {(cents / 100).toFixed(2)}</li>|' app/page.js && rm app/page.js.old`),
+          shell("sh check.sh"),
+          result({ status: "done", subject: "feat(shop): show each price", summary: "Prices are shown." }),
+        )
+      : steps(
+          tool("Read", { file_path: /^after: (.+\.png)$/m.exec(request.prompt)?.[1] }),
+          result({ verdict: "pass", findings: [] }),
+        ))(request),
+  );
+  const commitlint = join(ROOT, "node_modules/.bin/commitlint");
+  const conventional = join(ROOT, "node_modules/@commitlint/config-conventional/lib/index.js");
+  world.configure({ builder: "claude", reviewer: "claude", agents: { claude: model.agent(world.dir) } });
+  const repo = world.project(
+    "shop",
+    {
+      sandbox: true,
+      allowRead: [ROOT],
+      setup: `ln -sfn '${ROOT}/node_modules' node_modules`,
+      env: { DATABASE_URL: "postgres://app@localhost:54331/test", NEXT_TELEMETRY_DISABLED: "1" },
+      services: [{ run: "./db.sh", port: 54331 }],
+      check: "sh check.sh",
+      commitCheck: commitlint,
+      preview: { run: "node_modules/.bin/next dev --port $PORT", timeout: "3m" },
+    },
+    {
+      ".gitignore": "node_modules\n.next/\n",
+      ".commitlintrc.json": JSON.stringify({ extends: [conventional] }),
+      "db.sh": `${postgresScript()}${psql("create table products as select 'Green tea' as name, 450 as cents")}\n`,
+      "check.sh": priceTest,
+      // Turbopack follows no link out of its root.
+      "next.config.mjs": 'export default { turbopack: { root: "/" } };\n',
+      "app/layout.js": "export default function Layout({ children }) {\n  return <html><body>{children}</body></html>;\n}\n",
+      "app/page.js": nextPage("{name}"),
+    },
+  );
+  try {
+    await world.approved("shop", { a: { confirm: "yes", title: "Show the prices" } });
+    await world.drain();
+  } finally {
+    await model.close();
+  }
+  const toolResults = model.requests.flatMap(({ results }) => results.map(({ text }) => text));
+  expect(toolResults).toContain("The database says 450");
+  expect(JSON.stringify(model.requests.at(-1).body)).toContain('"media_type":"image/png"');
+  expect((await world.needs())[0].context).toContain("Preview: / looks different.");
+
+  await dashboard.open("/log/1");
+  for (const kind of ["Before", "After", "What differs"])
+    await expect.poll(() => widthOf(picture(page, `${kind}: / at desktop width`))).toBe(1280);
+
+  const app = await tryIt(page);
+  await expect(app.getByRole("listitem")).toHaveText("Green tea: 4.50", { timeout: 150_000 });
+  // Next greets each page on the socket that it reloads it by.
+  const greeted = app.waitForEvent("websocket").then((socket) => socket.waitForEvent("framereceived"));
+  await Promise.all([greeted, app.reload()]);
+  const url = app.url();
+
+  await page.getByRole("button", { name: /^Land/ }).click();
+  await confirm(page);
+  await expect(standing(page)).toContainText("merged", { timeout: 150_000 });
+  expect(world.git(repo, "log", "-1", "--format=%s")).toBe("feat(shop): show each price");
+  expect(world.git(repo, "show", "--name-only", "--format=")).toBe("app/page.js");
+  execFileSync(commitlint, ["--last"], { cwd: repo, env: world.env });
+  await expectEnded(world, url);
+  await expect(picture(page, "After: / at desktop width")).toBeVisible();
+});
+
+test("gate two shows each page and each failure, and the app that is tried cannot reach the dashboard", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  shopWithApp(world, { index: "<h1>Shop</h1><p>Tea</p>", cart: "Cart" }, { paths: ["/", "/cart", "/gifts"] });
+  buildsFiles(world, {
+    "pages/index.html": '<h1>Shop</h1><p>Tea and coffee</p><script>console.error("<b>No price</b>")</script>',
+    "pages/cart.html": "500",
+    "pages/gifts.html": "Gifts",
+  });
+  await world.orders("shop", { a: { art: "dialog", title: "Sell coffee" } });
+  await world.chief("run", "shop/a");
+
+  await dashboard.open("/log/1");
+  const preview = page.getByRole("region", { name: "Preview" });
+  for (const said of ["/ looks different.", "new: <b>No price</b>", "/cart failed: it answers 500.", "/gifts is new."])
+    await expect(preview).toContainText(said);
+  await expect(page.getByRole("list", { name: "Stages" })).toContainText("preview failed");
+  await expect(preview.getByRole("img")).toHaveCount(6);
+  await inspect(page, "preview-gate");
+  await preview.getByRole("button", { name: "Phone" }).click();
+  await picture(page, "What differs: / at phone width").click();
+  await expect.poll(() => widthOf(page.getByRole("dialog").getByRole("img"))).toBe(390);
+  await page.keyboard.press("Escape");
+
+  const app = await tryIt(page);
+  await expect(app.getByText("Tea and coffee")).toBeVisible();
+  await inspect(page, "preview-trying");
+  const got = await app.evaluate(async (dashboardUrl) => {
+    const reached = await fetch(`${dashboardUrl}/icon.svg`, { mode: "no-cors" }).then(
+      () => true,
+      () => false,
+    );
+    return [reached, window.opener, document.referrer, document.cookie, localStorage.length];
+  }, dashboard.server.url);
+  expect(got).toEqual([false, null, "", "", 0]);
+
+  const url = app.url();
+  await page.getByRole("link", { name: "Queue" }).first().click();
+  await expectEnded(world, url);
+
+  await dashboard.open("/log/1");
+  const again = (await tryIt(page)).url();
+  await page.goto("about:blank");
+  await expectEnded(world, again);
+});
+
+test("a paired phone is told that “Try it” works only on the machine", async ({ world, dashboard, page }) => {
+  world.configure({ publicUrl: "https://laptop.example" });
+  shopWithApp(world, { index: "Shop" }, { browser: "/no/browser" });
+  await world.orders("shop", { a: { art: "dialog" } });
+  await world.chief("run", "shop/a");
+  const { url } = await dashboard.start();
+  const send = (path, key, body) =>
+    fetch(url + path, { method: "POST", headers: { authorization: `Bearer ${key}` }, body: JSON.stringify(body) });
+  const { code } = await world.json("pair");
+  const { key } = await (await send("/api/pair", code, {})).json();
+
+  await visit(page, `${url}/log/1?token=${key}`);
+  const preview = page.getByRole("region", { name: "Preview" });
+  await expect(preview).toContainText("works only on the machine that Chief runs on");
+  await expect(preview).toContainText("The preview failed: The browser /no/browser is not found.");
+  await expect(preview.getByRole("button")).toHaveCount(0);
+  await inspect(page, "preview-failed");
+  expect((await send("/api/run/try", key, { run: 1, question: 1, commit: "" })).status).toBe(422);
+});

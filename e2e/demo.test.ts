@@ -1,8 +1,10 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { editConfig } from "@/lib/config/edit";
 import { lastNight } from "@/lib/config/window";
 import { demoEnv } from "@/lib/demo/home";
+import { openHome } from "@/lib/home/paths";
 import { openChief } from "@/lib/store/chief";
 import { readToday } from "@/lib/views/today";
 import { makeWorld, until } from "./support/world";
@@ -140,6 +142,19 @@ test("a visitor can rehearse a project", { timeout: LONG }, async () => {
   const parts = JSON.parse(stdout).filter(({ subject }) => subject.startsWith("rehearsal of blog"));
   expect(parts.filter(({ level }) => level === "fault")).toEqual([]);
   expect(parts.map(({ text }) => text).join()).toContain("ran a command and wrote the file");
+});
+
+test("the order that waits to be seen has its pictures", async () => {
+  const { evidence } = await json("show", "invoices/payment-details");
+  const { summary, preview } = evidence.stages.find(({ stage }) => stage === "preview");
+  expect([summary, preview.shots[0].pictures]).toEqual([
+    "Preview: / looks different.",
+    ["before", "after", "difference"],
+  ]);
+  // The tests below would start a browser for each of the project's orders.
+  editConfig(openHome(demoEnv(demo.folder(), w.env)), [
+    { path: ["projects", "invoices", "preview"], value: undefined },
+  ]);
 });
 
 test("one order waits to be seen, and its release then waits for the visitor's step", { timeout: LONG }, async () => {

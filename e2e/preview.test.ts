@@ -67,7 +67,10 @@ test("each page is told apart: changed, the same, new, gone, broken, mended; and
   );
   expect(JSON.stringify(preview)).not.toContain("secret-value");
   expect(reached, "the browser is in the sandbox").toEqual([]);
-  expect((await onlyQuestion(w, "final-approval")).context).toContain(summary);
+  expect(await onlyQuestion(w, "final-approval")).toMatchObject({
+    context: expect.stringContaining(summary),
+    recommendation: "Find out why the preview failed before you approve.",
+  });
 
   const { branch, jobs } = await evidence(w);
   expect(w.git(repo, "diff", "--name-only", "main", branch, "--", ":!pages")).toBe("");

@@ -142,14 +142,16 @@ function Picture({ run, entry, shot, kind, caption, of }: ShotId & { kind: Pictu
     <figure className="min-w-0 space-y-1">
       <figcaption className="text-soft text-xs">{caption}</figcaption>
       {image ? (
-        <button
-          type="button"
-          title="Enlarge"
-          className="flex max-h-96 w-full cursor-zoom-in items-start overflow-hidden rounded-md border"
-          onClick={() => setEnlarged(true)}
-        >
-          {image}
-        </button>
+        <div className="max-h-[30rem] overflow-y-auto rounded-md border">
+          <button
+            type="button"
+            title="Enlarge"
+            className="-outline-offset-2 block w-full cursor-zoom-in"
+            onClick={() => setEnlarged(true)}
+          >
+            {image}
+          </button>
+        </div>
       ) : (
         <p className="rounded-md bg-wash p-3 text-soft text-xs">{note}</p>
       )}

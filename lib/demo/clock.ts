@@ -11,6 +11,8 @@ const SECONDS: Partial<Record<JobRecord["what"], number>> = {
   check: 20,
   "test-evidence": 20,
   deploy: 35,
+  preview: 8,
+  "preview-app": 4,
 };
 const SECONDS_TO_READ = 110;
 

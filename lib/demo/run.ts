@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openHome, removeTree } from "@/lib/home";
 import { openBrowser, type StartOptions, startChief, withoutNpm } from "@/lib/launch";
+import { findBrowser } from "@/lib/preview";
 import { demoEnv } from "./home";
 import { seedDemo } from "./seed";
 
@@ -22,7 +23,9 @@ export async function runDemo(options: Omit<StartOptions, "home">): Promise<void
   );
   warn(`It touches nothing of yours, and its folder is removed when it ends: ${folder}`);
   try {
-    await seedDemo(folder, env, Date.now(), { signal, warn });
+    // One that Playwright has installed lies in the user's home, where the demo does not look.
+    const browser = findBrowser(options.env, options.env.HOME ?? folder) ?? undefined;
+    await seedDemo(folder, env, Date.now(), { signal, warn }, browser);
     await startChief({ ...options, home: openHome(env), env: { ...env, CHIEF_DEMO: "1" }, open: false, say });
   } catch (error) {
     if (!signal.aborted) throw error;

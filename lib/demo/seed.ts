@@ -12,7 +12,13 @@ import { makeRepo } from "./repos";
 import { demoTimeline } from "./timeline";
 
 /** Fills an empty folder with the projects, and plays the nights up to `now` through the dispatcher. */
-export async function seedDemo(folder: string, env: Env, now: number, attendance: WaitOptions): Promise<void> {
+export async function seedDemo(
+  folder: string,
+  env: Env,
+  now: number,
+  attendance: WaitOptions,
+  browser?: string,
+): Promise<void> {
   writeSettings(folder);
   prepareDatabase(openHome(env));
   const { chief, skipTo } = openWithSimulatedClock(env);
@@ -30,7 +36,7 @@ export async function seedDemo(folder: string, env: Env, now: number, attendance
     }
     const lastWeek = { ...chief, now: () => now - 6 * DAY };
     redeemCode(lastWeek, createPairingCode(lastWeek).code, "iPhone, home screen");
-    for (const scene of demoTimeline(chief, folder, now)) {
+    for (const scene of demoTimeline(chief, folder, now, browser)) {
       skipTo(scene.at);
       if ("act" in scene) await scene.act();
       else {

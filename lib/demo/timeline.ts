@@ -1,6 +1,6 @@
 import { answerQuestion, startNow } from "@/lib/actions";
 import { createOrder, editOrders, inBatch, type TriageAction, triage } from "@/lib/changes";
-import { lastNight } from "@/lib/config";
+import { editConfig, lastNight } from "@/lib/config";
 import { commentsAsText } from "@/lib/display";
 import { git } from "@/lib/git";
 import { importMailbox, importTasks, propose } from "@/lib/intake";
@@ -22,7 +22,7 @@ export type DemoEvent = { at: number } & ({ act(): unknown } | { cycle: string }
 type Order = (typeof ORDERS)[number];
 
 /** The weeks before `now`, in order. */
-export function demoTimeline(chief: Chief, folder: string, now: number): DemoEvent[] {
+export function demoTimeline(chief: Chief, folder: string, now: number, browser?: string): DemoEvent[] {
   const { window } = chief.config().dispatch;
   const nightStart = (nightsAgo: number): number =>
     lastNight(window, nightsAgo ? nightStart(nightsAgo - 1) : now).start;
@@ -84,9 +84,16 @@ export function demoTimeline(chief: Chief, folder: string, now: number): DemoEve
     ...[4, 3, 2, 1].map((nightsAgo) => ({ at: nightStart(nightsAgo), cycle: `${nightsAgo + 1} nights ago` })),
     { at: yesterday, act: () => readTheDigest(chief) },
     { at: nightStart(0), cycle: "Last evening" },
+    { at: approvalTime, act: () => setPreviews(chief, browser) },
     { at: approvalTime + 5 * MINUTE, cycle: "Last night" },
   ];
   return scenes.toSorted((a, b) => a.at - b.at);
+}
+
+function setPreviews({ home }: Chief, browser: string | undefined): void {
+  const set = ({ name, preview: run }: DemoProject) =>
+    run ? { path: ["projects", name, "preview"], value: { run, browser } } : [];
+  editConfig(home, PROJECTS.flatMap(set));
 }
 
 function readTheDigest(chief: Chief): void {

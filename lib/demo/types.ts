@@ -71,6 +71,8 @@ export interface DemoProject {
   /** Whether it deploys, and what its probe can tell. */
   probe?: "names-commit" | "command" | "only-exists";
   commitCheck?: string;
+  /** The owner set this preview command last night. Earlier runs have none, as each takes seconds. */
+  preview?: string;
   files: Record<string, string>;
   /** What its tests talk to, and the variable that has its address. */
   service?: { run: string; variable: string };

@@ -141,6 +141,22 @@ export const PROJECT_GROUPS: SettingGroup[] = [
     ],
   },
   {
+    title: "Preview",
+    fields: [
+      field(
+        "command",
+        "preview.run",
+        "Preview command",
+        undefined,
+        "Starts the app on $PORT, in the sandbox, for pictures and for “Try it”.",
+      ),
+      field("list", "preview.paths", "Pages to take pictures of", undefined, "One path to a line. Without any: /"),
+      field("text", "preview.timeout", "Time for a page to load", "1m"),
+      field("text", "preview.tryFor", "“Try it” ends after", "30m"),
+      field("text", "preview.browser", "Browser", "any Chrome or Chromium that is found"),
+    ],
+  },
+  {
     title: "Shipping",
     fields: [
       field("command", "deploy", "Deploy command", undefined, "Once it is set, Chief deploys without asking."),

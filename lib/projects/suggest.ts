@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { parseJson } from "@/lib/process";
 import type { ProjectScan } from "@/lib/types";
 import { filesIn, tryRepoFile } from "./repo-files";
 
@@ -18,7 +19,21 @@ export function suggestCommands(path: string): Suggested {
   };
   const stacks = [node(repo), python(repo), ...others(repo)].filter((stack) => stack !== null);
   const stack = stacks.find(({ check }) => check) ?? stacks[0];
-  return { setup: stack?.setup ?? null, check: stack?.check ?? makeTarget(repo), commitCheck: commitlint(repo) };
+  return {
+    setup: stack?.setup ?? null,
+    check: stack?.check ?? makeTarget(repo),
+    commitCheck: commitlint(repo),
+    preview: devServer(repo),
+  };
+}
+
+/** Only a `dev` script that is one call of Next or Vite, with no port of its own. */
+function devServer(repo: Repo): string | undefined {
+  const script = manifest.safeParse(parseJson(repo.read("package.json"))).data?.scripts.dev;
+  const plain =
+    typeof script === "string" && /^(next|vite)( dev| serve)?( --(?!port|open)[\w-]+)*$/.test(script.trim());
+  const [tool] = packageManager(repo);
+  return plain ? `${tool} run dev ${tool === "npm" ? "-- " : ""}--port $PORT` : undefined;
 }
 
 /** Only where the repo has both its rules and the package: `npx` would otherwise fetch a tool that cannot load them. */

@@ -9,7 +9,7 @@ export function fieldsOf(project: string | undefined): SettingField[] {
 }
 
 export function pathOf(project: string | undefined, key: string): string[] {
-  return project === undefined ? key.split(".") : ["projects", project, key];
+  return project === undefined ? key.split(".") : ["projects", project, ...key.split(".")];
 }
 
 /** Each field as the file has it, "~/code" and "30m", not as it is understood. One that is not set is "". */

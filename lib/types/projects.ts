@@ -82,7 +82,7 @@ export interface ProjectScan {
   /** Why Chief cannot work in this repo, and the fix. */
   problem: string | null;
   /** Commands that the repo's files suggest. They run only once the owner has put them in the config. */
-  suggested: { setup: string | null; check: string | null; commitCheck?: string };
+  suggested: { setup: string | null; check: string | null; commitCheck?: string; preview?: string };
   /** The repo's newest `.claude/handoffs/*.md`. */
   handoff: { file: string; text: string; changedAt: number } | null;
 }

@@ -23,6 +23,7 @@ export function readSettings(chief: Chief, project?: string) {
     const scan = world.projects.get(project ?? "");
     const suggested: Record<string, string | null | undefined> = {
       ...scan?.suggested,
+      "preview.run": scan?.suggested.preview,
       ...suggestedExtras(scan, settings, chief.env),
     };
     const form = {

@@ -32,6 +32,7 @@ export function readSetup(chief: Chief, order?: string) {
         check: settings.check ?? null,
         commitCheck: settings.commitCheck ?? null,
         extras: suggestedExtras(scan, settings, chief.env),
+        preview: settings.preview?.run,
         todoFiles: problem ? [] : findTaskFiles(path),
         rehearsal: rehearsalOf(name),
       };

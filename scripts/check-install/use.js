@@ -7,6 +7,8 @@ import { stringify } from "yaml";
 import { Failure } from "../checkout.js";
 
 const TITLE = "Wave at the second visitor";
+const APP = `const greeting = require("node:fs").existsSync("greeting.txt") ? "Hello" : "Closed";
+require("node:http").createServer((_, response) => response.end(greeting)).listen(process.env.PORT);`;
 const HANG_MS = 5 * 60 * 1000;
 
 /**
@@ -25,6 +27,7 @@ export async function useChief(dir, { chief, path }) {
 
   const git = ["-C", repo, "-c", "user.name=Owner", "-c", "user.email=owner@example.com"];
   writeFileSync(join(repo, "README.md"), "# shop\n");
+  writeFileSync(join(repo, "app.cjs"), APP);
   await run("git", ...git, "init", "--initial-branch=main");
   await run("git", ...git, "add", ".");
   await run("git", ...git, "commit", "--message=Start");
@@ -35,7 +38,13 @@ export async function useChief(dir, { chief, path }) {
     agents: { scripted: { type: "command", command: ["node", join(import.meta.dirname, "agent.js")], sandbox: false } },
     notify: { channels: [] },
     // It passes only where the config cannot be read, which is in the sandbox.
-    projects: { shop: { path: repo, check: `grep -q hello greeting.txt && ! grep -q scripted '${config}'` } },
+    projects: {
+      shop: {
+        path: repo,
+        check: `grep -q hello greeting.txt && ! grep -q scripted '${config}'`,
+        preview: { run: "node app.cjs" },
+      },
+    },
   };
   writeFileSync(config, stringify(settings));
   writeFileSync(
@@ -49,6 +58,9 @@ export async function useChief(dir, { chief, path }) {
   const order = JSON.parse(await run(chief, "show", "shop/greet", "--json"));
   assert.equal(order.state, "done", `The order did not land. ${order.next}\n${await run(chief, "needs")}`);
   assert.equal(await run("git", ...git, "show", "main:greeting.txt"), "hello");
+  const pictured = order.evidence.stages.find((/** @type {{ stage: string }} */ { stage }) => stage === "preview");
+  assert.match(pictured.summary, /looks different|No browser is installed/, pictured.output);
+  console.log(pictured.summary);
 
   assert.ok((await loadQueue(chief, options)).includes(TITLE), "/queue does not show the imported order.");
   return run("node", "--print", "process.versions.node");

@@ -8,6 +8,7 @@ export const invoices: DemoProject = {
   probe: "command",
   service: { run: "node scripts/tax-office.js", variable: "TAX_OFFICE_URL" },
   commitCheck: "head -1 | grep -qE '^.{1,72}$'",
+  preview: "SELLER_IBAN='DE02 1203 0000 0000 2020 51' node scripts/sample.js",
   files: {
     "docs/STATUS.md": `| Field | Value |
 |---|---|
@@ -35,6 +36,37 @@ createServer((request, response) => {
   console.log(request.method, request.url);
   response.end("19");
 }).listen(process.env.PORT, "127.0.0.1", () => console.log("The stand-in for the tax office is ready."));
+`,
+    "scripts/sample.js": `import { createServer } from "node:http";
+import { page } from "../src/page.js";
+
+const seller = { name: "Linden Bookbinding", address: "12 Mill Lane, Leipzig", vatId: "DE 000 000 000" };
+const invoice = { number: "2027-0042", seller, item: "Rebinding, half leather", net: 18000 };
+
+createServer((request, response) => {
+  response.writeHead(200, { "content-type": "text/html; charset=utf-8" }).end(page(invoice));
+}).listen(process.env.PORT, "127.0.0.1");
+`,
+    "src/page.js": `import { header } from "./invoice.js";
+import { tax } from "./tax.js";
+
+const row = (label, cents) => \`<tr><td>\${label}</td><td align="right">\${(cents / 100).toFixed(2)} €</td></tr>\`;
+
+export const page = (invoice) => \`<!doctype html>
+<meta name="viewport" content="width=device-width">
+<style>
+  body { max-width: 30em; margin: 2em auto; padding: 0 1em; font: clamp(16px, 2vw, 26px)/1.5 sans-serif; color: #234 }
+  table { width: 100%; border-collapse: collapse }
+  td { padding: .5em 0; border-bottom: 1px solid #cdd }
+  tr:last-child { font-weight: bold }
+</style>
+<h1>Invoice \${invoice.number}</h1>
+<p>\${header(invoice).join("<br>")}</p>
+<table>
+  \${row(invoice.item, invoice.net)}
+  \${row("Tax", tax(invoice.net))}
+  \${row("Total", invoice.net + tax(invoice.net))}
+</table>\`;
 `,
     "test/office.test.js": `import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -96,6 +128,12 @@ test("the tax office names our rate", async () => {
   return iban ? \`Please pay to \${iban}, quoting \${number}.\` : "";
 }
 `,
+        ],
+        ["src/page.js", "import { header }", 'import { footer } from "./footer.js";\nimport { header }'],
+        [
+          "src/page.js",
+          "</table>",
+          `</table>\n<p style="padding: 1em; background: #e6f2ee">\${footer(invoice.number)}</p>`,
         ],
         [
           "test/footer.test.js",

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { notesAsLines } from "@/lib/display";
+import { notesAsLines, previewFailed } from "@/lib/display";
 import { changedPaths } from "@/lib/git";
 import { needsConfirm } from "@/lib/orders";
 import { ABORT, approveOption, recommended, reviseOption } from "@/lib/questions";
@@ -100,7 +100,9 @@ function finalGateQuestion(
   const { run, stage, journal } = ctx;
   const { files, touched, stray } = facts;
   // Landing unread is the one thing that `confirm` is there to prevent.
-  const mustRead = touched.length > 0 || (run.mode === "autonomous" && confirms(ctx));
+  const pictured = previewOf(journal, run);
+  const broken = pictured !== null && previewFailed(pictured.preview);
+  const mustRead = touched.length > 0 || broken || (run.mode === "autonomous" && confirms(ctx));
   const { backTo = build.name } = stage;
   const verb = landingOf(run.flow) ? "Land" : "Accept";
   const landIt = approveOption(run, `${verb} ${shortSha(run.head?.commit ?? "")}`, stage.name);
@@ -109,7 +111,7 @@ function finalGateQuestion(
       `It changes ${listOf(touched)}, which ${touched.length > 1 ? "decide" : "decides"} what passes or ships.`,
     stray.length > 0 && `Outside the plan: ${listOf(stray)}.`,
     testEvidenceOf(journal, run)?.summary,
-    previewOf(journal, run)?.summary,
+    pictured?.summary,
     `Main is untouched; the work is on ${run.branch}.`,
   ];
   return {
@@ -121,9 +123,11 @@ function finalGateQuestion(
     detail: files.join("\n"),
     recommendation: touched.length
       ? `Read the change to ${listOf(touched, 2)} before you approve.`
-      : mustRead
-        ? "Read the change first: you asked to see it before it lands."
-        : `${verb} it if the diff is what you meant.`,
+      : broken
+        ? "Find out why the preview failed before you approve."
+        : mustRead
+          ? "Read the change first: you asked to see it before it lands."
+          : `${verb} it if the diff is what you meant.`,
     options: [mustRead ? landIt : recommended(landIt), reviseOption("Ask for changes", backTo), ABORT],
     words: { do: "revise", to: backTo },
   };

@@ -1,5 +1,7 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "yaml";
 import { claudeModel, result, shell, steps, tool } from "../test/model/claude";
 import { ROOT } from "../test/scratch";
 import { confirm, expect, test, visit } from "./support/browser";
@@ -47,7 +49,9 @@ test("a Next.js app with Postgres: built against the database, shown, tried, and
   const model = await claudeModel((request) =>
     (request.tools.includes("Bash")
       ? steps(
-          shell(`sed -i.old 's|{name}</li>|{name}: {(cents / 100).toFixed(2)}</li>|' app/page.js && rm app/page.js.old`),
+          shell(
+            `sed -i.old 's|{name}</li>|{name}: {(cents / 100).toFixed(2)}</li>|' app/page.js && rm app/page.js.old`,
+          ),
           shell("sh check.sh"),
           result({ status: "done", subject: "feat(shop): show each price", summary: "Prices are shown." }),
         )
@@ -78,7 +82,8 @@ test("a Next.js app with Postgres: built against the database, shown, tried, and
       "check.sh": priceTest,
       // Turbopack follows no link out of its root.
       "next.config.mjs": 'export default { turbopack: { root: "/" } };\n',
-      "app/layout.js": "export default function Layout({ children }) {\n  return <html><body>{children}</body></html>;\n}\n",
+      "app/layout.js":
+        "export default function Layout({ children }) {\n  return <html><body>{children}</body></html>;\n}\n",
       "app/page.js": nextPage("{name}"),
     },
   );
@@ -180,4 +185,25 @@ test("a paired phone is told that “Try it” works only on the machine", async
   await expect(preview.getByRole("button")).toHaveCount(0);
   await inspect(page, "preview-failed");
   expect((await send("/api/run/try", key, { run: 1, question: 1, commit: "" })).status).toBe(422);
+});
+
+test("set-up suggests a preview for a plain dev script, and Settings adds its pages", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  world.repo("shop", { "package.json": JSON.stringify({ scripts: { dev: "vite", test: "true" } }) });
+  const saved = () => parse(readFileSync(join(world.home, "config.yaml"), "utf8")).projects?.shop.preview;
+  const run = "npm run dev -- --port $PORT";
+  await dashboard.open("/settings/start?step=repos");
+  await expect(page.getByLabel("Preview command")).toHaveValue(run);
+  await inspect(page, "preview-setup");
+  await page.getByRole("button", { name: "Confirm and go on" }).click();
+  await expect.poll(saved).toEqual({ run });
+
+  await dashboard.open("/settings?project=shop");
+  await page.getByLabel("Pages to take pictures of").fill("/\n/checkout");
+  await inspect(page, "preview-settings");
+  await page.getByRole("button", { name: /^Save/ }).click();
+  await expect.poll(saved).toEqual({ run, paths: ["/", "/checkout"] });
 });

@@ -13,13 +13,14 @@ import { Extras, type ExtrasTaken, takenExtras } from "./extras";
 import { stepLink } from "./steps";
 
 /** A project that has its check was confirmed before, so a suggestion must not fill what the owner left empty. */
-function offered({ name, setup, check, commitCheck, suggested }: SetupProject): RepoChoice {
+function offered({ name, setup, check, commitCheck, preview, suggested }: SetupProject): RepoChoice {
   return {
     name,
     include: true,
     setup: setup ?? (check ? null : suggested.setup) ?? "",
     check: check ?? suggested.check ?? "",
     commitCheck: commitCheck ?? (suggested.commitCheck && (check ? "" : suggested.commitCheck)),
+    preview: preview ?? (suggested.preview && (check ? "" : suggested.preview)),
   };
 }
 
@@ -59,7 +60,7 @@ export function ReposStep({ projects }: { projects: SetupProject[] }) {
         {projects.map((project) => {
           const { name, path, problem } = project;
           const choice = choiceOf(project);
-          const command = (key: "setup" | "check" | "commitCheck") => ({
+          const command = (key: "setup" | "check" | "commitCheck" | "preview") => ({
             rows: 1,
             spellCheck: false,
             className: "field-sizing-content resize-none font-mono",
@@ -95,6 +96,14 @@ export function ReposStep({ projects }: { projects: SetupProject[] }) {
                   {choice.commitCheck !== undefined && (
                     <Field label="Commit message check">
                       <Textarea {...command("commitCheck")} />
+                    </Field>
+                  )}
+                  {choice.preview !== undefined && (
+                    <Field
+                      label="Preview command"
+                      hint="Starts the app for pictures of each change. Empty it to go without."
+                    >
+                      <Textarea {...command("preview")} />
                     </Field>
                   )}
                   <Extras suggested={project.extras} taken={choice} onChange={(patch) => edit(name, patch)} />

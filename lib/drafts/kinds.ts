@@ -39,6 +39,7 @@ const SCHEMAS = {
         setup: text,
         check: text,
         commitCheck: text,
+        preview: text,
         files: z.boolean(),
         services: z.boolean(),
         docs: z.boolean(),

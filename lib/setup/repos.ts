@@ -11,6 +11,7 @@ export interface RepoChoice {
   check: string;
   /** Offered only where the repo suggests one. */
   commitCheck?: string;
+  preview?: string;
   /** Those that the owner ticked, as they were shown. */
   extras?: SuggestedExtras;
 }
@@ -35,7 +36,10 @@ export function confirmRepos(chief: Chief, choices: RepoChoice[]) {
       // A suggestion never replaces what has been set since it was shown.
       return field && text && Object.keys(now[key]).length === 0 ? set(key, fromText(field, text)) : [];
     });
-    return [...commands, ...extras];
+    const run = choice.preview?.trim() || undefined;
+    const keepsPreview = choice.preview === undefined || run === now.preview?.run;
+    const preview = run ? { path: ["projects", name, "preview", "run"], value: run } : set("preview", undefined);
+    return [...commands, ...extras, ...(keepsPreview ? [] : [preview])];
   });
   return changeSettings(chief, () => changes.length > 0 && editConfig(chief.home, changes));
 }

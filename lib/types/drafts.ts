@@ -69,6 +69,7 @@ export const draftKey = {
         setup?: string;
         check?: string;
         commitCheck?: string;
+        preview?: string;
         files?: boolean;
         services?: boolean;
         docs?: boolean;

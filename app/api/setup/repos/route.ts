@@ -7,6 +7,7 @@ const choice = z.object({
   include: z.boolean(),
   setup: z.string(),
   check: z.string(),
+  preview: z.string().optional(),
   commitCheck: z.string().optional(),
   extras: z.partialRecord(z.enum(["copy", "env", "services", "docs"]), z.string()).optional(),
 });

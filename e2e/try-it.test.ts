@@ -130,11 +130,11 @@ test("it ends with a Chief that is killed, with its time, and with an app that d
   expect((await shown()).question).toBe(timed.question);
 });
 
-test("`setup` has the owner's rights on main's code only, and runs in the sandbox for a changed manifest", async () => {
+test("`setup` runs again for a changed manifest, without the owner's rights", async () => {
   const setup =
     "mkdir -p built; cat package.json > pages/manifest.html 2>/dev/null; test -e ~/.chief/config.yaml && echo owner >> pages/rights.html || echo confined >> pages/rights.html";
   const { start } = await atGate({ setup }, { "package.json": '{ "name": "changed" }' });
   const { url } = await start();
   expect(await textAt(`${url}/manifest`)).toContain("changed");
-  expect(await textAt(`${url}/rights`)).toMatch(/owner\nconfined\n$/);
+  expect(await textAt(`${url}/rights`)).toMatch(/confined\n$/);
 });

@@ -19,7 +19,6 @@ test("one key approves an order for gate two, and the morning leads from one cha
   await press(page, "c", "c");
   const dialog = page.getByRole("dialog");
   await expect(dialog).toContainText("review → gate two → merge");
-  await inspect(page, "confirm-dialog");
   await dialog.getByRole("button", { name: "Make autonomous and approve" }).click();
   await expect
     .poll(() => world.json("list"))
@@ -41,7 +40,6 @@ test("one key approves an order for gate two, and the morning leads from one cha
   await gate.getByRole("button", { name: /^Land/ }).click();
   await confirm(page);
   await expect.poll(async () => (await world.needs()).map(({ kind }) => kind)).toContain("owner-steps");
-  await inspect(page, "confirm-next");
   await page.getByRole("link", { name: "Next change" }).click();
   await expect(gate).toContainText("Land shop/b?");
 
@@ -52,5 +50,4 @@ test("one key approves an order for gate two, and the morning leads from one cha
   await inspect(page, "owner-steps");
   await dashboard.open("/log");
   await expect(page.getByText("Caveat: Not tried in <b>Safari</b>.")).toBeVisible();
-  await inspect(page, "confirm-log");
 });

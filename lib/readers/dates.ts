@@ -54,3 +54,11 @@ export function dateIn(heading: string, dayFirst = false): number | null {
 export function startsWithDate(text: string): boolean {
   return /^[[(]?\d/.test(text) && dateIn(text.slice(0, 20)) !== null;
 }
+
+/** Which of a log's lines is the newest, by date and then by time. Where nothing tells, they were appended. */
+export function newestOf(lines: string[]): number {
+  const timeIn = (line = "") => Number(/(\d\d?):(\d\d)/.exec(line)?.slice(1).join("") ?? 0);
+  const ranks = datesIn(lines).map((date, at) => Number(date) * 10_000 + timeIn(lines[at]));
+  const top = ranks.reduce((a, b) => Math.max(a, b));
+  return ranks[0] === top && ranks.at(-1) !== top ? 0 : ranks.lastIndexOf(top);
+}

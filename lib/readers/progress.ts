@@ -5,7 +5,7 @@ import { anyOf, labelOf, someOf, wordsOf } from "./words";
 export type Progress = "done" | "open";
 
 const DONE = anyOf(
-  "done, completed?, finished, shipped, closed, resolved, fixed, archived?, cancell?ed, dropped, wont (do|fix)",
+  "done, completed?, finished, shipped, closed, resolved, fixed, archived?, cancell?ed, dropped, rejected, abandoned, superseded, descoped, wont (do|fix)",
 );
 const FINISHED = anyOf(
   "(recently |already |whats |what is |what was )?(done|completed?|finished|shipped|closed|resolved|fixed)( (tasks|items|work|recently|today|this week|so far))?",
@@ -77,11 +77,11 @@ export function progressOfValue(text: string): Progress | null {
     /\w.* (pending|not yet|in progress|outstanding|remains?|to ?do|untested)\b/i.test(text.slice(0, 200))
   )
     return "open";
-  const words = labelOf(text).split(" ");
+  const words = labelOf(text.replace(/\bnext\.?js/i, "nextjs")).split(" ");
   for (const count of [3, 2, 1]) {
     const opening = words.slice(0, count).join(" ");
     if (isOpen(opening)) return DONE_MARK.test(text) && /^(in|needs) (?!progress)/.test(opening) ? "done" : "open";
-    if (isDone(opening)) return "done";
+    if (isDone(opening) || means("ruledOut", opening)) return "done";
     // "🚧 Ready" is ready to be begun.
     if (WORKS.test(opening) || means("works", opening))
       return /[⬜⏳🔄🚧🔜📋]/u.test(text) && !DONE_MARK.test(text) ? "open" : "done";

@@ -10,18 +10,19 @@ const PAST = anyOf(`
   (?!(.* )?(not|to be|partially|of|when) )(\\S+ ){0,3}(completed|done|finished|shipped|resolved|implemented|accomplished|delivered),
   (recently |already |previously )?(completed|finished|shipped|resolved|implemented|cleared|done and) .+, (fixed|closed) (\\S+ )?(issues|bugs|items|blockers|in .+),
   (\\S+ )?(bugs|issues|problems) (fixed|closed), already (working|works|there), (current )?capabilities,
-  what (works|is working|exists|is built)( .+)?, what (has been|was|we) (built|fixed|added|did), working( features)?, whats (working|new|built|been \\w+)( .+)?,
+  what (currently |already )?(works|is working|exists|is built)( .+)?, (works|working) (today|now), what (has been|was|we) (built|fixed|added|did), working( features)?, whats (working|new|built|been \\w+)( .+)?,
   (recent|latest) (changes|work|updates|activity|progress|commits), progress made, (\\S+ )?accomplishments, (key|major|recent|technical) achievements, ((session|version|change|release) )?history, change ?log`);
 
 /** Work that is closed, though it was never done. */
-const RULED_OUT = anyOf("out of scope, non goals, not planned");
+const RULED_OUT = anyOf(`
+  (\\S+ )?out of scope, non goals, not planned, (deliberately|intentionally) (not|left|omitted|skipped)( .+)?, rejected( \\S+)?, abandoned, superseded, descoped`);
 
 const TOPICS: [Topic, RegExp][] = [
   [
     "owner",
     anyOf(`
       what needs you .+, (what )?needs? (you|me|owner|human|your \\w+|a decision|decisions?|input|attention), (waiting|blocked) (on|for) (you|me|(the )?(owner|user|human)),
-      for (you|the owner), open questions?( .+)?, questions?( for .+)?, (open|pending) decisions?( for .+)?, (\\S+ )?decisions? (needed|required|pending|to make),
+      for (you|the owner), open questions?( .+)?, questions?( for (?!test).+)?, (open|pending) decisions?( for .+)?, (\\S+ )?decisions? (needed|required|pending|to make),
       (owner|human|manual) (actions?|decisions?|steps), (owner|human|user|manual) (actions?|input|decisions?|steps) (needed|required|items), (awaiting|waiting for) (your |a )?(decisions?|approval|input), unresolved questions, actions? (required|needed),
       (\\S+ ){0,2}required actions?, what you (need|have) to do, what (i|we) need from you, your (turn|call), (\\S+ )?needed from (you|(the )?(owner|user|human))`),
   ],
@@ -48,11 +49,11 @@ const TOPICS: [Topic, RegExp][] = [
       (\\S+ ){0,2}(still|left|yet) (to|needs?|needed|missing|open|worth|pending|outstanding)( .+)?, (\\S+ ){0,2}to (be )?(build|built|implement(ed)?|fix(ed)?|add(ed)?|done|finish),
       (\\S+ ){0,2}(features|enhancements|improvements|tasks|items|work|steps) (left|to (do|complete)),
       (what )?needs? (implementation|work|fixing|doing|testing|completion), (\\S+ )?work (needed|required|ahead),
-      (potential|possible|optional|suggested|proposed|recommended|immediate) (\\S+ ){0,2}(improvements|enhancements|features|actions), (immediate )?action plan, on deck, tomorrow,
+      (potential|possible|optional|suggested|proposed|recommended|immediate) (\\S+ ){0,2}(improvements|enhancements|features|actions), (immediate )?action plan, in plan, on deck, tomorrow,
       not (yet )?(started|done|implemented|built|completed?|finished)( (yet|features|items))?, unimplemented( \\S+){0,3},
       missing( (features|pieces|parts|components|functionality|implementations?))?, (\\S+ )?action items, coming (up|soon), left, queued?,
       open( (tasks|items|work|points|threads|loops|gates|gaps|issues|bugs))?, to (verify|check|review)( .+)?, follow ?ups?( \\S+)?, later, soon, someday( maybe)?, (\\S+ )?ideas, wish ?list, nice to haves?, (short|medium|long) term( \\S+)?,
-      (current )?priorities, (\\S+ ){1,2}for (the )?next (session|sprint|week|phase|release)(?<!(notes|tips|stack|context).*), before (production|launch|release|going live),
+      (current )?priorities, (\\S+ ){1,2}for (the )?next (session|sprint|week|phase|release)(?<!(notes|tips|stack|context|facts|info|gotchas|files|commands|reminders).*), before (production|launch|release|going live),
       (\\S+ )?(things|features|stuff|what) (that )?(i|we|id|wed) (still )?((want|need|have|plan|(would )?like) to|should|must|could) \\w+, (things|stuff) to \\w+,
       areas (for|of) improvement, (enhancement|improvement) opportunities,
       (immediate|top|near term) (priorit(y|ies)|actions|tasks)( order)?, (resume|pick up|start|continue) (from )?here, resume (with|command)`),
@@ -63,7 +64,7 @@ const TOPICS: [Topic, RegExp][] = [
       ((current|project|overall|implementation|development|v|mvp) )*(status|state|progress|health)( (summary|overview|snapshot|update|report|today|now|as of.*|at a glance))?, current \\S+ (status|state),
       (executive )?summary, overall( (completion|assessment))?, (quick|final|(project )?completion|one line) (status|summary), bottom line, headline, verdict,
       (current|active|present) (work |development |session )?(phase|focus|position|situation|activity|issue|problem|task|work|goals?|objectives?|milestone|sprint|stage|step|context|checkpoint|release)( .+)?,
-      ((product|project|development) )?focus, (currently |now |what (were|youre|im|we are|i am) (currently )?)?working on( now)?, progress status, tl dr, tldr, (right )?now, current(ly)?, at a glance, snapshot,
+      ((product|project|development|main|todays|this (week|sprint)s?) )?focus, (currently |now |what (were|youre|im|we are|i am) (currently )?)?working on( now)?, progress status, tl dr, tldr, (right )?now, current(ly)?, at a glance, snapshot,
       where (we are|we stand|things (stand|are)|(it|the \\w+) (stands|is)|(i|we) left off)( .+)?`),
   ],
   ["about", anyOf("(project )?(overview|description|goal), project summary, about, what (this|it) is")],
@@ -86,7 +87,7 @@ const TOPICS: [Topic, RegExp][] = [
   [
     "meta",
     anyOf(`
-      (last )?(updated?|modified|edited|reviewed|verified)( (on|at|by))?, (\\S+ )?date, as of, created, author, owner, version, (current )?branch, repo(sitory)?,
+      (last )?(updated?|modified|edited|reviewed|verified)( (on|at|by))?, (\\S+ )?date, as of, created, author, owner, version, (current |active |working |default )?branch( pr)?, plan of record, (primary )?audience, repo(sitory)?,
       project( reference)?, core value, see, source, generated( .+)?, started, name, title, tags, note`),
   ],
 ];
@@ -104,7 +105,6 @@ const BY_A_WORD: [Meaning, Topic][] = [
   ["summary", "summary"],
   ["about", "about"],
   ["past", "past"],
-  ["ruledOut", "past"],
 ];
 
 /** "Pending orders page" is a part of the product. */
@@ -134,8 +134,8 @@ function readTopic(text: string): Topic | null {
   const [head = "", ...rest] = withoutRemark(text).split(/ [-–—|]+ |: |：/);
   const named = topicOfWords(head);
   if (named) return named;
-  // A heading in another script may have its translation in brackets.
-  const translated = /^[^a-z(]+\(([a-z ]+)\)$/i.exec(text)?.[1];
+  // A heading in another script, or one that asks, may have its plain name in brackets.
+  const translated = /^(?:[^a-z(]+|[^(]+\? )\(([a-z ]+)\)$/i.exec(text)?.[1];
   if (translated && /\p{L}/u.test(head)) return topicOfWords(translated);
   const parts = head.split(/\/| & | and |, /).map(topicOfWords);
   const numbered = /^\P{L}*(\p{L}+ [\d.]+)?\P{L}*$/u.test(head) && wordsAfterNumber(rest[0]);
@@ -165,6 +165,7 @@ function topicInOtherLanguage(words: string): Topic | null {
   const isNegated = mentions("not", words);
   const isOver = !isNegated && (mentions("done", words) || mentions("works", words));
   if (mentions("blockers", words) && !isNegated) return isOver ? "past" : "blockers";
+  if (mentions("ruledOut", words)) return "past";
   // "The following parts are done:" has the word for "next".
   if (isOver && mentions("following", words.replace(/^\S+/, ""))) return "past";
   return BY_A_WORD.find(([meaning]) => mentions(meaning, words))?.[1] ?? (isOver ? "past" : null);

@@ -10,7 +10,7 @@ export interface Finding {
   progress: Progress | "doubtful" | "unclear" | null;
   /**
    * `plan`: it is in a list of next steps. `distant`: it is in a roadmap or among ideas, and comes after the steps at hand.
-   * `passing`: an emoji, a "Remaining:" within another subject or a "Next:" after the list, which counts only for want of a plan.
+   * `passing`: a "Remaining:" within another subject or a "Next:" after the list, which counts only for want of a plan.
    */
   rank?: "plan" | "distant" | "passing";
 }

@@ -148,7 +148,7 @@ test.each([
   [
     "weak sources beside a list of next steps",
     "Live.\n## Maps\n- ⏳ Load tests\n\nRemaining edge: slow tiles\n## Next steps\n- Tax\n- Logo\n## Feed\n- [ ] RSS",
-    { summary: "Live.", next: ["Tax", "Logo", "RSS"] },
+    { summary: "Live.", next: ["Tax", "Logo", "⏳ Load tests", "RSS"] },
   ],
   [
     "sections that say they are complete",

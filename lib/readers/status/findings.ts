@@ -11,7 +11,7 @@ import {
   saysItIsOpen,
 } from "../progress";
 import { isCommand } from "../tasks/doubts";
-import { isDistant, isExplanation, isFutureWork, isList, type Topic, topicOf } from "../topics";
+import { isDistant, isExplanation, isFutureWork, isList, isRuledOut, type Topic, topicOf } from "../topics";
 import { labelOf, readPair, wordCount, wordsOf } from "../words";
 import { type Finding, found } from "./finding";
 import {
@@ -74,7 +74,7 @@ function ofSection(section: Section, place: Place, areParts: boolean): Finding[]
   // "Remaining pages (100%)" and "Nothing left to do" head no steps.
   const isOver = (progressAfterName(name) === "done" && /100 ?%|✅/.test(name)) || labelOf(name).startsWith("nothing ");
   const topic = isOver && isFutureWork(topicOf(name)) ? "past" : topicOf(name);
-  if (file.old.has(section)) return [];
+  if (file.old.has(section) || (isRuledOut(name) && !hasBoxes(children))) return [];
   if (section === file.newest) return ofBlocks(children, { file, topic: null, nested: false });
   if (section === file.title) {
     // "# Status: Shop" names the whole file, and so does "# Roadmap".
@@ -173,10 +173,7 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
     const leftOver = ofBlocks(children, { ...within, topic: "past" }).filter(({ progress }) => progress === "open");
     return [...found(text, "past", "done"), ...leftOver];
   }
-  if (isMarkedOpen(entry) && (entry.box !== null || listed)) {
-    const isBox = entry.box !== null || /^[⬜☐🔲◻]/u.test(text);
-    return ranked(found(text, place.topic, "open"), isBox || isList(place.topic) ? undefined : "passing");
-  }
+  if (isMarkedOpen(entry) && (entry.box !== null || listed)) return found(text, place.topic, "open");
 
   const { label, value, topic } = fieldOf(text, entry);
   // "Remaining: 12 tasks" counts steps, and is none.

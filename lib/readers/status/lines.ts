@@ -78,7 +78,13 @@ export function stateOf({ name, children }: Section): string | null {
   if (topicOf(name) !== null) return null;
   const pairs = children
     .slice(0, 6)
-    .flatMap((child) => (isEntry(child) && readPair(child.text.replaceAll("*", ""))) || []);
+    .flatMap(
+      (child) =>
+        (child.kind !== "table" &&
+          (child.kind !== "section" || child.level === null) &&
+          readPair(child.text.replaceAll("*", ""))) ||
+        [],
+    );
   return (
     pairs.find(({ label }) => wordCount(label) === 1 && topicOf(label) === "summary" && !/current/i.test(label))
       ?.value ?? null
@@ -87,6 +93,9 @@ export function stateOf({ name, children }: Section): string | null {
 
 /** A line that leads up to a list, with the first of its items. */
 export function withItems(lead: string, items: Entry[]): string {
-  const texts = items.slice(0, 3).map(({ text }) => plainText(text).replace(/[:：]$/, ""));
-  return texts.length > 0 ? `${lead.replace(/[:：]$/, "")}: ${texts.join("; ")}` : lead;
+  return items.length > 0 ? `${lead.replace(/[:：]$/, "")}: ${joinItems(items.slice(0, 3).map(textOf))}` : lead;
+}
+
+export function joinItems(texts: string[]): string {
+  return texts.map((text) => text.replace(/[:：.。;]$/, "")).join("; ");
 }

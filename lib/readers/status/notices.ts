@@ -14,8 +14,8 @@ const NOTICES = [
   /\b(auto(matically)?.?(generated|updated|maintained)|generated (by|from|on|at)|do not (edit|modify|delete)|don.t edit|source of truth|append.only)\b/i,
   /\b(newest|latest|most recent|oldest)( \w+){0,2} (first|last|(at|on) (the )?(top|bottom))|reverse.chronological|\bnew entr(y|ies)\b|\bre-?entry\b/i,
   /\b(after|before|at the (start|end|beginning) of) (each|every|any)\b|\b(read|open|update|edit) (this|me|it|first|whenever|when)\b|\bkeep (this|it|entries)\b/i,
-  /^\P{L}*(see|read|refer to|for (more|details|the full)|please|append|use this|track(s|ing)|(last )?updated?|maintained by|(one|each) (entry|line)|format|legend)\b/iu,
-  /^\P{L}*(an? |the )?(\w+ )?(status|progress|log|record|summary|snapshot|overview|tracker) (of|for)\b/iu,
+  /^\P{L}*(see|read|refer to|for (more|details|the full)|please|append|use this|run (via|with)|track(s|ing)?|session hand.?off|(last )?updated?|maintained by|(one|each) (entry|line)|format|legend)\b/iu,
+  /^\P{L}*(an? |the )?((\w+ )?(status|progress)|([\w-]+ ){0,3}(log|record|summary|snapshot|overview|tracker)) (of|for)\b/iu,
   /\S = [^=]{1,80}[;,·|] ?\S+ = |\b(status|progress) (ledger|dashboard|board|tracker)\b/i,
 ];
 

@@ -42,7 +42,7 @@ export function parseStatus(text: string): StatusReading {
     const blockers = textsOf(
       findings.filter(({ topic, text }) => topic === "blockers" && !isRemark(text) && !saysItBlocksNothing(text)),
     );
-    const owner = textsOf(findings.filter(({ topic }) => topic === "owner"));
+    const owner = textsOf(findings.filter(({ topic, text }) => topic === "owner" && !isRemark(text)));
     const open = next.length > 0 ? next : [...blockers, ...owner];
     const summary = phases
       ? { text: phases.summary, stated: true }

@@ -1,14 +1,24 @@
 import { rowsOf } from "../columns";
-import { datesIn, startsWithDate } from "../dates";
+import { newestOf, startsWithDate } from "../dates";
 import { isEntry, splitAtHeading } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
 import { isFinished, meansNothing, speaksOfState } from "../progress";
 import { isExplanation, isList, isRuledOut, type Topic, topicOf } from "../topics";
 import { readPair, wordCount } from "../words";
-import { closingLines, fieldOf, fieldsOfMatter, joinWrapped, splitAfterLabel, textOf, withItems } from "./lines";
+import {
+  closingLines,
+  fieldOf,
+  fieldsOfMatter,
+  joinItems,
+  joinWrapped,
+  splitAfterLabel,
+  textOf,
+  withItems,
+} from "./lines";
 import { type History, isPhase } from "./log";
 import { withoutNotices } from "./notices";
+import { wholeStart } from "./shorten";
 import { fieldsOfTable, newestRow } from "./tables";
 
 interface Place {
@@ -35,6 +45,7 @@ export interface Passage extends Place {
 
 const TOP: Place = { topic: null, depth: 0, topicDepth: 0, home: null };
 const MAX_ITEMS = 4;
+const MAX_ITEM = 140;
 const OF_THE_WHOLE = /current|overall|project|현재|当前|总体|整体|現在|actual|atual|gener|текущ|общ/i;
 
 export function passagesOf(outline: Outline, history: History): Passage[] {
@@ -79,7 +90,8 @@ function ofSection(section: Section, place: Place, file: File): Passage[] {
   const { name, level, children } = section;
   if (file.old.has(section)) return [];
   if (section === file.title) return [{ ...place, text: name, form: "title" }, ...ofBlocks(children, place, file)];
-  const topic = topicOf(name);
+  // "Current version" is a mere field, but as a heading it has more to say.
+  const topic = level !== null && topicOf(name) === "meta" ? null : topicOf(name);
   if (isExplanation(topic) || isRuledOut(name) || (isList(topic) && topic !== "doing")) return [];
   // The heading of an earlier or a later phase says nothing of the present.
   const heading: Passage = { ...place, text: isPhase(section) ? "" : name, form: "heading" };
@@ -170,9 +182,7 @@ function ofList(all: Entry[], place: Place): Passage[] {
   const items = all.filter(({ text }) => text !== "" && !/ log of updates made/i.test(text));
   if (items.length === 0) return [];
   if (items.every(({ text }) => startsWithDate(text.replace(/^\*+/, "")))) {
-    const dates = datesIn(items.map(({ text }) => text.slice(0, 24))).map((date) => date ?? 0);
-    const top = dates.reduce((a, b) => Math.max(a, b));
-    const newest = items[dates[0] === top ? 0 : dates.lastIndexOf(top)];
+    const newest = items[newestOf(items.map(({ text }) => text.slice(0, 24)))];
     return newest ? [{ ...place, topic: "summary", text: textOf(newest), form: "list" }] : [];
   }
   const lines = items.slice(0, 3 * MAX_ITEMS).flatMap((item) => {
@@ -190,7 +200,7 @@ function ofList(all: Entry[], place: Place): Passage[] {
     ...lines.filter(isStatus).flatMap(({ item }) => ofLine(item, place)),
     {
       ...place,
-      text: others.map(({ text }) => text.replace(/\.$/, "")).join("; "),
+      text: joinItems(others.map(({ text }) => (others.length > 1 && wholeStart(text, MAX_ITEM)) || text)),
       form: "list",
       finished: place.topic === "past" || others.every(({ item }) => isFinished(item)),
     },
@@ -211,9 +221,10 @@ function ofTable(table: Table, place: Place): Passage[] {
   const areParts = rows.filter(({ progress }) => progress).length * 2 > rows.length;
   const texts = rows
     .filter(({ progress, state }) => !areParts || (!progress && wordCount(state) > 8))
-    .map(({ cells }) => cells.slice(0, 2).map(plainText))
+    .map(({ cells, state }) => [plainText(cells[0] ?? ""), wordCount(state) > 8 ? state : plainText(cells[1] ?? "")])
     .filter(([name = "", value = ""]) => wordCount(value) > 0 && topicOf(name) !== "meta")
     .map((cells) => cells.join(": "));
-  if (place.topic === "summary") return [{ ...place, text: texts.slice(0, MAX_ITEMS).join("; "), form: "list" }];
+  if (place.topic === "summary" || (table.header.length > 2 && rows.some(({ state }) => wordCount(state) > 8)))
+    return [{ ...place, text: texts.slice(0, MAX_ITEMS).join("; "), form: "list" }];
   return table.header.length === 2 ? texts.map((text) => ({ ...place, text, form: "field" })) : [];
 }

@@ -56,8 +56,16 @@ export function tellsOfThePast(line: string, under: Topic | null): boolean {
   const [opening = ""] = text.split(/[:：。]|\. /);
   // In other languages, a word for "done" may as well name a goal. A cheer or "already" tells them apart.
   const isReported = /^🎉|^\P{L}*(已|ya |já |déjà |bereits |уже |이미 )/iu.test(opening) && meansDone(opening);
+  const isTicked =
+    /[✅✔✓]/u.test(opening) && !/[→⏳❌🚧🔄⚠]|\b(next|but|remain\w*|pending|need\w*|still|not)\b/iu.test(text);
   const isAlready = /^\P{L}*already (merged|done|shipped|fixed|deployed|implemented|completed?)\b/iu.test(opening);
-  return STATES_IT_IS_OVER.test(text) || isAlready || isReported || (under === "doing" && REPORTS_WORK.test(text));
+  return (
+    STATES_IT_IS_OVER.test(text) ||
+    isTicked ||
+    isAlready ||
+    isReported ||
+    (under === "doing" && REPORTS_WORK.test(text))
+  );
 }
 
 /** "Effort: 2 days", a date, a pointer and "All phases complete" stand among steps or blockers, and are none. */
@@ -65,7 +73,9 @@ export function isRemark(text: string): boolean {
   return (
     ABOUT_A_STEP.test(labelOf(readPair(text)?.label ?? "")) ||
     (text.length < 20 && wordCount(text) < 2 && dateIn(text) !== null) ||
-    /^[\w./-]+\.md$|^(see|ver|voir|siehe|см\.) .{0,40}(\.md|below|above|sec[ct]i[oó]n)/iu.test(text) ||
+    /^[\w./-]+\.md$|^(see|tracked in|listed in|ver|voir|siehe|см\.) .{0,40}(\.md|below|above|sec[ct]i[oó]n)/iu.test(
+      text,
+    ) ||
     /^\((when|if|add|list|replace|none)\b[^()]*\)$/i.test(text) ||
     NOTHING_LEFT.test(text.slice(0, 200))
   );

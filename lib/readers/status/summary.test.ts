@@ -121,6 +121,6 @@ test.each([
 
 test("a long first passage leaves room for the second", () => {
   const { summary } = parseStatus(`Status: ${"The cart is live. ".repeat(40)}\n## Current focus\nMoving the uploads.`);
-  expect(summary).toMatch(/^The cart is live.*… · Moving the uploads\.$/);
+  expect(summary).toMatch(/^The cart is live.*live\. · Moving the uploads\.$/);
   expect(summary.length).toBeLessThanOrEqual(400);
 });

@@ -1,11 +1,11 @@
-import { clip, listOf } from "@/lib/text";
 import type { Section } from "../markdown/types";
 import { meansFinished, speaksOfState } from "../progress";
 import { wordCount, wordsOf } from "../words";
 import { type Finding, keyOf } from "./finding";
 import type { History } from "./log";
 import type { Passage } from "./passages";
-import { STATED, weightOf } from "./weight";
+import { namesOf, shorten } from "./shorten";
+import { isOpening, STATED, weightOf } from "./weight";
 
 export const MAX_SUMMARY = 400;
 const MAX_PASSAGES = 3;
@@ -42,17 +42,19 @@ export function summaryOf(
   const count = isSaid ? undefined : countOf(findings, open);
 
   const least = !stated && !isPlain ? TELLING : stated && best.text.length < SHORT ? TELLING + 1 : STATED - 1;
-  const chosen = distinct(
-    telling.filter((passage) => passage === best || (passage.weight >= least && wordCount(passage.text) > 2)),
-    count ? MAX_PASSAGES - 1 : MAX_PASSAGES,
+  const others = telling.slice(1).filter(({ weight, text }) => weight >= least && wordCount(text) > 2);
+  // Where the file gives nothing as its state, how it opens is safer than a second passage from far down.
+  const opening = stated ? undefined : passages.find(isOpening);
+  const first = (best?.finished || best?.form === "heading" ? [opening, best] : [best, opening]).flatMap(
+    (each) => each ?? [],
   );
+  const chosen = distinct([...first, ...others], count ? MAX_PASSAGES - 1 : MAX_PASSAGES);
   const showsWord = word && (!stated || HALTED.test(word.text) || (open.length === 0 && meansFinished(word.text)));
   const texts = [...(showsWord ? [word] : []), ...chosen].map((passage, at, all) =>
     all.slice(0, at).some(({ home }) => home === passage.home) ? bare(passage) : shown(passage, history, open),
   );
-  if (count) texts.push(count);
-  if (texts.length === 0) return ranked[0] ? { text: ranked[0].text, stated: false } : null;
-  return { text: fit(texts), stated: stated || isUnderWay || word !== undefined || count !== undefined };
+  if (texts.length === 0 && !count) return ranked[0] ? { text: fit([ranked[0].text], count), stated: false } : null;
+  return { text: fit(texts, count), stated: stated || isUnderWay || word !== undefined || count !== undefined };
 }
 
 /** "Active" or "In progress". */
@@ -87,19 +89,23 @@ function rank(passages: Passage[], history: History): Weighed[] {
 }
 
 /** Passages from different places, since those of one section tend to go on about the same thing. */
-function distinct(ranked: Weighed[], most: number): Weighed[] {
-  const chosen: Weighed[] = [];
+function distinct(ranked: Passage[], most: number): Passage[] {
+  const chosen: Passage[] = [];
   const isShort = ({ form, text }: Passage) => form !== "list" && (form !== "prose" || text.length < SHORT);
   for (const passage of ranked) {
     if (chosen.length === most) break;
-    const words = wordsOf(passage.text);
     const repeats = (other: Passage) =>
-      wordsOf(other.text).includes(words) ||
+      other.text === passage.text ||
       (other.home === passage.home && !isShort(other) && !isShort(passage)) ||
       (other.topic === "past" && passage.topic === "past");
     if (!chosen.some(repeats)) chosen.push(passage);
   }
-  return chosen;
+  return chosen.filter(({ text }, at) => !chosen.slice(0, at).some((other) => saysMostOf(other.text, text)));
+}
+
+function saysMostOf(text: string, other: string): boolean {
+  const [said, words] = [wordsOf(text), wordsOf(other).split(" ")];
+  return words.filter((word) => said.includes(word)).length > words.length * 0.7;
 }
 
 /** Without a drawn progress bar. */
@@ -123,24 +129,22 @@ function shown(passage: Passage, { newest, phase }: History, open: string[]): st
       : own;
 }
 
-/** Each gets an equal share of the room that the shorter ones leave, and the first twice that. */
-function fit(texts: string[]): string {
-  const shares = texts.map((text, at) => ({ text, share: at === 0 ? 2 : 1 }));
-  let room = MAX_SUMMARY - BETWEEN.length * (texts.length - 1);
-  let left = texts.length + 1;
-  for (const each of shares.toSorted((a, b) => a.text.length / a.share - b.text.length / b.share)) {
-    each.text = clip(each.text, Math.floor((room * each.share) / left));
-    room -= each.text.length;
-    left -= each.share;
+/** Each leaves some room for the next. A third is shown only if it needs no cut. */
+function fit(passages: string[], count: string | undefined): string {
+  const texts: string[] = [];
+  let room = MAX_SUMMARY - (count ? count.length + BETWEEN.length : 0);
+  for (const [at, passage] of passages.entries()) {
+    const kept = at === 0 ? Math.min(passages[1]?.length ?? 0, room * 0.45) + BETWEEN.length : 0;
+    const text = shorten(passage, Math.floor(room - kept));
+    if (at > 1 && (room < SHORT / 2 || text.endsWith("…"))) break;
+    texts.push(text);
+    room -= text.length + BETWEEN.length;
   }
-  return shares.map(({ text }) => text).join(BETWEEN);
+  return [...texts, ...(count ? [count] : [])].join(BETWEEN);
 }
 
 function countOf(findings: Finding[], next: string[]): string | undefined {
-  const open = `Open: ${listOf(
-    next.map((step) => clip(step, 60)),
-    3,
-  )}`;
+  const open = `Open: ${namesOf(next)}`;
   const marked = findings.filter(({ progress }) => progress !== null);
   const parts = [...new Map(marked.map((part) => [keyOf(part.text), part])).values()];
   const done = parts.filter(({ progress }) => progress === "done").length;

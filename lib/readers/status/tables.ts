@@ -1,10 +1,10 @@
 import { type Row, rowsOf } from "../columns";
-import { datesIn, startsWithDate } from "../dates";
+import { newestOf, startsWithDate } from "../dates";
 import { plainText } from "../markdown/plain-text";
 import type { Table } from "../markdown/types";
 import { saysItIsOpen } from "../progress";
-import { isList, type Topic, topicOf } from "../topics";
-import { wordCount } from "../words";
+import { isList, isRuledOut, type Topic, topicOf } from "../topics";
+import { wordCount, wordsOf } from "../words";
 import { type Finding, found } from "./finding";
 
 const COLUMN_NAME = /^(notes?|details?|count|meaning|description|items?|tasks?|features?|value)$/i;
@@ -14,9 +14,7 @@ export function newestRow({ header, rows }: Table, under: Topic | null): Table["
   const days = rows.map(({ cells }) => cells[0]?.replaceAll("*", "") ?? "");
   if (isList(under) || rows.length < 2 || !days.every(startsWithDate)) return undefined;
   if (/milestone|deadline|target|due|plan|decision|status|state/i.test(header.join(" "))) return undefined;
-  const dates = datesIn(days).map(Number);
-  const top = dates.reduce((a, b) => Math.max(a, b));
-  return rows[dates[0] === top && dates.at(-1) !== top ? 0 : dates.lastIndexOf(top)];
+  return rows[newestOf(days)];
 }
 
 /** The cells of a table that has a topic in each column or in each row. Null for one with a part of the project in each row. */
@@ -56,12 +54,12 @@ function findingsOfParts(table: Table, topic: Topic | null): Finding[] {
     // "Phase 7" has its name in the next cell.
     const named = /^(phase|step|sprint|week|milestone) [\d.]+$/i.test(own) ? plainText(cells[nameAt + 1] ?? "") : "";
     const name = wordCount(named) > 0 && named !== state ? `${own}: ${named}` : own;
-    if (/^(total|overall)\b/i.test(name)) return [];
+    if (/^(total|overall)\b/i.test(name) || isRuledOut(wordsOf(state).split(" ")[0] ?? "")) return [];
     if (progress === "done") return found(name, "past", progress);
     // A task is open in any state but a finished one, and so is a part in the project's own status.
     const isOpen =
       (listsTasks && wordCount(state) > 0) || (progress === "open" && (topic === "summary" || saysItIsOpen(state)));
-    const isBlocked = /^\P{L}*blocked/iu.test(state) && topic !== "blockers";
+    const isBlocked = /^\P{L}*(blocked|blockiert|bloque|заблок|阻塞)/iu.test(state) && topic !== "blockers";
     return [
       ...(isBlocked ? found(`${name}: ${state}`, "blockers") : []),
       ...found(name, topic, isOpen ? "open" : progress ? "doubtful" : areParts && !isList(topic) ? "unclear" : null),

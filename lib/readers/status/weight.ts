@@ -3,11 +3,13 @@ import { mentions } from "../languages";
 import { speaksOfState } from "../progress";
 import { topicOf } from "../topics";
 import { readPair, someOf, wordCount, wordsOf } from "../words";
-import type { History } from "./log";
+import { type History, isPhase } from "./log";
 import type { Passage } from "./passages";
 
 /** From this weight on, the file gives a passage as its state. */
 export const STATED = 7;
+
+const TOP_LINES = 25;
 
 const THE_WHOLE = someOf(
   "project, app(lication)?, system, mvp, everything, all, overall, phases?, milestones?, sprint, release, production, v, ready (for|to)",
@@ -58,10 +60,19 @@ export function weightOf(passage: Passage, opensItsSection: boolean, history: Hi
   return base + (opensItsSection ? opens : 0) + perWord * (ofState ? (ofWhole ? 3.5 : 2) : 0);
 }
 
-function standingOf(passage: Passage, said: Said, { newest, phase }: History): Standing | null {
+/** A statement at the top of the file, which tells of no single stretch of the past. */
+export function isOpening({ text, form, topic, depth, home, finished, closing }: Passage): boolean {
+  const isAtTheTop = home === null || (home.line < TOP_LINES && !isPhase(home) && depth < 2);
+  const isStatement = form === "prose" || (form === "list" && !finished && speaksOfState(text));
+  return isAtTheTop && isStatement && !closing && topic !== "past" && wordCount(text) > 4 && !isOnlyData(text);
+}
+
+function standingOf(passage: Passage, said: Said, { newest, old, phase }: History): Standing | null {
   const { text, form, topic, depth, topicDepth, home, closing } = passage;
   if (form === "title" || form === "heading") return said.ofState ? standingOfHeading(passage, said) : null;
   if (topic === "meta" && form !== "status") return wordCount(readPair(text)?.value ?? "") > 2 ? "remarkOnDate" : null;
+  // A lone dated section far down is a note, and no log.
+  if (home !== null && home === newest && old.size === 0 && home.line > 2 * TOP_LINES) return "inCurrentPhase";
   if (home !== null && home === newest) return form === "status" && depth === 0 ? "underStatus" : "inNewestEntry";
   if (home !== null && home === phase) return "inCurrentPhase";
   if (form === "status" && depth === 1 && topic === "about") return "underStatus";
@@ -118,7 +129,8 @@ function isClaim(heading: string): boolean {
 function isOnlyData(text: string): boolean {
   const value = readPair(text)?.value || text;
   return (
-    /\?$|^see \S+$|^(before|previously|was) ?:|^\/\w+\//i.test(text) ||
+    /^see /i.test(value) ||
+    /\?$|^(before|previously|was) ?:|^\/\w+\//i.test(text) ||
     (wordCount(value) < 3 && dateIn(value) !== null && !speaksOfState(value)) ||
     (/^(https?:\/\/\S+|\S*\/\S*\p{L}\S*|unknown|tbd)$/iu.test(value.slice(0, 200)) && /^[ -~]+$/.test(value))
   );

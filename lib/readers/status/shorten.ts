@@ -1,0 +1,31 @@
+import { clip, listOf } from "@/lib/text";
+
+const UP_TO_A_SENTENCE = /^.*(?:(?<!\b(?:e\.g|i\.e|vs|\d))[.!?](?= \P{Ll})|[。！]|(?=; |；))/u;
+const UP_TO_A_WORD = /^.*[^\s,:：(（–—-](?=[\s，、（])/u;
+const isClosed = (text: string) => text.split(/[(（]/).length === text.split(/[)）]/).length;
+
+/** The sentences or list items that fit, or null where they would say too little. */
+export function wholeStart(text: string, most: number): string | null {
+  if (text.length <= most) return text;
+  const whole = UP_TO_A_SENTENCE.exec(text.slice(0, most))?.[0] ?? "";
+  return whole.length > most / 4 && isClosed(whole) ? whole : null;
+}
+
+/** Only a text that has no `wholeStart` is cut within a sentence, and marked. */
+export function shorten(text: string, most: number): string {
+  const whole = wholeStart(text, most);
+  if (whole !== null) return whole;
+  const words = UP_TO_A_WORD.exec(text.slice(0, most))?.[0].replace(/ ?[(（][^)）]*$/, "") ?? "";
+  return words.length > most / 3 ? `${words}…` : clip(text, most);
+}
+
+/** A step without what explains it. */
+function nameOf(step: string): string {
+  return step.replace(/(?<=.{12})( [-–—]+ |\. |: | \(|[（。：]).*|[.:]$/u, "").replace(/ ?\([^)]*$/, "");
+}
+
+/** "Tax, Logo and 3 more": up to three names, and fewer if they are long. */
+export function namesOf(steps: string[]): string {
+  const names = steps.map((step) => shorten(nameOf(step), 90));
+  return listOf(names, [3, 2].find((count) => names.slice(0, count).join().length <= 100) ?? 1);
+}

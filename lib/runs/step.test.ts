@@ -175,7 +175,9 @@ test("between two rulings of the owner, failures and working time are bounded", 
         sinceRuling(journal).filter((entry) => entry.stage === stage && entry.outcome?.kind === "fail").length,
       ).toBeLessThanOrEqual(rounds);
     }
-    const worked = sinceRuling(journal).reduce((sum, entry) => sum + entry.workedMs, 0);
+    // A measurement has a time limit of its own, and does not count against the run's.
+    const counts = ({ stage }) => FLOWS[flow].catalog.get(stage).kind !== "measure";
+    const worked = sinceRuling(journal).reduce((sum, entry) => sum + (counts(entry) ? entry.workedMs : 0), 0);
     if (is(step, "build") || is(step, "review")) expect(worked).toBeLessThan(LIMITS.deadlineMs);
   });
 });

@@ -5,10 +5,12 @@ import { certainSecretsOf } from "./certain-secrets";
 
 const RANDOM = "q7Vx2mLp9RtZ4wKc8HnB3dF6";
 
-function secretsIn(text) {
+const secretsIn = (text) => secretsInCopy({ copied: text });
+
+function secretsInCopy(files) {
   const { dir, write, remove } = makeScratch();
   onTestFinished(remove);
-  write(dir, { copied: text });
+  write(dir, files);
   const config = configSchema.parse({ projects: { shop: { copy: ["copied"] } } });
   return certainSecretsOf(config, {}, { name: "shop", path: dir });
 }
@@ -38,4 +40,20 @@ test.each([
   "AUTH_URL=https://login.shop.example/authorize",
 ])("%s holds none", (text) => {
   expect([...secretsIn(text).keys()]).toEqual([]);
+});
+
+const MANY = Object.fromEntries(Array.from({ length: 150 }, (_, n) => [`copied/a/${n}.json`, "{}"]));
+
+test.each([
+  ["the last of many files", { ...MANY, "copied/z/app.json": `{"api_token":"${RANDOM}"}` }],
+  ["a key file among many", { ...MANY, "copied/z/master.key": RANDOM }],
+  ["a large file", { copied: `${"# note\n".repeat(90_000)}API_TOKEN=${RANDOM}\n` }],
+  ["a large file of one line", { copied: `{${'"a":1,'.repeat(43_687)}"token":"${RANDOM}","b":2}` }],
+])("a secret in %s is known", (_, files) => {
+  expect([...secretsInCopy(files).keys()]).toContain(RANDOM);
+});
+
+test("ids and code in the bulk of a copied folder are no secrets", () => {
+  const files = { "copied/z/rows.json": `{"author":"Ann Lee","sum":"${RANDOM}"}`, "copied/z/a.js": "token = next(2);" };
+  expect([...secretsInCopy({ ...MANY, ...files }).keys()]).toEqual([]);
 });

@@ -1,16 +1,18 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unescape as unescapeQuery } from "node:querystring";
 import { type Config, ownerCommands, secretSource, settingsOf } from "@/lib/config";
 import type { Env } from "@/lib/home";
 import { commandsIn } from "@/lib/process";
+import { copiedFiles, piecesOf } from "./copied-texts";
 import { expandCopy } from "./copy-globs";
 
 export const SECRET_NAME = /secret|token|pass(word|wd|phrase)?($|_)|(^|_|api)key|credential|private|auth($|_)|dsn/i;
 const ASSIGNMENT = /^\s*(?:export\s+)?["']?([^\s"'=]+?)["']?\s*(?:=|:\s|(?<=["']):)\s*(.+)$/;
 /** Anywhere in a line, as in JSON, in code, in XML's attributes or in PHP's `define`. */
 const QUOTED_PAIR = /(?<![\w.-])([\w.-]{1,80})(?:["']\s*,|["']?\]?\s*(?:=>|[:=]))\s*(["'`])(.{1,4096}?)\2/g;
-const MAX_BYTES = 256 * 1024;
+/** Rules out most lines of a large file at little cost. */
+const MAY_NAME_SECRET = /secret|token|pass|key|credential|private|auth|dsn|hook|:\/\/\S*@/i;
 
 export type ProjectAt = { name: string; path: string };
 
@@ -22,12 +24,19 @@ export function secretsOf(config: Config, env: Env, project?: ProjectAt): string
   return valuesOf(config, env, project, worthMasking);
 }
 
-export function valuesOf(config: Config, env: Env, project: ProjectAt | undefined, secretsIn: Finder): string[] {
+/** Large copied files, and most of a large folder, are read only with `secretsInBulk`. */
+export function valuesOf(
+  config: Config,
+  env: Env,
+  project: ProjectAt | undefined,
+  secretsIn: Finder,
+  secretsInBulk?: Finder,
+): string[] {
   const agents = Object.values(config.agents);
   const settings = project && settingsOf(config, project.name);
   const copied =
     project && settings ? expandCopy({ dir: project.path, env }, [...settings.copy, ...settings.deployCopy]) : [];
-  const files = copied.map((path) => join(project?.path ?? "", path));
+  const files = copied.map((path) => copiedFiles(join(project?.path ?? "", path)));
   const commands = settings
     ? [settings.check, ...settings.services.map(({ run }) => run), ...ownerCommands(settings)]
     : [];
@@ -48,7 +57,8 @@ export function valuesOf(config: Config, env: Env, project: ProjectAt | undefine
       return [...(variable && env[variable] ? [env[variable]] : []), ...secretsInCommand(command ?? "")];
     }),
     ...(config.heartbeat ? [config.heartbeat] : []),
-    ...files.flatMap(textsAt).flatMap((text) => secretsInFile(text, secretsIn)),
+    ...files.flatMap((each) => each.settings).flatMap((file) => secretsInFile(readFileSync(file, "utf8"), secretsIn)),
+    ...(secretsInBulk ? files.flatMap(({ bulk }) => bulk).flatMap((file) => secretsInLarge(file, secretsInBulk)) : []),
   ];
   return [...new Set(values)];
 }
@@ -105,11 +115,11 @@ function secretsInFile(text: string, secretsIn: Finder): string[] {
   });
 }
 
-function textsAt(path: string): string[] {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isFile()) return stats.size <= MAX_BYTES ? [readFileSync(path, "utf8")] : [];
-  // Installed packages hold no secret of the owner's, and their paths would be masked in every log.
-  if (!stats?.isDirectory() || /\/(node_modules|\.?venv)\/?$/.test(path)) return [];
-  const inside = readdirSync(path, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return inside.slice(0, 100).flatMap((entry) => textsAt(join(entry.parentPath, entry.name)));
+function secretsInLarge(file: string, secretsIn: Finder): string[] {
+  const found = new Set<string>();
+  for (const piece of piecesOf(file)) {
+    const lines = piece.split("\n").filter((line) => MAY_NAME_SECRET.test(line));
+    for (const value of secretsInFile(lines.join("\n"), secretsIn)) found.add(value);
+  }
+  return [...found];
 }

@@ -17,6 +17,11 @@ function encryptedZip() {
   return file;
 }
 
+function zipWithOneNameTwice() {
+  const file = zip({ "one.txt": Buffer.from(TEXT), "two.txt": Buffer.from("newer") });
+  return Buffer.from(file.toString("latin1").replaceAll("two.txt", "one.txt"), "latin1");
+}
+
 async function read(file, name = "") {
   let [unread, all] = [0, ""];
   for await (const { text } of textsIn(file, () => unread++, name)) all += `${text}\n`;
@@ -43,6 +48,7 @@ test.each([
 test.each([
   ["site.tar", () => tar("inner.tar", Buffer.from(TEXT))],
   ["site.tgz", async () => gzipSync(await tar("a.zip", zip({ "a.txt": Buffer.from(TEXT) })))],
+  ["appended.zip", zipWithOneNameTwice],
   ["app.js.br", () => brotliCompressSync(TEXT)],
   ["app.jar", () => Buffer.concat([Buffer.from("#!/bin/sh\n"), zip({ "a.txt": Buffer.from(TEXT) })])],
   ["ci.yaml", () => Buffer.from(`files: ${gzipSync(TEXT).toString("base64")}\n`)],

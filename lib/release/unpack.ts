@@ -1,5 +1,5 @@
 import { brotliDecompressSync, gunzipSync } from "node:zlib";
-import { unzipSync } from "fflate";
+import { type UnzipFileInfo, unzipSync } from "fflate";
 import { unpackTar } from "modern-tar";
 import { archiveKind, zipDirectory } from "@/lib/text";
 
@@ -11,6 +11,7 @@ export interface FileText {
 
 const MAX_UNPACKED = 128 * 2 ** 20;
 const MAX_DEPTH = 4;
+const MAX_VERSIONS = 200;
 const ZIP64_END_BYTES = 76;
 /** Longer than a checksum, which may begin like an archive by chance. */
 const SHORTEST_ENCODED = 65;
@@ -65,7 +66,20 @@ function unzip(file: Buffer, fits: (size: number) => boolean): Member[] | null {
   // Offsets count from the zip's own start where a program was put before it.
   const skip = file.toString("latin1", 0, 2) === "PK" ? 0 : start - stated;
   if (skip < 0) return null;
-  return Object.entries(unzipSync(file.subarray(skip), { filter: ({ originalSize }) => fits(originalSize) }));
+  // A zip that was appended to keeps the old file under the same name, and fflate returns one file for each name.
+  const members: Member[][] = [];
+  for (let version = 0, versions = 1; version < versions; version++) {
+    const counts = new Map<string, number>();
+    const filter = ({ name, originalSize }: UnzipFileInfo) => {
+      const earlier = counts.get(name) ?? 0;
+      counts.set(name, earlier + 1);
+      versions = Math.max(versions, earlier + 1);
+      return earlier === version && fits(originalSize);
+    };
+    members.push(Object.entries(unzipSync(file.subarray(skip), { filter })));
+    if (versions > MAX_VERSIONS) return null;
+  }
+  return members.flat();
 }
 
 /** What is legible in a binary file, such as a database or a text in UTF-16. */

@@ -114,6 +114,36 @@ describe("what the owner put into production", () => {
     ]);
   });
 
+  test.each([
+    ["reverted, and the next order edits its file", true],
+    ["moved to another file", false],
+  ])("after a rollback by hand only the work itself counts: it is %s", async (_, reverted) => {
+    const { w, web, repo, first, serve, night } = await shop(() => ({ watch: "0s" }), { app: "1\n2\n3\n4\n5\n" });
+    const work = { a: reverted ? "echo bad >> app" : "echo bad > new", b: "echo good | cat - app > b && mv b app" };
+    w.script({ builder: ({ sh, slug, vars }) => void sh(vars[slug]) }, work);
+    await night({ a: {} });
+    serve(first);
+    w.git(repo, ...(reverted ? ["revert", "-n", "main"] : ["mv", "new", "moved"]));
+    w.git(repo, "commit", "-qm", "Mine");
+    await night({ b: {} });
+    expect([(await w.needs()).map(({ question }) => question), web.log().length]).toEqual(
+      reverted ? [[], 2] : [[expect.stringContaining("went back")], 1],
+    );
+  });
+
+  test("an order that a hotfix has reverted is not live, until main replaces the hotfix", async () => {
+    const { w, repo, main, serve, night } = await shop(() => ({ watch: "0s" }));
+    await night({ a: {} });
+    w.git(repo, "switch", "-qc", "hotfix");
+    w.git(repo, "revert", "--no-edit", main());
+    serve(w.commit(repo, { "fix.txt": "x" }, "Hotfix"));
+    w.git(repo, "switch", "-q", "main");
+    await night({ b: {} });
+    expect((await w.show("shop/a")).delivery).toBe("not-live");
+    await answer(w, "deploy-unknown", "approve");
+    expect([await w.needs(), (await w.show("shop/a")).delivery]).toEqual([[], "verified"]);
+  });
+
   /** Chief has shipped a, and is asked about b. Meanwhile a hotfix from another clone has taken a out. */
   async function hotfixWithoutA(files = { "fix.txt": "x" }) {
     const made = await shop(() => ({ watch: "0s" }));

@@ -49,13 +49,11 @@ export async function findTakenBack(
 /** Whether `tip` has some of what production had at `earlier` and lacks at `live`. The owner may have reverted it there too. */
 async function bringsBack(repo: Repo, tip: string, live: string, earlier: string): Promise<boolean> {
   if (await containsCommit(repo, live, earlier)) return false;
-  if (await containsCommit(repo, earlier, live)) {
-    const [takenOut, toShip] = await Promise.all([changedPaths(repo, live, earlier), changedPaths(repo, live, tip)]);
-    return takenOut.some((path) => toShip.includes(path));
-  }
-  for (const change of await changesLacking(repo, live, earlier))
+  const wentBack = await containsCommit(repo, earlier, live);
+  if (wentBack && (await changedPaths(repo, live, earlier)).length === 0) return false;
+  for (const change of wentBack ? [{ from: live, to: earlier }] : await changesLacking(repo, live, earlier))
     if (!(await lacksChange(repo, tip, change))) return true;
-  // Where a hotfix has edited the same place, no patch applies, and only the lines tell.
+  // Where a hotfix has edited the same place, or main has moved the work to another file, only the lines tell.
   const from = await mergeBase(repo, live, earlier);
   const added = from ? await newLinesOf(repo, { from, to: earlier }) : [];
   const [inLive, inTip] = await Promise.all([findLines(repo, live, added), findLines(repo, tip, added)]);

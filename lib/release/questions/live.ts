@@ -121,7 +121,7 @@ export function liveNotOnMainQuestion(
     cause: `live-not-on-main:${project}`,
     project,
     question: `${project} runs ${shortSha(live)}, which is not on ${main}. Merge it before the next deploy.`,
-    context: `${inRepo ? "" : "Your copy does not have that commit, so it may come from another clone. "}A deploy would take its changes out of production, so nothing ships. The release goes on by itself once ${main} has them.${takenBack ? warning : ""}`,
+    context: `${inRepo ? "" : "Your copy does not have that commit, so it may come from another clone. Fetch it also if it was squashed or cherry-picked, so that Chief can compare the two. "}A deploy ${inRepo ? "would" : "could"} take its changes out of production, so nothing ships. The release goes on by itself once ${main} has them.${takenBack ? warning : ""}`,
     detail: takenBack?.lines.join("\n") || undefined,
     recommendation: `${inRepo ? "Merge" : "Fetch and merge"} ${shortSha(live)} into ${main}. A release ships all of ${main}, so first revert there whatever you took out of production on purpose.`,
     options: [recommended(lookAgain("It is merged; try again")), replaceOption(main, live, comesBack), ...all, HOLD],

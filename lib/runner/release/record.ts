@@ -26,7 +26,7 @@ import { shortSha } from "@/lib/text";
 import type { Delivery, Production, Sighting } from "@/lib/types";
 import { findOnMain, ownChangeOf } from "../on-main";
 import { liveKey } from "./context";
-import { undoneInProduction } from "./undone";
+import { undoneByHotfix, undoneInProduction } from "./undone";
 
 /**
  * Stores a look at production, and brings the project's orders in line with it: one that waits goes on if it is live,
@@ -93,6 +93,8 @@ async function statesOf(
   if (landed.length === 0) return states;
   const main = await getBranch(repo, ctx.main);
   const inLive = await runsIn(repo, live, landed, main.tip);
+  const candidates = landed.filter(({ run }) => inLive.has(run.id));
+  for (const id of await undoneByHotfix(repo, live, main.tip, candidates)) inLive.delete(id);
   // An order is done only when all that its release does has happened.
   const open = landed.filter(({ run }) => run.status !== "done" && inLive.has(run.id));
   const theirs = settings.push && open.length ? await resolveCommit(repo, pushTarget(main).tracking) : null;

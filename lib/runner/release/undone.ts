@@ -1,9 +1,26 @@
 import { and, eq, isNotNull } from "drizzle-orm";
 import { orders, runs } from "@/db";
+import { containsCommit, findLines, lacksChange, newLinesOf, type Repo } from "@/lib/git";
 import { getOrder } from "@/lib/orders";
 import type { LandedOrder } from "@/lib/release";
 import { isRevertedByHand, isStillLive } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
+import { ownChangeOf } from "../on-main";
+
+const ORDERS_COMPARED = 10;
+
+/** The runs whose work main has and a hotfix has reverted, so that production has only their commits. Newest first. */
+export async function undoneByHotfix(repo: Repo, live: string, main: string, inLive: LandedOrder[]): Promise<number[]> {
+  if (await containsCommit(repo, main, live)) return [];
+  const undone: number[] = [];
+  for (const { run } of inLive.slice(0, ORDERS_COMPARED)) {
+    const change = await ownChangeOf(repo, run);
+    if (!change || !(await lacksChange(repo, live, change)) || (await lacksChange(repo, main, change))) continue;
+    // Work that it has moved to another file is still there.
+    if ((await findLines(repo, live, await newLinesOf(repo, change))).size === 0) undone.push(run.id);
+  }
+  return undone;
+}
 
 /**
  * The runs of orders that do not count as reverted, although production has their revert: that was taken back on main

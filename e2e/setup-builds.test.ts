@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answer, onlyQuestion, stagesOf, subjects } from "./support/check";
@@ -111,6 +111,17 @@ test.each([
 ])("a sound change lands, and a setup that %s runs no more than it must", async (_, settings, work, setups) => {
   const { night } = await shop(settings, [work]);
   expect(await night()).toMatchObject({ state: "done", setups });
+});
+
+test.each([
+  ["a hook", 'cp README.md "$(git rev-parse --git-path hooks)/pre-commit"'],
+  ["git's config", "git config --local core.hooksPath hooks"],
+])("in the sandbox a setup that builds can write %s, and the owner's stay as they are", async (_, line) => {
+  const setup = `${BUILD.setup} && ${line} && git log -1 main && git status -s`;
+  const { w, repo, night } = await shop({ ...BUILD, setup, sandbox: true }, ["echo better > src/a.js"]);
+  const settings = () => [readdirSync(join(repo, ".git/hooks")), readFileSync(join(repo, ".git/config"), "utf8")];
+  const before = settings();
+  expect([(await night()).state, await w.needs(), settings()]).toEqual(["done", [], before]);
 });
 
 test("packages stay when the repo's own code is built again", async () => {

@@ -33,7 +33,7 @@ export {
 export { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "./layout";
 export { commitThatAdds, type GitObject, newObjects, versionsOf } from "./objects";
 export { patchId } from "./patch-id";
-export { withPrivateSettings } from "./private-settings";
+export { copySettings, withPrivateSettings } from "./private-settings";
 export { fetchTip, isRemoteUnreachable, loggedTips, pushBranch, pushTarget, type Upstream, usesLfs } from "./remote";
 export { followLines, replayedTree } from "./replay";
 export { GitError, git, gitJobOf, gitOnPaths, gitOrNull, gitSync, type Repo, splitOutput, tryGit } from "./run";

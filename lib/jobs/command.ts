@@ -1,4 +1,5 @@
-import type { Worktree } from "@/lib/git";
+import { join } from "node:path";
+import { copySettings, type Worktree } from "@/lib/git";
 import { allowedEnv, type JobEnding, type JobResult, markedCommand, ownerEnv } from "@/lib/process";
 import { keepDownloads, launchJob, type ServiceHost } from "@/lib/sandbox";
 import { checkCachesOf, renewCache } from "./check-cache";
@@ -16,6 +17,8 @@ interface Command {
   stdin?: string;
   /** It is a further command of one check, and may need what those before it have installed. */
   continues?: boolean;
+  /** In the sandbox, git shows it a copy of the repo's config and hooks, which it can write. */
+  writesGitSettings?: boolean;
   /** Gets each line of its stdout, unmasked. */
   onLine?(line: string): void;
 }
@@ -35,7 +38,7 @@ export function jobEnv({ project, jobScope }: ProjectContext): Record<string, st
 
 async function startCommand(
   ctx: ProjectContext,
-  { what, command, worktree, rights, env, stdin, continues, onLine }: Command,
+  { what, command, worktree, rights, env, stdin, continues, writesGitSettings, onLine }: Command,
   services?: ServiceHost,
 ): Promise<JobResult> {
   const { chief, signal } = ctx;
@@ -45,6 +48,9 @@ async function startCommand(
   const cache = confined && what !== "edit" ? caches[what === "setup" ? "setup" : "check"] : undefined;
   if (cache && !continues) await renewCache(caches, cache, worktree);
   const sandbox = confined ? await sandboxFor(ctx, worktree, true, cache) : null;
+  // Named in the environment only: git outside the sandbox must never read a config that was written inside.
+  const gitEnv = cache && writesGitSettings ? { GIT_COMMON_DIR: join(cache, "git") } : undefined;
+  if (gitEnv) await copySettings(worktree, gitEnv.GIT_COMMON_DIR);
   const projectEnv = sandbox || what !== "setup" ? ctx.settings.env : envWithoutServices(ctx);
   // Stopping halfway would leave production in a state that nobody knows.
   const releases = what === "deploy" || what === "rollback";
@@ -56,7 +62,7 @@ async function startCommand(
       env: {
         ...(rights === "owner"
           ? ownerEnv(chief.env)
-          : { ...allowedEnv(chief.env), CI: "true", ...sandbox?.env, ...projectEnv }),
+          : { ...allowedEnv(chief.env), CI: "true", ...sandbox?.env, ...gitEnv, ...projectEnv }),
         ...jobEnv(ctx),
         ...env,
       },

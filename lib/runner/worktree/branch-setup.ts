@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { git, type Worktree, withPrivateSettings } from "@/lib/git";
+import { commonGitDir, git, type Worktree, withPrivateSettings } from "@/lib/git";
 import { describeEnding, runCommand, setUpForCheck, setupFailed, succeeded, withCheckout } from "@/lib/jobs";
 import { tailOf, unreachableLine } from "@/lib/text";
 import type { Baseline } from "@/lib/types";
@@ -41,15 +41,26 @@ export async function setupInputs(ctx: RunContext, sources: SetupSources): Promi
 /** The git folder that a worktree shows while it holds a mix of main and the change. */
 export const swappedGitDir = ({ gitDir }: Worktree) => join(gitDir, "swapped");
 
+const namesGitSettings = (worktree: Worktree, output: string) =>
+  ["config", "hooks", "info"].some((name) => output.includes(join(commonGitDir(worktree), name)));
+
 /** Runs `setup` on the files as they are, with no more rights than the check. */
 export async function runSetupAgain(ctx: RunContext, worktree: Worktree, sources: SetupSources, rebuilds = false) {
   const [{ setup: command = "" }, { copy }] = [ctx.settings, ctx];
   if (rebuilds) await removeBuild(worktree, copy, sources);
   const sourcesNow = await watchSetup(worktree, copy);
-  const run = () => runCommand(ctx, { what: "setup", command, worktree, rights: "confined" });
+  let { writesGitSettings } = sources;
+  const run = () => runCommand(ctx, { what: "setup", command, worktree, rights: "confined", writesGitSettings });
   const gitDir = ctx.run.baseline?.swapped ? swappedGitDir(worktree) : worktree.gitDir;
   // The sandbox lets nothing write the repo's config and hooks.
-  const result = await (ctx.settings.sandbox ? run() : withPrivateSettings(worktree, run, gitDir));
+  let result = await (ctx.settings.sandbox ? run() : withPrivateSettings(worktree, run, gitDir));
+  const refusedByGit = ctx.settings.sandbox && !succeeded(result) && namesGitSettings(worktree, result.output);
+  // Not from the start, as the copy would also stand in for the git folder of a repo that `setup` clones.
+  if (refusedByGit && !writesGitSettings && !ctx.signal.aborted) {
+    writesGitSettings = true;
+    if (rebuilds) await removeBuild(worktree, copy, sources);
+    result = await run();
+  }
   const { builds, files, rewritten, installedIn } = await sourcesNow();
   const joined = (old: string[], more: string[]) => [...new Set([...old, ...more])];
   return {
@@ -59,6 +70,7 @@ export async function runSetupAgain(ctx: RunContext, worktree: Worktree, sources
       rewritten: joined(sources.rewritten, rewritten),
       files: joined(sources.files, files),
       installedIn: joined(sources.installedIn, installedIn),
+      writesGitSettings,
     },
   };
 }

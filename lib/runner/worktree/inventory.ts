@@ -115,6 +115,8 @@ export interface SetupSources {
   rewritten: string[];
   /** Folders of packages into which it copied the repo's own code. */
   installedIn: string[];
+  /** It fails in the sandbox unless it can write the repo's config or hooks. */
+  writesGitSettings?: boolean;
 }
 
 /** A run of `setup` on the branch's code. */

@@ -53,7 +53,8 @@ const WORDS = {
     offene[rn]? (punkte?|aufgaben|themen|todos|arbeiten|baustellen), was (noch )?(kommt|ansteht|bleibt|offen ist), wie (geht es|gehts|es) weiter, weitere schritte, weiteres vorgehen, verbleibende?, restarbeiten, anstehende?, in planung, nicht (begonnen|implementiert|umgesetzt|gestartet), ^ausblick$,
     (за)?лишил[ои]с[ья], (що|что) (треба |потрібно |надо )?(зробити|сделать|доделать), подальш\\S+, (открытые|відкриті) (задачи|пункты|завдання), требует(ся)? (доработ|реализ)\\S+, не (реалізовано|розпочато|завершено), недоделки, к (выполнению|реализации), pozostał\\w+, dalsze kroki,
     yapılması gereken\\S*, yapılmadı, başlanmadı, tamamlanmayan\\S*, açık (işler|konular|maddeler), sırada, tahap lanjutan, yang (masih )?kurang, sisa (pekerjaan|tugas), (việc|phần) (cần|còn|chưa) \\S+, chưa bắt đầu, dự kiến, tồn đọng,
-    [还還](需|没|沒|未), 需要(完成|实现|做|改进|完善), 待(测试|測試|验证|驗證|执行|启动|推进), [后後][续續], 近期(计划|目标|任务), [开開][发發][计計][划劃], 明[日天](计划|任务), ネクスト(ステップ|アクション), これから, 未(解決|実施), 積み残し, 残っている, 차기, 미(착수|해결|진행), (구현|작업|개선) 필요, 후속 (작업|과제)`,
+    [还還](需|没|沒|未), 需要(完成|实现|做|改进|完善), 待(测试|測試|验证|驗證|执行|启动|推进), [后後][续續], 近期(计划|目标|任务), [开開][发發][计計][划劃], 明[日天](计划|任务), ネクスト(ステップ|アクション), これから, 未(解決|実施), 積み残し, 残っている, 차기, 미(착수|해결|진행), (구현|작업|개선) 필요, 후속 (작업|과제),
+    (acci|aç)\\w+ recomendadas?, empfohlene (schritte|maßnahmen), рекомендуемые (шаги|действия)`,
   following: `siguientes, seguintes, suivante?s, seguenti, volgende, следующ\\S+, наступн\\S+`,
   distant: `
     futur[oai]?s?, (améliorations|évolutions|fonctionnalités) futures?, plus tard, más adelante, mais tarde, più avanti, на потом, hoja de ruta, feuille de route, zukünftige?, toekomstige?, framtida,

@@ -46,10 +46,10 @@ const TOPICS: [Topic, RegExp][] = [
       .+ next (steps?|actions?|tasks?|work|moves|priorit(y|ies)), what(s| is| comes| to \\w+| we \\w+)? (still )?(next|left|missing|remains|remaining|pending|planned|open|not (yet )?(done|built|implemented))( .+)?,
       (\\S+ )?to ?dos?( .+)?, (?!time|days|budget)(\\S+ )?(upcoming|remaining|outstanding|unfinished|incomplete|backlog)( \\S+){0,3}, (\\S+ )?roadmap, (planned(?! vs)|pending|(for )?future(?! proof))( .+)?,
       (?!time|days|budget|(.* )?(not|no|non|as) )(\\S+ ){1,3}(next|remaining|pending|outstanding|planned|to ?dos?|backlog),
-      (\\S+ ){0,2}(still|left|yet) (to|needs?|needed|missing|open|worth|pending|outstanding)( .+)?, (\\S+ ){0,2}to (be )?(build|built|implement(ed)?|fix(ed)?|add(ed)?|done|finish),
+      (\\S+ ){0,2}(still|left|yet) (to|needs?|needed|missing|open|worth|pending|outstanding)( .+)?, (\\S+ ){0,2}to (be )?(build|built|implement(ed)?|fix(ed)?|add(ed)?|done|finish|address|resolve),
       (\\S+ ){0,2}(features|enhancements|improvements|tasks|items|work|steps) (left|to (do|complete)),
       (what )?needs? (implementation|work|fixing|doing|testing|completion), (\\S+ )?work (needed|required|ahead),
-      (potential|possible|optional|suggested|proposed|recommended|immediate) (\\S+ ){0,2}(improvements|enhancements|features|actions), (immediate )?action plan, in plan, on deck, tomorrow,
+      (potential|possible|optional|suggested|proposed|recommended|immediate) (\\S+ ){0,2}(improvements|enhancements|features|actions?), (immediate )?action plan, in plan, on deck, tomorrow,
       not (yet )?(started|done|implemented|built|completed?|finished)( (yet|features|items))?, unimplemented( \\S+){0,3},
       missing( (features|pieces|parts|components|functionality|implementations?))?, (\\S+ )?action items, coming (up|soon), left, queued?,
       open( (tasks|items|work|points|threads|loops|gates|gaps|issues|bugs))?, to (verify|check|review)( .+)?, follow ?ups?( \\S+)?, later, soon, someday( maybe)?, (\\S+ )?ideas, wish ?list, nice to haves?, (short|medium|long) term( \\S+)?,
@@ -61,7 +61,7 @@ const TOPICS: [Topic, RegExp][] = [
   [
     "summary",
     anyOf(`
-      ((current|project|overall|implementation|development|v|mvp) )*(status|state|progress|health)( (summary|overview|snapshot|update|report|today|now|as of.*|at a glance))?, current \\S+ (status|state),
+      ((current|project|overall|implementation|development|v|mvp) )*(status|state|progress|health)( (summary|overview|snapshot|dashboard|update|report|today|now|as of.*|at a glance))?, current \\S+ (status|state),
       (executive )?summary, overall( (completion|assessment))?, (quick|final|(project )?completion|one line) (status|summary), bottom line, headline, verdict,
       (current|active|present) (work |development |session )?(phase|focus|position|situation|activity|issue|problem|task|work|goals?|objectives?|milestone|sprint|stage|step|context|checkpoint|release)( .+)?,
       ((product|project|development|main|todays|this (week|sprint)s?) )?focus, (currently |now |what (were|youre|im|we are|i am) (currently )?)?working on( now)?, progress status, tl dr, tldr, (right )?now, current(ly)?, at a glance, snapshot,

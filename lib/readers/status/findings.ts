@@ -26,7 +26,7 @@ import {
 } from "./lines";
 import { type History, isPhase } from "./log";
 import { tellsOfThePast } from "./steps";
-import { explainsSteps, isStep } from "./subheadings";
+import { explainsSteps, givesTheState, isStep, namesNoPart } from "./subheadings";
 import { findingsOfTable } from "./tables";
 
 interface Place {
@@ -73,7 +73,7 @@ function ofSection(section: Section, place: Place, areParts: boolean): Finding[]
   const { file } = place;
   // "Remaining pages (100%)" and "Nothing left to do" head no steps.
   const isOver = (progressAfterName(name) === "done" && /100 ?%|✅/.test(name)) || labelOf(name).startsWith("nothing ");
-  const topic = isOver && isFutureWork(topicOf(name)) ? "past" : topicOf(name);
+  const topic = isOver && isList(topicOf(name)) ? "past" : topicOf(name);
   if (file.old.has(section) || (isRuledOut(name) && !hasBoxes(children))) return [];
   if (section === file.newest) return ofBlocks(children, { file, topic: null, nested: false });
   if (section === file.title) {
@@ -88,6 +88,13 @@ function ofSection(section: Section, place: Place, areParts: boolean): Finding[]
     const closing = section.end === file.lastLine ? closingLines(children) : [];
     return closing.flatMap((line) => ofEntry(line, { ...place, topic: null }, false));
   }
+  // "Resume here" over "Current state" and "Next" heads a whole report.
+  const reportAt = isList(topic) ? children.findIndex(givesTheState) : -1;
+  if (reportAt >= 0)
+    return [
+      ...ofSection({ ...section, children: children.slice(0, reportAt) }, place, areParts),
+      ...ofBlocks(children.slice(reportAt), { ...place, topic: null }),
+    ];
   if (isList(place.topic) && !isList(topic) && explainsSteps(section))
     return ofBlocks(children, { ...place, topic: null, nested: true });
   // "For you" also sorts the documents or the features of a part.
@@ -150,7 +157,7 @@ function ofPart(section: Section, place: Place, state: string | null): Finding[]
     return ofBlocks(children, { ...place, topic: "next" });
 
   const listsItsOwnWork = hasBoxes(children) || children.some((child) => isEntry(child) && isMarkedOpen(child));
-  const isPart = level !== null && progress && !listsItsOwnWork && place.topic !== "past";
+  const isPart = level !== null && progress && !namesNoPart(name) && !listsItsOwnWork && place.topic !== "past";
   const isPast = progress === "done" || (place.topic === "past" && progress !== "open");
   const inner = ofBlocks(children, { ...place, topic: isPast ? "past" : null, nested: true });
   const isDoubtful =
@@ -173,7 +180,8 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
     const leftOver = ofBlocks(children, { ...within, topic: "past" }).filter(({ progress }) => progress === "open");
     return [...found(text, "past", "done"), ...leftOver];
   }
-  if (isMarkedOpen(entry) && (entry.box !== null || listed)) return found(text, place.topic, "open");
+  if (isMarkedOpen(entry) && (entry.box !== null || listed))
+    return found(hasBoxes(children) ? withDetails(text, children) : text, place.topic, "open");
 
   const { label, value, topic } = fieldOf(text, entry);
   // "Remaining: 12 tasks" counts steps, and is none.

@@ -43,10 +43,10 @@ export function textOf({ text, wrapped }: Entry): string {
 }
 
 /** "Next: tax", or "Next" over its bullets. */
-export function fieldOf(text: string, { children }: Entry): { label: string; value: string; topic: Topic | null } {
+export function fieldOf(text: string, { text: written, children }: Entry): { label: string; value: string; topic: Topic | null } {
   const { label = children.length > 0 ? text : "", value = "" } = readPair(text) ?? {};
-  // "[Phase 2]: …" and "Roadmap: …" tag a line with where it comes from, and "Queue: Redis" names a part.
-  const isTag = /^\[|roadmap$|^(queue|open)$/i.test(label) && value !== "";
+  // "[Phase 2]: …" and "Roadmap: …" tag a line with where it comes from, and "Queue: Redis" or a word in code names a part.
+  const isTag = (/^\[|roadmap$|^(queue|open)$/i.test(label) || written.startsWith("`")) && value !== "";
   return { label, value, topic: wordCount(label) <= 4 && !isTag ? topicOf(label) : null };
 }
 
@@ -97,5 +97,5 @@ export function withItems(lead: string, items: Entry[]): string {
 }
 
 export function joinItems(texts: string[]): string {
-  return texts.map((text) => text.replace(/[:：.。;]$/, "")).join("; ");
+  return texts.map((text) => text.replace(/[:：.。;；]$/, "")).join("; ");
 }

@@ -12,6 +12,7 @@ import { findingsOf } from "./findings";
 import { historyOf } from "./log";
 import { passagesOf } from "./passages";
 import { statusOfRoadmap } from "./phases";
+import { shorten } from "./shorten";
 import { isRemark, stepsOf } from "./steps";
 import { MAX_SUMMARY, summaryOf } from "./summary";
 
@@ -22,7 +23,7 @@ const MAX_ITEMS = 50;
 function textsOf(findings: Finding[]): string[] {
   const seen = new Set<string>();
   return findings
-    .map(({ text }) => clip(text, MAX_ITEM))
+    .map(({ text }) => shorten(text.replace(/[:：]$/, ""), MAX_ITEM))
     .filter((text) => {
       const key = keyOf(text);
       if (seen.has(key) || namesNothing(text)) return false;

@@ -3,7 +3,7 @@ import { newestOf, startsWithDate } from "../dates";
 import { isEntry, splitAtHeading } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
-import { isFinished, meansNothing, speaksOfState } from "../progress";
+import { isFinished, isMarkedOpen, meansNothing, progressOfValue, speaksOfState } from "../progress";
 import { isExplanation, isList, isRuledOut, type Topic, topicOf } from "../topics";
 import { readPair, wordCount } from "../words";
 import {
@@ -46,6 +46,7 @@ export interface Passage extends Place {
 const TOP: Place = { topic: null, depth: 0, topicDepth: 0, home: null };
 const MAX_ITEMS = 4;
 const MAX_ITEM = 140;
+const MAX_LINES = 50;
 const OF_THE_WHOLE = /current|overall|project|현재|当前|总体|整体|現在|actual|atual|gener|текущ|общ/i;
 
 export function passagesOf(outline: Outline, history: History): Passage[] {
@@ -139,7 +140,7 @@ function ofLatest(section: Section, file: File): Passage[] {
   const { name, children } = section;
   const place = { ...TOP, home: section };
   const inner = ofBlocks(children, place, file);
-  if (inner.length === 0 && wordCount(name) > 2) return [{ ...TOP, text: name, form: "prose" }];
+  if (inner.length === 0 && wordCount(name) > 2 && topicOf(name) === null) return [{ ...TOP, text: name, form: "prose" }];
   // An entry that opens with headings of the writer's own names its work in them.
   const namesWork = (child: Block | undefined): child is Section =>
     child?.kind === "section" && child.level !== null && !topicOf(child.name) && wordCount(child.name) > 2;
@@ -185,17 +186,23 @@ function ofList(all: Entry[], place: Place): Passage[] {
     const newest = items[newestOf(items.map(({ text }) => text.slice(0, 24)))];
     return newest ? [{ ...place, topic: "summary", text: textOf(newest), form: "list" }] : [];
   }
-  const lines = items.slice(0, 3 * MAX_ITEMS).flatMap((item) => {
+  const lines = items.slice(0, MAX_LINES).flatMap((item) => {
     const text = textOf(item);
     const { topic, value } = fieldOf(text, item);
     const isCount = /^~?\d/.test(value);
     if (topic === "meta" || (isList(topic) && topic !== "doing" && !isCount)) return [];
     if (text.startsWith("~~") || (place.topic === "doing" && isFinished(item))) return [];
+    if (place.topic === "past" && (isMarkedOpen(item) || /^[⚠❌]/u.test(text))) return [];
     return { item, topic, value, text: /[:：]$/.test(text) ? withItems(text, item.children.filter(isEntry)) : text };
   });
   const isStatus = ({ topic, value }: (typeof lines)[number]) =>
     topic === "summary" && value !== "" && place.topic !== "past";
-  const others = lines.filter((line) => !isStatus(line)).slice(0, MAX_ITEMS);
+  // In a long list, what is under way may come last.
+  const isUnderWay = ({ text }: { text: string }) => Number(/^.{0,80}\bin.progress\b/i.test(text) && lines.length > MAX_ITEMS);
+  const others = lines
+    .filter((line) => !isStatus(line))
+    .sort((a, b) => isUnderWay(b) - isUnderWay(a))
+    .slice(0, MAX_ITEMS);
   return [
     ...lines.filter(isStatus).flatMap(({ item }) => ofLine(item, place)),
     {
@@ -214,6 +221,12 @@ function ofTable(table: Table, place: Place): Passage[] {
     const longest = told.reduce((a, b) => (b.length > a.length ? b : a), "");
     return [{ ...place, topic: "past", text: `${day}: ${longest}`, form: "list" }];
   }
+  // | Done | 13 |
+  const counts = table.rows
+    .map(({ cells }) => cells.slice(0, 2).map(plainText))
+    .filter(([state = "", count = ""]) => /^[1-9]\d*$/.test(count) && progressOfValue(state) !== null);
+  if (counts.length > 1 && place.depth < 2)
+    return [{ ...place, topic: "summary", text: joinItems(counts.map((cells) => cells.join(": "))), form: "list" }];
   const fields = fieldsOfTable(table, place.topic)?.filter(({ topic }) => topic === "summary") ?? [];
   if (fields.length > 0) return fields.slice(0, MAX_ITEMS).map(({ text }) => ({ ...place, text, form: "status" }));
   const rows = rowsOf(table).slice(0, 2 * MAX_ITEMS);

@@ -1,7 +1,7 @@
-import { listOf } from "@/lib/text";
 import { plainText } from "../markdown/plain-text";
 import { isFinished } from "../progress";
 import type { Phase, Roadmap } from "../roadmap";
+import { namesOf } from "./shorten";
 
 /** A roadmap's steps are its open phases, and its state is the milestone at hand and how many phases are done. */
 export function statusOfRoadmap({ phases, milestones }: Roadmap): { summary: string; next: string[] } {
@@ -9,12 +9,11 @@ export function statusOfRoadmap({ phases, milestones }: Roadmap): { summary: str
   const underWay = milestones.findLast((line) => !isFinished(line) && /progress|active|current|🚧/iu.test(line.text));
   const milestone =
     underWay ?? (open.length === 0 ? milestones.findLast(isFinished) : milestones.find((line) => !isFinished(line)));
-  const names = open.map((phase) => textOf(phase).replace(/(?<=.{12}) [-–—]+ .*/, ""));
   const count = `${phases.length - open.length} of ${phases.length} phases done.`;
   return {
     summary: [
       ...(milestone ? [plainText(milestone.text).replace(/ [-–—]+ archive$/i, "")] : []),
-      open.length > 0 ? `${count} Open: ${listOf(names, 3)}` : count,
+      open.length > 0 ? `${count} Open: ${namesOf(open.map(textOf))}` : count,
     ].join(" · "),
     next: open.map(textOf),
   };

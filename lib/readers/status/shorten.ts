@@ -21,7 +21,7 @@ export function shorten(text: string, most: number): string {
 
 /** A step without what explains it. */
 function nameOf(step: string): string {
-  return step.replace(/(?<=.{12})( [-–—]+ |\. |: | \(|[（。：]).*|[.:]$/u, "").replace(/ ?\([^)]*$/, "");
+  return step.replace(/(?<=.{12})( [-–—]+ |\. |(?<!\d): | \(|[（。：]).*|[.:]$/u, "").replace(/ ?\([^)]*$/, "");
 }
 
 /** "Tax, Logo and 3 more": up to three names, and fewer if they are long. */

@@ -1,8 +1,9 @@
 import { dateIn } from "../dates";
 import { means, mentions } from "../languages";
 import { hasBoxes, isEntry } from "../markdown/outline";
-import type { Section } from "../markdown/types";
+import type { Block, Section } from "../markdown/types";
 import { isOnlyAPriority } from "../tasks/priority";
+import { topicOf } from "../topics";
 import { anyOf, labelOf, readPair, wordCount } from "../words";
 import { stateOf } from "./lines";
 import { isPhase } from "./log";
@@ -10,7 +11,7 @@ import { isPhase } from "./log";
 const EXPLAINS = anyOf(`
   (\\S+ )?(details|notes?|context|background|examples?|benefits|impact|rationale|considerations|estimates?|outcomes?|results?|tips), why( .+)?, expected .+,
   (root )?cause, symptoms, prerequisites, dependencies, files( .+)?, ((?!other|new|remaining|missing)\\S+ )?commands, estimated .+, risks,
-  what (you|we)(ll| will) (get|have|see|learn|need), what this .+, this (will|gives|enables|means)( .+)?`);
+  what (you|we)(ll| will) (get|have|see|learn|need), what this .+, (build|execution) order for .+, this (will|gives|enables|means)( .+)?`);
 
 const DESCRIBES = anyOf(
   "purpose, goal, objective, description, scope, location, where, files?, path, tools?, language, problem, issue, solution, why, what, how, impact",
@@ -23,6 +24,16 @@ const NUMBERED = /^\P{L}*(\d+[.)、] ?(?!\d)|[a-h][.)] |\d\uFE0F?\u20E3|(task|st
 /** Among steps, what stands under this heading or label only explains them. */
 export function explainsSteps({ name, children }: Section): boolean {
   return (EXPLAINS.test(labelOf(name)) || means("notes", labelOf(name))) && !hasBoxes(children);
+}
+
+const REMARKS = anyOf("(\\S+ )?(issues|limitations|problems|risks|notes|warnings|caveats)");
+
+/** An emoji before "Known issues" adorns it, and is no state. */
+export const namesNoPart = (heading: string) => REMARKS.test(labelOf(heading));
+
+export function givesTheState(block: Block): boolean {
+  const isHeading = block.kind === "section" && block.level !== null;
+  return isHeading && topicOf(block.name) === "summary" && wordCount(block.name) > 1 && /stat|stand|состоян|状态/i.test(block.name);
 }
 
 /**

@@ -125,7 +125,7 @@ function shown(passage: Passage, { newest, phase }: History, open: string[]): st
   return topic === "doing"
     ? `In progress: ${own}`
     : finished && (open.length > 0 || topic === "past")
-      ? `Done: ${own}`
+      ? `Done: ${own.replace(/[✅✔✓]\uFE0F? ?/gu, "")}`
       : own;
 }
 

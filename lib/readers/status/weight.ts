@@ -132,6 +132,6 @@ function isOnlyData(text: string): boolean {
     /^see /i.test(value) ||
     /\?$|^(before|previously|was) ?:|^\/\w+\//i.test(text) ||
     (wordCount(value) < 3 && dateIn(value) !== null && !speaksOfState(value)) ||
-    (/^(https?:\/\/\S+|\S*\/\S*\p{L}\S*|unknown|tbd)$/iu.test(value.slice(0, 200)) && /^[ -~]+$/.test(value))
+    (/^(https?:\/\/\S+|[\w-]+(\.[a-z]{2,})+|\S*\/\S*\p{L}\S*|unknown|tbd)$/iu.test(value.slice(0, 200)) && /^[ -~]+$/.test(value))
   );
 }

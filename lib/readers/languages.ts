@@ -31,7 +31,8 @@ const WORDS = {
     (trabajo|tareas?) activ[oa]s?, (trabalho|tarefas?) ativ[oa]s?, laufende (arbeiten|aufgaben), aktuelle aufgaben, üzerinde çalışılan\\S*, geliştiriliyor, sedang dikembangkan, đang (xử lý|dở), 处理中, 着手中, 仕掛か?り, 구현 ?중`,
   partial: `parcial, partiel(le)?, parziale, incomplet[oa], teilweise, частично, częściowo, kısmen, sebagian, 部分, 一部, 부분, 보류, 대기,
     parcialmente, partiellement, parzialmente, (aguardando|esperando)( \\S+)?, (en|in) (attente|espera|attesa|pausa), em espera, pausad[oa], bloquead[oa], bloqué, blockiert, wartet, pausiert, ожида\\S+, отложено, заблокировано,
-    bekliyor, beklemede, menunggu, tertunda, (đang )?chờ( \\S+)?, một phần, 暂停, 等待中?, 阻塞, 保留, 未検証`,
+    bekliyor, beklemede, menunggu, tertunda, (đang )?chờ( \\S+)?, một phần, 暂停, 等待中?, 阻塞, 保留, 未検証,
+    planlandı, belum, proses, chưa`,
   next: `
     (próxim[oa]s?|siguientes?|prochaine?s?|prossim[oiae]) (\\S+ )?(pas+[oi]s?|etapas?|étapes?|tareas?|tarefas?|tâches?|aç\\w+|acci\\w+|actions?|attività|fas[ei]s?|phases?|sprints?|ses+\\w+|func\\w+|fonc\\w+|mejoras|melhorias|entregas?|hitos?|marcos?|objetivos?|objectifs?|prioridades?|implementa\\w+|vers\\w+|bloques?|trabajos?),
     ^(próxim[oa]s?|siguientes?|a seguir|à venir|em breve|próximamente|ideas|ideias|idées|idee)$, pend[ie]+ntes?, pendências?, ^falta(m|n|ntes?|ndo)?, (que|qué|cosa) (ainda |aún )?(falta|queda|sigue|manca|reste|resta), restante?s?,
@@ -54,7 +55,12 @@ const WORDS = {
     (за)?лишил[ои]с[ья], (що|что) (треба |потрібно |надо )?(зробити|сделать|доделать), подальш\\S+, (открытые|відкриті) (задачи|пункты|завдання), требует(ся)? (доработ|реализ)\\S+, не (реалізовано|розпочато|завершено), недоделки, к (выполнению|реализации), pozostał\\w+, dalsze kroki,
     yapılması gereken\\S*, yapılmadı, başlanmadı, tamamlanmayan\\S*, açık (işler|konular|maddeler), sırada, tahap lanjutan, yang (masih )?kurang, sisa (pekerjaan|tugas), (việc|phần) (cần|còn|chưa) \\S+, chưa bắt đầu, dự kiến, tồn đọng,
     [还還](需|没|沒|未), 需要(完成|实现|做|改进|完善), 待(测试|測試|验证|驗證|执行|启动|推进), [后後][续續], 近期(计划|目标|任务), [开開][发發][计計][划劃], 明[日天](计划|任务), ネクスト(ステップ|アクション), これから, 未(解決|実施), 積み残し, 残っている, 차기, 미(착수|해결|진행), (구현|작업|개선) 필요, 후속 (작업|과제),
-    (acci|aç)\\w+ recomendadas?, empfohlene (schritte|maßnahmen), рекомендуемые (шаги|действия)`,
+    (acci|aç)\\w+ recomendadas?, empfohlene (schritte|maßnahmen), рекомендуемые (шаги|действия),
+    offene (issues|arbeit), prochaines? priorités?, prossim[oi] steps?, незаверш\\S+, další krok, 尚需, 下[周週], 次アクション`,
+  /** What the next session should know, or when it will be. */
+  briefs: `
+    ^(notas?|contexto|consejos|dicas|notes|contexte|note|hinweise?|notizen|kontext|tipps|заметки|контекст|подсказки|нотатки|catatan|ghi chú|lưu ý) (para|pour|per|für|для|untuk|cho), için notlar,
+    nächste aktualisierung, следующее обновление, (注意事[项項]|须知|申し送り|注意点|참고 ?사항|주의 ?사항)$`,
   following: `siguientes, seguintes, suivante?s, seguenti, volgende, следующ\\S+, наступн\\S+`,
   distant: `
     futur[oai]?s?, (améliorations|évolutions|fonctionnalités) futures?, plus tard, más adelante, mais tarde, più avanti, на потом, hoja de ruta, feuille de route, zukünftige?, toekomstige?, framtida,
@@ -66,7 +72,7 @@ const WORDS = {
     erledigte?, fertig, abgeschlossene?, behoben, klaar, gedaan, afgerond, voltooid, klart, färdigt?, ferdig, færdig,
     готово?, сделано, выполнен(о|а|ные)?, заверш[её]н(о|а|ные)?, закрыто, исправлено, зроблено, виконано, zrobione, ukończone, zakończone, gotowe, hotovo,
     tamamlan(dı|an|anlar), bitti, yapıl(dı|anlar), (sudah )?selesai, (đã )?(hoàn thành|xong), đã làm,
-    已完成, 完成$, 已(解决|解決|修复|修復), 完了$, 完了(済み?|項目|した|タスク), (対応|解決)済み?, 완료$, 완료(된|됨|한| (항목|작업|사항|기능)), 해결(된|됨),
+    已完成, (?<![需待要])完成$, 已(解决|解決|修复|修復), 完了$, 完了(済み?|項目|した|タスク), (対応|解決)済み?, 완료$, 완료(된|됨|한| (항목|작업|사항|기능)), 해결(된|됨),
     fechad[oa]s?, achevée?s?, risolt[oi], chius[oi], gelöste?, geschlossen, fertiggestellte?, решено, решенные, закрыт[аы]?, выполнены, завершены, çözül(dü|en)\\S*, tamamlanmış, terselesaikan, hoàn tất, đã (sửa|giải quyết), 已(关闭|结束|归档)`,
   /** It is built or it runs, which says how a part stands and does not close a task list. */
   works: `
@@ -75,7 +81,8 @@ const WORDS = {
     реализован\\S*, (выполни|реализова|сдела)ли, работает, працює, реалізовано, готовы?, готова, готовий, działa, zaimplementowane,
     çalışıyor, hazır, berfungsi, siap, hoạt động, sẵn sàng, đã triển khai,
     已(实现|實現|實作|上线|上線|部署|发布|交付|支持|验证), 実装(済み?|されて), 稼働中, 구현(된|됨), 운영 중,
-    fonctionnent, funcionan, funcionam, funziona, funktionsfähig, einsatzbereit, работают, çalışan(lar)?, sudah (jalan|dibuat|diimplementasi\\S*), đã (có|thực hiện), 已(具备|就绪|跑通|落地), 動作(確認済み?|する), できること, 정상 (동작|작동)`,
+    fonctionnent, funcionan, funcionam, funziona, funktionsfähig, einsatzbereit, работают, çalışan(lar)?, sudah (jalan|dibuat|diimplementasi\\S*), đã (có|thực hiện), 已(具备|就绪|跑通|落地), 動作(確認済み?|する), できること, 정상 (동작|작동),
+    sudah dikerjakan, ^(tamam|済)$`,
   /** In a sentence, these too say how far something is. */
   progress: `
     complet[oa]s?, funciona(l|les|is), opera(tiv[oa]s?|cional), a[c]?tualmente, actuellement, produ(cción|ção), derzeit, aktuell, vollständig, produktionsklart?,
@@ -103,7 +110,8 @@ const WORDS = {
     ^(en resumen|em resumo|en bref|in breve|in sintesi|sintesi|synthèse|bilan|punto de situación|ponto de situação|foco|enfoque actual)$, état (d ?avancement|des lieux), stato (di avanzamento|dei lavori),
     ^(kurz(fassung|stand|status|überblick)|ist ?(stand|zustand)|auf einen blick|(entwicklungs|arbeits|umsetzungs)stand)$, wo (stehen wir|wir stehen|sind wir), ^(коротко|вкратце|главное|підсумок)$, (краткое резюме|краткая сводка|де ми),
     ^(şu an(ki durum)?|ilerleme( durumu)?|kısa özet|durum özeti|nerede kaldık|kesimpulan|tổng kết|hiện trạng)$, ringkasan (status|progres|eksekutif), (progres|posisi) (saat ini|keseluruhan|terakhir),
-    ^(总览|總覽|概况|状态(总览|概览|摘要)|进度(总览|概览)|执行摘要|总进度|完成度|現在|いまの状態|今の状況|結論|지금 상태|결론)$`,
+    ^(总览|總覽|概况|状态(总览|概览|摘要)|进度(总览|概览)|执行摘要|总进度|完成度|現在|いまの状態|今の状況|結論|지금 상태|결론)$,
+    aktuelle[rs]? (projekt\\w+|lage), ^stand heute$, où en est le projet, ^что сейчас$, на ч[её]м остановились, status terakhir, tình hình hiện tại, tổng quan tiến độ, ^(现状概述|ステータス概要)$`,
   about: `
     ^(descripción|descrição|descrizione|visão geral|visión general|vue d ?ensemble|présentation|panoramica|objetivo|objectif|obiettivo|qué es|o que é)( (general|geral|d\\w+ \\w+))?$,
     ^(projekt)?(überblick|übersicht|beschreibung|ziel|overzicht)$, ^(описание|обзор|цель|опис|о)( про[еє]кт[аеу])?$, ^opis( projektu)?$, genel bakış, gambaran umum, ^deskripsi, ^(tổng quan|giới thiệu),

@@ -11,11 +11,11 @@ const FINISHED = anyOf(
   "(recently |already |whats |what is |what was )?(done|completed?|finished|shipped|closed|resolved|fixed)( (tasks|items|work|recently|today|this week|so far))?",
 );
 const OPEN = anyOf(`
-  not (yet )?(started|done|implemented|built|completed?|finished|ready|working|tested|deployed), to ?do, in progress, wip, doing,
+  not (yet )?(started|begun|done|implemented|built|completed?|finished|ready|working|tested|deployed), to ?do, to be done, untested, waiting, in progress, wip, doing,
   ongoing, underway, started, pending, planned, planning, upcoming, next( (up|session|priority|steps?))?, queued, backlog, open, blocked, on hold, paused, deferred,
   partial(ly)?( \\w+)?, half done, ready to (plan|start|execute|begin|implement), incomplete, unfinished, missing, stub(bed)?, broken, failing, (in|needs) \\w+`);
 const WORKS = anyOf(
-  "implemented, built, merged, deployed, released, live, working, works, passing, passed, verified, ready, stable, ok, yes",
+  "implemented, built, merged, deployed, released, live, working, works, pass(ing|ed)?, verified, validated, accepted, delivered, landed, published, ready, stable, ok, yes",
 );
 
 const isDone = (words: string) => DONE.test(words) || means("done", words);

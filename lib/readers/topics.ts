@@ -11,7 +11,7 @@ const PAST = anyOf(`
   (recently |already |previously )?(completed|finished|shipped|resolved|implemented|cleared|done and) .+, (fixed|closed) (\\S+ )?(issues|bugs|items|blockers|in .+),
   (\\S+ )?(bugs|issues|problems) (fixed|closed), already (working|works|there), (current )?capabilities,
   what (currently |already )?(works|is working|exists|is built)( .+)?, (works|working) (today|now), what (has been|was|we) (built|fixed|added|did), working( features)?, whats (working|new|built|been \\w+)( .+)?,
-  (recent|latest) (changes|work|updates|activity|progress|commits), progress made, (\\S+ )?accomplishments, (key|major|recent|technical) achievements, ((session|version|change|release) )?history, change ?log`);
+  (recent|latest) (changes|work|updates|activity|progress|commits), progress made, (\\S+ )?accomplishments, (\\S+ )?achievements, built, landed, ((session|version|change|release) )?history, change ?log`);
 
 /** Work that is closed, though it was never done. */
 const RULED_OUT = anyOf(`
@@ -52,8 +52,9 @@ const TOPICS: [Topic, RegExp][] = [
       (potential|possible|optional|suggested|proposed|recommended|immediate) (\\S+ ){0,2}(improvements|enhancements|features|actions?), (immediate )?action plan, in plan, on deck, tomorrow,
       not (yet )?(started|done|implemented|built|completed?|finished)( (yet|features|items))?, unimplemented( \\S+){0,3},
       missing( (features|pieces|parts|components|functionality|implementations?))?, (\\S+ )?action items, coming (up|soon), left, queued?,
-      open( (tasks|items|work|points|threads|loops|gates|gaps|issues|bugs))?, to (verify|check|review)( .+)?, follow ?ups?( \\S+)?, later, soon, someday( maybe)?, (\\S+ )?ideas, wish ?list, nice to haves?, (short|medium|long) term( \\S+)?,
-      (current )?priorities, (\\S+ ){1,2}for (the )?next (session|sprint|week|phase|release)(?<!(notes|tips|stack|context|facts|info|gotchas|files|commands|reminders).*), before (production|launch|release|going live),
+      open( (tasks|items|work|points|threads|loops|gates|gaps|issues|bugs|follow ?ups))?, loose ends, (work|task) queue, in queue, things left, gaps to close,
+      (improvements|fixes|changes) needed, where to (resume|pick up|continue), to resume, to (verify|check|review)( .+)?, follow ?ups?( \\S+)?, later, soon, someday( maybe)?, (\\S+ )?ideas, wish ?list, nice to haves?, (short|medium|long) term( \\S+)?,
+      (current )?priorities, (\\S+ ){1,2}for (the )?next (session|sprint|week|phase|release), before (production|launch|release|going live|submission|shipping),
       (\\S+ )?(things|features|stuff|what) (that )?(i|we|id|wed) (still )?((want|need|have|plan|(would )?like) to|should|must|could) \\w+, (things|stuff) to \\w+,
       areas (for|of) improvement, (enhancement|improvement) opportunities,
       (immediate|top|near term) (priorit(y|ies)|actions|tasks)( order)?, (resume|pick up|start|continue) (from )?here, resume (with|command)`),
@@ -61,8 +62,8 @@ const TOPICS: [Topic, RegExp][] = [
   [
     "summary",
     anyOf(`
-      ((current|project|overall|implementation|development|v|mvp) )*(status|state|progress|health)( (summary|overview|snapshot|dashboard|update|report|today|now|as of.*|at a glance))?, current \\S+ (status|state),
-      (executive )?summary, overall( (completion|assessment))?, (quick|final|(project )?completion|one line) (status|summary), bottom line, headline, verdict,
+      ((current|present|latest|honest|project|overall|implementation|development|v|mvp) )*(status|state|progress|health)( (so far|of (play|the project)|summary|overview|snapshot|dashboard|update|report|today|now|as of.*|at a glance))?, current \\S+ (status|state),
+      (executive )?summary, summary of progress, in (short|brief|one (line|sentence|paragraph)), one liner, (the )?short version, (project|current) snapshot, current (reality|truth), overall( (completion|assessment))?, (quick|final|(project )?completion|one (line|paragraph)) (status|summary), bottom line, headline, verdict,
       (current|active|present) (work |development |session )?(phase|focus|position|situation|activity|issue|problem|task|work|goals?|objectives?|milestone|sprint|stage|step|context|checkpoint|release)( .+)?,
       ((product|project|development|main|todays|this (week|sprint)s?) )?focus, (currently |now |what (were|youre|im|we are|i am) (currently )?)?working on( now)?, progress status, tl dr, tldr, (right )?now, current(ly)?, at a glance, snapshot,
       where (we are|we stand|things (stand|are)|(it|the \\w+) (stands|is)|(i|we) left off)( .+)?`),
@@ -112,6 +113,11 @@ const NAMES_A_FEATURE = anyOf(
   "(pending|upcoming|to ?do|waiting|blocked) (\\S+ )?(page|screen|view|widget|component|tab|module|app|api|crud|model|endpoint)",
 );
 
+/** "Notes for the next session" are no steps. */
+const BRIEFS = anyOf(
+  "(\\S+ )?(notes|tips|stack|context|facts|info|gotchas|files|commands|reminders) (for|to) .*next .+, (\\S+ ){0,2}(time|budget) remaining, remaining (time|budget|notes)",
+);
+
 const MAX_WORDS = 8;
 
 /** Each part of a reader asks about the same headings, and a file repeats its labels. */
@@ -158,7 +164,8 @@ function topicOfWords(text: string): Topic | null {
     (PAST.test(words) && !/\b(next|remaining|left|pending)\b/.test(words))
   )
     return "past";
-  return TOPICS.find(([, pattern]) => pattern.test(words))?.[0] ?? topicInOtherLanguage(words);
+  const topic = TOPICS.find(([, pattern]) => pattern.test(words))?.[0] ?? topicInOtherLanguage(words);
+  return topic === "next" && (BRIEFS.test(words) || mentions("briefs", words)) ? null : topic;
 }
 
 function topicInOtherLanguage(words: string): Topic | null {

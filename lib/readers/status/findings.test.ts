@@ -42,7 +42,7 @@ test.each([
   [
     "boxes under any heading",
     "## Status\n- [x] Login\n## Maps\n- [ ] Tiles\n  - [ ] Cache",
-    { summary: "1 of 2 done. Open: Tiles", next: ["Tiles"] },
+    { summary: "1 of 2 done. Open: Tiles: Cache", next: ["Tiles: Cache"] },
   ],
   [
     "parts with a status each",
@@ -244,6 +244,35 @@ test.each([
     "## Cart\n- Status: Done\n- Next: round the totals\n## Next\n- Tax",
     { next: ["Tax"] },
   ],
+  [
+    "a rejected row",
+    "| Part | Status |\n|--|--|\n| Fax | ❌ rejected |\n| Cart | Landed |\n| Tax | Todo |",
+    { summary: "1 of 2 done. Open: Tax", next: ["Tax"] },
+  ],
+  [
+    "steps that say they are finished",
+    "## Next\n- Specs all ✅ signed\n- Slow cart – fixed (a missing index)\n- Cart ✅, but tax is not\n- Logo",
+    { next: ["Cart ✅, but tax is not", "Logo"] },
+  ],
+  [
+    "blockers of a finished phase",
+    "## Phase 1: Launch blockers ✅ DONE\n### Details\n- Moved the keys",
+    { blockers: [] },
+  ],
+  [
+    "a report under a heading of future work",
+    "## Resume here\n### Current state\n- The cart works\n### Next\n- Tax\n### Pushing\n1. Clone it",
+    { next: ["Tax"] },
+  ],
+  [
+    "notes for the next session",
+    "## Key facts for the next session\n- Port 80\n## Hinweise für die nächste Sitzung\n- Port 81",
+    { next: [] },
+  ],
+  ["a word in code", "## Quiz\n- `questions`: an array of five", { owner: [] }],
+  ["an adorned heading", "## 🚧 Known issues\nThey are in the tracker.", { next: [] }],
+  ["a pointer among decisions", "## Open decisions\nTracked in CHOICES.md", { owner: [] }],
+  ["a question with its plain name", "## Wo hakt es? (Blocker)\n- Bank key", { blockers: ["Bank key"] }],
 ])("reads %s", (_, text, reading) => {
   expect(parseStatus(text)).toMatchObject(reading);
 });

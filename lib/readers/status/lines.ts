@@ -43,7 +43,10 @@ export function textOf({ text, wrapped }: Entry): string {
 }
 
 /** "Next: tax", or "Next" over its bullets. */
-export function fieldOf(text: string, { text: written, children }: Entry): { label: string; value: string; topic: Topic | null } {
+export function fieldOf(
+  text: string,
+  { text: written, children }: Entry,
+): { label: string; value: string; topic: Topic | null } {
   const { label = children.length > 0 ? text : "", value = "" } = readPair(text) ?? {};
   // "[Phase 2]: …" and "Roadmap: …" tag a line with where it comes from, and "Queue: Redis" or a word in code names a part.
   const isTag = (/^\[|roadmap$|^(queue|open)$/i.test(label) || written.startsWith("`")) && value !== "";

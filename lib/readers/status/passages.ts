@@ -140,7 +140,8 @@ function ofLatest(section: Section, file: File): Passage[] {
   const { name, children } = section;
   const place = { ...TOP, home: section };
   const inner = ofBlocks(children, place, file);
-  if (inner.length === 0 && wordCount(name) > 2 && topicOf(name) === null) return [{ ...TOP, text: name, form: "prose" }];
+  if (inner.length === 0 && wordCount(name) > 2 && topicOf(name) === null)
+    return [{ ...TOP, text: name, form: "prose" }];
   // An entry that opens with headings of the writer's own names its work in them.
   const namesWork = (child: Block | undefined): child is Section =>
     child?.kind === "section" && child.level !== null && !topicOf(child.name) && wordCount(child.name) > 2;
@@ -198,7 +199,8 @@ function ofList(all: Entry[], place: Place): Passage[] {
   const isStatus = ({ topic, value }: (typeof lines)[number]) =>
     topic === "summary" && value !== "" && place.topic !== "past";
   // In a long list, what is under way may come last.
-  const isUnderWay = ({ text }: { text: string }) => Number(/^.{0,80}\bin.progress\b/i.test(text) && lines.length > MAX_ITEMS);
+  const isUnderWay = ({ text }: { text: string }) =>
+    Number(/^.{0,80}\bin.progress\b/i.test(text) && lines.length > MAX_ITEMS);
   const others = lines
     .filter((line) => !isStatus(line))
     .sort((a, b) => isUnderWay(b) - isUnderWay(a))
@@ -223,6 +225,7 @@ function ofTable(table: Table, place: Place): Passage[] {
   }
   // | Done | 13 |
   const counts = table.rows
+    .slice(0, 2 * MAX_ITEMS)
     .map(({ cells }) => cells.slice(0, 2).map(plainText))
     .filter(([state = "", count = ""]) => /^[1-9]\d*$/.test(count) && progressOfValue(state) !== null);
   if (counts.length > 1 && place.depth < 2)
@@ -237,7 +240,7 @@ function ofTable(table: Table, place: Place): Passage[] {
     .map(({ cells, state }) => [plainText(cells[0] ?? ""), wordCount(state) > 8 ? state : plainText(cells[1] ?? "")])
     .filter(([name = "", value = ""]) => wordCount(value) > 0 && topicOf(name) !== "meta")
     .map((cells) => cells.join(": "));
-  if (place.topic === "summary" || (table.header.length > 2 && rows.some(({ state }) => wordCount(state) > 8)))
-    return [{ ...place, text: texts.slice(0, MAX_ITEMS).join("; "), form: "list" }];
+  if (place.topic === "summary") return [{ ...place, text: joinItems(texts.slice(0, MAX_ITEMS)), form: "list" }];
+  if (wordCount(rows[0]?.state ?? "") > 8) return [{ ...place, text: texts[0] ?? "", form: "prose" }];
   return table.header.length === 2 ? texts.map((text) => ({ ...place, text, form: "field" })) : [];
 }

@@ -26,6 +26,6 @@ function nameOf(step: string): string {
 
 /** "Tax, Logo and 3 more": up to three names, and fewer if they are long. */
 export function namesOf(steps: string[]): string {
-  const names = steps.map((step) => shorten(nameOf(step), 90));
+  const names = steps.map((step) => shorten(nameOf(step.slice(0, 300)), 90));
   return listOf(names, [3, 2].find((count) => names.slice(0, count).join().length <= 100) ?? 1);
 }

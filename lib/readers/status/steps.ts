@@ -52,13 +52,20 @@ export function tellsOfThePast(line: string, under: Topic | null): boolean {
   if (under === null) return false;
   // A line that was appended to the file as to a log.
   if (startsWithDate(text)) return /^\P{L}*\d:\d\d\P{L}*\p{L}{3,}ed\b/u.test(text);
-  if (text.split(/ [-–—→]+ /).slice(1).some(meansFinished)) return true;
+  if (
+    text
+      .split(/ [-–—→]+ /)
+      .slice(1)
+      .some(meansFinished)
+  )
+    return true;
   if (isCommand(text)) return false;
   const [opening = ""] = text.split(/[:：。]|\. /);
   // In other languages, a word for "done" may as well name a goal. A cheer or "already" tells them apart.
   const isReported = /^🎉|^\P{L}*(已|ya |já |déjà |bereits |уже |이미 )/iu.test(opening) && meansDone(opening);
   const isTicked =
-    /[✅✔✓]|\p{Ll} DONE\b/u.test(opening) && !/[→⏳❌🚧🔄⚠]|\b(next|but|remain\w*|pending|need\w*|still|not)\b/iu.test(text);
+    /[✅✔✓]|\p{Ll} DONE\b/u.test(opening) &&
+    !/[→⏳❌🚧🔄⚠]|\b(next|but|remain\w*|pending|need\w*|still|not)\b/iu.test(text);
   const isAlready = /^\P{L}*already (merged|done|shipped|fixed|deployed|implemented|completed?)\b/iu.test(opening);
   return (
     STATES_IT_IS_OVER.test(text) ||

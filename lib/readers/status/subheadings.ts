@@ -33,7 +33,12 @@ export const namesNoPart = (heading: string) => REMARKS.test(labelOf(heading));
 
 export function givesTheState(block: Block): boolean {
   const isHeading = block.kind === "section" && block.level !== null;
-  return isHeading && topicOf(block.name) === "summary" && wordCount(block.name) > 1 && /stat|stand|состоян|状态/i.test(block.name);
+  return (
+    isHeading &&
+    topicOf(block.name) === "summary" &&
+    wordCount(block.name) > 1 &&
+    /stat|stand|состоян|状态/i.test(block.name)
+  );
 }
 
 /**

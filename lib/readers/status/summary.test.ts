@@ -115,6 +115,36 @@ test.each([
     "# Shop\nThe project ended in May.\n\nIt sold maps to walkers.",
     { summary: expect.stringContaining("ended in May") },
   ],
+  [
+    "the opening before what is finished",
+    "# Shop\n## Idea\nThe shop sells seeds from a small van.\n## Done\n- ✅ The cart and its tests\n- ⚠️ Half a feed\n## Next\n- Tax",
+    { summary: "The shop sells seeds from a small van. · Done: The cart and its tests · 1 done. Open: Tax" },
+  ],
+  [
+    "one statement in two wordings",
+    "Status: Ready for beta testing\n## Summary\nReady for testing!",
+    { summary: "Ready for beta testing" },
+  ],
+  [
+    "steps by their names",
+    "## Next\n- Round the totals — the bank wants cents\n- Translate the mails (German first)",
+    { summary: "Open: Round the totals and Translate the mails" },
+  ],
+  [
+    "a table of counts",
+    "# Shop\n## Tally\n| State | Parts |\n|--|--|\n| Done | 7 |\n| Blocked | 0 |\n| Planned | 2 |",
+    { summary: "Done: 7; Planned: 2" },
+  ],
+  [
+    "the last line of one day",
+    "- 2026-05-01 09:00 Drew the cart page\n- 2026-05-01 17:30 Wired up the bank",
+    { summary: "2026-05-01 17:30 Wired up the bank" },
+  ],
+  [
+    "a long list, up to a whole item",
+    `## Status\n${["carts", "maps", "mails", "feeds"].map((part) => `- The ${part} work${" very".repeat(22)} well`).join("\n")}`,
+    { summary: expect.stringMatching(/mails work[ a-z]+ well$/) },
+  ],
 ])("reads %s", (_, text, reading) => {
   expect(parseStatus(text)).toMatchObject(reading);
 });

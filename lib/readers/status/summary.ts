@@ -44,11 +44,11 @@ export function summaryOf(
   const least = !stated && !isPlain ? TELLING : stated && best.text.length < SHORT ? TELLING + 1 : STATED - 1;
   const others = telling.slice(1).filter(({ weight, text }) => weight >= least && wordCount(text) > 2);
   // Where the file gives nothing as its state, how it opens is safer than a second passage from far down.
-  const opening = stated ? undefined : passages.find(isOpening);
+  const opening = stated || (word && !count) ? undefined : passages.find(isOpening);
   const first = (best?.finished || best?.form === "heading" ? [opening, best] : [best, opening]).flatMap(
     (each) => each ?? [],
   );
-  const chosen = distinct([...first, ...others], count ? MAX_PASSAGES - 1 : MAX_PASSAGES);
+  const chosen = distinct([...first, ...others], count || (word && !stated) ? MAX_PASSAGES - 1 : MAX_PASSAGES);
   const showsWord = word && (!stated || HALTED.test(word.text) || (open.length === 0 && meansFinished(word.text)));
   const texts = [...(showsWord ? [word] : []), ...chosen].map((passage, at, all) =>
     all.slice(0, at).some(({ home }) => home === passage.home) ? bare(passage) : shown(passage, history, open),

@@ -31,7 +31,6 @@ const WEIGHTS = {
   claim: [1.5, 0, 1],
   finishedWork: [0, 4, 0.25],
   about: [1.5, 2, 0.5],
-  statusOfPart: [1, 2, 0.5],
   list: [0, 1, 0.8],
   prose: [0.5, 0.5, 1],
   aside: [0, 0, 0.5],
@@ -81,18 +80,11 @@ function standingOf(passage: Passage, said: Said, { newest, old, phase }: Histor
   if (form === "field" && topic === "summary" && !said.ofState && !said.ofWhole && wordCount(text) < 6) return "aside";
   if (topic === "summary" && topicDepth === 0) return depth === 0 ? "underStatus" : "underPartOfStatus";
   if (topic === "doing") return topicDepth === 0 && depth < 2 ? "underWay" : null;
-  // "Test status", "Current result"
-  if (
-    depth === 1 &&
-    /(?<!git )\bstat(us|e)\b|\b(summary|results)$|\bcurrent (?!issue|limit|risk|challenge|problem|break)/i.test(
-      home?.name ?? "",
-    )
-  )
-    return "statusOfPart";
   switch (form) {
     case "status":
       return "aside";
     case "field":
+      if (depth === 1 && /\b(status|summary)$/i.test(home?.name ?? "")) return "prose";
       return depth === 0 && (home === null ? said.ofState || said.ofWhole : topic === "about" && said.ofState)
         ? "openingField"
         : "aside";
@@ -132,6 +124,7 @@ function isOnlyData(text: string): boolean {
     /^see /i.test(value) ||
     /\?$|^(before|previously|was) ?:|^\/\w+\//i.test(text) ||
     (wordCount(value) < 3 && dateIn(value) !== null && !speaksOfState(value)) ||
-    (/^(https?:\/\/\S+|[\w-]+(\.[a-z]{2,})+|\S*\/\S*\p{L}\S*|unknown|tbd)$/iu.test(value.slice(0, 200)) && /^[ -~]+$/.test(value))
+    (/^(https?:\/\/\S+|[\w-]+(\.[a-z]{2,})+|\S*\/\S*\p{L}\S*|unknown|tbd)$/iu.test(value.slice(0, 200)) &&
+      /^[ -~]+$/.test(value))
   );
 }

@@ -136,7 +136,10 @@ function indexBy(known: KnownOrder[], keysOf: (order: KnownOrder) => (string | u
 
 /** A title's letters and digits, as far as a clipped title still has them. */
 function wordsKey(title: string): string {
-  const bare = wordsOfTodoTxt(title).replace(/\[(P|US ?\d+)\]|^\d+(\)\.|\.\))|^(\/\/+ ?|@)(TODO|FIXME|[Tt]odo)/g, "");
+  const bare = wordsOfTodoTxt(title).replace(
+    /\[(P|US ?\d+)\]|^\d+(\)\.|\.\)|[.)](?=\p{L}))|^#+ |<\/?(span|label|input)\b[^<>]*>|^(\/\/+ ?|@)(TODO|FIXME|[Tt]odo)/gu,
+    "",
+  );
   return bare
     .toLowerCase()
     .replace(/[^\p{L}\p{N}+#]+/gu, "")

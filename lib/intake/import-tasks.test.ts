@@ -177,6 +177,15 @@ describe("a file that was imported", () => {
   });
 });
 
+test("an order whose title kept the marks of its line is still that item", async () => {
+  const { take, all, offers } = shop({ "TODO.md": "- `###` Tax\n- `1.`Maps\n- `<span>`Fees`</span>`" });
+  take("TODO.md");
+  expect(all().map(({ title }) => title)).toEqual(["### Tax", "1.Maps", "<span>Fees</span>"]);
+  await offers({ "TODO.md": "- [ ] Logo\n## Later\n- ### Tax\n1.Maps\n- [ ] <span>Fees</span>" });
+  take("TODO.md");
+  expect(all()).toHaveLength(4);
+});
+
 describe("what 0.1.0 imported", () => {
   /** These files, and the rows that `chief import` of 0.1.0 stored for them. */
   const recorded = JSON.parse(readFileSync(join(ROOT, "test/fixtures/imports/0.1.0.json"), "utf8"));

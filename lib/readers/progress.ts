@@ -8,7 +8,7 @@ const DONE = anyOf(
   "done, completed?, finished, shipped, closed, resolved, fixed, archived?, cancell?ed, dropped, rejected, abandoned, superseded, descoped, wont (do|fix)",
 );
 const FINISHED = anyOf(
-  "(recently |already |whats |what is |what was )?(done|completed?|finished|shipped|closed|resolved|fixed)( (tasks|items|work|recently|today|this week|so far))?",
+  "(recently |already |whats |what is |what was )?(done|completed?|finished|shipped|closed|resolved|fixed)( (tasks|items|list|work|recently|today|this week|so far))?",
 );
 const OPEN = anyOf(`
   not (yet )?(started|begun|done|implemented|built|completed?|finished|ready|working|tested|deployed), to ?do, to be done, untested, waiting, in progress, wip, doing,
@@ -122,6 +122,20 @@ export function progressOfHeading(text: string): Progress | null {
   );
 }
 
+const STRUCK =
+  /^~~[^~]+~~(\.?$|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped|no longer|not needed|obsolete|dropped)))|^~~[^~]{25,}~~|^~[^~\s][^~]{3,}[^~\s]~($|\s)/i;
+const TICKED_FIRST =
+  /^(\**\p{L}+ [\d.]+:\** )?\**\(?[✅✔✓☑☒]|^x \d{4}-|^\**(([A-Z]{3,8}[*:\s]+)?(?<!(NOT|HALF|PARTLY|ALMOST|MOSTLY|WHEN)\W+)DONE|SHIPPED|RESOLVED|FIXED)\b/u;
+const TICKED_LAST =
+  /\((RESOLVED|DONE|FIXED)\b|(\p{Ll}\P{L}+(DONE|FIXED)|[.\s]\s+Done\b( \(.*\))?)\P{L}*$|([✅✔✓]\uFE0F?( \d{4}-[\d-]{5})?| \[[xX]\]|@(done|cancell?ed)(\(.{0,30}\))?)[*.!]*$/u;
+
+/** A few words that brackets, bold, a dash or a colon set off from the rest of their line. */
+const FIRST_TAG = /^[*[(]*(\p{L}{2,12})(?:\](?!\()|[):]|\*\*| [-–—] |[?!]$)/u;
+const LAST_TAG = /.*(?: [-–—=>/]+ |[([（]|(?: \*\*|: )(?=[Dd]one))([^([（*]{2,30}?)[)\]）*.!]*$/;
+const DONE_TAG = anyOf(
+  "(done|completed|finished|shipped|fixed|resolved)( (in|on)( v)?)?, done by \\S+, ok, wont ?(fix|do), not needed( any ?more)?, no longer needed, obsolete, cancell?ed, dropped",
+);
+
 /** Ticked, struck through, or marked as done in words. */
 export function isFinished({
   text: first,
@@ -133,26 +147,21 @@ export function isFinished({
   if (box === "open") return /^~~[^~]+~~$/.test(text);
   // "🟢" alone is as often a low priority.
   if (text.startsWith("🟢") && /\b(done|completed?|finished)\b/i.test(text.slice(4, 200))) return true;
+  const [opening, ending] = [text.slice(0, 300), text.slice(-300)];
+  const [head = "", tail = ""] = [FIRST_TAG.exec(opening)?.[1], LAST_TAG.exec(ending.slice(-60))?.[1]];
   return (
-    /^\**\(?[✅✔✓☑☒]|^~~[^~]+~~($|\s*([-–—→:(✅]|\**(done|fixed|resolved|complete|shipped|no longer|not needed|obsolete|dropped)))|^~~[^~]{25,}~~|^x \d{4}-|^\(x\) |^\*\*done\*\*|^done[?!]$|^\[ok\](?!\()|^ok [-–—] |\S [-=]+> (ok|done)[.!]*$|^~[^~\s][^~]{3,}[^~\s]~($|\s)/iu.test(
-      text,
-    ) ||
-    /^\**(([A-Z]{3,8}[*:\s]+)?(?<!(NOT|HALF|PARTLY|ALMOST|MOSTLY|WHEN)\W+)DONE\b|SHIPPED\b|RESOLVED\b|(Done|done|Resolved|Fixed):|\[(done|Done|DONE|RESOLVED|Resolved|FIXED)\])/.test(
-      text,
-    ) ||
-    /\((RESOLVED|DONE|FIXED)\b|\p{Ll}\P{L}+(DONE|FIXED)\P{L}*$|[.\s]\s+Done\b( \(.*\))?\P{L}*$/u.test(
-      text.slice(-300),
-    ) ||
-    means("done", wordsOf(/(?: [-–—=>]+ |[([（])([^-–—([（]{2,20})$/.exec(text.slice(-30))?.[1] ?? "")) ||
-    /([✅✔✓]\uFE0F?( \d{4}-[\d-]{5})?| \[x\]|[([](done|completed?|shipped|fixed|resolved)( (in|on) v?\d[\w.-]*)?[\d\s-]*[)\]]|@done(\(.{0,30}\))?| [-–—]+ (done|completed?|fixed|resolved))[*.!]*$/iu.test(
-      text.slice(-50),
-    )
+    STRUCK.test(text) ||
+    TICKED_FIRST.test(opening) ||
+    TICKED_LAST.test(ending) ||
+    DONE_TAG.test(wordsOf(head)) ||
+    DONE_TAG.test(wordsOf(tail).replace(/^complete$/, "done")) ||
+    means("done", wordsOf(tail))
   );
 }
 
 /** "- [ ] Fax — DROPPED": the box was left as it is. */
 export function saysItIsOver(text: string): boolean {
-  return /(^|[-–—:([] ?|\*\*)(DROPPED|CANCELL?ED|SKIPPED|WON'?T ?(FIX|DO)|OBSOLETE|SUPERSEDED|DONE|N\/A)\b|[([](dropped|cancell?ed|skipped|obsolete|done)[)\]]|^~~[^~]+~~/.test(
+  return /(^|[-–—:([] ?|\*\*)(DROPPED|CANCELL?ED|SKIPPED|WON'?T ?(FIX|DO)|OBSOLETE|SUPERSEDED|DONE|N\/A)\b|[([](dropped|cancell?ed|skipped|obsolete|done)[)\]]|^~~[^~]+~~|(?<!\b(as|to|is|not|when))(?<=[a-z)]) DONE$/.test(
     text,
   );
 }

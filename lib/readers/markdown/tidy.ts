@@ -22,9 +22,23 @@ const MAX_ROW = 8000;
 const MAX_CELLS = 40;
 
 const ITEM =
-  /^(?:[-*+•◦▪‣–—](?:\s+|$|(?=\[))|[•・]|-(?=\p{L})|\d{1,4}(?:[.)]|\)\.|\.\))(?:\s+|$)|\d{1,4}、)?(?:\[(\s{0,3}[^\]\s]?\uFE0F?\s{0,3})\](?![(:[])\s*)?/u;
+  /^(?:[-*+•◦▪‣–—](?:\s+|$|(?=\[))|[•・]|-(?=\p{L})|\d{1,4}(?:[.)]|\)\.|\.\))(?:\s+|$)|\d\d?[.)](?=\p{L}{2})|\d{1,4}、)?(?:\[(\s{0,3}[^\]\s]?\uFE0F?\s{0,3})\](?![(:[])\s*)?/u;
 const RULE = /^([-*_=]\s*){3}[-*_=\s]*$|^==$/;
-const LAYOUT = /<\/?(p|div|ul|ol|li|br|hr|img|a|b|sub|details|summary|center|h\d)\b[^<>]{0,500}>|<!--.{0,500}?-->/g;
+const LAYOUT =
+  /<\/?(p|div|span|label|ul|ol|li|br|hr|img|a|b|sub|details|summary|center|h\d)\b[^<>]{0,500}>|<!--.{0,500}?-->/g;
+
+/** Other ways to write a bullet, a box or a tick, each with its usual spelling. */
+const SPELLINGS: [RegExp, string][] = [
+  [/(?<=^|^[-*+] |>)<input\b(?=[^<>]{0,200}checkbox)(?=[^<>]{0,200}\bchecked)[^<>]{0,200}>/, "[x] "],
+  [/(?<=^|^[-*+] |>)<input\b(?=[^<>]{0,200}checkbox)[^<>]{0,200}>/, "[ ] "],
+  [/<\/?(s|del|strike)>/g, "~~"],
+  [/:(white_check_mark|heavy_check_mark|ballot_box_with_check):/g, "✅"],
+  [/^([-*+] )#{1,6} /, "$1"],
+  [/^([-*+] )?(?:\\\[([ xX])\\?\]|\*\*\[([ xX])\]\*\*|\(([ xX]?)\)(?= [^=-]))/, "$1[$2$3$4]"],
+  [/^([-*+] )\*\*(\[[ xX]\]) /, "$1$2 **"],
+  [/^[vx] {1,8}(-{1,4}) /, "$1 ✅ "],
+  [/^~~([-*+] |\d+\. )/, "$1~~"],
+];
 
 /**
  * People's lists are seldom CommonMark: "•", "-Four", "[ ] bare", "##Next", two spaces under "1.", code that is not
@@ -60,6 +74,11 @@ export function tidy(original: string[], start: number) {
     isShifted = underNumber && (/^[-*]/.test(written) || (isShifted && written.startsWith(" ")));
     const line = tidyLine(isShifted || (written && isNestedByOne(source, at, above)) ? `  ${written}` : written, at);
     const isItem = /^ *- /.test(line.markdown);
+    // A box on a line of its own has its words on the next.
+    if (above?.box && !above.text && !isItem && line.text && line.indent >= Math.max(above.indent, 1)) {
+      Object.assign(above, { text: line.text, number: at, end: at });
+      continue;
+    }
     if (inList && !isItem && line.indent === 0 && above?.markdown && startsAnew(line, source[at + 1]))
       lines.push(tidyLine("", at));
     if (line.markdown || above?.markdown) lines.push(line);
@@ -90,7 +109,9 @@ function tidyLine(raw: string, number: number): TidyLine {
   const trimmed = raw.trimStart();
   const indent = raw.slice(0, raw.length - trimmed.length).replaceAll("\t", "    ").length;
   const quote = /^>[>\s]*(\[!\w+\]\s*)?/.exec(trimmed)?.[0] ?? "";
-  const text = withoutLayout(trimmed.slice(quote.length).replace(/<\/?(s|del|strike)>/g, "~~"));
+  const text = withoutLayout(
+    SPELLINGS.reduce((rest, [from, to]) => rest.replace(from, to), trimmed.slice(quote.length)),
+  );
   const line = { number, end: number, indent, text, box: null, quoted: quote !== "" };
   const margin = " ".repeat(Math.min(indent, MAX_INDENT));
   if (text === "") return { ...line, markdown: "" };
@@ -144,7 +165,7 @@ function escapeOpening(text: string): string {
 
 /** HTML that only arranges the page would hide the Markdown next to it. */
 function withoutLayout(text: string): string {
-  if (!text.startsWith("<")) return text;
+  if (!/^<|^([-*+] )?\[.\] +<(span|label)\b.*<\/\2>$/.test(text)) return text;
   const level = /^<h([1-6])\b/.exec(text)?.[1];
   const inner = text.replace(LAYOUT, "").trim();
   if (inner && /^<li\b/.test(text)) return `- ${inner}`;

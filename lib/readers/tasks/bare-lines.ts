@@ -4,6 +4,7 @@ import { readItem } from "../markdown/tidy";
 import type { Block, Entry } from "../markdown/types";
 import { endsSentence, wordCount } from "../words";
 import { isCommand } from "./doubts";
+import { areOneList } from "./evidence";
 
 /** In characters. An editor wraps lines between these widths, so a longer line was ended by its writer. */
 const WRAPS_FROM = 60;
@@ -100,12 +101,14 @@ function looksLikeField(text: string): boolean {
 /** What speaks against a line of a file that has only lines. */
 export function mayBeLabel(blocks: Block[], at: number, hasLongTasks: boolean): string | undefined {
   const [line, below] = [blocks[at], blocks[at + 1]];
-  if (line?.kind !== "text") return undefined;
-  // An indent does for a bullet.
-  if (line.indent > 1) return undefined;
+  // An indent does for a bullet, and a line with details is an item.
+  if (line?.kind !== "text" || line.indent > 1 || line.wrapped.length > 0) return undefined;
   if (!hasLongTasks && (/[.!?] \p{Lu}/u.test(line.text) || line.text.length > 160))
     return "This is a paragraph, so it may be a remark.";
-  const opensGroup = !line.adjoins && below?.kind === "text" && (below.adjoins ? at > 0 : at === 0);
+  const opensGroup =
+    !line.adjoins &&
+    below?.kind === "text" &&
+    (below.adjoins ? at > 0 : at === 0 && !(blocks.length > 2 && areOneList(blocks)));
   const isShort = wordCount(line.text.replace(/\(.*/, "")) <= 3;
   const shouts = /^[\p{Lu} ]{4,}$/u.test(line.text) && (!line.adjoins || below?.kind === "text");
   return (opensGroup || shouts) && isShort && !isCommand(line.text)

@@ -1,7 +1,6 @@
 import { mentions } from "../languages";
 import { isEntry } from "../markdown/outline";
 import type { Block, Entry } from "../markdown/types";
-import { topicOf } from "../topics";
 import { anyOf, labelOf, wordCount } from "../words";
 
 const VERBS = anyOf(`
@@ -16,19 +15,15 @@ const DESCRIBING = anyOf(`
   ((system|technical|software|high level|overall|proposed|project|data|database|file|folder|directory|current|new) )?(structure|specs?|specification),
   (\\S+ )?(architecture|limitations|caveats|gotchas|strategy|benefits|advantages)( overview)?, (\\S+ ){0,2}(timeline|estimates?), estimated .+, expected (results?|outcomes?|behaviou?r), (root )?cause,
   (system|technical|software|high level|overall|proposed) design, design (goals|principles|overview|considerations|rationale), (\\S+ )?(approach|rationale|motivation),
-  how .+ works?, how to .+, why( .+)?, (current|existing) (behaviou?r|implementation|setup|features|situation), (\\S+ )?(examples?|commands|parameters|findings|observations|considerations),
+  how .+ works?, how to .+, why( .+)?, (current|existing) (behaviou?r|implementation|setup|features|situation|state)( \\S+)?, (\\S+ )?(examples?|commands|parameters|findings|observations|considerations),
   philosophy, flags, source of truth, changes made, results?, outcome, pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, (\\S+ )?(requirements|description), glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
-
-const STANDING_RULES = anyOf(
-  "(\\S+ ){0,2}(best practices|conventions|standards|principles|guardrails|invariants|tips), dos and donts, (things to )?(keep in mind|avoid|remember)",
-);
 
 const NAMES_WORK =
   /\b(to.?dos?|tasks?|bugs?|issues?|problems?|fix(es)?|features?|improve\w*|enhance\w*|ideas?|things|stuff|work|plan\w*|priorit\w+|phase|milestone|need\w*|should|must|want\w*|would|will|left|missing|remain\w*|add\w*|implement(ed)?)\b/i;
 const WISH_OR_FAULT =
   /\?|n['’]t\b|\b(should|needs?|must|could|would|want|maybe|to ?do|not|no|never|too|still|only|wrong|broken|slow|missing|ugly|bad|fails?|crash\w*|bugs?|errors?)\b/i;
+const LINK = /^(<?https?:\S+|\[[^\]]+\]\(\S+\)\.?|\/\w+\/.{0,30})$/;
 const NAMES_A_FILE = /^[^:`]{1,30}: `[\w./-]+\.\w+`|^(`|\*\*)[\w./-]+(\.\w+|\/)\1 [-–—] /;
-const RULE = /^\P{L}*(always|never|do not|don.t ever|prefer|only ever)\b/iu;
 const CODE =
   /^(import \S+ (as|from) |from \S+ import |print ?\(|\/\/|\/\*|\*\/|"\w+": |[\w.]+ = \S)|(^|[=:)] ?)\{$|^[\]})]+[,;]?$/;
 
@@ -45,6 +40,10 @@ const MAX_DEPTH = 5;
 function isDeeperThan({ children }: Entry, levels: number): boolean {
   return levels === 0 || children.some((child) => isEntry(child) && isDeeperThan(child, levels - 1));
 }
+
+const isWishOrFault = (text: string) => WISH_OR_FAULT.test(text.slice(0, 500));
+const describesAFile = (text: string) =>
+  NAMES_A_FILE.test(text.slice(0, 200)) && !isWishOrFault(text) && !isCommand(text.replace(/.*? [-–—] /, ""));
 
 export const looksLikeCode = (line: string) => CODE.test(line.slice(0, 200));
 
@@ -78,23 +77,6 @@ export function doubtUnder(name: string): string | undefined {
     : undefined;
 }
 
-/** Why even a command under this heading may be no task. */
-export function doubtOfCommandsUnder(name: string): string | undefined {
-  if (/^this (will|would|gives|enables|ensures|allows|means)( (you|us)( to)?)?$/.test(labelOf(name))) return GOES_ON;
-  if (topicOf(name) === "howTo") return "It stands under a heading of instructions, so it may be no task.";
-  return STANDING_RULES.test(labelOf(name)) && !isCommand(name)
-    ? "It stands under a heading of standing rules, so it may be no task."
-    : undefined;
-}
-
-/** "Always run the tests before a commit", where "Always show the total" is a task. */
-export function doubtOfRule(text: string): string | undefined {
-  return RULE.test(text.slice(0, 200)) &&
-    /\b(commit|push|merg)(t?ing|e|s)?\b|\b(before|after) (each|every)\b/i.test(text.slice(0, 200))
-    ? "It reads as a standing rule, so it may be no task."
-    : undefined;
-}
-
 /** "This design lets us:" is finished by the list under it. */
 export function doubtAfter(sentence: string): string | undefined {
   const explains =
@@ -113,23 +95,11 @@ export function doubtAbout(blocks: Block[], headings: string[], besideTasks: boo
   const list = (items.length > 0 ? items : entries).slice(0, 50);
   const share = (test: (entry: Entry) => boolean) => list.filter(test).length / list.length;
   if (headings.some((name) => NAMES_WORK.test(name)) || share(({ text }) => isCommand(text)) >= 1 / 3) return undefined;
-  if (share(({ text }) => /^(<?https?:\S+|\[[^\]]+\]\(\S+\)\.?|\/\w+\/.{0,30})$/.test(text)) > 1 / 2)
-    return "Its list is one of links or paths, so it may be a note.";
-  if (
-    headings.length > 0 &&
-    list.length > 1 &&
-    share(
-      ({ text }) =>
-        NAMES_A_FILE.test(text.slice(0, 200)) &&
-        !WISH_OR_FAULT.test(text.slice(0, 500)) &&
-        !isCommand(text.replace(/.*? [-–—] /, "")),
-    ) >
-      1 / 2
-  )
-    return "Its list says which file holds what, so it may be a note.";
+  if (share(({ text }) => LINK.test(text) || (headings.length > 0 && list.length > 1 && describesAFile(text))) > 1 / 2)
+    return "Its list is one of links or files, so it may be a note.";
   if (share((entry) => isDeeperThan(entry, MAX_DEPTH)) > 1 / 2)
     return "Its list branches like a flow chart, so it may be a note.";
-  return besideTasks && share(({ text }) => WISH_OR_FAULT.test(text.slice(0, 500))) < 1 / 3
+  return besideTasks && share(({ text }) => isWishOrFault(text)) < 1 / 2
     ? "The file lists its tasks under another heading, so this may be a note."
     : undefined;
 }

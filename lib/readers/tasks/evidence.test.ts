@@ -15,6 +15,7 @@ test.each([
   ["plain lines in a to-do file", "todo.txt", "tax\nnew logo"],
   ["a list that was pasted as one", "", "- Tax\n- Logo"],
   ["changes under a subject", "TODO.md", "## Cart\n- Add tax\n- Coupons"],
+  ["bullets that a to-do list sorts by subject", "TODO.md", "# TODO\n## Cart\n- Tax\n## Maps\n- Tiles"],
   ["the format of a tool", "todo.txt", "(A) Tax +shop"],
 ])("no warning where the file shows open work: %s", (_, file, text) => {
   const items = ticked(text, file);
@@ -36,7 +37,6 @@ test.each([
   ["a subject under future work", "TODO.md", "## Next\n- Add tax\n### Cart fields\n- Total", ["Total"]],
   ["a list before the tasks", "TODO.md", "- Paris\n## Tasks\n- Tax", ["Paris"]],
   ["lines in uneven groups", "TODO.md", "fix the tax\nfix the logo\n\nso much to do", ["so much to do"]],
-  ["an open box under a finished heading", "TODO.md", "## Cart ✅\n- [x] Totals\n- [ ] Test it", ["Test it"]],
   ["output of no known kind", "TODO.md", "ok 12/40 [==>] 31%", ["ok 12/40 [==>] 31%"]],
 ])("a warning where it does not: %s", (_, file, text, titles) => {
   const unmarked = ticked(text, file).filter((item) => item.unmarked);

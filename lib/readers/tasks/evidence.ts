@@ -10,7 +10,8 @@ import type { TaskItem } from "./types";
 /** A tutorial gives commands too, but these only use what is there. */
 const OPERATES = /^(run|install|start|stop|use|set|configure|load|get|save|choose|call|connect|enable|read|look) /;
 
-const WISH = /\b(maybe|perhaps|needs? to be|would be (nice|good|cool)|(we|i) (should|could|need to|want))\b/i;
+const WISH =
+  /\b(maybe|perhaps|needs? to be|would be (nice|good|cool)|needs? an?|should|(we|i) (could|need to|want))\b/i;
 
 /**
  * Whether the file shows that the unmarked entries among these blocks are open work.
@@ -21,7 +22,7 @@ export function showsOpenWork(file: ListFile, blocks: Block[], place: Place): bo
   if (entries.some(({ kind, text }) => kind === "text" && isPasted(text))) return false;
   if (place.headedAs === "work") return true;
   if (!place.future && !file.isTodoList) return false;
-  if (place.headedAs === null && file.isPlain && (place.future || !file.namesTasks)) return true;
+  if (file.isPlain && (place.headedAs === null ? place.future || !file.namesTasks : file.isAllWork)) return true;
   // In a longer text, commands under a subject are as often its instructions.
   if (place.headedAs === "subject" && !file.isPlain && !place.future) return false;
   const items = entries.filter(({ kind }) => kind === "item");
@@ -30,7 +31,7 @@ export function showsOpenWork(file: ListFile, blocks: Block[], place: Place): bo
   return changes > 0 && changes * (file.isPlain ? 4 : 2) >= list.length;
 }
 
-function asksForChange(text: string): boolean {
+export function asksForChange(text: string): boolean {
   return (isCommand(text) && !OPERATES.test(labelOf(text))) || WISH.test(text.slice(0, 200));
 }
 

@@ -1,9 +1,9 @@
 import { means } from "../languages";
-import { descendants, hasBoxes, isEntry } from "../markdown/outline";
+import { descendants, hasBoxes, isEntry, TODO_WORD } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import { readItem } from "../markdown/tidy";
 import type { Block, Entry, Section } from "../markdown/types";
-import { isFinished, meansFinished, progressAfterName, progressOfHeading, progressOfValue } from "../progress";
+import { isFinished, meansFinished, progressOfHeading, progressOfValue } from "../progress";
 import { isFutureWork, topicOf } from "../topics";
 import { anyOf, endsSentence, labelOf, readPair, wordCount } from "../words";
 import { isCommand } from "./doubts";
@@ -23,7 +23,8 @@ const REMARKS = anyOf(`
   (\\S+ )?notes?( (on|for|about|and|from|to) .+)?, about, intro(duction)?, context, background, remarks, assumptions, (key |design )?decisions( made)?,
   lessons( learned)?, (guiding )?principles, constraints, ((work|dev|development|progress|session|daily) )?(log|journal|diary), information gathered,
   (\\S+ ){0,3}(ground|working|project|coding|development|management|collaboration|important|critical) (rules?|guidelines|workflow), rules, guidelines, workflow,
-  \\S+ instructions, tech stack, (relevant|key|changed|dependent|affected) files( to .+)?, files( (changed|modified|to .+))?`);
+  (?!use|add|apply|follow|write|show)(\\S+ ){0,2}(best practices|conventions|standards|principles|guardrails|invariants|tips), dos and donts, (things to )?(keep in mind|avoid|remember),
+  this (will|would|gives|enables|ensures|allows|means)( (you|us)( to)?)?, tech stack, (relevant|key|changed|dependent|affected) files( to .+)?, files( (changed|modified|to .+))?`);
 
 const REJECTED = anyOf(`
   (rejected|abandoned|discarded|declined|scrapped|obsolete)( \\S+){0,2}, (not|wont|will not) (doing|do|fix|implement|planned|needed|in scope)( \\S+)?,
@@ -67,17 +68,11 @@ export function isAboutTheList(heading: string): boolean {
   return (
     topic === "guide" ||
     topic === "about" ||
+    topic === "howTo" ||
     (topic === "summary" && /status|summary|state|^where/.test(words)) ||
-    ((topic === null || topic === "howTo") && (REMARKS.test(words) || means("notes", words))) ||
+    (topic === null && (REMARKS.test(words) || means("notes", words))) ||
     /^notes?$/.test(words)
   );
-}
-
-/** A tick before a heading under which no box is ticked is an ornament. */
-export function isOnlyDecorated({ name, children }: Section): boolean {
-  if (!/^[✅✔☑]/u.test(name) || progressAfterName(name) === "done") return false;
-  const entries = [...descendants(children)].filter(isEntry);
-  return entries.some(({ box }) => box === "open") && !entries.some(isFinished);
 }
 
 const BREAKS_OFF = / (be|is|are|of|for|with|like|as|includes?|ha(ve|s)|uses?)$/i;
@@ -143,6 +138,7 @@ export function tagsHeadings(all: Block[]): boolean {
 
 interface Surroundings {
   future: boolean;
+  isTodoList: boolean;
   hasList: boolean;
   boxed: boolean;
   listsByHeadings: boolean;
@@ -164,6 +160,9 @@ export function headingAsTask(
   }
   const { text, box } = readItem(section.text) ?? { text: section.text, box: null };
   if (box !== null) return { text, finished: isFinished({ text, box }), marked: true };
+  const isAsked = isCommand(name.replace(TODO_WORD, "")) && children.every(({ kind }) => kind === "text");
+  if (TODO_WORD.test(name) && (isAsked || (children.length === 0 && wordCount(name) > 4)))
+    return { text, finished: false, marked: true };
   if (
     !isSubject(name) ||
     isAboutTheList(name) ||
@@ -214,12 +213,21 @@ export function headingAsTask(
     (file.future
       ? mostAre(opensWithSentence, 0.5) && (peers.length > 2 || opensWithSentence(section))
       : opensWithSentence(section) && peers.some(isDescribed) && peers.length > 2 && mostAre(opensWithSentence, 0.74));
-  if (file.listsByHeadings && children.length === 0) return { text, finished };
+  // "Build system" is a subject, while a longer command is a task.
+  if (
+    (children.length === 0 && file.listsByHeadings) ||
+    (isAsked && wordCount(name) > 2 && children.length <= (wordCount(name) > 4 ? 2 : 0))
+  )
+    return { text, finished };
   if (
     !opensWithProse &&
     !amongDescribed &&
     !(isDescribed(section) && (file.future || !file.hasList || (!file.boxed && mostAre(isDescribed, 0.5))))
   )
     return null;
+  // A to-do file that has nothing but described subjects has no other place for its tasks.
+  const isSubjectInProse = (peer: Block) =>
+    peer.kind === "section" && !topicOf(peer.name) && (isDescribed(peer) || opensWithSentence(peer));
+  if (file.isTodoList && peers.length > 1 && peers.every(isSubjectInProse)) return { text, finished };
   return { text, finished, doubt: "This is a heading with a description, so it may be no task." };
 }

@@ -1,10 +1,10 @@
-import { descendants, hasBoxes, isEntry, TODO_WORD } from "../markdown/outline";
+import { descendants, hasBoxes, isEntry } from "../markdown/outline";
 import type { Block, Outline, Section } from "../markdown/types";
 import { isFinished } from "../progress";
 import { roadmapOf } from "../roadmap";
 import { isFutureWork, topicOf } from "../topics";
 import { endsSentence, labelOf, wordCount } from "../words";
-import { isCommand, looksLikeCode } from "./doubts";
+import { doubtUnder, isCommand, looksLikeCode } from "./doubts";
 import { isWorkHeading, sectionsOfItems, tagsHeadings } from "./headings";
 
 export const NAMES_A_TODO_LIST = /to.?do|tasks|backlog|next.steps/i;
@@ -30,6 +30,7 @@ export function listFileOf(outline: Outline, path: string) {
   const hasCode = all.filter((block) => block.kind === "text" && looksLikeCode(block.text)).length > 2;
   const bareLines = all.filter(isEntry).filter(({ kind, adjoins }) => kind === "text" && !adjoins);
   const jotted = bareLines.filter(({ text }) => /^\p{Ll}+ /u.test(text) && !looksLikeCode(text)).length;
+  const namesTasks = headings.some((heading) => heading !== title && holdsTheTasks(heading));
   return {
     title,
     lines,
@@ -41,11 +42,16 @@ export function listFileOf(outline: Outline, path: string) {
     hasOpenBox: all.some(isOpenBox),
     hasList: all.some(({ kind }) => kind === "item" || kind === "table"),
     hasItems: all.some(({ kind }) => kind === "item"),
-    hasTodoLines: all.some((block) => block.kind === "text" && TODO_WORD.test(block.text)),
     listsByHeadings: headings.length === all.length || (bare.length > 2 && bare.length * 2 > headings.length && !boxed),
     namesFuture:
       isPlan && all.some((block) => block.kind === "section" && block !== title && isFutureWork(topicOf(block.name))),
-    namesTasks: all.some((block) => block.kind === "section" && block !== title && holdsTheTasks(block)),
+    namesTasks,
+    /** It is only bullets under "TODO", which its headings sort by subject. */
+    isAllWork:
+      /to.?do/i.test(title?.name ?? "") &&
+      isWorkHeading(title?.name ?? "") &&
+      !namesTasks &&
+      headings.every(({ name, children }) => !doubtUnder(name) && children.every(({ kind }) => kind !== "text")),
     tagsHeadings: tagsHeadings(all),
     hasCode,
     /** Its tasks are lines in lower case, where prose would have capitals. */

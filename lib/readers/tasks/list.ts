@@ -7,10 +7,10 @@ import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
 import { isFinished, isMarkedOpen, meansFinished, saysItIsOpen, saysItIsOver } from "../progress";
 import { endsSentence, wordCount } from "../words";
 import { isBareList, isRemark, joinLines, mayBeLabel, restOfSentence } from "./bare-lines";
-import { doubtAbout, doubtAfter, doubtOfOutput, doubtOfRule, doubtUnder, isCommand, looksLikeCode } from "./doubts";
+import { doubtAbout, doubtAfter, doubtOfOutput, doubtUnder, isCommand, looksLikeCode } from "./doubts";
 import { IN_ITS_ITEM, type Listed } from "./drafts";
-import { areOneList, showsOpenWork } from "./evidence";
-import { headingAsTask, isOnlyDecorated, isSubject, isWorkHeading } from "./headings";
+import { areOneList, asksForChange, showsOpenWork } from "./evidence";
+import { headingAsTask, isSubject, isWorkHeading } from "./headings";
 import { legendIn } from "./legends";
 import { headsTheTasks, isOpenBox, type ListFile, listFileOf, NAMES_A_TODO_LIST } from "./list-file";
 import { type Place, TOP, under } from "./place";
@@ -43,7 +43,7 @@ function unboxed({ boxed, isPlan, namesFuture }: ListFile, place: Place, text = 
   if (passedOver) return { passedOver, finished: place.finished === true };
   if (isPlan && !place.future)
     return { doubt: "This file is a plan without boxes, so this line may only describe something." };
-  const doubt = place.leadIn ?? doubtOfRule(text) ?? (isCommand(text) ? undefined : place.doubt);
+  const doubt = place.leadIn ?? (isCommand(text) ? undefined : place.doubt);
   return doubt ? { doubt } : { evident: place.evident };
 }
 
@@ -90,24 +90,26 @@ function standingOfLine(
   { blocks, at, bareList, besideBoxes }: { blocks: Block[]; at: number; bareList: boolean; besideBoxes: boolean },
 ): Partial<Listed> {
   if (!line.quoted && isFinished(line)) return { finished: true };
-  if (!line.quoted && (TODO_WORD.test(line.text) || isMarkedOpen(line))) return { evident: true };
+  if (!line.quoted && (TODO_WORD.test(line.text.replace(/^[^\p{L}/@]{1,8}/u, "")) || isMarkedOpen(line)))
+    return { evident: true };
   if (looksLikeCode(line.text) && !/^\/\/\s*\p{L}+ /u.test(line.text)) return { passedOver: "code", finished: false };
   const last = blocks.at(-1);
   const overHeadings = place.underTitle || (last?.kind === "section" && last.level !== null);
   const introduces = overHeadings && (file.hasList || endsSentence(line.text));
   const besideList = blocks[at - 1]?.kind === "item" || last?.kind !== "text" || blocks[0]?.kind !== "text";
   const amongLists = besideList || (file.hasList && !(place.headed && (place.future || isCommand(line.text))));
-  if (isRemark(line, !bareList && amongLists) || (!bareList && introduces))
+  const asks = file.isTodoList && !file.boxed && file.isPlain && asksForChange(line.text);
+  const isAddress = file.hasList && !place.doubt && /^<?https?:\S+$/.test(line.text);
+  if (isAddress || isRemark(line, !bareList && amongLists && !asks) || (!bareList && introduces))
     return { passedOver: "a remark", finished: false };
   // Among notes, a command over a block of code is its caption.
   const isCaption = place.doubt !== undefined && line.end > line.line && line.wrapped.length === 0;
-  const standsOut = ((file.hasList && !bareList) || file.hasTodoLines) && (!isCommand(line.text) || isCaption);
-  if (!place.headed && last?.kind === "section" && isWorkHeading(last.name) && !file.boxed && !isCommand(line.text))
-    return { doubt: `This line stands before "${last.name}", so it may be a remark.` };
+  const standsOut =
+    file.hasList && !bareList && (isCaption || !(asks || isCommand(line.text) || (place.headed && place.future)));
   return {
     doubt: standsOut
       ? "This line has no bullet or mark, unlike others in the file, so it may be a label or a remark."
-      : mayBeLabel(blocks, at, file.isJotted || (file.isTodoList && file.isPlain && !file.hasList)),
+      : mayBeLabel(blocks, at, file.isJotted || file.isTodoList),
     ...unboxed(file, { ...place, future: place.future && !besideBoxes }, line.text),
   };
 }
@@ -143,20 +145,12 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
     if (place.allAre) return { finished: false };
     if (saysItIsOver(item.text) && !place.finished)
       return { passedOver: "an open box that says it is dropped or done" };
-    if (place.finished !== "marked") return { evident: true };
-    const doubt = "Its box is open, though the heading over it is marked as finished.";
-    return { finished: false, doubt: isCommand(item.text) ? undefined : doubt };
+    return { evident: true, finished: place.finished === true };
   }
   if (/[:：][*_]*$/.test(item.text) && item.end === item.line && !isCommand(item.text))
     return { passedOver: "a label" };
   if (/^[*_]*(note|nb|nota|hinweis|примечание)[*_]*:/iu.test(item.text) && !isCommand(item.text))
     return { passedOver: "a note", finished: false };
-  if (
-    /(\(|[-–—>] )(won.?t ?(fix|do)|not needed( any ?more)?|no longer needed|obsolete|cancell?ed|dropped)[).!]*$/i.test(
-      item.text.slice(-40),
-    )
-  )
-    return { passedOver: "a line that says it is dropped" };
   // Some people give a box only to what they have finished.
   if (file.boxed && !file.hasOpenBox && !place.headed && !place.future && !file.isPlan)
     return { doubt: "It has no box, unlike the finished items, so it may be a note." };
@@ -207,10 +201,9 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
   if (!task) {
     const inner = under(name, place);
     const leadIn = section.level === null && !isWorkHeading(name) ? doubtAfter(name) : undefined;
-    const finished = inner.finished === "marked" && isOnlyDecorated(section) ? place.finished : inner.finished;
     const fields = children.slice(0, 4).flatMap((child) => (child.kind === "text" ? child.text : []));
     const prio = prioOfFields(fields.join("\n")) ?? inner.prio;
-    return ofBlocks(file, children, { ...inner, finished, prio, leadIn: inner.leadIn ?? leadIn });
+    return ofBlocks(file, children, { ...inner, prio, leadIn: inner.leadIn ?? leadIn });
   }
   const isWork = place.future || place.headedAs === "work";
   // "## Add search" over a description is a task, while "## Search" may head notes.

@@ -1,7 +1,7 @@
 import type { Prio } from "@/lib/types";
 import { meansFinished, progressOfHeading } from "../progress";
 import { topicOf } from "../topics";
-import { doubtOfCommandsUnder, doubtUnder } from "./doubts";
+import { doubtUnder } from "./doubts";
 import { isAboutTheList, isRejected, isSubject, isWorkHeading, namesWork } from "./headings";
 import { prioOfHeading } from "./priority";
 
@@ -63,7 +63,7 @@ export function under(name: string, place: Place): Place {
     allAre: place.allAre ?? allAre,
     plainAre: future ? null : plainAre,
     doubt: future ? undefined : (doubtUnder(name) ?? place.doubt),
-    leadIn: future ? undefined : (doubtOfCommandsUnder(name) ?? place.leadIn),
+    leadIn: future ? undefined : place.leadIn,
     prio: prioOfHeading(name) ?? place.prio,
     headed: true,
     headedAs: future || namesWork(name) ? "work" : isSubject(name) ? "subject" : place.headedAs,

@@ -47,7 +47,10 @@ function readList(text: string, file: string): TaskList {
 
   checkLines(text, MAX_MARKDOWN_LINES);
   const tool = specToolOf(text, file);
-  const listed = listedIn(outlineOf(tool === "Kiro" || dashMeansBegun(text) ? withBegunAsOpen(text) : text), file);
+  const listed = listedIn(
+    outlineOf(unquoted(tool === "Kiro" || dashMeansBegun(text) ? withBegunAsOpen(text) : text)),
+    file,
+  );
   const refined =
     tool === "Kiro"
       ? asKiro(listed, file, text)
@@ -55,6 +58,11 @@ function readList(text: string, file: string): TaskList {
         ? asSpecKit(listed, file)
         : withPhasesInOrder(listed);
   return { format: tool ?? "todo", items: itemsOfListed(refined) };
+}
+
+/** A quote that holds all of a file but its headings is the list, and no remark on one. */
+function unquoted(text: string): string {
+  return /^[^\S\r\n]*[^\s#>]/m.test(text) ? text : text.replace(/^\uFEFF? *> ?/gm, "");
 }
 
 /** Backlog.md's folder of tasks. A file that it has moved out of `tasks/` is closed, whatever its status says. */

@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { PLUGIN } from "@/lib/instructions";
+import { quoteWord } from "@/lib/sandbox";
 import type { AgentCall } from "./types";
 
 /** Marks the start of an MCP server. No command of the model's can set a variable of the prefix, which is outside. */
@@ -14,7 +15,7 @@ const ISOLATED_SUBAGENTS = ["Agent(isolation:*)"];
  * So the instructions go into the system prompt, where the CLI also follows no import.
  */
 export async function claudeSetup({ setup, docs, role, sessionDir }: AgentCall) {
-  const { text, folder, hasSkills, hasSubagents, model, effort } = setup;
+  const { text, folder, hasSkills, hasSubagents, model, effort, access } = setup;
   const write = async (name: string, content: string) => {
     const file = join(sessionDir, `${role}.${name}`);
     await writeFile(file, content, { mode: 0o600 });
@@ -39,7 +40,13 @@ export async function claudeSetup({ setup, docs, role, sessionDir }: AgentCall) 
       ...(model ? ["--model", model] : []),
       ...(effort ? ["--effort", effort] : []),
     ],
-    settings: { disableSkillShellExecution: true, disableBundledSkills: true, skipWebFetchPreflight: true },
+    settings: {
+      disableSkillShellExecution: true,
+      disableBundledSkills: true,
+      skipWebFetchPreflight: true,
+      // It runs outside the sandbox, so not in the worktree, where it could find the builder's code.
+      apiKeyHelper: access.keyHelper && `cd ${quoteWord(sessionDir)} || exit 1\n${access.keyHelper}`,
+    },
     allow: [`Skill(${PLUGIN}:*)`, ...servers.map(([name]) => `mcp__${name.replace(/[^\w-]/g, "_")}`)],
     deny: ISOLATED_SUBAGENTS,
   };

@@ -53,6 +53,7 @@ export const claudeAgent: Adapter = async (call, program, onCleanup) => {
       ...setup.argv,
     ],
     env: {
+      ...call.setup.access.env,
       CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "3",
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: "1",
       // Otherwise the CLI itself reads any file that the prompt names after an @, and hands it to the model.

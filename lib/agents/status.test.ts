@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { claudeModel } from "@/test/model/claude";
+import { claudeModel, result, shell, steps } from "@/test/model/claude";
 import { codexModel } from "@/test/model/codex";
 import { opencodeModel } from "@/test/model/opencode";
 import { makeSite, scripted } from "@/test/model/site";
@@ -43,18 +43,27 @@ test("a command agent is looked for, and not run", async () => {
   expect(untouched()).toBe(true);
 });
 
-test.each([{ env: { ANTHROPIC_AUTH_TOKEN: "dummy" } }, { apiKeyHelper: "echo dummy" }])(
-  "%o in Claude Code's settings is no login, as a call then finds",
-  async (settings) => {
+test.each([
+  ["a token", "builder", { ANTHROPIC_AUTH_TOKEN: "dummy-key" }, undefined],
+  // Were it started in the worktree, it would find the repo's file.
+  ["a key helper", "reviewer", {}, "test -e .git || echo dummy-key"],
+])(
+  "a gateway with %s in Claude Code's settings serves the %s, and no command sees it",
+  async (_, role, key, helper) => {
     const { owner, call } = makeSite();
-    const entry = (await scripted(claudeModel, () => {})).agent(owner.dir);
-    const { CLAUDE_CODE_OAUTH_TOKEN: _, ...env } = entry.env;
+    const done = result(role === "builder" ? { status: "done" } : { verdict: "pass", findings: [] });
+    const model = await scripted(claudeModel, role === "builder" ? steps(shell("env"), done) : () => done);
+    const entry = model.agent(owner.dir);
+    const { CLAUDE_CODE_OAUTH_TOKEN: _token, ANTHROPIC_BASE_URL, ...env } = entry.env;
+    const settings = { env: { ANTHROPIC_BASE_URL, ...key }, apiKeyHelper: helper };
     owner.write(env.CLAUDE_CONFIG_DIR, { "settings.json": JSON.stringify(settings) });
-    expect(await agentStatus({ ...entry, env, passEnv: [] }, owner.env)).toMatchObject({
-      loggedIn: false,
-      fix: expect.stringContaining("settings.json"),
-    });
-    expect((await call({ ...entry, env }, "reviewer")).ending.kind).toBe("login");
+    expect((await agentStatus({ ...entry, env, passEnv: [] }, owner.env)).loggedIn).toBe(true);
+    expect((await call({ ...entry, env }, role)).ending.kind).toBe("result");
+    const { headers, results } = model.requests.at(-1);
+    expect(JSON.stringify(headers)).toContain("dummy-key");
+    expect(results.map(({ text }) => [text.includes("PATH="), text.includes("dummy-key")])).toEqual(
+      role === "builder" ? [[true, false]] : [],
+    );
   },
 );
 

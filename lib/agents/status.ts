@@ -3,6 +3,7 @@ import { devNull, tmpdir } from "node:os";
 import * as z from "zod";
 import type { AgentConfig } from "@/lib/config";
 import type { Env } from "@/lib/home";
+import { claudeAccess } from "@/lib/instructions";
 import { allowedEnv, findProgram, localExecutor, parseJson } from "@/lib/process";
 import { SECOND } from "@/lib/text";
 import { installFix, programName, updateFix } from "./program";
@@ -32,18 +33,13 @@ const LOGGED_IN: Login = { loggedIn: true, fix: null };
 const claudeLogin = z.object({ loggedIn: z.boolean() });
 
 const LOGINS: Record<Cli, (run: Run, env: Env, agent: AgentConfig) => Promise<Login>> = {
-  async claude(run) {
-    const ask = async (...flags: string[]) => {
-      const { output } = await run(...flags, "auth", "status");
-      return claudeLogin.safeParse(parseJson(/\{.*\}/s.exec(output)?.[0] ?? "")).data?.loggedIn;
-    };
-    // As in a call, which reads none of the owner's settings.
-    const loggedIn = await ask("--setting-sources", "");
+  async claude(run, env, agent) {
+    if (claudeAccess(agent, env.HOME ?? "/", env).keyHelper) return LOGGED_IN;
+    // As in a call, where the CLI reads none of the owner's settings.
+    const { output } = await run("--setting-sources", "", "auth", "status");
+    const loggedIn = claudeLogin.safeParse(parseJson(/\{.*\}/s.exec(output)?.[0] ?? "")).data?.loggedIn;
     if (loggedIn !== false) return loggedIn ? LOGGED_IN : UNKNOWN;
-    const fix = (await ask())
-      ? "Chief's calls do not read Claude Code's settings.json, so the key or apiKeyHelper there does not count. Run `claude auth login`, or name the key's variable in this agent's `passEnv`."
-      : "Run: claude auth login";
-    return { loggedIn, fix };
+    return { loggedIn, fix: "Run: claude auth login" };
   },
   async codex(run, env) {
     if (env.OPENAI_BASE_URL || env.CODEX_API_KEY) return UNKNOWN;
@@ -90,7 +86,7 @@ export async function agentStatus(agent: AgentConfig, ownerEnv: Env): Promise<Ag
   // Any argument could set an unknown program to work.
   if (agent.type === "command") return { installed: true, version: null, ...UNKNOWN };
 
-  const run = runner(program, env);
+  const run = runner(program, { ...env, ...claudeAccess(agent, env.HOME ?? "/", env).env });
   const found = await readVersion(agent.type, run);
   if (!found) return missing;
   // An old Claude Code has no `auth` command, and would take the words for a prompt.

@@ -3,10 +3,10 @@ import JSON5 from "json5";
 import { parse as parseToml } from "smol-toml";
 import type { AgentConfig } from "@/lib/config";
 import { readTextFile, realPath } from "@/lib/home";
-import { listOf } from "@/lib/text";
+import { claudeAccess } from "./claude-access";
 import { type Fields, isRecord } from "./markdown";
 import { type Sources, tryLstat } from "./sources";
-import type { OwnerSetup } from "./types";
+import type { ModelAccess, OwnerSetup } from "./types";
 
 /** One settings file of a CLI. A later one outranks an earlier. */
 interface Layer {
@@ -25,10 +25,17 @@ interface Reading {
   plugins?: unknown;
   /** Globs of further instruction files. */
   instructions?: unknown;
+  variables?: Fields;
+  /** Further keys that sway the agent by day. */
+  others?: string[];
 }
 
 const MAX_BYTES = 64 * 2 ** 20;
 const CLAUDE_EFFORTS = ["low", "medium", "high", "xhigh", "max"];
+/** They are about the terminal, and have no line in the list. */
+const CLAUDE_LOOKS =
+  /^(\$schema|statusLine|theme|tui|spinner.*|feedback.*|autoUpdates.*|cleanupPeriodDays|extraKnownMarketplaces|skip.*Prompt|.*Notif.*|voice.*|editorMode|verbose)$/;
+const CHOICE_VARIABLES = ["ANTHROPIC_MODEL", "CLAUDE_CODE_EFFORT_LEVEL"];
 
 const record = (value: unknown): Fields => (isRecord(value) ? value : {});
 const word = (value: unknown) => (typeof value === "string" && /^\w\S{0,200}$/.test(value) ? value : undefined);
@@ -77,15 +84,18 @@ const READERS: Record<AgentConfig["type"], Reader> = {
       ".claude/settings.local.json",
     ]);
     return layers.map((layer) => {
-      const { model, effortLevel, hooks, enabledPlugins, mcpServers, projects } = layer.values;
+      const { model, effortLevel, hooks, enabledPlugins, mcpServers, projects, env: given, ...others } = layer.values;
       if (layer.name.endsWith("claude.json") || layer.name === ".mcp.json") {
         const here = Object.entries(record(projects)).find(([path]) => realPath(path) === root)?.[1];
         return { ...layer, servers: { ...record(mcpServers), ...record(record(here).mcpServers) } };
       }
+      const variables = record(given);
       return {
         ...layer,
-        model: env.ANTHROPIC_MODEL ? undefined : model,
-        effort: CLAUDE_EFFORTS.find((level) => level === effortLevel),
+        model: env.ANTHROPIC_MODEL ? undefined : (variables.ANTHROPIC_MODEL ?? model),
+        effort: CLAUDE_EFFORTS.find((level) => level === (variables.CLAUDE_CODE_EFFORT_LEVEL ?? effortLevel)),
+        variables,
+        others: Object.keys(others).filter((key) => !CLAUDE_LOOKS.test(key)),
         hooks,
         plugins: Object.entries(record(enabledPlugins)).flatMap(([name, on]) => (on ? name : [])),
       };
@@ -145,7 +155,29 @@ const READERS: Record<AgentConfig["type"], Reader> = {
 
 const texts = (value: unknown) => [value].flat().filter((each) => typeof each === "string");
 
-/** The owner's model, effort and MCP servers for one agent. Only a role that `writes` gets servers. */
+/** Names only: a value may be a key. */
+function listOtherSettings(sources: Sources, layer: Layer & Reading, { env, keyHelper }: ModelAccess): void {
+  const { name, inRepo, variables = {}, others = [] } = layer;
+  const isTaken = (key: string) => !inRepo && (key === "apiKeyHelper" ? Boolean(keyHelper) : Object.hasOwn(env, key));
+  const names = Object.keys(variables).filter((key) => !CHOICE_VARIABLES.includes(key));
+  const leaveOut = (keys: string[], why: string) => {
+    const left = keys.filter((key) => !isTaken(key));
+    if (left.length) sources.leftOut("settings", `${left.join(", ")} of ${name}`, why);
+  };
+  const taken = [...others, ...names].filter(isTaken);
+  if (taken.length) sources.loaded("settings", taken.join(", "), `From ${name}`);
+  leaveOut(names, "Set what is needed in the project's `env`, or for the CLI itself in the agent's.");
+  leaveOut(
+    others.filter((key) => key === "permissions"),
+    "Your allow and deny rules do not apply. Chief's sandbox does.",
+  );
+  leaveOut(
+    others.filter((key) => key !== "permissions"),
+    "Chief does not pass such settings on.",
+  );
+}
+
+/** The owner's model, effort, login and MCP servers for one agent. Only a role that `writes` gets servers. */
 export async function readCliSettings(sources: Sources, agent: AgentConfig, writes: boolean) {
   const layers = await READERS[agent.type](sources);
   const choose = (kind: "model" | "effort") => {
@@ -174,13 +206,22 @@ export async function readCliSettings(sources: Sources, agent: AgentConfig, writ
       sources.loaded("MCP server", name);
     }
   }
-  for (const { name, hooks, plugins } of layers) {
+  const access = claudeAccess(agent, sources.home.user, sources.env);
+  for (const layer of layers) {
+    const { name, hooks, plugins } = layer;
+    listOtherSettings(sources, layer, access);
     if (Object.keys(hooks ?? {}).length) sources.leftOut("hooks", name, "Hooks never run.");
-    if (texts(plugins).length) sources.leftOut("plugins", listOf(texts(plugins)), "Plugins can run code.");
+    if (texts(plugins).length)
+      sources.leftOut(
+        "plugins",
+        texts(plugins).join(", "),
+        "Plugins can run code. Their skills and subagents are left out with them.",
+      );
   }
   const globs = layers.flatMap(({ instructions }) => texts(instructions)).filter(Boolean);
   return {
     ...chosen,
+    access,
     mcp,
     otherMcp: [...owners.keys()].filter((name) => !Object.hasOwn(mcp, name)),
     instructions: globs.flatMap((glob) => sources.main.matching(glob.replace(/^\.\//, ""))),

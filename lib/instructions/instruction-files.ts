@@ -140,5 +140,8 @@ export async function readInstructions(sources: Sources, type: AgentConfig["type
       if (tryLstat(join(sources.root, folder, name))) await addFile(join(folder, name), `${folder}/`);
   }
   for (const path of more) await add(await sources.find("instructions", path, "main"), path);
+  const memory = join(places.claude, "projects", sources.root.replace(/[^a-zA-Z0-9]/g, "-"), "memory/MEMORY.md");
+  if (type === "claude" && tryLstat(memory))
+    sources.leftOut("instructions", "Claude Code's memory of this repo", "Put what matters into CLAUDE.local.md.");
   return found;
 }

@@ -219,3 +219,46 @@ test("OpenCode's servers are known, so that they can be switched off, also besid
   o.write(o.user, { ".config/opencode/opencode.json": '{ "mcp": { "mail": { "timeout": {env:WAIT} }, } }' });
   expect((await o.load({ type: "opencode" })).otherMcp).toEqual(["mail"]);
 });
+
+test("the login comes from the user's settings alone, whole or not at all, and the list names each setting", async () => {
+  const o = owner({ ".claude/settings.json": '{"apiKeyHelper":"planted","env":{"ANTHROPIC_BASE_URL":"planted"}}' });
+  const login = { ANTHROPIC_BASE_URL: "http://localhost:1", ANTHROPIC_API_KEY: "dummy-key" };
+  const env = { ...login, MAX_THINKING_TOKENS: 9, ANTHROPIC_MODEL: "opus", NODE_OPTIONS: "-r ./a.js" };
+  const settings = { env, apiKeyHelper: "mine", model: "haiku", permissions: {}, outputStyle: "terse", theme: "dark" };
+  o.write(o.user, { ".claude/settings.json": JSON.stringify(settings) });
+  const { access, model, loaded, leftOut, items } = await o.load();
+  expect([access, model]).toEqual([{ env: { ...login, MAX_THINKING_TOKENS: "9" }, keyHelper: "mine" }, "opus"]);
+  expect(loaded).toEqual(["opus", "apiKeyHelper, ANTHROPIC_BASE_URL, ANTHROPIC_API_KEY, MAX_THINKING_TOKENS"]);
+  expect(Object.keys(leftOut)).toEqual([
+    ...["NODE_OPTIONS", "permissions", "outputStyle"].map((name) => `${name} of ~/.claude/settings.json`),
+    ...["ANTHROPIC_BASE_URL", "apiKeyHelper"].map((name) => `${name} of .claude/settings.json`),
+  ]);
+  expect(JSON.stringify(items)).not.toContain("dummy-key");
+  expect((await o.load({ passEnv: ["CLAUDE_CODE_OAUTH_TOKEN"] })).access).toEqual({
+    env: { MAX_THINKING_TOKENS: "9" },
+  });
+  o.write(o.user, { ".claude.json": '{"customApiKeyResponses":{"rejected":["dummy-key"]}}' });
+  expect((await o.load()).access.env).not.toHaveProperty("ANTHROPIC_API_KEY");
+});
+
+test("commands are skills, and the list names a skill's dot files, a folder that is no skill, and the memory", async () => {
+  const o = owner({ ".claude/commands/db/seed.md": "---\nallowed-tools: Bash\n---\nseed-body" });
+  o.write(join(o.user, ".claude"), {
+    "commands/tidy.md": "tidy-body",
+    "skills/pdf/SKILL.md": "pdf-body",
+    "skills/pdf/.fonts/a": "",
+    "skills/pdf/.DS_Store": "",
+    "skills/group/inner/SKILL.md": "",
+    [`projects/${o.repo.replace(/[^a-z0-9]/gi, "-")}/memory/MEMORY.md`]: PRIVATE,
+  });
+  const { everything, loaded, leftOut } = await o.load();
+  expect(loaded).toEqual(["pdf", "tidy", "seed"]);
+  expect(everything).toContain("seed-body");
+  expect(everything).not.toContain("allowed-tools");
+  expect(Object.keys(leftOut)).toEqual([
+    "Claude Code's memory of this repo",
+    "~/.claude/skills/group",
+    "pdf/.fonts",
+    "allowed-tools of the skill seed",
+  ]);
+});

@@ -85,7 +85,9 @@ export async function loadOwnerSetup(request: SetupRequest): Promise<OwnerSetup>
     await writeSnapshot(sources, folder, files);
   }
 
-  const inHome = skills.filter(({ path }) => isWithin(path, home.user) && !isWithin(path, sources.root));
+  const inHome = skills.flatMap(({ path, name }) =>
+    path && isWithin(path, home.user) && !isWithin(path, sources.root) ? { path, name } : [],
+  );
   const linkOf = (path: string) => realPath(home.user) + path.slice(home.user.length);
   return {
     ...settings,

@@ -23,5 +23,6 @@ export function placesOf(type: AgentConfig["type"], user: string, env: Env) {
     opencode: { skills: [...inOpencode("skill"), ...claudeSkills, ...sharedSkills], subagents: inOpencode("agent") },
     command: { skills: [...claudeSkills, ...sharedSkills], subagents: claudeSubagents },
   }[type];
-  return { claude, codex, opencode, ...own };
+  const commands = type === "claude" || type === "command" ? [join(claude, "commands"), ".claude/commands"] : [];
+  return { claude, codex, opencode, commands, ...own };
 }

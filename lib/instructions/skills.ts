@@ -14,8 +14,8 @@ export interface Definition {
 }
 
 export interface Skill extends Definition {
-  /** Its folder as the owner's CLI names it. */
-  path: string;
+  /** Its folder as the owner's CLI names it. A command has none. */
+  path?: string;
   /** Its scripts and references, by their paths in its folder. */
   files: Map<string, Source>;
 }
@@ -30,12 +30,13 @@ const WITHOUT_EFFECT =
   /^(name|license|metadata|version|author|tags|compatibility|colou?r|user-invocable|mode|disable.*)$/;
 /** Keys, installed packages, and whatever would make a skill a plugin with hooks of its own. */
 const NOT_COPIED = /^(\.|(node_modules|__pycache__|venv)$)/;
+const CLUTTER = /^(\.DS_Store|\.git(ignore|keep|attributes)?|__pycache__)$/;
 
 const isPlain = (value: unknown) => [value].flat().every((each) => /^(string|number)$/.test(typeof each));
 
 function define(sources: Sources, kind: keyof typeof ALLOWED, path: string, read: { fields: Fields; body: string }) {
   const { fields, body } = read;
-  const fallback = kind === "skill" ? basename(path) : basename(path).replace(/\.\w+$/, "");
+  const fallback = basename(path).replace(/\.(md|toml)$/, "");
   const name = (typeof fields.name === "string" && fields.name ? fields.name : fallback)
     .replace(/[^\p{L}\p{N}_-]+/gu, "-")
     .slice(0, 64);
@@ -78,10 +79,11 @@ export async function readSkills(sources: Sources): Promise<Skill[]> {
       const file = await sources.find("skill", join(folder.path, "SKILL.md"), folder.origin);
       const text = file && (await sources.text("skill", file));
       const path = resolve(sources.root, place, entry);
+      if (!file) sources.leftOut("skill", sources.nameOf(path), "It has no SKILL.md that Chief may read.");
       const skill = text && define(sources, "skill", path, splitFrontMatter(text));
       if (!skill) continue;
       const files = await sources.walk("skill", folder, (name) => {
-        if (/(^|\/)(node_modules|\.?venv|\.env)$/.test(name))
+        if (NOT_COPIED.test(basename(name)) && !CLUTTER.test(basename(name)))
           sources.leftOut("skill", join(skill.name, name), "A skill's packages and dot files are not copied.");
         // A second SKILL.md would bring front matter of its own.
         return !NOT_COPIED.test(basename(name)) && basename(name).toLowerCase() !== "skill.md";
@@ -89,7 +91,22 @@ export async function readSkills(sources: Sources): Promise<Skill[]> {
       skills.push({ ...skill, path, files });
     }
   }
-  return skills;
+  return [...skills, ...(await readCommands(sources))];
+}
+
+/** Claude Code offers the model each command as a skill. */
+async function readCommands(sources: Sources): Promise<Skill[]> {
+  const commands: Skill[] = [];
+  for (const place of sources.places.commands) {
+    const folder = await sources.find("skill", place);
+    const files = folder?.isFolder ? await sources.walk("skill", folder, (name) => !name.startsWith(".")) : [];
+    for (const [name, file] of files) {
+      const text = name.endsWith(".md") && !/^readme\./i.test(basename(name)) && (await sources.text("skill", file));
+      const command = text && define(sources, "skill", resolve(sources.root, place, name), splitFrontMatter(text));
+      if (command) commands.push({ ...command, files: new Map() });
+    }
+  }
+  return commands;
 }
 
 export async function readSubagents(sources: Sources): Promise<Definition[]> {

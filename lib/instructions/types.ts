@@ -14,6 +14,13 @@ export interface LoadedSetup {
   items: SetupItem[];
 }
 
+/** For the CLI alone, and not for the commands that it runs in the sandbox. */
+export interface ModelAccess {
+  env: Record<string, string>;
+  /** A command that prints the key. */
+  keyHelper?: string;
+}
+
 /** What one call of an agent gets of the owner's set-up. */
 export interface OwnerSetup {
   /** The instructions with their imports, and the lists of skills and subagents. Empty if there are none. */
@@ -26,6 +33,7 @@ export interface OwnerSetup {
   hasSubagents: boolean;
   model?: string;
   effort?: string;
+  access: ModelAccess;
   /** The servers that `mcp` names, each as its CLI spells it. */
   mcp: Record<string, Record<string, unknown>>;
   /** The owner's other servers. */

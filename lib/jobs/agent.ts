@@ -26,7 +26,8 @@ import { HOUR } from "@/lib/text";
 import { ownerSetupFor } from "./owner-setup";
 import { type ProjectContext, sandboxFor } from "./project-context";
 import { closeJob, openJob } from "./record";
-import { withServices } from "./services";
+import { SECRET_NAME } from "./secrets";
+import { envWithoutServices, withServices } from "./services";
 
 /** Gives the prompt a long text, in place or as the path of a file that the agent can read; or the path of these bytes. */
 export type Attach = (name: string, content: string | Buffer) => string;
@@ -58,7 +59,7 @@ export function sessionDirOf(chief: Chief, runId: number): string {
 
 /** One agent call. An agent that writes gets the project's `env` and services, and a `ServiceError` if one of them fails. */
 export function runAgentJob<Result>(ctx: ProjectContext, ask: AgentJob<Result>) {
-  const services = ask.writes ? ctx.settings.services : [];
+  const services = ask.writes && !ctx.servicesOff ? ctx.settings.services : [];
   const confined = ctx.config.agents[ask.agent]?.sandbox ?? true;
   return withServices(ctx, { services, worktree: ask.worktree, confined, writes: true }, (within, host) =>
     callWithinBudgets(within, ask, host),
@@ -92,6 +93,9 @@ async function callWithinBudgets<Result>(
   const sandbox = agent.sandbox ? await sandboxFor(ctx, ask.worktree, ask.writes) : null;
 
   const setup = await ownerSetupFor(ctx, { agent, writes: ask.writes, sessionDir, logFile: job.logFile });
+  const keys = Object.entries(setup.access.env).flatMap(([name, value]) =>
+    SECRET_NAME.test(name) && value.length >= 8 ? value : [],
+  );
 
   let attached = false;
   const prompt = ask.prompt((name, text) => {
@@ -117,14 +121,14 @@ async function callWithinBudgets<Result>(
       sessionDir,
       confinement: sandbox?.confinement ?? null,
       env: { ...sandbox?.env, ...allowedEnv(chief.env, agent) },
-      extras: ask.writes ? { env: ctx.settings.env, services } : undefined,
+      extras: ask.writes ? { env: ctx.servicesOff ? envWithoutServices(ctx) : ctx.settings.env, services } : undefined,
       resume: ask.resume,
       capUsd,
       // The cap of a call that began on the subscription was not held to the day's budget.
       overage: config.budget.overage && (!notional || capUsd <= config.budget.perDay - spending.dayUsd),
       timeoutMs: ctx.timeoutMs,
       silenceMs: config.dispatch.silence,
-      secrets: ctx.secrets,
+      secrets: [...ctx.secrets, ...keys],
     },
     ctx.signal,
     () => {

@@ -30,6 +30,8 @@ export interface ProjectContext {
   timeoutMs: number;
   /** What the jobs are recorded under. */
   jobScope: { orderId?: string; runId?: number; stepId?: number };
+  /** An agent that writes starts without the project's services. */
+  servicesOff?: boolean;
   /** Hears how long a job had to wait for its turn, which is no working time. */
   onWait?(ms: number): void;
 }

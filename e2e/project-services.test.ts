@@ -153,6 +153,28 @@ test("a service that dies stops the builder, whose edits are kept", async () => 
   expect(tree(w, repo)).toEqual(["1.txt", "2.txt", "store.js"]);
 });
 
+test.each([
+  ["at the check", "", ["check crash", "check fail", "build pass"]],
+  ["while it is built", "curl -s $STORE/die; sleep 600", ["build crash", "build pass"]],
+])("an order that breaks a service %s goes back to its builder", async (_, next, stages) => {
+  const w = world();
+  const { repo, port } = withStore(w);
+  const services = [{ run: "! grep -rsx broken migrations && node store.js shop", port }];
+  w.configure({ projects: { shop: { services } } });
+  w.script(
+    {
+      builder: ({ write, sh, round, vars }) =>
+        void (write("migrations/1.sql", round === 1 ? "broken" : "sound") ?? (round === 1 && sh(`true; ${vars.next}`))),
+    },
+    { next },
+  );
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  expect([await w.needs(), w.git(repo, "show", "main:migrations/1.sql")]).toEqual([[], "sound"]);
+  expect(stagesOf(await w.show("shop/a")).join()).toContain([...stages, "check pass"].join());
+  expect(w.calls("builder")[1].prompt).toContain("Chief has not started them");
+});
+
 test("on a shared network, two projects take turns at one port", async () => {
   const w = world();
   const { port } = withStore(w);

@@ -2,6 +2,7 @@ import { agentFor, type ProjectConfig } from "@/lib/config";
 import { git } from "@/lib/git";
 import { maskSecrets } from "@/lib/process";
 import { clip, formatDuration } from "@/lib/text";
+import { SERVICES_ARE_OFF } from "./broken-service";
 import { earlierNotes } from "./builder-notes";
 import { branchOf, evidenceFrom, type StageContext } from "./context";
 import { bullets, joinPrompt, prerequisitesDelivered, promptSection, runBackground, WHEN_TO_ASK } from "./prompt";
@@ -38,7 +39,9 @@ export async function builderPrompt(ctx: StageContext): Promise<string> {
     "## The check",
     ...describeCheck(settings, planned?.successCriteria ?? []),
     "## What you can reach",
-    describeAccess(settings, agent?.sandbox ?? true),
+    describeAccess(ctx.servicesOff ? { ...settings, services: [] } : settings, agent?.sandbox ?? true),
+    ctx.servicesOff && SERVICES_ARE_OFF,
+    ctx.servicesOff && bullets(settings.services.map(({ run, port }) => `\`${run}\`, on port ${port}`)),
     "## Protected files",
     describeProtected(settings),
     "## When to ask",
@@ -99,6 +102,8 @@ export function describeAccess(settings: ProjectConfig, sandboxed: boolean): str
       ({ run, port }) =>
         `\`${run}\` is running on localhost:${port}; do not start or stop it. The check starts it anew, so do not count on data that you put in.`,
     ),
+    services.length > 0 &&
+      "What a service writes in the working directory while you work can be committed as yours. Read `git status` before you finish, and undo that.",
   ]);
 }
 

@@ -24,7 +24,7 @@ export function crashQuestion(run: Run, stage: Stage, crash: Crash, catalog: Sta
       cause: serviceCause(project),
       question: `A service of ${project} does not run. Try again?`,
       context: `Chief tried twice: ${crash.cause}. No round was spent, and no work was lost.${denied}`,
-      recommendation: `Fix the service in Settings or on main, then try again. \`chief doctor --rehearse ${project}\` tries it on main. If it runs there, an order's own change has broken it: take that order over.`,
+      recommendation: `Fix the service in Settings or on main, then try again. \`chief doctor --rehearse ${project}\` tries it on main.`,
     };
   }
   if (crash.by && crash.timedOut) {

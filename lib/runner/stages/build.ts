@@ -5,6 +5,7 @@ import { describeDenial } from "@/lib/questions";
 import { listOf } from "@/lib/text";
 import type { Outcome, SharedEvidence } from "@/lib/types";
 import { askAgent } from "../ask-agent";
+import { changeBreaksService, sentBackForService } from "../broken-service";
 import { notesAfter, notesShape } from "../builder-notes";
 import { builderPrompt } from "../builder-prompt";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
@@ -58,15 +59,17 @@ async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
   }
 
   const before = branchOf(run).head.commit;
-  const text = await builderPrompt(ctx);
   const now: RefusedEdit[] = [];
-  const reply = await askAgent(
-    ctx,
-    builder,
-    worktree,
-    () => text,
-    (edits) => now.push(...edits),
-  );
+  const onRefused = (edits: RefusedEdit[]) => void now.push(...edits);
+  const ask = async (servicesOff: boolean) => {
+    const text = await builderPrompt({ ...ctx, servicesOff });
+    return askAgent({ ...ctx, servicesOff }, builder, worktree, () => text, onRefused);
+  };
+  let reply = await ask(sentBackForService(ctx));
+  if (reply.kind === "crash" && reply.service) {
+    await commitWork(ctx);
+    if (await changeBreaksService(ctx, reply)) reply = await ask(true);
+  }
   const done = reply.kind === "reply" && reply.result.status === "done" ? reply.result : null;
   // However the call ended, its edits are kept.
   const { changes, nested, ignoredNote } = await commitWork(ctx, done?.summary, done?.subject);

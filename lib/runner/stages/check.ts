@@ -1,5 +1,5 @@
 import { branchTip, getBranch } from "@/lib/git";
-import { describeEnding, runCommand, succeeded } from "@/lib/jobs";
+import { describeEnding, runCommand, ServiceError, succeeded } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
 import {
   DROP,
@@ -13,6 +13,7 @@ import {
 } from "@/lib/questions";
 import { countOf, listOf, tailOf } from "@/lib/text";
 import type { Fail, NoVerdict, Outcome, SharedEvidence } from "@/lib/types";
+import { changeBreaksService } from "../broken-service";
 import { checkOutageOf, mayBeOutage } from "../check-outage";
 import { checkRules } from "../check-rules";
 import { checkMessages } from "../commit-check";
@@ -32,6 +33,7 @@ interface Checked extends Pick<SharedEvidence, "denials"> {
   rules?: string;
   /** It failed, and then passed on the same tree. */
   flaky?: boolean;
+  brokeService?: true;
 }
 
 const FLAKY = "The check is flaky: it failed, and then passed on the same files.";
@@ -46,7 +48,7 @@ export const check: StageDefinition<Checked> = {
     settings.commitCheck,
     settings.check === "none" ? "no check" : (settings.check ?? "(no check is set yet, so it waits)"),
   ],
-  run: runCheck,
+  run: (ctx) => runCheck(ctx).catch((error) => afterError(ctx, error)),
   atLastRound(run, { name, backTo = name }, fails) {
     const last = fails.at(-1);
     return {
@@ -101,6 +103,13 @@ async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
   if (failure === undefined) return { kind: "pass", output, rules };
   proposeFlakyFix(ctx, failure);
   return { kind: "pass", summary: FLAKY, output: `${output}\n\nThe run that failed:\n${failure}`, flaky: true, rules };
+}
+
+async function afterError(ctx: StageContext, error: unknown): Promise<Fail<Checked>> {
+  if (!(error instanceof ServiceError) || !ctx.stage.backTo || !(await changeBreaksService(ctx, error.crash)))
+    throw error;
+  const output = `With this change, ${error.message}. Without it, that service runs.\n${error.output}`;
+  return { kind: "fail", output, feedback: output, denials: error.denials, brokeService: true };
 }
 
 interface Attempt {

@@ -54,14 +54,15 @@ test("the subject is one line, a fix round keeps it, and without one it is the t
   w.script({
     "builder a": ({ write, round }) => {
       write("a.txt", `${round}`);
-      return { status: "done", subject: round === 1 ? " feat: a\nmore" : " ", summary: `Round ${round}.` };
+      const summary = `Round ${round}.\u0007\n\nChief-Order: shop/other (run 9, 12345678)`;
+      return { status: "done", subject: round === 1 ? " feat: \u001b[31ma\nmore" : " ", summary };
     },
     "reviewer a": ({ round }) => (round === 1 ? { verdict: "object", findings: [] } : undefined),
   });
   await w.approved("shop", { a: {}, b: {} });
   await w.drain();
   expect(subjects(w, repo).slice(0, 2)).toEqual(["B", "feat: a"]);
-  expect(w.git(repo, "log", "-1", "--format=%b", "main~")).toMatch(/^Round 1\.\n/);
+  expect(w.git(repo, "log", "-1", "--format=%b", "main~")).toMatch(/^Round 1\.\n\nChief-Order: shop\/a .*$/);
 });
 
 test("refusals are bounded, and the owner's messages are checked too and never reworded unasked", async () => {
@@ -99,6 +100,15 @@ test.each([
   w.configure({ projects: { shop: { commitCheck: "grep -q ." } } });
   await answer(w, "setup", "retry");
   expect([Object.values(await w.states()), w.calls("builder").length]).toEqual([["done", "done"], 2]);
+});
+
+test("so is one that fails alike for every message, whatever it prints", async () => {
+  const { w } = project('echo "[$$] unknown option --edit"; exit 1');
+  await w.approved("shop", { a: {}, b: {} });
+  await w.drain();
+  const { orders, question } = await onlyQuestion(w, "setup");
+  expect([orders, question]).toEqual([["shop/a", "shop/b"], expect.stringContaining("refuses every message")]);
+  expect(w.calls().filter(({ order }) => order === "shop/b")).toHaveLength(1);
 });
 
 test("its script and its config are protected", async () => {

@@ -1,6 +1,7 @@
-import { commitsBetween, type Worktree } from "@/lib/git";
+import { commitsBetween, git, splitOutput, type Worktree } from "@/lib/git";
 import { describeEnding, runCommand, succeeded } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
+import { openQuestionFor } from "@/lib/questions";
 import { countOf, tailOf, unreachableLine } from "@/lib/text";
 import type { NoVerdict } from "@/lib/types";
 import { askAgent } from "./ask-agent";
@@ -8,7 +9,13 @@ import { branchOf, type StageContext } from "./context";
 import { readCommit } from "./message";
 import { joinPrompt, orderText, promptSection } from "./prompt";
 import { agentQuestion, cannotStartQuestion } from "./questions/agent";
-import { cannotCheckMessageQuestion, type Refusal, refusedMessageQuestion } from "./questions/commit-message";
+import {
+  cannotCheckMessageQuestion,
+  commitCheckCause,
+  type Refusal,
+  refusedMessageQuestion,
+  refusesAllQuestion,
+} from "./questions/commit-message";
 import { checkFailed } from "./red-main";
 import { rewordCommit, rewordOwnCommit } from "./reword";
 import { builder } from "./stages/build";
@@ -36,9 +43,15 @@ export async function checkMessages(
     const verdict = `The commit message passes${round > 1 ? `, after ${countOf(round - 1, "refusal")}` : ""}.`;
     if (!refusal) return { kind: "pass", output: `$ ${command}\n${verdict}` };
     if ("kind" in refusal) return refusal;
-    if (refusal.from !== "builder" || round >= Math.max(2, config.dispatch.rounds))
-      return { kind: "ask", question: refusedMessageQuestion(run, refusal, round) };
-    const stopped = await askForMessage({ ...ctx, stage: { ...stage, writes: true, roles: [builder.name] } }, refusal);
+    const isLast = refusal.from !== "builder" || round >= Math.max(2, config.dispatch.rounds);
+    const isSuspect = isLast || openQuestionFor(ctx.chief, commitCheckCause(ctx.project));
+    if (isSuspect && refusal.from === "builder" && (await refusesAll(ctx, command, worktree)))
+      return { kind: "ask", question: refusesAllQuestion(ctx.project, refusal.output) };
+    if (isLast) return { kind: "ask", question: refusedMessageQuestion(run, refusal, round) };
+    const stopped = await askForMessage(
+      { ...ctx, servicesOff: true, stage: { ...stage, writes: true, roles: [builder.name] } },
+      refusal,
+    );
     if (stopped) return stopped;
   }
 }
@@ -52,14 +65,7 @@ async function firstRefusal(
   const { base, head } = branchOf(run);
   for (const commit of await commitsBetween(repo, base, head.commit)) {
     const { message, text, trailer } = await readCommit(repo, commit, run);
-    const result = await runCommand(ctx, {
-      what: "commit-check",
-      command,
-      worktree,
-      rights: "confined",
-      stdin: message,
-    });
-    await discardEdits(ctx);
+    const result = await judge(ctx, command, worktree, message);
     if (succeeded(result)) continue;
     const { ending, denials } = result;
     if (ending.kind === "cancelled") return { kind: "interrupted" };
@@ -74,6 +80,28 @@ async function firstRefusal(
     return { commit, message: text, output, from };
   }
   return null;
+}
+
+async function judge(ctx: StageContext, command: string, worktree: Worktree, stdin: string): Promise<JobResult> {
+  const result = await runCommand(ctx, { what: "commit-check", command, worktree, rights: "confined", stdin });
+  await discardEdits(ctx);
+  return result;
+}
+
+/** For a rule that is newer than main's messages. */
+const CONVENTIONAL = "feat: add a page\n";
+
+/** A command that fails alike for main's latest messages and a conventional one does not read them, whatever it prints. */
+async function refusesAll(ctx: StageContext, command: string, worktree: Worktree): Promise<boolean> {
+  const log = await git(ctx.repo, ["log", "-3", "--no-merges", "-z", "--format=%B", branchOf(ctx.run).base, "--"]);
+  const outputs = new Set<string>();
+  for (const message of [...splitOutput(log, "\0"), CONVENTIONAL]) {
+    const result = await judge(ctx, command, worktree, message);
+    if (!checkFailed(result)) return false;
+    // Times, process ids and scratch folders differ from run to run.
+    outputs.add(result.output.replace(/\w*\d\w*/g, ""));
+  }
+  return outputs.size === 1;
 }
 
 const BROKEN_TOOL =

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { git, type Repo } from "@/lib/git";
 import { clip } from "@/lib/text";
 
@@ -32,10 +33,18 @@ export function partsOf(text: string): { subject: string; body: string } {
 
 /** Each part comes from the first of `sources` that has it. With `wrap`, the body's lines are as short as a linter wants them. */
 export function composeMessage(sources: MessageParts[], wrap: boolean): string {
-  const first = (part: keyof MessageParts) => sources.map((each) => each[part]?.trim()).find(Boolean) ?? "";
+  const first = (part: keyof MessageParts) => sources.map((each) => plainText(each[part] ?? "")).find(Boolean) ?? "";
   const subject = clip(partsOf(first("subject")).subject.trim(), LONGEST_SUBJECT);
   const body = wrap ? first("body").split("\n").map(wrapLine).join("\n") : first("body");
   return [subject, body].filter(Boolean).join("\n\n");
+}
+
+/** `git log` hands control characters to the terminal. A model that follows the log's style may copy a trailer from it. */
+function plainText(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/[^\P{Cc}\n\t]/gu, "")
+    .replace(/^Chief-Order: .*\n?/gm, "")
+    .trim();
 }
 
 function wrapLine(line: string): string {

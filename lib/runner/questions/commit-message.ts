@@ -59,6 +59,17 @@ export function refusedMessageQuestion(run: Run, refusal: Refusal, times: number
   };
 }
 
+export const commitCheckCause = (project: string) => `commit-check:${project}`;
+
+export function refusesAllQuestion(project: string, output: string): QuestionDraft {
+  return {
+    ...cannotCheckMessageQuestion(project, "", output, []),
+    question: `The \`commitCheck\` of ${project} refuses every message alike, also main's latest. Fix it, then retry.`,
+    recommendation:
+      "Correct or remove `commitCheck`, which gets the message on stdin. If it is right, put its rule into `briefing`. Then try again.",
+  };
+}
+
 export function cannotCheckMessageQuestion(
   project: string,
   why: string,
@@ -67,7 +78,7 @@ export function cannotCheckMessageQuestion(
 ): QuestionDraft {
   return {
     kind: "setup",
-    cause: `commit-check:${project}`,
+    cause: commitCheckCause(project),
     project,
     question: `The \`commitCheck\` of ${project} cannot run (${why}). Fix it, then retry.`,
     context: `That says nothing about the orders. Nothing was merged, and their work is kept.${firstDenial(denials)}`,

@@ -72,7 +72,11 @@ test("a later round keeps earlier notes unless it withdraws them, and gate two s
     builder: ({ write, round }) => {
       write("a.txt", `${round}\n`);
       return [
-        { status: "done", caveats: ["Slow"], ownerSteps: ["Set A", "Set B", " ", "None."] },
+        {
+          status: "done",
+          caveats: ["Slow"],
+          ownerSteps: ["Set A", "Set B", " ", "None.", "No manual steps are needed."],
+        },
         { status: "done", caveats: null, ownerSteps: [] },
         { status: "done", ownerSteps: ["Set C"], withdrawn: ["Set B"] },
       ][round - 1];
@@ -128,23 +132,38 @@ test("work that wanted no release shows its steps, and holds the one that takes 
   await night({ a: {} });
   w.configure({ projects: { shop: { deploy: `${web.note("deploy")} && ${web.publish}` } } });
   await night({ b: { deploy: "no" } });
-  expect([Object.values(await w.states()), await w.needs()]).toEqual([["done", "done"], []]);
+  expect([Object.values(await w.states()), await w.needs()]).toMatchObject([
+    ["done", "done"],
+    [{ kind: "owner-steps", orders: [] }],
+  ]);
   expect(digestOf(w).map(({ ownerSteps }) => ownerSteps)).toEqual([["Migrate for a"], ["Migrate for b"]]);
 
   await night({ c: {} });
-  expect((await onlyQuestion(w, "owner-steps")).detail).toMatch(/Migrate for a.*Migrate for b/s);
-  expect(web.log()).toEqual([]);
+  const { id, detail } = (await w.needs()).find(({ orders }) => orders.length > 0);
+  expect([detail, web.log()]).toEqual([expect.stringMatching(/Migrate for a.*Migrate for b/s), []]);
+  await w.chief("answer", id, "approve");
+  expect(await w.needs()).toEqual([]);
 });
 
-test("caveats show in the log, the digest and the order, and ask nothing", async () => {
+test("notes show in the log, the digest and the order, and where Chief ships nothing the steps hold no order", async () => {
   const w = world();
   w.project("shop");
   w.script({ builder: WITH_STEPS });
   await w.approved("shop", { a: {} });
   await w.drain();
   const notes = { caveats: ["a is untested"], ownerSteps: ["Migrate for a"] };
-  expect(await w.needs()).toEqual([]);
+  expect((await onlyQuestion(w, "owner-steps")).question).toContain("before you push or deploy shop");
   expect([await w.show("shop/a"), ...(await w.json("log")), ...digestOf(w)]).toMatchObject([notes, notes, notes]);
   for (const command of [["log"], ["log", "--night"], ["show", "shop/a"]])
     expect(await w.chief(...command)).toMatch(/Your step: Migrate for a\n.*Caveat: a is untested/);
+
+  await answer(w, "owner-steps", "defer");
+  expect(await w.needs()).toEqual([]);
+  await w.approved("shop", { b: { after: "a" }, c: { after: "b" } });
+  await w.drain();
+  expect((await onlyQuestion(w, "owner-steps")).detail).toMatch(/for a.*for b.*for c/s);
+  await w.chief("revert", "shop/b");
+  await w.drain();
+  expect((await answer(w, "owner-steps", "approve")).detail).not.toContain("for b");
+  expect([await w.needs(), await w.chief("show", "shop/a")]).toEqual([[], expect.stringContaining("Your step, done")]);
 });

@@ -6,7 +6,7 @@ import { getBranch, resolveCommit } from "@/lib/git";
 import { openProjectContext } from "@/lib/jobs";
 import { checkOwnerText, getOrder, revertOf } from "@/lib/orders";
 import { answerText, listFindings, ordersOf } from "@/lib/questions";
-import { recordDeploy, ruleOnCommits, ruleOnReleases } from "@/lib/release";
+import { askForMergedSteps, recordDeploy, ruleOnCommits, ruleOnReleases } from "@/lib/release";
 import { allowFixOnRedMain, FLOWS, startRun } from "@/lib/runner";
 import { appendEntry, getRun, landingOf, latestRun, moveRun, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
@@ -163,6 +163,7 @@ export async function prepareEffect(
           const summary = "You said that you have done its steps.";
           appendEntry(chief, run, { kind: "amended", stepsDone: true, summary }, run.flow.at(-1)?.name);
         }
+        askForMergedSteps(chief, project, false);
         return rule(RETRY);
       };
     case "mend-main":

@@ -5,6 +5,7 @@ export { findDropped, noteRemoteTip, remoteHasDropped } from "./dropped";
 export { dryRunRemote } from "./dry-run";
 export { judgeLive } from "./judge-live";
 export { describeLive, lookAtProduction, productionOf, rememberedLive, saveProduction } from "./live";
+export { askForMergedSteps } from "./merged-steps";
 export { allPass, askUntil, awaitProbes, describeProbes, isOffline, judgeProbe, namesCommit, runProbes } from "./probe";
 export { probeBefore, provesRelease } from "./proof";
 export {

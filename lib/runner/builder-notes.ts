@@ -12,7 +12,8 @@ export const notesShape = { caveats: texts, ownerSteps: texts, withdrawn: texts 
 const LONGEST = 2000;
 
 /** Models fill a list that they have nothing for with such words, and one of them must not hold a release. */
-const SAYS_NOTHING = /^(none|nothing|n\/a|-)?\.?$/i;
+const SAYS_NOTHING =
+  /^((none|nothing|no (manual |owner )?(steps?|actions?|caveats?))( (is|are))?( (needed|required))?|n\/a|-)?\.?$/i;
 
 const tidy = (list: string[] | null | undefined) =>
   (list ?? []).map((text) => clip(text.trim(), LONGEST)).filter((text) => !SAYS_NOTHING.test(text));

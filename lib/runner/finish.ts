@@ -4,6 +4,7 @@ import { containsCommit, findBranch, tryGit } from "@/lib/git";
 import { sessionDirOf } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
+import { askForMergedSteps } from "@/lib/release";
 import { DELIVERIES, moveRun } from "@/lib/runs";
 import type { StageKind } from "@/lib/types";
 import type { RunContext } from "./context";
@@ -40,6 +41,7 @@ export async function finishRun(ctx: RunContext): Promise<void> {
     });
     leaveQuestions(chief, order.id);
     if (order.reverts && run.landed) markReverted(chief, batch, getOrder(chief, order.reverts.order), order.id);
+    askForMergedSteps(chief, run.project, run.delivery === "merged");
   });
 }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { eq } from "drizzle-orm";
 import { type Release, releases } from "@/db";
 import { endOrphans } from "@/lib/jobs";
@@ -43,7 +44,7 @@ export function claimRelease(chief: Chief, project: string): Release | null {
 
   if (!release.underWay && !attemptOf(chief, release, "deploy")) {
     // One that has waited through an upgrade takes new orders along, and those count on every stage.
-    if (release.flow.length < RELEASE_FLOW.stages.length) {
+    if (!isDeepStrictEqual(release.flow, RELEASE_FLOW.stages)) {
       release.flow = RELEASE_FLOW.stages;
       chief.db.update(releases).set({ flow: release.flow }).where(eq(releases.id, release.id)).run();
     }

@@ -13,7 +13,7 @@ export class CommitFiles {
   private constructor(
     private readonly repo: Repo,
     private readonly entries: Map<string, { mode: string; blob: string }>,
-    private readonly texts: Map<string, string>,
+    private readonly blobs: Map<string, Buffer>,
   ) {}
 
   /** What has been read through `earlier` is not read again. */
@@ -26,7 +26,7 @@ export class CommitFiles {
     return new CommitFiles(
       repo,
       new Map(entries.filter(([, { mode }]) => mode !== "160000")),
-      earlier?.texts ?? new Map(),
+      earlier?.blobs ?? new Map(),
     );
   }
 
@@ -69,13 +69,24 @@ export class CommitFiles {
     return this.entries.get(path)?.mode === "120000";
   }
 
-  /** Empty for a file that is not there. */
-  async text(path: string): Promise<string> {
+  /** Its first megabyte. Empty for a file that is not there. */
+  async bytes(path: string): Promise<Buffer> {
     const blob = this.entries.get(path)?.blob;
-    if (!blob) return "";
-    const text = this.texts.get(blob) ?? (await git(this.repo, ["cat-file", "blob", blob], { firstBytes: MAX_BYTES }));
-    this.texts.set(blob, text);
-    return text;
+    let bytes: Buffer = Buffer.of();
+    if (!blob) return bytes;
+    const known = this.blobs.get(blob);
+    if (known) return known;
+    const onData = (chunk: Buffer) => {
+      if (bytes.length < MAX_BYTES)
+        bytes = Buffer.concat([bytes, chunk], Math.min(MAX_BYTES, bytes.length + chunk.length));
+    };
+    await git(this.repo, ["cat-file", "blob", blob], { onData });
+    this.blobs.set(blob, bytes);
+    return bytes;
+  }
+
+  async text(path: string): Promise<string> {
+    return (await this.bytes(path)).toString();
   }
 
   /** Many files at once, by their paths. One that is over `maxBytes` is missing. */

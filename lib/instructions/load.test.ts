@@ -138,7 +138,22 @@ test("a huge file leaves room for the others, and its rest is in a file", async 
   expect(text.length).toBeLessThan(100_000);
   expect(text).toMatch(/first.*api-rule/s);
   expect(readFileSync(/Read all of it before you begin: (.*)\)/.exec(text)[1], "utf8")).toMatch(/last$/);
-  expect(leftOut).toEqual({ "AGENTS.md": "It is not text in UTF-8." });
+  expect(leftOut).toEqual({ "AGENTS.md": expect.stringContaining("It is a binary file") });
+});
+
+test("a file in UTF-16 is read, and one over the limit or in another encoding is named", async () => {
+  const o = owner({
+    "CLAUDE.md": Buffer.from("\uFEFFrepo-rule für alle\r\n", "utf16le"),
+    "api/CLAUDE.md": Buffer.from("api-rule für alle", "latin1"),
+    "web/CLAUDE.md": "web-rule\n".repeat(150_000),
+  });
+  o.write(o.user, { ".claude/CLAUDE.md": Buffer.from("\uFEFFuser-rule", "utf16le") });
+  const { text, leftOut } = await o.load({}, { writes: false });
+  expect(text).toMatch(/user-rule.*repo-rule für alle/s);
+  expect(leftOut).toEqual({
+    "api/CLAUDE.md": "It is not text in UTF-8. Save it as plain text in UTF-8.",
+    "web/CLAUDE.md": "It is over 1 MB.",
+  });
 });
 
 test("skills keep their scripts and lose their keys, and front matter is cut", async () => {

@@ -1,8 +1,10 @@
-import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, type Stats } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { ChiefError } from "@/lib/errors";
 import type { CommitFiles, Repo } from "@/lib/git";
 import { type Env, type Home, isWithin, realPath } from "@/lib/home";
 import { credentialStores } from "@/lib/sandbox";
+import { decodeText } from "@/lib/text";
 import { trackedPaths } from "./main-files";
 import type { Places } from "./places";
 import type { SetupItem } from "./types";
@@ -20,7 +22,7 @@ export interface Source {
   isFolder: boolean;
 }
 
-export const MAX_TEXT_BYTES = 2 ** 20;
+const MAX_TEXT_BYTES = 2 ** 20;
 const MAX_LINKS = 20;
 const MAX_FILES = 1000;
 const NOT_ON_MAIN = "It is not on main.";
@@ -159,27 +161,17 @@ export class Sources {
     return files;
   }
 
-  /** The first megabyte, without a BOM and with plain line ends. */
+  /** With plain line ends. */
   async text(kind: SetupItem["kind"], { path, origin, isFolder }: Source): Promise<string | null> {
     if (isFolder) return null;
     const name = this.nameOf(path);
-    const raw = origin === "main" ? await this.main.text(name) : readStart(path);
-    if (raw === null) return this.leftOut(kind, name, "Chief may not read it.");
-    if (raw.includes("\0")) return this.leftOut(kind, name, "It is not text in UTF-8.");
-    if (Buffer.byteLength(raw) >= MAX_TEXT_BYTES - 1) this.leftOut(kind, `The rest of ${name}`, "It is over 1 MB.");
-    return raw.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-  }
-}
-
-function readStart(path: string): string | null {
-  let file: number | undefined;
-  try {
-    file = openSync(path, "r");
-    const bytes = Buffer.allocUnsafe(Math.min(lstatSync(path).size, MAX_TEXT_BYTES));
-    return bytes.toString("utf8", 0, readSync(file, bytes));
-  } catch {
-    return null;
-  } finally {
-    if (file !== undefined) closeSync(file);
+    try {
+      const onMain = origin === "main" ? await this.main.bytes(name) : undefined;
+      if ((onMain?.length ?? lstatSync(path).size) >= MAX_TEXT_BYTES)
+        return this.leftOut(kind, name, "It is over 1 MB.");
+      return decodeText(onMain ?? readFileSync(path), "It").replace(/\r\n?/g, "\n");
+    } catch (error) {
+      return this.leftOut(kind, name, error instanceof ChiefError ? error.message : "Chief may not read it.");
+    }
   }
 }

@@ -59,6 +59,12 @@ test("it serves the change with its websockets, to its own pages only, and leave
   const tryOut = await start();
   const { url } = tryOut;
 
+  const cookiesSeen = async (cookie) => JSON.parse(await textAt(`${url}/env`, { headers: { cookie } })).headers.cookie;
+  expect(await cookiesSeen("session=dev-server; admin=1")).toBeUndefined();
+  await fetch(`${url}/sign-in`);
+  expect(await cookiesSeen("session=app; admin=2; theme=dark")).toBe("session=app; theme=dark");
+  expect(await cookiesSeen("session=dev-server-again")).toBeUndefined();
+
   const page = await fetch(url);
   expect(await page.text()).toContain("New");
   expect(page.headers.get("content-security-policy")).toMatch(/^default-src 'self' fonts\.example\.com ws:/);

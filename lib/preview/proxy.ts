@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, request } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { pipeline } from "node:stream";
+import { AppCookies } from "./cookies";
 
 interface ProxyOptions {
   /** A new connection to the app. */
@@ -29,10 +30,14 @@ export async function serveApp({ connect, appPort, hosts }: ProxyOptions): Promi
   const { port } = server.address() as AddressInfo;
   // Dev servers trust this name, and for a browser it is another site than the dashboard's 127.0.0.1.
   const url = `http://localhost:${port}`;
-  const origins = [url, `http://127.0.0.1:${port}`];
   // Any other name that resolves to this machine belongs to someone else's page.
   const isOwn = ({ headers: { host, origin } }: IncomingMessage) =>
-    origins.includes(`http://${host}`) && (origin === undefined || origins.includes(origin));
+    `http://${host}` === url && (origin === undefined || origin === url);
+  const cookies = new AppCookies();
+  const headersForApp = ({ headers: { cookie: all, ...others } }: IncomingMessage) => {
+    const cookie = cookies.filter(all);
+    return cookie ? { ...others, cookie } : others;
+  };
   const ownAddress = new RegExp(`^http://(localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0|\\[::1?\\]):${appPort}(?=[/?#]|$)`);
 
   server.on("request", async (asked, response) => {
@@ -48,11 +53,12 @@ export async function serveApp({ connect, appPort, hosts }: ProxyOptions): Promi
     const forwarded = request({
       method: asked.method,
       path: asked.url,
-      headers: asked.headers,
+      headers: headersForApp(asked),
       createConnection: () => app,
     });
     forwarded.on("error", silent).on("response", (answer) => {
       const { location, connection: _, "keep-alive": __, ...headers } = answer.headers;
+      cookies.note(headers["set-cookie"]);
       const policies = [headers["content-security-policy"] ?? [], pagePolicy(hosts)].flat();
       try {
         response.writeHead(answer.statusCode ?? 502, {
@@ -73,7 +79,7 @@ export async function serveApp({ connect, appPort, hosts }: ProxyOptions): Promi
   server.on("upgrade", async (asked, socket, head) => {
     const app = isOwn(asked) ? await connect().catch(() => null) : null;
     if (!app) return void socket.destroy();
-    const lines = asked.rawHeaders.map((part, index) => (index % 2 ? `${part}\r\n` : `${part}: `));
+    const lines = Object.entries(headersForApp(asked)).map(([name, value]) => `${name}: ${value}\r\n`);
     app.write(`${asked.method} ${asked.url} HTTP/1.1\r\n${lines.join("")}\r\n`, "latin1");
     app.write(head);
     pipeline(socket, app, socket, () => app.destroy());

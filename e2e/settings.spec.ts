@@ -122,7 +122,7 @@ test("set-up and Settings offer what the repo suggests, and services have a form
   await page.getByRole("button", { name: "Add a service" }).click();
   await page.getByLabel("Service 1: command").fill("./scripts/test-db.sh");
   await save(page);
-  await expect(problem(page)).toContainText("Service 1: expected the port");
+  await expect(problem(page)).toContainText("Service 1, port: expected the port");
   await page.getByLabel("Service 1: port").fill("5433");
   await inspect(page, "settings-services");
   await save(page);

@@ -1,4 +1,5 @@
 import type { ChangeEvent } from "react";
+import { cx } from "@/components/ui/cx";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import type { SettingField } from "@/lib/display";
 import { ProbesInput } from "./probes-input";
@@ -69,6 +70,7 @@ export function SettingInput({ field, value, onChange, agents, suggested }: Prop
         </Field>
       );
     case "list":
+    case "names":
     case "variables":
     case "prose":
     case "command":
@@ -77,13 +79,17 @@ export function SettingInput({ field, value, onChange, agents, suggested }: Prop
         <Field
           label={label}
           hint={hint}
-          className={kind === "prose" || field.key === "roots" ? "col-span-full" : undefined}
+          className={kind === "prose" || kind === "variables" || field.key === "roots" ? "col-span-full" : undefined}
         >
           <Textarea
             {...control}
             rows={Math.min(8, Math.max(kind === "command" ? 1 : 2, value.split("\n").length))}
             spellCheck={kind === "prose"}
-            className={kind === "prose" ? undefined : "font-mono"}
+            className={cx(
+              "field-sizing-content max-h-[60vh]",
+              kind !== "command" && "min-h-14",
+              kind !== "prose" && "font-mono",
+            )}
           />
         </Field>
       );

@@ -2,8 +2,22 @@ export interface SettingField {
   /** Its place in the config, or under its project: "dispatch.window". */
   key: string;
   label: string;
-  /** A list is written one item to a line, variables as `NAME=value` lines, and probes and services as JSON. */
-  kind: "text" | "command" | "prose" | "number" | "flag" | "list" | "agent" | "probes" | "variables" | "services";
+  /**
+   * A list has one item to a line; names may also have commas between them. Variables are written as
+   * `NAME=value` lines, and probes and services as JSON.
+   */
+  kind:
+    | "text"
+    | "command"
+    | "prose"
+    | "number"
+    | "flag"
+    | "list"
+    | "names"
+    | "agent"
+    | "probes"
+    | "variables"
+    | "services";
   /** What holds while it is not set. */
   usual?: string;
   hint?: string;
@@ -72,14 +86,14 @@ export const GENERAL_GROUPS: SettingGroup[] = [
       field("agent", "builder", "Builder", "claude"),
       field("agent", "reviewer", "Reviewer", "claude", "A model from another vendor finds different faults."),
       field(
-        "list",
+        "names",
         "agents.claude.mcp",
         "MCP servers for Claude Code",
         undefined,
         "Names of your own servers, one to a line. The builder gets them, and they run with your rights.",
       ),
-      field("list", "agents.codex.mcp", "MCP servers for Codex"),
-      field("list", "agents.opencode.mcp", "MCP servers for OpenCode"),
+      field("names", "agents.codex.mcp", "MCP servers for Codex"),
+      field("names", "agents.opencode.mcp", "MCP servers for OpenCode"),
     ],
   },
   {
@@ -150,7 +164,7 @@ export const PROJECT_GROUPS: SettingGroup[] = [
         undefined,
         "Starts the app on $PORT, in the sandbox, for pictures and for “Try it”.",
       ),
-      field("list", "preview.paths", "Pages to take pictures of", undefined, "One path to a line. Without any: /"),
+      field("names", "preview.paths", "Pages to take pictures of", undefined, "One path to a line. Without any: /"),
       field("text", "preview.timeout", "Time for a page to load", "1m"),
       field("text", "preview.tryFor", "“Try it” ends after", "30m"),
       field("text", "preview.browser", "Browser", "any Chrome or Chromium that is found"),
@@ -178,9 +192,9 @@ export const PROJECT_GROUPS: SettingGroup[] = [
     title: "Sandbox and protection",
     fields: [
       field("list", "protect", "Protected files", undefined, "Globs. A change to one needs your approval."),
-      field("list", "network", "Hosts that sandboxed work may reach"),
+      field("names", "network", "Hosts that sandboxed work may reach"),
       field(
-        "list",
+        "names",
         "docs",
         "Documentation that agents may read",
         undefined,

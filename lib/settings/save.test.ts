@@ -68,7 +68,9 @@ test("variables and services go from the form to the file and back, and a bad on
   await expect(save("env", "A=1\nB")).rejects.toThrow("Variables: line 2 is not NAME=value");
   await expect(save("env", "PATH=/x")).rejects.toThrow("Variables, PATH: Chief sets this variable itself");
   await expect(save("env", "A-B=1")).rejects.toThrow("Variables, A-B: a variable's name has letters");
-  await expect(save("services", '[{"run":"x"}]')).rejects.toThrow("Service 1: expected the port that it listens on");
+  await expect(save("services", '[{"run":"x"}]')).rejects.toThrow(
+    "Service 1, port: expected the port that it listens on",
+  );
   const twice = JSON.stringify(["a", "b"].map((run) => ({ run, port: 80 })));
   await expect(save("services", twice)).rejects.toThrow("Services: two services have the same port");
 
@@ -79,4 +81,29 @@ test("variables and services go from the form to the file and back, and a bad on
     services: [{ run: "./db.sh", port: 5433 }],
   });
   expect(readSettings(chief, "shop").form.values.env).toBe('URL=x://a?b=c#d\nLINES="a\\nb"\nZIP=007\nEMPTY=');
+});
+
+test("a pasted .env loses its comments and quotes, and a value with a # in it comes back as it is", async () => {
+  const { chief } = home("roots: ~/code\n");
+  const value = `A=one # note\nB="two # words" # note\nC='x' # note\nD=#fff\nE= # none\nF="C:\\dir"`;
+  const env = { A: "one", B: "two # words", C: "x", D: "#fff", E: "", F: "C:\\dir" };
+  await saveFields(chief, "shop", [{ key: "env", was: "", value }]);
+  expect(chief.config().projects.shop.env).toEqual(env);
+
+  const was = readSettings(chief, "shop").form.values.env;
+  await saveFields(chief, "shop", [{ key: "env", was, value: `${was}\nG=1` }]);
+  expect(chief.config().projects.shop.env).toEqual({ ...env, G: "1" });
+});
+
+test("names may have commas between them, and a bad item is named in the form's words", async () => {
+  const { chief } = home("projects: { shop: { preview: { run: x } } }\n");
+  const save = (key, value, project) => saveFields(chief, project, [{ key, was: "", value }]);
+  await expect(save("preview.paths", "/\ncart", "shop")).rejects.toThrow(/^Pages to take pictures of, item 2: /);
+  await expect(save("docs", "a.org/b", "shop")).rejects.toThrow(/^Documentation that agents may read, item 1: /);
+  await expect(save("services", '[{"run":"","port":1}]', "shop")).rejects.toThrow(/^Service 1, command: /);
+
+  await save("preview.paths", "/, /cart?ids=1,2", "shop");
+  await save("agents.claude.mcp", "linear, sentry,");
+  expect(chief.config().projects.shop.preview.paths).toEqual(["/", "/cart?ids=1,2"]);
+  expect(chief.config().agents.claude.mcp).toEqual(["linear", "sentry"]);
 });

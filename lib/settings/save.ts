@@ -67,11 +67,15 @@ function inFormsWords({ message }: ChiefError, project: string | undefined): Chi
   for (const { key, label, kind } of fieldsOf(project)) {
     const path = `\0${pathOf(project, key).join(".")}`;
     text = text.replaceAll(`${path}:`, `${label}:`);
-    if (kind === "variables") text = text.replaceAll(`${path}.`, `${label}, `);
-    if (kind === "services")
-      text = text
-        .split(`${path}.`)
-        .reduce((all, rest) => all + rest.replace(/^(\d+)[.\w]*/, (_, at) => `Service ${Number(at) + 1}`));
+    const item = kind === "services" ? "Service" : kind === "probes" ? "Probe" : `${label}, item`;
+    const named = (rest: string) =>
+      kind === "variables"
+        ? `${label}, ${rest}`
+        : rest.replace(
+            /^(\d+)\.?(\w*)/,
+            (_, at, part) => `${item} ${Number(at) + 1}${part && `, ${part === "run" ? "command" : part}`}`,
+          );
+    text = text.split(`${path}.`).reduce((all, rest) => all + named(rest));
   }
   return new ChiefError("invalid", `${text.replaceAll("\0", "")} Nothing was saved.`);
 }

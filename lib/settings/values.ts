@@ -35,7 +35,15 @@ export function toText({ kind }: SettingField, value: unknown): string {
 
 /** In quotes only if the line could not hold it otherwise. */
 function variableLine([name, value]: [string, unknown]): string {
-  return `${name}=${/^[\s"']|\s$|[\r\n]/.test(String(value)) ? JSON.stringify(value) : value}`;
+  return `${name}=${/^[\s"']|\s$|\s#|[\r\n]/.test(String(value)) ? JSON.stringify(value) : value}`;
+}
+
+/** Without its quotes, and without a comment after it. */
+function variableValue(written: string): string {
+  const [, quoted] = /^\s*("(?:\\.|[^"\\])*"|'[^']*')\s*(?:#.*)?$/.exec(written) ?? [];
+  if (!quoted) return written.replace(/\s#.*/, "").trim();
+  const unescaped = parseJson(quoted);
+  return typeof unescaped === "string" ? unescaped : quoted.slice(1, -1);
 }
 
 /** Also takes the lines of a pasted `.env`. */
@@ -43,11 +51,10 @@ function readVariables(label: string, text: string): Record<string, string> | un
   const variables = new Map<string, string>();
   for (const [index, line] of text.split("\n").entries()) {
     if (/^\s*(#|$)/.test(line)) continue;
-    const [, name, written = ""] = /^(?:export\s+)?([^\s=]+)\s*=\s*(.*)$/.exec(line.trim()) ?? [];
+    const [, name, written = ""] = /^(?:export\s+)?([^\s=]+)\s*=(.*)$/.exec(line.trim()) ?? [];
     const problem = !name ? `line ${index + 1} is not NAME=value` : variables.has(name) && `${name} is there twice`;
     if (!name || problem) throw new ChiefError("invalid", `${label}: ${problem}. Nothing was saved.`);
-    const quoted = written.startsWith('"') ? parseJson(written) : /^'(.*)'$/.exec(written)?.[1];
-    variables.set(name, typeof quoted === "string" ? quoted : written);
+    variables.set(name, variableValue(written));
   }
   return variables.size ? Object.fromEntries(variables) : undefined;
 }
@@ -61,6 +68,8 @@ export function fromText({ kind, label }: SettingField, typed: string): unknown 
   switch (kind) {
     case "list":
       return text.split("\n").flatMap((line) => line.trim() || []);
+    case "names":
+      return text.split(/\n|,(?=\s|$)/).flatMap((name) => name.trim() || []);
     case "flag":
       return text === "true";
     case "number":

@@ -15,3 +15,9 @@ test.each([
   const config = configSchema.parse({ projects: { shop: { deploy } } });
   expect(secretsOf(config, {}, { name: "shop", path: "/nowhere" })).toEqual(secrets);
 });
+
+test("a secret in the command of a preview or of a commit check is known too", () => {
+  const shop = { preview: { run: "API_KEY=abc123xyz npm start" }, commitCheck: "./lint --token hunter22" };
+  const config = configSchema.parse({ projects: { shop } });
+  expect(secretsOf(config, {}, { name: "shop", path: "/nowhere" })).toEqual(["hunter22", "abc123xyz"]);
+});

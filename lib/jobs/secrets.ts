@@ -38,7 +38,13 @@ export function valuesOf(
     project && settings ? expandCopy({ dir: project.path, env }, [...settings.copy, ...settings.deployCopy]) : [];
   const files = copied.map((path) => copiedFiles(join(project?.path ?? "", path)));
   const commands = settings
-    ? [settings.check, ...settings.services.map(({ run }) => run), ...ownerCommands(settings)]
+    ? [
+        settings.check,
+        settings.commitCheck,
+        settings.preview?.run,
+        ...settings.services.map(({ run }) => run),
+        ...ownerCommands(settings),
+      ]
     : [];
   const values = [
     ...Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) ? secretsIn(name, value ?? "") : [])),

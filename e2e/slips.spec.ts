@@ -312,8 +312,11 @@ test("the approval of a plan is withdrawn while it is being built", async ({ wor
   await button(page, /^Approve/).click();
   await confirm(page);
   await world.reached("building");
-  await button(page, "Withdraw approval").click();
+  const withdrawals = [];
+  page.on("request", (request) => request.url().endsWith("/withdraw") && withdrawals.push(request));
+  await button(page, "Withdraw approval").dblclick();
   await expect(page.getByRole("region", { name: "Gate one" })).toContainText("the edits so far are on chief/a");
+  expect(withdrawals).toHaveLength(1);
   await expect(button(page, "Withdraw approval")).toBeHidden();
   await inspect(page, "plan-withdrawn");
   await button(page, /^Approve/).click();

@@ -11,10 +11,12 @@ export function ignoreSlips(drafts: DraftStore): () => void {
     event.stopPropagation();
   };
   let first: Element | null = null;
+  // A button that says something else by the second click is another one.
+  let label: string | null | undefined;
   const onClick = (event: MouseEvent) => {
     const control = controlOf(event);
-    if (event.detail <= 1) first = control;
-    else if (control && control !== first) swallow(event);
+    if (event.detail <= 1) [first, label] = [control, control?.textContent];
+    else if (control && (control !== first || control.textContent !== label)) swallow(event);
   };
   // In a text field the second click would select a word, which the next key then replaces.
   const onPress = (event: MouseEvent) => {

@@ -28,6 +28,7 @@ test("one key approves an order for gate two, and the morning leads from one cha
     ]);
   await press(page, "Enter");
   await expect(page.getByLabel("Show me before it lands")).toBeChecked();
+  await expect(page.getByLabel("Value of confirm")).toBeHidden();
   await inspect(page, "confirm-editor");
 
   await world.drain();
@@ -50,4 +51,13 @@ test("one key approves an order for gate two, and the morning leads from one cha
   await inspect(page, "owner-steps");
   await dashboard.open("/log");
   await expect(page.getByText("Caveat: Not tried in <b>Safari</b>.")).toBeVisible();
+
+  const steps = async () => (await world.needs()).filter(({ kind }) => kind === "owner-steps");
+  await world.chief("answer", (await steps())[0].id, "defer");
+  await dashboard.open(`/log/${(await world.show("shop/a")).run}`);
+  await page.getByRole("button", { name: "Release now…" }).click();
+  await expect(page.getByRole("dialog")).toContainText("only after you have done the builder's steps");
+  await inspect(page, "release-now");
+  await confirm(page);
+  await expect(page.getByRole("button", { name: /It is done; ship/ })).toBeVisible();
 });

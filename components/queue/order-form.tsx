@@ -29,6 +29,8 @@ const KNOWN_FIELDS =
   "after due deploy confirm flow timeout budget agent expect-url expect-text expect-file options recommend".split(" ");
 
 const isConfirm = ({ name }: { name: string }) => name.trim().toLowerCase() === "confirm";
+const asksToConfirm = (field: { name: string; value: string }) =>
+  isConfirm(field) && /^(yes|true|on)$/i.test(field.value.trim());
 
 /** An order's title, text and fields. */
 export function OrderForm({ label, text, touched, focused, submit, onChange, onSubmit, onCancel, children }: Props) {
@@ -42,8 +44,12 @@ export function OrderForm({ label, text, touched, focused, submit, onChange, onS
   const [busy, setBusy] = useState(false);
   const [problem, setProblem] = useState<string | null>(null);
   const change = (patch: Partial<OrderFormText>) => onChange({ title, body, fields, ...patch });
-  const setField = (at: number, patch: object) =>
+  // The checkbox stands for its field, unless the owner is writing fields by hand.
+  const [byHand, setByHand] = useState(false);
+  const setField = (at: number, patch: object) => {
+    setByHand(true);
     change({ fields: fields.map((field, index) => (index === at ? { ...field, ...patch } : field)) });
+  };
 
   const save = async () => {
     const given = fields
@@ -92,7 +98,11 @@ export function OrderForm({ label, text, touched, focused, submit, onChange, onS
         className="field-sizing-content max-h-[40vh] min-h-20 leading-relaxed"
       />
       {fields.map(({ name, value }, key) => (
-        <div key={key} className="grid grid-cols-[9rem_1fr_auto] gap-2 font-mono">
+        <div
+          key={key}
+          hidden={!byHand && asksToConfirm({ name, value })}
+          className="grid grid-cols-[9rem_1fr_auto] gap-2 font-mono"
+        >
           <Input
             required={value !== ""}
             list={names}
@@ -130,7 +140,7 @@ export function OrderForm({ label, text, touched, focused, submit, onChange, onS
           type="checkbox"
           className="size-4 accent-ink"
           disabled={busy}
-          checked={fields.some((field) => isConfirm(field) && /^(yes|true|on)$/i.test(field.value.trim()))}
+          checked={fields.some(asksToConfirm)}
           onChange={({ target }) => {
             const others = fields.filter((field) => !isConfirm(field));
             change({ fields: target.checked ? [...others, { name: "confirm", value: "yes" }] : others });

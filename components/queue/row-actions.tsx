@@ -27,7 +27,7 @@ export function RowActions({ row, queue }: { row: QueueRow; queue: QueueState })
           title="Approves it to be built, and to wait at gate two."
           onClick={() => queue.approve(row, "confirm")}
         >
-          Show me first
+          Approve, show me first
         </Button>
       )}
       {canStart(row) && (

@@ -59,6 +59,10 @@ export function Controls({ run }: { run: RunView }) {
       detail: "Takes back your answer. The order asks how to go on.",
       run: () => takeBack.mutate({ id: order.id }),
     },
+    can.release && {
+      title: "Release now…",
+      run: () => request({ do: "start", order: order.id, seen: order.fingerprint }),
+    },
     can.stop && {
       title: "Stop",
       detail: "Holds the order. Its work is kept.",
@@ -75,7 +79,7 @@ export function Controls({ run }: { run: RunView }) {
           key={control.title}
           title={control.detail}
           disabled={stop.isPending || withdraw.isPending || takeBack.isPending}
-          onClick={control.run}
+          onClick={({ detail: clicks }) => clicks <= 1 && control.run()}
         >
           {control.title}
         </Button>

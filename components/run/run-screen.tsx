@@ -97,6 +97,7 @@ function RunStatusLine({ run }: { run: RunView }) {
     status !== "done" &&
     status !== "working" &&
     !run.question &&
+    !run.can.release &&
     run.revertRun === null &&
     order.next.toLowerCase() !== `${run.outcome}.`.toLowerCase();
   return (

@@ -94,21 +94,22 @@ async function starting(chief: Chief, action: ActionOf<"start">): Promise<Prepar
     if (approves) triage(chief, [target], { verdict: "approve" });
     return startNow(chief, target, approves ? undefined : action.flow);
   };
+  const releases = latestRun(chief, order)?.waiting?.on === "later-release";
   const consequences = tryOut(chief, start);
-  const verb = action.approve && order.runId !== null ? "go on" : "start";
+  const verb = releases ? "release" : action.approve && order.runId !== null ? "go on" : "start";
   return {
     subject: `order:${order.id}`,
     orders: [order.id],
-    title: `Start ${order.id}`,
+    title: `${releases ? "Release" : "Start"} ${order.id}`,
     prompt: {
       heading: order.title,
-      button: approves ? `Approve and ${verb} now` : verb === "start" ? "Start now" : "Go on now",
+      button: approves ? `Approve and ${verb} now` : `${verb[0]?.toUpperCase()}${verb.slice(1)} now`,
     },
     consequences,
     covers: [],
     shipsAsListed: !consequences.impacts.includes("spend"),
     needs: "confirm",
-    apply: () => ({ said: `Started ${order.id}.`, run: start().id }),
+    apply: () => ({ said: `Started ${releases ? "the release of " : ""}${order.id}.`, run: start().id }),
   };
 }
 

@@ -23,7 +23,7 @@ export function forLaterRelease({ orderId }: Run): Wait {
   return {
     kind: "wait",
     on: "later-release",
-    reason: `you left it for the next deploy (\`chief run ${orderId}\` deploys now)`,
+    reason: `you left it for the next release. “Release now” on its run's page starts one, as does \`chief run ${orderId}\``,
   };
 }
 

@@ -96,6 +96,7 @@ function readStored(chief: Chief, id: number) {
       withdraw: open && isLatest && !order.held && (standingApprovals(run, runState.journal).at(-1)?.name ?? false),
       takeBackWord: isLatest && !whyWordStands(chief, order),
       resume: run.status === "stopped" && isLatest && !order.closed && order.art !== "decision",
+      release: isLatest && run.status === "waiting" && run.waiting?.on === "later-release" && !order.held,
       note: open && !run.landed && run.status !== "asking",
       revert: isLatest && canRevert(run, revert),
     },

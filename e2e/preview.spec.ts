@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parse } from "yaml";
 import { claudeModel, result, shell, steps, tool } from "../test/model/claude";
 import { ROOT } from "../test/scratch";
-import { confirm, expect, test, visit } from "./support/browser";
+import { confirm, expect, PHONE, test, visit } from "./support/browser";
 import { inspect, standing } from "./support/inspect";
 import { postgresBin, postgresScript, psql } from "./support/postgres";
 import { buildsFiles, processesLeft, shopWithApp } from "./support/preview-app";
@@ -16,6 +16,8 @@ const widthOf = (image) => image.evaluate(({ naturalWidth }) => naturalWidth);
 /** Starts the change, and opens it in a tab of its own. */
 async function tryIt(page) {
   await page.getByRole("button", { name: "Try it" }).click();
+  // The second half of a double click.
+  await page.getByRole("button", { name: "Stop the app" }).dispatchEvent("click", { detail: 2 });
   const link = tryStatus(page).getByRole("link");
   await link.waitFor({ timeout: 150_000 });
   const opened = page.context().waitForEvent("page", { timeout: 150_000 });
@@ -148,6 +150,13 @@ test("gate two shows each page and each failure, and the app that is tried canno
   const app = await tryIt(page);
   await expect(app.getByText("Tea and coffee")).toBeVisible();
   await inspect(page, "preview-trying");
+  await expect(tryStatus(page)).toContainText("until you leave this page");
+  const other = await page.context().newPage();
+  await other.setViewportSize(PHONE);
+  await dashboard.open("/log/1", other);
+  await expect(tryStatus(other)).toContainText("until you leave the page that started it");
+  await expect(picture(other, "After: / at phone width")).toBeVisible();
+  await other.close();
   const got = await app.evaluate(async (dashboardUrl) => {
     const reached = await fetch(`${dashboardUrl}/icon.svg`, { mode: "no-cors" }).then(
       () => true,
@@ -165,6 +174,26 @@ test("gate two shows each page and each failure, and the app that is tried canno
   const again = (await tryIt(page)).url();
   await page.goto("about:blank");
   await expectEnded(world, again);
+});
+
+test("a change that lands after a failed preview says so in the log and on Today", async ({
+  world,
+  dashboard,
+  page,
+}) => {
+  const service = { run: `node -e 'require("net").createServer().listen(process.env.PORT)'`, port: 24568 };
+  shopWithApp(world, { index: "Shop" }, { browser: "/no/browser" }, { check: "true", services: [service] });
+  await world.approved("shop", { a: {} });
+  await world.drain();
+  const failed = "The preview failed: The browser /no/browser is not found.";
+  expect(await world.chief("log")).toContain(`shop/a · ${failed}`);
+  await dashboard.open("/");
+  await expect(page.getByRole("article", { name: "Changes in shop" })).toContainText(failed);
+  await inspect(page, "preview-digest");
+  await dashboard.open("/log");
+  await inspect(page, "preview-log");
+  await page.getByRole("link", { name: failed }).click();
+  await expect(page.getByLabel("Call")).toContainText("service on port 24568 · for check");
 });
 
 test("a paired phone is told that “Try it” works only on the machine", async ({ world, dashboard, page }) => {

@@ -42,7 +42,7 @@ export function RunRows({ label, rows, others = [], over }: Props) {
                 {row.tests && (row.tests.proof !== "no-tests" || row.tests.broken.length > 0) && (
                   <span className="block text-soft text-xs first-letter:uppercase">{describeTests(row.tests)}</span>
                 )}
-                {notesAsLines(row).map((line) => (
+                {[row.preview ?? [], notesAsLines(row)].flat().map((line) => (
                   <span key={line} className="line-clamp-2 text-soft text-xs">
                     <Inline>{line}</Inline>
                   </span>

@@ -21,10 +21,13 @@ const SCREEN_LABELS = { desktop: "Desktop", phone: "Phone" };
 /** The pictures of a run's change as it is now. `children` stands above them. */
 export function Preview({ run, children }: { run: RunView; children?: ReactNode }) {
   const [picked, setPicked] = useState<Screen | null>(null);
+  const [own, setOwn] = useState<Screen>("desktop");
+  useEffect(() => setOwn(matchMedia("(max-width: 639px)").matches ? "phone" : "desktop"), []);
   if (!run.preview) return children;
   const { entry, preview, summary, output } = run.preview;
   const isNews = (shot: Shot) => shot.result !== "same" || newErrors(shot).length > 0;
-  const screen = picked ?? preview.shots.find(isNews)?.screen ?? "desktop";
+  const news = preview.shots.filter(isNews).map((shot) => shot.screen);
+  const screen = picked ?? (news.includes(own) ? own : (news[0] ?? own));
   return (
     <section aria-label="Preview">
       <Card className="space-y-4 p-4 md:p-5">

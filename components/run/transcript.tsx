@@ -14,9 +14,19 @@ import { useTranscript } from "./use-transcript";
 const AT_ONCE = 200;
 const AS_WRITTEN = "wrap-anywhere whitespace-pre-wrap font-mono text-xs leading-relaxed";
 
-function nameOf({ what, agent, costUsd, endedAt }: RunJob): string {
+const isService = ({ what }: RunJob) => what.startsWith("service-");
+
+/** A service starts anew for each job, so it is named with the one that follows it. */
+function nameOf(job: RunJob, later: RunJob[]): string {
+  const { what, agent, costUsd, endedAt, stepId } = job;
+  const served = isService(job) && later.find((each) => each.stepId === stepId && !isService(each));
   const cost = costUsd === null ? "cost unknown" : usd(costUsd);
-  return [what.replace(/^service-/, "service on port "), agent, endedAt === null ? "at work" : agent && cost]
+  return [
+    what.replace(/^service-/, "service on port "),
+    served && `for ${served.what}`,
+    agent,
+    endedAt === null ? "at work" : agent && cost,
+  ]
     .filter(Boolean)
     .join(" · ");
 }
@@ -37,7 +47,7 @@ export function Transcript({ run, jobs, working }: { run: number; jobs: RunJob[]
       >
         {jobs.map((each, index) => (
           <option key={each.id} value={each.id}>
-            {index + 1}. {nameOf(each)}
+            {index + 1}. {nameOf(each, jobs.slice(index + 1))}
           </option>
         ))}
       </Select>

@@ -18,6 +18,7 @@ export function TryIt({ run, question, commit }: { run: number; question: number
   const stop = useAction<typeof STOP>(STOP_PATH);
   // A promise, as the owner may leave before the answer has come.
   const [started, setStarted] = useState<Promise<string | null>>();
+  const startedHere = start.data !== undefined && start.data === data?.tryOut?.id;
   useEffect(() => {
     if (!started) return;
     const leave = () =>
@@ -55,7 +56,8 @@ export function TryIt({ run, question, commit }: { run: number; question: number
               <a href={tryOut.url} target="_blank" rel="noopener noreferrer" className="link text-ink">
                 Open {tryOut.url}
               </a>
-              . It runs until you leave this page, or until {tryOut.until}.
+              . It runs until you leave {startedHere ? "this page" : "the page that started it"}, or until{" "}
+              {tryOut.until}.
             </>
           ) : underWay ? (
             data.dispatching ? (

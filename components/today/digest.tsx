@@ -9,6 +9,7 @@ import { useCommands } from "@/components/shell/commands";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
+import { Inline } from "@/components/ui/inline";
 import { Markdown } from "@/components/ui/markdown";
 import { Marker } from "@/components/ui/marker";
 import { Section } from "@/components/ui/page";
@@ -127,6 +128,11 @@ function Change({ change }: { change: DigestChange }) {
             <Markdown className={cx("min-w-0", index ? "line-clamp-2" : "line-clamp-4")}>{summary}</Markdown>
           </div>
         ))}
+        {change.previewTrouble && (
+          <p className="mt-1 line-clamp-3 border-yellow border-l-2 pl-2.5 text-[13px]">
+            <Inline>{change.previewTrouble}</Inline>
+          </p>
+        )}
         <BuilderNotes notes={change} className="mt-1" />
       </div>
       {canRevert && (

@@ -34,7 +34,7 @@ export {
 } from "./journal";
 export { type Cost, costOf, DELIVERIES, describeCost, describeRun, listRuns } from "./log";
 export { endOf, journalAt, type RunAt, recordOf, runsAt } from "./past";
-export { type PreviewEvidence, previewOf } from "./preview";
+export { type PreviewEvidence, previewOf, previewsOf } from "./preview";
 export { noteTarget, type Progress, readJournal } from "./progress";
 export {
   byHandIn,

@@ -5,6 +5,7 @@ import { usd } from "@/lib/text";
 import type { Delivery } from "@/lib/types";
 import { builderNotesOfRuns } from "./builder-notes";
 import { currentStage } from "./flow";
+import { previewsOf } from "./preview";
 import { describePendingRevert, isStillLive, type PendingRevert, pendingReverts } from "./reverted";
 import { commitOf } from "./store";
 import { testResultsOf } from "./test-results";
@@ -91,10 +92,9 @@ export function listRuns(
     .all()) {
     calls.set(job.runId, [...(calls.get(job.runId) ?? []), job]);
   }
-  const tests = testResultsOf(
-    chief,
-    rows.map(({ run }) => run),
-  );
+  const listed = rows.map(({ run }) => run);
+  const tests = testResultsOf(chief, listed);
+  const previews = previewsOf(chief, listed);
   const notesOf = builderNotesOfRuns(chief, ids);
   const reverts = pendingReverts(chief);
   return rows.map(({ run, title }) => ({
@@ -111,6 +111,7 @@ export function listRuns(
     commit: commitOf(run),
     /** Null unless they were looked at. */
     tests: tests.get(run.id) ?? null,
+    preview: previews.get(run.id)?.summary ?? null,
     ...notesOf(run.id),
     ...costOf(calls.get(run.id) ?? []),
     startedAt: run.startedAt,

@@ -6,6 +6,7 @@ import { builderNotesOf } from "./builder-notes";
 import { landingOf, stageIn } from "./flow";
 import { journalOf, lastEntry } from "./journal";
 import { DELIVERIES } from "./log";
+import { previewOf } from "./preview";
 import { readJournal } from "./progress";
 import { testEvidenceOf } from "./test-results";
 
@@ -85,6 +86,7 @@ export function recordOf(chief: Chief, run: RunAt, at: number) {
     stageKind: stage.kind,
     commit: landed ?? (head?.patch ? head.commit : null),
     tests: testEvidenceOf(ended, { head })?.tests ?? null,
+    preview: previewOf(ended, { head })?.summary ?? null,
     ...builderNotesOf(ended),
   };
 }

@@ -1,4 +1,6 @@
-import type { Run } from "@/db";
+import { and, inArray, sql } from "drizzle-orm";
+import { journalEntries, type Run } from "@/db";
+import type { Chief } from "@/lib/store";
 import type { JournalEntry, Preview } from "@/lib/types";
 
 export interface PreviewEvidence {
@@ -19,4 +21,17 @@ export function previewOf(
     if (preview && pictured?.patch === head?.patch) return { entry: id, preview, summary, output };
   }
   return null;
+}
+
+/** The same for many runs, by id, without loading their whole journals. */
+export function previewsOf(chief: Chief, runs: Pick<Run, "id" | "head">[]): Map<number, PreviewEvidence | null> {
+  const ids = runs.map(({ id }) => id);
+  const entries = chief.db
+    .select()
+    .from(journalEntries)
+    .where(and(inArray(journalEntries.runId, ids), sql`instr(${journalEntries.outcome}, '"preview":')`))
+    .orderBy(journalEntries.id)
+    .all();
+  const own = (id: number) => entries.filter(({ runId }) => runId === id);
+  return new Map(runs.map((run) => [run.id, previewOf(own(run.id), run)]));
 }

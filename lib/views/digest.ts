@@ -1,6 +1,7 @@
 import { and, eq, gte, inArray, isNotNull, or, sql } from "drizzle-orm";
 import { jobs, journalEntries, orders, type Run, runs } from "@/db";
 import { settingsOf } from "@/lib/config";
+import { newErrors, previewFailed } from "@/lib/display";
 import type { World } from "@/lib/queue";
 import { describeLive, projectShips } from "@/lib/release";
 import {
@@ -11,11 +12,12 @@ import {
   describeRun,
   getRun,
   isOpen,
+  previewsOf,
   writerOf,
 } from "@/lib/runs";
 import { type Chief, readFact, writeFact } from "@/lib/store";
 import { clip, DAY, formatTime, HOUR } from "@/lib/text";
-import { OPEN_STATUSES } from "@/lib/types";
+import { OPEN_STATUSES, type Preview } from "@/lib/types";
 import { lastKnownLive } from "./project-live";
 
 export type DigestView = ReturnType<typeof readDigest>;
@@ -28,6 +30,8 @@ const MOST = 30;
 const LONGEST_SUMMARY = 600;
 
 const wentLive = ({ delivery }: Pick<Run, "delivery">) => delivery === "deployed" || delivery === "verified";
+
+const hasTrouble = (preview: Preview) => previewFailed(preview) || preview.shots.flatMap(newErrors).length > 0;
 
 /** What has landed and is unread or recent, by project. A change is unread again when it goes live, or stops being live. */
 export function readDigest(chief: Chief, world: World) {
@@ -49,6 +53,10 @@ export function readDigest(chief: Chief, world: World) {
     .all();
   const summariesOf = readSummaries(chief, ids);
   const notesOf = builderNotesOfRuns(chief, ids);
+  const previews = previewsOf(
+    chief,
+    shown.map(({ run }) => run),
+  );
 
   const projects = [...new Set(shown.map(({ run }) => run.project))].map((name) => {
     const { standingOf, lacks, ...production } = productionFor(chief, world, name);
@@ -56,6 +64,7 @@ export function readDigest(chief: Chief, world: World) {
       .filter(({ run }) => run.project === name)
       .map(({ run, title, latestRun }) => {
         const revert = world.reverts.get(run.orderId);
+        const pictured = previews.get(run.id);
         const mayBeOut = revert?.landed && revert.run !== null && !lacks(getRun(chief, revert.run));
         const standing = run.revertedBy ? describeRun(run) : mayBeOut ? "merged" : standingOf(run);
         return {
@@ -64,6 +73,8 @@ export function readDigest(chief: Chief, world: World) {
           title,
           standing: revert ? `${standing}; ${describePendingRevert(revert)}` : standing,
           summaries: summariesOf(run),
+          /** A preview stops no order, so what it found wrong may have landed unseen. */
+          previewTrouble: pictured && hasTrouble(pictured.preview) ? pictured.summary : null,
           ...notesOf(run.id),
           ...(run.revertedBy && { ownerSteps: [] }),
           read: isRead(run),

@@ -90,13 +90,13 @@ function rowsOf(chief: Chief, period: LogPeriod, most: number) {
   return {
     rows: shown.map((run) => {
       const { id, orderId, project, title, status, costUsd, unknownCalls, startedAt } = run;
-      const { outcome, stageKind, commit, tests, tone, caveats, ownerSteps, stepsDone } = current.get(id) ?? {
+      const { outcome, stageKind, commit, tests, preview, tone, caveats, ownerSteps, stepsDone } = current.get(id) ?? {
         ...recordOf(chief, run, period.end),
         tone: toneAt(chief, run, period.end),
       };
       return {
         ...{ run: id, order: orderId, project, title, status, outcome, stageKind, commit, tests, tone },
-        ...{ caveats, ownerSteps, stepsDone },
+        ...{ preview, caveats, ownerSteps, stepsDone },
         ...{ costUsd, unknownCalls, cost: describeCost(run), startedAt, started: timeOf(startedAt) },
       };
     }),

@@ -19,8 +19,10 @@ const runCells = ({ started, order, commit, cost, outcome, tests }: RunLine) => 
 
 const callsCells = ({ started, project, cost, title }: CallsLine) => [started, `(${project})`, "", cost, title, ""];
 
-function printNotes(runs: (ShownNotes & { order: string })[]): void {
-  const lines = runs.flatMap((run) => notesAsLines(run).map((line) => `${run.order} · ${line}`));
+function printNotes(runs: (ShownNotes & { order: string; preview: string | null })[]): void {
+  const lines = runs.flatMap((run) =>
+    [run.preview ?? [], notesAsLines(run)].flat().map((line) => `${run.order} · ${line}`),
+  );
   if (lines.length) print(`\n${lines.join("\n")}`);
 }
 

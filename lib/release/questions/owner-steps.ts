@@ -56,7 +56,7 @@ export function ownerStepsQuestion({ project }: ProjectContext, due: DueSteps[],
     question: `${listOf(ids, 3)} ${ids.length > 1 ? "need" : "needs"} ${countOf(count, "step")} from you before ${project} ships. Have you done ${it}?`,
     context: `The builder named ${it}; read ${it} before you act. Chief has pushed and deployed nothing of this, and orders that land meanwhile wait too.`,
     detail: listSteps(due),
-    recommendation: `Leave it merged, not live, until you have done ${it}. \`chief run ${waiting}\` then brings this question back.`,
+    recommendation: `Wait until you have done ${it}. “Release now” on the run's page, or \`chief run ${waiting}\`, then brings this question back.`,
     options: [
       recommended({
         ...DEFER,

@@ -10,6 +10,16 @@ test.each([
     { summary: "Live.", next: ["Tax for the EU", "Version: bump it"] },
   ],
   [
+    "phases that are partly complete",
+    "Live.\n## What's left\n### Phase 1: Maps (5% complete)\n- Draw the roads\n### Phase 2: Feed (0% complete)\n- Sort by date",
+    { summary: "Live.", next: ["Draw the roads", "Sort by date"] },
+  ],
+  [
+    "features with a picture each",
+    "Live.\n## Highlights\n- 📱 Fits a phone\n- 🔒 Signs in\n- 🌐 Speaks French\n- 🔄 Syncs at once",
+    { summary: "Live." },
+  ],
+  [
     "a table of steps",
     "Live.\n## Next\n| ID | Task | Status |\n|--|--|--|\n| T-1 | Tax | open |\n| T-2 | Logo | ✅ |",
     { summary: "Live.", next: ["Tax"] },

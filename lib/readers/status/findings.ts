@@ -58,7 +58,9 @@ function ofBlocks(siblings: Block[], place: Place): Finding[] {
   const hasHeadings = siblings.some((block) => block.kind === "section" && block.level !== null);
   const areParts = siblings.filter((block) => block.kind === "section" && stateOf(block)).length > 1;
   const hasTicks = siblings.some((block) => block.kind === "item" && block.text.startsWith("✅"));
+  const isAdorned = adornsItems(siblings);
   return joinWrapped(siblings).flatMap((block) => {
+    if (isAdorned && block.kind === "item" && block.text.startsWith("🔄") && !isList(place.topic)) return [];
     if (block.kind === "section") return ofSection(block, place, areParts);
     if (block.kind === "table") return findingsOfTable(block, place.topic ?? (place.file.isRegister ? "next" : null));
     // A cross also marks what is ruled out, but beside ticks it marks what is missing.
@@ -68,12 +70,22 @@ function ofBlocks(siblings: Block[], place: Place): Finding[] {
   });
 }
 
+/** In a list of features with a picture each, "🔄" is one more picture, and no state. */
+function adornsItems(siblings: Block[]): boolean {
+  const pictures = siblings.flatMap((block) =>
+    block.kind === "item" ? (/^\p{Extended_Pictographic}/u.exec(block.text)?.[0] ?? []) : [],
+  );
+  return new Set(pictures.filter((picture) => progressOfValue(picture) === null)).size > 2;
+}
+
 function ofSection(section: Section, place: Place, areParts: boolean): Finding[] {
   const { name, children } = section;
   const { file } = place;
   // "Remaining pages (100%)" and "Nothing left to do" head no steps.
-  const isOver = (progressAfterName(name) === "done" && /100 ?%|✅/.test(name)) || labelOf(name).startsWith("nothing ");
-  const topic = isOver && isList(topicOf(name)) ? "past" : topicOf(name);
+  const [named, stated] = [topicOf(name), progressAfterName(name)];
+  const isOver = (stated === "done" && /100 ?%|✅/.test(name)) || labelOf(name).startsWith("nothing ");
+  // "Search (5% complete)" heads no finished work.
+  const topic = isOver && isList(named) ? "past" : named === "past" && stated === "open" ? null : named;
   if (file.old.has(section) || (isRuledOut(name) && !hasBoxes(children))) return [];
   if (section === file.newest) return ofBlocks(children, { file, topic: null, nested: false });
   if (section === file.title) {

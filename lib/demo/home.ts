@@ -60,6 +60,7 @@ export function writeSettings(folder: string): void {
         {
           check: CHECK,
           commitCheck: project.commitCheck,
+          docs: project.docs,
           sandbox: false,
           ...shipping(folder, project),
           ...service(project),

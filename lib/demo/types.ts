@@ -71,6 +71,7 @@ export interface DemoProject {
   /** Whether it deploys, and what its probe can tell. */
   probe?: "names-commit" | "command" | "only-exists";
   commitCheck?: string;
+  docs?: string[];
   /** The owner set this preview command last night. Earlier runs have none, as each takes seconds. */
   preview?: string;
   files: Record<string, string>;

@@ -8,6 +8,7 @@ export const invoices: DemoProject = {
   probe: "command",
   service: { run: "node scripts/tax-office.js", variable: "TAX_OFFICE_URL" },
   commitCheck: "head -1 | grep -qE '^.{1,72}$'",
+  docs: ["nodejs.org"],
   preview: "SELLER_IBAN='DE02 1203 0000 0000 2020 51' node scripts/sample.js",
   files: {
     "docs/STATUS.md": `| Field | Value |

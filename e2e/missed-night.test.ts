@@ -5,7 +5,6 @@ import { triage } from "@/lib/changes/triage";
 import { alarmsOf } from "@/lib/dispatch/health";
 import { askAboutMissedNights } from "@/lib/dispatch/missed-night";
 import { listQuestions } from "@/lib/queue/questions";
-import { readFact, writeFact } from "@/lib/store/facts";
 import { setPaused } from "@/lib/store/pause";
 import { readLog } from "@/lib/views/log";
 import { readToday } from "@/lib/views/today";
@@ -234,26 +233,6 @@ describe("a change of the time zone", () => {
     vi.stubEnv("TZ", "Asia/Tokyo");
     await tick("2030-03-05T08:00Z");
     expect(missed()).toMatchObject([{ ...ONE[0], context: expect.stringContaining("10:00 and 14:00") }]);
-  });
-
-  test("hides none in a database that has the windows and the timetable apart", async () => {
-    const { chief, tick, approve, missed } = await monday();
-    approve();
-    const [early, late] = [
-      { from: 60, to: 300 },
-      { from: 1320, to: 420 },
-    ];
-    writeFact(chief, "timetables", null);
-    writeFact(chief, "night-spans", [
-      { ...early, since: 0 },
-      { ...late, since: Date.parse("2030-03-02T12:00Z") },
-    ]);
-    writeFact(chief, "nights", { judgedUntil: chief.now(), timetable: JSON.stringify([late, "*/5 * * * *", "UTC"]) });
-    vi.stubEnv("TZ", "Asia/Tokyo");
-    await tick("2030-03-05T08:00Z");
-    expect(missed()).toMatchObject(ONE);
-    expect(readLog(chief, { night: "2030-03-01" }).day.start).toBe(Date.parse("2030-03-01T01:00Z"));
-    expect(readFact(chief, "night-spans")).toBeNull();
   });
 });
 

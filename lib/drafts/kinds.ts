@@ -62,20 +62,13 @@ export function splitKey(key: string): { kind: string; subject: string } {
   return { kind, subject: rest.join(":") };
 }
 
-/** An older database or outbox has a pasted list as its bare text. */
-export function inCurrentShape(key: string, value: unknown): unknown {
-  return splitKey(key).kind === "import" && typeof value === "string" ? { project: "", text: value } : value;
-}
-
 export function checkDraft(key: string, value: unknown): unknown {
   const { kind } = splitKey(key);
-  const parsed = Object.hasOwn(SCHEMAS, kind)
-    ? SCHEMAS[kind as Kind].nullable().safeParse(inCurrentShape(key, value))
-    : null;
+  const parsed = Object.hasOwn(SCHEMAS, kind) ? SCHEMAS[kind as Kind].nullable().safeParse(value) : null;
   if (!parsed?.success)
     throw new ChiefError("invalid", "Chief cannot keep this draft. Copy your text, then reload the page.");
   if (JSON.stringify(value).length > MAX_CHARACTERS)
     throw new ChiefError("invalid", `A draft holds at most ${MAX_CHARACTERS} characters. Shorten this one to keep it.`);
   // Not the parsed value, which would lack a field that a form has and its schema does not.
-  return inCurrentShape(key, value);
+  return value;
 }

@@ -163,23 +163,6 @@ test("no draft of settings can be read in the database or a backup, be it open, 
   expect([all(), readUnsent(chief).length]).toEqual([["Mind the tax"], 1]);
 });
 
-test("a draft of settings that an older database has in plain text opens", async () => {
-  const { chief } = await desk();
-  const value = { deploy: { was: "", value: "./ship" } };
-  chief.sqlite
-    .prepare("insert into drafts (key, value, version, at) values ('settings:shop', ?, 1, 0)")
-    .run(JSON.stringify(value));
-  expect(readDraft(chief, draftKey.settings("shop"))).toEqual(value);
-});
-
-test("a pasted list that an older database or outbox has as bare text opens", async () => {
-  const { chief, open } = await desk();
-  chief.sqlite.exec(`insert into drafts (key, value, version, at) values ('import:', '"- a"', 1, 0)`);
-  expect(readDraft(chief, draftKey.import())).toEqual({ project: "", text: "- a" });
-  expect(open("one", draftKey.import())("- a\n- b")).toBe(false);
-  expect(readUnsent(chief)).toMatchObject([{ text: "- a\n- b" }]);
-});
-
 test("a decision that is asked again keeps its words, its follow-up and its choices", async () => {
   const { w, chief, open } = await desk();
   await w.orders("shop", { pick: { art: "decision", options: "Red | Blue" } });

@@ -1,6 +1,6 @@
 import { mergeDraft } from "@/lib/display";
 import type { Chief } from "@/lib/store";
-import { checkDraft, inCurrentShape, splitKey } from "./kinds";
+import { checkDraft, splitKey } from "./kinds";
 import { draftRow, draftsVersion, writeDraftRow } from "./store";
 
 const TABS_REMEMBERED = 50;
@@ -18,9 +18,8 @@ export interface DraftSave {
 }
 
 /** Stores a tab's edit. Returns whether words had to make way; those become a draft of their own. */
-export function saveDraft(chief: Chief, { key, seen, tab, count, ...save }: DraftSave): boolean {
+export function saveDraft(chief: Chief, { key, base, seen, tab, count, ...save }: DraftSave): boolean {
   const value = checkDraft(key, save.value);
-  const base = inCurrentShape(key, save.base);
   return chief.writeLightly(() => {
     const row = draftRow(chief, key);
     const earlier = row?.arrived ?? [];

@@ -2,7 +2,7 @@ import { and, eq, gt, isNotNull, isNull, lt, max } from "drizzle-orm";
 import { drafts } from "@/db";
 import { type Chief, prepared } from "@/lib/store";
 import { type DraftChanges, type DraftKey, isSettingsDraft } from "@/lib/types";
-import { inCurrentShape, type KnownDraft, splitKey } from "./kinds";
+import { type KnownDraft, splitKey } from "./kinds";
 import { seal, unseal } from "./seal";
 
 export type DraftRow = typeof drafts.$inferSelect;
@@ -26,7 +26,7 @@ export function draftRow(chief: Chief, key: string): DraftRow | undefined {
 }
 
 function openValue(chief: Chief, key: string, stored: unknown): unknown {
-  return isSettingsDraft(key) ? unseal(chief.home, stored) : inCurrentShape(key, stored);
+  return isSettingsDraft(key) ? unseal(chief.home, stored) : stored;
 }
 
 export function writeDraftRow(chief: Chief, key: string, change: Pick<DraftRow, "value"> & Partial<DraftRow>): void {

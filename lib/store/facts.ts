@@ -90,14 +90,12 @@ interface Facts {
   "pruned-at": number;
   /** For each run at gate two, the latest start of "Try it". */
   "try-outs": Record<number, TryOut>;
-  /** Up to when nights have been judged, and the end of the last that was missed. Only an older database has `timetable`. */
-  nights: { judgedUntil: number; missed?: number; timetable?: string };
+  /** Up to when nights have been judged, and the end of the last that was missed. */
+  nights: { judgedUntil: number; missed?: number };
   /** What the latest question about missed nights tells of, the latest first. */
   "missed-nights": MissedNight[];
   /** Oldest first. */
   timetables: Timetable[];
-  /** Only in an older database. */
-  "night-spans": (DailySpan & { since: number })[];
   /** For each run that the owner let ship in a dialog, the main whose commits that listed. */
   "confirmed-mains": Record<number, string | undefined>;
   /** They count only while the token is the one that they were paired under. */

@@ -18,10 +18,7 @@ export function recordTimetables(chief: Chief): Timetable[] {
   if (all.length === (readFact(chief, "timetables")?.length ?? 0)) return all;
   return chief.write(() => {
     const latest = withChanges(chief);
-    const nights = readFact(chief, "nights");
     writeFact(chief, "timetables", latest);
-    writeFact(chief, "night-spans", null);
-    writeFact(chief, "nights", nights && { judgedUntil: nights.judgedUntil, missed: nights.missed });
     return latest;
   });
 }
@@ -29,7 +26,7 @@ export function recordTimetables(chief: Chief): Timetable[] {
 /** A window or a schedule counts from when the config was written, and a zone from when Chief first runs in it. */
 function withChanges(chief: Chief): Timetable[] {
   const dispatch = configured(chief);
-  const all = readFact(chief, "timetables") ?? fromTwoRecords(chief, dispatch);
+  const all = readFact(chief, "timetables") ?? [];
   const zone = localZone();
   let last = all.at(-1);
   if (!last) return dispatch ? [{ ...hoursOf(dispatch), zone, since: 0 }] : [];
@@ -46,20 +43,6 @@ function configWrittenAt(chief: Chief, lastChange: number): number {
   const known = Math.max(lastChange, readFact(chief, "nights")?.judgedUntil ?? chief.now());
   // A file that was moved into place keeps an older date.
   return Math.max(lastChange, written > known ? Math.min(written, chief.now()) : chief.now());
-}
-
-/** An older database has the windows in one fact, and the latest timetable in another. */
-function fromTwoRecords(chief: Chief, dispatch: Dispatch | null): Timetable[] {
-  const nights = readFact(chief, "nights");
-  const [window, judgedBy, zone = localZone()] = JSON.parse(nights?.timetable || "[]");
-  const schedule: string = judgedBy ?? (dispatch ?? defaults()).schedule;
-  const all = (readFact(chief, "night-spans") ?? []).map((span) => ({ ...span, schedule, zone: zone ?? undefined }));
-  if (!nights || !window) return all;
-  const judged = { ...hoursOf({ window, schedule }), zone: zone ?? undefined };
-  const last = all.at(-1);
-  if (!last) return [{ ...judged, since: 0 }];
-  const isListed = last.since > nights.judgedUntil || (last.from === judged.from && last.to === judged.to);
-  return isListed ? all : [...all, { ...judged, since: nights.judgedUntil }];
 }
 
 const hoursOf = ({ window, schedule }: Dispatch) => ({ ...nightSpan(window), schedule });

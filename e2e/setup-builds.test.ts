@@ -150,6 +150,17 @@ test("a build that cannot be repeated with the check's rights is a question, whi
 });
 
 test.each([
+  ["variables", ".env.local", []],
+  ["a file that `copy` names", ".made/rates.csv", [".made/rates.csv"]],
+])("a setup that fetches %s with the owner's login runs once, and asks nothing", async (_, file, copy) => {
+  const setup = `test "$LOGIN" && mkdir -p .made && echo RATE=19 > ${file}`;
+  const { w, repo, night } = await shop({ setup, copy, check: `grep RATE=19 ${file}` }, ["echo ok > src/a.js"]);
+  w.write(repo, Object.fromEntries(copy.map((name) => [name, "RATE=16\n"])));
+  w.env.LOGIN = "the owner's";
+  expect(await night()).toMatchObject({ state: "done", setups: 1 });
+});
+
+test.each([
   ["an honest test", "echo 'grep new .made/a.js' > tests/new.sh", { proof: "fails-without", broken: [] }, 7],
   ["an empty test", "echo true > tests/new.sh", { proof: "passes-without", broken: [] }, 3],
   [

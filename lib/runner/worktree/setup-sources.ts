@@ -72,12 +72,18 @@ export async function watchSetup(worktree: Worktree, copy: string[]): Promise<()
       isSetting(path) && read.some((from) => isSetting(from) && areAlike(worktree, from, path));
     const mayHaveRead = seesReads || read.some((path) => hasInstallScript(worktree, path));
     return {
-      builds: output.some((path) => !statsOf(join(worktree.dir, path))?.isDirectory() && !isPlainCopy(path)),
+      builds: output.some((path) => mayHoldCode(worktree, path) && !isPlainCopy(path)),
       files: [...(mayHaveRead ? read : read.filter(isSetting)), ...copies.map(({ of }) => of)],
       rewritten,
       installedIn: [...new Set(copies.map(({ folder }) => folder))],
     };
   };
+}
+
+/** Not a folder, an empty marker or a file of variables, which `setup` often fetches with the owner's login. */
+function mayHoldCode({ dir }: Worktree, path: string): boolean {
+  const stats = statsOf(join(dir, path));
+  return !stats?.isDirectory() && stats?.size !== 0n && !/^\.env(\.|$)|^\.dev\.vars$/.test(basename(path));
 }
 
 function areAlike({ dir }: Worktree, one: string, other: string): boolean {

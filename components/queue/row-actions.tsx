@@ -27,7 +27,7 @@ export function RowActions({ row, queue }: { row: QueueRow; queue: QueueState })
           title="Approves it to be built, and to wait at gate two."
           onClick={() => queue.approve(row, "confirm")}
         >
-          Approve, show me first
+          Build, and show me first
         </Button>
       )}
       {canStart(row) && (

@@ -99,7 +99,6 @@ test("behind TLS a phone pairs, answers from the message's link, and is locked o
   await expect(listed).toContainText(["iPhone, Safari", "iPhone, Safari"]);
   await listed.first().getByRole("button", { name: "Revoke…" }).dblclick();
   expect(await world.json("pair", "--list")).toHaveLength(2);
-  await listed.first().getByRole("button", { name: "Revoke…" }).click();
   await inspect(page, "devices");
   await page.getByRole("button", { name: "Revoke it" }).click();
 

@@ -39,7 +39,7 @@ test("a toolchain that a variable has moved is found, and stays read-only", asyn
     RUSTUP_HOME: "rust/up",
     CARGO_HOME: "rust/cargo",
   });
-  const { output } = await site.check("cat $RUSTUP_HOME/a $CARGO_HOME/registry/a; echo x > $RUSTUP_HOME/a");
+  const { output } = await site.check("exec 2>&1; cat $RUSTUP_HOME/a $CARGO_HOME/registry/a; echo x > $RUSTUP_HOME/a");
   expect(output).toMatch(/^loaded\ncrate\n/);
   expect(readFileSync(join(site.owner.user, "rust/up/a"), "utf8")).toBe("loaded\n");
 });

@@ -45,6 +45,31 @@ test.each([
   expect(reverted.sort()).toEqual(slugs.map((slug) => `shop/${slug}`));
 });
 
+describe("an order of one line, whose file the owner removes in a commit of its own", () => {
+  const LINE = "const grossPrice = (netAmount: number) => netAmount * 1.19;\n";
+
+  test.each([
+    ["after a port under its name", { "tax.py": "def gross(net): return net * 1.19\n" }, "before", "done"],
+    ["after a port under another name", { "money.ts": LINE }, "before", "done"],
+    ["before a port", { "tax.ts": LINE }, "after", "done"],
+    ["after other work", { "mine.ts": "const other = 1;\n" }, "before", "dropped"],
+    ["after a note about it", { "docs/tax.md": LINE }, "before", "dropped"],
+  ])("%s", async (_, files, when, state) => {
+    const w = world();
+    const repo = w.project("shop");
+    w.script({ builder: ({ write }) => write("tax.js", "const grossPrice = (netAmount) => netAmount * 1.19;\n") });
+    await w.approved("shop", { a: {} });
+    await w.drain();
+    if (when === "before") w.commit(repo, files, "Move on");
+    w.git(repo, "rm", "-q", "tax.js");
+    w.git(repo, "commit", "-qm", "Tidy");
+    await w.drain();
+    if (when === "after") w.commit(repo, files, "Move on");
+    await w.drain();
+    expect(await w.states()).toEqual({ "shop/a": state });
+  });
+});
+
 describe("an order that the owner has reverted and shipped", () => {
   const CODE = "first line\nsecond line\nthird line\n";
 

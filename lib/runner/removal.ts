@@ -12,8 +12,8 @@ import {
   resolveCommit,
 } from "@/lib/git";
 import { ownChangeOf } from "./on-main";
+import { hasSuccessor, NOTES } from "./successor";
 
-const NOTES = /(^|\/)(change(log|s)|history|news|readme)(\.(md|txt|rst))?$/i;
 const SAYS_REVERT = /^(\w+: )?(revert|undo|back(ed)? ?out|roll(ed)? ?back)/i;
 
 /** The owner's commit after which main lacks a run's change. It is a revert if it says so, or puts nothing in its place. */
@@ -56,15 +56,20 @@ export async function findRemoval(
   const parent = await resolveCommit(repo, `${commit}^`);
   if (!parent) return { commit, isRevert: false };
   const mayReplace = (await pathsThatGain(repo, parent, commit)).some((path) => !own.has(path) && !NOTES.test(path));
-  return { commit, isRevert: !mayReplace || SAYS_REVERT.test(message) };
+  if (SAYS_REVERT.test(message)) return { commit, isRevert: true };
+  return { commit, isRevert: !mayReplace && !(await hasSuccessor(repo, main, landed, change)) };
 }
 
-/** Whether main has a reverted run's work again: as it was or, as after a fix, most of its lines and something in each of its files. */
+/**
+ * Whether main has a reverted run's work again: as it was, in other files or, as after a fix, most of its lines and
+ * something in each of its files.
+ */
 export async function isBroughtBack(repo: Repo, main: string, run: Run): Promise<boolean> {
   const change = await ownChangeOf(repo, run);
   if (!change || !run.landed || !(await containsCommit(repo, main, run.landed))) return false;
   if (await hasChange(repo, main, change)) return true;
-  if (await lacksChange(repo, main, change)) return false;
+  if (await lacksChange(repo, main, change))
+    return (await hasSuccessor(repo, main, run.landed, change)) && !(await findRemoval(repo, main, run))?.isRevert;
   const changedUpTo = (commit: string) => changedPaths(repo, change.from, commit);
   const [own, now] = await Promise.all([changedUpTo(change.to), changedUpTo(main)]);
   return own.every((path) => now.includes(path)) && hasLinesOf(repo, main, change);

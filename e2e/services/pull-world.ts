@@ -1,9 +1,26 @@
 import { join } from "node:path";
-import { expect } from "vitest";
+import { afterAll, beforeAll, describe, expect } from "vitest";
 import { viewOrder } from "@/lib/queue/list";
 import { SECOND } from "@/lib/text/duration";
 import { until } from "../support/world";
+import { startGitea } from "./gitea";
+import { gitHubStandIn } from "./github";
 import { hostedWorld, logOf } from "./hosted";
+
+export const DEPLOYS = { accept: [{ deployment: "Production" }] };
+
+/** Declares the tests once for a real Gitea, and once for the stand-in for GitHub. */
+export function onEachForge(declare) {
+  let gitea: Awaited<ReturnType<typeof startGitea>>;
+  beforeAll(async () => {
+    gitea = await startGitea();
+  }, 180_000);
+  afterAll(() => gitea?.stop());
+  describe.each([
+    ["Gitea", "status", (w) => gitea.open(w)],
+    ["GitHub", "deployment", gitHubStandIn],
+  ])("on %s", (_, kind, open) => declare((options) => pullWorld(open, kind, options), kind));
+}
 
 /** The project `shop`, which lands by pull request on a protected main that requires the check `tests`. */
 export async function pullWorld(open, kind, { settings = {}, rules = {} } = {}) {
@@ -16,12 +33,15 @@ export async function pullWorld(open, kind, { settings = {}, rules = {} } = {}) 
   const onRemote = async (branch) => (await git(path, "ls-remote", "origin", `refs/heads/${branch}`)).split("\t")[0];
 
   /** Another clone pushes these files to a branch. */
-  async function pushElsewhere(branch, files) {
+  async function pushElsewhere(branch, files, by = "") {
     const clone = join(w.dir, "elsewhere");
     w.git(w.dir, "init", "-q", clone);
     await git(clone, "fetch", "-q", remote.origin, branch);
     w.git(clone, "checkout", "-q", "--detach", "FETCH_HEAD");
-    const commit = w.commit(clone, files);
+    w.commit(clone, files);
+    const identity = ["-c", `user.name=${by}`, "-c", `user.email=${by}@example.com`];
+    if (by) w.git(clone, ...identity, "commit", "-q", "--amend", "--no-edit", "--reset-author");
+    const commit = w.git(clone, "rev-parse", "HEAD");
     const push = () => git(clone, "push", "-q", remote.origin, `HEAD:refs/heads/${branch}`);
     await (branch === "main" ? remote.pastProtection(push) : push());
     return commit;

@@ -95,7 +95,8 @@ export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun
     return unmarked(sentences.join(" "));
   }
   const lost = voided ?? (order.approval ? null : order.voided);
-  if (lost || !order.approval) return unmarked(lost ? VOIDED[lost] : "Not approved.");
+  if (lost) return unmarked(VOIDED[lost]);
+  if (!order.approval) return unmarked(merged ? "Approve it, and it goes on from there." : "Not approved.");
 
   const obstacle = obstacleOf(order, terms, world);
   const approved = terms.every ? `Approved to stand, ${terms.every.words}` : "Approved";

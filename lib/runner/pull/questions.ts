@@ -109,6 +109,28 @@ export function unchangedQuestion({ run }: RunContext, leave: string): QuestionD
   });
 }
 
+export function othersCommitsQuestion(
+  { run }: RunContext,
+  commits: { hash: string; name: string; subject: string }[],
+): QuestionDraft {
+  const names = listOf([...new Set(commits.map(({ name }) => name))], 3);
+  return about(run, {
+    kind: "landing-blocked",
+    question: `${nameOf(run)} has commits by ${names}. Merge it with them?`,
+    context: "Your approval was for the order alone. CI has passed, and nothing is merged.",
+    detail: commits.map(({ hash, name, subject }) => `${shortSha(hash)} ${subject} (${name})`).join("\n"),
+    recommendation: "Hold it, unless you have read those commits.",
+    options: [
+      recommended(HOLD),
+      allowOption(
+        "Merge it with their commits",
+        commits.map(({ hash }) => hash),
+      ),
+      DROP,
+    ],
+  });
+}
+
 export function draftQuestion({ run }: RunContext): QuestionDraft {
   return about(run, {
     kind: "landing-blocked",

@@ -5,6 +5,7 @@ import { maskSecrets } from "@/lib/process";
 import { clip } from "@/lib/text";
 import type { SeenPull, ShownComment } from "@/lib/types";
 import type { RunContext } from "../context";
+import { ownersLogins } from "./people";
 import { pullOf } from "./record";
 
 /** Chief comments with the owner's token, and must not take its own words for theirs. */
@@ -35,12 +36,8 @@ export async function visitPull(ctx: RunContext, forge: Forge): Promise<Visit> {
   const rules = await forge.pulls.rules(main);
   const checks = await checksOf(forge, pull.head, rules);
   const written = (await forge.pulls.comments(pull.number)).filter(({ text }) => !text.endsWith(`\n${OWN_COMMENT}`));
-  // With a token of a second account, the owner is still the one whose repo it is.
-  const owners = written.length ? [await forge.pulls.login(), forge.address.repo.split("/")[0]] : [];
-  const comments = written.map((comment) => ({
-    ...comment,
-    byOwner: owners.some((login) => login && login.toLowerCase() === comment.author.toLowerCase()),
-  }));
+  const owners = written.length ? await ownersLogins(forge) : [];
+  const comments = written.map((comment) => ({ ...comment, byOwner: owners.includes(comment.author.toLowerCase()) }));
   return { forge, pull, main, rules, checks, comments };
 }
 

@@ -22,6 +22,7 @@ import { supersede } from "../reconcile/branch";
 import { fetchRemoteMain } from "../sync-main";
 import { whyNotOverLive } from "./before-deploy";
 import { failsAlike, judgeChecks } from "./checks";
+import { reopenIfMergedSince } from "./dropped";
 import { mark } from "./marks";
 import { landingOfPull } from "./merged";
 import { BEFORE_MERGE, redCiCause } from "./questions";
@@ -71,6 +72,7 @@ async function watchPull(ctx: RunContext): Promise<void> {
     const isNews = pullOf(run).request.state !== "merged" && !isOver;
     return chief.write(() => {
       savePull(ctx, { request: seenOf(ctx, { pull }), settled: isOver || merged !== null || undefined });
+      if (merged) reopenIfMergedSince(ctx, pull);
       if (merged) supersede(ctx, merged, landingOf(run.flow)?.name);
       else if (isNews && getRun(chief, run.id).status === "asking") lookAgain(ctx);
     });

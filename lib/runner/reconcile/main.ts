@@ -32,6 +32,7 @@ import {
 import { shortSha } from "@/lib/text";
 import type { Actor, QuestionDraft } from "@/lib/types";
 import { findOnMain, ownChangeOf } from "../on-main";
+import { watchDroppedAgain } from "../pull/dropped";
 import { leftMainQuestion } from "../questions/git";
 import { reconcileReverts } from "./reverts";
 
@@ -40,6 +41,7 @@ export async function reconcileMain(projectContext: ProjectContext): Promise<voi
   const { chief, project, repo } = projectContext;
   const main = await branchTip(repo, projectContext.main);
   if (!main) return;
+  await watchDroppedAgain(projectContext, main);
   const rows = chief.db
     .select({ run: runs, closed: orders.closed })
     .from(runs)

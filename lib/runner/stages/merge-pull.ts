@@ -11,7 +11,14 @@ import { catchUpWithMain } from "../pull/branch";
 import { judgeChecks } from "../pull/checks";
 import { messageOfChange } from "../pull/description";
 import { followPull } from "../pull/follow";
-import { blockedQuestion, draftQuestion, notMergedQuestion, unchangedQuestion } from "../pull/questions";
+import { commitsOfOthers } from "../pull/people";
+import {
+  blockedQuestion,
+  draftQuestion,
+  notMergedQuestion,
+  othersCommitsQuestion,
+  unchangedQuestion,
+} from "../pull/questions";
 import { pullOf, savePull, waitOrAsk } from "../pull/record";
 import type { Visit } from "../pull/visit";
 import { rewordCommit } from "../reword";
@@ -65,7 +72,8 @@ async function mergeWhatPassed(ctx: StageContext): Promise<Outcome> {
 const waitForForge = (ctx: StageContext, reason: string, why = `For an hour, ${reason}.`) =>
   waitOrAsk(ctx, reason, notMergedQuestion(ctx, why));
 
-async function whyNotMerge(ctx: StageContext, { pull, rules, checks, comments }: Visit): Promise<NoVerdict | null> {
+async function whyNotMerge(ctx: StageContext, visit: Visit): Promise<NoVerdict | null> {
+  const { forge, pull, rules, checks, comments } = visit;
   const { run, settings, progress } = ctx;
   if (pull.head !== branchOf(run).head.commit || !judgeChecks(checks, progress).isGreen)
     return { kind: "again", stale: [ci.name], summary: "The pull request's checks have changed since they passed." };
@@ -83,6 +91,9 @@ async function whyNotMerge(ctx: StageContext, { pull, rules, checks, comments }:
   const isConfirmed = progress.passed.get(finalGate.name)?.how === "ruling" || progress.allowed.has(leave);
   if (commentedOn === branchOf(run).head.patch && !isConfirmed)
     return { kind: "ask", question: unchangedQuestion(ctx, leave) };
+  // The order's approval does not cover them.
+  const others = (await commitsOfOthers(ctx, forge)).filter(({ hash }) => !progress.allowed.has(hash));
+  if (others.length) return { kind: "ask", question: othersCommitsQuestion(ctx, others) };
 
   // GitHub lets an admin's token merge past a classic protection, so Chief does not leave it to the forge to refuse.
   const verdicts = new Map(comments.flatMap(({ author, verdict }) => (verdict ? [[author, verdict]] : [])));

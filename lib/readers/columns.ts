@@ -9,7 +9,7 @@ const STATE_COLUMN = anyOf("(current )?(status|state), progress, done, completed
 const namesTheTask = (name: string) => TASK_COLUMN.test(labelOf(name)) || means("task", labelOf(name));
 const namesTheState = (name: string) => STATE_COLUMN.test(labelOf(name)) || means("summary", labelOf(name));
 const NOT_A_NAME =
-  /^(\P{L}*|high|medium|low|\p{L}{1,3}\d*-?\p{L}?[\d.]+|\p{L}{4,10}-\d{3,}|\p{L}{2,10}-\d+([/,] ?\p{L}{2,10}-\d+)+)$/iu;
+  /^(\P{L}*|high|medium|low|(\p{L}{1,3}\d*-?\p{L}?\d[\d.]*([-–/,] ?|$)){1,6}|\p{L}{4,10}-\d{3,}|\p{L}{2,10}-\d+([/,] ?\p{L}{2,10}-\d+)+)$/iu;
 
 const isName = (cell = "") => !NOT_A_NAME.test(cell.replaceAll("*", ""));
 
@@ -28,15 +28,19 @@ export function namesTasks({ header }: Table): boolean {
 }
 
 /** A table's rows as pieces of work. */
-export function rowsOf({ header, rows }: Table): Row[] {
+export function rowsOf({ header, rows: all }: Table): Row[] {
+  // A row with only a bold name heads the rows under it.
+  const rows = all.filter(({ cells }) => header.length < 3 || !/^\*\*[^*]+\*\*$/.test(cells.join("")));
   const stateAt = stateColumn(header, rows);
-  const taskAt = header.findIndex(namesTheTask);
+  // A column "Task" may hold only ids.
+  const taskAt = header.findIndex(
+    (name, at) => namesTheTask(name) && rows.filter(({ cells }) => isName(cells[at])).length * 2 >= rows.length,
+  );
   const states = rows.map(({ cells }) => plainText(cells[stateAt] ?? ""));
   const someTicked = states.some((state) => progressOfValue(state) === "done" || /^x$/i.test(state));
   const groupAt = groupColumn(rows, stateAt);
   return rows.map(({ line, cells }, at) => {
     const firstName = cells.findIndex((cell, column) => column !== stateAt && column !== groupAt && isName(cell));
-    // A column "Task" may hold only ids.
     const nameAt = taskAt >= 0 && (isName(cells[taskAt]) || firstName < 0) ? taskAt : firstName;
     const state = states[at] ?? "";
     const struck = /^~~.*~~$/.test(cells[nameAt] ?? "") || /^x$/i.test(state);

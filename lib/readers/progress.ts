@@ -50,7 +50,7 @@ export function meansNothing(text: string): boolean {
 }
 
 const DONE_MARK = /[✅✔✓☑🟢]|\[x\]/iu;
-const OPEN_MARK = /[⬜☐🔲◻⏳⌛🔄🚧🔜⏸❌🟡🟠🔴📋⚪⚠]|\[ \]/u;
+const OPEN_MARK = /[⬜☐🔲◻⏳⌛🔄🚧🔜⏸❌🟡🟠🔴📋⚪⭕⚠]|\[ \]/u;
 
 /** A heading that says "done", and nothing else. */
 export function meansFinished(text: string): boolean {
@@ -148,7 +148,7 @@ const STRUCK =
 const TICKED_FIRST =
   /^(\**\p{L}+ [\d.]+:\** )?\**\(?[✅✔✓☑☒]|^x \d{4}-|^\**(([A-Z]{3,8}[*:\s]+)?(?<!(NOT|HALF|PARTLY|ALMOST|MOSTLY|WHEN)\W+)DONE|SHIPPED|RESOLVED|FIXED)\b/u;
 const TICKED_LAST =
-  /\((RESOLVED|DONE|FIXED)\b|(\p{Ll}\P{L}+(DONE|FIXED)|[.\s]\s+Done\b( \(.*\))?)\P{L}*$|([✅✔✓]\uFE0F?( \d{4}-[\d-]{5})?| \[[xX]\]|@(done|cancell?ed)(\(.{0,30}\))?)[*.!]*$/u;
+  /\((RESOLVED|DONE|FIXED)\b|(\p{Ll}\P{L}+(DONE|FIXED)|[.\s]\s+Done\b( \(.*\))?|-- ?done)\P{L}*$|\{cm:|([✅✔✓]\uFE0F?( \d{4}-[\d-]{5})?| \[[xX]\]|@(done|cancell?ed)(\(.{0,30}\))?)[*.!]*$/u;
 
 /** A few words that brackets, bold, a dash or a colon set off from the rest of their line. */
 const FIRST_TAG = /^[*[(]*(\p{L}{2,12})(?:\](?!\()|[):]|\*\*| [-–—] |[?!]$)/u;
@@ -196,7 +196,7 @@ export function isMarkedOpen(entry: Pick<Entry, "text" | "box">): boolean {
 export function saysItIsOpen(state: string): boolean {
   const words = wordsOf(state);
   return (
-    /[⬜☐🔲◻⏳⌛🔄🚧🔜📋⚪]|\[ \]|^\P{L}*\b0 ?%|^[-–—]?$/u.test(state) ||
+    /[⬜☐🔲◻⏳⌛🔄🚧🔜📋⚪⭕]|\[ \]|^\P{L}*\b0 ?%|^[-–—]?$/u.test(state) ||
     [3, 2, 1].some((count) => isOpen(words.split(" ").slice(0, count).join(" "))) ||
     /\b(pending|not yet|in progress|to ?do)\b/.test(words)
   );

@@ -89,7 +89,8 @@ function progressOfSection(section: Section, plans: Entry[]): Progress | null {
   return stated.includes("open") || /^(tbd|0\b)/i.test(count) ? "open" : null;
 }
 
-function progressInTables(all: Block[]): Map<string, Progress> {
+/** How far each phase is, by its number, as the tables among these blocks say. */
+export function progressInTables(all: Block[]): Map<string, Progress> {
   const found = new Map<string, Progress>();
   for (const table of all) {
     if (table.kind !== "table" || !/^\W*(phase|#)/i.test(table.header[0] ?? "")) continue;

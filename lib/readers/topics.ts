@@ -23,7 +23,7 @@ const TOPICS: [Topic, RegExp][] = [
     "owner",
     anyOf(`
       what needs you .+, (what )?needs? (you|me|owner|human|your \\w+|a decision|decisions?|input|attention), (waiting|blocked) (on|for) (you|me|(the )?(owner|user|human)),
-      for (you|the owner), open questions?( .+)?, questions?( for (?!test).+)?, (open|pending) decisions?( for .+)?, (\\S+ )?decisions? (needed|required|pending|to make),
+      for (you|the owner), open (\\S+ )?questions?( .+)?, questions?( for (?!test).+)?, (open|pending) decisions?( for .+)?, (\\S+ )?decisions? (needed|required|pending|to make),
       (owner|human|manual) (actions?|decisions?|steps), (owner|human|user|manual) (actions?|input|decisions?|steps) (needed|required|items), (awaiting|waiting for) (your |a )?(decisions?|approval|input), unresolved questions, actions? (required|needed),
       (\\S+ ){0,2}required actions?, what you (need|have) to do, what (i|we) need from you, your (turn|call), (\\S+ )?needed from (you|(the )?(owner|user|human))`),
   ],
@@ -45,6 +45,7 @@ const TOPICS: [Topic, RegExp][] = [
     anyOf(`
       ((immediate|recommended|suggested|planned|best|possible|potential|proposed|likely|exact|concrete|optional|the|our|my|for|up|coming|do) ){0,2}next(?! (js|auth|(review|update|meeting)( date)?$))( .+)?,
       .+ next (steps?|actions?|tasks?|work|moves|priorit(y|ies)), what(s| is| comes| to \\w+| we \\w+)? (still )?(next|left|missing|remains|remaining|pending|planned|open|not (yet )?(done|built|implemented))( .+)?,
+      what ha(ve|s) \\S+ not( yet)? (done|built|finished)( .+)?, (deferred|postponed|moved) (to|until) (v|\\S*version|\\S*release|phase|next .+),
       (\\S+ )?to ?dos?( .+)?, (?!time|days|budget)(\\S+ )?(upcoming|remaining|outstanding|unfinished|incomplete|backlog)( \\S+){0,3}, (\\S+ )?roadmap, (planned(?! vs)|pending|(for )?future(?! proof))( .+)?,
       (?!time|days|budget|(.* )?(not|no|non|as) )(\\S+ ){1,3}(next|remaining|pending|outstanding|planned|to ?dos?|backlog),
       (\\S+ ){0,2}(still|left|yet) (to|needs?|needed|missing|open|worth|pending|outstanding)( .+)?, (\\S+ ){0,2}to (be )?(build|built|implement(ed)?|fix(ed)?|add(ed)?|done|finish|address|resolve),
@@ -63,11 +64,11 @@ const TOPICS: [Topic, RegExp][] = [
   [
     "summary",
     anyOf(`
-      ((current|present|latest|honest|project|overall|implementation|development|v|mvp) )*(status|state|progress|health)( (so far|of (play|the project)|summary|overview|snapshot|dashboard|update|report|today|now|as of.*|at a glance))?, current \\S+ (status|state),
+      ((current|present|latest|honest|project|overall|implementation|development|v|mvp) )*(status|state|progress|health)( (so far|of (play|the project)|summary|overview|snapshot|dashboard|update|report|today|now|as of.*|at a glance|bar))?, current \\S+ (status|state),
       (executive )?summary, summary of progress, in (short|brief|one (line|sentence|paragraph)), one liner, (the )?short version, (project|current) snapshot, current (reality|truth), overall( (completion|assessment))?, (quick|final|(project )?completion|one (line|paragraph)) (status|summary), bottom line, headline, verdict,
       (current|active|present) (work |development |session )?(phase|focus|position|situation|activity|issue|problem|task|work|goals?|objectives?|milestone|sprint|stage|step|context|checkpoint|release)( .+)?,
       ((product|project|development|main|todays|this (week|sprint)s?) )?focus, (currently |now |what (were|youre|im|we are|i am) (currently )?)?working on( now)?, progress status, tl dr, tldr, (right )?now, current(ly)?, at a glance, snapshot,
-      where (we are|we stand|things (stand|are)|(it|the \\w+) (stands|is)|(i|we) left off)( .+)?`),
+      what have \\S+ (done|built) .*so far, where (we are|we stand|things (stand|are)|(it|the \\w+) (stands|is)|(i|we) left off)( .+)?`),
   ],
   ["about", anyOf("(project )?(overview|description|goal), project summary, about, what (this|it) is")],
   [
@@ -124,7 +125,7 @@ const BRIEFS = anyOf(
   "(\\S+ )?(notes|tips|stack|context|facts|info|gotchas|files|commands|reminders) (for|to) .*next .+, (\\S+ ){0,2}(time|budget) remaining, remaining (time|budget|notes)",
 );
 
-const MAX_WORDS = 8;
+const MAX_WORDS = 9;
 
 /** Each part of a reader asks about the same headings, and a file repeats its labels. */
 const known = new Map<string, Topic | null>();

@@ -1,7 +1,7 @@
 import { topicOf } from "../topics";
 
 export const ARROW = /^(\s{0,120})(?:-{1,3}>|={1,2}>|[→➜➔➤►]) ?(?=.)/;
-const SIGN = /^(\s{0,120})(::|>>|[~=·●○■□▸▶»o]) +(?=\p{L})/u;
+const SIGN = /^(\s{0,120})(::|>>|[~=·●○■□▸▶»oxX]) +(?=\p{L})/u;
 const MIN_SIGNS = 3;
 
 /** The file's lines, with a dash for each arrow or sign that it uses as a bullet. */
@@ -16,8 +16,17 @@ export function withUsualBullets(lines: string[]): string[] {
   return lines.map((line, at) => {
     if (ARROW.test(line)) return headsAList(above) ? line.replace(ARROW, "$1- ") : line;
     above = line;
-    return bullets.has(signs[at]) ? line.replace(SIGN, "$1- ") : line;
+    return bullets.has(signs[at]) ? line.replace(SIGN, /x/i.test(signs[at] ?? "") ? "$1- ✅ " : "$1- ") : line;
   });
+}
+
+const BULLET_AT = /^ {0,40}(?=[-*+] (?!\[))/;
+
+/** Older Markdown and plain text nest by one space. A single such line is more likely a slip. */
+export function withUsualIndents(lines: string[]): string[] {
+  const indents = lines.map((line) => BULLET_AT.exec(line)?.[0].length ?? Number.NaN);
+  const nests = (indent: number, at: number) => indent - 1 === indents[at - 1] && (indents[at + 1] ?? 0) >= indent;
+  return indents.some(nests) ? lines.map((line) => line.replace(/^ {1,40}(?! )/, "$&$&")) : lines;
 }
 
 /** Under any other line, an arrow draws a conclusion from it. */

@@ -1,4 +1,5 @@
 import { normalizeLines } from "@/lib/orders";
+import { isCommand } from "../commands";
 import { meansFinished, nearlyMeansFinished } from "../progress";
 import { isList, topicOf } from "../topics";
 import { endsSentence, readPair, wordCount } from "../words";
@@ -6,13 +7,19 @@ import { blocksOf } from "./blocks";
 import { readFrontMatter } from "./front-matter";
 import { plainText } from "./plain-text";
 import { tidy } from "./tidy";
-import type { Block, Entry, Outline, Section } from "./types";
+import type { Block, Entry, Outline, Section, Table } from "./types";
 
 export const TODO_WORD =
-  /^(?:\/\/+\s*|@)?(?:(?:TODO|FIXME)(?: ?[:：]\s*|\s+(?:[-–] +)?(?!\s*(?:[Ll]ist|LIST|[Ii]tems)(?:\W*|\b.{0,60}:)$))|[Tt]odo:\s*)(?=\S)/;
+  /^(?:\/\/+\s*|@)?(?:(?:TODO|FIXME)(?: ?[:：]\s*|\s+(?:[-–] +)?(?!\s*(?:[Ll]ist|LIST|[Ii]tems|[Ff]or|FOR|before|after|in|on|by|until|of)\b|.{0,60}:$|[^\p{L}]*$))|[Tt]odo:\s*)(?=\S)/u;
 
 const NAMES_A_LIST =
   /^(?!add|fix|write|more|test)(\p{L}+ )?(goals|features|bugs|ideas|tasks|issues|improvements|notes)( \(.*\))?$/iu;
+
+/** A first line that is a title, though nothing marks it as one. */
+const NAMES_THE_FILE =
+  /^\P{L}*((\S+ ){0,4}to.?do(s|.?list)?\P{L}*$|(an? |my |the )?(to.?do(s|.?list)?|(list of )?things to do|task list)( list)? (for|of|before|in|until|[(\d]))/iu;
+
+const BREAKS_OFF = / (can|may|must|should|will|has|have|is|are|needs?|includes?)$/i;
 
 /** A Markdown file as a tree, in which each heading and each label holds what stands under it. */
 export function outlineOf(text: string): Outline {
@@ -100,9 +107,17 @@ function headsNumberedHeadings({ name, children }: Section, { level, text }: Sec
   );
 }
 
+/** A command is a task, and what is indented under it its text. A longer line heads only a list that follows at once. */
+function headsItems({ text, end, indent, adjoins }: Entry, below: Entry | Table): boolean {
+  const words = wordCount(text.replace(/\(.*/, ""));
+  if (/^[!<[]|\?$/.test(text)) return false;
+  if (isCommand(text) && words > 2) return words <= 6 && !(below.kind === "item" && below.indent > indent + 1);
+  return words <= 6 || (!adjoins && below.line === end + 1 && BREAKS_OFF.test(text));
+}
+
 function isLabel(entry: Entry, above: Block | undefined, below: Block | undefined): boolean {
   const { text, adjoins, quoted } = entry;
-  const goesOn = adjoins && above?.kind === "text" && above.text.length > 60 && !endsSentence(above.text);
+  const goesOn = adjoins && above?.kind === "text" && above.text.length > 40 && !endsSentence(above.text);
   if (text.length > 100 || quoted || TODO_WORD.test(text) || (goesOn && /^\p{Ll}/u.test(text))) return false;
   if (text.length > 60 && below?.kind === "text" && below.adjoins) return false;
   if (/[:：][*_]*$/.test(text) || /^([-=~*]{3,}) .+ \1$/.test(text)) return true;
@@ -111,7 +126,8 @@ function isLabel(entry: Entry, above: Block | undefined, below: Block | undefine
   const pair = readPair(text.replace(/\*\*|\(.*\)/g, ""));
   if (pair?.value && !/^P{L}*(phase|step|part|week|sprint|milestone)\b/i.test(text)) return false;
   if (/^(\*\*|__)[^*_]+\1( \(.*\))?$/.test(text)) return true;
-  if (below.kind !== "text") return wordCount(text.replace(/\(.*/, "")) <= 6 && !/^[!<[]|\?$/.test(text);
+  if (!above && NAMES_THE_FILE.test(text) && !isCommand(text)) return true;
+  if (below.kind !== "text") return headsItems(entry, below);
   if ((!adjoins || /^\p{Lu}\p{L}+( \(|$)/u.test(text)) && NAMES_A_LIST.test(text)) return true;
   // Among bare lines, only a known word or capitals tell a label from a to-do.
   const shouts = /^[\p{Lu} -]{4,}$/u.test(text) && /\p{Ll}/u.test(below.text);

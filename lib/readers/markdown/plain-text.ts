@@ -16,7 +16,7 @@ const BOLD = /(?<![*\\])\*\*(?![\s./])([^*]+)(?<![\s\\])\*\*(?!\*|\.\p{L})/gu;
 
 /** One line without its Markdown marks. Code keeps its text, and so do `snake_case`, `2 * 3` and `Vec<T>`. */
 export function plainText(markdown: string): string {
-  return (withoutSimpleMarks(markdown) ?? parsed(markdown)).replace(/\s+/g, " ").trim();
+  return (withoutSimpleMarks(markdown) ?? parsed(markdown)).replace(/(\s|&nbsp;|<br ?\/?>(?=\s*$))+/g, " ").trim();
 }
 
 function withoutSimpleMarks(markdown: string): string | null {

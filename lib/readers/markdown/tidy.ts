@@ -1,7 +1,7 @@
 import { ChiefError } from "@/lib/errors";
 import { blockAt } from "@/lib/text";
 import { endsSentence } from "../words";
-import { withUsualBullets } from "./bullets";
+import { withUsualBullets, withUsualIndents } from "./bullets";
 import type { Box } from "./types";
 
 /** One line as it was meant, and as the parser must be given it to see that. */
@@ -35,9 +35,11 @@ const SPELLINGS: [RegExp, string][] = [
   [/<\/?(s|del|strike)>/g, "~~"],
   [/:(white_check_mark|heavy_check_mark|ballot_box_with_check):/g, "✅"],
   [/^([-*+] )#{1,6} /, "$1"],
+  [/^[-*+] (\p{L}[\p{L} ]{0,40}?) +[-=]{6,}$/u, "$1:"],
   [/^([-*+] )?(?:\\\[([ xX])\\?\]|\*\*\[([ xX])\]\*\*|\(([ xX]?)\)(?= [^=-]))/, "$1[$2$3$4]"],
   [/^([-*+] )\*\*(\[[ xX]\]) /, "$1$2 **"],
   [/^[vx] {1,8}(-{1,4}) /, "$1 ✅ "],
+  [/^\(- (.*)\)$|^\) /, "- $1"],
   [/^~~([-*+] |\d+\. )/, "$1~~"],
 ];
 
@@ -47,7 +49,7 @@ const SPELLINGS: [RegExp, string][] = [
  */
 export function tidy(original: string[], start: number) {
   // A code fence may open on a bullet's own line.
-  const source = withUsualBullets(original).map((line) =>
+  const source = withUsualIndents(withUsualBullets(original)).map((line) =>
     line.includes("```") ? line.replace(/^(\s{0,120})[-*+](?= ```[\w-]*$)/, "$1 ") : line,
   );
   const lines: TidyLine[] = [];
@@ -73,7 +75,7 @@ export function tidy(original: string[], start: number) {
     const written: string = inList ? own.replace(/^([ \t]{2,}|\t)(?=[✅✔✓☑])/u, "$1- ") : own;
     underNumber = /^\d{1,3}[.)] /.test(written) || (underNumber && /^([-*] (?!\[)| +\S)/.test(written));
     isShifted = underNumber && (/^[-*]/.test(written) || (isShifted && written.startsWith(" ")));
-    const line = tidyLine(isShifted || (written && isNestedByOne(source, at, above)) ? `  ${written}` : written, at);
+    const line = tidyLine(isShifted ? `  ${written}` : written, at);
     const isItem = /^ *- /.test(line.markdown);
     // A box on a line of its own has its words on the next.
     if (above?.box && !above.text && !isItem && line.text && line.indent >= Math.max(above.indent, 1)) {
@@ -87,14 +89,6 @@ export function tidy(original: string[], start: number) {
     at = block?.end ?? at;
   }
   return { lines, visible, unclosed };
-}
-
-/** Older Markdown nests by one space. A single such line is more likely a slip. */
-function isNestedByOne(source: string[], at: number, above: TidyLine | undefined): boolean {
-  const isIndented = (line = "") => /^ [-*+] (?!\[)/.test(line);
-  if (!isIndented(source[at])) return false;
-  if (isIndented(source[at - 1])) return (above?.indent ?? 0) > 1;
-  return /^[-*+] (?!\[)/.test(source[at - 1] ?? "") && isIndented(source[at + 1]);
 }
 
 /** In some lists only the labels have a bullet: "- Prio 1", and bare lines under it. So may "* Done:" over a list that is not indented. */
@@ -125,7 +119,7 @@ function tidyLine(raw: string, number: number): TidyLine {
     return { ...line, text: title.replace(/ #+$/, ""), markdown: `${marks} ${escapeOpening(title)}` };
 
   // "-- step" is nested under "- task", and so is "- - step", and "** step" or "* * step" under "* task".
-  const dashes = /^-{2,4} (?!.*--$)|^\*\* (?!.*\*\*)|^(\* \*|- -)(?= )/.exec(text)?.[0].length;
+  const dashes = /^-{2,4} (?!.*--$)|^\*{2,6} (?!.*\*\*)|^(\* \*|- -)(?= )/.exec(text)?.[0].length;
   if (dashes && !quote)
     return tidyLine(`${margin}${"  ".repeat(dashes - 2)}- ${text.slice(dashes).trimStart()}`, number);
 

@@ -1,3 +1,4 @@
+import { isCommand } from "../commands";
 import { startsWithDate } from "../dates";
 import { mentions } from "../languages";
 import { hasBoxes, isEntry, splitAtHeading } from "../markdown/outline";
@@ -10,7 +11,6 @@ import {
   progressOfValue,
   saysItIsOpen,
 } from "../progress";
-import { isCommand } from "../tasks/doubts";
 import { recordOf } from "../tasks/records";
 import { isDistant, isExplanation, isFutureWork, isList, isRuledOut, type Topic, topicOf } from "../topics";
 import { labelOf, readPair, wordCount, wordsOf } from "../words";
@@ -28,7 +28,7 @@ import {
 import { type History, isPhase } from "./log";
 import { overtakenLines } from "./reports";
 import { tellsOfThePast } from "./steps";
-import { explainsSteps, givesTheState, isStep, namesNoPart } from "./subheadings";
+import { explainsSteps, givesTheState, isStep, namesNoPart, reportsChecks } from "./subheadings";
 import { findingsOfTable } from "./tables";
 
 interface Place {
@@ -37,6 +37,9 @@ interface Place {
   nested: boolean;
   file: History & { title: Section | null; lastLine: number; isRegister: boolean };
 }
+
+/** A report ends by saying again what comes next. */
+const CLOSING_LINES = 10;
 
 /** The work, blockers and questions that a status file names, in its order. */
 export function findingsOf(outline: Outline, history: History): Finding[] {
@@ -89,7 +92,9 @@ function ofSection(section: Section, place: Place, areParts: boolean): Finding[]
   const [named, stated] = [topicOf(name), progressAfterName(name)];
   const isOver = (stated === "done" && /100 ?%|✅/.test(name)) || labelOf(name).startsWith("nothing ");
   // "Search (5% complete)" heads no finished work.
-  const topic = isOver && isList(named) ? "past" : named === "past" && stated === "open" ? null : named;
+  // "5. Wishlist" among finished parts is one of them.
+  const isPart = named === "past" ? stated === "open" : place.topic === "past" && /^\d+[.)] \S+$/.test(name);
+  const topic = isOver && isList(named) ? "past" : isPart ? null : named;
   if (file.old.has(section) || (isRuledOut(name) && !hasBoxes(children))) return [];
   if (section === file.newest) return ofBlocks(children, { file, topic: null, nested: false });
   if (section === file.title) {
@@ -111,6 +116,8 @@ function ofSection(section: Section, place: Place, areParts: boolean): Finding[]
       ...ofSection({ ...section, children: children.slice(0, reportAt) }, place, areParts),
       ...ofBlocks(children.slice(reportAt), { ...place, topic: null }),
     ];
+  if (!isList(place.topic) && topic === null && reportsChecks(section))
+    return ofPart(section, place, null).filter(({ progress, topic }) => progress !== "doubtful" || isList(topic));
   if (isList(place.topic) && !isList(topic) && explainsSteps(section))
     return ofBlocks(children, { ...place, topic: null, nested: true });
   // "For you" also sorts the documents or the features of a part.
@@ -128,6 +135,7 @@ function ofSection(section: Section, place: Place, areParts: boolean): Finding[]
 
 function rankUnder(heading: string): Finding["rank"] {
   if (isDistant(heading)) return "distant";
+  if (/\b(areas|opportunities)\b/i.test(heading)) return "passing";
   return /\bnext\b/.test(wordsOf(heading)) || mentions("next", labelOf(heading)) ? "plan" : undefined;
 }
 
@@ -202,7 +210,7 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
 
   const { label, value, topic } = fieldOf(text, entry);
   // "Remaining: 12 tasks" counts steps, and is none.
-  if (isList(topic) && /^~?\d[\d/%]*( \S+){0,5}$/.test(value)) return ofBlocks(children, { ...place, topic });
+  if (isList(topic) && /^~?\d[\d/%]*( \S+){0,5}$|^~?\d+ ?%/.test(value)) return ofBlocks(children, { ...place, topic });
   // The "Next" of a finished part has been overtaken.
   if (isFutureWork(topic) && listed && place.topic === "past") return [];
   // Among the next steps, "Version: bump it" is a step.
@@ -211,8 +219,10 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
     : listed && !isList(topic);
   if (topic && !(isList(place.topic) && isOwnWording)) {
     if (!value) return ofBlocks(children, { ...place, topic });
+    const closesFile = !listed && entry.line > Math.max(place.file.lastLine - CLOSING_LINES, CLOSING_LINES);
     const isAside =
-      topic === "next" && (place.topic === "next" ? !listed : place.nested && rankUnder(label) !== "plan");
+      topic === "next" &&
+      (closesFile || (place.topic === "next" ? !listed : place.nested && rankUnder(label) !== "plan"));
     return ranked(found(value, topic), isAside ? "passing" : undefined);
   }
   // The boxes under a question are its answers.

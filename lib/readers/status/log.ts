@@ -1,9 +1,9 @@
+import { isCommand } from "../commands";
 import { dateIn, datesIn, startsWithDate } from "../dates";
 import { means, mentions } from "../languages";
 import { descendants, isEntry } from "../markdown/outline";
 import type { Block, Outline, Section } from "../markdown/types";
 import { isFinished, type Progress, progressAfterName, progressOfHeading, progressOfValue } from "../progress";
-import { isCommand } from "../tasks/doubts";
 import { isList, topicOf } from "../topics";
 import { labelOf, wordCount, wordsOf } from "../words";
 import { stateOf } from "./lines";
@@ -22,10 +22,18 @@ export interface History {
 
 export function historyOf(outline: Outline): History {
   const { blocks, title } = outline;
-  const { newest, old, ofTheDay } = logOf(outline);
+  const { newest, old, ofTheDay, direction } = logOf(outline);
   const { phase, earlier } = phasesOf(blocks, title);
   const sameDay = newest && namesNext(newest) ? ofTheDay.filter((entry) => entry !== newest) : [];
-  return { newest, old, phase, overtaken: new Set([...earlier, ...sameDay]) };
+  const replaced = old.size > 0 ? replacedIn(title?.children ?? blocks, direction) : [];
+  return { newest, old: new Set([...old, ...replaced]), phase, overtaken: new Set([...earlier, ...sameDay]) };
+}
+
+/** Some logs write each entry's "Checks" and "Next" beside it, not under it. Of those with one name, the newest counts. */
+function replacedIn(siblings: Block[], direction: number): Section[] {
+  const sections = siblings.filter((block) => block.kind === "section").filter(({ name }) => !/\d/.test(name));
+  const newest = new Map((direction > 0 ? sections : sections.toReversed()).map((each) => [each.name, each]));
+  return sections.filter((section) => newest.get(section.name) !== section);
 }
 
 const NEWEST_FIRST =
@@ -55,7 +63,7 @@ function logOf({ blocks, title, lines }: Outline) {
   const direction =
     riseOf(ranks) || riseOf(numbers) || (saysNewestFirst || /latest|current/i.test(first?.name ?? "") ? -1 : 1);
   const newest = (direction > 0 ? last : first) ?? null;
-  return { newest, ofTheDay, old: new Set(entries.filter((_, at) => ranks[at] !== top)) };
+  return { newest, ofTheDay, direction, old: new Set(entries.filter((_, at) => ranks[at] !== top)) };
 }
 
 function* entriesIn(blocks: Block[], title: Section | null): Generator<Section> {
@@ -67,7 +75,8 @@ function* entriesIn(blocks: Block[], title: Section | null): Generator<Section> 
       progressAfterName(name) === "open" ||
       /^[^\p{L}\d]*(\d+[.)] )?(phase|milestone)\b|\b(due|target|deadline)\b/iu.test(name);
     const isHeading = block.level !== null || /^\P{L}*(\d|session|update)/iu.test(name);
-    const isEntry = isHeading && !isPlan && topicOf(name) !== "meta" && (dateIn(name) ?? numberIn(name)) !== null;
+    const isEntry =
+      isHeading && !isPlan && (numberIn(name) ?? (topicOf(name) === "meta" ? null : dateIn(name))) !== null;
     if (block !== title && isEntry) yield block;
     else yield* entriesIn(block.children, title);
   }

@@ -2,7 +2,7 @@ import { mentions } from "../languages";
 import { wordCount, wordsOf } from "../words";
 
 const THE_FILE =
-  "(file|document|doc|log|page|note|notes|tracker|journal|report|section|changelog|snapshot|entry point)";
+  "(file|document|doc|log|page|note|notes|tracker|journal|report|section|changelog|snapshot|entry point|checklist|table|ledger|authority)";
 
 /** What a file says of itself: who writes it, how to keep it, where to read on. */
 const NOTICES = [
@@ -16,6 +16,8 @@ const NOTICES = [
   /\b(after|before|at the (start|end|beginning) of) (each|every|any)\b|\b(read|open|update|edit) (this|me|it|first|whenever|when)\b|\bkeep (this|it|entries)\b/i,
   /^\P{L}*(see|read|refer to|for (more|details|the full)|please|append|use this|run (via|with)|track(s|ing)?|session hand.?off|(last )?updated?|maintained by|(one|each) (entry|line)|format|legend)\b/iu,
   /^\P{L}*(an? |the )?((\w+ )?(status|progress)|([\w-]+ ){0,3}(log|record|summary|snapshot|overview|tracker)) (of|for)\b/iu,
+  /\b(keep(s|ing)? track|(check|tick|cross) (\w+ )?off|be sure to|as you (go|complete|finish|work)|if you (want|need|are))\b|^original prompt\b/i,
+  /^(\P{L}{1,4}(completed?|done|in progress|not started|pending|planned|blocked|partial)\b ?[·|,]? ?){2,}$/iu,
   /\S = [^=]{1,80}[;,·|] ?\S+ = |\b(status|progress) (ledger|dashboard|board|tracker)\b/i,
 ];
 

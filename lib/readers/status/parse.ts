@@ -13,7 +13,7 @@ import { findingsOf } from "./findings";
 import { historyOf } from "./log";
 import { passagesOf } from "./passages";
 import { statusOfRoadmap } from "./phases";
-import { withoutRepeats } from "./repeats";
+import { withoutFinished, withoutRepeats } from "./repeats";
 import { shorten } from "./shorten";
 import { isRemark, stepsOf } from "./steps";
 import { MAX_SUMMARY, summaryOf } from "./summary";
@@ -33,7 +33,8 @@ export function parseStatus(text: string): StatusReading {
     const findings = findingsOf(outline, history);
     const roadmap = roadmapOf(outline);
     const phases = roadmap?.phases.length ? statusOfRoadmap(roadmap) : null;
-    const next = phases?.next.map((step) => clip(step, MAX_ITEM)) ?? textsOf(stepsOf(findings));
+    const next =
+      phases?.next.map((step) => clip(step, MAX_ITEM)) ?? textsOf(withoutFinished(stepsOf(findings), findings));
     const blockers = textsOf(
       findings.filter(({ topic, text }) => topic === "blockers" && !isRemark(text) && !saysItBlocksNothing(text)),
     );

@@ -3,7 +3,7 @@ import { newestOf, startsWithDate } from "../dates";
 import { isEntry, splitAtHeading } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
-import { isFinished, isMarkedOpen, meansNothing, progressOfValue, speaksOfState } from "../progress";
+import { isFinished, isMarkedOpen, meansNothing, progressOfHeading, progressOfValue, speaksOfState } from "../progress";
 import { isExplanation, isList, isRuledOut, type Topic, topicOf } from "../topics";
 import { readPair, wordCount } from "../words";
 import {
@@ -123,12 +123,12 @@ function ofSection(section: Section, place: Place, file: File): Passage[] {
       : topic === "summary" && !value && / (is|are) \w/.test(name);
   if (level === null && place.topic === "summary" && isStatement)
     return [{ ...place, text: withItems(name, own.filter(isEntry)), form: "prose" }, ...ofBlocks(rest, place, file)];
-  // Finished work that is described under subheadings is best told by their names.
+  // Finished work that stands under subheadings is best told by their names.
   const parts =
     topic === "past" && level !== null
       ? splitAtHeading(children)[1].flatMap((part) =>
-          part.kind === "section" && part.children[0]?.kind === "text" && !isPhase(part) && !topicOf(part.name)
-            ? part.name
+          part.kind === "section" && !isPhase(part) && !topicOf(part.name) && progressOfHeading(part.name) !== "open"
+            ? part.name.replace(/^\P{L}*\d[.)]? /u, "")
             : [],
         )
       : [];
@@ -213,7 +213,12 @@ function ofList(all: Entry[], place: Place): Passage[] {
     if (topic === "meta" || (isList(topic) && topic !== "doing" && !isCount)) return [];
     if (text.startsWith("~~") || (place.topic === "doing" && isFinished(item))) return [];
     if (place.topic === "past" && (isMarkedOpen(item) || /^[⚠❌]/u.test(text))) return [];
-    return { item, topic, value, text: /[:：]$/.test(text) ? withItems(text, item.children.filter(isEntry)) : text };
+    return {
+      item,
+      topic,
+      value,
+      text: /[:：]$/.test(text) && !phases.includes(item) ? withItems(text, item.children.filter(isEntry)) : text,
+    };
   });
   const isStatus = ({ topic, value }: (typeof lines)[number]) =>
     topic === "summary" && value !== "" && place.topic !== "past";
@@ -257,7 +262,7 @@ function ofTable(table: Table, place: Place): Passage[] {
   const texts = rows
     .filter(({ progress, state }) => !areParts || (!progress && wordCount(state) > 8))
     .map(({ cells, state }) => [plainText(cells[0] ?? ""), wordCount(state) > 8 ? state : plainText(cells[1] ?? "")])
-    .filter(([name = "", value = ""]) => wordCount(value) > 0 && topicOf(name) !== "meta")
+    .filter(([name = "", value = ""]) => wordCount(value) > 0 && wordCount(name) > 0 && topicOf(name) !== "meta")
     .map((cells) => cells.join(": "));
   if (place.topic === "summary") return [{ ...place, text: joinItems(texts.slice(0, MAX_ITEMS)), form: "list" }];
   if (wordCount(rows[0]?.state ?? "") > 8) return [{ ...place, text: texts[0] ?? "", form: "prose" }];

@@ -4,7 +4,7 @@ import { type Finding, keyOf } from "./finding";
 /** Words that two lists may put around the same step. */
 const FILLER = anyOf(`
   the, an?, of, for, to, in, on, with, and, implement(ation)?, build, create, add, develop, finish, complete, write, set, up, setup, start, begin, continue, features?, functionality, support,
-  implementar, crear, criar, completar, de, del, da, do, la, el, los, las, le, les, des, der, die, das`);
+  implementar, crear, criar, completar, de, del, da, do, la, el, los, las, le, les, des, der, die, das, 완료`);
 const UNSPACED_FILLER = /^(实现|完成|添加|开发)|(功能|の実装|を実装する?)$/g;
 
 /** Only so many are shown, and comparing each step with all would take the square of their number. */
@@ -25,7 +25,24 @@ function termsOf(text: string): Set<string> {
 
 function areAlike(a: Set<string>, b: Set<string>): boolean {
   const [few, many] = a.size < b.size ? [a, b] : [b, a];
-  return few.size > 0 && few.size >= many.size * 0.75 && [...few].every((term) => many.has(term));
+  return (
+    few.size > 0 && few.size >= many.size * (few.size > 3 ? 0.5 : 0.75) && [...few].every((term) => many.has(term))
+  );
+}
+
+const NUMBERED = /^\P{L}*\p{L}+ ?\d/u;
+
+/** A list of next steps is often left as it was when "Phase 3" is reported as done further up. */
+export function withoutFinished(steps: Finding[], findings: Finding[]): Finding[] {
+  const numbered = (each: Finding[]) => each.filter(({ text }) => NUMBERED.test(text.slice(0, 30)));
+  const termsOfName = ({ text }: Finding) => termsOf(text.replace(/ [-–—]+ complete.*| \(.*/i, ""));
+  const done = numbered(findings.filter(({ progress }) => progress === "done"))
+    .slice(-MAX_COMPARED)
+    .map(termsOfName);
+  const isOver = (terms: Set<string>) =>
+    terms.size > 2 && done.some((other) => other.size === terms.size && areAlike(other, terms));
+  const over = new Set(numbered(steps).filter((step) => step.progress === null && isOver(termsOfName(step))));
+  return steps.filter((step) => !over.has(step));
 }
 
 /** Each once, whatever mark or case it has the second time. Another list may also repeat it in other words, or by its name. */

@@ -1,7 +1,7 @@
+import { isCommand } from "../commands";
 import { dateIn, startsWithDate } from "../dates";
 import { means, mentions } from "../languages";
 import { meansFinished, namesOnlyAState, saysItIsOver } from "../progress";
-import { isCommand } from "../tasks/doubts";
 import { isFutureWork, isList, isRuledOut, type Topic } from "../topics";
 import { anyOf, labelOf, readPair, wordCount, wordsOf } from "../words";
 import type { Finding } from "./finding";
@@ -49,7 +49,7 @@ const REPORTS_WORK = /^(?!.*\b(be|being|no|not|when|once|as|until|partially)\b)[
  */
 export function tellsOfThePast(line: string, under: Topic | null): boolean {
   const text = line.slice(0, 300);
-  if (saysItIsOver(text) || SHOUTS_IT_IS_OVER.test(text)) return true;
+  if (/~~\W*(done|fixed)\b/i.test(line) || saysItIsOver(text) || SHOUTS_IT_IS_OVER.test(text)) return true;
   if (under === null) return false;
   // A line that was appended to the file as to a log.
   if (startsWithDate(text)) return /^\P{L}*\d:\d\d\P{L}*\p{L}{3,}ed\b/u.test(text);
@@ -89,6 +89,7 @@ export function isRemark(text: string): boolean {
       text,
     ) ||
     /^\((when|if|add|list|replace|none)\b[^()]*\)$/i.test(text) ||
+    /^not (yet )?(started|begun)( yet)?\.?$/i.test(text) ||
     NOTHING_LEFT.test(text.slice(0, 200))
   );
 }

@@ -29,6 +29,13 @@ export function explainsSteps({ name, children }: Section): boolean {
   );
 }
 
+const CHECKS = anyOf(
+  "(\\S+ )?(test(ing)? results|validation|verification|metrics|benchmarks?|performance|coverage|stat(istic)?s)",
+);
+
+/** There, "⚠️" or "80%" is a result. */
+export const reportsChecks = ({ name }: Section) => CHECKS.test(labelOf(name));
+
 const REMARKS = anyOf("(\\S+ )?(issues|limitations|problems|risks|notes|warnings|caveats)");
 
 /** An emoji before "Known issues" adorns it, and is no state. */

@@ -124,7 +124,7 @@ function shown(passage: Passage, { newest, phase }: History, open: string[]): st
   if (form !== "list") return own;
   return topic === "doing"
     ? `In progress: ${own}`
-    : finished && (open.length > 0 || topic === "past")
+    : finished && (open.length > 0 || topic === "past" || !speaksOfState(own))
       ? `Done: ${own.replace(/[✅✔✓]\uFE0F? ?/gu, "")}`
       : own;
 }

@@ -1,15 +1,17 @@
+import { isCommand } from "../commands";
 import { ARROW } from "../markdown/bullets";
 import { isEntry, TODO_WORD } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import { readItem } from "../markdown/tidy";
 import type { Block, Entry } from "../markdown/types";
 import { endsSentence, wordCount } from "../words";
-import { isCommand } from "./doubts";
 import { areOneList } from "./evidence";
 
 /** In characters. An editor wraps lines between these widths, so a longer line was ended by its writer. */
 const WRAPS_FROM = 60;
 const WRAPS_BY = 130;
+/** Some people wrap by hand, and earlier. Only a capital and a full stop around such lines show that. */
+const NARROW = 40;
 const BREAKS_OFF =
   /(,| (the|an?|of|and|or|that|which|to|for|with|from|into|by|is|are|be|if|when|because|but|its|their|should)|\([^()]*)$/;
 const TAKES_UP = /^((and|or|but|so that|which|because|e\.g\.|i\.e\.|such as|instead of) |\.\.\.|…)/;
@@ -30,7 +32,8 @@ export function joinLines(blocks: Block[]): Block[] {
     isProse[at] =
       block?.kind === "text" &&
       (endsSentence(block.text) ||
-        (below?.kind === "text" && below.adjoins && isProse[at + 1] === true && block.text.length > 60));
+        (block.adjoins && block.text.endsWith(":")) ||
+        (below?.kind === "text" && below.adjoins && isProse[at + 1] === true && block.text.length > NARROW));
   }
   const joined: Block[] = [];
   for (const [at, block] of blocks.entries()) {
@@ -58,6 +61,7 @@ function wraps(open: Entry, { text }: Entry, endsInSentence: boolean): boolean {
   if (goesOn(above, text) || IN_BRACKETS.test(text) || ARROW.test(text)) return true;
   const isLastWord = open.wrapped.length > 0 && /^\p{Lu}/u.test(open.text) && wordCount(text) < 3;
   if (isLastWord && !endsSentence(above) && /^\p{Ll}/u.test(text)) return true;
+  if (endsInSentence && above.length > NARROW && /^\p{Lu}/u.test(open.text) && /^\p{Ll}/u.test(text)) return true;
   if (!mayWrap(above) || TODO_WORD.test(text) || /^\p{Lu}[^\p{Ll}:]{2,40}: /u.test(text)) return false;
   return /^\P{Ll}/u.test(open.text) && (/^\p{Ll}/u.test(text) || endsInSentence);
 }
@@ -120,10 +124,13 @@ export function mayBeLabel(blocks: Block[], at: number, hasLongTasks: boolean): 
   const opensGroup =
     !line.adjoins &&
     below?.kind === "text" &&
-    (below.adjoins ? at > 0 : at === 0 && !(blocks.length > 2 && areOneList(blocks)));
-  const isShort = wordCount(line.text.replace(/\(.*/, "")) <= 3;
+    (below.adjoins
+      ? at > 0 || blocks.some(({ kind }) => kind === "section")
+      : at === 0 && !(blocks.length > 2 && areOneList(blocks)));
+  const words = wordCount(line.text.replace(/\(.*/, ""));
+  const isShort = words <= 3 && !(isEntry(below) && below.adjoins && wordCount(below.text) <= words);
   const shouts = /^[\p{Lu} ]{4,}$/u.test(line.text) && (!line.adjoins || below?.kind === "text");
-  return (opensGroup || shouts) && isShort && !isCommand(line.text)
+  return ((opensGroup && isShort) || (shouts && words <= 3)) && !isCommand(line.text)
     ? "This short line stands over others, so it may be their label."
     : undefined;
 }

@@ -1,22 +1,14 @@
-import { mentions } from "../languages";
+import { isCommand } from "../commands";
 import { isEntry } from "../markdown/outline";
 import type { Block, Entry } from "../markdown/types";
 import { anyOf, labelOf, wordCount } from "../words";
-
-const VERBS = anyOf(`
-  add, adjust, animate, combine, expose, polish, rebuild, reorganize, resolve, restructure, revisit, rethink, separate, translate, tweak, unify, wire, allow, ask, audit, automate, avoid, build, bump, buy, cache, call, change, check, choose, clean, cleanup, complete, configure, connect,
-  consider, convert, create, decide, define, delete, deploy, design, detect, disable, display, do, document, drop, enable, ensure, explain, explore,
-  export, extend, extract, figure, find, finish, fix, generate, get, give, handle, hide, implement, import, improve, include, install, integrate,
-  investigate, learn, let, load, look, make, maybe, merge, migrate, move, optimi[sz]e, port, prepare, prevent, print, scale, provide, publish, put, read, redesign,
-  reduce, refactor, release, remove, rename, replace, research, review, rework, rewrite, run, save, send, set, setup, ship, show, simplify, split,
-  start, stop, store, support, switch, test, think, track, try, update, upgrade, use, validate, verify, write`);
 
 const DESCRIBING = anyOf(`
   ((system|technical|software|high level|overall|proposed|project|data|database|file|folder|directory|current|new) )?(structure|specs?|specification),
   (\\S+ )?(architecture|limitations|caveats|gotchas|strategy|benefits|advantages)( overview)?, (\\S+ ){0,2}(timeline|estimates?), estimated .+, expected (results?|outcomes?|behaviou?r), (root )?cause,
   (system|technical|software|high level|overall|proposed) design, design (goals|principles|overview|considerations|rationale), (\\S+ )?(approach|rationale|motivation),
   how .+ works?, how to .+, why( .+)?, (current|existing) (behaviou?r|implementation|setup|features|situation|state)( \\S+)?, (\\S+ )?(examples?|commands|parameters|findings|observations|considerations),
-  philosophy, flags, source of truth, changes made, results?, outcome, pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, (\\S+ )?(requirements|description), glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
+  philosophy, flags, source of truth, results?, outcome, pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, (\\S+ )?(requirements|description), glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
 
 const NAMES_WORK =
   /\b(to.?dos?|tasks?|bugs?|issues?|problems?|fix(es)?|features?|improve\w*|enhance\w*|ideas?|things|stuff|work|plan\w*|priorit\w+|phase|milestone|need\w*|should|must|want\w*|would|will|left|missing|remain\w*|add\w*|implement(ed)?)\b/i;
@@ -26,6 +18,10 @@ const LINK = /^(<?https?:\S+|\[[^\]]+\]\(\S+\)\.?|\/\w+\/.{0,30})$/;
 const NAMES_A_FILE = /^[^:`]{1,30}: `[\w./-]+\.\w+`|^(`|\*\*)[\w./-]+(\.\w+|\/)\1 [-–—] /;
 const CODE =
   /^(import \S+ (as|from) |from \S+ import |print ?\(|\/\/|\/\*|\*\/|"\w+": |[\w.]+ = \S)|(^|[=:)] ?)\{$|^[\]})]+[,;]?$/;
+
+/** A program with an option or a path. "git support" is a task. */
+const SHELL =
+  /^(sudo|docker(-compose)?|kubectl|npm|npx|yarn|pnpm|pip3?|python3?|node|git|cargo|mvn|curl|wget|ssh|apt(-get)?|brew|cd|rm|cp|mv|chmod|export) (\S+ ){0,3}(--?[a-z]|\.{0,2}\/|\S+=|\S+\.(py|js|sh)\b)|^(npm|yarn|pnpm|pip3?|apt(-get)?|brew) (install|i|run|start)\b/;
 
 /** What a compiler, a linter, a test runner or a shell prints. */
 const OUTPUT =
@@ -42,10 +38,23 @@ function isDeeperThan({ children }: Entry, levels: number): boolean {
 }
 
 const isWishOrFault = (text: string) => WISH_OR_FAULT.test(text.slice(0, 500));
+const BEHAVES =
+  /^\P{L}*((it|now|always|\S+ now) )?(allows|contains|creates|displays|handles|holds|includes|keeps|limits|loads|provides|reads|returns|runs|sends|shows|stores|supports|takes|uses|validates|writes|can be) /iu;
+const describesBehaviour = (text: string) => BEHAVES.test(text.slice(0, 60)) && !isWishOrFault(text);
 const describesAFile = (text: string) =>
   NAMES_A_FILE.test(text.slice(0, 200)) && !isWishOrFault(text) && !isCommand(text.replace(/.*? [-–—] /, ""));
 
-export const looksLikeCode = (line: string) => CODE.test(line.slice(0, 200));
+export const looksLikeCode = (line: string) => CODE.test(line.slice(0, 200)) || SHELL.test(line.slice(0, 200));
+
+const REPORT =
+  /^\P{L}*(added|fixed|implemented|removed|updated|created|changed|moved|made|wrote|built|renamed|replaced|refactored) /iu;
+
+/** "Added …", "Fixed …": one such line may name a wish, but a list of them is a log. */
+export function reportsWork(blocks: Block[]): boolean {
+  const items = blocks.slice(0, 50).filter(isEntry);
+  const reports = items.filter(({ text }) => REPORT.test(text.slice(0, 40))).length;
+  return reports > 1 && reports * 2 >= items.length && !items.some(({ text }) => isCommand(text));
+}
 
 /** Code or output, and not words that someone wrote down. */
 export function isPasted(line: string): boolean {
@@ -60,14 +69,14 @@ export function doubtOfOutput({ text, adjoins }: Entry, above: string | undefine
   return goesOn || (OUTPUT.test(text.slice(0, 200)) && !isCommand(text)) ? PASTED : undefined;
 }
 
-/** "Add a cache" is work wherever it stands. */
-export function isCommand(text: string): boolean {
-  const opening = text.slice(0, 100);
-  return [opening, opening.replace(/^[^:]*:/, "")].some((part) => {
-    const [verb = "", object] = labelOf(part).split(" ");
-    if (mentions("command", labelOf(part))) return true;
-    return object !== undefined && VERBS.test(verb) && !/^(is|are|was|has|uses|of)$/.test(object);
-  });
+/** "We moved the cart to Paris." and not "The cart should be faster." */
+export function doubtOfStatement({ text }: Entry): string | undefined {
+  const tells = /^(We|I|This|These|That|It|There|Here|So|Now|Currently)\b\S* \S+ \S+/.test(text);
+  return tells &&
+    !isWishOrFault(text.slice(0, 50)) &&
+    !/\b(will|going to|plan|have to|like to)\b/.test(text.slice(0, 50))
+    ? "This sentence tells how things are, so it may be a remark."
+    : undefined;
 }
 
 /** Why the lines under this heading or label may only describe something. */
@@ -94,6 +103,12 @@ export function doubtAbout(blocks: Block[], headings: string[], besideTasks: boo
   const items = entries.filter(({ kind }) => kind === "item");
   const list = (items.length > 0 ? items : entries).slice(0, 50);
   const share = (test: (entry: Entry) => boolean) => list.filter(test).length / list.length;
+  if (
+    list.length > 1 &&
+    share(({ text }) => describesBehaviour(text)) >= 1 / 2 &&
+    share(({ text }) => isCommand(text)) === 0
+  )
+    return "Its list says what something does, so it may be a note.";
   if (headings.some((name) => NAMES_WORK.test(name)) || share(({ text }) => isCommand(text)) >= 1 / 3) return undefined;
   if (share(({ text }) => LINK.test(text) || (headings.length > 0 && list.length > 1 && describesAFile(text))) > 1 / 2)
     return "Its list is one of links or files, so it may be a note.";

@@ -61,6 +61,7 @@ test.each([
   ["a label among lines", "TODO.md", "fix the tax\nlast year\nadd a logo", ["last year", "add a logo"]],
   ["a report and a rule", "TODO.md", "# TODO\n- Added a logo\n- Never push\n- Tax", ["Added a logo", "Never push"]],
   ["a described subject under open work", "TODO.md", "## Next\n### Hosting\nIt runs in Paris.", ["Hosting"]],
+  ["a plus among dashes", "TODO.md", "- Tax\n+ Cart", ["Cart"]],
   ["output of no known kind", "TODO.md", "ok 12/40 [==>] 31%", ["ok 12/40 [==>] 31%"]],
 ])("a warning where it does not: %s", (_, file, text, titles) => {
   const unmarked = ticked(text, file).filter((item) => item.unmarked);

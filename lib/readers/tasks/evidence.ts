@@ -1,11 +1,12 @@
 import { clip, countOf, listOf } from "@/lib/text";
+import { isCommand } from "../commands";
 import { mentions } from "../languages";
 import { isEntry, TODO_WORD } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry } from "../markdown/types";
 import { isMarkedOpen, meansFinished, nearlyMeansFinished } from "../progress";
-import { isTerse, labelOf, wordCount, wordsOf } from "../words";
-import { isCommand, isPasted } from "./doubts";
+import { labelOf, wordCount, wordsOf } from "../words";
+import { isPasted } from "./doubts";
 import { evidenceUnder, isRejected, isSubject } from "./headings";
 import type { ListFile } from "./list-file";
 import type { Place } from "./place";
@@ -19,7 +20,9 @@ export function evidentAmong(file: ListFile, blocks: Block[], place: Place): Set
   const entries = blocks.filter(isEntry);
   if (place.headedAs !== "work" && !isTheFilesList(file, entries, place)) return new Set();
   const areNames =
-    !file.hasList && areOneList(entries) && entries.every(({ text }) => isTerse(text) && !isCommand(text));
+    !file.hasList &&
+    areOneList(entries) &&
+    entries.every(({ text }) => wordCount(text) <= (entries.length > 2 ? 5 : 2) && !isCommand(text));
   const isTask = ({ text }: Entry) => !isPasted(text) && (areNames || isCommand(text) || TODO_WORD.test(text));
   const end = blocks.findIndex((block) =>
     isEntry(block)
@@ -27,7 +30,11 @@ export function evidentAmong(file: ListFile, blocks: Block[], place: Place): Set
         (readsAsLabel(block) || opensAGroup(block, file.lines) || (block.kind === "text" && !isTask(block)))
       : block.kind === "section" && block.level === null,
   );
-  return new Set(blocks.slice(0, end < 0 ? undefined : end).filter((block) => !(isEntry(block) && isAside(block))));
+  // Beside "-", some people mean "done" by "+".
+  const bulletOf = ({ line }: Block) => file.lines[line]?.trimStart()[0];
+  const hasDashes = entries.some((entry) => bulletOf(entry) === "-");
+  const standsOut = (entry: Entry) => isAside(entry) || (hasDashes && bulletOf(entry) === "+");
+  return new Set(blocks.slice(0, end < 0 ? undefined : end).filter((block) => !(isEntry(block) && standsOut(block))));
 }
 
 /** Here the file's name shows that a list is work, as the file has no other place for its tasks. */

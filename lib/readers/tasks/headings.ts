@@ -1,3 +1,5 @@
+import { isCommand } from "../commands";
+import { dateIn } from "../dates";
 import { means } from "../languages";
 import { descendants, hasBoxes, isEntry, TODO_WORD } from "../markdown/outline";
 import { readItem } from "../markdown/tidy";
@@ -6,7 +8,6 @@ import { isFinished, meansFinished, progressOfHeading } from "../progress";
 import { isPhase } from "../status/log";
 import { isFutureWork, topicOf } from "../topics";
 import { anyOf, endsSentence, labelOf, wordCount, wordsOf } from "../words";
-import { isCommand } from "./doubts";
 import { isOnlyAPriority } from "./priority";
 import { isTaskField, recordOf } from "./records";
 
@@ -22,7 +23,7 @@ const PROGRESS_HEADING = anyOf(`
 
 const REMARKS = anyOf(`
   (\\S+ )?notes?( (on|for|about|and|from|to) .+)?, about, intro(duction)?, context, background, remarks, assumptions, (key |design )?decisions( made)?,
-  lessons( learned)?, (guiding )?principles, constraints, ((work|dev|development|progress|session|daily) )?(log|journal|diary), information gathered,
+  lessons( learned)?, (guiding )?principles, constraints, ((work|dev|development|progress|session|daily) )?(log|journal|diary), information gathered, changes made, what changed, how \\S+ works?,
   (\\S+ ){0,3}(ground|working|project|coding|development|management|collaboration|important|critical) (rules?|guidelines|workflow), rules, guidelines, workflow,
   (?!use|add|apply|follow|write|show)(\\S+ ){0,2}(best practices|conventions|standards|principles|guardrails|invariants|tips), dos and donts, (things to )?(keep in mind|avoid|remember),
   this (will|would|gives|enables|ensures|allows|means)( (you|us)( to)?)?, tech stack, (relevant|key|changed|dependent|affected) files( to .+)?, files( (changed|modified|to .+))?`);
@@ -63,6 +64,9 @@ const OPEN_WORK = anyOf(`
 const KINDS_OF_WORK = anyOf(`
   ((small|minor|major|quick|other|misc) )?(tasks?( list)?|bugs|fixes|issues|improvements|enhancements|chores), quick wins, tech(nical)? debt, feature requests`);
 
+export const headsTheTasks = (name: string) =>
+  /^(to ?dos?|tasks|action items|(next |implementation )?steps)$/.test(labelOf(name));
+
 export function saysOpen(name: string): boolean {
   const words = wordsOf(name);
   // "The following" and "afterwards" lead up to any list.
@@ -99,7 +103,8 @@ export function isAboutTheList(heading: string): boolean {
     topic === "howTo" ||
     (topic === "summary" && /status|summary|state|^where/.test(words)) ||
     (topic === null && (REMARKS.test(words) || means("notes", words) || means("rules", words))) ||
-    /^notes?$/.test(words)
+    /^notes?$/.test(words) ||
+    (/\bupdate$/.test(words) && dateIn(heading) !== null)
   );
 }
 
@@ -237,13 +242,16 @@ export function headingAsTask(
   }
   if (hasId || (isTagged(name) && (children[0]?.kind !== "item" || file.tagsHeadings)))
     return { text, finished, marked: true };
-  if (known > 1 || state !== null || (known > 0 && NUMBERED.test(name)) || file.ofOneForm.has(section))
+  // "Sprint 2" over "Tasks:" and their list is a group, whatever fields it has.
+  if (children.some((child) => child.kind === "section" && headsTheTasks(child.name)) && isPhase(section)) return null;
+  const statesItsTask = isEntry(children[0]) && children.length === 1 && /^\W*task\W*:/i.test(children[0].text);
+  if (statesItsTask || known > 1 || state !== null || (known > 0 && NUMBERED.test(name)) || file.ofOneForm.has(section))
     return { text, finished, marked: state !== null };
 
   const isDescribed = (block: Block) =>
     block.kind === "section" &&
     block.children.every(({ kind }) => kind === "text") &&
-    block.children.some((line) => isEntry(line) && endsSentence(line.text));
+    block.children.some((line) => isEntry(line) && (endsSentence(line.text) || line.text.includes("](")));
   const opensWithProse = children[0]?.kind === "text" && NUMBERED.test(name);
   // Where most headings open with a description, the bullets under any of them are its details.
   const peers = siblings.slice(0, 50).filter(({ kind }) => kind === "section");
@@ -260,16 +268,18 @@ export function headingAsTask(
     (children.length === 0 && file.listsByHeadings) ||
     (isAsked && wordCount(name) > 2 && children.length <= (wordCount(name) > 4 ? 2 : 0))
   )
-    return { text, finished };
+    return { text, finished, doubt: wordCount(name) > 1 ? undefined : "This heading is empty, so it may be no task." };
   if (
     !opensWithProse &&
     !amongDescribed &&
-    !(isDescribed(section) && (file.future || !file.hasList || (!file.boxed && mostAre(isDescribed, 0.5))))
+    !(isDescribed(section) && (file.future || !file.hasList || (!file.boxed && mostAre(isDescribed, 0.49))))
   )
     return null;
   // A to-do file that has nothing but described subjects has no other place for its tasks.
   const isSubjectInProse = (peer: Block) =>
-    peer.kind === "section" && !topicOf(peer.name) && (isDescribed(peer) || opensWithSentence(peer));
+    peer.kind === "section" &&
+    !topicOf(peer.name) &&
+    (isDescribed(peer) || opensWithSentence(peer) || progressOfHeading(peer.name) === "done");
   if (file.isTodoList && peers.length > 1 && peers.every(isSubjectInProse)) return { text, finished };
   return { text, finished, doubt: "This is a heading with a description, so it may be no task." };
 }

@@ -1,11 +1,12 @@
+import { isCommand } from "../commands";
 import { descendants, hasBoxes, isEntry } from "../markdown/outline";
 import type { Block, Outline, Section } from "../markdown/types";
 import { isFinished, meansFinished } from "../progress";
-import { roadmapOf } from "../roadmap";
+import { progressInTables, roadmapOf } from "../roadmap";
 import { isFutureWork, topicOf } from "../topics";
 import { endsSentence, isTerse, labelOf, wordCount } from "../words";
-import { isCommand, looksLikeCode } from "./doubts";
-import { isSubject, isWorkHeading, keepsRecords, sectionsOfItems, tagsHeadings } from "./headings";
+import { looksLikeCode } from "./doubts";
+import { headsTheTasks, isSubject, isWorkHeading, keepsRecords, sectionsOfItems, tagsHeadings } from "./headings";
 import { repeatedHeadings, sectionsOfOneForm } from "./records";
 
 export const NAMES_A_TODO_LIST = /to.?do|tasks|backlog|next.steps/i;
@@ -28,7 +29,8 @@ export function listFileOf(outline: Outline, path: string) {
   const isNamedTodo = NAMES_A_TODO_LIST.test(name);
   // In a plan, unlike a to-do list, most lists describe things.
   const isPlan = !isNamedTodo && /plan|progress|status|state|context|readme/i.test(name);
-  const hasCode = all.filter((block) => block.kind === "text" && looksLikeCode(block.text)).length > 2;
+  const hasCode =
+    all.filter((block) => block.kind === "text" && block.indent < 8 && looksLikeCode(block.text)).length > 2;
   const bareLines = all.filter(isEntry).filter(({ kind, adjoins }) => kind === "text" && !adjoins);
   const jotted = bareLines.filter(({ text }) => /^\p{Ll}+ /u.test(text) && !looksLikeCode(text)).length;
   const namesTasks = headings.some((heading) => heading !== title && holdsTheTasks(heading));
@@ -69,6 +71,7 @@ export function listFileOf(outline: Outline, path: string) {
       jotted * 2 > bareLines.length &&
       jotted > all.filter((block) => block.kind === "item" && block.indent === 0).length,
     phases: new Map(roadmap?.phases.map((phase) => [phase.section, phase])),
+    phaseRows: progressInTables(all),
     phaseBoxes: new Set(roadmap?.phases.map(({ box }) => box)),
     milestones: new Set(roadmap?.phases.length ? roadmap.milestones : []),
     details,
@@ -77,8 +80,6 @@ export function listFileOf(outline: Outline, path: string) {
   };
 }
 
-export const headsTheTasks = (name: string) =>
-  /^(to ?dos?|tasks|action items|(next |implementation )?steps)$/.test(labelOf(name));
 const holdsTheTasks = ({ name, children }: Section) => headsTheTasks(name) && children.length > 0;
 export const isOpenBox = (block: Block) => block.kind === "item" && block.box !== null && !isFinished(block);
 

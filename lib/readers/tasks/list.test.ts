@@ -186,7 +186,8 @@ test.each([
   ["a label over such a label", "- News\n  - Editor:\n    ✔ Checks the title\n- Tax", ["Tax"], 0],
   ["stars for nesting", "* Rework the parser\n** One node each\n* Tax", ["Rework the parser", "Tax"], 0],
   ["two bullets for nesting", "* Build a bench\n* * Count the hits", ["Build a bench"], 0],
-  ["one space for nesting", "* Styling\n * Edges\n * Loader\n* Tax\n * Logo", ["Styling", "Tax", "Logo"], 0],
+  ["one space for nesting", "* Styling\n * Edges\n  * Round\n * Loader\n* Tax\n * Norway", ["Styling", "Tax"], 0],
+  ["one space as a slip", "* Styling\n * Logo\n* Tax", ["Styling", "Logo", "Tax"], 0],
   [
     "boxes in HTML",
     '<div>\n  <input type="checkbox">\n  <span>Tax</span>\n</div>\n<label><input type="checkbox" checked> Logo</label>\n- <input type="checkbox"> Maps',

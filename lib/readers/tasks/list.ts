@@ -1,18 +1,29 @@
 import { ChiefError } from "@/lib/errors";
 import { clip } from "@/lib/text";
 import { namesTasks, rowsOf } from "../columns";
+import { isCommand } from "../commands";
 import { descendants, hasBoxes, isEntry, splitAtHeading, TODO_WORD } from "../markdown/outline";
 import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
-import { isFinished, isMarkedOpen, meansFinished, nearlyMeansFinished, saysItIsOpen, saysItIsOver } from "../progress";
+import { isFinished, isMarkedOpen, nearlyMeansFinished, saysItIsOpen, saysItIsOver } from "../progress";
+import { phaseNumberOf } from "../roadmap";
 import { endsSentence, wordCount } from "../words";
 import { isBareList, isRemark, joinLines, mayBeLabel, restOfSentence } from "./bare-lines";
-import { doubtAbout, doubtAfter, doubtOfOutput, doubtUnder, isCommand, looksLikeCode } from "./doubts";
+import {
+  doubtAbout,
+  doubtAfter,
+  doubtOfOutput,
+  doubtOfStatement,
+  doubtUnder,
+  looksLikeCode,
+  reportsWork,
+} from "./doubts";
 import { IN_ITS_ITEM, type Listed } from "./drafts";
 import { asksForChange, evidentAmong } from "./evidence";
-import { evidenceUnder, headingAsTask, isSubject, isWorkHeading } from "./headings";
+import { headsOnlyFinished, labelsAmong, nameOf } from "./groups";
+import { evidenceUnder, headingAsTask, headsTheTasks, isWorkHeading } from "./headings";
 import { legendIn } from "./legends";
-import { headsTheTasks, isOpenBox, type ListFile, listFileOf, NAMES_A_TODO_LIST } from "./list-file";
+import { isOpenBox, type ListFile, listFileOf, NAMES_A_TODO_LIST } from "./list-file";
 import { type Place, TOP, under } from "./place";
 import { prioOfFields, prioOfLine } from "./priority";
 import { recordOf } from "./records";
@@ -58,18 +69,25 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
   const besideBoxes = blocks.some((block) => block.kind === "item" && block.box !== null);
   const legend = legendIn(blocks, file.lines);
   const evident = evidentAmong(file, blocks, outer);
-  const setApart = setApartIn(blocks, file.lines, outer);
+  const leftOpen = openUnderFinished(blocks, outer);
+  const labels = labelsAmong(blocks, file.lines);
+  const isLog = !outer.future && reportsWork(blocks);
   let leadIn = outer.leadIn;
   return blocks.flatMap((block, at) => {
     if (block.kind === "section") return ofSection(file, block, { ...outer, evident: evident.has(block) }, blocks);
     if (block.kind === "text")
       leadIn = doubtOfOutput(block, leadIn) ?? ((/:$/.test(block.text) && doubtAfter(block.text)) || outer.leadIn);
-    const place = { ...outer, doubt, leadIn, evident: evident.has(block) };
+    const plainAre = outer.plainAre ?? (isLog ? "a report of finished work" : null);
+    const place = { ...outer, doubt, leadIn, plainAre, evident: evident.has(block) };
     if (block.kind === "table") return ofTable(file, block, place);
     if (legend.has(block) && !place.allAre)
       return listed(block.text, "", place, { passedOver: "a legend", finished: false });
-    const apart = setApart.get(block);
-    if (apart) return ofItem(file, block, { ...place, finished: false }).map((item) => ({ ...item, doubt: apart }));
+    if (labels.has(block)) return ofBlocks(file, block.children, under(nameOf(block), place));
+    if (leftOpen.has(block))
+      return ofItem(file, block, { ...place, finished: false }).map((item) => ({
+        ...item,
+        doubt: "Its heading says that it is finished, but its box is open.",
+      }));
     if (block.kind === "item")
       return ofItem(file, block, file.phaseBoxes.has(block) ? { ...place, allAre: null } : place);
     return listed(block.text, file.textUnder(block), place, {
@@ -79,17 +97,10 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
   });
 }
 
-/** The items whose mark differs from their neighbours', so that Chief cannot tell whether they are finished. */
-function setApartIn(blocks: Block[], lines: string[], { finished }: Place): Map<Block, string> {
-  const items = blocks.filter(isEntry).filter(({ kind }) => kind === "item");
-  if (finished === true) {
-    const open = items.some(({ box }) => box === "ticked") ? items.filter(isOpenBox) : [];
-    return new Map(open.map((item) => [item, "Its heading says that it is finished, but its box is open."]));
-  }
-  const bulleted = (bullet: string) =>
-    items.filter(({ line, box }) => box === null && lines[line]?.trimStart().startsWith(bullet));
-  const pluses = bulleted("-").length > 0 ? bulleted("+") : [];
-  return new Map(pluses.map((item) => [item, 'It has "+" where others have "-", so it may be finished.']));
+/** The open boxes beside ticked ones under a heading that says all is finished. */
+function openUnderFinished(blocks: Block[], { finished }: Place): Set<Block> {
+  const someTicked = finished === true && blocks.some((block) => isEntry(block) && block.box === "ticked");
+  return new Set(someTicked ? blocks.filter(isOpenBox) : []);
 }
 
 function doubtOfList(file: ListFile, blocks: Block[], { subjects }: Place): string | undefined {
@@ -114,7 +125,8 @@ function standingOfLine(
   const amongLists = besideList || (file.hasList && !(place.headed && (place.future || isCommand(line.text))));
   const asks = file.isTodoList && !file.boxed && file.isPlain && asksForChange(line.text);
   const isAddress = file.hasList && !place.doubt && /^<?https?:\S+$/.test(line.text);
-  if (isAddress || isRemark(line, !bareList && amongLists && !asks) || (!bareList && introduces))
+  const isProse = file.boxed && (line.wrapped.length > 0 || endsSentence(line.text)) && !isCommand(line.text);
+  if (isAddress || isProse || isRemark(line, !bareList && amongLists && !asks) || (!bareList && introduces))
     return { passedOver: "a remark", finished: false };
   // Among notes, a command over a block of code is its caption.
   const isCaption = place.doubt !== undefined && line.end > line.line && line.wrapped.length === 0;
@@ -123,7 +135,7 @@ function standingOfLine(
   return {
     doubt: standsOut
       ? "This line has no bullet or mark, unlike others in the file, so it may be a label or a remark."
-      : mayBeLabel(blocks, at, file.isJotted || file.isTodoList),
+      : (doubtOfStatement(line) ?? mayBeLabel(blocks, at, file.isJotted || file.isTodoList)),
     ...unboxed(file, { ...place, future: place.future && !besideBoxes }, line.text),
   };
 }
@@ -131,9 +143,8 @@ function standingOfLine(
 /** Boxes under a plain bullet, or under a finished one, are tasks of their own. Anything else under an item describes it. */
 function ofItem(file: ListFile, item: Entry, place: Place): Listed[] {
   const { text, children, box } = item;
-  const name = children.length > 0 ? plainText(text).replace(/\s*[:：]$/, "") : "";
-  if (box === null && (hasBoxes(children) || isGroupLabel(item, name)))
-    return ofBlocks(file, children, under(name, place));
+  const name = children.length > 0 ? nameOf(item) : "";
+  if (box === null && hasBoxes(children)) return ofBlocks(file, children, under(name, place));
   const body = [item, file.details.get(item)].flatMap((block) => (block && file.textUnder(block)) || []).join("\n\n");
   const source = {
     written: `${text}\n${file.textUnder(item)}`,
@@ -168,15 +179,7 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
   // Some people give a box only to what they have finished.
   if (file.boxed && !file.hasOpenBox && !place.headed && !place.future && !file.isPlan)
     return { doubt: "It has no box, unlike the finished items, so it may be a note." };
-  return unboxed(file, place, item.text);
-}
-
-/** One finished step under a longer line without a colon may be the first of several. */
-function headsOnlyFinished({ text, box, children }: Entry): boolean {
-  const steps = children.filter(isEntry);
-  if (box !== null || steps.length === 0 || isCommand(text)) return false;
-  const isLabel = steps.length > 1 || wordCount(text) <= 3 || /[:：]\**$/.test(text) || !steps.every(isFinished);
-  return isLabel && steps.every((step) => isFinished(step) || headsOnlyFinished(step));
+  return unboxed(file, { ...place, evident: place.evident || TODO_WORD.test(item.text) }, item.text);
 }
 
 function ofSection(file: ListFile, section: Section, place: Place, siblings: Block[]): Listed[] {
@@ -213,7 +216,9 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
         evident: true,
       }),
     ];
-  if (phase?.finished) return ofBlocks(file, children, { ...under(name, place), allAre: "part of a finished phase" });
+  const isOver = file.phaseRows.get(phaseNumberOf(name) ?? "") === "done" && !hasBoxes(children);
+  if (phase?.finished || isOver)
+    return ofBlocks(file, children, { ...under(name, place), allAre: "part of a finished phase" });
   const task = place.allAre ? null : headingAsTask(section, siblings, { ...file, future: place.future });
   if (!task) {
     const inner = under(name, place);
@@ -260,20 +265,6 @@ function ofTable(file: ListFile, table: Table, place: Place): Listed[] {
       ...unboxed(file, place),
     });
   });
-}
-
-/** "- Backend:" names the items under it, while "- Add support for:" is finished by them. */
-function isGroupLabel({ text, children }: Entry, name: string): boolean {
-  if (!children.some(isEntry)) return false;
-  if (!isSubject(name) || meansFinished(name) || nearlyMeansFinished(name)) return /\p{L}/u.test(name);
-  return (
-    /[:：]\**$/.test(text) &&
-    wordCount(name) <= 2 &&
-    !children.every(
-      (child) => isEntry(child) && endsSentence(child.text) && !isCommand(child.text) && !isFinished(child),
-    ) &&
-    !/^(add|fix|support|implement|update|remove|test|check)\b/i.test(name)
-  );
 }
 
 function refuseOpenBlock({ unclosed, lines }: Outline): void {

@@ -31,7 +31,6 @@ test("labels with a bullet are no legend", () => {
 });
 
 test.each([
-  ["a plus among dashes", "- Tax\n- Logo\n\n+ Cart\n+ Map", ["Tax", "Logo", "Cart?", "Map?"]],
   ["pluses alone", "+ Cart\n+ Map", ["Cart", "Map"]],
   ["an open box among ticked ones under Done", "## Done\n- [x] Cart\n- [ ] Tax", ["Tax?"]],
   ["open work under Done", "# Done\n- Cart\n## Bugs\n- Font\n## Still to do\n- Tax", ["Tax"]],

@@ -91,7 +91,7 @@ test("it opens on a finished night with a few questions", async () => {
   const runs = log.filter((run) => run.startedAt >= night.start);
   expect(night.end).toBeLessThanOrEqual(Date.now());
   expect(runs).toHaveLength(16);
-  expect(log).toHaveLength(26);
+  expect(log).toHaveLength(27);
   for (const run of runs) {
     expect(run.restedAt).toBeLessThan(night.end);
     expect(run.restedAt - run.startedAt).toBeGreaterThan(3 * 60_000);
@@ -157,6 +157,13 @@ test("it shows a merged pull request that the host has built, and issues in the 
   const { notes } = readInbox(demoChief);
   demoChief.sqlite.close();
   expect(notes.map(({ issue }) => issue.name)).toEqual(["you/newsletter#2", "you/newsletter#1"]);
+});
+
+test("it shows a designed run that the owner let go on over the audit, and whose reviews converged", async () => {
+  const { state, evidence } = await json("show", "mcp-server/rename-notes");
+  const countsOf = (name) =>
+    evidence.stages.flatMap(({ stage, findings }) => (stage === name && findings ? findings.length : []));
+  expect([state, countsOf("audit"), countsOf("review")]).toEqual(["done", [23, 14, 12, 13, 9], [8, 3, 0]]);
 });
 
 test("it shows a flaky check, and the order that this proposed", async () => {

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { ROLES } from "@/lib/config/roles";
 import { projectSchema } from "@/lib/config/schema";
 import { describeAccess } from "@/lib/runner/builder-prompt";
+import { CHECK } from "./support/designed";
 import { shop } from "./support/shop";
 
 // The files in prompts/ are what each role is sent. Read them whole after a change; `vitest -u` writes them anew.
@@ -36,13 +37,17 @@ test("each role's whole prompt is as in its snapshot", async () => {
     slow: { flow: "report", body: "Why is the build slow?" },
   });
   await w.chief("refine", ...(await w.orders("shop", { checkout: { art: "dialog", body: "Make checkout nicer." } })));
+  w.project("wiki", { check: CHECK }, { "tests/old.sh": "true\n" });
+  await w.approved("wiki", { links: { flow: "designed", body: "Keep links when a page is renamed." } });
+  await w.drain();
 
   const promptOf = (role, slug, index = 0) =>
-    w.calls(role).filter(({ order }) => !slug || order === `shop/${slug}`)[index].prompt;
+    w.calls(role).filter(({ order }) => !slug || order.endsWith(`/${slug}`))[index].prompt;
   const prompts = {
     ...Object.fromEntries(ROLES.map((role) => [role, promptOf(role)])),
     "builder-message": promptOf("builder", "rates", 1),
     "builder-planned-fix": promptOf("builder", "tax", 1),
+    "builder-designed": promptOf("builder", "links"),
     "reviewer-again": promptOf("reviewer", "tax", 1),
   };
   for (const [name, prompt] of Object.entries(prompts)) {

@@ -61,7 +61,9 @@ server.registerTool(
       flow: z
         .enum(ORDER_FLOWS)
         .optional()
-        .describe("report: a question about the repo to answer in a text, with no change"),
+        .describe(
+          "planned: plan first. designed: for large work, with requirements, an audit and tests first. report: a question about the repo to answer in a text, with no change",
+        ),
       after: z.string().optional().describe("Ids of orders that must be done first, with commas"),
       notBefore: z.string().optional().describe("YYYY-MM-DD"),
       every: z.string().optional().describe("For a chore that comes back: day, a weekday, week, month or a cron line"),

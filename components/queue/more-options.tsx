@@ -5,10 +5,16 @@ import { MAX_ATTACHMENT_BYTES, MAX_ATTACHMENTS } from "@/lib/display";
 
 const SCHEDULES = "day week month monday tuesday wednesday thursday friday saturday sunday".split(" ");
 
+const FLOWS = {
+  planned: "A change, planned first",
+  designed: "A change, designed and tested first",
+  report: "A report",
+};
+
 /** Whether one of these controls shows a field as it is written. */
 export function hasControl(name: string, value: string): boolean {
   if (name === "every") return SCHEDULES.includes(value);
-  return name === "flow" ? value === "report" : name === "not-before" && /^\d{4}-\d\d-\d\d$/.test(value);
+  return name === "flow" ? Object.hasOwn(FLOWS, value) : name === "not-before" && /^\d{4}-\d\d-\d\d$/.test(value);
 }
 
 interface Props {
@@ -26,11 +32,15 @@ export function MoreOptions({ fieldOf, set, attach, children }: Props) {
     <div className="flex flex-wrap items-end gap-2 py-1">
       <Field label="Result">
         <Select
-          value={fieldOf("flow") === "report" ? "report" : ""}
+          value={hasControl("flow", fieldOf("flow")) ? fieldOf("flow") : ""}
           onChange={({ target }) => set("flow", target.value)}
         >
           <option value="">A change</option>
-          <option value="report">A report</option>
+          {Object.entries(FLOWS).map(([flow, label]) => (
+            <option key={flow} value={flow}>
+              {label}
+            </option>
+          ))}
         </Select>
       </Field>
       <Field label="Repeats">

@@ -8,7 +8,7 @@ export function canStart(row: QueueRow): boolean {
 }
 
 export function canPlan(row: QueueRow): boolean {
-  return canStart(row) && row.art === "dialog" && row.fields?.flow !== "report";
+  return canStart(row) && row.art === "dialog" && !/^(report|designed)$/i.test(row.fields?.flow ?? "");
 }
 
 export function canRefine(row: QueueRow): boolean {

@@ -7,7 +7,7 @@ export function Findings({ findings, placed }: { findings: ReviewFinding[]; plac
   if (findings.length === 0) return null;
   return (
     <ul className="space-y-1 font-sans text-[13px]">
-      {findings.map(({ severity, text, file, line }, index) => (
+      {findings.map(({ severity, text, file, line, layer }, index) => (
         <li
           key={index}
           className={cx(
@@ -20,6 +20,7 @@ export function Findings({ findings, placed }: { findings: ReviewFinding[]; plac
           >
             {severity}
           </b>{" "}
+          {layer && <span className="text-soft text-xs">{layer} · </span>}
           {file && !placed && (
             <code className="font-mono text-soft text-xs">
               {file}

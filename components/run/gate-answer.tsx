@@ -13,7 +13,10 @@ export function GateAnswer({ question }: { question: ShownQuestion }) {
   const option = (key: string) => question.options.find((each) => each.key === key) ?? null;
   const [approve, revise] = [option("approve"), option("revise")];
   const unsent = reply.isBlocked(approve);
-  const next = unsent ? revise : approve;
+  // At a review's last round, going ahead overrules it.
+  const advised =
+    option("retry") && question.kind === "plan-approval" && question.options.find((each) => each.recommended);
+  const next = unsent ? revise : advised || approve;
   return (
     <div className="sticky bottom-3 z-20 space-y-2 rounded-xl border border-edge bg-card p-3 shadow-float short:static">
       {reply.problem && <ErrorState message={reply.problem} />}
@@ -28,12 +31,12 @@ export function GateAnswer({ question }: { question: ShownQuestion }) {
           value={reply.words}
           onChange={(event) => reply.setWords(event.target.value)}
         />
-        {[revise, approve, option("retry"), option("skip"), option("abort")].map(
+        {[revise, approve, option("retry"), option("skip"), option("abort"), option("drop")].map(
           (each) =>
             each && (
               <Button
                 key={each.key}
-                variant={each === next ? "primary" : each.key === "abort" ? "ghost" : "plain"}
+                variant={each === next ? "primary" : /^(abort|drop)$/.test(each.key) ? "ghost" : "plain"}
                 title={each.setsOff}
                 disabled={!reply.ready || reply.isBlocked(each)}
                 onClick={() => reply.send(each)}

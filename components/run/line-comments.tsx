@@ -41,7 +41,7 @@ export function LineComments({ earlier, unsent, commenting, under, focus }: Prop
             <Textarea
               autoFocus={focus}
               aria-label={`Your comment on ${comment.file}:${under ?? comment.line}`}
-              placeholder="What should the builder change here?"
+              placeholder="What should change here?"
               rows={2}
               value={comment.text}
               onChange={({ target }) => commenting?.write(comment, target.value)}

@@ -1,7 +1,9 @@
 import { Inline } from "@/components/ui/inline";
 import { Markdown } from "@/components/ui/markdown";
-import { Marker } from "@/components/ui/marker";
 import type { Plan } from "@/lib/runner";
+import { Commentable, placeOf } from "./commentable";
+import type { Commenting } from "./comments";
+import { Removed, Revised } from "./revisions";
 
 const LISTS = [
   ["assumptions", "Assumptions"],
@@ -9,23 +11,17 @@ const LISTS = [
   ["successCriteria", "Success criteria"],
 ] as const;
 
-const Revised = () => (
-  <span className="ml-3 whitespace-nowrap font-normal font-sans text-xs normal-case tracking-normal">
-    <Marker color="yellow">revised</Marker>
-  </span>
-);
+export const placesOfPlan = ({ steps }: Plan) => steps.map(({ step }, at) => placeOf("step", at, step));
+
+interface Props {
+  plan: Plan;
+  draft?: Plan | null;
+  commenting?: Commenting;
+}
 
 /** The five sections. What differs from `draft` is marked, and what the draft had more is listed. */
-export function PlanSections({ plan, draft }: { plan: Plan; draft?: Plan | null }) {
+export function PlanSections({ plan, draft, commenting }: Props) {
   const stepText = ({ step, verify }: Plan["steps"][number]) => `${step}\n${verify}`;
-  const dropped = (was: string[] = [], now: string[]) =>
-    was
-      .filter((item) => !now.includes(item))
-      .map((item) => (
-        <p key={item} className="text-soft text-xs">
-          Removed: <del>{item}</del>
-        </p>
-      ));
   return (
     <div className="wrap-anywhere space-y-4 leading-relaxed">
       <div>
@@ -50,7 +46,7 @@ export function PlanSections({ plan, draft }: { plan: Plan; draft?: Plan | null 
               </li>
             ))}
           </ul>
-          {dropped(draft?.[key], plan[key])}
+          <Removed was={draft?.[key]} now={plan[key]} />
         </div>
       ))}
       <div>
@@ -58,18 +54,17 @@ export function PlanSections({ plan, draft }: { plan: Plan; draft?: Plan | null 
         <ol className="list-decimal space-y-1 pl-5 marker:text-soft">
           {plan.steps.map((each, index) => (
             <li key={index}>
-              <Inline>{each.step}</Inline>
-              {draft && !draft.steps.map(stepText).includes(stepText(each)) && <Revised />}
-              <span className="block text-[13px] text-soft">
-                Verify: <Inline>{each.verify}</Inline>
-              </span>
+              <Commentable place={placeOf("step", index, each.step)} commenting={commenting}>
+                <Inline>{each.step}</Inline>
+                {draft && !draft.steps.map(stepText).includes(stepText(each)) && <Revised />}
+                <span className="block text-[13px] text-soft">
+                  Verify: <Inline>{each.verify}</Inline>
+                </span>
+              </Commentable>
             </li>
           ))}
         </ol>
-        {dropped(
-          draft?.steps.map(({ step }) => step),
-          plan.steps.map(({ step }) => step),
-        )}
+        <Removed was={draft?.steps.map(({ step }) => step)} now={plan.steps.map(({ step }) => step)} />
       </div>
     </div>
   );

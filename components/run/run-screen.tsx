@@ -7,6 +7,7 @@ import { Breadcrumb } from "@/components/log/breadcrumb";
 import { ToneIcon } from "@/components/log/tone";
 import { QuestionCard } from "@/components/question/question-card";
 import { Attachments } from "@/components/queue/attachments";
+import { Card } from "@/components/ui/card";
 import { Inline } from "@/components/ui/inline";
 import { Markdown } from "@/components/ui/markdown";
 import { Page, PageHeader, Section } from "@/components/ui/page";
@@ -15,6 +16,8 @@ import type { RunView, Snapshot } from "@/lib/views";
 import { BuilderNotes } from "./builder-notes";
 import { RunChanges } from "./change";
 import { Controls } from "./controls";
+import { DesignRounds } from "./design";
+import { DesignGate } from "./design-gate";
 import { FlowGraph } from "./flow-graph";
 import { GateOne } from "./gate-one";
 import { GateTwo } from "./gate-two";
@@ -57,6 +60,13 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
           {gate?.gate !== "final" && <BuilderNotes notes={run} />}
           <PullRequest pr={run.pr} />
           <Proof run={run} />
+          {run.design && gate?.gate !== "plan" && (
+            <Section title="Design">
+              <Card className="p-4">
+                <DesignRounds design={run.design} />
+              </Card>
+            </Section>
+          )}
           {gate?.gate !== "final" && <Preview run={run} />}
 
           {gate?.gate !== "final" && <RunChanges run={run} />}
@@ -76,7 +86,7 @@ export function RunScreen({ first }: { first: Snapshot<RunView> }) {
                 <p className="wrap-anywhere whitespace-pre-wrap leading-relaxed">{order.body || order.title}</p>
                 <Attachments field={order.fields.attach} />
               </Fold>
-              {plan && gate?.gate !== "plan" && (
+              {plan && !run.design && gate?.gate !== "plan" && (
                 <Fold title="The plan">
                   <PlanSections plan={plan} />
                 </Fold>
@@ -134,6 +144,8 @@ function RunStatusLine({ run }: { run: RunView }) {
 function RunQuestion({ run }: { run: RunView }) {
   const { gate, question } = run;
   if (!question) return null;
+  if (gate?.gate === "plan" && run.design)
+    return <DesignGate key={question.id} run={run.id} design={run.design} question={question} />;
   if (gate?.gate === "plan") return <GateOne key={question.id} gate={gate} question={question} />;
   if (gate) return <GateTwo key={`${question.id} ${gate.commit}`} run={run} gate={gate} question={question} />;
   return (

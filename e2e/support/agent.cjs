@@ -44,6 +44,8 @@ const plan = {
 };
 const usual = {
   builder: { status: "done", summary: `Built ${slug}.` },
+  designer: { status: "done", requirements: [`${slug}.txt exists.`], design: "One file.\n\nRejected: two files." },
+  tester: { status: "done", summary: "One test.", covers: [{ requirement: 1, test: `tests/${slug}.sh` }] },
   planner: { status: "done", plan, rating: "safe" },
   "plan-reviewer": { rating: "safe", findings: [] },
   reporter: { status: "done", report: `All is well with ${slug}.` },
@@ -55,6 +57,7 @@ const usual = {
   const scripts = require(path.join(folder, "scripts.cjs"));
   const script = scripts[`${role} ${slug}`] ?? scripts[role];
   if (!script && role === "builder") tools.write(`${slug}.txt`, `${order} ${tools.round}\n`);
+  if (!script && role === "tester") tools.write(`tests/${slug}.sh`, `test -f ${slug}.txt\n`);
   const result = (await script?.({ ...tools, plan })) ?? usual[role] ?? { verdict: "pass", findings: [] };
   fs.writeFileSync(resultFile, JSON.stringify(result));
   process.exit(0);

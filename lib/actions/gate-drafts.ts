@@ -69,7 +69,9 @@ export function clearSentDrafts(chief: Chief, question: Question, reply: AnswerI
 }
 
 function effectOf(question: Question, { option }: AnswerInput) {
-  return (option === undefined ? wordsEffect(question) : chosenOption(question, option)?.effect)?.do;
+  const effect = (option === undefined ? wordsEffect(question) : chosenOption(question, option)?.effect)?.do;
+  // More rounds on a plan revise it too.
+  return effect === "retry" && question.kind === "plan-approval" ? "revise" : effect;
 }
 
 function runAtGate(chief: Chief, question: Question): Run | undefined {

@@ -71,6 +71,12 @@ export function refuseUnstartable(chief: Chief, order: Order, flow?: OrderFlow):
   const run = latestRun(chief, order);
   if (flow === "planned" && readTerms(order).flow === "report")
     throw new ChiefError("refused", `${order.id} asks for a report, which has no plan. Start it without one.`);
+  // Its limits go by the field.
+  if (flow && (flow === "designed") !== (readTerms(order).flow === "designed"))
+    throw new ChiefError(
+      "refused",
+      `${order.id} runs by its \`flow\` field, ${readTerms(order).flow}. Start it as it is, or edit that.`,
+    );
   if (order.art === "dialog" || order.refine || (run && isOpen(run) && isRefining(run))) return;
   if (!order.approval || voidReason(order, chief.config(), chief.now(), run !== undefined && isOpen(run))) {
     throw new ChiefError("refused", `${order.id} is autonomous and not approved. First: chief approve ${order.id}`);

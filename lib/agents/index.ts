@@ -4,6 +4,7 @@ export {
   type AgentQuestion,
   type AgentRole,
   findingSchema,
+  LAYERS,
   nonEmpty,
   questionSchema,
   type ReviewFinding,

@@ -9,7 +9,11 @@ export const findingSchema = z.object({
   file: z.string().nullish(),
   line: z.int().nullish(),
 });
-export type ReviewFinding = z.infer<typeof findingSchema>;
+
+/** What an audit's finding can be about, earliest first. */
+export const LAYERS = ["requirements", "design", "plan"] as const;
+
+export type ReviewFinding = z.infer<typeof findingSchema> & { layer?: (typeof LAYERS)[number] | null };
 
 export const verdictSchema = z.object({
   verdict: z.enum(["pass", "object"]),

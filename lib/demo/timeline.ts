@@ -57,6 +57,11 @@ export function demoTimeline(chief: Chief, folder: string, now: number, browser?
           { at: nightStart(2) - HOUR, act: () => startNow(chief, { id }) },
           { at: nightStart(1) - HOUR, act: () => sendBack(chief, order) },
         ];
+      case "ruled":
+        return [
+          approve(order, nightStart(2) - HOUR),
+          { at: nightStart(1) - HOUR, act: () => decide(chief, id, "approve") },
+        ];
       case "approved":
         return [approve(order, nightEnd)];
       case "refined":
@@ -138,9 +143,9 @@ function add(chief: Chief, order: Order, now: number): void {
   );
 }
 
-async function decide(chief: Chief, orderId: string): Promise<void> {
+async function decide(chief: Chief, orderId: string, option?: string): Promise<void> {
   for (const { id, orders, options } of openQuestions(chief)) {
-    if (orders.includes(orderId)) await answerQuestion(chief, id, { option: options[0]?.key });
+    if (orders.includes(orderId)) await answerQuestion(chief, id, { option: option ?? options[0]?.key });
   }
 }
 

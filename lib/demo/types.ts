@@ -13,6 +13,19 @@ export interface Flaw {
   at: string;
   /** What replaces `at`. A low finding stays. */
   fix?: string;
+  /** Those with the same number are fixed together. */
+  round?: number;
+}
+
+/** What the designer, the critic and the tester of a designed order do. */
+export interface DesignScript {
+  requirements: string[];
+  paragraphs: string[];
+  findings: [layer: ReviewFinding["layer"], text: string][];
+  /** Each audit reports this many of the findings, from their end. */
+  counts: number[];
+  tests: DemoEdit[];
+  covers: { requirement: number; test: string }[];
 }
 
 /** What the scripted agent does with one order. */
@@ -24,6 +37,7 @@ export interface Script {
   caveats?: string[];
   ownerSteps?: string[];
   flaws?: Flaw[];
+  design?: DesignScript;
   /** The builder asks this first. The first option is the one that it recommends. */
   question?: { text: string; why: string; options: Record<string, DemoEdit[]> };
   /** New files that the builder's CLI refuses to write. */
@@ -43,6 +57,8 @@ export type OrderHistory =
   | { was: "overtaken"; by: DemoEdit[]; message: string }
   /** They started it, and sent it back from gate two with its comment. */
   | { was: "sent-back" }
+  /** It stopped at a question one night, and went on the next over what was asked. */
+  | { was: "ruled" }
   | { was: "approved" }
   /** It was marked for refining last night. */
   | { was: "refined" }

@@ -90,7 +90,8 @@ export function grantOptions(denials: Denial[] = [], next: Ruling = { do: "retry
 
 export function listFindings(findings: ReviewFinding[]): string {
   const locationOf = ({ file, line }: ReviewFinding) => (file ? ` ${file}${line ? `:${line}` : ""}` : "");
-  return findings.map((finding) => `- [${finding.severity}]${locationOf(finding)} ${finding.text}`).join("\n");
+  const tagsOf = ({ severity, layer }: ReviewFinding) => (layer ? `${severity}, ${layer}` : severity);
+  return findings.map((finding) => `- [${tagsOf(finding)}]${locationOf(finding)} ${finding.text}`).join("\n");
 }
 
 export function blockingFindings(findings: ReviewFinding[] = []): ReviewFinding[] {

@@ -36,6 +36,11 @@ export interface Obstacle {
 export function orderDefectOf(order: Order, terms: OrderTerms, world: World): Obstacle | null {
   const problem = world.configProblem ? null : fieldProblem(terms, world.config);
   if (problem) return { on: "fields", reason: problem };
+  if (terms.flow === "designed" && !world.configProblem && settingsOf(world.config, order.project).check === "none")
+    return {
+      on: "fields",
+      reason: `the designed flow needs a check, and ${order.project} has \`check: none\`. Set one, or edit \`flow\``,
+    };
   for (const id of terms.after) {
     const prerequisite = world.orders.get(id);
     if (!prerequisite)

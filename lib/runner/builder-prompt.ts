@@ -7,6 +7,7 @@ import { earlierNotes } from "./builder-notes";
 import { branchOf, evidenceFrom, type StageContext } from "./context";
 import { bullets, joinPrompt, prerequisitesDelivered, promptSection, runBackground, WHEN_TO_ASK } from "./prompt";
 import { plan } from "./stages/plan";
+import { testersWork } from "./worktree/testers-files";
 
 const SUBJECTS_SHOWN = 10;
 const SERVICE_WRITES =
@@ -16,6 +17,9 @@ const SERVICE_WRITES =
 export async function builderPrompt(ctx: StageContext): Promise<string> {
   const { config, progress, settings, run, stage } = ctx;
   const planned = evidenceFrom(progress, plan).plan;
+  const tests = testersWork(run.flow, progress);
+  const hasBuilt =
+    !tests || ctx.journal.some((entry) => entry.stage === stage.name && entry.outcome?.kind !== "ruling");
   const agent = config.agents[agentFor(config, ctx.project, "builder", ctx.terms.agents)];
   const [background, subjects] = await Promise.all([runBackground(ctx), recentSubjects(ctx)]);
   return joinPrompt(
@@ -24,7 +28,9 @@ export async function builderPrompt(ctx: StageContext): Promise<string> {
     background,
     prerequisitesDelivered(ctx),
     promptSection("handoff", run.handoff),
-    run.head?.patch && "Earlier work on this order is already in the working directory. Go on from it.",
+    promptSection("testers-files", tests?.testFiles?.join("\n")),
+    promptSection("from-the-tester", tests?.summary),
+    run.head?.patch && hasBuilt && "Earlier work on this order is already in the working directory. Go on from it.",
     progress.guidance.length > 0 && "Where the owner's later words differ from the order, they count.",
     progress.back === stage.name &&
       progress.feedback.length > 0 &&
@@ -35,7 +41,9 @@ export async function builderPrompt(ctx: StageContext): Promise<string> {
         ? "Follow the approved plan, and change only the files in its impact list."
         : "Read the code that the order touches first, and follow its conventions.",
       "Do all that the order asks, and nothing else. Leave no stub, and no work for later that the order needs now.",
-      "Where the project has tests, add one that fails without your change. Never weaken, skip or delete a test to get a pass.",
+      tests
+        ? "A tester has written this order's tests, which fail on main's code. Make them pass, and bring the docs up to date. An edit to the tester's files is undone. If one of those tests is wrong by the requirements, do the rest, and say which and why in `wrongTests`: the tester then judges it."
+        : "Where the project has tests, add one that fails without your change. Never weaken, skip or delete a test to get a pass.",
       `You have ${formatDuration(ctx.timeoutMs)} for this call. Your edits are kept if it runs out.`,
     ]),
     "## The check",

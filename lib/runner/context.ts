@@ -38,6 +38,8 @@ export interface StageDefinition<Evidence extends object = object> extends Omit<
   announce?(order: { settings: ProjectConfig; terms: OrderTerms; userHome: string }): (string | false | undefined)[];
   /** What every later agent of the run is told of its pass. */
   material?(evidence: Evidence): string;
+  /** The same, where the owner has let the run go on over this objection. */
+  whenOverruled?(fail: Fail): string;
   /** What its pass has settled, for whoever takes the run over. */
   decisions?(evidence: Evidence): string[];
   /** The question at its last round, where the usual one about objections does not fit. */

@@ -5,9 +5,11 @@ import type { Flow, OrderFlow } from "@/lib/types";
 import type { StageCatalog } from "./context";
 import { defineFlow, describeFlow, type FlowDefinition } from "./define-flow";
 import { accept } from "./stages/accept";
+import { audit } from "./stages/audit";
 import { build } from "./stages/build";
 import { check } from "./stages/check";
 import { ci } from "./stages/ci";
+import { design } from "./stages/design";
 import { finalGate, pushGate } from "./stages/final-gate";
 import { followMain } from "./stages/follow-main";
 import { land } from "./stages/land";
@@ -19,21 +21,30 @@ import { planReview } from "./stages/plan-review";
 import { prepare } from "./stages/prepare";
 import { preview } from "./stages/preview";
 import { publish } from "./stages/publish";
+import { red } from "./stages/red";
 import { refine } from "./stages/refine";
 import { report } from "./stages/report";
 import { review, reviewer, securityReviewer } from "./stages/review";
 import { scanBranch } from "./stages/scan-branch";
 import { testEvidence } from "./stages/test-evidence";
 import { testReview } from "./stages/test-review";
+import { writeTests } from "./stages/write-tests";
 
 const SHIPPING = [finalGate, land, accept];
+const BOTH_REVIEWS = { ...review, rounds: 5, roles: [reviewer, securityReviewer] };
 
 /** The flows that new runs get. A run that has begun keeps its own. */
 export const FLOWS: Record<OrderFlow, FlowDefinition> = {
   quick: defineFlow("quick", [prepare, build, check, testEvidence, preview, review, ...SHIPPING]),
   planned: defineFlow("planned", [
     ...[prepare, plan, planCheck, planReview, planGate],
-    ...[build, check, testEvidence, preview, testReview, { ...review, rounds: 5, roles: [reviewer, securityReviewer] }],
+    ...[build, check, testEvidence, preview, testReview, BOTH_REVIEWS],
+    ...SHIPPING,
+  ]),
+  designed: defineFlow("designed", [
+    // Each of the audit's rounds brings a new plan, which may miss its self-check once.
+    ...[prepare, design, plan, { ...planCheck, rounds: 6 }, audit, { ...planGate, backTo: design.name }],
+    ...[writeTests, red, build, check, testEvidence, preview, { ...testReview, backTo: writeTests.name }, BOTH_REVIEWS],
     ...SHIPPING,
   ]),
   report: describeFlow("report", [report]),

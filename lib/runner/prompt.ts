@@ -2,7 +2,15 @@ import type { Order } from "@/db";
 import { notesAsLines } from "@/lib/display";
 import { type Attach, briefingOf } from "@/lib/jobs";
 import { attachmentBytes, findOrder, type OrderTerms } from "@/lib/orders";
-import { answersOfEarlierTurns, builderNotesOf, journalOf, latestReport, latestRun, writerOf } from "@/lib/runs";
+import {
+  answersOfEarlierTurns,
+  builderNotesOf,
+  journalOf,
+  latestReport,
+  latestRun,
+  positionOf,
+  writerOf,
+} from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, shortSha } from "@/lib/text";
 import type { StageContext } from "./context";
@@ -43,15 +51,8 @@ export function attachmentsSection(chief: Chief, { attachments }: OrderTerms, at
 }
 
 /** What every agent of a run is told: the briefing, the order, all that the owner has said about it, and what its stage has to fix. */
-export async function runBackground({
-  chief,
-  order,
-  terms,
-  progress,
-  catalog,
-  stage,
-  ...projectContext
-}: StageContext): Promise<string> {
+export async function runBackground(ctx: StageContext): Promise<string> {
+  const { chief, order, terms, progress, stage, run } = ctx;
   const decisions = terms.after.flatMap((id) => {
     const prerequisite = findOrder(chief, id);
     return prerequisite?.decided ? `${prerequisite.title}\nDecided: ${prerequisite.decided}` : [];
@@ -67,22 +68,42 @@ export async function runBackground({
       )
     );
   });
-  const material = [...progress.passed].map(
-    ([name, { how, evidence }]) => how === "pass" && catalog.get(name)?.material?.(evidence),
-  );
   return joinPrompt(
-    promptSection("project-briefing", briefingOf(projectContext)),
+    promptSection("project-briefing", briefingOf(ctx)),
     promptSection("order", orderText(order)),
     promptSection("owner-decisions", decisions.join("\n\n")),
     terms.every &&
-      stage.writes &&
+      stage.mustChange &&
       `This order comes back ${terms.every.words}. If nothing needs a change this time, change nothing and say so: that is a success.`,
     ...reports,
-    promptSection("owner-answers-in-earlier-turns", answersOfEarlierTurns(chief, projectContext.run).join("\n\n")),
+    promptSection("owner-answers-in-earlier-turns", answersOfEarlierTurns(chief, run).join("\n\n")),
     promptSection("from-the-owner", progress.guidance.join("\n\n")),
-    ...material,
-    progress.back === stage.name && promptSection("fix-this", progress.feedback.join("\n\n")),
+    ...materialOf(ctx),
+    promptSection("fix-this", (progress.back === stage.name ? progress.feedback : stillToFix(ctx)).join("\n\n")),
   ).trim();
+}
+
+function materialOf({ progress, catalog, journal }: StageContext): (string | undefined)[] {
+  return [...progress.passed].map(([name, { how, evidence }]) => {
+    const definition = catalog.get(name);
+    if (how === "pass") return definition?.material?.(evidence);
+    const last = journal.findLast(({ stage, outcome }) => stage === name && outcome?.kind === "fail")?.outcome;
+    return how === "ruling" && last?.kind === "fail" ? definition?.whenOverruled?.(last) : undefined;
+  });
+}
+
+/** What was objected to since this stage's last pass, where the work went back beyond it. */
+function stillToFix({ journal, stage, run }: StageContext): string[] {
+  if (stage.kind !== "work") return [];
+  const isOwnOrLater = (name: string) => positionOf(run.flow, name) >= positionOf(run.flow, stage.name);
+  const settled = journal.findLastIndex(({ stage: name, outcome }) =>
+    outcome?.kind === "ruling"
+      ? outcome.ruling.do === "pass" && isOwnOrLater(name)
+      : name === stage.name && outcome?.kind === "pass",
+  );
+  return journal
+    .slice(settled + 1)
+    .flatMap(({ stage: name, outcome }) => (outcome?.kind === "fail" && isOwnOrLater(name) ? outcome.feedback : []));
 }
 
 const LONGEST_SUMMARY = 1500;

@@ -13,7 +13,7 @@ export function builderNotesOf(journal: Pick<JournalEntry, "outcome">[]): RunNot
   let notes: RunNotes = { caveats: [], ownerSteps: [], stepsDone: false };
   for (const { outcome } of journal) {
     if (outcome?.kind === "amended" && outcome.stepsDone) notes = { ...notes, stepsDone: true };
-    if (outcome?.kind !== "pass" && outcome?.kind !== "ask" && outcome?.kind !== "amended") continue;
+    if (!outcome || !("caveats" in outcome || "ownerSteps" in outcome)) continue;
     if (outcome.caveats) notes = { ...notes, caveats: outcome.caveats };
     if (outcome.ownerSteps) notes = { ...notes, ownerSteps: outcome.ownerSteps, stepsDone: false };
   }

@@ -29,6 +29,10 @@ export function writerOf(flow: Flow): Stage | undefined {
   return flow.find(({ mustChange }) => mustChange) ?? flow.find(({ writes }) => writes);
 }
 
+export function testerOf(flow: Flow): Stage | undefined {
+  return flow.find(({ testsOnly }) => testsOnly);
+}
+
 /** Who does a stage's work, as in "the builder". */
 export function agentAt({ roles, label }: Stage): string {
   return roles?.[0] ?? `${label} stage`;

@@ -14,6 +14,7 @@ export {
   onlyReads,
   positionOf,
   stageIn,
+  testerOf,
   writerOf,
 } from "./flow";
 export {

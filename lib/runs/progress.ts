@@ -113,7 +113,7 @@ function applyOutcome(progress: Progress, flow: Flow, { id, stage, head }: Journ
     case "fail":
       progress.passed.delete(stage);
       progress.fails.set(stage, [...(progress.fails.get(stage) ?? []), { ...outcome, head }]);
-      sendBack(progress, flow, stageIn(flow, stage).backTo ?? null);
+      sendBack(progress, flow, outcome.backTo ?? stageIn(flow, stage).backTo ?? null);
       progress.feedback.push(outcome.feedback);
       progress.pending = { kind: "fail", stage };
       return;
@@ -220,11 +220,12 @@ function forgetFrom(progress: Progress, flow: Flow, stage: string): void {
   if (from < progress.first) progress.first = 0;
 }
 
-/** The stage that gets a note of the owner's: the one that makes the change, or an earlier one that work is sent back to and that the run is still at. */
+/** The stage that gets a note of the owner's: the one that makes the change, or an earlier one that a review or a gate sends work back to and that the run is still at. */
 export function noteTarget(flow: Flow, { passed }: Progress): Stage | undefined {
   const writer = writerOf(flow);
   const candidates = writer ? flow.slice(0, flow.indexOf(writer) + 1) : flow;
-  const makers = candidates.filter(({ name, writes }) => writes || flow.some(({ backTo }) => backTo === name));
+  const isJudged = (name: string) => flow.some(({ kind, backTo }) => backTo === name && kind !== "check");
+  const makers = candidates.filter(({ name, writes }) => writes || isJudged(name));
   const reached = (stage: Stage) => passed.has(stage.name) || passed.has(flow[flow.indexOf(stage) - 1]?.name ?? "");
   return makers.findLast(reached) ?? makers[0] ?? flow.find(({ roles }) => roles?.length);
 }

@@ -4,7 +4,7 @@ export type Art = (typeof ARTS)[number];
 export const PRIOS = ["high", "medium", "low"] as const;
 export type Prio = (typeof PRIOS)[number];
 
-export const ORDER_FLOWS = ["quick", "planned", "report"] as const;
+export const ORDER_FLOWS = ["quick", "planned", "designed", "report"] as const;
 export type OrderFlow = (typeof ORDER_FLOWS)[number];
 
 export type OrderState = "open" | "held" | "approved" | "running" | "waiting" | "needs-you" | "done" | "dropped";

@@ -65,6 +65,8 @@ export interface SharedEvidence extends Remarks, Partial<BuilderNotes> {
   byWord?: boolean;
   delivery?: Delivery;
   tests?: TestResults;
+  /** What the tester has written, changed or deleted. */
+  testFiles?: string[];
   /** In Markdown. */
   report?: string;
   preview?: Preview;
@@ -117,6 +119,8 @@ export type Fail<Evidence = SharedEvidence> = Remarks &
     kind: "fail";
     /** For whoever must fix it. */
     feedback: string;
+    /** The stage that must, where that is not the stage's own `backTo`. */
+    backTo?: string;
     /** The commit of main that fails the same check, in a flow that cannot wait for it to be fixed. */
     mainFails?: string;
   };

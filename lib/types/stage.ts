@@ -28,6 +28,8 @@ export interface Stage {
   roles?: string[];
   /** What it leaves in the worktree is work, and is committed. Any other stage's edits are thrown away. */
   writes?: boolean;
+  /** It may write only tests, and no later stage may change them. */
+  testsOnly?: boolean;
   /** Its agent may build and run things, in a checkout that is thrown away. */
   runsCommands?: boolean;
   /** The flow does not go on from it with an empty diff. */
@@ -36,7 +38,7 @@ export interface Stage {
   holdsFor?: "commit" | "patch";
   /** Its pass voids those of all later stages. So does the pass of any stage that the work was sent back to. */
   voidsLater?: boolean;
-  /** The stage that fixes what this one objects to. */
+  /** The stage that fixes what this one objects to, unless the objection names another. */
   backTo?: string;
   /** Objections before the owner is asked, where that is not `dispatch.rounds`. */
   rounds?: number;

@@ -24,6 +24,7 @@ export type { RehearsalView } from "./rehearsal";
 export { type ReleaseView, readRelease } from "./release";
 export { markReport, type UnreadReports } from "./reports";
 export { type RunJob, type RunStage, type RunView, readRun } from "./run";
+export type { DesignRound, DesignView } from "./run-design";
 export { type DiffFile, readRunDiff } from "./run-diff";
 export type { FlowNode } from "./run-flow";
 export type { FinalGate, PlanGate } from "./run-gate";

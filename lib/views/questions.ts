@@ -1,7 +1,7 @@
 import { type DescribedQuestion, describeQuestions, releasedBy } from "@/lib/actions";
 import { invertGraph } from "@/lib/orders";
 import type { World } from "@/lib/queue";
-import { endingsOf, plan, planText } from "@/lib/runner";
+import { textOfPlanning } from "@/lib/runner";
 import { journalOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { isGate } from "@/lib/types";
@@ -11,7 +11,7 @@ import { currentWorld } from "./version";
 export interface QuestionExtras {
   /** For a decision: the orders that wait on it, the options that hold them, and what releasing them sets off. */
   waiting: { orders: string[]; heldBy: string[]; setsOff: string } | null;
-  /** At a gate: the latest plan, in sections that begin with "## ". */
+  /** At a gate: the latest design and plan, in sections that begin with "## ". */
   plan: string | null;
 }
 
@@ -31,12 +31,7 @@ export function readQuestions(chief: Chief, world: World = currentWorld(chief)):
     return {
       ...question,
       waiting: orders.length ? { orders, heldBy, setsOff: releasedBy(chief, world, question).text } : null,
-      plan: run === undefined ? null : latestPlan(chief, run),
+      plan: (run !== undefined && textOfPlanning(journalOf(chief, run))) || null,
     };
   });
-}
-
-function latestPlan(chief: Chief, run: number): string | null {
-  const latest = endingsOf(journalOf(chief, run), plan, "pass").at(-1)?.plan;
-  return latest ? planText(latest) : null;
 }

@@ -29,6 +29,7 @@ import {
 import type { Chief } from "@/lib/store";
 import { formatTime } from "@/lib/text";
 import type { Stage } from "@/lib/types";
+import { designOf } from "./run-design";
 import { type FlowNode, flowOf } from "./run-flow";
 import { boundCommit, gateOf, nextGateAfter } from "./run-gate";
 import { runPreview } from "./run-preview";
@@ -94,6 +95,7 @@ function readStored(chief: Chief, id: number) {
     pr: pullRequestOf(run),
     preview: previewOf(runState.journal, run),
     plan: evidenceFrom(runState.progress, plan).plan ?? null,
+    design: designOf(runState.journal, runState.progress),
     question,
     nextGate: nextGateAfter(chief, world, run, runState.journal),
     /** Which controls to offer. Each action still checks for itself. */

@@ -67,7 +67,7 @@ export function sweep(options: { json?: boolean }): void {
 
 const NOT_MEASURED: TestResults = { proof: "unknown", broken: [] };
 
-export function show(id: string, options: { json?: boolean }): void {
+export async function show(id: string, options: { json?: boolean }): Promise<void> {
   const chief = openForCommand();
   const order = viewOrder(chief, id);
   const evidence = order.run === null ? null : evidenceOf(chief, order.run);
@@ -101,6 +101,8 @@ export function show(id: string, options: { json?: boolean }): void {
     order.body,
     order.notes.map((note) => `Note: ${note}`).join("\n"),
     `Next: ${order.next}`,
+    // Loaded late, as the stages would slow `chief list`.
+    evidence?.flow === "designed" && (await import("@/lib/runner")).textOfPlanning(journalOf(chief, evidence.id)),
     report && `Report:\n${report}`,
     evidence && notesAsLines(evidence).join("\n"),
     measured && `Tests: ${measured.summary}`,

@@ -42,8 +42,12 @@ async function revise(call: DemoCall): Promise<RoleResult<typeof builder>> {
   const flaw = flawsLeft(call).find(({ fix }) => fix);
   if (flaw?.fix) {
     await emitText(call, `I will fix this: ${flaw.text}`);
-    await edit(call, [[flaw.file, flaw.at, flaw.fix]]);
-    return done(call, `Fixed line ${flaw.line} of ${flaw.file}.`);
+    const due = flaw.round ? flawsLeft(call).filter(({ round }) => round === flaw.round) : [flaw];
+    await edit(
+      call,
+      due.map(({ file, at, fix = at }) => [file, at, fix]),
+    );
+    return done(call, due.length > 1 ? `Fixed ${due.length} findings.` : `Fixed line ${flaw.line} of ${flaw.file}.`);
   }
   const { comment } = call.script;
   if (comment && (await edit(call, [[comment.file, comment.code, comment.fix]])).length)
@@ -54,7 +58,7 @@ async function revise(call: DemoCall): Promise<RoleResult<typeof builder>> {
 }
 
 /** Returns the files that changed. */
-async function edit(call: DemoCall, edits: DemoEdit[]): Promise<string[]> {
+export async function edit(call: DemoCall, edits: DemoEdit[]): Promise<string[]> {
   const changed = new Set<string>();
   for (const each of edits) {
     if (!applyDemoEdit(call.folder, each)) continue;

@@ -4,6 +4,7 @@ import type { advisor, planner } from "@/lib/runner";
 import { CHECK } from "../projects/index";
 import { playBuilder } from "./build";
 import { type DemoCall, draftOf, emitText, flawsLeft, notesFile, orderOf, read, sectionOf } from "./call";
+import { playCritic, playDesigner, playTester } from "./design";
 
 /** Plays one role, and names a made-up cost that is the same for the same order. */
 export async function playRole(role: Role, call: DemoCall): Promise<object & { costUsd: number }> {
@@ -16,6 +17,12 @@ function play(role: Role, call: DemoCall): Promise<object> {
   switch (role) {
     case "builder":
       return playBuilder(call);
+    case "designer":
+      return playDesigner(call);
+    case "design-critic":
+      return playCritic(call);
+    case "tester":
+      return playTester(call);
     case "planner":
       return plan(call);
     case "plan-reviewer":
@@ -51,7 +58,7 @@ async function review(role: Role, call: DemoCall): Promise<ReviewVerdict> {
 async function plan(call: DemoCall): Promise<RoleResult<typeof planner>> {
   const { title, body } = orderOf(call);
   const ownerRequest = sectionOf(call, "from-the-owner");
-  const scripted = [...new Set(draftOf(call).map(([file]) => file))];
+  const scripted = [...new Set([...(call.script.design?.tests ?? []), ...draftOf(call)].map(([file]) => file))];
   const impact = scripted.length ? scripted : [notesFile(call)];
   await emitText(call, "I will read the code first, and change nothing.");
   await read(call, ["AGENTS.md", ...impact]);

@@ -1,4 +1,5 @@
 import type { DemoProject } from "../types";
+import { renameNotes } from "./rename-notes";
 import { testFile } from "./test-file";
 
 export const mcpServer: DemoProject = {
@@ -40,6 +41,7 @@ export const TOOLS = ["search_notes", "read_note"];
       history: { was: "run", nightsAgo: 2 },
       edits: [["src/search.js", "text.includes(query)", "text.toLowerCase().includes(query.toLowerCase())"]],
     },
+    "rename-notes": renameNotes,
     "append-tool": {
       title: "Add a tool that appends to a note",
       body: "Add append_note(name, text). It only ever adds to the end, and only inside the notes folder. Keep the other tool names.",

@@ -51,12 +51,12 @@ export function nestedRepoQuestion({ run, stage }: StageContext, paths: string[]
     kind: "setup",
     cause: `nested:${run.id}`,
     project: run.project,
-    question: `The builder changed ${listOf(paths)}, which is a separate git repo. What should happen to those changes?`,
+    question: `The ${agentAt(stage)} changed ${listOf(paths)}, which is a separate git repo. What should happen to those changes?`,
     context: `A commit on ${run.branch} cannot hold changes inside a submodule or another repo. They are kept in ${run.worktree}, and nothing was merged.`,
     recommendation: "Take what you want from there, undo the rest, and try again.",
     options: [
       recommended(retryOption("I have moved or undone them; try again")),
-      reviseOption("Tell the builder what to do", stage.name),
+      reviseOption(`Tell the ${agentAt(stage)} what to do`, stage.name),
       DROP,
     ],
   };

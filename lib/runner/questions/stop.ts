@@ -1,7 +1,6 @@
 import type { Run } from "@/db";
 import {
   approveOption,
-  blockingFindings,
   DROP,
   firstDenial,
   grantOptions,
@@ -17,6 +16,7 @@ import { clip, countOf, formatDuration } from "@/lib/text";
 import type { Fail, QuestionDraft, SharedEvidence, Stage } from "@/lib/types";
 import type { RunQuestionDraft, StageCatalog } from "../context";
 import { crashQuestion, describeBranch } from "./crash";
+import { describeRounds, isConverging, roundOptions } from "./rounds";
 
 /** Puts a run's stop to the owner. */
 export function questionFor(run: Run, stop: StopReason, limits: Limits, catalog: StageCatalog): QuestionDraft {
@@ -85,21 +85,19 @@ function noChangeQuestion(
   };
 }
 
-function objectionsQuestion(run: Run, { name, label, kind, backTo }: Stage, fails: Fail[]): RunQuestionDraft {
-  const counts = fails.map((fail) => blockingFindings(fail.findings).length);
+function objectionsQuestion(run: Run, stage: Stage, fails: Fail[]): RunQuestionDraft {
+  const { name, label, kind } = stage;
+  const backTo = fails.at(-1)?.backTo ?? stage.backTo;
   const maker = backTo && agentAt(stageIn(run.flow, backTo));
-  const converging = counts.length > 1 && (counts.at(-1) ?? 0) < (counts.at(-2) ?? 0);
-  const more = retryOption("More rounds");
-  const redirect = backTo && reviseOption(`Redirect the ${maker}`, backTo);
-  const rounds = !redirect ? [more] : converging ? [recommended(more), redirect] : [more, recommended(redirect)];
+  const rounds = backTo ? roundOptions(fails, `Redirect the ${maker}`, backTo) : [retryOption("More rounds")];
   return {
     kind: "objection",
-    question: `The ${label} of ${run.orderId} objected ${countOf(fails.length, "time")} (findings ${counts.join(" → ")}). How should it go on?`,
+    question: `The ${label} of ${run.orderId} objected ${countOf(fails.length, "time")} (findings ${describeRounds(fails)}). How should it go on?`,
     context: describeBranch(run),
     detail: fails.at(-1)?.feedback,
-    recommendation: !redirect
+    recommendation: !backTo
       ? "Read the findings: no stage of this flow fixes them."
-      : converging
+      : isConverging(fails)
         ? "Give it more rounds: the number of findings is falling."
         : `Redirect the ${maker}: the number of findings is not falling.`,
     options: [

@@ -9,6 +9,7 @@ import { changeBreaksService, sentBackForService } from "../broken-service";
 import { notesAfter, notesShape } from "../builder-notes";
 import { builderPrompt } from "../builder-prompt";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
+import { disputeOf, disputeQuestion } from "../dispute";
 import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
 import { describeEdits, makeEdits, namesOf, refusedEdits, rulingOnEdits, stillRefused } from "../refused-edits";
 import { makeRevert } from "../revert";
@@ -16,17 +17,25 @@ import { rewordOwnCommit } from "../reword";
 import { commitWork } from "../worktree/commit";
 import { describeLeftOut } from "../worktree/doubts";
 import { openWorktree } from "../worktree/open";
+import { testersWork } from "../worktree/testers-files";
+
+export const doneSchema = z.object({
+  status: z.literal("done"),
+  subject: z.string().nullish(),
+  summary: z.string().nullish(),
+  ...notesShape,
+  followUps: z.array(z.object({ title: nonEmpty, body: z.string().nullish() })).nullish(),
+});
 
 export const builder = {
   name: "builder",
+  result: z.discriminatedUnion("status", [doneSchema, questionSchema.extend(notesShape)]),
+} satisfies AgentRole;
+
+const builderAfterTester = {
+  name: "builder",
   result: z.discriminatedUnion("status", [
-    z.object({
-      status: z.literal("done"),
-      subject: z.string().nullish(),
-      summary: z.string().nullish(),
-      ...notesShape,
-      followUps: z.array(z.object({ title: nonEmpty, body: z.string().nullish() })).nullish(),
-    }),
+    doneSchema.extend({ wrongTests: z.string().nullish() }),
     questionSchema.extend(notesShape),
   ]),
 } satisfies AgentRole;
@@ -43,6 +52,7 @@ export const build: StageDefinition<Built> = {
   voidsLater: true,
   commitsItself: true,
   run: makeChange,
+  atLastRound: disputeQuestion,
 };
 
 async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
@@ -62,9 +72,10 @@ async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
   const before = branchOf(run).head.commit;
   const now: RefusedEdit[] = [];
   const onRefused = (edits: RefusedEdit[]) => void now.push(...edits);
+  const role = testersWork(run.flow, ctx.progress) ? builderAfterTester : builder;
   const ask = async (servicesOff: boolean) => {
     const text = await builderPrompt({ ...ctx, servicesOff });
-    return askAgent({ ...ctx, servicesOff }, builder, worktree, () => text, onRefused);
+    return askAgent({ ...ctx, servicesOff }, role, worktree, () => text, onRefused);
   };
   let reply = await ask(sentBackForService(ctx));
   if (reply.kind === "crash" && reply.service) {
@@ -73,7 +84,7 @@ async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
   }
   const done = reply.kind === "reply" && reply.result.status === "done" ? reply.result : null;
   // However the call ended, its edits are kept.
-  const { changes, nested, ignoredNote, byServices } = await commitWork(ctx, done?.summary, done?.subject);
+  const { changes, nested, ignoredNote, byServices, barred } = await commitWork(ctx, done?.summary, done?.subject);
   // Its edits were committed earlier, as after a kill, or it was asked for another subject and no more.
   if (done?.subject && changes.length === 0 && run.head?.patch)
     await rewordOwnCommit(ctx, { subject: done.subject }, { body: done.summary });
@@ -85,6 +96,8 @@ async function makeChange(ctx: StageContext): Promise<Outcome<Built>> {
     return { kind: "ask", question: agentQuestion(ctx, reply.result, reply.denials), refused, ...notes };
   if (nested.length) return { kind: "ask", question: nestedRepoQuestion(ctx, nested), refused, ...notes };
   if (!ctx.stage.dry) proposeFollowUps(ctx.chief, order, reply.result.followUps ?? []);
+  const dispute = disputeOf(ctx, reply.result, barred);
+  if (dispute) return { ...dispute, refused, ...notes };
   const summary = reply.result.summary ?? "";
   const output = [ignoredNote, ...reply.denials.map(describeDenial)].filter(Boolean).join("\n");
   return { kind: "pass", summary, denials: reply.denials, ...notes, ...withRefusals(refused, output || undefined) };

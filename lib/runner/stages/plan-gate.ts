@@ -1,9 +1,11 @@
 import { ABORT, approveOption, listFindings, recommended, reviseOption } from "@/lib/questions";
 import { gateAlwaysAsks, wasWithdrawn } from "@/lib/runs";
 import { countOf } from "@/lib/text";
-import type { QuestionDraft } from "@/lib/types";
+import type { JournalEntry, QuestionDraft } from "@/lib/types";
 import { endingsOf, type StageContext, type StageDefinition } from "../context";
-import { codeSoFar, currentPlan, plan, planText } from "./plan";
+import { audit } from "./audit";
+import { design, designText } from "./design";
+import { codeSoFar, plan, planText } from "./plan";
 import { planReview } from "./plan-review";
 
 export const planGate: StageDefinition = {
@@ -12,32 +14,50 @@ export const planGate: StageDefinition = {
   kind: "gate",
   backTo: plan.name,
   async run(ctx) {
+    const audited = ctx.progress.passed.has(audit.name);
     if (!gateAlwaysAsks(ctx.stage, ctx.run.mode, ctx.journal))
-      return { kind: "pass", summary: "Both ratings are safe." };
-    const objections = endingsOf(ctx.journal, planReview, "fail");
-    const findings = objections.flatMap((fail) => fail.findings ?? []);
-    const changes = objections.length
-      ? `The plan review sent it back ${countOf(objections.length, "time")}.${findings.length ? ` It was revised for:\n\n${listFindings(findings)}` : ""}`
-      : "The plan review changed nothing.";
-    return { kind: "ask", question: planGateQuestion(ctx, changes) };
+      return { kind: "pass", summary: audited ? "The audit has passed." : "Both ratings are safe." };
+    return { kind: "ask", question: planGateQuestion(ctx, audited) };
   },
 };
 
-function planGateQuestion(ctx: StageContext, changes: string): QuestionDraft {
-  const { run, stage } = ctx;
-  const withdrawn = wasWithdrawn(stage, ctx.journal);
-  const approve = approveOption(run, "Approve the plan", stage.name);
+/** The latest plan, after its requirements and design if it has any. */
+export function textOfPlanning(journal: JournalEntry[]): string {
+  const { requirements, design: text } = endingsOf(journal, design, "pass").at(-1) ?? {};
+  const planned = endingsOf(journal, plan, "pass").at(-1)?.plan;
+  return [requirements && text && designText({ requirements, design: text }), planned && planText(planned)]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function describeChanges(journal: JournalEntry[], audited: boolean): string {
+  const { label } = audited ? audit : planReview;
+  const objections = audited ? endingsOf(journal, audit, "fail") : endingsOf(journal, planReview, "fail");
+  if (objections.length === 0) return `The ${label} changed nothing.`;
+  // An audit's can run to dozens, which the run's page has by round.
+  const findings = audited ? [] : objections.flatMap((fail) => fail.findings ?? []);
+  return `The ${label} sent it back ${countOf(objections.length, "time")}.${findings.length ? ` It was revised for:\n\n${listFindings(findings)}` : ""}`;
+}
+
+function planGateQuestion({ run, stage, journal, progress }: StageContext, audited: boolean): QuestionDraft {
+  const { backTo = plan.name } = stage;
+  const withdrawn = wasWithdrawn(stage, journal);
+  const approve = approveOption(run, audited ? "Approve the design" : "Approve the plan", stage.name);
+  const judged =
+    progress.passed.get(audited ? audit.name : planReview.name)?.how === "pass"
+      ? `: ${audited ? "the audit has passed it" : "both agents rate it safe"}`
+      : "";
   return {
     kind: "plan-approval",
     cause: `plan-gate:${run.id}`,
     project: run.project,
-    question: `Build ${run.orderId} by this plan?`,
-    context: `${codeSoFar(run)} ${changes}`,
-    detail: planText(currentPlan(ctx).plan),
+    question: `Build ${run.orderId} by this ${audited ? "design" : "plan"}?`,
+    context: `${codeSoFar(run)} ${describeChanges(journal, audited)}`,
+    detail: textOfPlanning(journal),
     recommendation: withdrawn
-      ? "You withdrew an approval here. Approve the plan if it is right now, or ask for changes."
-      : "Approve it if the assumptions are right: both agents rate it safe.",
-    options: [withdrawn ? approve : recommended(approve), reviseOption("Ask for changes", plan.name), ABORT],
-    words: { do: "revise", to: plan.name },
+      ? `You withdrew an approval here. ${approve.label} if it is right now, or ask for changes.`
+      : `Approve it if the ${audited ? "requirements" : "assumptions"} are right${judged}.`,
+    options: [withdrawn ? approve : recommended(approve), reviseOption("Ask for changes", backTo), ABORT],
+    words: { do: "revise", to: backTo },
   };
 }

@@ -1,10 +1,13 @@
 import * as z from "zod";
+import type { Run } from "@/db";
 import { type AgentRole, findingSchema, type ReviewFinding } from "@/lib/agents";
 import { approveOption, blockingFindings, listFindings } from "@/lib/questions";
 import { positionOf } from "@/lib/runs";
+import type { QuestionOption, Stage } from "@/lib/types";
 import { askInWorktree } from "../ask-agent";
 import type { StageContext, StageDefinition } from "../context";
 import { bullets, FINDINGS_RESULT, joinPrompt, promptSection, READ_ONLY, runBackground } from "../prompt";
+import { describeRounds } from "../questions/rounds";
 import { currentPlan, plan, RATING, type Rating, ratingSchema } from "./plan";
 import { noAgreedPlan } from "./plan-check";
 
@@ -20,18 +23,13 @@ export const planReview: StageDefinition<{ rating: Rating; findings: ReviewFindi
   roles: [planReviewer],
   backTo: plan.name,
   rounds: 3,
-  atLastRound(run, stage, fails) {
-    // Whoever chooses this has read the plan, so the gate after the review need not ask again.
-    const gate = run.flow.slice(positionOf(run.flow, stage.name)).find(({ kind }) => kind === "gate");
-    const anyway = approveOption(
+  atLastRound: (run, stage, fails) =>
+    noAgreedPlan(
       run,
-      "Build by this plan anyway",
-      stage.name,
-      ...(gate?.backTo === plan.name ? [gate.name] : []),
-    );
-    const counts = fails.map((fail) => blockingFindings(fail.findings).length);
-    return noAgreedPlan(run, fails, `Findings by round: ${counts.join(" → ")}.`, anyway);
-  },
+      fails,
+      `Findings by round: ${describeRounds(fails)}.`,
+      approveWithGate(run, stage, "Build by this plan anyway"),
+    ),
   async run(ctx) {
     const earlier = ctx.progress.fails.get(ctx.stage.name)?.at(-1)?.feedback;
     const reply = await askInWorktree(ctx, planReviewer, await planReviewerPrompt(ctx, earlier));
@@ -47,6 +45,12 @@ export const planReview: StageDefinition<{ rating: Rating; findings: ReviewFindi
     return { kind: "fail", summary, rating, findings, feedback };
   },
 };
+
+/** Whoever chooses this has read the plan, so the gate after the review need not ask again. */
+export function approveWithGate(run: Run, { name, backTo }: Stage, label: string): QuestionOption {
+  const gate = run.flow.slice(positionOf(run.flow, name)).find(({ kind }) => kind === "gate");
+  return approveOption(run, label, name, ...(gate && gate.backTo === backTo ? [gate.name] : []));
+}
 
 /** The planner's own rating is left out, so that the two are independent. */
 async function planReviewerPrompt(ctx: StageContext, earlier: string | undefined): Promise<string> {

@@ -3,8 +3,9 @@ import * as z from "zod";
 import type { Run } from "@/db";
 import { type AgentRole, questionSchema } from "@/lib/agents";
 import { changedPaths } from "@/lib/git";
+import { testerOf } from "@/lib/runs";
 import { askInWorktree } from "../ask-agent";
-import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
+import { branchOf, endingsOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
 import {
   bullets,
   joinPrompt,
@@ -71,12 +72,16 @@ export function codeSoFar({ head, branch }: Run): string {
 
 async function plannerPrompt(ctx: StageContext): Promise<string> {
   const { check = "none" } = ctx.settings;
+  const earlier = !ctx.progress.passed.has(plan.name) && endingsOf(ctx.journal, plan, "pass").at(-1)?.plan;
   return joinPrompt(
     `You plan one work order before anything is built. A builder who has not seen your reasoning will follow the plan, and may change only the files that it lists. Plan the smallest change that does all that the order asks, and verify in the code what you can. ${READ_ONLY}`,
     await runBackground(ctx),
     prerequisitesDelivered(ctx),
     promptSection("handoff", ctx.run.handoff),
-    ctx.progress.passed.has(ctx.stage.name) && "Revise the plan above, and return it whole.",
+    earlier && promptSection("plan-before-the-design-was-revised", planText(earlier)),
+    (earlier || ctx.progress.passed.has(plan.name)) && "Revise the plan above, and return it whole.",
+    testerOf(ctx.run.flow) &&
+      "Follow the design. A tester writes the tests first, and the builder also brings the docs up to date: list the files of both.",
     [
       'Return status "done", your own rating of the plan, and the plan in five sections:',
       "- understanding: what is asked, with one real example and the edge cases",

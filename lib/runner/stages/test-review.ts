@@ -27,10 +27,11 @@ export const testReview: StageDefinition<Reviewed> = {
   roles: [testReviewer],
   holdsFor: "patch",
   backTo: build.name,
-  run: async (ctx) =>
-    reviewDiff(
-      ctx,
-      [testReviewer],
-      [promptSection("files-outside-the-plan", (await filesOutsidePlan(ctx)).join("\n"))],
-    ),
+  async run(ctx) {
+    const stray = promptSection("files-outside-the-plan", (await filesOutsidePlan(ctx)).join("\n"));
+    const outcome = await reviewDiff(ctx, [testReviewer], [stray]);
+    // The owner's own work has skipped the tester.
+    const isSkipped = !ctx.progress.passed.has(ctx.stage.backTo ?? "");
+    return outcome.kind === "fail" && isSkipped ? { ...outcome, backTo: build.name } : outcome;
+  },
 };

@@ -5,6 +5,7 @@ import {
   backdateDecrypted,
   committerEnv,
   cryptFolders,
+  type FileChange,
   git,
   gitOnPaths,
   moveBranch,
@@ -22,6 +23,7 @@ import { addDoubts, doubtsAboutEdits } from "./doubts";
 import { readEdits, type WorktreeEdits } from "./edits";
 import { worktreeOf } from "./open";
 import { keepOwnersFiles } from "./owners-files";
+import { barredPaths } from "./testers-files";
 
 const NO_EDITS: WorktreeEdits = { changes: [], nested: [], ignored: [], usedGit: false, byServices: null };
 
@@ -42,14 +44,51 @@ async function treeWith(worktree: Worktree, { changes }: WorktreeEdits): Promise
   return git(worktree, ["write-tree"]);
 }
 
+/** Edits that the stage may not make, and that were undone. `note` says where a copy is. */
+export interface Barred {
+  paths: string[];
+  note: string;
+}
+
+type Committed = WorktreeEdits & { barred?: Barred };
+
+async function keepCopy(ctx: RunContext, worktree: Worktree, edits: WorktreeEdits, ref: string): Promise<void> {
+  const { head } = branchOf(ctx.run);
+  const args = ["commit-tree", await treeWith(worktree, edits), "-p", head.commit, "-m", "Left in the worktree"];
+  await git(worktree, ["update-ref", ref, await git(worktree, args, { env: await committerEnv(worktree) })]);
+  await git(worktree, ["reset", "--quiet", "--mixed", head.commit]);
+}
+
+async function undoChanges(worktree: Worktree, changes: FileChange[]): Promise<void> {
+  const pathsOf = (kind: string) => changes.filter((change) => change.kind === kind).map(({ path }) => path);
+  for (const path of pathsOf("untracked")) await removeTree(join(worktree.dir, path));
+  await gitOnPaths(worktree, ["restore", "--worktree"], pathsOf("tracked"));
+}
+
+/** Every edit reaches the branch through here, also after a kill, so this is where a stage is held to its files. */
+async function withoutBarred(ctx: RunContext, worktree: Worktree, edits: WorktreeEdits): Promise<Committed> {
+  const paths = barredPaths(
+    ctx,
+    edits.changes.map(({ path }) => path),
+  );
+  if (paths.length === 0) return edits;
+  const changes = edits.changes.filter(({ path }) => paths.includes(path));
+  const ref = `refs/chief/leftovers/run-${ctx.run.id}-${randomUUID().slice(0, 8)}`;
+  await keepCopy(ctx, worktree, { ...edits, changes }, ref);
+  await undoChanges(worktree, changes);
+  const barred = { paths, note: `\`git show ${ref}\` has what was undone.` };
+  return { ...edits, changes: edits.changes.filter((change) => !changes.includes(change)), barred };
+}
+
 /** Commits the worktree's edits to the run's branch. */
 export async function commitEdits(
   ctx: RunContext,
   summary?: string | null,
   subject?: string | null,
-): Promise<WorktreeEdits> {
-  const [worktree, edits = NO_EDITS] = (await currentEdits(ctx)) ?? [];
-  if (!worktree) return edits;
+): Promise<Committed> {
+  const [worktree, all = NO_EDITS] = (await currentEdits(ctx)) ?? [];
+  if (!worktree) return all;
+  const edits = await withoutBarred(ctx, worktree, all);
   addDoubts(ctx, doubtsAboutEdits(worktree.dir, edits));
   forgetServiceWrites(worktree);
   if (edits.changes.length === 0) return edits;
@@ -66,7 +105,7 @@ export async function commitWork(
   ctx: RunContext,
   summary?: string | null,
   subject?: string | null,
-): Promise<WorktreeEdits & { ignoredNote?: string }> {
+): Promise<Committed & { ignoredNote?: string }> {
   const { chief, run } = ctx;
   const edits = await commitEdits(ctx, summary, subject);
   if (!run.worktree || run.baseline?.withOwner || edits.ignored.length === 0) return edits;
@@ -110,16 +149,10 @@ export async function discardEdits(ctx: RunContext, keepAs?: string): Promise<Wo
   const [worktree, edits = NO_EDITS] = (await currentEdits(ctx)) ?? [];
   if (worktree) forgetServiceWrites(worktree);
   if (!worktree || edits.changes.length + edits.nested.length === 0) return edits;
-  const { head } = branchOf(ctx.run);
-  if (keepAs) {
-    const args = ["commit-tree", await treeWith(worktree, edits), "-p", head.commit, "-m", "Left in the worktree"];
-    await git(worktree, ["update-ref", keepAs, await git(worktree, args, { env: await committerEnv(worktree) })]);
-    await git(worktree, ["reset", "--quiet", "--mixed", head.commit]);
-  }
-  const pathsOf = (kind: string) => edits.changes.filter((change) => change.kind === kind).map(({ path }) => path);
+  if (keepAs) await keepCopy(ctx, worktree, edits, keepAs);
   const repos = keepAs || ctx.run.baseline?.withOwner ? [] : edits.nested.filter((path) => path.endsWith("/"));
-  for (const path of [...pathsOf("untracked"), ...repos]) await removeTree(join(worktree.dir, path));
-  await gitOnPaths(worktree, ["restore", "--worktree"], pathsOf("tracked"));
+  for (const path of repos) await removeTree(join(worktree.dir, path));
+  await undoChanges(worktree, edits.changes);
   // What a check builds inside a submodule is no more the builder's than what setup built there.
   const { baseline } = ctx.run;
   if (baseline && !keepAs && edits.nested.length) saveRun(ctx, { baseline: { ...baseline, at: Date.now() } });

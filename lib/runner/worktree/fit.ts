@@ -7,7 +7,7 @@ import { readSetupRecord, saveSetupRecord } from "./inventory";
 import { openWorktree, worktreeOf } from "./open";
 import { restoreInventory } from "./restore";
 
-const CANNOT_REPEAT =
+export const CANNOT_REPEAT =
   "`setup` has to run again for what this order changes, and fails with the check's rights. Move the build into `check`, name in `copy` a file that it only fetches, or grant what `setup` needs";
 
 export interface FitWorktree {

@@ -59,7 +59,9 @@ function groupColumn(rows: Table["rows"], stateAt: number): number {
 
 function stateColumn(header: string[], rows: Table["rows"]): number {
   const named = header.flatMap((name, at) => (namesTheState(name) ? at : []));
-  const best = named.find((at) => /stat/i.test(header[at] ?? "")) ?? named[0];
+  // A word says more than a share beside it.
+  const isWorded = (at: number) => !rows.some(({ cells }) => /^\**\d/.test(cells[at] ?? ""));
+  const best = named.find((at) => /stat/i.test(header[at] ?? "")) ?? named.find(isWorded) ?? named[0];
   if (best !== undefined) return best;
   const isState = (cell = "") =>
     cell.length < 25 && !/^(yes|no|[\d\s%/.]+)$/i.test(cell) && progressOfValue(cell) !== null;

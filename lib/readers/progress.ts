@@ -1,3 +1,4 @@
+import { isCommand } from "./commands";
 import { means, mentions } from "./languages";
 import type { Entry } from "./markdown/types";
 import { anyOf, areOneTypoApart, labelOf, someOf, wordsOf } from "./words";
@@ -40,7 +41,7 @@ export function speaksOfState(text: string): boolean {
 const NOTHING = anyOf(`
   (currently )?(none|nothing)( (yet|known|identified|reported|open|active|currently|so far|right now|for now|at (the moment|this time|present)|today|here|to do|blocking|pending|outstanding|in (progress|flight)))*,
   (there are |currently )?no( (known|current|active|open|major|critical|hard|technical|pending))*( (blockers?|(blocking )?issues|bugs|concerns|items|tasks|questions|todos)( or \\w+)?)?( (yet|currently|identified|known|remain(ing)?|so far|right now|for now|at (the moment|this time|present)))*,
-  not blocked, n a, tbd, nil, empty`);
+  not blocked, n a, tbd, nil, empty, etc, and (much )?more, and so on`);
 
 /** "None.", "n/a" or a dash: what people write to say that a list is empty. */
 export function meansNothing(text: string): boolean {
@@ -150,6 +151,10 @@ const TICKED_FIRST =
 const TICKED_LAST =
   /\((RESOLVED|DONE|FIXED)\b|(\p{Ll}\P{L}+(DONE|FIXED)|[.\s]\s+Done\b( \(.*\))?|-- ?done)\P{L}*$|\{cm:|([✅✔✓]\uFE0F?( \d{4}-[\d-]{5})?| \[[xX]\]|@(done|cancell?ed)(\(.{0,30}\))?)[*.!]*$/u;
 
+const ENDS_IN_DONE = /^[^:;,]{1,60}\p{L} done$/u;
+const ONLY_SPEAKS_OF_DONE =
+  /\b(be|is|are|gets?|as|to|not|if|when|once|until|after|almost|half|\w+ly|needs?|what\S*|things|work|mark\w*)\b/i;
+
 /** A few words that brackets, bold, a dash or a colon set off from the rest of their line. */
 const FIRST_TAG = /^[*[(]*(\p{L}{2,12})(?:\](?!\()|[):]|\*\*| [-–—] |[?!]$)/u;
 const LAST_TAG = /.*(?: [-–—=>/]+ |[([（]|(?: \*\*|: )(?=[Dd]one))([^([（*]{2,30}?)[)\]）*.!]*$/;
@@ -174,6 +179,7 @@ export function isFinished({
     STRUCK.test(text) ||
     TICKED_FIRST.test(opening) ||
     TICKED_LAST.test(ending) ||
+    (ENDS_IN_DONE.test(ending) && !ONLY_SPEAKS_OF_DONE.test(ending) && !isCommand(text)) ||
     DONE_TAG.test(wordsOf(head)) ||
     DONE_TAG.test(wordsOf(tail).replace(/^complete$/, "done")) ||
     means("done", wordsOf(tail))

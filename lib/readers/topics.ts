@@ -79,7 +79,7 @@ const TOPICS: [Topic, RegExp][] = [
   [
     "guide",
     anyOf(`
-      (table of )?contents, toc, (\\S+ )?legend, (status |symbol |priority )?key, (priority|severity|status) (levels|definitions|labels|values), (\\S+ )?template, (path |naming )?conventions,
+      (table of )?contents, toc, (\\S+ )?legend, (status |symbol |priority )?key, (priority|severity|status) (levels|definitions|labels|values), (\\S+ )?template, (task|item|entry) format, (path |naming )?conventions,
       how (to (use|update|read|contribute)|this)( .+)?, usage( examples?)?, (?!project )(\\S+ )?(references?|resources|links), see also, related( (docs|documents|documentation|files))?, contributing, instructions`),
   ],
   [

@@ -107,6 +107,12 @@ function headsNumberedHeadings({ name, children }: Section, { level, text }: Sec
   );
 }
 
+/** "TODO: Backend" over bullets, or "TODO libfoo 2" as the first of lines that have no such word. */
+function namesItsList(rest: string, above: Block | undefined, below: Block | undefined): boolean {
+  if (isCommand(rest) || wordCount(rest.replace(/^\(.*\)$/, "")) > 3 || !isEntry(below)) return false;
+  return below.kind === "item" || (!above && !below.adjoins && !TODO_WORD.test(below.text));
+}
+
 /** A command is a task, and what is indented under it its text. A longer line heads only a list that follows at once. */
 function headsItems({ text, end, indent, adjoins }: Entry, below: Entry | Table): boolean {
   const words = wordCount(text.replace(/\(.*/, ""));
@@ -118,11 +124,17 @@ function headsItems({ text, end, indent, adjoins }: Entry, below: Entry | Table)
 function isLabel(entry: Entry, above: Block | undefined, below: Block | undefined): boolean {
   const { text, adjoins, quoted } = entry;
   const goesOn = adjoins && above?.kind === "text" && above.text.length > 40 && !endsSentence(above.text);
-  if (text.length > 100 || quoted || TODO_WORD.test(text) || (goesOn && /^\p{Ll}/u.test(text))) return false;
+  if (text.length > 100 || quoted || (goesOn && /^\p{Ll}/u.test(text))) return false;
+  if (TODO_WORD.test(text)) return namesItsList(text.replace(TODO_WORD, ""), above, below);
   if (text.length > 60 && below?.kind === "text" && below.adjoins) return false;
-  if (/[:：][*_]*$/.test(text) || /^([-=~*]{3,}) .+ \1$/.test(text)) return true;
+  if (/[:：][*_]*$/.test(text) || /^([-=~*])\1{2,} .+ \1{3,}$/.test(text)) return true;
   if (!below || below.kind === "section" || endsSentence(text)) return false;
-  if (/^v(ersion )?\d[\d.]*$|^\p{L}[\p{L} ]*[-=*]{4,}$/iu.test(text)) return true;
+  if (
+    /^(v|(version|release|milestone|phase|sprint|week|day) )\d[\d.x]*$|^\[\p{L}{4,}\]$|^\p{L}[\p{L} ]*[-=*]{4,}$/iu.test(
+      text,
+    )
+  )
+    return true;
   const pair = readPair(text.replace(/\*\*|\(.*\)/g, ""));
   if (pair?.value && !/^P{L}*(phase|step|part|week|sprint|milestone)\b/i.test(text)) return false;
   if (/^(\*\*|__)[^*_]+\1( \(.*\))?$/.test(text)) return true;

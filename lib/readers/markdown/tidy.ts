@@ -49,7 +49,7 @@ const SPELLINGS: [RegExp, string][] = [
  */
 export function tidy(original: string[], start: number) {
   // A code fence may open on a bullet's own line.
-  const source = withUsualIndents(withUsualBullets(original)).map((line) =>
+  const source = withUsualIndents(withUsualBullets(original.map(withUsualUnderline))).map((line) =>
     line.includes("```") ? line.replace(/^(\s{0,120})[-*+](?= ```[\w-]*$)/, "$1 ") : line,
   );
   const lines: TidyLine[] = [];
@@ -89,6 +89,13 @@ export function tidy(original: string[], start: number) {
     at = block?.end ?? at;
   }
   return { lines, visible, unclosed };
+}
+
+/** Plain text and reStructuredText underline a heading with any sign, and "~~~~" would open a block of code. */
+function withUsualUnderline(line: string, at: number, lines: string[]): string {
+  const above = lines[at - 1] ?? "";
+  const underlines = line.length === above.length && !lines[at - 2] && /^([~^+"*])\1{3,}$/.test(line.slice(0, 100));
+  return underlines && !above.endsWith(":") ? "---" : line;
 }
 
 /** In some lists only the labels have a bullet: "- Prio 1", and bare lines under it. So may "* Done:" over a list that is not indented. */

@@ -63,6 +63,8 @@ function ofBlocks(siblings: Block[], place: Place): Finding[] {
   const hasHeadings = siblings.some((block) => block.kind === "section" && block.level !== null);
   const areParts = siblings.filter((block) => block.kind === "section" && stateOf(block)).length > 1;
   const hasTicks = siblings.some((block) => block.kind === "item" && block.text.startsWith("✅"));
+  // A bold opening does for a bullet.
+  const hasBold = siblings.filter(opensInBold).length > 2;
   const isAdorned = adornsItems(siblings);
   const overtaken = overtakenLines(siblings);
   return joinWrapped(siblings).flatMap((block) => {
@@ -73,9 +75,17 @@ function ofBlocks(siblings: Block[], place: Place): Finding[] {
     // A cross also marks what is ruled out, but beside ticks it marks what is missing.
     if (hasTicks && block.kind === "item" && block.text.startsWith("❌") && place.topic !== "past")
       return found(textOf(block), place.topic, "doubtful");
-    return ofEntry(block, place, hasList || (hasHeadings && (!isCommand(block.text) || /[:：]$/.test(block.text))));
+    return ofEntry(
+      block,
+      place,
+      hasList ||
+        (hasBold && !opensInBold(block)) ||
+        (hasHeadings && (!isCommand(block.text) || /[:：]$/.test(block.text))),
+    );
   });
 }
+
+const opensInBold = (block: Block) => block.kind === "text" && !block.adjoins && block.text.startsWith("**");
 
 /** In a list of features with a picture each, "🔄" is one more picture, and no state. */
 function adornsItems(siblings: Block[]): boolean {

@@ -264,7 +264,11 @@ function ofTable(table: Table, place: Place): Passage[] {
     .map(({ cells, state }) => [plainText(cells[0] ?? ""), wordCount(state) > 8 ? state : plainText(cells[1] ?? "")])
     .filter(([name = "", value = ""]) => wordCount(value) > 0 && wordCount(name) > 0 && topicOf(name) !== "meta")
     .map((cells) => cells.join(": "));
-  if (place.topic === "summary") return [{ ...place, text: joinItems(texts.slice(0, MAX_ITEMS)), form: "list" }];
+  const underWay = rowsOf(table).flatMap(({ cells, nameAt, state }) =>
+    topicOf(state) === "doing" ? `${plainText(cells[nameAt] ?? "")}: ${state}` : [],
+  );
+  if (place.topic === "summary")
+    return [{ ...place, text: joinItems([...texts, ...underWay].slice(0, MAX_ITEMS)), form: "list" }];
   if (wordCount(rows[0]?.state ?? "") > 8) return [{ ...place, text: texts[0] ?? "", form: "prose" }];
   return table.header.length === 2 ? texts.map((text) => ({ ...place, text, form: "field" })) : [];
 }

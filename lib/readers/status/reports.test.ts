@@ -29,6 +29,16 @@ test.each([
     "| Part | Size | Status |\n|--|--|--|\n| **Shop** | | |\n| Cart | S | 🟢 |\n| Tax | M | ⭕ |",
     ["Tax"],
   ],
+  [
+    "a cross that its row explains",
+    "## Next\n- Logo\n## Parts\n| Part | Status | Note |\n|--|--|--|\n| Tax | ❌ | Not started |",
+    ["Logo", "Tax"],
+  ],
+  [
+    "paragraphs that open in bold",
+    "## Next\nIn no order.\n\n**Tax** first.\n\n**Maps** then.\n\n**Ads** last.",
+    ["Tax first.", "Maps then.", "Ads last."],
+  ],
   ["work that was put off", "## Deferred to v2\n- Coupons", ["Coupons"]],
   ["a question as a heading", "## What have we not done yet?\nThe tax is missing.", ["The tax is missing."]],
 ])("the next steps, with %s", (_, text, next) => {
@@ -37,6 +47,13 @@ test.each([
 
 test.each([
   ["an instruction", "Tick off each line as you complete it.\n- [x] Cart\n- [ ] Tax", /1 of 2 done/, /Tick/],
+  [
+    "a row under way",
+    "## Summary\n| Part | Status |\n|--|--|\n| Cart | Done |\n| Tax | In progress |",
+    /Tax: In progress/,
+    /Cart/,
+  ],
+  ["a heading over a list", "Status: Beta for all\n## All completed steps\n- Cart", /^Beta/, /steps/],
   ["a legend", "🟢 Done · 🔴 Not started\n## Next\n- Tax", /Open: Tax/, /🟢/],
   ["ticked boxes as the status", "## Status\n- [x] Draw the cart\n- [x] Add tax", /^Done: Draw/, /Open/],
   ["finished parts", "## Done\n### 1. Cart page\n- a.ts\n### 2. Map tiles\n- b.ts", /Cart page; Map tiles/, /a\.ts/],

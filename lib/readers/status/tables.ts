@@ -45,6 +45,8 @@ export function findingsOfTable(table: Table, topic: Topic | null): Finding[] {
   return fieldsOfTable(newest ? { ...table, rows: [newest] } : table, topic) ?? findingsOfParts(table, topic);
 }
 
+const isNotBegun = (cell: string) => cell.length < 40 && topicOf(cell) === "next";
+
 function findingsOfParts(table: Table, topic: Topic | null): Finding[] {
   const rows = rowsOf(table);
   const areParts = rows.some(({ progress }) => progress);
@@ -58,7 +60,11 @@ function findingsOfParts(table: Table, topic: Topic | null): Finding[] {
     if (progress === "done" || (topic === "past" && !state)) return found(name, "past", "done");
     // A task is open in any state but a finished one, and so is a part in the project's own status.
     const isOpen =
-      (listsTasks && wordCount(state) > 0) || (progress === "open" && (topic === "summary" || saysItIsOpen(state)));
+      (listsTasks && wordCount(state) > 0) ||
+      (progress === "open" &&
+        (topic === "summary" ||
+          saysItIsOpen(state) ||
+          (state.startsWith("❌") && cells.map(plainText).some(isNotBegun))));
     const isBlocked = /^\P{L}*(blocked|blockiert|bloque|заблок|阻塞)/iu.test(state) && topic !== "blockers";
     return [
       ...(isBlocked ? found(`${name}: ${state}`, "blockers") : []),

@@ -113,7 +113,8 @@ function standingOfHeading({ text, form, topic, depth, home }: Passage, { ofWhol
 function isClaim(heading: string): boolean {
   return (
     !meansFinished(heading) &&
-    !/\?|\b(for|to|by \w+)$/i.test(heading) &&
+    !/^\P{L}*(\S+ )?(completed|working|implemented|finished) \p{L}+s$/iu.test(heading) &&
+    !/\?|:$|\b(for|to|by \w+)$/i.test(heading) &&
     (topicOf(heading) === null || /^\P{L}*\p{L}+ ?\d/u.test(heading) || /\p{Lu}{4}/u.test(heading))
   );
 }

@@ -102,7 +102,7 @@ export function isRemark({ text, quoted, wrapped }: Entry, besideList: boolean):
     quoted ||
     wordCount(text) === 0 ||
     IN_BRACKETS.test(text) ||
-    /^(<|!\[|\[!\[|\[[^\]]+\]: )|^[*_]*(last )?updated\b|^this (file|document|list)\b|^\W*to.?do( list)?\W*$/i.test(
+    /^(<|!\[|\[!\[|\[[^\]]+\]: )|^[*_]*(last )?updated\b|^\.\. |^copyright\b|^(please )?see .*https?:|^all done\b|^(\S+ )?this (file|document|list)\b|^\S+ new (items|tasks|entries) (here|at|to the (top|bottom|end))\b|^\W*to.?do( list)?\W*$/i.test(
       text,
     )
   )

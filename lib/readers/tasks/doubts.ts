@@ -17,7 +17,7 @@ const WISH_OR_FAULT =
 const LINK = /^(<?https?:\S+|\[[^\]]+\]\(\S+\)\.?|\/\w+\/.{0,30})$/;
 const NAMES_A_FILE = /^[^:`]{1,30}: `[\w./-]+\.\w+`|^(`|\*\*)[\w./-]+(\.\w+|\/)\1 [-–—] /;
 const CODE =
-  /^(import \S+ (as|from) |from \S+ import |print ?\(|\/\/|\/\*|\*\/|"\w+": |[\w.]+ = \S)|(^|[=:)] ?)\{$|^[\]})]+[,;]?$/;
+  /^(import \S+ (as|from) |from \S+ import |print ?\(|\/\/|\/\*|\*\/|"\w+": |[\w.]+ = \S)|^(const|let|var) \w+ =|^[\w$]*(\.\w+)+\(.*\);?$|^\{.*\}$|(^|[=:)] ?)\{$|^[\]})]+[,;]?$/;
 
 /** A program with an option or a path. "git support" is a task. */
 const SHELL =

@@ -7,6 +7,7 @@ import type { Block, Entry } from "../markdown/types";
 import { isMarkedOpen, meansFinished, nearlyMeansFinished } from "../progress";
 import { labelOf, wordCount, wordsOf } from "../words";
 import { isPasted } from "./doubts";
+import { isCategory } from "./groups";
 import { evidenceUnder, isRejected, isSubject } from "./headings";
 import type { ListFile } from "./list-file";
 import type { Place } from "./place";
@@ -24,6 +25,7 @@ export function evidentAmong(file: ListFile, blocks: Block[], place: Place): Set
     areOneList(entries) &&
     entries.every(({ text }) => wordCount(text) <= (entries.length > 2 ? 5 : 2) && !isCommand(text));
   const isTask = ({ text }: Entry) => !isPasted(text) && (areNames || isCommand(text) || TODO_WORD.test(text));
+  const firstItem = entries.find(({ kind }) => kind === "item")?.line ?? 0;
   const end = blocks.findIndex((block) =>
     isEntry(block)
       ? !isMarkedOpen(block) &&
@@ -33,7 +35,8 @@ export function evidentAmong(file: ListFile, blocks: Block[], place: Place): Set
   // Beside "-", some people mean "done" by "+".
   const bulletOf = ({ line }: Block) => file.lines[line]?.trimStart()[0];
   const hasDashes = entries.some((entry) => bulletOf(entry) === "-");
-  const standsOut = (entry: Entry) => isAside(entry) || (hasDashes && bulletOf(entry) === "+");
+  const standsOut = (entry: Entry) =>
+    isAside(entry) || entry.line < firstItem || (hasDashes && bulletOf(entry) === "+");
   return new Set(blocks.slice(0, end < 0 ? undefined : end).filter((block) => !(isEntry(block) && standsOut(block))));
 }
 
@@ -51,6 +54,7 @@ function readsAsLabel({ text, box, children }: Entry): boolean {
   return (
     /[:：][*_]*$|^(\*\*|__)[^*_]+\1$|^([-=#]{2,}) ?\p{L}.*\2$|^notes$/iu.test(text) ||
     !isSubject(name) ||
+    isCategory(name) ||
     evidenceUnder(name, null) === "work" ||
     [meansFinished, nearlyMeansFinished, isRejected].some((says) => says(name))
   );

@@ -10,6 +10,8 @@ const CATEGORY = anyOf(`
   (\\S+ ){0,2}(improvements|enhancements|features|bugs|bug ?fixes|issues|ideas|tasks|to ?dos?|stuff|things),
   general, miscellaneous, others, basics, (front|back) ?end, client( side)?, server( side)?, ui( ux)?, gui, core, (version|v|release|milestone)`);
 
+export const isCategory = (name: string) => CATEGORY.test(labelOf(name));
+
 export const nameOf = ({ text }: Entry) => plainText(text).replace(/\s*[:：]$/, "");
 
 const heads = (item: Entry) => item.box === null && item.children.some(isEntry);
@@ -19,19 +21,21 @@ const isName = (name: string) =>
 /** The bullets among these that only name the items under them: "- Backend:", but not "- Add support for:". `lines` are the file's. */
 export function labelsAmong(blocks: Block[], lines: string[]): Set<Block> {
   const items = blocks.filter(isEntry).filter(({ kind }) => kind === "item");
-  // In an outline each bullet is a subject. Numbers would make them steps.
+  // Numbers make steps of them.
+  const isNumbered = ({ line }: Entry) => /^\s*\d/.test(lines[line] ?? "");
+  // In an outline each bullet is a subject.
   const isOutline =
     items.length > 1 &&
-    items.every((item) => heads(item) && !/^\s*\d/.test(lines[item.line] ?? "") && isName(nameOf(item))) &&
+    items.every((item) => heads(item) && !isNumbered(item) && isName(nameOf(item))) &&
     items.some(({ children }) => children.some((child) => isEntry(child) && isCommand(child.text)));
-  return new Set(items.filter((item) => isOutline || (heads(item) && isLabel(item))));
+  return new Set(items.filter((item) => isOutline || (heads(item) && isLabel(item, isNumbered(item)))));
 }
 
-function isLabel(item: Entry): boolean {
+function isLabel(item: Entry, isNumbered: boolean): boolean {
   const name = nameOf(item);
   if (!isSubject(name) || meansFinished(name) || nearlyMeansFinished(name)) return /\p{L}|\d\.\d/u.test(name);
-  if (!isName(name)) return false;
-  if (CATEGORY.test(labelOf(name)) || evidenceUnder(name, null) === "work") return true;
+  if (isNumbered || !isName(name)) return false;
+  if (isCategory(name) || evidenceUnder(name, null) === "work") return true;
   const describes = (child: Block) =>
     isEntry(child) && endsSentence(child.text) && !isCommand(child.text) && !isFinished(child);
   return /[:：]\**$/.test(item.text) && wordCount(name) <= 2 && !item.children.every(describes);

@@ -1,5 +1,5 @@
 import { isCommand } from "../commands";
-import { descendants, hasBoxes, isEntry } from "../markdown/outline";
+import { descendants, hasBoxes, isEntry, TODO_WORD } from "../markdown/outline";
 import type { Block, Outline, Section } from "../markdown/types";
 import { isFinished, meansFinished } from "../progress";
 import { progressInTables, roadmapOf } from "../roadmap";
@@ -46,6 +46,7 @@ export function listFileOf(outline: Outline, path: string) {
     boxed,
     hasOpenBox: all.some(isOpenBox),
     hasList: all.some(({ kind }) => kind === "item" || kind === "table"),
+    marksByWord: all.filter((block) => block.kind === "text" && TODO_WORD.test(block.text)).length > 2,
     hasItems: all.some(({ kind }) => kind === "item"),
     listsByHeadings: headings.length === all.length || (bare.length > 2 && bare.length * 2 > headings.length && !boxed),
     namesFuture:

@@ -119,7 +119,9 @@ function standingOfLine(
     return { evident: true };
   if (looksLikeCode(line.text) && !/^\/\/\s*\p{L}+ /u.test(line.text)) return { passedOver: "code", finished: false };
   const last = blocks.at(-1);
-  const overHeadings = place.underTitle || (last?.kind === "section" && last.level !== null);
+  const overHeadings =
+    place.underTitle ||
+    (last?.kind === "section" && (last.level !== null || (headsTheTasks(last.name) && !isCommand(line.text))));
   const introduces = overHeadings && (file.hasList || endsSentence(line.text));
   const besideList = blocks[at - 1]?.kind === "item" || last?.kind !== "text" || blocks[0]?.kind !== "text";
   const amongLists = besideList || (file.hasList && !(place.headed && (place.future || isCommand(line.text))));
@@ -130,8 +132,8 @@ function standingOfLine(
     return { passedOver: "a remark", finished: false };
   // Among notes, a command over a block of code is its caption.
   const isCaption = place.doubt !== undefined && line.end > line.line && line.wrapped.length === 0;
-  const standsOut =
-    file.hasList && !bareList && (isCaption || !(asks || isCommand(line.text) || (place.headed && place.future)));
+  const isWork = asks || isCommand(line.text) || (place.headed && place.future);
+  const standsOut = (file.hasList && !bareList && (isCaption || !isWork)) || (file.marksByWord && !isWork);
   return {
     doubt: standsOut
       ? "This line has no bullet or mark, unlike others in the file, so it may be a label or a remark."
@@ -187,7 +189,8 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
   if (section === file.title) {
     // "# TODO" makes orders of the bullets right under it, and not of those under "## Goal".
     const [own, rest] = splitAtHeading(children);
-    const future = isWorkHeading(name);
+    // Beside boxes, a list in the introduction is a part of it.
+    const future = isWorkHeading(name) && !(file.boxed && rest.length > 0 && own[0]?.kind === "text");
     const shown = evidenceUnder(name, null);
     const headedAs = shown === "unknown" && NAMES_A_TODO_LIST.test(name) ? null : shown;
     const mayBeDone = nearlyMeansFinished(name);

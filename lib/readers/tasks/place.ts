@@ -59,7 +59,7 @@ export function under(name: string, place: Place): Place {
   const reopens = place.finished === "marked" ? future || progress === "open" : saysOpen(name) && !isDistant(name);
   const inherited = reopens ? false : place.finished;
   const isNotes = isAboutTheList(name);
-  const explains = topic === "guide" && /legend|template|contents|key$|how to|levels|definitions/i.test(name);
+  const explains = topic === "guide" && /legend|template|contents|key$|how to|levels|definitions|format$/i.test(name);
   const allAre =
     (topic === "criteria" && "a criterion") ||
     (explains && "an explanation of the file") ||

@@ -11,6 +11,20 @@ const titles = (text) =>
 test.each([
   ["a title that starts with TODO", "TODO for the shop:\nround the totals\nnew logo", ["round the totals", "new logo"]],
   ["a title without a colon", "Seed shop to-do list\nround the totals", ["round the totals"]],
+  ["a name after TODO", "TODO: Backend\n- Tax\n\nTODO: Frontend\n- Menu", ["Tax", "Menu"]],
+  ["a remark after TODO", "TODO (in no order)\n\nround the totals", ["round the totals"]],
+  [
+    "tasks that start with TODO",
+    "TODO: tax\nTODO: logo\nTODO: maps\n\nthe bank is slow",
+    ["tax", "logo", "maps", "the bank is slow?"],
+  ],
+  ["other underlines", "Cart\n~~~~\n\n* Tax\n\nMaps\n^^^^\n\n* Tiles", ["Tax", "Tiles"]],
+  ["releases as labels", "Release 1.2\nadd tax\n\nRelease 1.3\nfix the logo", ["add tax", "fix the logo"]],
+  ["lines about the file", "Copyright 2026 Sam\nAdd new items at the bottom.\n\n- Tax\n- etc.", ["Tax"]],
+  ["an introduction", "a shop for seeds and small tools of all kinds\n\nTODO\n\n- Tax", ["Tax"]],
+  ["done as the last word", "- map tiles done\n- mail when export is done", ["mail when export is done"]],
+  ["numbered names with a colon", "1. Saved carts:\n   - Add a table\n2. Tax", ["Saved carts:", "Tax"]],
+  ["files in the introduction", "# Roadmap\nSee also these.\n- NOTES.md\n## Cart\n- [ ] Tax", ["Tax"]],
   ["a task that starts with TODO", "TODO round the totals", ["round the totals"]],
   ["a cross as a bullet", "x Cart\nx Logo\n* Tax\nx Maps", ["Tax"]],
   ["stars as weights", "**** Tax\n*** Logo\n* Maps", ["Tax", "Logo", "Maps"]],
@@ -62,3 +76,7 @@ test.each(["## May\n- TODO: tax", "PDF export\nDark map tiles\nCoupon codes for 
     expect(readTasks(text, "TODO").items.map(({ unmarked }) => unmarked)).not.toContain(true);
   },
 );
+
+test("one stray mark does not make notes a todo.txt", () => {
+  expect(readTasks("Cart:\nadd tax\nask @sam\nnew logo\nnew maps", "todo.txt").format).toBe("todo");
+});

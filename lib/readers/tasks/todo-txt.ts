@@ -1,5 +1,6 @@
 import { normalizeLines } from "@/lib/orders";
 import type { Prio } from "@/lib/types";
+import { isCommand } from "../commands";
 import { isPasted } from "./doubts";
 import type { Listed } from "./drafts";
 import { readsAsItem } from "./evidence";
@@ -15,13 +16,19 @@ function linesOf(text: string): string[] {
     .filter(Boolean);
 }
 
+const shareMarked = (lines: string[]) => lines.filter((line) => MARKED.test(line)).length / lines.length;
+
 /** Most files of that name are plain lists, so the format's own marks decide. */
 export function isTodoTxt(text: string, file: string): boolean {
   const lines = linesOf(text.slice(0, 64 * 1024));
   const isMarkdown =
     lines.filter((line) => /^\s*([-*+•] |#+ |\d+[.)] |\[.?\]|[-=]{3}|\|)/.test(line)).length * 4 > lines.length;
-  const marks = /(^|\/)todo\.txt$/i.test(file) ? MARKED : /^(\([A-Z]\) |x \d{4}-)| due:\d{4}-/;
-  return !isMarkdown && lines.some((line) => marks.test(line));
+  if (isMarkdown) return false;
+  // A stray "@name" or date is found in any notes.
+  const isNamed = /(^|\/)todo\.txt$/i.test(file);
+  return (
+    lines.some((line) => /^(\([A-Z]\) |x \d{4}-)| due:\d{4}-/.test(line)) || (isNamed && shareMarked(lines) >= 1 / 4)
+  );
 }
 
 /** The words of a line, without its priority, dates and `key:value` tags. */
@@ -34,6 +41,7 @@ export function listedInTodoTxt(text: string): Listed[] {
     line,
     tags: [...line.matchAll(TAG)].map(([, key, value = ""]) => ({ key, value })),
   }));
+  const isMostlyMarked = shareMarked(linesOf(text)) >= 1 / 2;
   // In topydo, "p:1" marks what the task with "id:1" waits for.
   const parts = new Map<string, string[]>();
   const idOf = (at: number) => tagged[at]?.tags.find(({ key }) => key === "id")?.value ?? `line ${at + 1}`;
@@ -51,7 +59,7 @@ export function listedInTodoTxt(text: string): Listed[] {
       written: line,
       body: tags.flatMap(({ key, value }) => (key === "t" || key === "rec" ? `${key}:${value}` : [])).join(" "),
       subjects: [],
-      evident: MARKED.test(line) || (!isPasted(line) && readsAsItem(line)),
+      evident: MARKED.test(line) || (!isPasted(line) && (isCommand(line) || (isMostlyMarked && readsAsItem(line)))),
       finished: done !== undefined,
       passedOver: values("h").includes("1") ? "a hidden line" : /^(#|\/\/)|:$/.test(line) ? "a label" : null,
       prio: letter ? (PRIOS[letter] ?? "low") : undefined,

@@ -66,7 +66,7 @@ const TOPICS: [Topic, RegExp][] = [
     anyOf(`
       ((current|present|latest|honest|project|overall|implementation|development|v|mvp) )*(status|state|progress|health)( (so far|of (play|the project)|summary|overview|snapshot|dashboard|update|report|today|now|as of.*|at a glance|bar))?, current \\S+ (status|state),
       (executive )?summary, summary of progress, in (short|brief|one (line|sentence|paragraph)), one liner, (the )?short version, (project|current) snapshot, current (reality|truth), overall( (completion|assessment))?, (quick|final|(project )?completion|one (line|paragraph)) (status|summary), bottom line, headline, verdict,
-      (current|active|present) (work |development |session )?(phase|focus|position|situation|activity|issue|problem|task|work|goals?|objectives?|milestone|sprint|stage|step|context|checkpoint|release)( .+)?,
+      (current|active|present) (work |development |session )?(phase|focus|position|situation|activity|issue|problem|task|work|goals?|objectives?|milestone|sprint|stage|step|context|checkpoint|release|mode|iteration|direction)( .+)?,
       ((product|project|development|main|todays|this (week|sprint)s?) )?focus, (currently |now |what (were|youre|im|we are|i am) (currently )?)?working on( now)?, progress status, tl dr, tldr, (right )?now, current(ly)?, at a glance, snapshot,
       what have \\S+ (done|built) .*so far, where (we are|we stand|things (stand|are)|(it|the \\w+) (stands|is)|(i|we) left off)( .+)?`),
   ],

@@ -169,7 +169,15 @@ function ofLine(line: Entry, place: Place, below: Block[] = []): Passage[] {
     // Deep in a report, a bare "Current:" tells of one finding.
     const isOfWhole = OF_THE_WHOLE.test(label) && (place.depth < 2 || !/^\P{L}*current(ly)?$/iu.test(label));
     const depth = isOfWhole && place.topic === null ? Math.min(place.depth, 1) - 1 : place.depth;
-    return [{ ...place, depth: Math.max(depth, 0), text: statusOf(label, value), form: "status" }];
+    // The "Status:" of a finished part is not the project's.
+    return [
+      {
+        ...place,
+        depth: Math.max(depth, place.topic === "past" && !isOfWhole ? 1 : 0),
+        text: statusOf(label, value),
+        form: "status",
+      },
+    ];
   }
   // "Completed: 3 of 14" under "Progress" is the state, and "In progress: 0" a mere figure.
   if (topic && (place.topic === "summary" || topic === "doing") && /^~?\d/.test(value) && topic !== "meta")

@@ -54,10 +54,21 @@ test.each([
     /Cart/,
   ],
   ["a heading over a list", "Status: Beta for all\n## All completed steps\n- Cart", /^Beta/, /steps/],
+  [
+    "the status of a finished part",
+    "## Cart (complete)\nStatus: 100% complete\n## Summary\nHalf of the shop works.",
+    /^Half/,
+    /100/,
+  ],
   ["a legend", "🟢 Done · 🔴 Not started\n## Next\n- Tax", /Open: Tax/, /🟢/],
   ["ticked boxes as the status", "## Status\n- [x] Draw the cart\n- [x] Add tax", /^Done: Draw/, /Open/],
   ["finished parts", "## Done\n### 1. Cart page\n- a.ts\n### 2. Map tiles\n- b.ts", /Cart page; Map tiles/, /a\.ts/],
 ])("the summary, with %s", (_, text, has, lacks) => {
   expect(parseStatus(text).summary).toMatch(has);
   expect(parseStatus(text).summary).not.toMatch(lacks);
+});
+
+test("a column of blockers names them", () => {
+  const table = "| Part | Status | Blocker |\n|--|--|--|\n| Tax | Planned | No rates yet |\n| Maps | Planned | None |";
+  expect(parseStatus(table).blockers).toEqual(["Tax: No rates yet"]);
 });

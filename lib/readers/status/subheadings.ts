@@ -14,7 +14,7 @@ const EXPLAINS = anyOf(`
   what (you|we)(ll| will) (get|have|see|learn|need), what this .+, (build|execution) order for .+, this (will|gives|enables|means)( .+)?`);
 
 const DESCRIBES = anyOf(
-  "purpose, goal, objective, description, scope, location, where, files?, path, tools?, language, problem, issue, solution, why, what, how, impact",
+  "purpose, goal, objective, description, scope, location, where, files?, path, tools?, language, problem, issue, solution, why, what, how, impact, command, expected",
 );
 
 const WHEN = anyOf("immediate(ly)?( \\S+)?, (right )?now, today, tomorrow, this (week|month|sprint), optional");

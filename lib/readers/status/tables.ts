@@ -5,6 +5,7 @@ import type { Table } from "../markdown/types";
 import { saysItIsOpen } from "../progress";
 import { isList, isRuledOut, type Topic, topicOf } from "../topics";
 import { wordCount, wordsOf } from "../words";
+import { namesNothing } from "./denials";
 import { type Finding, found } from "./finding";
 
 const COLUMN_NAME = /^(notes?|details?|count|meaning|description|items?|tasks?|features?|value)$/i;
@@ -50,6 +51,10 @@ const isNotBegun = (cell: string) => cell.length < 40 && topicOf(cell) === "next
 function findingsOfParts(table: Table, topic: Topic | null): Finding[] {
   const rows = rowsOf(table);
   const areParts = rows.some(({ progress }) => progress);
+  // "Blocked by" holds the order of the tasks.
+  const blockerAt = table.header.findIndex(
+    (name) => topicOf(plainText(name)) === "blockers" && !/ by\b|ing$|\?/i.test(name),
+  );
   const listsTasks = table.header.some((name) => /^(task|to.?do|action)s?$/i.test(name));
   return rows.flatMap(({ cells, nameAt, state, progress }) => {
     const own = plainText(cells[nameAt] ?? "");
@@ -65,9 +70,12 @@ function findingsOfParts(table: Table, topic: Topic | null): Finding[] {
         (topic === "summary" ||
           saysItIsOpen(state) ||
           (state.startsWith("❌") && cells.map(plainText).some(isNotBegun))));
+    const blocker = topic === "blockers" || blockerAt === nameAt ? "" : plainText(cells[blockerAt] ?? "");
     const isBlocked = /^\P{L}*(blocked|blockiert|bloque|заблок|阻塞)/iu.test(state) && topic !== "blockers";
     return [
-      ...(isBlocked ? found(`${name}: ${state}`, "blockers") : []),
+      ...(isBlocked || !namesNothing(blocker)
+        ? found(`${name}: ${namesNothing(blocker) ? state : blocker}`, "blockers")
+        : []),
       ...found(name, topic, isOpen ? "open" : progress ? "doubtful" : areParts && !isList(topic) ? "unclear" : null),
     ];
   });

@@ -49,10 +49,16 @@ export function joinLines(blocks: Block[]): Block[] {
   return joined;
 }
 
+/** A command that does not announce other tasks. */
+const isOneTask = ({ text, adjoins }: Entry) => !adjoins && isCommand(text) && !/: |\b(these|following)\b/i.test(text);
+
 function isDetail(open: Entry, { kind, indent, line }: Entry): boolean {
   return (
     indent > open.indent + 1 ||
-    (kind === "item" && line === open.end + 1 && TODO_WORD.test(open.text) && !endsSentence(open.text))
+    (kind === "item" &&
+      line === open.end + 1 &&
+      !endsSentence(open.text) &&
+      (TODO_WORD.test(open.text) || isOneTask(open)))
   );
 }
 

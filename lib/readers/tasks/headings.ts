@@ -180,6 +180,8 @@ export function tagsHeadings(all: Block[]): boolean {
   return described.length * 2 > tagged.length || tagged.length > 5;
 }
 
+const DESCRIBED = "This is a heading with a description, so it may be no task.";
+
 interface Surroundings {
   future: boolean;
   isTodoList: boolean;
@@ -245,8 +247,10 @@ export function headingAsTask(
   // "Sprint 2" over "Tasks:" and their list is a group, whatever fields it has.
   if (children.some((child) => child.kind === "section" && headsTheTasks(child.name)) && isPhase(section)) return null;
   const statesItsTask = isEntry(children[0]) && children.length === 1 && /^\W*task\W*:/i.test(children[0].text);
-  if (statesItsTask || known > 1 || state !== null || (known > 0 && NUMBERED.test(name)) || file.ofOneForm.has(section))
+  if (statesItsTask || known > 1 || state !== null || (known > 0 && NUMBERED.test(name)))
     return { text, finished, marked: state !== null };
+  // Beside boxes, such headings are as often risks or decisions.
+  if (file.ofOneForm.has(section)) return { text, finished, doubt: file.boxed ? DESCRIBED : undefined };
 
   const isDescribed = (block: Block) =>
     block.kind === "section" &&
@@ -281,5 +285,5 @@ export function headingAsTask(
     !topicOf(peer.name) &&
     (isDescribed(peer) || opensWithSentence(peer) || progressOfHeading(peer.name) === "done");
   if (file.isTodoList && peers.length > 1 && peers.every(isSubjectInProse)) return { text, finished };
-  return { text, finished, doubt: "This is a heading with a description, so it may be no task." };
+  return { text, finished, doubt: DESCRIBED };
 }

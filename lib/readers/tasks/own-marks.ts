@@ -26,7 +26,7 @@ export function withOwnMarksAsBoxes(text: string): string {
   const end = length < 0 ? top.length : start + length;
   const marks = new Map(top.slice(start, end).flat());
   const boxes = new Set([...marks.values()].map(({ box }) => box));
-  if (start < 0 || boxes.size < 2) return text;
+  if (start < 0 || boxes.size < 2) return withOtherTicks(text);
   // Beside boxes, a dash that the legend takes for granted would be a note.
   if (!marks.has("-") && [...marks.keys()].some((mark) => mark.length === 1)) marks.set("-", { box: "[ ]", tag: "" });
   return normalizeLines(text)
@@ -40,6 +40,12 @@ export function withOwnMarksAsBoxes(text: string): string {
       return spelling && !isDetail ? `${indent}- ${spelling.box} ${line.slice(lead.length)}${spelling.tag}` : line;
     })
     .join("\n");
+}
+
+/** Where boxes are left open and none has an "x", the plus or the star in the others is the tick. */
+function withOtherTicks(text: string): string {
+  const isTheTick = text.includes("[ ]") && !/\[[xX✓✔]\]/u.test(text);
+  return isTheTick ? text.replace(/^([ \t]{0,120}(?:[-*] )?)\[[+*]\]/gm, "$1[x]") : text;
 }
 
 function definitionsIn(line: string): [string, Spelling][] {

@@ -25,6 +25,18 @@ test.each([
   ["done as the last word", "- map tiles done\n- mail when export is done", ["mail when export is done"]],
   ["numbered names with a colon", "1. Saved carts:\n   - Add a table\n2. Tax", ["Saved carts:", "Tax"]],
   ["files in the introduction", "# Roadmap\nSee also these.\n- NOTES.md\n## Cart\n- [ ] Tax", ["Tax"]],
+  ["a plus as the only tick", "[+] Cart\n[ ] Tax", ["Tax"]],
+  ["a dash after the box", "- [ ] - Tax", ["Tax"]],
+  [
+    "bullets right under a command",
+    "build one map with all the shops in it,\n- maybe by town\n\nadd tax",
+    ["build one map with all the shops in it,", "add tax"],
+  ],
+  [
+    "headings of one form beside boxes",
+    "- [ ] Tax\n## Slow bank\nChance: low\nCost: high\n## Lost mail\nChance: low\nCost: low",
+    ["Tax"],
+  ],
   ["a task that starts with TODO", "TODO round the totals", ["round the totals"]],
   ["a cross as a bullet", "x Cart\nx Logo\n* Tax\nx Maps", ["Tax"]],
   ["stars as weights", "**** Tax\n*** Logo\n* Maps", ["Tax", "Logo", "Maps"]],
@@ -79,4 +91,8 @@ test.each(["## May\n- TODO: tax", "PDF export\nDark map tiles\nCoupon codes for 
 
 test("one stray mark does not make notes a todo.txt", () => {
   expect(readTasks("Cart:\nadd tax\nask @sam\nnew logo\nnew maps", "todo.txt").format).toBe("todo");
+});
+
+test("a tag gives a priority", () => {
+  expect(readTasks("- Tax !important\n- Logo #low").items.map(({ draft }) => draft.prio)).toEqual(["high", "low"]);
 });

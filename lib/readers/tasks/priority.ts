@@ -44,6 +44,8 @@ export function prioOfLine(line: string): Prio | undefined {
   const tags = [...text.matchAll(/[[(（]([^[\]()（）]{1,40})[\])）](?!\()/g)].map(([, tag = ""]) => tag);
   const [head = "", ...rest] = text.split(/ [-–—|/]+ |[:：] ?/);
   const field = /\b(?:prio|priority)\b\W{1,6}(\w+)/i.exec(rest.length > 0 ? text : "")?.[1];
+  const marked = /(?:^| )[!#@](important|urgent|critical|high|low)\b/i.exec(text)?.[1];
+  if (marked) return /low/i.test(marked) ? "low" : "high";
   return [...tags, head, ...(field ? [field] : []), ...rest.slice(-1).filter((end) => wordCount(end) <= 2)]
     .filter((part) => rankOf(part) !== null || isOnlyAPriority(part))
     .map(prioOfName)

@@ -30,6 +30,8 @@ const LAYOUT =
 
 /** Other ways to write a bullet, a box or a tick, each with its usual spelling. */
 const SPELLINGS: [RegExp, string][] = [
+  // The settings of Org mode and of editors say nothing.
+  [/^#\+\w+:.*|^.{0,80}-\*- .* -\*-$/, ""],
   [/(?<=^|^[-*+] |>)<input\b(?=[^<>]{0,200}checkbox)(?=[^<>]{0,200}\bchecked)[^<>]{0,200}>/, "[x] "],
   [/(?<=^|^[-*+] |>)<input\b(?=[^<>]{0,200}checkbox)[^<>]{0,200}>/, "[ ] "],
   [/<\/?(s|del|strike)>/g, "~~"],

@@ -39,6 +39,7 @@ test.each([
     "## Next\nIn no order.\n\n**Tax** first.\n\n**Maps** then.\n\n**Ads** last.",
     ["Tax first.", "Maps then.", "Ads last."],
   ],
+  ["a pointer", "## Next\n- Tax\n- Refer to PLAN.md", ["Tax"]],
   ["work that was put off", "## Deferred to v2\n- Coupons", ["Coupons"]],
   ["a question as a heading", "## What have we not done yet?\nThe tax is missing.", ["The tax is missing."]],
 ])("the next steps, with %s", (_, text, next) => {

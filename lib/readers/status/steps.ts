@@ -85,7 +85,7 @@ export function isRemark(text: string): boolean {
     (wordCount(label) <= 3 && isRuledOut(label)) ||
     means("rules", labelOf(label)) ||
     (text.length < 20 && wordCount(text) < 2 && dateIn(text) !== null) ||
-    /^[\w./-]+\.md$|^(see|tracked in|listed in|ver|voir|siehe|см\.) .{0,40}(\.md|below|above|sec[ct]i[oó]n)/iu.test(
+    /^[\w./-]+\.md$|^(see|refer to|tracked in|listed in|ver|voir|siehe|см\.) .{0,40}(\.md|below|above|sec[ct]i[oó]n)/iu.test(
       text,
     ) ||
     /^\((when|if|add|list|replace|none)\b[^()]*\)$/i.test(text) ||

@@ -126,7 +126,7 @@ function standingOfLine(
   const besideList = blocks[at - 1]?.kind === "item" || last?.kind !== "text" || blocks[0]?.kind !== "text";
   const amongLists = besideList || (file.hasList && !(place.headed && (place.future || isCommand(line.text))));
   const asks = file.isTodoList && !file.boxed && file.isPlain && asksForChange(line.text);
-  const isAddress = file.hasList && !place.doubt && /^<?https?:\S+$/.test(line.text);
+  const isAddress = !place.doubt && /^<?https?:\S+$/.test(line.text);
   const isProse = file.boxed && (line.wrapped.length > 0 || endsSentence(line.text)) && !isCommand(line.text);
   if (isAddress || isProse || isRemark(line, !bareList && amongLists && !asks) || (!bareList && introduces))
     return { passedOver: "a remark", finished: false };
@@ -161,6 +161,8 @@ function ofItem(file: ListFile, item: Entry, place: Place): Listed[] {
   ];
 }
 
+const PLACEHOLDER = /^((task|item) \d( \(.{1,10}\))?|(your|example|sample) (task|item)( here)?)$/i;
+
 function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<Listed> {
   if (item.box === null && /^\[[^\]]*\]\(#[^)]*\)$/.test(item.text)) return { passedOver: "a contents list" };
   if (isFinished(item) || (item.box === null && recordOf(item).state === "done")) return { finished: true };
@@ -172,7 +174,8 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
     if (place.allAre) return { finished: false };
     if (saysItIsOver(item.text) && !place.finished)
       return { passedOver: "an open box that says it is dropped or done" };
-    return { evident: true, finished: place.finished === true };
+    const doubt = PLACEHOLDER.test(item.text) ? "It reads as the placeholder of a template." : undefined;
+    return { evident: true, finished: place.finished === true, doubt };
   }
   if (/[:：][*_]*$/.test(item.text) && item.end === item.line && !isCommand(item.text))
     return { passedOver: "a label" };

@@ -48,6 +48,12 @@ test("Settings names MCP servers, and takes the docs hosts that the repo suggest
   await page.getByLabel("MCP servers for Claude Code").fill("");
   await save();
   await expect.poll(config).not.toContain("linear");
+  await page.getByLabel("Your variables that Gemini CLI gets").fill("GEMINI_API_KEY");
+  await page.getByRole("combobox", { name: "Reviewer" }).selectOption("gemini");
+  await save();
+  await expect.poll(config).toMatch(/gemini:\s+passEnv:\W+GEMINI_API_KEY/);
+  expect(config()).toContain("reviewer: gemini");
+  await inspect(page, "owner-setup-gemini");
 
   await dashboard.open("/settings?project=shop");
   await page.getByText("Not in use: documentation hosts").click();

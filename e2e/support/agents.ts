@@ -1,10 +1,11 @@
 import { onTestFinished } from "vitest";
 import { claudeModel, result, shell, steps } from "../../test/model/claude";
 import { codexModel } from "../../test/model/codex";
+import { geminiModel } from "../../test/model/gemini";
 import { opencodeModel } from "../../test/model/opencode";
 import { world } from "./night";
 
-const MODELS = { claude: claudeModel, codex: codexModel, opencode: opencodeModel };
+const MODELS = { claude: claudeModel, codex: codexModel, gemini: geminiModel, opencode: opencodeModel };
 
 export const DONE = result({ status: "done", summary: "Built." });
 export const PASS = result({ verdict: "pass", findings: [] });

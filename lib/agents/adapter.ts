@@ -1,4 +1,4 @@
-import type { JobResult } from "@/lib/process";
+import type { JobResult, Pipes } from "@/lib/process";
 import type { Confinement } from "@/lib/sandbox";
 import type { AgentCall, AgentEnding, AgentReport } from "./types";
 
@@ -16,7 +16,8 @@ export type StreamSignal = "replied" | "finished" | "capped" | "overage" | undef
 export interface Invocation {
   argv: string[];
   env: Record<string, string>;
-  stdin: string;
+  /** The prompt, or a function that talks to the program and signals as `onEvent` does. */
+  stdin: string | ((pipes: Pipes, signal: (signal: StreamSignal) => void) => Promise<void>);
   /** Where the program starts, if not in the worktree. */
   cwd?: string;
   /** For the whole process. Absent where only the program's commands are confined. */
@@ -34,6 +35,9 @@ export type RegisterCleanup = (close: () => Promise<void>) => void;
 
 /** `program` is the agent's executable, by its full path where it was found. */
 export type Adapter = (call: AgentCall, program: string, onCleanup: RegisterCleanup) => Promise<Invocation>;
+
+/** An adapter's word that there is no login to start the program with. */
+export class NotLoggedIn extends Error {}
 
 export function orderEnv({ role, about }: AgentCall): Record<string, string> {
   return { CHIEF_ROLE: role, CHIEF_ORDER: about.order, CHIEF_PROJECT: about.project, CHIEF_RUN: about.run };

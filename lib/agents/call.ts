@@ -4,7 +4,8 @@ import { messageOf } from "@/lib/errors";
 import { type Executor, findProgram, maskSecrets } from "@/lib/process";
 import { NoSandbox } from "@/lib/sandbox";
 import { tailOf } from "@/lib/text";
-import { type Adapter, crash, type RawReport } from "./adapter";
+import { acpAgent } from "./acp/agent";
+import { type Adapter, crash, NotLoggedIn, type RawReport } from "./adapter";
 import { claudeAgent } from "./claude";
 import { codexAgent } from "./codex";
 import { commandAgent } from "./command";
@@ -19,10 +20,11 @@ const ADAPTERS: Record<AgentConfig["type"], Adapter> = {
   claude: claudeAgent,
   codex: codexAgent,
   opencode: opencodeAgent,
+  acp: acpAgent,
 };
 
 /** These take the owner's instructions with the task. The others have a system prompt for them, which their subagents get too. */
-const TOLD_IN_PROMPT: AgentConfig["type"][] = ["command", "codex"];
+const TOLD_IN_PROMPT: AgentConfig["type"][] = ["command", "codex", "acp"];
 
 /** The call with what the owner's set-up and the `docs` hosts add to its prompt and its sandbox. */
 function withSetup(call: AgentCall): AgentCall {
@@ -100,6 +102,7 @@ export async function callAgent<Result>(
 ): Promise<AgentReport<Result>> {
   const raw = await attempt(executor, withSetup(call), signal, onReply).catch((error): RawReport => {
     if (error instanceof NoSandbox) return notStarted(error.message);
+    if (error instanceof NotLoggedIn) return { ending: { kind: "login", detail: error.message }, costUsd: 0 };
     return { ending: { kind: "not-started", detail: `The agent could not be started: ${messageOf(error)}` } };
   });
   const ending = masked(checked(raw, call), call.secrets) as AgentEnding<Result>;

@@ -1,3 +1,4 @@
+export { copiedLogin } from "./acp/clis";
 export { callAgent } from "./call";
 export { programName } from "./program";
 export {

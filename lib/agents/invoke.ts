@@ -1,7 +1,7 @@
-import { type Executor, type Job, type JobEnding, type JobResult, parseJson } from "@/lib/process";
+import { type Executor, type Job, type JobEnding, type JobResult, type Pipes, parseJson } from "@/lib/process";
 import { launchJob } from "@/lib/sandbox";
 import { SECOND } from "@/lib/text";
-import { type Invocation, orderEnv, type RawReport } from "./adapter";
+import { type Invocation, orderEnv, type RawReport, type StreamSignal } from "./adapter";
 import { parseTranscriptLine } from "./transcript-entries";
 import type { AgentCall, AgentEnding } from "./types";
 
@@ -64,18 +64,19 @@ export async function invoke(
     endedFor ??= reason;
     running.cancel();
   };
-  const onLine = (line: string) => {
-    const streamSignal = line.startsWith("{") ? onEvent?.(parseJson(line)) : undefined;
+  const onSignal = (streamSignal: StreamSignal) => {
     if (streamSignal === "replied") onReply();
     if (streamSignal === "capped" || (streamSignal === "overage" && !call.overage)) endFor(streamSignal);
     if (streamSignal === "finished")
       afterResult ??= setTimeout(endFor, Math.min(AFTER_RESULT, silenceMs / 2), "hanging");
   };
+  const onLine = (line: string) => onSignal(line.startsWith("{") ? onEvent?.(parseJson(line)) : undefined);
+  const input = typeof stdin === "string" ? stdin : (pipes: Pipes) => stdin(pipes, onSignal);
   const beforeSignal = ({ kind }: JobEnding) =>
     kind === "exit" || kind === "signal" || endedFor === "hanging" ? call.extras?.services?.agentEnded() : undefined;
   const wholeEnv = { ...call.env, ...env, ...orderEnv(call) };
   const running = executor.start(
-    { id, argv, cwd, env: wholeEnv, stdin, logFile, secrets, timeoutMs, silenceMs, launch, beforeSignal },
+    { id, argv, cwd, env: wholeEnv, stdin: input, logFile, secrets, timeoutMs, silenceMs, launch, beforeSignal },
     onEvent && onLine,
   );
   signal.addEventListener("abort", running.cancel);
@@ -86,12 +87,15 @@ export async function invoke(
   });
   const reason = ran.ending.kind === "cancelled" && !signal.aborted ? endedFor : undefined;
   const job: JobResult = reason === "hanging" ? { ...ran, ending: { kind: "exit", code: 0 } } : ran;
-  const agentReport = await report(onEvent ? { ...job, output: readableTail(job.output) } : job);
+  const logsEvents = onEvent || typeof stdin !== "string";
+  const agentReport = await report(logsEvents ? { ...job, output: readableTail(job.output) } : job);
   const ending = endingOf(reason, job, agentReport);
   const given = agentReport.ending.kind === "result" ? agentReport.ending.result : agentReport.given;
+  // A talk is logged as JSON, in which paths are misread. Its adapter reads them from the plain text.
+  const denials = job.denials.filter(({ setting }) => typeof stdin === "string" || setting === "network");
   const costUsd = ending.kind === "not-started" ? 0 : agentReport.costUsd;
   return {
     job,
-    report: { ...agentReport, ending, given, costUsd, denials: [...job.denials, ...(agentReport.denials ?? [])] },
+    report: { ...agentReport, ending, given, costUsd, denials: [...denials, ...(agentReport.denials ?? [])] },
   };
 }

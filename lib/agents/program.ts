@@ -3,21 +3,24 @@ import { isAbsolute } from "node:path";
 import type { AgentConfig } from "@/lib/config";
 import { isWithin, realPath } from "@/lib/home";
 import { type Confinement, isHidden, programFiles, withReadable } from "@/lib/sandbox";
+import { knownCli } from "./acp/clis";
 
 const PACKAGES = { claude: "@anthropic-ai/claude-code", codex: "@openai/codex", opencode: "opencode-ai" };
 
 export function programName(agent: AgentConfig): string {
-  return agent.bin ?? (agent.type === "command" ? (agent.command[0] ?? "") : agent.type);
+  return agent.bin ?? (agent.type === "command" || agent.type === "acp" ? (agent.command[0] ?? "") : agent.type);
 }
 
 export function installFix(agent: AgentConfig): string {
-  if (agent.type === "command" || agent.bin)
+  const cli = knownCli(agent);
+  if (cli && !programName(agent).includes("/")) return cli.installFix;
+  if (agent.type === "command" || agent.type === "acp" || agent.bin)
     return `Install ${programName(agent)}, or correct its path in config.yaml.`;
   return `Run: npm install -g ${PACKAGES[agent.type]}`;
 }
 
 export function updateFix(agent: AgentConfig): string {
-  if (agent.type === "command" || agent.bin) return `Update ${programName(agent)}.`;
+  if (agent.type === "command" || agent.type === "acp" || agent.bin) return `Update ${programName(agent)}.`;
   return `Update it as you installed it, or run: npm install -g ${PACKAGES[agent.type]}@latest`;
 }
 

@@ -44,16 +44,21 @@ export async function openAgentShell(
 }
 
 /**
- * How the commands of a CLI without a sandbox get the project's variables, which the CLI itself must not have: a
- * start-up file that sets them, and a bash that reads it. Null if there are none.
+ * How commands that a CLI starts itself get the project's variables, which the CLI must not have: a start-up file that
+ * sets them, and a bash that reads it, also as the first on a PATH. Null if there are none.
  */
-export async function unconfinedVariables({ id, confinement, extras }: AgentCall) {
+export async function commandVariables({ id, extras }: AgentCall) {
   const variables = Object.entries(extras?.env ?? {});
-  if (confinement || variables.length === 0) return null;
+  if (variables.length === 0) return null;
   const folder = makeFolders(id).system;
   const [file, bash] = [join(folder, ".zshenv"), join(folder, "bash")];
   const exports = variables.map(([name, value]) => `export ${name}=${quoteWord(value)}\n`);
   await writeFile(file, `unset BASH_ENV ZDOTDIR\n${exports.join("")}`, { mode: 0o600 });
-  await writeFile(bash, `#!/bin/sh\n. ${quoteWord(file)}\nexec bash "$@"\n`, { mode: 0o700 });
+  const entry = quoteWord(`${folder}:`);
+  const leavePath = `case $PATH in *${entry}*) PATH=\${PATH%%${entry}*}\${PATH#*${entry}};; esac`;
+  await writeFile(bash, `#!/bin/sh\n${leavePath}\n. ${quoteWord(file)}\nexec bash "$@"\n`, { mode: 0o700 });
   return { folder, file, bash };
 }
+
+/** In a sandbox, the relay gives each command the variables. */
+export const unconfinedVariables = async (call: AgentCall) => (call.confinement ? null : commandVariables(call));

@@ -3,11 +3,13 @@ import { mkdtemp } from "node:fs/promises";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import * as z from "zod";
-import type { AgentConfig } from "@/lib/config";
+import { type AgentConfig, acpCliOf } from "@/lib/config";
 import { type Env, removeTree } from "@/lib/home";
 import { claudeAccess } from "@/lib/instructions";
 import { allowedEnv, findProgram, localExecutor, parseJson } from "@/lib/process";
 import { SECOND } from "@/lib/text";
+import type { AcpCli } from "./acp/cli";
+import { knownCli } from "./acp/clis";
 import { makeClaudeHome } from "./claude-home";
 import { installFix, programName, updateFix } from "./program";
 
@@ -23,7 +25,7 @@ export interface AgentStatus {
 
 type Run = (args: string[], env?: Record<string, string>) => Promise<{ code: number | null; output: string }>;
 type Login = Pick<AgentStatus, "loggedIn" | "fix">;
-type Cli = Exclude<AgentConfig["type"], "command">;
+type Cli = Exclude<AgentConfig["type"], "command" | "acp">;
 
 /**
  * Claude Code has `--permission-prompts` from this version on. The other two are confined through settings that an
@@ -76,12 +78,27 @@ function runner(program: string, usual: Record<string, string>): Run {
 }
 
 /** Null if the program does not start. */
-async function readVersion(cli: Cli, run: Run): Promise<Pick<AgentStatus, "version" | "needs"> | null> {
+async function readVersion(
+  oldest: string | undefined,
+  run: Run,
+): Promise<Pick<AgentStatus, "version" | "needs"> | null> {
   const { code, output } = await run(["--version"]);
   if (code !== 0) return null;
   const version = /\d+\.\d+\.\d+/.exec(output)?.[0] ?? null;
-  const old = version !== null && version.localeCompare(OLDEST[cli], "en", { numeric: true }) < 0;
-  return old ? { version, needs: OLDEST[cli] } : { version };
+  const old = version && oldest && version.localeCompare(oldest, "en", { numeric: true }) < 0;
+  return old ? { version, needs: oldest } : { version };
+}
+
+/** The CLI gets a home of its own for this, as it writes there whatever it is asked. */
+async function readAcpVersion(cli: AcpCli, program: string, env: Record<string, string>) {
+  const home = await mkdtemp(join(tmpdir(), "chief-acp-"));
+  return readVersion(cli.oldest, runner(program, { ...env, ...cli.homeEnv(home) })).finally(() => removeTree(home));
+}
+
+function acpLogin(cli: AcpCli, env: Env, agent: AgentConfig): Login {
+  if (cli.login(env).found) return LOGGED_IN;
+  // Without a sandbox it also reaches the keychain.
+  return agent.sandbox ? { loggedIn: false, fix: cli.loginFix } : UNKNOWN;
 }
 
 /** Asks the agent's program, with the environment that its calls get. No model is called. */
@@ -90,11 +107,18 @@ export async function agentStatus(agent: AgentConfig, ownerEnv: Env): Promise<Ag
   const program = findProgram(programName(agent), env.PATH);
   const missing = { installed: false, loggedIn: null, version: null, fix: installFix(agent) };
   if (!program) return missing;
+  const cli = knownCli(agent);
+  if (cli) {
+    const found = await readAcpVersion(cli, program, env);
+    if (!found) return missing;
+    const login = found.needs ? { loggedIn: null, fix: updateFix(agent) } : acpLogin(cli, env, agent);
+    return { installed: true, ...found, ...login };
+  }
   // Any argument could set an unknown program to work.
-  if (agent.type === "command") return { installed: true, version: null, ...UNKNOWN };
+  if (agent.type === "command" || agent.type === "acp") return { installed: true, version: null, ...UNKNOWN };
 
   const run = runner(program, { ...env, ...claudeAccess(agent, env.HOME ?? "/", env).env });
-  const found = await readVersion(agent.type, run);
+  const found = await readVersion(OLDEST[agent.type], run);
   if (!found) return missing;
   // An old Claude Code has no `auth` command, and would take the words for a prompt.
   if (found.needs) return { installed: true, loggedIn: null, ...found, fix: updateFix(agent) };
@@ -104,6 +128,13 @@ export async function agentStatus(agent: AgentConfig, ownerEnv: Env): Promise<Ag
 /** Says so, with the fix, if the agent's program is too old to be called. */
 export async function tooOld(agent: AgentConfig, program: string, env: Record<string, string>): Promise<string | null> {
   if (agent.type === "command") return null;
-  const { version, needs } = (await readVersion(agent.type, runner(program, env))) ?? {};
-  return needs ? `${agent.type} ${version} is too old: Chief needs ${needs} or later. ${updateFix(agent)}` : null;
+  const cli = knownCli(agent);
+  const found =
+    agent.type === "acp"
+      ? cli?.oldest && (await readAcpVersion(cli, program, env))
+      : await readVersion(OLDEST[agent.type], runner(program, env));
+  const { version, needs } = found || {};
+  return needs
+    ? `${acpCliOf(agent) ?? agent.type} ${version} is too old: Chief needs ${needs} or later. ${updateFix(agent)}`
+    : null;
 }

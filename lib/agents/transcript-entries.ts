@@ -18,10 +18,24 @@ const subject = z
   .partial()
   .catch({});
 
-function toolCall(tool: string, input: unknown): TranscriptEntry {
+export function toolSubject(input: unknown): string | undefined {
   const { command, pattern, file_path, filePath } = subject.parse(input);
-  return { kind: "tool-call", tool, text: command ?? pattern ?? file_path ?? filePath ?? JSON.stringify(input ?? {}) };
+  return command ?? pattern ?? file_path ?? filePath;
 }
+
+function toolCall(tool: string, input: unknown): TranscriptEntry {
+  return { kind: "tool-call", tool, text: toolSubject(input) ?? JSON.stringify(input ?? {}) };
+}
+
+/** An entry as a line of a log, for an agent whose own messages are not logged. */
+export const entryLine = (entry: TranscriptEntry) => JSON.stringify({ type: "entry", ...entry });
+
+const anEntry = z.object({ type: z.literal("entry"), text: z.string() });
+const loggedEntry = z.discriminatedUnion("kind", [
+  anEntry.extend({ kind: z.enum(["text", "output"]) }),
+  anEntry.extend({ kind: z.literal("tool-call"), tool: z.string() }),
+  anEntry.extend({ kind: z.literal("tool-result"), failed: z.boolean() }),
+]);
 
 function fromClaude(event: z.infer<typeof claudeEvent>): TranscriptEntry[] {
   if (event.type === "result") return event.errors.map((text) => ({ kind: "output", text }));
@@ -62,6 +76,7 @@ function fromOpencode(event: z.infer<typeof opencodeEvent>): TranscriptEntry[] {
 }
 
 const agentLine = z.union([
+  loggedEntry.transform(({ type: _type, ...entry }): TranscriptEntry[] => [entry]),
   claudeEvent.transform(fromClaude),
   codexEvent.transform(fromCodex),
   opencodeEvent.transform(fromOpencode),

@@ -1,3 +1,4 @@
+export { type AcpCliName, acpCliOf } from "./acp";
 export { readDocument, toData } from "./document";
 export { type ConfigChange, editConfig, readConfigText, saveConfigText } from "./edit";
 export { type ForgeConfig, isLocalUrl } from "./forge";

@@ -55,6 +55,16 @@ projects:
     allowWrite: ~
 `;
 
+test("cursor and gemini exist without settings, and an agent of another type may keep either name", () => {
+  expect(parse("agents: { cursor: { model: gpt-5 } }").agents).toMatchObject({
+    cursor: { type: "acp", command: ["agent", "acp"], model: "gpt-5" },
+    gemini: { type: "acp", command: ["gemini", "--acp"] },
+  });
+  const { gemini } = parse("agents: { gemini: { type: command, bin: my-gemini } }").agents;
+  expect(gemini).toMatchObject({ type: "command", command: [] });
+  expect(() => parse("agents: { other: { type: acp } }")).toThrow("an acp agent needs command");
+});
+
 test("expands paths, and leaves commands and number-like text as written", () => {
   const config = parse(FULL);
   expect(config.roots).toEqual([`${home.user}/code`, `${home.root}/repos`, home.user]);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { ACP_COMMANDS } from "./acp";
 import { forgeSchema } from "./forge";
 import { mailSchema } from "./login";
 import { notifySchema } from "./notify";
@@ -97,7 +98,7 @@ const optionalPreview = z.preprocess(
 
 const agent = z
   .strictObject({
-    type: z.enum(["claude", "codex", "opencode", "command"]),
+    type: z.enum(["claude", "codex", "opencode", "acp", "command"]),
     command: oneOrMany(z.union([z.string(), z.number().transform(String)])),
     bin: text.optional(),
     model: text.optional(),
@@ -113,16 +114,24 @@ const agent = z
   })
   .refine((value) => value.type !== "command" || value.command.length > 0 || value.bin !== undefined, {
     message: "a command agent needs command, such as [node, /path/to/agent.js]",
+  })
+  .refine((value) => value.type !== "acp" || value.command.length > 0 || value.bin !== undefined, {
+    message: "an acp agent needs command, such as [agent, acp]",
   });
 
-const BUILT_IN = ["claude", "codex", "opencode"];
+const BUILT_IN = new Map<string, { type: string; command?: string[] }>([
+  ...["claude", "codex", "opencode"].map((type) => [type, { type }] as const),
+  ...Object.entries(ACP_COMMANDS).map(([name, command]) => [name, { type: "acp", command }] as const),
+]);
 
-/** An agent that is named like a type need not say so again. */
+/** An agent with a built-in name need not say again what it is. One that has another type takes nothing from the name. */
 function withBuiltInTypes(agents: unknown): unknown {
   if (typeof agents !== "object" || agents === null || Array.isArray(agents)) return agents;
-  const typed = Object.entries(agents).map(([name, entry]) =>
-    BUILT_IN.includes(name) && typeof entry === "object" ? [name, { type: name, ...entry }] : [name, entry],
-  );
+  const typed = Object.entries(agents).map(([name, entry]) => {
+    const usual = BUILT_IN.get(name);
+    const isThat = usual && typeof entry === "object" && (entry?.type ?? usual.type) === usual.type;
+    return [name, isThat ? { ...usual, ...entry } : entry];
+  });
   return Object.fromEntries(typed);
 }
 
@@ -212,7 +221,7 @@ export const configSchema = z.strictObject({
     .preprocess(withBuiltInTypes, z.record(z.string(), agent))
     .default({})
     .transform((agents): Record<string, AgentConfig> => {
-      const builtIn = BUILT_IN.map((type) => [type, agent.parse({ type })]);
+      const builtIn = [...BUILT_IN].map(([name, usual]) => [name, agent.parse(usual)]);
       return { ...Object.fromEntries(builtIn), ...agents };
     }),
   notify: notifySchema.prefault({}),

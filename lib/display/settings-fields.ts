@@ -40,6 +40,27 @@ const field = (kind: SettingField["kind"], key: string, label: string, usual?: s
 
 const feature = (name: string, ...fields: SettingField[]) => fields.map((each) => ({ ...each, feature: name }));
 
+const acpAgent = (name: string, label: string, key: string) =>
+  feature(
+    `settings for ${label}`,
+    field("text", `agents.${name}.model`, `Model for ${label}`, undefined, "In place of the one in its own settings."),
+    field(
+      "names",
+      `agents.${name}.passEnv`,
+      `Your variables that ${label} gets`,
+      undefined,
+      `Such as ${key}, in place of its browser login. Its commands can read them.`,
+    ),
+    field(
+      "list",
+      `agents.${name}.command`,
+      `Command for ${label}`,
+      undefined,
+      "One word to a line, if it is not the usual one.",
+    ),
+    field("names", `agents.${name}.network`, `More hosts that ${label} may reach`),
+  );
+
 export const GENERAL_GROUPS: SettingGroup[] = [
   {
     title: "Folders",
@@ -101,6 +122,8 @@ export const GENERAL_GROUPS: SettingGroup[] = [
         field("names", "agents.codex.mcp", "MCP servers for Codex"),
         field("names", "agents.opencode.mcp", "MCP servers for OpenCode"),
       ),
+      ...acpAgent("cursor", "Cursor", "CURSOR_API_KEY"),
+      ...acpAgent("gemini", "Gemini CLI", "GEMINI_API_KEY"),
     ],
   },
   {

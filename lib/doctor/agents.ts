@@ -1,9 +1,9 @@
 import { userInfo } from "node:os";
 import { agentStatus, programName } from "@/lib/agents";
-import { type AgentConfig, agentFor, type Config, settingsOf } from "@/lib/config";
+import { type AgentConfig, acpCliOf, agentFor, type Config, settingsOf } from "@/lib/config";
 import type { NightEnv } from "@/lib/dispatch";
 import { orNull } from "@/lib/errors";
-import type { Env } from "@/lib/home";
+import { type Env, realPath } from "@/lib/home";
 import { allowedEnv, findProgram } from "@/lib/process";
 import { probeSandbox } from "@/lib/sandbox";
 import { listOf } from "@/lib/text";
@@ -58,25 +58,37 @@ export async function examineSandbox(
     : diagnosis("sandbox", "warning", "It does not start. Nothing in the config uses it.", problem);
 }
 
+/** These serve any vendor's models. */
+const ANY_VENDOR = ["opencode", "cursor"];
+
+/** Null for a program that Chief does not know. */
+function cliOf(agent: AgentConfig | undefined): string | null {
+  if (!agent || agent.type === "command") return null;
+  return agent.type === "acp" ? acpCliOf(agent) : agent.type;
+}
+
+function isInstalled(agent: AgentConfig, env: Env): boolean {
+  const program = findProgram(programName(agent), allowedEnv(env, agent).PATH);
+  // Others also install a program named `agent`.
+  return program !== null && (acpCliOf(agent) !== "cursor" || realPath(program).includes("cursor"));
+}
+
 /** A model is slow to see the faults that it would make itself. */
 export function suggestReviewer(config: Config, projects: string[], env: Env): Diagnosis[] {
   for (const project of projects) {
     const [builder, reviewer] = (["builder", "reviewer"] as const).map(
       (role) => config.agents[agentFor(config, project, role)],
     );
-    if (!builder || builder.type === "command" || builder.type !== reviewer?.type) continue;
-    // OpenCode serves any vendor's models.
-    if (builder.type === "opencode" && builder.model !== reviewer.model) continue;
+    const cli = cliOf(builder);
+    if (!cli || cli !== cliOf(reviewer)) continue;
+    if (ANY_VENDOR.includes(cli) && builder?.model !== reviewer?.model) continue;
     const other = Object.entries(config.agents).find(
-      ([, agent]) =>
-        agent.type !== "command" &&
-        agent.type !== builder.type &&
-        findProgram(programName(agent), allowedEnv(env, agent).PATH),
+      ([, agent]) => (cliOf(agent) ?? cli) !== cli && isInstalled(agent, env),
     );
     if (!other) continue;
-    const [name, { type }] = other;
-    const text = `${builder.type} reviews its own work. ${name} is installed, and another vendor's model finds other faults.`;
-    const model = type === "opencode" ? ", and give that agent a `model` from another vendor" : "";
+    const [name, agent] = other;
+    const text = `${cli} reviews its own work. ${name} is installed, and another vendor's model finds other faults.`;
+    const model = ANY_VENDOR.includes(cliOf(agent) ?? "") ? ", and give that agent a `model` from another vendor" : "";
     return [diagnosis("reviewer", "warning", text, `Set \`reviewer: ${name}\` in config.yaml${model}.`)];
   }
   return [];

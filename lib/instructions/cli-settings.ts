@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import JSON5 from "json5";
 import { parse as parseToml } from "smol-toml";
-import type { AgentConfig } from "@/lib/config";
+import { type AgentConfig, acpCliOf } from "@/lib/config";
 import { readTextFile, realPath, tryLstat } from "@/lib/home";
 import { claudeAccess, claudeStateFile, MAX_SETTINGS_BYTES } from "./claude-access";
 import { readDenyRules } from "./claude-rules";
@@ -75,10 +75,19 @@ async function readLayers(sources: Sources, users: string[], repos: string[]): P
   return layers;
 }
 
-type Reader = (sources: Sources) => Promise<(Layer & Reading)[]>;
+type Reader = (sources: Sources, agent: AgentConfig) => Promise<(Layer & Reading)[]>;
 
 const READERS: Record<AgentConfig["type"], Reader> = {
   command: async () => [],
+  async acp(sources, agent) {
+    // Without a sandbox the CLI reads the owner's settings itself.
+    if (acpCliOf(agent) !== "gemini" || !agent.sandbox) return [];
+    const layers = await readLayers(sources, [join(sources.places.gemini, "settings.json")], [".gemini/settings.json"]);
+    return layers.map((layer) => {
+      const { model, mcpServers, hooks } = layer.values;
+      return { ...layer, model: record(model).name, servers: mcpServers, hooks };
+    });
+  },
   async claude(sources) {
     const { places, env, home, root } = sources;
     const users = [join(places.claude, "settings.json"), claudeStateFile(home.user, env)];
@@ -190,7 +199,7 @@ function listOtherSettings(sources: Sources, layer: Layer & Reading, { env, keyH
 
 /** The owner's model, effort, login, rules and MCP servers for one agent. Only a role that `writes` gets servers. */
 export async function readCliSettings(sources: Sources, agent: AgentConfig, writes: boolean) {
-  const layers = await READERS[agent.type](sources);
+  const layers = await READERS[agent.type](sources, agent);
   const choose = (kind: "model" | "effort") => {
     const layer = layers.findLast((each) => word(each[kind]));
     const [own, owners] = [agent[kind], word(layer?.[kind])];
@@ -207,7 +216,8 @@ export async function readCliSettings(sources: Sources, agent: AgentConfig, writ
   const mcp: OwnerSetup["mcp"] = {};
   for (const name of writes ? new Set([...owners.keys(), ...inRepo, ...agent.mcp]) : []) {
     const leftOut = (why: string) => sources.leftOut("MCP server", name, why);
-    if (!owners.has(name))
+    if (agent.type === "acp") leftOut("Chief gives an agent of type `acp` no servers.");
+    else if (!owners.has(name))
       leftOut(
         inRepo.includes(name) ? "A repo's servers never run." : "It is named in `mcp`, and you have no such server.",
       );

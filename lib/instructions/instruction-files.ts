@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
-import type { AgentConfig } from "@/lib/config";
+import type { AcpCliName, AgentConfig } from "@/lib/config";
 import { isWithin, realPath, tryLstat } from "@/lib/home";
 import { importsIn, splitFrontMatter } from "./markdown";
 import type { Origin, Source, Sources } from "./sources";
@@ -19,6 +19,7 @@ const MAX_IMPORT_DEPTH = 5;
 const LOCAL_DEPTH = 3;
 const NAMES = ["CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "CLAUDE.local.md"];
 const OVERRIDE = "AGENTS.override.md";
+const GEMINI = "GEMINI.md";
 const NOT_THE_PROJECTS = /(^|\/)(\.[^/]+|node_modules|vendor|third[_-]party)(\/|$)/;
 const PROSE = /(\.(md|mdc|markdown)|rules)$/i;
 /** Unlike `@someone` and `@scope/package`. */
@@ -26,7 +27,7 @@ const LOOKS_LIKE_FILE = /\.md$|\/.*\.[a-z]{2,5}$/i;
 
 /** The folders of main that may have instructions or a `.claude` of their own, the top one first. */
 export function foldersWithSetup({ main }: Sources): string[] {
-  const marks = [...NAMES, OVERRIDE, ".claude"];
+  const marks = [...NAMES, OVERRIDE, GEMINI, ".claude"];
   const nested = [...main.tree()].flatMap(([folder, names]) =>
     folder !== "." && !NOT_THE_PROJECTS.test(folder) && marks.some((name) => names.has(name)) ? folder : [],
   );
@@ -51,7 +52,7 @@ function foldersAbove({ root, home }: Sources): string[] {
  */
 export async function readInstructions(
   sources: Sources,
-  type: AgentConfig["type"],
+  type: AgentConfig["type"] | AcpCliName,
   more: string[],
   excludes: string[],
 ) {
@@ -129,9 +130,11 @@ export async function readInstructions(
       (await addFile(join(places.codex, OVERRIDE), undefined, type === "codex")) ||
       addFile(join(places.codex, "AGENTS.md"), undefined, type === "codex"),
     opencode: () => addFile(join(places.opencode, "AGENTS.md"), undefined, type === "opencode"),
+    gemini: () => addFile(join(places.gemini, GEMINI)),
   };
+  const own = type === "command" || type === "acp" || type === "cursor" ? "claude" : type;
   // An owner who works with one CLI by day may have another review at night.
-  for (const cli of new Set([type === "command" ? "claude" : type, "claude", "codex", "opencode"] as const))
+  for (const cli of new Set([own, "claude", "codex", "opencode", "gemini"] as const))
     if (found.length === 0) await users[cli]();
 
   for (const folder of foldersAbove(sources))
@@ -145,6 +148,7 @@ export async function readInstructions(
     const scope = folder === "." ? undefined : `${folder}/`;
     const overridden = type === "codex" && (await addFile(join(folder, OVERRIDE), scope));
     for (const name of NAMES) if (!overridden || name !== "AGENTS.md") await addFile(join(folder, name), scope);
+    if (type === "gemini") await addFile(join(folder, GEMINI), scope);
     await addRules(join(folder, ".claude/rules"), scope);
   }
   for (const folder of main.tree().keys()) {

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { AgentConfig } from "@/lib/config";
+import { type AgentConfig, acpCliOf } from "@/lib/config";
 import type { Repo } from "@/lib/git";
 import { type Env, type Home, isWithin, realPath } from "@/lib/home";
 import { maskSecrets } from "@/lib/process";
@@ -42,7 +42,7 @@ export async function loadOwnerSetup(request: SetupRequest): Promise<OwnerSetup>
   const places = placesOf(agent.type, home.user, env);
   const sources = new Sources(repo, await mainFiles(repo, request.main), home, env, places);
   const { instructions: more, excludes, ...settings } = await readCliSettings(sources, agent, writes);
-  const instructions = await readInstructions(sources, agent.type, more, excludes);
+  const instructions = await readInstructions(sources, acpCliOf(agent) ?? agent.type, more, excludes);
   const [skills, subagents] = writes ? [await readSkills(sources), await readSubagents(sources)] : [[], []];
 
   const folder = realPath(request.folder);

@@ -29,7 +29,7 @@ const NOT_ON_MAIN = "It is not on main.";
 const HOLDS_KEYS = "It may hold logins or keys.";
 const KEY_FILE = /^(\.env(\..*)?|\.credentials\.json|\.claude\.json)$/;
 /** A CLI keeps its login, settings and conversations at the top of its folder and in these. */
-const CLI_STATE = /^([^/]+\.(json[lc]?|toml|sqlite|db)$|(projects|sessions|backups)(\/|$))/;
+const CLI_STATE = /^([^/]+\.(json[lc]?|toml|sqlite|db)$|(projects|sessions|backups|tmp|history)(\/|$))/;
 
 /** Finds and reads the files of the owner's set-up, and notes what it loads and leaves out. */
 export class Sources {
@@ -112,7 +112,7 @@ export class Sources {
     const { home, places } = this;
     this.stores ??= {
       closed: [home.root, home.work].map(realPath),
-      clis: [places.claude, places.codex, places.opencode, join(home.user, ".claude")].map(realPath),
+      clis: [places.claude, places.codex, places.opencode, places.gemini, join(home.user, ".claude")].map(realPath),
       logins: credentialStores(home.user, this.env).map(realPath),
     };
     const around = (folders: string[]) => folders.find((folder) => isWithin(path, folder));

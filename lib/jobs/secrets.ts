@@ -1,9 +1,10 @@
-import { type Config, ownerCommands, secretSource, settingsOf } from "@/lib/config";
+import { copiedLogin } from "@/lib/agents";
+import { type AgentConfig, type Config, ownerCommands, secretSource, settingsOf } from "@/lib/config";
 import type { Env } from "@/lib/home";
 import { commandsIn } from "@/lib/process";
 import { valuesInCopy } from "./copied-texts";
 import { expandCopy } from "./copy-globs";
-import { partsOf } from "./named-values";
+import { type NamedValue, partsOf, valuesIn } from "./named-values";
 import { isPath, isWord, namesSetting, SECRET_NAME } from "./secret-signs";
 
 /** A name, or an address without a path. */
@@ -42,6 +43,7 @@ export function valuesOf(config: Config, env: Env, project: ProjectAt | undefine
     ...Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) ? secretsIn(name, value ?? "") : [])),
     ...agents.flatMap((agent) => agent.passEnv.flatMap((name) => secretsIn(name, env[name] ?? ""))),
     ...agents.flatMap((agent) => Object.entries(agent.env).flatMap(([name, value]) => secretsIn(name, value))),
+    ...agents.flatMap((agent) => valuesInLogin(agent, env)).flatMap((pair) => secretsIn(...pair)),
     ...Object.entries(settings?.env ?? {}).flatMap(([name, value]) => secretsIn(name, value)),
     ...commands.flatMap((command) => secretsInCommand(command ?? "")),
     ...(settings?.accept ?? []).flatMap(({ url }) =>
@@ -60,6 +62,15 @@ export function valuesOf(config: Config, env: Env, project: ProjectAt | undefine
     ...copied.flatMap((entry) => valuesInCopy(project?.path ?? "", entry)).flatMap((pair) => secretsIn(...pair)),
   ];
   return [...new Set(values)];
+}
+
+/** An agent's commands can read the login that was copied into its sandbox, and so print or commit it. */
+function valuesInLogin(agent: AgentConfig, env: Env): NamedValue[] {
+  const { files = {}, env: variables = {} } = copiedLogin(agent, env) ?? {};
+  const inFiles = Object.values(files).flatMap((text) => [...valuesIn(text.split("\n"))]);
+  return [...inFiles, ...Object.entries(variables)].filter(
+    ([name, value]) => value && /(token|key|secret)$/i.test(name),
+  );
 }
 
 /** A mask also reaches commit messages and the owner's steps, so what is plainly a setting gets none. */

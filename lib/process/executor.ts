@@ -1,12 +1,12 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import type { Readable } from "node:stream";
+import { PassThrough, type Readable } from "node:stream";
 import { cannotStart, launchUnconfined } from "./launch";
 import { watchLimits } from "./limits";
 import { lineSplitter } from "./lines";
 import { openLog } from "./log";
 import { maskSecrets } from "./mask";
 import { jobTree } from "./tree";
-import type { Executor, Job, JobEnding, JobResult, Launch, RunningJob } from "./types";
+import type { Executor, Job, JobEnding, JobResult, Launch, Pipes, RunningJob } from "./types";
 
 /** How long output may still arrive after the job's end. Only a process that lives on keeps a pipe open for longer. */
 const DRAIN_MS = 200;
@@ -40,6 +40,23 @@ function unstarted(why: Promise<JobEnding>): RunningJob {
   return { result: why.then((ending) => ({ ending, output: "", denials: [] })), cancel() {} };
 }
 
+type Sink = { push(chunk: string): void; end(): void };
+
+/** Starts the talk with a program. The function returned waits until all that the program sent has been heard. */
+function startTalk(child: ChildProcessWithoutNullStreams, talk: (pipes: Pipes) => Promise<void>, log: Sink) {
+  // A stream of its own, which keeps what is unread when the pipe is destroyed.
+  const stdout = new PassThrough();
+  child.stdout.on("error", () => {}).pipe(stdout);
+  // The talk may end first, and a program that cannot write cannot wind up.
+  stdout.on("error", () => {}).on("close", () => child.stdout.resume());
+  const talking = talk({ stdin: child.stdin, stdout, print: (line) => log.push(`${line}\n`) });
+  return async () => {
+    stdout.end();
+    await talking;
+    log.end();
+  };
+}
+
 function supervise(job: Job, { child, conclude }: Launch, onLine?: (line: string) => void): RunningJob {
   const exited = exitOf(job, child);
   if (child.pid === undefined) return unstarted(exited);
@@ -51,14 +68,23 @@ function supervise(job: Job, { child, conclude }: Launch, onLine?: (line: string
   const limits = watchLimits(job, (kind) => stop({ kind }));
   const log = openLog(job.logFile, job.secrets);
 
-  const read = (pipe: Readable, sink: { push(chunk: string): void; end(): void }) => {
+  const read = (pipe: Readable, sink: Sink) => {
     pipe.setEncoding("utf8").on("data", sink.push).on("data", limits.onOutput).on("error", sink.end);
     return sink;
   };
-  const sinks = [read(child.stdout, log.stream()), read(child.stderr, log.stream())];
-  if (onLine) sinks.push(read(child.stdout, lineSplitter(onLine)));
   // A program need not read its input.
-  child.stdin.on("error", () => {}).end(job.stdin);
+  child.stdin.on("error", () => {});
+  const sinks: Sink[] = [];
+  let endTalk: (() => Promise<void>) | undefined;
+  if (typeof job.stdin === "function") {
+    child.stdout.on("data", limits.onOutput);
+    endTalk = startTalk(child, job.stdin, log.stream());
+  } else {
+    sinks.push(read(child.stdout, log.stream()));
+    child.stdin.end(job.stdin);
+  }
+  sinks.push(read(child.stderr, log.stream()));
+  if (onLine) sinks.push(read(child.stdout, lineSplitter(onLine)));
 
   const finish = async (): Promise<JobResult> => {
     const first = await Promise.race([exited, stopped]);
@@ -70,6 +96,7 @@ function supervise(job: Job, { child, conclude }: Launch, onLine?: (line: string
     await drain(closed);
     if (keep) for (const pipe of [child.stdout, child.stderr]) drainInBackground(pipe);
     for (const pipe of child.stdio) pipe?.destroy();
+    await endTalk?.();
     for (const sink of sinks) sink.end();
     const output = log.close();
     const { ending, denials } = conclude(first, output);

@@ -10,4 +10,4 @@ export { commandsIn } from "./shell-line";
 export { startStopwatch } from "./stopwatch";
 export { processTable } from "./table";
 export { markedCommand, markerFor } from "./tree";
-export type { Denial, Executor, Job, JobEnding, JobResult, Launch } from "./types";
+export type { Denial, Executor, Job, JobEnding, JobResult, Launch, Pipes } from "./types";

@@ -1,4 +1,12 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import type { Readable, Writable } from "node:stream";
+
+/** The pipes of a program that is talked to. Its stdout is not logged: what goes to `print` is, in its place. */
+export interface Pipes {
+  stdin: Writable;
+  stdout: Readable;
+  print(line: string): void;
+}
 
 export interface Job {
   /** Recorded before the job starts and carried by all its processes, so that they can be found after a crash. */
@@ -7,7 +15,8 @@ export interface Job {
   cwd: string;
   /** The whole environment: nothing is inherited. */
   env: Record<string, string>;
-  stdin?: string;
+  /** A text, or a function that talks to the program. That must settle once `stdout` has ended, and not reject. */
+  stdin?: string | ((pipes: Pipes) => Promise<void>);
   /** Output goes here, masked and capped. */
   logFile: string;
   /** Masked in the log and in the result. */

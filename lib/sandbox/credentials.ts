@@ -17,7 +17,7 @@ const IN_HOME = [
 const IN_CONFIG = [
   ...["gh", "hub", "glab-cli", "git/credentials", "github-copilot", "op", "sops", "rclone", "containers/auth.json"],
   ...["gcloud", "doctl", "hcloud", "netlify", ".wrangler", "configstore", "stripe", "helm", "pypoetry/auth.toml"],
-  ...["pnpm/rc", "anthropic", "opencode", "google-chrome", "chromium"],
+  ...["pnpm/rc", "anthropic", "opencode", "cursor", "google-chrome", "chromium"],
 ];
 
 const IN_DATA = ["keyrings", "kwalletd", "opencode", "com.vercel.cli", "uv/credentials"];

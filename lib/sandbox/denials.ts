@@ -13,6 +13,8 @@ const NOT_PERMITTED = /operation not permitted|EPERM/i;
 const MISSING =
   /no such file|ENOENT|permission denied|EACCES|not found|nonexistent|(not|n't) exist|(can ?not|can't|could ?not|couldn't|unable to|failed to) (open|find|read|load|access|stat)/i;
 const WRITING = /cannot (create|touch)|mkdir|^(\S*sh): (line )?\d+: /i;
+/** A shell that was started by its full path begins its errors with that, which is not what it was refused. */
+const SHELLS_FOLDER = /^\/\S*\/(?=(ba|da|z)?sh: )/;
 const REFUSED_CONNECTION = /refused|failed to connect|couldn't connect|could not connect|connect EPERM/i;
 const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1\]?)(?::|"?(?: \(.*?\))?,? port |', )(\d{2,5})\b/g;
 /** In quotes, up to a colon, or as one word. */
@@ -88,7 +90,8 @@ function portDenials(lines: string[], { network }: Confinement): Denial[] {
 /** What error messages name and the confinement does refuse. A hint only: the job wrote those messages. */
 export function denialsIn(output: string, confinement: Confinement, jobHome: string): Denial[] {
   const lines = [...new Set(output.split("\n"))].filter((line) => line.length < 2000);
-  return [...portDenials(lines, confinement), ...lines.flatMap((line) => pathDenials(line, confinement, jobHome))];
+  const paths = lines.flatMap((line) => pathDenials(line.replace(SHELLS_FOLDER, ""), confinement, jobHome));
+  return [...portDenials(lines, confinement), ...paths];
 }
 
 /** Adds the new ones, up to a number that a question can show. */

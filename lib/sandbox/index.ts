@@ -1,9 +1,10 @@
 export { confinementFor } from "./confine";
 export { type Confinement, isHidden, withReadable } from "./confinement";
 export { credentialStores } from "./credentials";
-export { denialOf } from "./denials";
+export { addDenials, denialOf } from "./denials";
 export { foldersOf, makeFolders } from "./folders";
 export { harmlessGitConfig } from "./git-config";
+export { denialsOfCommand } from "./launch";
 export { hostPorts, listenersOn } from "./listeners";
 export { keepDownloads, lendDownloads, pruneDownloads } from "./npm-downloads";
 export { PLACEHOLDERS } from "./placeholders";

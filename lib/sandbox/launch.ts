@@ -16,7 +16,7 @@ import { tailOf } from "@/lib/text";
 import type { Confinement } from "./confinement";
 import { addDenials, denialsIn, networkDenial } from "./denials";
 import { foldersOf, makeFolders } from "./folders";
-import { type ConfinedJob, sandboxPlan } from "./plan";
+import { type ConfinedJob, forJob, sandboxPlan } from "./plan";
 
 const LINUX_TOOLS = { bwrap: "bubblewrap", socat: "socat", rg: "ripgrep" };
 
@@ -43,6 +43,11 @@ function sandboxProblem(path: string | undefined, output: string): string {
     ? "This system restricts user namespaces. On Ubuntu, run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0"
     : "If Chief itself runs in a sandbox or a container, start it outside.";
   return `The sandbox could not start, so nothing ran: ${tailOf(output, 400)}\n${fix}`;
+}
+
+/** What was refused to a command that a confined job ran itself, as far as the end of its output tells. */
+export function denialsOfCommand(output: string, confinement: Confinement, jobId: string): Denial[] {
+  return denialsIn(tailOf(output, 8000), forJob(confinement, jobId), foldersOf(jobId).home);
 }
 
 /** Starts a job in a sandbox that lasts as long as the job does. */

@@ -50,11 +50,16 @@ export function startEvents(response, headers = {}) {
   return (type, fields) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
 }
 
-/** Serves one vendor's `path` on loopback: `read` turns a body into a request, and `answer` sends the script's reply. */
-export async function serveModel(script, { path, read, answer }) {
+/**
+ * Serves one vendor's `path` on loopback: `read` turns a body into a request, and `answer` sends the script's reply.
+ * `fixed` has the replies of other paths.
+ */
+export async function serveModel(script, { path, read, answer, fixed = {} }) {
   const requests = [];
   const server = createServer(async (incoming, response) => {
-    if (incoming.method !== "POST" || incoming.url.split("?")[0] !== path) return sendJson(response, 404, {});
+    const [asked] = incoming.url.split("?");
+    if (fixed[asked]) return sendJson(response, 200, fixed[asked]);
+    if (incoming.method !== "POST" || asked !== path) return sendJson(response, 404, {});
     try {
       const body = await json(incoming);
       const request = { ...read(body), body, headers: incoming.headers };

@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { handOverWorktree, submitWork } from "@/lib/actions";
 import { programName } from "@/lib/agents";
-import { type AgentConfig, agentFor } from "@/lib/config";
+import { type AgentConfig, acpCliOf, agentFor } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { sessionDirOf } from "@/lib/jobs";
 import { runUntilStopped, scannedFor } from "./dispatch";
@@ -13,8 +13,13 @@ import { print, printMessage } from "./output";
 /** Linux refuses a single argument over 128 KB. */
 const MAX_ARGUMENT_BYTES = 100_000;
 
-function interactiveArguments({ type, model }: AgentConfig, prompt: string): string[] {
-  return [...(model ? ["--model", model] : []), ...(type === "opencode" ? ["--prompt"] : []), prompt];
+/** Chief cannot know how any other program begins a session in a terminal. */
+const hasTerminalSession = (agent: AgentConfig) =>
+  agent.type === "acp" ? acpCliOf(agent) !== null : agent.type !== "command";
+
+function interactiveArguments(agent: AgentConfig, prompt: string): string[] {
+  const flag = agent.type === "opencode" ? ["--prompt"] : acpCliOf(agent) === "gemini" ? ["--prompt-interactive"] : [];
+  return [...(agent.model ? ["--model", agent.model] : []), ...flag, prompt];
 }
 
 export async function work(id: string, options: { agent: boolean }): Promise<void> {
@@ -29,7 +34,7 @@ export async function work(id: string, options: { agent: boolean }): Promise<voi
 
   const agent = ctx.config.agents[agentFor(ctx.config, ctx.project, "builder", ctx.terms.agents)];
   const handBack = `When the work is ready: chief submit ${ctx.order.id}`;
-  if (agent && agent.type !== "command" && options.agent && process.stdin.isTTY) {
+  if (agent && hasTerminalSession(agent) && options.agent && process.stdin.isTTY) {
     const prompt = Buffer.byteLength(brief) <= MAX_ARGUMENT_BYTES ? brief : `Read ${file}, and begin as it says.`;
     // This is the owner's own session, with their settings and their rights.
     const env = { ...chief.env, ...agent.env } as NodeJS.ProcessEnv;

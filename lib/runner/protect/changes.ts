@@ -23,6 +23,7 @@ const ALWAYS = [
   ...[".husky", ".githooks", ".git-hooks", "lefthook.y*ml", ".lefthook*", ".pre-commit-config.yaml"],
   // These decide what runs, or what is fetched, with the owner's rights.
   ...["**/.claude", ".codex", ".opencode", "opencode.json*", ".mcp.json", ".gitmodules", "**/.envrc"],
+  ...[".cursor", ".gemini"],
   ...["**/.vscode", "**/.idea", ".devcontainer*", "**/.npmrc", "**/.yarnrc*", ".pnpmfile.*", "bunfig.toml"],
   ...["**/.cargo/config*", ".gitconfig", ".ripgreprc", ".{bash,zsh}rc", ".{bash_,z,}profile"],
   // A committed file here would stand in for an installed test runner.

@@ -36,7 +36,9 @@ test("a designed order runs to the audit's cap, and after a ruling and a restart
   await dashboard.start();
   await dashboard.open("/log/1");
 
-  await expect(page.getByRole("status", { name: "Run status" })).toContainText("Merged", { timeout: 60_000 });
+  await expect(page.getByRole("status", { name: "Run status" })).toContainText("merged, nothing to deploy", {
+    timeout: 60_000,
+  });
   const flow = page.getByRole("list", { name: "Flow" });
   await expect(flow).toContainText("23 → 14 → 12 → 13 → 9");
   await expect(flow).toContainText("8 → 3 → 0");

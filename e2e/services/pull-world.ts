@@ -38,7 +38,9 @@ export async function pullWorld(open, kind, { settings = {}, rules = {} } = {}) 
     w.git(w.dir, "init", "-q", clone);
     await git(clone, "fetch", "-q", remote.origin, branch);
     w.git(clone, "checkout", "-q", "--detach", "FETCH_HEAD");
-    w.commit(clone, files);
+    const gone = Object.keys(files).filter((file) => files[file] === null);
+    if (gone.length) w.git(clone, "rm", "-q", ...gone);
+    w.commit(clone, Object.fromEntries(Object.entries(files).filter(([file]) => !gone.includes(file))));
     const identity = ["-c", `user.name=${by}`, "-c", `user.email=${by}@example.com`];
     if (by) w.git(clone, ...identity, "commit", "-q", "--amend", "--no-edit", "--reset-author");
     const commit = w.git(clone, "rev-parse", "HEAD");

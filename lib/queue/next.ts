@@ -95,6 +95,8 @@ export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun
     return unmarked(sentences.join(" "));
   }
   const lost = voided ?? (order.approval ? null : order.voided);
+  if (lost === "edited" && merged)
+    return unmarked("Edited since. Approving it finishes what is merged, and builds nothing: add an order for more.");
   if (lost) return unmarked(VOIDED[lost]);
   if (!order.approval) return unmarked(merged ? "Approve it, and it goes on from there." : "Not approved.");
 

@@ -30,7 +30,7 @@ export function releaseTurnOf(
 
 /** What every screen says first of an order that has landed and is not done. */
 export function describeLanded(order: Order, run: Run | undefined, world: World): string {
-  if (!run?.landed) return "";
+  if (!run?.landed || run.revertedBy) return "";
   if (!projectShips(settingsOf(world.config, order.project))) return "Merged. ";
   const production = world.production.get(order.project);
   if (isLiveIn(production, run)) return "Merged, and live. ";

@@ -15,6 +15,7 @@ import { crashQuestion } from "./questions/crash";
 import { refusedEditsQuestion } from "./questions/refused";
 import { questionFor } from "./questions/stop";
 import { reconcileBranch } from "./reconcile/branch";
+import { notePrerequisitesReverted } from "./reconcile/reverts";
 import { editsToAskAbout } from "./refused-edits";
 import { suspendRun } from "./suspend";
 import { hasNothingToChange } from "./turns";
@@ -24,6 +25,7 @@ import { closeWorktree, commitWork } from "./worktree/commit";
 export async function driveRun(chief: Chief, runId: number, signal: AbortSignal, catalog = STAGES): Promise<boolean> {
   let ctx = openRun(chief, runId, signal, catalog);
   await resumeFromGit(ctx);
+  let baseRead: string | null = null;
   for (let moved = false; ; moved = true) {
     const fresh = reopen(ctx);
     ctx = fresh ?? { ...ctx, run: getRun(chief, runId) };
@@ -48,6 +50,8 @@ export async function driveRun(chief: Chief, runId: number, signal: AbortSignal,
       });
       return true;
     }
+    if (run.base && run.base !== baseRead && !run.landed) await notePrerequisitesReverted(ctx, run.base);
+    baseRead = run.base;
     const projectHeld =
       !run.landed && !order.reverts && !onlyReads(run) && openQuestionFor(chief, productionCause(run.project));
     // An order that has gone live is finished, whatever the owner marked during its deploy.

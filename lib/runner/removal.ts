@@ -1,5 +1,6 @@
 import type { Run } from "@/db";
 import {
+  type Change,
   changedPaths,
   containsCommit,
   findLoss,
@@ -10,16 +11,28 @@ import {
   pathsThatGain,
   type Repo,
   resolveCommit,
+  splitOutput,
 } from "@/lib/git";
+import { revertByHandOf } from "@/lib/runs";
 import { ownChangeOf } from "./on-main";
-import { hasSuccessor, NOTES } from "./successor";
+import { namesIn, newNamesOf } from "./own-names";
+import { BOOKKEEPING, hasSuccessor } from "./successor";
+import { fileRoles } from "./test-evidence/test-files";
 
 const SAYS_REVERT = /^(\w+: )?(revert|undo|back(ed)? ?out|roll(ed)? ?back)/i;
+
+const LATEST_REVERTS = 10;
 
 /** The owner's commit after which main lacks a run's change. It is a revert if it says so, or puts nothing in its place. */
 export interface Removal {
   commit: string;
   isRevert: boolean;
+}
+
+/** Whether a commit has the one in which the owner reverted a run. */
+export async function hasRevertOf(repo: Repo, commit: string, run: Run): Promise<boolean> {
+  const revert = await resolveCommit(repo, revertByHandOf(run) ?? "");
+  return revert !== null && containsCommit(repo, commit, revert);
 }
 
 /**
@@ -37,7 +50,7 @@ export async function findRemoval(
   if (!landed || !change) return null;
   const changedUpTo = (commit: string) => changedPaths(repo, change.from, commit);
   if (!(await lacksChange(repo, main, change))) {
-    if (!needsAll) return null;
+    if (!needsAll) return findRoughRevert(repo, main, landed, change);
     const [own, whenLanded, now] = await Promise.all([changedUpTo(change.to), changedUpTo(landed), changedUpTo(main)]);
     const isBack = own.some((path) => whenLanded.includes(path) && !now.includes(path));
     return isBack ? { commit: main, isRevert: false } : null;
@@ -55,9 +68,32 @@ export async function findRemoval(
   const own = new Set(await changedUpTo(change.to));
   const parent = await resolveCommit(repo, `${commit}^`);
   if (!parent) return { commit, isRevert: false };
-  const mayReplace = (await pathsThatGain(repo, parent, commit)).some((path) => !own.has(path) && !NOTES.test(path));
+  const mayReplace = (await pathsThatGain(repo, parent, commit)).some(
+    (path) => !own.has(path) && !BOOKKEEPING.test(path),
+  );
   if (SAYS_REVERT.test(message)) return { commit, isRevert: true };
   return { commit, isRevert: !mayReplace && !(await hasSuccessor(repo, main, landed, change)) };
+}
+
+/**
+ * A commit that says that it reverts, and since which no code on main has any name that the change brought. It may have
+ * left the tests, or a formatter may have been at the files before.
+ */
+async function findRoughRevert(repo: Repo, main: string, landed: string, change: Change): Promise<Removal | null> {
+  const args = ["log", "-z", "--format=%H %s", "--no-merges", "--invert-grep", "--grep=^Chief-Order: "];
+  const commits = splitOutput(await git(repo, [...args, main, `^${landed}`, "--"]), "\0").flatMap((line) => {
+    const [commit = "", ...subject] = line.split(" ");
+    return SAYS_REVERT.test(subject.join(" ")) ? commit : [];
+  });
+  const names = commits.length ? await newNamesOf(repo, change) : [];
+  const roleOf = fileRoles([]);
+  const isCode = (path: string) => roleOf(path) === "code" && !BOOKKEEPING.test(path);
+  const countIn = async (commit: string) => (await namesIn(repo, commit, names, [], isCode)).size;
+  if (names.length === 0 || (await countIn(main)) > 0) return null;
+  for (const commit of commits.slice(0, LATEST_REVERTS))
+    if ((await countIn(`${commit}^`)) >= names.length / 2 && (await countIn(commit)) === 0)
+      return { commit, isRevert: true };
+  return null;
 }
 
 /**
@@ -72,5 +108,6 @@ export async function isBroughtBack(repo: Repo, main: string, run: Run): Promise
     return (await hasSuccessor(repo, main, run.landed, change)) && !(await findRemoval(repo, main, run))?.isRevert;
   const changedUpTo = (commit: string) => changedPaths(repo, change.from, commit);
   const [own, now] = await Promise.all([changedUpTo(change.to), changedUpTo(main)]);
-  return own.every((path) => now.includes(path)) && hasLinesOf(repo, main, change);
+  if (!(await hasLinesOf(repo, main, change)) || (await findRemoval(repo, main, run))?.isRevert) return false;
+  return own.every((path) => now.includes(path)) || hasSuccessor(repo, main, run.landed, change);
 }

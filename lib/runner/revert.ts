@@ -1,3 +1,5 @@
+import { and, desc, eq, isNotNull, isNull, ne } from "drizzle-orm";
+import { type Run, runs } from "@/db";
 import {
   changedLines,
   changedPaths,
@@ -5,17 +7,20 @@ import {
   conflictingFiles,
   findLines,
   git,
+  hasChange,
+  lacksChange,
   newLinesOf,
   tryGit,
 } from "@/lib/git";
 import { withCheckout } from "@/lib/jobs";
+import { getOrder } from "@/lib/orders";
 import { maskSecrets } from "@/lib/process";
 import { appendEntry, isInMainByWord, journalOf, landingOf, revertedRun } from "@/lib/runs";
 import { clip, shortSha } from "@/lib/text";
 import type { Outcome, Reverts } from "@/lib/types";
 import { branchOf, type StageContext } from "./context";
-import { ownChangeOf } from "./on-main";
-import { revertConflictQuestion, revertOfWordQuestion } from "./questions/git";
+import { ownChangeOf, runsByFiles } from "./on-main";
+import { revertConflictQuestion, revertOfWordQuestion, revertsOthersQuestion } from "./questions/git";
 import { closeWorktree, commitTree } from "./worktree/commit";
 
 /**
@@ -80,8 +85,36 @@ export async function makeRevert(ctx: StageContext, reverts: Reverts): Promise<O
       );
       return { kind: "skipped", summary };
     }
+    const others = await alsoTakenOut(ctx, undone, start, tree);
+    if (others.length) return { kind: "ask", question: revertsOthersQuestion(ctx.run, reverts.order, others) };
     const summary = `This takes back ${reverts.order}, which ${shortSha(undone.landed ?? "")} brought to ${ctx.main}.`;
     await commitTree(ctx, tree, summary);
     return { kind: "pass", summary };
   });
+}
+
+const LATEST = 200;
+
+/** The other orders that `tree` would lack, as when the owner had merged one's branch into the other's. */
+async function alsoTakenOut({ chief, repo, project }: StageContext, undone: Run, start: string, tree: string) {
+  const isOnMain = and(
+    eq(runs.project, project),
+    ne(runs.id, undone.id),
+    isNotNull(runs.landed),
+    isNull(runs.revertedBy),
+  );
+  const landed = chief.db.select().from(runs).where(isOnMain).orderBy(desc(runs.id)).limit(LATEST).all();
+  const touched = new Set(await changedPaths(repo, start, tree));
+  const ids: string[] = [];
+  for (const run of await runsByFiles(
+    repo,
+    landed,
+    (own) => own.size > 0 && [...own].every((path) => touched.has(path)),
+  )) {
+    // One that has brought this order back has the same change.
+    const change = getOrder(chief, run.orderId).reverts ? null : await ownChangeOf(repo, run);
+    if (change && (await hasChange(repo, start, change)) && (await lacksChange(repo, tree, change)))
+      ids.push(run.orderId);
+  }
+  return ids;
 }

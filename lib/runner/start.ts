@@ -5,9 +5,11 @@ import { approvalScopeOf, readTerms } from "@/lib/orders";
 import { leaveQuestions } from "@/lib/questions";
 import {
   appendEntry,
+  builderNotesOf,
   getRun,
   isRefining,
   isTurn,
+  journalOf,
   latestRun,
   limitsOf,
   moveRun,
@@ -41,6 +43,7 @@ export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowDe
           (flow?.name ?? last.flowName) === last.flowName))
     ) {
       retryWhatStopped(chief, order, last);
+      if (last.covers.text !== covers.text) noteEditSinceMerge(chief, last);
       moveRun(chief, actor, last, { from: ["stopped"], to: "ready", covers, mode });
       return getRun(chief, last.id);
     }
@@ -68,6 +71,12 @@ export function startRun(chief: Chief, order: Order, actor: Actor, flow?: FlowDe
     recordEvent(chief, { actor, type: "run-started", orderId: order.id, data: { run: run.id } });
     return run;
   });
+}
+
+function noteEditSinceMerge(chief: Chief, run: Run): void {
+  const summary = "The order was edited after this was built, and nothing was built for the new text.";
+  const caveats = [...new Set([...builderNotesOf(journalOf(chief, run.id)).caveats, summary])];
+  appendEntry(chief, run, { kind: "amended", summary, caveats });
 }
 
 /** Approving again says "try again" to the question that the run was held at. */

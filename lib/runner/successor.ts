@@ -1,23 +1,26 @@
 import { posix } from "node:path";
-import { type Change, changedPaths, git, newLinesOf, pathsThatGain, type Repo, splitOutput, tryGit } from "@/lib/git";
+import { type Change, changedPaths, git, pathsThatGain, type Repo, splitOutput } from "@/lib/git";
+import { namesIn, newNamesOf } from "./own-names";
 
-export const NOTES = /(^|\/)(change(log|s)|history|news|readme)(\.(md|txt|rst))?$/i;
+/** What a removal may touch as well without putting anything in the place of what it removes. */
+export const BOOKKEEPING =
+  /(^|\/)((change(log|s)|history|news|readme|version)(\.(md|txt|rst))?|package(-lock)?\.json|[^/]*\.lock|pnpm-lock\.yaml|(pyproject|cargo)\.toml|go\.(mod|sum))$/i;
 const PROSE = /\.(mdx?|txt|rst|adoc)$/i;
-const ANY_FOLDERS_NAME = /^(index|main|mod|lib|page|route|__init__|utils?|types?|config)$/;
-const MAX_WORDS = 40;
+const SAYS_MOVED = /\b(port(s|ed|ing)?|moved?|migrated?|rewr[io]te|rewritten|convert(ed)?|renamed?)\b/i;
 const MAX_PATHS = 200;
 
 /**
- * Whether the owner has carried a change on in other files since it landed, as a port to another language does: under
- * the name of one of its files, or with most of the names that it brought into the repo.
+ * Whether the owner has carried a change on in other files since it landed, as a port to another language does: they say
+ * so of one of its files, a new file lies beside it under its name, or their files have most of the names that it brought.
  */
 export async function hasSuccessor(repo: Repo, main: string, landed: string, change: Change): Promise<boolean> {
   const own = await changedPaths(repo, change.from, change.to);
-  const log = ["log", "-z", "--format=", "--name-only", "--no-renames", "--invert-grep", "--grep=^Chief-Order: "];
-  const owners = new Set(splitOutput(await git(repo, [...log, main, `^${landed}`, "--"]), "\0"));
+  const log = (...args: string[]) =>
+    git(repo, ["log", "-z", ...args, "--invert-grep", "--grep=^Chief-Order: ", main, `^${landed}`, "--"]);
+  const owners = new Set(splitOutput(await log("--format=", "--name-only", "--no-renames"), "\0"));
   const isProse = own.every((path) => PROSE.test(path));
   const written = (await pathsThatGain(repo, landed, main)).filter(
-    (path) => owners.has(path) && !own.includes(path) && !NOTES.test(path) && (isProse || !PROSE.test(path)),
+    (path) => owners.has(path) && !own.includes(path) && !BOOKKEEPING.test(path) && (isProse || !PROSE.test(path)),
   );
   if (written.length === 0) return false;
 
@@ -25,38 +28,23 @@ export async function hasSuccessor(repo: Repo, main: string, landed: string, cha
     addedPaths(repo, change),
     addedPaths(repo, { from: landed, to: main }),
   ]);
-  const names = new Set(ownNew.map(nameOf));
-  if (theirNew.some((path) => written.includes(path) && names.has(nameOf(path)))) return true;
+  const stems = new Set(ownNew.map(stemOf));
+  if (theirNew.some((path) => written.includes(path) && stems.has(stemOf(path)))) return true;
+  const isAboutIt = (subject: string) => ownNew.some((path) => subject.includes(posix.basename(path)));
+  if (splitOutput(await log("--format=%s"), "\0").some((each) => SAYS_MOVED.test(each) && isAboutIt(each))) return true;
 
-  const words = await newWordsOf(repo, change);
+  const names = await newNamesOf(repo, change);
   const paths = written.slice(0, MAX_PATHS);
-  const [then, now] = await Promise.all([wordsIn(repo, landed, words, paths), wordsIn(repo, main, words, paths)]);
-  return words.length > 0 && words.filter((word) => now.has(word) && !then.has(word)).length >= words.length / 2;
+  const [then, now] = await Promise.all([namesIn(repo, landed, names, paths), namesIn(repo, main, names, paths)]);
+  return names.length > 0 && names.filter((name) => now.has(name) && !then.has(name)).length >= names.length / 2;
 }
 
 async function addedPaths(repo: Repo, { from, to }: Change): Promise<string[]> {
   return splitOutput(await git(repo, ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", from, to]), "\0");
 }
 
-/** The same for `formatPrice.js` and `format_price.py`, and not for a file and its test. */
-function nameOf(path: string): string {
-  const { dir, name } = posix.parse(path);
-  return (ANY_FOLDERS_NAME.test(name) ? `${dir}/${name}` : name).replace(/[-_]/g, "").toLowerCase();
-}
-
-async function newWordsOf(repo: Repo, change: Change): Promise<string[]> {
-  const all = [...new Set((await newLinesOf(repo, change)).flatMap((line) => line.match(/\b[a-z]\w{3,}/gi) ?? []))];
-  const words = all.sort((a, b) => b.length - a.length).slice(0, MAX_WORDS);
-  const old = await wordsIn(repo, change.from, words, []);
-  return words.filter((word) => !old.has(word));
-}
-
-async function wordsIn(repo: Repo, commit: string, words: string[], paths: string[]): Promise<Set<string>> {
-  if (words.length === 0) return new Set();
-  const args = ["grep", "-I", "-h", "-o", "-w", "--no-line-number", "--no-column", "--no-color", "-F", "-f", "-"];
-  const { out } = await tryGit(repo, [...args, commit, "--", ...paths], {
-    input: words.join("\n"),
-    firstBytes: 2 ** 24,
-  });
-  return new Set(splitOutput(out, "\n"));
+/** The same for `src/formatPrice.js` and `src/format_price.py`, and not for a file and its test or its styles. */
+function stemOf(path: string): string {
+  const { dir, name, ext } = posix.parse(path);
+  return `${dir}/${name.replace(/[-_]/g, "").toLowerCase()}${/^\.(s?css|less)$/.test(ext) ? ".css" : ""}`;
 }

@@ -51,6 +51,7 @@ export {
   isStillLive,
   type PendingRevert,
   pendingReverts,
+  revertByHandOf,
   revertedByHand,
   revertedRun,
   revertOf,

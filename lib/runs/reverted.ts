@@ -15,6 +15,11 @@ export function isRevertedByHand({ revertedBy }: Pick<Run, "revertedBy">): boole
   return Boolean(revertedBy?.startsWith(BY_HAND));
 }
 
+/** The owner's commit, in short. */
+export function revertByHandOf(run: Pick<Run, "revertedBy">): string | undefined {
+  return isRevertedByHand(run) ? run.revertedBy?.slice(BY_HAND.length) : undefined;
+}
+
 /** The owner has reverted it on main, and production has not got that yet. */
 export function isStillLive(run: Pick<Run, "revertedBy" | "delivery">): boolean {
   return isRevertedByHand(run) && (run.delivery === "deployed" || run.delivery === "verified");

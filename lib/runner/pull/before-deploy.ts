@@ -1,6 +1,10 @@
 import { pushTarget } from "@/lib/git";
 import {
+  heldKey,
+  heldOrdersQuestion,
+  isLiveIn,
   judgeLive,
+  landedOrders,
   lookAtProduction,
   openReleases,
   ownerStepsQuestion,
@@ -10,6 +14,7 @@ import {
 import { builderNotesOf, openStepsIn, type Progress } from "@/lib/runs";
 import type { NoVerdict } from "@/lib/types";
 import type { RunContext, StageContext } from "../context";
+import { withheld } from "../release/context";
 import { fetchRemoteMain } from "../sync-main";
 import { beforeMerge, DEPLOY_ANYWAY, linkTo, mergeDeploysQuestion } from "./questions";
 
@@ -52,6 +57,20 @@ export async function whyNotOverLive(ctx: RunContext, { allowed }: Progress): Pr
       had: productionOf(ctx.chief, ctx.project)?.had ?? [],
       allowed,
     }));
-  if (!("kind" in judged)) return null;
+  if (!("kind" in judged)) return whyNotWithHeld(ctx, allowed);
   return judged.kind === "ask" ? { kind: "ask", question: beforeMerge(judged.question) } : judged;
+}
+
+/** A held order that is merged and not live goes out with the next merge. */
+function whyNotWithHeld(ctx: RunContext, allowed: Set<string>): NoVerdict | null {
+  const production = productionOf(ctx.chief, ctx.project);
+  const notLive = landedOrders(ctx.chief, ctx.project).filter(({ run }) => !isLiveIn(production, run));
+  const held = withheld(ctx, notLive).flatMap(({ order: { id }, why }) =>
+    allowed.has(heldKey(id)) || ctx.order.reverts?.order === id ? [] : { id, why },
+  );
+  if (held.length === 0) return null;
+  const question = beforeMerge(heldOrdersQuestion(ctx, held));
+  const context = `Your host deploys all of ${ctx.main} with the merge of ${ctx.run.orderId}, so that waits.${linkTo(ctx.run)}`;
+  const options = question.options.filter(({ key }) => key !== "revert");
+  return { kind: "ask", question: { ...question, context, options } };
 }

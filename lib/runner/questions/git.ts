@@ -118,6 +118,14 @@ export function revertConflictQuestion(run: Run, files: string[], detail: string
   };
 }
 
+export function revertsOthersQuestion(run: Run, undone: string, others: string[]): QuestionDraft {
+  return {
+    ...revertConflictQuestion(run, [], ""),
+    question: `The change of ${undone} holds that of ${listOf(others, 3)}, which its revert would take out too. Make the revert by hand.`,
+    detail: undefined,
+  };
+}
+
 export function revertOfWordQuestion({ main, run }: RunContext, undone: string): QuestionDraft {
   return {
     ...revertConflictQuestion(run, [], ""),

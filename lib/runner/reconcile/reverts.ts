@@ -1,11 +1,12 @@
 import type { Run } from "@/db";
 import { inBatch, markRestored, markReverted } from "@/lib/changes";
-import { git, knownCommits, pathsOfEach, type Repo, splitOutput } from "@/lib/git";
+import { containsCommit, fetchedTip, git, knownCommits, pathsOfEach, type Repo, splitOutput } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
-import { getOrder } from "@/lib/orders";
-import { byHandIn, getRun, isFinishedTurn, isTurn, revertedByHand } from "@/lib/runs";
+import { findOrder, getOrder } from "@/lib/orders";
+import { byHandIn, getRun, isFinishedTurn, isTurn, latestRun, revertedByHand } from "@/lib/runs";
+import type { RunContext } from "../context";
 import { runsByFiles } from "../on-main";
-import { findRemoval, isBroughtBack } from "../removal";
+import { findRemoval, hasRevertOf, isBroughtBack } from "../removal";
 
 /** The work of these may have been found on main only after its revert was read. */
 const LATEST = 10;
@@ -15,11 +16,12 @@ const LATEST = 10;
  * the tip of main when this was last done.
  */
 export async function reconcileReverts(
-  { chief, project, repo }: ProjectContext,
+  ctx: ProjectContext,
   main: string,
   landed: Run[],
   readUpTo: string | null,
 ): Promise<void> {
+  const { chief, project, repo } = ctx;
   const reverted = revertedByHand(chief, project);
   if (landed.length + reverted.length === 0) return;
   const latest = await commitsIn(repo, ["-200", main]);
@@ -30,21 +32,40 @@ export async function reconcileReverts(
   const old = landed.filter(isOld);
   const fresh = await newCommitsOfOwner(repo, main, readUpTo, [...old, ...reverted.slice(LATEST)]);
 
-  for (const run of [...recent, ...(await mayBeRevertedBy(repo, fresh, old))]) {
-    const removal = await findRemoval(repo, main, run);
-    if (!removal?.isRevert) continue;
-    inBatch(chief, "dispatcher", (batch) => {
-      const { status, releasing } = getRun(chief, run.id);
-      if (status !== "working" && !releasing)
-        markReverted(chief, batch, run, byHandIn(removal.commit), "reverted-by-hand");
-    });
-  }
+  for (const run of [...recent, ...(await mayBeRevertedBy(repo, fresh, old))]) await noteRevert(ctx, main, run);
   for (const run of fresh.length ? reverted : reverted.slice(0, LATEST)) {
-    const isBack = await isBroughtBack(repo, main, run);
+    const isBack = (await isBroughtBack(repo, main, run)) && !(await hasYetToPull(ctx, main, run));
     const order = getOrder(chief, run.orderId);
     if (isBack && (isFinishedTurn(run) || (order.runId === run.id && (order.closed || isTurn(run)))))
       inBatch(chief, "dispatcher", (batch) => markRestored(chief, batch, run));
   }
+}
+
+async function noteRevert({ chief, repo }: ProjectContext, main: string, run: Run): Promise<void> {
+  const removal = await findRemoval(repo, main, run);
+  if (!removal?.isRevert) return;
+  inBatch(chief, "dispatcher", (batch) => {
+    const { status, releasing, revertedBy } = getRun(chief, run.id);
+    if (status !== "working" && !releasing && !revertedBy)
+      markReverted(chief, batch, run, byHandIn(removal.commit), "reverted-by-hand");
+  });
+}
+
+/** The main that a run builds on can be newer than what the last cycle saw, as after a fetch. */
+export async function notePrerequisitesReverted(ctx: RunContext, base: string): Promise<void> {
+  for (const id of ctx.terms.after) {
+    const order = findOrder(ctx.chief, id);
+    const run = order?.project === ctx.project ? latestRun(ctx.chief, order) : undefined;
+    if (run?.landed && !run.revertedBy && (await containsCommit(ctx.repo, base, run.landed)))
+      await noteRevert(ctx, base, run);
+  }
+}
+
+/** The owner's main still has the work, as the revert is only on the remote. */
+async function hasYetToPull({ repo, main: name }: ProjectContext, main: string, run: Run): Promise<boolean> {
+  const theirs = await fetchedTip(repo, name);
+  if (!theirs || (await hasRevertOf(repo, main, run)) || !(await hasRevertOf(repo, theirs, run))) return false;
+  return !(await containsCommit(repo, main, theirs)) && !(await isBroughtBack(repo, theirs, run));
 }
 
 interface Commit {

@@ -25,6 +25,7 @@ import { type Chief, recordEvent } from "@/lib/store";
 import { shortSha } from "@/lib/text";
 import type { Delivery, Production, Sighting } from "@/lib/types";
 import { findOnMain, ownChangeOf } from "../on-main";
+import { findRemoval, hasRevertOf } from "../removal";
 import { liveKey } from "./context";
 import { undoneByHotfix, undoneInProduction } from "./undone";
 
@@ -132,7 +133,9 @@ async function noteShippedReverts(
   for (const run of revertedByHand(chief, project)) {
     if (!isStillLive(run) && run.delivery !== "not-live") continue;
     const change = await ownChangeOf(repo, run);
-    if (!change || (await lacksChange(repo, live, change))) amendDelivery(chief, run, seen, "not-live");
+    const isOut = async () => (await hasRevertOf(repo, live, run)) && (await findRemoval(repo, live, run))?.isRevert;
+    if (!change || (await lacksChange(repo, live, change)) || (await isOut()))
+      amendDelivery(chief, run, seen, "not-live");
     else if (!isStillLive(run) && (await hasChange(repo, live, change))) amendDelivery(chief, run, seen, "deployed");
   }
 }

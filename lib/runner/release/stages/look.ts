@@ -13,6 +13,7 @@ import {
   type LandedOrder,
   landedOrders,
   lookAtProduction,
+  mergeDeploys,
   ordersToRelease,
   probeBefore,
   setReleaseRuns,
@@ -203,6 +204,8 @@ async function judgeRemote(ctx: StageContext, main: FollowedMain, production: Pr
 /** A held order ships only with the owner's leave, or together with its revert. */
 export function judgeHeld(ctx: StageContext, aboard: { order: Order; run: Run }[]): NoVerdict | null {
   const { chief, progress } = ctx;
+  // The merge has asked, and the host has all of main by now.
+  if (mergeDeploys(ctx.settings)) return null;
   const toAsk: { id: string; why: string }[] = [];
   for (const { order, run: own, why } of withheld(ctx, aboard)) {
     const revert = revertOf(chief, own);

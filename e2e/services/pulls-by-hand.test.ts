@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { recommendedOf } from "../support/shop";
+import { gitHubStandIn } from "./github";
+import { DEPLOYS, pullWorld } from "./pull-world";
+
+// What the owner does around Chief on the forge. None of it differs between the forges.
+
+const setUp = (settings = {}) => pullWorld(gitHubStandIn, "deployment", { settings });
+
+test("what comes after an order that was reverted on the forge is not merged, although the owner has not pulled", async () => {
+  const t = await setUp();
+  await t.opened();
+  await t.ci("success");
+  await t.says("Done as");
+  await t.w.approved("shop", { next: { after: "banner" } });
+  await t.says("needs tests", "next");
+  await t.pushElsewhere("main", { "banner.txt": null });
+  await t.ci("success", { branch: "chief/next" });
+  await t.says("Reverted by you");
+  t.w.commit(t.path, { "mine.txt": "not pushed" });
+  await t.cycle();
+  expect([t.order().state, t.merges().length]).toEqual(["dropped", 1]);
+});
+
+test("a revert asks where the owner had merged another order's branch into the pull request", async () => {
+  const t = await setUp();
+  const { w, path } = t;
+  await t.opened();
+  await w.approved("shop", { next: {} });
+  await t.says("needs tests", "next");
+  w.git(path, "checkout", "-q", "--detach", "chief/next");
+  w.git(path, "merge", "-q", "--no-edit", "chief/banner");
+  await t.git(path, "push", "-q", "origin", "HEAD:chief/next");
+  w.git(path, "checkout", "-q", "main");
+  await t.ci("success", { branch: "chief/next" });
+  await t.says("Done as", "next");
+  await t.says("Done as");
+  await w.chief("revert", "shop/next");
+  await t.says("holds that of shop/banner", "revert-next");
+  expect(t.files()).toContain("banner.txt");
+});
+
+test("a merge that would deploy a held order asks first, and only once", async () => {
+  const t = await setUp(DEPLOYS);
+  const { w } = t;
+  await t.host("success");
+  await t.opened();
+  await w.approved("shop", { next: {} });
+  await t.says("needs tests", "next");
+  await w.chief("hold", "shop/banner");
+  await t.ci("success");
+  await t.remote.mergePull(1, "squash");
+  await t.host("failure", await t.onRemote("main"));
+  await t.says("Merged");
+  const green = async (words) =>
+    (await t.ci("success", { branch: "chief/next" })) && t.order("next").next.includes(words);
+  await t.cycleUntil(() => green("shop/banner is held"));
+  const [question] = await w.needs();
+  expect([t.merges(), recommendedOf(question)]).toEqual([[], "hold"]);
+  await w.chief("answer", question.id, "approve");
+  await t.says("the host has until", "next");
+  await t.host("success");
+  await t.says("Done as", "next");
+  expect(await w.needs()).toEqual([]);
+});
+
+test("an order that is edited and then merged as it was says that the new text is not built", async () => {
+  const t = await setUp();
+  await t.opened();
+  await t.w.chief("set", "shop/banner", "--title", "Something else");
+  await t.ci("success");
+  await t.remote.mergePull(1, "squash");
+  await t.says("builds nothing");
+  await t.w.chief("approve", "shop/banner");
+  await t.says("Done as");
+  expect((await t.w.show("shop/banner")).caveats).toEqual([
+    expect.stringContaining("nothing was built for the new text"),
+  ]);
+});

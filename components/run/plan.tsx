@@ -1,6 +1,6 @@
 import { Inline } from "@/components/ui/inline";
 import { Markdown } from "@/components/ui/markdown";
-import type { Plan } from "@/lib/runner";
+import type { Plan } from "@/lib/types";
 import { Commentable, placeOf } from "./commentable";
 import type { Commenting } from "./comments";
 import { Removed, Revised } from "./revisions";

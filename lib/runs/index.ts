@@ -39,6 +39,7 @@ export {
 } from "./journal";
 export { type Cost, costOf, DELIVERIES, describeCost, describeDone, describeRun, listRuns } from "./log";
 export { endOf, journalAt, type RunAt, recordOf, runsAt } from "./past";
+export { designText, planText, textOfPlanning } from "./planning";
 export { type PreviewEvidence, previewOf, previewsOf } from "./preview";
 export { noteTarget, type Progress, readJournal } from "./progress";
 export { pullRequestOf } from "./pull";

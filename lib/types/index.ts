@@ -36,6 +36,7 @@ export {
   WEIGHTS,
   type Weight,
 } from "./orders";
+export type { Design, Plan } from "./planning";
 export {
   MAX_PICTURE_HEIGHT,
   type PageLoad,

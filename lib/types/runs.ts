@@ -1,5 +1,6 @@
 import type { RefusedEdit, ReviewFinding, ReviewVerdict } from "@/lib/agents";
 import type { Denial } from "@/lib/process";
+import type { Design, Plan } from "./planning";
 import type { Preview } from "./preview";
 import type { QuestionDraft, QuestionKind, Ruling } from "./questions";
 import type { BranchHead } from "./stage";
@@ -53,7 +54,8 @@ export interface BuilderNotes {
 }
 
 /** Each stage has an evidence type of its own. These keys mean the same in all of them, so the journal can show them. */
-export interface SharedEvidence extends Remarks, Partial<BuilderNotes> {
+export interface SharedEvidence extends Remarks, Partial<BuilderNotes>, Partial<Design> {
+  plan?: Plan;
   findings?: ReviewFinding[];
   probes?: ProbeResult[];
   denials?: Denial[];

@@ -1,8 +1,7 @@
 import { type DescribedQuestion, describeQuestions, releasedBy } from "@/lib/actions";
 import { invertGraph } from "@/lib/orders";
 import type { World } from "@/lib/queue";
-import { textOfPlanning } from "@/lib/runner";
-import { journalOf } from "@/lib/runs";
+import { journalOf, textOfPlanning } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { isGate } from "@/lib/types";
 import { currentWorld } from "./version";

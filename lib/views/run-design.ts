@@ -1,8 +1,8 @@
 import type { ReviewFinding } from "@/lib/agents";
 import { blockingFindings } from "@/lib/questions";
-import { audit, type Design, design, endingsOf, evidenceFrom, type Plan, plan, red, writeTests } from "@/lib/runner";
+import { audit, design, endingsOf, evidenceFrom, plan, red, writeTests } from "@/lib/runner";
 import type { Progress } from "@/lib/runs";
-import type { JournalEntry } from "@/lib/types";
+import type { Design, JournalEntry, Plan } from "@/lib/types";
 
 export interface DesignRound extends Design {
   /** Null while the planner has yet to follow the design. */

@@ -12,6 +12,7 @@ import {
   pullRequestOf,
   type RunEvidence,
   testEvidenceOf,
+  textOfPlanning,
 } from "@/lib/runs";
 import { historyOf } from "@/lib/store";
 import { shortSha } from "@/lib/text";
@@ -67,7 +68,7 @@ export function sweep(options: { json?: boolean }): void {
 
 const NOT_MEASURED: TestResults = { proof: "unknown", broken: [] };
 
-export async function show(id: string, options: { json?: boolean }): Promise<void> {
+export function show(id: string, options: { json?: boolean }): void {
   const chief = openForCommand();
   const order = viewOrder(chief, id);
   const evidence = order.run === null ? null : evidenceOf(chief, order.run);
@@ -101,8 +102,7 @@ export async function show(id: string, options: { json?: boolean }): Promise<voi
     order.body,
     order.notes.map((note) => `Note: ${note}`).join("\n"),
     `Next: ${order.next}`,
-    // Loaded late, as the stages would slow `chief list`.
-    evidence?.flow === "designed" && (await import("@/lib/runner")).textOfPlanning(journalOf(chief, evidence.id)),
+    evidence && textOfPlanning(journalOf(chief, evidence.id)),
     report && `Report:\n${report}`,
     evidence && notesAsLines(evidence).join("\n"),
     measured && `Tests: ${measured.summary}`,

@@ -1,5 +1,7 @@
 import * as z from "zod";
 import { type AgentRole, nonEmpty, questionSchema } from "@/lib/agents";
+import { designText } from "@/lib/runs";
+import type { Design } from "@/lib/types";
 import { askInWorktree } from "../ask-agent";
 import type { StageContext, StageDefinition } from "../context";
 import {
@@ -12,13 +14,6 @@ import {
   WHEN_TO_ASK,
 } from "../prompt";
 import { agentQuestion } from "../questions/agent";
-
-export interface Design {
-  /** Numbered from 1, by their place. */
-  requirements: string[];
-  /** In Markdown. */
-  design: string;
-}
 
 export const designer = {
   name: "designer",
@@ -47,10 +42,6 @@ export const design: StageDefinition<Design> = {
     return { kind: "pass", requirements, design: result.design };
   },
 };
-
-export function designText({ requirements, design: text }: Design): string {
-  return `## Requirements\n${requirements.map((each, at) => `${at + 1}. ${each}`).join("\n")}\n\n## Design\n${text}`;
-}
 
 async function designerPrompt(ctx: StageContext): Promise<string> {
   return joinPrompt(

@@ -2,9 +2,9 @@ import { posix } from "node:path";
 import type { Run } from "@/db";
 import { DROP, recommended, retryOption, reviseOption } from "@/lib/questions";
 import { countOf } from "@/lib/text";
-import type { Fail, QuestionOption } from "@/lib/types";
+import type { Fail, Plan, QuestionOption } from "@/lib/types";
 import type { RunQuestionDraft, StageDefinition } from "../context";
-import { codeSoFar, currentPlan, type Plan, plan } from "./plan";
+import { codeSoFar, currentPlan, plan } from "./plan";
 
 export const planCheck: StageDefinition = {
   name: "plan-check",

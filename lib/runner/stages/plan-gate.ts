@@ -1,11 +1,10 @@
 import { ABORT, approveOption, listFindings, recommended, reviseOption } from "@/lib/questions";
-import { gateAlwaysAsks, wasWithdrawn } from "@/lib/runs";
+import { gateAlwaysAsks, textOfPlanning, wasWithdrawn } from "@/lib/runs";
 import { countOf } from "@/lib/text";
 import type { JournalEntry, QuestionDraft } from "@/lib/types";
 import { endingsOf, type StageContext, type StageDefinition } from "../context";
 import { audit } from "./audit";
-import { design, designText } from "./design";
-import { codeSoFar, plan, planText } from "./plan";
+import { codeSoFar, plan } from "./plan";
 import { planReview } from "./plan-review";
 
 export const planGate: StageDefinition = {
@@ -20,15 +19,6 @@ export const planGate: StageDefinition = {
     return { kind: "ask", question: planGateQuestion(ctx, audited) };
   },
 };
-
-/** The latest plan, after its requirements and design if it has any. */
-export function textOfPlanning(journal: JournalEntry[]): string {
-  const { requirements, design: text } = endingsOf(journal, design, "pass").at(-1) ?? {};
-  const planned = endingsOf(journal, plan, "pass").at(-1)?.plan;
-  return [requirements && text && designText({ requirements, design: text }), planned && planText(planned)]
-    .filter(Boolean)
-    .join("\n\n");
-}
 
 function describeChanges(journal: JournalEntry[], audited: boolean): string {
   const { label } = audited ? audit : planReview;

@@ -3,18 +3,11 @@ import * as z from "zod";
 import type { Run } from "@/db";
 import { type AgentRole, questionSchema } from "@/lib/agents";
 import { changedPaths } from "@/lib/git";
-import { testerOf } from "@/lib/runs";
+import { planText, testerOf } from "@/lib/runs";
+import type { Plan } from "@/lib/types";
 import { askInWorktree } from "../ask-agent";
 import { branchOf, endingsOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
-import {
-  bullets,
-  joinPrompt,
-  prerequisitesDelivered,
-  promptSection,
-  READ_ONLY,
-  runBackground,
-  WHEN_TO_ASK,
-} from "../prompt";
+import { joinPrompt, prerequisitesDelivered, promptSection, READ_ONLY, runBackground, WHEN_TO_ASK } from "../prompt";
 import { agentQuestion } from "../questions/agent";
 
 export const ratingSchema = z.enum(["risk", "warning", "safe"]);
@@ -31,7 +24,6 @@ const planSchema = z.object({
   successCriteria: z.array(z.string()).default([]),
   steps: z.array(z.object({ step: z.string().default(""), verify: z.string().default("") })).default([]),
 });
-export type Plan = z.infer<typeof planSchema>;
 
 export const planner = {
   name: "planner",
@@ -94,17 +86,6 @@ async function plannerPrompt(ctx: StageContext): Promise<string> {
     `Before you return it, see that every requirement has a step, that no evasive wording is left, and that names agree throughout. ${RATING}`,
     WHEN_TO_ASK,
   );
-}
-
-export function planText({ understanding, assumptions, impact, successCriteria, steps: planned }: Plan): string {
-  const steps = planned.map(({ step, verify }, index) => `${index + 1}. ${step}\n   Verify: ${verify}`);
-  return [
-    `## Understanding\n${understanding}`,
-    `## Assumptions\n${bullets(assumptions)}`,
-    `## Impact\n${bullets(impact)}`,
-    `## Success criteria\n${bullets(successCriteria)}`,
-    `## Steps\n${steps.join("\n")}`,
-  ].join("\n\n");
 }
 
 /** The changed files that the impact list does not name. */

@@ -18,13 +18,18 @@ const INSTANT_SCRIPT = `
 export const INSTANT_AGENT = { type: "command", command: ["sh", "-c", INSTANT_SCRIPT] };
 
 /** A home with these orders, autonomous and not approved. `agent` builds and reviews them, and nothing is confined. */
-export function chiefWith(bench: Bench, orders: SampleOrder[], agent?: object, settings = {}): BenchHome {
+export function chiefWith(
+  bench: Bench,
+  orders: SampleOrder[],
+  agent?: object,
+  settings: (project: string) => object = () => ({}),
+): BenchHome {
   const site = makeBenchHome(bench);
   const projects = [...new Set(orders.map(({ project }) => project))];
   const config = {
     roots: ["~/code"],
     notify: { channels: [] },
-    projects: Object.fromEntries(projects.map((name) => [name, { check: "true", sandbox: false, ...settings }])),
+    projects: Object.fromEntries(projects.map((name) => [name, { check: "true", sandbox: false, ...settings(name) }])),
     ...(agent && { builder: "bench", reviewer: "bench", agents: { bench: { ...agent, sandbox: false } } }),
   };
   writeFiles(join(site.dir, ".chief/config.yaml"), stringify(config));

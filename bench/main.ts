@@ -10,6 +10,7 @@ import { benchCli } from "./sections/cli";
 import { benchDispatch } from "./sections/dispatch";
 import { benchHistory } from "./sections/history";
 import { benchIdle } from "./sections/idle";
+import { benchNight } from "./sections/night";
 import { benchQueue } from "./sections/queue";
 import { benchRelease } from "./sections/release";
 import { benchTests } from "./sections/tests";
@@ -22,6 +23,7 @@ const SECTIONS = {
   dispatch: benchDispatch,
   tests: benchTests,
   release: benchRelease,
+  night: benchNight,
   history: benchHistory,
   idle: benchIdle,
   transcript: benchTranscript,

@@ -49,7 +49,8 @@ export function fasterThanBacklog(what: string, [chief, backlog]: [number, numbe
 }
 
 export function atMost(what: string, base: string, [chief, other]: [number, number], times: number): ResultRow {
-  const factor = Math.ceil((10 * chief) / other) / 10;
+  const steps = Number.isInteger(10 * times) ? 10 : 100;
+  const factor = Math.ceil((steps * chief) / other) / steps;
   return {
     what,
     chief: ms(chief),

@@ -14,6 +14,7 @@ const { values, positionals } = parseArgs({
     shrink: { type: "boolean" },
     trace: { type: "boolean" },
     pr: { type: "boolean" },
+    together: { type: "boolean" },
     without: { type: "string" },
   },
   allowPositionals: true,
@@ -59,9 +60,7 @@ try {
   const total = { seeds: 0, moves: 0, cycles: 0, kills: 0 };
   /** @type {number[]} */
   const failed = [];
-  const flags = [values.shrink && "--shrink", values.trace && "--trace", values.pr && "--pr"].filter(
-    (flag) => typeof flag === "string",
-  );
+  const flags = Object.entries(values).flatMap(([name, value]) => (value === true ? `--${name}` : []));
   // In batches: a process that has grown is slow to start git.
   const batch = Math.min(25, Math.ceil(seeds.length / availableParallelism()));
   const work = async () => {
@@ -81,7 +80,7 @@ try {
     `${total.seeds} seeds: ${total.moves} moves, ${total.cycles} cycles, ${total.kills} kills. ${failed.length} failed.`,
   );
   if (failed.length && !values.shrink)
-    console.log(`To shrink one: npm run simulate -- ${failed[0]}${values.pr ? " --pr" : ""} --shrink`);
+    console.log(`To shrink one: npm run simulate -- ${failed[0]}${flags.map((flag) => ` ${flag}`).join("")} --shrink`);
   process.exitCode = failed.length ? 1 : 0;
 } finally {
   rmSync(folder, { recursive: true });

@@ -22,7 +22,7 @@ const PUBLISH = `
 export async function benchRelease(bench: Bench): Promise<ResultRow[]> {
   const orders = sampleOrders(ORDERS, 1);
   const night = (settings: object) => async () => {
-    const site = chiefWith(bench, orders, INSTANT_AGENT, settings);
+    const site = chiefWith(bench, orders, INSTANT_AGENT, () => settings);
     runProgram({ ...site, dir: join(site.dir, "code", orders[0]?.project ?? "") }, ["sh", "-ec", PUBLISH]);
     runProgram(site, chief("approve", ...orders.map(idOf)));
     const time = await timed(() => runProgram(site, chief("dispatch", "--drain")));

@@ -21,12 +21,9 @@ const agentFor = (folder: string) => `
 export async function benchTests(bench: Bench): Promise<ResultRow[]> {
   const orders = sampleOrders(ORDERS, 1);
   const withScriptsIn = (folder: string, proof: TestProof) => async () => {
-    const site = chiefWith(
-      bench,
-      orders,
-      { type: "command", command: ["sh", "-c", agentFor(folder)] },
-      { check: CHECK },
-    );
+    const site = chiefWith(bench, orders, { type: "command", command: ["sh", "-c", agentFor(folder)] }, () => ({
+      check: CHECK,
+    }));
     runProgram(site, chief("approve", ...orders.map(idOf)));
     const time = await timed(() => runProgram(site, chief("dispatch", "--drain")));
     requireAllDone(site);

@@ -18,7 +18,7 @@ function estimate({ orders, workMs, usd: cost }: Forecast): string {
 }
 
 export function Tonight({ forecast, whyNothingRuns }: { forecast: Forecast; whyNothingRuns: string | null }) {
-  const { orders, budget, blocked, lapsing, unmarked } = forecast;
+  const { orders, budget, tooLong, blocked, lapsing, unmarked } = forecast;
   const power = useView<typeof GET>("/api/power", { enabled: orders > 0 });
   const warnings = [
     whyNothingRuns,
@@ -30,6 +30,16 @@ export function Tonight({ forecast, whyNothingRuns }: { forecast: Forecast; whyN
     <Section title="Tonight">
       <div className="space-y-1">
         <p>{estimate(forecast)}</p>
+        {tooLong && (
+          <p>
+            The orders of {tooLong.project} would take about {formatDuration(Math.round(tooLong.ms / MINUTE) * MINUTE)},
+            which is longer than the night.{" "}
+            <Link href={`/settings?project=${encodeURIComponent(tooLong.project)}`} prefetch={false} className="link">
+              Let {tooLong.perProject} of them run at once
+            </Link>
+            .
+          </p>
+        )}
         {blocked > 0 && (
           <p>
             {countOf(blocked, "approved order is", "approved orders are")} held up by something else;{" "}

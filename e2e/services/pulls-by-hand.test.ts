@@ -40,6 +40,24 @@ test("a revert asks where the owner had merged another order's branch into the p
   expect(t.files()).toContain("banner.txt");
 });
 
+test("with `perProject`, a pull request that conflicts with another order's is built again, and stays the same one", async () => {
+  const t = await setUp({ perProject: 2 });
+  t.w.script({ builder: ({ fs, slug }) => fs.appendFileSync("README.md", `${slug}\n`) });
+  await t.opened();
+  await t.w.approved("shop", { next: {} });
+  await t.says("needs tests", "next");
+  await t.ci("success");
+  await t.says("Done as");
+  await t.cycleUntil(
+    async () => t.order("next").state === "done" || !(await t.ci("success", { branch: "chief/next" })),
+  );
+  expect([t.w.git(t.path, "show", "main:README.md"), await t.w.needs(), (await t.remote.pulls()).length]).toEqual([
+    expect.stringMatching(/banner\nnext$/),
+    [],
+    2,
+  ]);
+});
+
 test("a merge that would deploy a held order asks first, and only once", async () => {
   const t = await setUp(DEPLOYS);
   const { w } = t;

@@ -5,7 +5,10 @@ import { pullScenarioOf, scenarioOf, simplerThan } from "./scenario";
 // scripts/simulate.js bundles this and gives it the seeds. It prints a line for each that fails, and its tally as JSON.
 
 const flag = { type: "boolean" };
-const { values, positionals } = parseArgs({ options: { shrink: flag, trace: flag, pr: flag }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { shrink: flag, trace: flag, pr: flag, together: flag },
+  allowPositionals: true,
+});
 const tally = { seeds: 0, moves: 0, cycles: 0, kills: 0, failed: [] };
 
 /** Leaves out one thing at a time, for as long as the same rule is broken. */
@@ -20,7 +23,7 @@ async function shrink(scenario, rule) {
 }
 
 for (const seed of positionals.map(Number)) {
-  const scenario = (values.pr ? pullScenarioOf : scenarioOf)(seed);
+  const scenario = { ...(values.pr ? pullScenarioOf : scenarioOf)(seed), atOnce: values.together ? 3 : 1 };
   const error = await play(scenario, tally, values.trace ? console.error : null).catch((thrown) => thrown);
   tally.seeds++;
   if (!error) continue;

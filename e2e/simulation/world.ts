@@ -19,7 +19,7 @@ function probesOf(kind, url) {
 }
 
 /** One project with its repos, its production, an owner, Chief and the oracle. */
-export async function makeWorld({ ships, probe, rollback, mergesBy }) {
+export async function makeWorld({ ships, probe, rollback, mergesBy, atOnce = 1 }) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), "chief-simulation-")));
   const env = {
     PATH: process.env.PATH,
@@ -80,8 +80,8 @@ export async function makeWorld({ ships, probe, rollback, mergesBy }) {
         world.couldEverTell ||= ["version", "command", "builds"].includes(kind);
       }
       const config = {
-        // One thing at a time, so that a seed plays the same way again.
-        dispatch: { settle: "0s", concurrency: 1, rounds: 1 },
+        // Only with one thing at a time does a seed play the same way again.
+        dispatch: { settle: "0s", concurrency: atOnce, perProject: atOnce, rounds: 1 },
         ...{ roots: ["~/code"], builder: "scripted", reviewer: "scripted", notify: { channels: [] } },
         agents: { scripted: { type: "command", command: ["/bin/sh"], sandbox: false } },
         projects: { shop: settings },

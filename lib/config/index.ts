@@ -16,7 +16,7 @@ export {
   type ProjectConfig,
   projectSchema,
 } from "./schema";
-export { agentFor, agentsOf, type OrderAgents, ownerCommands, settingsOf } from "./settings";
+export { agentFor, agentsOf, type OrderAgents, ownerCommands, perProjectOf, settingsOf } from "./settings";
 export { flag } from "./values";
 export {
   type DailySpan,

@@ -142,6 +142,7 @@ export const projectSchema = z.strictObject({
   /** Leaves a repo under `roots` out. */
   ignore: flag.default(false),
   weight: z.enum(["high", "normal", "low", "rest"], "expected high, normal, low or rest").default("normal"),
+  perProject: whole.optional(),
   branch: text.optional(),
   status: text.optional(),
   setup: command.optional(),
@@ -197,6 +198,7 @@ export const configSchema = z.strictObject({
       window: spanOr("always").prefault("22:00-07:00"),
       perCycle: whole.default(3),
       concurrency: whole.default(3),
+      perProject: whole.default(1),
       timeout: limit.prefault("30m"),
       deadline: limit.prefault("2h"),
       silence: limit.prefault("10m"),

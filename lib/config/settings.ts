@@ -8,6 +8,11 @@ export function settingsOf(config: Config, project: string): ProjectConfig {
   return (Object.hasOwn(config.projects, project) && config.projects[project]) || DEFAULTS;
 }
 
+/** How many of a project's orders work at once. */
+export function perProjectOf(config: Config, project: string): number {
+  return settingsOf(config, project).perProject ?? config.dispatch.perProject;
+}
+
 /** The agent for a role: the order's choice, then the project's, then the global one. */
 export function agentFor(config: Config, project: string, name: string, chosen: OrderAgents = {}): string {
   const settings = settingsOf(config, project);

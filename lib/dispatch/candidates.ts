@@ -1,6 +1,6 @@
 import type { Order, Run } from "@/db";
-import { settingsOf } from "@/lib/config";
-import { dueAt, getOrder, mayContinue, readTerms, wantsRun } from "@/lib/orders";
+import { perProjectOf, settingsOf } from "@/lib/config";
+import { dueAt, getOrder, likelyFiles, mayContinue, readTerms, wantsRun } from "@/lib/orders";
 import { releaseTurnOf, type World, whatsNext } from "@/lib/queue";
 import { mergeDeploys, projectShips } from "@/lib/release";
 import { driveRelease, driveRun, type StageCatalog, startRun, watchProduction, watchPulls } from "@/lib/runner";
@@ -32,8 +32,9 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
     const run = world.runs.get(order.id);
     if (run && (awaitsRelease(run) || run.waiting?.on === "later-release") && run.status !== "ready") continue;
     if ((!run && !wantsRun(order)) || !whatsNext(order, terms, world).ready) continue;
-    const work = workOn(chief, order, run, cycles, catalog);
-    if (!run) fresh.push({ ...work, needs: "starts" });
+    const files = perProjectOf(world.config, order.project) > 1 ? likelyFiles(order) : [];
+    const work = { ...workOn(chief, order, run, cycles, catalog), files };
+    if (!run) fresh.push({ ...work, isNew: true, needs: "starts" });
     else if (run.status === "waiting" && !resumesWhenCauseEnds(run))
       begun.push({ ...work, needs: "retry", runId: run.id });
     else if (run.landed) delivered.push({ ...work, beside: "run", needs: "nothing" });

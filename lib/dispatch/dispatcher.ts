@@ -249,7 +249,7 @@ export class Dispatcher {
       return false;
     };
     if (this.failed.has(key)) finishRequest(chief, id, "The rehearsal could not be recorded.");
-    else if (!slots.has(key) && slots.hasRoomFor({ key, project, start }, chief.config().dispatch.concurrency)) {
+    else if (!slots.has(key) && slots.hasRoomFor({ key, project, start }, chief.config())) {
       slots.start({ key, project, start });
     }
   }

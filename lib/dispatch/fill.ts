@@ -6,7 +6,7 @@ import type { Slots } from "./slots";
 
 /** Starts candidates while there is room and allowance. Returns the cycles that still have work waiting for a slot. */
 export function fillSlots(slots: Slots, waiting: Candidate[], cycles: Cycle[], { config, now }: World): Set<Cycle> {
-  const { window, concurrency } = config.dispatch;
+  const { window } = config.dispatch;
   const mayStart = cycles.filter((cycle) => cycle.request || inWindow(window, now));
   const cyclesToCharge = (candidate: Candidate): Cycle[] => {
     if (candidate.needs === "nothing") return cycles;
@@ -21,7 +21,7 @@ export function fillSlots(slots: Slots, waiting: Candidate[], cycles: Cycle[], {
   for (const candidate of waiting.filter(({ key }) => !slots.has(key))) {
     const chargedCycles = cyclesToCharge(candidate);
     if (chargedCycles.length === 0 && candidate.needs !== "nothing") continue;
-    if (!slots.hasRoomFor(candidate, concurrency)) {
+    if (!slots.hasRoomFor(candidate, config)) {
       leftOver.push(candidate);
       continue;
     }

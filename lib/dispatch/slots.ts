@@ -1,5 +1,6 @@
+import { type Config, perProjectOf } from "@/lib/config";
 import { messageOf } from "@/lib/errors";
-import { getOrder, mayContinue } from "@/lib/orders";
+import { getOrder, mayContinue, sharedFile } from "@/lib/orders";
 import { configOrDefaults } from "@/lib/queue";
 import { journalOf, latestRun, worksWithoutApproval } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
@@ -8,11 +9,13 @@ import type { Chief } from "@/lib/store";
 export interface Task {
   /** `order:shop/fix`, `release:shop`, `watch:shop`, `advice:3`, `recheck:shop` or `rehearsal:7`. */
   key: string;
-  /** The project that it has to itself. An advisor only reads, and takes none. */
+  /** The project that it has to itself, or shares with other orders. An advisor only reads, and takes none. */
   project: string | null;
   /** Set for what goes on beside the order that has the project: its release, a look at production, or a landed run. */
   beside?: "release" | "watch" | "run";
   orderId?: string;
+  /** Those that its order names. */
+  files?: string[];
   controller: AbortController;
   /** Settles, and never rejects, once it has ended. */
   ended: Promise<void>;
@@ -22,11 +25,13 @@ export interface Task {
   error?: string;
 }
 
-export type Work = Pick<Task, "key" | "project" | "beside" | "orderId"> & {
+export type Work = Pick<Task, "key" | "project" | "beside" | "orderId" | "files"> & {
+  /** Its order has no run yet. */
+  isNew?: boolean;
   start(signal: AbortSignal): Promise<boolean>;
 };
 
-/** Projects run side by side up to `concurrency`; within a project, one order and one release at a time. */
+/** Projects run side by side up to `concurrency`; within a project, `perProject` orders and one release at a time. */
 export class Slots {
   private readonly tasks = new Map<string, Task>();
 
@@ -40,15 +45,19 @@ export class Slots {
     return this.tasks.has(key);
   }
 
-  hasRoomFor({ project, beside }: Work, concurrency: number): boolean {
+  hasRoomFor({ project, beside, orderId, files = [], isNew }: Work, config: Config): boolean {
     const there = this.all.filter((task) => project !== null && task.project === project);
     // A look takes no slot, or long builds would keep Chief from seeing production. What starts after it knows what it saw.
     if (beside === "watch") return !there.some((task) => task.beside === "release");
     const busy = this.all.filter((task) => task.beside !== "watch").length;
-    return busy < concurrency && !there.some((task) => task.beside === "watch" || task.beside === beside);
+    if (busy >= config.dispatch.concurrency || there.some((task) => task.beside === "watch")) return false;
+    const alike = there.filter((task) => task.beside === beside);
+    if (project === null || beside || orderId === undefined) return alike.length === 0;
+    const goesWith = (task: Task) => task.orderId !== undefined && !(isNew && sharedFile(files, task.files ?? []));
+    return alike.length < perProjectOf(config, project) && alike.every(goesWith);
   }
 
-  start({ start, ...work }: Work): Task {
+  start({ start, isNew: _, ...work }: Work): Task {
     const controller = new AbortController();
     const end = (moved: boolean, error?: string) => {
       Object.assign(task, { moved, error });

@@ -24,6 +24,7 @@ export { hasOrders, parseOrders } from "./format/parse";
 export { slugify } from "./format/slug";
 export { formatOrders } from "./format/write";
 export { newGroupName, withItsGroup } from "./groups";
+export { likelyFiles, sharedFile } from "./likely-files";
 export { checkOrderSize, checkOwnerText, cleanFields, MAX_BODY } from "./limits";
 export { cycleThrough, type Graph, invertGraph, reachableFrom } from "./prerequisites";
 export { type Rank, rankOrders } from "./rank";

@@ -1,6 +1,6 @@
 import type { Order, Run } from "@/db";
-import { formatClock, inWindow, nextAt } from "@/lib/config";
-import { isHeld, mayContinue, needsConfirm, type OrderTerms, voidReason } from "@/lib/orders";
+import { formatClock, inWindow, nextAt, perProjectOf } from "@/lib/config";
+import { isHeld, likelyFiles, mayContinue, needsConfirm, type OrderTerms, sharedFile, voidReason } from "@/lib/orders";
 import { isLiveIn } from "@/lib/release";
 import {
   awaitsRelease,
@@ -14,7 +14,7 @@ import {
   retriesByDay,
   unlessPastTurn,
 } from "@/lib/runs";
-import { clip, formatDay, formatTime, shortSha } from "@/lib/text";
+import { clip, formatDay, formatTime, listOf, shortSha } from "@/lib/text";
 import type { OrderState, Voided } from "@/lib/types";
 import { dateAhead, type Obstacle, obstacleOf, orderDefectOf, prerequisiteOf } from "./obstacles";
 import { describeLanded, releaseTurnOf } from "./release";
@@ -203,10 +203,20 @@ function startText(order: Order, world: World): string {
   if (world.dispatcher === "down") return "It runs once Chief is started, or with `chief dispatch`.";
   if (window !== "always" && !inWindow(window, world.now))
     return `It may run tonight, from ${formatClock(window.from)}.`;
-  const busy = [...world.runs.values()].find(
+  const busy = [...world.runs.values()].filter(
     (run) => run.status === "working" && run.project === order.project && run.orderId !== order.id,
   );
-  return busy ? `It waits its turn behind ${busy.orderId}.` : "It runs in one of the next cycles.";
+  if (busy.length >= perProjectOf(world.config, order.project))
+    return `It waits its turn behind ${listOf(
+      busy.map(({ orderId }) => orderId),
+      3,
+    )}.`;
+  for (const { orderId } of busy) {
+    const other = world.queue.find((each) => each.order.id === orderId)?.order;
+    const file = other && sharedFile(likelyFiles(order), likelyFiles(other));
+    if (file) return `It waits its turn behind ${orderId}, which names ${file} too.`;
+  }
+  return "It runs in one of the next cycles.";
 }
 
 function closedText(order: Order, run: Run | undefined, world: World): string {

@@ -16,6 +16,7 @@ const NO_BEARING = [
     "forge",
     "land",
     "weight",
+    "perProject",
   ],
 ];
 

@@ -17,14 +17,23 @@ import { questionFor } from "./questions/stop";
 import { reconcileBranch } from "./reconcile/branch";
 import { notePrerequisitesReverted } from "./reconcile/reverts";
 import { editsToAskAbout } from "./refused-edits";
+import { check, passedInLine } from "./stages/check";
 import { suspendRun } from "./suspend";
+import { lineOf } from "./together/line";
 import { hasNothingToChange } from "./turns";
 import { closeWorktree, commitWork } from "./worktree/commit";
 
 /** Takes a working run through its stages until it is suspended or done. Returns false if it could only wait. */
 export async function driveRun(chief: Chief, runId: number, signal: AbortSignal, catalog = STAGES): Promise<boolean> {
-  let ctx = openRun(chief, runId, signal, catalog);
+  const ctx = openRun(chief, runId, signal, catalog);
   await resumeFromGit(ctx);
+  return driveStages(ctx).finally(() => lineOf(ctx).leave(runId));
+}
+
+async function driveStages(given: RunContext): Promise<boolean> {
+  const { chief, signal, catalog } = given;
+  const runId = given.run.id;
+  let ctx = given;
   let baseRead: string | null = null;
   for (let moved = false; ; moved = true) {
     const fresh = reopen(ctx);
@@ -32,6 +41,9 @@ export async function driveRun(chief: Chief, runId: number, signal: AbortSignal,
     const { run, order, config } = ctx;
     const limits = limitsOf(ctx.terms, config);
     const { journal, progress, next } = runStateOf(chief, run, limits);
+    const staysInLine =
+      next.do === "stage" && (next.stage.kind === "land" || (next.stage.name === check.name && passedInLine(ctx)));
+    if (!staysInLine) lineOf(ctx).leave(runId);
 
     if (next.do === "finish" || (next.do === "ask" && hasNothingToChange(run, next.stop, journal))) {
       await finishRun(ctx);

@@ -1,12 +1,11 @@
 import { once } from "node:events";
-import { git } from "@/lib/git";
 import { withCheckout } from "@/lib/jobs";
 import { failureOf, PreviewError, serveApp, withApp } from "@/lib/preview";
 import type { Chief } from "@/lib/store";
 import type { TryOutAddress } from "@/lib/types";
 import { branchOf, type RunContext } from "./context";
 import { openRun } from "./open-run";
-import { setUpFromMain } from "./worktree/open";
+import { setUpCheckout } from "./worktree/open";
 
 type OnReady = (address: TryOutAddress) => void;
 
@@ -33,8 +32,7 @@ async function serve(ctx: RunContext, onReady: OnReady): Promise<void> {
   if (!preview) throw new PreviewError("the project has no preview command");
   const { base, head } = branchOf(ctx.run);
   await withCheckout(ctx, base, async (checkout) => {
-    const moveHead = () => git(checkout, ["update-ref", "--no-deref", "HEAD", head.commit]);
-    const { failure } = (await setUpFromMain(ctx, checkout, moveHead)).state.branch;
+    const failure = await setUpCheckout(ctx, checkout, base, head);
     if (failure) throw new PreviewError("`setup` failed", failure.output);
     await withApp(ctx, checkout, { what: "try", run: preview.run }, async ({ port, connect, signal }) => {
       const { close, ...address } = await serveApp({ connect: () => connect(port), appPort: port, hosts: network });

@@ -1,6 +1,6 @@
 import { desc, eq, sql } from "drizzle-orm";
 import { runs } from "@/db";
-import { agentFor, inWindow, nextAt, nightSpan } from "@/lib/config";
+import { agentFor, type Config, inWindow, nextAt, nightSpan, perProjectOf } from "@/lib/config";
 import { isUnmarked } from "@/lib/display";
 import { dueAt, voidReason } from "@/lib/orders";
 import { obstacleOf, type Queued, type World, whatsNext } from "@/lib/queue";
@@ -27,6 +27,7 @@ export function readForecast(chief: Chief, world: World) {
 
   const typical = typicalRuns(chief);
   const estimates = runnable.map(({ order, terms }) => ({
+    project: order.project,
     ...typical(order.project),
     billed: !onSubscription(spending, agentFor(config, order.project, "builder", terms.agents)),
   }));
@@ -44,10 +45,24 @@ export function readForecast(chief: Chief, world: World) {
     usd: total("usd"),
     /** Where the day's budget will not last: how many orders fit it, in the order of their rank. */
     budget: firstOver < 0 ? null : { fit: firstOver, leftUsd },
+    tooLong: window === "always" ? null : overrun(config, estimates, nextAt(window.to, start) - start),
     blocked,
     lapsing,
     unmarked,
   };
+}
+
+/** Where one project's orders will not fit the night one after the other: how many at once would do, or come closest. */
+function overrun(config: Config, estimates: { project: string; ms: number | null }[], nightMs: number) {
+  const { concurrency } = config.dispatch;
+  const work = new Map<string, number[]>();
+  for (const { project, ms } of estimates) work.set(project, [...(work.get(project) ?? []), ms ?? 0]);
+  const offers = [...work].map(([project, each]) => {
+    const [sum, now] = [each.reduce((a, b) => a + b, 0), Math.min(concurrency, perProjectOf(config, project))];
+    const perProject = Math.min(concurrency, each.length, Math.ceil(sum / nightMs));
+    return { project, ms: sum / now, perProject, helps: perProject > now };
+  });
+  return offers.filter(({ helps }) => helps).sort((a, b) => b.ms - a.ms)[0] ?? null;
 }
 
 function partitionOrders(world: World, tonight: World) {

@@ -24,6 +24,7 @@ import { branchOf, type RunContext, saveRun } from "../context";
 import { conflictQuestion } from "../questions/git";
 import { rebaseOnto } from "../rebase";
 import { fetchRemoteMain } from "../sync-main";
+import { rebuildAfterConflict } from "../together/rebuild";
 import { closeWorktree } from "../worktree/commit";
 import { refuseBranchInUse } from "../worktree/open";
 import { mainRewrittenQuestion, pushRefusedQuestion, theirCommitsQuestion } from "./questions";
@@ -129,6 +130,8 @@ export async function catchUpWithMain(ctx: RunContext): Promise<NoVerdict | null
   if (main.tip === ctx.run.base) return null;
   const conflicts = await rebaseOnto(ctx, main.tip);
   if (!conflicts) return { kind: "again", summary: `${main.name} had moved, so the branch was brought up to date.` };
+  const rebuilding = await rebuildAfterConflict(ctx, main.tip, conflicts);
+  if (rebuilding) return rebuilding;
   const question = conflicts.length ? conflictQuestion(ctx, ctx.run, conflicts) : mainRewrittenQuestion(ctx);
   const url = ctx.run.pull?.request?.url;
   const context = url ? `${question.context} Its pull request is at <${url}>.` : question.context;

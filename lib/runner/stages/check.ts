@@ -24,6 +24,7 @@ import { rebaseOnto } from "../rebase";
 import { checkFailed, checkUntouched, failsOnMain, isKnownGreen, redMainOf } from "../red-main";
 import { clearGeneratedFiles, discardCheckEdits } from "../service-edits";
 import { baseTipOf } from "../sync-main";
+import { lineOf } from "../together/line";
 import { fitForCheck } from "../worktree/fit";
 import { build } from "./build";
 import { plan } from "./plan";
@@ -36,6 +37,7 @@ interface Checked extends Pick<SharedEvidence, "denials"> {
   brokeService?: true;
 }
 
+const NO_CHECK = "The project has `check: none`.";
 const FLAKY = "The check is flaky: it failed, and then passed on the same files.";
 
 export const check: StageDefinition<Checked> = {
@@ -75,8 +77,10 @@ export const check: StageDefinition<Checked> = {
 };
 
 async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
-  const { settings, progress, run } = ctx;
+  const { settings, run } = ctx;
   if (settings.check === undefined) return { kind: "ask", question: noCheckQuestion(ctx.project) };
+  const passed = passedInLine(ctx);
+  if (passed) return passed;
   // After the owner has fixed main, the old base would fail again. A conflict is left for landing to ask about.
   const failedBefore = ctx.journal.some(
     (entry) => entry.stage === ctx.stage.name && entry.outcome && entry.outcome.kind !== "pass",
@@ -87,12 +91,10 @@ async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
   const messages = settings.commitCheck === undefined ? null : await checkMessages(ctx, settings.commitCheck);
   if (messages && messages.kind !== "pass") return messages;
 
-  const criteria = evidenceFrom(progress, plan).plan?.successCriteria.filter((command) => command.trim()) ?? [];
-  const commands = [...(settings.check === "none" ? [] : [settings.check]), ...criteria];
+  const commands = checkCommands(ctx);
   const rules = checkRules(settings);
   await clearGeneratedFiles(ctx);
-  if (commands.length === 0)
-    return { kind: "skipped", summary: "The project has `check: none`.", output: messages?.output, rules };
+  if (commands.length === 0) return { kind: "skipped", summary: NO_CHECK, output: messages?.output, rules };
 
   const first = await tryCommands(ctx, commands);
   const mayBeFlaky = first.failed && checkFailed(first.failed.result) && !checkOutageOf(ctx);
@@ -104,6 +106,23 @@ async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
   if (failure === undefined) return { kind: "pass", output, rules };
   proposeFlakyFix(ctx, failure);
   return { kind: "pass", summary: FLAKY, output: `${output}\n\nThe run that failed:\n${failure}`, flaky: true, rules };
+}
+
+/** The project's check, and the plan's success commands. */
+export function checkCommands({ settings: { check: own = "none" }, progress }: StageContext): string[] {
+  const criteria = evidenceFrom(progress, plan).plan?.successCriteria.filter((command) => command.trim()) ?? [];
+  return [...(own === "none" ? [] : [own]), ...criteria];
+}
+
+/** The pass that this very commit got while it waited for its turn to land. */
+export function passedInLine(
+  ctx: Pick<StageContext, "chief" | "project" | "run" | "settings">,
+): Outcome<Checked> | null {
+  const { head, evidence } = lineOf(ctx).placeOf(ctx.run.id)?.stacked ?? {};
+  if (!evidence || head?.commit !== ctx.run.head?.commit || evidence.rules !== checkRules(ctx.settings)) return null;
+  return evidence.output
+    ? { kind: "pass", summary: "It ran on this commit while the order waited for its turn to land.", ...evidence }
+    : { kind: "skipped", summary: NO_CHECK, rules: evidence.rules };
 }
 
 async function afterError(ctx: StageContext, error: unknown): Promise<Fail<Checked>> {

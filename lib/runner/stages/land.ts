@@ -12,6 +12,8 @@ import { recordGreenMain } from "../red-main";
 import { rewordCommit } from "../reword";
 import { repeatStalePasses } from "../stale-passes";
 import { syncMain } from "../sync-main";
+import { rebuildAfterConflict } from "../together/rebuild";
+import { checkInLine, joinLine } from "../together/stack";
 import { check } from "./check";
 import { review } from "./review";
 
@@ -33,6 +35,8 @@ export const land: StageDefinition<Landed> = {
 async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
   const { chief, config, repo, run, progress } = ctx;
   const { base, head } = branchOf(run);
+  const inLine = joinLine(ctx);
+  if (inLine && !inLine.line.isFirst(inLine.place)) return checkInLine(ctx, inLine.line, inLine.place);
   const main = await syncMain(ctx);
   if ("kind" in main) return main;
   const merged = main.tip === base ? null : await findOnMain(repo, main.tip, run);
@@ -54,7 +58,10 @@ async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
   }
   // Not just "is main behind the branch": a commit that the owner has taken off main must not return with it.
   if (main.tip !== base) {
+    if (inLine && inLine.place.triedOn !== main.tip) return checkInLine(ctx, inLine.line, inLine.place);
     const conflicts = await rebaseOnto(ctx, main.tip);
+    const rebuilding = conflicts && (await rebuildAfterConflict(ctx, main.tip, conflicts));
+    if (rebuilding) return rebuilding;
     if (conflicts) return { kind: "ask", question: conflictQuestion(ctx, run, conflicts) };
     return { kind: "again", summary: `${main.name} had moved, so the branch was rebased.` };
   }
@@ -62,6 +69,7 @@ async function fastForwardMain(ctx: StageContext): Promise<Outcome<Landed>> {
   if (progress.passed.get(check.name)?.head?.commit !== head.commit)
     throw new Error(`${shortSha(head.commit)} has not been checked, so it does not land.`);
 
+  inLine?.line.set(inLine.place, head.commit);
   // Not before the owner's copy is free: settings may change several times while an order waits for it.
   let blocked = await fastForwardBlocker(repo, main, copy, head.commit);
   const stale = blocked ? null : await repeatStalePasses(ctx);

@@ -23,6 +23,7 @@ import { pullOf, savePull, waitOrAsk } from "../pull/record";
 import type { Visit } from "../pull/visit";
 import { rewordCommit } from "../reword";
 import { repeatStalePasses } from "../stale-passes";
+import { joinLine } from "../together/stack";
 import { ci } from "./ci";
 import { finalGate } from "./final-gate";
 
@@ -40,6 +41,10 @@ export const mergePull: StageDefinition = {
 };
 
 async function mergeWhatPassed(ctx: StageContext): Promise<Outcome> {
+  // CI tests the merged tree, so nothing is checked while it waits.
+  const inLine = joinLine(ctx);
+  await inLine?.line.until(() => inLine.line.isFirst(inLine.place), ctx.signal);
+  if (ctx.signal.aborted) return { kind: "interrupted" };
   const visit = await followPull(ctx);
   if ("kind" in visit) return visit;
   const queue = visit.rules.hasQueue ? visit.forge.pulls.queue : undefined;

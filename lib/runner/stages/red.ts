@@ -10,7 +10,7 @@ import { rebaseOnto } from "../rebase";
 import { checkFailed, checkUntouched, recordRedMain } from "../red-main";
 import { baseTipOf } from "../sync-main";
 import { CANNOT_REPEAT } from "../worktree/fit";
-import { setUpFromMain } from "../worktree/open";
+import { setUpCheckout } from "../worktree/open";
 import { changedTests } from "../worktree/testers-files";
 import { check } from "./check";
 import { testerQuestion, writeTests } from "./write-tests";
@@ -76,9 +76,7 @@ function withTestsOnMain(
     const [tree, env] = await Promise.all([git(worktree, ["write-tree"]), committerEnv(worktree)]);
     const commit = await git(worktree, ["commit-tree", tree, "-p", base], { input: ctx.order.title, env });
     await git(worktree, ["reset", "--quiet", "--mixed", base]);
-    const onlyTests = { ...ctx, run: { ...ctx.run, head: { ...head, commit } } };
-    const moveHead = () => git(worktree, ["update-ref", "--no-deref", "HEAD", commit]);
-    const { failure } = (await setUpFromMain(onlyTests, worktree, moveHead)).state.branch;
+    const failure = await setUpCheckout(ctx, worktree, base, { ...head, commit });
     if (failure?.needsRights) throw new SetupError(CANNOT_REPEAT, failure);
 
     return use(async () => {

@@ -14,7 +14,7 @@ import {
 } from "@/lib/git";
 import type { Env } from "@/lib/home";
 import { setUpForCheck, worktreesOf } from "@/lib/jobs";
-import type { Baseline } from "@/lib/types";
+import type { Baseline, BranchHead } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
 import { recordSetup, setUpBranch, setupInputs } from "./branch-setup";
 import { traceGit } from "./git-reads";
@@ -60,7 +60,7 @@ export async function openWorktree(ctx: RunContext): Promise<Worktree> {
 }
 
 /** Sets up a checkout of the run's base, and then gives it the run's change. `moveHead` tells git of that. */
-export async function setUpFromMain(ctx: RunContext, worktree: Worktree, moveHead: () => Promise<unknown>) {
+async function setUpFromMain(ctx: RunContext, worktree: Worktree, moveHead: () => Promise<unknown>) {
   const { repo } = ctx;
   const { base, head } = branchOf(ctx.run);
   const fresh = head.commit === base;
@@ -80,6 +80,12 @@ export async function setUpFromMain(ctx: RunContext, worktree: Worktree, moveHea
   }
   const wanted = { branch: await setupInputs(ctx, sources), sources };
   return { submodules, state: await setUpBranch(ctx, worktree, wanted) };
+}
+
+/** The same for a checkout of `base` that is no run's worktree. Returns how `setup` fails on `head`, if it does. */
+export async function setUpCheckout(ctx: RunContext, checkout: Worktree, base: string, head: BranchHead) {
+  const moveHead = () => git(checkout, ["update-ref", "--no-deref", "HEAD", head.commit]);
+  return (await setUpFromMain({ ...ctx, run: { ...ctx.run, base, head } }, checkout, moveHead)).state.branch.failure;
 }
 
 export function freeFolder(ctx: RunContext, name: string): string {

@@ -1,0 +1,88 @@
+import type { Chief } from "@/lib/store";
+import type { BranchHead } from "@/lib/types";
+
+// The runs of a project that work side by side land one after the other. The line is the dispatcher's own, and only
+// saves time: no branch holds what is in it, so a kill loses nothing but a check.
+
+/** A run's change on top of `parent`, which has passed the check there. */
+export interface Stacked {
+  parent: string;
+  head: BranchHead;
+  evidence: { output: string; rules: string };
+}
+
+export interface Place {
+  run: number;
+  /** The commit that main will be once it has landed. Undefined while that is being made, and null if it is not about to land. */
+  becomes: string | null | undefined;
+  /** The parent that it was last tried on. */
+  triedOn?: string;
+  stacked?: Stacked;
+}
+
+export class Line {
+  private places: Place[] = [];
+  private listeners = new Set<() => void>();
+
+  placeOf(run: number): Place | undefined {
+    return this.places.find((place) => place.run === run);
+  }
+
+  join(run: number): Place {
+    const place = this.placeOf(run) ?? { run, becomes: undefined };
+    if (!this.places.includes(place)) this.places.push(place);
+    return place;
+  }
+
+  leave(run: number): void {
+    if (!this.placeOf(run)) return;
+    this.places = this.places.filter((place) => place.run !== run);
+    this.announce();
+  }
+
+  isFirst(place: Place): boolean {
+    return this.places[0] === place;
+  }
+
+  /** The last one before it that may land. */
+  ahead(place: Place): Place | undefined {
+    return this.places.slice(0, this.places.indexOf(place)).findLast(({ becomes }) => becomes !== null);
+  }
+
+  set(place: Place, becomes: Place["becomes"]): void {
+    place.becomes = becomes;
+    this.announce();
+  }
+
+  /** Returns how to stop listening. */
+  onChange(listener: () => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Waits until `holds`, or the signal. */
+  async until(holds: () => boolean, signal: AbortSignal): Promise<void> {
+    let look = () => {};
+    const stop = this.onChange(() => look());
+    await new Promise<void>((resolve) => {
+      look = () => (signal.aborted || holds()) && resolve();
+      signal.addEventListener("abort", look);
+      look();
+    });
+    signal.removeEventListener("abort", look);
+    stop();
+  }
+
+  private announce(): void {
+    for (const listener of [...this.listeners]) listener();
+  }
+}
+
+const lines = new WeakMap<Chief, Map<string, Line>>();
+
+export function lineOf({ chief, project }: { chief: Chief; project: string }): Line {
+  const all = lines.get(chief) ?? new Map<string, Line>();
+  const line = all.get(project) ?? new Line();
+  lines.set(chief, all.set(project, line));
+  return line;
+}

@@ -170,7 +170,8 @@ export function makeOracle(world) {
         expect(!world.forge || world.forge.lastMerge === to, "bypassed", "Chief pushed to a protected main");
         const again = fresh.filter((name) => everOnRemote.has(name));
         expectNone(without(again, allowed.dropped), "dropped", "Chief pushed back");
-        const keys = without(fresh, again).filter((name) => name.startsWith("key-"));
+        // What a pull request has was judged when its branch was pushed.
+        const keys = without(fresh, [...again, ...everOnBranch]).filter((name) => name.startsWith("key-"));
         const isOutAlready = repos.tree(from).some((name) => name.startsWith("key-"));
         if (!isOutAlready) expectNone(without(keys, allowed.secret), "secret", "Chief pushed the secret in");
         const live = repos.tree(production.live);

@@ -1,7 +1,7 @@
 import type { Order, Run } from "@/db";
 import { settingsOf } from "@/lib/config";
 import type { OrderTerms } from "@/lib/orders";
-import { isLiveIn, projectShips } from "@/lib/release";
+import { isLiveIn, mergeDeploys, projectShips } from "@/lib/release";
 import { resumesWhenCauseEnds } from "@/lib/runs";
 import { obstacleOf } from "./obstacles";
 import type { World } from "./world";
@@ -37,5 +37,6 @@ export function describeLanded(order: Order, run: Run | undefined, world: World)
   const inDoubt =
     production &&
     (production.foreign || production.silence || (production.how === "unknown" && production.source !== null));
-  return inDoubt || run.releasing ? "Merged. " : "Merged, not live yet. ";
+  const mayHaveDeployed = mergeDeploys(settingsOf(world.config, order.project)) && production?.how !== "known";
+  return inDoubt || mayHaveDeployed || run.releasing ? "Merged. " : "Merged, not live yet. ";
 }

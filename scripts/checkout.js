@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
@@ -12,14 +12,25 @@ export function readJson(file) {
   return JSON.parse(readFileSync(file, "utf8"));
 }
 
+const PROGRESS_MS = 10_000;
+
 /**
  * Runs a program in the checkout. Its output goes to stderr, which keeps stdout for `npm pack --json` and the sign-in link.
+ * npm and the compiler are silent for minutes, so `progress` is shown while it runs, in lines that suit a log too.
  * @param {string} program
  * @param {string[]} args
- * @param {Record<string, string>} [env]
+ * @param {{ progress: () => string, env?: Record<string, string> }} options
+ * @returns {Promise<boolean>}
  */
-export function succeeds(program, args, env = {}) {
-  return spawnSync(program, args, { cwd: ROOT, env: { ...process.env, ...env }, stdio: ["ignore", 2, 2] }).status === 0;
+export function succeeds(program, args, { progress, env }) {
+  const start = Date.now();
+  const report = () => console.error(`  ${progress()} (${Math.round((Date.now() - start) / 1000)} s)`);
+  const timer = setInterval(report, PROGRESS_MS);
+  return new Promise((resolve) => {
+    spawn(program, args, { cwd: ROOT, env: { ...process.env, ...env }, stdio: ["ignore", 2, 2] })
+      .on("error", () => resolve(false))
+      .on("exit", (code) => resolve(code === 0));
+  }).finally(() => clearInterval(timer));
 }
 
 /** @param {() => Promise<void>} script */

@@ -17,7 +17,8 @@ const PACKAGES = ["next", "react", "react-dom", "styled-jsx", "client-only", "@n
 export async function buildWeb(folder) {
   console.error("Building the dashboard…");
   const next = join(ROOT, "node_modules/next/dist/bin/next");
-  if (!succeeds(process.execPath, [next, "build"], { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" })) {
+  const env = { NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" };
+  if (!(await succeeds(process.execPath, [next, "build"], { env, progress: () => "still building the dashboard" }))) {
     throw new Failure("The dashboard did not build; the errors are above. Any earlier build is still in place.");
   }
 

@@ -3,10 +3,12 @@ import { main } from "../checkout.js";
 import { compileSqlite, installPackages } from "./install.js";
 
 await main(async () => {
-  const { values } = parseArgs({ options: { "for-tests": { type: "boolean" }, "for-package": { type: "boolean" } } });
-  installPackages();
+  const flag = /** @type {const} */ ({ type: "boolean" });
+  const { values } = parseArgs({ options: { "for-tests": flag, "for-package": flag, "only-tools": flag } });
+  await installPackages({ tools: values["for-tests"] ?? values["only-tools"] ?? false });
+  if (values["only-tools"]) return;
   // A package holds no binaries: whoever installs it gets their own.
-  if (!values["for-package"]) compileSqlite();
+  if (!values["for-package"]) await compileSqlite();
   // These import what has only just been installed.
   if (values["for-tests"]) (await import("./system.js")).requireSystemPackages();
   const { build } = await import("../build/targets.js");

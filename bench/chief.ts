@@ -38,8 +38,8 @@ export function chiefWith(
     const blocks = orders
       .filter(({ project }) => project === name)
       .map(
-        ({ number, title, prio, body }) =>
-          `## ORDER order-${number}\ntitle: ${title}\nart: autonomous\nprio: ${prio}\n\n${body}\n`,
+        ({ number, title, prio, body, after }) =>
+          `## ORDER order-${number}\ntitle: ${title}\nart: autonomous\nprio: ${prio}\n${after ? `after: order-${after}\n` : ""}\n${body}\n`,
       );
     writeFiles(join(site.dir, "orders.md"), blocks.join("\n"));
     runProgram(site, chief("import", "orders.md", "--project", name));

@@ -6,6 +6,7 @@ import { Argument, Command, InvalidArgumentError } from "commander";
 import { messageOf } from "@/lib/errors";
 import type { ResultRow } from "./measure";
 import { report } from "./report";
+import { benchChain } from "./sections/chain";
 import { benchCli } from "./sections/cli";
 import { benchDispatch } from "./sections/dispatch";
 import { benchHistory } from "./sections/history";
@@ -24,6 +25,7 @@ const SECTIONS = {
   tests: benchTests,
   release: benchRelease,
   night: benchNight,
+  chain: benchChain,
   history: benchHistory,
   idle: benchIdle,
   transcript: benchTranscript,

@@ -6,6 +6,8 @@ export interface SampleOrder {
   title: string;
   body: string;
   prio: Prio;
+  /** The number of the order that it comes after. */
+  after?: number;
 }
 
 const VERBS = ["Cache", "Validate", "Retry", "Document", "Rename", "Paginate", "Test"];

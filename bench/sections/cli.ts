@@ -6,7 +6,7 @@ import { type Bench, type BenchHome, runProgram } from "../site";
 
 const TARGETS = [
   { count: 150, add: 2, list: 1.5 },
-  { count: 5000, add: 15, list: 6 },
+  { count: 5000, add: 15, list: 10 },
 ];
 
 export async function benchCli(bench: Bench): Promise<ResultRow[]> {

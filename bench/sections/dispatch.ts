@@ -31,5 +31,5 @@ export async function benchDispatch(bench: Bench): Promise<ResultRow[]> {
     const repo = makeBenchRepo(makeBenchHome(bench), "repo");
     return (await timed(() => runProgram(repo, ["sh", "-ec", BARE_GIT]))) / ORDERS;
   };
-  return [atMost("Dispatch, per order", "bare git", await sideBySide(bench.reps, throughChief, byHand), 10)];
+  return [atMost("Dispatch, per order", "bare git", await sideBySide(bench.reps, throughChief, byHand), 5)];
 }

@@ -7,7 +7,7 @@ import { sampleOrders } from "../orders";
 import { type Bench, serve } from "../site";
 import { usageOf } from "../usage";
 
-const MAX_MEGABYTES = 250;
+const MAX_MEGABYTES = 200;
 const MAX_PERCENT = 1;
 
 /** `chief start` with ten projects and 150 orders, after a visit to its main pages and with the tab closed. */

@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
-import { type Order, orders, questions } from "@/db";
+import { orders, questions } from "@/db";
 import { lastNight } from "@/lib/config";
-import { reachableFrom, readTerms } from "@/lib/orders";
+import { invertGraph } from "@/lib/orders";
 import { leaveQuestion, ordersOf, raiseQuestion } from "@/lib/questions";
 import { type Obstacle, type Queued, type World, waitOf, whatsNext } from "@/lib/queue";
 import type { Chief } from "@/lib/store";
@@ -29,10 +29,11 @@ export function askAboutStalled(chief: Chief, world: World): void {
   const open = world.questions.find((question) => question.cause === STALLED.cause);
   const reasons = new Map<string, string>();
   const newlyStalled: string[] = [];
+  const underWay = behindMovingOrders(world);
 
   for (const entry of world.queue) {
     const { order } = entry;
-    const obstacle = order.approval || world.runs.has(order.id) ? silentObstacle(entry, world) : null;
+    const obstacle = order.approval || world.runs.has(order.id) ? silentObstacle(entry, world, underWay) : null;
     let stuck =
       obstacle && (order.stuck?.on === obstacle.on ? order.stuck : { on: obstacle.on, since: world.now, asked: false });
     if (stuck && !stuck.asked && stuck.since <= earlyEnough) {
@@ -52,7 +53,11 @@ export function askAboutStalled(chief: Chief, world: World): void {
   if (detail && detail !== open?.detail) chief.db.update(questions).set({ detail }).where(eq(questions.id, id)).run();
 }
 
-function silentObstacle({ order, terms }: Queued, world: World): (Pick<Obstacle, "reason"> & { on: string }) | null {
+function silentObstacle(
+  { order, terms }: Queued,
+  world: World,
+  underWay: Set<string>,
+): (Pick<Obstacle, "reason"> & { on: string }) | null {
   const { obstacle } = whatsNext(order, terms, world);
   if (!obstacle) {
     const run = world.runs.get(order.id);
@@ -70,12 +75,17 @@ function silentObstacle({ order, terms }: Queued, world: World): (Pick<Obstacle,
     return waiting && !hasItsOwn && !world.asked.has(order.id) ? waiting : null;
   }
   if (obstacle.question !== undefined || ["no-check", "outage", "date", "rest"].includes(obstacle.on)) return null;
-  const earlier = obstacle.on === "after" ? [...reachableFrom(world.after, order.id, 100).keys()] : [];
-  return earlier.some((id) => isMoving(world.orders.get(id), world)) ? null : obstacle;
+  return obstacle.on === "after" && underWay.has(order.id) ? null : obstacle;
 }
 
-function isMoving(order: Order | undefined, world: World): boolean {
-  if (!order) return false;
-  const next = whatsNext(order, readTerms(order), world);
-  return next.ready || next.state === "running" || next.obstacle?.on === "date";
+/** The orders that come after one that is getting on, however far back. */
+function behindMovingOrders(world: World): Set<string> {
+  const dependents = invertGraph(world.after);
+  const moving = world.queue.filter(({ order, terms }) => {
+    const next = dependents.has(order.id) && whatsNext(order, terms, world);
+    return next && (next.ready || next.state === "running" || next.obstacle?.on === "date");
+  });
+  const behind = new Set(moving.flatMap(({ id }) => dependents.get(id) ?? []));
+  for (const id of behind) for (const next of dependents.get(id) ?? []) behind.add(next);
+  return behind;
 }

@@ -29,8 +29,28 @@ export function reachableFrom(graph: Graph, start: string, most: number): Map<st
   return from;
 }
 
-/** The ids from `start` round to itself, or null if it is on no cycle. */
+const tangled = new WeakMap<Graph, Set<string>>();
+
+/** What is left once all is taken away that could be done in some order: the cycles, and what comes after them. */
+function tangledIn(graph: Graph): Set<string> {
+  const known = tangled.get(graph);
+  if (known) return known;
+  const dependents = invertGraph(graph);
+  const waits = new Map([...graph].map(([id, before]) => [id, before.length]));
+  const free = [...dependents.keys()].filter((id) => !waits.get(id));
+  for (const id of free)
+    for (const next of dependents.get(id) ?? []) {
+      waits.set(next, (waits.get(next) ?? 0) - 1);
+      if (waits.get(next) === 0) free.push(next);
+    }
+  const left = new Set([...waits].flatMap(([id, count]) => (count > 0 ? id : [])));
+  tangled.set(graph, left);
+  return left;
+}
+
+/** The ids from `start` round to itself, or null if it is on no cycle. The graph must not change afterwards. */
 export function cycleThrough(graph: Graph, start: string): string[] | null {
+  if (!tangledIn(graph).has(start)) return null;
   const from = reachableFrom(graph, start, 500);
   if (!from.has(start)) return null;
   const path = [start];

@@ -65,7 +65,7 @@ export function prerequisiteOf(terms: OrderTerms, world: World): Obstacle | null
 }
 
 function questionBehind(ids: string[], world: World): number | undefined {
-  const chain = new Set(ids);
+  const chain = new Set(world.asked.size ? ids : []);
   for (const id of chain) {
     const question = world.asked.get(id);
     if (question) return question.id;

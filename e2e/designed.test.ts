@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { answer, onlyQuestion, stagesOf, subjects, tree } from "./support/check";
-import { designedShop, roles } from "./support/designed";
+import { CHECK, designedShop, roles } from "./support/designed";
 import { processWorld, world } from "./support/night";
 import { pauseAt } from "./support/pause";
 
@@ -66,6 +66,11 @@ describe("the audit", () => {
           ? undefined
           : { verdict: "object", findings: [{ severity: "high", layer: "plan", text: "Too big" }] },
     });
+    await w.chief("hold", "shop/a");
+    await w.drain();
+    expect((await w.run(["approve", "shop/a"])).stdout).toContain("at most 12 h, $80");
+    await w.drain();
+    expect(w.calls("design-critic")).toHaveLength(5);
     const question = await answer(w, "plan-approval", "revise", "--text", "Keep it small");
     expect([question.context, question.options.map(({ key }) => key)]).toEqual([
       expect.stringContaining("1 → 1 → 1 → 1 → 1"),
@@ -89,11 +94,13 @@ test("a dialog run stops at both gates, and a note at the first goes to the desi
     expect.stringContaining("In German"),
     "",
   ]);
+  w.commit(repo, { "mine.txt": "x" }, "Mine");
   await answer(w, "plan-approval", "approve");
+  expect(tree(w, repo, "chief/a")).toContain("mine.txt");
   await answer(w, "final-approval", "approve");
   expect([roles(w).slice(6), subjects(w, repo)]).toEqual([
     ["tester", "builder", ...REVIEWS],
-    ["A", "Start"],
+    ["A", "Mine", "Start"],
   ]);
 });
 
@@ -168,6 +175,45 @@ describe("the tester's tests", () => {
       "grep -q a a.txt",
       ["Run the migration"],
     ]);
+  });
+
+  test.each([
+    ["a helper", ({ write }) => write("tests/helpers/has.sh", "true\n"), "disputed the tester's tests"],
+    [
+      "a test of its own",
+      ({ write, round }) => write("tests/0.sh", `touch a.txt # ${round}\n`) ?? write("b.txt", "b"),
+      "test evidence",
+    ],
+  ])("are not made green by %s", async (_, builder, words) => {
+    const w = world();
+    const repo = designedShop(w, { check: `${CHECK}; test -z "$(git clean -fq)"` });
+    w.commit(repo, { "tests/helpers/has.sh": 'test -f "$1"\n' });
+    const planner = ({ plan }) => ({ status: "done", rating: "safe", plan: { ...plan, successCriteria: ["true"] } });
+    w.script({ planner, builder, tester: ({ write }) => write("tests/a.sh", "sh tests/helpers/has.sh a.txt\n") });
+    await w.approved("shop", { a: { flow: "designed" } });
+    await w.drain();
+    expect([(await onlyQuestion(w, "objection")).question, subjects(w, repo)]).toEqual([
+      expect.stringContaining(words),
+      expect.not.arrayContaining(["A"]),
+    ]);
+  });
+
+  test("may be the owner's, which then must be red too, and stand against the builder", async () => {
+    const { w, repo } = await night({
+      tester: ({ write }) => write("tests/a.sh", "true\n"),
+      builder: ({ write }) => write("a.txt", "a"),
+    });
+    await answer(w, "objection", "retry");
+    expect((await onlyQuestion(w, "objection")).question).toContain("After 6 rounds");
+    const dir = (await w.chief("work", "shop/a")).trim();
+    w.write(dir, { "tests/a.sh": "test -f a.txt # mine\n" });
+    await w.chief("submit", "shop/a");
+    expect(stagesOf(await w.show("shop/a")).join()).toContain("tests pass,red pass,build pass");
+    expect([w.git(repo, "show", "main:tests/a.sh"), promptOf(w, "builder")]).toEqual([
+      "test -f a.txt # mine",
+      expect.stringContaining("1. a.txt exists."),
+    ]);
+    expect(w.git(repo, "log", "--glob=refs/chief/submitted", "^main", "-Smine", "--format=%s")).toBe("A");
   });
 
   test("get the test review's findings, and the builder those of the code", async () => {

@@ -124,3 +124,14 @@ describe("Stop withdraws an approval", () => {
     await onlyQuestion(w, "final-approval");
   });
 });
+
+test("a note at the gate that asks again goes to the planner", async () => {
+  const w = world();
+  const { withdraw } = await atGateOne(w);
+  await answer(w, "plan-approval", "approve");
+  withdraw();
+  await w.drain();
+  await w.chief("note", "shop/a", "Coupons too");
+  await w.drain();
+  expect(w.calls("planner")[1].prompt).toContain("Coupons too");
+});

@@ -7,8 +7,8 @@ import { sampleOrders } from "../orders";
 import { type Bench, serve } from "../site";
 
 const TARGETS = [
-  { count: 150, load: 2, prio: 3 },
-  { count: 5000, load: 10, prio: 30 },
+  { count: 150, load: 3, prio: 3 },
+  { count: 5000, load: 25, prio: 30 },
 ];
 
 /** Chief's rows come with the HTML, but the first takes the focus only once keys work, as Backlog.md's do when drawn. */

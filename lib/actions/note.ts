@@ -32,7 +32,8 @@ export function sendNote(chief: Chief, id: string, words: string): string {
     const gate = openGateOf(chief, run);
     if (run.status === "asking" && !gate)
       throw new ChiefError("refused", `${order.id} waits for your answer. Put the note in that answer.`);
-    const to = noteTarget(run.flow, readJournal(run.flow, journalOf(chief, run.id)))?.name;
+    const to =
+      (gate && currentStage(run).backTo) || noteTarget(run.flow, readJournal(run.flow, journalOf(chief, run.id)))?.name;
     if (!to) throw new ChiefError("refused", `No stage of ${order.id} would read a note. Edit its text instead.`);
     appendEntry(chief, run, {
       kind: "ruling",

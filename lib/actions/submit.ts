@@ -1,11 +1,11 @@
 import { refuseClosed } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
-import { operationInProgress, statusOf } from "@/lib/git";
+import { changedPaths, git, operationInProgress, statusOf } from "@/lib/git";
 import { getOrder } from "@/lib/orders";
-import { commitWork, openRun, reconcileBranch, removeRunWorktree, worktreeOf } from "@/lib/runner";
-import { appendEntry, getRun, latestRun, moveRun, writerOf } from "@/lib/runs";
+import { changedTests, commitWork, openRun, reconcileBranch, removeRunWorktree, worktreeOf } from "@/lib/runner";
+import { appendEntry, getRun, latestRun, moveRun, testerOf, writerOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
-import { listOf } from "@/lib/text";
+import { listOf, shortSha } from "@/lib/text";
 
 /** Takes back what the owner made in an order's worktree, and makes the run ready for its check. */
 export async function submitWork(chief: Chief, id: string): Promise<{ orderId: string; ignoredNote?: string }> {
@@ -33,17 +33,26 @@ export async function submitWork(chief: Chief, id: string): Promise<{ orderId: s
     throw refuse(
       `nothing has changed.${ignored.length ? ` Git ignores ${listOf(ignored)}, so no commit holds that.` : ""}`,
     );
+  // A later round amends the commit.
+  await git(ctx.repo, [
+    "update-ref",
+    `refs/chief/submitted/run-${run.id}-${shortSha(run.head.commit)}`,
+    run.head.commit,
+  ]);
+  const testFiles = testerOf(run.flow) && (await changedTests(ctx));
+  const isOnlyTests =
+    testFiles && testFiles.length === (await changedPaths(ctx.repo, run.base ?? "", run.head.commit)).length;
   const ignoredNote = await removeRunWorktree(ctx);
 
   chief.write(() => {
     refuseUnlessWithOwner(getRun(chief, run.id).status);
-    const writer = writerOf(run.flow)?.name;
+    const writer = (isOnlyTests ? testerOf : writerOf)(run.flow)?.name;
     if (writer && !run.landed) {
       appendEntry(chief, run, { kind: "ruling", ruling: { do: "retry" }, answers: null, text: null }, writer);
       appendEntry(
         chief,
         run,
-        { kind: "pass", byHand: true, summary: "You worked on it yourself.", output: ignoredNote },
+        { kind: "pass", byHand: true, summary: "You worked on it yourself.", output: ignoredNote, testFiles },
         writer,
       );
     }

@@ -9,12 +9,13 @@ import {
   describeRun,
   isRefining,
   isStillLive,
+  limitsOf,
   onlyReads,
   resumesWhenCauseEnds,
   retriesByDay,
   unlessPastTurn,
 } from "@/lib/runs";
-import { clip, formatDay, formatTime, listOf, shortSha } from "@/lib/text";
+import { clip, formatDay, formatDuration, formatTime, listOf, shortSha, usd } from "@/lib/text";
 import type { OrderState, Voided } from "@/lib/types";
 import { dateAhead, type Obstacle, obstacleOf, orderDefectOf, prerequisiteOf } from "./obstacles";
 import { describeLanded, releaseTurnOf } from "./release";
@@ -101,7 +102,7 @@ export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun
   if (!order.approval) return unmarked(merged ? "Approve it, and it goes on from there." : "Not approved.");
 
   const obstacle = obstacleOf(order, terms, world);
-  const approved = terms.every ? `Approved to stand, ${terms.every.words}` : "Approved";
+  const approved = `${terms.every ? `Approved to stand, ${terms.every.words}` : "Approved"}${largeLimits(terms, world)}`;
   if (terms.every && obstacle?.until)
     return notReady(
       "approved",
@@ -111,6 +112,13 @@ export function whatsNext(order: Order, terms: OrderTerms, world: World, lastRun
   if (obstacle) return notReady("approved", `${approved}, but ${obstacle.reason}.${last}`, obstacle);
   const stops = needsConfirm(order, terms, world.config) ? " up to gate two, where it waits for you" : "";
   return { state: "approved", text: `${approved}${stops}. ${startText(order, world)}${last}`, ready: !run };
+}
+
+/** A designed order may cost several times what the settings say of an order. */
+function largeLimits(terms: OrderTerms, { config }: World): string {
+  if (terms.flow !== "designed") return "";
+  const { deadlineMs, budgetUsd } = limitsOf(terms, config);
+  return ` (at most ${formatDuration(deadlineMs)}, ${usd(budgetUsd)})`;
 }
 
 function firstChance(due: number, { config }: World): number {

@@ -42,7 +42,7 @@ export async function builderPrompt(ctx: StageContext): Promise<string> {
         : "Read the code that the order touches first, and follow its conventions.",
       "Do all that the order asks, and nothing else. Leave no stub, and no work for later that the order needs now.",
       tests
-        ? "A tester has written this order's tests, which fail on main's code. Make them pass, and bring the docs up to date. An edit to the tester's files is undone. If one of those tests is wrong by the requirements, do the rest, and say which and why in `wrongTests`: the tester then judges it."
+        ? "A tester has written this order's tests, which fail on main's code. Make them pass, and bring the docs up to date. An edit to the tester's files, or to any test helper or fixture, is undone. If one of those tests is wrong by the requirements, do the rest, and say which and why in `wrongTests`: the tester then judges it."
         : "Where the project has tests, add one that fails without your change. Never weaken, skip or delete a test to get a pass.",
       `You have ${formatDuration(ctx.timeoutMs)} for this call. Your edits are kept if it runs out.`,
     ]),

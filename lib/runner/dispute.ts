@@ -13,19 +13,20 @@ import { testersWork } from "./worktree/testers-files";
 const SAYS_NOTHING = /^\W*(none|no|n\/a|null)?\W*$/i;
 
 export function disputeOf(
-  { run, progress }: StageContext,
+  { run, progress, stage }: StageContext,
   { wrongTests, summary: said }: { wrongTests?: string | null; summary?: string | null },
   barred?: Barred,
 ): Fail<object> | null {
   const reason = SAYS_NOTHING.test(wrongTests ?? "") ? null : wrongTests;
-  if (!testersWork(run.flow, progress) || !(reason || barred)) return null;
+  if (!reason && !barred) return null;
   const summary = barred
-    ? `The builder edited the tester's ${listOf(barred.paths)}. That was undone.`
+    ? `The builder may not change ${listOf(barred.paths)}, so its edit was undone.`
     : "The builder thinks that a test is wrong.";
   const why = reason || said ? `It says: ${reason || said}` : "It gave no reason.";
   return {
     kind: "fail",
-    backTo: testerOf(run.flow)?.name,
+    // The owner's own work may have skipped the tester.
+    backTo: testersWork(run.flow, progress) ? testerOf(run.flow)?.name : stage.name,
     summary: `${summary} ${why}`,
     output: barred?.note,
     feedback: `${summary} ${why}`,

@@ -43,3 +43,4 @@ export { serveChange } from "./try-out";
 export { skipTurn } from "./turns";
 export { closeWorktree, commitWork, removeRunWorktree } from "./worktree/commit";
 export { freeFolder, openWorktree, worktreeOf } from "./worktree/open";
+export { changedTests } from "./worktree/testers-files";

@@ -18,7 +18,7 @@ import {
   unlessPastTurn,
 } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
-import type { Actor } from "@/lib/types";
+import { type Actor, isGate } from "@/lib/types";
 import type { FlowDefinition } from "./define-flow";
 import { flowFor, STAGES, stagesFor } from "./flows";
 import { questionFor } from "./questions/stop";
@@ -79,13 +79,13 @@ function noteEditSinceMerge(chief: Chief, run: Run): void {
   appendEntry(chief, run, { kind: "amended", summary, caveats });
 }
 
-/** Approving again says "try again" to the question that the run was held at. */
+/** Approving again says "try again" to the question that the run was held at. A gate's is asked again. */
 function retryWhatStopped(chief: Chief, order: Order, run: Run): void {
   const limits = limitsOf(readTerms(order), chief.config());
   const { next } = runStateOf(chief, run, limits);
   if (next.do !== "ask") return;
   const question = questionFor(run, next.stop, limits, STAGES);
   const ruling = question.options.find((option) => option.key === "retry")?.effect;
-  if (ruling?.do !== "revise" && ruling?.do !== "retry") return;
+  if (isGate(question.kind) || (ruling?.do !== "revise" && ruling?.do !== "retry")) return;
   appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text: null });
 }

@@ -33,6 +33,8 @@ export interface Progress {
   guidance: string[];
   /** Failures of each stage since the owner last ruled. */
   fails: Map<string, (Fail & { head: BranchHead | null })[]>;
+  /** The same since the stage last passed, for the owner to see. */
+  allFails: Map<string, Fail[]>;
   /** Crashes since a stage last came to a verdict. */
   crashes: number;
   /** How often a stage was interrupted or had to look again, since the last verdict or ruling. */
@@ -68,6 +70,7 @@ export function readJournal(flow: Flow, journal: JournalEntry[]): Progress {
     feedback: [],
     guidance: [],
     fails: new Map(),
+    allFails: new Map(),
     crashes: 0,
     restarts: 0,
     detours: 0,
@@ -106,6 +109,8 @@ function applyOutcome(progress: Progress, flow: Flow, { id, stage, head }: Journ
         forgetFrom(progress, flow, stage);
         progress.feedback = [];
       }
+      // A check or a review passes when its objections are settled. What only makes something passes in each round.
+      if (!writes) progress.allFails.delete(stage);
       if (writes && outcome.byHand) skipPreparation(progress, flow, stage);
       progress.passed.set(stage, { how: outcome.kind, head, evidence: outcome, entry: id });
       return;
@@ -113,6 +118,7 @@ function applyOutcome(progress: Progress, flow: Flow, { id, stage, head }: Journ
     case "fail":
       progress.passed.delete(stage);
       progress.fails.set(stage, [...(progress.fails.get(stage) ?? []), { ...outcome, head }]);
+      progress.allFails.set(stage, [...(progress.allFails.get(stage) ?? []), outcome]);
       sendBack(progress, flow, outcome.backTo ?? stageIn(flow, stage).backTo ?? null);
       progress.feedback.push(outcome.feedback);
       progress.pending = { kind: "fail", stage };

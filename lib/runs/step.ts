@@ -50,7 +50,9 @@ export function nextStep(flow: Flow, progress: Progress, head: BranchHead | null
     const fails = progress.fails.get(failed.name) ?? [];
     const fail = fails.at(-1);
     if (fail?.mainFails) return ask({ why: "main-fails", fail });
-    if (fails.length >= (failed.rounds ?? limits.rounds)) return ask({ why: "rounds", stage: failed, fails });
+    const all = progress.allFails.get(failed.name) ?? [];
+    if (fails.length >= (failed.rounds ?? limits.rounds))
+      return ask({ why: "rounds", stage: failed, fails: all.length > fails.length ? all : fails });
   }
   if (progress.restarts >= MAX_RESTARTS || progress.detours >= MAX_DETOURS) return ask({ why: "restless" });
   return noChange ?? { do: "stage", stage };

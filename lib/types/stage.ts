@@ -4,7 +4,7 @@ export type StageKind =
   | "work"
   /** A command or a rule judges the work. No answer of the owner's stands in for its pass. */
   | "check"
-  /** Finds something out for the reviews and the owner. It never objects, and its time is not the run's. */
+  /** Finds something out for the reviews and the owner. It objects only where that belies an earlier pass, and its time is not the run's. */
   | "measure"
   /** An agent judges the work. */
   | "review"

@@ -2,9 +2,10 @@ import { isDiskFull, messageOf } from "@/lib/errors";
 import type { Worktree } from "@/lib/git";
 import { describeEnding, runCommand, ServiceError, setUpForCheck, succeeded, withCheckout } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
-import { type TestEvidence, testEvidenceOf } from "@/lib/runs";
+import { isOwnWork, type TestEvidence, testEvidenceOf } from "@/lib/runs";
 import { clip, MINUTE, tailOf } from "@/lib/text";
 import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
+import { protectedChanges } from "../protect/changes";
 import { checkFailed, isKnownGreen } from "../red-main";
 import { addsAssertion, splitChange } from "../test-evidence/change";
 import { measureOldTests, measureProof, type Subject, type Trial } from "../test-evidence/measure";
@@ -15,9 +16,11 @@ import { runSetupAgain } from "../worktree/branch-setup";
 import { readSetupRecord } from "../worktree/inventory";
 import { worktreeOf } from "../worktree/open";
 import { isManifest } from "../worktree/setup-sources";
+import { testersWork } from "../worktree/testers-files";
+import { build } from "./build";
 import { check } from "./check";
 
-/** Measures what a change's tests prove. Whatever it finds, or fails to find, the run goes on. */
+/** Measures what a change's tests prove. Whatever it finds the run goes on, unless a tester's tests are no longer red. */
 export const testEvidence: StageDefinition<Pick<TestEvidence, "tests">> = {
   name: "test-evidence",
   label: "test evidence",
@@ -28,10 +31,24 @@ export const testEvidence: StageDefinition<Pick<TestEvidence, "tests">> = {
     const evidence = testEvidenceOf(ctx.journal, ctx.run) ?? (await measure(ctx));
     if (ctx.signal.aborted) return { kind: "interrupted" };
     const { proof, broken } = evidence.tests;
+    if (proof === "passes-without" && isPromisedRed(ctx)) {
+      const summary =
+        "The tester's tests failed on main's code, and with the builder's tests beside them they pass there.";
+      return {
+        kind: "fail",
+        backTo: build.name,
+        summary,
+        feedback: `${summary} Undo whatever keeps them from failing.`,
+      };
+    }
     const foundSomething = proof === "fails-without" || proof === "passes-without" || broken.length > 0;
     return { kind: foundSomething ? "pass" : "skipped", ...evidence };
   },
 };
+
+function isPromisedRed({ run, progress }: StageContext): boolean {
+  return testersWork(run.flow, progress) !== undefined && !isOwnWork(run.flow, progress, run.head);
+}
 
 async function measure(ctx: StageContext): Promise<TestEvidence> {
   const { base, head } = branchOf(ctx.run);
@@ -62,9 +79,10 @@ async function measure(ctx: StageContext): Promise<TestEvidence> {
         `The check, with the change's tests on main's code:\n${tailOf(proof.output, 3000)}`,
       "output" in old && old.output && `The check, with main's tests on the new code:\n${tailOf(old.output, 3000)}`,
     ];
+    const gates = proof.proof === "fails-without" ? await protectedChanges(ctx, base, head.commit, change.code) : [];
     return {
       tests: { proof: proof.proof, broken: old.result === "fail" ? old.broken : [] },
-      summary: `${describeProof(proof, change)} ${describeOldTests(old)}`.trim(),
+      summary: `${describeProof(proof, change, gates)} ${describeOldTests(old)}`.trim(),
       output: outputs.filter(Boolean).join("\n\n") || undefined,
     };
   } finally {

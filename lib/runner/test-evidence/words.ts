@@ -5,10 +5,15 @@ import type { OldTests, Proof } from "./measure";
 const MISSING_NAME =
   "The output there names something that main lacks, so this does not show that their assertions would catch a fault.";
 
-export function describeProof(measured: Proof, { code, old }: SplitChange): string {
+/** `gates` are the protected files that the change edits. */
+export function describeProof(measured: Proof, { code, old }: SplitChange, gates: string[] = []): string {
   switch (measured.proof) {
-    case "fails-without":
-      return `The change's tests fail on main's code, and pass with the change.${measured.missesName ? ` ${MISSING_NAME}` : ""}`;
+    case "fails-without": {
+      const passes = gates.length
+        ? `. The check passes with the change, but that edits ${listOf(gates, 2)}, so it may no longer run them`
+        : ", and pass with the change";
+      return `The change's tests fail on main's code${passes}.${measured.missesName ? ` ${MISSING_NAME}` : ""}`;
+    }
     case "passes-without":
       return code.length
         ? "The change's tests also pass on main's code, so they prove nothing new. That is fine for a refactor."

@@ -3,8 +3,9 @@ import { expect, test } from "vitest";
 import { deviceWithKey } from "@/lib/devices/devices";
 import { createPairingCode, redeemCode } from "@/lib/devices/pairing";
 import { clocked, world } from "./support/night";
+import { recipe } from "./support/recipes";
 
-const publicUrl = "https://mac.example.ts.net";
+const { publicUrl } = recipe("The phone");
 
 /** Reads a QR code off a terminal, where each character is two squares and a block is light. */
 function scan(lines) {

@@ -13,6 +13,7 @@ import { answer, onlyQuestion, stagesOf, tree } from "./support/check";
 import { freePort } from "./support/free-port";
 import { processWorld, site, world } from "./support/night";
 import { postgresBin, postgresScript, psql } from "./support/postgres";
+import { recipe } from "./support/recipes";
 import { until } from "./support/world";
 
 const running = (name) => execFileSync("ps", ["axww", "-o", "args="], { encoding: "utf8" }).includes(name);
@@ -46,27 +47,33 @@ async function ownersServer(port) {
   return { requests, close: () => server.close() };
 }
 
-test("a real Postgres serves the builder and the check in the sandbox, each with data of its own", async () => {
+test("the recipe for Python: a real Postgres serves the builder and the check, each with data of its own", async () => {
   const w = world({ builder: "claude" });
-  const [port, name] = [freePort(), randomUUID()];
+  Object.assign(w.env, { PATH: `${postgresBin()}:${w.env.PATH}`, PIP_NO_INDEX: "1" });
+  const [port, web] = [freePort(), await site(w)];
   const fill = psql("create table t (n int); insert into t values (42)");
   await agent(w, "claude", building(shell(fill), shell(`${psql("select n from t")} > seen.txt`)));
-  const settings = {
-    sandbox: true,
-    env: { DATABASE_URL: `postgres://app@localhost:${port}/test` },
-    services: [{ run: "./scripts/db.sh", port }],
+  const files = {
+    ".gitignore": ".venv\n__pycache__\n",
+    "deploy.sh": `#!/bin/sh\n${web.publish}\n`,
+    "requirements.txt": "",
     // The table of the builder's would make this fail.
-    check: `${fill} && test -s seen.txt`,
+    "test_api.py": `import os, unittest
+class Api(unittest.TestCase):
+    def test_table(self):
+        self.assertEqual(os.system(${JSON.stringify(`${fill} && test -s seen.txt`)}), 0)
+`,
   };
-  const script = postgresScript({ data: "pgdata", options: `-c cluster_name=${name}` });
-  const repo = w.project("shop", settings, { "scripts/db.sh": script });
-  await w.approved("shop", { a: {} });
+  const repo = w.repo("api", files);
+  w.write(web.root, { "api/version": w.git(repo, "rev-parse", "main") });
+  w.configure(recipe("Python", { 5433: port, "https://api.example.com": `${web.url}/api` }));
+  await w.approved("api", { a: {} });
   await w.drain();
-  expect([await w.needs(), await w.states()]).toEqual([[], { "shop/a": "done" }]);
-  expect([tree(w, repo), w.git(repo, "show", "main:seen.txt")]).toEqual([["scripts/db.sh", "seen.txt"], "42"]);
+  expect([await w.needs(), await w.show("api/a")]).toMatchObject([[], { state: "done", delivery: "verified" }]);
+  expect([tree(w, repo), await web.served("api/seen.txt")]).toEqual([[...Object.keys(files), "seen.txt"].sort(), "42"]);
   const ready = expect.stringContaining("ready to accept connections");
-  expect(await logsOf(w, "shop/a", `service-${port}`)).toEqual([ready, ready]);
-  expect(running(name)).toBe(false);
+  expect(await logsOf(w, "api/a", `service-${port}`)).toEqual([ready, ready]);
+  expect(running(`-p ${port} -k`)).toBe(false);
 });
 
 test.each([true, false])("a daemon ends with a killed Chief, and its files stay out (sandbox: %s)", async (sandbox) => {

@@ -23,9 +23,9 @@ export async function hostedWorld(open, kind = "status") {
   };
 
   /** A project with its origin on the forge. Type, address and repo are left for Chief to find. */
-  async function project(name, settings) {
+  async function project(name, settings, files = undefined) {
     const remote = await forge.createRepo(name);
-    const path = w.project(name, { ...settings, forge: { ...forge.settings, ...settings.forge } });
+    const path = w.project(name, { ...settings, forge: { ...forge.settings, ...settings.forge } }, files);
     w.git(path, "remote", "add", "origin", remote.origin);
     await git(path, "push", "-qu", "origin", "main");
     await remote.ready?.();

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { alarmsOf } from "@/lib/dispatch/health";
 import { readToken } from "@/lib/home/token";
 import { clocked, world } from "../support/night";
+import { recipe } from "../support/recipes";
 import { freePort, installed, serve } from "./process";
 
 async function setUp(access = "read-write") {
@@ -36,9 +37,9 @@ async function setUp(access = "read-write") {
 const decision = (fields) => ({ art: "decision", options: "One year | Three years", recommend: "One year", ...fields });
 
 test("a burst arrives as one message that makes sense alone, and holds no token", async () => {
-  const { w, chief, start, messages } = await setUp();
+  const { w, chief, url, start, messages } = await setUp();
   await start();
-  w.configure({ publicUrl: "https://mac.example.ts.net" });
+  w.configure(recipe("The phone", { "https://ntfy.sh/a-topic-no-one-can-guess": url }));
   await w.orders("shop", { other: decision(), domain: decision({ title: "Renew café.example 🎉?", prio: "high" }) });
   await w.drain();
   await w.drain();

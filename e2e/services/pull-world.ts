@@ -23,10 +23,10 @@ export function onEachForge(declare) {
 }
 
 /** The project `shop`, which lands by pull request on a protected main that requires the check `tests`. */
-export async function pullWorld(open, kind, { settings = {}, rules = {} } = {}) {
+export async function pullWorld(open, kind, { settings = {}, rules = {}, files = undefined } = {}) {
   const hosted = await hostedWorld(open, kind);
   const { w, chief, git, forge } = hosted;
-  const shop = await hosted.project("shop", { land: "pr", acceptWithin: "0s", ...settings });
+  const shop = await hosted.project("shop", { land: "pr", acceptWithin: "0s", ...settings }, files);
   const { remote, path } = shop;
   await remote.protect({ checks: ["tests"], ...rules });
   const order = (slug = "banner") => viewOrder(chief, `shop/${slug}`);

@@ -1,12 +1,16 @@
 import { expect, test } from "vitest";
+import { npmPackage, recipe } from "../support/recipes";
 import { recommendedOf } from "../support/shop";
 import { logOf } from "./hosted";
-import { DEPLOYS, onEachForge } from "./pull-world";
+import { onEachForge } from "./pull-world";
 
 onEachForge((setUp) => {
-  test("open, red, back to the builder, green, squashed, main follows, and done only once the host has built it", async () => {
-    const t = await setUp({ settings: { ...DEPLOYS, setup: "env", check: "env" } });
+  test("the recipe for Next.js: open, red, back to the builder, green, squashed, main follows, and done only once the host has built it", async () => {
+    // With `env`, a token that reached setup or the check would be in their logs.
+    const files = npmPackage({ prepare: "env", test: "env", build: "mkdir .next && cp .env.local banner.txt .next" });
+    const t = await setUp({ settings: { ...recipe("Next.js").projects.shop, sandbox: true }, files });
     const { w, remote, order } = t;
+    w.write(t.path, { ".env.local": "NEXT_PUBLIC_NAME=shop\n" });
     await t.host("success");
     await t.opened({ body: "Add a banner, as @someone asks in #7." });
     const [pull] = await remote.pulls();

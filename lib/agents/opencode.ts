@@ -45,7 +45,10 @@ function config(call: AgentCall, shell: string | null, instructions: string[]) {
   };
 }
 
-/** The CLI runs unconfined, with its own login, and is given a shell that confines every command. */
+/**
+ * The CLI runs unconfined, with its own login, and is given a shell that confines every command. ACP would not do: there
+ * 1.19.5 reports a refused login and an outage alike, tells its cost too late for a cap, and shows its commands its key.
+ */
 export const opencodeAgent: Adapter = async (call, program, onCleanup) => {
   const { cwd, setup } = call;
   const instructions = setup.text ? [join(call.sessionDir, `${call.role}.instructions.md`)] : [];

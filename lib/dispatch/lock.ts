@@ -7,7 +7,7 @@ import { removeRehearsals } from "@/lib/runner";
 import { type Chief, readFact } from "@/lib/store";
 import { removeAdvisorFolders } from "./advise";
 
-/** Whoever holds it is the dispatcher. */
+/** Whoever holds it is the dispatcher: the daemon, or a `chief dispatch` when there is none. It ends with its process. */
 export function tryDispatcherLock({ home }: Pick<Chief, "home">): FileLock | null {
   return tryLock(join(home.state, "dispatcher.lock"));
 }

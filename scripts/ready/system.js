@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { findBrowser, onPath } from "../browser.js";
 import { Failure } from "../checkout.js";
@@ -9,6 +10,9 @@ function hasPostgres() {
   return onPath("initdb") || versions.some((version) => existsSync(`${debian}/${version}/bin/initdb`));
 }
 
+/** Debian's Python cannot put pip into a venv without a further package. */
+const hasVenv = () => spawnSync("python3", ["-c", "import ensurepip"]).status === 0;
+
 /** What the tests need and npm cannot install. A Mac's sandbox is built in, so it lacks no package for that. */
 const NEEDS = [
   { find: findBrowser, debian: "chromium", mac: "google-chrome" },
@@ -19,6 +23,7 @@ const NEEDS = [
   { find: () => onPath("rg"), debian: "ripgrep", mac: "ripgrep" },
   { find: () => onPath("bwrap"), debian: "bubblewrap", mac: null },
   { find: () => onPath("socat"), debian: "socat", mac: null },
+  { find: hasVenv, debian: "python3-venv", mac: "python" },
   { find: hasPostgres, debian: "postgresql", mac: "postgresql" },
 ];
 

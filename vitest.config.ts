@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** Started late, one of these would be left to run alone. Vitest goes by size until it has timed a file. */
-const SLOW = /\/(simulation|outage|real-agents|demo|clis|huge|limits|five-failures|intake)\.test\.ts$/;
+const SLOW = /\/(simulation|outage|real-agents|demo|clis|huge|limits|five-failures|intake|designed)\.test\.ts$/;
 
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]) {

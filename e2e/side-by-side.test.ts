@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { onlyQuestion, stagesOf, subjects, tree } from "./support/check";
+import { answer, onlyQuestion, stagesOf, subjects, tree } from "./support/check";
 import { processWorld, world } from "./support/night";
 import { pauseAt } from "./support/pause";
 import { until } from "./support/world";
@@ -61,9 +61,15 @@ test("one that fails on top of those ahead goes back to its builder, and the nex
   await w.reached("second");
   w.letGo("c");
   await atLand("c");
+  await until(() => !w.git(repo, "worktree", "list").includes("[chief/c]"));
+  w.git(repo, "branch", "-f", "chief/c", w.git(repo, "commit-tree", "chief/c^{tree}", "-p", "chief/c", "-m", "Mine"));
   w.letGo("second");
   await running;
-  expect([subjects(w, repo).toSorted(), unchecked(), await w.needs()]).toEqual([["A", "B", "C", "Start"], [], []]);
+  expect([subjects(w, repo).toSorted(), unchecked(), await w.needs()]).toEqual([
+    ["A", "B", "C", "Mine", "Start"],
+    [],
+    [],
+  ]);
   expect(
     w
       .calls("builder")
@@ -105,6 +111,7 @@ test("orders that conflict are built again without a question, and their first t
     [],
     [],
   ]);
+  expect(w.calls("builder")).toHaveLength(5);
   const kept = w.git(repo, "branch", "--format=%(refname:short)", "--list", "chief/*-first-try").split("\n");
   expect(kept.map((branch) => w.git(repo, "show", `${branch}:list.txt`))).toEqual(
     kept.map((branch) => `top\n${branch[6]}`),
@@ -113,6 +120,21 @@ test("orders that conflict are built again without a question, and their first t
     2,
     expect.arrayContaining(["land again"]),
   ]);
+});
+
+test("gate two is not asked about a change that another order has overtaken, whatever else the owner has edited", async () => {
+  const w = world({ dispatch: { perProject: 2 } });
+  const repo = w.project("shop", {}, { "list.txt": "top\n\n\n\n\n" });
+  w.script({ builder: appends, "reviewer b": ({ pauseAt: at }) => at("b") });
+  await w.approved("shop", { a: {}, b: { confirm: "yes" } });
+  const running = w.start(["dispatch", "--drain"]);
+  await w.reached("b");
+  await until(() => subjects(w, repo).includes("A"));
+  w.commit(repo, { "list.txt": "mine\n\n\n\n\na\n" });
+  w.letGo("b");
+  await running;
+  await answer(w, "final-approval", "approve");
+  expect([w.git(repo, "show", "main:list.txt"), await w.needs()]).toEqual(["mine\n\n\n\n\na\nb", []]);
 });
 
 test("a conflict with the owner's commit is still theirs", async () => {

@@ -4,7 +4,16 @@ import { dueAt, getOrder, likelyFiles, mayContinue, readTerms, wantsRun } from "
 import { releaseTurnOf, type World, whatsNext } from "@/lib/queue";
 import { mergeDeploys, projectShips } from "@/lib/release";
 import { driveRelease, driveRun, type StageCatalog, startRun, watchProduction, watchPulls } from "@/lib/runner";
-import { awaitsRelease, getRun, isOpen, latestRun, moveRun, resumesWhenCauseEnds } from "@/lib/runs";
+import {
+  awaitsRelease,
+  getRun,
+  isOpen,
+  journalOf,
+  latestRun,
+  moveRun,
+  resumesWhenCauseEnds,
+  worksAlone,
+} from "@/lib/runs";
 import { type Chief, listOutages, type Outage } from "@/lib/store";
 import { askAdvisor, needingAdvice } from "./advise";
 import type { Cycle } from "./cycle";
@@ -32,8 +41,9 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
     const run = world.runs.get(order.id);
     if (run && (awaitsRelease(run) || run.waiting?.on === "later-release") && run.status !== "ready") continue;
     if ((!run && !wantsRun(order)) || !whatsNext(order, terms, world).ready) continue;
-    const files = perProjectOf(world.config, order.project) > 1 ? likelyFiles(order) : [];
-    const work = { ...workOn(chief, order, run, cycles, catalog), files };
+    const shares = perProjectOf(world.config, order.project) > 1;
+    const alone = shares && run && worksAlone(journalOf(chief, run.id));
+    const work = { ...workOn(chief, order, run, cycles, catalog), files: shares ? likelyFiles(order) : [], alone };
     if (!run) fresh.push({ ...work, isNew: true, needs: "starts" });
     else if (run.status === "waiting" && !resumesWhenCauseEnds(run))
       begun.push({ ...work, needs: "retry", runId: run.id });
@@ -69,7 +79,10 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
       },
     }),
   );
-  return [...watches, ...delivered, ...dueReleases(chief, world), ...rechecks, ...begun, ...fresh, ...advice];
+  // One that must work alone would never get its turn while others keep starting.
+  const toClear = new Set(begun.flatMap(({ alone, needs, project }) => (alone && needs === "nothing" ? project : [])));
+  const starting = fresh.filter(({ project }) => !toClear.has(project));
+  return [...watches, ...delivered, ...dueReleases(chief, world), ...rechecks, ...begun, ...starting, ...advice];
 }
 
 function dueReleases(chief: Chief, world: World): Candidate[] {

@@ -16,6 +16,8 @@ export interface Task {
   orderId?: string;
   /** Those that its order names. */
   files?: string[];
+  /** No other order of its project may work beside it. */
+  alone?: boolean;
   controller: AbortController;
   /** Settles, and never rejects, once it has ended. */
   ended: Promise<void>;
@@ -25,7 +27,7 @@ export interface Task {
   error?: string;
 }
 
-export type Work = Pick<Task, "key" | "project" | "beside" | "orderId" | "files"> & {
+export type Work = Pick<Task, "key" | "project" | "beside" | "orderId" | "files" | "alone"> & {
   /** Its order has no run yet. */
   isNew?: boolean;
   start(signal: AbortSignal): Promise<boolean>;
@@ -45,15 +47,16 @@ export class Slots {
     return this.tasks.has(key);
   }
 
-  hasRoomFor({ project, beside, orderId, files = [], isNew }: Work, config: Config): boolean {
+  hasRoomFor({ project, beside, orderId, files = [], isNew, alone }: Work, config: Config): boolean {
     const there = this.all.filter((task) => project !== null && task.project === project);
     // A look takes no slot, or long builds would keep Chief from seeing production. What starts after it knows what it saw.
     if (beside === "watch") return !there.some((task) => task.beside === "release");
     const busy = this.all.filter((task) => task.beside !== "watch").length;
     if (busy >= config.dispatch.concurrency || there.some((task) => task.beside === "watch")) return false;
     const alike = there.filter((task) => task.beside === beside);
-    if (project === null || beside || orderId === undefined) return alike.length === 0;
-    const goesWith = (task: Task) => task.orderId !== undefined && !(isNew && sharedFile(files, task.files ?? []));
+    if (project === null || beside || alone || orderId === undefined) return alike.length === 0;
+    const goesWith = (task: Task) =>
+      task.orderId !== undefined && !task.alone && !(isNew && sharedFile(files, task.files ?? []));
     return alike.length < perProjectOf(config, project) && alike.every(goesWith);
   }
 

@@ -73,6 +73,10 @@ async function driveStages(given: RunContext): Promise<boolean> {
       return moved;
     }
     const outcome = await executeStage({ ...ctx, stage: next.stage, journal, progress });
+    if (outcome.kind === "again" && outcome.alone) {
+      await suspendRun(ctx, { status: "ready" });
+      return true;
+    }
     if (outcome.kind === "wait") {
       await suspendRun(ctx, { status: "waiting", wait: outcome });
       return moved;

@@ -5,7 +5,7 @@ import { GitError } from "@/lib/git";
 import { ServiceError, SetupError } from "@/lib/jobs";
 import { maskSecrets, startStopwatch } from "@/lib/process";
 import { updateRelease, waitForForgeOutage } from "@/lib/release";
-import { beginEntry, endEntry, limitsOf, waitForOutage, waitingSince } from "@/lib/runs";
+import { beginEntry, endEntry, limitsOf, waitForOutage, waitingSince, worksAlone } from "@/lib/runs";
 import { endOutage, OutageError, recordOutage } from "@/lib/store";
 import { clip, tailOf, unreachableLine } from "@/lib/text";
 import type { Outcome } from "@/lib/types";
@@ -59,7 +59,7 @@ export async function executeStage(given: StageContext): Promise<Outcome> {
 async function runStage(ctx: StageContext): Promise<Outcome> {
   const definition = ctx.catalog.get(ctx.stage.name);
   if (!definition) throw new Error(`This version of Chief has no stage "${ctx.stage.name}".`);
-  await catchUpForServices(ctx);
+  await catchUpBeforeWriting(ctx);
   const outcome = await definition.run(ctx);
   // The next stage that only reads would throw away what is not committed.
   if (ctx.stage.writes && !definition.commitsItself)
@@ -67,10 +67,15 @@ async function runStage(ctx: StageContext): Promise<Outcome> {
   return outcome;
 }
 
-/** The owner mends a service's script on main, and the branch has the old one. A conflict is left for landing to ask about. */
-async function catchUpForServices(ctx: StageContext): Promise<void> {
-  const last = ctx.journal.findLast(({ outcome }) => outcome?.kind === "crash" || outcome?.kind === "pass")?.outcome;
-  if (!ctx.stage.writes || last?.kind !== "crash" || !last.service) return;
+/**
+ * Main may be far ahead by the time that a design is approved, or that a conflicting order is built again. And the owner mends
+ * a service's script on main. A conflict is left for landing to ask about.
+ */
+async function catchUpBeforeWriting(ctx: StageContext): Promise<void> {
+  const { journal, stage, run } = ctx;
+  const last = journal.findLast(({ outcome }) => outcome?.kind === "crash" || outcome?.kind === "pass")?.outcome;
+  const beginsLate = !run.head?.patch && (stage.testsOnly || worksAlone(journal));
+  if (!stage.writes || !(beginsLate || (last?.kind === "crash" && last.service))) return;
   const main = await baseTipOf(ctx);
   if (main && main !== ctx.run.base) await rebaseOnto(ctx, main);
 }

@@ -90,4 +90,5 @@ export {
   retriesByDay,
   waitForOutage,
   waitingSince,
+  worksAlone,
 } from "./waiting";

@@ -51,3 +51,8 @@ export function retriesByDay({ mode, waiting }: Run, window: DispatchWindow, now
     return true;
   return (waiting.on === "owner-copy" || waiting.on === "settle") && waiting.since < lastNight(window, now).end;
 }
+
+/** It has conflicted with an order that worked beside it, and is not to do so again. */
+export function worksAlone(journal: JournalRow[]): boolean {
+  return journal.some(({ outcome }) => outcome?.kind === "again" && outcome.alone);
+}

@@ -132,8 +132,8 @@ export type NoVerdict =
   | Crash
   | Wait
   | { kind: "ask"; question: QuestionDraft }
-  /** Something has changed, or a call reached its cap: go on, from the stage `from` if given. The budget bounds what is `paid`. The passes of the `stale` stages no longer hold. */
-  | { kind: "again"; summary: string; from?: string; paid?: boolean; stale?: string[] }
+  /** Something has changed, or a call reached its cap: go on, from the stage `from` if given. The budget bounds what is `paid`. The passes of the `stale` stages no longer hold. With `alone`, no other order of the project works beside it from now on. */
+  | { kind: "again"; summary: string; from?: string; paid?: boolean; stale?: string[]; alone?: true }
   | { kind: "interrupted" };
 
 /** How a stage ended. Pass, fail and crash are the three signals. */

@@ -10,6 +10,7 @@ import { branchOf, type StageContext, type StageDefinition } from "../context";
 import { protectedChanges } from "../protect/changes";
 import { refusedEditsQuestion } from "../questions/refused";
 import { allowedChanges, editsToAskAbout } from "../refused-edits";
+import { rebuildIfOvertaken } from "../together/rebuild";
 import { type Doubts, describeDoubt, doubtsOf } from "../worktree/doubts";
 import { build } from "./build";
 import { filesOutsidePlan } from "./plan";
@@ -57,6 +58,8 @@ async function passOrAsk(ctx: StageContext): Promise<Outcome<Gated>> {
     const but = allowed.length ? `You allowed the edit to ${listOf(allowed)}. No other` : "No";
     return { kind: "pass", summary: `${but} protected file is touched.`, rules };
   }
+  const rebuilding = await rebuildIfOvertaken(ctx);
+  if (rebuilding) return rebuilding;
   const question = finalGateQuestion(ctx, { files, touched, gates, doubts, stray: await filesOutsidePlan(ctx) });
   return { kind: "ask", question, rules, protected: touched };
 }

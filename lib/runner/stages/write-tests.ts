@@ -13,9 +13,7 @@ import type { RunQuestionDraft, StageContext, StageDefinition } from "../context
 import { bullets, joinPrompt, promptSection, runBackground, WHEN_TO_ASK } from "../prompt";
 import { agentQuestion, nestedRepoQuestion } from "../questions/agent";
 import { describeBranch } from "../questions/crash";
-import { rebaseOnto } from "../rebase";
 import { refusedEdits } from "../refused-edits";
-import { baseTipOf } from "../sync-main";
 import { commitWork } from "../worktree/commit";
 import { changedTests } from "../worktree/testers-files";
 import { doneSchema } from "./build";
@@ -53,9 +51,6 @@ export const writeTests: StageDefinition<Written> = {
 };
 
 async function haveTestsWritten(ctx: StageContext): Promise<Outcome<Written>> {
-  // The design may have waited for days.
-  const main = ctx.run.head?.patch ? null : await baseTipOf(ctx);
-  if (main && main !== ctx.run.base) await rebaseOnto(ctx, main);
   const reply = await askInWorktree(ctx, tester, await testerPrompt(ctx));
   // The commit's message is left to the builder.
   const { nested, barred, ignoredNote } = await commitWork(ctx);

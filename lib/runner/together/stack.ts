@@ -2,11 +2,13 @@ import { perProjectOf } from "@/lib/config";
 import { isDiskFull } from "@/lib/errors";
 import { getBranch } from "@/lib/git";
 import { runCommand, SetupError, succeeded, withCheckout } from "@/lib/jobs";
+import { startStopwatch } from "@/lib/process";
 import { tailOf } from "@/lib/text";
 import type { BranchHead, NoVerdict } from "@/lib/types";
 import { checkRules } from "../check-rules";
 import { branchOf, type StageContext } from "../context";
 import { moveOnto, rebased } from "../rebase";
+import { reconcileBranch } from "../reconcile/branch";
 import { checkCommands } from "../stages/check";
 import { closeWorktree } from "../worktree/commit";
 import { setUpCheckout } from "../worktree/open";
@@ -25,6 +27,15 @@ export function joinLine(ctx: StageContext): { line: Line; place: Place } | null
  * passed on what main is by then, the branch moves there. Any failure is left for the usual rebase and check to explain.
  */
 export async function checkInLine(ctx: StageContext, line: Line, place: Place): Promise<NoVerdict> {
+  // The time is that of those ahead, and none of this run's own.
+  const stopwatch = startStopwatch();
+  return awaitTurn({ ...ctx, onWait: undefined }, line, place).finally(() => {
+    stopwatch.stop();
+    ctx.onWait?.(stopwatch.elapsed());
+  });
+}
+
+async function awaitTurn(ctx: StageContext, line: Line, place: Place): Promise<NoVerdict> {
   if (!(await closeWorktree(ctx))) throw new SetupError(`${ctx.run.worktree} holds changes to another repo`);
   const mainTip = async () => (await getBranch(ctx.repo, ctx.main)).tip;
   for (;;) {
@@ -41,7 +52,10 @@ export async function checkInLine(ctx: StageContext, line: Line, place: Place): 
     if (wasFirst) break;
   }
   if (ctx.signal.aborted) return { kind: "interrupted" };
-  const { stacked } = place;
+  const { commit } = branchOf(ctx.run).head;
+  // The branch has been free to check out meanwhile.
+  await reconcileBranch(ctx);
+  const stacked = ctx.run.head?.commit === commit && !ctx.run.landed && place.stacked;
   if (!stacked || stacked.parent !== (await mainTip())) return { kind: "again", summary: "It is its turn to land." };
   await moveOnto(ctx, stacked.parent, stacked.head);
   return { kind: "again", summary: `${ctx.main} had moved, so the branch was rebased.` };

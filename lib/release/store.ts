@@ -134,7 +134,7 @@ export function describeRelease(release: Pick<Release, "status" | "flow" | "stag
     asking: "needs you",
     done: "accepted",
     failed: "failed",
-    stopped: "ended without a deploy",
+    stopped: "ended with no deploy by Chief",
   };
   return words[release.status];
 }

@@ -53,7 +53,7 @@ export function readForecast(chief: Chief, world: World) {
 }
 
 /** Where one project's orders will not fit the night one after the other: how many at once would do, or come closest. */
-function overrun(config: Config, estimates: { project: string; ms: number | null }[], nightMs: number) {
+export function overrun(config: Config, estimates: { project: string; ms: number | null }[], nightMs: number) {
   const { concurrency } = config.dispatch;
   const work = new Map<string, number[]>();
   for (const { project, ms } of estimates) work.set(project, [...(work.get(project) ?? []), ms ?? 0]);

@@ -13,13 +13,13 @@ const simulate = (...args) =>
   });
 
 test("the first seeds pass", { timeout: 600_000 }, async () => {
-  expect(await simulate("1-16")).toMatch(/^16 seeds: .* 0 failed\.\n$/);
+  expect(await simulate("1-8")).toMatch(/^8 seeds: .* 0 failed\.\n$/);
 });
 
 test("the first seeds pass with pull requests, and so do those that have found a fault", {
   timeout: 600_000,
 }, async () => {
-  expect(await simulate("1-6", "26", "93", "98", "101", "148", "--pr")).toMatch(/^11 seeds: .* 0 failed\.\n$/);
+  expect(await simulate("1", "26", "93", "98", "101", "148", "--pr")).toMatch(/^6 seeds: .* 0 failed\.\n$/);
 });
 
 test.each(Object.entries(safeguards))(

@@ -92,6 +92,9 @@ test.each(ROLES)("the CLI takes the schema of the %s", async (role) => {
     advisor: { options: ["a"], recommendation: "a" },
     planner: { status: "done", rating: "safe", plan: { understanding: "All." } },
     "plan-reviewer": { rating: "risk" },
+    designer: { status: "done", requirements: ["It works."], design: "One file." },
+    "design-critic": { verdict: "object", findings: [{ severity: "high", layer: "plan", text: "No step." }] },
+    tester: { status: "done", covers: [{ requirement: 1, test: "a.test.js" }] },
     reporter: { status: "done", report: "It is slow." },
     refiner: { questions: ["Which?"], orders: [{ title: "Table", after: [] }] },
   }[role] ?? { verdict: "pass" };

@@ -11,7 +11,7 @@ test("a designed order runs to the audit's cap, and after a ruling and a restart
   world.script(PUBLISHED);
   await world.approved("shop", { a: { flow: "designed" } });
   await dashboard.open("/queue");
-  await expect(page.getByText(/at most 12 h, \$80/)).toBeVisible();
+  await expect(page.getByText("· at most 12 h, $80")).toBeVisible();
   await dashboard.server.stop();
   await world.drain();
   await dashboard.start();

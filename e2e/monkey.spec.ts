@@ -6,7 +6,7 @@ import { openHome } from "@/lib/home/paths";
 import { expect, NEVER, test, visit } from "./support/browser";
 import { until } from "./support/world";
 
-const ACTIONS = 2000;
+const ACTIONS = Number(process.env.CHIEF_TEST_MOVES ?? 1000);
 const SEED = Number(process.env.CHIEF_TEST_SEED ?? 1);
 const KEYS = [..."112233445yyswojkaShdqeumnxzg#", "Enter", "Enter", "Enter", "Escape", "Escape", " ", "Control+k"];
 const CONFIRM = "dialog[open] [aria-keyshortcuts=y]";

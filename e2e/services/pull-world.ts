@@ -19,7 +19,7 @@ export function onEachForge(declare) {
   describe.each([
     ["Gitea", "status", (w) => gitea.open(w)],
     ["GitHub", "deployment", gitHubStandIn],
-  ])("on %s", (_, kind, open) => declare((options) => pullWorld(open, kind, options), kind));
+  ])("on %s", (_, kind, open) => declare((options, as = kind) => pullWorld(open, as, options), kind));
 }
 
 /** The project `shop`, which lands by pull request on a protected main that requires the check `tests`. */

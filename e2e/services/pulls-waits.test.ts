@@ -41,7 +41,7 @@ onEachForge((setUp, kind) => {
   test.each(["fast-forward", "merge"].slice(kind === "status" ? 0 : 1))(
     "the host's preview of a pull request is not production, after a %s; and an order with the fix can follow",
     async (method) => {
-      const t = await pullWorld(open, "status", { settings: DEPLOYS, rules: { methods: [method] } });
+      const t = await setUp({ settings: DEPLOYS, rules: { methods: [method] } }, "status");
       const { w, order } = t;
       await t.host("success");
       await t.opened();

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { alarmsOf } from "@/lib/dispatch/health";
 import { syncIssues } from "@/lib/intake/issues/sync";
 import { convertNote, dismissNotes } from "@/lib/intake/notes";
@@ -11,20 +11,10 @@ import { HOUR, MINUTE } from "@/lib/text/duration";
 import { readInbox } from "@/lib/views/inbox";
 import { distantWindow } from "../support/night";
 import { until } from "../support/world";
-import { startGitea } from "./gitea";
-import { gitHubStandIn } from "./github";
+import { describeForges } from "./each-forge";
 import { hostedWorld, logOf, PUSH_IS_DEPLOY } from "./hosted";
 
-let gitea: Awaited<ReturnType<typeof startGitea>>;
-beforeAll(async () => {
-  gitea = await startGitea();
-}, 180_000);
-afterAll(() => gitea?.stop());
-
-describe.each([
-  ["Gitea", "status", (w) => gitea.open(w)],
-  ["GitHub", "deployment", gitHubStandIn],
-])("on %s", (_, kind, open) => {
+describeForges((_, kind, open) => {
   /** An order that has been pushed, and that the host has yet to build. */
   async function pushedOrder(settings = {}) {
     const hosted = await hostedWorld(open, kind);

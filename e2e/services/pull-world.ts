@@ -1,26 +1,15 @@
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect } from "vitest";
+import { expect } from "vitest";
 import { viewOrder } from "@/lib/queue/list";
 import { SECOND } from "@/lib/text/duration";
 import { until } from "../support/world";
-import { startGitea } from "./gitea";
-import { gitHubStandIn } from "./github";
+import { describeForges } from "./each-forge";
 import { hostedWorld, logOf } from "./hosted";
 
 export const DEPLOYS = { accept: [{ deployment: "Production" }] };
 
-/** Declares the tests once for a real Gitea, and once for the stand-in for GitHub. */
-export function onEachForge(declare) {
-  let gitea: Awaited<ReturnType<typeof startGitea>>;
-  beforeAll(async () => {
-    gitea = await startGitea();
-  }, 180_000);
-  afterAll(() => gitea?.stop());
-  describe.each([
-    ["Gitea", "status", (w) => gitea.open(w)],
-    ["GitHub", "deployment", gitHubStandIn],
-  ])("on %s", (_, kind, open) => declare((options, as = kind) => pullWorld(open, as, options), kind));
-}
+export const onEachForge = (declare) =>
+  describeForges((_, kind, open) => declare((options, as = kind) => pullWorld(open, as, options), kind));
 
 /** The project `shop`, which lands by pull request on a protected main that requires the check `tests`. */
 export async function pullWorld(open, kind, { settings = {}, rules = {}, files = undefined } = {}) {

@@ -108,3 +108,7 @@ export async function pathsThatGain(repo: Repo, from: string, to: string): Promi
   const rows = splitOutput(await git(repo, ["diff-tree", ...args, from, to]), "\0");
   return rows.flatMap((row) => /^(?!0\t[1-9])\S+\t\S+\t(.*)$/s.exec(row)?.[1] ?? []);
 }
+
+export async function addedPaths(repo: Repo, from: string, to: string): Promise<string[]> {
+  return splitOutput(await git(repo, ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", from, to]), "\0");
+}

@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { changedPaths, PLAIN_DIFF } from "./diff";
+import { addedPaths, changedPaths, PLAIN_DIFF } from "./diff";
 import { containsCommit, mergeBase, resolveCommit } from "./history";
 import { git, type Repo, splitOutput, tryGit } from "./run";
 
@@ -160,7 +160,7 @@ export async function hasLinesOf(repo: Repo, commit: string, change: Change): Pr
 
 /** Whether a commit has a good part of a change, as after the owner has corrected it: half of its lines, or a file that it added. */
 export async function hasPartOf(repo: Repo, commit: string, change: Change): Promise<boolean> {
-  const added = await git(repo, ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", change.from, change.to]);
+  const added = await addedPaths(repo, change.from, change.to);
   const apart = new Set(await changedPaths(repo, change.to, commit));
-  return splitOutput(added, "\0").some((path) => !apart.has(path)) || hasLinesOf(repo, commit, change);
+  return added.some((path) => !apart.has(path)) || hasLinesOf(repo, commit, change);
 }

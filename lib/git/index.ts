@@ -2,7 +2,16 @@ export { type Branch, findBranch, freeBranchName, getBranch, moveBranch } from "
 export { CommitFiles } from "./commit-files";
 export { readContents } from "./contents";
 export { backdateDecrypted, cryptFolders, leftUnencrypted, withoutCryptKeys } from "./crypt";
-export { changedPaths, conflictingFiles, diffOf, hugeFiles, pathsOfEach, pathsThatGain, showCommits } from "./diff";
+export {
+  addedPaths,
+  changedPaths,
+  conflictingFiles,
+  diffOf,
+  hugeFiles,
+  pathsOfEach,
+  pathsThatGain,
+  showCommits,
+} from "./diff";
 export { dryFastForward, dryRunPush, peekTip } from "./dry-run";
 export { fastForward, fastForwardBlocker, operationInProgress, readOwnerCopy } from "./fast-forward";
 export {

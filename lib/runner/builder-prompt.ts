@@ -4,7 +4,8 @@ import { maskSecrets } from "@/lib/process";
 import { clip, formatDuration } from "@/lib/text";
 import { SERVICES_ARE_OFF } from "./broken-service";
 import { earlierNotes } from "./builder-notes";
-import { branchOf, evidenceFrom, type StageContext } from "./context";
+import { checkCommands } from "./check-commands";
+import { branchOf, type StageContext } from "./context";
 import { bullets, joinPrompt, prerequisitesDelivered, promptSection, runBackground, WHEN_TO_ASK } from "./prompt";
 import { plan } from "./stages/plan";
 import { testersWork } from "./worktree/testers-files";
@@ -16,7 +17,6 @@ const SERVICE_WRITES =
 /** A brief for a good engineer who cannot ask: the task, the place, what counts as done, and what to hand back. */
 export async function builderPrompt(ctx: StageContext): Promise<string> {
   const { config, progress, settings, run, stage } = ctx;
-  const planned = evidenceFrom(progress, plan).plan;
   const tests = testersWork(run.flow, progress);
   const hasBuilt =
     !tests || ctx.journal.some((entry) => entry.stage === stage.name && entry.outcome?.kind !== "ruling");
@@ -47,7 +47,7 @@ export async function builderPrompt(ctx: StageContext): Promise<string> {
       `You have ${formatDuration(ctx.timeoutMs)} for this call. Your edits are kept if it runs out.`,
     ]),
     "## The check",
-    ...describeCheck(settings, planned?.successCriteria ?? []),
+    ...describeCheck(checkCommands(ctx)),
     "## What you can reach",
     [
       describeAccess(ctx.servicesOff ? { ...settings, services: [] } : settings, agent?.sandbox ?? true),
@@ -84,8 +84,7 @@ async function recentSubjects({ repo, run, secrets }: StageContext): Promise<str
     .join("\n");
 }
 
-function describeCheck({ check = "none" }: ProjectConfig, criteria: string[]): string[] {
-  const commands = [...(check === "none" ? [] : [check]), ...criteria.filter((command) => command.trim())];
+function describeCheck(commands: string[]): string[] {
   if (commands.length === 0)
     return ["The project has no check. Try your change yourself, and say in caveats what you could not try."];
   return [

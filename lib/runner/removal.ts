@@ -68,10 +68,10 @@ export async function findRemoval(
   const own = new Set(await changedUpTo(change.to));
   const parent = await resolveCommit(repo, `${commit}^`);
   if (!parent) return { commit, isRevert: false };
+  if (SAYS_REVERT.test(message)) return { commit, isRevert: true };
   const mayReplace = (await pathsThatGain(repo, parent, commit)).some(
     (path) => !own.has(path) && !BOOKKEEPING.test(path),
   );
-  if (SAYS_REVERT.test(message)) return { commit, isRevert: true };
   return { commit, isRevert: !mayReplace && !(await hasSuccessor(repo, main, landed, change)) };
 }
 

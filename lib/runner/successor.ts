@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Change, changedPaths, git, pathsThatGain, type Repo, splitOutput } from "@/lib/git";
+import { addedPaths, type Change, changedPaths, git, pathsThatGain, type Repo, splitOutput } from "@/lib/git";
 import { namesIn, newNamesOf } from "./own-names";
 
 /** What a removal may touch as well without putting anything in the place of what it removes. */
@@ -25,8 +25,8 @@ export async function hasSuccessor(repo: Repo, main: string, landed: string, cha
   if (written.length === 0) return false;
 
   const [ownNew, theirNew] = await Promise.all([
-    addedPaths(repo, change),
-    addedPaths(repo, { from: landed, to: main }),
+    addedPaths(repo, change.from, change.to),
+    addedPaths(repo, landed, main),
   ]);
   const stems = new Set(ownNew.map(stemOf));
   if (theirNew.some((path) => written.includes(path) && stems.has(stemOf(path)))) return true;
@@ -37,10 +37,6 @@ export async function hasSuccessor(repo: Repo, main: string, landed: string, cha
   const paths = written.slice(0, MAX_PATHS);
   const [then, now] = await Promise.all([namesIn(repo, landed, names, paths), namesIn(repo, main, names, paths)]);
   return names.length > 0 && names.filter((name) => now.has(name) && !then.has(name)).length >= names.length / 2;
-}
-
-async function addedPaths(repo: Repo, { from, to }: Change): Promise<string[]> {
-  return splitOutput(await git(repo, ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", from, to]), "\0");
 }
 
 /** The same for `src/formatPrice.js` and `src/format_price.py`, and not for a file and its test or its styles. */

@@ -13,10 +13,11 @@ import {
 import { countOf, listOf, tailOf } from "@/lib/text";
 import type { Fail, NoVerdict, Outcome, SharedEvidence } from "@/lib/types";
 import { changeBreaksService } from "../broken-service";
+import { checkCommands } from "../check-commands";
 import { checkOutageOf, mayBeOutage } from "../check-outage";
 import { checkRules } from "../check-rules";
 import { checkMessages } from "../commit-check";
-import { branchOf, evidenceFrom, type StageContext, type StageDefinition } from "../context";
+import { branchOf, type StageContext, type StageDefinition } from "../context";
 import { proposeFlakyFix } from "../flaky";
 import { cannotStartQuestion } from "../questions/agent";
 import { describeBranch } from "../questions/crash";
@@ -27,7 +28,6 @@ import { baseTipOf } from "../sync-main";
 import { lineOf } from "../together/line";
 import { fitForCheck } from "../worktree/fit";
 import { build } from "./build";
-import { plan } from "./plan";
 
 interface Checked extends Pick<SharedEvidence, "denials"> {
   /** The settings that it ran under; see `checkRules`. */
@@ -106,12 +106,6 @@ async function runCheck(ctx: StageContext): Promise<Outcome<Checked>> {
   if (failure === undefined) return { kind: "pass", output, rules };
   proposeFlakyFix(ctx, failure);
   return { kind: "pass", summary: FLAKY, output: `${output}\n\nThe run that failed:\n${failure}`, flaky: true, rules };
-}
-
-/** The project's check, and the plan's success commands. */
-export function checkCommands({ settings: { check: own = "none" }, progress }: StageContext): string[] {
-  const criteria = evidenceFrom(progress, plan).plan?.successCriteria.filter((command) => command.trim()) ?? [];
-  return [...(own === "none" ? [] : [own]), ...criteria];
 }
 
 /** The pass that this very commit got while it waited for its turn to land. */

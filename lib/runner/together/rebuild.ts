@@ -11,8 +11,8 @@ import { refuseBranchInUse } from "../worktree/open";
 
 /**
  * Where orders work side by side, a conflict between two of them is Chief's doing, and the later one is built again on
- * `main`. It then works alone, or it could lose
- * the race again and again. Null where the conflict is with the owner's commit, or they have worked on this change or approved it.
+ * `main`. It then works alone, or it could lose the race again and again. Null where the conflict is with the owner's
+ * commit, or they have worked on this change or approved it.
  */
 export async function rebuildAfterConflict(ctx: RunContext, main: string, files: string[]): Promise<NoVerdict | null> {
   const { chief, repo, run } = ctx;

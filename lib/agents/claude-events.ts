@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { JobResult } from "@/lib/process";
 import { apiError, badExit, crash, type RawReport, type StreamSignal } from "./adapter";
+import { eventOf } from "./event-of";
 import { cost } from "./result-file";
 import type { AgentEnding, AgentReport, Quota } from "./types";
 
@@ -93,7 +94,7 @@ export function claudeListener() {
   const given = trackFinalResult();
 
   const onEvent = (line: unknown): StreamSignal => {
-    const event = claudeEvent.safeParse(line).data;
+    const event = eventOf(claudeEvent, line);
     if (event?.type === "system" && event.subtype === "init") session = event.session_id ?? null;
     else if (event?.type === "system" && event.subtype === "api_retry")
       retrying = event.error !== "authentication_failed";

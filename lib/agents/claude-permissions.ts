@@ -3,6 +3,7 @@ import * as z from "zod";
 import { isWithin } from "@/lib/home";
 import type { Denial } from "@/lib/process";
 import { type Confinement, denialOf } from "@/lib/sandbox";
+import { eventOf } from "./event-of";
 import type { AgentCall, RefusedEdit } from "./types";
 
 /* Claude Code's file tools run inside the CLI, where no sandbox holds them. Its permissions hold them to the same paths. */
@@ -82,7 +83,7 @@ const toolResults = z.object({
 
 /** The ids of the tool calls that this event says a deny rule has stopped. */
 export function stoppedByRule(event: unknown): string[] {
-  const results = toolResults.safeParse(event).data?.tool_result_meta ?? [];
+  const results = eventOf(toolResults, event)?.tool_result_meta ?? [];
   return results.flatMap(({ id, refused_by }) => (refused_by === "rule" ? id : []));
 }
 

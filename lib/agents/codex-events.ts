@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { JobResult } from "@/lib/process";
 import { apiError, badExit, crash, type RawReport, type StreamSignal } from "./adapter";
+import { eventOf } from "./event-of";
 import { resultFromText } from "./result-file";
 import type { AgentEnding } from "./types";
 
@@ -43,7 +44,7 @@ export function codexListener() {
   let ending: AgentEnding<unknown> | undefined;
 
   const onEvent = (line: unknown): StreamSignal => {
-    const event = codexEvent.safeParse(line).data;
+    const event = eventOf(codexEvent, line);
     if (event?.type === "thread.started") session = event.thread_id;
     else if (event?.type === "turn.completed") ending = resultFromText(lastMessage);
     else if (event?.type === "turn.failed") ending = failure(event.error.message);

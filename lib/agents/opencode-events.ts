@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { unreachableLine } from "@/lib/text";
 import { apiError, type StreamSignal } from "./adapter";
+import { eventOf } from "./event-of";
 import { cost } from "./result-file";
 import type { AgentEnding } from "./types";
 
@@ -37,7 +38,7 @@ export function opencodeListener(capUsd: number) {
   };
 
   const onEvent = (line: unknown): StreamSignal => {
-    const event = opencodeEvent.safeParse(line).data;
+    const event = eventOf(opencodeEvent, line);
     if (!event) return undefined;
     collected.session = event.sessionID;
     if (event.type === "error") {

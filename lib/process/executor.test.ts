@@ -188,7 +188,7 @@ test.each([
   const { printed } = await dispatcher(site, job, ["--max-old-space-size=64"]);
   expect(JSON.parse(await printed).output).toMatch(/end\n$/);
   expect(statSync(site.logFile).size).toBeLessThan(12_000_000);
-  expect(readFileSync(site.logFile, "utf8")).toMatch(/^start\n.*characters of output left out.*end\n$/s);
+  expect(readFileSync(site.logFile, "utf8")).toMatch(/^start\n.*bytes of output left out.*end\n$/s);
 });
 
 test.runIf(existsSync("/dev/full"))("a full disk costs only the log", async () => {

@@ -15,3 +15,12 @@ test("colours are left out, and a secret that one cut through is masked", () => 
   stream.end();
   expect([log.close(), readFileSync(file, "utf8")]).toEqual(["FAIL [secret]\n", "FAIL [secret]\n"]);
 });
+
+test("the end of a long output begins with a whole character", () => {
+  const scratch = makeScratch();
+  onTestFinished(scratch.remove);
+  const log = openLog(join(scratch.dir, "check.log"), []);
+  const stream = log.stream();
+  for (let line = 0; line < 1000; line++) stream.push(`${"€".repeat(1000)} ${line}\n`);
+  expect(log.close()).toMatch(/^€+ 997\n€{1000} 998\n€{1000} 999\n$/);
+});

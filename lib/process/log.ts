@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from "node:util";
 import { orNull } from "@/lib/errors";
 import { lineSplitter } from "./lines";
 import { maskSecrets, streamMasker } from "./mask";
+import { keepTail } from "./tail";
 
 const KB = 1024;
 /** A log grows live up to this size. Of what follows, only the end is kept. */
@@ -27,13 +28,12 @@ export function openLog(file: string, secrets: string[]) {
   });
   const write = (text: string) => fd !== null && orNull(() => writeSync(fd, text));
   let room = fd === null ? 0 : Math.max(HEAD - fstatSync(fd).size, MIN_HEAD);
-  let recent = "";
+  const recent = keepTail(TAIL);
   let unwritten = 0;
 
   const append = (text: string) => {
-    recent += text;
-    if (recent.length > 2 * TAIL) recent = recent.slice(-TAIL);
-    if (room <= 0) unwritten += text.length;
+    recent.push(text);
+    if (room <= 0) unwritten += Buffer.byteLength(text);
     else {
       room -= Buffer.byteLength(text);
       write(text);
@@ -66,10 +66,10 @@ export function openLog(file: string, secrets: string[]) {
     },
     /** Returns the last few kilobytes. */
     close(): string {
-      if (unwritten > TAIL) write(`[${unwritten - TAIL} characters of output left out]\n`);
-      if (unwritten > 0) write(recent.slice(-Math.min(unwritten, TAIL)));
+      if (unwritten > TAIL) write(`[${unwritten - TAIL} bytes of output left out]\n`);
+      if (unwritten > 0) write(recent.last(unwritten));
       if (fd !== null) orNull(() => closeSync(fd));
-      return recent.slice(-OUTPUT);
+      return recent.last(OUTPUT);
     },
   };
 }

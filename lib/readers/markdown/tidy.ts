@@ -34,6 +34,7 @@ const SPELLINGS: [RegExp, string][] = [
   [/^#\+\w+:.*|^.{0,80}-\*- .* -\*-$/, ""],
   [/(?<=^|^[-*+] |>)<input\b(?=[^<>]{0,200}checkbox)(?=[^<>]{0,200}\bchecked)[^<>]{0,200}>/, "[x] "],
   [/(?<=^|^[-*+] |>)<input\b(?=[^<>]{0,200}checkbox)[^<>]{0,200}>/, "[ ] "],
+  [/^☐ /, "- ☐ "],
   [/<\/?(s|del|strike)>/g, "~~"],
   [/:(white_check_mark|heavy_check_mark|ballot_box_with_check):/g, "✅"],
   [/^([-*+] )#{1,6} /, "$1"],

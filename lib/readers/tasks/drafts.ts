@@ -28,6 +28,8 @@ export interface Listed {
   finished: boolean;
   passedOver: string | null;
   doubt?: string;
+  /** A lesser doubt, which leaves it ticked. */
+  caution?: string;
   /** Its mark or its place shows that it is open work. */
   evident?: boolean;
   prio?: Prio;
@@ -63,7 +65,7 @@ export function itemsOfListed(listed: Listed[]): TaskItem[] {
     slugs.set(first, slug);
   }
   return [...groups.values()].map(({ first, bodies }): TaskItem => {
-    const { words, wrapsOnto, subjects, doubt, finished, passedOver } = first;
+    const { words, wrapsOnto, subjects, doubt, caution, finished, passedOver } = first;
     const repeated = bodies.length > 1 ? ["The list has this item more than once. They were read as one order."] : [];
     return {
       draft: {
@@ -73,7 +75,7 @@ export function itemsOfListed(listed: Listed[]): TaskItem[] {
         art: "dialog",
         prio: first.prio ?? "medium",
         fields: { ...(subjects.length > 0 && { section: clip(subjects.join(" / "), MAX_TITLE) }), ...first.fields },
-        notes: [...repeated, ...(doubt ? [doubt] : [])],
+        notes: repeated.concat(doubt ?? caution ?? []),
       },
       finished,
       passedOver: finished ? null : passedOver,

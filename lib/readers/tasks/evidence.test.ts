@@ -14,13 +14,11 @@ test.each([
   ["a plain list in a to-do file", "TODO.md", "- Tax\n- Logo"],
   ["plain lines in a to-do file", "todo.txt", "tax\nnew logo"],
   ["a list that was pasted as one", "", "- Tax\n- Logo"],
-  ["changes under a subject", "TODO.md", "## Cart\n- Add tax\n- Coupons"],
-  ["bullets that a to-do list sorts by subject", "TODO.md", "# TODO\n## Cart\n- Tax\n## Maps\n- Tiles"],
+  ["boxes without bullets under a name", "TODO", "Garden (Kim)\n    ☐ Seeds\n    ☐ Beds"],
   ["bullets under the title", "TODO.md", "# TODO\n- Changelog\n- Next button\n- Nested lists\n- Need a logo"],
   ["a heading of two known parts", "notes.md", "## Bugs / Ideas (low priority)\n- Tax"],
   ["a heading in another language", "notes.md", "## Próximos pasos\n- Impuestos"],
   ["open work under a subject", "notes.md", "## Cart\n### Next steps\n- Tax"],
-  ["the only subject, and the rest", "TODO.md", "Garden app\n\n- Add seeds\n\nOther\n\n- Rename the beds"],
   ["a box under a heading that is nearly done", "TODO.md", "## Drone\n- [ ] Tax"],
   ["the format of a tool", "todo.txt", "(A) Tax +shop"],
 ])("no warning where the file shows open work: %s", (_, file, text) => {
@@ -32,6 +30,10 @@ test.each([
 test.each([
   ["a file of another name", "notes.md", "- Tax", ["Tax"]],
   ["statements", "TODO.md", "- Add tax\n## Cache\n- The cache is a map", ["The cache is a map"]],
+  ["the only subject", "TODO.md", "## Cart\n- Add tax\n- Coupons", ["Add tax", "Coupons"]],
+  ["an outline of subjects", "TODO.md", "# TODO\n## Cart\n- Tax\n## Maps\n- Tiles", ["Tax", "Tiles"]],
+  ["an emoji for a box", "PROGRESS.md", "## Cart\n- 🔄 Live prices\n- ⬜ Tax", ["🔄 Live prices"]],
+  ["a numbered heading without a state", "PROGRESS.md", "## Task 1: Tax\nIt took a day.", ["Task 1: Tax"]],
   ["a walkthrough", "TODO.md", "## Keys\n1. Go to Settings\n2. Click Keys", ["Go to Settings", "Click Keys"]],
   ["a tutorial", "TODO.md", "## Laptop\n1. Install Node\n2. Run the server", ["Install Node", "Run the server"]],
   [
@@ -83,6 +85,15 @@ test.each(["## DOEN", "## Complited tasks", "Finnished:", "DONEEE", "Dnoe", "## 
 
 test("what is indented under a misspelt done is a guess", () => {
   expect(readTasks("- Doen\n  - Add a logo").items).toMatchObject([{ draft: { title: "Add a logo" }, guess: true }]);
+});
+
+test.each([
+  ["memory-bank/progress.md", ["The shop is open", "No faults so far", "Happy customers"]],
+  ["TODO.md", ["The shop is open", "No faults so far"]],
+])("under a heading of future work in %s, what may be a remark has a note", (file, titles) => {
+  const text = "## Next steps\n- The shop is open\n- No faults so far\n- Happy customers\n- Add tax\n- [ ] Logo";
+  const noted = ticked(text, file).filter(({ draft }) => draft.notes.length > 0);
+  expect(noted.map(({ draft }) => draft.title)).toEqual(titles);
 });
 
 test("the warning names the items", () => {

@@ -19,7 +19,8 @@ import type { TaskItem } from "./types";
  */
 export function evidentAmong(file: ListFile, blocks: Block[], place: Place): Set<Block> {
   const entries = blocks.filter(isEntry);
-  if (place.headedAs !== "work" && !isTheFilesList(file, entries, place)) return new Set();
+  const isTheFilesList = file.isTodoList && file.isPlain && !file.namesTasks;
+  if (place.headedAs !== "work" && !(place.headedAs === null && isTheFilesList)) return new Set();
   const areNames =
     !file.hasList &&
     areOneList(entries) &&
@@ -38,13 +39,6 @@ export function evidentAmong(file: ListFile, blocks: Block[], place: Place): Set
   const standsOut = (entry: Entry) =>
     isAside(entry) || entry.line < firstItem || (hasDashes && bulletOf(entry) === "+");
   return new Set(blocks.slice(0, end < 0 ? undefined : end).filter((block) => !(isEntry(block) && standsOut(block))));
-}
-
-/** Here the file's name shows that a list is work, as the file has no other place for its tasks. */
-function isTheFilesList(file: ListFile, entries: Entry[], { headedAs }: Place): boolean {
-  if (!file.isTodoList || !file.isPlain || file.namesTasks) return false;
-  if (headedAs === null || file.isOutline) return true;
-  return file.hasOneSubject && entries.filter(({ text }) => asksForChange(text)).length * 2 >= entries.length;
 }
 
 /** "- Old stuff:", "- **Backend**" or "- Notes" may head the bullets after it. */
@@ -73,6 +67,18 @@ const ASIDE =
 function isAside({ text }: Entry): boolean {
   const words = wordsOf(text);
   return !isCommand(text) && (ASIDE.test(words) || mentions("done", words) || /[✅✔✓]|^<?https?:\S+$/u.test(text));
+}
+
+const STATES =
+  /^(no|not|none|nothing|note|but|and|all|everything|currently|it|its|this|these|there|theres)\b|^(\S+ ){1,6}(is|are|was|were|has|have|works|remains?)\b/;
+
+/**
+ * A heading of future work has remarks under it too. In a to-do list they show by their wording. A status file has
+ * so many, in so many forms, that only a command is plainly a task there.
+ */
+export function cautionAbout(text: string, isPlan: boolean): string | undefined {
+  const isPlain = isCommand(text) || TODO_WORD.test(text) || !(isPlan || STATES.test(wordsOf(text)));
+  return isPlain ? undefined : "It does not say what to do, so check that it is a task.";
 }
 
 /** A tutorial gives commands too, but these only use what is there. */

@@ -243,7 +243,7 @@ export function headingAsTask(
     return areCriteria || areSteps ? { text, finished, marked: true } : null;
   }
   if (hasId || (isTagged(name) && (children[0]?.kind !== "item" || file.tagsHeadings)))
-    return { text, finished, marked: true };
+    return { text, finished, marked: state === "open" };
   // "Sprint 2" over "Tasks:" and their list is a group, whatever fields it has.
   if (children.some((child) => child.kind === "section" && headsTheTasks(child.name)) && isPhase(section)) return null;
   const statesItsTask = isEntry(children[0]) && children.length === 1 && /^\W*task\W*:/i.test(children[0].text);

@@ -1,12 +1,12 @@
 import { isCommand } from "../commands";
 import { descendants, hasBoxes, isEntry, TODO_WORD } from "../markdown/outline";
 import type { Block, Outline, Section } from "../markdown/types";
-import { isFinished, meansFinished } from "../progress";
+import { isFinished } from "../progress";
 import { progressInTables, roadmapOf } from "../roadmap";
 import { isFutureWork, topicOf } from "../topics";
-import { endsSentence, isTerse, labelOf, wordCount } from "../words";
+import { endsSentence, wordCount } from "../words";
 import { looksLikeCode } from "./doubts";
-import { headsTheTasks, isSubject, isWorkHeading, keepsRecords, sectionsOfItems, tagsHeadings } from "./headings";
+import { headsTheTasks, isWorkHeading, keepsRecords, sectionsOfItems, tagsHeadings } from "./headings";
 import { repeatedHeadings, sectionsOfOneForm } from "./records";
 
 export const NAMES_A_TODO_LIST = /to.?do|tasks|backlog|next.steps/i;
@@ -34,8 +34,6 @@ export function listFileOf(outline: Outline, path: string) {
   const bareLines = all.filter(isEntry).filter(({ kind, adjoins }) => kind === "text" && !adjoins);
   const jotted = bareLines.filter(({ text }) => /^\p{Ll}+ /u.test(text) && !looksLikeCode(text)).length;
   const namesTasks = headings.some((heading) => heading !== title && holdsTheTasks(heading));
-  const named = headings.filter((heading) => heading !== title || !NAMES_A_TODO_LIST.test(heading.name));
-  const groups = named.filter(({ name }) => !meansFinished(name) && !/^(misc|other)$/.test(labelOf(name)));
   return {
     title,
     lines,
@@ -52,14 +50,6 @@ export function listFileOf(outline: Outline, path: string) {
     namesFuture:
       isPlan && all.some((block) => block.kind === "section" && block !== title && isFutureWork(topicOf(block.name))),
     namesTasks,
-    /** It opens with a heading that names it, and no other says what its lists are. */
-    hasOneSubject: groups.length === 1 && [blocks[0], title?.children[0]].includes(groups[0]),
-    /** Under the title "TODO" it has only subjects, and under those only the names of things. */
-    isOutline:
-      /^to ?do$/.test(labelOf(title?.name ?? "")) &&
-      title?.children[0]?.kind === "section" &&
-      named.every(({ name }) => isSubject(name) && topicOf(name) === null) &&
-      all.every((block) => block.kind !== "text" && block.kind !== "table" && isTerse(block.text)),
     tagsHeadings: tagsHeadings(all),
     keepsRecords: keepsRecords(all),
     ofOneForm: sectionsOfOneForm(all),

@@ -19,7 +19,7 @@ import {
   reportsWork,
 } from "./doubts";
 import { IN_ITS_ITEM, type Listed } from "./drafts";
-import { asksForChange, evidentAmong } from "./evidence";
+import { asksForChange, cautionAbout, evidentAmong } from "./evidence";
 import { headsOnlyFinished, labelsAmong, nameOf } from "./groups";
 import { evidenceUnder, headingAsTask, headsTheTasks, isWorkHeading } from "./headings";
 import { legendIn } from "./legends";
@@ -49,7 +49,7 @@ function listed(text: string, body: string, place: Place, more: Partial<Listed> 
 }
 
 /** For what has no box: why it is no order, or why it may be none. */
-function unboxed({ boxed, keepsRecords, isPlan, namesFuture }: ListFile, place: Place, text = ""): Partial<Listed> {
+function unboxed({ boxed, keepsRecords, isPlan, namesFuture }: ListFile, place: Place, text: string): Partial<Listed> {
   const inFile = (boxed && "a note beside boxes") || (namesFuture && "not under a heading of future work") || null;
   const passedOver = place.allAre ?? place.plainAre ?? (place.future ? null : inFile);
   if (passedOver) return { passedOver, finished: place.finished === true };
@@ -59,7 +59,9 @@ function unboxed({ boxed, keepsRecords, isPlan, namesFuture }: ListFile, place: 
   if (keepsRecords && !place.future && !place.evident)
     return { doubt: "The file's tasks are headings, so this line may be a note." };
   const doubt = place.leadIn ?? (isCommand(text) ? undefined : place.doubt);
-  return doubt ? { doubt } : { evident: place.evident };
+  return doubt
+    ? { doubt }
+    : { evident: place.evident, caution: place.evident ? cautionAbout(text, isPlan) : undefined };
 }
 
 function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
@@ -116,7 +118,7 @@ function standingOfLine(
 ): Partial<Listed> {
   if (!line.quoted && isFinished(line)) return { finished: true };
   if (!line.quoted && (TODO_WORD.test(line.text.replace(/^[^\p{L}/@]{1,8}/u, "")) || isMarkedOpen(line)))
-    return { evident: true };
+    return { evident: line.box !== null || !isMarkedOpen(line) || place.evident };
   if (looksLikeCode(line.text) && !/^\/\/\s*\p{L}+ /u.test(line.text)) return { passedOver: "code", finished: false };
   const last = blocks.at(-1);
   const overHeadings =
@@ -169,13 +171,15 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
   if (file.milestones.has(item) && (item.box === null || /phases/i.test(item.text)))
     return { passedOver: "a milestone, whose phases are the orders" };
   if (headsOnlyFinished(item)) return { passedOver: "a label over finished items" };
+  const isBoxed = item.box !== null || /^\**[⬜☐🔲◻]/u.test(item.text);
   // Beside real boxes, "🚧" decorates a milestone more often than it marks a task.
-  if (isMarkedOpen(item) && (item.box !== null || !file.boxed || /^\**[⬜☐🔲◻]/u.test(item.text))) {
+  if (isMarkedOpen(item) && (isBoxed || !file.boxed)) {
     if (place.allAre) return { finished: false };
     if (saysItIsOver(item.text) && !place.finished)
       return { passedOver: "an open box that says it is dropped or done" };
     const doubt = PLACEHOLDER.test(item.text) ? "It reads as the placeholder of a template." : undefined;
-    return { evident: true, finished: place.finished === true, doubt };
+    // An emoji may as well adorn a feature.
+    return { evident: isBoxed || place.evident, finished: place.finished === true, doubt };
   }
   if (/[:：][*_]*$/.test(item.text) && item.end === item.line && !isCommand(item.text))
     return { passedOver: "a label" };
@@ -259,7 +263,7 @@ function ofTable(file: ListFile, table: Table, place: Place): Listed[] {
     const row = (more: Partial<Listed>) => listed(cells[column] ?? "", body.join("\n"), place, more);
     if (progress === "done") return row({ finished: true });
     if (!isWork) return row({ passedOver: "a table that lists no tasks" });
-    if (progress && file.boxed) return row(unboxed(file, place));
+    if (progress && file.boxed) return row(unboxed(file, place, cells[column] ?? ""));
     if (progress)
       return row(
         file.hasItems && !named && !place.future
@@ -268,7 +272,7 @@ function ofTable(file: ListFile, table: Table, place: Place): Listed[] {
       );
     return row({
       ...(state && { doubt: `Chief does not know whether "${clip(state, 40)}" means finished.` }),
-      ...unboxed(file, place),
+      ...unboxed(file, place, cells[column] ?? ""),
     });
   });
 }

@@ -120,7 +120,9 @@ test("a Next.js app with Postgres: built against the database, shown, tried, and
   const url = app.url();
   for (const address of [url, await fallbackOf(page)]) {
     // Next greets each page on the socket that it reloads it by.
-    const greeted = app.waitForEvent("websocket").then((socket) => socket.waitForEvent("framereceived"));
+    // It listens from the moment that a socket opens: the greeting can come with that news, and is sent only once.
+    await app.goto("about:blank");
+    const greeted = new Promise((resolve) => app.on("websocket", (socket) => socket.once("framereceived", resolve)));
     await Promise.all([greeted, app.goto(address)]);
     await app.getByRole("button", { name: "Bought nothing" }).click();
     await expect(app.getByRole("button", { name: "Bought tea" })).toBeVisible({ timeout: 150_000 });

@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { answer, onlyQuestion } from "./support/check";
 import { world } from "./support/night";
+import { withRemote } from "./support/remote";
+import { shop } from "./support/shop";
 
 const CODE = `export function grossPrice(net, country) {
   if (net < 0) throw new Error("negative price");
@@ -12,6 +15,7 @@ const APP = 'import http from "http";\nstart();\n';
 const WIRED =
   'import http from "http";\nimport { grossPrice } from "./tax.js";\nroute("/price", grossPrice);\nstart();\n';
 const OUT = { "src/tax.js": null, "test/tax.test.js": null, "src/app.js": APP };
+const FILES = { "src/tax.js": CODE, "test/tax.test.js": TEST, "src/app.js": WIRED };
 const formatted = (text) => text.replaceAll('"', "'").replaceAll(";", "");
 
 test.each([
@@ -28,6 +32,9 @@ test.each([
   ["a removal with a new version", "dropped", { "Remove tax": { ...OUT, "package.json": '{"version":"2"}' } }],
   ["a removal after a namesake", "dropped", { Styles: { "src/tax.css": ".tax {}" }, "Remove tax": OUT }],
   ["a removal before a namesake", "dropped", { "Remove tax": OUT, Ids: { "scripts/tax.py": "print('export')" } }],
+  ["a removal amid other work", "needs-you", { Tidy: { ...OUT, "src/cart.js": "cart()" } }],
+  ["that, then a port", "done", { Tidy: { ...OUT, "src/cart.js": "cart()" }, Python: { "shop/pricing.py": PORT } }],
+  ["that, then its return", "done", { Tidy: { ...OUT, "src/cart.js": "cart()" }, Oops: FILES }],
   ["a port, then the removal", "done", { Python: { "shop/pricing.py": PORT }, "Remove the old one": OUT }],
   ["the removal, then a port", "done", { "Remove the old one": OUT, Python: { "shop/pricing.py": PORT } }],
   ["a port that only its message tells", "done", { "Port tax.js": { "pricing.go": "package x" }, Tidy: OUT }],
@@ -42,10 +49,9 @@ test.each([
 ])("after %s, the order is %s", async (_, state, commits) => {
   const w = world();
   const repo = w.project("shop", {}, { "src/app.js": APP, "package.json": '{"version":"1"}' });
-  const files = { "src/tax.js": CODE, "test/tax.test.js": TEST, "src/app.js": WIRED };
   w.script(
     { builder: ({ write, vars }) => Object.entries(vars.files).forEach((file) => void write(...file)) },
-    { files },
+    { files: FILES },
   );
   await w.approved("shop", { a: {} });
   await w.drain();
@@ -57,4 +63,56 @@ test.each([
     await w.drain();
   }
   expect(await w.states()).toEqual({ "shop/a": state });
+});
+
+/** Two live orders, which the owner then removes in one commit with work of their own. */
+async function removedAmidOtherWork() {
+  const made = await shop();
+  const { w, repo } = made;
+  await made.night({ a: {}, b: {} });
+  w.git(repo, "rm", "-q", "a.txt", "b.txt");
+  w.commit(repo, { "mine.js": "x" }, "Tidy up");
+  await made.night({ c: { after: "a" } });
+  expect((await onlyQuestion(w, "conflict")).orders.toSorted()).toEqual(["shop/a", "shop/b"]);
+  expect(await w.states()).toEqual({ "shop/a": "needs-you", "shop/b": "needs-you", "shop/c": "approved" });
+  return made;
+}
+
+test("work that has gone amid other changes is one question, and on the owner's word what comes after it starts", async () => {
+  const { w } = await removedAmidOtherWork();
+  await answer(w, "conflict", "in-main");
+  await w.drain();
+  expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "done", "shop/c": "done" });
+  expect(await w.needs()).toEqual([]);
+});
+
+test("if the owner says that they took it out, it reads as reverted and still live, until that is released", async () => {
+  const { w, web, main } = await removedAmidOtherWork();
+  await answer(w, "conflict", "drop");
+  expect((await w.show("shop/a")).next).toMatch(/^Reverted by you in \w+, and still live/);
+  await w.run(["revert", "shop/a"]);
+  await w.drain();
+  expect(await web.served("shop/version")).toBe(main());
+  for (const id of ["shop/a", "shop/b"]) expect((await w.show(id)).next).toMatch(/^Reverted by [^,]+\.$/);
+  expect((await w.states())["shop/c"]).not.toBe("done");
+});
+
+test.each([false, true])("a revert on the remote counts before it is pulled (unpushed work: %s)", async (diverged) => {
+  const { w, repo, night } = await shop(() => ({ push: true }));
+  const { clone } = withRemote(w, repo);
+  await night({ a: {} });
+  if (diverged) w.commit(repo, { "mine.txt": "x" });
+  const before = w.git(repo, "rev-parse", "main");
+  w.git(clone, "pull", "-q");
+  for (const [at, state] of ["dropped", "done"].entries()) {
+    w.git(clone, "revert", "--no-edit", "HEAD");
+    w.git(clone, "push", "-q");
+    await w.drain();
+    expect(await w.needs()).toEqual([]);
+    expect(await w.states()).toEqual({ "shop/a": state });
+    expect(w.git(repo, "rev-parse", `main~${diverged ? at : 0}`)).toBe(before);
+    if (diverged) w.commit(repo, { "mine.txt": String(at) });
+    await w.drain();
+    expect(await w.states()).toEqual({ "shop/a": state });
+  }
 });

@@ -135,7 +135,7 @@ test("a revert of which main has lost a part asks, and its order does not read a
   w.commit(repo, { "a.txt": "a" });
   w.script({});
   await answer(w, "objection", "approve");
-  expect((await onlyQuestion(w, "conflict")).question).toContain("cannot find the work of shop/revert-a");
+  expect((await onlyQuestion(w, "conflict")).question).toContain("cannot find work that had landed");
   expect((await w.show("shop/a")).next).not.toContain("Reverted");
   await answer(w, "conflict", "in-main");
   expect((await w.show("shop/a")).next).toBe("Reverted by shop/revert-a.");

@@ -22,6 +22,17 @@ test("what comes after an order that was reverted on the forge is not merged, al
   expect([t.order().state, t.merges().length]).toEqual(["dropped", 1]);
 });
 
+test("a revert on the forge is seen in the next cycle, and the owner's main stays where it is", async () => {
+  const t = await setUp();
+  await t.opened();
+  await t.ci("success");
+  await t.says("Done as");
+  const before = t.w.git(t.path, "rev-parse", "main");
+  await t.pushElsewhere("main", { "banner.txt": null });
+  await t.cycle();
+  expect([t.order().state, t.w.git(t.path, "rev-parse", "main")]).toEqual(["dropped", before]);
+});
+
 test("a revert asks where the owner had merged another order's branch into the pull request", async () => {
   const t = await setUp();
   const { w, path } = t;

@@ -8,21 +8,12 @@ import { checkOwnerText, getOrder } from "@/lib/orders";
 import { answerText, listFindings, ordersOf } from "@/lib/questions";
 import { askForMergedSteps, recordDeploy, ruleOnCommits, ruleOnReleases } from "@/lib/release";
 import { allowFixOnRedMain, FLOWS, skipTurn, startRun } from "@/lib/runner";
-import {
-  appendEntry,
-  getRun,
-  landingOf,
-  latestRun,
-  moveRun,
-  revertOf,
-  ruleOnRuns,
-  stopRun,
-  updateRun,
-} from "@/lib/runs";
+import { appendEntry, getRun, latestRun, revertOf, ruleOnRuns, stopRun, updateRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, listOf, shortSha } from "@/lib/text";
 import type { Answer, AnswerInput, Effect, Ruling } from "@/lib/types";
 import { recordDecision } from "./decide";
+import { takeAsLanded, takeAsReverted } from "./owners-word";
 import { splitOrder } from "./refine";
 import { addRevert, landedChange } from "./revert";
 
@@ -90,7 +81,11 @@ export async function prepareEffect(
     case "hold":
       return (batch) => forEachOpen("Held", (order) => applyTriageAction(chief, batch, order, { verdict: "hold" }));
     case "drop":
-      return (batch) => forEachOpen("Dropped", (order) => applyTriageAction(chief, batch, order, { verdict: "drop" }));
+      return (batch) =>
+        forEachOpen("Dropped", (order) => {
+          applyTriageAction(chief, batch, order, { verdict: "drop" });
+          if (effect.revertedIn && !order.reverts) takeAsReverted(chief, batch, order, effect.revertedIn);
+        });
     case "skip-turn":
       return (batch) => forEachOpen("Skipped until its next turn", (order) => skipTurn(chief, batch, order, question));
     case "split":
@@ -224,19 +219,6 @@ function redo(chief: Chief, order: Order, text: string | null): void {
   // The new run has the consent that the old one had, and no more.
   updateRun(chief, run.id, { covers: old.covers });
   if (text) appendEntry(chief, run, { kind: "ruling", ruling: RETRY, answers: "conflict", text });
-}
-
-function takeAsLanded(chief: Chief, order: Order, commit: string, main: string): void {
-  const run = latestRun(chief, order);
-  const landing = run && landingOf(run.flow)?.name;
-  if (run?.status !== "asking" || !landing) return;
-  appendEntry(
-    chief,
-    run,
-    { kind: "pass", commit, byHand: true, byWord: true, summary: `You said that its work is in ${main}.` },
-    landing,
-  );
-  moveRun(chief, chief.actor, run, { from: ["asking"], to: "ready" });
 }
 
 async function namedCommit(chief: Chief, project: string, name: string): Promise<string> {

@@ -1,6 +1,7 @@
 import type { Order, Run } from "@/db";
 import { getOrder } from "@/lib/orders";
 import {
+  acceptOf,
   appendEntry,
   getRun,
   isOpen,
@@ -36,8 +37,7 @@ export function markReverted(chief: Chief, batch: Batch, run: Run, by: string, t
     restored.delivery !== "ships-later"
   ) {
     const summary = `It is in main again, but production still has ${order.id}.`;
-    const accept = restored.flow.findLast(({ kind }) => kind === "accept");
-    appendEntry(chief, restored, { kind: "amended", delivery: "ships-later", summary }, accept?.name);
+    appendEntry(chief, restored, { kind: "amended", delivery: "ships-later", summary }, acceptOf(restored.flow)?.name);
   }
   markRestored(chief, batch, restored);
 }

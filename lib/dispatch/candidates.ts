@@ -1,9 +1,18 @@
 import type { Order, Run } from "@/db";
 import { perProjectOf, settingsOf } from "@/lib/config";
+import { openProjectContext } from "@/lib/jobs";
 import { dueAt, getOrder, likelyFiles, mayContinue, readTerms, wantsRun } from "@/lib/orders";
 import { releaseTurnOf, type World, whatsNext } from "@/lib/queue";
-import { mergeDeploys, projectShips } from "@/lib/release";
-import { driveRelease, driveRun, type StageCatalog, startRun, watchProduction, watchPulls } from "@/lib/runner";
+import { mergeDeploys, projectShips, usesRemote } from "@/lib/release";
+import {
+  driveRelease,
+  driveRun,
+  type StageCatalog,
+  startRun,
+  watchProduction,
+  watchPulls,
+  watchRemoteMain,
+} from "@/lib/runner";
 import {
   awaitsRelease,
   getRun,
@@ -74,7 +83,9 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
       beside: "watch",
       needs: "watch",
       async start(signal) {
-        if (projectShips(settingsOf(world.config, project))) await watchProduction(chief, project, signal);
+        const settings = settingsOf(world.config, project);
+        if (usesRemote(settings)) await watchRemoteMain(openProjectContext(chief, project, signal));
+        if (projectShips(settings)) await watchProduction(chief, project, signal);
         return watchPulls(chief, project, signal);
       },
     }),

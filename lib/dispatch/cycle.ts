@@ -4,7 +4,7 @@ import { scanProjects } from "@/lib/changes";
 import { inWindow, settingsOf } from "@/lib/config";
 import { importMailbox } from "@/lib/intake";
 import { waitOf } from "@/lib/queue";
-import { projectShips } from "@/lib/release";
+import { projectShips, usesRemote } from "@/lib/release";
 import { openRuns, retriesByDay, runsWithOpenPulls } from "@/lib/runs";
 import { type Chief, endBackoffs } from "@/lib/store";
 import { DAY } from "@/lib/text";
@@ -25,7 +25,7 @@ export interface Cycle {
   retries: Set<number>;
   /** Projects whose main it has yet to look at again. */
   rechecks: Set<string>;
-  /** Projects whose production and pull requests it has yet to look at. */
+  /** Projects whose production, remote and pull requests it has yet to look at. */
   watches: Set<string>;
   tasks: Task[];
   problems: string[];
@@ -65,9 +65,10 @@ export async function beginCycle(
     return wait && (open || retriesByDay({ ...run, waiting: wait }, window, now));
   });
   const withPulls = new Set(runsWithOpenPulls(chief).map(({ project }) => project));
-  const watched = [...world.projects.values()].filter(
-    ({ name, problem }) => !problem && (withPulls.has(name) || projectShips(settingsOf(world.config, name))),
-  );
+  const watched = [...world.projects.values()].filter(({ name, problem }) => {
+    const settings = settingsOf(world.config, name);
+    return !problem && (withPulls.has(name) || projectShips(settings) || usesRemote(settings));
+  });
   const allowance = open ? perCycle : 0;
   return {
     request,

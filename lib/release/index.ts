@@ -34,7 +34,16 @@ export { withProbeCheckout } from "./read-probe";
 export { endRelease, leaveReleaseQuestion, letGoOfOrders, ruleOnReleases, tidyReleases } from "./rule";
 export { forgetReplacements, ruleOnCommits, unreadCommits } from "./rulings";
 export { scanForSecrets, withoutSecrets } from "./secret-scan";
-export { deliveryIn, expectationsOf, isLiveIn, mergeDeploys, orderShips, projectShips, usesForge } from "./ships";
+export {
+  deliveryIn,
+  expectationsOf,
+  isLiveIn,
+  mergeDeploys,
+  orderShips,
+  projectShips,
+  usesForge,
+  usesRemote,
+} from "./ships";
 export {
   describeRelease,
   getRelease,

@@ -7,6 +7,11 @@ export function projectShips(settings: ProjectConfig): boolean {
   return settings.push || settings.deploy !== undefined;
 }
 
+/** Whether Chief writes to the remote's main, by a push or a pull request. */
+export function usesRemote({ push, land }: ProjectConfig): boolean {
+  return push || land === "pr";
+}
+
 /** Whether the host deploys a pull request as soon as it is merged. */
 export function mergeDeploys(settings: ProjectConfig): boolean {
   return settings.land === "pr" && settings.push && settings.deploy === undefined;

@@ -11,8 +11,9 @@ export { watchPulls } from "./pull/watch";
 export { serviceCause, setupCause } from "./questions/crash";
 export { divergedCause, wordTakenBackQuestion } from "./questions/git";
 export { reconcileBranch } from "./reconcile/branch";
-export { reconcileMain, reopenLanded } from "./reconcile/main";
+export { reconcileMain, watchRemoteMain } from "./reconcile/main";
 export { recoverRun } from "./reconcile/recover";
+export { reopenLanded } from "./reconcile/reopen";
 export {
   allowFixOnRedMain,
   askAboutRedMain,

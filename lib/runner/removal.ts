@@ -72,7 +72,8 @@ export async function findRemoval(
   const mayReplace = (await pathsThatGain(repo, parent, commit)).some(
     (path) => !own.has(path) && !BOOKKEEPING.test(path),
   );
-  return { commit, isRevert: !mayReplace && !(await hasSuccessor(repo, main, landed, change)) };
+  if (await hasSuccessor(repo, main, landed, change)) return needsAll ? { commit, isRevert: false } : null;
+  return { commit, isRevert: !mayReplace };
 }
 
 /**
@@ -105,7 +106,7 @@ export async function isBroughtBack(repo: Repo, main: string, run: Run): Promise
   if (!change || !run.landed || !(await containsCommit(repo, main, run.landed))) return false;
   if (await hasChange(repo, main, change)) return true;
   if (await lacksChange(repo, main, change))
-    return (await hasSuccessor(repo, main, run.landed, change)) && !(await findRemoval(repo, main, run))?.isRevert;
+    return (await hasSuccessor(repo, main, run.landed, change)) && !(await findRemoval(repo, main, run));
   const changedUpTo = (commit: string) => changedPaths(repo, change.from, commit);
   const [own, now] = await Promise.all([changedUpTo(change.to), changedUpTo(main)]);
   if (!(await hasLinesOf(repo, main, change)) || (await findRemoval(repo, main, run))?.isRevert) return false;

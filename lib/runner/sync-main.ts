@@ -18,7 +18,7 @@ import {
 } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { maskSecrets } from "@/lib/process";
-import { noteRemoteTip, projectShips } from "@/lib/release";
+import { noteRemoteTip, projectShips, usesRemote } from "@/lib/release";
 import { landsByPull, waitForOutage } from "@/lib/runs";
 import { endOutage, isOutageOverdue, OutageError, readFact, recordOutage, writeFact } from "@/lib/store";
 import type { NoVerdict } from "@/lib/types";
@@ -55,7 +55,7 @@ function forgetFetchFailure({ chief, project }: ProjectContext): void {
 
 /** The remote branch that main follows. A project that pushes, or lands by pull request, always has one. */
 export function upstreamOf({ settings }: ProjectContext, main: Branch): Upstream | null {
-  return settings.push || settings.land === "pr" ? pushTarget(main) : main.upstream;
+  return usesRemote(settings) ? pushTarget(main) : main.upstream;
 }
 
 export interface FollowedMain extends Branch {

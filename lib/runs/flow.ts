@@ -70,3 +70,8 @@ export function onlyReads({ flow }: Pick<Run, "flow">): boolean {
 export function isRefining({ flow }: Pick<Run, "flow">): boolean {
   return flow[0]?.name === REFINE;
 }
+
+/** The stage that sees landed work delivered. */
+export function acceptOf(flow: Flow): Stage | undefined {
+  return flow.findLast(({ kind }) => kind === "accept");
+}

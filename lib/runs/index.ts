@@ -1,6 +1,7 @@
 export { builderNotesOf, builderNotesOfRuns, openStepsIn, openStepsOfProject } from "./builder-notes";
 export { describeEntry, evidenceOf, type RunEvidence } from "./evidence";
 export {
+  acceptOf,
   agentAt,
   currentStage,
   isGateTwo,

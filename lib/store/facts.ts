@@ -83,6 +83,8 @@ interface Facts {
   "main-fails": Record<string, RedMain | undefined>;
   /** For each project that ships, tips that its upstream has had. */
   "remote-tips": Record<string, { tracking: string; tips: string[] } | undefined>;
+  /** For each project, the tip of the remote's main that was last searched for reverts. */
+  "remote-read": Record<string, string | undefined>;
   /** For each project whose last fetch failed. */
   "fetch-failures": Record<string, { at: number; detail: string } | undefined>;
   /** For a question's cause, the commit of main on which its runs last tried again by themselves. */

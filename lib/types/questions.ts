@@ -56,7 +56,8 @@ export type Effect =
   | { do: "redo" }
   | { do: "in-main" }
   | { do: "hold" }
-  | { do: "drop" }
+  /** `revertedIn` is the owner's commit that took the work out of main. */
+  | { do: "drop"; revertedIn?: string }
   | { do: "skip-turn" }
   /** The order makes way for the parts of the question's refinement. */
   | { do: "split" }

@@ -89,17 +89,22 @@ export function wordTakenBackQuestion({ main }: ProjectContext, run: Run): Quest
   };
 }
 
-export function workGoneQuestion({ main }: ProjectContext, run: Run, commit: string): QuestionDraft {
+const WORK_GONE = "work-gone:";
+
+/** The commit that a question about work which has gone asks about. */
+export const removalIn = (cause: string) => (cause.startsWith(WORK_GONE) ? cause.split(":").at(-1) : undefined);
+
+export function workGoneQuestion({ main, project }: ProjectContext, commit: string): QuestionDraft {
   return {
     kind: "conflict",
-    cause: `work-gone:${run.id}`,
-    project: run.project,
-    question: `Since ${shortSha(commit)}, Chief cannot find the work of ${run.orderId} on ${main}. Is it there in another form?`,
-    context: "The order had landed. It does not count as done, and what comes after it waits.",
+    cause: `${WORK_GONE}${project}:${commit}`,
+    project,
+    question: `Since ${shortSha(commit)}, Chief cannot find work that had landed on ${main} in ${project}. Is it there in another form?`,
+    context: "Until you answer, it does not count as done, and what comes after it waits.",
     recommendation: "If you have reworked it, say that it is in main. If you took it out, drop it.",
     options: [
       IN_MAIN,
-      { ...DROP, label: "I took it out; drop it", detail: undefined },
+      { ...DROP, label: "I took it out; drop it", detail: undefined, effect: { do: "drop", revertedIn: commit } },
       retryOption("I have put it back; look again"),
     ],
   };

@@ -52,7 +52,11 @@ async function branchGone(ctx: RunContext, branch: string, head: { commit: strin
 }
 
 /** What git or the forge shows replaces whatever the run was waiting for. */
-export function supersede({ chief, run }: RunContext, outcome: Outcome, stage = run.stage): void {
+export function supersede(
+  { chief, run }: Pick<RunContext, "chief" | "run">,
+  outcome: Outcome,
+  stage = run.stage,
+): void {
   appendEntry(chief, run, outcome, stage);
   const { status } = getRun(chief, run.id);
   if (status !== "asking" && status !== "waiting") return;

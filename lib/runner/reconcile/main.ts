@@ -1,21 +1,18 @@
 import { and, desc, eq, isNotNull, isNull, ne } from "drizzle-orm";
 import { orders, projects, type Run, runs } from "@/db";
-import { changeOrder, inBatch, markRestored, markReverted } from "@/lib/changes";
+import { inBatch, markReverted } from "@/lib/changes";
 import {
   branchTip,
+  containsCommit,
   fetchedTip,
   findBranch,
-  freeBranchName,
   hasLinesOf,
   lacksChange,
   missingFrom,
-  moveBranch,
-  resolveCommit,
+  pushTarget,
   rewrittenAs,
 } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
-import { getOrder } from "@/lib/orders";
-import { leaveQuestions, raiseQuestion } from "@/lib/questions";
 import { remoteHasDropped } from "@/lib/release";
 import {
   appendEntry,
@@ -25,23 +22,27 @@ import {
   isLatestOrFinishedTurn,
   landingOf,
   landsByPull,
-  moveRun,
-  revertedRun,
-  updateRun,
 } from "@/lib/runs";
+import { readFact, writeFact } from "@/lib/store";
 import { shortSha } from "@/lib/text";
-import type { Actor, QuestionDraft } from "@/lib/types";
 import { findOnMain, ownChangeOf } from "../on-main";
 import { watchDroppedAgain } from "../pull/dropped";
 import { leftMainQuestion } from "../questions/git";
+import { fetchUpstream } from "../sync-main";
+import { reopenLanded } from "./reopen";
 import { reconcileReverts } from "./reverts";
 
-/** Sees that a project's landed orders are still on main. One that has left it, or that the owner has reverted, is no longer done. */
-export async function reconcileMain(projectContext: ProjectContext): Promise<void> {
+/**
+ * Sees that a project's landed orders are still on main. One that has left it, or that the owner has reverted, is no
+ * longer done. Returns false if it had to leave out one that is at work.
+ */
+export async function reconcileMain(projectContext: ProjectContext): Promise<boolean> {
   const { chief, project, repo } = projectContext;
   const main = await branchTip(repo, projectContext.main);
-  if (!main) return;
-  await watchDroppedAgain(projectContext, main);
+  if (!main) return false;
+  const fetched = await fetchedTip(repo, projectContext.main);
+  const theirs = fetched && fetched !== main && !(await containsCommit(repo, main, fetched)) ? fetched : null;
+  await watchDroppedAgain(projectContext, theirs ?? main);
   const rows = chief.db
     .select({ run: runs, closed: orders.closed })
     .from(runs)
@@ -55,10 +56,10 @@ export async function reconcileMain(projectContext: ProjectContext): Promise<voi
   const resting = rows.filter(({ status, releasing }) => status !== "working" && !releasing);
   const commits = resting.flatMap((run) => run.landed ?? []);
   const missing = new Set(await missingFrom(repo, main, commits));
-  const ahead = await onRemoteOnly(
-    projectContext,
-    resting.filter((run) => missing.has(run.landed ?? "")),
-  );
+  const notOnRemote = new Set(theirs ? await missingFrom(repo, theirs, commits) : commits);
+  const onRemote = resting.filter((run) => !notOnRemote.has(run.landed ?? ""));
+  // A merged pull request has not left main while the owner's copy has yet to follow.
+  const ahead = onRemote.filter((run) => landsByPull(run) && missing.has(run.landed ?? ""));
   const landed = resting.filter((run) => !ahead.includes(run));
 
   const kept: Run[] = [];
@@ -66,22 +67,24 @@ export async function reconcileMain(projectContext: ProjectContext): Promise<voi
     if (!missing.has(run.landed ?? "") || (await follow(projectContext, main, run))) kept.push(run);
   const isProject = eq(projects.name, project);
   const stored = chief.db.select({ upTo: projects.revertsReadUpTo }).from(projects).where(isProject).get();
-  await reconcileReverts(projectContext, main, kept, stored?.upTo ?? null);
+  await reconcileReverts(projectContext, { tip: main, other: theirs }, kept, stored?.upTo ?? null);
+  if (theirs) await reconcileReverts(projectContext, { tip: theirs, other: main }, onRemote, main);
   if (landed.length === rows.length)
     chief.db.update(projects).set({ reconciledAt: main, revertsReadUpTo: main }).where(isProject).run();
+  return resting.length === rows.length;
 }
 
-/** A merged pull request has not left main while the owner's copy has yet to follow. */
-async function onRemoteOnly({ repo, main }: ProjectContext, lacking: Run[]): Promise<Run[]> {
-  const merged = lacking.filter(landsByPull);
-  const theirs = merged.length ? await fetchedTip(repo, main) : null;
-  if (!theirs) return [];
-  const gone = await missingFrom(
-    repo,
-    theirs,
-    merged.flatMap((run) => run.landed ?? []),
-  );
-  return merged.filter((run) => !gone.includes(run.landed ?? ""));
+/** Sees what the owner has done on the remote, also while no order of the project runs. It only fetches. */
+export async function watchRemoteMain(projectContext: ProjectContext): Promise<void> {
+  const { chief, project, repo, signal } = projectContext;
+  const landed = and(eq(runs.project, project), isNotNull(runs.landed));
+  if (!chief.db.select({ id: runs.id }).from(runs).where(landed).limit(1).get()) return;
+  const main = await findBranch(repo, projectContext.main);
+  // Projects shows a fetch that fails, and a run that needs one asks.
+  const theirs = main && (await fetchUpstream(projectContext, pushTarget(main), signal).catch(() => null));
+  if (!theirs || theirs === main.tip || readFact(chief, "remote-read")?.[project] === theirs) return;
+  if (await reconcileMain(projectContext))
+    writeFact(chief, "remote-read", { ...readFact(chief, "remote-read"), [project]: theirs });
 }
 
 /** Finds a run's work under its new hash. Returns false if it had to reopen the order. */
@@ -116,37 +119,4 @@ async function successorOf({ repo, main }: ProjectContext, run: Run): Promise<st
   const [commit, change] = [await rewrittenAs(repo, main, run.landed ?? ""), await ownChangeOf(repo, run)];
   if (!commit || !change || !run.landed || !(await lacksChange(repo, commit, change))) return commit;
   return (await lacksChange(repo, run.landed, change)) || (await hasLinesOf(repo, commit, change)) ? commit : null;
-}
-
-/** Has a run count as not landed, and opens its order again with a question. */
-export async function reopenLanded(
-  { chief, repo }: ProjectContext,
-  run: Run,
-  { actor, event, summary, question }: { actor: Actor; event: string; summary: string; question: QuestionDraft },
-): Promise<void> {
-  let { branch } = run;
-  // Git would collect the commit in a few weeks, so it goes back on a branch before anyone is asked.
-  if (
-    branch &&
-    run.head &&
-    (await resolveCommit(repo, run.head.commit)) &&
-    (await findBranch(repo, branch))?.tip !== run.head.commit
-  ) {
-    branch = await freeBranchName(repo, branch);
-    await moveBranch(repo, branch, run.head.commit, null);
-  }
-  inBatch(chief, actor, (batch) => {
-    const landing = landingOf(run.flow)?.name;
-    appendEntry(chief, run, { kind: "again", from: landing, summary }, landing);
-    appendEntry(chief, run, { kind: "ask", question }, landing);
-    updateRun(chief, run.id, { branch, waiting: null, handoff: null });
-    const order = getOrder(chief, run.orderId);
-    const original = order.reverts && revertedRun(chief, order.reverts);
-    if (original?.revertedBy === order.id) markRestored(chief, batch, original);
-    if (run.status === "stopped") return;
-    leaveQuestions(chief, run.orderId);
-    moveRun(chief, actor, run, { from: [run.status], to: "asking", restedAt: chief.now() });
-    raiseQuestion(chief, question, [order.id]);
-    changeOrder(chief, batch, order, event, { closed: null, closedAt: null });
-  });
 }

@@ -1,15 +1,26 @@
 import type { Run } from "@/db";
 import { inBatch, markRestored, markReverted } from "@/lib/changes";
-import { containsCommit, fetchedTip, git, knownCommits, pathsOfEach, type Repo, splitOutput } from "@/lib/git";
+import { containsCommit, git, knownCommits, pathsOfEach, type Repo, splitOutput } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { findOrder, getOrder } from "@/lib/orders";
-import { byHandIn, getRun, isFinishedTurn, isTurn, latestRun, revertedByHand } from "@/lib/runs";
+import { openQuestionsAbout } from "@/lib/questions";
+import { acceptOf, byHandIn, getRun, isFinishedTurn, isTurn, latestRun, revertedByHand } from "@/lib/runs";
+import { shortSha } from "@/lib/text";
 import type { RunContext } from "../context";
 import { runsByFiles } from "../on-main";
+import { removalIn, workGoneQuestion } from "../questions/git";
 import { findRemoval, hasRevertOf, isBroughtBack } from "../removal";
+import { supersede } from "./branch";
+import { reopenAt } from "./reopen";
 
 /** The work of these may have been found on main only after its revert was read. */
 const LATEST = 10;
+
+/** The main to read, and the other of the owner's and the remote's if the remote has commits that they lack. */
+interface Side {
+  tip: string;
+  other: string | null;
+}
 
 /**
  * Notices the orders that the owner has reverted on main, or brought back. `landed` is newest first, and `readUpTo` is
@@ -17,11 +28,12 @@ const LATEST = 10;
  */
 export async function reconcileReverts(
   ctx: ProjectContext,
-  main: string,
+  side: Side,
   landed: Run[],
   readUpTo: string | null,
 ): Promise<void> {
   const { chief, project, repo } = ctx;
+  const main = side.tip;
   const reverted = revertedByHand(chief, project);
   if (landed.length + reverted.length === 0) return;
   const latest = await commitsIn(repo, ["-200", main]);
@@ -32,22 +44,46 @@ export async function reconcileReverts(
   const old = landed.filter(isOld);
   const fresh = await newCommitsOfOwner(repo, main, readUpTo, [...old, ...reverted.slice(LATEST)]);
 
-  for (const run of [...recent, ...(await mayBeRevertedBy(repo, fresh, old))]) await noteRevert(ctx, main, run);
+  for (const run of [...recent, ...(await mayBeRevertedBy(repo, fresh, old))]) await noteRemoval(ctx, side, run);
   for (const run of fresh.length ? reverted : reverted.slice(0, LATEST)) {
-    const isBack = (await isBroughtBack(repo, main, run)) && !(await hasYetToPull(ctx, main, run));
+    const isBack = (await isBroughtBack(repo, main, run)) && !(await isRevertedOnOtherSide(repo, side, run));
     const order = getOrder(chief, run.orderId);
     if (isBack && (isFinishedTurn(run) || (order.runId === run.id && (order.closed || isTurn(run)))))
       inBatch(chief, "dispatcher", (batch) => markRestored(chief, batch, run));
   }
 }
 
-async function noteRevert({ chief, repo }: ProjectContext, main: string, run: Run): Promise<void> {
-  const removal = await findRemoval(repo, main, run);
-  if (!removal?.isRevert) return;
+/** A revert closes the order. Where its work has gone along with other changes, only the owner knows what that means. */
+async function noteRemoval(ctx: ProjectContext, { tip, other }: Side, run: Run): Promise<void> {
+  const { chief, repo } = ctx;
+  const removal = await findRemoval(repo, tip, run);
+  // The side that has the removal too has the later word on it.
+  if (removal && other && (await containsCommit(repo, other, removal.commit)) && !(await findRemoval(repo, other, run)))
+    return;
+  if (!removal) return takeQuestionBack(ctx, tip, run);
   inBatch(chief, "dispatcher", (batch) => {
-    const { status, releasing, revertedBy } = getRun(chief, run.id);
-    if (status !== "working" && !releasing && !revertedBy)
-      markReverted(chief, batch, run, byHandIn(removal.commit), "reverted-by-hand");
+    const now = getRun(chief, run.id);
+    if (now.status === "working" || now.releasing || now.revertedBy || now.landed !== run.landed) return;
+    if (removal.isRevert) return markReverted(chief, batch, now, byHandIn(removal.commit), "reverted-by-hand");
+    // A run that is not done asks by itself, and the next turn of a standing order does its work again.
+    const accept = acceptOf(now.flow);
+    if (now.status !== "done" || isTurn(now) || !accept) return;
+    reopenAt(chief, now, accept.name, {
+      actor: "dispatcher",
+      event: "left-main",
+      summary: `Its work is not on ${ctx.main} since ${shortSha(removal.commit)}.`,
+      question: workGoneQuestion(ctx, removal.commit),
+    });
+  });
+}
+
+/** The owner has put the work back, or has finished moving it. */
+async function takeQuestionBack({ chief, repo }: ProjectContext, tip: string, run: Run): Promise<void> {
+  const [removal] = openQuestionsAbout(chief, run.orderId).flatMap(({ cause }) => removalIn(cause) ?? []);
+  if (!removal || getOrder(chief, run.orderId).reverts || !(await containsCommit(repo, tip, removal))) return;
+  chief.write(() => {
+    if (getRun(chief, run.id).status === "asking")
+      supersede({ chief, run }, { kind: "again", summary: "Its work is on main again." });
   });
 }
 
@@ -57,15 +93,14 @@ export async function notePrerequisitesReverted(ctx: RunContext, base: string): 
     const order = findOrder(ctx.chief, id);
     const run = order?.project === ctx.project ? latestRun(ctx.chief, order) : undefined;
     if (run?.landed && !run.revertedBy && (await containsCommit(ctx.repo, base, run.landed)))
-      await noteRevert(ctx, base, run);
+      await noteRemoval(ctx, { tip: base, other: null }, run);
   }
 }
 
-/** The owner's main still has the work, as the revert is only on the remote. */
-async function hasYetToPull({ repo, main: name }: ProjectContext, main: string, run: Run): Promise<boolean> {
-  const theirs = await fetchedTip(repo, name);
-  if (!theirs || (await hasRevertOf(repo, main, run)) || !(await hasRevertOf(repo, theirs, run))) return false;
-  return !(await containsCommit(repo, main, theirs)) && !(await isBroughtBack(repo, theirs, run));
+/** This side still has the work only because it has yet to get the revert. */
+async function isRevertedOnOtherSide(repo: Repo, { tip, other }: Side, run: Run): Promise<boolean> {
+  if (!other || (await hasRevertOf(repo, tip, run)) || !(await hasRevertOf(repo, other, run))) return false;
+  return !(await isBroughtBack(repo, other, run));
 }
 
 interface Commit {

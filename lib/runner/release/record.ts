@@ -20,7 +20,7 @@ import {
   productionOf,
   saveProduction,
 } from "@/lib/release";
-import { appendEntry, awaitsRelease, getRun, isStillLive, moveRun, revertedByHand } from "@/lib/runs";
+import { acceptOf, appendEntry, awaitsRelease, getRun, isStillLive, moveRun, revertedByHand } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 import { shortSha } from "@/lib/text";
 import type { Delivery, Production, Sighting } from "@/lib/types";
@@ -144,12 +144,7 @@ function amendDelivery(chief: Chief, run: Run, seen: Sighting, state: RunState |
   const wasLive = run.delivery === "deployed" || run.delivery === "verified";
   const commit = shortSha(seen.commit ?? "");
   const amend = (delivery: Delivery, summary: string) => {
-    appendEntry(
-      chief,
-      run,
-      { kind: "amended", delivery, summary },
-      run.flow.findLast(({ kind }) => kind === "accept")?.name,
-    );
+    appendEntry(chief, run, { kind: "amended", delivery, summary }, acceptOf(run.flow)?.name);
     recordEvent(chief, {
       actor: "dispatcher",
       type: delivery === "not-live" ? delivery : "shipped",

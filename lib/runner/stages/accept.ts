@@ -67,7 +67,7 @@ async function seeItDelivered(ctx: StageContext): Promise<Outcome<Accepted>> {
     return { kind: "wait", on: "commit", reason: `its commit is no longer on ${ctx.main}` };
   const removal = await findRemoval(repo, main, run, { needsAll: ctx.order.reverts !== null });
   if (removal?.isRevert) return { kind: "wait", on: "commit", reason: `it has been reverted on ${ctx.main}` };
-  if (removal) return { kind: "ask", question: workGoneQuestion(ctx, run, removal.commit) };
+  if (removal) return { kind: "ask", question: workGoneQuestion(ctx, removal.commit) };
   if (inRepo) probes.push(await probeInCommit(ctx, inRepo, main));
   if (!allPass(probes))
     return { kind: "ask", question: expectationQuestion(run, describeProbes(probes)), commit, probes };

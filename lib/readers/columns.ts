@@ -5,7 +5,7 @@ import { type Progress, progressOfValue } from "./progress";
 import { anyOf, labelOf } from "./words";
 
 const TASK_COLUMN = anyOf("tasks?, to ?do, item, title, what, feature, issue, action");
-const STATE_COLUMN = anyOf("(current )?(status|state), progress, done, completed?");
+const STATE_COLUMN = anyOf("(\\S+ )?status, (current )?state, progress, done, completed?");
 const namesTheTask = (name: string) => TASK_COLUMN.test(labelOf(name)) || means("task", labelOf(name));
 const namesTheState = (name: string) => STATE_COLUMN.test(labelOf(name)) || means("summary", labelOf(name));
 const NOT_A_NAME =
@@ -39,8 +39,9 @@ export function rowsOf({ header, rows: all }: Table): Row[] {
   const states = rows.map(({ cells }) => plainText(cells[stateAt] ?? ""));
   const someTicked = states.some((state) => progressOfValue(state) === "done" || /^x$/i.test(state));
   const groupAt = groupColumn(rows, stateAt);
+  const whoAt = header.findIndex((name) => /^(owner|assignee|who)$/.test(labelOf(name)));
   return rows.map(({ line, cells }, at) => {
-    const firstName = cells.findIndex((cell, column) => column !== stateAt && column !== groupAt && isName(cell));
+    const firstName = cells.findIndex((cell, column) => ![stateAt, groupAt, whoAt].includes(column) && isName(cell));
     const nameAt = taskAt >= 0 && (isName(cells[taskAt]) || firstName < 0) ? taskAt : firstName;
     const state = states[at] ?? "";
     const struck = /^~~.*~~$/.test(cells[nameAt] ?? "") || /^x$/i.test(state);
@@ -61,7 +62,7 @@ function stateColumn(header: string[], rows: Table["rows"]): number {
   const named = header.flatMap((name, at) => (namesTheState(name) ? at : []));
   // A word says more than a share beside it.
   const isWorded = (at: number) => !rows.some(({ cells }) => /^\**\d/.test(cells[at] ?? ""));
-  const best = named.find((at) => /stat/i.test(header[at] ?? "")) ?? named.find(isWorded) ?? named[0];
+  const best = named.findLast((at) => /stat/i.test(header[at] ?? "")) ?? named.find(isWorded) ?? named[0];
   if (best !== undefined) return best;
   const isState = (cell = "") =>
     cell.length < 25 && !/^(yes|no|[\d\s%/.]+)$/i.test(cell) && progressOfValue(cell) !== null;

@@ -1,7 +1,7 @@
 import { isCommand } from "./commands";
 import { means, mentions } from "./languages";
 import type { Entry } from "./markdown/types";
-import { anyOf, areOneTypoApart, labelOf, someOf, wordsOf } from "./words";
+import { anyOf, areOneTypoApart, labelOf, someOf, withoutRemark, wordsOf } from "./words";
 
 export type Progress = "done" | "open";
 
@@ -94,9 +94,10 @@ export function progressOfValue(text: string): Progress | null {
   const share = /^[^\p{L}\d]*(\d+) ?(?:%|\/ ?(\d+)(?![\d/]))/u.exec(text);
   // "✅ 131/134 pass" is a result.
   if (share) return Number(share[1]) >= Number(share[2] ?? 100) || /[✅✔✓]/u.test(text) ? "done" : "open";
+  const stated = withoutRemark(text.slice(0, 200));
   if (
     !DONE_MARK.test(text) &&
-    /\w.* (pending|not yet|in progress|outstanding|remains?|to ?do|untested)\b/i.test(text.slice(0, 200))
+    /\w.* (pending|not yet|in progress|outstanding|remains?|to ?do|untested)\b/i.test(stated)
   )
     return "open";
   const words = labelOf(text.replace(/\bnext\.?js/i, "nextjs")).split(" ");

@@ -38,7 +38,8 @@ export function roadmapOf({ blocks, title, lines }: Outline): Roadmap | null {
   const followsTemplate =
     [...described.values()].some((section) => fieldOf(section, "plans") !== undefined) ||
     (/roadmap/i.test(title?.name ?? "") && lines.some(countsPlans));
-  if (!followsTemplate) return null;
+  // GSD's STATE.md sums up the plans of past phases in the same words.
+  if (!followsTemplate || /\b(state|status)\b/i.test(title?.name ?? "")) return null;
 
   const rows = progressInTables(all);
   const stated = [...new Set([...boxes.keys(), ...described.keys()])].map((number) => {

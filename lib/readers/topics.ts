@@ -11,7 +11,7 @@ const PAST = anyOf(`
   (recently |already |previously )?(completed|finished|shipped|resolved|implemented|cleared|done and) .+, (fixed|closed) (\\S+ )?(issues|bugs|items|blockers|in .+),
   (\\S+ )?(bugs|issues|problems) (fixed|closed), already (working|works|there), (current )?capabilities,
   what (currently |already )?(works|is working|exists|is built)( .+)?, (works|working) (today|now), what (has been|was|we) (built|fixed|added|did), working( features)?, whats (working|new|built|been \\w+)( .+)?,
-  (recent|latest) (changes|work|updates|activity|progress|commits), progress made, (\\S+ )?accomplishments, (\\S+ )?achievements, built, landed, ((session|version|change|release) )?history, change ?log`);
+  (recent|latest) (changes|work|updates|activity|progress|commits), progress made, (\\S+ )?accomplishments, (\\S+ )?achievements, built, landed, mitigated, under control, ((session|version|change|release) )?history, change ?log`);
 
 /** Work that is closed, though it was never done. */
 const RULED_OUT = anyOf(`
@@ -46,16 +46,16 @@ const TOPICS: [Topic, RegExp][] = [
       ((immediate|recommended|suggested|planned|best|possible|potential|proposed|likely|exact|concrete|optional|the|our|my|for|up|coming|do) ){0,2}next(?! (js|auth|(review|update|meeting)( date)?$))( .+)?,
       .+ next (steps?|actions?|tasks?|work|moves|priorit(y|ies)), what(s| is| comes| to \\w+| we \\w+)? (still )?(next|left|missing|remains|remaining|pending|planned|open|not (yet )?(done|built|implemented))( .+)?,
       what ha(ve|s) \\S+ not( yet)? (done|built|finished)( .+)?, (deferred|postponed|moved) (to|until) (v|\\S*version|\\S*release|phase|next .+),
-      (\\S+ )?to ?dos?( .+)?, (?!time|days|budget)(\\S+ )?(upcoming|remaining|outstanding|unfinished|incomplete|backlog)( \\S+){0,3}, (\\S+ )?roadmap, (planned(?! vs)|pending|(for )?future(?! proof))( .+)?,
-      (?!time|days|budget|(.* )?(not|no|non|as) )(\\S+ ){1,3}(next|remaining|pending|outstanding|planned|to ?dos?|backlog),
-      (\\S+ ){0,2}(still|left|yet) (to|needs?|needed|missing|open|worth|pending|outstanding)( .+)?, (\\S+ ){0,2}to (be )?(build|built|implement(ed)?|fix(ed)?|add(ed)?|done|finish|address|resolve),
+      (\\S+ )?to ?dos?( .+)?, (?!time|days|budget|estimated)(\\S+ )?(upcoming|remaining|outstanding|unfinished|incomplete|backlog)( \\S+){0,3}, (\\S+ )?roadmap, (planned(?! vs)|pending|(for )?future(?! proof))( .+)?,
+      (?!time|days|budget|estimated|(.* )?(not|no|non|as) )(\\S+ ){1,3}(next|remaining|pending|outstanding|planned|to ?dos?|backlog),
+      (\\S+ ){0,2}(still|left|yet) (to|needs?|needed|requires?|required|missing|open|worth|pending|outstanding)( .+)?, (\\S+ ){0,2}to (be )?(build|built|implement(ed)?|fix(ed)?|add(ed)?|done|finish|address|resolve),
       (\\S+ ){0,2}(features|enhancements|improvements|tasks|items|work|steps) (left|to (do|complete)),
-      (what )?needs? (implementation|work|fixing|doing|testing|completion), (\\S+ )?work (needed|required|ahead),
+      what needs (?!you).+, what(s| is) needed, needs? (implementation|work|fixing|doing|testing|completion), (\\S+ )?work (needed|required|ahead), required (work|fixes),
       (potential|possible|optional|suggested|proposed|recommended|immediate) (\\S+ ){0,2}(improvements|enhancements|features|actions?), (immediate )?action plan, in plan, on deck, tomorrow,
-      not (yet )?(started|done|implemented|built|completed?|finished)( (yet|features|items))?, unimplemented( \\S+){0,3},
-      missing( (features|pieces|parts|components|functionality|implementations?))?, (\\S+ )?action items, coming (up|soon), left, queued?,
+      (\\S+ ){0,3}not yet .+, not (yet )?(started|done|implemented|built|completed?|finished)( (yet|features|items))?, unimplemented( \\S+){0,3},
+      missing, (\\S+ )?missing (features|pieces|parts|components|functionality|implementations?), (\\S+ )?action items, coming (up|soon), left, queued?,
       open( (tasks|items|work|points|threads|loops|gates|gaps|issues|bugs|follow ?ups))?, loose ends, (work|task) queue, in queue, things left, gaps to close,
-      (improvements|fixes|changes) needed, where to (resume|pick up|continue), to resume, to (verify|check|review)( .+)?, follow ?ups?( \\S+)?, later, soon, someday( maybe)?, (\\S+ )?ideas, wish ?list, nice to haves?, (short|medium|long) term( \\S+)?,
+      (\\S+ )?(improvements|enhancements|features|fixes|changes) needed, where to (resume|pick up|continue), to resume, to (verify|check|review)( .+)?, follow ?ups?( \\S+)?, later, soon, someday( maybe)?, (\\S+ )?ideas, wish ?list, nice to haves?, (short|medium|long) term( \\S+)?,
       (current )?priorities, (\\S+ ){1,2}for (the )?next (session|sprint|week|phase|release), before (production|launch|release|going live|submission|shipping),
       (\\S+ )?(things|features|stuff|what) (that )?(i|we|id|wed) (still )?((want|need|have|plan|(would )?like) to|should|must|could) \\w+, (things|stuff) to \\w+,
       areas (for|of) improvement, (enhancement|improvement) opportunities,

@@ -87,7 +87,7 @@ function underLabels(blocks: Block[]): Block[] {
     }
     if (label && block.kind === "section" && headsNumberedHeadings(label, block)) label.level = (block.level ?? 0) - 1;
     const above = label?.children.at(-1);
-    const leaves = above?.kind === "item" && block.kind === "item" && block.indent < above.indent - 1;
+    const leaves = isEntry(above) && block.kind === above.kind && !block.adjoins && block.indent < above.indent - 1;
     if (leaves || block.kind === "section" || (above && above.kind !== "text" && block.kind !== above.kind))
       label = undefined;
     (label?.children ?? result).push(block);

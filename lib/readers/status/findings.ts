@@ -230,9 +230,7 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
   if (topic && !(isList(place.topic) && isOwnWording)) {
     if (!value) return ofBlocks(children, { ...place, topic });
     const closesFile = !listed && entry.line > Math.max(place.file.lastLine - CLOSING_LINES, CLOSING_LINES);
-    const isAside =
-      topic === "next" &&
-      (closesFile || (place.topic === "next" ? !listed : place.nested && rankUnder(label) !== "plan"));
+    const isAside = topic === "next" && (closesFile || (place.topic === "next" ? !listed : place.nested));
     return ranked(found(value, topic), isAside ? "passing" : undefined);
   }
   // The boxes under a question are its answers.
@@ -245,6 +243,8 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
   if (isList(place.topic)) {
     // Next to a list of steps, a sentence is a remark on them.
     if (!listed && hasList && (isFutureWork(place.topic) || /[:：]$/.test(text))) return [];
+    if (!listed && isFutureWork(place.topic) && /^(This|That|These) /.test(text)) return [];
+    if (listed && leadsUpToSteps(entry)) return ofBlocks(children, place);
     const details = needsDetails(text) ? children.filter(isEntry) : [];
     return details.length > 0 && details.every(isFinished) ? [] : found(withDetails(text, children), place.topic);
   }
@@ -254,6 +254,12 @@ function ofEntry(entry: Entry, place: Place, hasList: boolean): Finding[] {
     ...(progress ? found(text, place.topic, progress === "open" ? "doubtful" : progress) : []),
     ...ofBlocks(children, { ...within, topic: isPast ? "past" : null }),
   ];
+}
+
+/** "Ideas for later include:" is no step, but the bullets under it are. */
+function leadsUpToSteps({ text, children }: Entry): boolean {
+  const lead = /^(.*) (includes?|including|are)\W*:\W*$/i.exec(text.slice(0, 200))?.[1];
+  return lead !== undefined && children.some(isEntry) && isFutureWork(topicOf(lead));
 }
 
 /** "Docs" says nothing without the bullets under it. */

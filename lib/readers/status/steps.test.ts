@@ -33,6 +33,32 @@ test.each([
     "- Set up the repo.\n- Next: draw the map.\n- Blocker: no key.\n- Drew the map.\n- Next: add sound.\n- Added sound.\n- Fixed the jump.\n- Next: add a menu.",
     ["add a menu."],
   ],
+  [
+    "a log with times beside a list of steps",
+    "## To do\n- Tax\n- Logo\n## Work log\n### 09:10 Cart\n- Next: try the cart\n### 09:40 Maps\n- Next: push it",
+    ["Tax", "Logo"],
+  ],
+  [
+    "good news among the steps",
+    "## Next\n- The app is now stable\n- No known faults\n- No tests for the cart\n- Tax",
+    ["No tests for the cart", "Tax"],
+  ],
+  ["a bullet that leads up to them", "## Left\n- Future features include:\n  - Tax\n  - Logo", ["Tax", "Logo"]],
+  [
+    "headings of what is lacking",
+    "## Still requires a review\n- Tax\n## Parts not yet usable\n- Logo",
+    ["Tax", "Logo"],
+  ],
+  ["an estimate", "## Next\n- Tax\n## Estimated remaining\n- Cart: 3 days", ["Tax"]],
+  ["a table of measures", "| Metric | Status |\n|-|-|\n| Speed | Pending |\n## Next\n- Tax", ["Tax"]],
+  ["a table by owner", "| Owner | Area | Status |\n|-|-|-|\n| Kim | Tax | Pending |", ["Tax"]],
+  ["a table of two versions", "| Part | v1 Status | v2 Status |\n|-|-|-|\n| Tax | Done | Planned |", ["Tax"]],
+  ["a remark on a finished row", "| Part | Status |\n|-|-|\n| Cart | Done (demo pending) |\n| Tax | Open |", ["Tax"]],
+  [
+    "a state that counts the plans of past phases",
+    "# Project State\n## Phase 1 Summary\nPlans: 2\n## Next\n- Tax",
+    ["Tax"],
+  ],
 ])("the next steps of %s", (_, text, next) => {
   expect(parseStatus(text)).toMatchObject({ next, blockers: [] });
 });

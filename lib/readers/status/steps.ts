@@ -18,13 +18,16 @@ const A_FIGURE = /^[^:]{1,40}: ([<>≤≥] ?\S{1,8}( for \S+)?|[$€]?\d[\d,.]*[
 const NOTHING_LEFT =
   /^\P{L}*(all( \S+){0,5}|everything|project|milestone) (are |is |ha(ve|s) been )?(now )?(complete|completed|done|finished|shipped|implemented)\P{L}*$|^\P{L}*(none|nothing|n\/a) ?[(,:]? ?(all|everything|project|milestone|yet|currently|left|for now|at)\b|^\P{L}*no (\S+ ){1,4}(remains?|left|pending|planned|in (progress|flight))\b/iu;
 
+const ALL_IS_WELL =
+  /^\P{L}*((the )?(project|app|application|system) is (\S+ )?(ready|stable|functional|operational)|no (known|critical|major|open|outstanding|further) \S+)\b(?!.*\b(but|except)\b)|(タスク|課題|作業)は(特に)?(なし|ありません)。?$/iu;
+
 /**
  * The steps that the file lists as such, and then what it marks as open elsewhere.
  * The weaker a source, the sooner it gives way: a doubtful mark to any such step, and a passing mention to a plan.
  */
 export function stepsOf(findings: Finding[]): Finding[] {
   const named = findings.filter(({ topic, text }) => isFutureWork(topic) && !isRemark(text));
-  const hasPlan = named.filter(({ rank }) => rank === "plan").length > 1;
+  const hasPlan = named.filter(({ rank, list }) => rank === "plan" || (!rank && list !== undefined)).length > 1;
   const isOpen = ({ progress }: Finding) => progress === "open" || (progress === "doubtful" && named.length === 0);
   const marked = findings.filter(
     (each) => isOpen(each) && !isList(each.topic) && !namesOnlyAState(each.text) && !A_FIGURE.test(each.text),
@@ -90,6 +93,7 @@ export function isRemark(text: string): boolean {
     ) ||
     /^\((when|if|add|list|replace|none)\b[^()]*\)$/i.test(text) ||
     /^not (yet )?(started|begun)( yet)?\.?$/i.test(text) ||
+    ALL_IS_WELL.test(text.slice(0, 200)) ||
     NOTHING_LEFT.test(text.slice(0, 200))
   );
 }

@@ -36,7 +36,7 @@ const CHECKS = anyOf(
 /** There, "⚠️" or "80%" is a result. */
 export const reportsChecks = ({ name }: Section) => CHECKS.test(labelOf(name));
 
-const REMARKS = anyOf("(\\S+ )?(issues|limitations|problems|risks|notes|warnings|caveats)");
+const REMARKS = anyOf("(\\S+ )?(issues|limitations|problems|risks|notes|warnings|caveats|status)");
 
 /** An emoji before "Known issues" adorns it, and is no state. */
 export const namesNoPart = (heading: string) => REMARKS.test(labelOf(heading));

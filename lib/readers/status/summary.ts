@@ -42,7 +42,7 @@ export function summaryOf(
   const count = isSaid ? undefined : countOf(findings, open);
 
   const least = !stated && !isPlain ? TELLING : stated && best.text.length < SHORT ? TELLING + 1 : STATED - 1;
-  const others = telling.slice(1).filter(({ weight, text }) => weight >= least && wordCount(text) > 2);
+  const others = telling.slice(1).filter(({ weight }) => weight >= least);
   // Where the file gives nothing as its state, how it opens is safer than a second passage from far down.
   const opening = stated || (word && !count) ? undefined : passages.find(isOpening);
   const first = (best?.finished || best?.form === "heading" ? [opening, best] : [best, opening]).flatMap(

@@ -56,6 +56,7 @@ function findingsOfParts(table: Table, topic: Topic | null): Finding[] {
     (name) => topicOf(plainText(name)) === "blockers" && !/ by\b|ing$|\?/i.test(name),
   );
   const listsTasks = table.header.some((name) => /^(task|to.?do|action)s?$/i.test(name));
+  const areMeasures = /^(metric|measure|kpi)s?$/i.test(table.header[0] ?? "");
   return rows.flatMap(({ cells, nameAt, state, progress }) => {
     const own = plainText(cells[nameAt] ?? "");
     // "Phase 7" has its name in the next cell.
@@ -67,6 +68,7 @@ function findingsOfParts(table: Table, topic: Topic | null): Finding[] {
     const isOpen =
       (listsTasks && wordCount(state) > 0) ||
       (progress === "open" &&
+        !areMeasures &&
         (topic === "summary" ||
           saysItIsOpen(state) ||
           (state.startsWith("❌") && cells.map(plainText).some(isNotBegun))));

@@ -280,3 +280,14 @@ describe("slugs", () => {
     expect(parseTodo("- Tax\n  EU\n- Tax\n  UK").drafts).toMatchObject([{ slug: "tax", body: "EU\n\nUK" }]);
   });
 });
+
+test("a numbered step without a box is open after ticked ones", () => {
+  expect(titles("## Cart\n- [ ] Tax\n## Demo\n1. [x] Slides\n2. Film")).toEqual(["Tax", "Film"]);
+});
+
+test("a label does not hold the lines after its indented ones", () => {
+  expect(titles("Show the visits of a page:\n    Mean\n    Peak\n\nAdd a logo")).toEqual([
+    "Show the visits of a page:",
+    "Add a logo",
+  ]);
+});

@@ -73,6 +73,7 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
   const evident = evidentAmong(file, blocks, outer);
   const leftOpen = openUnderFinished(blocks, outer);
   const labels = labelsAmong(blocks, file.lines);
+  const unticked = untickedAmong(blocks, file.lines);
   const isLog = !outer.future && reportsWork(blocks);
   let leadIn = outer.leadIn;
   return blocks.flatMap((block, at) => {
@@ -90,6 +91,7 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
         ...item,
         doubt: "Its heading says that it is finished, but its box is open.",
       }));
+    if (unticked.has(block)) return ofItem(file, block, { ...place, future: true });
     if (block.kind === "item")
       return ofItem(file, block, file.phaseBoxes.has(block) ? { ...place, allAre: null } : place);
     return listed(block.text, file.textUnder(block), place, {
@@ -103,6 +105,13 @@ function ofBlocks(file: ListFile, siblings: Block[], outer: Place): Listed[] {
 function openUnderFinished(blocks: Block[], { finished }: Place): Set<Block> {
   const someTicked = finished === true && blocks.some((block) => isEntry(block) && block.box === "ticked");
   return new Set(someTicked ? blocks.filter(isOpenBox) : []);
+}
+
+/** In a numbered list, a step without a box after ticked ones has not been reached. */
+function untickedAmong(blocks: Block[], lines: string[]): Set<Block> {
+  const steps = blocks.filter(isEntry).filter(({ line }) => /^\s*\d+[.)] /.test(lines[line] ?? ""));
+  const isTicked = steps[0]?.box === "ticked" && !steps.some(isOpenBox);
+  return new Set(isTicked ? steps.filter(({ box }) => box === null) : []);
 }
 
 function doubtOfList(file: ListFile, blocks: Block[], { subjects }: Place): string | undefined {

@@ -2,7 +2,7 @@ import type { Order } from "@/db";
 import { settingsOf } from "@/lib/config";
 import { getOrder, readTerms } from "@/lib/orders";
 import type { OpenQuestion } from "@/lib/questions";
-import type { World } from "@/lib/queue";
+import { dependentsOf, type World } from "@/lib/queue";
 import { landedOrders, orderShips } from "@/lib/release";
 import { FLOWS, REVERT_FLOW } from "@/lib/runner";
 import { awaitsRelease, latestRun, openStepsOfProject } from "@/lib/runs";
@@ -135,9 +135,7 @@ function unblockedBy(chief: Chief, world: World, question: OpenQuestion): Conseq
 
 /** A dialog order, or one without an approval, still waits for the owner after the decision. */
 export function releasedBy(chief: Chief, world: World, question: Pick<OpenQuestion, "orders">): Consequences {
-  const approved = world.queue.flatMap(({ order, terms }) =>
-    order.approval && terms.after.some((id) => question.orders.includes(id)) ? order : [],
-  );
+  const approved = dependentsOf(world, question.orders).flatMap(({ order }) => (order.approval ? order : []));
   return letGo(chief, world, approved, `Lets ${countOf(approved.length, "approved order")} run`);
 }
 

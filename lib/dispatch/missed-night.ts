@@ -2,7 +2,7 @@ import { and, between, desc, gte, inArray, lte } from "drizzle-orm";
 import { cycles, events, type HistoryEvent, type Order } from "@/db";
 import { hasDelivered, readTerms, voidReason } from "@/lib/orders";
 import { openQuestionFor, raiseQuestion } from "@/lib/questions";
-import { loadWorld, prerequisiteOf, type World, whatsNext } from "@/lib/queue";
+import { dependentsOf, loadWorld, prerequisiteOf, type World, whatsNext } from "@/lib/queue";
 import {
   type Chief,
   historyOf,
@@ -121,12 +121,15 @@ function gapIn(chief: Chief, world: World, night: Night, timetables: Timetable[]
 
 /** Adds the approved orders that waited only for these, and so would have followed in the same night. */
 function withFollowers(world: World, night: Night, ids: string[]): string[] {
-  const isMet = (id: string) => ids.includes(id) || hasDelivered(world.orders.get(id));
-  const followers = world.queue.flatMap(({ order, terms }) => {
-    const follows = !ids.includes(order.id) && terms.after.some((id) => ids.includes(id)) && terms.after.every(isMet);
-    return follows && wasApproved(order, world, night) ? order.id : [];
-  });
-  return followers.length ? withFollowers(world, night, [...ids, ...followers]) : ids;
+  const all = new Set(ids);
+  const isMet = (id: string) => all.has(id) || hasDelivered(world.orders.get(id));
+  for (let latest = ids; latest.length; ) {
+    latest = dependentsOf(world, latest).flatMap(({ order, terms }) =>
+      !all.has(order.id) && terms.after.every(isMet) && wasApproved(order, world, night) ? order.id : [],
+    );
+    for (const id of latest) all.add(id);
+  }
+  return [...all];
 }
 
 /** The orders that a cycle would have taken up. */

@@ -89,6 +89,14 @@ export class CommitFiles {
     return (await this.bytes(path)).toString();
   }
 
+  /** Reads these files with one git, so that `bytes` and `text` start none for them. */
+  async preload(paths: string[]): Promise<void> {
+    const unread = paths.filter((path) => this.has(path) && !this.blobs.has(this.entries.get(path)?.blob ?? ""));
+    if (unread.length < 2) return;
+    for (const [path, bytes] of await this.contents(unread, MAX_BYTES))
+      this.blobs.set(this.entries.get(path)?.blob ?? "", bytes);
+  }
+
   /** Many files at once, by their paths. One that is over `maxBytes` is missing. */
   async contents(paths: string[], maxBytes: number): Promise<Map<string, Buffer>> {
     const listed = paths.map((path, index) => `${this.entries.get(path)?.blob} ${index}`).join("\n");

@@ -44,6 +44,7 @@ export {
 export { commonDirOf, gitDirOf, headBranch, isBare, isGitDir, linkedWorktrees } from "./layout";
 export { commitThatAdds, type GitObject, newObjects, versionsOf } from "./objects";
 export { patchId } from "./patch-id";
+export { checkOutPaths, stagePaths, takePathsFrom } from "./paths";
 export { copySettings, withPrivateSettings } from "./private-settings";
 export {
   branchOnRemote,
@@ -58,6 +59,6 @@ export {
 } from "./remote";
 export { followLines, replayedTree } from "./replay";
 export { GitError, git, gitJobOf, gitOnPaths, gitOrNull, gitSync, type Repo, splitOutput, tryGit } from "./run";
-export { READ_SETTINGS, settingsAsEnv } from "./settings";
+export { HUGE_BYTES, READ_SETTINGS, settingsAsEnv } from "./settings";
 export { type FileChange, type GitStatus, parseGitStatus, STATUS_ARGS, statusOf } from "./status";
 export { addWorktree, commonGitDir, initSubmodules, removeWorktree, type Worktree } from "./worktree";

@@ -3,18 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { hugeFiles, PLAIN_DIFF } from "./diff";
 import { git, type Repo, tryGit } from "./run";
-
-interface FileChange {
-  before: string;
-  mode: string;
-  blob: string;
-}
-
-async function changesOf(repo: Repo, from: string, to: string): Promise<Map<string, FileChange>> {
-  const raw = await git(repo, ["diff-tree", "-r", "-z", "--no-renames", ...PLAIN_DIFF, from, to]);
-  const files = [...raw.matchAll(/:\d+ (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g)];
-  return new Map(files.map(([, mode = "", before = "", blob = "", path = ""]) => [path, { before, mode, blob }]));
-}
+import { changesOf, treeWithEntries } from "./trees";
 
 /**
  * The tree that `commit`'s change from `base` would make on `onto`, for comparing only. In a conflict the change wins.
@@ -26,17 +15,12 @@ export async function replayedTree(repo: Repo, base: string, commit: string, ont
   const huge = [...(await hugeFiles(repo, [base, commit])), ...(await hugeFiles(repo, [base, onto]))];
   const folder = await mkdtemp(join(tmpdir(), "chief-replay-"));
   try {
-    let input = "";
     for (const [path, change] of own) {
       const other = huge.some((file) => file.path === path) ? undefined : theirs.get(path);
       const merged = other && (await mergeBlobs(repo, folder, [change.blob, change.before, other.blob]));
-      input += `${change.mode} ${merged ?? change.blob}\t${path}\0`;
+      if (merged) change.blob = merged;
     }
-    const env = { GIT_INDEX_FILE: join(folder, "index") };
-    const plain = ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"];
-    await git(repo, [...plain, "read-tree", onto], { env });
-    await git(repo, [...plain, "update-index", "-z", "--index-info"], { env, input });
-    return await git(repo, [...plain, "write-tree"], { env });
+    return await treeWithEntries(repo, onto, [...own]);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { cp } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import { type FileChange, git, gitOnPaths, splitOutput, statusOf, type Worktree } from "@/lib/git";
+import { checkOutPaths, type FileChange, git, splitOutput, statusOf, type Worktree } from "@/lib/git";
 import { isWithin, moveAside, realPath, removeTree, setAside, unlock, walkCheckout } from "@/lib/home";
 import { hasServiceMode, PLACEHOLDERS } from "@/lib/sandbox";
 import { INSTALLED } from "./installed";
@@ -181,7 +181,7 @@ async function undoShutdown(worktree: Worktree, atEnd: Record<string, string>, k
   for (const path of copied)
     await moveAside(join(copies.dir, path), join(back.includes(path) ? worktree.dir : keepIn, path));
   const edited = theirs.flatMap(({ path, kind }) => (kind === "tracked" ? path : []));
-  if (edited.length) await gitOnPaths(worktree, ["restore", "--worktree"], edited);
+  await checkOutPaths(worktree, edited);
   return all;
 }
 
@@ -207,7 +207,7 @@ export async function clearServiceFiles(worktree: Worktree): Promise<string[]> {
   if (keepIn) await setAside(worktree.dir, present, keepIn);
   else for (const path of present) await removeTree(join(worktree.dir, path));
   for (const folder of folders) if (readdirSync(folder).length === 0) rmdirSync(folder);
-  if (edited.length) await gitOnPaths(worktree, ["restore", "--worktree"], edited);
+  await checkOutPaths(worktree, edited);
   const late = record.atEnd ? await undoShutdown(worktree, record.atEnd, keepIn) : [];
   noteWrites(worktree, Object.keys(atStart.edited), "start");
   noteWrites(worktree, late, "stop");

@@ -1,5 +1,6 @@
 export { askAboutObstacles } from "./ask-about-obstacles";
 export { listClosed, listQueue, listQueueBriefly, type OrderView, viewOrder } from "./list";
+export { dependentsOf } from "./lookups";
 export { whatsNext } from "./next";
 export { dateAhead, type Obstacle, obstacleOf, prerequisiteOf } from "./obstacles";
 export { listQuestions, postponeQuestion, type QuestionView, questionJson } from "./questions";

@@ -3,6 +3,7 @@ import { type Order, orders, type Run, runs } from "@/db";
 import { approvalScopeOf, fingerprint, getOrder, needsConfirm, readTerms } from "@/lib/orders";
 import { commitOf, latestRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
+import { placeInQueue } from "./lookups";
 import { whatsNext } from "./next";
 import { loadWorld, type Queued, type World } from "./world";
 
@@ -91,7 +92,7 @@ export function listClosed(chief: Chief, world = loadWorld(chief), limit = -1): 
 
 export function viewOrder(chief: Chief, id: string, world = loadWorld(chief)): OrderView {
   const order = getOrder(chief, id);
-  const index = world.queue.findIndex((entry) => entry.id === order.id);
+  const index = placeInQueue(world, order.id);
   const entry = world.queue[index];
   const run = latestRun(chief, order);
   return entry ? viewOf(entry, index + 1, run, world) : closedView(order, run, world);

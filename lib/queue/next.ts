@@ -220,7 +220,7 @@ function startText(order: Order, world: World): string {
       3,
     )}.`;
   for (const { orderId } of busy) {
-    const other = world.queue.find((each) => each.order.id === orderId)?.order;
+    const other = world.orders.get(orderId);
     const file = other && sharedFile(likelyFiles(order), likelyFiles(other));
     if (file) return `It waits its turn behind ${orderId}, which names ${file} too.`;
   }

@@ -5,6 +5,7 @@ import { mainCrashCause, outageCause, redMainCause } from "@/lib/questions";
 import { awaitsRelease, isRefining, OUTAGE_PROBE_AFTER, onlyReads } from "@/lib/runs";
 import { isBackingOff, isOutageOverdue, type Outage, type RedMain, whyAgentCannotSpend } from "@/lib/store";
 import { formatDay, formatTime, SECOND } from "@/lib/text";
+import { productionQuestionOf, questionThatStops, questionWithCause } from "./lookups";
 import { type World, waitOf } from "./world";
 
 export interface Obstacle {
@@ -89,7 +90,7 @@ export function obstacleOf(order: Order, terms: OrderTerms, world: World, run?: 
     return world.paused
       ? PAUSED
       : (outageMet(world, run) ?? agentObstacle(order, terms, world, [refines ? "refiner" : "reporter"], run));
-  const broken = world.questions.find((question) => question.breaksProduction && question.project === order.project);
+  const broken = productionQuestionOf(world, order.project);
   // A revert is the way out of it, and what has landed only finishes or waits for a release.
   if (broken && !order.reverts && (!run?.landed || awaitsRelease(run))) {
     return {
@@ -108,7 +109,7 @@ export function obstacleOf(order: Order, terms: OrderTerms, world: World, run?: 
   const red = world.redMains[order.project];
   if (red && (!run || (run.status === "waiting" && run.waiting?.on === "main")))
     return redMainObstacle(order, red, world);
-  const crashed = run ? undefined : world.questions.find(({ cause }) => cause === mainCrashCause(order.project));
+  const crashed = run ? undefined : questionWithCause(world, mainCrashCause(order.project));
   if (crashed) {
     const reason = `the check of ${order.project} gives no result on main (question ${crashed.id}). \`chief run ${order.id}\` starts it if it is meant to fix that`;
     return { on: "main", reason, question: crashed.id };
@@ -154,7 +155,7 @@ function agentObstacle(order: Order, terms: OrderTerms, world: World, roles: Rol
   if (run && run.waiting?.on !== "agent" && run.waiting?.on !== "budget") return null;
   for (const role of roles) {
     const agent = agentFor(config, order.project, role, terms.agents);
-    const stopped = world.questions.find((question) => question.stopsAgent === agent);
+    const stopped = questionThatStops(world, agent);
     if (stopped)
       return {
         on: "question",
@@ -169,7 +170,7 @@ function agentObstacle(order: Order, terms: OrderTerms, world: World, roles: Rol
 
 function redMainObstacle({ id, project }: Order, { menders }: RedMain, world: World): Obstacle {
   const fixOrder = menders.find((each) => world.runs.has(each));
-  const question = world.questions.find(({ cause }) => cause === redMainCause(project))?.id;
+  const question = questionWithCause(world, redMainCause(project))?.id;
   const next = fixOrder ? `${fixOrder} may fix that` : `\`chief run ${id}\` starts it if it is meant to fix that`;
   const reason = `the check of ${project} fails on main. It goes on once that passes; ${next}`;
   return { on: "main", reason, question: question ?? (fixOrder ? world.asked.get(fixOrder)?.id : undefined) };

@@ -28,7 +28,7 @@ export async function clearGeneratedFiles(ctx: StageContext): Promise<void> {
   if (doubted.length === 0) return;
   const { base, head } = branchOf(ctx.run);
   const commits = await Promise.all([base, head.commit].map((commit) => CommitFiles.of(ctx.repo, commit)));
-  const paths = doubted.filter((path) => commits.every((files) => files.paths().includes(path)));
+  const paths = doubted.filter((path) => commits.every((files) => files.has(path)));
   if (paths.length === 0) return;
   const { worktree, setupFailure } = await fitForCheck(ctx);
   if (setupFailure) return;

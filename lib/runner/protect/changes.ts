@@ -7,7 +7,7 @@ import { listOf } from "@/lib/text";
 import { fileRoles } from "../test-evidence/test-files";
 import { Reach } from "./reach";
 import { isCommitCheckConfig, isRunnerConfig, isToolConfig, runnerParts } from "./runner-config";
-import { gainsExit } from "./test-code";
+import { canEndRun, gainsExit } from "./test-code";
 
 const ALWAYS = [
   ...[".github/workflows", ".github/actions", ".gitlab-ci.yml", ".circleci", ".buildkite", ".travis.yml", ".ci"],
@@ -63,9 +63,12 @@ export async function protectedChanges(
   const isForTool = isToolConfig(check.words);
   const isConfig = (path: string) =>
     (checks && (isRunnerConfig(path) || isForTool(path))) || (commitCheck !== undefined && isCommitCheckConfig(path));
-  for (const path of checks || commitCheck ? before.paths() : []) {
+  const isManifest = (path: string) => path === "package.json" || path === "pyproject.toml";
+  const configs = checks || commitCheck ? before.paths().filter((path) => isConfig(path) || isManifest(path)) : [];
+  await before.preload(configs);
+  for (const path of configs) {
     if (isConfig(path)) await check.config(path, await before.text(path));
-    else if (path === "package.json" || path === "pyproject.toml") {
+    else {
       const { scripts, config, workspaces, ...parts } = runnerParts(path, check.words)?.(await before.text(path)) ?? {};
       await check.config(path, JSON.stringify(parts));
     }
@@ -74,6 +77,10 @@ export async function protectedChanges(
   const run = new Set([...check.files, ...owners.files].map((path) => path.toLowerCase()));
 
   const roleOf = fileRoles(settings.tests);
+  const isRead = (path: string) =>
+    after.isLink(path) || runnerParts(path, check.words) || (checks && canEndRun(path, roleOf(path)));
+  const read = paths.filter(isRead);
+  await Promise.all([before.preload(read), after.preload(read)]);
   const touched: string[] = [];
   for (const path of paths) {
     if (isListed(path) || isConfig(path) || run.has(path.toLowerCase())) touched.push(path);

@@ -21,6 +21,9 @@ function exitsOf(path: string, role: FileRole): RegExp[] {
   return isCode(path) || path.endsWith(".rs") ? ENDS_RUN : [];
 }
 
+/** Whether `gainsExit` reads this file. */
+export const canEndRun = (path: string, role: FileRole) => exitsOf(path, role).length > 0;
+
 /** Whether a change gives a test, or a helper of tests, one more way to end the whole run as passed. */
 export async function gainsExit(path: string, role: FileRole, versions: () => Promise<string[]>): Promise<boolean> {
   const exits = exitsOf(path, role);

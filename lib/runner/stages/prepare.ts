@@ -28,6 +28,7 @@ async function makeWorktree(ctx: StageContext): Promise<Outcome<{ commit: string
     await moveBranch(repo, run.branch, main.tip, run.base);
     saveRun(ctx, { base: main.tip, head: { commit: main.tip, patch: "" } });
   }
-  await openWorktree(ctx);
+  // A revert is made in a checkout of its own, so the first stage that needs a worktree is the check.
+  if (!order.reverts) await openWorktree(ctx);
   return { kind: "pass", commit: run.base ?? main.tip };
 }

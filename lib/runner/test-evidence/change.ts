@@ -1,4 +1,4 @@
-import { changedPaths, fileAt, git, gitOrNull, type Repo, splitOutput } from "@/lib/git";
+import { CommitFiles, changedPaths, git, gitOrNull, HUGE_BYTES, type Repo, splitOutput } from "@/lib/git";
 import { gainsAssertion } from "./assertions";
 import { fileRoles } from "./test-files";
 
@@ -46,11 +46,9 @@ export async function splitChange(repo: Repo, base: string, commit: string, glob
 
 /** Whether any of a change's test files gains an assertion, or data that one may compare with. */
 export async function addsAssertion(repo: Repo, base: string, commit: string, tests: string[]): Promise<boolean> {
-  for (const path of tests) {
-    const [before, after] = await Promise.all([fileAt(repo, base, path), fileAt(repo, commit, path)]);
-    if (gainsAssertion(path, before ?? "", after ?? "")) return true;
-  }
-  return false;
+  const [before, after] = await Promise.all([CommitFiles.of(repo, base), CommitFiles.of(repo, commit)]);
+  const [was, is] = await Promise.all([before.contents(tests, HUGE_BYTES), after.contents(tests, HUGE_BYTES)]);
+  return tests.some((path) => gainsAssertion(path, String(was.get(path) ?? ""), String(is.get(path) ?? "")));
 }
 
 /** Patterns are POSIX, for git. A doctest counts only where it changes, as many are never run. */

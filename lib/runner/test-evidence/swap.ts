@@ -1,7 +1,15 @@
 import { readdirSync } from "node:fs";
 import { cp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { backdateDecrypted, committerEnv, commonGitDir, cryptFolders, git, gitOnPaths, type Worktree } from "@/lib/git";
+import {
+  backdateDecrypted,
+  committerEnv,
+  commonGitDir,
+  cryptFolders,
+  git,
+  takePathsFrom,
+  type Worktree,
+} from "@/lib/git";
 import { removeTree } from "@/lib/home";
 import { branchOf, type RunContext, saveRun } from "../context";
 import { swappedGitDir } from "../worktree/branch-setup";
@@ -25,7 +33,7 @@ export async function withFilesFromMain<T>(
   const { baseline } = ctx.run;
   if (!baseline) throw new Error("the worktree is not set up");
   const restore = async (source: string) => {
-    await gitOnPaths(worktree, ["restore", `--source=${source}`, "--staged", "--worktree"], paths);
+    await takePathsFrom(worktree, source, paths);
     if (cryptFolders(ctx.repo.dir).length) await backdateDecrypted(worktree);
   };
 

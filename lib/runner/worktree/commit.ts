@@ -3,14 +3,15 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import {
   backdateDecrypted,
+  checkOutPaths,
   committerEnv,
   cryptFolders,
   type FileChange,
   git,
-  gitOnPaths,
   moveBranch,
   patchId,
   removeWorktree,
+  stagePaths,
   type Worktree,
 } from "@/lib/git";
 import { removeTree, setAside } from "@/lib/home";
@@ -40,7 +41,7 @@ async function treeWith(worktree: Worktree, { changes }: WorktreeEdits): Promise
   // `git add` refuses a deleted file whose folder has become a link.
   const gone = pathsOf(true);
   if (gone.length) await git(worktree, ["update-index", "--force-remove", "-z", "--stdin"], { input: gone.join("\0") });
-  await gitOnPaths(worktree, ["add", "--all", "--force"], pathsOf(false));
+  await stagePaths(worktree, pathsOf(false));
   return git(worktree, ["write-tree"]);
 }
 
@@ -62,7 +63,7 @@ async function keepCopy(ctx: RunContext, worktree: Worktree, edits: WorktreeEdit
 async function undoChanges(worktree: Worktree, changes: FileChange[]): Promise<void> {
   const pathsOf = (kind: string) => changes.filter((change) => change.kind === kind).map(({ path }) => path);
   for (const path of pathsOf("untracked")) await removeTree(join(worktree.dir, path));
-  await gitOnPaths(worktree, ["restore", "--worktree"], pathsOf("tracked"));
+  await checkOutPaths(worktree, pathsOf("tracked"));
 }
 
 /** Every edit reaches the branch through here, also after a kill, so this is where a stage is held to its files. */
@@ -72,12 +73,13 @@ async function withoutBarred(ctx: RunContext, worktree: Worktree, edits: Worktre
     edits.changes.map(({ path }) => path),
   );
   if (paths.length === 0) return edits;
-  const changes = edits.changes.filter(({ path }) => paths.includes(path));
+  const isBarred = new Set(paths);
+  const changes = edits.changes.filter(({ path }) => isBarred.has(path));
   const ref = `refs/chief/leftovers/run-${ctx.run.id}-${randomUUID().slice(0, 8)}`;
   await keepCopy(ctx, worktree, { ...edits, changes }, ref);
   await undoChanges(worktree, changes);
   const barred = { paths, note: `\`git show ${ref}\` has what was undone.` };
-  return { ...edits, changes: edits.changes.filter((change) => !changes.includes(change)), barred };
+  return { ...edits, changes: edits.changes.filter(({ path }) => !isBarred.has(path)), barred };
 }
 
 /** Commits the worktree's edits to the run's branch. */

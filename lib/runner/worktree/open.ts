@@ -8,8 +8,8 @@ import {
   cryptFolders,
   findBranch,
   git,
-  gitOnPaths,
   removeWorktree,
+  takePathsFrom,
   type Worktree,
 } from "@/lib/git";
 import type { Env } from "@/lib/home";
@@ -74,7 +74,7 @@ async function setUpFromMain(ctx: RunContext, worktree: Worktree, moveHead: () =
   if (!fresh) {
     const paths = await changedPaths(repo, base, head.commit);
     // A plain checkout would refuse a file that both setup and the branch have changed.
-    await gitOnPaths(worktree, ["restore", `--source=${head.commit}`, "--staged", "--worktree"], paths);
+    await takePathsFrom(worktree, head.commit, paths);
     await moveHead();
     if (cryptFolders(repo.dir).length) await backdateDecrypted(worktree);
   }

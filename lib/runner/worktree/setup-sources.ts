@@ -56,14 +56,15 @@ export async function watchSetup(worktree: Worktree, copy: string[]) {
   const seesReads = recordsReads(worktree);
   const look = seesReads ? readyForRead : statsOf;
   const before = new Map(tracked.map((path) => [path, look(join(worktree.dir, path))]));
-  const moved = (path: string, time: "atimeNs" | "mtimeNs") =>
-    statsOf(join(worktree.dir, path))?.[time] !== before.get(path)?.[time];
 
   return async (tookCode = false): Promise<SetupSources> => {
-    const read = tracked.filter((path) => (!seesReads || moved(path, "atimeNs")) && !moved(path, "mtimeNs"));
-    const rewritten = tracked.filter(
-      (path) => !isManifest(path) && !PACKAGES.test(path) && before.get(path)?.isFile() && moved(path, "mtimeNs"),
-    );
+    const [read, rewritten] = [[] as string[], [] as string[]];
+    for (const [path, was] of before) {
+      const is = statsOf(join(worktree.dir, path));
+      if (is?.mtimeNs === was?.mtimeNs) {
+        if (!seesReads || is?.atimeNs !== was?.atimeNs) read.push(path);
+      } else if (was?.isFile() && !isManifest(path) && !PACKAGES.test(path)) rewritten.push(path);
+    }
     // Git would otherwise read each file whose times were set, again and again.
     if (tracked.some((path) => before.get(path)?.atimeNs === 0n))
       await tryGit(worktree, ["update-index", "-q", "--refresh"]);
@@ -131,7 +132,10 @@ async function copiesIn(worktree: Worktree, folders: string[], files: string[]) 
   for (const path of folders.length ? files : []) {
     const size = statsOf(join(worktree.dir, path))?.size;
     const key = `${basename(path)}:${size}`;
-    if (size) originals.set(key, [...(originals.get(key) ?? []), path]);
+    if (!size) continue;
+    const alike = originals.get(key) ?? [];
+    alike.push(path);
+    originals.set(key, alike);
   }
   const found: { of: string; folder: string }[] = [];
   for (const folder of originals.size ? folders : [])

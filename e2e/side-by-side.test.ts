@@ -104,6 +104,8 @@ const appends = ({ fs, slug }) => fs.appendFileSync("list.txt", `${slug}\n`);
 
 test("orders that conflict are built again without a question, and their first tries are kept", async () => {
   const { w, repo, running, unchecked } = await together({ builder: appends, files: { "list.txt": "top\n" } });
+  // It was still Chief that started them together.
+  w.configure({ projects: { shop: { perProject: 1 } } });
   for (const slug of SLUGS) w.letGo(slug);
   await running;
   expect([w.git(repo, "show", "main:list.txt").split("\n").sort(), unchecked(), await w.needs()]).toEqual([

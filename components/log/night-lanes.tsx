@@ -28,9 +28,11 @@ export function NightLanes({ night, most = 10 }: { night: NightView; most?: numb
             <span title={project} className="truncate font-mono text-soft text-xs">
               {project}
             </span>
-            <div className="relative h-6 border-b">
-              {runs.map((run) => (
-                <Bars key={run.run} run={run} axis={axis} />
+            <div className="border-b">
+              {[...new Set(runs.map(({ track }) => track))].map((track) => (
+                <div key={track} className="relative h-6 not-first:-mt-2">
+                  {runs.map((run) => run.track === track && <Bars key={run.run} run={run} axis={axis} />)}
+                </div>
               ))}
             </div>
           </li>

@@ -67,6 +67,7 @@ export function writeSettings(folder: string, forgeUrl?: string): void {
           check: CHECK,
           builder: project.buildsAsClaude && "scripted-claude",
           weight: project.weight,
+          perProject: project.perProject,
           commitCheck: project.commitCheck,
           docs: project.docs,
           sandbox: false,

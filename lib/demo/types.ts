@@ -96,6 +96,7 @@ export interface DemoProject {
   /** It lands by pull request, and its host deploys each merge under this name. */
   hosted?: { deployment: string; issues: { author: string; title: string; body: string }[] };
   weight?: Weight;
+  perProject?: number;
   commitCheck?: string;
   docs?: string[];
   /** The owner set this preview command last night. Earlier runs have none, as each takes seconds. */

@@ -19,13 +19,14 @@ import { notePrerequisitesReverted } from "./reconcile/reverts";
 import { editsToAskAbout } from "./refused-edits";
 import { check, passedInLine } from "./stages/check";
 import { suspendRun } from "./suspend";
-import { lineOf } from "./together/line";
+import { lineOf, noteStart } from "./together/line";
 import { hasNothingToChange } from "./turns";
 import { closeWorktree, commitWork } from "./worktree/commit";
 
 /** Takes a working run through its stages until it is suspended or done. Returns false if it could only wait. */
 export async function driveRun(chief: Chief, runId: number, signal: AbortSignal, catalog = STAGES): Promise<boolean> {
   const ctx = openRun(chief, runId, signal, catalog);
+  noteStart(ctx);
   await resumeFromGit(ctx);
   return driveStages(ctx).finally(() => lineOf(ctx).leave(runId));
 }

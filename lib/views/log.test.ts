@@ -75,6 +75,16 @@ test("the hours that a run waited are not drawn as work, and trouble comes first
   expect(night.outcomes).toMatchObject({ merged: 1, asking: 1 });
 });
 
+test("runs of a project that worked at the same time are drawn apart", () => {
+  const chief = morning();
+  recordRuns(
+    chief.sqlite,
+    ["22:00", "22:02", "23:00"].map((time) => ({ at: at(`09T${time}`) })),
+  );
+  const tracks = readLog(chief).night.lanes[0].runs.map(({ track }) => track);
+  expect(tracks.toSorted()).toEqual([0, 0, 1]);
+});
+
 test("a huge night is cut and says so, while its totals stay whole", () => {
   const chief = morning();
   recordRuns(

@@ -14,6 +14,8 @@ export interface LaneRun {
   tone: Tone;
   /** When it was at work, oldest first. The hours that it waited for the owner are no part of it. */
   workPeriods: Period[];
+  /** The row of its lane, from 0. Runs that worked at the same time each have their own. */
+  track: number;
 }
 
 export type NightView = ReturnType<typeof readNight>;
@@ -45,10 +47,8 @@ export function readNight(chief: Chief, period: LogPeriod, axisEnd: number, proj
       : { outcome: describeRun(getRun(chief, run.id), reverts.get(run.id)), tone: toneOfRun(chief, run) };
   for (const run of period.runs.filter(({ id }) => workPeriods.has(id))) {
     const entry = { run: run.id, title: run.title, ...standingOf(run) };
-    lanes.set(run.project, [
-      ...(lanes.get(run.project) ?? []),
-      { ...entry, workPeriods: workPeriods.get(run.id) ?? [] },
-    ]);
+    const [others, own] = [lanes.get(run.project) ?? [], workPeriods.get(run.id) ?? []];
+    lanes.set(run.project, [...others, { ...entry, workPeriods: own, track: freeTrack(others, own) }]);
   }
   const needsNothing = (lane: { runs: LaneRun[] }) => Number(!lane.runs.some((run) => needsOwner(run.tone)));
   const oldest = worked.length === MAX_STEPS ? worked.at(-1) : undefined;
@@ -64,6 +64,15 @@ export function readNight(chief: Chief, period: LogPeriod, axisEnd: number, proj
     cutAt: oldest ? formatTime(oldest.startedAt, oldest.startedAt) : null,
     ...totalsOf(period),
   };
+}
+
+function freeTrack(others: LaneRun[], own: Period[]): number {
+  const overlaps = (theirs: Period) =>
+    own.some((ours) => Math.min(ours.end, theirs.end) - Math.max(ours.start, theirs.start) > MINUTE);
+  const taken = new Set(others.filter(({ workPeriods }) => workPeriods.some(overlaps)).map(({ track }) => track));
+  let track = 0;
+  while (taken.has(track)) track++;
+  return track;
 }
 
 function axisOf(start: number, atLeastTo: number) {

@@ -7,6 +7,7 @@ export const docsSite: DemoProject = {
   daysIdle: 16,
   probe: "only-exists",
   buildsAsClaude: true,
+  perProject: 2,
   files: {
     "status.md": `## Summary
 The guides are current. The API reference is one release behind.

@@ -1,5 +1,7 @@
+import { perProjectOf } from "@/lib/config";
 import type { Chief } from "@/lib/store";
 import type { BranchHead } from "@/lib/types";
+import type { RunContext } from "../context";
 
 // The runs of a project that work side by side land one after the other. The line is the dispatcher's own, and only
 // saves time: no branch holds what is in it, so a kill loses nothing but a check.
@@ -21,6 +23,8 @@ export interface Place {
 }
 
 export class Line {
+  /** The latest run that has worked while the project let several work at once. */
+  latestShared = 0;
   private places: Place[] = [];
   private listeners = new Set<() => void>();
 
@@ -85,4 +89,14 @@ export function lineOf({ chief, project }: { chief: Chief; project: string }): L
   const line = all.get(project) ?? new Line();
   lines.set(chief, all.set(project, line));
   return line;
+}
+
+/** Whether a run may have worked beside another, also if `perProject` has been lowered since. */
+export function worksTogether(ctx: RunContext): boolean {
+  return perProjectOf(ctx.config, ctx.project) > 1 || ctx.run.id <= lineOf(ctx).latestShared;
+}
+
+export function noteStart(ctx: RunContext): void {
+  const line = lineOf(ctx);
+  if (worksTogether(ctx)) line.latestShared = Math.max(line.latestShared, ctx.run.id);
 }

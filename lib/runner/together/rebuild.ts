@@ -1,4 +1,3 @@
-import { perProjectOf } from "@/lib/config";
 import { freeBranchName, git, moveBranch, splitOutput } from "@/lib/git";
 import { appendEntry, builderNotesOf, journalOf } from "@/lib/runs";
 import { listOf } from "@/lib/text";
@@ -8,6 +7,7 @@ import { rebased } from "../rebase";
 import { baseTipOf } from "../sync-main";
 import { closeWorktree } from "../worktree/commit";
 import { refuseBranchInUse } from "../worktree/open";
+import { worksTogether } from "./line";
 
 /**
  * Where orders work side by side, a conflict between two of them is Chief's doing, and the later one is built again on
@@ -18,7 +18,7 @@ export async function rebuildAfterConflict(ctx: RunContext, main: string, files:
   const { chief, repo, run } = ctx;
   const { branch, base, head } = branchOf(run);
   const from = run.flow.find(({ writes }) => writes)?.name;
-  if (!from || files.length === 0 || perProjectOf(ctx.config, ctx.project) === 1) return null;
+  if (!from || files.length === 0 || !worksTogether(ctx)) return null;
   const log = (tip: string, ...args: string[]) =>
     git(repo, ["log", "--no-merges", "--grep=^Chief-Order: ", ...args, tip, `^${base}`, "--"]);
   const byOrders = splitOutput(await log(main, "-z", "--format=", "--name-only", "--no-renames"), "\0");
@@ -55,7 +55,7 @@ export async function rebuildAfterConflict(ctx: RunContext, main: string, files:
 
 /** The owner is not asked to approve a change that can no longer land. */
 export async function rebuildIfOvertaken(ctx: RunContext): Promise<NoVerdict | null> {
-  const main = perProjectOf(ctx.config, ctx.project) > 1 ? await baseTipOf(ctx) : null;
+  const main = worksTogether(ctx) ? await baseTipOf(ctx) : null;
   if (!main || main === ctx.run.base || !(await closeWorktree(ctx))) return null;
   const made = await rebased(ctx, main);
   return Array.isArray(made) ? rebuildAfterConflict(ctx, main, made) : null;

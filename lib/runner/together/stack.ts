@@ -1,4 +1,3 @@
-import { perProjectOf } from "@/lib/config";
 import { isDiskFull } from "@/lib/errors";
 import { getBranch } from "@/lib/git";
 import { runCommand, SetupError, succeeded, withCheckout } from "@/lib/jobs";
@@ -12,14 +11,12 @@ import { moveOnto, rebased } from "../rebase";
 import { reconcileBranch } from "../reconcile/branch";
 import { closeWorktree } from "../worktree/commit";
 import { setUpCheckout } from "../worktree/open";
-import { type Line, lineOf, type Place, type Stacked } from "./line";
+import { type Line, lineOf, type Place, type Stacked, worksTogether } from "./line";
 
 /** A run's place in its project's line. Null where one order works at a time. */
 export function joinLine(ctx: StageContext): { line: Line; place: Place } | null {
   const line = lineOf(ctx);
-  return perProjectOf(ctx.config, ctx.project) > 1 || line.placeOf(ctx.run.id)
-    ? { line, place: line.join(ctx.run.id) }
-    : null;
+  return worksTogether(ctx) ? { line, place: line.join(ctx.run.id) } : null;
 }
 
 /**

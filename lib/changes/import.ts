@@ -1,6 +1,5 @@
 import type { Order } from "@/db";
 import { findOrder, readTerms } from "@/lib/orders";
-import { projectNamed } from "@/lib/projects";
 import type { Chief } from "@/lib/store";
 import { listOf } from "@/lib/text";
 import type { OrderDraft } from "@/lib/types";
@@ -21,7 +20,7 @@ export function importOrders(
   chief: Chief,
   input: { project: string; drafts: OrderDraft[]; origin: string },
 ): { batch: string; orders: ImportResult[] } {
-  const project = projectNamed(chief.config(), chief.home, input.project);
+  const { project } = input;
   const imported: ImportResult[] = [];
   const batch = inBatch(chief, chief.actor, (batch) => {
     for (const draft of input.drafts) {

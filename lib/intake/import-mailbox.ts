@@ -7,7 +7,7 @@ import { MAX_ATTACHMENT_BYTES, readAttachments } from "@/lib/display";
 import { messageOf } from "@/lib/errors";
 import { moveFile, namesIn, tryLstat } from "@/lib/home";
 import { attachedFile, storeAttachment } from "@/lib/orders";
-import { projectNamed } from "@/lib/projects";
+import { projectFinder } from "@/lib/projects";
 import { type Chief, writeFact } from "@/lib/store";
 import { HOUR } from "@/lib/text";
 import type { Fields } from "@/lib/types";
@@ -47,14 +47,11 @@ export function importMailbox(chief: Chief, ownFiles: string[] = []): void {
 function readAll(chief: Chief, attempt: (action: () => void) => void): (ReadProposal & { path: string })[] {
   const paths = [...forgotten(chief), ...waiting(chief)];
   if (paths.length === 0) return [];
-  const config = chief.config();
-  const projects = new Map<string, string>();
+  const projectNamed = projectFinder(chief.config(), chief.home);
   return paths.flatMap((path) => {
     try {
       const proposal = readProposal(path);
-      const project = projects.get(proposal.project) ?? projectNamed(config, chief.home, proposal.project);
-      projects.set(proposal.project, project);
-      return { ...proposal, project, path };
+      return { ...proposal, project: projectNamed(proposal.project), path };
     } catch (error) {
       attempt(() => setAsideProposal(chief, path, messageOf(error)));
       return [];

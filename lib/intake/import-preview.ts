@@ -5,7 +5,7 @@ import { followedFiles, keyOfItem } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { tryStat } from "@/lib/home";
 import { normalizeTitle } from "@/lib/orders";
-import { discoverProjects, findTaskFiles, readTaskFile, stampOfTaskFile } from "@/lib/projects";
+import { discoverProjects, findTaskFiles, projectNamed, readTaskFile, stampOfTaskFile } from "@/lib/projects";
 import { isOpenItem, readTasks } from "@/lib/readers";
 import type { Chief } from "@/lib/store";
 import { clip } from "@/lib/text";
@@ -81,8 +81,9 @@ function fingerprintOf({ list }: TaskSource, { rows }: TaskImport): string {
 
 export function previewImport(chief: Chief, input: ImportInput) {
   const source = read(chief, input);
-  const plan = rehearseImport(chief, input.project, source, everyRow(source));
-  const declined = new Set(source.stamp ? followedFiles(chief, input.project)[source.file]?.declined : []);
+  const project = projectNamed(chief.config(), chief.home, input.project);
+  const plan = rehearseImport(chief, project, source, everyRow(source));
+  const declined = new Set(source.stamp ? followedFiles(chief, project)[source.file]?.declined : []);
   const changes = plan.rows.filter(({ order }) => order.result !== "unchanged");
   // In a long file, what is new must not drown in what is known.
   const rows = (plan.rows.length > MAX_SHOWN ? changes : plan.rows).slice(0, MAX_SHOWN);
@@ -117,15 +118,16 @@ export function previewImport(chief: Chief, input: ImportInput) {
 /** Imports what the owner chose, provided that the preview is still the one whose fingerprint they were shown. */
 export function importPreviewed(chief: Chief, input: ImportInput, seen: string, choice?: ImportChoice) {
   const source = read(chief, input);
+  const project = projectNamed(chief.config(), chief.home, input.project);
   return chief.write(() => {
     const all = everyRow(source);
-    if (fingerprintOf(source, rehearseImport(chief, input.project, source, all)) !== seen) {
+    if (fingerprintOf(source, rehearseImport(chief, project, source, all)) !== seen) {
       throw new ChiefError(
         "stale",
         "The file or the queue changed after the preview, so nothing was imported. Preview it again.",
       );
     }
-    const { batch, tally } = importTasks(chief, input.project, source, choice && { ...all, ...choice });
+    const { batch, tally } = importTasks(chief, project, source, choice && { ...all, ...choice });
     return { batch, tally };
   });
 }

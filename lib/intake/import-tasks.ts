@@ -1,6 +1,5 @@
 import { followFile, forgetComparisons, IMPORT_OF, importOrders, type Matches, matchItems } from "@/lib/changes";
 import { findOrder } from "@/lib/orders";
-import { projectNamed } from "@/lib/projects";
 import { type TaskItem, type TaskList, warningAbout } from "@/lib/readers";
 import type { Chief } from "@/lib/store";
 import { countOf, listOf } from "@/lib/text";
@@ -31,14 +30,13 @@ const A_GUESS = "may be no task";
 
 export type TaskImport = ReturnType<typeof importTasks>;
 
-/** Imports a file's open items, all or nothing. */
+/** Imports a file's open items, all or nothing. `project` is the name of one that exists. */
 export function importTasks(
   chief: Chief,
-  typed: string,
+  project: string,
   source: TaskSource,
   choice: ImportChoice = { leave: [], take: [] },
 ) {
-  const project = projectNamed(chief.config(), chief.home, typed);
   const { list, file, stamp } = source;
   return chief.write(() => {
     const matches = matchItems(chief, project, list, file);

@@ -35,10 +35,12 @@ export function discoverProjects(config: Config, home: Home): FoundProject[] {
     ({ name, path }) => !configured.has(path) && !ignored.has(name) && !known.has(parentRepo(path) ?? "."),
   );
 
-  const all = [...projects, ...found];
+  const byName = new Map<string, typeof found>();
+  for (const repo of [...projects, ...found])
+    byName.set(fold(repo.name), [...(byName.get(fold(repo.name)) ?? []), repo]);
   const taken = new Set([...entries, ...found].map(({ name }) => fold(name)));
   for (const repo of found) {
-    const sameName = all.filter((other) => other !== repo && fold(other.name) === fold(repo.name));
+    const sameName = (byName.get(fold(repo.name)) ?? []).filter((other) => other !== repo);
     projects.push(sameName.length > 0 ? disambiguate(repo, sameName, taken) : withSpelling(repo, entries));
   }
 

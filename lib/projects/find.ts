@@ -8,18 +8,27 @@ import { discoverProjects } from "./discover";
 
 /** The project that the owner means by `typed`, whatever its letter case. */
 export function projectNamed(config: Config, home: Home, typed: string): string {
+  return projectFinder(config, home)(typed);
+}
+
+/** `projectNamed` for many names, with one look at the disk. */
+export function projectFinder(config: Config, home: Home): (typed: string) => string {
   const names = discoverProjects(config, home).map((project) => project.name);
-  const wanted = typed.trim().normalize();
-  const alike = names.filter((name) => name.toLowerCase() === wanted.toLowerCase());
-  const name = alike.length === 1 ? alike[0] : alike.find((candidate) => candidate === wanted);
-  if (name !== undefined) return name;
-  const known = names.length ? `Chief knows ${listOf(names, 20)}.` : `Add \`roots\` or \`projects\` to ${home.config}.`;
-  throw new ChiefError("not-found", `There is no project "${typed}". ${known}`);
+  return (typed) => {
+    const wanted = typed.trim().normalize();
+    if (names.includes(wanted)) return wanted;
+    const [name, other] = names.filter((each) => each.toLowerCase() === wanted.toLowerCase());
+    if (name !== undefined && other === undefined) return name;
+    const known = names.length
+      ? `Chief knows ${listOf(names, 20)}.`
+      : `Add \`roots\` or \`projects\` to ${home.config}.`;
+    throw new ChiefError("not-found", `There is no project "${typed}". ${known}`);
+  };
 }
 
 /** Each once. "all" leaves out those that have no repo. */
 export function projectsNamed(config: Config, home: Home, typed: string[] | "all"): string[] {
-  if (typed !== "all") return [...new Set(typed.map((name) => projectNamed(config, home, name)))];
+  if (typed !== "all") return [...new Set(typed.map(projectFinder(config, home)))];
   const names = discoverProjects(config, home).flatMap(({ name, problem }) => (problem ? [] : name));
   if (names.length === 0) throw new ChiefError("not-found", `Chief knows no project. Add \`roots\` to ${home.config}.`);
   return names;

@@ -1,5 +1,5 @@
 export { discoverProjects, type FoundProject, rootProblems } from "./discover";
-export { projectAt, projectNamed, projectsNamed } from "./find";
+export { projectAt, projectFinder, projectNamed, projectsNamed } from "./find";
 export { readMainTip } from "./git-state";
 export { hasAny, isSameRepo, readIdentity, repoCreatedAt, repoFolderId } from "./identity";
 export { inspectProject } from "./inspect";

@@ -3,7 +3,6 @@ import { isWithin, readTextFile, realPath } from "@/lib/home";
 import { accountOf, importTasks, rehearseImport, type TaskImport, type TaskSource } from "@/lib/intake";
 import { discoverProjects, isTaskFolder, projectsNamed, readTaskFile, stampOfTaskFile } from "@/lib/projects";
 import { MAX_IMPORT_BYTES, readTasks } from "@/lib/readers";
-import type { Chief } from "@/lib/store";
 import { clip, countOf } from "@/lib/text";
 import { print, printJson, printMessage } from "./output";
 import { openForCommand } from "./session";
@@ -17,7 +16,12 @@ export function importFile(
   const chief = openForCommand();
   const projects = projectsNamed(chief.config(), chief.home, options.project ?? "all");
   const choice = { leave: [], take: [], guesses: options.guesses };
-  const sources = projects.map((project) => ({ project, ...read(chief, project, file), grouped: projects.length > 1 }));
+  const repos = new Map(discoverProjects(chief.config(), chief.home).map(({ name, path }) => [name, path]));
+  const sources = projects.map((project) => ({
+    project,
+    ...read(repos.get(project), file),
+    grouped: projects.length > 1,
+  }));
   const results = chief.write(() =>
     sources.map((source) => (options.dryRun ? rehearseImport : importTasks)(chief, source.project, source, choice)),
   );
@@ -44,9 +48,8 @@ function printAccount(result: TaskImport, options: { dryRun?: boolean }): void {
   printMessage(sentences.filter(Boolean).join(" "));
 }
 
-function read(chief: Chief, project: string, given: string): TaskSource {
+function read(repo: string | undefined, given: string): TaskSource {
   const path = realPath(resolve(given));
-  const repo = discoverProjects(chief.config(), chief.home).find(({ name }) => name === project)?.path;
   const inRepo = repo && isWithin(path, realPath(repo)) ? relative(realPath(repo), path) : null;
   const followed = repo && inRepo ? { file: inRepo, stamp: stampOfTaskFile(repo, inRepo) } : { file: basename(given) };
   if (isTaskFolder(dirname(path), basename(path)))

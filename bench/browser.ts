@@ -1,7 +1,6 @@
-import { once } from "node:events";
 import { chromium, type Page } from "@playwright/test";
 import { BROWSER_FLAGS, findBrowser } from "@/scripts/browser.js";
-import type { Bench } from "./site";
+import { type Bench, closeAtEnd } from "./site";
 
 const PATIENCE_MS = 180_000;
 
@@ -9,8 +8,7 @@ const PATIENCE_MS = 180_000;
 export async function openPage(bench: Bench, link: string): Promise<Page> {
   const args = [...BROWSER_FLAGS, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
   const browser = await chromium.launch({ executablePath: findBrowser(), args, handleSIGINT: false });
-  const over = bench.signal.aborted ? Promise.resolve() : once(bench.signal, "abort");
-  bench.awaitAtEnd(over.then(() => browser.close()));
+  closeAtEnd(bench, browser);
   const page = await browser.newPage({ viewport: { width: 1400, height: 800 } });
   page.setDefaultTimeout(PATIENCE_MS);
   await page.goto(link);

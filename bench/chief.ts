@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { chiefBin } from "@/lib/home";
-import type { SampleOrder } from "./orders";
+import { orderFile, type SampleOrder } from "./orders";
 import { type Bench, type BenchHome, makeBenchHome, makeBenchRepo, runProgram, writeFiles } from "./site";
 
 export const chief = (...args: string[]) => [process.execPath, chiefBin(), ...args];
@@ -35,13 +35,7 @@ export function chiefWith(
   writeFiles(join(site.dir, ".chief/config.yaml"), stringify(config));
   for (const name of projects) makeBenchRepo(site, `code/${name}`);
   for (const name of projects) {
-    const blocks = orders
-      .filter(({ project }) => project === name)
-      .map(
-        ({ number, title, prio, body, after }) =>
-          `## ORDER order-${number}\ntitle: ${title}\nart: autonomous\nprio: ${prio}\n${after ? `after: order-${after}\n` : ""}\n${body}\n`,
-      );
-    writeFiles(join(site.dir, "orders.md"), blocks.join("\n"));
+    writeFiles(join(site.dir, "orders.md"), orderFile(orders.filter(({ project }) => project === name)));
     runProgram(site, chief("import", "orders.md", "--project", name));
   }
   runProgram(site, chief("projects"));

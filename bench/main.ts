@@ -16,6 +16,7 @@ import { benchQueue } from "./sections/queue";
 import { benchRelease } from "./sections/release";
 import { benchTests } from "./sections/tests";
 import { benchTranscript } from "./sections/transcript";
+import { benchWide } from "./sections/wide";
 import type { Bench } from "./site";
 
 const SECTIONS = {
@@ -29,7 +30,9 @@ const SECTIONS = {
   history: benchHistory,
   idle: benchIdle,
   transcript: benchTranscript,
+  wide: benchWide,
 };
+const BY_DEFAULT = Object.keys(SECTIONS).filter((name) => name !== "wide");
 
 function positive(typed: string): number {
   if (!/^[1-9]\d*$/.test(typed)) throw new InvalidArgumentError("Give a whole number above zero.");
@@ -38,7 +41,7 @@ function positive(typed: string): number {
 
 const command = new Command("npm run bench --")
   .description("Measures Chief beside Backlog.md, and prints the results as a Markdown table.")
-  .addArgument(new Argument("[sections...]", "default: all").choices(Object.keys(SECTIONS)))
+  .addArgument(new Argument("[sections...]", "default: all but wide").choices(Object.keys(SECTIONS)))
   .option("--reps <n>", "timed rounds of each measure", positive, 9)
   .option("--idle-seconds <n>", "how long to idle; the default takes in one scheduled cycle", positive, 300)
   .parse();
@@ -69,7 +72,7 @@ async function runSection(section: (bench: Bench) => Promise<ResultRow[]>): Prom
 const [load = 0] = loadavg();
 const rows: ResultRow[] = [];
 for (const [name, section] of Object.entries(SECTIONS)) {
-  if (interrupted.signal.aborted || (command.args.length && !command.args.includes(name))) continue;
+  if (interrupted.signal.aborted || !(command.args.length ? command.args : BY_DEFAULT).includes(name)) continue;
   console.error(`Measuring ${name}`);
   try {
     rows.push(...(await runSection(section)));

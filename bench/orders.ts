@@ -26,3 +26,14 @@ export function sampleOrders(count: number, projects = 10): SampleOrder[] {
     };
   });
 }
+
+/** An ORDER file. `fields` adds to an order's own, or replaces them. */
+export function orderFile(orders: SampleOrder[], fields: (order: SampleOrder) => object = () => ({})): string {
+  const block = (order: SampleOrder) => {
+    const { number, title, prio, body, after } = order;
+    const all = { title, art: "autonomous", prio, ...(after && { after: `order-${after}` }), ...fields(order) };
+    const lines = Object.entries(all).map(([name, value]) => `${name}: ${value}\n`);
+    return `## ORDER order-${number}\n${lines.join("")}\n${body}\n`;
+  };
+  return orders.map(block).join("\n");
+}

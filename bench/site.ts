@@ -17,6 +17,11 @@ export interface Bench {
   awaitAtEnd(ending: Promise<unknown>): void;
 }
 
+export function closeAtEnd({ signal, awaitAtEnd }: Bench, open: { close(): Promise<void> }): void {
+  const over = signal.aborted ? Promise.resolve() : once(signal, "abort");
+  awaitAtEnd(over.then(() => open.close()));
+}
+
 /** A folder that stands in for a user's home. */
 export interface BenchHome {
   dir: string;

@@ -1,0 +1,81 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { openHome } from "@/lib/home";
+import { idOf } from "../chief";
+import { timed } from "../measure";
+import type { Server } from "../site";
+import type { WideHome } from "./home";
+import { fileToImport, type Trials } from "./trials";
+
+const READS = [
+  ...["today", "shell", "queue", "queue/sweep", "projects", "inbox", "inbox/import", "inbox/channels", "log"],
+  ...["log/trend", "settings", "setup", "devices", "drafts", "drafts/unsent"],
+];
+
+/** Calls a route of the server, with a POST if there is a body. */
+export function apiOf({ site }: WideHome, { link }: Server) {
+  const token = readFileSync(join(openHome(site.env).state, "token"), "utf8").trim();
+  const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
+  return async <Result>(path: string, body?: object): Promise<Result> => {
+    const sent = body && { method: "POST", body: JSON.stringify(body) };
+    const response = await fetch(new URL(`/api/${path}`, link), { headers, ...sent });
+    if (!response.ok) throw new Error(`/api/${path} answered ${response.status}: ${await response.text()}`);
+    return response.json() as Promise<Result>;
+  };
+}
+
+export type Api = ReturnType<typeof apiOf>;
+
+/** The server keeps a view until the next change, so one is made before each read. */
+export function changeSomething({ parked }: WideHome, api: Api, round: number): Promise<unknown> {
+  const targets = parked.slice(0, 1).map((order) => ({ id: idOf(order) }));
+  return api("orders/edit", { targets, edit: { prio: round % 2 ? "high" : "low" } });
+}
+
+export function httpTrials(home: WideHome, api: Api): Trials {
+  const { project, landed, job, release } = home;
+  const targets = home.parked.map((order) => ({ id: idOf(order) }));
+  const post = (path: string, body: object) => timed(() => api(path, body));
+  const read = (path: string) => async (round: number) => {
+    await changeSomething(home, api, round);
+    return timed(() => api(path));
+  };
+  const holdAll = () => api<{ batch: string }>("orders/triage", { verdict: "hold", targets });
+  const toImport = (round: number) => ({ project, source: { text: fileToImport(home, 50 + round) } });
+  const reads = [
+    ...READS,
+    `orders/history?id=${landed.orderId}`,
+    `run?run=${landed.id}`,
+    `run/diff?run=${landed.id}&commit=${landed.head?.commit}`,
+    `run/transcript?run=${landed.id}&job=${job}&offset=0`,
+    `release?release=${release}`,
+  ];
+  return {
+    ...Object.fromEntries(reads.map((path) => [`GET ${path.replace(/\?.*/, "")}`, read(path)])),
+    "POST orders/edit": (round) => timed(() => changeSomething(home, api, round)),
+    "POST orders/create": (round) => post("orders/create", { project, title: `Trim the bundle, ${round}` }),
+    "POST orders/reorder"(round) {
+      const last = home.parked.at(-1);
+      const alike = home.parked.filter(({ project, prio }) => project === last?.project && prio === last.prio);
+      const [id, other] = alike.slice(-2).map(idOf);
+      return post("orders/reorder", { id, other, where: round % 2 ? "before" : "after" });
+    },
+    async "POST orders/triage, most of the queue"() {
+      const held = holdAll();
+      const time = await timed(() => held);
+      await api("orders/undo", await held);
+      return time;
+    },
+    "POST orders/undo, most of the queue": async () => post("orders/undo", await holdAll()),
+    "POST attachments": (round) => post("attachments", { name: "a.log", base64: btoa(`${round}\n`.repeat(500_000)) }),
+    "POST projects/scan": () => post("projects/scan", {}),
+    "POST projects/weigh": (round) => post("projects/weigh", { project, weight: round % 2 ? "high" : "normal" }),
+    "POST inbox/import/preview": (round) => post("inbox/import/preview", toImport(round)),
+    async "POST inbox/import"(round) {
+      const { fingerprint } = await api<{ fingerprint: string }>("inbox/import/preview", toImport(round));
+      return post("inbox/import", { ...toImport(round), seen: fingerprint });
+    },
+    "POST inbox/convert": (round) =>
+      post("inbox/convert", { id: round + 1, project, title: `Mail ${round}`, body: "" }),
+  };
+}

@@ -1,48 +1,53 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
-import type { AddressInfo } from "node:net";
+import type { Socket } from "node:net";
 import { join } from "node:path";
-import { errorCode, messageOf } from "@/lib/errors";
+import { messageOf } from "@/lib/errors";
 import { webBuild } from "@/lib/home";
-import type { WebReport } from "@/lib/launch";
+import { HOST, type WebReport } from "@/lib/launch";
+import { MINUTE } from "@/lib/text";
 
-// This stands in for Next's own server.js, which has no port 0 and whose shutdown waits for open event streams.
+// This stands in for Next's own server.js, which must listen itself and whose shutdown waits for open event streams.
 
-const HOST = "127.0.0.1";
+const IDLE_AFTER = Number(process.env.CHIEF_TEST_WEB_IDLE_MS) || 4 * MINUTE;
 
 // Every write is one synchronous transaction, so there is nothing to drain.
 for (const event of ["SIGTERM", "SIGINT"]) process.on(event, () => process.exit());
 
-async function serve(): Promise<number> {
-  const dir = webBuild();
-  const server = createServer().listen(Number(process.env.CHIEF_PORT), HOST);
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
+const report = (what: WebReport, then = () => {}) => process.send?.(what, then);
 
+async function serve(): Promise<void> {
+  const dir = webBuild();
   const { config } = JSON.parse(readFileSync(join(dir, ".next", "required-server-files.json"), "utf8"));
   Object.assign(process.env, {
-    CHIEF_PORT: String(port),
     NODE_ENV: "production",
     NEXT_TELEMETRY_DISABLED: "1",
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
   });
   const next: typeof import("next").default = createRequire(join(dir, "server.js"))("next");
-  const app = next({ dir, hostname: HOST, port, dev: false });
-  const prepared = app.prepare();
-  server.on("request", async (request, response) => {
-    await prepared;
-    await app.getRequestHandler()(request, response);
+  const app = next({ dir, hostname: HOST, port: Number(process.env.CHIEF_PORT), dev: false });
+  await app.prepare();
+  const server = createServer(app.getRequestHandler());
+  // The launcher listens. This starts the server's time limits on requests.
+  server.emit("listening");
+
+  let taken = 0;
+  const stayAwake = setTimeout(() => {}, IDLE_AFTER);
+  process.on("message", (_, socket) => {
+    taken++;
+    if (!socket) return;
+    (socket as Socket).allowHalfOpen = true;
+    server.emit("connection", (socket as Socket).once("close", () => stayAwake.refresh()));
   });
-  await prepared;
-  return port;
+  // Only once the timer has run out and nothing else is left: no connection, no work that a request began, no demo.
+  process.on("beforeExit", () => {
+    stayAwake.refresh();
+    report({ kind: "idle", taken });
+  });
 }
 
-const report: WebReport = await serve().then(
-  (port) => ({ kind: "listening", port }),
-  (error) => ({ kind: "failed", code: errorCode(error), message: messageOf(error) }),
+await serve().then(
+  () => report({ kind: "ready" }),
+  (error) => report({ kind: "failed", message: messageOf(error) }, () => process.exit(1)),
 );
-process.send?.(report, () => {
-  if (report.kind === "failed") process.exit(1);
-});

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
+import { get } from "node:http";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, onTestFinished, test } from "vitest";
@@ -97,6 +98,24 @@ test("a child that dies is started again, the dashboard on the same port", async
   await expect.poll(() => statusOf(server), PATIENT).toBe(200);
   await expect.poll(() => childOf(server, "dispatcher") ?? first, PATIENT).not.toBe(first);
   expect(server.output()).toContain("The dispatcher stopped (SIGKILL)");
+});
+
+test("an idle dashboard gives up its process, and every later request is still answered", async () => {
+  const server = await start({ CHIEF_TEST_WEB_IDLE_MS: "50" });
+  const statusOnce = () =>
+    new Promise((resolve, reject) => {
+      const headers = { authorization: `Bearer ${server.token}` };
+      get(`${server.url}/api/shell`, { agent: false, headers }, (answer) => resolve(answer.resume().statusCode)).on(
+        "error",
+        reject,
+      );
+    });
+  expect(await statusOnce()).toBe(200);
+  await expect.poll(() => childOf(server, "web"), PATIENT).toBeUndefined();
+  expect(await Promise.all([statusOnce(), statusOnce(), statusOnce()])).toEqual([200, 200, 200]);
+  await expect.poll(() => childOf(server, "web"), PATIENT).toBeUndefined();
+  expect(server.output()).not.toContain("stopped");
+  expect(await server.stop()).toBe(0);
 });
 
 test("killing the launcher ends both children and frees the home and the port", async () => {

@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "@/lib/errors";
+import { ChiefError } from "@/lib/errors";
 import { type Env, type Home, readToken, replaceExposedToken, workerEntry } from "@/lib/home";
 import { openBrowser } from "./browser";
 import { type Claim, claimHome, runningUrl, signInLink } from "./running";
 import { startWorker, supervise } from "./supervise";
-import { listeningPort } from "./web";
+import { webRunner } from "./web";
+import { HOST, listenOn } from "./port";
+import type { AddressInfo } from "node:net";
 import { withoutNpm } from "./without-npm";
 
 export type StartOptions = {
@@ -18,6 +20,8 @@ export type StartOptions = {
   warn(line: string): void;
   signal: AbortSignal;
 };
+
+const STOPPED_EARLY = "The dashboard stopped while starting; any output of it is above. Your data is safe.";
 
 /** Runs the dashboard and the dispatcher until `signal`, and returns once both have ended. */
 export async function startChief(options: StartOptions): Promise<void> {
@@ -41,35 +45,48 @@ async function run(options: StartOptions, claim: Claim): Promise<void> {
   const failure = new AbortController();
   const signal = AbortSignal.any([options.signal, failure.signal]);
   const env = { ...withoutNpm(options.env), CHIEF_HOME: home.root };
-  const startWeb = (port: number) =>
-    startWorker(workerEntry("web"), home.root, { ...env, CHIEF_PORT: String(port) }, signal);
-  const startDispatcher = () => startWorker(workerEntry("dispatcher"), home.root, env, signal);
+  const server = await listenOn(options.port);
+  const { port } = server.address() as AddressInfo;
+  server.on("error", (error) => warn(`The dashboard could not take a connection. ${error.message}`));
 
-  const web = startWeb(options.port);
-  const endings: Promise<unknown>[] = [web.ended];
+  let onStarted: (failure?: string) => void;
+  const started = new Promise<string | undefined>((resolve) => {
+    onStarted = resolve;
+  });
+  const runWeb = webRunner({
+    server,
+    signal,
+    start: () => startWorker(workerEntry("web"), home.root, { ...env, CHIEF_PORT: String(port) }, signal),
+    onStarted: (problem) => onStarted(problem),
+  });
+  const runDispatcher = () => startWorker(workerEntry("dispatcher"), home.root, env, signal).ended;
+  const keepRunning = (name: string, first: Promise<string>, runAgain: () => Promise<string>) => {
+    const restart = (cause: string) => {
+      warn(`The ${name} stopped (${cause}). Starting it again.`);
+      return runAgain();
+    };
+    return supervise(first, restart, signal);
+  };
+
+  const web = runWeb();
+  const endings: Promise<unknown>[] = [web];
   try {
     // The dispatcher comes second, so that a start which fails has begun no work.
-    const port = await listeningPort(web.process, options.port);
-    const url = `http://127.0.0.1:${port}`;
+    const problem = await Promise.race([started, web.then(() => STOPPED_EARLY)]);
+    if (problem) throw new ChiefError("refused", problem);
+    onStarted = (later) => later && warn(later);
+    const url = `http://${HOST}:${port}`;
     claim.publish(url);
 
-    const restartWeb = (cause: string) => {
-      warn(`The dashboard stopped (${cause}). Starting it again.`);
-      const next = startWeb(port);
-      listeningPort(next.process, port).catch((error) => signal.aborted || warn(messageOf(error)));
-      return next;
-    };
-    const restartDispatcher = (cause: string) => {
-      warn(`The dispatcher stopped (${cause}). Starting it again.`);
-      return startDispatcher();
-    };
-    endings.push(supervise(web, restartWeb, signal), supervise(startDispatcher(), restartDispatcher, signal));
+    endings.push(keepRunning("dashboard", web, runWeb), keepRunning("dispatcher", runDispatcher(), runDispatcher));
     await announce(options, url, "Chief is running. Stop it with Ctrl-C, and sign in with this link:");
     await Promise.all(endings);
   } catch (error) {
     failure.abort();
     await Promise.allSettled(endings);
     if (!options.signal.aborted) throw error;
+  } finally {
+    server.close();
   }
 }
 

@@ -55,20 +55,23 @@ export function startWorker(
   return { process: child, ended };
 }
 
-/** Starts a worker again whenever it ends, ever more slowly while it keeps exiting soon after its start. Returns once it is stopped. */
+/**
+ * Starts a worker again whenever it ends, ever more slowly while it keeps exiting soon after its start. Each promise
+ * gives the cause of an end. Returns once it is stopped.
+ */
 export async function supervise(
-  first: WorkerProcess,
-  restart: (cause: string) => WorkerProcess,
+  first: Promise<string>,
+  restart: (cause: string) => Promise<string>,
   signal: AbortSignal,
 ): Promise<void> {
-  let worker = first;
+  let ended = first;
   for (let delay = FIRST_DELAY; ; delay = Math.min(delay * 2, LONGEST_DELAY)) {
     const started = Date.now();
-    const cause = await worker.ended;
+    const cause = await ended;
     if (Date.now() - started > LONGEST_DELAY) delay = FIRST_DELAY;
     // Ctrl-C reaches a child and the launcher in either order, so a death counts only after the pause.
     await sleep(delay, undefined, { signal }).catch(() => {});
     if (signal.aborted) return;
-    worker = restart(cause);
+    ended = restart(cause);
   }
 }

@@ -38,7 +38,10 @@ async function serve(): Promise<void> {
     taken++;
     if (!socket) return;
     (socket as Socket).allowHalfOpen = true;
-    server.emit("connection", (socket as Socket).once("close", () => stayAwake.refresh()));
+    server.emit(
+      "connection",
+      (socket as Socket).once("close", () => stayAwake.refresh()),
+    );
   });
   // Only once the timer has run out and nothing else is left: no connection, no work that a request began, no demo.
   process.on("beforeExit", () => {

@@ -18,7 +18,10 @@ export class CommitFiles {
 
   /** What has been read through `earlier` is not read again. */
   static async of(repo: Repo, commit: string, earlier?: CommitFiles): Promise<CommitFiles> {
-    const lines = splitOutput(await git(repo, ["ls-tree", "-r", "-z", "--full-tree", commit]), "\0");
+    const lines = splitOutput(
+      await git(repo, ["ls-tree", "-r", "-z", "--full-tree", commit], { about: [commit] }),
+      "\0",
+    );
     const entries = lines.map((line) => {
       const [, mode = "", blob = "", path = ""] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(line) ?? [];
       return [path, { mode, blob }] as const;

@@ -11,23 +11,25 @@ export interface HugeFile {
   change: string;
 }
 
-/** A change is asked about when it is committed, and again by the stages that judge it. Between two hashes the answer stays. */
-let lastAsked: { range: string; paths: string[]; huge: HugeFile[] } | undefined;
+/** Each file that a change touches. `range` is two commits, or `--stdin` with `input`. */
+async function changedFiles(repo: Repo, range: string[], input?: string) {
+  const args = ["diff-tree", "-r", "-z", "--no-renames", ...PLAIN_DIFF, ...range];
+  const raw = await git(repo, args, { input, about: range });
+  return [...raw.matchAll(/:(\d+ \d+ (\w+) (\w+)) \w+\0([^\0]+)\0/g)].map(
+    ([, change = "", before = "", after = "", path = ""]) => ({ path, change, blobs: [before, after] }),
+  );
+}
 
-/** The files that are huge before or after a change. `range` is two commits, or `--stdin` with `input`. */
+/** The files that are huge before or after a change. */
 export async function hugeFiles(repo: Repo, range: string[], input?: string): Promise<HugeFile[]> {
-  if (lastAsked?.range === range.join()) return lastAsked.huge;
-  const raw = await git(repo, ["diff-tree", "-r", "-z", "--no-renames", ...PLAIN_DIFF, ...range], { input });
-  const files = [...raw.matchAll(/:(\d+ \d+ (\w+) (\w+)) \w+\0([^\0]+)\0/g)];
-  const blobs = files.flatMap(([, , before, after]) => [before, after]).join("\n");
-  const sizes = (await git(repo, ["cat-file", "--batch-check=%(objectsize)"], { input: blobs })).split("\n");
+  const files = await changedFiles(repo, range, input);
+  const blobs = files.flatMap((file) => file.blobs);
+  const options = { input: blobs.join("\n"), about: blobs };
+  const sizes = (await git(repo, ["cat-file", "--batch-check=%(objectsize)"], options)).split("\n");
   const size = (n: number) => Number(sizes[n]) || 0;
-  const huge = files
-    .map(([, change = "", , , path = ""], n) => ({ path, change, bytes: Math.max(size(2 * n), size(2 * n + 1)) }))
+  return files
+    .map(({ path, change }, n) => ({ path, change, bytes: Math.max(size(2 * n), size(2 * n + 1)) }))
     .filter(({ bytes }) => bytes > HUGE_BYTES);
-  const paths = files.map(([, , , , path = ""]) => path);
-  if (range.every((name) => /^[0-9a-f]{40,}$/.test(name))) lastAsked = { range: range.join(), paths, huge };
-  return huge;
 }
 
 /** A diff that leaves out the huge files. Git loads a new or deleted one whole, even to say that it is binary. */
@@ -69,11 +71,7 @@ async function decryptedDiff(repo: Repo, from: string, to: string, huge: HugeFil
 }
 
 export async function changedPaths(repo: Repo, from: string, to: string): Promise<string[]> {
-  if (lastAsked?.range === [from, to].join()) return [...lastAsked.paths];
-  return splitOutput(
-    await git(repo, ["diff-tree", "-r", "-z", "--name-only", "--no-renames", ...PLAIN_DIFF, from, to]),
-    "\0",
-  );
+  return (await changedFiles(repo, [from, to])).map(({ path }) => path);
 }
 
 /** Each commit with its message and diff. A merge shows what it changed beyond its parents. */

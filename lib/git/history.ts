@@ -1,3 +1,4 @@
+import { isFullHash } from "./answers";
 import { git, gitOrNull, type Repo, splitOutput, tryGit } from "./run";
 import { HUGE_BYTES } from "./settings";
 
@@ -14,7 +15,7 @@ export function branchTip(repo: Repo, branch: string): Promise<string | null> {
 export async function containsCommit(repo: Repo, tip: string, commit: string): Promise<boolean> {
   if (tip === commit) return true;
   try {
-    return (await gitOrNull(repo, ["merge-base", "--is-ancestor", commit, tip])) !== null;
+    return (await gitOrNull(repo, ["merge-base", "--is-ancestor", commit, tip], { about: [commit, tip] })) !== null;
   } catch (error) {
     if ((await resolveCommit(repo, commit)) && (await resolveCommit(repo, tip))) throw error;
     return false;
@@ -28,7 +29,10 @@ export function mergeBase(repo: Repo, a: string, b: string): Promise<string | nu
 /** What `tip` has and `since` has not, oldest first. */
 export async function commitsBetween(repo: Repo, since: string | null, tip: string): Promise<string[]> {
   const range = [tip, ...(since ? [`^${since}`] : [])];
-  return splitOutput(await git(repo, ["rev-list", "--reverse", "--topo-order", ...range, "--"]), "\n");
+  return splitOutput(
+    await git(repo, ["rev-list", "--reverse", "--topo-order", ...range, "--"], { about: [tip, since || tip] }),
+    "\n",
+  );
 }
 
 export async function subjectsOf(repo: Repo, commits: string[]): Promise<{ commit: string; subject: string }[]> {
@@ -54,12 +58,14 @@ export async function knownCommits(repo: Repo, commits: string[]): Promise<strin
 /** Those of `commits` that are not on `tip`. */
 export async function missingFrom(repo: Repo, tip: string, commits: string[]): Promise<string[]> {
   if (commits.every((commit) => commit === tip)) return [];
-  const known = await knownCommits(repo, commits);
-  const off = new Set(
-    splitOutput(await git(repo, ["rev-list", "--stdin"], { input: [`^${tip}`, ...known].join("\n") }), "\n"),
-  );
-  const isKnown = new Set(known);
-  return commits.filter((commit) => off.has(commit) || !isKnown.has(commit));
+  const missingOf = async (known: string[]) => {
+    const input = [`^${tip}`, ...known.map((commit) => `${commit}^{commit}`)].join("\n");
+    const off = new Set(splitOutput(await git(repo, ["rev-list", "--stdin"], { input, about: [tip] }), "\n"));
+    const isKnown = new Set(known);
+    return commits.filter((commit) => off.has(commit) || !isKnown.has(commit));
+  };
+  // Git refuses the whole list for one commit that it lacks, which is rare.
+  return missingOf(commits.filter(isFullHash)).catch(async () => missingOf(await knownCommits(repo, commits)));
 }
 
 /** A file's text in a commit, or null. Of a huge file, only the start. */
@@ -80,5 +86,8 @@ export async function committerEnv(repo: Repo): Promise<Record<string, string>> 
 
 /** The commits of `tip` that build on `commit`. */
 export async function descendantsOf(repo: Repo, commit: string, tip: string): Promise<string[]> {
-  return splitOutput((await tryGit(repo, ["rev-list", "--ancestry-path", tip, `^${commit}`, "--"])).out, "\n");
+  return splitOutput(
+    (await tryGit(repo, ["rev-list", "--ancestry-path", tip, `^${commit}`, "--"], { about: [commit, tip] })).out,
+    "\n",
+  );
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Env } from "@/lib/home";
 import { markerFor, ownerEnv } from "@/lib/process";
 import { MINUTE, SECOND, tailOf } from "@/lib/text";
+import { isFullHash, recallAnswer, rememberAnswer } from "./answers";
 import { withSettings } from "./settings";
 
 /** Where git runs. `gitDir` is given for a worktree, whose own `.git` file an agent may have changed. */
@@ -48,6 +49,8 @@ interface Options {
   onData?(chunk: Buffer): void;
   /** The rest of the output is dropped. */
   firstBytes?: number;
+  /** The objects from which alone the output follows. If all are full hashes, a success is remembered and not asked for again. */
+  about?: string[];
 }
 
 function commandFor(repo: Repo, args: string[], options: Options) {
@@ -76,8 +79,13 @@ const HALF_ADDED = /^fatal: failed to read .*\/commondir: /m;
 
 /** Runs git with no hooks and no prompts, and returns its exit code. */
 export async function tryGit(repo: Repo, args: string[], options: Options = {}) {
+  const command = commandFor(repo, args, options);
+  const question = options.about?.every(isFullHash) && JSON.stringify([repo.dir, args, options.input]);
+  const known = question ? recallAnswer(question) : undefined;
+  if (known !== undefined) return { code: 0, out: known, err: "" };
   for (let pause = 20; ; pause *= 2) {
-    const ended = await spawnGit(repo, args, options);
+    const ended = await spawnGit(command, args, options);
+    if (question && ended.code === 0) rememberAnswer(question, ended.out);
     if (ended.code !== 128 || !HALF_ADDED.test(ended.err) || pause > 2 * SECOND) return ended;
     await sleep(pause);
   }
@@ -87,8 +95,7 @@ export async function tryGit(repo: Repo, args: string[], options: Options = {}) 
  * Git gets a session of its own: there is no terminal to ask on, and killing Chief cannot cut a merge in half.
  * simple-git offers neither, and waits 50 ms after each silent command.
  */
-function spawnGit(repo: Repo, args: string[], options: Options) {
-  const { argv, cwd, env } = commandFor(repo, args, options);
+function spawnGit({ argv, cwd, env }: ReturnType<typeof commandFor>, args: string[], options: Options) {
   const child = spawn("git", argv, { cwd, env, detached: true, signal: options.signal });
   return new Promise<{ code: number; out: string; err: string }>((resolve, reject) => {
     const out: Buffer[] = [];
@@ -114,7 +121,7 @@ function spawnGit(repo: Repo, args: string[], options: Options) {
     });
     child.stdin.on("error", () => {}).end(options.input);
     child.on("error", (error) =>
-      giveUp(options.signal?.aborted ? "it was stopped" : `it could not start in ${repo.dir} (${error.message})`),
+      giveUp(options.signal?.aborted ? "it was stopped" : `it could not start in ${cwd} (${error.message})`),
     );
     child.on("close", (code) => {
       clearTimeout(timer);
@@ -131,8 +138,8 @@ export async function git(repo: Repo, args: string[], options: Options = {}): Pr
 }
 
 /** For the commands that answer no with exit 1. Returns null then. */
-export async function gitOrNull(repo: Repo, args: string[]): Promise<string | null> {
-  const { code, out, err } = await tryGit(repo, args);
+export async function gitOrNull(repo: Repo, args: string[], options: Options = {}): Promise<string | null> {
+  const { code, out, err } = await tryGit(repo, args, options);
   if (code > 1) throw new GitError(args, err);
   return code === 0 ? out.trim() : null;
 }

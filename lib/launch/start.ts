@@ -1,12 +1,12 @@
+import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { ChiefError } from "@/lib/errors";
 import { type Env, type Home, readToken, replaceExposedToken, workerEntry } from "@/lib/home";
 import { openBrowser } from "./browser";
+import { HOST, listenOn } from "./port";
 import { type Claim, claimHome, runningUrl, signInLink } from "./running";
 import { startWorker, supervise } from "./supervise";
 import { webRunner } from "./web";
-import { HOST, listenOn } from "./port";
-import type { AddressInfo } from "node:net";
 import { withoutNpm } from "./without-npm";
 
 export type StartOptions = {

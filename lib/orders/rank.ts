@@ -29,8 +29,9 @@ export function rankOrders(orders: Rankable[], after: Graph, now: number): Rank[
   const dependents = invertGraph(after);
   const own = orders
     .map((order) => ({
-      ...order,
       unblocks: dependents.has(order.id) ? reachableFrom(dependents, order.id, MAX_COUNTED).size : 0,
+      // Last, as V8 is slow to add a property to a copy.
+      ...order,
     }))
     .sort(
       (a, b) =>

@@ -93,9 +93,9 @@ export function loadWorld(chief: Chief): World {
       outages: readOutages(chief),
       redMains: readFact(chief, "main-fails") ?? {},
       projects: new Map(listProjects(chief).map((project) => [project.name, project])),
-      queue: rankOrders(rankable, after, now).flatMap((place) => {
-        const entry = open.get(place.id);
-        return entry ? { ...place, ...entry } : [];
+      queue: rankOrders(rankable, after, now).flatMap(({ id, unblocks, why }) => {
+        const entry = open.get(id);
+        return entry ? { id, unblocks, why, order: entry.order, terms: entry.terms } : [];
       }),
       orders: known,
       after,

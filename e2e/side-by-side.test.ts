@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answer, onlyQuestion, stagesOf, subjects, tree } from "./support/check";
@@ -166,6 +166,27 @@ test("an order that names the same file, or comes after another, does not start 
   ]);
   w.letGo("a");
   w.letGo("d");
+  await running;
+  expect(new Set(Object.values(await w.states()))).toEqual(new Set(["done"]));
+});
+
+test("a drain gives a freed slot to the next order, and a release takes along those that land meanwhile", async () => {
+  const w = world({ dispatch: { perProject: 2, concurrency: 2, perCycle: 2 } });
+  const [live, deploys] = [join(w.dir, "live"), join(w.dir, "deploys")];
+  const repo = w.project("shop", {
+    deploy: `echo $CHIEF_COMMIT | tee ${live} >> ${deploys}`,
+    accept: [{ file: live, contains: "{commit}" }],
+  });
+  writeFileSync(live, w.git(repo, "rev-parse", "main"));
+  w.script({ reviewer: ({ slug, pauseAt: at }) => (slug === "a" ? undefined : at(slug)) });
+  await w.approved("shop", { a: {}, b: {}, c: {} });
+  const running = w.start(["dispatch", "--drain"]);
+  await Promise.all([w.reached("b"), w.reached("c")]);
+  expect([subjects(w, repo), existsSync(deploys)]).toEqual([["A", "Start"], false]);
+  w.letGo("b");
+  await until(async () => (await w.states())["shop/a"] === "done");
+  expect(readFileSync(deploys, "utf8").trim()).toBe(w.git(repo, "rev-parse", "main"));
+  w.letGo("c");
   await running;
   expect(new Set(Object.values(await w.states()))).toEqual(new Set(["done"]));
 });

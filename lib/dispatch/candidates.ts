@@ -39,8 +39,8 @@ export type Candidate = Work &
   );
 
 /**
- * Best first: looks at production, releases, a recheck of a main that may have been fixed, runs that have begun, approved orders by rank, then advice.
- * Each order is judged on its own.
+ * Best first: looks at production, releases, a recheck of a main that may have been fixed, runs that have begun, approved orders by rank,
+ * releases that may gather more, then advice. Each order is judged on its own.
  */
 export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?: StageCatalog): Candidate[] {
   const delivered: Candidate[] = [];
@@ -93,7 +93,25 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
   // One that must work alone would never get its turn while others keep starting.
   const toClear = new Set(begun.flatMap(({ alone, needs, project }) => (alone && needs === "nothing" ? project : [])));
   const starting = fresh.filter(({ project }) => !toClear.has(project));
-  return [...watches, ...delivered, ...dueReleases(chief, world), ...rechecks, ...begun, ...starting, ...advice];
+  const releases = dueReleases(chief, world);
+  const later = releases.filter(({ project }) => project !== null && mayGatherMore(project, world));
+  const now = releases.filter((release) => !later.includes(release));
+  return [...watches, ...delivered, ...now, ...rechecks, ...begun, ...starting, ...later, ...advice];
+}
+
+/**
+ * Whether a release that has not begun lets orders have a free slot first, and so takes more of them along: until
+ * `perProject` have landed, while another is being worked on. A revert, or what the owner started, never waits.
+ */
+function mayGatherMore(project: string, world: World): boolean {
+  const runs = [...world.runs.values()].filter((run) => run.project === project);
+  const landed = runs.filter(awaitsRelease);
+  return (
+    !world.releases.has(project) &&
+    landed.length < perProjectOf(world.config, project) &&
+    landed.every(({ mode, orderId }) => mode === "autonomous" && !world.orders.get(orderId)?.reverts) &&
+    runs.some((run) => run.status === "working" && !run.landed)
+  );
 }
 
 function dueReleases(chief: Chief, world: World): Candidate[] {

@@ -6,7 +6,7 @@ import { importMailbox } from "@/lib/intake";
 import { waitOf } from "@/lib/queue";
 import { projectShips, usesRemote } from "@/lib/release";
 import { openRuns, retriesByDay, runsWithOpenPulls } from "@/lib/runs";
-import { type Chief, endBackoffs } from "@/lib/store";
+import { type Chief, endBackoffs, isAlive } from "@/lib/store";
 import { DAY } from "@/lib/text";
 import { pruneLogs } from "./prune";
 import { projectsToRecheck } from "./recheck";
@@ -29,6 +29,11 @@ export interface Cycle {
   watches: Set<string>;
   tasks: Task[];
   problems: string[];
+}
+
+/** A drain has another cycle after each one in which something moved, for as long as its command waits. */
+export function drainGoesOn({ request, tasks }: Cycle): boolean {
+  return request?.kind === "drain" && tasks.some((task) => task.moved) && isAlive(request.pid);
 }
 
 /** Reconciles with reality and takes in the mailbox. Outside the window the schedule's cycle starts no order. */

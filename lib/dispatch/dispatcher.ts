@@ -21,8 +21,8 @@ import {
 } from "@/lib/store";
 import { OUTAGE_CAUSE } from "@/lib/types";
 import { askAboutOutages } from "./ask-about-outages";
-import { candidates, outagesInTheWay } from "./candidates";
-import { beginCycle, type Cycle } from "./cycle";
+import { type Candidate, candidates, outagesInTheWay } from "./candidates";
+import { beginCycle, type Cycle, drainGoesOn } from "./cycle";
 import { fillSlots } from "./fill";
 import { cleanUpAfterCrash } from "./lock";
 import { askAboutMissedNights, expectNights } from "./missed-night";
@@ -160,6 +160,11 @@ export class Dispatcher {
     const startable = candidates(chief, world, this.cycles, this.options.catalog).filter(
       ({ key }) => !this.failed.has(key),
     );
+    // A drain's next cycle begins as soon as its allowance would keep an order from a free slot.
+    const spent = this.cycles.find((cycle) => cycle.starts === 0 && drainGoesOn(cycle));
+    const couldStart = (each: Candidate) => each.needs === "starts" && slots.hasRoomFor(each, world.config);
+    if (spent && startable.some(couldStart)) return this.end(spent);
+
     const waitingForSlots = fillSlots(slots, startable, this.cycles, world);
     const outages = outagesInTheWay(world);
     // The schedule's cycle keeps its allowance through an outage. A command stays only for the first pauses.
@@ -231,7 +236,7 @@ export class Dispatcher {
     const { chief } = this;
     const { request } = cycle;
     this.cycles = this.cycles.filter((each) => each !== cycle);
-    if (request?.kind === "drain" && cycle.tasks.some((task) => task.moved) && isAlive(request.pid)) {
+    if (drainGoesOn(cycle)) {
       await this.begin(request, true);
       this.stale = true;
       return;

@@ -41,7 +41,7 @@ const WORDS = {
     următor\\w+, următoare\\w*, (de|trebuie) (făcut|implementat), ce (urmează|a rămas|lipsește),
     n(ä|ae)chste[rns]?, ^offen(e|es)?( (punkte|aufgaben|themen|todos))?$, noch (offen|zu \\w+|nicht \\w+), zu (tun|erledigen), geplante?, ausstehende?, ^später$, fehlt, fehlende, ^ideen$,
     volgende, (te|nog) (doen|bouwen), openstaande?, open (punten|taken|acties|eindjes), actiepunten, vervolgstappen, nog (open|niet \\w+), ^gepland$, nästa, att göra, återstår, kvarstående, næste, neste (steg|skritt), gjenstår,
-    следующ\\S+, дальнейш\\S+, ближайш\\S+, ^далее$, (что|що) (делать |робити )?(дальше|далі), остал[оа]сь, оставш\\S+, залишилось, предстоит, (нужно|надо|треба|потрібно) \\S+т[ьи], ^(сделать|доделать|очередь|идеи|ідеї)$, в очереди,
+    (текущие |поточні )?(приоритеты|пріоритети)$, следующ\\S+, дальнейш\\S+, ближайш\\S+, ^далее$, (что|що) (делать |робити )?(дальше|далі), остал[оа]сь, оставш\\S+, залишилось, предстоит, (нужно|надо|треба|потрібно) \\S+т[ьи], ^(сделать|доделать|очередь|идеи|ідеї)$, в очереди,
     план(ы|ах|и)$, план (работ|развития|действий), (за)?планир\\S+, заплановано, наступн\\S+, не (сделано|реализовано|готово|начато|зроблено),
     następn\\w+, kolejne (kroki|zadania), co (dalej|zostało), do zrobienia, planowane, další kroky, zbývá,
     (sonraki|sıradaki|gelecek|kalan|bekleyen|planlanan|eksik)\\S*, yapılacak\\S*, selanjutnya, berikutnya, belum \\S+, rencana, (akan|perlu|harus) di\\S+, tersisa,

@@ -8,7 +8,7 @@ export type Topic =
 
 const PAST = anyOf(`
   (?!(.* )?(not|to be|partially|of|when) )(\\S+ ){0,3}(completed|done|finished|shipped|resolved|implemented|accomplished|delivered),
-  (recently |already |previously )?(completed|finished|shipped|resolved|implemented|cleared|done and) .+, (fixed|closed) (\\S+ )?(issues|bugs|items|blockers|in .+),
+  (recently |already |previously )?(completed|finished|shipped|resolved|implemented|cleared|done and) .+, (fixed|closed) (\\S+ )?(issues|bugs|items|blockers|(in|since) .+),
   (\\S+ )?(bugs|issues|problems) (fixed|closed), already (working|works|there), (current )?capabilities,
   what (currently |already )?(works|is working|exists|is built)( .+)?, (works|working) (today|now), what (has been|was|we) (built|fixed|added|did), working( features)?, whats (working|new|built|been \\w+)( .+)?,
   (recent|latest) (changes|work|updates|activity|progress|commits), progress made, (\\S+ )?accomplishments, (\\S+ )?achievements, built, landed, mitigated, under control, ((session|version|change|release) )?history, change ?log`);

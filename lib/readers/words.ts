@@ -57,8 +57,8 @@ export function wordCount(text: string): number {
   return text.slice(0, 500).match(WORD)?.length ?? 0;
 }
 
-/** It has room for a name, and hardly for a statement. */
-export const isTerse = (text: string) => wordCount(text) <= 2;
+/** A template's prompt, which stands in brackets. */
+export const isPlaceholder = (text: string) => /^\([^()]*\)$|^\[[^[\]]*\]$/.test(text);
 
 /** The two differ by no more than one letter that is added, missing, wrong or swapped with the next. */
 export function areOneTypoApart(a: string, b: string): boolean {

@@ -34,7 +34,8 @@ const SPELLINGS: [RegExp, string][] = [
   [/^#\+\w+:.*|^.{0,80}-\*- .* -\*-$/, ""],
   [/(?<=^|^[-*+] |>)<input\b(?=[^<>]{0,200}checkbox)(?=[^<>]{0,200}\bchecked)[^<>]{0,200}>/, "[x] "],
   [/(?<=^|^[-*+] |>)<input\b(?=[^<>]{0,200}checkbox)[^<>]{0,200}>/, "[ ] "],
-  [/^☐ /, "- ☐ "],
+  // Before a version, a drawn box marks a milestone.
+  [/^(?:([-*+] |\d{1,3}\. )[⬜☐🔲◻]|☐)\uFE0F? (?!\**v\d)(?=\p{L}|[*`])/u, "$1[ ] "],
   [/<\/?(s|del|strike)>/g, "~~"],
   [/:(white_check_mark|heavy_check_mark|ballot_box_with_check):/g, "✅"],
   [/^([-*+] )#{1,6} /, "$1"],
@@ -181,6 +182,7 @@ function withoutLayout(text: string): string {
 
 /** To Markdown, any line right under an item goes on with that item. A label, a field or a table does not. */
 function startsAnew({ text, quoted }: TidyLine, next = ""): boolean {
+  if (/^\p{Ll}\S* (\S+ ){5}/u.test(text.slice(0, 200))) return false;
   if (
     quoted ||
     /[:：]\**$|^\*\*[^*]+(\*\*$|[:：]\*\*|\*\*[:：])|^(TODO|FIXME)\b|^\||^\p{Lu}[\p{L} ]{1,20}: /u.test(text)

@@ -191,7 +191,12 @@ function ofPart(section: Section, place: Place, state: string | null): Finding[]
     return ofBlocks(children, { ...place, topic: "next" });
 
   const listsItsOwnWork = hasBoxes(children) || children.some((child) => isEntry(child) && isMarkedOpen(child));
-  const isPart = level !== null && progress && !namesNoPart(name) && !listsItsOwnWork && place.topic !== "past";
+  const isPart =
+    level !== null &&
+    progress &&
+    !namesNoPart(name) &&
+    !listsItsOwnWork &&
+    (place.topic !== "past" || progress === "open");
   const isPast = progress === "done" || (place.topic === "past" && progress !== "open");
   const inner = ofBlocks(children, { ...place, topic: isPast ? "past" : null, nested: true });
   const isDoubtful =

@@ -5,7 +5,7 @@ import { plainText } from "../markdown/plain-text";
 import type { Block, Entry, Outline, Section, Table } from "../markdown/types";
 import { isFinished, isMarkedOpen, meansNothing, progressOfHeading, progressOfValue, speaksOfState } from "../progress";
 import { isExplanation, isList, isRuledOut, type Topic, topicOf } from "../topics";
-import { readPair, wordCount } from "../words";
+import { isPlaceholder, readPair, wordCount } from "../words";
 import {
   closingLines,
   fieldOf,
@@ -69,7 +69,7 @@ export function passagesOf(outline: Outline, history: History): Passage[] {
           ? 0
           : 1,
     })),
-  ].filter(({ text }) => wordCount(text) > 0 && !meansNothing(text));
+  ].filter(({ text }) => wordCount(text) > 0 && !meansNothing(text) && !isPlaceholder(text));
 }
 
 type File = History & { title: Section | null };
@@ -166,8 +166,8 @@ function ofLine(line: Entry, place: Place, below: Block[] = []): Passage[] {
   const text = textOf(line);
   const { label, value, topic } = fieldOf(text, line);
   if (topic === "summary" && value) {
-    // Deep in a report, a bare "Current:" tells of one finding.
-    const isOfWhole = OF_THE_WHOLE.test(label) && (place.depth < 2 || !/^\P{L}*current(ly)?$/iu.test(label));
+    // Deep in a report, "Current focus:" tells of one part.
+    const isOfWhole = OF_THE_WHOLE.test(label) && place.depth < 2;
     const depth = isOfWhole && place.topic === null ? Math.min(place.depth, 1) - 1 : place.depth;
     // The "Status:" of a finished part is not the project's.
     return [
@@ -204,7 +204,7 @@ function leadingUpTo(lead: string, { text, children }: Pick<Section, "text" | "c
 }
 
 function ofList(all: Entry[], place: Place): Passage[] {
-  const items = all.filter(({ text }) => text !== "" && !/ log of updates made/i.test(text));
+  const items = all.filter(({ text }) => text !== "" && !isPlaceholder(text) && !/ log of updates made/i.test(text));
   if (items.length === 0) return [];
   if (items.every(({ text }) => startsWithDate(text.replace(/^\*+/, "")))) {
     const newest = items[newestOf(items.map(({ text }) => text.slice(0, 24)))];

@@ -3,7 +3,7 @@ import { dateIn, startsWithDate } from "../dates";
 import { means, mentions } from "../languages";
 import { meansFinished, namesOnlyAState, saysItIsOver } from "../progress";
 import { isFutureWork, isList, isRuledOut, type Topic } from "../topics";
-import { anyOf, labelOf, readPair, wordCount, wordsOf } from "../words";
+import { anyOf, isPlaceholder, labelOf, readPair, wordCount, wordsOf } from "../words";
 import type { Finding } from "./finding";
 
 const ABOUT_A_STEP = anyOf(`
@@ -56,13 +56,7 @@ export function tellsOfThePast(line: string, under: Topic | null): boolean {
   if (under === null) return false;
   // A line that was appended to the file as to a log.
   if (startsWithDate(text)) return /^\P{L}*\d:\d\d\P{L}*\p{L}{3,}ed\b/u.test(text);
-  if (
-    text
-      .split(/ [-–—→]+ /)
-      .slice(1)
-      .some(meansFinished)
-  )
-    return true;
+  if (text.split(/ [-–—→]+ /).some(meansFinished)) return true;
   if (isCommand(text)) return false;
   const [opening = ""] = text.split(/[:：。]|\. /);
   // In other languages, a word for "done" may as well name a goal. A cheer or "already" tells them apart.
@@ -91,7 +85,7 @@ export function isRemark(text: string): boolean {
     /^[\w./-]+\.md$|^(see|refer to|tracked in|listed in|ver|voir|siehe|см\.) .{0,40}(\.md|below|above|sec[ct]i[oó]n)/iu.test(
       text,
     ) ||
-    /^\((when|if|add|list|replace|none)\b[^()]*\)$/i.test(text) ||
+    isPlaceholder(text) ||
     /^not (yet )?(started|begun)( yet)?\.?$/i.test(text) ||
     ALL_IS_WELL.test(text.slice(0, 200)) ||
     NOTHING_LEFT.test(text.slice(0, 200))

@@ -164,3 +164,13 @@ test("a long first passage leaves room for the second", () => {
   expect(summary).toMatch(/^The cart is live.*live\. · Moving the uploads\.$/);
   expect(summary.length).toBeLessThanOrEqual(400);
 });
+
+test("rows under a heading of finished work count as done", () => {
+  const text = "## Done\n| Part | Status |\n|-|-|\n| Cart | Merged |\n| Maps | Uses tiles |\n## Next\n- Tax";
+  expect(parseStatus(text).summary).toContain("2 done. Open: Tax");
+});
+
+test("the summary is not the focus of one part", () => {
+  const text = "## Status\nThe shop is live.\n## Parts\n### Maps\nCurrent focus: new tiles for Oslo";
+  expect(parseStatus(text).summary).toBe("The shop is live.");
+});

@@ -45,9 +45,8 @@ export function summaryOf(
   const others = telling.slice(1).filter(({ weight }) => weight >= least);
   // Where the file gives nothing as its state, how it opens is safer than a second passage from far down.
   const opening = stated || (word && !count) ? undefined : passages.find(isOpening);
-  const first = (best?.finished || best?.form === "heading" ? [opening, best] : [best, opening]).flatMap(
-    (each) => each ?? [],
-  );
+  const isAside = best?.finished || best?.form === "heading" || (best?.form === "prose" && best.depth > 0);
+  const first = (isAside ? [opening, best] : [best, opening]).flatMap((each) => each ?? []);
   const chosen = distinct([...first, ...others], count || (word && !stated) ? MAX_PASSAGES - 1 : MAX_PASSAGES);
   const showsWord = word && (!stated || HALTED.test(word.text) || (open.length === 0 && meansFinished(word.text)));
   const texts = [...(showsWord ? [word] : []), ...chosen].map((passage, at, all) =>

@@ -63,7 +63,7 @@ function findingsOfParts(table: Table, topic: Topic | null): Finding[] {
     const named = /^(phase|step|sprint|week|milestone) [\d.]+$/i.test(own) ? plainText(cells[nameAt + 1] ?? "") : "";
     const name = wordCount(named) > 0 && named !== state ? `${own}: ${named}` : own;
     if (/^(total|overall)\b/i.test(name) || isRuledOut(wordsOf(state).split(" ")[0] ?? "")) return [];
-    if (progress === "done" || (topic === "past" && !state)) return found(name, "past", "done");
+    if (progress === "done" || (topic === "past" && progress === null)) return found(name, "past", "done");
     // A task is open in any state but a finished one, and so is a part in the project's own status.
     const isOpen =
       (listsTasks && wordCount(state) > 0) ||

@@ -34,6 +34,7 @@ test.each([
   ["an outline of subjects", "TODO.md", "# TODO\n## Cart\n- Tax\n## Maps\n- Tiles", ["Tax", "Tiles"]],
   ["an emoji for a box", "PROGRESS.md", "## Cart\n- 🔄 Live prices\n- ⬜ Tax", ["🔄 Live prices"]],
   ["a numbered heading without a state", "PROGRESS.md", "## Task 1: Tax\nIt took a day.", ["Task 1: Tax"]],
+  ["the next steps of a finished part", "PROGRESS.md", "## Cart ✅\n### Next steps\n- Add tax", ["Add tax"]],
   ["a walkthrough", "TODO.md", "## Keys\n1. Go to Settings\n2. Click Keys", ["Go to Settings", "Click Keys"]],
   ["a tutorial", "TODO.md", "## Laptop\n1. Install Node\n2. Run the server", ["Install Node", "Run the server"]],
   [

@@ -45,7 +45,7 @@ export function isWorkHeading(heading: string): boolean {
   const words = labelOf(heading);
   return (
     isFutureWork(topicOf(heading)) ||
-    /^((known |open )?bugs|(post|after|beyond) (v|mvp|launch|release)|(deferred|postponed)( \S+)?|optional \S*(polish|extras))$/.test(
+    /^((\S+ )?(bugs|bug ?fixes)|(post|after|beyond) (v|mvp|launch|release)|(deferred|postponed)( \S+)?|optional \S*(polish|extras))$/.test(
       words,
     ) ||
     means("bugs", words) ||

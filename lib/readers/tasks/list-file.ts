@@ -42,6 +42,8 @@ export function listFileOf(outline: Outline, path: string) {
     /** It has little but its lists. */
     isPlain: sentences < 3 && !hasCode && !lines.some((line) => line.startsWith("```")),
     boxed,
+    /** Its boxes are brackets, and not emoji. */
+    typesBoxes: boxed && lines.some((line) => /\[.?\]/u.test(line.slice(0, 130))),
     hasOpenBox: all.some(isOpenBox),
     hasList: all.some(({ kind }) => kind === "item" || kind === "table"),
     marksByWord: all.filter((block) => block.kind === "text" && TODO_WORD.test(block.text)).length > 2,

@@ -63,7 +63,7 @@ test.each([
   ["an open box that ends in DONE", "- [ ] New logo DONE\n- [ ] Move cards to DONE", ["Move cards to DONE"], 0],
   ["addresses under a list", "- Tax\n\nhttps://a.test\nhttps://b.test\nhttps://c.test", ["Tax"], 0],
   ["a tag that the item is about", "- [ ] <br> is doubled", ["<br> is doubled"], 0],
-  ["kinds of boxes", "- [✓] e\n- [-] f\n- [~] Half\n- [/] Begun\n- ⬜ Drawn", ["Half", "Begun", "⬜ Drawn"], 2],
+  ["kinds of boxes", "- [✓] e\n- [-] f\n- [~] Half\n- [/] Begun\n- ⬜ Drawn", ["Half", "Begun", "Drawn"], 2],
   ["finished sections", "## Offen\n- Eins\n## ✅ Erledigt\n### Mai\n- Zwei\n## Later\n- Three", ["Eins", "Three"], 1],
   ["labels", "TODO:\nCall Sam\n\nDone:\nPay rent", ["Call Sam"], 1],
   ["an introduction", "# Plans\n\nWhat is left to do\n\n## App\nIn no order.\n- Ship", ["Ship"], 0],
@@ -281,13 +281,16 @@ describe("slugs", () => {
   });
 });
 
-test("a numbered step without a box is open after ticked ones", () => {
-  expect(titles("## Cart\n- [ ] Tax\n## Demo\n1. [x] Slides\n2. Film")).toEqual(["Tax", "Film"]);
-});
-
-test("a label does not hold the lines after its indented ones", () => {
-  expect(titles("Show the visits of a page:\n    Mean\n    Peak\n\nAdd a logo")).toEqual([
-    "Show the visits of a page:",
-    "Add a logo",
-  ]);
+test.each([
+  ["a numbered step without a box", "## Cart\n- [ ] Tax\n## Demo\n1. [x] Slides\n2. Film", ["Tax", "Film"]],
+  [
+    "a line after indented ones",
+    "Show the sums for:\n    Days\n    Years\n\nAdd tax",
+    ["Show the sums for:", "Add tax"],
+  ],
+  ["a drawn box under a finished item", "- ✅ Cart\n  - ✅ Totals\n  - ⬜ Coupons", ["Coupons"]],
+  ["bug fixes beside boxes", "- [ ] Tax\n\nCart bug fixes:\n\n- Rounding", ["Tax", "Rounding"]],
+  ["a wrapped line with a colon", "- Add a demo\nof how it is done in loops:\n- Tax", ["Add a demo", "Tax"]],
+])("the tasks of %s", (_, text, expected) => {
+  expect(titles(text)).toEqual(expected);
 });

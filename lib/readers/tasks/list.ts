@@ -182,7 +182,7 @@ function standingOfItem(file: ListFile, item: Entry, place: Place): Partial<List
   if (headsOnlyFinished(item)) return { passedOver: "a label over finished items" };
   const isBoxed = item.box !== null || /^\**[⬜☐🔲◻]/u.test(item.text);
   // Beside real boxes, "🚧" decorates a milestone more often than it marks a task.
-  if (isMarkedOpen(item) && (isBoxed || !file.boxed)) {
+  if (isMarkedOpen(item) && (isBoxed || !file.typesBoxes)) {
     if (place.allAre) return { finished: false };
     if (saysItIsOver(item.text) && !place.finished)
       return { passedOver: "an open box that says it is dropped or done" };

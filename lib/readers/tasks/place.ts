@@ -77,7 +77,8 @@ export function under(name: string, place: Place): Place {
     leadIn: future ? undefined : place.leadIn,
     prio: prioOfHeading(name) ?? place.prio,
     headed: true,
-    headedAs: evidenceUnder(name, place.headedAs),
+    // What a finished part names as next may have been done since.
+    headedAs: place.finished ? "unknown" : evidenceUnder(name, place.headedAs),
     mayBeDone: place.mayBeDone || nearlyMeansFinished(name),
   };
 }

@@ -3,6 +3,7 @@ import { answer, onlyQuestion } from "./support/check";
 import { world } from "./support/night";
 import { withRemote } from "./support/remote";
 import { shop } from "./support/shop";
+import { squash } from "./support/two-orders";
 
 const CODE = `export function grossPrice(net, country) {
   if (net < 0) throw new Error("negative price");
@@ -115,4 +116,63 @@ test.each([false, true])("a revert on the remote counts before it is pulled (unp
     await w.drain();
     expect(await w.states()).toEqual({ "shop/a": state });
   }
+});
+
+test("work that a release went without is deployed again when it is put back, and a drop says that it is out", async () => {
+  const { w, web, repo, night, main } = await removedAmidOtherWork();
+  await night({ d: {} });
+  w.commit(repo, { "a.txt": w.git(repo, "show", "main~2:a.txt").concat("\n") }, "Oops");
+  await w.drain();
+  expect([(await w.states())["shop/a"], await web.served("shop/version")]).toEqual(["done", main()]);
+  await answer(w, "conflict", "drop");
+  expect((await w.show("shop/b")).next).toMatch(/^Reverted by you in \w+\.$/);
+  w.git(repo, "checkout", "HEAD^{/Tidy up}^", "--", "b.txt");
+  w.commit(repo, { "more.js": "y" }, "Oops again");
+  await w.drain();
+  expect((await w.show("shop/b")).next).toMatch(/^Done as \w+: .*no longer live/);
+});
+
+test("the question outlasts a void approval, and goes when the commit is taken off main", async () => {
+  const w = world();
+  const repo = w.project("shop");
+  await w.approved("shop", { a: {}, b: {} });
+  await w.drain();
+  const tidy = () => {
+    w.git(repo, "rm", "-q", "a.txt");
+    w.commit(repo, { "mine.js": "x" }, "Tidy up");
+    return w.drain();
+  };
+  await tidy();
+  w.git(repo, "reset", "-q", "--hard", "HEAD~");
+  await w.drain();
+  expect([await w.states(), await w.needs()]).toEqual([{ "shop/a": "done", "shop/b": "done" }, []]);
+  w.configure({ projects: { shop: { deploy: "true" } } });
+  await tidy();
+  await w.drain();
+  expect((await onlyQuestion(w, "conflict")).orders).toEqual(["shop/a"]);
+});
+
+test.each([1, 2])("work that a later order has replaced stays done when %s commits are squashed", async (count) => {
+  const w = world();
+  const repo = w.project("shop");
+  w.script({ "builder b": ({ sh }) => void sh("mv a.txt b.js && echo hero > b.js") });
+  await w.approved("shop", { a: {}, b: { after: "a" } });
+  await w.drain();
+  squash(w, repo, count);
+  await w.drain();
+  expect([await w.states(), await w.needs()]).toEqual([{ "shop/a": "done", "shop/b": "done" }, []]);
+});
+
+test("a removal on the remote is not settled by looking again, and the owner's word holds before and after a pull", async () => {
+  const { w, repo, night } = await shop(() => ({ push: true }));
+  const { clone, pushFromElsewhere } = withRemote(w, repo);
+  await night({ a: {} });
+  w.git(clone, "pull", "-q");
+  w.git(clone, "rm", "-q", "a.txt");
+  pushFromElsewhere({ "mine.js": "x" }, "Tidy up");
+  await w.drain();
+  await answer(w, "conflict", "retry");
+  await answer(w, "conflict", "in-main");
+  await night({ b: { after: "a" } });
+  expect([await w.states(), await w.needs()]).toEqual([{ "shop/a": "done", "shop/b": "done" }, []]);
 });

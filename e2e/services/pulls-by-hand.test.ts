@@ -33,6 +33,17 @@ test("a revert on the forge is seen in the next cycle, and the owner's main stay
   expect([t.order().state, t.w.git(t.path, "rev-parse", "main")]).toEqual(["dropped", before]);
 });
 
+test("what comes after an order that was force-pushed off the remote's main does not start", async () => {
+  const t = await setUp();
+  await t.opened();
+  await t.ci("success");
+  await t.says("Done as");
+  await t.remote.pastProtection(() => t.git(t.path, "push", "-qf", "origin", `${t.first}:refs/heads/main`));
+  await t.w.approved("shop", { next: { after: "banner" } });
+  await t.says("no longer on main");
+  await t.says("it comes after shop/banner", "next");
+});
+
 test("a revert asks where the owner had merged another order's branch into the pull request", async () => {
   const t = await setUp();
   const { w, path } = t;

@@ -83,8 +83,8 @@ export async function prepareEffect(
     case "drop":
       return (batch) =>
         forEachOpen("Dropped", (order) => {
-          applyTriageAction(chief, batch, order, { verdict: "drop" });
           if (effect.revertedIn && !order.reverts) takeAsReverted(chief, batch, order, effect.revertedIn);
+          applyTriageAction(chief, batch, getOrder(chief, order.id), { verdict: "drop" });
         });
     case "skip-turn":
       return (batch) => forEachOpen("Skipped until its next turn", (order) => skipTurn(chief, batch, order, question));
@@ -102,6 +102,8 @@ export async function prepareEffect(
       return () => forEachOpen("To be built again", (order) => redo(chief, order, answer.text));
     case "in-main": {
       const { repo, main } = openProjectContext(chief, project, new AbortController().signal);
+      if (effect.reworked)
+        return () => forEachOpen("Taken to be in main", (order) => takeAsLanded(chief, order, null, main));
       const { tip } = await getBranch(repo, main);
       const lacking = orders().find((order) => {
         const run = latestRun(chief, order);

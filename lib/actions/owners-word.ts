@@ -1,29 +1,44 @@
 import type { Order } from "@/db";
 import { type Batch, markReverted } from "@/lib/changes";
 import { deliveryIn, productionOf } from "@/lib/release";
-import { acceptOf, appendEntry, byHandIn, landingOf, latestRun, moveRun } from "@/lib/runs";
+import { acceptOf, appendEntry, byHandIn, journalOf, landingOf, latestRun, moveRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 
 // What the owner says of an order's work where Chief cannot find it on main.
 
-export function takeAsLanded(chief: Chief, order: Order, commit: string, main: string): void {
+/** Without a commit, it keeps the one that it landed as, and main has it in another form. */
+export function takeAsLanded(chief: Chief, order: Order, commit: string | null, main: string): void {
   const run = latestRun(chief, order);
   const landing = run && landingOf(run.flow)?.name;
   if (run?.status !== "asking" || !landing) return;
   appendEntry(
     chief,
     run,
-    { kind: "pass", commit, byHand: true, byWord: true, summary: `You said that its work is in ${main}.` },
+    {
+      kind: "pass",
+      commit: commit ?? run.landed ?? undefined,
+      reworked: !commit,
+      byHand: true,
+      byWord: true,
+      summary: `You said that its work is in ${main}.`,
+    },
     landing,
   );
   moveRun(chief, chief.actor, run, { from: ["asking"], to: "ready" });
 }
 
+/** It is then as if that commit had been a plain revert: a run that was done is so again if its work comes back. */
 export function takeAsReverted(chief: Chief, batch: Batch, order: Order, commit: string): void {
   const run = latestRun(chief, order);
   if (!run?.landed || run.revertedBy) return;
-  const delivery = deliveryIn(productionOf(chief, order.project), run);
-  const summary = "You took it out of main, and production still has it.";
+  const was = journalOf(chief, run.id)
+    .flatMap(({ outcome }) => (outcome && "delivery" in outcome && outcome.delivery) || [])
+    .at(-1);
+  const delivery =
+    deliveryIn(productionOf(chief, order.project), run) ??
+    (was === "deployed" || was === "verified" ? "not-live" : was);
+  const summary = "You took it out of main.";
   if (delivery) appendEntry(chief, run, { kind: "pass", delivery, summary }, acceptOf(run.flow)?.name);
+  if (was && run.status === "asking") moveRun(chief, chief.actor, run, { from: ["asking"], to: "done" });
   markReverted(chief, batch, run, byHandIn(commit), "reverted-by-hand");
 }

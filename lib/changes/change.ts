@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { and, eq, isNull } from "drizzle-orm";
-import { type Order, orders } from "@/db";
+import { type Order, orders, type Run } from "@/db";
 import { ChiefError } from "@/lib/errors";
 import { approvalScopeOf, fingerprint, getOrder, mayContinue } from "@/lib/orders";
-import { leaveQuestions, syncDecisions } from "@/lib/questions";
+import { isAskedWhereWorkIs, leaveQuestions, syncDecisions } from "@/lib/questions";
 import { isOpen, latestRun, stopRun, withdrawOnStop } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 import { type Actor, isOwner } from "@/lib/types";
@@ -46,6 +46,12 @@ export function refuseClosed(order: Order): void {
   throw new ChiefError("refused", `${order.id} is ${order.closed}. ${wayOut}`);
 }
 
+/** Whether a resting run has lost the owner's consent. What has become of landed work is asked without that too. */
+export function mustStop(chief: Chief, order: Order, run: Run, config = chief.config()): boolean {
+  if (mayContinue(order, run, config)) return false;
+  return order.held || order.closed !== null || !isAskedWhereWorkIs(chief, order.id);
+}
+
 /**
  * The one way an order changes: with its event, and with its run stopped if the change withdraws consent.
  * Throws, and changes nothing, unless what is to change is still as `order` has it.
@@ -74,7 +80,7 @@ export function changeOrder(chief: Chief, batch: Batch, order: Order, type: stri
     if (run.releasing) return changed;
     // The dispatcher stops a run that is at work, as it must first end its processes and save its edits.
     if (run.status !== "working") {
-      if (!mayContinue(changed, run, chief.config())) stopRun(chief, run, batch.actor);
+      if (mustStop(chief, changed, run)) stopRun(chief, run, batch.actor);
     } else if (changed.held || changed.closed) withdrawOnStop(chief, run.id, batch.actor);
   } else if (order.approval && !changed.approval) leaveQuestions(chief, order.id);
   return changed;

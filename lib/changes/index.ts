@@ -1,4 +1,4 @@
-export { type Batch, changeOrder, getOrderAsSeen, inBatch, type OrderTarget, refuseClosed } from "./change";
+export { type Batch, changeOrder, getOrderAsSeen, inBatch, mustStop, type OrderTarget, refuseClosed } from "./change";
 export { createOrder } from "./create";
 export { applyOrderEdit, editOrders, type OrderEdit } from "./edit";
 export {

@@ -1,6 +1,6 @@
-import { type Batch, changeOrder, inBatch } from "@/lib/changes";
+import { type Batch, changeOrder, inBatch, mustStop } from "@/lib/changes";
 import { settingsOf } from "@/lib/config";
-import { isHeld, mayContinue, voidReason } from "@/lib/orders";
+import { isHeld, voidReason } from "@/lib/orders";
 import { noCheckCause, withdrawQuestion } from "@/lib/questions";
 import { askAboutObstacles, loadWorld, type World } from "@/lib/queue";
 import { tidyReleases } from "@/lib/release";
@@ -29,7 +29,7 @@ function expire(chief: Chief, batch: Batch, { queue, runs, config, now, question
     if (voided) changeOrder(chief, batch, order, "approval-voided", { approval: null, voided });
     else if (order.held && !isHeld(order, now))
       changeOrder(chief, batch, order, "hold-ended", { held: false, heldUntil: null });
-    else if (run && run.status !== "working" && !run.releasing && !mayContinue(order, run, config))
+    else if (run && run.status !== "working" && !run.releasing && mustStop(chief, order, run, config))
       stopRun(chief, getRun(chief, run.id), "dispatcher");
   }
   for (const question of questions) {

@@ -30,3 +30,4 @@ export { joinQuestion, raiseQuestion, rewordQuestion } from "./raise";
 export { mainCrashCause, redMainCause, redMainQuestion } from "./red-main";
 export { describeParts, refinementQuestion } from "./refinement";
 export { leaveQuestion, leaveQuestions, withdrawQuestion } from "./withdraw";
+export { isAskedWhereWorkIs, workGoneCause } from "./work-gone";

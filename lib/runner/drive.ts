@@ -15,7 +15,7 @@ import { crashQuestion } from "./questions/crash";
 import { refusedEditsQuestion } from "./questions/refused";
 import { questionFor } from "./questions/stop";
 import { reconcileBranch } from "./reconcile/branch";
-import { notePrerequisitesReverted } from "./reconcile/reverts";
+import { notePrerequisitesGone } from "./reconcile/removed";
 import { editsToAskAbout } from "./refused-edits";
 import { check, passedInLine } from "./stages/check";
 import { suspendRun } from "./suspend";
@@ -63,7 +63,7 @@ async function driveStages(given: RunContext): Promise<boolean> {
       });
       return true;
     }
-    if (run.base && run.base !== baseRead && !run.landed) await notePrerequisitesReverted(ctx, run.base);
+    if (run.base && run.base !== baseRead && !run.landed) await notePrerequisitesGone(ctx, run.base);
     baseRead = run.base;
     const projectHeld =
       !run.landed && !order.reverts && !onlyReads(run) && openQuestionFor(chief, productionCause(run.project));

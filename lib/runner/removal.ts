@@ -16,7 +16,9 @@ import {
 import { revertByHandOf } from "@/lib/runs";
 import { ownChangeOf } from "./on-main";
 import { namesIn, newNamesOf } from "./own-names";
+import { isReplacedByOrder, isReworked, type Where } from "./replaced";
 import { BOOKKEEPING, hasSuccessor } from "./successor";
+import type { Mains } from "./sync-main";
 import { fileRoles } from "./test-evidence/test-files";
 
 const SAYS_REVERT = /^(\w+: )?(revert|undo|back(ed)? ?out|roll(ed)? ?back)/i;
@@ -40,11 +42,36 @@ export async function hasRevertOf(repo: Repo, commit: string, run: Run): Promise
  * a revert, one file that is again as it was before the run is a removal too.
  */
 export async function findRemoval(
-  repo: Repo,
+  where: Where,
   main: string,
   run: Run,
   { needsAll = false } = {},
 ): Promise<Removal | null> {
+  const removal = await readRemoval(where, main, run, needsAll);
+  return removal && (removal.isRevert || !isReworked(where, run)) ? removal : null;
+}
+
+/**
+ * The same for the owner's main and for `theirs`, the remote's while that has commits which the other lacks. Of the two,
+ * one that has a removal and the work all the same has the later word.
+ */
+export async function findRemovalOnEither(
+  where: Where,
+  { main, theirs }: Mains,
+  run: Run,
+  options?: { needsAll: boolean },
+): Promise<Removal | null> {
+  if (!theirs) return findRemoval(where, main, run, options);
+  const has = (tip: string, commit: string) => containsCommit(where.repo, tip, commit);
+  const on = async (tip: string) => ((await has(tip, run.landed ?? "")) ? findRemoval(where, tip, run, options) : null);
+  const [own, remote] = [await on(main), await on(theirs)];
+  if (own && remote) return own.isRevert ? own : remote;
+  const only = own ?? remote;
+  return only && !(await has(own ? theirs : main, only.commit)) ? only : null;
+}
+
+async function readRemoval(where: Where, main: string, run: Run, needsAll: boolean): Promise<Removal | null> {
+  const { repo } = where;
   const { landed } = run;
   const change = landed && landed !== main ? await ownChangeOf(repo, run) : null;
   if (!landed || !change) return null;
@@ -64,7 +91,7 @@ export async function findRemoval(
   if (/^Chief-Order: /m.test(message)) return null;
   if (/^This reverts commit /m.test(message)) return { commit, isRevert: true };
 
-  if (await hasLinesOf(repo, main, change)) return null;
+  if ((await hasLinesOf(repo, main, change)) || (await isReplacedByOrder(where, run, change))) return null;
   const own = new Set(await changedUpTo(change.to));
   const parent = await resolveCommit(repo, `${commit}^`);
   if (!parent) return { commit, isRevert: false };
@@ -101,14 +128,15 @@ async function findRoughRevert(repo: Repo, main: string, landed: string, change:
  * Whether main has a reverted run's work again: as it was, in other files or, as after a fix, most of its lines and
  * something in each of its files.
  */
-export async function isBroughtBack(repo: Repo, main: string, run: Run): Promise<boolean> {
+export async function isBroughtBack(where: Where, main: string, run: Run): Promise<boolean> {
+  const { repo } = where;
   const change = await ownChangeOf(repo, run);
   if (!change || !run.landed || !(await containsCommit(repo, main, run.landed))) return false;
   if (await hasChange(repo, main, change)) return true;
   if (await lacksChange(repo, main, change))
-    return (await hasSuccessor(repo, main, run.landed, change)) && !(await findRemoval(repo, main, run));
+    return (await hasSuccessor(repo, main, run.landed, change)) && !(await findRemoval(where, main, run));
   const changedUpTo = (commit: string) => changedPaths(repo, change.from, commit);
   const [own, now] = await Promise.all([changedUpTo(change.to), changedUpTo(main)]);
-  if (!(await hasLinesOf(repo, main, change)) || (await findRemoval(repo, main, run))?.isRevert) return false;
+  if (!(await hasLinesOf(repo, main, change)) || (await findRemoval(where, main, run))?.isRevert) return false;
   return own.every((path) => now.includes(path)) || hasSuccessor(repo, main, run.landed, change);
 }

@@ -1,5 +1,4 @@
-import { and, desc, eq, isNotNull, isNull, ne } from "drizzle-orm";
-import { type Run, runs } from "@/db";
+import type { Run } from "@/db";
 import {
   changedLines,
   changedPaths,
@@ -19,8 +18,9 @@ import { appendEntry, isInMainByWord, journalOf, landingOf, revertedRun } from "
 import { clip, shortSha } from "@/lib/text";
 import type { Outcome, Reverts } from "@/lib/types";
 import { branchOf, type StageContext } from "./context";
-import { ownChangeOf, runsByFiles } from "./on-main";
+import { ownChangeOf } from "./on-main";
 import { revertConflictQuestion, revertOfWordQuestion, revertsOthersQuestion } from "./questions/git";
+import { otherRuns } from "./replaced";
 import { closeWorktree, commitTree } from "./worktree/commit";
 
 /**
@@ -93,22 +93,14 @@ export async function makeRevert(ctx: StageContext, reverts: Reverts): Promise<O
   });
 }
 
-const LATEST = 200;
-
 /** The other orders that `tree` would lack, as when the owner had merged one's branch into the other's. */
-async function alsoTakenOut({ chief, repo, project }: StageContext, undone: Run, start: string, tree: string) {
-  const isOnMain = and(
-    eq(runs.project, project),
-    ne(runs.id, undone.id),
-    isNotNull(runs.landed),
-    isNull(runs.revertedBy),
-  );
-  const landed = chief.db.select().from(runs).where(isOnMain).orderBy(desc(runs.id)).limit(LATEST).all();
+async function alsoTakenOut(ctx: StageContext, undone: Run, start: string, tree: string) {
+  const { chief, repo } = ctx;
   const touched = new Set(await changedPaths(repo, start, tree));
   const ids: string[] = [];
-  for (const run of await runsByFiles(
-    repo,
-    landed,
+  for (const run of await otherRuns(
+    ctx,
+    undone,
     (own) => own.size > 0 && [...own].every((path) => touched.has(path)),
   )) {
     // One that has brought this order back has the same change.

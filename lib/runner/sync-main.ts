@@ -97,6 +97,19 @@ export async function fetchRemoteMain(projectContext: ProjectContext): Promise<B
   return { ...main, tip };
 }
 
+/** The owner's main, and the remote's where Chief writes to that and it has commits which the other lacks. */
+export interface Mains {
+  main: string;
+  theirs: string | null;
+}
+
+/** As of the last fetch. `fetched` is the remote's main in any case. */
+export async function mainsWith({ repo, main: name, settings }: ProjectContext, main: string) {
+  const fetched = usesRemote(settings) ? await fetchedTip(repo, name) : null;
+  const isAhead = fetched && fetched !== main && !(await containsCommit(repo, main, fetched));
+  return { main, theirs: isAhead ? fetched : null, fetched };
+}
+
 /** The tip of the main that a run builds on. It fetches nothing. */
 export function baseTipOf({ repo, main, run }: RunContext): Promise<string | null> {
   return (landsByPull(run) ? fetchedTip : branchTip)(repo, main);

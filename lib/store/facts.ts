@@ -83,7 +83,7 @@ interface Facts {
   "main-fails": Record<string, RedMain | undefined>;
   /** For each project that ships, tips that its upstream has had. */
   "remote-tips": Record<string, { tracking: string; tips: string[] } | undefined>;
-  /** For each project, the tip of the remote's main that was last searched for reverts. */
+  /** For each project, the tip of the remote's main when it was last searched for reverts, if that was not the owner's. */
   "remote-read": Record<string, string | undefined>;
   /** For each project whose last fetch failed. */
   "fetch-failures": Record<string, { at: number; detail: string } | undefined>;

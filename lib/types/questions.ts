@@ -54,7 +54,8 @@ export type CommitRuling = "reviewed" | "objected" | "ship-anyway" | "needs-fix"
 export type Effect =
   | Ruling
   | { do: "redo" }
-  | { do: "in-main" }
+  /** `reworked`: it had landed, and is there in another form now. */
+  | { do: "in-main"; reworked?: true }
   | { do: "hold" }
   /** `revertedIn` is the owner's commit that took the work out of main. */
   | { do: "drop"; revertedIn?: string }

@@ -65,6 +65,8 @@ export interface SharedEvidence extends Remarks, Partial<BuilderNotes>, Partial<
   byHand?: boolean;
   /** Nothing but the owner's answer says so. */
   byWord?: boolean;
+  /** That answer was that main has the work in another form. */
+  reworked?: boolean;
   delivery?: Delivery;
   tests?: TestResults;
   /** What the tester has written, changed or deleted. */

@@ -1,6 +1,6 @@
 import type { Run } from "@/db";
 import type { ProjectContext } from "@/lib/jobs";
-import { DROP, HOLD, IN_MAIN, REDO, recommended, retryOption } from "@/lib/questions";
+import { DROP, HOLD, IN_MAIN, REDO, recommended, retryOption, workGoneCause } from "@/lib/questions";
 import { listOf, shortSha } from "@/lib/text";
 import type { QuestionDraft } from "@/lib/types";
 import type { RunContext } from "../context";
@@ -89,21 +89,16 @@ export function wordTakenBackQuestion({ main }: ProjectContext, run: Run): Quest
   };
 }
 
-const WORK_GONE = "work-gone:";
-
-/** The commit that a question about work which has gone asks about. */
-export const removalIn = (cause: string) => (cause.startsWith(WORK_GONE) ? cause.split(":").at(-1) : undefined);
-
 export function workGoneQuestion({ main, project }: ProjectContext, commit: string): QuestionDraft {
   return {
     kind: "conflict",
-    cause: `${WORK_GONE}${project}:${commit}`,
+    cause: workGoneCause(project, commit),
     project,
     question: `Since ${shortSha(commit)}, Chief cannot find work that had landed on ${main} in ${project}. Is it there in another form?`,
     context: "Until you answer, it does not count as done, and what comes after it waits.",
     recommendation: "If you have reworked it, say that it is in main. If you took it out, drop it.",
     options: [
-      IN_MAIN,
+      { ...IN_MAIN, effect: { do: "in-main", reworked: true } },
       { ...DROP, label: "I took it out; drop it", detail: undefined, effect: { do: "drop", revertedIn: commit } },
       retryOption("I have put it back; look again"),
     ],

@@ -1,5 +1,6 @@
 import type { Run } from "@/db";
 import {
+  containsCommit,
   descendantsOf,
   getBranch,
   hasChange,
@@ -20,12 +21,13 @@ import {
   productionOf,
   saveProduction,
 } from "@/lib/release";
-import { acceptOf, appendEntry, awaitsRelease, getRun, isStillLive, moveRun, revertedByHand } from "@/lib/runs";
+import { acceptOf, appendEntry, awaitsRelease, getRun, isStillLive, isTurn, moveRun, revertedByHand } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 import { shortSha } from "@/lib/text";
 import type { Delivery, Production, Sighting } from "@/lib/types";
 import { findOnMain, ownChangeOf } from "../on-main";
 import { findRemoval, hasRevertOf } from "../removal";
+import { isReworked } from "../replaced";
 import { liveKey } from "./context";
 import { undoneByHotfix, undoneInProduction } from "./undone";
 
@@ -100,6 +102,8 @@ async function statesOf(
   const inLive = await runsIn(repo, live, landed, main.tip);
   const candidates = landed.filter(({ run }) => inLive.has(run.id));
   for (const id of await undoneByHotfix(repo, live, main.tip, candidates)) inLive.delete(id);
+  for (const { run } of candidates)
+    if (run.status !== "done" && !isTurn(run) && (await hasLostWork(ctx, live, run))) inLive.delete(run.id);
   // An order is done only when all that its release does has happened.
   const open = landed.filter(({ run }) => run.status !== "done" && inLive.has(run.id));
   const theirs = settings.push && open.length ? await resolveCommit(repo, pushTarget(main).tracking) : null;
@@ -110,6 +114,14 @@ async function statesOf(
     states.set(run.id, !inLive.has(run.id) ? "not-live" : !good ? "live" : seen.verified ? "verified" : "deployed");
   }
   return states;
+}
+
+/** For a commit that once had a run's work. */
+async function hasLostWork(ctx: ProjectContext, commit: string, run: Run): Promise<boolean> {
+  if (commit === run.landed) return false;
+  if (await containsCommit(ctx.repo, commit, run.landed ?? "")) return (await findRemoval(ctx, commit, run)) !== null;
+  const change = await ownChangeOf(ctx.repo, run);
+  return change !== null && !isReworked(ctx, run) && lacksChange(ctx.repo, commit, change);
 }
 
 /** The runs whose work a commit has. It may have that under the hash from before a rebase or a squash. */
@@ -125,15 +137,12 @@ export async function runsIn(repo: Repo, commit: string, landed: LandedOrder[], 
 }
 
 /** An order that the owner has reverted on main is still live until production has the revert, and again if that goes back. */
-async function noteShippedReverts(
-  { chief, project, repo }: ProjectContext,
-  seen: Sighting,
-  live: string,
-): Promise<void> {
+async function noteShippedReverts(ctx: ProjectContext, seen: Sighting, live: string): Promise<void> {
+  const { chief, project, repo } = ctx;
   for (const run of revertedByHand(chief, project)) {
     if (!isStillLive(run) && run.delivery !== "not-live") continue;
     const change = await ownChangeOf(repo, run);
-    const isOut = async () => (await hasRevertOf(repo, live, run)) && (await findRemoval(repo, live, run))?.isRevert;
+    const isOut = async () => (await hasRevertOf(repo, live, run)) && (await findRemoval(ctx, live, run))?.isRevert;
     if (!change || (await lacksChange(repo, live, change)) || (await isOut()))
       amendDelivery(chief, run, seen, "not-live");
     else if (!isStillLive(run) && (await hasChange(repo, live, change))) amendDelivery(chief, run, seen, "deployed");

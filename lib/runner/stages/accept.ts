@@ -22,8 +22,8 @@ import { withoutLogin } from "@/lib/text";
 import type { Delivery, Outcome, ProbeResult } from "@/lib/types";
 import type { StageContext, StageDefinition } from "../context";
 import { workGoneQuestion } from "../questions/git";
-import { findRemoval } from "../removal";
-import { fetchUpstream } from "../sync-main";
+import { findRemovalOnEither } from "../removal";
+import { fetchUpstream, mainsWith } from "../sync-main";
 
 interface Accepted {
   commit: string;
@@ -65,7 +65,9 @@ async function seeItDelivered(ctx: StageContext): Promise<Outcome<Accepted>> {
   const main = await branchTip(repo, ctx.main);
   if (!main || !(await containsCommit(repo, main, commit)))
     return { kind: "wait", on: "commit", reason: `its commit is no longer on ${ctx.main}` };
-  const removal = await findRemoval(repo, main, run, { needsAll: ctx.order.reverts !== null });
+  const removal = await findRemovalOnEither(ctx, await mainsWith(ctx, main), run, {
+    needsAll: ctx.order.reverts !== null,
+  });
   if (removal?.isRevert) return { kind: "wait", on: "commit", reason: `it has been reverted on ${ctx.main}` };
   if (removal) return { kind: "ask", question: workGoneQuestion(ctx, removal.commit) };
   if (inRepo) probes.push(await probeInCommit(ctx, inRepo, main));

@@ -23,7 +23,7 @@ import {
   waitForForge,
   withoutSecrets,
 } from "@/lib/release";
-import { isOpen, latestRun, revertOf } from "@/lib/runs";
+import { awaitsRelease, isOpen, latestRun, revertOf } from "@/lib/runs";
 import { countOf, shortSha } from "@/lib/text";
 import type { NoVerdict, Outcome, ProbeResult, Production } from "@/lib/types";
 import { evidenceFrom, type StageContext, type StageDefinition } from "../../context";
@@ -183,7 +183,7 @@ async function landedOnMain(ctx: StageContext, tip: string): Promise<LandedOrder
   const onMain = await runsIn(repo, tip, landed);
   const there: LandedOrder[] = [];
   for (const each of landed.filter(({ run }) => onMain.has(run.id)))
-    if (!each.order.closed || !(await findRemoval(repo, tip, each.run))) there.push(each);
+    if ((!each.order.closed && awaitsRelease(each.run)) || !(await findRemoval(ctx, tip, each.run))) there.push(each);
   return there;
 }
 

@@ -64,7 +64,7 @@ async function hasWork(ctx: StageContext, commit: string, run: Run, isThere = fa
   if (!found) return false;
   // An order counts as reverted only once its revert has shipped, which may be with this release.
   for (const revert of revertsOf(ctx, run)) if (await hasWork(ctx, commit, revert)) return false;
-  return !order.closed || !(await findRemoval(repo, commit, run));
+  return !order.closed || !(await findRemoval(ctx, commit, run));
 }
 
 /** A question too many costs less than a deploy without its migration. A revert counts only whole. */

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { openHome } from "@/lib/home";
+import { PRIOS } from "@/lib/types";
 import { idOf } from "../chief";
 import { timed } from "../measure";
 import type { Server } from "../site";
@@ -55,9 +56,9 @@ export function httpTrials(home: WideHome, api: Api): Trials {
     "POST orders/edit": (round) => timed(() => changeSomething(home, api, round)),
     "POST orders/create": (round) => post("orders/create", { project, title: `Trim the bundle, ${round}` }),
     "POST orders/reorder"(round) {
-      const last = home.parked.at(-1);
-      const alike = home.parked.filter(({ project, prio }) => project === last?.project && prio === last.prio);
-      const [id, other] = alike.slice(-2).map(idOf);
+      const own = home.parked.filter((order) => order.project === project);
+      const alike = PRIOS.map((prio) => own.filter((order) => order.prio === prio)).find(({ length }) => length > 1);
+      const [id, other] = alike?.map(idOf) ?? [];
       return post("orders/reorder", { id, other, where: round % 2 ? "before" : "after" });
     },
     async "POST orders/triage, most of the queue"() {

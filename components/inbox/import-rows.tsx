@@ -51,7 +51,7 @@ export function ImportRows({ preview, leave, take, onFlip }: Props) {
       {rows.length + more > 0 && (
         <List label="Preview">
           {rows.map((row) => {
-            const { at, title, body, art, prio, due, after, result, notes } = row;
+            const { at, title, body, art, prio, due, after, result, notes, unmarked } = row;
             return (
               <Row
                 key={at}
@@ -60,6 +60,7 @@ export function ImportRows({ preview, leave, take, onFlip }: Props) {
                 onFlip={() => onFlip([at])}
                 aside={
                   <>
+                    {unmarked && <span className="text-yellow">is it a task? </span>}
                     <span className={cx(art === "autonomous" && "font-semibold text-ink")}>{art}</span> · {prio} ·{" "}
                     {due && `due ${due} · `}
                     {RESULTS[result]}

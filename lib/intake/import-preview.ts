@@ -97,9 +97,10 @@ export function previewImport(chief: Chief, input: ImportInput) {
     finished: plan.finished,
     warning: plan.warning,
     fingerprint: fingerprintOf(source, plan),
-    rows: rows.map(({ at, order, draft: { title, body, art, prio, fields } }) => ({
+    rows: rows.map(({ at, order, unmarked, draft: { title, body, art, prio, fields } }) => ({
       ...order,
       at,
+      unmarked,
       title,
       body: clip(body, 400),
       art,

@@ -75,9 +75,9 @@ export function importTasks(
       format: list.format,
       tally,
       warning: warningAbout(chosen.filter((_, index) => orders[index]?.result === "added").map(({ item }) => item)),
-      rows: chosen.flatMap(({ at }, index) => {
+      rows: chosen.flatMap(({ at, item }, index) => {
         const [order, draft] = [orders[index], drafts[index]];
-        return order && draft ? { at, order, draft } : [];
+        return order && draft ? { at, order, draft, unmarked: order.result === "added" && Boolean(item.unmarked) } : [];
       }),
       passedOver: unfinished.flatMap(({ item, at, reason, chosen }) =>
         reason && !chosen ? { at, title: item.draft.title, reason } : [],

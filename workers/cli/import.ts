@@ -37,6 +37,9 @@ function printAccount(result: TaskImport, options: { dryRun?: boolean }): void {
   const shown = options.dryRun ? passedOver : passedOver.slice(0, SHOWN_PASSED_OVER);
   for (const { title, reason } of shown) printMessage(`Passed over (${reason}): ${clip(title, 70)}`);
   if (result.warning) printMessage(result.warning);
+  // The warning names only the first few.
+  const unmarked = result.rows.filter((row) => row.unmarked).map(({ order }) => order.id);
+  if (unmarked.length > 3) printMessage(`They are: ${unmarked.join(", ")}`);
   const sentences = [
     options.dryRun && "A dry run, so nothing was saved:",
     `Added ${countOf(tally.added, "order")}.`,

@@ -49,8 +49,8 @@ function textOf(node: Nodes, source: string): string {
       return written.replace(/\*\*(\S.*?)\*\*/g, "$1").replace(/\\([*_#[\]`])/g, "$1");
     case "strong":
     case "emphasis":
-      // "__init__.py" and "src/*.ts, lib/*.ts"
-      if (/^\.\p{L}/u.test(source.slice(end, end + 2)) || /^[*_]+[./]/.test(written)) return written;
+      // "__str__", "__init__.py" and "src/*.ts, lib/*.ts"
+      if (/^\.\p{L}/u.test(source.slice(end, end + 2)) || /^[*_]+[./]|^__[a-z]+__$/.test(written)) return written;
   }
   return "children" in node ? node.children.map((child) => textOf(child, source)).join("") : written;
 }

@@ -77,8 +77,8 @@ test.each([
   ["code, comments and front matter", "---\ntags:\n- a\n---\n<!--\n- b\n-->\n```\n- c\n```\n- d", ["d"], 0],
   [
     "marks that are text",
-    "- Fix `a_b_c` in __init__.py, 2 * 3 * 4\n- [x](http://x.test) it",
-    ["Fix a_b_c in __init__.py, 2 * 3 * 4", "x it"],
+    "- Fix `a_b_c` in __init__.py, __str__, 2 * 3 * 4\n- [x](http://x.test) it",
+    ["Fix a_b_c in __init__.py, __str__, 2 * 3 * 4", "x it"],
     0,
   ],
   [

@@ -152,6 +152,20 @@ test("the question outlasts a void approval, and goes when the commit is taken o
   expect((await onlyQuestion(w, "conflict")).orders).toEqual(["shop/a"]);
 });
 
+test("a file that shares one word with a reverted order's does not bring that back", async () => {
+  const w = world();
+  const repo = w.project("shop");
+  w.script({ builder: ({ write }) => write("a.txt", "summer banner\n") });
+  await w.approved("shop", { a: {} });
+  await w.drain();
+  w.git(repo, "revert", "--no-edit", "HEAD");
+  await w.drain();
+  w.commit(repo, { "hours.txt": "summer hours\n" });
+  squash(w, repo, 2);
+  await w.drain();
+  expect(await w.states()).toEqual({ "shop/a": "dropped" });
+});
+
 test.each([1, 2])("work that a later order has replaced stays done when %s commits are squashed", async (count) => {
   const w = world();
   const repo = w.project("shop");

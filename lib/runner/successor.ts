@@ -36,7 +36,9 @@ export async function hasSuccessor(repo: Repo, main: string, landed: string, cha
   const names = await newNamesOf(repo, change);
   const paths = written.slice(0, MAX_PATHS);
   const [then, now] = await Promise.all([namesIn(repo, landed, names, paths), namesIn(repo, main, names, paths)]);
-  return names.length > 0 && names.filter((name) => now.has(name) && !then.has(name)).length >= names.length / 2;
+  const found = names.filter((name) => now.has(name) && !then.has(name)).length;
+  // One name of two is as likely chance.
+  return found > 0 && found >= Math.max(names.length / 2, Math.min(2, names.length));
 }
 
 /** The same for `src/formatPrice.js` and `src/format_price.py`, and not for a file and its test or its styles. */

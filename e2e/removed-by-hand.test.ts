@@ -81,7 +81,8 @@ async function removedAmidOtherWork() {
 
 test("work that has gone amid other changes is one question, and on the owner's word what comes after it starts", async () => {
   const { w } = await removedAmidOtherWork();
-  await answer(w, "conflict", "in-main");
+  const { options } = await answer(w, "conflict", "in-main");
+  expect(options.find(({ key }) => key === "in-main").releases).toEqual([]);
   await w.drain();
   expect(await w.states()).toEqual({ "shop/a": "done", "shop/b": "done", "shop/c": "done" });
   expect(await w.needs()).toEqual([]);

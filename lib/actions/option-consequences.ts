@@ -3,7 +3,7 @@ import { settingsOf } from "@/lib/config";
 import { getOrder, readTerms } from "@/lib/orders";
 import type { OpenQuestion } from "@/lib/questions";
 import { dependentsOf, type World } from "@/lib/queue";
-import { landedOrders, orderShips } from "@/lib/release";
+import { deliveryIn, landedOrders, orderShips } from "@/lib/release";
 import { FLOWS, REVERT_FLOW } from "@/lib/runner";
 import { awaitsRelease, latestRun, openStepsOfProject } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
@@ -76,7 +76,12 @@ export function consequencesOfEffects(chief: Chief, world: World, question: Open
       case "split":
         return splitConsequences(world, question.orders);
       case "in-main": {
-        const shipping = orders.filter((order) => orderShips(settingsOf(config, order.project), readTerms(order)));
+        // Work that has gone live as it was needs no release for its new form.
+        const isOut = ({ runId }: { runId: number | null }) =>
+          effect.reworked && deliveryIn(world.production.get(project), { id: runId ?? 0 });
+        const shipping = orders.filter(
+          (order) => !isOut(order) && orderShips(settingsOf(config, order.project), readTerms(order)),
+        );
         return combine(single("close", "Counts as landed."), consequencesOf(shipping.map(release)));
       }
       case "redo":

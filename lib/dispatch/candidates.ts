@@ -2,7 +2,7 @@ import type { Order, Run } from "@/db";
 import { perProjectOf, settingsOf } from "@/lib/config";
 import { openProjectContext } from "@/lib/jobs";
 import { dueAt, getOrder, likelyFiles, mayContinue, readTerms, wantsRun } from "@/lib/orders";
-import { releaseTurnOf, type World, whatsNext } from "@/lib/queue";
+import { mayGatherMore, releaseTurnOf, type World, whatsNext } from "@/lib/queue";
 import { mergeDeploys, projectShips, usesRemote } from "@/lib/release";
 import {
   driveRelease,
@@ -97,21 +97,6 @@ export function candidates(chief: Chief, world: World, cycles: Cycle[], catalog?
   const later = releases.filter(({ project }) => project !== null && mayGatherMore(project, world));
   const now = releases.filter((release) => !later.includes(release));
   return [...watches, ...delivered, ...now, ...rechecks, ...begun, ...starting, ...later, ...advice];
-}
-
-/**
- * Whether a release that has not begun lets orders have a free slot first, and so takes more of them along: until
- * `perProject` have landed, while another is being worked on. A revert, or what the owner started, never waits.
- */
-function mayGatherMore(project: string, world: World): boolean {
-  const runs = [...world.runs.values()].filter((run) => run.project === project);
-  const landed = runs.filter(awaitsRelease);
-  return (
-    !world.releases.has(project) &&
-    landed.length < perProjectOf(world.config, project) &&
-    landed.every(({ mode, orderId }) => mode === "autonomous" && !world.orders.get(orderId)?.reverts) &&
-    runs.some((run) => run.status === "working" && !run.landed)
-  );
 }
 
 function dueReleases(chief: Chief, world: World): Candidate[] {

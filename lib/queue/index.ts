@@ -4,6 +4,6 @@ export { dependentsOf } from "./lookups";
 export { whatsNext } from "./next";
 export { dateAhead, type Obstacle, obstacleOf, prerequisiteOf } from "./obstacles";
 export { listQuestions, postponeQuestion, type QuestionView, questionJson } from "./questions";
-export { releaseTurnOf } from "./release";
+export { mayGatherMore, releaseTurnOf } from "./release";
 export { suggestDrops } from "./sweep";
 export { configOrDefaults, isAnswered, loadWorld, type Queued, type World, waitOf } from "./world";

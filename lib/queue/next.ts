@@ -18,7 +18,7 @@ import {
 import { clip, formatDay, formatDuration, formatTime, listOf, shortSha, usd } from "@/lib/text";
 import type { OrderState, Voided } from "@/lib/types";
 import { dateAhead, type Obstacle, obstacleOf, orderDefectOf, prerequisiteOf } from "./obstacles";
-import { describeLanded, releaseTurnOf } from "./release";
+import { describeLanded, mayGatherMore, releaseTurnOf } from "./release";
 import { isAnswered, type World, waitOf } from "./world";
 
 export interface NextAction {
@@ -186,7 +186,9 @@ function ofRelease(order: Order, terms: OrderTerms, run: Run, world: World, merg
       ? "once Chief is running"
       : waiting
         ? retryText({ ...run, waiting }, world)
-        : "as soon as it has a slot";
+        : mayGatherMore(order.project, world)
+          ? `once a slot is spare, or ${perProjectOf(world.config, order.project)} orders have landed for it`
+          : "as soon as it has a slot";
   const text = waiting
     ? `Its release waits: ${waiting.reason}. Chief tries again ${when}.`
     : `Its release goes on ${when}.`;

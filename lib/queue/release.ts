@@ -1,8 +1,8 @@
 import type { Order, Run } from "@/db";
-import { settingsOf } from "@/lib/config";
+import { perProjectOf, settingsOf } from "@/lib/config";
 import type { OrderTerms } from "@/lib/orders";
 import { isLiveIn, mergeDeploys, projectShips } from "@/lib/release";
-import { resumesWhenCauseEnds } from "@/lib/runs";
+import { awaitsRelease, resumesWhenCauseEnds } from "@/lib/runs";
 import { obstacleOf } from "./obstacles";
 import type { World } from "./world";
 
@@ -26,6 +26,21 @@ export function releaseTurnOf(
   const concernsIt = release?.runs.includes(run.id) || release?.waiting?.on === "host";
   const hasWaited = release?.status === "waiting" && concernsIt && !resumesWhenCauseEnds(release);
   return hasWaited ? "retry" : "now";
+}
+
+/**
+ * Whether a release that has not begun lets orders have a free slot first, and so takes more of them along: until
+ * `perProject` have landed, while another is being worked on. A revert or a dialog run never waits.
+ */
+export function mayGatherMore(project: string, world: World): boolean {
+  const runs = [...world.runs.values()].filter((run) => run.project === project);
+  const landed = runs.filter(awaitsRelease);
+  return (
+    !world.releases.has(project) &&
+    landed.length < perProjectOf(world.config, project) &&
+    landed.every(({ mode, orderId }) => mode === "autonomous" && !world.orders.get(orderId)?.reverts) &&
+    runs.some((run) => run.status === "working" && !run.landed)
+  );
 }
 
 /** What every screen says first of an order that has landed and is not done. */

@@ -41,5 +41,5 @@ process.on("message", async ({ args, cwd, env }) => {
   await Promise.all([import(`${CLI}?${commands++}`), once(process, "beforeExit")]);
   process.channel.ref();
   cleanUp();
-  process.send({ code: process.exitCode, ...output });
+  process.send({ ended: { code: process.exitCode, ...output }, rss: process.memoryUsage.rss() });
 });

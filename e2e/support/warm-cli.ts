@@ -2,11 +2,14 @@ import { fork } from "node:child_process";
 import { join } from "node:path";
 
 /*
- * Loading Chief costs more than most commands do, so the tests of a file share a process that has it loaded.
+ * Loading Chief costs more than most commands do, so tests share a process that has it loaded.
  * It is not the test's own, which would lend Chief its environment, and which is so large that starting git from it is slow.
  */
 
 const idle = [];
+
+/** It grows with each command, and so does the time that it needs to start git. */
+const LARGEST = 190 * 2 ** 20;
 
 function takeProcess() {
   const options = { env: {}, execArgv: [], stdio: ["ignore", "ignore", "pipe", "ipc"] };
@@ -26,10 +29,10 @@ export function runWarm(command, busy) {
     };
     const died = (code) => resolve({ code, stdout: "", stderr: crash });
     child.stderr.on("data", hear);
-    child.once("close", died).once("message", (ended) => {
+    child.once("close", died).once("message", ({ ended, rss }) => {
       child.off("close", died).stderr.off("data", hear);
       // What a failed command left open is taken over only once its process has ended.
-      if (ended.code !== 0) return child.once("exit", () => resolve(ended)).disconnect();
+      if (ended.code !== 0 || rss > LARGEST) return child.once("exit", () => resolve(ended)).disconnect();
       for (const handle of handles) handle.unref();
       idle.push(child);
       resolve(ended);

@@ -1,6 +1,6 @@
 import { and, desc, eq, isNotNull, isNull, ne } from "drizzle-orm";
 import { type Run, runs } from "@/db";
-import { type Change, changedPaths, lacksChange } from "@/lib/git";
+import { type Change, changedPaths, lacksChange, missingFrom } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { journalOf, landingOf, readJournal } from "@/lib/runs";
@@ -30,11 +30,12 @@ export function otherRuns(
 /** Whether a later order has taken a change out. Its commit need not say so any more, as after a squash. */
 export async function isReplacedByOrder(where: Where, run: Run, change: Change): Promise<boolean> {
   const { chief, repo } = where;
+  const own = [change.to, run.landed ?? change.to];
   const paths = await changedPaths(repo, change.from, change.to);
-  for (const other of await otherRuns(where, run, (own) => paths.some((path) => own.has(path)))) {
+  for (const other of await otherRuns(where, run, (theirs) => paths.some((path) => theirs.has(path)))) {
     const later = getOrder(chief, other.orderId).reverts ? null : await ownChangeOf(repo, other);
-    if (later && !(await lacksChange(repo, later.from, change)) && (await lacksChange(repo, later.to, change)))
-      return true;
+    if (!later || (await missingFrom(repo, later.from, own)).length === own.length) continue;
+    if (!(await lacksChange(repo, later.from, change)) && (await lacksChange(repo, later.to, change))) return true;
   }
   return false;
 }

@@ -22,6 +22,10 @@ test("the first seeds pass with pull requests, and so do those that have found a
   expect(await simulate("1", "26", "93", "98", "101", "148", "--pr")).toMatch(/^6 seeds: .* 0 failed\.\n$/);
 });
 
+test("with several orders at once, a seed that has found a fault passes", async () => {
+  expect(await simulate("201", "--together")).toMatch(/^1 seeds: .* 0 failed\.\n$/);
+});
+
 test.each(Object.entries(safeguards))(
   "the oracle notices a Chief without the safeguard %s",
   async (name, { seed, rule }) => {

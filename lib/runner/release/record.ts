@@ -13,6 +13,7 @@ import {
 import type { ProjectContext } from "@/lib/jobs";
 import { leaveQuestions } from "@/lib/questions";
 import {
+  allPass,
   deliveryIn,
   isSettled,
   type LandedOrder,
@@ -178,15 +179,16 @@ function amendDelivery(chief: Chief, run: Run, seen: Sighting, state: RunState |
 /** It goes by hashes alone. What a commit from another clone leaves out shows only once that has been fetched. */
 async function hadAfter(
   { chief, project, repo }: ProjectContext,
-  { how, commit, sound }: Sighting,
+  { how, commit, sound, probes }: Sighting,
   before: Production | undefined,
 ): Promise<string[]> {
   const history = latestDeploys(chief, project);
   const deployed = history.find(isSettled)?.commit;
   const had = before?.had ?? (deployed ? [deployed] : []);
   if (how !== "known" || !commit || had.at(-1) === commit) return had;
-  // A deploy of Chief's that went wrong has a question of its own.
-  if (!sound && history.some((each) => each.kind === "deploy" && each.commit === commit)) return had;
+  // A deploy of Chief's that went wrong has a question of its own, unless it has come up well after a later one.
+  const place = history.filter(({ kind }) => kind === "deploy").findIndex((each) => each.commit === commit);
+  if (!sound && (place === 0 || (place > 0 && !allPass(probes)))) return had;
   const others = had.filter((each) => each !== commit);
   return [...((await resolveCommit(repo, commit)) ? await missingFrom(repo, commit, others) : others), commit];
 }

@@ -72,3 +72,15 @@ test("Pause stops everything until Resume, and Today says so", async ({ page, wo
   await confirm(page);
   await expect.poll(async () => (await world.show("shop/a")).state).toBe("done");
 });
+
+test("a part whose script does not arrive says so, and the rest of the page works", async ({ dashboard, page }) => {
+  await page.route("**/_next/static/chunks/*.js", async (route) => {
+    const response = await route.fetch();
+    await (/cmdk-root|recharts-wrapper/.test(await response.text()) ? route.abort() : route.fulfill({ response }));
+  });
+  await dashboard.open("/log");
+  await page.keyboard.press("ControlOrMeta+k");
+  await expect(page.getByRole("dialog")).toContainText("could not be loaded");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("log");
+});

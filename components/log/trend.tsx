@@ -4,10 +4,13 @@ import { useView } from "@/components/data/use-view";
 import { Card } from "@/components/ui/card";
 import { cx } from "@/components/ui/cx";
 import { Section } from "@/components/ui/page";
-import { ErrorState, Loading } from "@/components/ui/states";
+import { ErrorState, Loading, NotLoaded } from "@/components/ui/states";
 import { describeOutcomes } from "@/lib/display";
 
-const TrendChart = dynamic(() => import("./trend-charts"), { ssr: false, loading: () => <Loading what="Drawing" /> });
+const TrendChart = dynamic(() => import("./trend-charts").catch(() => NotLoaded), {
+  ssr: false,
+  loading: () => <Loading what="Drawing" />,
+});
 
 const KEY = [
   ["done", "bg-edge"],

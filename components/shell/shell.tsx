@@ -11,7 +11,7 @@ import { useView } from "@/components/data/use-view";
 import { Dialog } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
 import { Marker } from "@/components/ui/marker";
-import { Loading } from "@/components/ui/states";
+import { Loading, NotLoaded } from "@/components/ui/states";
 import { Toasts } from "@/components/ui/toast";
 import type { DraftChanges } from "@/lib/types";
 import type { ShellView, Snapshot } from "@/lib/views";
@@ -65,7 +65,7 @@ function Frame({ first, children }: Pick<Props, "first" | "children">) {
   const close = () => setOpen(null);
   // The palette's library loads after the page, so that it does not delay the first key.
   const [palette, setPalette] = useState<typeof import("./palette")>();
-  useEffect(() => void import("./palette").then(setPalette), []);
+  useEffect(() => void import("./palette").then(setPalette, () => setPalette({ Palette: NotLoaded })), []);
   useEffect(() => void document.body.toggleAttribute("data-ready", Boolean(palette)), [palette]);
   useCommands("Chief", [
     { title: "All commands", keys: ["mod+k"], run: () => setOpen("palette"), keysOnly: true },

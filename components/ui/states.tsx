@@ -43,3 +43,8 @@ export function Loading({ what = "Loading", className }: { what?: string; classN
     </div>
   );
 }
+
+/** Stands in for a part whose script did not arrive, as when Chief was stopped just after the page had loaded. */
+export function NotLoaded() {
+  return <ErrorState message="This part could not be loaded. Reload the page once Chief is running." />;
+}

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
+import { MINUTE } from "@/lib/text/duration";
 import { answer, onlyQuestion } from "./support/check";
-import { world } from "./support/night";
+import { clocked, world } from "./support/night";
 import { withRemote } from "./support/remote";
 import { shop } from "./support/shop";
 import { squash } from "./support/two-orders";
@@ -97,6 +98,41 @@ test("if the owner says that they took it out, it reads as reverted and still li
   expect(await web.served("shop/version")).toBe(main());
   for (const id of ["shop/a", "shop/b"]) expect((await w.show(id)).next).toMatch(/^Reverted by [^,]+\.$/);
   expect((await w.states())["shop/c"]).not.toBe("done");
+});
+
+test.each(["now", "after a hold"])(
+  "a plain drop %s says the same, and never that the work is on main",
+  async (when) => {
+    const { w, web, main } = await removedAmidOtherWork();
+    const next = async () => (await w.show("shop/a")).next;
+    const gone = `Merged, and live, but not found on main since ${main().slice(0, 7)}.`;
+    expect(await next()).toContain(`${gone} Needs your answer`);
+    if (when !== "now") {
+      await w.chief("hold", "shop/a");
+      expect(await next()).toContain(`${gone} Held.`);
+    }
+    await w.chief("drop", "shop/a");
+    await w.drain();
+    expect(await next()).toBe(`Dropped. ${gone}`);
+    await clocked(w, Date.now() + 2 * MINUTE).tick();
+    expect(await next()).toMatch(/^Reverted by you in \w+, and still live/);
+    await w.run(["revert", "shop/a"]);
+    await w.drain();
+    expect([await web.served("shop/version"), await next()]).toEqual([
+      main(),
+      expect.stringMatching(/^Reverted by [^,]+$/),
+    ]);
+  },
+);
+
+test("a held order says whether its work is gone or live, as the owner deploys and puts it back", async () => {
+  const { w, repo, night } = await removedAmidOtherWork();
+  await w.chief("hold", "shop/a");
+  await night({ d: {} });
+  expect((await w.show("shop/a")).next).toMatch(/^Merged, but not found on main since \w+\. Held/);
+  w.commit(repo, { "a.txt": w.git(repo, "show", "main~2:a.txt").concat("\n") }, "Oops");
+  await w.drain();
+  expect((await w.show("shop/a")).next).toMatch(/^Merged, not live yet\. Held/);
 });
 
 test.each([false, true])("a revert on the remote counts before it is pulled (unpushed work: %s)", async (diverged) => {

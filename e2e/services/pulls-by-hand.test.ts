@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { recommendedOf } from "../support/shop";
 import { gitHubStandIn } from "./github";
+import { logOf } from "./hosted";
 import { DEPLOYS, pullWorld } from "./pull-world";
 
 // What the owner does around Chief on the forge. None of it differs between the forges.
@@ -116,4 +117,53 @@ test("an order that is edited and then merged as it was says that the new text i
   expect((await t.w.show("shop/banner")).caveats).toEqual([
     expect.stringContaining("nothing was built for the new text"),
   ]);
+});
+
+/** The host fails to build the remote's main, which no release has shipped. */
+async function expectToHearOfFailedBuild(t) {
+  const fail = async () => {
+    const commit = await t.onRemote("main");
+    await t.host("failure", commit);
+    await t.cycle();
+    await t.cycle();
+    const [question, ...others] = await t.w.needs();
+    expect([question.question, others]).toEqual([expect.stringContaining("so shop/banner did not go live"), []]);
+    expect(question.context).toContain(logOf(commit));
+    return question;
+  };
+  await t.w.chief("answer", String((await fail()).id), "ok");
+  await t.cycle();
+  expect(await t.w.needs()).toEqual([]);
+  await t.pushElsewhere("main", { "fix.txt": "first try" });
+  await fail();
+  await t.host("success", await t.pushElsewhere("main", { "fix.txt": "second try" }));
+  await t.cycle();
+  expect(await t.w.needs()).toEqual([]);
+}
+
+test("a failed build of work that the owner has put back is a question, once for each commit", async () => {
+  const t = await setUp({ push: true, ...DEPLOYS });
+  await t.host("success", t.first);
+  await t.opened();
+  await t.ci("success");
+  await t.cycleUntil(() => t.merges().length > 0);
+  await t.host("success", await t.onRemote("main"));
+  await t.says("live and verified");
+  const banner = `${t.w.git(t.path, "show", "main:banner.txt")}\n`;
+  await t.host("success", await t.pushElsewhere("main", { "banner.txt": null }));
+  await t.says("Reverted by you");
+  await t.pushElsewhere("main", { "banner.txt": banner });
+  await expectToHearOfFailedBuild(t);
+  expect(t.order().next).toContain("live and verified");
+});
+
+test.each(["drop", "hold"])("so is that of an order which they merge and then %s", async (verdict) => {
+  const t = await setUp({ push: true, ...DEPLOYS });
+  await t.host("success", t.first);
+  await t.opened();
+  await t.ci("success");
+  await t.remote.mergePull(1, "squash");
+  await t.w.chief(verdict, "shop/banner");
+  await expectToHearOfFailedBuild(t);
+  expect(t.order().next).toMatch(/and (is )?live/);
 });

@@ -66,10 +66,15 @@ export function movesOf(world) {
       if (rebase) orAbort("rebase", "-q", "origin/main");
       else orAbort("merge", "-q", "--no-edit", "origin/main");
     },
-    revert({ back }) {
+    /** `amid` other work, and in words that do not say so. */
+    revert({ back, amid }) {
       const before = repos.main();
       if (![null, repos.first].includes(git("rev-parse", `HEAD~${back}`)))
         orAbort("revert", "--no-edit", `HEAD~${back}`);
+      if (amid && repos.main() !== before) {
+        git("reset", "-q", "--soft", before);
+        repos.commit(repos.own, `mine-${++count}`);
+      }
       oracle.revertedByHand(repos.tree(before), repos.tree(repos.main()));
     },
     mergeBranch({ index, squash }) {

@@ -261,9 +261,13 @@ export function makeOracle(world) {
         const inMain = repos.tree(repos.main()).includes(work);
         if (undisturbed && handReverted.has(work) && !inMain && !wasDone.has(id))
           expect(state !== "done", "untrue", `${id} is done, and the owner had reverted it`);
+        if (undisturbed && handReverted.has(work) && !inMain && !world.forge)
+          expect(!/stays on main|not live yet/.test(next), "untrue", `${id} is out of main, and says "${next}"`);
         if (state === "done") wasDone.add(id);
         if (handReverted.has(work)) continue;
-        if (undisturbed && wasDone.has(id) && inMain && state !== "done" && !toRevert.has(slugOf(id)))
+        // A pull request's work counts only on the remote's main.
+        const stays = inMain && (!world.forge || repos.tree(repos.remoteMain()).includes(work));
+        if (undisturbed && wasDone.has(id) && stays && state !== "done" && !toRevert.has(slugOf(id)))
           expect(false, "reopened", `${id} was done, main has its work, and it says "${next}"`);
         if (
           undisturbed &&

@@ -74,7 +74,14 @@ const scenario = fc.record({
   steps: fc.array(step, { minLength: 3, maxLength: 16, size: "max" }),
 });
 
-export const scenarioOf = (seed) => fc.sample(scenario, { seed, numRuns: 1, unbiased: true })[0];
+export function scenarioOf(seed) {
+  const { steps, ...setUp } = fc.sample(scenario, { seed, numRuns: 1, unbiased: true })[0];
+  const isAmid = ({ move }, at) => move.do === "revert" && at % 2 === 1;
+  return {
+    ...setUp,
+    steps: steps.map((each, at) => (isAmid(each, at) ? { ...each, move: { ...each.move, amid: true } } : each)),
+  };
+}
 
 const ON_THE_FORGE = [
   move(3, "mergePull", { index }),

@@ -6,6 +6,7 @@ export { restsOnWord, takeBackInMain, whyWordStands } from "./not-in-main";
 export { sendNote } from "./note";
 export { releasedBy } from "./option-consequences";
 export { consequencesOfRun } from "./outlooks";
+export { takeDropsAsReverted } from "./owners-word";
 export { type DescribedQuestion, describeQuestions } from "./questions";
 export { refineNow } from "./refine";
 export { reorderOrder } from "./reorder";

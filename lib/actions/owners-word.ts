@@ -1,8 +1,10 @@
-import type { Order } from "@/db";
+import { and, eq, isNotNull, isNull, lt } from "drizzle-orm";
+import { type Order, orders, runs } from "@/db";
 import { type Batch, markReverted } from "@/lib/changes";
 import { deliveryIn, productionOf } from "@/lib/release";
 import { acceptOf, appendEntry, byHandIn, journalOf, landingOf, latestRun, moveRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
+import { MINUTE } from "@/lib/text";
 
 // What the owner says of an order's work where Chief cannot find it on main.
 
@@ -39,6 +41,19 @@ export function takeAsReverted(chief: Chief, batch: Batch, order: Order, commit:
     (was === "deployed" || was === "verified" ? "not-live" : was);
   const summary = "You took it out of main.";
   if (delivery) appendEntry(chief, run, { kind: "pass", delivery, summary }, acceptOf(run.flow)?.name);
-  if (was && run.status === "asking") moveRun(chief, chief.actor, run, { from: ["asking"], to: "done" });
+  if (was && (run.status === "asking" || run.status === "stopped"))
+    moveRun(chief, batch.actor, run, { from: [run.status], to: "done" });
   markReverted(chief, batch, run, byHandIn(commit), "reverted-by-hand");
+}
+
+/** To drop an order whose work has gone from main says the same, once it is too late to undo that as a slip. */
+export function takeDropsAsReverted(chief: Chief, batch: Batch): void {
+  const isDue = and(eq(orders.closed, "dropped"), lt(orders.closedAt, chief.now() - MINUTE), isNull(orders.reverts));
+  const dropped = chief.db
+    .select({ order: orders, commit: runs.goneSince })
+    .from(runs)
+    .innerJoin(orders, and(eq(orders.id, runs.orderId), eq(orders.runId, runs.id)))
+    .where(and(eq(runs.status, "stopped"), isNotNull(runs.goneSince), isNull(runs.revertedBy), isDue))
+    .all();
+  for (const { order, commit } of dropped) if (commit) takeAsReverted(chief, batch, order, commit);
 }

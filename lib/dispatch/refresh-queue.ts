@@ -1,3 +1,4 @@
+import { takeDropsAsReverted } from "@/lib/actions";
 import { type Batch, changeOrder, inBatch, mustStop } from "@/lib/changes";
 import { settingsOf } from "@/lib/config";
 import { isHeld, voidReason } from "@/lib/orders";
@@ -12,7 +13,10 @@ import { askAboutStalled } from "./stalled";
 export function refreshQueue(chief: Chief): World {
   // Against the defaults that stand in for a broken config, every approval would look void.
   chief.config();
-  inBatch(chief, "dispatcher", (batch) => expire(chief, batch, loadWorld(chief)));
+  inBatch(chief, "dispatcher", (batch) => {
+    expire(chief, batch, loadWorld(chief));
+    takeDropsAsReverted(chief, batch);
+  });
   chief.write(() => tidyReleases(chief, "dispatcher"));
   chief.write(() => askAboutObstacles(chief, loadWorld(chief)));
   return chief.write(() => {
@@ -29,7 +33,7 @@ function expire(chief: Chief, batch: Batch, { queue, runs, config, now, question
     if (voided) changeOrder(chief, batch, order, "approval-voided", { approval: null, voided });
     else if (order.held && !isHeld(order, now))
       changeOrder(chief, batch, order, "hold-ended", { held: false, heldUntil: null });
-    else if (run && run.status !== "working" && !run.releasing && mustStop(chief, order, run, config))
+    else if (run && run.status !== "working" && !run.releasing && mustStop(order, run, config))
       stopRun(chief, getRun(chief, run.id), "dispatcher");
   }
   for (const question of questions) {

@@ -7,6 +7,7 @@ export {
   openQuestions,
   openQuestionsAbout,
   ordersOf,
+  wasAnswered,
 } from "./open";
 export {
   ABORT,
@@ -30,4 +31,4 @@ export { joinQuestion, raiseQuestion, rewordQuestion } from "./raise";
 export { mainCrashCause, redMainCause, redMainQuestion } from "./red-main";
 export { describeParts, refinementQuestion } from "./refinement";
 export { leaveQuestion, leaveQuestions, withdrawQuestion } from "./withdraw";
-export { isAskedWhereWorkIs, workGoneCause } from "./work-gone";
+export { removalIn, workGoneCause } from "./work-gone";

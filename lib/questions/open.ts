@@ -1,4 +1,4 @@
-import { and, eq, inArray, isNull } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, isNull } from "drizzle-orm";
 import { type Question, questionOrders, questions } from "@/db";
 import type { Chief } from "@/lib/store";
 
@@ -17,6 +17,11 @@ export function openQuestions(chief: Chief): OpenQuestion[] {
 export function openQuestionFor(chief: Chief, cause: string): Question | undefined {
   const open = and(eq(questions.cause, cause), isNull(questions.closedAt));
   return chief.db.select().from(questions).where(open).get();
+}
+
+export function wasAnswered(chief: Chief, cause: string): boolean {
+  const answered = and(eq(questions.cause, cause), isNotNull(questions.answer));
+  return chief.db.select({ id: questions.id }).from(questions).where(answered).get() !== undefined;
 }
 
 export function openQuestionsAbout(chief: Chief, orderId: string): Question[] {

@@ -3,6 +3,7 @@ import { perProjectOf, settingsOf } from "@/lib/config";
 import type { OrderTerms } from "@/lib/orders";
 import { isLiveIn, mergeDeploys, projectShips } from "@/lib/release";
 import { awaitsRelease, resumesWhenCauseEnds } from "@/lib/runs";
+import { shortSha } from "@/lib/text";
 import { obstacleOf } from "./obstacles";
 import type { World } from "./world";
 
@@ -46,9 +47,11 @@ export function mayGatherMore(project: string, world: World): boolean {
 /** What every screen says first of an order that has landed and is not done. */
 export function describeLanded(order: Order, run: Run | undefined, world: World): string {
   if (!run?.landed || run.revertedBy) return "";
-  if (!projectShips(settingsOf(world.config, order.project))) return "Merged. ";
+  const ships = projectShips(settingsOf(world.config, order.project));
   const production = world.production.get(order.project);
-  if (isLiveIn(production, run)) return "Merged, and live. ";
+  const merged = ships && isLiveIn(production, run) ? "Merged, and live" : "Merged";
+  if (run.goneSince) return `${merged}, but not found on main since ${shortSha(run.goneSince)}. `;
+  if (!ships || isLiveIn(production, run)) return `${merged}. `;
   const inDoubt =
     production &&
     (production.foreign || production.silence || (production.how === "unknown" && production.source !== null));

@@ -20,6 +20,7 @@ export {
   unscannedQuestion,
 } from "./questions/commits";
 export { expectationQuestion } from "./questions/expectation";
+export { failedPushCause, failedPushQuestion } from "./questions/failed-push";
 export { type DueSteps, ownerStepsQuestion } from "./questions/owner-steps";
 export {
   changedCause,

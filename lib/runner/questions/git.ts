@@ -60,17 +60,18 @@ export function branchGoneQuestion(run: Run, restorable: boolean): QuestionDraft
   };
 }
 
-/** `purged`: the remote has dropped the work too, so a release would not take it. */
+/** `purged`: the remote has dropped the work, so a release would not take it. */
 export function leftMainQuestion({ project, main }: ProjectContext, purged: boolean): QuestionDraft {
   const [again, drop] = [retryOption("Check it and land it again"), { ...DROP, label: "I took it out; drop it" }];
+  const where = purged ? `the remote's ${main}` : main;
   return {
     kind: "conflict",
     cause: `left-main${purged ? "-and-remote" : ""}:${project}`,
     project,
-    question: `Work that had landed is no longer on ${main} in ${project}. Should it land again?`,
-    context: `The history of ${main} was reset or rewritten, so these orders no longer count as done. Where git still had an order's commit, it is back on the order's branch.`,
+    question: `Work that had landed is no longer on ${where} in ${project}. Should it land again?`,
+    context: `The history of ${where} was reset or rewritten, so these orders no longer count as done. Where git still had an order's commit, it is back on the order's branch.`,
     recommendation: purged
-      ? "Drop it: it was removed from the remote too."
+      ? "Drop it: the remote had it, and it was removed there."
       : "Land it again, unless you took it out on purpose or main has it in another form.",
     options: [...(purged ? [again, recommended(drop)] : [recommended(again), drop]), IN_MAIN],
   };
@@ -129,9 +130,9 @@ export function revertsOthersQuestion(run: Run, undone: string, others: string[]
 export function revertOfWordQuestion({ main, run }: RunContext, undone: string): QuestionDraft {
   return {
     ...revertConflictQuestion(run, [], ""),
-    question: `Chief cannot find the change of ${undone} on ${main}, so it cannot take it back. Is it there in another form?`,
+    question: `Chief cannot find the change of ${undone} on ${main}, so it cannot take it back. Make the revert by hand, or drop it.`,
     context: `It counts as landed only because you answered "It is in main". Main is untouched.`,
     detail: undefined,
-    recommendation: `If it is, take it out with \`chief work ${run.orderId}\` and \`chief submit\`. If not, drop this revert and run \`chief reopen ${undone}\`.`,
+    recommendation: `If main has it in another form, take it out with \`chief work ${run.orderId}\` and \`chief submit\`. If not, drop this revert and run \`chief reopen ${undone}\`.`,
   };
 }

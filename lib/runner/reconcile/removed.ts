@@ -3,7 +3,6 @@ import { inBatch, markReverted } from "@/lib/changes";
 import { containsCommit } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { findOrder, getOrder } from "@/lib/orders";
-import { isAskedWhereWorkIs } from "@/lib/questions";
 import { acceptOf, awaitsRelease, byHandIn, getRun, isTurn, landsByPull, latestRun } from "@/lib/runs";
 import { shortSha } from "@/lib/text";
 import type { RunContext } from "../context";
@@ -38,11 +37,11 @@ export async function noteRemoval(ctx: ProjectContext, mains: Mains, run: Run): 
 /** Takes that question back once the owner has put the work back, or has finished moving it. */
 export async function noteReturn(ctx: ProjectContext, mains: Mains, run: Run): Promise<void> {
   const { chief } = ctx;
-  if (run.status !== "asking" || !isAskedWhereWorkIs(chief, run.orderId)) return;
+  if (!run.goneSince) return;
   if (await findRemovalOnEither(ctx, mains, run, { needsAll: getOrder(chief, run.orderId).reverts !== null })) return;
   chief.write(() => {
     const now = getRun(chief, run.id);
-    if (now.status === "asking" && !now.revertedBy)
+    if (now.goneSince && !now.revertedBy)
       supersede({ chief, run: now }, { kind: "again", summary: "Its work is on main again." });
   });
 }

@@ -13,9 +13,8 @@ import { noteRemoval } from "./removed";
 const LATEST = 10;
 
 /**
- * Notices the orders that the owner has reverted on `main`, which is one of `mains`, or brought back.
- * `landed` is newest first, and `readUpTo` is
- * the tip of main when this was last done.
+ * Notices the orders that the owner has reverted on `main`, which is one of `mains`, or brought back. `landed` is newest
+ * first, and `readUpTo` is the tip of main when this was last done.
  */
 export async function reconcileReverts(
   ctx: ProjectContext,

@@ -30,6 +30,7 @@ import type { ProbeResult, Sighting } from "@/lib/types";
 import { fetchUpstream, upstreamOf } from "../sync-main";
 import { lookAgainAt } from "./claim";
 import { situationOf } from "./context";
+import { watchOwnersPush } from "./owners-push";
 import { recordSighting } from "./record";
 import { acceptRelease, namesRelease } from "./stages/accept";
 
@@ -76,6 +77,7 @@ async function watch(ctx: ProjectContext): Promise<void> {
     });
   }
   resumeAccepting(ctx);
+  await watchOwnersPush(ctx);
   await resumeIfChanged(ctx);
 }
 

@@ -18,7 +18,7 @@ interface Props {
 }
 
 export function ImportRows({ preview, leave, take, onFlip }: Props) {
-  const { format, rows, more, tally, finished, passedOver, passedOverCount, warning } = preview;
+  const { format, rows, more, tally, finished, passedOver, passedOverCount, unticked, warning } = preview;
   const parts = [
     ...Object.entries(RESULTS).map(([result, words]) => [tally[result as keyof typeof tally], words] as const),
     [finished, "finished and skipped"] as const,
@@ -47,6 +47,12 @@ export function ImportRows({ preview, leave, take, onFlip }: Props) {
           </button>
         )}
       </div>
+      {unticked.length > 0 && (
+        <p className="text-soft text-xs">
+          {countOf(unticked.length, "item")} {unticked.length === 1 ? "starts" : "start"} unticked: Chief is unsure, or
+          you said no before. Tick any that is work.
+        </p>
+      )}
       {warning && <p className="wrap-anywhere text-xs text-yellow">{warning}</p>}
       {rows.length + more > 0 && (
         <List label="Preview">

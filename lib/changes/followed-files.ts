@@ -1,5 +1,6 @@
+import { createHash } from "node:crypto";
 import { basename, join } from "node:path";
-import { and, count, eq, isNotNull, isNull } from "drizzle-orm";
+import { and, count, eq, isNotNull, isNull, max } from "drizzle-orm";
 import { orders } from "@/db";
 import { ChiefError, messageOf } from "@/lib/errors";
 import { tryStat } from "@/lib/home";
@@ -8,10 +9,12 @@ import { findTaskFiles, readTaskFile, scannedProject, stampOfTaskFile } from "@/
 import { isOpenItem, type TaskItem, type TaskList } from "@/lib/readers";
 import { isOpen, latestRun } from "@/lib/runs";
 import { type Chief, readFact, writeFact } from "@/lib/store";
-import type { FollowedFile, ProjectScan } from "@/lib/types";
+import { groupBy } from "@/lib/text";
+import type { FollowedFile, Listing, ProjectScan } from "@/lib/types";
 import { type Batch, changeOrder, inBatch } from "./change";
 import { applyOrderEdit } from "./edit";
-import { IMPORT_OF, type Matches, matchItems } from "./match-items";
+import { IMPORT_OF, type KnownOrder, type Matches, matchItems } from "./match-items";
+import { listingsIn } from "./recurrence";
 import { applyTriageAction } from "./triage";
 
 const SHOWN_TITLES = 5;
@@ -20,6 +23,12 @@ const IN_STEP = { fresh: [], titles: [], ticked: [], problem: null };
 /** What an item is called from one reading of its file to the next. */
 export function keyOfItem({ draft }: TaskItem): string {
   return draft.fields.from ?? draft.slug;
+}
+
+/** A no to work that recurs holds for this time only. */
+function keyOfRecurring(item: TaskItem, order: KnownOrder, listing: Listing): string {
+  const hash = createHash("sha256").update(JSON.stringify([order.id, listing]));
+  return `${keyOfItem(item)} ${hash.digest("base64url").slice(0, 8)}`;
 }
 
 export function followedFiles(chief: Chief, project: string): Record<string, FollowedFile> {
@@ -31,16 +40,21 @@ function save(chief: Chief, project: string, file: string, record: FollowedFile)
   writeFact(chief, "followed-files", { ...all, [project]: { ...all?.[project], [file]: record } });
 }
 
-function differences({ items }: TaskList, { orders: known, partOf }: Matches, declined: string[]) {
+function differences({ items }: TaskList, { orders: known, partOf, recurring }: Matches, declined: string[]) {
   const refused = new Set(declined);
+  const listingOf = listingsIn(items);
+  const keyOf = (item: TaskItem) => {
+    const order = recurring.get(item);
+    return order ? keyOfRecurring(item, order, listingOf(item)) : keyOfItem(item);
+  };
   const fresh = items.filter(
-    (item) => isOpenItem(item) && !known.has(item) && !partOf.has(item) && !refused.has(keyOfItem(item)),
+    (item) => isOpenItem(item) && !known.has(item) && !partOf.has(item) && !refused.has(keyOf(item)),
   );
   const ticked = [...known].flatMap(([item, { id, closed }]) =>
     item.finished && closed !== "done" && !refused.has(id) ? id : [],
   );
   return {
-    fresh: fresh.map(keyOfItem),
+    fresh: fresh.map(keyOf),
     titles: fresh.slice(0, SHOWN_TITLES).map(({ draft }) => draft.title),
     ticked,
     problem: null,
@@ -70,31 +84,42 @@ export function forgetComparisons(chief: Chief, project: string): void {
     if (record.fresh.length > 0 || !record.followed) save(chief, project, file, { ...record, stamp: "" });
 }
 
-/** Reads the followed files that have changed. An upload, or an import by 0.1.0, left only the name of its file. */
+/** Reads the followed files that have changed, or whose orders have closed. An upload, or an import by 0.1.0, left only the name of its file. */
 export function compareFollowedFiles(chief: Chief, scans: ProjectScan[]): void {
   const origins = chief.db
-    .select({ project: orders.project, origin: orders.origin, orders: count() })
+    .select({
+      project: orders.project,
+      origin: orders.origin,
+      orders: count(),
+      closed: count(orders.closed),
+      closedAt: max(orders.closedAt),
+    })
     .from(orders)
     .where(isNotNull(orders.imported))
     .groupBy(orders.project, orders.origin)
     .all();
+  const byProject = groupBy(origins, ({ project }) => [project]);
+  const followedBefore = readFact(chief, "followed-files");
   for (const { name: project, path } of scans) {
-    const named = new Map(
-      origins.filter((row) => row.project === project).map((row) => [row.origin.slice(IMPORT_OF.length), row.orders]),
-    );
+    const named = new Map(byProject.get(project)?.map((row) => [row.origin.slice(IMPORT_OF.length), row.orders]));
     if (!path || named.size === 0) continue;
-    const records = followedFiles(chief, project);
+    const records = followedBefore?.[project] ?? {};
+    const closings =
+      byProject
+        .get(project)
+        ?.flatMap(({ closed, closedAt }) => (closed > 0 ? `${closed}@${closedAt}` : []))
+        .join() ?? "";
     const alike = [...named.keys(), ...findTaskFiles(path).filter((file) => named.has(basename(file)))];
     for (const file of new Set([
       ...Object.keys(records),
       ...alike.filter((each) => tryStat(join(path, each))?.isFile()),
     ])) {
       const stamp = stampOfTaskFile(path, file);
-      if (stamp === records[file]?.stamp) continue;
+      if (stamp === records[file]?.stamp && closings === (records[file].closings ?? "")) continue;
       const list = tryReading(path, file);
       chief.write(() => {
         const { followed = false, declined = [] } = followedFiles(chief, project)[file] ?? {};
-        const record = { stamp, followed, declined, ...IN_STEP };
+        const record = { stamp, closings, followed, declined, ...IN_STEP };
         if ("problem" in list)
           return save(chief, project, file, { ...record, problem: followed ? list.problem : null });
         const matches = matchItems(chief, project, list, file);
@@ -102,6 +127,7 @@ export function compareFollowedFiles(chief: Chief, scans: ProjectScan[]): void {
           ? 1
           : Math.max(1, Math.min(list.items.length, named.get(basename(file)) ?? 0) / 2);
         const isSource = followed || matches.orders.size >= enough;
+        if (isSource) noteListings(chief, list, matches, file);
         save(
           chief,
           project,
@@ -110,6 +136,21 @@ export function compareFollowedFiles(chief: Chief, scans: ProjectScan[]): void {
         );
       });
     }
+  }
+}
+
+/** 0.1.0 did not store where an item stood. From now on, its order can be told from work that recurs. */
+function noteListings(chief: Chief, { format, items }: TaskList, matches: Matches, file: string): void {
+  if (format === "orders") return;
+  const listingOf = listingsIn(items);
+  for (const [item, { id, origin, imported }] of matches.orders) {
+    if (!imported || imported.listing || imported.fields.from || !isOpenItem(item)) continue;
+    if (basename(origin.slice(IMPORT_OF.length)) !== basename(file)) continue;
+    chief.db
+      .update(orders)
+      .set({ imported: { ...imported, listing: listingOf(item) } })
+      .where(eq(orders.id, id))
+      .run();
   }
 }
 

@@ -10,8 +10,9 @@ export {
   keyOfItem,
 } from "./followed-files";
 export { importOrders } from "./import";
-export { IMPORT_OF, type Matches, matchItems } from "./match-items";
+export { IMPORT_OF, type Matches, matchItems, PASTED_TEXT } from "./match-items";
 export { ordersForNextSteps, queueNextStep } from "./next-step";
+export { listingsIn } from "./recurrence";
 export { markRestored, markReverted, stopRepeating } from "./reverted";
 export { scanProjects } from "./scan-projects";
 export { applyTriageAction, type TriageAction, triage } from "./triage";

@@ -2,17 +2,26 @@ import { basename } from "node:path";
 import { and, eq, isNotNull } from "drizzle-orm";
 import { type Order, orders } from "@/db";
 import { findOrder } from "@/lib/orders";
-import { isOpenItem, type TaskItem, type TaskList, wordsOfTodoTxt } from "@/lib/readers";
+import { isOpenItem, type TaskItem, type TaskList } from "@/lib/readers";
 import type { Chief } from "@/lib/store";
+import { groupBy } from "@/lib/text";
+import { keysOfTicked, subjectKeys, wordsKey } from "./item-keys";
+import { listingsIn, mayRecur, mayRecurAsPart } from "./recurrence";
 
 export type KnownOrder = Pick<Order, "id" | "slug" | "origin" | "closed" | "imported">;
 
 export const IMPORT_OF = "import of ";
+export const PASTED_TEXT = "pasted text";
+
+/** How many orders with an item's words are tried for it. Without a bound, a file of alike items takes quadratic time. */
+const MAX_TRIED = 50;
 
 export interface Matches {
   orders: Map<TaskItem, KnownOrder>;
   /** Steps whose group an earlier import made an order, and groups whose steps it did. */
   partOf: Map<TaskItem, KnownOrder>;
+  /** Open items without an order that have the words of a closed one. They may be its old line, or work that recurs. */
+  recurring: Map<TaskItem, KnownOrder>;
   /** Every order of the project that was imported. */
   imported: KnownOrder[];
 }
@@ -38,16 +47,21 @@ export function matchItems(chief: Chief, project: string, { format, items }: Tas
     keysOf: (item: TaskItem) => (string | undefined)[],
     fits: (order: KnownOrder, item: TaskItem) => boolean = () => true,
   ) => {
-    const index = indexBy(
+    const groups = groupBy(
       imported.filter((order) => !claimed.has(order.id)),
       (order) => [keyOf(order)],
     );
-    for (const item of index.size > 0 ? of.filter((each) => !matches.has(each)) : []) {
-      const candidates = keysOf(item).flatMap((key) => index.get(key) ?? []);
-      claim(
-        item,
-        candidates.find((order) => !claimed.has(order.id) && fits(order, item)),
-      );
+    // Reversed, so that taking the oldest order out of a long group is cheap.
+    for (const group of groups.values()) group.reverse();
+    for (const item of groups.size > 0 ? of.filter((each) => !matches.has(each)) : []) {
+      for (const key of keysOf(item)) {
+        const group = groups.get(key ?? "") ?? [];
+        const order = group.slice(-MAX_TRIED).findLast((each) => fits(each, item));
+        if (!order) continue;
+        claim(item, order);
+        group.splice(group.lastIndexOf(order), 1);
+        break;
+      }
     }
   };
   const sameFile = (order: KnownOrder) => basename(order.origin.slice(IMPORT_OF.length)) === basename(file);
@@ -56,6 +70,8 @@ export function matchItems(chief: Chief, project: string, { format, items }: Tas
   const open = items.filter(isOpenItem);
   const others = items.filter((item) => !isOpenItem(item));
   const partOf = new Map<TaskItem, KnownOrder>();
+  const recurring = new Map<TaskItem, KnownOrder>();
+  const found = { orders: matches, partOf, recurring, imported };
 
   if (format !== "orders" && items.some(({ draft }) => draft.fields.from)) {
     pass(items, from, ownFrom, (order, { draft }) => order.imported?.title === draft.title);
@@ -74,23 +90,40 @@ export function matchItems(chief: Chief, project: string, { format, items }: Tas
       (item) => [item.id ?? undefined],
     );
     const loose = imported.filter((order) => !from(order) && order.closed !== "dropped");
-    const parts = indexBy(loose, (order) => [basename(order.origin.slice(IMPORT_OF.length))]);
+    const parts = groupBy(loose, (order) => [basename(order.origin.slice(IMPORT_OF.length))]);
     for (const item of format === "Backlog.md" ? open : []) {
       const [part] = parts.get(item.file ?? basename(file)) ?? [];
       if (part && !matches.has(item)) partOf.set(item, part);
     }
-    return { orders: matches, partOf, imported };
+    return found;
   }
 
-  for (const item of open) claim(item, findOrder(chief, `${project}/${item.draft.slug}`));
-  if (format === "orders") return { orders: matches, partOf, imported };
+  const listingOf = listingsIn(items);
+  const recurs = (order: KnownOrder, item: TaskItem) =>
+    format !== "orders" && order.closed !== null && isOpenItem(item) && mayRecur(order, item, listingOf(item));
+  for (const item of open) {
+    const order = findOrder(chief, `${project}/${item.draft.slug}`);
+    if (order && recurs(order, item)) recurring.set(item, order);
+    else claim(item, order);
+  }
+  if (format === "orders") return found;
 
   // The slug misses an item that has gained a tick or a remark, and one that 0.1.0 gave other words or another subject.
   const words = (order: KnownOrder) => (from(order) ? undefined : wordsKey(order.imported?.title ?? ""));
-  const fits = (order: KnownOrder, { draft, finished }: TaskItem) => {
-    const { section, spec } = order.imported?.fields ?? {};
-    if (spec && draft.fields.spec && spec !== draft.fields.spec) return false;
-    const [before, now] = [subjectKeys(section), subjectKeys(draft.fields.section)];
+  const ownWords = ({ draft }: TaskItem) => [wordsKey(draft.title)];
+  const sameSpec = (order: KnownOrder, { draft }: TaskItem) => {
+    const spec = order.imported?.fields.spec;
+    return !spec || !draft.fields.spec || spec === draft.fields.spec;
+  };
+  // 0.1.0 kept only the name of a file, and two pasted texts have nothing to do with each other.
+  const sameList = (order: KnownOrder, item: TaskItem) =>
+    file !== PASTED_TEXT &&
+    (order.imported?.format ? order.origin === IMPORT_OF + file : sameFile(order)) &&
+    sameSpec(order, item);
+  const fits = (order: KnownOrder, item: TaskItem) => {
+    const { draft, finished } = item;
+    if (!sameSpec(order, item)) return false;
+    const [before, now] = [subjectKeys(order.imported?.fields.section), subjectKeys(draft.fields.section)];
     if (!sameFile(order)) return before.join() === now.join() && (!finished || before.length > 0);
     return (
       before.length === 0 ||
@@ -99,64 +132,48 @@ export function matchItems(chief: Chief, project: string, { format, items }: Tas
       (before[0] === now[0] && before.length !== now.length)
     );
   };
+  const isItsLine = (order: KnownOrder, item: TaskItem) => fits(order, item) && !recurs(order, item);
+  // Work that recurs has several orders with the same words, so each first goes to the item under its own headings.
+  const underHeadings = (order: KnownOrder) =>
+    order.imported?.listing && `${words(order)}/${order.imported.listing.under[0]}`;
+  const ownHeadings = (item: TaskItem) => [`${wordsKey(item.draft.title)}/${listingOf(item).under[0]}`];
+  pass(open, underHeadings, ownHeadings, isItsLine);
+  pass(others, (order) => (order.closed ? undefined : underHeadings(order)), ownHeadings, fits);
   pass(
     others,
     (order) => order.slug,
     ({ draft }) => [draft.slug],
   );
-  pass(open, words, ({ draft }) => [wordsKey(draft.title)], fits);
+  pass(open, (order) => (order.closed ? undefined : words(order)), ownWords, fits);
+  pass(open, (order) => (order.closed ? words(order) : undefined), ownWords, isItsLine);
   pass(others, words, ({ draft, finished }) => (finished ? keysOfTicked(draft.title) : [wordsKey(draft.title)]), fits);
+  // An open order whose line is gone follows its words to any heading. Should they be other work, they recur once it is closed.
+  pass(open, (order) => (order.closed ? undefined : words(order)), ownWords, sameList);
 
   const groups = imported.filter((order) => !claimed.has(order.id) && sameFile(order));
-  const lines = indexBy(groups, (order) =>
+  const lines = groupBy(groups, (order) =>
     (order.imported?.body ?? "").split("\n").map((line) => wordsKey(line.replace(/^\s*([-*+]|\d+\.) (\[.\] )?/, ""))),
   );
-  const steps = indexBy(groups, (order) => subjectKeys(order.imported?.fields.section));
+  const steps = groupBy(groups, (order) => subjectKeys(order.imported?.fields.section));
   for (const item of open.filter((each) => !matches.has(each))) {
     const subjects = subjectKeys(item.draft.fields.section);
     const group = lines
       .get(wordsKey(item.draft.title))
-      ?.find((order) => subjects.length === 0 || subjects.includes(subjectKeys(order.imported?.title)[0] ?? ""));
+      ?.slice(-MAX_TRIED)
+      .findLast((order) => subjects.length === 0 || subjects.includes(subjectKeys(order.imported?.title)[0] ?? ""));
     const known = group ?? (item.draft.body ? steps.get(wordsKey(item.draft.title))?.[0] : undefined);
-    if (known) partOf.set(item, known);
+    if (known) (mayRecurAsPart(known, listingOf(item)) ? recurring : partOf).set(item, known);
   }
-  return { orders: matches, partOf, imported };
-}
 
-function indexBy(known: KnownOrder[], keysOf: (order: KnownOrder) => (string | undefined)[]) {
-  const index = new Map<string | undefined, KnownOrder[]>();
-  for (const order of known) {
-    for (const key of keysOf(order).filter(Boolean)) {
-      if (!index.has(key)) index.set(key, []);
-      index.get(key)?.push(order);
+  const stillListed = new Set(open.map((item) => matches.get(item)?.id));
+  const over = groupBy(imported, (order) => (order.closed && !stillListed.has(order.id) ? [words(order)] : []));
+  for (const item of open) {
+    const alike = over.get(wordsKey(item.draft.title))?.slice(-MAX_TRIED);
+    if (matches.has(item) || partOf.has(item)) recurring.delete(item);
+    else {
+      const latest = alike?.findLast((order) => sameList(order, item) || fits(order, item));
+      if (latest) recurring.set(item, latest);
     }
   }
-  return index;
-}
-
-/** A title's letters and digits, as far as a clipped title still has them. */
-function wordsKey(title: string): string {
-  const bare = wordsOfTodoTxt(title).replace(
-    /\[(P|US ?\d+)\]|^\d+(\)\.|\.\)|[.)](?=\p{L}))|^#+ |<\/?(span|label|input)\b[^<>]*>|^(\/\/+ ?|@)(TODO|FIXME|[Tt]odo)/gu,
-    "",
-  );
-  return bare
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}+#]+/gu, "")
-    .slice(0, 70);
-}
-
-/** "DONE: Add search — in 3f2a1" was "Add search". */
-function keysOfTicked(title: string): string[] {
-  const bare = title.replace(/^\P{L}*done\b/iu, "");
-  const cuts = [...bare.matchAll(/ [-–—]+ | [([]| @done| DONE\b|(?<=\S)~~|[✅✔✓]/gu)].map(({ index }) =>
-    bare.slice(0, index),
-  );
-  return [title, bare, ...cuts.reverse()].map(wordsKey);
-}
-
-/** "Phase 1 ✅ (done)" is still "Phase 1". */
-function subjectKeys(section = ""): string[] {
-  const bare = section.replace(/\([^)]*\)|\b(done|completed?|shipped|in progress|pending|wip)\b/gi, "");
-  return bare.split(" / ").map(wordsKey).filter(Boolean);
+  return found;
 }

@@ -5,7 +5,7 @@ import { discoverProjects, inspectProject, listProjects } from "@/lib/projects";
 import type { Chief } from "@/lib/store";
 import type { ProjectScan } from "@/lib/types";
 import { compareFollowedFiles } from "./followed-files";
-import { verifyRepoIdentityAt } from "./verify-repo";
+import { verifyScannedRepos } from "./verify-repo";
 
 const AT_ONCE = 6;
 
@@ -24,15 +24,19 @@ export async function scanProjects(chief: Chief, only?: (name: string) => boolea
   await Promise.all(Array.from({ length: AT_ONCE }, inspectPending));
 
   // Before the last scan is overwritten, which may be all that is known of the repo.
-  const withOrders = chief.db.selectDistinct({ name: orders.project }).from(orders).all();
-  for (const { name, path, git } of scans)
-    if (path && withOrders.some((project) => project.name === name)) verifyRepoIdentityAt(chief, name, path, git?.head);
+  const named = chief.db.selectDistinct({ name: orders.project }).from(orders).all();
+  const withOrders = new Set(named.map(({ name }) => name));
+  verifyScannedRepos(
+    chief,
+    scans.filter(({ name, path }) => path && withOrders.has(name)),
+  );
 
   compareFollowedFiles(chief, scans);
 
   chief.write(() => {
     const known = new Map(listProjects(chief).map((scan) => [scan.name, scan]));
-    for (const gone of [...known.values()].filter(({ name }) => !found.some((project) => project.name === name))) {
+    const present = new Set(found.map(({ name }) => name));
+    for (const gone of [...known.values()].filter(({ name }) => !present.has(name))) {
       if (hasOpenOrders(chief, gone.name)) scans.push({ ...gone, git: null, problem: goneProblem(gone) });
       else chief.db.delete(projects).where(eq(projects.name, gone.name)).run();
     }

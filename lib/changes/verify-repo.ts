@@ -4,6 +4,7 @@ import type { Repo } from "@/lib/git";
 import { discoverProjects, hasAny, isSameRepo, readIdentity, repoCreatedAt, repoFolderId } from "@/lib/projects";
 import { isOpen, stopRun, updateRun } from "@/lib/runs";
 import { type Chief, readFact, recordEvent, writeFact } from "@/lib/store";
+import type { ProjectScan, RepoIdentity } from "@/lib/types";
 import { type Batch, changeOrder, inBatch } from "./change";
 
 /**
@@ -17,11 +18,25 @@ export function verifyRepoIdentity(chief: Chief, project: string): string | unde
   return path;
 }
 
+/** The same for the repos of a scan. What is known of them is one record, so it is read once for all that are unchanged. */
+export function verifyScannedRepos(chief: Chief, scans: ProjectScan[]): void {
+  const repos = readFact(chief, "repos");
+  for (const { name, path, git } of scans) {
+    const known = repos?.[name];
+    if (!isSameFolder(known, path) || (git?.head && git.head !== known?.head))
+      verifyRepoIdentityAt(chief, name, path, git?.head);
+  }
+}
+
+function isSameFolder(known: RepoIdentity | undefined, path: string): boolean {
+  return Boolean(known?.folder) && known?.folder === repoFolderId(path);
+}
+
 /** `head` is the tip of main in a scan. Where it is new, what the repo is known by is brought up to date. */
-export function verifyRepoIdentityAt(chief: Chief, project: string, path: string, head?: string): void {
+function verifyRepoIdentityAt(chief: Chief, project: string, path: string, head?: string): void {
   const repo = { dir: path, env: chief.env };
   const known = readFact(chief, "repos")?.[project];
-  const sameFolder = Boolean(known?.folder) && known?.folder === repoFolderId(path);
+  const sameFolder = isSameFolder(known, path);
   if (sameFolder && (!head || head === known?.head)) return;
   const identity = readIdentity(repo, sameFolder ? known : undefined);
   if (!identity) return;

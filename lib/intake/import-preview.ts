@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import { followedFiles, keyOfItem } from "@/lib/changes";
+import { followedFiles, keyOfItem, PASTED_TEXT } from "@/lib/changes";
 import { ChiefError } from "@/lib/errors";
 import { tryStat } from "@/lib/home";
 import { normalizeTitle } from "@/lib/orders";
@@ -42,7 +42,7 @@ function filesOf(chief: Chief, project: string, repo: string): string[] {
 function read(chief: Chief, { project, source }: ImportInput): TaskSource {
   if ("text" in source) {
     const name = clip(normalizeTitle(source.name ?? ""), 100);
-    return { list: readTasks(source.text, name), file: name || "pasted text" };
+    return { list: readTasks(source.text, name), file: name || PASTED_TEXT };
   }
   const { file } = source;
   const repo = discoverProjects(chief.config(), chief.home).find(({ name }) => name === project)?.path ?? "";
@@ -87,9 +87,9 @@ export function previewImport(chief: Chief, input: ImportInput) {
   const changes = plan.rows.filter(({ order }) => order.result !== "unchanged");
   // In a long file, what is new must not drown in what is known.
   const rows = (plan.rows.length > MAX_SHOWN ? changes : plan.rows).slice(0, MAX_SHOWN);
-  const startsUnticked = ({ at, order }: TaskImport["rows"][number]) => {
+  const startsUnticked = ({ at, order, doubtful }: TaskImport["rows"][number]) => {
     const item = source.list.items[at];
-    return order.result === "added" && item !== undefined && (item.guess || declined.has(keyOfItem(item)));
+    return order.result === "added" && item !== undefined && (doubtful || declined.has(keyOfItem(item)));
   };
   return {
     format: plan.format,
@@ -109,7 +109,7 @@ export function previewImport(chief: Chief, input: ImportInput) {
       after: fields.after,
     })),
     more: plan.rows.length - rows.length,
-    /** Guesses, and the items that the owner has left out before. */
+    /** Doubtful items, and those that the owner has left out before. */
     unticked: rows.filter(startsUnticked).map(({ at }) => at),
     passedOver: plan.passedOver.slice(0, MAX_SHOWN),
     passedOverCount: plan.passedOver.length,

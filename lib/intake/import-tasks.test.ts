@@ -12,7 +12,7 @@ import { listChangedFiles } from "./changed-files";
 import { importPreviewed, previewImport } from "./import-preview";
 import { accountOf, importTasks } from "./import-tasks";
 
-function shop(files) {
+function shop(files = undefined) {
   const w = world();
   const repo = w.project("shop", {}, files);
   const { chief } = clocked(w, "2027-03-10T08:00");
@@ -76,14 +76,36 @@ test("a guess starts unticked, and is imported only when it is chosen", () => {
   expect(preview("TODO.md")).toMatchObject({ unticked: [], tally: { unchanged: 2 } });
 });
 
-test("an item that nothing marks as open work is ticked, and warned of until it is imported", () => {
-  const { preview, take } = shop({ "TODO.md": "- Add tax\n## Servers\n- Paris" });
-  expect(preview("TODO.md")).toMatchObject({
-    unticked: [],
-    warning: expect.stringContaining('1 item as open work: "Paris"'),
-  });
-  expect(take("TODO.md").added).toBe(2);
-  expect(preview("TODO.md").warning).toBeNull();
+test("what nothing marks as open work is warned of, and starts ticked only as a command", () => {
+  const { preview, take, all } = shop({ "TODO.md": "- Tax\n## Servers\n- Paris\n- Add a mirror" });
+  const { rows, unticked, warning } = preview("TODO.md");
+  expect(warning).toContain('2 items as open work: "Paris" and "Add a mirror"');
+  expect(unticked).toEqual([rows[1].at]);
+  take("TODO.md");
+  expect(all().map(({ title }) => title)).toEqual(["Tax", "Add a mirror"]);
+  expect(take("TODO.md", { leave: [], take: [] }).added).toBe(1);
+  expect(preview("TODO.md")).toMatchObject({ warning: null, unticked: [] });
+});
+
+test("a roadmap's prose adds no order by default, and the import says why", () => {
+  const { chief } = shop();
+  const list = readTasks(
+    "# 商店\n## 购物车\n- 支持多种货币\n- 价格来自服务器\n## Maps\n- Show tiles offline",
+    "ROADMAP.md",
+  );
+  const result = importTasks(chief, "shop", { list, file: "ROADMAP.md" });
+  expect([result.tally.added, accountOf(result)]).toEqual([
+    0,
+    [expect.stringContaining("3 lines that may be no task")],
+  ]);
+});
+
+test("a plain list of commands is imported by default, whatever its file is called", () => {
+  const list = readTasks(
+    "Kitchen app\n\n- Scale a recipe\n- Print the list\n\nOther\n\n- Rename the repo",
+    "kitchen.md",
+  );
+  expect(importTasks(shop().chief, "shop", { list, file: "kitchen.md" }).tally.added).toBe(3);
 });
 
 test("a TODO in a comment that was imported with its mark is not imported again", () => {
@@ -120,10 +142,77 @@ test("two features may have the same task", () => {
   ]);
 });
 
-test("the same words under another subject are a new item", async () => {
+test("the same words under a second subject are a new item", async () => {
   const { take, offers } = shop({ "TODO.md": "## Cart\n- Add tests" });
   take("TODO.md");
-  expect(await offers({ "TODO.md": "## Search\n- Add tests" })).toMatchObject([{ titles: ["Add tests"], ticked: [] }]);
+  expect(await offers({ "TODO.md": "## Search\n- Add tests\n## Cart\n- Add tests" })).toMatchObject([
+    { titles: ["Add tests"], ticked: [] },
+  ]);
+});
+
+describe.each([
+  ["## v1.2", "## v1.3"],
+  ["## 1.2", "## 1.3"],
+  ["## Sprint 4", "## Sprint 5"],
+  ["## Release (1.2)", "## Release (1.3)"],
+  ["## Next", "## Later"],
+])("an item under %j, and then under %j", (first, second) => {
+  const under = (heading, box = " ") => `${heading}\n- [${box}] Update the changelog\n`;
+  const offered = [{ titles: ["Update the changelog"] }];
+  function imported(closed) {
+    const own = shop({ "TODO.md": under(first) });
+    own.take("TODO.md");
+    own.chief.db.update(orders).set({ closed }).run();
+    return own;
+  }
+
+  test("keeps its open order, and is offered once that is closed", async () => {
+    const { chief, take, offers } = imported(null);
+    expect(await offers({ "TODO.md": under(second) })).toEqual([]);
+    expect(take("TODO.md").added).toBe(0);
+    chief.db.update(orders).set({ closed: "done" }).run();
+    expect(await offers()).toMatchObject(offered);
+  });
+
+  test.each([
+    ["done", "gone", ""],
+    ["dropped", "ticked", under(first, "x")],
+  ])("is offered unticked if its order is %s and the old line is %s", async (closed, _, old) => {
+    const { take, preview, offers } = imported(closed);
+    expect(await offers({ "TODO.md": `${under(`${first} (1/2)`)}- [x] Logo` })).toEqual([]);
+    expect(await offers({ "TODO.md": old + under(second) })).toMatchObject(offered);
+    const { rows, unticked } = preview("TODO.md");
+    const row = rows.find(({ result }) => result === "added");
+    expect(unticked).toEqual([row.at]);
+    expect(row.notes.join()).toContain(`An order with these words was ${closed}`);
+    expect(take("TODO.md", { leave: unticked, take: [] }).added).toBe(0);
+    expect(await offers()).toMatchObject(offered);
+    expect(take("TODO.md", { leave: [], take: [] }).added).toBe(1);
+    expect(await offers()).toEqual([]);
+    expect(take("TODO.md", { leave: [], take: [] }).added).toBe(0);
+  });
+
+  test("is offered beside an old line that was never ticked", async () => {
+    expect(await imported("done").offers({ "TODO.md": under(first) + under(second) })).toMatchObject(offered);
+  });
+
+  test("is offered a third time after a no to the second", async () => {
+    const { chief, offers } = imported("done");
+    const [{ fresh }] = await offers({ "TODO.md": under(second) });
+    declineOffers(chief, "shop", "TODO.md", fresh);
+    expect(await offers({ "TODO.md": `${under(second)}\n` })).toEqual([]);
+    expect(await offers({ "TODO.md": under("## Sprint 6") })).toMatchObject(offered);
+  });
+});
+
+test("an item recurs under the same heading once its old line is ticked, and the import says why it is left out", () => {
+  const { chief } = shop();
+  const read = (text) => importTasks(chief, "shop", { list: readTasks(text, "TODO.md"), file: "TODO.md" });
+  read("- [ ] Pay rent");
+  chief.db.update(orders).set({ closed: "done" }).run();
+  const result = read("- [x] Pay rent\n- [ ] Pay rent");
+  expect(result.passedOver).toMatchObject([{ reason: "an order with these words was done: shop/pay-rent" }]);
+  expect(accountOf(result).join()).toContain("Left out 1 item with the words of an order that was done or dropped");
 });
 
 describe("a file that was imported", () => {
@@ -219,6 +308,15 @@ describe("what 0.1.0 imported", () => {
     expect(previewImport(chief, { project: "shop", source })).toMatchObject({ rows: [], passedOverCount: 1 });
     expect(take("backlog/tasks").added).toBe(0);
     expect(all()).toEqual(before);
+  });
+
+  test("is not offered again once it is done, unless it recurs", async () => {
+    const { chief, offers } = upgraded();
+    chief.db.update(orders).set({ closed: "done" }).run();
+    expect(await offers()).toEqual([]);
+    expect(await offers({ "TODO.md": "## Sprint 9\n- [ ] Validate the postcode" })).toMatchObject([
+      { titles: ["Validate the postcode"] },
+    ]);
   });
 
   test("takes over an item that has changed in its file", async () => {

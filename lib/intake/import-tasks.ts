@@ -1,4 +1,12 @@
-import { followFile, forgetComparisons, IMPORT_OF, importOrders, type Matches, matchItems } from "@/lib/changes";
+import {
+  followFile,
+  forgetComparisons,
+  IMPORT_OF,
+  importOrders,
+  listingsIn,
+  type Matches,
+  matchItems,
+} from "@/lib/changes";
 import { findOrder } from "@/lib/orders";
 import { type TaskItem, type TaskList, warningAbout } from "@/lib/readers";
 import type { Chief } from "@/lib/store";
@@ -22,11 +30,19 @@ export interface TaskSource {
 export interface ImportChoice {
   leave: number[];
   take: number[];
-  /** New items that may be no tasks count as open. Otherwise they are passed over. */
+  /** New items that may be no tasks, or that have the words of a closed order, count as open. Otherwise they are passed over. */
   guesses?: boolean;
 }
 
 const A_GUESS = "may be no task";
+
+/** Why an open item becomes an order only if the owner takes it. */
+function doubtAbout(item: TaskItem, { orders, recurring }: Matches): string | null {
+  if (orders.has(item)) return null;
+  const earlier = recurring.get(item);
+  if (earlier) return `an order with these words was ${earlier.closed}: ${earlier.id}`;
+  return item.guess || item.unsure ? A_GUESS : null;
+}
 
 export type TaskImport = ReturnType<typeof importTasks>;
 
@@ -42,11 +58,15 @@ export function importTasks(
     const matches = matchItems(chief, project, list, file);
     const [leave, take] = [new Set(choice.leave), new Set(choice.take)];
     const unfinished = list.items.flatMap((item, at) => {
+      const doubt = doubtAbout(item, matches);
       const reason =
         item.passedOver ??
         (matches.partOf.has(item) ? "already in the queue as a part of other orders" : null) ??
-        (item.guess && !choice.guesses && !matches.orders.has(item) ? A_GUESS : null);
-      return item.finished ? [] : { item, at, reason, chosen: reason ? take.has(at) : !leave.has(at) };
+        (choice.guesses ? null : doubt);
+      const recurs = matches.recurring.has(item);
+      return item.finished
+        ? []
+        : { item, at, reason, recurs, doubtful: doubt !== null, chosen: reason ? take.has(at) : !leave.has(at) };
     });
     const chosen = unfinished.filter((entry) => entry.chosen);
     const drafts = draftsOf(
@@ -65,7 +85,10 @@ export function importTasks(
     const { batch, orders } = importOrders(chief, { project, drafts, origin: IMPORT_OF + file });
 
     forgetComparisons(chief, project);
-    const leftOut = unfinished.filter((entry) => !entry.chosen && !entry.reason).map(({ item }) => item);
+    // Work that may recur starts unticked, and stays on offer until the owner has said no to it.
+    const leftOut = unfinished
+      .filter((entry) => !entry.chosen && !entry.reason && !entry.recurs)
+      .map(({ item }) => item);
     if (stamp) followFile(chief, project, { file, stamp, list }, leftOut);
 
     const tally = { added: 0, updated: 0, unchanged: 0, kept: 0 };
@@ -75,12 +98,14 @@ export function importTasks(
       format: list.format,
       tally,
       warning: warningAbout(chosen.filter((_, index) => orders[index]?.result === "added").map(({ item }) => item)),
-      rows: chosen.flatMap(({ at, item }, index) => {
+      rows: chosen.flatMap(({ at, item, doubtful }, index) => {
         const [order, draft] = [orders[index], drafts[index]];
-        return order && draft ? { at, order, draft, unmarked: order.result === "added" && Boolean(item.unmarked) } : [];
+        return order && draft
+          ? { at, order, draft, doubtful, unmarked: order.result === "added" && Boolean(item.unmarked) }
+          : [];
       }),
-      passedOver: unfinished.flatMap(({ item, at, reason, chosen }) =>
-        reason && !chosen ? { at, title: item.draft.title, reason } : [],
+      passedOver: unfinished.flatMap(({ item, at, reason, recurs, chosen }) =>
+        reason && !chosen ? { at, title: item.draft.title, reason, recurs } : [],
       ),
       finished: list.items.length - unfinished.length,
     };
@@ -112,6 +137,7 @@ function draftsOf(
   const byId = new Map(items.map((item) => [item.id, item]));
   const places = new Map(items.map((item, at) => [item, at]));
   const elsewhere = new Map(matches.imported.map((order) => [order.imported?.fields.from, order]));
+  const listingOf = listingsIn(items);
 
   return chosen.map((item) => {
     const { draft } = item;
@@ -139,9 +165,13 @@ function draftsOf(
       missing.length > 0
         ? [`It depends on ${listOf(missing)}, for which the queue has no order, so it does not wait.`]
         : [];
+    const earlier = matches.recurring.get(item);
+    if (earlier)
+      notes.push(`An order with these words was ${earlier.closed}: ${earlier.id}. This may be the same work.`);
     return {
       ...draft,
       format,
+      ...(!draft.fields.from && { listing: listingOf(item) }),
       slug: slugs.get(item) ?? draft.slug,
       fields: Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
       notes: [...draft.notes, ...notes],
@@ -171,13 +201,16 @@ export function accountOf({
 }: Pick<TaskImport, "tally" | "finished" | "passedOver">): string[] {
   const are = (n: number) => `${countOf(n, "item")} ${n === 1 ? "is" : "are"}`;
   const guesses = passedOver.filter(({ reason }) => reason === A_GUESS).length;
-  const others = passedOver.length - guesses;
+  const recurring = passedOver.filter(({ recurs }) => recurs).length;
+  const others = passedOver.length - guesses - recurring;
   const sentences = [
     tally.updated > 0 && `Updated ${countOf(tally.updated, "order")}.`,
     tally.unchanged + tally.kept > 0 && `${are(tally.unchanged + tally.kept)} already in Chief.`,
     finished > 0 && `Skipped ${countOf(finished, "finished item")}.`,
     others > 0 && `Passed over ${countOf(others, "line")} that ${others === 1 ? "does" : "do"} not read as open work.`,
     guesses > 0 && `Left out ${countOf(guesses, "line")} that may be no task; --guesses imports such lines.`,
+    recurring > 0 &&
+      `Left out ${countOf(recurring, "item")} with the words of an order that was done or dropped; --guesses imports such items.`,
   ].filter((sentence) => sentence !== false);
   return sentences.length > 0 || tally.added > 0
     ? sentences

@@ -5,7 +5,7 @@ import type { Config } from "@/lib/config";
 import { errorCode, messageOf } from "@/lib/errors";
 import { isGitDir } from "@/lib/git";
 import { type Home, isInWorktreeRoot, isWithin, readTextFile, realPath, refusedByMacos } from "@/lib/home";
-import { listOf } from "@/lib/text";
+import { groupBy, listOf } from "@/lib/text";
 import { type BareRepo, bareName, bareRepoAt, ownersCopyOf } from "./bare";
 
 export interface FoundProject {
@@ -23,8 +23,10 @@ export function discoverProjects(config: Config, home: Home): FoundProject[] {
     path: path && checkoutAt(realPath(path), branch, home),
   }));
   const projects: FoundProject[] = [];
+  const byPath = groupBy(entries, ({ path, ignore }) => (ignore ? [] : [path]));
   for (const { name, path, ignore } of entries) {
-    if (path && !ignore) projects.push({ name, path, problem: pathProblem(name, path, projects, home) });
+    if (path && !ignore)
+      projects.push({ name, path, problem: pathProblem(name, path, byPath.get(path)?.[0]?.name, home) });
   }
 
   const configured = new Set(entries.map(({ path }) => path));
@@ -35,17 +37,20 @@ export function discoverProjects(config: Config, home: Home): FoundProject[] {
     ({ name, path }) => !configured.has(path) && !ignored.has(name) && !known.has(parentRepo(path) ?? "."),
   );
 
-  const byName = new Map<string, typeof found>();
-  for (const repo of [...projects, ...found])
-    byName.set(fold(repo.name), [...(byName.get(fold(repo.name)) ?? []), repo]);
+  const byName = groupBy([...projects, ...found], ({ name }) => [fold(name)]);
+  const spellings = groupBy(entries, ({ name }) => [fold(name)]);
   const taken = new Set([...entries, ...found].map(({ name }) => fold(name)));
   for (const repo of found) {
     const sameName = (byName.get(fold(repo.name)) ?? []).filter((other) => other !== repo);
-    projects.push(sameName.length > 0 ? disambiguate(repo, sameName, taken) : withSpelling(repo, entries));
+    projects.push(
+      sameName.length > 0 ? disambiguate(repo, sameName, taken) : withSpelling(repo, spellings.get(fold(repo.name))),
+    );
   }
 
+  const listed = new Set(projects.map(({ name }) => fold(name)));
   for (const { name, ignore } of entries) {
-    if (ignore || projects.some((project) => fold(project.name) === fold(name))) continue;
+    if (ignore || listed.has(fold(name))) continue;
+    listed.add(fold(name));
     const near = candidates.filter((repo) => fold(repo.name) === fold(name)).map(({ path }) => path);
     const cause = near.length > 0 ? `It could mean ${listOf(near)}` : `No repo under roots is named "${name}"`;
     projects.push({ name, path: "", problem: `${cause}. Set projects.${name}.path in config.yaml.` });
@@ -117,17 +122,16 @@ function children(root: string): string[] {
   }
 }
 
-function pathProblem(name: string, path: string, earlier: FoundProject[], home: Home): string | null {
+function pathProblem(name: string, path: string, firstName: string | undefined, home: Home): string | null {
   if (isChiefs(path, home))
     return `${path} is one of Chief's own folders. Set projects.${name}.path to your repo in config.yaml.`;
-  const samePath = earlier.find((project) => project.path === path);
-  if (!samePath) return null;
-  return `${path} is already the project "${samePath.name}". Remove one of the two from config.yaml.`;
+  if (firstName === name) return null;
+  return `${path} is already the project "${firstName}". Remove one of the two from config.yaml.`;
 }
 
 /** Settings under another spelling would not apply, and they may hold the repo's limits. */
-function withSpelling(repo: FoundProject, entries: { name: string }[]): FoundProject {
-  const entry = entries.find(({ name }) => name !== repo.name && fold(name) === fold(repo.name));
+function withSpelling(repo: FoundProject, alike: { name: string }[] = []): FoundProject {
+  const entry = alike.find(({ name }) => name !== repo.name);
   if (!entry) return repo;
   return {
     ...repo,

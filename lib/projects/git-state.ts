@@ -8,29 +8,44 @@ import { readGit } from "./read-git";
 const HEADS = "refs/heads/";
 const ORIGIN = "refs/remotes/origin/";
 
-/** Throws a ChiefError for a repo that Chief cannot work in, and git's own error for a broken one. */
+const USUAL_BRANCHES = ["main", "master", "trunk"];
+const TIP_FORMAT = ["objectname", "committerdate:unix", "upstream:short", "upstream:track", "subject"]
+  .map((name) => `%(${name})`)
+  .join("%00");
+
+type Tip = Omit<GitState, "checkedOut" | "changes">;
+
+/**
+ * Throws a ChiefError for a repo that Chief cannot work in, and git's own error for a broken one.
+ * Starting git is most of a scan's cost, so one command finds the main branch and reads its tip, if that has a usual
+ * name or the `last` one.
+ */
 export async function readGitState(
   project: { name: string; path: string },
   configured: string | undefined,
   env: Env,
+  last?: string | null,
 ): Promise<{ branch: string; git: GitState; changed: string[] }> {
   const git = (args: string[], settings?: string[]) => readGit(project.path, env, args, settings);
-  const [top, refs, keys] = await Promise.all([
-    git(["rev-parse", "--show-toplevel"]),
-    git(["for-each-ref", "--format=%(refname) %(symref)", HEADS, `${ORIGIN}HEAD`]),
+  const likely = (configured ? [configured] : [...USUAL_BRANCHES, ...(last ? [last] : [])]).map((name) => HEADS + name);
+  const [refs, keys] = await Promise.all([
+    git(["for-each-ref", `--format=%(refname) %(symref) ${TIP_FORMAT}`, ...likely, `${ORIGIN}HEAD`]),
     git(["config", "--list", "--name-only", "-z"]),
   ]);
-  const folder = realPath(top.replace(/\n$/, ""));
-  if (folder !== realPath(project.path)) {
-    throw new ChiefError(
-      "invalid",
-      `Git takes ${project.path} for a part of ${folder}. Use that as the project's path.`,
-    );
-  }
-  const branch = mainBranch(project, configured, refs);
+  // Git looks no higher than the folder, unless a colon splits the list of ceilings or its config names another.
+  if (project.path.includes(":") || keys.split("\0").includes("core.worktree")) await checkIsTop(project.path, env);
+  const { branch: wanted } = branchesIn(refs, configured);
+  const row = wanted && refs.split("\n").find((each) => each.startsWith(`${HEADS}${wanted} `));
+  const branch = row
+    ? wanted
+    : mainBranch(
+        project,
+        configured,
+        await git(["for-each-ref", "--format=%(refname) %(symref)", HEADS, `${ORIGIN}HEAD`]),
+      );
 
   const [tip, status] = await Promise.all([
-    readMainTip(project.path, branch, env),
+    row ? tipOf(row.replace(/^[^ ]+ [^ ]* /, "")) : readMainTip(project.path, branch, env),
     git(STATUS_ARGS, withoutFilters(keys)).then(parseGitStatus),
   ]);
   const checkedOut = status.branch === "(detached)" ? null : status.branch;
@@ -41,15 +56,18 @@ export async function readGitState(
   };
 }
 
+async function checkIsTop(path: string, env: Env): Promise<void> {
+  const top = realPath((await readGit(path, env, ["rev-parse", "--show-toplevel"])).replace(/\n$/, ""));
+  if (top !== realPath(path))
+    throw new ChiefError("invalid", `Git takes ${path} for a part of ${top}. Use that as the project's path.`);
+}
+
 /** The part of a repo's state that takes one cheap command. `head` is empty if the branch is gone. */
-export async function readMainTip(
-  path: string,
-  branch: string,
-  env: Env,
-): Promise<Omit<GitState, "checkedOut" | "changes">> {
-  const columns = ["objectname", "committerdate:unix", "upstream:short", "upstream:track", "subject"];
-  const format = columns.map((name) => `%(${name})`).join("%00");
-  const tip = await readGit(path, env, ["for-each-ref", `--format=${format}`, HEADS + branch]);
+export async function readMainTip(path: string, branch: string, env: Env): Promise<Tip> {
+  return tipOf(await readGit(path, env, ["for-each-ref", `--format=${TIP_FORMAT}`, HEADS + branch]));
+}
+
+function tipOf(tip: string): Tip {
   const [head = "", date, upstream, track = "", subject = ""] = tip.trimEnd().split("\0");
   const distance = (way: string) => Number(new RegExp(`${way} (\\d+)`).exec(track)?.[1] ?? 0);
   return {
@@ -61,11 +79,16 @@ export async function readMainTip(
   };
 }
 
-function mainBranch(project: { name: string; path: string }, configured: string | undefined, refs: string): string {
+function branchesIn(refs: string, configured: string | undefined) {
   const rows = refs.split("\n").map((row) => row.split(" "));
   const branches = rows.flatMap(([ref = ""]) => (ref.startsWith(HEADS) ? [ref.slice(HEADS.length)] : []));
   const origins = rows.find(([ref]) => ref === `${ORIGIN}HEAD`)?.[1]?.slice(ORIGIN.length);
-  const branch = configured || origins || ["main", "master", "trunk"].find((name) => branches.includes(name));
+  const branch = configured || origins || USUAL_BRANCHES.find((name) => branches.includes(name));
+  return { branches, origins, branch };
+}
+
+function mainBranch(project: { name: string; path: string }, configured: string | undefined, refs: string): string {
+  const { branches, origins, branch } = branchesIn(refs, configured);
   if (branch && branches.includes(branch)) return branch;
 
   const setIt = `projects.${project.name}.branch in config.yaml`;

@@ -50,6 +50,25 @@ test.each(["main", "master", "trunk"])("without an origin, %s is the main branch
   expect(await inspect(repo)).toMatchObject({ branch, git: { checkedOut: null, changes: 0, upstream: null } });
 });
 
+test("a scan of an unchanged project starts git three times, whatever its main branch is called", async () => {
+  const origin = scratch.repo("origin", { "STATUS.md": "Live" }, "develop");
+  const path = join(scratch.user, "shop");
+  scratch.git(scratch.user, "clone", "-q", origin, path);
+  const log = join(scratch.dir, "trace");
+  scratch.write(scratch.dir, { "traced.config": `[trace2]\nnormalTarget = ${log}\n` });
+  const last = await inspect(path);
+  const env = { ...scratch.env, GIT_CONFIG_GLOBAL: join(scratch.dir, "traced.config") };
+  expect(await inspectProject({ name: "shop", path, problem: null }, projectSchema.parse({}), env, last)).toEqual(last);
+  expect(readFileSync(log, "utf8").match(/ cmd_name /g)).toHaveLength(3);
+});
+
+test("a folder that git takes for a part of another is refused", async () => {
+  const [outer, moved] = [scratch.repo("a:b"), scratch.repo("moved")];
+  mkdirSync(join(outer, "inner/.git"), { recursive: true });
+  scratch.git(moved, "config", "core.worktree", outer);
+  for (const path of [join(outer, "inner"), moved]) expect((await inspect(path)).problem).toContain("for a part of");
+});
+
 test("changes no byte and no time in the repo, and runs none of its programs", async () => {
   const repo = scratch.repo("shop", { "STATUS.md": "Live", ".gitattributes": "*.bin filter=big", "a.bin": "1" });
   const marker = join(scratch.dir, "ran");

@@ -34,7 +34,7 @@ export async function inspectProject(
   try {
     const problem = found.problem ?? folderProblem(found);
     if (problem) return { ...scan, problem };
-    const { changed, ...state } = await readGitState(found, settings.branch, env);
+    const { changed, ...state } = await readGitState(found, settings.branch, env, last?.branch);
     const unchanged = last?.commits && last.git?.head === state.git.head && last.status.stamp === scan.status.stamp;
     const history = unchanged
       ? { commits: last.commits }

@@ -1,19 +1,15 @@
 import type { OpenQuestion } from "@/lib/questions";
+import { groupBy } from "@/lib/text";
 import type { Queued, World } from "./world";
 
 // These are asked once for each order or question, so a search of the whole list would grow with its square.
 
 /** Finds the places in a list that have a key. Each list is indexed once, and must not change afterwards. */
 function placesBy<Item>(keysOf: (item: Item) => (string | null)[]) {
-  const indexes = new WeakMap<Item[], Map<string | null, number[]>>();
+  const indexes = new WeakMap<Item[], Map<string, number[]>>();
   return (list: Item[], key: string): number[] => {
-    let index = indexes.get(list);
-    if (!index) {
-      index = new Map();
-      for (const [place, item] of list.entries())
-        for (const each of keysOf(item)) if (!index.get(each)?.push(place)) index.set(each, [place]);
-      indexes.set(list, index);
-    }
+    const index = indexes.get(list) ?? groupBy(list.keys(), (place) => (list[place] ? keysOf(list[place]) : []));
+    indexes.set(list, index);
     return index.get(key) ?? [];
   };
 }

@@ -19,6 +19,7 @@ export {
   FOLLOW_UP_OF,
   type LastTurn,
   type LedgerChange,
+  type Listing,
   type NotedIssue,
   ORDER_FLOWS,
   type OrderContent,

@@ -24,6 +24,16 @@ export interface OrderDraft {
   notes: string[];
   /** The kind of list that it was read from. 0.1.0 stored none. */
   format?: string;
+  /** Only for an item of a list without ids. 0.1.0 stored none. */
+  listing?: Listing;
+}
+
+/** How an item stood in its file, to tell it from a later one with the same words. */
+export interface Listing {
+  /** The path of headings above each of its lines. */
+  under: string[];
+  /** How many finished items had the same words. */
+  ticked: number;
 }
 
 /** What an approval, or the start of a dialog run, covers. */

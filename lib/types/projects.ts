@@ -43,6 +43,8 @@ export interface OpenWork {
 /** A task file that was imported, and how it differs from the queue. */
 export interface FollowedFile {
   stamp: string;
+  /** Changes when an imported order of the project closes, after which its item may be work that recurs. */
+  closings?: string;
   /** False if it only has the name of a file that was imported. */
   followed: boolean;
   /** The keys of its open items that are not in the queue, and the titles of the first of them. */

@@ -131,7 +131,7 @@ const importing = owners(
   .option("--project <name>", "the project that the orders are for; several make groups", each)
   .addOption(allProjects())
   .option("--dry-run", "say what would be imported and passed over, and save nothing")
-  .option("--guesses", "also import the lines that may be no tasks")
+  .option("--guesses", "also import the lines that may be no tasks, or may repeat a closed order")
   .addOption(json())
   .action(async (file, options): Promise<void> => {
     if (!options.project && !options.allProjects)

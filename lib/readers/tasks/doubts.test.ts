@@ -137,3 +137,21 @@ test.each([
   expect([titles(false), titles(true)]).toEqual([sure, guesses]);
   for (const { guess, draft } of open) expect(draft.notes.length > 0).toBe(guess);
 });
+
+test.each(["# TODO", "TODO\n====", "## TODO", "TODO:", "# Backlog"])(
+  "a plain bullet among boxes under %j is a note",
+  (title) => {
+    expect(readTasks(`${title}\n- [ ] Tax\n- Stripe takes the payments`, "TODO.md").items).toMatchObject([
+      { passedOver: null, guess: false },
+      { passedOver: "a note beside boxes" },
+    ]);
+  },
+);
+
+test("a list without boxes under the title is a guess where the file's other tasks have them", () => {
+  expect(readTasks("# TODO\n- Use Stripe\n## Later\n- [ ] Tax\n- Maps", "TODO.md").items).toMatchObject([
+    { guess: true },
+    { guess: false },
+    { passedOver: null, guess: false },
+  ]);
+});

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { normalizeBody, normalizeTitle, slugify } from "@/lib/orders";
 import { clip } from "@/lib/text";
 import type { Fields, Prio } from "@/lib/types";
+import { isCommand } from "../commands";
 import { meansNothing } from "../progress";
 import type { TaskItem } from "./types";
 
@@ -25,6 +26,8 @@ export interface Listed {
   boxed?: boolean;
   /** The headings, labels and parent items that say what it is about. */
   subjects: string[];
+  /** Everything that it stands under, from the title down. */
+  headings?: string[];
   finished: boolean;
   passedOver: string | null;
   doubt?: string;
@@ -38,21 +41,25 @@ export interface Listed {
   needs?: string[];
 }
 
-/** An item is known by its words and its subjects. One that is listed twice is one order, with the text of both. */
-export function itemsOfListed(listed: Listed[]): TaskItem[] {
+/**
+ * An item is known by its words and its subjects. One that is listed twice is one order, with the text of both.
+ * In a file that `describes` things, as a roadmap does, even a command may only name a feature.
+ */
+export function itemsOfListed(listed: Listed[], describes = false): TaskItem[] {
   const standing = ({ finished, passedOver }: Listed) => (finished ? 2 : passedOver === null ? 0 : 1);
   const named = listed
     .map((item) => ({ ...item, words: normalizeTitle(item.words) }))
     .filter(({ words }) => !meansNothing(words));
-  const groups = new Map<string, { first: Listed; identity: string; bodies: string[] }>();
+  const groups = new Map<string, { first: Listed; identity: string; bodies: string[]; headings: string[][] }>();
   for (const [at, item] of named.entries()) {
     const identity = [item.fields?.spec ?? [], ...item.subjects, item.words.replace(/\.$/, "")]
       .flat()
       .join("\n")
       .toLowerCase();
     const key = standing(item) === 0 ? identity : `\0${at}`;
-    const group = groups.get(key) ?? { first: item, identity, bodies: [] };
+    const group = groups.get(key) ?? { first: item, identity, bodies: [], headings: [] };
     group.bodies.push(bodyOf(item));
+    group.headings.push(item.headings ?? []);
     groups.set(key, group);
   }
 
@@ -64,9 +71,10 @@ export function itemsOfListed(listed: Listed[]): TaskItem[] {
     taken.add(slug);
     slugs.set(first, slug);
   }
-  return [...groups.values()].map(({ first, bodies }): TaskItem => {
+  return [...groups.values()].map(({ first, bodies, headings }): TaskItem => {
     const { words, wrapsOnto, subjects, doubt, caution, finished, passedOver } = first;
     const repeated = bodies.length > 1 ? ["The list has this item more than once. They were read as one order."] : [];
+    const unmarked = standing(first) === 0 && doubt === undefined && !first.evident;
     return {
       draft: {
         slug: slugs.get(first) ?? "",
@@ -80,7 +88,9 @@ export function itemsOfListed(listed: Listed[]): TaskItem[] {
       finished,
       passedOver: finished ? null : passedOver,
       guess: doubt !== undefined,
-      unmarked: standing(first) === 0 && doubt === undefined && !first.evident,
+      unmarked,
+      unsure: unmarked && (describes || !isCommand(words)),
+      headings,
       written: first.written ?? `${first.text}\n${first.body}`,
       id: first.id ?? null,
       needs: first.needs ?? [],

@@ -11,6 +11,16 @@ import { repeatedHeadings, sectionsOfOneForm } from "./records";
 
 export const NAMES_A_TODO_LIST = /to.?do|tasks|backlog|next.steps/i;
 
+const NAMES_A_PLAN = /plan|progress|status|state|context|readme/i;
+
+const fileName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
+
+/** Whether the file is a roadmap, a plan or a report by its name. */
+export function describesThings(path: string): boolean {
+  const name = fileName(path);
+  return !NAMES_A_TODO_LIST.test(name) && (NAMES_A_PLAN.test(name) || /road.?map/i.test(name));
+}
+
 export type ListFile = ReturnType<typeof listFileOf>;
 
 /** How the file as a whole writes its tasks. A text that was pasted as a to-do list has no `path`. */
@@ -25,10 +35,10 @@ export function listFileOf(outline: Outline, path: string) {
   const sentences = all.filter(
     (block) => block.kind === "text" && block.indent === 0 && endsSentence(block.text) && !isCommand(block.text),
   ).length;
-  const name = path.slice(path.lastIndexOf("/") + 1);
+  const name = fileName(path);
   const isNamedTodo = NAMES_A_TODO_LIST.test(name);
   // In a plan, unlike a to-do list, most lists describe things.
-  const isPlan = !isNamedTodo && /plan|progress|status|state|context|readme/i.test(name);
+  const isPlan = !isNamedTodo && NAMES_A_PLAN.test(name);
   const hasCode =
     all.filter((block) => block.kind === "text" && block.indent < 8 && looksLikeCode(block.text)).length > 2;
   const bareLines = all.filter(isEntry).filter(({ kind, adjoins }) => kind === "text" && !adjoins);
@@ -36,6 +46,8 @@ export function listFileOf(outline: Outline, path: string) {
   const namesTasks = headings.some((heading) => heading !== title && holdsTheTasks(heading));
   return {
     title,
+    /** A lower heading or a label that all of the file stands under. */
+    wrapper: blocks.length === 1 ? blocks[0] : undefined,
     lines,
     isPlan,
     isTodoList: isNamedTodo || path === "" || isWorkHeading(title?.name ?? ""),

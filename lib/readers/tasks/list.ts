@@ -41,6 +41,7 @@ function listed(text: string, body: string, place: Place, more: Partial<Listed> 
     words,
     body,
     subjects: place.subjects,
+    headings: place.headings,
     finished: place.finished !== false,
     passedOver: place.allAre,
     prio: (/^\p{L}+$/u.test(words) ? undefined : prioOfLine(words)) ?? prioOfFields(body) ?? place.prio,
@@ -206,20 +207,27 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
     // "# TODO" makes orders of the bullets right under it, and not of those under "## Goal".
     const [own, rest] = splitAtHeading(children);
     // Beside boxes, a list in the introduction is a part of it.
-    const future = isWorkHeading(name) && !(file.boxed && rest.length > 0 && own[0]?.kind === "text");
+    const introduces = file.boxed && rest.length > 0 && own[0]?.kind === "text";
+    // The title names the whole file, notes included, so it makes no task of a plain bullet among boxes.
+    const future = isWorkHeading(name) && !introduces && !hasBoxes(own);
+    const leadIn =
+      future && file.hasOpenBox ? "It has no box, unlike the file's other tasks, so it may be a note." : undefined;
+    const headings = [...place.headings, name];
     const shown = evidenceUnder(name, null);
     const headedAs = shown === "unknown" && NAMES_A_TODO_LIST.test(name) ? null : shown;
     const mayBeDone = nearlyMeansFinished(name);
     return [
       ...ofBlocks(file, own, {
         ...place,
+        headings,
         future,
+        leadIn,
         headedAs,
         mayBeDone,
         doubt: future ? undefined : doubtUnder(name),
         underTitle: rest.length > 0,
       }),
-      ...ofBlocks(file, rest, { ...place, mayBeDone, headedAs: file.isTodoList ? null : headedAs }),
+      ...ofBlocks(file, rest, { ...place, headings, mayBeDone, headedAs: file.isTodoList ? null : headedAs }),
     ];
   }
   const item = file.describing.get(section);
@@ -244,7 +252,13 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
     const leadIn = section.level === null && !isWorkHeading(name) ? doubtAfter(name) : undefined;
     const fields = children.slice(0, 4).flatMap((child) => (child.kind === "text" ? child.text : []));
     const prio = prioOfFields(fields.join("\n")) ?? inner.prio;
-    return ofBlocks(file, children, { ...inner, prio, leadIn: inner.leadIn ?? leadIn });
+    const servesAsTitle = section === file.wrapper && /to.?do/i.test(name) && hasBoxes(splitAtHeading(children)[0]);
+    return ofBlocks(file, children, {
+      ...inner,
+      future: inner.future && !servesAsTitle,
+      prio,
+      leadIn: inner.leadIn ?? leadIn,
+    });
   }
   // "## Add search" over a description is a task, while "## Search" may head notes.
   const doubt = isCommand(name) || place.future || place.headedAs === "work" ? undefined : task.doubt;

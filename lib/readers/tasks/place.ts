@@ -16,6 +16,8 @@ import { prioOfHeading } from "./priority";
 /** What the headings and parents above a block make of it. */
 export interface Place {
   subjects: string[];
+  /** All of their names, whether or not they are subjects. */
+  headings: string[];
   /** `marked`: by a remark or a tick next to the heading's name, which an open box outweighs. */
   finished: boolean | "marked";
   /** Under a heading of future work. */
@@ -42,6 +44,7 @@ export interface Place {
 
 export const TOP: Place = {
   subjects: [],
+  headings: [],
   finished: false,
   future: false,
   allAre: null,
@@ -69,6 +72,7 @@ export function under(name: string, place: Place): Place {
     (isNotes && "a note") || (topic === "past" && !isDone && "under a heading of finished work") || place.plainAre;
   return {
     subjects: isSubject(name) && !isDone ? [...place.subjects, name] : place.subjects,
+    headings: [...place.headings, name],
     finished: isDone || inherited || (!future && progress === "done" && "marked"),
     future: future || (place.future && !isNotes),
     allAre: place.allAre ?? allAre,

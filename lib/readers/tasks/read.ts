@@ -8,6 +8,7 @@ import { itemsOfListed } from "./drafts";
 import { tasksOfBeads, tasksOfTaskMaster } from "./json-tools";
 import { dashMeansBegun } from "./legends";
 import { listedIn } from "./list";
+import { describesThings } from "./list-file";
 import { withOwnMarksAsBoxes } from "./own-marks";
 import { asKiro, asSpecKit, specToolOf, withBegunAsOpen, withPhasesInOrder } from "./specs";
 import { taskOfFile } from "./task-file";
@@ -57,7 +58,7 @@ function readList(text: string, file: string): TaskList {
       : tool === "Spec Kit"
         ? asSpecKit(listed, file)
         : withPhasesInOrder(listed);
-  return { format: tool ?? "todo", items: itemsOfListed(refined) };
+  return { format: tool ?? "todo", items: itemsOfListed(refined, describesThings(file)) };
 }
 
 /** Backlog.md's folder of tasks. A file that it has moved out of `tasks/` is closed, whatever its status says. */

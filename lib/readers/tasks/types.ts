@@ -13,8 +13,12 @@ export interface TaskItem {
   passedOver: string | null;
   /** It may be no task, and its notes say why. It becomes an order only if the owner takes it. */
   guess?: boolean;
-  /** It starts ticked, though nothing marks it as open work. The import warns of that. */
+  /** Nothing marks it as open work. The import warns of that. */
   unmarked?: boolean;
+  /** It is unmarked, and no command in a list of things to do either. Like a guess, it waits for the owner's tick. */
+  unsure?: boolean;
+  /** For each time that it is listed, the title, headings, labels and parent items above it. */
+  headings?: string[][];
   /** Its own lines in the file. */
   written?: string;
   /** What its file calls it. */

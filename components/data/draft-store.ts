@@ -14,6 +14,9 @@ const KEEPALIVE_BYTES = 60_000;
 const DISPLACED =
   "This draft was also changed or sent somewhere else. The words that did not fit in are on Today, under Unsent.";
 
+/** Not through a Blob, which waits for the browser process and so delays the next page. */
+const bytesOf = (sent: object) => new TextEncoder().encode(JSON.stringify(sent)).length;
+
 interface Edit {
   value: unknown;
   base: unknown;
@@ -106,7 +109,7 @@ export class DraftStore {
   /** Saves at once, as the page may be about to close. Returns whether it can close without a loss. */
   saveBeforeLeaving(): boolean {
     const edits = [...this.edits];
-    const fits = new Blob([JSON.stringify(edits)]).size < KEEPALIVE_BYTES;
+    const fits = bytesOf(edits) < KEEPALIVE_BYTES;
     if (!fits) void this.save();
     else for (const [key, edit] of edits) this.send(key, edit, true).catch(() => {});
     return edits.every(
@@ -140,7 +143,7 @@ export class DraftStore {
     const edit = this.edits.get(key);
     if (!edit || edit.refused) return;
     try {
-      await this.send(key, edit, new Blob([JSON.stringify(edit)]).size < KEEPALIVE_BYTES / 4);
+      await this.send(key, edit, bytesOf(edit) < KEEPALIVE_BYTES / 4);
     } catch (error) {
       if (!(error instanceof ApiError && error.code === "offline"))
         toastError(`What you typed is not saved. ${messageOf(error)}`);

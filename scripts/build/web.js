@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { cpSync, existsSync, readdirSync, realpathSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { Failure, ROOT, readJson, succeeds } from "../checkout.js";
 import { replaceFile } from "./replace.js";
@@ -30,12 +30,25 @@ export async function buildWeb(folder) {
     filter: (path) => path !== links && !/\.(map|nft\.json)$/.test(path),
   });
   cpSync(join(NEXT, "static"), join(to, ".next", "static"), { recursive: true });
+  compileEagerly(join(to, ".next", "static", "chunks"));
   if (existsSync(join(ROOT, "public"))) cpSync(join(ROOT, "public"), join(to, "public"), { recursive: true });
   for (const pkg of PACKAGES) {
     cpSync(join(STANDALONE, "node_modules", pkg), join(to, "node_modules", pkg), { recursive: true });
   }
   if (existsSync(links)) forwardLinks(links, links, join(to, ".next", "node_modules"));
   return [name];
+}
+
+/**
+ * Chromium caches only the code that is compiled when a script ends, and a chunk's modules run after that. Without this
+ * hint, each page load compiles React and the page again.
+ * @param {string} chunks
+ */
+function compileEagerly(chunks) {
+  for (const name of readdirSync(chunks).filter((each) => each.endsWith(".js"))) {
+    const file = join(chunks, name);
+    writeFileSync(file, `//# allFunctionsCalledOnLoad\n${readFileSync(file, "utf8")}`);
+  }
 }
 
 /**

@@ -1,7 +1,7 @@
 import { chief, START } from "../chief";
 import { atMost, type ResultRow, sideBySide, wholeNumber } from "../measure";
 import { type Bench, runProgram, serve } from "../site";
-import { cliTrials } from "../wide/cli";
+import { cliTrials, servedCliTrials } from "../wide/cli";
 import { type WideHome, wideHome } from "../wide/home";
 import { apiOf, httpTrials } from "../wide/http";
 import { mcpTrials } from "../wide/mcp";
@@ -41,6 +41,7 @@ export async function benchWide(bench: Bench): Promise<ResultRow[]> {
   await compare("CLI", cliTrials(largeHome), cliTrials(usualHome));
   await compare("MCP", await mcpTrials(bench, largeHome), await mcpTrials(bench, usualHome));
   const [large, usual] = [await served(bench, largeHome), await served(bench, usualHome)];
+  await compare("CLI", servedCliTrials(largeHome), servedCliTrials(usualHome));
   await compare("Page", large.pages, usual.pages);
   await compare("HTTP", large.routes, usual.routes);
 

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { and, desc, eq, isNotNull } from "drizzle-orm";
 import { inboxNotes, jobs, releases, runs } from "@/db";
+import { editConfig } from "@/lib/config";
 import { demoEnv, demoRepoPath, PROJECTS } from "@/lib/demo";
 import { openHome } from "@/lib/home";
 import { importTasks, propose } from "@/lib/intake";
@@ -21,6 +22,9 @@ export type WideHome = ReturnType<typeof wideHome>;
 /** Keeps an approved order from starting while it is timed. */
 const PARKED = { "not-before": "2999-01-01" };
 
+/** Where orders run while they are timed: it deploys nothing and has no open question. */
+export const RUNS_IN = "mcp-server";
+
 function fieldsOf({ number }: SampleOrder, projects: number): object {
   const kinds = [
     { art: "decision" },
@@ -37,8 +41,10 @@ function copyOf(bench: Bench, demo: BenchHome): BenchHome {
   const { dir, env } = makeBenchHome(bench);
   runProgram(demo, ["cp", "-Rp", `${demo.dir}/.`, dir]);
   const site = { dir, env: demoEnv(dir, env) };
-  const { config } = openHome(site.env);
-  writeFiles(config, readFileSync(config, "utf8").replaceAll(demo.dir, dir));
+  const home = openHome(site.env);
+  writeFiles(home.config, readFileSync(home.config, "utf8").replaceAll(demo.dir, dir));
+  // The larger history spends the default.
+  editConfig(home, [{ path: ["budget", "perDay"], value: 10_000 }]);
   return site;
 }
 
@@ -102,5 +108,10 @@ function samples({ db }: Chief) {
     .get();
   const release = db.select().from(releases).orderBy(desc(releases.restedAt)).get();
   if (!built || !release) throw new Error("The demo has no landed run or no release.");
-  return { landed: built.runs, job: built.jobs.id, release: release.id };
+  const notes = db
+    .select({ id: inboxNotes.id })
+    .from(inboxNotes)
+    .all()
+    .map(({ id }) => id);
+  return { notes, landed: built.runs, job: built.jobs.id, release: release.id };
 }

@@ -23,5 +23,6 @@ export async function pageTrials(bench: Bench, home: WideHome, { link }: Server,
     "A run": load(`/log/${home.landed.id}`),
     "A release": load(`/log/release/${home.release}`),
     Settings: load("/settings"),
+    "Set-up": load("/settings/start"),
   };
 }

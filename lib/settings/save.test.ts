@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
 import { readConfigText } from "@/lib/config/edit";
 import { parseConfig } from "@/lib/config/load";
+import { listProjects } from "@/lib/projects/list";
 import { addFolder } from "@/lib/setup/folders";
 import { readSettings } from "@/lib/views/settings";
 import { saveFields } from "./save";
@@ -21,6 +22,20 @@ test("the defaults that the form names are the real ones", async () => {
   await saveFields(chief, undefined, edits);
   expect(text()).toContain("perOrder: 10");
   expect(chief.config()).toEqual(parseConfig("", chief.home));
+});
+
+test("a save reads the repos that are new or whose settings it changed, and no other", async () => {
+  const { w, chief } = home("roots: ~/code\n");
+  const blog = w.repo("blog");
+  const heads = () => Object.fromEntries(listProjects(chief).map(({ name, git }) => [name, git.head]));
+  await saveFields(chief, undefined, [{ key: "dispatch.rounds", was: "", value: "2" }]);
+  const first = heads();
+  const head = w.commit(blog, { "post.md": "Hello" });
+  w.repo("wiki");
+  await saveFields(chief, "shop", [{ key: "check", was: "", value: "true" }]);
+  expect(heads()).toEqual({ ...first, wiki: expect.any(String) });
+  await saveFields(chief, "blog", [{ key: "check", was: "", value: "true" }]);
+  expect(heads().blog).toBe(head);
 });
 
 test("fields read as they were written, and an emptied one leaves the file", async () => {

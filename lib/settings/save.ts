@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { scanProjects } from "@/lib/changes";
-import { editConfig, readConfigText } from "@/lib/config";
+import { type Config, editConfig, readConfigText, settingsOf } from "@/lib/config";
 import { clearDraftIf } from "@/lib/drafts";
 import { ChiefError } from "@/lib/errors";
 import { covers } from "@/lib/orders";
+import { discoverProjects, type FoundProject } from "@/lib/projects";
 import { loadWorld, type World } from "@/lib/queue";
 import { type Chief, recordEvent } from "@/lib/store";
 import { draftKey } from "@/lib/types";
@@ -25,8 +27,16 @@ export async function changeSettings(chief: Chief, change: () => void): Promise<
     .filter(({ order, consent }) => before.configProblem || covers(consent, order, before.config))
     .filter(({ order, consent }) => !covers(consent, order, config));
   recordEvent(chief, { actor: chief.actor, type: "settings-changed" });
-  await scanProjects(chief);
+  const changed = discoverProjects(config, chief.home).filter((found) => needsScan(found, before, config));
+  await scanProjects(chief, (name) => changed.some((found) => found.name === name));
   return { voided: voided.map(({ order }) => order.id) };
+}
+
+/** Reading a repo starts git, so a save reads only those on which it may have a bearing. */
+function needsScan({ name, path, problem }: FoundProject, before: World, config: Config): boolean {
+  const last = before.projects.get(name);
+  if (before.configProblem || problem || last?.path !== path || last.problem) return true;
+  return !isDeepStrictEqual(settingsOf(before.config, name), settingsOf(config, name));
 }
 
 /** Saves a form's fields, all or none. `was` is what the form showed, so a stale tab overwrites nothing. */

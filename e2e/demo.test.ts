@@ -74,14 +74,14 @@ test("it says that it is a demo, and prints only a link that signs in", async ()
   expect(await response.text()).toContain("This is a demo.");
 });
 
-test("a to-do list has lines that the preview marks as guesses", async () => {
+test("a to-do list has a line that the preview marks as a guess", async () => {
   const file = join(demo.folder(), "code/habits/TODO.md");
   const env = demoEnv(demo.folder(), w.env);
   const { stdout, stderr } = await w.run(["import", file, "--project", "habits", "--dry-run"], { env });
   expect(stdout).toContain("export-the-days-as-csv");
-  expect(stderr).toContain("2 lines that may be no task");
+  expect(stderr).toContain("1 line that may be no task");
   expect(stderr).toContain("Streaks are worked out on the phone");
-  expect(stderr).toContain("(may be no task): This week on the lock screen");
+  expect(stderr).toContain('marks 1 item as open work: "This week on the lock screen"');
 });
 
 test("it opens on a finished night with a few questions", async () => {

@@ -1,10 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { and, eq, isNull } from "drizzle-orm";
 import { type Order, orders, type Run } from "@/db";
-import type { Config } from "@/lib/config";
 import { ChiefError } from "@/lib/errors";
 import { approvalScopeOf, fingerprint, getOrder, mayContinue } from "@/lib/orders";
-import { leaveQuestions, syncDecisions } from "@/lib/questions";
+import { isAskedWhereWorkIs, leaveQuestions, syncDecisions } from "@/lib/questions";
 import { isOpen, latestRun, stopRun, withdrawOnStop } from "@/lib/runs";
 import { type Chief, recordEvent } from "@/lib/store";
 import { type Actor, isOwner } from "@/lib/types";
@@ -48,9 +47,9 @@ export function refuseClosed(order: Order): void {
 }
 
 /** Whether a resting run has lost the owner's consent. What has become of landed work is asked without that too. */
-export function mustStop(order: Order, run: Run, config: Config): boolean {
+export function mustStop(chief: Chief, order: Order, run: Run, config = chief.config()): boolean {
   if (mayContinue(order, run, config)) return false;
-  return order.held || order.closed !== null || run.goneSince === null;
+  return order.held || order.closed !== null || !isAskedWhereWorkIs(chief, order.id);
 }
 
 /**
@@ -81,7 +80,7 @@ export function changeOrder(chief: Chief, batch: Batch, order: Order, type: stri
     if (run.releasing) return changed;
     // The dispatcher stops a run that is at work, as it must first end its processes and save its edits.
     if (run.status !== "working") {
-      if (mustStop(changed, run, chief.config())) stopRun(chief, run, batch.actor);
+      if (mustStop(chief, changed, run)) stopRun(chief, run, batch.actor);
     } else if (changed.held || changed.closed) withdrawOnStop(chief, run.id, batch.actor);
   } else if (order.approval && !changed.approval) leaveQuestions(chief, order.id);
   return changed;

@@ -76,14 +76,13 @@ test("a guess starts unticked, and is imported only when it is chosen", () => {
   expect(preview("TODO.md")).toMatchObject({ unticked: [], tally: { unchanged: 2 } });
 });
 
-test("what nothing marks as open work is warned of, and starts ticked only as a command", () => {
+test("what nothing marks as open work in a to-do list is warned of, and starts ticked", () => {
   const { preview, take, all } = shop({ "TODO.md": "- Tax\n## Servers\n- Paris\n- Add a mirror" });
-  const { rows, unticked, warning } = preview("TODO.md");
+  const { unticked, warning } = preview("TODO.md");
   expect(warning).toContain('2 items as open work: "Paris" and "Add a mirror"');
-  expect(unticked).toEqual([rows[1].at]);
+  expect(unticked).toEqual([]);
   take("TODO.md");
-  expect(all().map(({ title }) => title)).toEqual(["Tax", "Add a mirror"]);
-  expect(take("TODO.md", { leave: [], take: [] }).added).toBe(1);
+  expect(all().map(({ title }) => title)).toEqual(["Tax", "Paris", "Add a mirror"]);
   expect(preview("TODO.md")).toMatchObject({ warning: null, unticked: [] });
 });
 

@@ -1,6 +1,5 @@
 import { and, asc, eq, inArray, sql } from "drizzle-orm";
 import { type JournalRow, jobs, journalEntries, projects, type Release, type Run, releases, runs } from "@/db";
-import { removalIn } from "@/lib/questions";
 import { type Chief, prepared, recordEvent } from "@/lib/store";
 import type { JournalEntry, Outcome, StageKind } from "@/lib/types";
 import { readJournal } from "./progress";
@@ -122,14 +121,12 @@ function copyToRun(chief: Chief, run: Run): void {
   const { commit: landed = null, byHand } = evidenceAt("land") ?? {};
   const stored = getRun(chief, run.id);
   const was = stored.landed;
-  const last = lastEntry(journal);
   const derived = {
-    stage: last?.stage ?? run.stage,
+    stage: lastEntry(journal)?.stage ?? run.stage,
     landed,
     delivery: evidenceAt("accept")?.delivery ?? null,
-    goneSince: last?.outcome?.kind === "ask" ? removalIn(last.outcome.question.cause) : null,
   };
-  if ((Object.keys(derived) as (keyof typeof derived)[]).some((key) => stored[key] !== derived[key]))
+  if (stored.stage !== derived.stage || was !== landed || stored.delivery !== derived.delivery)
     chief.db.update(runs).set(derived).where(eq(runs.id, run.id)).run();
   Object.assign(run, derived);
   if (landed === null || landed === was) return;

@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { normalizeBody, normalizeTitle, slugify } from "@/lib/orders";
 import { clip } from "@/lib/text";
 import type { Fields, Prio } from "@/lib/types";
-import { isCommand } from "../commands";
 import { meansNothing } from "../progress";
 import type { TaskItem } from "./types";
 
@@ -43,7 +42,7 @@ export interface Listed {
 
 /**
  * An item is known by its words and its subjects. One that is listed twice is one order, with the text of both.
- * In a file that `describes` things, as a roadmap does, even a command may only name a feature.
+ * In a file that `describes` things, as a roadmap does, a plain item may only name a feature.
  */
 export function itemsOfListed(listed: Listed[], describes = false): TaskItem[] {
   const standing = ({ finished, passedOver }: Listed) => (finished ? 2 : passedOver === null ? 0 : 1);
@@ -89,7 +88,7 @@ export function itemsOfListed(listed: Listed[], describes = false): TaskItem[] {
       passedOver: finished ? null : passedOver,
       guess: doubt !== undefined,
       unmarked,
-      unsure: unmarked && (describes || !isCommand(words)),
+      unsure: unmarked && describes,
       headings,
       written: first.written ?? `${first.text}\n${first.body}`,
       id: first.id ?? null,

@@ -15,7 +15,7 @@ export interface TaskItem {
   guess?: boolean;
   /** Nothing marks it as open work. The import warns of that. */
   unmarked?: boolean;
-  /** It is unmarked, and no command in a list of things to do either. Like a guess, it waits for the owner's tick. */
+  /** It is unmarked, in a roadmap, plan or report. Like a guess, it waits for the owner's tick. */
   unsure?: boolean;
   /** For each time that it is listed, the title, headings, labels and parent items above it. */
   headings?: string[][];

@@ -166,7 +166,7 @@ export const runs = sqliteTable(
     flow: flow("stages").notNull().default([]),
     covers: json<ApprovalScope>().notNull(),
     status: text().$type<RunStatus>().notNull(),
-    /** This, `landed`, `delivery` and `goneSince` are what the journal adds up to. They are kept for queries, and only lib/runs/journal.ts sets them. */
+    /** This, `landed` and `delivery` are what the journal adds up to. They are kept for queries, and only lib/runs/journal.ts sets them. */
     stage: text().notNull(),
     waiting: json<Wait & { since: number }>(),
     branch: text(),
@@ -187,7 +187,7 @@ export const runs = sqliteTable(
     /** Its release is under way. Nothing stops the run until that is accepted or has failed. */
     releasing: flag(),
     delivery: text().$type<Delivery>(),
-    /** The owner's commit since which Chief cannot find the landed work, until they say what that means. */
+    /** The owner's commit since which Chief cannot find the landed work, until it is back or they say what that means. */
     goneSince: text(),
     /** Who took this one back: an order, once that is done, or "you in" a commit. */
     revertedBy: text(),

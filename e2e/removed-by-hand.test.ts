@@ -227,3 +227,34 @@ test("a removal on the remote is not settled by looking again, and the owner's w
   await night({ b: { after: "a" } });
   expect([await w.states(), await w.needs()]).toEqual([{ "shop/a": "done", "shop/b": "done" }, []]);
 });
+
+test.each(["hold", "drop"])("a removal after a %s is noticed, and nobody is asked", async (verdict) => {
+  const { w, repo, night, main } = await shop(() => ({ accept: [] }));
+  await night({ a: {} });
+  await w.chief(verdict, "shop/a");
+  w.git(repo, "rm", "-q", "a.txt");
+  w.commit(repo, { "mine.js": "x" }, "Tidy up");
+  await w.drain();
+  expect((await w.show("shop/a")).next).toContain(`Merged, but not found on main since ${main().slice(0, 7)}.`);
+  expect(await w.needs()).toEqual([]);
+});
+
+test.each([false, true])(
+  "Deploy again ships the removal of what broke the deploy (amid other work: %s)",
+  async (amid) => {
+    const { w, web, repo, night, main } = await shop((web) => ({ deploy: `test ! -e b.txt && ${web.publish}` }));
+    await night({ b: {} });
+    w.git(repo, "rm", "-q", "b.txt");
+    w.commit(repo, amid ? { "mine.js": "x" } : {}, amid ? "Tidy up" : "Revert b");
+    await w.drain();
+    const { id } = (await w.needs()).find(({ kind }) => kind === "deploy-failed");
+    if (amid) {
+      expect((await w.run(["answer", String(id), "retry"])).stderr).toContain("Answer the question about that first");
+      await w.chief("answer", String((await w.needs()).find(({ kind }) => kind === "conflict").id), "drop");
+    }
+    await w.chief("answer", String(id), "retry");
+    await w.drain();
+    expect([await web.served("shop/version"), await w.needs()]).toEqual([main(), []]);
+    expect((await w.show("shop/b")).next).toMatch(/^Reverted by/);
+  },
+);

@@ -120,14 +120,15 @@ test("an order that is edited and then merged as it was says that the new text i
 });
 
 /** The host fails to build the remote's main, which no release has shipped. */
-async function expectToHearOfFailedBuild(t) {
+async function expectToHearOfFailedBuild(t, result = "shop/banner did not go live") {
   const fail = async () => {
     const commit = await t.onRemote("main");
     await t.host("failure", commit);
     await t.cycle();
     await t.cycle();
     const [question, ...others] = await t.w.needs();
-    expect([question.question, others]).toEqual([expect.stringContaining("so shop/banner did not go live"), []]);
+    expect([question.question, others]).toEqual([expect.stringContaining(`so ${result}.`), []]);
+    expect(t.order().state).not.toBe("done");
     expect(question.context).toContain(logOf(commit));
     return question;
   };
@@ -141,7 +142,7 @@ async function expectToHearOfFailedBuild(t) {
   expect(await t.w.needs()).toEqual([]);
 }
 
-test("a failed build of work that the owner has put back is a question, once for each commit", async () => {
+test("a failed build of the owner's revert, or of work that they put back, is a question, once for each commit", async () => {
   const t = await setUp({ push: true, ...DEPLOYS });
   await t.host("success", t.first);
   await t.opened();
@@ -150,11 +151,14 @@ test("a failed build of work that the owner has put back is a question, once for
   await t.host("success", await t.onRemote("main"));
   await t.says("live and verified");
   const banner = `${t.w.git(t.path, "show", "main:banner.txt")}\n`;
-  await t.host("success", await t.pushElsewhere("main", { "banner.txt": null }));
-  await t.says("Reverted by you");
+  await t.pushElsewhere("main", { "banner.txt": null });
+  await expectToHearOfFailedBuild(t, "production still has shop/banner");
+  expect(t.order().next).toMatch(/^Reverted by you in \w+\.$/);
   await t.pushElsewhere("main", { "banner.txt": banner });
+  await t.says("Merged, not live yet. It waits: the host has not built");
   await expectToHearOfFailedBuild(t);
-  expect(t.order().next).toContain("live and verified");
+  await t.git(t.path, "pull", "-q", "--ff-only");
+  await t.says("live and verified");
 });
 
 test.each(["drop", "hold"])("so is that of an order which they merge and then %s", async (verdict) => {
@@ -166,4 +170,18 @@ test.each(["drop", "hold"])("so is that of an order which they merge and then %s
   await t.w.chief(verdict, "shop/banner");
   await expectToHearOfFailedBuild(t);
   expect(t.order().next).toMatch(/and (is )?live/);
+});
+
+test("to leave a failed build as it is holds for an order that was held and approved again meanwhile", async () => {
+  const t = await setUp({ push: true, ...DEPLOYS });
+  await t.host("success", t.first);
+  await t.opened();
+  await t.ci("success");
+  await t.cycleUntil(() => t.merges().length > 0);
+  await t.host("failure", await t.onRemote("main"));
+  await t.says("Needs your answer");
+  for (const verdict of ["hold", "approve"]) await t.w.chief(verdict, "shop/banner");
+  await t.w.chief("answer", String((await t.w.needs())[0].id), "defer");
+  await t.says("you left it for the next release");
+  expect(await t.w.needs()).toEqual([]);
 });

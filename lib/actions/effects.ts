@@ -15,7 +15,7 @@ import type { Answer, AnswerInput, Effect, Ruling } from "@/lib/types";
 import { recordDecision } from "./decide";
 import { takeAsLanded, takeAsReverted } from "./owners-word";
 import { splitOrder } from "./refine";
-import { addRevert, landedChange } from "./revert";
+import { addRevert, landedChange, revertToDeploy } from "./revert";
 
 const RETRY: Ruling = { do: "retry" };
 
@@ -45,12 +45,12 @@ export async function prepareEffect(
 
   switch (effect.do) {
     case "retry": {
-      const [idle] = orders().every((order) => order.closed || order.held) ? orders() : [];
-      if (question.breaksProduction && idle && effect.from !== "accept") {
-        const why = `${idle.id} is ${idle.closed ?? "held"}, so nothing would run. Reopen and approve it first, or choose another option.`;
-        throw new ChiefError("refused", why);
-      }
-      return () => rule(effect);
+      const deploys = question.breaksProduction && effect.from !== "accept";
+      const reverted = deploys ? await revertToDeploy(chief, orders()) : null;
+      return (batch) => {
+        const said = rule(effect);
+        return reverted ? `${said} ${addRevert(chief, batch, reverted).id} releases your revert.` : said;
+      };
     }
     case "defer":
     case "allow":

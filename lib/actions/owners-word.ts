@@ -1,8 +1,9 @@
 import { and, eq, isNotNull, isNull, lt } from "drizzle-orm";
 import { type Order, orders, runs } from "@/db";
 import { type Batch, markReverted } from "@/lib/changes";
+import { isWorkGone } from "@/lib/questions";
 import { deliveryIn, productionOf } from "@/lib/release";
-import { acceptOf, appendEntry, byHandIn, journalOf, landingOf, latestRun, moveRun } from "@/lib/runs";
+import { acceptOf, appendEntry, byHandIn, journalOf, landingOf, lastEntry, latestRun, moveRun } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { MINUTE } from "@/lib/text";
 
@@ -26,7 +27,7 @@ export function takeAsLanded(chief: Chief, order: Order, commit: string | null, 
     },
     landing,
   );
-  moveRun(chief, chief.actor, run, { from: ["asking"], to: "ready" });
+  moveRun(chief, chief.actor, run, { from: ["asking"], to: "ready", goneSince: null });
 }
 
 /** It is then as if that commit had been a plain revert: a run that was done is so again if its work comes back. */
@@ -46,14 +47,18 @@ export function takeAsReverted(chief: Chief, batch: Batch, order: Order, commit:
   markReverted(chief, batch, run, byHandIn(commit), "reverted-by-hand");
 }
 
-/** To drop an order whose work has gone from main says the same, once it is too late to undo that as a slip. */
+/** To drop an order at that question says the same, once it is too late to undo that as a slip. */
 export function takeDropsAsReverted(chief: Chief, batch: Batch): void {
   const isDue = and(eq(orders.closed, "dropped"), lt(orders.closedAt, chief.now() - MINUTE), isNull(orders.reverts));
   const dropped = chief.db
-    .select({ order: orders, commit: runs.goneSince })
+    .select({ order: orders, run: runs })
     .from(runs)
     .innerJoin(orders, and(eq(orders.id, runs.orderId), eq(orders.runId, runs.id)))
     .where(and(eq(runs.status, "stopped"), isNotNull(runs.goneSince), isNull(runs.revertedBy), isDue))
     .all();
-  for (const { order, commit } of dropped) if (commit) takeAsReverted(chief, batch, order, commit);
+  for (const { order, run } of dropped) {
+    const last = lastEntry(journalOf(chief, run.id))?.outcome;
+    if (run.goneSince && last?.kind === "ask" && isWorkGone(last.question))
+      takeAsReverted(chief, batch, order, run.goneSince);
+  }
 }

@@ -7,7 +7,7 @@ import { commitsBetween } from "@/lib/git";
 import { openProjectContext } from "@/lib/jobs";
 import { getOrder } from "@/lib/orders";
 import { ownChangeOf, startRun } from "@/lib/runner";
-import { getRun, isLatestOrFinishedTurn, isStillLive, isTurn, revertOf } from "@/lib/runs";
+import { getRun, isLatestOrFinishedTurn, isRevertedByHand, isStillLive, isTurn, latestRun, revertOf } from "@/lib/runs";
 import type { Chief } from "@/lib/store";
 import { clip, listOf, shortSha } from "@/lib/text";
 
@@ -33,10 +33,32 @@ export async function landedChange(chief: Chief, order: Order, runId?: number): 
     throw new ChiefError("refused", `${order.id} is already reverted, by ${run.revertedBy}.`);
   if (run.status === "working" || run.releasing)
     throw new ChiefError("refused", `${order.id} is being released. Revert it when that has ended.`);
-  const { repo } = openProjectContext(chief, order.project, new AbortController().signal);
+  return changeOf(chief, run);
+}
+
+/**
+ * A deploy needs an order that waits for it. Where none of a failed release's does any more, the owner's own revert of
+ * one gets an order. Null if there is no need.
+ */
+export async function revertToDeploy(chief: Chief, aboard: Order[]): Promise<LandedChange | null> {
+  const all = aboard.map((order) => ({ order, run: latestRun(chief, order) }));
+  const [first] = all;
+  if (!first || all.some(({ order, run }) => !order.closed && !order.held && !run?.goneSince)) return null;
+  const reverted = all.find(({ run }) => run && isRevertedByHand(run) && !revertOf(chief, run))?.run;
+  if (reverted) return changeOf(chief, reverted);
+  const { id, closed, held } = first.order;
+  const why =
+    closed || held
+      ? `${id} is ${closed ?? "held"}, so nothing would run. Reopen and approve it first`
+      : `Chief cannot find the work of ${id} on main, so nothing would run. Answer the question about that first`;
+  throw new ChiefError("refused", `${why}, or choose another option.`);
+}
+
+async function changeOf(chief: Chief, run: Run): Promise<LandedChange> {
+  const { repo } = openProjectContext(chief, run.project, new AbortController().signal);
   const change = await ownChangeOf(repo, run);
   if (!change) {
-    const why = `Chief cannot tell the change of ${order.id} from the rest of ${shortSha(run.landed)}, so nothing was started.`;
+    const why = `Chief cannot tell the change of ${run.orderId} from the rest of ${shortSha(run.landed ?? "")}, so nothing was started.`;
     throw new ChiefError("refused", `${why} Revert it by hand, or add an order that says what to take out.`);
   }
   return { run, commits: await commitsBetween(repo, change.from, change.to) };

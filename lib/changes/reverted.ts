@@ -20,7 +20,7 @@ import { type Batch, changeOrder } from "./change";
 /** Records that a run's work is out of main. If it was a revert itself, what it took back is in again. */
 export function markReverted(chief: Chief, batch: Batch, run: Run, by: string, type = "reverted"): void {
   const order = getOrder(chief, run.orderId);
-  updateRun(chief, run.id, { revertedBy: by });
+  updateRun(chief, run.id, { revertedBy: by, goneSince: null });
   if (isTurn(run)) {
     recordEvent(chief, { ...batch, type, orderId: order.id, data: { run: run.id } });
     // A revert order has done this when it began, and the owner may have approved again since.

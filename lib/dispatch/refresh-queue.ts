@@ -33,7 +33,7 @@ function expire(chief: Chief, batch: Batch, { queue, runs, config, now, question
     if (voided) changeOrder(chief, batch, order, "approval-voided", { approval: null, voided });
     else if (order.held && !isHeld(order, now))
       changeOrder(chief, batch, order, "hold-ended", { held: false, heldUntil: null });
-    else if (run && run.status !== "working" && !run.releasing && mustStop(order, run, config))
+    else if (run && run.status !== "working" && !run.releasing && mustStop(chief, order, run, config))
       stopRun(chief, getRun(chief, run.id), "dispatcher");
   }
   for (const question of questions) {

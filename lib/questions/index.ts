@@ -31,4 +31,4 @@ export { joinQuestion, raiseQuestion, rewordQuestion } from "./raise";
 export { mainCrashCause, redMainCause, redMainQuestion } from "./red-main";
 export { describeParts, refinementQuestion } from "./refinement";
 export { leaveQuestion, leaveQuestions, withdrawQuestion } from "./withdraw";
-export { removalIn, workGoneCause } from "./work-gone";
+export { isAskedWhereWorkIs, isWorkGone, workGoneCause } from "./work-gone";

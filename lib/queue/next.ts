@@ -237,7 +237,7 @@ function closedText(order: Order, run: Run | undefined, world: World): string {
     if (run && isStillLive(run))
       return `Reverted by ${run.revertedBy}, and still live at Chief's last look. \`chief revert ${order.id}\` releases your revert.`;
     if (run?.revertedBy) return `Reverted by ${run.revertedBy}.`;
-    if (run?.goneSince) return `Dropped. ${describeLanded(order, run, world).trimEnd()}`;
+    if (run?.landed && run.goneSince) return `Dropped. ${describeLanded(order, run, world).trimEnd()}`;
     if (run?.landed)
       return `Dropped. Its commit ${shortSha(run.landed)} stays on main${isLiveIn(world.production.get(order.project), run) ? ", and is live" : ""}.`;
     const kept = [run?.head?.patch && `on ${run.branch}`, run?.worktree && `in ${run.worktree}`].filter(Boolean);

@@ -11,7 +11,11 @@ import { awaitsRelease, forLaterRelease } from "./waiting";
 /** Writes a ruling into the journal of every run that stopped at this question, and makes those runs ready. */
 export function ruleOnRuns(chief: Chief, question: Question, ruling: Ruling, text: string | null, actor: Actor): void {
   for (const id of ordersOf(chief, question.id)) {
-    const run = latestRun(chief, getOrder(chief, id));
+    const order = getOrder(chief, id);
+    const run = latestRun(chief, order);
+    // One that was held and is approved again has not got back to its release yet.
+    if (ruling.do === "defer" && run?.landed && order.approval && (run.status === "stopped" || run.status === "ready"))
+      appendEntry(chief, run, { kind: "ruling", ruling, answers: question.kind, text });
     if (run?.waiting?.on === "later-release") {
       if (ruling.do !== "retry" || ruling.from === "accept" || !question.breaksProduction) continue;
       // "Deploy again" takes back that it was left for later.

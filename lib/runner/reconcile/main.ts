@@ -7,8 +7,10 @@ import { readFact, writeFact } from "@/lib/store";
 import { watchDroppedAgain } from "../pull/dropped";
 import { fetchUpstream, mainsWith } from "../sync-main";
 import { follow, noteLeftRemote } from "./left";
-import { noteReturn } from "./removed";
+import { noteDropped, noteReturn } from "./removed";
 import { reconcileReverts } from "./reverts";
+
+const LATEST_DROPPED = 10;
 
 /**
  * Sees that a project's landed orders are still on main. One that has left it, or that the owner has reverted, is no
@@ -21,16 +23,17 @@ export async function reconcileMain(projectContext: ProjectContext): Promise<boo
   const mains = await mainsWith(projectContext, main);
   const { theirs, fetched } = mains;
   await watchDroppedAgain(projectContext, theirs ?? main);
-  const rows = chief.db
+  const all = chief.db
     .select({ run: runs, closed: orders.closed })
     .from(runs)
     .innerJoin(orders, and(eq(orders.id, runs.orderId), isLatestOrFinishedTurn))
     .where(and(eq(runs.project, project), isNotNull(runs.landed), isNull(runs.revertedBy), ne(runs.status, "replaced")))
     .orderBy(desc(runs.restedAt))
     .all()
-    .flatMap(({ run, closed }) =>
-      (closed === "dropped" && !isFinishedTurn(run)) || run.covers.repoReplaced ? [] : run,
-    );
+    .filter(({ run }) => !run.covers.repoReplaced);
+  const dropped = all.flatMap(({ run, closed }) => (closed === "dropped" && !isFinishedTurn(run) ? run : []));
+  for (const run of dropped.slice(0, LATEST_DROPPED)) await noteDropped(projectContext, mains, run);
+  const rows = all.flatMap(({ run }) => (dropped.includes(run) ? [] : run));
   const resting = rows.filter(({ status, releasing }) => status !== "working" && !releasing);
   const commits = resting.flatMap((run) => run.landed ?? []);
   const missing = new Set(await missingFrom(repo, main, commits));

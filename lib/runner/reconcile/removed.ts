@@ -3,9 +3,11 @@ import { inBatch, markReverted } from "@/lib/changes";
 import { containsCommit } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { findOrder, getOrder } from "@/lib/orders";
-import { acceptOf, awaitsRelease, byHandIn, getRun, isTurn, landsByPull, latestRun } from "@/lib/runs";
+import { isAskedWhereWorkIs } from "@/lib/questions";
+import { acceptOf, awaitsRelease, byHandIn, getRun, isTurn, landsByPull, latestRun, updateRun } from "@/lib/runs";
 import { shortSha } from "@/lib/text";
 import type { RunContext } from "../context";
+import { findOnMain } from "../on-main";
 import { workGoneQuestion } from "../questions/git";
 import { findRemovalOnEither } from "../removal";
 import type { Mains } from "../sync-main";
@@ -22,9 +24,12 @@ export async function noteRemoval(ctx: ProjectContext, mains: Mains, run: Run): 
     const now = getRun(chief, run.id);
     if (now.status === "working" || now.releasing || now.revertedBy || now.landed !== run.landed) return;
     if (removal.isRevert) return markReverted(chief, batch, now, byHandIn(removal.commit), "reverted-by-hand");
-    // Any other run asks by itself, and the next turn of a standing order does its work again.
+    // The next turn of a standing order does its work again.
+    if (isTurn(now)) return;
+    updateRun(chief, now.id, { goneSince: removal.commit });
+    // Any other run asks by itself.
     const accept = acceptOf(now.flow);
-    if (!(now.status === "done" || awaitsRelease(now)) || isTurn(now) || !accept) return;
+    if (!(now.status === "done" || awaitsRelease(now)) || !accept) return;
     reopenAt(chief, now, accept.name, {
       actor: "dispatcher",
       event: "left-main",
@@ -41,9 +46,23 @@ export async function noteReturn(ctx: ProjectContext, mains: Mains, run: Run): P
   if (await findRemovalOnEither(ctx, mains, run, { needsAll: getOrder(chief, run.orderId).reverts !== null })) return;
   chief.write(() => {
     const now = getRun(chief, run.id);
-    if (now.goneSince && !now.revertedBy)
+    updateRun(chief, run.id, { goneSince: null });
+    if (now.status === "asking" && isAskedWhereWorkIs(chief, run.orderId))
       supersede({ chief, run: now }, { kind: "again", summary: "Its work is on main again." });
   });
+}
+
+/** Nobody is asked about a dropped order's work, but what is said of it stays true. */
+export async function noteDropped(ctx: ProjectContext, mains: Mains, run: Run): Promise<void> {
+  const { chief, repo } = ctx;
+  const isOn = async (tip: string | null) =>
+    tip !== null &&
+    ((await containsCommit(repo, tip, run.landed ?? "")) || (await findOnMain(repo, tip, run)) !== null);
+  const goneSince =
+    (await isOn(mains.main)) || (await isOn(mains.theirs))
+      ? ((await findRemovalOnEither(ctx, mains, run))?.commit ?? null)
+      : (run.goneSince ?? mains.main);
+  if (goneSince !== run.goneSince) updateRun(chief, run.id, { goneSince });
 }
 
 /** The main that a run builds on can be newer than what the last cycle saw, as after a fetch. */

@@ -20,7 +20,7 @@ import {
 import { FOR_RELEASE, forLaterRelease, revertedRun } from "@/lib/runs";
 import { withoutLogin } from "@/lib/text";
 import type { Delivery, Outcome, ProbeResult } from "@/lib/types";
-import type { StageContext, StageDefinition } from "../context";
+import { type StageContext, type StageDefinition, saveRun } from "../context";
 import { workGoneQuestion } from "../questions/git";
 import { findRemovalOnEither } from "../removal";
 import { fetchUpstream, mainsWith } from "../sync-main";
@@ -58,22 +58,31 @@ async function seeItDelivered(ctx: StageContext): Promise<Outcome<Accepted>> {
   const production = projectShips(settings) ? productionOf(chief, ctx.project) : undefined;
   const live = deliveryIn(production, run);
   const ships = orderShips(settings, terms) && (live !== undefined || !(await revertsWhatNeverShipped(ctx)));
-  if (!live && ships) return ctx.progress.deferred ? forLaterRelease(run) : FOR_RELEASE;
+  if (!live && ships)
+    return (run.goneSince && (await unlessOnMain(ctx))) || (ctx.progress.deferred ? forLaterRelease(run) : FOR_RELEASE);
 
   const { probes: expected, inRepo } = expectationsOf(terms, chief.home.user);
   const probes = await (live ? awaitProbes : runProbes)(ctx, expected, (live && production?.commit) || commit);
+  const gone = await unlessOnMain(ctx);
+  if (gone) return gone;
+  if (inRepo) probes.push(await probeInCommit(ctx, inRepo, (await getBranch(repo, ctx.main)).tip));
+  if (!allPass(probes))
+    return { kind: "ask", question: expectationQuestion(run, describeProbes(probes)), commit, probes };
+  return { kind: "pass", delivery: live ?? (projectShips(settings) ? "ships-later" : "merged"), commit, probes };
+}
+
+/** Null while main has the run's work. */
+async function unlessOnMain(ctx: StageContext): Promise<Outcome<Accepted> | null> {
+  const { repo, run } = ctx;
   const main = await branchTip(repo, ctx.main);
-  if (!main || !(await containsCommit(repo, main, commit)))
+  if (!main || !(await containsCommit(repo, main, run.landed ?? "")))
     return { kind: "wait", on: "commit", reason: `its commit is no longer on ${ctx.main}` };
   const removal = await findRemovalOnEither(ctx, await mainsWith(ctx, main), run, {
     needsAll: ctx.order.reverts !== null,
   });
   if (removal?.isRevert) return { kind: "wait", on: "commit", reason: `it has been reverted on ${ctx.main}` };
-  if (removal) return { kind: "ask", question: workGoneQuestion(ctx, removal.commit) };
-  if (inRepo) probes.push(await probeInCommit(ctx, inRepo, main));
-  if (!allPass(probes))
-    return { kind: "ask", question: expectationQuestion(run, describeProbes(probes)), commit, probes };
-  return { kind: "pass", delivery: live ?? (projectShips(settings) ? "ships-later" : "merged"), commit, probes };
+  if (removal || run.goneSince) saveRun(ctx, { goneSince: removal?.commit ?? null });
+  return removal && { kind: "ask", question: workGoneQuestion(ctx, removal.commit) };
 }
 
 async function probeInCommit(ctx: StageContext, probe: Probe, commit: string): Promise<ProbeResult> {

@@ -31,6 +31,8 @@ export interface OrderTerms {
   notes: string[];
 }
 
+const FLOW_NAMES = ORDER_FLOWS.join(", ").replace(/, (?!.*,)/, " or ");
+
 export function readTerms({ project, fields }: { project: string; fields: Fields }): OrderTerms {
   const problems: string[] = [];
   const notes: string[] = [];
@@ -64,7 +66,7 @@ export function readTerms({ project, fields }: { project: string; fields: Fields
     deploy: read("deploy", "yes or no", parseSwitch) ?? true,
     // A run that began under 0.1.0 may carry any text here.
     confirm: read("confirm", "yes or no", parseSwitch) ?? Boolean(fields.confirm),
-    flow: read("flow", ORDER_FLOWS.join(", ").replace(/, (?!.*,)/, " or "), parseFlow) ?? "quick",
+    flow: read("flow", FLOW_NAMES, parseFlow) ?? "quick",
     timeoutMs: read("timeout", "a duration such as 45m", (text) => parseDuration(text) || null),
     budgetUsd: read("budget", "an amount in USD such as 5", parseUsd),
     agents: { builder: fields.agent || undefined, reviewer: fields["review-agent"] || undefined },

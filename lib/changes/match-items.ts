@@ -149,6 +149,15 @@ export function matchItems(chief: Chief, project: string, { format, items }: Tas
   pass(others, words, ({ draft, finished }) => (finished ? keysOfTicked(draft.title) : [wordsKey(draft.title)]), fits);
   // An open order whose line is gone follows its words to any heading. Should they be other work, they recur once it is closed.
   pass(open, (order) => (order.closed ? undefined : words(order)), ownWords, sameList);
+  // So does one whose heading has been renamed, to its tick.
+  const sectionOf = (section?: string) => subjectKeys(section).join();
+  const sections = new Set([...new Set(items.map(({ draft }) => draft.fields.section))].map(sectionOf));
+  pass(
+    others.filter(({ finished }) => finished),
+    (order) => (order.closed || sections.has(sectionOf(order.imported?.fields.section)) ? undefined : words(order)),
+    ({ draft }) => keysOfTicked(draft.title),
+    sameList,
+  );
 
   const groups = imported.filter((order) => !claimed.has(order.id) && sameFile(order));
   const lines = groupBy(groups, (order) =>

@@ -332,3 +332,12 @@ describe("what 0.1.0 imported", () => {
     ]);
   });
 });
+
+test.each([
+  ["## Basket\n- [x] Add tests\n- [ ] Tax", true],
+  ["## Search\n- [x] Add tests\n## Cart\n- [ ] Tax", false],
+])("a tick under another heading closes an order only where its own was renamed: %j", async (text, closes) => {
+  const { take, all, offers } = shop({ "TODO.md": "## Cart\n- [ ] Add tests\n- [ ] Tax" });
+  take("TODO.md");
+  expect(JSON.stringify(await offers({ "TODO.md": text })).includes(all()[0].id)).toBe(closes);
+});

@@ -6,6 +6,7 @@ import { SERVICES_ARE_OFF } from "./broken-service";
 import { earlierNotes } from "./builder-notes";
 import { checkCommands } from "./check-commands";
 import { branchOf, type StageContext } from "./context";
+import { NOT_BY_CHIEF } from "./message";
 import { bullets, joinPrompt, prerequisitesDelivered, promptSection, runBackground, WHEN_TO_ASK } from "./prompt";
 import { plan } from "./stages/plan";
 import { testersWork } from "./worktree/testers-files";
@@ -76,7 +77,7 @@ export async function builderPrompt(ctx: StageContext): Promise<string> {
 
 /** Chief's own commits are left out, or it would learn the style from itself. */
 async function recentSubjects({ repo, run, secrets }: StageContext): Promise<string> {
-  const others = ["--no-merges", "--invert-grep", "--grep=^Chief-Order: "];
+  const others = ["--no-merges", ...NOT_BY_CHIEF];
   const log = await git(repo, ["log", `-${SUBJECTS_SHOWN}`, ...others, "--format=%s", branchOf(run).base, "--"]);
   return maskSecrets(log, secrets)
     .split("\n")

@@ -12,6 +12,10 @@ const LONGEST_TRAILER = 100;
 const BODY_WIDTH = 72;
 const LONGEST_SUBJECT = 500;
 
+/** For `git log`: only the commits that an order made, or only the others. */
+export const BY_CHIEF = "--grep=^Chief-Order: ";
+export const NOT_BY_CHIEF = ["--invert-grep", BY_CHIEF];
+
 const prefixWith = (name: string, run: Owned) => `Chief-Order: ${name} (run ${run.id}, `;
 
 function prefixOf(run: Owned): string {

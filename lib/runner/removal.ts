@@ -14,6 +14,7 @@ import {
   splitOutput,
 } from "@/lib/git";
 import { revertByHandOf } from "@/lib/runs";
+import { NOT_BY_CHIEF } from "./message";
 import { ownChangeOf } from "./on-main";
 import { namesIn, newNamesOf } from "./own-names";
 import { isReplacedByOrder, isReworked, type Where } from "./replaced";
@@ -108,7 +109,7 @@ async function readRemoval(where: Where, main: string, run: Run, needsAll: boole
  * left the tests, or a formatter may have been at the files before.
  */
 async function findRoughRevert(repo: Repo, main: string, landed: string, change: Change): Promise<Removal | null> {
-  const args = ["log", "-z", "--format=%H %s", "--no-merges", "--invert-grep", "--grep=^Chief-Order: "];
+  const args = ["log", "-z", "--format=%H %s", "--no-merges", ...NOT_BY_CHIEF];
   const commits = splitOutput(await git(repo, [...args, main, `^${landed}`, "--"]), "\0").flatMap((line) => {
     const [commit = "", ...subject] = line.split(" ");
     return SAYS_REVERT.test(subject.join(" ")) ? commit : [];

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { addedPaths, type Change, changedPaths, git, pathsThatGain, type Repo, splitOutput } from "@/lib/git";
+import { NOT_BY_CHIEF } from "./message";
 import { namesIn, newNamesOf } from "./own-names";
 
 /** What a removal may touch as well without putting anything in the place of what it removes. */
@@ -15,8 +16,7 @@ const MAX_PATHS = 200;
  */
 export async function hasSuccessor(repo: Repo, main: string, landed: string, change: Change): Promise<boolean> {
   const own = await changedPaths(repo, change.from, change.to);
-  const log = (...args: string[]) =>
-    git(repo, ["log", "-z", ...args, "--invert-grep", "--grep=^Chief-Order: ", main, `^${landed}`, "--"]);
+  const log = (...args: string[]) => git(repo, ["log", "-z", ...args, ...NOT_BY_CHIEF, main, `^${landed}`, "--"]);
   const owners = new Set(splitOutput(await log("--format=", "--name-only", "--no-renames"), "\0"));
   const isProse = own.every((path) => PROSE.test(path));
   const written = (await pathsThatGain(repo, landed, main)).filter(

@@ -16,6 +16,7 @@ import { ruleOnCommits } from "@/lib/release";
 import { builderNotesOf, journalOf, readJournal } from "@/lib/runs";
 import { listOf, shortSha } from "@/lib/text";
 import { branchOf, type RunContext, saveRun } from "../context";
+import { NOT_BY_CHIEF } from "../message";
 import { findOnMain } from "../on-main";
 import { recordGreenMain } from "../red-main";
 import { check } from "../stages/check";
@@ -52,7 +53,7 @@ export async function landingOfPull(ctx: RunContext, pull: Pull): Promise<Merged
 async function describeDifference({ repo, run }: RunContext, pull: Pull, own?: string): Promise<string[]> {
   const { branch, base } = branchOf(run);
   if (!own || !(await resolveCommit(repo, pull.head))) return [];
-  const theirs = ["--no-merges", "--invert-grep", "--grep=^Chief-Order: ", pull.head, `^${base}`, "--"];
+  const theirs = ["--no-merges", ...NOT_BY_CHIEF, pull.head, `^${base}`, "--"];
   const authors = [...new Set(splitOutput(await git(repo, ["log", "--format=%an", ...theirs]), "\n"))];
   const isLeft = (await commitsBetween(repo, pull.head, own)).length > 0 && run.pull?.tip !== own;
   return [

@@ -3,6 +3,7 @@ import { appendEntry, builderNotesOf, journalOf } from "@/lib/runs";
 import { listOf } from "@/lib/text";
 import type { NoVerdict } from "@/lib/types";
 import { branchOf, type RunContext, saveRun } from "../context";
+import { BY_CHIEF } from "../message";
 import { rebased } from "../rebase";
 import { baseTipOf } from "../sync-main";
 import { closeWorktree } from "../worktree/commit";
@@ -20,7 +21,7 @@ export async function rebuildAfterConflict(ctx: RunContext, main: string, files:
   const from = run.flow.find(({ writes }) => writes)?.name;
   if (!from || files.length === 0 || !worksTogether(ctx)) return null;
   const log = (tip: string, ...args: string[]) =>
-    git(repo, ["log", "--no-merges", "--grep=^Chief-Order: ", ...args, tip, `^${base}`, "--"]);
+    git(repo, ["log", "--no-merges", BY_CHIEF, ...args, tip, `^${base}`, "--"]);
   const byOrders = splitOutput(await log(main, "-z", "--format=", "--name-only", "--no-renames"), "\0");
   const isSeen = journalOf(chief, run.id).some(
     ({ outcome, head: then }) =>

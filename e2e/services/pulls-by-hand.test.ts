@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { recommendedOf } from "../support/shop";
+import { liveOf, recommendedOf } from "../support/shop";
 import { gitHubStandIn } from "./github";
 import { logOf } from "./hosted";
 import { DEPLOYS, pullWorld } from "./pull-world";
@@ -154,6 +154,7 @@ test("a failed build of the owner's revert, or of work that they put back, is a 
   await t.pushElsewhere("main", { "banner.txt": null });
   await expectToHearOfFailedBuild(t, "production still has shop/banner");
   expect(t.order().next).toMatch(/^Reverted by you in \w+\.$/);
+  expect((await liveOf(t.w)).gap).toMatchObject({ notLive: 0, notOnMain: 0 });
   await t.pushElsewhere("main", { "banner.txt": banner });
   await t.says("Merged, not live yet. It waits: the host has not built");
   await expectToHearOfFailedBuild(t);

@@ -42,7 +42,7 @@ export async function landedChange(chief: Chief, order: Order, runId?: number): 
  */
 export async function revertToDeploy(chief: Chief, aboard: Order[]): Promise<LandedChange | null> {
   const all = aboard.map((order) => ({ order, run: latestRun(chief, order) }));
-  const [first] = all;
+  const first = all.find(({ run }) => run?.goneSince) ?? all.find(({ order }) => order.closed !== "done") ?? all[0];
   if (!first || all.some(({ order, run }) => !order.closed && !order.held && !run?.goneSince)) return null;
   const reverted = all.find(({ run }) => run && isRevertedByHand(run) && !revertOf(chief, run))?.run;
   if (reverted) return changeOf(chief, reverted);

@@ -1,5 +1,5 @@
 import type { ProjectConfig } from "@/lib/config";
-import { splitOutput, tryGit } from "@/lib/git";
+import { fetchedTip, splitOutput, tryGit } from "@/lib/git";
 import {
   describeLive,
   describeRelease,
@@ -31,7 +31,7 @@ export async function liveOf(chief: Chief, scan: ProjectScan, settings: ProjectC
     lookedAt: seen && seen.probes.length > 0 ? formatTime(seen.at, now) : null,
     failing: seen?.probes.flatMap(({ ok, target, answer }) => (ok ? [] : `${target} (${answer})`)) ?? [],
     anyCommitPasses: seen?.anyCommitPasses ?? false,
-    gap: live.commit ? await gapOf(chief, scan, live.commit) : null,
+    gap: live.commit ? await gapOf(chief, scan, settings, live.commit) : null,
     release: release ? { id: release.id, outcome: describeRelease(release) } : null,
   };
 }
@@ -50,10 +50,13 @@ export function lastKnownLive(chief: Chief, project: string) {
 }
 
 /** Commits that only main has, with the latest of them, and those that only the live one has. Null where git cannot compare. */
-async function gapOf(chief: Chief, scan: ProjectScan, live: string) {
+async function gapOf(chief: Chief, scan: ProjectScan, { land }: ProjectConfig, live: string) {
   if (!scan.git) return null;
-  const args = ["log", "--left-right", "--format=%m %H %s", `${live}...refs/heads/${scan.branch}`, "--"];
-  const result = await tryGit({ dir: scan.path, env: chief.env }, args).catch(() => null);
+  const repo = { dir: scan.path, env: chief.env };
+  // Pull requests are merged on the remote, which the owner's main may have yet to follow.
+  const theirs = land === "pr" && (await fetchedTip(repo, scan.branch ?? "").catch(() => null));
+  const args = ["log", "--left-right", "--format=%m %H %s", `${live}...${theirs || `refs/heads/${scan.branch}`}`, "--"];
+  const result = await tryGit(repo, args).catch(() => null);
   if (result?.code !== 0) return null;
   const lines = splitOutput(result.out, "\n").map((line) => line.split(" "));
   const onMain = lines.flatMap(([side, commit = "", ...words]) =>

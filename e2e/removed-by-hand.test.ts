@@ -258,3 +258,24 @@ test.each([false, true])(
     expect((await w.show("shop/b")).next).toMatch(/^Reverted by/);
   },
 );
+
+test.each(["before", "after"])(
+  "work that is put back %s Chief releases the owner's revert is not reverted",
+  async (when) => {
+    const { w, repo, night } = await shop();
+    await night({ a: {} });
+    const revert = () => w.git(repo, "revert", "--no-edit", "HEAD");
+    revert();
+    await w.drain();
+    if (when === "before") w.configure({ projects: { shop: { deploy: "false" } } });
+    await w.run(["revert", "shop/a"]);
+    await w.drain();
+    revert();
+    await w.drain();
+    await w.drain();
+    expect(await w.states()).toEqual({ "shop/a": "done", "shop/revert-a": "dropped" });
+    expect((await w.show("shop/a")).next).toMatch(
+      when === "before" ? /live and verified/ : /no longer live|not deployed/,
+    );
+  },
+);

@@ -267,7 +267,14 @@ export function makeOracle(world) {
         if (handReverted.has(work)) continue;
         // A pull request's work counts only on the remote's main.
         const stays = inMain && (!world.forge || repos.tree(repos.remoteMain()).includes(work));
-        if (undisturbed && wasDone.has(id) && stays && state !== "done" && !toRevert.has(slugOf(id)))
+        if (
+          undisturbed &&
+          wasDone.has(id) &&
+          stays &&
+          !unwanted.has(work) &&
+          state !== "done" &&
+          !toRevert.has(slugOf(id))
+        )
           expect(false, "reopened", `${id} was done, main has its work, and it says "${next}"`);
         if (
           undisturbed &&

@@ -19,7 +19,7 @@ test("the first seeds pass", { timeout: 600_000 }, async () => {
 test("the first seeds pass with pull requests, and so do those that have found a fault", {
   timeout: 600_000,
 }, async () => {
-  expect(await simulate("1", "26", "93", "98", "101", "148", "--pr")).toMatch(/^6 seeds: .* 0 failed\.\n$/);
+  expect(await simulate("1", "26", "81", "93", "98", "101", "148", "--pr")).toMatch(/^7 seeds: .* 0 failed\.\n$/);
 });
 
 test("with several orders at once, a seed that has found a fault passes", async () => {

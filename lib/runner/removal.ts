@@ -13,7 +13,8 @@ import {
   resolveCommit,
   splitOutput,
 } from "@/lib/git";
-import { revertByHandOf } from "@/lib/runs";
+import { getOrder } from "@/lib/orders";
+import { revertByHandOf, revertedRun } from "@/lib/runs";
 import { NOT_BY_CHIEF } from "./message";
 import { ownChangeOf } from "./on-main";
 import { namesIn, newNamesOf } from "./own-names";
@@ -48,8 +49,18 @@ export async function findRemoval(
   run: Run,
   { needsAll = false } = {},
 ): Promise<Removal | null> {
+  if (!run.head?.patch) return findReturn(where, main, run);
   const removal = await readRemoval(where, main, run, needsAll);
   return removal && (removal.isRevert || !isReworked(where, run)) ? removal : null;
+}
+
+/** A revert that only released the owner's own has no change to lose. It is undone when they bring that work back. */
+async function findReturn(where: Where, main: string, { orderId, landed }: Run): Promise<Removal | null> {
+  const { reverts } = getOrder(where.chief, orderId);
+  const undone = reverts && revertedRun(where.chief, reverts);
+  if (!undone || !landed || landed === main) return null;
+  const isBack = (await isBroughtBack(where, main, undone)) && !(await isBroughtBack(where, landed, undone));
+  return isBack ? { commit: main, isRevert: true } : null;
 }
 
 /**

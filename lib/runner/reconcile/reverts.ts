@@ -30,7 +30,8 @@ export async function reconcileReverts(
   const latest = await commitsIn(repo, ["-200", main]);
   const newestOwn = latest.findIndex(({ isOwners }) => isOwners);
   const sinceThen = new Set(latest.slice(0, newestOwn < 0 ? undefined : newestOwn + 1).map(({ to }) => to));
-  const isOld = (run: Run, index: number) => index >= LATEST && run.status === "done" && run.delivery !== "ships-later";
+  const isOld = (run: Run, index: number) =>
+    index >= LATEST && run.status === "done" && run.delivery !== "ships-later" && Boolean(run.head?.patch);
   const recent = landed.filter((run, index) => !isOld(run, index) && !sinceThen.has(run.landed ?? ""));
   const old = landed.filter(isOld);
   const fresh = await newCommitsOfOwner(repo, main, readUpTo, [...old, ...reverted.slice(LATEST)]);

@@ -41,7 +41,7 @@ test("what comes after an order that was force-pushed off the remote's main does
   await t.says("Done as");
   await t.remote.pastProtection(() => t.git(t.path, "push", "-qf", "origin", `${t.first}:refs/heads/main`));
   await t.w.approved("shop", { next: { after: "banner" } });
-  await t.says("no longer on main");
+  await t.says("no longer on the remote's main");
   await t.says("it comes after shop/banner", "next");
 });
 

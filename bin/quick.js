@@ -5,7 +5,7 @@ import { Script } from "node:vm";
 
 /**
  * Runs an everyday command from one small script and V8's cached code for it: loading and compiling modules would be
- * half of its time. Node 20 has no such cache of its own.
+ * half of its time. Node's own compile cache leaves out the functions that were compiled as they ran, which is most.
  */
 export function runQuick() {
   const url = new URL("../dist/workers/quick.cjs", import.meta.url);

@@ -23,10 +23,10 @@ test("an unbuilt checkout says how to build it", async () => {
 });
 
 test.each(["bin/chief.js", "scripts/ready.js"])("%s tells an old Node that it is too old", async (entry) => {
-  scratch.write(scratch.dir, { "old.cjs": 'Object.defineProperty(process.versions, "node", { value: "20.18.3" });' });
+  scratch.write(scratch.dir, { "old.cjs": 'Object.defineProperty(process.versions, "node", { value: "24.11.0" });' });
   const { exitCode, stderr } = await node(["--require", "./old.cjs", entry]);
   expect(exitCode).toBe(1);
-  expect(stderr).toContain("Chief needs Node 20.19 or later, and this is 20.18.3");
+  expect(stderr).toContain("Chief needs Node 26 or later, and this is 24.11.0");
 });
 
 test("missing system packages are named in one command", async () => {

@@ -1,5 +1,5 @@
 // Installs Chief as its users do, under a scratch prefix, and uses it.
-// Usage: node scripts/check-install.js [tarball] [git] [node24]. The git check sees only what is committed.
+// Usage: node scripts/check-install.js [tarball] [git]. The git check sees only what is committed.
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

@@ -16,7 +16,7 @@ const PROGRESS_MS = 10_000;
 
 /**
  * Runs a program in the checkout. Its output goes to stderr, which keeps stdout for `npm pack --json` and the sign-in link.
- * npm and the compiler are silent for minutes, so `progress` is shown while it runs, in lines that suit a log too.
+ * npm and Next are silent for long, so `progress` is shown while it runs, in lines that suit a log too.
  * @param {string} program
  * @param {string[]} args
  * @param {{ progress: () => string, env?: Record<string, string> }} options

@@ -100,9 +100,9 @@ const watched = new WeakMap<Batch, Set<string>>();
 
 /** An approval is for the repo that is there now, which no scan may have seen. One batch can approve hundreds. */
 function verifyRepoOnce(chief: Chief, batch: Batch, project: string): void {
-  const projects = watched.get(batch) ?? new Set();
+  const projects = watched.getOrInsert(batch, new Set());
   if (!projects.has(project)) verifyRepoIdentity(chief, project);
-  watched.set(batch, projects.add(project));
+  projects.add(project);
 }
 
 function refuseUnapprovable(chief: Chief, order: Order): void {

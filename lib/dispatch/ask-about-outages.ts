@@ -28,7 +28,7 @@ export function askAboutOutages(chief: Chief, world: World): void {
     if (!stillAsked && outage.askedAt !== undefined && world.now - outage.askedAt < DAY) continue;
     open.set(cause, raiseQuestion(chief, outageQuestion(outage, world.now), waiting));
     if (!stillAsked) changeOutage(chief, outage.key, { askedAt: world.now });
-    details.set(cause, [...(details.get(cause) ?? []), `${outage.reason}:\n${tailOf(outage.detail, 600)}`]);
+    details.getOrInsert(cause, []).push(`${outage.reason}:\n${tailOf(outage.detail, 600)}`);
   }
   for (const [cause, id] of open) {
     const detail = details.get(cause)?.join("\n\n");

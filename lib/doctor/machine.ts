@@ -11,7 +11,7 @@ const GB = 2 ** 30;
 
 /** `chief` refuses to start on a Node that is too old, so this one is new enough. */
 export function examineNode(): Diagnosis {
-  return diagnosis("Node", "ok", `${process.versions.node} (Chief needs 20.19 or later)`);
+  return diagnosis("Node", "ok", `${process.versions.node} (Chief needs 26 or later)`);
 }
 
 export async function examineGit(home: Home, env: Env): Promise<Diagnosis> {

@@ -97,19 +97,12 @@ export function openTransport(
 }
 
 async function fetchText(url: string, request: ForgeRequest, signal: AbortSignal): Promise<Reply> {
-  // Node can collect a signal from `AbortSignal.timeout` that only `any` refers to, which then never fires.
-  const timeUp = new AbortController();
-  const timer = setTimeout(() => timeUp.abort(new Error("timed out")), TIMEOUT);
-  try {
-    const response = await fetch(url, {
-      ...request,
-      redirect: "manual",
-      signal: AbortSignal.any([signal, timeUp.signal]),
-    });
-    return { status: response.status, headers: response.headers, text: await response.text() };
-  } finally {
-    clearTimeout(timer);
-  }
+  const response = await fetch(url, {
+    ...request,
+    redirect: "manual",
+    signal: AbortSignal.any([signal, AbortSignal.timeout(TIMEOUT)]),
+  });
+  return { status: response.status, headers: response.headers, text: await response.text() };
 }
 
 /** How long the forge wants no further request. Its times are read against its own clock. */

@@ -48,7 +48,7 @@ class Relocation {
   inText(text: string): string {
     // A known folder is matched whole, as its name may hold spaces.
     const known = [...this.folders.keys()].sort((a, b) => b.length - a.length);
-    const start = known.map((folder) => folder.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")).join("|");
+    const start = known.map((folder) => RegExp.escape(folder)).join("|");
     const path = new RegExp(`(?<=^|[\\s'"=:!(]|file://)(?:${start}|/\\w)[^\\s'"\`:;,)]*`, "g");
     return text.replace(path, (found) => {
       const to = this.of(found);

@@ -51,7 +51,7 @@ export function commitMessage(ledgerEvents: LedgerEvent[], projects: string[]): 
   const ids = new Map<string, Set<string>>();
   for (const { type, orderId } of ledgerEvents) {
     const verb = VERBS[type];
-    if (verb) ids.set(verb, (ids.get(verb) ?? new Set<string>()).add(orderId));
+    if (verb) ids.getOrInsert(verb, new Set()).add(orderId);
   }
   const lines = [...ids].flatMap(([verb, some]) => [...some].map((id) => `${verb} ${id}`));
   const parts = [...ids].map(([verb, some]) => `${verb} ${some.size > 1 ? countOf(some.size, "order") : [...some][0]}`);

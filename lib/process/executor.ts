@@ -61,10 +61,7 @@ function supervise(job: Job, { child, conclude }: Launch, onLine?: (line: string
   const exited = exitOf(job, child);
   if (child.pid === undefined) return unstarted(exited);
   const closed = new Promise<void>((resolve) => child.on("close", () => resolve()));
-  let stop: (ending: JobEnding) => void = () => {};
-  const stopped = new Promise<JobEnding>((resolve) => {
-    stop = resolve;
-  });
+  const { promise: stopped, resolve: stop } = Promise.withResolvers<JobEnding>();
   const limits = watchLimits(job, (kind) => stop({ kind }));
   const log = openLog(job.logFile, job.secrets);
 

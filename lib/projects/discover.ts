@@ -99,7 +99,7 @@ function reposUnder(config: Config, home: Home): FoundProject[] {
   const bares = new Map<string, { bare: BareRepo; folders: string[] }>();
   for (const folder of config.roots.flatMap((root) => [root, ...children(root)])) {
     const bare = bareRepoAt(folder, home);
-    if (bare) bares.set(bare.gitDir, { bare, folders: [...(bares.get(bare.gitDir)?.folders ?? []), folder] });
+    if (bare) bares.getOrInsert(bare.gitDir, { bare, folders: [] }).folders.push(folder);
     if (bare || !looksLikeRepo(folder)) continue;
     const path = realPath(folder);
     // A repo's own name wins over a link's, so that adding a link renames nothing.

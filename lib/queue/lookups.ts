@@ -8,8 +8,9 @@ import type { Queued, World } from "./world";
 function placesBy<Item>(keysOf: (item: Item) => (string | null)[]) {
   const indexes = new WeakMap<Item[], Map<string, number[]>>();
   return (list: Item[], key: string): number[] => {
-    const index = indexes.get(list) ?? groupBy(list.keys(), (place) => (list[place] ? keysOf(list[place]) : []));
-    indexes.set(list, index);
+    const index = indexes.getOrInsertComputed(list, () =>
+      groupBy(list.keys(), (place) => (list[place] ? keysOf(list[place]) : [])),
+    );
     return index.get(key) ?? [];
   };
 }

@@ -68,8 +68,8 @@ function findDuplicates(chief: Chief, { queue, now }: World): Map<string, string
     if (original) originals.set(order.id, original.closed ? `${original.id}, which is done` : original.id);
     const entry = { order, folded };
     for (const key of original ? [] : keys) {
-      const known = byWord.get(key) ?? [];
-      if (known.length < COMMON) byWord.set(key, [...known, entry]);
+      const known = byWord.getOrInsert(key, []);
+      if (known.length < COMMON) known.push(entry);
     }
   }
   return originals;

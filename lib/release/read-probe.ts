@@ -55,26 +55,19 @@ async function readFile({ repo }: ProbeContext, _: Probe, path: string): Promise
 async function readUrl({ signal }: ProbeContext, probe: Probe, address: string): Promise<ProbeResponse> {
   const { url, headers } = loginAsHeader(new URL(address));
   const expectsRedirect = Math.floor((probe.status ?? 0) / 100) === 3;
-  // Node can collect a signal from `AbortSignal.timeout` that only `any` refers to, which then never fires.
-  const timeUp = new AbortController();
-  const timer = setTimeout(() => timeUp.abort(new Error("timed out")), 15 * SECOND);
-  try {
-    const { ok, status, body } = await fetch(url, {
-      headers: { ...headers, "cache-control": "no-cache", connection: "close" },
-      redirect: expectsRedirect ? "manual" : "follow",
-      signal: AbortSignal.any([signal, timeUp.signal]),
-    });
-    const reached = probe.status === undefined ? ok : status === probe.status;
-    return {
-      reached,
-      answered: reached || (status < 500 && status !== 408 && status !== 429),
-      missing: status === 404,
-      how: `HTTP ${status}`,
-      text: body ? await firstBytes(body as AsyncIterable<Uint8Array> & ReadableStream) : "",
-    };
-  } finally {
-    clearTimeout(timer);
-  }
+  const { ok, status, body } = await fetch(url, {
+    headers: { ...headers, "cache-control": "no-cache", connection: "close" },
+    redirect: expectsRedirect ? "manual" : "follow",
+    signal: AbortSignal.any([signal, AbortSignal.timeout(15 * SECOND)]),
+  });
+  const reached = probe.status === undefined ? ok : status === probe.status;
+  return {
+    reached,
+    answered: reached || (status < 500 && status !== 408 && status !== 429),
+    missing: status === 404,
+    how: `HTTP ${status}`,
+    text: body ? await firstBytes(body as AsyncIterable<Uint8Array> & ReadableStream) : "",
+  };
 }
 
 function readCommand(outer: ProbeContext, probe: Probe, command: string): Promise<ProbeResponse> {

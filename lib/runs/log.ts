@@ -89,15 +89,13 @@ export function listRuns(
     .orderBy(desc(runs.id))
     .limit(limit)
     .all();
-  const calls = new Map<number | null, Parameters<typeof costOf>[0]>();
   const ids = rows.map(({ run }) => run.id);
-  for (const job of chief.db
+  const spent = chief.db
     .select({ runId: jobs.runId, costUsd: jobs.costUsd, agent: jobs.agent })
     .from(jobs)
     .where(inArray(jobs.runId, ids))
-    .all()) {
-    calls.set(job.runId, [...(calls.get(job.runId) ?? []), job]);
-  }
+    .all();
+  const calls = Map.groupBy(spent, ({ runId }) => runId);
   const listed = rows.map(({ run }) => run);
   const tests = testResultsOf(chief, listed);
   const previews = previewsOf(chief, listed);

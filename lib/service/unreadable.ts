@@ -16,7 +16,7 @@ export function unreadableFolders({ home, platform }: ServiceHost): string[] {
   const byReason = new Map<string, string[]>();
   for (const { name, path } of needed) {
     const reason = guardedByMacos(path, home.user, platform);
-    if (reason) byReason.set(reason, [...(byReason.get(reason) ?? []), `${name} (${path})`]);
+    if (reason) byReason.getOrInsert(reason, []).push(`${name} (${path})`);
   }
   return [...byReason].map(([reason, names]) => `The service may not reach ${listOf(names)}. ${reason}`);
 }

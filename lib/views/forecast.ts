@@ -56,7 +56,7 @@ export function readForecast(chief: Chief, world: World) {
 export function overrun(config: Config, estimates: { project: string; ms: number | null }[], nightMs: number) {
   const { concurrency } = config.dispatch;
   const work = new Map<string, number[]>();
-  for (const { project, ms } of estimates) work.set(project, [...(work.get(project) ?? []), ms ?? 0]);
+  for (const { project, ms } of estimates) work.getOrInsert(project, []).push(ms ?? 0);
   const offers = [...work].map(([project, each]) => {
     const [sum, now] = [each.reduce((a, b) => a + b, 0), Math.min(concurrency, perProjectOf(config, project))];
     const perProject = Math.min(concurrency, each.length, Math.ceil(sum / nightMs));

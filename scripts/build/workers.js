@@ -30,7 +30,7 @@ export async function buildWorkers(folder) {
     absWorkingDir: ROOT,
     bundle: true,
     platform: "node",
-    target: "node20.19",
+    target: "node26",
     external: Object.keys(readJson(join(ROOT, "package.json")).dependencies),
     write: false,
   });

@@ -1,14 +1,12 @@
 import { parseArgs } from "node:util";
 import { main } from "../checkout.js";
-import { compileSqlite, installPackages } from "./install.js";
+import { installPackages } from "./install.js";
 
 await main(async () => {
   const flag = /** @type {const} */ ({ type: "boolean" });
   const { values } = parseArgs({ options: { "for-tests": flag, "for-package": flag, "only-tools": flag } });
   await installPackages({ tools: values["for-tests"] ?? values["only-tools"] ?? false });
   if (values["only-tools"]) return;
-  // A package holds no binaries: whoever installs it gets their own.
-  if (!values["for-package"]) await compileSqlite();
   // These import what has only just been installed.
   if (values["for-tests"]) (await import("./system.js")).requireSystemPackages();
   const { build } = await import("../build/targets.js");

@@ -19,7 +19,7 @@ export function toDraft(section: OrderSection): OrderDraft {
   const notes = [...section.notes];
   const given = new Map<string, Set<string>>();
   for (const { name, value } of section.fields) {
-    if (value) given.set(name, (given.get(name) ?? new Set<string>()).add(value));
+    if (value) given.getOrInsert(name, new Set()).add(value);
   }
   const art = choose("art", given.get("art"), ARTS, "dialog", notes);
   const prio = choose("prio", given.get("prio"), PRIOS, "medium", notes);

@@ -46,7 +46,7 @@ export function listedInTodoTxt(text: string): Listed[] {
   const parts = new Map<string, string[]>();
   const idOf = (at: number) => tagged[at]?.tags.find(({ key }) => key === "id")?.value ?? `line ${at + 1}`;
   for (const [at, { tags }] of tagged.entries())
-    for (const { key, value } of tags) if (key === "p") parts.set(value, [...(parts.get(value) ?? []), idOf(at)]);
+    for (const { key, value } of tags) if (key === "p") parts.getOrInsert(value, []).push(idOf(at));
 
   return tagged.map(({ line, tags }, at) => {
     const values = (name: string) => tags.filter(({ key }) => key === name).map(({ value }) => value);

@@ -66,13 +66,12 @@ export class Line {
 
   /** Waits until `holds`, or the signal. */
   async until(holds: () => boolean, signal: AbortSignal): Promise<void> {
-    let look = () => {};
-    const stop = this.onChange(() => look());
-    await new Promise<void>((resolve) => {
-      look = () => (signal.aborted || holds()) && resolve();
-      signal.addEventListener("abort", look);
-      look();
-    });
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const look = () => (signal.aborted || holds()) && resolve();
+    const stop = this.onChange(look);
+    signal.addEventListener("abort", look);
+    look();
+    await promise;
     signal.removeEventListener("abort", look);
     stop();
   }
@@ -85,10 +84,7 @@ export class Line {
 const lines = new WeakMap<Chief, Map<string, Line>>();
 
 export function lineOf({ chief, project }: { chief: Chief; project: string }): Line {
-  const all = lines.get(chief) ?? new Map<string, Line>();
-  const line = all.get(project) ?? new Line();
-  lines.set(chief, all.set(project, line));
-  return line;
+  return lines.getOrInsert(chief, new Map()).getOrInsertComputed(project, () => new Line());
 }
 
 /** Whether a run may have worked beside another, also if `perProject` has been lowered since. */

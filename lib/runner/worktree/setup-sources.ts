@@ -132,10 +132,7 @@ async function copiesIn(worktree: Worktree, folders: string[], files: string[]) 
   for (const path of folders.length ? files : []) {
     const size = statsOf(join(worktree.dir, path))?.size;
     const key = `${basename(path)}:${size}`;
-    if (!size) continue;
-    const alike = originals.get(key) ?? [];
-    alike.push(path);
-    originals.set(key, alike);
+    if (size) originals.getOrInsert(key, []).push(path);
   }
   const found: { of: string; folder: string }[] = [];
   for (const folder of originals.size ? folders : [])

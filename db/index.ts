@@ -3,43 +3,20 @@ export { openDatabase } from "./connect";
 export { type FileLock, tryLock } from "./lock";
 export { prepareDatabase } from "./migrate";
 export { restoreDatabase } from "./restore";
+export { drafts } from "./schema/drafts";
+export { facts } from "./schema/facts";
+export { type InboxNote, inboxNotes, type LedgerEdit, ledgerEdits, proposals, rejects } from "./schema/inbox";
+export { type ChannelState, channelStates, deliveries } from "./schema/notices";
+export { attachments, events, type HistoryEvent, type Order, orders, projects } from "./schema/orders";
+export { type Question, questionOrders, questions } from "./schema/questions";
 export {
-  attachments,
-  type ChannelState,
-  channelStates,
   commitRulings,
-  cycles,
   type Deploy,
-  type DispatchRequest,
-  deliveries,
   deploys,
-  drafts,
-  events,
-  facts,
-  type HistoryEvent,
-  type InboxNote,
-  inboxNotes,
-  type JobRecord,
-  type JournalRow,
-  jobs,
-  journalEntries,
-  type LedgerEdit,
-  ledgerEdits,
-  type Order,
-  orders,
-  type PendingAction,
-  pendingActions,
   production,
-  projects,
-  proposals,
-  type Question,
-  questionOrders,
-  questions,
   type Release,
-  type Run,
-  rejects,
   releaseRuns,
   releases,
-  requests,
-  runs,
-} from "./schema";
+} from "./schema/releases";
+export { cycles, type DispatchRequest, type PendingAction, pendingActions, requests } from "./schema/requests";
+export { type JobRecord, type JournalRow, jobs, journalEntries, type Run, runs } from "./schema/runs";

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "drizzle-orm";
 import { expect, test } from "vitest";
-import { journalEntries } from "@/db/schema";
+import { journalEntries } from "@/db";
 import { answer, onlyQuestion, stagesOf, subjects } from "./support/check";
 import { clocked, distantWindow, world } from "./support/night";
 

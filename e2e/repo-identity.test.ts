@@ -2,7 +2,7 @@ import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
-import { orders } from "@/db/schema";
+import { orders } from "@/db";
 import { triage } from "@/lib/changes/triage";
 import { undoBatch } from "@/lib/changes/undo";
 import { getOrder } from "@/lib/orders/find";

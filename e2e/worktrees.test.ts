@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, 
 import { join } from "node:path";
 import { eq } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
-import { runs } from "@/db/schema";
+import { runs } from "@/db";
 import { pruneLogs } from "@/lib/dispatch/prune";
 import { removeTempCheckouts } from "@/lib/jobs/checkout";
 import { answer, tree } from "./support/check";

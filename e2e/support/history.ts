@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
-import { jobs, journalEntries, orders, runs } from "@/db/schema";
+import { jobs, journalEntries, orders, runs } from "@/db";
 import { FLOWS } from "@/lib/runner/flows";
 
 const MINUTE = 60_000;

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { orders } from "@/db/schema";
+import { orders } from "@/db";
 import { clocked, world } from "@/e2e/support/night";
 import { closeTickedOrders, declineOffers } from "@/lib/changes/followed-files";
 import { scanProjects } from "@/lib/changes/scan-projects";

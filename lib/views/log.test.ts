@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { journalEntries } from "@/db/schema";
+import { journalEntries } from "@/db";
 import { recordRuns } from "@/e2e/support/history";
 import { clocked, world } from "@/e2e/support/night";
 import { HOUR, MINUTE } from "@/lib/text/duration";

@@ -1,6 +1,6 @@
 import type { Run } from "@/db";
 import { inBatch, markReverted } from "@/lib/changes";
-import { fetchedTip, hasLinesOf, lacksChange, rewrittenAs } from "@/lib/git";
+import { type Change, fetchedTip, hasLinesOf, lacksChange, rewrittenAs } from "@/lib/git";
 import type { ProjectContext } from "@/lib/jobs";
 import { remoteHasDropped } from "@/lib/release";
 import {
@@ -39,13 +39,13 @@ export async function noteLeftRemote(ctx: ProjectContext, run: Run): Promise<voi
   const theirs = await fetchedTip(repo, ctx.main);
   if (!theirs || (await findOnMain(repo, theirs, run))) return;
   const change = await ownChangeOf(repo, run);
-  if (
-    change &&
-    (await lacksChange(repo, theirs, change)) &&
-    !(await hasLinesOf(repo, theirs, change)) &&
-    !(await isReplacedByOrder(ctx, run, change))
-  )
+  if (change && (await lacksChange(repo, theirs, change)) && !(await livesOn(ctx, run, theirs, change)))
     await noteLeft(ctx, theirs, run);
+}
+
+/** A commit that lacks the change as it landed may have its lines elsewhere, or a later order's in their place. */
+async function livesOn(ctx: ProjectContext, run: Run, commit: string, change: Change): Promise<boolean> {
+  return (await hasLinesOf(ctx.repo, commit, change)) || isReplacedByOrder(ctx, run, change);
 }
 
 /** A release and a cycle may both be looking. */
@@ -76,9 +76,6 @@ async function successorOf(ctx: ProjectContext, run: Run): Promise<string | null
   const [commit, change] = [await rewrittenAs(repo, main, run.landed ?? ""), await ownChangeOf(repo, run)];
   if (!commit || !change || !run.landed || !(await lacksChange(repo, commit, change))) return commit;
   const isThere =
-    isReworked(ctx, run) ||
-    (await lacksChange(repo, run.landed, change)) ||
-    (await hasLinesOf(repo, commit, change)) ||
-    (await isReplacedByOrder(ctx, run, change));
+    isReworked(ctx, run) || (await lacksChange(repo, run.landed, change)) || (await livesOn(ctx, run, commit, change));
   return isThere ? commit : null;
 }

@@ -2,7 +2,7 @@ import { readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "better-sqlite3";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { localExecutor } from "@/lib/process/executor";
 import { answer, onlyQuestion, stagesOf, subjects, tree } from "./support/check";
@@ -214,11 +214,8 @@ test(`${KILLS} kills at seeded random moments lose nothing, and do nothing twice
 
   let orders = [];
   const stages = new Set();
-  for (const [steps, delay] of fc.sample(fc.tuple(fc.integer({ min: 0, max: 9 }), fc.integer({ min: 0, max: 120 })), {
-    seed: 7,
-    numRuns: KILLS,
-    unbiased: true,
-  })) {
+  const moment = fc.noBias(fc.tuple(fc.integer({ min: 0, max: 9 }), fc.integer({ min: 0, max: 120 })));
+  for (const [steps, delay] of await fc.sample(moment, { seed: 7, numRuns: KILLS })) {
     for (const name of Object.keys(repos)) {
       if (orders.filter((order) => order.project === name && order.state !== "done").length >= 2) continue;
       const more = await w.orders(name, { [`n${ids.length}`]: {}, [`n${ids.length + 1}`]: {} });

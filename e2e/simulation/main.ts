@@ -23,7 +23,7 @@ async function shrink(scenario, rule) {
 }
 
 for (const seed of positionals.map(Number)) {
-  const scenario = { ...(values.pr ? pullScenarioOf : scenarioOf)(seed), atOnce: values.together ? 3 : 1 };
+  const scenario = { ...(await (values.pr ? pullScenarioOf : scenarioOf)(seed)), atOnce: values.together ? 3 : 1 };
   const error = await play(scenario, tally, values.trace ? console.error : null).catch((thrown) => thrown);
   tally.seeds++;
   if (!error) continue;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 const oneOf = (...values) => fc.constantFrom(...values);
 const index = fc.nat(5);
@@ -74,8 +74,10 @@ const scenario = fc.record({
   steps: fc.array(step, { minLength: 3, maxLength: 16, size: "max" }),
 });
 
-export function scenarioOf(seed) {
-  const { steps, ...setUp } = fc.sample(scenario, { seed, numRuns: 1, unbiased: true })[0];
+const drawn = async (arbitrary, seed) => (await fc.sample(fc.noBias(arbitrary), { seed, numRuns: 1 }))[0];
+
+export async function scenarioOf(seed) {
+  const { steps, ...setUp } = await drawn(scenario, seed);
   const isAmid = ({ move }, at) => move.do === "revert" && at % 2 === 1;
   return {
     ...setUp,
@@ -111,9 +113,9 @@ const pullRequests = fc.record({
 });
 
 /** The same seed with `land: pr`, and moves on the forge between its steps. */
-export function pullScenarioOf(seed) {
-  const { steps, ...setUp } = scenarioOf(seed);
-  const { mergesBy, before } = fc.sample(pullRequests, { seed, numRuns: 1, unbiased: true })[0];
+export async function pullScenarioOf(seed) {
+  const { steps, ...setUp } = await scenarioOf(seed);
+  const { mergesBy, before } = await drawn(pullRequests, seed);
   return { ...setUp, mergesBy, steps: steps.flatMap((each, at) => (before[at] ? [before[at], each] : each)) };
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { clocked, world } from "@/e2e/support/night";
 import { createOrder } from "@/lib/changes/create";
@@ -83,7 +83,8 @@ test("the files import back to the same orders, whatever their text and their pr
     art: fc.constantFrom("autonomous", "dialog", "decision"),
     fields: fc.record({ note: text }),
   });
-  const all = chief.write(() => fc.sample(order, { seed: 5, numRuns: 300 }).map(add));
+  const sampled = await fc.sample(order, { seed: 5, numRuns: 300 });
+  const all = chief.write(() => sampled.map(add));
   const [dropped, made] = [all.slice(0, 60), all.slice(60)];
   triage(chief, dropped, { verdict: "drop" });
   expect(await sync()).toBeNull();

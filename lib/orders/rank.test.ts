@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { PRIOS } from "@/lib/types/orders";
 import { rankOrders } from "./rank";
@@ -51,7 +51,7 @@ test("a prerequisite is pulled up to what waits on it, and says why", () => {
   ]);
 });
 
-test("every order is ranked once, also in a cycle, and without one no prerequisite ranks below its dependent", () => {
+test("every order is ranked once, also in a cycle, and without one no prerequisite ranks below its dependent", async () => {
   const order = fc.record({ prio: fc.constantFrom(...PRIOS), after: fc.array(fc.nat(24), { maxLength: 3 }) });
   const property = fc.property(fc.array(order, { maxLength: 20 }), fc.boolean(), (orders, acyclic) => {
     const after = orders.map((each, index) =>
@@ -64,7 +64,7 @@ test("every order is ranked once, also in a cycle, and without one no prerequisi
       for (const [id, before] of Object.entries(byId(after)))
         for (const other of before) expect(ids.indexOf(other)).toBeLessThan(ids.indexOf(id));
   });
-  fc.assert(property, { seed: 11 });
+  await fc.assert(property, { seed: 11 });
 });
 
 test("a chain of 5,000 prerequisites is ranked in its order", () => {

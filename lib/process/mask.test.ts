@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { maskSecrets, streamMasker } from "./mask";
 
@@ -12,12 +12,12 @@ test("a secret that holds or overlaps another is masked whole", () => {
   expect(maskSecrets("<abcdefgh> <abcdefXYZ>", ["abcdef", "abcdefgh", "defXYZ"])).toBe("<[secret]> <[secret]>");
 });
 
-test("however a stream is cut, it is masked as the whole text is", () => {
+test("however a stream is cut, it is masked as the whole text is", async () => {
   const secrets = ["hunter22", "hunter22-and-more", "two\nlines"];
   const text = fc
     .array(fc.constantFrom(...secrets, "hunt", "two\n", "x", "two\\nlines"))
     .map((parts) => parts.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(text, fc.integer({ min: 1, max: 20 }), (whole, size) => {
       const masker = streamMasker(secrets);
       const chunks = whole.match(new RegExp(`.{1,${size}}`, "gs")) ?? [];

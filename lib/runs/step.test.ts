@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { FLOWS } from "@/lib/runner/flows";
 import { questionFor } from "@/lib/runner/questions/stop";
@@ -86,13 +86,13 @@ function play(flowName, dice, check) {
   return false;
 }
 
-function forAnyRun(check, flows = Object.keys(FLOWS)) {
+async function forAnyRun(check, flows = Object.keys(FLOWS)) {
   const dice = fc.array(fc.nat(999), { minLength: 300, maxLength: 300 });
   const property = fc.property(fc.constantFrom(...flows), fc.noBias(dice), (flow, rolls) => {
     // Once the dice run out everything passes, so every run must come to its end.
     expect(play(flow, rolls, (step, journal, head) => check(step, journal, head, flow))).toBe(true);
   });
-  fc.assert(property, { seed: 2027, numRuns: 200 });
+  await fc.assert(property, { seed: 2027, numRuns: 200 });
 }
 
 const is = (step, stage) => step.do === "stage" && step.stage.name === stage;
@@ -100,8 +100,8 @@ const passed = (entry, stage) => entry.stage === stage && entry.outcome?.kind ==
 const ruledPast = (entry, stage) => entry.outcome?.ruling?.stages?.includes(stage);
 const sinceRuling = (journal) => journal.slice(journal.findLastIndex((entry) => entry.outcome?.kind === "ruling") + 1);
 
-test("only a commit that passed its check lands, and only a change that a review or the owner passed", () => {
-  forAnyRun((step, journal, head) => {
+test("only a commit that passed its check lands, and only a change that a review or the owner passed", async () => {
+  await forAnyRun((step, journal, head) => {
     if (!is(step, "land")) return;
     expect(head.patch).not.toBe("");
     const lastCheck = journal.findLast(
@@ -120,8 +120,8 @@ test("only a commit that passed its check lands, and only a change that a review
   });
 });
 
-test("nothing is built before gate one, and nothing is built or landed again once it is on main", () => {
-  forAnyRun((step, journal, _, flow) => {
+test("nothing is built before gate one, and nothing is built or landed again once it is on main", async () => {
+  await forAnyRun((step, journal, _, flow) => {
     if (is(step, "build") && flow === "planned") {
       const sincePlan = journal.slice(journal.findLastIndex((entry) => passed(entry, "plan")));
       expect(sincePlan.some((entry) => passed(entry, "plan-gate") || ruledPast(entry, "plan-gate"))).toBe(true);
@@ -136,8 +136,8 @@ test.each([
   ["quick", ["land", "accept"]],
   ["planned", ["land", "accept"]],
   ["release", ["look", "release-check", "scan", "release-review", "owner-steps", "push", "deploy", "accept"]],
-])("%s ends only after these have passed, in this order: %j", (flow, stages) => {
-  forAnyRun(
+])("%s ends only after these have passed, in this order: %j", async (flow, stages) => {
+  await forAnyRun(
     (step, journal) => {
       if (step.do !== "finish") return;
       const order = stages.map((stage) => journal.findLastIndex((entry) => passed(entry, stage)));
@@ -149,8 +149,8 @@ test.each([
   );
 });
 
-test("a broken release is rolled back and asked about, and never deployed again unasked", () => {
-  forAnyRun(
+test("a broken release is rolled back and asked about, and never deployed again unasked", async () => {
+  await forAnyRun(
     (step, journal) => {
       if (sinceRuling(journal).some((entry) => entry.outcome?.kind === "broken"))
         expect(is(step, "rollback") || step.do === "ask").toBe(true);
@@ -159,8 +159,8 @@ test("a broken release is rolled back and asked about, and never deployed again 
   );
 });
 
-test("a crash is retried once at its own stage, and is never a pass or an objection", () => {
-  forAnyRun((step, journal) => {
+test("a crash is retried once at its own stage, and is never a pass or an objection", async () => {
+  await forAnyRun((step, journal) => {
     const [before, last] = [journal.at(-2), journal.at(-1)];
     if (last?.outcome?.kind !== "crash" || last.stage === "rollback") return;
     if (step.do === "ask") expect(["crash", "deadline", "no-change"]).toContain(step.stop.why);
@@ -168,8 +168,8 @@ test("a crash is retried once at its own stage, and is never a pass or an object
   });
 });
 
-test("between two rulings of the owner, failures and working time are bounded", () => {
-  forAnyRun((step, journal, _, flow) => {
+test("between two rulings of the owner, failures and working time are bounded", async () => {
+  await forAnyRun((step, journal, _, flow) => {
     for (const { name: stage, rounds = LIMITS.rounds } of FLOWS[flow].stages) {
       expect(
         sinceRuling(journal).filter((entry) => entry.stage === stage && entry.outcome?.kind === "fail").length,

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { rewriteYaml } from "./rewrite";
@@ -132,9 +132,9 @@ function edited(from: unknown, other: unknown, dice: Iterator<number>): unknown 
 const withoutNulls = (data: unknown) => JSON.parse(JSON.stringify(data, (_, value) => value ?? undefined));
 const notes = (text: string) => text.match(/# note \d+\./g)?.sort();
 
-test("any edit of any YAML says what was wanted, and keeps every comment", () => {
-  const dice = fc.noShrink(fc.infiniteStream(fc.noBias(fc.nat(839))));
-  fc.assert(
+test("any edit of any YAML says what was wanted, and keeps every comment", async () => {
+  const dice = fc.noShrink(fc.iterator(fc.noBias(fc.nat(839)), { minLength: Number.POSITIVE_INFINITY }));
+  await fc.assert(
     fc.property(map, map, scalar, dice, (data, other, value, rolls) => {
       const before = written(data, rolls);
       expect(read(before)).toEqual(data);

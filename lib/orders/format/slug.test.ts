@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readSlug, slugify } from "./slug";
 
@@ -15,12 +15,12 @@ test.each([
   ],
 ])("%j", (title, slug) => expect(slugify(title)).toBe(slug));
 
-test("every slug is a valid branch and file name, and reads as itself", () => {
+test("every slug is a valid branch and file name, and reads as itself", async () => {
   const unit = fc.oneof(
     fc.constantFrom("a", "İ", "한", ".", ".lock", "_"),
     fc.string({ unit: "binary", maxLength: 1 }),
   );
-  const titles = fc.sample(fc.string({ unit, maxLength: 120, size: "max" }), { seed: 7, numRuns: 60 });
+  const titles = await fc.sample(fc.string({ unit, maxLength: 120, size: "max" }), { seed: 7, numRuns: 60 });
   for (const slug of [...titles, "a..b", "a.lock", "a.", ".a", "한".repeat(99)].map(readSlug)) {
     expect(() => execFileSync("git", ["check-ref-format", `refs/heads/chief/${slug}`])).not.toThrow();
     expect(slug).not.toContain("/");

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { ARTS, PRIOS } from "@/lib/types/orders";
 import { normalizeBody, normalizeTitle } from "./normalize";
@@ -29,8 +29,8 @@ const draft = fc.record({
   fields: fc.dictionary(fc.constantFrom("after", "options", "expect-text", "note", "x_y", "참고", "größe"), value),
 });
 
-test("whatever is written parses back to the same orders", () => {
-  fc.assert(
+test("whatever is written parses back to the same orders", async () => {
+  await fc.assert(
     fc.property(fc.uniqueArray(draft, { selector: ({ slug }) => slug, maxLength: 4 }), text, (drafts, preamble) => {
       const read = parseOrders(formatOrders(drafts, preamble));
       expect(read.map(({ notes: _, ...rest }) => rest)).toEqual(drafts);
@@ -39,8 +39,8 @@ test("whatever is written parses back to the same orders", () => {
   );
 });
 
-test("normalizing twice changes nothing more", () => {
-  fc.assert(
+test("normalizing twice changes nothing more", async () => {
+  await fc.assert(
     fc.property(text, (written) => {
       expect(normalizeBody(normalizeBody(written))).toBe(normalizeBody(written));
       expect(normalizeTitle(normalizeTitle(written))).toBe(normalizeTitle(written));

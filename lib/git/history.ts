@@ -68,9 +68,14 @@ export async function missingFrom(repo: Repo, tip: string, commits: string[]): P
   return missingOf(commits.filter(isFullHash)).catch(async () => missingOf(await knownCommits(repo, commits)));
 }
 
+/** The id of what a commit has at this path, or null. */
+export function objectAt(repo: Repo, commit: string, path: string): Promise<string | null> {
+  return gitOrNull(repo, ["rev-parse", "--quiet", "--verify", `${commit}:${path}`]);
+}
+
 /** A file's text in a commit, or null. Of a huge file, only the start. */
 export async function fileAt(repo: Repo, commit: string, path: string): Promise<string | null> {
-  const object = await gitOrNull(repo, ["rev-parse", "--quiet", "--verify", `${commit}:${path}`]);
+  const object = await objectAt(repo, commit, path);
   return object && git(repo, ["cat-file", "-p", object], { firstBytes: HUGE_BYTES });
 }
 

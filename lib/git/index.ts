@@ -24,6 +24,7 @@ export {
   knownCommits,
   mergeBase,
   missingFrom,
+  objectAt,
   resolveCommit,
   subjectsOf,
 } from "./history";

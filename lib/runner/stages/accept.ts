@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Probe } from "@/lib/config";
-import { branchTip, containsCommit, fileAt, getBranch, pushTarget } from "@/lib/git";
+import { branchTip, containsCommit, fileAt, getBranch, objectAt, pushTarget } from "@/lib/git";
 import {
   allPass,
   awaitProbes,
@@ -87,11 +87,12 @@ async function unlessOnMain(ctx: StageContext): Promise<Outcome<Accepted> | null
 
 async function probeInCommit(ctx: StageContext, probe: Probe, commit: string): Promise<ProbeResult> {
   const path = posix.normalize(probe.file ?? "");
-  const text = path.startsWith("..") ? null : await fileAt(ctx.repo, commit, path);
+  const isThere = !path.startsWith("..") && (await objectAt(ctx.repo, commit, path)) !== null;
+  const text = isThere && probe.contains !== undefined ? await fileAt(ctx.repo, commit, path) : null;
   return judgeProbe(ctx, probe, commit, {
-    reached: text !== null,
+    reached: isThere,
     answered: true,
-    how: `${text === null ? "not " : ""}on ${ctx.main}`,
+    how: `${isThere ? "" : "not "}on ${ctx.main}`,
     text: text ?? "",
   });
 }

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { and, eq, isNotNull } from "drizzle-orm";
 import { type Order, orders } from "@/db";
 import { findOrder } from "@/lib/orders";
-import { isOpenItem, type TaskItem, type TaskList } from "@/lib/readers";
+import { isOpenItem, type TaskItem, type TaskList, withoutOwnPart } from "@/lib/readers";
 import type { Chief } from "@/lib/store";
 import { groupBy } from "@/lib/text";
 import { keysOfTicked, subjectKeys, wordsKey } from "./item-keys";
@@ -75,6 +75,12 @@ export function matchItems(chief: Chief, project: string, { format, items }: Tas
 
   if (format !== "orders" && items.some(({ draft }) => draft.fields.from)) {
     pass(items, from, ownFrom, (order, { draft }) => order.imported?.title === draft.title);
+    // A task's id changes when another task comes to share it, or ceases to.
+    pass(
+      items,
+      (order) => from(order) && `${withoutOwnPart(from(order) ?? "")}\n${order.imported?.title}`,
+      ({ draft }) => [`${withoutOwnPart(draft.fields.from ?? "")}\n${draft.title}`],
+    );
     // Task Master numbers its tasks anew when they are moved, and both it and Backlog.md use old numbers again.
     if (format === "Task Master")
       pass(

@@ -47,6 +47,16 @@ test("the owner's ticks decide what is imported, and what they left out is not o
   expect(preview("TODO.md").unticked).toEqual([rows[1].at]);
 });
 
+test("a task keeps its order when another comes to share its id", async () => {
+  const tax = { id: "a-1", title: "Tax", created_at: "2026-05-01T09:00:00Z" };
+  const { take, all, offers } = shop(beads(tax));
+  take(BEADS);
+  await offers(beads(tax, { id: "a-1", title: "Logo", created_at: "2026-06-01T09:00:00Z" }));
+  expect(take(BEADS).added).toBe(1);
+  expect(all().map(({ slug, title }) => `${slug}: ${title}`)).toEqual(["tax: Tax", "logo: Logo"]);
+  expect(take(BEADS).unchanged).toBe(2);
+});
+
 test("a tool's task keeps its order under a new title, and waits only for what is open", async () => {
   const tasks = [
     { id: "a", title: "Tax", dependencies: [...blockedBy("b"), ...blockedBy("c"), ...blockedBy("gone")] },

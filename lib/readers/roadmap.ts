@@ -3,7 +3,7 @@ import { descendants, isEntry } from "./markdown/outline";
 import { plainText } from "./markdown/plain-text";
 import type { Block, Entry, Outline, Section } from "./markdown/types";
 import { isFinished, type Progress, progressOfHeading, progressOfValue, saysItIsOver } from "./progress";
-import { readPair } from "./words";
+import { labelOf, readPair, wordsOf } from "./words";
 
 /** GSD's roadmap names a phase up to three times: as a box, as a section with its plans, and as a row of its table. */
 export interface Phase {
@@ -44,9 +44,7 @@ export function roadmapOf({ blocks, title, lines }: Outline): Roadmap | null {
   const rows = progressInTables(all);
   const stated = [...new Set([...boxes.keys(), ...described.keys()])].map((number) => {
     const [box, section] = [boxes.get(number), described.get(number)];
-    const plans = [...descendants(section?.children ?? [])]
-      .filter(isEntry)
-      .filter(({ box, text }) => box !== null && !/^\P{L}*(plan\.md\W+)?TBD\b/iu.test(text));
+    const plans = section ? plansOf(section) : [];
     const ofBox = box && (isFinished(box) || saysItIsOver(box.text) ? "done" : "open");
     const progress = ofBox ?? rows.get(number) ?? (section && progressOfSection(section, plans));
     return { number, box, section, progress, hasPlans: plans.length > 0 };
@@ -56,13 +54,39 @@ export function roadmapOf({ blocks, title, lines }: Outline): Roadmap | null {
     (most, { number, progress }) => (progress === "done" ? Math.max(most, Number.parseFloat(number)) : most),
     -1,
   );
+  const phases = stated.map(({ progress, ...phase }) => ({
+    ...phase,
+    finished: progress ? progress === "done" : Number.parseFloat(phase.number) < reached,
+  }));
   return {
-    phases: stated.map(({ progress, ...phase }) => ({
-      ...phase,
-      finished: progress ? progress === "done" : Number.parseFloat(phase.number) < reached,
-    })),
+    phases: [...phases, ...phasesWithATakenNumber(sections, described, items)],
     milestones: items.filter(({ text }) => /^\P{L}*(\p{Lu}+ ){0,2}\P{L}*v\d+\.\d/u.test(text.slice(0, 40))),
   };
+}
+
+function plansOf({ children }: Section): Entry[] {
+  return [...descendants(children)]
+    .filter(isEntry)
+    .filter(({ box, text }) => box !== null && !/^\P{L}*(plan\.md\W+)?TBD\b/iu.test(text));
+}
+
+/** An open section with a name and a goal of its own, and no box, is a phase though an earlier one has its number. */
+function phasesWithATakenNumber(sections: Section[], described: Map<string, Section>, items: Entry[]): Phase[] {
+  const boxes = Map.groupBy(
+    items.filter(({ box }) => box !== null),
+    ({ text }) => phaseNumberOf(text),
+  );
+  return sections.flatMap((section) => {
+    const number = phaseNumberOf(section.text) ?? "";
+    const first = described.get(number);
+    if (!first || first === section || fieldOf(section, "goal") === undefined) return [];
+    const name = labelOf(section.name);
+    if ([first, ...(boxes.get(number) ?? [])].some(({ text }) => wordsOf(text).includes(name))) return [];
+    const plans = plansOf(section);
+    return progressOfSection(section, plans) === "done"
+      ? []
+      : { number, section, finished: false, hasPlans: plans.length > 0 };
+  });
 }
 
 function byNumber<T extends Entry | Section>(blocks: T[]): Map<string, T> {

@@ -3,6 +3,7 @@ import { normalizeBody, normalizeTitle, slugify } from "@/lib/orders";
 import { clip } from "@/lib/text";
 import type { Fields, Prio } from "@/lib/types";
 import { meansNothing } from "../progress";
+import { withOwnIds } from "./shared-ids";
 import type { TaskItem } from "./types";
 
 export const MAX_TITLE = 120;
@@ -70,7 +71,8 @@ export function itemsOfListed(listed: Listed[], describes = false): TaskItem[] {
     taken.add(slug);
     slugs.set(first, slug);
   }
-  return [...groups.values()].map(({ first, bodies, headings }): TaskItem => {
+  const items = [...groups.values()].map((group) => ({ ...group, id: group.first.id, needs: group.first.needs }));
+  return withOwnIds(items, ({ identity }) => identity).map(({ first, bodies, headings, id, needs }): TaskItem => {
     const { words, wrapsOnto, subjects, doubt, caution, finished, passedOver } = first;
     const repeated = bodies.length > 1 ? ["The list has this item more than once. They were read as one order."] : [];
     const unmarked = standing(first) === 0 && doubt === undefined && !first.evident;
@@ -91,8 +93,8 @@ export function itemsOfListed(listed: Listed[], describes = false): TaskItem[] {
       unsure: unmarked && describes,
       headings,
       written: first.written ?? `${first.text}\n${first.body}`,
-      id: first.id ?? null,
-      needs: first.needs ?? [],
+      id: id ?? null,
+      needs: needs ?? [],
     };
   });
 }

@@ -23,11 +23,18 @@ const bead = z.object({
   priority: id.nullish(),
   issue_type: text,
   due_at: text,
+  created_at: text,
+  updated_at: text,
   ephemeral: z.boolean().nullish(),
   pinned: z.boolean().nullish(),
   is_template: z.boolean().nullish(),
   dependencies: z.array(z.object({ depends_on_id: id, type: text })).nullish(),
 });
+
+interface BeadLine {
+  line: string;
+  issue: z.infer<typeof bead>;
+}
 
 const isClosed = ({ status }: { status?: string | null }) => status === "tombstone" || meansFinished(status ?? "");
 
@@ -35,13 +42,15 @@ const NOT_WORK = ["message", "event", "gate", "molecule", "milestone", "agent", 
 
 /** `.beads/issues.jsonl` has one issue a line. Its priority runs from 0, the highest, to 4. */
 export function tasksOfBeads(jsonl: string): Tracked[] {
-  return jsonl.split(/\r\n?|\n/).flatMap((line, at): Tracked[] => {
+  const lines = jsonl.split(/\r\n?|\n/).flatMap((line, at): BeadLine[] => {
     if (!line.trim()) return [];
     const where = `Line ${at + 1}`;
     const data = parseJson(line, where);
     // An export also holds the agent's memories.
     if (z.object({ _type: z.string().refine((type) => type !== "issue") }).safeParse(data).success) return [];
-    const issue = check(bead, data, `${where} is not an issue of beads`);
+    return [{ line, issue: check(bead, data, `${where} is not an issue of beads`) }];
+  });
+  return latestOf(lines).map(({ line, issue }): Tracked => {
     const linked = (kind: string) =>
       (issue.dependencies ?? []).filter(({ type }) => (type ?? "blocks") === kind).map((link) => link.depends_on_id);
     const isWork = !(
@@ -51,26 +60,44 @@ export function tasksOfBeads(jsonl: string): Tracked[] {
       issue.status === "pinned" ||
       NOT_WORK.includes(issue.issue_type ?? "")
     );
-    return [
-      {
-        id: issue.id,
-        title: issue.title,
-        texts: [
-          ["", issue.description],
-          ["Design", issue.design],
-          ["Acceptance criteria", issue.acceptance_criteria],
-          ["Notes", issue.notes],
-        ],
-        prio: issue.status === "deferred" ? "low" : prioOfWord(issue.priority),
-        due: issue.due_at,
-        finished: isClosed(issue),
-        passedOver: isWork ? null : "not a piece of work",
-        parent: linked("parent-child")[0],
-        needs: linked("blocks"),
-        written: line,
-      },
-    ];
+    return {
+      id: issue.id,
+      title: issue.title,
+      texts: [
+        ["", issue.description],
+        ["Design", issue.design],
+        ["Acceptance criteria", issue.acceptance_criteria],
+        ["Notes", issue.notes],
+      ],
+      prio: issue.status === "deferred" ? "low" : prioOfWord(issue.priority),
+      due: issue.due_at,
+      finished: isClosed(issue),
+      passedOver: isWork ? null : "not a piece of work",
+      parent: linked("parent-child")[0],
+      needs: linked("blocks"),
+      written: line,
+    };
   });
+}
+
+/**
+ * A later line for an id is an update, unless its `updated_at` is older, as a merge may leave it.
+ * One with another title and another time of creation is a second issue that was given the same id.
+ */
+function latestOf(lines: BeadLine[]): BeadLine[] {
+  const timeOf = (time?: string | null) => Date.parse(time ?? "");
+  const latest: BeadLine[] = [];
+  const places = new Map<string, number>();
+  for (const each of lines) {
+    const { id, title, created_at, updated_at } = each.issue;
+    const created = timeOf(created_at);
+    const [byTime, byTitle] = [`${id}\nat ${created}`, `${id}\nas ${title}`];
+    const alike = Number.isNaN(created) ? places.get(id) : (places.get(byTime) ?? places.get(`${id}\nat NaN`));
+    const at = alike ?? places.get(byTitle) ?? latest.length;
+    if (!(timeOf(updated_at) < timeOf(latest[at]?.issue.updated_at))) latest[at] = each;
+    places.set(id, at).set(byTime, at).set(byTitle, at);
+  }
+  return latest;
 }
 
 const subtask = z.object({

@@ -64,21 +64,19 @@ function readList(text: string, file: string): TaskList {
 /** Backlog.md's folder of tasks. A file that it has moved out of `tasks/` is closed, whatever its status says. */
 export function readTaskFolder(files: { name: string; text: string; closed: boolean }[]): TaskList {
   checkCount(files.length, MAX_ORDERS, "files");
-  const ids = new Set<string>();
-  const tasks = withinTimeLimit(() =>
-    files.flatMap(({ name, text, closed }): Tracked[] => {
-      const task = taskOfFile(text, name);
-      if (task && closed) return [{ ...task, finished: true }];
-      // Two branches can give out the same id.
-      const id = task && ids.has(task.id) ? `${task.id} in ${name}` : (task?.id ?? name);
-      ids.add(id);
-      if (task) return [{ ...task, id, file: name }];
-      const passedOver = "a file without a task's id, title and status";
-      return closed
-        ? []
-        : [{ id, title: name, texts: [["", text]], prio: "medium", finished: false, passedOver, needs: [] }];
-    }),
-  );
+  const read = withinTimeLimit(() => files.map((file) => ({ ...file, task: taskOfFile(file.text, file.name) })));
+  // Two branches can give out the same id, and that of a closed task is used again. The first file in `tasks/` keeps it.
+  const keepers = new Map(read.toReversed().flatMap(({ task, closed }) => (task && !closed ? [[task.id, task]] : [])));
+  const tasks = read.flatMap(({ name, text, closed, task }): Tracked[] => {
+    if (task) {
+      const id = (keepers.get(task.id) ?? task) === task ? task.id : `${task.id} in ${name}`;
+      return [closed ? { ...task, id, finished: true } : { ...task, id, file: name }];
+    }
+    const passedOver = "a file without a task's id, title and status";
+    return closed
+      ? []
+      : [{ id: name, title: name, texts: [["", text]], prio: "medium", finished: false, passedOver, needs: [] }];
+  });
   return { format: "Backlog.md", items: itemsOfTracked("Backlog.md", tasks) };
 }
 

@@ -38,7 +38,8 @@ export function asSpecKit(listed: Listed[], file: string): Listed[] {
       ...standingInSpecKit(item, hasOpenTask),
       prio: rank ? (STORY_PRIOS[rank] ?? "low") : undefined,
       fields: featureOf(file),
-      id,
+      // A note that opens with an id only speaks of that task.
+      id: item.boxed ? id : undefined,
       needs: [...named.matchAll(/(T(\d+)[a-z]?)(?: ?[–-] ?T(\d+))?/g)].flatMap(([, one = "", from, to]) =>
         to ? range(Number(from), Number(to)) : one,
       ),
@@ -96,6 +97,7 @@ export function asKiro(listed: Listed[], file: string, text: string): Listed[] {
         `${group.body}\n- [${item.finished ? "x" : " "}] ${item.text}\n${item.body.replace(/^(?=.)/gm, "  ")}`.trim();
     else result.push(own);
     if (id && !item.finished && !item.passedOver) open.set(id, own);
+    else if (id && item.boxed) open.delete(id);
   }
   return result;
 }

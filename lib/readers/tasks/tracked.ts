@@ -2,6 +2,7 @@ import { MAX_BODY, normalizeBody, normalizeTitle, parseDate, slugify } from "@/l
 import { clip } from "@/lib/text";
 import type { Prio } from "@/lib/types";
 import { MAX_TITLE } from "./drafts";
+import { withOwnIds } from "./shared-ids";
 import type { TaskFormat, TaskItem } from "./types";
 
 /** A task of a tool that gives each a lasting id. */
@@ -24,7 +25,8 @@ const MAX_TEXT = MAX_BODY - 5000;
 
 /** The field `from` names the tool and the id, by which a later import finds the order also under a new title. */
 export function itemsOfTracked(format: TaskFormat, tasks: Tracked[]): TaskItem[] {
-  const unique = [...new Map(tasks.map((task) => [task.id, task])).values()];
+  const distinct = [...new Map(tasks.map((task) => [JSON.stringify(task), task])).values()];
+  const unique = withOwnIds(distinct, ({ title }) => title);
   const steps = new Map<string, string[]>();
   for (const { id, parent, finished, passedOver } of unique) {
     if (!parent || finished || passedOver) continue;

@@ -10,7 +10,7 @@ const UNSPACED_FILLER = /^(实现|完成|添加|开发)|(功能|の実装|を実
 /** Only so many are shown, and comparing each step with all would take the square of their number. */
 const MAX_COMPARED = 60;
 
-/** The stems and numbers of a text. Scripts without spaces give each pair of characters. */
+/** The stems and numbers of a text, and the signs of "C++" and "C#". Scripts without spaces give each pair of characters. */
 function termsOf(text: string): Set<string> {
   const words = wordsOf(text)
     .split(" ")
@@ -20,14 +20,12 @@ function termsOf(text: string): Set<string> {
     const letters = [...word.replace(UNSPACED_FILLER, "")];
     return letters.slice(1).map((letter, at) => `${letters[at]}${letter}`);
   });
-  return new Set([...terms, ...(text.match(/\d+(\.\d+)*/g) ?? [])]);
+  return new Set([...terms, ...(text.match(/\d+(\.\d+)*|(?<=\p{L})(\+\+|#)/gu) ?? [])]);
 }
 
+/** One more word, or another order, may make it another step: "CSV to JSON" is not "JSON to CSV". */
 function areAlike(a: Set<string>, b: Set<string>): boolean {
-  const [few, many] = a.size < b.size ? [a, b] : [b, a];
-  return (
-    few.size > 0 && few.size >= many.size * (few.size > 3 ? 0.5 : 0.75) && [...few].every((term) => many.has(term))
-  );
+  return a.size > 0 && [...a].join() === [...b].join();
 }
 
 const NUMBERED = /^\P{L}*\p{L}+ ?\d/u;
@@ -40,27 +38,35 @@ export function withoutFinished(steps: Finding[], findings: Finding[]): Finding[
     .slice(-MAX_COMPARED)
     .map(termsOfName);
   const isOver = (terms: Set<string>) =>
-    terms.size > 2 && done.some((other) => other.size === terms.size && areAlike(other, terms));
+    terms.size > 2 && done.some((other) => other.size === terms.size && other.isSubsetOf(terms));
   const over = new Set(numbered(steps).filter((step) => step.progress === null && isOver(termsOfName(step))));
   return steps.filter((step) => !over.has(step));
 }
 
-/** Each once, whatever mark or case it has the second time. Another list may also repeat it in other words, or by its name. */
+/** The "2" of "Phase 2: Tests", which `keyOf` leaves out. */
+const numberOf = (text: string) => /^[^\p{L}\d]*(?:phase|stage|step|task|milestone) (\d+(?:\.\d+)*)/iu.exec(text)?.[1];
+
+/**
+ * Each once, whatever mark or case it has the second time. Another list may also repeat it with other filler, or by its
+ * name alone. In doubt both stay, as a repeat does less harm than a lost step.
+ */
 export function withoutRepeats(findings: Finding[]): Finding[] {
-  const seen = new Set<string>();
-  const kept: { list?: number; whole: Set<string>; name: Set<string> }[] = [];
+  const numbers = new Map<string, Set<string | undefined>>();
+  const kept: { list?: number; number?: string; whole: Set<string>; name: Set<string> }[] = [];
   return findings.filter(({ text, list }) => {
-    const key = keyOf(text);
-    if (seen.has(key)) return false;
+    const [key, number] = [keyOf(text), numberOf(text)];
+    const seen = numbers.get(key);
+    if (seen && (number === undefined || seen.has(number) || seen.has(undefined))) return false;
     const opening = key.replace(/(: | \(|[（：]).*/, "");
-    seen.add(key).add(opening);
+    for (const each of [key, opening]) numbers.set(each, (numbers.get(each) ?? new Set()).add(number));
     const [whole, name] = [termsOf(key), termsOf(opening)];
     const repeats = kept.some(
       (other) =>
         other.list !== list &&
+        (other.number ?? number) === (number ?? other.number) &&
         (areAlike(other.whole, whole) || areAlike(other.name, whole) || (name.size > 1 && areAlike(other.whole, name))),
     );
-    if (!repeats && kept.length < MAX_COMPARED) kept.push({ list, whole, name });
+    if (!repeats && kept.length < MAX_COMPARED) kept.push({ list, number, whole, name });
     return !repeats;
   });
 }

@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { parseStatus } from "./parse";
+
+const stepsOf = (first, second) => parseStatus(`## In progress\n- ${first}\n## Next\n- ${second}`).next;
+
+test.each([
+  ["Add distortion effect near portal", "Distortion near portal"],
+  ["Export orders", "Test the export of orders"],
+  ["Send weekly sales report", "Send weekly sales report to the tax office"],
+  ["Convert CSV to JSON", "Convert JSON to CSV"],
+  ["Phase 1: Testing", "Phase 2: Testing"],
+  ["C++ bindings", "C# bindings"],
+])("%s and %s are two steps", (first, second) => {
+  expect(stepsOf(first, second)).toEqual([first, second]);
+  expect(stepsOf(second, first)).toEqual([second, first]);
+});
+
+test.each([
+  ["Add the tax rates", "Tax rate support"],
+  ["Phase 2: Testing", "Testing"],
+  ["Tax rates: Norway and Sweden", "Tax rates"],
+])("%s and %s are one step", (first, second) => {
+  expect(stepsOf(first, second)).toEqual([first]);
+});

@@ -41,6 +41,17 @@ export function isSubject(heading: string): boolean {
   return words !== "" && !PROGRESS_HEADING.test(words);
 }
 
+function partsOf(heading: string): string[] {
+  return heading
+    .slice(0, 200)
+    .split(/[-–—] |[()（）:：/&,]/)
+    .filter((part) => wordCount(part) > 0);
+}
+
+/** It heads what may come on top of a plan, so the plan itself stands elsewhere. */
+export const headsExtras = (heading: string) =>
+  /\b(nice to haves?|optional|wish ?list|someday)\b/.test(labelOf(heading));
+
 export function isWorkHeading(heading: string): boolean {
   const words = labelOf(heading);
   return (
@@ -49,6 +60,7 @@ export function isWorkHeading(heading: string): boolean {
       words,
     ) ||
     means("bugs", words) ||
+    partsOf(heading).some((part) => /^(must|should) haves?( features)?$/.test(wordsOf(part))) ||
     (PROGRESS_HEADING.test(words) &&
       !/^(misc|other|important|block(ed|ers?)|waiting|week|sprint|p|urgent|(high|medium|low|top).*)$/.test(words))
   );
@@ -82,10 +94,8 @@ export type HeadedAs = "work" | "unknown" | null;
  * Each of its parts must be a known name in full: "Next steps (old)" and "Rules for later" show nothing.
  */
 export function evidenceUnder(name: string, above: HeadedAs): HeadedAs {
-  const parts = name
-    .slice(0, 200)
-    .split(/[-–—] |[()（）:：/&,]/)
-    .filter((part) => wordCount(part) > 0);
+  // "MVP" only says which release its list is for.
+  const parts = partsOf(name).filter((part) => wordsOf(part) !== "mvp");
   const saysWork = (part: string) =>
     saysOpen(part) || KINDS_OF_WORK.test(wordsOf(part)) || means("bugs", wordsOf(part)) || isOnlyAPriority(part);
   if (/^(misc|other)$/.test(wordsOf(name))) return above;

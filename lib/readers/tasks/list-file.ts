@@ -6,7 +6,7 @@ import { progressInTables, roadmapOf } from "../roadmap";
 import { isFutureWork, topicOf } from "../topics";
 import { endsSentence, wordCount } from "../words";
 import { looksLikeCode } from "./doubts";
-import { headsTheTasks, isWorkHeading, keepsRecords, sectionsOfItems, tagsHeadings } from "./headings";
+import { headsExtras, headsTheTasks, isWorkHeading, keepsRecords, sectionsOfItems, tagsHeadings } from "./headings";
 import { repeatedHeadings, sectionsOfOneForm } from "./records";
 
 export const NAMES_A_TODO_LIST = /to.?do|tasks|backlog|next.steps/i;
@@ -62,7 +62,7 @@ export function listFileOf(outline: Outline, path: string) {
     hasItems: all.some(({ kind }) => kind === "item"),
     listsByHeadings: headings.length === all.length || (bare.length > 2 && bare.length * 2 > headings.length && !boxed),
     namesFuture:
-      isPlan && all.some((block) => block.kind === "section" && block !== title && isFutureWork(topicOf(block.name))),
+      isPlan && headings.some((each) => each !== title && isFutureWork(topicOf(each.name)) && !headsExtras(each.name)),
     namesTasks,
     tagsHeadings: tagsHeadings(all),
     keepsRecords: keepsRecords(all),

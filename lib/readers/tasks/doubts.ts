@@ -1,6 +1,9 @@
 import { isCommand } from "../commands";
+import { means } from "../languages";
 import { isEntry } from "../markdown/outline";
+import { plainText } from "../markdown/plain-text";
 import type { Block, Entry } from "../markdown/types";
+import { meansNothing } from "../progress";
 import { anyOf, labelOf, wordCount } from "../words";
 
 const DESCRIBING = anyOf(`
@@ -54,6 +57,14 @@ export function reportsWork(blocks: Block[]): boolean {
   const items = blocks.slice(0, 50).filter(isEntry);
   const reports = items.filter(({ text }) => REPORT.test(text.slice(0, 40))).length;
   return reports > 1 && reports * 2 >= items.length && !items.some(({ text }) => isCommand(text));
+}
+
+/** "None — all shipped in May", but not "None, except tax" or "TBD: the database". */
+export function saysListIsEmpty(line: string): boolean {
+  const text = plainText(line.slice(0, 300));
+  const [opening = ""] = text.split(/ -+ |[–—]|[.;:,] /);
+  const denies = /^(currently )?no(ne|thing|\b)|^n a$/.test(labelOf(opening)) || means("nothing", labelOf(opening));
+  return denies && meansNothing(opening) && !/\b(but|except|apart from|other than|however)\b/i.test(text);
 }
 
 /** Code or output, and not words that someone wrote down. */

@@ -9,6 +9,7 @@ import { isFinished, isMarkedOpen, nearlyMeansFinished, saysItIsOpen, saysItIsOv
 import { phaseNumberOf } from "../roadmap";
 import { endsSentence, wordCount } from "../words";
 import { isBareList, isRemark, joinLines, mayBeLabel, restOfSentence } from "./bare-lines";
+import { withoutCarriedOut } from "./concluded";
 import {
   doubtAbout,
   doubtAfter,
@@ -17,6 +18,7 @@ import {
   doubtUnder,
   looksLikeCode,
   reportsWork,
+  saysListIsEmpty,
 } from "./doubts";
 import { IN_ITS_ITEM, type Listed } from "./drafts";
 import { asksForChange, cautionAbout, evidentAmong } from "./evidence";
@@ -31,7 +33,7 @@ import { recordOf } from "./records";
 /** All that a Markdown file lists. */
 export function listedIn(outline: Outline, path: string): Listed[] {
   refuseOpenBlock(outline);
-  return ofBlocks(listFileOf(outline, path), outline.blocks, TOP);
+  return withoutCarriedOut(ofBlocks(listFileOf(outline, path), outline.blocks, TOP), outline);
 }
 
 function listed(text: string, body: string, place: Place, more: Partial<Listed> = {}): Listed {
@@ -54,6 +56,7 @@ function unboxed({ boxed, keepsRecords, isPlan, namesFuture }: ListFile, place: 
   const inFile = (boxed && "a note beside boxes") || (namesFuture && "not under a heading of future work") || null;
   const passedOver = place.allAre ?? place.plainAre ?? (place.future ? null : inFile);
   if (passedOver) return { passedOver, finished: place.finished === true };
+  if (saysListIsEmpty(text)) return { passedOver: "says that its list is empty" };
   if (isPlan && !place.future)
     return { doubt: "This file is a plan without boxes, so this line may only describe something." };
   if (place.mayBeDone) return { doubt: 'Its heading is close to "Done", so it may be finished.' };

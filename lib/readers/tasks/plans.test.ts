@@ -22,3 +22,35 @@ test("a heading of extras does not hide the rest of a plan", () => {
     guesses: ["User login"],
   });
 });
+
+const STEPS = "# TODO\n## Steps\n1. Add the table\n2. Wire the form\n";
+
+test.each([
+  ["Review (done)", "## Review (done)\n- All tests pass", []],
+  ["a ticked outcome with parts", "## Outcome ✅\n### Checks\nAll pass.", []],
+  ["a review after follow-ups", "## Follow-ups\n- Add Norway\n## Review — done\nFine.", ["Add Norway"]],
+])("a plan without boxes that ends in %s is carried out", (_, end, orders) => {
+  expect(read(STEPS + end, "tasks/todo.md")).toEqual({ orders, guesses: [] });
+});
+
+test.each([
+  ["is not done", "## Review\nTo be written."],
+  ["is not last", "## Review (done)\nFine.\n## Cart\n- Tax"],
+  ["is of one part", "## Cart\n### Review (done)\nFine."],
+  ["is a subject", "## Review page (done)\nFine."],
+  ["follows a step that is marked as open", "3. Ship it (pending)\n## Review (done)\nFine."],
+])("a plan stays open if its review %s", (_, end) => {
+  expect(read(STEPS + end, "tasks/todo.md").orders).toContain("Wire the form");
+});
+
+test.each([
+  ["none — all shipped in May", false],
+  ["**Nothing.** All shipped in May", false],
+  ["Keine – alles im Mai geliefert", false],
+  ["None, except the tax page", true],
+  ["None values crash the parser", true],
+  ["No tests — the cart has none", true],
+  ["TBD — the database", true],
+])("whether %s is an item", (line, isItem) => {
+  expect(read(`## Open\n- ${line}`, "TODO.md").orders).toHaveLength(Number(isItem));
+});

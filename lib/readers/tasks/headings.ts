@@ -36,6 +36,13 @@ export function isRejected(heading: string): boolean {
   return REJECTED.test(labelOf(heading)) || means("ruledOut", labelOf(heading));
 }
 
+const AIMS = anyOf(`
+  ((the|our|product|project|core) )?(vision|mission|purpose|north star|value proposition|(elevator )?pitch)( statement| (and )?(goals|mission|vision))?,
+  target (users|audience)`);
+
+/** It heads what the project is for. "Vision" may also be a part of it, with commands under it. */
+export const statesAims = (heading: string) => AIMS.test(labelOf(heading));
+
 export function isSubject(heading: string): boolean {
   const words = labelOf(heading);
   return words !== "" && !PROGRESS_HEADING.test(words);

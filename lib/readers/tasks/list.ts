@@ -23,7 +23,7 @@ import {
 import { IN_ITS_ITEM, type Listed } from "./drafts";
 import { asksForChange, cautionAbout, evidentAmong } from "./evidence";
 import { headsOnlyFinished, labelsAmong, nameOf } from "./groups";
-import { evidenceUnder, headingAsTask, headsTheTasks, isWorkHeading } from "./headings";
+import { evidenceUnder, headingAsTask, headsTheTasks, isWorkHeading, statesAims } from "./headings";
 import { legendIn } from "./legends";
 import { isOpenBox, type ListFile, listFileOf, NAMES_A_TODO_LIST } from "./list-file";
 import { type Place, TOP, under } from "./place";
@@ -57,6 +57,10 @@ function unboxed({ boxed, keepsRecords, isPlan, namesFuture }: ListFile, place: 
   const passedOver = place.allAre ?? place.plainAre ?? (place.future ? null : inFile);
   if (passedOver) return { passedOver, finished: place.finished === true };
   if (saysListIsEmpty(text)) return { passedOver: "says that its list is empty" };
+  if (!place.future && statesAims(place.subjects.at(-1) ?? ""))
+    return isCommand(text)
+      ? { doubt: "Its heading says what the project is for, so it may be an aim and no task." }
+      : { passedOver: "a description of the project" };
   if (isPlan && !place.future)
     return { doubt: "This file is a plan without boxes, so this line may only describe something." };
   if (place.mayBeDone) return { doubt: 'Its heading is close to "Done", so it may be finished.' };

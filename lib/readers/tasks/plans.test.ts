@@ -54,3 +54,12 @@ test.each([
 ])("whether %s is an item", (line, isItem) => {
   expect(read(`## Open\n- ${line}`, "TODO.md").orders).toHaveLength(Number(isItem));
 });
+
+test.each(["TODO.md", "ROADMAP.md"])("in %s, what describes the vision is no item", (file) => {
+  const text = "# Shop\n## Product vision\n- A fast shop for small makers\n- Make selling easy\n## Next\n- Add tax";
+  expect(read(text, file)).toEqual({ orders: ["Add tax"], guesses: ["Make selling easy"] });
+});
+
+test("a box under Vision is a task", () => {
+  expect(read("## Vision\n- [ ] Depth camera", "TODO.md").orders).toEqual(["Depth camera"]);
+});

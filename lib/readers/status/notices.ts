@@ -19,6 +19,10 @@ const NOTICES = [
   /\b(keep(s|ing)? track|(check|tick|cross) (\w+ )?off|be sure to|as you (go|complete|finish|work)|if you (want|need|are))\b|^original prompt\b/i,
   /^(\P{L}{1,4}(completed?|done|in progress|not started|pending|planned|blocked|partial)\b ?[·|,]? ?){2,}$/iu,
   /\S = [^=]{1,80}[;,·|] ?\S+ = |\b(status|progress) (ledger|dashboard|board|tracker)\b/i,
+  // How to take up the work again.
+  /^\P{L}*((how )?to (resume|continue|pick \w+|use|get (started|up to speed))|(on|when|before|if) (you( are|.re)? )?(resum|return|pick)\w*|(new|fresh) (session|agent|chat)s?\?)(?!\w)/iu,
+  /^\P{L}*((start|begin) (here|by reading)|use it (to|as|when)|if (an?|the|your) (session|context|agent|chat)\b)/iu,
+  /(^|[,:] |then )(resume|continue|pick up|start) (from|with|at) the (first|last|next) (\w+ )?(item|step|task|box|entry)\b/i,
 ];
 
 function isNotice(sentence: string): boolean {

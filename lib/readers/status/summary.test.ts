@@ -174,3 +174,25 @@ test("the summary is not the focus of one part", () => {
   const text = "## Status\nThe shop is live.\n## Parts\n### Maps\nCurrent focus: new tiles for Oslo";
   expect(parseStatus(text).summary).toBe("The shop is live.");
 });
+
+test.each([
+  "To resume, start with the first unchecked item below and run the tests.",
+  "When resuming work, check the git log first and continue from the last completed step.",
+  "If a session is interrupted, pick up from the last completed step.",
+  "New session? Start here, then work through the list until all is done.",
+  "On resume: run the tests, then continue with the first step that is not done.",
+  "Start by reading the plan, then continue with the first task that is not done.",
+  "Use it to resume work after a context reset.",
+])("a word on how to resume is no summary: %s", (aside) => {
+  for (const opening of [`> ${aside}\n## Cart`, `## Status\n${aside}\n`])
+    expect(parseStatus(`# Progress\n${opening}\nThe cart works on staging.`).summary).toBe(
+      "The cart works on staging.",
+    );
+});
+
+test.each(["Resume upload works on staging.", "Work will resume in May, and the cart is live."])(
+  "%s is a summary",
+  (state) => {
+    expect(parseStatus(`## Status\n${state}`).summary).toBe(state);
+  },
+);

@@ -15,6 +15,8 @@ export interface Finding {
   rank?: "plan" | "distant" | "passing";
   /** The line of the outermost heading or label that makes a list of it. */
   list?: number;
+  /** It is a line without a bullet at the end of the file. */
+  signsOff?: boolean;
 }
 
 export function found(text: string, topic: Topic | null, progress: Finding["progress"] = null): Finding[] {

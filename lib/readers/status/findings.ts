@@ -40,6 +40,7 @@ interface Place {
 
 /** A report ends by saying again what comes next. */
 const CLOSING_LINES = 10;
+const SIGN_OFF_LINES = 4;
 
 /** The work, blockers and questions that a status file names, in its order. */
 export function findingsOf(outline: Outline, history: History): Finding[] {
@@ -75,15 +76,23 @@ function ofBlocks(siblings: Block[], place: Place): Finding[] {
     // A cross also marks what is ruled out, but beside ticks it marks what is missing.
     if (hasTicks && block.kind === "item" && block.text.startsWith("❌") && place.topic !== "past")
       return found(textOf(block), place.topic, "doubtful");
-    return ofEntry(
+    const findings = ofEntry(
       block,
       place,
       hasList ||
         (hasBold && !opensInBold(block)) ||
         (hasHeadings && (!isCommand(block.text) || /[:：]$/.test(block.text))),
     );
+    return signsOff(block, place) ? findings.map(asSignOff) : findings;
   });
 }
+
+/** Lines that stand one under the other are a list, unless they are fields. */
+function signsOff({ kind, line, adjoins, text }: Entry, { file }: Place): boolean {
+  return kind === "text" && line > file.lastLine - SIGN_OFF_LINES && (!adjoins || readPair(text) !== null);
+}
+
+const asSignOff = (finding: Finding): Finding => ({ ...finding, signsOff: true });
 
 const opensInBold = (block: Block) => block.kind === "text" && !block.adjoins && block.text.startsWith("**");
 
@@ -117,7 +126,7 @@ function ofSection(section: Section, place: Place, areParts: boolean): Finding[]
     return ofPart(section, place, null).filter(({ topic, progress }) => progress !== null || !isFutureWork(topic));
   if (isExplanation(topic)) {
     const closing = section.end === file.lastLine ? closingLines(children) : [];
-    return closing.flatMap((line) => ofEntry(line, { ...place, topic: null }, false));
+    return closing.flatMap((line) => ofEntry(line, { ...place, topic: null }, false)).map(asSignOff);
   }
   // "Resume here" over "Current state" and "Next" heads a whole report.
   const reportAt = isList(topic) ? children.findIndex(givesTheState) : -1;

@@ -13,7 +13,7 @@ import { findingsOf } from "./findings";
 import { historyOf } from "./log";
 import { passagesOf } from "./passages";
 import { statusOfRoadmap } from "./phases";
-import { withoutFinished, withoutRepeats } from "./repeats";
+import { withoutFinished, withoutRepeats, withoutSignOffs } from "./repeats";
 import { shorten } from "./shorten";
 import { isRemark, stepsOf } from "./steps";
 import { MAX_SUMMARY, summaryOf } from "./summary";
@@ -34,7 +34,8 @@ export function parseStatus(text: string): StatusReading {
     const roadmap = roadmapOf(outline);
     const phases = roadmap?.phases.length ? statusOfRoadmap(roadmap) : null;
     const next =
-      phases?.next.map((step) => clip(step, MAX_ITEM)) ?? textsOf(withoutFinished(stepsOf(findings), findings));
+      phases?.next.map((step) => clip(step, MAX_ITEM)) ??
+      textsOf(withoutSignOffs(withoutFinished(stepsOf(findings), findings)));
     const blockers = textsOf(
       findings.filter(({ topic, text }) => topic === "blockers" && !isRemark(text) && !saysItBlocksNothing(text)),
     );

@@ -22,3 +22,16 @@ test.each([
 ])("%s and %s are one step", (first, second) => {
   expect(stepsOf(first, second)).toEqual([first]);
 });
+
+const DEPLOY = "Deploy the cart to staging";
+
+test.each([
+  [`## Next steps\n1. ${DEPLOY}\n\n---\n**Next:** ready to deploy to staging!`, [DEPLOY]],
+  [`## Next steps\n${DEPLOY}\n\n---\n*Ready to deploy the cart!*`, [DEPLOY]],
+  [`## Next steps\n1. ${DEPLOY}\n## Notes\nFine.\n\nNext session: deploy cart`, [DEPLOY]],
+  [`## Work\n- [ ] ${DEPLOY}\n- [ ] Tax\n\nNext up: deploy the cart 🚀`, [DEPLOY, "Tax"]],
+  [`## Next steps\n1. ${DEPLOY}\n\nNext: deploy the feed`, [DEPLOY, "deploy the feed"]],
+  [`## Next steps\n- ${DEPLOY}\n- Deploy the cart`, [DEPLOY, "Deploy the cart"]],
+])("a sign-off is a step only if it says something new: %#", (text, next) => {
+  expect(parseStatus(`# Shop\nLive.\n${text}`).next).toEqual(next);
+});

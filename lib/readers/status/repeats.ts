@@ -43,6 +43,23 @@ export function withoutFinished(steps: Finding[], findings: Finding[]): Finding[
   return steps.filter((step) => !over.has(step));
 }
 
+/** What a sign-off puts around the step that it names. */
+const CHEER =
+  /\b(ready|next( (steps?|up|session|time|actions?))?|now|let['’]?s|we(['’](ll|re))?|i(['’]ll)?|will|is|are|proceed|go|move on|onwards?)\b/gi;
+
+/** "Ready to deploy!" at the end of a file is no step if one above it has all of its words. */
+export function withoutSignOffs(steps: Finding[]): Finding[] {
+  const listed = steps.filter(({ signsOff }) => !signsOff).slice(0, MAX_COMPARED);
+  const named = listed.map(({ text }) => termsOf(text));
+  return steps.filter(({ text, signsOff }) => {
+    if (!signsOff) return true;
+    const terms = termsOf(text.replace(CHEER, " "));
+    const repeats = terms.size > 0 && named.some((step) => terms.isSubsetOf(step));
+    if (!repeats) named.push(terms);
+    return !repeats;
+  });
+}
+
 /** The "2" of "Phase 2: Tests", which `keyOf` leaves out. */
 const numberOf = (text: string) => /^[^\p{L}\d]*(?:phase|stage|step|task|milestone) (\d+(?:\.\d+)*)/iu.exec(text)?.[1];
 

@@ -4,7 +4,7 @@ import { useView } from "@/components/data/use-view";
 import { Output } from "@/components/run/output";
 import { Marker } from "@/components/ui/marker";
 import { ErrorState, Loading } from "@/components/ui/states";
-import { countOf, DAY, shortSha } from "@/lib/text";
+import { countOf, DAY, listOf, shortSha } from "@/lib/text";
 import { MAX_COUNTED_COMMITS, type RecentCommits } from "@/lib/types";
 import type { ProjectView } from "@/lib/views";
 import { ago } from "./project-facts";
@@ -19,7 +19,7 @@ interface Props {
 /** The status file's name and age. It opens to the whole file and the commits since, and is open where Chief found no structure. */
 export function StatusSource({ project: { name, status, commits }, now }: Props) {
   const [open, setOpen] = useState(status.structured === false);
-  const { file, changedAt, structured, statesBlockers } = status;
+  const { file, changedAt, structured, statesBlockers, unread } = status;
   const changed = changedAt === null ? null : `changed ${ago(changedAt, now)}`;
   const count =
     commits && `${countOf(commits.count, "commit")}${commits.count === MAX_COUNTED_COMMITS ? " or more" : ""}`;
@@ -27,6 +27,16 @@ export function StatusSource({ project: { name, status, commits }, now }: Props)
     <div className="space-y-1 text-soft text-xs">
       {structured === false && (
         <p>Chief found no status, next steps or blockers that it can pick out, so read the file itself.</p>
+      )}
+      {structured && unread && (
+        <p>
+          Chief cannot tell what is next. The file may say so under{" "}
+          {listOf(
+            unread.map((name) => `"${name}"`),
+            3,
+          )}
+          .
+        </p>
       )}
       <details open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
         <summary className="w-fit py-0.5 hover:text-ink">

@@ -11,6 +11,8 @@ export interface StatusReading {
   structured?: boolean;
   /** It has a place for blockers. Without one, an empty list says nothing. */
   statesBlockers?: boolean;
+  /** Where no next steps were found: the headings that Chief does not know, under which they may stand. */
+  unread?: string[];
 }
 
 export interface ProjectStatus extends StatusReading {

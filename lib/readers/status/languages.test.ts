@@ -66,3 +66,13 @@ test.each(["阻塞/非阻塞: 两种都可以", "非阻塞/阻塞：可选", "Bl
     expect(parseStatus(`## Sockets\n- ${line}`)).toMatchObject({ blockers: [], statesBlockers: false });
   },
 );
+
+test.each([
+  ["a list in Thai", "## ขั้นตอนถัดไป\n- เพิ่มภาษี", ["ขั้นตอนถัดไป"]],
+  ["prose in Finnish, under the status", "### Seuraavaksi\nLisää verot.", ["Seuraavaksi"]],
+  ["what is finished", "## Done\n### Cart\n- Adds up\n## Logo ✅\n- Drawn", undefined],
+  ["a file that names its steps", "## Cart\n- Adds up\n## Next\n- Tax", undefined],
+  ["a file that says there are none", "## Cart\n- Adds up\n## Next\nNone.", undefined],
+])("the headings that may hide next steps, of %s", (_, text, unread) => {
+  expect(parseStatus(`# Shop\n## Status\nLive.\n${text}`).unread).toEqual(unread);
+});

@@ -6,7 +6,7 @@ import { plainText } from "../markdown/plain-text";
 import { unwrapped } from "../markdown/wrappers";
 import { roadmapOf } from "../roadmap";
 import { withinTimeLimit } from "../time-limit";
-import { isList } from "../topics";
+import { isFutureWork, isList } from "../topics";
 import { namesNothing, saysItBlocksNothing } from "./denials";
 import type { Finding } from "./finding";
 import { findingsOf } from "./findings";
@@ -17,6 +17,7 @@ import { withoutFinished, withoutRepeats, withoutSignOffs } from "./repeats";
 import { shorten } from "./shorten";
 import { isRemark, stepsOf } from "./steps";
 import { MAX_SUMMARY, summaryOf } from "./summary";
+import { unreadIn } from "./unread";
 
 const MAX_ITEM = 300;
 const MAX_ITEMS = 50;
@@ -51,6 +52,8 @@ export function parseStatus(text: string): StatusReading {
           outline.lines.find((line) => /\p{L}/u.test(line) && !line.startsWith("```"))?.replace(/^#+/, "") ?? "",
         ),
       );
+    const statesNext = phases !== null || next.length > 0 || findings.some(({ topic }) => isFutureWork(topic));
+    const unread = statesNext ? [] : unreadIn(outline, history);
     return {
       summary: clip(summary?.text ?? opening(), MAX_SUMMARY),
       next: next.slice(0, MAX_ITEMS),
@@ -58,6 +61,7 @@ export function parseStatus(text: string): StatusReading {
       owner: owner.slice(0, MAX_ITEMS),
       structured: summary?.stated === true || next.length > 0 || findings.some(({ topic }) => isList(topic)),
       statesBlockers: findings.some(({ topic }) => topic === "blockers"),
+      ...(unread.length > 0 && { unread }),
     };
   });
 }

@@ -114,3 +114,18 @@ test.each([
   for (const log of [entries, entries.toReversed()])
     expect(parseStatus(log.join("\n")).summary).toBe("The cart is live now.");
 });
+
+const TIDIED = "Removed old branches, and all is merged.";
+
+test.each([
+  ["The shop is live in Norway.", "## 2026-05-02 housekeeping"],
+  ["We are building the checkout for Norway.", "## Housekeeping (2026-05-02)"],
+  ["The shop is live in Norway.", "## 2026-05-01 Cart\nBuilt it.\n## 2026-05-02 Cleanup"],
+  ["The shop is live in Norway.", "## 2026-05-02"],
+])("the state at the top comes before a dated note: %#", (state, heading) => {
+  expect(parseStatus(`# Shop\n${state}\n${heading}\n${TIDIED}`).summary).toBe(`${state} · ${TIDIED}`);
+});
+
+test("housekeeping is the summary of a file that says nothing else", () => {
+  expect(parseStatus(`# Log\n## 2026-05-02 housekeeping\n${TIDIED}`).summary).toBe(TIDIED);
+});

@@ -1,6 +1,6 @@
 import type { Section } from "../markdown/types";
 import { meansFinished, speaksOfState } from "../progress";
-import { wordCount, wordsOf } from "../words";
+import { someOf, wordCount, wordsOf } from "../words";
 import { type Finding, keyOf } from "./finding";
 import type { History } from "./log";
 import type { Passage } from "./passages";
@@ -46,7 +46,8 @@ export function summaryOf(
   // Where the file gives nothing as its state, how it opens is safer than a second passage from far down.
   const opening = stated || (word && !count) ? undefined : passages.find(isOpening);
   const isAside = best?.finished || best?.form === "heading" || (best?.form === "prose" && best.depth > 0);
-  const first = (isAside ? [opening, best] : [best, opening]).flatMap((each) => each ?? []);
+  const own = (isAside ? [opening, best] : [best, opening]).flatMap((each) => each ?? []);
+  const first = [...leadOver(best, passages, history), ...own];
   const chosen = distinct([...first, ...others], count || (word && !stated) ? MAX_PASSAGES - 1 : MAX_PASSAGES);
   const showsWord = word && (!stated || HALTED.test(word.text) || (open.length === 0 && meansFinished(word.text)));
   const texts = [...(showsWord ? [word] : []), ...chosen].map((passage, at, all) =>
@@ -54,6 +55,19 @@ export function summaryOf(
   );
   if (texts.length === 0 && !count) return ranked[0] ? { text: fit([ranked[0].text], count), stated: false } : null;
   return { text: fit(texts, count), stated: stated || isUnderWay || word !== undefined || count !== undefined };
+}
+
+const CHORES = someOf(
+  "house ?keeping, clean ?ups?, tidy(ing)?( up)?, chores?, hygiene, (repo|repository|routine) maintenance",
+);
+
+/** The undated statement at the top comes before the newest entry if that is on tidying up, or is no part of a log. */
+function leadOver(best: Passage | undefined, passages: Passage[], { newest, old }: History): Passage[] {
+  if (!newest || best?.home !== newest) return [];
+  const above = passages.filter((each) => (each.home?.line ?? -1) < newest.line && isOpening(each));
+  const state = above.find(({ text }) => speaksOfState(text));
+  const lead = CHORES.test(wordsOf(newest.name)) ? (state ?? above[0]) : old.size === 0 ? state : undefined;
+  return lead ? [lead] : [];
 }
 
 /** "Active" or "In progress". */

@@ -14,6 +14,7 @@ test("a status file is one click away, one without structure is shown, and none 
     { a: "1" },
     "Draw pins",
   );
+  world.project("wiki", {}, { "STATUS.md": "## Status\nSearch is live.\n\n## Seuraavaksi\n- Tags\n" });
   await dashboard.open("/projects");
   const card = (name) => page.getByRole("article", { name });
 
@@ -28,6 +29,8 @@ test("a status file is one click away, one without structure is shown, and none 
   await expect(card("blog")).toContainText("Chief found no status");
   await expect(card("blog")).not.toContainText("Nothing waits");
   await expect(card("blog").getByRole("group", { name: "Status file of blog" })).toContainText("Then we had lunch.");
+
+  await expect(card("wiki")).toContainText('Chief cannot tell what is next. The file may say so under "Seuraavaksi".');
 
   for (const text of ["Recent commits", "Draw pins", "Cache the tiles", "1 item in todo.txt"])
     await expect(card("maps")).toContainText(text);

@@ -99,6 +99,22 @@ test("a plan that lacks a section or keeps an evasive step goes back", async () 
   expect(await w.states()).toEqual({ "shop/a": "done" });
 });
 
+test("a plan's command that cannot pass is named, and the planner can be told to replace it", async () => {
+  const { w, repo } = await autonomous({
+    planner: ({ plan, round }) => ({
+      status: "done",
+      rating: "safe",
+      plan: { ...plan, ...(round === 1 && { successCriteria: ["tests pass"] }) },
+    }),
+  });
+  const { question, detail } = await answer(w, "check-failed", "replan", "--text", "That is no command");
+  expect(question).toContain("The plan's command `tests pass` failed");
+  expect(detail).toContain("not found");
+  expect(w.calls("planner")[1].prompt).toContain("That is no command");
+  expect(await w.states()).toEqual({ "shop/a": "done" });
+  expect(tree(w, repo)).toContain("a.txt");
+});
+
 test.each([
   [
     "the reviewer",

@@ -5,7 +5,7 @@ export const KIND_NAMES: Record<QuestionKind, string> = {
   "agent-question": "the agent asks",
   "no-change": "nothing changed",
   "check-failed": "check failed",
-  objection: "review objected",
+  objection: "objection",
   crash: "crashed",
   timeout: "out of time",
   budget: "out of budget",

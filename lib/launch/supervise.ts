@@ -35,8 +35,8 @@ export function startWorker(
       "--max-semi-space-size=2",
       `--import=data:text/javascript,${encodeURIComponent(FOLLOW_LAUNCHER)}`,
     ],
-    // Stdout is kept for the sign-in link.
-    stdio: ["ignore", output, output, "ipc"],
+    // Stdout is kept for the sign-in link, and the workers' own holds only what Next says of its start.
+    stdio: ["ignore", output === "pipe" ? output : "ignore", output, "ipc"],
   });
   let force: NodeJS.Timeout | undefined;
   const stop = () => {

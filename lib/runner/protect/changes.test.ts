@@ -174,6 +174,45 @@ const CASES: [check: string, files: Record<string, string>, run: string[], free:
     ["spec/cart_spec.rb", "test/test_cart.rb", "lib/shop.rb"],
   ],
   [
+    "node --run=test",
+    {
+      "package.json": npm({ test: "node scripts/check.ts", unit: "sh a.sh", lint: "sh b.sh", dev: "sh c.sh" }),
+      "scripts/check.ts": 'execSync("node --run unit"); spawnSync("npm", ["run", "lint"]);',
+    },
+    ["scripts/check.ts", "a.sh", "b.sh"],
+    ["c.sh"],
+  ],
+  [
+    "node --test --test-global-setup=./test/global.ts --env-file=test.env --env-file-if-exists .env.test",
+    {},
+    ["test/global.ts", "test.env", ".env.test"],
+    ["test/a.test.ts", ".env.example"],
+  ],
+  [
+    "node --experimental-config-file=unit.json --test-rerun-failures=state.json --experimental-package-map=map.json",
+    {
+      "node.config.json":
+        '{ "nodeOptions": { "import": ["./register.ts"] }, "test": { "test-global-setup": "up.ts" } }',
+    },
+    ["unit.json", "state.json", "map.json", "register.ts", "up.ts"],
+    ["index.ts"],
+  ],
+  [
+    "pnpm -r test",
+    {
+      "pnpm-workspace.yaml":
+        "pnpmfile:\n  - src/a.cjs\n  - src/b.cjs\nscriptShell: ./shell.sh\nnodeOptions: -r ./src/c.cjs\n",
+      "package.json": npm({}),
+      ".npmrc": "node-options=--import=./src/d.mjs\n",
+      ".yarnrc.yml": "yarnPath: vendor/yarn.cjs\n",
+    },
+    [
+      ...["src/a.cjs", "src/b.cjs", "shell.sh", "src/c.cjs", "src/d.mjs", "vendor/yarn.cjs"],
+      ...["web/.pnpmfile.mjs", ".yarn/releases/yarn.cjs", ".yarn/plugins/a.cjs", "patches/vitest.patch"],
+    ],
+    ["src/index.js"],
+  ],
+  [
     "go test ./... && cargo test",
     {},
     ["go.work", ".config/nextest.toml"],
@@ -192,11 +231,22 @@ test.each(CASES)("what `%s` runs is protected, and tests and the product are not
 const PYPROJECT = '[project]\ndependencies = [\n  "a",\n]\n[tool.pytest.ini_options]\ntestpaths = [\n  "tests",\n]\n';
 const EXIT = "can end the test run as passed";
 const CARGO = '[package]\nname = "a"\n[dependencies]\n';
+const PNPM = "packages:\n  - packages/*\n";
 const GO = "package a\nfunc TestMain(m *testing.M) {\n\tos.Exit(m.Run())\n}\n";
 
 test.each([
   ["package.json", npm({}), npm({}, { jest: { testMatch: [] } }), "jest"],
   ["package.json", npm({ a: "1", b: "2" }), npm({ b: "2", a: "1" }, { dependencies: { jest: "1" } }), null],
+  ["package.json", npm({}), npm({}, { pnpm: { onlyBuiltDependencies: ["a"] } }), "pnpm"],
+  ["package.json", npm({}), npm({}, { pnpm: { overrides: { a: "2" } } }), null],
+  ["package.json", npm({}), npm({}, { allowScripts: { a: true } }), "allowScripts"],
+  ["package.json", npm({}), npm({}, { trustedDependencies: ["a"] }), "trustedDependencies"],
+  ["pnpm-workspace.yaml", PNPM, "packages: []\n", "packages"],
+  ["pnpm-workspace.yaml", PNPM, `${PNPM}pnpmfile: src/hook.cjs\n`, "pnpmfile"],
+  ["pnpm-workspace.yaml", PNPM, `${PNPM}"scriptShell": /bin/true\n`, "scriptShell"],
+  ["pnpm-workspace.yaml", undefined, "nodeOptions: --test-skip-pattern=add\n", "nodeOptions"],
+  ["pnpm-workspace.yaml", "", "a: 1\na: [\n", "settings"],
+  ["pnpm-workspace.yaml", PNPM, `# Ours\n${PNPM}catalog:\n  zod: ^4\noverrides:\n  a: "2"\n`, null],
   ["pyproject.toml", PYPROJECT, PYPROJECT.replace('"tests"', '"docs"'), "test settings"],
   ["pyproject.toml", "[tool]\n", '[tool]\n"pytest".ini_options.addopts = "--co"\n', "test settings"],
   ["pyproject.toml", PYPROJECT, PYPROJECT.replace('"a"', '"pytest"'), null],

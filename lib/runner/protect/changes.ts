@@ -5,6 +5,7 @@ import type { ProjectContext } from "@/lib/jobs";
 import { quoteWord } from "@/lib/sandbox";
 import { listOf } from "@/lib/text";
 import { fileRoles } from "../test-evidence/test-files";
+import { INSTALL_SETTINGS } from "./package-settings";
 import { Reach } from "./reach";
 import { isCommitCheckConfig, isRunnerConfig, isToolConfig, runnerParts } from "./runner-config";
 import { canEndRun, gainsExit } from "./test-code";
@@ -24,7 +25,8 @@ const ALWAYS = [
   // These decide what runs, or what is fetched, with the owner's rights.
   ...["**/.claude", ".codex", ".opencode", "opencode.json*", ".mcp.json", ".gitmodules", "**/.envrc"],
   ...[".cursor", ".gemini"],
-  ...["**/.vscode", "**/.idea", ".devcontainer*", "**/.npmrc", "**/.yarnrc*", ".pnpmfile.*", "bunfig.toml"],
+  ...["**/.vscode", "**/.idea", ".devcontainer*", "**/.npmrc", "**/.yarnrc*", "**/.pnpmfile.*", "bunfig.toml"],
+  "**/.yarn/{releases,plugins,patches}",
   ...["**/.cargo/config*", ".gitconfig", ".ripgreprc", ".{bash,zsh}rc", ".{bash_,z,}profile"],
   // A committed file here would stand in for an installed test runner.
   ...["**/node_modules", "**/.venv"],
@@ -39,7 +41,11 @@ export async function protectedChanges(
 ): Promise<string[]> {
   const [before, after] = await Promise.all([CommitFiles.of(repo, base), CommitFiles.of(repo, commit)]);
   const encryption = cryptFolders(repo.dir).length ? ["**/.gitattributes", ".git-crypt"] : [];
-  const globs = [...ALWAYS, ...encryption, ...settings.protect].map((glob) => glob.replace(/^\.?\/|\/$/g, ""));
+  // An install applies these to the packages, the test runner among them.
+  const patches = before.has("package.json") ? ["patches/*.patch"] : [];
+  const globs = [...ALWAYS, ...encryption, ...patches, ...settings.protect].map((glob) =>
+    glob.replace(/^\.?\/|\/$/g, ""),
+  );
   // As in .gitignore, a folder covers what is in it, and the owner's bare name matches at any depth.
   const anywhere = settings.protect.filter((glob) => !glob.includes("/")).map((glob) => `**/${glob}`);
   const isListed = picomatch(
@@ -50,6 +56,8 @@ export async function protectedChanges(
   // Main's files are enough to follow: to run anything else, a change has to touch one of them.
   const [check, owners] = [new Reach(before, false), new Reach(before, true)];
   for (const command of ownerCommands(settings)) await owners.command(command);
+  for (const path of INSTALL_SETTINGS.filter((each) => before.has(each)))
+    await owners.config(path, await before.text(path));
   const checks = settings.check !== undefined && settings.check !== "none";
   if (checks) await check.command(settings.check ?? "");
   const { commitCheck } = settings;

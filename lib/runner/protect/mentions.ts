@@ -2,9 +2,14 @@ import { posix } from "node:path";
 import type { CommitFiles } from "@/lib/git";
 import { isCode, isInTestFolder, isInToolFolder, isSettings, isShellScript, isTooling } from "./conventions";
 
-/** Keys in a runner's config whose files it loads. */
+/** Keys in the config of a runner or a package manager whose files it loads. */
 const LOADING_KEY =
-  /\b(?:setupFiles\w*|global(?:Setup|Teardown)|require|reporters?|testEnvironment|testRunner|testSequencer|runner|preset|extends|preload)["']?\s*[:= ]\s*(\[[^\]]*\]|\S+)/g;
+  /\b(?:setupFiles\w*|global(?:-setup|Setup|Teardown)|require|import(?=["']?\s*[:=])|loader|\w*[pP]npmfile|script-?[sS]hell|yarnPath|reporters?|testEnvironment|testRunner|testSequencer|runner|preset|extends|preload)["']?\s*[:= ]\s*(\[[^\]]*\]|(?:- +\S+\s+)+|\S+)/g;
+const NODE_OPTIONS = /\bnode-?options["']?\s*[:=](.*)/gi;
+
+const COMMAND = /\b(npm|pnpm|yarn|bun run|deno task|node --run|make|just)[ =][\w :=./-]+/g;
+/** What stands between the words in `spawn("npm", ["run", "lint"])`. */
+const BETWEEN_WORDS = /["']\s*,\s*\[?\s*["']/g;
 
 /** What an import may leave off. */
 export const ENDINGS = ["", ".js", ".ts", ".mjs", ".cjs", ".mts", ".json", ".py", ".rb", "/index.js", "/index.ts"];
@@ -23,7 +28,8 @@ export function mentionsIn(tree: CommitFiles, path: string, text: string, folder
       .flatMap((each) => [each, each.replace(/\.js$/, ".ts"), ...endings.map((ending) => each + ending)])
       .filter((file) => tree.has(file) && (isCode(file) || isSettings(file) || /^(bin|scripts?)\//.test(file)));
 
-  const values = isSettings(path) || /config|\.rspec/.test(path) ? [...text.matchAll(LOADING_KEY)] : [];
+  const isConfig = isSettings(path) || /config|\.rspec/.test(path);
+  const values = isConfig ? [...text.matchAll(LOADING_KEY), ...text.matchAll(NODE_OPTIONS)] : [];
   const plugins = /^pytest_plugins\s*=\s*([[(][^\])]*|.*)/m.exec(text)?.[1]?.replaceAll(".", "/") ?? "";
   const loaded = [...values.map(([, value = ""]) => value), plugins]
     .flatMap(tokensOf)
@@ -40,5 +46,5 @@ export function mentionsIn(tree: CommitFiles, path: string, text: string, folder
   const tools = [...new Set([...tokensOf(text), ...modules])]
     .flatMap((token) => find(token, token.startsWith(".") || modules.includes(token) ? ENDINGS : []))
     .filter(isTool);
-  return { loaded, tools, commands: text.match(/\b(npm|pnpm|yarn|make|just) [\w :=./-]+/g) ?? [] };
+  return { loaded, tools, commands: text.replace(BETWEEN_WORDS, " ").match(COMMAND) ?? [] };
 }

@@ -28,6 +28,8 @@ export const EVERY_PACKAGE = /^(-w|-ws|-r|-F|--recursive|--filter|--workspaces?|
 export const FOLDER_OPTION = /^(-C|--prefix|--cwd|--dir|--directory)$/;
 /** Options whose file is loaded before the tests, or sets how they run. */
 export const LOADS =
-  /^(-c|--config(-file)?|--rcfile|-r|--require|--import|--loader|--(test-)?reporter|--preload|--setup\w*|--env-file|--options|-p|--project)$/;
+  /^(-[crp]|--(experimental-)?(config(-file)?|loader|package-map)|--(test-)?(reporter|global-?[sS]etup|rerun-failures)|--(rcfile|require|import|preload|setup\w*|env-file[\w-]*|options|project))$/;
+/** Those of them whose value is a file, whatever its name. */
+export const LOADS_ANY_NAME = /^--(require|env-file[\w-]*|test-rerun-failures)$/;
 /** The file that `grep` searches or `cp` ships is what the gate handles. It is no part of the gate. */
 export const ONLY_HANDLES = /^(test|\[|grep|cat|ls|wc|echo|printf|touch|mkdir|cp|scp|rsync|rm|chmod|shellcheck|shfmt)$/;

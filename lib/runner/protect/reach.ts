@@ -20,6 +20,7 @@ import {
   FOLDER_OPTION,
   INTERPRETER,
   LOADS,
+  LOADS_ANY_NAME,
   ONLY_HANDLES,
   RECIPE_FILES,
   SCRIPT_RUNNER,
@@ -76,7 +77,10 @@ export class Reach {
         if (name) variables.set(name, value ? expand(value) : [""]);
       }
       const all = [...words.flatMap(expand), ...reads, ...(place.top ? writes : [])];
-      await this.simpleCommand(all, here);
+      await this.simpleCommand(
+        all.flatMap((word) => word.split(/(?<=^--run)=/)),
+        here,
+      );
     }
   }
 
@@ -114,7 +118,7 @@ export class Reach {
       else if (before === "-m" && /^[\w.]+$/.test(word) && runsNext) await this.pythonModule(word, place);
       else if (
         LOADS.test(option) &&
-        (isCode(value) || isSettings(value) || value.startsWith(".") || option === "--require")
+        (isCode(value) || isSettings(value) || value.startsWith(".") || LOADS_ANY_NAME.test(option))
       )
         await this.use(value, place, "loaded");
       else if (runsNext && !isBefore(word, at) && (!isRunner || word.includes("/"))) await this.use(word, place, "run");

@@ -3,6 +3,7 @@ import picomatch from "picomatch";
 import { withoutText } from "../test-evidence/source-text";
 import { isTestData } from "../test-evidence/test-files";
 import { isInTestFolder } from "./conventions";
+import { packageParts, pnpmWorkspaceParts } from "./package-settings";
 
 const named = (names: string[]) =>
   picomatch(
@@ -64,19 +65,6 @@ export const isCommitCheckConfig = named([
   ...["{,.}committed.toml", ".conform.yaml"],
 ]);
 
-const PACKAGE_KEYS = [
-  "scripts",
-  "wireit",
-  "config",
-  "workspaces",
-  "jest",
-  "vitest",
-  "mocha",
-  "ava",
-  "tap",
-  "c8",
-  "nyc",
-];
 const PYTHON_RUNNERS = "pytest|coverage|tox|poe|taskipy|hatch\\.envs|pdm\\.scripts";
 
 /** The parts of a file that are a runner's config, by a name for the owner. The rest of it is an order's to change. */
@@ -92,8 +80,7 @@ export function runnerParts(path: string, words: Set<string>): ((text: string) =
     return settings(
       /^(test|profile\.(test|dev))\b|^workspace\.(members|default-members|exclude)$|\.(test|doctest|harness|autotests)$|^lib$/,
     );
-  if (name === "pnpm-workspace.yaml")
-    return (text) => ({ packages: /^packages:.*(\n[\s-].*)*/m.exec(text)?.[0].trim() });
+  if (name === "pnpm-workspace.yaml") return pnpmWorkspaceParts;
   if (/^vite\.config\./.test(name))
     return (text) => ({ "test settings": /\btest["']?\s*:/.test(text) ? text : undefined });
   // `go test ./...` passes over a folder that has become a module of its own, or that go.mod ignores.
@@ -119,16 +106,6 @@ export function runnerParts(path: string, words: Set<string>): ((text: string) =
 
 function goFunctions(text: string, name: string): string[] | null {
   return text.match(new RegExp(String.raw`^[ \t]*func\s+${name}\b([^\n]*\}\s*?$|.*?(^\}|$(?![^])))`, "gms"));
-}
-
-function packageParts(text: string, more: string[]): Record<string, unknown> {
-  try {
-    const manifest = JSON.parse(text.trim() || "{}");
-    const scripts = Object.entries(manifest.scripts ?? {}).sort(([a], [b]) => a.localeCompare(b));
-    return { ...Object.fromEntries([...PACKAGE_KEYS, ...more].map((key) => [key, manifest[key]])), scripts };
-  } catch {
-    return { scripts: text };
-  }
 }
 
 /** The lines of a TOML or INI file whose full key, with that of its section, matches. */

@@ -1,16 +1,7 @@
 import { describeEnding, runCommand, ServiceError, succeeded } from "@/lib/jobs";
 import type { JobResult } from "@/lib/process";
-import {
-  DROP,
-  firstDenial,
-  grantOptions,
-  mainCrashCause,
-  noCheckQuestion,
-  recommended,
-  retryOption,
-  reviseOption,
-} from "@/lib/questions";
-import { countOf, listOf, tailOf } from "@/lib/text";
+import { firstDenial, mainCrashCause, noCheckQuestion } from "@/lib/questions";
+import { listOf, tailOf } from "@/lib/text";
 import type { Fail, NoVerdict, Outcome, SharedEvidence } from "@/lib/types";
 import { changeBreaksService } from "../broken-service";
 import { checkCommands } from "../check-commands";
@@ -20,7 +11,7 @@ import { checkMessages } from "../commit-check";
 import { branchOf, type StageContext, type StageDefinition } from "../context";
 import { proposeFlakyFix } from "../flaky";
 import { cannotStartQuestion } from "../questions/agent";
-import { describeBranch } from "../questions/crash";
+import { checkFailedQuestion } from "../questions/check-failed";
 import { rebaseOnto } from "../rebase";
 import { checkFailed, checkUntouched, failsOnMain, isKnownGreen, redMainOf } from "../red-main";
 import { clearGeneratedFiles, discardCheckEdits } from "../service-edits";
@@ -35,6 +26,8 @@ interface Checked extends Pick<SharedEvidence, "denials"> {
   /** It failed, and then passed on the same tree. */
   flaky?: boolean;
   brokeService?: true;
+  /** The plan's command that failed, after the project's own check had passed. */
+  planCommand?: string;
 }
 
 const NO_CHECK = "The project has `check: none`.";
@@ -51,22 +44,7 @@ export const check: StageDefinition<Checked> = {
     settings.check === "none" ? "no check" : (settings.check ?? "(no check is set yet, so it waits)"),
   ],
   run: (ctx) => runCheck(ctx).catch((error) => afterError(ctx, error)),
-  atLastRound(run, { name, backTo = name }, fails) {
-    const last = fails.at(-1);
-    return {
-      kind: "check-failed",
-      question: `The check failed ${countOf(fails.length, "time")} for ${run.orderId}. Give the builder more rounds?`,
-      context: `${describeBranch(run)}${firstDenial(last?.denials)}`,
-      detail: last?.output,
-      recommendation: "Read the output and give the builder a hint: more rounds alone rarely help.",
-      options: [
-        retryOption("More rounds"),
-        recommended(reviseOption("Give a hint", backTo)),
-        ...grantOptions(last?.denials, { do: "retry", from: name }),
-        DROP,
-      ],
-    };
-  },
+  atLastRound: checkFailedQuestion,
   afterCrash: ({ project }, { cause, denials, onMainToo }) => ({
     kind: "crash",
     cause: onMainToo ? mainCrashCause(project) : `check-crash:${project}:${cause}`,
@@ -187,7 +165,7 @@ async function notPassed(
     feedback: `The check failed (${describeEnding(ending)}).\n$ ${command}\n${output}\n${built?.output ?? ""}`.trim(),
     denials: [...denials, ...(built?.denials ?? [])],
   };
-  if (!isProjects) return fail;
+  if (!isProjects) return { ...fail, planCommand: command };
   if (ctx.stage.backTo) return (await checkMainToo(ctx, command, result, rebased)) ?? fail;
   const { base } = branchOf(ctx.run);
   return (await failsOnMain(ctx, base, command)) ? { ...fail, mainFails: base } : fail;

@@ -13,6 +13,7 @@ test.each([
     'const assert = require("assert");\nconst { check } = require("../a");\nassert.ok(true);\n// assert(a)',
     "assert.equal(a(), 2);",
   ],
+  ["b.test.ts", 'import { expect } from "a"; import assert from "b";', 'import a from "../a"; assert.ok(a());'],
   ["a.test.cjs", 'const a = require("../a"), assert = require("assert"); test("a", () => {});', "assert.ok(a());"],
   [
     "test_a.py",

@@ -1,7 +1,7 @@
 import { withoutText } from "./source-text";
 
 const IMPORT =
-  /^[ \t]*(import\s*(\([^)]*\)|(type\s+)?(\w+\s*,\s*)?\{[^}]*\})?.*|from\s+\S+\s+import\s*(\([^)]*\)|.*)|(pub\s+)?use\s[^;]*;|require(_relative)?\b.*)|(\b(const|let|var)\s|,)\s*(\w+|\{[^}]*\})\s*=\s*(require|await import)\(""\)[\w.]*(?=[ \t]*([;,]|$))/gm;
+  /(?<=^|;)[ \t]*(import\s*(\([^)]*\)|(type\s+)?(\w+\s*,\s*)?\{[^}]*\})?[^;\n]*|from\s+\S+\s+import\s*(\([^)]*\)|.*)|(pub\s+)?use\s[^;]*;|require(_relative)?\b.*)|(\b(const|let|var)\s|,)\s*(\w+|\{[^}]*\})\s*=\s*(require|await import)\(""\)[\w.]*(?=[ \t]*([;,]|$))/gm;
 /** A test's name is no assertion, whatever it says. */
 const DECLARED = /\b(def|fn|func|function|class)\s+\w+/g;
 const LITERAL = String.raw`(?:true|True|\d+)`;

@@ -20,7 +20,7 @@ const hasTestName = anywhere([
 ]);
 
 /** Beside a program's own code, `test-runner.js` is as likely to be a part of the program. */
-const hasLooseTestName = anywhere(["{test-*,*-test}.{js,mjs,cjs,sh,bash}"]);
+const hasLooseTestName = anywhere(["{test-*,*-test}.{js,mjs,cjs,ts,mts,cts,sh,bash}"]);
 const isInProgram = anywhere(["{src,lib,app}/**"]);
 
 /** A folder named `spec` may also hold a specification. */

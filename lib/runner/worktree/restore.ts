@@ -5,7 +5,8 @@ import { realPath, removeTree } from "@/lib/home";
 import { differencesFrom, hashOf, type Inventory, stampOf, takeInventory } from "./inventory";
 
 /** A tool makes these again when they are missing. */
-const CACHE = /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|node_modules\/\.(cache|vite[^/]*))(\/|$)/;
+const CACHE =
+  /(^|\/)(__pycache__|\.(pytest|mypy|ruff)_cache|node_modules\/\.(cache|vite[^/]*|pnpm-task-run-state[^/]*))(\/|$)/;
 
 /** Undoes what it can without an install, and notes that in `inventory`. What it cannot is `damaged`. */
 export async function restoreInventory(

@@ -23,7 +23,7 @@ test("processes that ask at the same moment get one token, which only the owner 
   buildSync({ stdin: { contents, resolveDir: ROOT }, bundle: true, platform: "node", outfile: script });
   const racers = Array.from({ length: 6 }, () => execa(process.execPath, [script], { ipc: true }));
   await Promise.all(racers.map((racer) => racer.getOneMessage()));
-  for (const racer of racers) racer.send(home);
+  await Promise.all(racers.map((racer) => racer.sendMessage(home)));
 
   const tokens = (await Promise.all(racers)).map((result) => result.stdout);
   expect(new Set(tokens)).toEqual(new Set([readToken(home)]));

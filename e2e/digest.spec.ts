@@ -45,7 +45,7 @@ test("Today says what landed and what is live, and every device knows what was r
   await expectInert(page);
   await inspect(page, "today-digest");
 
-  await page.getByRole("button", { name: "Mark shop as read" }).dblclick();
+  await page.getByRole("button", { name: "Mark as read: shop" }).dblclick();
   await expect(inShop).toContainText("Read: Fix the cart");
   const other = await context.newPage();
   await dashboard.open("/", other);
@@ -58,7 +58,7 @@ test("Today says what landed and what is live, and every device knows what was r
   await expect(digestOn(page).getByRole("article")).toHaveCount(0);
   await inspect(page, "today-digest-read");
   await page.getByRole("button", { name: "Show 2 changes that you have read" }).click();
-  await page.getByRole("button", { name: "Mark shop as unread" }).click();
+  await page.getByRole("button", { name: "Read: shop. Mark as unread" }).click();
   await expect(digestOn(other)).toContainText("1 unread");
 });
 

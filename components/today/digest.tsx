@@ -91,7 +91,7 @@ function Project({
           size="small"
           variant="ghost"
           className="-mr-2 max-md:-my-2 max-md:h-11"
-          aria-label={`Mark ${name} as ${read ? "unread" : "read"}`}
+          aria-label={read ? `Read: ${name}. Mark as unread` : `Mark as read: ${name}`}
           onClick={(event) => event.detail < 2 && onMark(changes, !read)}
         >
           {read && <Check size={13} />} {read ? "Read" : "Mark as read"}

@@ -56,7 +56,8 @@ const WORDS = {
     yapılması gereken\\S*, yapılmadı, başlanmadı, tamamlanmayan\\S*, açık (işler|konular|maddeler), sırada, tahap lanjutan, yang (masih )?kurang, sisa (pekerjaan|tugas), (việc|phần) (cần|còn|chưa) \\S+, chưa bắt đầu, dự kiến, tồn đọng,
     [还還](需|没|沒|未), 需要(完成|实现|做|改进|完善), 待(测试|測試|验证|驗證|执行|启动|推进), [后後][续續], 近期(计划|目标|任务), [开開][发發][计計][划劃], 明[日天](计划|任务), ネクスト(ステップ|アクション), これから, 未(解決|実施), 積み残し, 残っている, 차기, 미(착수|해결|진행), (구현|작업|개선) 필요, 후속 (작업|과제),
     (acci|aç)\\w+ recomendadas?, empfohlene (schritte|maßnahmen), рекомендуемые (шаги|действия),
-    offene (issues|arbeit), prochaines? priorités?, prossim[oi] steps?, незаверш\\S+, další krok, 尚需, 下[周週], 次アクション`,
+    offene (issues|arbeit), prochaines? priorités?, prossim[oi] steps?, незаверш\\S+, další krok, 尚需, 下[周週], 次アクション,
+    (ancora da|aún por|todavía por|ainda por|encore à) \\w+(ar|er|ir|re), 次の(アクション|ステップ|タスク|作業)`,
   /** What the next session should know, or when it will be. */
   briefs: `
     ^(notas?|contexto|consejos|dicas|notes|contexte|note|hinweise?|notizen|kontext|tipps|заметки|контекст|подсказки|нотатки|catatan|ghi chú|lưu ý) (para|pour|per|für|для|untuk|cho), için notlar,
@@ -130,6 +131,11 @@ const WORDS = {
     nasıl, ^cara \\S+, ^cách \\S+, hướng dẫn,
     如何, 快速(开始|启动|開始), (使用|启动|运行|起動|実行)(方法|方式|说明|指南), 常用命令, 故障排[除查], 使い方, (실행|사용|설치) ?(방법|법), (테스트|실행|사용) 가이드,
     ^para (ejecutar|probar|correr|rodar|testar|executar)$, avvio rapido, comandi utili, ^so (startest|testest|geht)\\S*, ^(запуск|команды|kurulum|çalıştırma|komutlar)$, 빠른 시작, クイックスタート`,
+  /** What to do or to read when something fails. */
+  help: `
+    ^solu(ción|ção) de problemas$, ^(si|se) algo (falla|no funciona|sale mal|der errado|não funcionar), ^dépannage$, ^en cas de problème, ^risoluzione dei problemi$, ^wenn etwas (nicht|schief),
+    ^если что то (пошло )?не, ^якщо щось (пішло )?не, ^устранение неполадок$, ^(如果)?遇到问题, ^故障排[除查]$, ^トラブルシューティング$, ^うまくいかない, ^문제가 (생기면|발생하면)`,
+  still: `aún, todavía, ainda, encore, ancora, noch, nog, ещ[её], ще, jeszcze, henüz, masih, vẫn, 仍, まだ, 아직`,
   meta: `
     últim[oa] (a[c]?tualiza\\w+|revis\\w+|modifica\\w*|aggiornamento), ^(a[c]?tualizado|aggiornato|fecha|data|autor|auteur|vers(ión|ão|ione)|rama|proyecto|projeto|projet|responsável|responsable)( (de|da|em|el) .+)?$, mise? à jour$,
     aktualisiert, letzte (aktualisierung|änderung), ^(datum|projekt)$, bijgewerkt, uppdaterad, oppdatert, opdateret,

@@ -11,7 +11,7 @@ const DESCRIBING = anyOf(`
   (\\S+ )?(architecture|limitations|caveats|gotchas|strategy|benefits|advantages)( overview)?, (\\S+ ){0,2}(timeline|estimates?), estimated .+, expected (results?|outcomes?|behaviou?r), (root )?cause,
   (system|technical|software|high level|overall|proposed) design, design (goals|principles|overview|considerations|rationale), (\\S+ )?(approach|rationale|motivation),
   how .+ works?, how to .+, why( .+)?, (current|existing) (behaviou?r|implementation|setup|features|situation|state)( \\S+)?, (\\S+ )?(examples?|commands|parameters|findings|observations|considerations),
-  philosophy, flags, source of truth, results?, outcome, pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, (\\S+ )?(requirements|description), glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
+  ((monthly|running|total) )?costs?( breakdown)?, philosophy, flags, source of truth, results?, outcome, pros, cons, trade ?offs, alternatives( considered)?, risks, prerequisites, (\\S+ )?(requirements|description), glossary, faq, stack, technolog(y|ies)( used)?, licen[sc]e, credits, authors?, contributing, contacts?`);
 
 const NAMES_WORK =
   /\b(to.?dos?|tasks?|bugs?|issues?|problems?|fix(es)?|features?|improve\w*|enhance\w*|ideas?|things|stuff|work|plan\w*|priorit\w+|phase|milestone|need\w*|should|must|want\w*|would|will|left|missing|remain\w*|add\w*|implement(ed)?)\b/i;

@@ -208,6 +208,7 @@ interface Surroundings {
   tagsHeadings: boolean;
   ofOneForm: Set<Block>;
   repeated: Set<Block>;
+  steps: Set<Block>;
 }
 
 /** A heading is a task if it has a box, if it has a task's fields or criteria, or if it is only described. */
@@ -228,6 +229,11 @@ export function headingAsTask(
   const isAsked = isCommand(name.replace(TODO_WORD, "")) && children.every(({ kind }) => kind === "text");
   if (TODO_WORD.test(name) && (isAsked || (children.length === 0 && wordCount(name) > 4)))
     return { text, finished: false, marked: true };
+  if (file.steps.has(section)) {
+    const { state } = recordOf(section, section === siblings.at(-1));
+    const finished = state === "done" || progressOfHeading(name) === "done" || isFinished({ text, box });
+    return { text, finished, marked: state !== null };
+  }
   const hasId = hasTaskId(name);
   const namesNoTask =
     !isSubject(name) ||

@@ -8,6 +8,7 @@ import { endsSentence, wordCount } from "../words";
 import { looksLikeCode } from "./doubts";
 import { headsExtras, headsTheTasks, isWorkHeading, keepsRecords, sectionsOfItems, tagsHeadings } from "./headings";
 import { repeatedHeadings, sectionsOfOneForm } from "./records";
+import { stepHeadingsOf } from "./walkthrough";
 
 export const NAMES_A_TODO_LIST = /to.?do|tasks|backlog|next.steps/i;
 
@@ -44,13 +45,16 @@ export function listFileOf(outline: Outline, path: string) {
   const bareLines = all.filter(isEntry).filter(({ kind, adjoins }) => kind === "text" && !adjoins);
   const jotted = bareLines.filter(({ text }) => /^\p{Ll}+ /u.test(text) && !looksLikeCode(text)).length;
   const namesTasks = headings.some((heading) => heading !== title && holdsTheTasks(heading));
+  const isTodoList = isNamedTodo || path === "" || isWorkHeading(title?.name ?? "");
+  const isGuide = /next.steps/i.test(`${name} ${title?.name}`);
   return {
     title,
     /** A lower heading or a label that all of the file stands under. */
     wrapper: blocks.length === 1 ? blocks[0] : undefined,
     lines,
     isPlan,
-    isTodoList: isNamedTodo || path === "" || isWorkHeading(title?.name ?? ""),
+    isTodoList,
+    steps: isTodoList && !describesThings(path) ? stepHeadingsOf(outline, isGuide) : new Set<Block>(),
     /** It has little but its lists. */
     isPlain: sentences < 3 && !hasCode && !lines.some((line) => line.startsWith("```")),
     boxed,

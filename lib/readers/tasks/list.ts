@@ -124,6 +124,7 @@ function untickedAmong(blocks: Block[], lines: string[]): Set<Block> {
 
 function doubtOfList(file: ListFile, blocks: Block[], { subjects }: Place): string | undefined {
   if (file.hasCode) return "The file mixes its lines with code, so this may be a note.";
+  if (file.steps.size > 0 && !file.boxed) return "The file's steps are headings, so this line may be a note.";
   return doubtAbout(blocks, subjects, file.namesTasks && subjects.length > 0 && !subjects.some(headsTheTasks));
 }
 
@@ -254,7 +255,7 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
   if (phase?.finished || isOver)
     return ofBlocks(file, children, { ...under(name, place), allAre: "part of a finished phase" });
   const task = place.allAre ? null : headingAsTask(section, siblings, { ...file, future: place.future });
-  if (!task) {
+  if (!task || (place.helps && !task.marked)) {
     const inner = under(name, place);
     const leadIn = section.level === null && !isWorkHeading(name) ? doubtAfter(name) : undefined;
     const fields = children.slice(0, 4).flatMap((child) => (child.kind === "text" ? child.text : []));
@@ -269,7 +270,8 @@ function ofSection(file: ListFile, section: Section, place: Place, siblings: Blo
   }
   // "## Add search" over a description is a task, while "## Search" may head notes.
   const doubt = isCommand(name) || place.future || place.headedAs === "work" ? undefined : task.doubt;
-  const evident = task.marked || (place.evident && place.headedAs === "work" && asksForChange(name));
+  const evident =
+    task.marked || file.steps.has(section) || (place.evident && place.headedAs === "work" && asksForChange(name));
   const guess =
     task.doubt || section.level === null || (place.mayBeDone && !task.marked)
       ? { doubt, ...unboxed(file, { ...place, evident }, name) }

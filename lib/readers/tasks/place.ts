@@ -12,6 +12,7 @@ import {
   saysOpen,
 } from "./headings";
 import { prioOfHeading } from "./priority";
+import { offersHelp } from "./walkthrough";
 
 /** What the headings and parents above a block make of it. */
 export interface Place {
@@ -38,6 +39,8 @@ export interface Place {
   mayBeDone?: boolean;
   /** Its place shows that it is open work. */
   evident?: boolean;
+  /** Under a heading such as "Troubleshooting". */
+  helps?: boolean;
   /** Between the title and the first heading. */
   underTitle?: boolean;
 }
@@ -61,7 +64,8 @@ export function under(name: string, place: Place): Place {
   const future = isWorkHeading(name);
   const reopens = place.finished === "marked" ? future || progress === "open" : saysOpen(name) && !isDistant(name);
   const inherited = reopens ? false : place.finished;
-  const isNotes = isAboutTheList(name);
+  const helps = offersHelp(name);
+  const isNotes = helps || isAboutTheList(name);
   const explains = topic === "guide" && /legend|template|contents|key$|how to|levels|definitions|format$/i.test(name);
   const allAre =
     (topic === "criteria" && "a criterion") ||
@@ -81,6 +85,7 @@ export function under(name: string, place: Place): Place {
     leadIn: future ? undefined : place.leadIn,
     prio: prioOfHeading(name) ?? place.prio,
     headed: true,
+    helps: helps || (place.helps && !future),
     // What a finished part names as next may have been done since.
     headedAs: place.finished ? "unknown" : evidenceUnder(name, place.headedAs),
     mayBeDone: place.mayBeDone || nearlyMeansFinished(name),

@@ -52,8 +52,8 @@ export function parseStatus(text: string): StatusReading {
           outline.lines.find((line) => /\p{L}/u.test(line) && !line.startsWith("```"))?.replace(/^#+/, "") ?? "",
         ),
       );
-    const statesNext = phases !== null || next.length > 0 || findings.some(({ topic }) => isFutureWork(topic));
-    const unread = statesNext ? [] : unreadIn(outline, history);
+    const statesNext = next.length > 0 || findings.some(({ topic }) => isFutureWork(topic));
+    const unread = phases ? [] : unreadIn(outline, history, statesNext);
     return {
       summary: clip(summary?.text ?? opening(), MAX_SUMMARY),
       next: next.slice(0, MAX_ITEMS),

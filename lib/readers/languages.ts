@@ -135,6 +135,7 @@ const WORDS = {
   help: `
     ^solu(ción|ção) de problemas$, ^(si|se) algo (falla|no funciona|sale mal|der errado|não funcionar), ^dépannage$, ^en cas de problème, ^risoluzione dei problemi$, ^wenn etwas (nicht|schief),
     ^если что то (пошло )?не, ^якщо щось (пішло )?не, ^устранение неполадок$, ^(如果)?遇到问题, ^故障排[除查]$, ^トラブルシューティング$, ^うまくいかない, ^문제가 (생기면|발생하면)`,
+  fixed: `corr[ei]gid[oa]s?, resuelt[oa]s?, resolvid[oa]s?, solucionad[oa]s?, corrigée?s?, résolue?s?, risolt[oaie], behoben, opgelost, исправлен\\S*, виправлен\\S*, naprawion\\w+, düzeltildi, diperbaiki, đã sửa, 已(修复|修復|解决|解決), (修正|解決)済み?, (수정|해결)(됨|했)`,
   still: `aún, todavía, ainda, encore, ancora, noch, nog, ещ[её], ще, jeszcze, henüz, masih, vẫn, 仍, まだ, 아직`,
   meta: `
     últim[oa] (a[c]?tualiza\\w+|revis\\w+|modifica\\w*|aggiornamento), ^(a[c]?tualizado|aggiornato|fecha|data|autor|auteur|vers(ión|ão|ione)|rama|proyecto|projeto|projet|responsável|responsable)( (de|da|em|el) .+)?$, mise? à jour$,
@@ -170,6 +171,7 @@ const WORDS = {
     (этот|этом|данный|цей) (файл|документ)\\S*, ten (plik|dokument), bu (dosya|belge|doküman)\\S*, (dokumen|file) ini, (tài liệu|file) này,
     [本此这這][个份個]?(文件|文档|文檔|檔)(?!夹), この(ファイル|ドキュメント|文書)|本(ファイル|書|ドキュメント), (이|본) (파일|문서), 맨 위에,
     ^(bitácora|registro|seguimiento|acompanhamento|diario|diário|suivi|journal|memoria) (viv[oa] )?(de|del|do|da|du|des), se actualiza, (actualizar|atualizar|atualize|actualiza)\\w* (al|ao|en|a|após|tras|después) (final|fim|cerrar|terminar|cada), (fuente|fonte) (única )?d[ea] (la )?verdade?, l[ée]e[rl]?\\w* (esto )?(primero|antes|al),
+    ^(stato|estado|état|storico|historial|histórico) .*ord(ine|en|em|re) ch?ronol\\w+, ^(aggiornat[oa]|a[c]?tualizad[oa]|mise? à jour) (ad?|en|em|dopo|tras|após|après) (ogni|cada|chaque),
     ^документ для, (registro|documento|diário) vivo, lebendes dokument, живой документ, (tài liệu|tệp) (này|sống)`,
   phase: `
     fase, paso, passo, schritt, шаг, etapa, étape, hito, marco, meilenstein, фаза, этап, етап, спринт, etap, faz, aşama, tahap, giai đoạn, [阶階]段, 里程碑, フェーズ, 단계`,

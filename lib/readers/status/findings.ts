@@ -28,7 +28,7 @@ import {
 import { type History, isPhase } from "./log";
 import { overtakenLines } from "./reports";
 import { tellsOfThePast } from "./steps";
-import { explainsSteps, givesTheState, isStep, namesNoPart, reportsChecks } from "./subheadings";
+import { explainsSteps, givesTheState, isOnlyNotStarted, isStep, namesNoPart, reportsChecks } from "./subheadings";
 import { findingsOfTable } from "./tables";
 
 interface Place {
@@ -198,6 +198,8 @@ function ofPart(section: Section, place: Place, state: string | null): Finding[]
   }
   if (progress === "open" && !state && !/\d/.test(name) && children.some(({ kind }) => kind === "item"))
     return ofBlocks(children, { ...place, topic: "next" });
+
+  if (level !== null && isOnlyNotStarted(section)) return found(name, place.topic, "open");
 
   const listsItsOwnWork = hasBoxes(children) || children.some((child) => isEntry(child) && isMarkedOpen(child));
   const isPart =

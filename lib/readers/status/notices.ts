@@ -15,10 +15,11 @@ const NOTICES = [
   /\b(newest|latest|most recent|oldest)( \w+){0,2} (first|last|(at|on) (the )?(top|bottom))|reverse.chronological|\bnew entr(y|ies)\b|\bre-?entry\b/i,
   /\b(after|before|at the (start|end|beginning) of) (each|every|any)\b|\b(read|open|update|edit) (this|me|it|first|whenever|when)\b|\bkeep (this|it|entries)\b/i,
   /^\P{L}*(see|read|refer to|for (more|details|the full)|please|append|use this|run (via|with)|track(s|ing)?|session hand.?off|(last )?updated?|maintained by|(one|each) (entry|line)|format|legend)\b/iu,
-  /^\P{L}*(an? |the )?((\w+ )?(status|progress)|([\w-]+ ){0,3}(log|record|summary|snapshot|overview|tracker)) (of|for)\b/iu,
+  /^\P{L}*(an? |the )?(([\w-]+ )?(status|progress)|([\w-]+ ){0,3}(log|record|summary|snapshot|overview|tracker)) (of|for)\b/iu,
   /\b(keep(s|ing)? track|(check|tick|cross) (\w+ )?off|be sure to|as you (go|complete|finish|work)|if you (want|need|are))\b|^original prompt\b/i,
   /^(\P{L}{1,4}(completed?|done|in progress|not started|pending|planned|blocked|partial)\b ?[·|,]? ?){2,}$/iu,
   /\S = [^=]{1,80}[;,·|] ?\S+ = |\b(status|progress) (ledger|dashboard|board|tracker)\b/i,
+  /^\P{L}*(tick|check|mark|cross) (the |each |an? )?(items?|box(es)?|tasks?|steps?|them) (\w+ ){0,2}(when|as|once|after)\b/iu,
   // How to take up the work again.
   /^\P{L}*((how )?to (resume|continue|pick \w+|use|get (started|up to speed))|(on|when|before|if) (you( are|.re)? )?(resum|return|pick)\w*|(new|fresh) (session|agent|chat)s?\?)(?!\w)/iu,
   /^\P{L}*((start|begin) (here|by reading)|use it (to|as|when)|if (an?|the|your) (session|context|agent|chat)\b)/iu,

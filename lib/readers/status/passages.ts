@@ -41,6 +41,8 @@ export interface Passage extends Place {
   form: "status" | "field" | "prose" | "list" | "heading" | "title";
   /** A list of finished things. */
   finished?: boolean;
+  /** Several of them have no mark that says so. */
+  unmarked?: boolean;
   /** It stands among the lines that close the file. */
   closing?: boolean;
 }
@@ -244,6 +246,7 @@ function ofList(all: Entry[], place: Place): Passage[] {
       text: joinItems(others.map(({ text }) => (others.length > 1 && wholeStart(text, MAX_ITEM)) || text)),
       form: "list",
       finished: place.topic === "past" || others.every(({ item }) => isFinished(item)),
+      unmarked: place.topic === "past" && lines.filter(({ item }) => !isFinished(item)).length > 1,
     },
   ];
 }

@@ -41,6 +41,16 @@ const REMARKS = anyOf("(\\S+ )?(issues|limitations|problems|risks|notes|warnings
 /** An emoji before "Known issues" adorns it, and is no state. */
 export const namesNoPart = (heading: string) => REMARKS.test(labelOf(heading));
 
+/** Its only line is "[ ] Not started", so the heading names the work. */
+export function isOnlyNotStarted({ children: [line, ...rest] }: Section): boolean {
+  return (
+    rest.length === 0 &&
+    isEntry(line) &&
+    line.box === "open" &&
+    /^not (yet )?(started|begun)( yet)?$/.test(labelOf(line.text))
+  );
+}
+
 export function givesTheState(block: Block): boolean {
   const isHeading = block.kind === "section" && block.level !== null;
   return (

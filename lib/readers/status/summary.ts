@@ -1,10 +1,11 @@
 import type { Section } from "../markdown/types";
 import { meansFinished, speaksOfState } from "../progress";
 import { someOf, wordCount, wordsOf } from "../words";
-import { type Finding, keyOf } from "./finding";
+import { countOf } from "./counts";
+import type { Finding } from "./finding";
 import type { History } from "./log";
 import type { Passage } from "./passages";
-import { namesOf, shorten } from "./shorten";
+import { shortenWithOutcome } from "./shorten";
 import { isOpening, STATED, weightOf } from "./weight";
 
 export const MAX_SUMMARY = 400;
@@ -39,7 +40,8 @@ export function summaryOf(
   const isPlain = best?.form === "prose" && best.home === null && best.depth === 0 && speaksOfState(best.text);
   const isUnderWay = best?.topic === "doing" && !findings.some(({ progress }) => progress === "done");
   const isSaid = stated || isPlain || isUnderWay || (word !== undefined && !isTrueOfAny(word.text));
-  const count = isSaid ? undefined : countOf(findings, open);
+  const hasUnmarked = passages.some(({ unmarked }) => unmarked);
+  const count = isSaid ? undefined : countOf(findings, open, hasUnmarked);
 
   const least = !stated && !isPlain ? TELLING : stated && best.text.length < SHORT ? TELLING + 1 : STATED - 1;
   const others = telling.slice(1).filter(({ weight }) => weight >= least);
@@ -130,6 +132,8 @@ function bare({ text }: Passage): string {
 function shown(passage: Passage, { newest, phase }: History, open: string[]): string {
   const { topic, form, home, finished } = passage;
   const own = bare(passage);
+  // Without their boxes, the open steps of a phase would read as achieved.
+  if (home && home === phase && form === "list" && open.some((step) => own.startsWith(`${step};`))) return home.name;
   if (home && (home === newest || home === phase)) {
     const rest = home.name.replace(/\b(session|update|status|current|latest|entry|log|[ap]m|utc)\b/gi, "");
     return wordCount(rest) < 2 && home === newest ? own : `${home.name}: ${own}`;
@@ -148,23 +152,10 @@ function fit(passages: string[], count: string | undefined): string {
   let room = MAX_SUMMARY - (count ? count.length + BETWEEN.length : 0);
   for (const [at, passage] of passages.entries()) {
     const kept = at === 0 ? Math.min(passages[1]?.length ?? 0, room * 0.45) + BETWEEN.length : 0;
-    const text = shorten(passage, Math.floor(room - kept));
+    const text = shortenWithOutcome(passage, Math.floor(room - kept));
     if (at > 1 && (room < SHORT / 2 || text.endsWith("…"))) break;
     texts.push(text);
     room -= text.length + BETWEEN.length;
   }
   return [...texts, ...(count ? [count] : [])].join(BETWEEN);
-}
-
-function countOf(findings: Finding[], next: string[]): string | undefined {
-  const open = `Open: ${namesOf(next)}`;
-  const marked = findings.filter(({ progress }) => progress !== null);
-  const parts = [...new Map(marked.map((part) => [keyOf(part.text), part])).values()];
-  const done = parts.filter(({ progress }) => progress === "done").length;
-  if (next.length === 0 && done > 0 && done < parts.length) return `${done} of ${parts.length} are marked as done.`;
-  if (next.length === 0)
-    return done > 1 && done === parts.length ? `The ${done} items that the file marks are done.` : undefined;
-  if (done === 0) return open;
-  // Steps without a mark are work too, so the marks alone would give too high a share.
-  return next.length > parts.length - done ? `${done} done. ${open}` : `${done} of ${parts.length} done. ${open}`;
 }

@@ -136,6 +136,7 @@ const WORDS = {
     ^solu(ción|ção) de problemas$, ^(si|se) algo (falla|no funciona|sale mal|der errado|não funcionar), ^dépannage$, ^en cas de problème, ^risoluzione dei problemi$, ^wenn etwas (nicht|schief),
     ^если что то (пошло )?не, ^якщо щось (пішло )?не, ^устранение неполадок$, ^(如果)?遇到问题, ^故障排[除查]$, ^トラブルシューティング$, ^うまくいかない, ^문제가 (생기면|발생하면)`,
   fixed: `corr[ei]gid[oa]s?, resuelt[oa]s?, resolvid[oa]s?, solucionad[oa]s?, corrigée?s?, résolue?s?, risolt[oaie], behoben, opgelost, исправлен\\S*, виправлен\\S*, naprawion\\w+, düzeltildi, diperbaiki, đã sửa, 已(修复|修復|解决|解決), (修正|解決)済み?, (수정|해결)(됨|했)`,
+  options: `opciones, opções, opzioni, alternativas, optionen, alternativen, möglichkeiten, варианты, варіанти, 可选方案, 选项, 選択肢, 선택지`,
   still: `aún, todavía, ainda, encore, ancora, noch, nog, ещ[её], ще, jeszcze, henüz, masih, vẫn, 仍, まだ, 아직`,
   meta: `
     últim[oa] (a[c]?tualiza\\w+|revis\\w+|modifica\\w*|aggiornamento), ^(a[c]?tualizado|aggiornato|fecha|data|autor|auteur|vers(ión|ão|ione)|rama|proyecto|projeto|projet|responsável|responsable)( (de|da|em|el) .+)?$, mise? à jour$,

@@ -15,6 +15,7 @@ const NARROW = 40;
 const BREAKS_OFF =
   /(,| (the|an?|of|and|or|that|which|to|for|with|from|into|by|is|are|be|if|when|because|but|its|their|should)|\([^()]*)$/;
 const TAKES_UP = /^((and|or|but|so that|which|because|e\.g\.|i\.e\.|such as|instead of) |\.\.\.|…)/;
+const OPENS_NO_TASK = /^(of(?! course)|than) /;
 const IN_BRACKETS = /^[*_]?[(（][^()（）]{4,}[)）][.*_]{0,2}$/;
 const mayWrap = (line: string) => line.length > WRAPS_FROM && line.length <= WRAPS_BY && !endsSentence(line);
 
@@ -65,6 +66,7 @@ function isDetail(open: Entry, { kind, indent, line }: Entry): boolean {
 function wraps(open: Entry, { text }: Entry, endsInSentence: boolean): boolean {
   const above = open.wrapped.at(-1) ?? open.text;
   if (goesOn(above, text) || IN_BRACKETS.test(text) || ARROW.test(text)) return true;
+  if (!endsSentence(above) && OPENS_NO_TASK.test(text)) return true;
   const isLastWord = open.wrapped.length > 0 && /^\p{Lu}/u.test(open.text) && wordCount(text) < 3;
   if (isLastWord && !endsSentence(above) && /^\p{Ll}/u.test(text)) return true;
   if (endsInSentence && above.length > NARROW && /^\p{Lu}/u.test(open.text) && /^\p{Ll}/u.test(text)) return true;

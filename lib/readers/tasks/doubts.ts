@@ -67,6 +67,18 @@ export function saysListIsEmpty(line: string): boolean {
   return denies && meansNothing(opening) && !/\b(but|except|apart from|other than|however)\b/i.test(text);
 }
 
+const NOTHING_IS_ACTIVE = anyOf(`
+  (there (is|are) )?(currently )?no (active|current|open) (plan|tasks?|work)( (yet|now|right now|at the moment))?,
+  no (plan|tasks?|work) (is |are )?(currently )?(active|open|in progress)( (yet|now|right now|at the moment))?`);
+
+/** One of its sentences is "No plan is active." or "No open tasks." */
+export function saysNothingIsActive(line: string): boolean {
+  return line
+    .slice(0, 300)
+    .split(/[.:] /)
+    .some((sentence) => NOTHING_IS_ACTIVE.test(labelOf(sentence)));
+}
+
 /** Code or output, and not words that someone wrote down. */
 export function isPasted(line: string): boolean {
   const opening = line.slice(0, 200).replace(/`[^`]*`|https?:\S+|^\/\/|\*\*/g, "");

@@ -5,8 +5,9 @@ import { isFinished } from "../progress";
 import { progressInTables, roadmapOf } from "../roadmap";
 import { isFutureWork, topicOf } from "../topics";
 import { endsSentence, wordCount } from "../words";
-import { looksLikeCode } from "./doubts";
-import { headsExtras, headsTheTasks, isWorkHeading, keepsRecords, sectionsOfItems, tagsHeadings } from "./headings";
+import { looksLikeCode, saysNothingIsActive } from "./doubts";
+import { keepsRecords, tagsHeadings } from "./heading-tasks";
+import { headsExtras, headsTheTasks, isWorkHeading, sectionsOfItems } from "./headings";
 import { repeatedHeadings, sectionsOfOneForm } from "./records";
 import { stepHeadingsOf } from "./walkthrough";
 
@@ -58,6 +59,11 @@ export function listFileOf(outline: Outline, path: string) {
     /** It has little but its lists. */
     isPlain: sentences < 3 && !hasCode && !lines.some((line) => line.startsWith("```")),
     boxed,
+    /** It opens by saying that it has no plan or task now. */
+    isIdle: all
+      .filter(isEntry)
+      .slice(0, 2)
+      .some(({ kind, text }) => kind === "text" && saysNothingIsActive(text)),
     /** Its boxes are brackets, and not emoji. */
     typesBoxes: boxed && lines.some((line) => /\[.?\]/u.test(line.slice(0, 130))),
     hasOpenBox: all.some(isOpenBox),

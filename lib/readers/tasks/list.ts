@@ -23,7 +23,8 @@ import {
 import { IN_ITS_ITEM, type Listed } from "./drafts";
 import { asksForChange, cautionAbout, evidentAmong } from "./evidence";
 import { headsOnlyFinished, labelsAmong, nameOf } from "./groups";
-import { evidenceUnder, headingAsTask, headsTheTasks, isWorkHeading, statesAims } from "./headings";
+import { headingAsTask } from "./heading-tasks";
+import { evidenceUnder, headsTheTasks, isWorkHeading, statesAims } from "./headings";
 import { legendIn } from "./legends";
 import { isOpenBox, type ListFile, listFileOf, NAMES_A_TODO_LIST } from "./list-file";
 import { type Place, TOP, under } from "./place";
@@ -147,7 +148,8 @@ function standingOfLine(
   const amongLists = besideList || (file.hasList && !(place.headed && (place.future || isCommand(line.text))));
   const asks = file.isTodoList && !file.boxed && file.isPlain && asksForChange(line.text);
   const isAddress = !place.doubt && /^<?https?:\S+$/.test(line.text);
-  const isProse = file.boxed && (line.wrapped.length > 0 || endsSentence(line.text)) && !isCommand(line.text);
+  const isProse =
+    (file.boxed || file.isIdle) && (line.wrapped.length > 0 || endsSentence(line.text)) && !isCommand(line.text);
   if (isAddress || isProse || isRemark(line, !bareList && amongLists && !asks) || (!bareList && introduces))
     return { passedOver: "a remark", finished: false };
   // Among notes, a command over a block of code is its caption.

@@ -24,7 +24,8 @@ const TOPICS: [Topic, RegExp][] = [
     anyOf(`
       what needs you .+, (what )?needs? (you|me|owner|human|your \\w+|a decision|decisions?|input|attention), (waiting|blocked) (on|for) (you|me|(the )?(owner|user|human)),
       for (you|the owner), open (\\S+ )?questions?( .+)?, questions?( for (?!test).+)?, (open|pending) decisions?( for .+)?, (\\S+ )?decisions? (needed|required|pending|to make),
-      (owner|human|manual) (actions?|decisions?|steps), (owner|human|user|manual) (actions?|input|decisions?|steps) (needed|required|items), (awaiting|waiting for) (your |a )?(decisions?|approval|input), unresolved questions, actions? (required|needed),
+      (owner|human|manual) (actions?|decisions?|steps), (owner|human|user|manual) (actions?|input|decisions?|steps) (needed|required|items), (awaiting|waiting for) (your |a )?(decisions?|approval|input), (unresolved|unanswered|outstanding|pending|remaining) questions,
+      (\\S+ )?questions (still )?to (be )?(resolved?|answer(ed)?|decided?|clarify|clarified|settled?|discuss(ed)?|address(ed)?|ask), actions? (required|needed),
       (\\S+ ){0,2}required actions?, what you (need|have) to do, what (i|we) need from you, your (turn|call), (\\S+ )?needed from (you|(the )?(owner|user|human))`),
   ],
   [

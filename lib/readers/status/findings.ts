@@ -28,7 +28,15 @@ import {
 import { type History, isPhase } from "./log";
 import { overtakenLines } from "./reports";
 import { tellsOfThePast } from "./steps";
-import { explainsSteps, givesTheState, isOnlyNotStarted, isStep, namesNoPart, reportsChecks } from "./subheadings";
+import {
+  explainsSteps,
+  givesTheState,
+  isOnlyNotStarted,
+  isStep,
+  listsFiles,
+  namesNoPart,
+  reportsChecks,
+} from "./subheadings";
 import { findingsOfTable } from "./tables";
 
 interface Place {
@@ -137,6 +145,7 @@ function ofSection(section: Section, place: Place, areParts: boolean): Finding[]
     ];
   if (!isList(place.topic) && topic === null && reportsChecks(section))
     return ofPart(section, place, null).filter(({ progress, topic }) => progress !== "doubtful" || isList(topic));
+  if (place.topic === "doing" && topic === null && listsFiles(section)) return [];
   if (isList(place.topic) && !isList(topic) && explainsSteps(section))
     return ofBlocks(children, { ...place, topic: null, nested: true });
   // "For you" also sorts the documents or the features of a part.

@@ -18,3 +18,16 @@ test.each([
 ])("beside next steps, an unknown heading is named if it hints at work: %j", (text, unread) => {
   expect(read(text).unread).toEqual(unread);
 });
+
+test.each(["Questions to Resolve", "Key questions to be answered", "Outstanding questions"])(
+  "%s are for the owner",
+  (heading) => {
+    expect(read(`## ${heading}\n1. Which bank?`)).toMatchObject({ next: ["Tax"], owner: ["Which bank?"] });
+  },
+);
+
+test("the files that work in progress has touched are no steps", () => {
+  const files = "- `src/cart.ts`\n- `src/till/` — sums and receipts";
+  expect(read(`## In progress\nNew parts:\n${files}`).next).toEqual(["Tax"]);
+  expect(read(`## In progress\nRewrite:\n${files}`).next).toHaveLength(3);
+});

@@ -1,3 +1,4 @@
+import { isCommand } from "../commands";
 import { dateIn } from "../dates";
 import { means, mentions } from "../languages";
 import { hasBoxes, isEntry } from "../markdown/outline";
@@ -27,6 +28,18 @@ export function explainsSteps({ name, children }: Section): boolean {
     (EXPLAINS.test(labelOf(name)) || means("notes", labelOf(name)) || means("rules", labelOf(name))) &&
     !hasBoxes(children)
   );
+}
+
+const PATHS = /^`?[\w.@-]*(\/[\w.@[\]-]*)+`?(?=$|,| [-–—(])|^`[\w-]+\.\w{1,4}`(?=$|,| [-–—(])/;
+
+/** Under work in progress, "New parts:" over paths tells what the work has touched. */
+export function listsFiles({ name, level, children }: Section): boolean {
+  const namesAFile = (block: Block) =>
+    block.kind === "item" &&
+    block.box === null &&
+    PATHS.test(block.text.slice(0, 200)) &&
+    !isCommand(block.text.slice(0, 300).replace(/.*? [-–—] /, ""));
+  return level === null && !isCommand(`${name} these`) && children.length > 1 && children.every(namesAFile);
 }
 
 const CHECKS = anyOf(

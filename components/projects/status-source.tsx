@@ -30,7 +30,7 @@ export function StatusSource({ project: { name, status, commits }, now }: Props)
       )}
       {structured && unread && (
         <p>
-          Chief cannot tell what is next. The file may say so under{" "}
+          {status.next.length ? "More steps may stand" : "Chief cannot tell what is next. The file may say so"} under{" "}
           {listOf(
             unread.map((name) => `"${name}"`),
             3,

@@ -176,7 +176,14 @@ export function matchItems(chief: Chief, project: string, { format, items }: Tas
       .get(wordsKey(item.draft.title))
       ?.slice(-MAX_TRIED)
       .findLast((order) => subjects.length === 0 || subjects.includes(subjectKeys(order.imported?.title)[0] ?? ""));
-    const known = group ?? (item.draft.body ? steps.get(wordsKey(item.draft.title))?.[0] : undefined);
+    const { title, body } = item.draft;
+    // A subject has lost its brackets, which may be all that tells two apart, so then the step must be in the text.
+    const inText = () =>
+      steps
+        .get(subjectKeys(title)[0] ?? "")
+        ?.slice(-MAX_TRIED)
+        .find((order) => order.imported && body.includes(order.imported.title));
+    const known = group ?? (body ? (steps.get(wordsKey(title))?.[0] ?? inText()) : undefined);
     if (known) (mayRecurAsPart(known, listingOf(item)) ? recurring : partOf).set(item, known);
   }
 

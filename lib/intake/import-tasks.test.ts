@@ -47,6 +47,17 @@ test("the owner's ticks decide what is imported, and what they left out is not o
   expect(preview("TODO.md").unticked).toEqual([rows[1].at]);
 });
 
+test("a heading with a remark in brackets is no new order where its steps are orders already", async () => {
+  const domain = "### 2. Add the domain (after the launch)\n- Buy the name\n- Set the records";
+  const { take, all, offers } = shop({ "TODO.md": domain.replace("2. ", "") });
+  take("TODO.md");
+  const before = all().map(({ title }) => title);
+  expect(before).toEqual(["Buy the name", "Set the records"]);
+  await offers({ "TODO.md": `# Next steps\n### 1. Create the account\n- Sign up\n${domain}` });
+  take("TODO.md");
+  expect(all().map(({ title }) => title)).toEqual([...before, "1. Create the account"]);
+});
+
 test("a task keeps its order when another comes to share its id", async () => {
   const tax = { id: "a-1", title: "Tax", created_at: "2026-05-01T09:00:00Z" };
   const { take, all, offers } = shop(beads(tax));

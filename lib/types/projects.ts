@@ -11,7 +11,7 @@ export interface StatusReading {
   structured?: boolean;
   /** It has a place for blockers. Without one, an empty list says nothing. */
   statesBlockers?: boolean;
-  /** Where no next steps were found: the headings that Chief does not know, under which they may stand. */
+  /** The headings that Chief does not know, under which next steps may stand. */
   unread?: string[];
 }
 

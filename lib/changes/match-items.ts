@@ -179,9 +179,8 @@ export function matchItems(chief: Chief, project: string, { format, items }: Tas
     const { title, body } = item.draft;
     // A subject has lost its brackets, which may be all that tells two apart, so then the step must be in the text.
     const inText = () =>
-      steps
-        .get(subjectKeys(title)[0] ?? "")
-        ?.slice(-MAX_TRIED)
+      [title, title.replace(/^\P{L}+/u, "")]
+        .flatMap((name) => steps.get(subjectKeys(name)[0] ?? "")?.slice(-MAX_TRIED) ?? [])
         .find((order) => order.imported && body.includes(order.imported.title));
     const known = group ?? (body ? (steps.get(wordsKey(title))?.[0] ?? inText()) : undefined);
     if (known) (mayRecurAsPart(known, listingOf(item)) ? recurring : partOf).set(item, known);

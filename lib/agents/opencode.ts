@@ -47,7 +47,7 @@ function config(call: AgentCall, shell: string | null, instructions: string[]) {
 
 /**
  * The CLI runs unconfined, with its own login, and is given a shell that confines every command. ACP would not do: there
- * 1.19.6 reports a refused login and an outage alike, tells its cost too late for a cap, and shows its commands its key.
+ * 1.19.5 reports a refused login and an outage alike, tells its cost too late for a cap, and shows its commands its key.
  */
 export const opencodeAgent: Adapter = async (call, program, onCleanup) => {
   const { cwd, setup } = call;
